@@ -1,0 +1,96 @@
+//! The whole command, as clap parses and documents it.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Args, ColorChoice, Command, builder::Styles, value_parser};
+
+use super::setup::{self, Setup};
+use crate::verbs::{self, Example};
+
+const LONG_ABOUT: &str = "\
+A git rebase that refuses the unsafe step and names the safe one, shows a conflict as what each side meant, and proves \
+at the end that every commit and line is accounted for.
+
+Begin a rebase with `start`. Whenever it stops, `status` says why and what to do next. A stopped run is an ordinary git \
+rebase, and every verb works on a rebase that was begun by hand. `undo` takes a finished run back.";
+
+const FIRST_STEPS: &[Example] = &[
+    ("Rebase this branch onto main", "start main"),
+    ("See what each side of a conflict meant", "conflicts"),
+    ("Keep both sides' changes to a file", "resolve src/app.py --take composed"),
+    ("Carry on, to the next stop or to the verdict", "proceed"),
+    ("Take it all back", "undo"),
+];
+
+const MCP_ABOUT: &str = "Serve every verb to an agent, as MCP tools on standard input and output";
+const MCP_EXAMPLES: &[Example] = &[
+    ("Serve the repository of the client's working directory", "mcp"),
+    ("Serve one repository, wherever the client starts the server", "-C ~/notes mcp"),
+];
+
+/// The options that every verb takes.
+#[derive(Default)]
+pub struct Globals {
+    pub dir: Option<PathBuf>,
+    pub json: bool,
+    pub colour: ColorChoice,
+    pub max_bytes: Option<usize>,
+}
+
+impl From<&ArgMatches> for Globals {
+    fn from(matches: &ArgMatches) -> Self {
+        Self {
+            dir: matches.get_one("dir").cloned(),
+            json: matches.get_flag("json"),
+            colour: matches.get_one("color").copied().unwrap_or_default(),
+            max_bytes: matches.get_one("max_bytes").copied(),
+        }
+    }
+}
+
+pub fn command() -> Command {
+    let global = |name: &'static str, help: &'static str| {
+        Arg::new(name).help(help).global(true).help_heading("Options of every verb")
+    };
+    Command::new("git-rebase-safe")
+        .bin_name("git rebase-safe")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .long_about(LONG_ABOUT)
+        .after_help(examples_help(FIRST_STEPS))
+        .subcommand_value_name("VERB")
+        .subcommand_help_heading("Verbs")
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .max_term_width(100)
+        .args([
+            global("dir", "Run as if started in DIR").short('C').value_name("DIR").value_parser(value_parser!(PathBuf)),
+            global("json", "Print one JSON object, on failure too").long("json").action(ArgAction::SetTrue),
+            global("color", "When to use colour")
+                .long("color")
+                .value_name("WHEN")
+                .value_parser(value_parser!(ColorChoice)),
+            global("max_bytes", "Cut the report to N bytes, and say what is missing")
+                .long("max-bytes")
+                .value_name("N")
+                .value_parser(value_parser!(usize)),
+        ])
+        .subcommands(verbs::all().iter().map(|verb| (verb.command)().after_help(examples_help(verb.examples))))
+        .subcommand(Command::new("mcp").about(MCP_ABOUT).after_help(examples_help(MCP_EXAMPLES)))
+        .subcommand(Setup::augment_args(Command::new("setup")).after_help(examples_help(setup::EXAMPLES)))
+}
+
+/// The examples of a subcommand; for any other name, those of the whole command.
+pub fn examples(name: &str) -> &'static [Example] {
+    match name {
+        "mcp" => MCP_EXAMPLES,
+        "setup" => setup::EXAMPLES,
+        _ => verbs::named(name).map_or(FIRST_STEPS, |verb| verb.examples),
+    }
+}
+
+fn examples_help(examples: &[Example]) -> String {
+    let heading = *Styles::default().get_header();
+    let example = |(purpose, arguments): &Example| format!("\n  {purpose}:\n    git rebase-safe {arguments}");
+    format!("{heading}Examples:{heading:#}{}", examples.iter().map(example).collect::<String>())
+}

@@ -1,0 +1,100 @@
+//! `setup`: a command for people, and no tool.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::Serialize;
+
+use super::command::{command, examples};
+use crate::{
+    manual::{self, AGENT_GUIDE, Installed},
+    model::{Result, Warning, count, shell_word},
+    render::{GOOD, PLAIN, Page, Render},
+    verbs::{AnyReport, Context, Example, Report},
+};
+
+pub const EXAMPLES: &[Example] = &[
+    ("Install the man pages and completions for yourself", "setup"),
+    ("Teach an agent that has only a shell", "setup --agent-guide >> AGENTS.md"),
+];
+
+/// Install the man pages and shell completions
+///
+/// `git rebase-safe --help` shows the man page, which `cargo install` does not install. This writes the pages, and
+/// completions for bash, zsh, fish and PowerShell, and says what it wrote. It edits none of your configuration.
+#[derive(Args)]
+pub struct Setup {
+    /// Install under DIR/share [default: ~/.local]
+    #[arg(long, value_name = "DIR")]
+    prefix: Option<PathBuf>,
+    /// Install nothing; print a short guide for agents that have only a shell, to paste into AGENTS.md
+    #[arg(long, conflicts_with = "prefix")]
+    agent_guide: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Done {
+    Written(Vec<String>),
+    AgentGuide(&'static str),
+}
+
+impl Setup {
+    pub fn run(self, context: &Context) -> Result<AnyReport> {
+        if self.agent_guide {
+            return Ok(Report::new(Done::AgentGuide(AGENT_GUIDE), "").erase());
+        }
+        let prefix = match &self.prefix {
+            Some(prefix) => context.directory().join(prefix),
+            None => manual::default_prefix()?,
+        };
+        let Installed { written, unsearched_pages, zsh_folder, powershell_script } =
+            manual::install(&command(), examples, &prefix)?;
+        let word = |path: &Path| shell_word(path.as_os_str().as_encoded_bytes());
+        let condition = if self.prefix.is_some() { ", if the share folder is in XDG_DATA_DIRS" } else { "" };
+        let guidance = format!(
+            "Bash (with bash-completion) and fish find their completions in the next shell you open{condition}.\n\
+             For zsh, put this in ~/.zshrc, before compinit:\n  fpath=({} $fpath)\n\
+             For PowerShell, put this in $PROFILE:\n  . '{}'",
+            word(&zsh_folder),
+            powershell_script.display().to_string().replace('\'', "''"),
+        );
+        let unsearched = unsearched_pages.map(|folder| {
+            let message = format!(
+                "man does not look there yet, so `git rebase-safe --help` finds no page. Put this in your shell's \
+                 profile:\n  export MANPATH={}:\"$MANPATH\"",
+                word(&folder)
+            );
+            Warning::new("not_on_manpath", message)
+        });
+        let written = written.iter().map(|path| path.display().to_string()).collect();
+        Ok(Report::new(Done::Written(written), guidance).warnings(unsearched).erase())
+    }
+}
+
+impl Render for Done {
+    fn render(&self, page: &mut Page) {
+        match self {
+            Self::AgentGuide(guide) => {
+                for line in guide.lines() {
+                    page.line(PLAIN, line);
+                }
+            }
+            Self::Written(paths) => {
+                for files in paths.chunk_by(|one, other| Path::new(one).parent() == Path::new(other).parent()) {
+                    let what = match files {
+                        [first, _, ..] => {
+                            format!(
+                                "{} in {}",
+                                count(files.len(), "file"),
+                                Path::new(first).with_file_name("").display()
+                            )
+                        }
+                        lone => lone.concat(),
+                    };
+                    page.put(GOOD, "Wrote ").line(PLAIN, what);
+                }
+            }
+        }
+    }
+}

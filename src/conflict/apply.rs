@@ -1,0 +1,136 @@
+//! Writing answers into the index and the working tree without losing anything that was there.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    fs,
+};
+
+use bstr::ByteVec;
+
+use super::kinds::{Conflict, Scene};
+use crate::{
+    git::{Repo, conflict::Edit},
+    journal::{self, Saved},
+    model::{Code, Entry, Failure, Id, Mode, RepoPath, Result, list},
+    state::Situation,
+};
+
+/// The working files at this stop that hold something which neither the index nor git's own merge does.
+pub fn edited_files(repo: &Repo, situation: &Situation) -> Result<Vec<RepoPath>> {
+    let scene = Scene::new(repo, situation)?;
+    let mut conflicts = scene.open()?;
+    scene.load(&mut conflicts)?;
+    let unmerged = &situation.index.unmerged;
+    let mut edited = repo.local_changes()?.unstaged;
+    edited.retain(|path| !unmerged.contains(path));
+    edited.extend(scene.endangered(&conflicts, &unmerged.iter().map(|path| (path.clone(), None)).collect::<Vec<_>>())?);
+    Ok(edited)
+}
+
+impl Scene<'_> {
+    /// The files staged below a folder.
+    pub fn staged_below(&self, folder: &RepoPath) -> Result<Vec<RepoPath>> {
+        let inside = self.repo.entry_at(self.staged_tree()?, folder)?.and_then(Entry::as_tree);
+        let files = self.repo.diff_trees(self.repo.empty_tree(), inside.unwrap_or(self.repo.empty_tree()))?;
+        Ok(files.iter().map(|file| folder.join(file.path.bytes())).collect())
+    }
+
+    /// What the working tree holds at these paths, as git would store it.
+    pub fn working(&self, conflicts: &[Conflict], paths: &[&RepoPath]) -> Result<HashMap<RepoPath, Entry>> {
+        let members = conflicts.iter().flat_map(|conflict| &conflict.members);
+        let left: HashMap<&RepoPath, Option<Entry>> =
+            members.map(|member| (&member.path, left_by_git(member))).collect();
+        let known = |&path: &&RepoPath| {
+            let entry = left.get(path).map_or_else(|| self.repo.file_at(self.staged_tree()?, path), |entry| Ok(*entry));
+            Ok((path.clone(), entry?))
+        };
+        self.repo.working_entries(&paths.iter().map(known).collect::<Result<Vec<_>>>()?)
+    }
+
+    /// The working files that `edits` would overwrite and that hold something found nowhere else.
+    pub fn endangered(&self, conflicts: &[Conflict], edits: &[Edit]) -> Result<Vec<RepoPath>> {
+        let working = self.working(conflicts, &edits.iter().map(|(path, _)| path).collect::<Vec<_>>())?;
+        let owners: HashMap<&RepoPath, &Conflict> = conflicts
+            .iter()
+            .flat_map(|conflict| conflict.members.iter().map(move |member| (&member.path, conflict)))
+            .collect();
+        let mut found = Vec::new();
+        for (path, new) in edits {
+            let Some(&now) = working.get(path).filter(|now| now.mode != Mode::Submodule) else { continue };
+            let is_safe = match owners.get(path) {
+                _ if new.is_some_and(|new| new.id == now.id) => true,
+                Some(conflict) => self.is_gits_own(conflict, now.id)?,
+                None => self.repo.file_at(self.head_tree, path)?.is_some_and(|old| old.id == now.id),
+            };
+            if !is_safe {
+                found.push(path.clone());
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether a blob is one of the conflict's versions, or its merge with the markers as git wrote them.
+    fn is_gits_own(&self, conflict: &Conflict, id: Id) -> Result<bool> {
+        let mut stages = conflict.members.iter().flat_map(|member| super::judge::entries(member).all()).flatten();
+        if stages.any(|stage| stage.id == id) {
+            return Ok(true);
+        }
+        let Some(file) = &conflict.blocks else { return Ok(false) };
+        let blocks = self.repo.read_blocks(file)?.0;
+        Ok(blocks.is_untouched_in(&self.repo.blob(id)?, conflict.marker_size()))
+    }
+
+    /// Refuses to put a file where a folder holds files that git does not track: those could not be had back.
+    pub fn check_room(&self, edits: &[Edit]) -> Result<()> {
+        let removed: BTreeSet<&RepoPath> =
+            edits.iter().filter(|(_, entry)| entry.is_none()).map(|(path, _)| path).collect();
+        let (root, mut in_the_way) = (&self.repo.root, Vec::new());
+        for (path, _) in edits.iter().filter(|(_, entry)| entry.is_some_and(|entry| entry.mode != Mode::Submodule)) {
+            let is_blocked =
+                |folder: &RepoPath| folder.under(root).symlink_metadata().is_ok_and(|found| !found.is_dir());
+            in_the_way.extend(path.folders().filter(|folder| is_blocked(folder) && !removed.contains(folder)));
+            let mut pending = vec![path.clone()];
+            while let Some(next) = pending.pop() {
+                let file = next.under(root);
+                if file.symlink_metadata().is_ok_and(|found| found.is_dir())
+                    && !next.file_name().eq_ignore_ascii_case(b".git")
+                {
+                    let inside = fs::read_dir(&file).map_err(Failure::io("read", &file))?.flatten();
+                    pending.extend(inside.map(|found| next.join(&Vec::from_os_str_lossy(&found.file_name()))));
+                } else if next != *path && !removed.contains(&next) {
+                    in_the_way.push(next);
+                }
+            }
+        }
+        if in_the_way.is_empty() {
+            return Ok(());
+        }
+        in_the_way.sort();
+        let message = format!(
+            "This would destroy files that are not part of the conflict: {}. Move them away first.",
+            list(&in_the_way)
+        );
+        Err(Failure::new(Code::DirtyWorktree, message).fact("paths", in_the_way))
+    }
+
+    /// Stages `edits` and writes them out, after saving any work that they overwrite.
+    pub fn overwrite(&self, conflicts: &[Conflict], edits: &[Edit]) -> Result<Option<Saved>> {
+        let endangered = self.endangered(conflicts, edits)?;
+        let saved =
+            (!endangered.is_empty()).then(|| journal::save_work(self.repo, "resolve", &endangered)).transpose()?;
+        // The files first: until the index changes this is still a conflict, to be answered again.
+        self.repo.check_out(edits)?;
+        self.repo.stage(edits)?;
+        self.repo.refresh_index();
+        Ok(saved)
+    }
+}
+
+/// What git leaves in the working tree for a conflict that it cannot mark.
+pub(super) fn left_by_git(member: &crate::model::Unmerged) -> Option<Entry> {
+    let mode = super::strays::merged_mode(super::judge::entries(member));
+    member.branch.or(member.replaying).map(|entry| Entry {
+        mode: mode.filter(|mode| mode.is_file() && entry.mode.is_file()).unwrap_or(entry.mode),
+        ..entry
+    })
+}

@@ -1,0 +1,251 @@
+//! Turning a choice, for a file or for each of its regions, into the entries that answer a conflict.
+
+use std::{borrow::Cow, collections::BTreeMap, fmt, str::FromStr};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    kinds::{Conflict, Kind, Layout, Scene, other},
+    review::Review,
+    strays::merged_mode,
+};
+use crate::{
+    git::{self, conflict::Edit},
+    model::{Call, Code, Entry, Failure, Mode, Next, RepoPath, Result, Side, count, list},
+    text::{self, Blocks, Region, Versions},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(inline)]
+pub enum Choice {
+    Branch,
+    Replaying,
+    Both,
+    #[serde(alias = "both_reversed")]
+    #[value(alias = "both_reversed")]
+    BothReversed,
+    Composed,
+}
+
+impl Choice {
+    pub const ALL: [Self; 5] = [Self::Branch, Self::Replaying, Self::Both, Self::BothReversed, Self::Composed];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Branch => "branch",
+            Self::Replaying => "replaying",
+            Self::Both => "both",
+            Self::BothReversed => "both-reversed",
+            Self::Composed => "composed",
+        }
+    }
+
+    fn side(self) -> Option<Side> {
+        match self {
+            Self::Branch => Some(Side::Branch),
+            Self::Replaying => Some(Side::Replaying),
+            _ => None,
+        }
+    }
+
+    /// The call that answers `path` with this choice.
+    pub fn call(self, path: &RepoPath) -> Next {
+        Call::new("resolve").with("path", path).with("take", self.name()).into()
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Choice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let name = text.trim().to_ascii_lowercase().replace('_', "-");
+        let hint = match &*name {
+            "ours" | "theirs" => {
+                " Git's ours is branch: in a rebase, the base and what was replayed so far. Its theirs is replaying: in a rebase, your commit."
+            }
+            _ => "",
+        };
+        let found = Self::ALL.into_iter().find(|choice| choice.name() == name);
+        found.ok_or_else(|| format!("{text:?} is not a choice. The choices are {}.{hint}", list(Self::ALL)))
+    }
+}
+
+/// The answer to one region.
+#[derive(Clone, Debug)]
+pub enum Pick {
+    Choice(Choice),
+    Text(Vec<u8>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Picks {
+    /// For the regions that have no pick of their own.
+    pub take: Option<Choice>,
+    /// By region, from 1.
+    pub regions: BTreeMap<usize, Pick>,
+}
+
+impl Picks {
+    pub(super) fn has_text(&self) -> bool {
+        self.regions.values().any(|pick| matches!(pick, Pick::Text(_)))
+    }
+}
+
+/// An answer to one conflict, not yet applied.
+pub(super) struct Outcome {
+    pub edits: Vec<Edit>,
+    pub review: Review,
+}
+
+impl Conflict {
+    /// The choices that answer all of it. `regions` is the number that it has.
+    pub fn choices(&self, regions: usize, all_compose: bool) -> Vec<Choice> {
+        let is_offered = |choice: &Choice| match choice {
+            Choice::Branch | Choice::Replaying => true,
+            _ if self.layout != Layout::Single => false,
+            Choice::Composed if regions == 0 => self.kind() == Kind::Content,
+            Choice::Composed => all_compose,
+            Choice::Both | Choice::BothReversed => regions > 0,
+        };
+        Choice::ALL.into_iter().filter(is_offered).collect()
+    }
+
+    pub fn answer(&self, scene: &Scene, picks: &Picks) -> Result<Outcome> {
+        let repo = scene.repo;
+        let read = self.blocks.as_ref().map(|file| repo.read_blocks(file)).transpose()?;
+        let regions = read.as_ref().map_or(0, |(blocks, _)| blocks.regions().len());
+        if let Some(number) = picks.regions.keys().find(|&&number| number > regions) {
+            let why = format!("has {}, so there is no region {number}", count(regions, "region"));
+            return Err(self.no_such_choice(&why, regions));
+        }
+        let side = picks.take.and_then(Choice::side);
+        let is_clean_merge = regions == 0 && picks.take == Some(Choice::Composed) && self.kind() == Kind::Content;
+        if side.is_none() && !is_clean_merge && (regions == 0 || self.layout != Layout::Single) {
+            let why = match regions {
+                0 => "has no regions to combine, so it takes a side",
+                _ => "needs a side for its name; regions can be picked beside that",
+            };
+            return Err(self.no_such_choice(why, regions));
+        }
+        let side = side.unwrap_or(Side::Branch);
+        let (entry, review) = match &read {
+            Some((blocks, originals)) if regions > 0 || is_clean_merge || self.kind() == Kind::Rename => {
+                let (content, review) = self.fill(blocks, originals.slices(), picks)?;
+                let mode = merged_mode(self.entries).or(self.entries.side(side).map(|entry| entry.mode));
+                (Some(Entry { mode: mode.unwrap_or(Mode::File), id: repo.write(git::Kind::Blob, &content)? }), review)
+            }
+            _ => {
+                let entry = self.whole(side);
+                let mut review = Review::of_whole(repo, self.entries, entry)?;
+                if self.layout == (Layout::Folder { file_side: side }) {
+                    review.discarded = vec![(other(side), Vec::new())];
+                }
+                (entry, review)
+            }
+        };
+        Ok(Outcome { edits: self.edits(scene, side, entry)?, review })
+    }
+
+    /// One side's version of a file that cannot be merged by lines. A mode that merged cleanly stays.
+    fn whole(&self, side: Side) -> Option<Entry> {
+        let own = self.entries.side(side);
+        match (own, &self.layout) {
+            (None, Layout::Relocated { .. }) => self.entries.side(other(side)),
+            (Some(own), _) if own.mode.is_file() => {
+                Some(Entry { mode: merged_mode(self.entries).filter(|mode| mode.is_file()).unwrap_or(own.mode), ..own })
+            }
+            _ => own,
+        }
+    }
+
+    /// Every path as `side` has it, with `entry` for the file in question.
+    pub fn edits(&self, scene: &Scene, side: Side, entry: Option<Entry>) -> Result<Vec<Edit>> {
+        let mut edits = BTreeMap::new();
+        for member in &self.members {
+            let keeps_its_own = match &self.layout {
+                Layout::RenamedApart(_) => true,
+                Layout::Folder { file_side } => *file_side != side && member.path.is_within(&self.path),
+                _ => false,
+            };
+            edits.insert(member.path.clone(), super::judge::entries(member).side(side).filter(|_| keeps_its_own));
+        }
+        if self.layout == (Layout::Folder { file_side: side }) {
+            edits.extend(scene.staged_below(&self.path)?.into_iter().map(|path| (path, None)));
+        }
+        if entry.is_some() && self.layout != (Layout::Folder { file_side: other(side) }) {
+            edits.insert(self.place(side).clone(), entry);
+        }
+        Ok(edits.into_iter().collect())
+    }
+
+    fn fill(&self, blocks: &Blocks, originals: Versions<&[u8]>, picks: &Picks) -> Result<(Vec<u8>, Review)> {
+        let regions: Vec<Region> = blocks.regions().collect();
+        let line_end = line_end_of(blocks, originals);
+        let (mut answers, mut left, mut uncomposed) = (Vec::<Cow<[u8]>>::new(), Vec::new(), Vec::new());
+        let fallback = picks.take.map(Pick::Choice);
+        for (number, &region) in (1..).zip(&regions) {
+            let Region { branch, replaying, .. } = region;
+            match picks.regions.get(&number).or(fallback.as_ref()) {
+                None => left.push(number),
+                Some(Pick::Text(typed)) => answers.push(text::fitted(typed, region, line_end).into()),
+                Some(Pick::Choice(Choice::Branch)) => answers.push(branch.into()),
+                Some(Pick::Choice(Choice::Replaying)) => answers.push(replaying.into()),
+                Some(Pick::Choice(Choice::Both)) => {
+                    answers.push(text::one_after_another(branch, replaying, line_end).into())
+                }
+                Some(Pick::Choice(Choice::BothReversed)) => {
+                    answers.push(text::one_after_another(replaying, branch, line_end).into())
+                }
+                Some(Pick::Choice(Choice::Composed)) => match text::compose(region) {
+                    Some(composed) => answers.push(composed.text.into()),
+                    None => uncomposed.push(number),
+                },
+            }
+        }
+        if !uncomposed.is_empty() {
+            let why = format!(
+                "has no composed text for region {}; pick another answer there with --region",
+                list(&uncomposed)
+            );
+            return Err(self.no_such_choice(&why, regions.len()).fact("regions", uncomposed));
+        }
+        if !left.is_empty() {
+            let message = format!(
+                "{} has {}, and region {} has no answer. Answer all in one call: --take covers those that have no --region.",
+                self.path,
+                count(regions.len(), "region"),
+                list(&left)
+            );
+            let show = Call::new("conflicts").with("path", &self.path);
+            return Err(Failure::new(Code::RegionsLeft, message)
+                .fact("path", &self.path)
+                .fact("regions", left)
+                .next(show));
+        }
+        let answers: Vec<&[u8]> = answers.iter().map(AsRef::as_ref).collect();
+        let content = blocks.fill(&answers);
+        let review = Review::of_regions(&self.path, &regions, &answers, originals, &content);
+        Ok((content, review))
+    }
+
+    fn no_such_choice(&self, why: &str, regions: usize) -> Failure {
+        let choices = self.choices(regions, false);
+        Failure::new(Code::NoSuchChoice, format!("{} {why}. Its choices are {}.", self.path, list(&choices)))
+            .fact("path", &self.path)
+            .fact("choices", &choices)
+            .next(Call::new("conflicts").with("path", &self.path))
+    }
+}
+
+/// The line end of the merged file, which is not the branch's if the other side converted it.
+pub(super) fn line_end_of(blocks: &Blocks, originals: Versions<&[u8]>) -> &'static [u8] {
+    blocks.stretches().chain([originals.branch, originals.replaying]).find_map(text::line_end).unwrap_or(b"\n")
+}

@@ -1,0 +1,32 @@
+//! Reading a conflict, answering it, and judging an answer.
+
+mod apply;
+mod choice;
+mod explain;
+mod guard;
+mod judge;
+mod judgement;
+mod kinds;
+mod markers;
+mod origins;
+mod reopen;
+mod report;
+mod resolve;
+mod review;
+mod strays;
+mod unasked;
+mod view;
+
+pub use apply::edited_files;
+pub use choice::{Choice, Pick, Picks};
+pub use guard::{Shown, guard_staged};
+pub use judge::judge;
+pub use judgement::{Attempt, Deviation, Judgement, Settlement, Stray};
+pub use kinds::Kind;
+pub use markers::introduced_markers;
+pub use origins::{Behind, Origin};
+pub use reopen::reopen;
+pub use report::{ComposedView, FileView, Intent, RegionView};
+pub use resolve::{Answer, Request, Resolution, resolve};
+pub use unasked::{auto_resolve, driver_warning, replayed_by_rerere};
+pub use view::{ViewOptions, view};

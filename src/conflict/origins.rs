@@ -1,0 +1,219 @@
+//! The commits behind the branch side's lines: a blame of all files at once, in one walk, limited to this run's and the
+//! base's new commits. A `git blame` would cost a process a file, and cannot say who deleted a line.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    ops::Range,
+    time::{Duration, Instant},
+};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{kinds::Scene, strays::readable};
+use crate::{
+    git::Repo,
+    model::{Commit, Entry, Id, RepoPath, Result},
+    text::{self, Hunk, Lines},
+};
+
+/// After this, lines that are not yet accounted for name no commit.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum Origin {
+    Replayed,
+    Base,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Behind {
+    pub sha: Id,
+    pub subject: String,
+    pub origin: Origin,
+}
+
+#[derive(Clone)]
+pub(super) enum Subject {
+    Line(usize),
+    /// Lines that were removed somewhere in this span.
+    Gap(Range<usize>, Vec<Vec<u8>>),
+    /// The last change to the file.
+    File,
+}
+
+/// Each subject comes with the number of the answer that it belongs to.
+pub(super) type Traces = BTreeMap<RepoPath, Vec<(usize, Subject)>>;
+
+/// For each of `answers`, the commits behind its subjects, newest first.
+pub(super) fn commits_behind(scene: &Scene, traces: Traces, answers: usize) -> Result<Vec<Vec<Behind>>> {
+    let (repo, mut found) = (scene.repo, vec![Vec::<Behind>::new(); answers]);
+    let Some(head) = scene.situation.head.commit.filter(|_| !traces.is_empty()) else { return Ok(found) };
+    let deadline = Instant::now() + PATIENCE;
+    let mut pending = HashMap::from([(head, traces)]);
+    for (id, origin) in recent_commits(scene, head)? {
+        let Some(traces) = pending.remove(&id) else { continue };
+        let commit = repo.commit(id)?;
+        let own = pass_to_parents(repo, &commit, traces, &mut pending, deadline)?;
+        // A diff that ran out of time takes more lines for new than are.
+        if Instant::now() > deadline {
+            break;
+        }
+        for answer in own {
+            if let Some(commits) =
+                found.get_mut(answer).filter(|commits| commits.last().is_none_or(|last| last.sha != id))
+            {
+                commits.push(Behind { sha: id, subject: commit.subject(), origin });
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// Children before their parents.
+fn recent_commits(scene: &Scene, head: Id) -> Result<Vec<(Id, Origin)>> {
+    let ranges = match (scene.situation.active_rebase(), scene.situation.incoming) {
+        (Some(rebase), _) => vec![(head, rebase.onto, Origin::Replayed), (rebase.onto, rebase.orig_head, Origin::Base)],
+        (None, Some(incoming)) => match scene.repo.apply_dir().id("onto") {
+            Some(onto) => vec![(head, onto, Origin::Replayed), (onto, incoming, Origin::Base)],
+            None => vec![(head, incoming, Origin::Base)],
+        },
+        (None, None) => Vec::new(),
+    };
+    let mut commits = Vec::new();
+    for (tip, excluded, origin) in ranges.into_iter().filter(|(tip, excluded, _)| tip != excluded) {
+        commits.extend(scene.repo.range(tip, &[excluded])?.into_iter().rev().map(|id| (id, origin)));
+    }
+    Ok(commits)
+}
+
+/// Hands on whatever a parent had already, and returns the answers of the subjects that this commit made.
+fn pass_to_parents(
+    repo: &Repo,
+    commit: &Commit,
+    mut traces: Traces,
+    pending: &mut HashMap<Id, Traces>,
+    deadline: Instant,
+) -> Result<Vec<usize>> {
+    let mut hand_on = |parent: Id, mut handed: Traces| match pending.get_mut(&parent) {
+        Some(waiting) => {
+            handed.iter_mut().for_each(|(path, subjects)| waiting.entry(path.clone()).or_default().append(subjects))
+        }
+        None if handed.is_empty() => {}
+        None => drop(pending.insert(parent, handed)),
+    };
+    for &parent in &commit.parents {
+        let changed = changed_among(repo, repo.tree_of(parent)?, commit.tree, &traces)?;
+        let changed = changed.iter().filter_map(|path| traces.remove_entry(path)).collect();
+        hand_on(parent, std::mem::replace(&mut traces, changed));
+    }
+    let mut own = Vec::new();
+    for (path, mut subjects) in traces.into_iter().take_while(|_| Instant::now() < deadline) {
+        let entry = repo.file_at(commit.tree, &path)?;
+        let has_lines = subjects.iter().any(|(_, subject)| !matches!(subject, Subject::File));
+        let new = readable(repo, entry.filter(|_| has_lines))?.unwrap_or_default();
+        for &parent in commit.parents.iter().filter(|_| has_lines) {
+            let Some((old_path, old)) = earlier_version(repo, repo.tree_of(parent)?, commit.tree, &path, &new)? else {
+                continue;
+            };
+            let (back, old) = (text::hunks(&new, &old), Lines::new(&old));
+            let mut handed = Vec::new();
+            subjects.retain(|(answer, subject)| {
+                let (is_made_here, earlier) = trace_back(subject, &back, &old);
+                handed
+                    .extend(earlier.filter(|_| !is_made_here || !commit.is_merge()).map(|earlier| (*answer, earlier)));
+                is_made_here
+            });
+            hand_on(parent, [(old_path, handed)].into_iter().filter(|(_, handed)| !handed.is_empty()).collect());
+        }
+        // Where a shallow clone ends, every line looks new.
+        if !commit.parents.is_empty() || !repo.is_shallow {
+            own.extend(subjects.into_iter().map(|(answer, _)| answer));
+        }
+    }
+    Ok(own)
+}
+
+fn changed_among(repo: &Repo, old: Id, new: Id, traces: &Traces) -> Result<Vec<RepoPath>> {
+    const LOOKED_UP_SINGLY: usize = 8;
+    if traces.len() > LOOKED_UP_SINGLY {
+        return Ok(repo.diff_trees(old, new)?.into_iter().map(|change| change.path).collect());
+    }
+    let mut changed = Vec::new();
+    for path in traces.keys() {
+        if repo.file_at(old, path)? != repo.file_at(new, path)? {
+            changed.push(path.clone());
+        }
+    }
+    Ok(changed)
+}
+
+/// The file in a parent's tree, under the name that it had there.
+fn earlier_version(
+    repo: &Repo,
+    old: Id,
+    new: Id,
+    path: &RepoPath,
+    content: &[u8],
+) -> Result<Option<(RepoPath, Vec<u8>)>> {
+    const MOST_CANDIDATES: usize = 100;
+    const SIMILAR: usize = 50;
+    let read = |entry: Option<Entry>| readable(repo, entry).map(Option::unwrap_or_default);
+    if let entry @ Some(_) = repo.file_at(old, path)? {
+        return Ok(Some((path.clone(), read(entry)?)));
+    }
+    let (own, mut deleted) = (repo.file_at(new, path)?, repo.diff_trees(old, new)?);
+    deleted.retain(|change| change.new.is_none());
+    deleted.sort_by_key(|change| (change.old != own, change.path.file_name() != path.file_name()));
+    let mut best = (SIMILAR, None);
+    for change in deleted.into_iter().take(MOST_CANDIDATES) {
+        let candidate = read(change.old)?;
+        let share = text::share_kept(content, &candidate);
+        if share > best.0 {
+            best = (share, Some((change.path, candidate)));
+        }
+    }
+    Ok(best.1)
+}
+
+/// Whether the change that `back` undoes made the subject, and what is left of the subject before it.
+fn trace_back(subject: &Subject, back: &[Hunk], old: &Lines) -> (bool, Option<Subject>) {
+    match subject {
+        Subject::File => (true, None),
+        Subject::Line(line) => {
+            let is_new = back
+                .get(back.partition_point(|hunk| hunk.old.end <= *line))
+                .is_some_and(|hunk| hunk.old.start <= *line);
+            (is_new, (!is_new).then(|| Subject::Line(text::follow(back, *line))))
+        }
+        Subject::Gap(span, removed) => {
+            let first = back.partition_point(|hunk| hunk.old.end < span.start);
+            let touching = || back[first..].iter().take_while(|hunk| hunk.old.start <= span.end);
+            let gone: text::Tally = touching().flat_map(|hunk| text::lines(old.slice(hunk.new.clone()))).collect();
+            let left: Vec<Vec<u8>> = removed.iter().filter(|line| gone.count(line) == 0).cloned().collect();
+            let start = touching().map(|hunk| hunk.new.start).fold(text::follow(back, span.start), usize::min);
+            let end = touching().map(|hunk| hunk.new.end).fold(text::follow(back, span.end), usize::max);
+            (left.len() < removed.len(), (!left.is_empty()).then_some(Subject::Gap(start..end, left)))
+        }
+    }
+}
+
+/// The subjects of one region, whose branch side takes up `place` in the file.
+pub(super) fn subjects_of(region: text::Region, place: &Range<usize>) -> Vec<Subject> {
+    const MOST_LINES: usize = 500;
+    let (base, mut subjects) = (Lines::new(region.base), Vec::new());
+    let changes = text::hunks(region.base, region.branch);
+    for hunk in changes.iter().filter(|hunk| hunk.old.len() > hunk.new.len()).take(MOST_LINES) {
+        let removed = text::lines(base.slice(hunk.old.clone()));
+        let only_blanks = text::is_blank(base.slice(hunk.old.clone()));
+        let removed = removed.filter(|line| only_blanks || !text::is_blank(line)).take(MOST_LINES).map(Vec::from);
+        subjects.push(Subject::Gap(place.start + hunk.new.start..place.start + hunk.new.end, removed.collect()));
+    }
+    let changed = changes.iter().flat_map(|hunk| hunk.new.clone());
+    let written =
+        text::lines(region.branch).enumerate().filter(|(_, line)| !text::is_blank(line)).map(|(line, _)| line);
+    subjects.extend(changed.chain(written).take(MOST_LINES).map(|line| Subject::Line(place.start + line)));
+    subjects
+}

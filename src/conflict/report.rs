@@ -1,0 +1,112 @@
+//! What `conflicts` says of each file.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Behind, Choice, Kind};
+use crate::{
+    model::{RepoPath, Side},
+    text::{Rule, Shape},
+};
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct FileView {
+    pub path: RepoPath,
+    pub kind: Kind,
+    /// Every path that this one decision settles, where there are several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<RepoPath>,
+    pub deleted_by: Option<Side>,
+    pub renamed_to: Option<RepoPath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<String>,
+    pub choices: Vec<Choice>,
+    /// What each side did to the whole file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<Intent>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaying: Option<Intent>,
+    /// How many regions it has, shown or not.
+    pub region_count: usize,
+    pub regions: Vec<RegionView>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub too_large: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lossy: bool,
+    /// Something of it was left out to fit the budget.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub truncated: bool,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct RegionView {
+    pub region: usize,
+    pub definition: Option<String>,
+    /// The first and the last line in the base, from 1. The last is one less than the first where the base has none.
+    pub base_range: Vec<usize>,
+    pub shape: Shape,
+    pub branch: Intent,
+    pub replaying: Intent,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub composed: Option<ComposedView>,
+}
+
+/// What one side did to the base.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Intent {
+    pub diff: String,
+    pub summary: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commits: Option<Vec<Behind>>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ComposedView {
+    pub text: String,
+    pub rule: Rule,
+    pub automatic: bool,
+}
+
+pub(super) fn size_of(value: &impl Serialize) -> usize {
+    serde_json::to_vec(value).map_or(0, |json| json.len() + 1)
+}
+
+/// Cuts the files to a budget: first every file's name and choices, then as many regions as fit, in order. Returns how
+/// many files had to be left out altogether.
+pub(super) fn fit(files: &mut Vec<FileView>, budget: usize) -> usize {
+    let details: Vec<_> = files
+        .iter_mut()
+        .map(|file| (file.branch.take(), file.replaying.take(), std::mem::take(&mut file.regions)))
+        .collect();
+    let wanted: usize = details.iter().map(size_of).sum();
+    let (mut spent, all) = (0, files.len());
+    let fits = |file: &&FileView| {
+        let size = size_of(file) + r#","truncated":true"#.len();
+        let fits = spent == 0 || spent + size <= budget - wanted.min(budget / 2);
+        spent += if fits { size } else { 0 };
+        fits
+    };
+    let listed = files.iter().take_while(fits).count();
+    files.truncate(listed);
+    let mut is_first = true;
+    for (file, (branch, replaying, regions)) in files.iter_mut().zip(details) {
+        // The first thing is always shown, or asking again would never get further.
+        let mut admit = |size: usize| {
+            spent += size;
+            std::mem::take(&mut is_first) || spent <= budget
+        };
+        let count = regions.len();
+        file.regions = regions.into_iter().take_while(|region| admit(size_of(region))).collect();
+        file.truncated |= file.regions.len() < count;
+        if branch.is_some() && admit(size_of(&(&branch, &replaying)) + r#""branch":"replaying":"#.len()) {
+            (file.branch, file.replaying) = (branch, replaying);
+        } else {
+            file.truncated |= branch.is_some();
+        }
+    }
+    all - listed
+}

@@ -1,0 +1,332 @@
+//! Answering conflicts: every check first, then the index and the files, for all the paths or none.
+
+use std::collections::HashMap;
+
+use bstr::{BString, ByteSlice};
+
+use super::{
+    Attempt, Choice, Deviation, Picks, Shown,
+    apply::left_by_git,
+    choice::Outcome,
+    explain::explanation,
+    guard::Guard,
+    judge,
+    kinds::{Conflict, Kind, Layout, SIDES, Scene},
+    markers::unexcused,
+    replayed_by_rerere,
+    review::Review,
+    strays::{entry_strays, merged_mode, readable},
+    unasked::rerere_warning,
+};
+use crate::{
+    git::{self, Repo, conflict::Edit},
+    journal::{self, Lock, Saved},
+    model::{Accepted, Allow, Call, Code, Entry, Failure, Mode, Reason, RepoPath, Result, Side, Warning, list},
+    state::Situation,
+    text::Versions,
+};
+
+pub enum Answer {
+    /// The working files as they are.
+    Working,
+    Content(Vec<u8>),
+    Picks(Picks),
+}
+
+pub struct Request {
+    pub paths: Vec<RepoPath>,
+    pub answer: Answer,
+    pub adapt: bool,
+    pub allow: Allow,
+    /// The call as it was made, where it can be printed again.
+    pub retry: Option<Call>,
+}
+
+#[derive(Default)]
+pub struct Resolution {
+    pub resolved: Vec<RepoPath>,
+    pub discarded: Vec<(RepoPath, Side, Vec<BString>)>,
+    /// The edits outside the regions that were let through.
+    pub adapted: Vec<Shown>,
+    /// Submodules whose checkout is not what is staged now.
+    pub stale_submodules: Vec<RepoPath>,
+    pub saved: Option<Saved>,
+    pub warnings: Vec<Warning>,
+}
+
+pub fn resolve(repo: &Repo, lock: &Lock, situation: &Situation, request: &Request) -> Result<Resolution> {
+    let scene = Scene::new(repo, situation)?;
+    let (mut conflicts, others) = choose(&scene, request)?;
+    scene.load(&mut conflicts)?;
+    let working = match request.answer {
+        Answer::Working => scene
+            .working(&conflicts, &conflicts.iter().flat_map(Conflict::watched).chain(&others).collect::<Vec<_>>())?,
+        _ => HashMap::new(),
+    };
+    let guard =
+        Guard { situation, allow: &request.allow, earlier: journal::accepted(repo, situation)?, adapt: request.adapt };
+    let mut draft = Draft {
+        scene: &scene,
+        request,
+        working,
+        edits: Vec::new(),
+        deviations: Vec::new(),
+        marked: Vec::new(),
+        resolution: Resolution::default(),
+    };
+    let mut failures: Vec<Failure> = conflicts.iter().filter_map(|conflict| draft.answer(conflict).err()).collect();
+    let order = [Code::NoSuchChoice, Code::RegionsLeft, Code::NeedsSide];
+    failures.sort_by_key(|failure| order.iter().position(|&code| code == failure.code));
+    failures.into_iter().next().map_or(Ok(()), Err)?;
+    draft.adapt(&others)?;
+
+    let mut records = draft.check_markers(&guard)?;
+    records.extend(guard.check(&draft.deviations).map_err(|refusal| {
+        let again = request.retry.clone().map(|call| match refusal.code {
+            Code::UnexplainedChange => call.with("adapt", true),
+            code => call.allow(code),
+        });
+        refusal.failure([Call::new("conflicts")].into_iter().chain(again).map(Into::into))
+    })?);
+    let Draft { edits, deviations, mut resolution, .. } = draft;
+    if let Answer::Working = request.answer {
+        let mut replayed = replayed_by_rerere(repo)?;
+        replayed.retain(|path| resolution.resolved.contains(path));
+        resolution.warnings.extend(rerere_warning(&replayed));
+        journal::accept(repo, lock, situation, records)?;
+        repo.stage(&edits)?;
+        repo.refresh_index();
+    } else {
+        scene.check_room(&edits)?;
+        journal::accept(repo, lock, situation, records)?;
+        resolution.saved = scene.overwrite(&conflicts, &edits)?;
+        resolution.stale_submodules = stale_submodules(repo, &edits)?;
+    }
+    let strays =
+        deviations.iter().flat_map(|deviation| deviation.edits.iter().map(|stray| Shown::new(&deviation.path, stray)));
+    resolution.adapted = strays.collect();
+    Ok(resolution)
+}
+
+/// The conflicts that the paths name, and the paths that name none and are to be adapted.
+fn choose(scene: &Scene, request: &Request) -> Result<(Vec<Conflict>, Vec<RepoPath>)> {
+    let (conflicts, others) = super::kinds::select(scene.open()?, &request.paths);
+    if !others.is_empty() && (!request.adapt || !scene.is_uncommitted() || matches!(request.answer, Answer::Picks(_))) {
+        return Err(scene.not_conflicted(&others)?);
+    }
+    let is_for_one_file = match &request.answer {
+        Answer::Working => false,
+        Answer::Content(_) => true,
+        Answer::Picks(picks) => !picks.regions.is_empty(),
+    };
+    if is_for_one_file && conflicts.len() + others.len() > 1 {
+        let named = conflicts.iter().map(|conflict| &conflict.path).chain(&others);
+        return Err(Failure::usage(format!(
+            "--region, --region-text and --content answer one file, and this names {}.",
+            list(named)
+        )));
+    }
+    Ok((conflicts, others))
+}
+
+fn stale_submodules(repo: &Repo, edits: &[Edit]) -> Result<Vec<RepoPath>> {
+    let mut links = edits.to_vec();
+    links.retain(|(_, entry)| entry.is_some_and(|entry| entry.mode == Mode::Submodule));
+    let now = repo.working_entries(&links)?;
+    Ok(links.into_iter().filter(|(path, staged)| now.get(path) != staged.as_ref()).map(|(path, _)| path).collect())
+}
+
+impl Conflict {
+    /// The paths at which somebody may have put their answer.
+    fn watched(&self) -> Vec<&RepoPath> {
+        let mut names = self.names();
+        if let Layout::RenamedDeleted { old } = &self.layout {
+            names.retain(|name| *name != old);
+        }
+        names
+    }
+
+    fn needs_side(&self, repo: &Repo, why: &str) -> Result<Failure> {
+        let message = format!("{why} {}", explanation(repo, self, None)?);
+        Ok(Failure::new(Code::NeedsSide, message)
+            .fact("path", &self.path)
+            .fact("kind", self.kind())
+            .steps([Choice::Branch, Choice::Replaying].map(|choice| choice.call(&self.path))))
+    }
+}
+
+/// The answers so far, none of them applied.
+struct Draft<'a> {
+    scene: &'a Scene<'a>,
+    request: &'a Request,
+    working: HashMap<RepoPath, Entry>,
+    edits: Vec<Edit>,
+    deviations: Vec<Deviation>,
+    marked: Vec<(RepoPath, Entry, Vec<usize>)>,
+    resolution: Resolution,
+}
+
+impl Draft<'_> {
+    fn answer(&mut self, conflict: &Conflict) -> Result<()> {
+        let Outcome { edits, review } = match &self.request.answer {
+            Answer::Picks(picks) => conflict.answer(self.scene, picks)?,
+            Answer::Content(content) => self.with_content(conflict, content)?,
+            Answer::Working => self.as_it_is(conflict)?,
+        };
+        // A choice holds only lines that a side had.
+        let is_typed = !matches!(&self.request.answer, Answer::Picks(picks) if !picks.has_text());
+        for edit in edits.iter().filter(|_| is_typed) {
+            self.look_for_markers(edit, conflict.entries)?;
+        }
+        let path = &conflict.path;
+        if !review.strays.is_empty() {
+            let actual = edits.iter().find(|(edited, _)| edited == path).and_then(|(_, entry)| *entry);
+            self.deviations.push(Deviation { path: path.clone(), expected: None, actual, edits: review.strays });
+        }
+        self.resolution.resolved.extend(conflict.members.iter().map(|member| member.path.clone()));
+        self.resolution.discarded.extend(review.discarded.into_iter().map(|(side, lines)| (path.clone(), side, lines)));
+        self.resolution.warnings.extend(review.warnings);
+        self.edits.extend(edits);
+        Ok(())
+    }
+
+    fn review(&self, conflict: &Conflict, actual: Option<Entry>) -> Result<Review> {
+        let blocks = conflict.blocks.as_ref().filter(|_| actual.is_some() || conflict.layout == Layout::Single);
+        let mut review = Review::of(self.scene.repo, &conflict.path, conflict.entries, blocks, actual)?;
+        if conflict.layout != Layout::Single {
+            review.strays.clear();
+        }
+        Ok(review)
+    }
+
+    fn as_it_is(&self, conflict: &Conflict) -> Result<Outcome> {
+        let (repo, now) = (self.scene.repo, |path: &RepoPath| self.working.get(path).copied());
+        let is_as_git_left_it = conflict.members.iter().all(|member| match now(&member.path) {
+            // A merge does not touch a submodule's checkout, so either side's commit there says nothing.
+            Some(entry) if entry.mode == Mode::Submodule => conflict.entries.all().contains(&Some(entry)),
+            None if left_by_git(member).is_some_and(|entry| entry.mode == Mode::Submodule) => {
+                conflict.deleted_by().is_none()
+            }
+            entry => entry == left_by_git(member),
+        });
+        let is_marked = matches!(conflict.kind(), Kind::Content | Kind::AddAdd);
+        if is_as_git_left_it && !is_marked {
+            return Err(conflict
+                .needs_side(repo, &format!("Nothing in the working tree shows a decision on {}.", conflict.path))?);
+        }
+        let is_member = |path: &RepoPath| conflict.members.iter().any(|member| member.path == *path);
+        let mut edits: Vec<Edit> = conflict.watched().into_iter().map(|path| (path.clone(), now(path))).collect();
+        edits.retain(|(path, entry)| entry.is_some() || is_member(path));
+        if matches!(conflict.layout, Layout::Folder { .. }) && now(&conflict.path).is_some() {
+            edits.extend(self.scene.staged_below(&conflict.path)?.into_iter().map(|path| (path, None)));
+        }
+        let review = self.review(conflict, edits.iter().find_map(|(_, entry)| *entry))?;
+        Ok(Outcome { edits, review })
+    }
+
+    fn with_content(&self, conflict: &Conflict, content: &[u8]) -> Result<Outcome> {
+        let is_file = |side: &Side| conflict.entries.side(*side).is_some_and(|entry| entry.mode.is_file());
+        let is_named = |side: &Side| self.request.paths.contains(conflict.place(*side));
+        let side = match conflict.layout {
+            Layout::Folder { .. } | Layout::Types => None,
+            Layout::RenamedApart(_) | Layout::Relocated { .. } => SIDES.into_iter().find(is_named),
+            _ => SIDES.into_iter().find(is_file),
+        };
+        let Some(side) = side else {
+            return Err(conflict
+                .needs_side(self.scene.repo, &format!("A file's content does not settle {}.", conflict.path))?);
+        };
+        let like = conflict.entries.side(side).or(conflict.entries.branch).or(conflict.entries.replaying);
+        let like = like.map(|entry| Entry { mode: merged_mode(conflict.entries).unwrap_or(entry.mode), ..entry });
+        let entry = Some(self.stored(conflict.place(side), content, like)?);
+        Ok(Outcome { edits: conflict.edits(self.scene, side, entry)?, review: self.review(conflict, entry)? })
+    }
+
+    /// Content is taken as a working file's, unless it is plainly in the form that the repository stores already.
+    fn stored(&self, path: &RepoPath, content: &[u8], like: Option<Entry>) -> Result<Entry> {
+        let repo = self.scene.repo;
+        let attributes = repo.attributes(&[path])?.remove(path).unwrap_or_default();
+        let stores_crlf = readable(repo, like)?.is_some_and(|old| old.contains_str("\r\n"));
+        let is_stored_form = match attributes.is_reencoded {
+            true => content.is_utf8() && !content.contains(&0),
+            false => stores_crlf && !attributes.is_filtered,
+        };
+        let id = if is_stored_form { repo.write(git::Kind::Blob, content)? } else { repo.cleaned_blob(path, content)? };
+        Ok(Entry { mode: like.map(|entry| entry.mode).filter(|mode| mode.is_file()).unwrap_or(Mode::File), id })
+    }
+
+    /// Adds the edits of files that are not conflicted.
+    fn adapt(&mut self, paths: &[RepoPath]) -> Result<()> {
+        if paths.is_empty() {
+            return Ok(());
+        }
+        let (scene, repo) = (self.scene, self.scene.repo);
+        let merge = scene.merge()?;
+        let trees = merge.map_or(
+            Versions { base: scene.head_tree, branch: scene.head_tree, replaying: scene.staged_tree()? },
+            |(sides, _)| sides.into(),
+        );
+        let mut edits = Vec::new();
+        for path in paths {
+            let (staged, versions) =
+                (repo.file_at(scene.staged_tree()?, path)?, trees.try_map(|tree| repo.file_at(tree, path))?);
+            let entry = match &self.request.answer {
+                Answer::Content(content) => Some(self.stored(path, content, staged)?),
+                _ => self.working.get(path).copied(),
+            };
+            if entry.is_none() && staged.is_none() && versions.all() == [None; 3] {
+                let message = format!("There is no file {path} to adapt. Name files, not folders.");
+                return Err(Failure::new(Code::UnknownPath, message).fact("path", path));
+            }
+            edits.push((path.clone(), entry));
+            self.look_for_markers(&(path.clone(), entry), versions)?;
+            if merge.is_none() {
+                // The file may have been conflicted, and staged with the edits that are now owned up to.
+                let mut strays =
+                    entry_strays(repo, versions, versions.branch.filter(|_| entry == staged).or(staged), entry)?;
+                strays.iter_mut().for_each(|stray| stray.reverts = None);
+                self.deviations.push(Deviation { path: path.clone(), expected: staged, actual: entry, edits: strays });
+            }
+        }
+        if let Some((sides, merged)) = merge {
+            let attempt = Attempt { sides, merged, answer: repo.edit_tree(merged.tree, &edits)? };
+            let found = judge(repo, &[attempt])?.into_iter().flat_map(|judgement| judgement.deviations);
+            self.deviations.extend(found.filter(|deviation| paths.contains(&deviation.path)));
+        }
+        self.resolution.resolved.extend_from_slice(paths);
+        self.edits.extend(edits);
+        Ok(())
+    }
+
+    fn look_for_markers(&mut self, (path, entry): &Edit, versions: Versions<Option<Entry>>) -> Result<()> {
+        let (Some(entry), Some(content)) = (*entry, readable(self.scene.repo, *entry)?) else { return Ok(()) };
+        let versions: Vec<Entry> = versions.all().into_iter().flatten().collect();
+        let markers = unexcused(self.scene.repo, self.scene.head_tree, path, &content, &versions)?;
+        if !markers.is_empty() {
+            self.marked.push((path.clone(), entry, markers.line_numbers()));
+        }
+        Ok(())
+    }
+
+    fn check_markers(&self, guard: &Guard) -> Result<Vec<Accepted>> {
+        if self.marked.is_empty() || guard.allows(Code::Markers) {
+            let record = |(path, entry, _): &(RepoPath, Entry, _)| Accepted {
+                commit: guard.situation.incoming,
+                path: path.clone(),
+                entry: Some(*entry),
+                reason: Reason::Waived(Code::Markers),
+            };
+            return Ok(self.marked.iter().map(record).collect());
+        }
+        let places = self.marked.iter().map(|(path, _, lines)| format!("{path} (line {})", list(lines)));
+        let message = format!(
+            "Conflict markers are left in {}. Finish editing, or answer with --take or --region. If they are meant, allow markers.",
+            list(places)
+        );
+        let lines = self.marked.iter().map(|(path, _, lines)| serde_json::json!({"path": path, "lines": lines}));
+        Err(Failure::new(Code::Markers, message)
+            .fact("paths", self.marked.iter().map(|(path, ..)| path).collect::<Vec<_>>())
+            .fact("markers", lines.collect::<Vec<_>>())
+            .next(Call::new("conflicts")))
+    }
+}

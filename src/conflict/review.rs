@@ -1,0 +1,155 @@
+//! What an answer does to one conflicted file: what it discards, what it edits besides, and what looks like a slip.
+
+use bstr::{BString, ByteSlice};
+
+use super::{
+    Stray,
+    kinds::{SIDES, other},
+    strays::{entry_strays, mode_stray, readable, text_strays},
+};
+use crate::{
+    git::{Repo, conflict::BlockFile},
+    model::{Entry, Mode, RepoPath, Result, Side, Warning, list},
+    text::{self, Alignment, LineSet, Region, Rule, Tally, Versions, without_end},
+};
+
+#[derive(Default)]
+pub(super) struct Review {
+    pub strays: Vec<Stray>,
+    pub discarded: Vec<(Side, Vec<BString>)>,
+    pub warnings: Vec<Warning>,
+    /// The lines of the regions and of their answers.
+    pub settled: LineSet,
+}
+
+impl Review {
+    /// Reviews whatever stands at a path for which git has `blocks`.
+    pub fn of(
+        repo: &Repo,
+        path: &RepoPath,
+        entries: Versions<Option<Entry>>,
+        blocks: Option<&BlockFile>,
+        actual: Option<Entry>,
+    ) -> Result<Self> {
+        let read = blocks.map(|file| repo.read_blocks(file)).transpose()?;
+        let Some((blocks, originals)) = read.filter(|(blocks, _)| blocks.regions().len() > 0) else {
+            return Self::of_whole(repo, entries, actual);
+        };
+        let Some(file) = actual.filter(|entry| entry.mode.is_file()) else {
+            let mut strays = entry_strays(repo, entries, entries.branch, actual)?;
+            strays.iter_mut().for_each(|stray| stray.reverts = None);
+            return Ok(Self { strays, ..Self::of_whole(repo, entries, actual)? });
+        };
+        let answer = repo.blob(file.id)?;
+        let alignment = Alignment::of(&blocks, originals.slices(), &answer);
+        let mut strays = text_strays(&blocks, originals.slices().map(Some), &answer, &alignment);
+        name_the_conversion(&mut strays, blocks.stretches().next().unwrap_or_default(), &answer);
+        strays.extend(mode_stray(entries, file.mode));
+        let unchanged = alignment.fused.iter().map(|&text| Region { base: text, branch: text, replaying: text });
+        let regions: Vec<Region> = blocks.regions().chain(unchanged).collect();
+        Ok(Self { strays, ..Self::of_regions(path, &regions, &alignment.answers, originals.slices(), &answer) })
+    }
+
+    /// Reviews a `file` that departs from git's merge nowhere but in the regions.
+    pub fn of_regions(
+        path: &RepoPath,
+        regions: &[Region],
+        answers: &[&[u8]],
+        originals: Versions<&[u8]>,
+        file: &[u8],
+    ) -> Self {
+        let quoted =
+            |lines: Vec<&[u8]>| list(lines.iter().map(|line| format!("`{}`", text::excerpt(line.trim_ascii(), b""))));
+        let mut warnings = Vec::new();
+        let doubled = text::doubled_lines(regions, answers, originals, file);
+        if !doubled.is_empty() {
+            let message = format!("{path} now has more copies than either side had of: {}.", quoted(doubled));
+            warnings.push(Warning::new("doubled_line", message));
+        }
+        let lost = text::lost_lines(regions, answers);
+        if !lost.is_empty() {
+            warnings
+                .push(Warning::new("lost_line", format!("{path} has lost what both sides kept: {}.", quoted(lost))));
+        }
+        Self { warnings, ..Self::settling(regions, answers) }
+    }
+
+    fn settling(regions: &[Region], answers: &[&[u8]]) -> Self {
+        let mut settled = LineSet::default();
+        let texts = regions.iter().flat_map(|region| region.all()).chain(answers.iter().copied());
+        settled.add(texts.flat_map(text::lines));
+        Self { discarded: discarded(regions, answers), settled, ..Self::default() }
+    }
+
+    /// A conflict without regions is reviewed as if the whole file were one.
+    pub fn of_whole(repo: &Repo, entries: Versions<Option<Entry>>, actual: Option<Entry>) -> Result<Self> {
+        let read = |entry| readable(repo, entry).map(Option::unwrap_or_default);
+        let (texts, answer) = (entries.try_map(read)?, read(actual)?);
+        let mut review = Self::settling(&[texts.slices()], &[&answer]);
+        for side in SIDES {
+            let own = entries.side(side);
+            let is_listed = review.discarded.iter().any(|(listed, _)| *listed == side);
+            let same_mode = own.map(|entry| entry.mode) == actual.map(|entry| entry.mode);
+            let lives_on_as_text = same_mode && !answer.is_empty() && !texts.slices().side(side).is_empty();
+            // A third commit of a submodule is, as a rule, the merge of both sides'.
+            let may_hold_it =
+                actual.is_some_and(|entry| entry.mode == Mode::Submodule) && actual != entries.side(other(side));
+            if !may_hold_it && own != actual && own != entries.base && !is_listed && !lives_on_as_text {
+                review.discarded.push((side, Vec::new()));
+            }
+        }
+        Ok(review)
+    }
+}
+
+/// An editor's conversion shows as lines that look the same before and after, so it is said in words.
+fn name_the_conversion(strays: &mut [Stray], start: &[u8], answer: &[u8]) {
+    let conversion = match (text::line_end(start), text::line_end(answer)) {
+        (Some(b"\r\n"), Some(b"\n")) => "changes the line ends from CRLF to LF",
+        (Some(b"\n"), Some(b"\r\n")) => "changes the line ends from LF to CRLF",
+        _ if start.starts_with(text::BOM) && !answer.starts_with(text::BOM) => "drops the byte order mark",
+        (Some(_), _) if answer.starts_with(text::BOM) && !start.starts_with(text::BOM) => "adds a byte order mark",
+        _ => return,
+    };
+    if let Some(first) = strays.first_mut() {
+        first.other = Some(conversion.into());
+    }
+}
+
+/// The lines that each side added and the answers lack. A side whose deletion is undone is listed with none.
+fn discarded(regions: &[Region], answers: &[&[u8]]) -> Vec<(Side, Vec<BString>)> {
+    let found = lost_by_sides(regions, answers);
+    if found.is_empty() || regions.len() != answers.len() {
+        return found;
+    }
+    // Blending two edits of one line keeps neither's line, and loses nothing.
+    let is_blend = |region: Region, answer: &[u8]| {
+        answer != region.branch
+            && answer != region.replaying
+            && text::compose(region).is_some_and(|composed| composed.text == answer && composed.rule != Rule::Contains)
+    };
+    let others =
+        regions.iter().copied().zip(answers.iter().copied()).filter(|&(region, answer)| !is_blend(region, answer));
+    let (regions, answers): (Vec<_>, Vec<_>) = others.unzip();
+    lost_by_sides(&regions, &answers)
+}
+
+fn lost_by_sides(regions: &[Region], answers: &[&[u8]]) -> Vec<(Side, Vec<BString>)> {
+    let written: Tally = answers.iter().flat_map(|answer| answer.lines()).collect();
+    let lost_by = |side: Side| {
+        let (mut kept, mut lost, mut revived) = (written.clone(), Vec::new(), false);
+        for region in regions {
+            let mut old: Tally = region.base.lines().collect();
+            for line in text::lines(region.side(side)) {
+                let (is_old, is_kept) = (old.take(without_end(line)), kept.take(without_end(line)));
+                if !is_old && !is_kept {
+                    lost.push(BString::from(line));
+                }
+            }
+            let is_deleted = |line: &&[u8]| !text::is_blank(line) && old.count(line) > 0;
+            revived |= region.side(other(side)).lines().filter(is_deleted).any(|line| kept.count(line) > 0);
+        }
+        (revived || !lost.is_empty()).then_some((side, lost))
+    };
+    SIDES.into_iter().filter_map(lost_by).collect()
+}

@@ -1,0 +1,122 @@
+//! Answers that nobody gave at this stop: ours under `--auto-resolve`, rerere's, and a merge driver's.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::{
+    Choice, Kind, Picks,
+    judge::{entries, text_stages},
+    kinds::{Conflict, Scene},
+    strays::{merged_mode, readable},
+};
+use crate::{
+    git::{Repo, Sides},
+    model::{RepoPath, Result, Warning, list},
+    state::Situation,
+    text::{self, Markers},
+};
+
+/// Composes and stages every conflict of the stop, and names the paths. Touches nothing unless every region is
+/// `automatic` and every file is as git left it.
+pub fn auto_resolve(repo: &Repo, situation: &Situation) -> Result<Option<Vec<RepoPath>>> {
+    let scene = Scene::new(repo, situation)?;
+    let mut conflicts = scene.open()?;
+    if conflicts.is_empty() || !replayed_by_rerere(repo)?.is_empty() {
+        return Ok(None);
+    }
+    scene.load(&mut conflicts)?;
+    let mut edits = Vec::new();
+    for conflict in &conflicts {
+        let Some(file) = conflict.blocks.filter(|_| conflict.may_be_automatic()) else { return Ok(None) };
+        let blocks = repo.read_blocks(&file)?.0;
+        let is_automatic = |region| text::compose(region).is_some_and(|composed| composed.automatic);
+        if blocks.regions().len() == 0 || !blocks.regions().all(is_automatic) {
+            return Ok(None);
+        }
+        let outcome = conflict.answer(&scene, &Picks { take: Some(Choice::Composed), ..Picks::default() })?;
+        if !outcome.review.warnings.is_empty() {
+            return Ok(None);
+        }
+        edits.extend(outcome.edits);
+    }
+    if scene.check_room(&edits).is_err() || !scene.endangered(&conflicts, &edits)?.is_empty() {
+        return Ok(None);
+    }
+    repo.stage(&edits)?;
+    repo.check_out(&edits)?;
+    Ok(Some(edits.into_iter().map(|(path, _)| path).collect()))
+}
+
+impl Conflict {
+    /// A custom driver that reports a conflict knows something about the file that we do not.
+    pub(super) fn may_be_automatic(&self) -> bool {
+        self.kind() == Kind::Content && merged_mode(self.entries).is_some() && self.attributes.driver().is_none()
+    }
+}
+
+/// The paths, unmerged or already staged, that rerere answered at this stop from an earlier resolution.
+pub fn replayed_by_rerere(repo: &Repo) -> Result<Vec<RepoPath>> {
+    let Some(awaited) = repo.awaited_by_rerere() else { return Ok(Vec::new()) };
+    // Rerere lists each conflict with markers that it meets, and strikes off those that it answers.
+    let awaited: HashSet<RepoPath> = awaited.into_iter().collect();
+    let mut candidates = [repo.unmerged()?, repo.resolved_stages()?].concat();
+    candidates.retain(|path| {
+        !awaited.contains(&path.path) && text_stages(entries(path)).is_some_and(|ids| ids.branch != ids.replaying)
+    });
+    let attributes = repo.attributes(&candidates.iter().map(|path| &path.path).collect::<Vec<_>>())?;
+    let mut replayed = BTreeSet::new();
+    for path in &candidates {
+        let attributes = attributes.get(&path.path).cloned().unwrap_or_default();
+        let versions = entries(path).try_map(|entry| readable(repo, entry))?;
+        let (Some(branch), Some(replaying), true) =
+            (&versions.branch, &versions.replaying, attributes.merges_by_lines())
+        else {
+            continue;
+        };
+        let working = std::fs::read(path.path.under(&repo.root)).unwrap_or_default();
+        let mut markers = Markers::find(&working, &[attributes.marker_size.unwrap_or(text::DEFAULT_MARKER_SIZE)]);
+        markers.excuse_held_by(branch);
+        markers.excuse_held_by(replaying);
+        if !markers.opens_a_block() && !text::is_binary(&working) {
+            replayed.insert(path.path.clone());
+        }
+    }
+    Ok(replayed.into_iter().collect())
+}
+
+pub(super) fn rerere_warning(paths: &[RepoPath]) -> Option<Warning> {
+    let message = format!(
+        "rerere answered {} from an earlier resolution, which may be stale, and left no markers. Read the result; resolve --reopen brings the conflict back.",
+        list(paths)
+    );
+    (!paths.is_empty()).then(|| Warning::new("replayed_resolution", message))
+}
+
+/// A warning of the files that both sides changed and that `merge=union` or a custom driver merges, which it may do
+/// without a word. It costs a process only where both sides changed a file.
+pub fn driver_warning(repo: &Repo, merges: &[Sides]) -> Result<Option<Warning>> {
+    let mut contested = BTreeSet::new();
+    for sides in merges.iter().filter(|sides| sides.base != sides.branch) {
+        for change in repo.diff_trees(sides.base, sides.replaying)? {
+            let own = repo.file_at(sides.branch, &change.path)?;
+            if own.is_some() && change.new.is_some() && own != change.old && own != change.new {
+                contested.insert(change.path);
+            }
+        }
+    }
+    let attributes = repo.attributes(&contested.iter().collect::<Vec<_>>())?;
+    let default = repo.config.get("merge.default").filter(|name| !matches!(*name, "text" | "binary"));
+    let is_defined = |name: &&str| *name == "union" || repo.config.get(&format!("merge.{name}.driver")).is_some();
+    let merged: Vec<String> = contested
+        .iter()
+        .filter_map(|path| {
+            let own = attributes.get(path)?;
+            let driver = if own.merge.is_some() { own.driver() } else { default };
+            Some(format!("{path} (merge={})", driver.filter(is_defined)?))
+        })
+        .collect();
+    let message = format!(
+        "Both sides changed {}, where a merge driver decides and may hide a conflict. Read the result.",
+        list(&merged)
+    );
+    Ok((!merged.is_empty()).then(|| Warning::new("driver_merged", message)))
+}

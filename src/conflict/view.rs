@@ -1,0 +1,327 @@
+//! Reading the open conflicts as two intents each. Only one file is in memory at a time.
+
+use std::collections::HashMap;
+
+use bstr::ByteSlice;
+
+use super::{
+    ComposedView, FileView, Intent, Kind, RegionView, driver_warning,
+    explain::{LARGEST_SHOWN, explanation, likely_moves, whole_change},
+    kinds::{Conflict, Layout, SIDES, Scene, select},
+    origins::{Subject, Traces, commits_behind, subjects_of},
+    replayed_by_rerere,
+    report::{fit, size_of},
+    strays::readable,
+    unasked::rerere_warning,
+};
+use crate::{
+    git::{
+        Repo, Sides,
+        conflict::{Language, Question},
+    },
+    model::{Call, Code, Entry, Failure, Mode, RepoPath, Result, Side, Warning, list},
+    state::{Operation, Situation},
+    text::{self, Blocks, Detail, Hunk, Lines, Outline, Region, Shape, Versions},
+};
+
+/// A file with more is read in several calls.
+const MOST_REGIONS: usize = 1000;
+const MOST_COMMITS: usize = 5;
+
+pub struct ViewOptions {
+    /// None for all.
+    pub paths: Vec<RepoPath>,
+    pub detail: Detail,
+    pub file_diffs: bool,
+    /// Counted from 1.
+    pub first_region: usize,
+    pub budget: usize,
+}
+
+#[derive(Default)]
+pub struct View {
+    pub files: Vec<FileView>,
+    /// Files that did not fit the budget at all.
+    pub files_omitted: usize,
+    pub warnings: Vec<Warning>,
+}
+
+pub fn view(repo: &Repo, situation: &Situation, options: &ViewOptions) -> Result<View> {
+    let scene = Scene::new(repo, situation)?;
+    let mut conflicts = scene.open()?;
+    let mut warnings = Vec::new();
+    if !options.paths.is_empty() {
+        let (named, unknown) = select(conflicts, &options.paths);
+        conflicts = named;
+        warnings.extend(scene.remark_on(&unknown)?);
+    }
+    scene.load(&mut conflicts)?;
+    let mut moves = likely_moves(&scene, &conflicts)?;
+    let mut reader =
+        Reader { repo, options, spent: 0, places: Vec::new(), traces: Traces::new(), versions: HashMap::new() };
+    let mut files = Vec::new();
+    for conflict in &conflicts {
+        files.push(reader.file(conflict, files.len(), moves.remove(&conflict.path))?);
+    }
+    reader.complete(&scene, &mut files)?;
+    let files_omitted = if options.budget < usize::MAX { fit(&mut files, options.budget) } else { 0 };
+    if scene.is_uncommitted() {
+        warnings.extend(rerere_warning(&replayed_by_rerere(repo)?));
+        warnings.extend(driver_warning(repo, scene.sides()?.as_slice())?);
+    }
+    Ok(View { files, files_omitted, warnings })
+}
+
+impl Scene<'_> {
+    /// The sides, without merging them where that can be avoided.
+    fn sides(&self) -> Result<Option<Sides>> {
+        match (self.situation.operation, self.situation.incoming) {
+            (Some(Operation::Rebase | Operation::CherryPick), Some(incoming))
+                if !self.repo.commit(incoming)?.is_merge() =>
+            {
+                self.repo.replay_sides(incoming, self.head_tree).map(Some)
+            }
+            _ => Ok(self.merge()?.map(|(sides, _)| sides)),
+        }
+    }
+
+    /// For paths that were asked about and have no conflict.
+    fn remark_on(&self, paths: &[RepoPath]) -> Result<Option<Warning>> {
+        for path in paths {
+            if path.under(&self.repo.root).symlink_metadata().is_err()
+                && self.repo.entry_at(self.head_tree, path)?.is_none()
+            {
+                let failure = Failure::new(Code::UnknownPath, format!("There is no path {path} here."));
+                return Err(failure.fact("path", path).next(Call::new("conflicts")));
+            }
+        }
+        Ok((!paths.is_empty()).then(|| Warning::new("not_conflicted", format!("{} has no conflict.", list(paths)))))
+    }
+}
+
+/// A region, or a whole file, whose definition and commits are still to be found.
+struct Place {
+    file: usize,
+    region: Option<usize>,
+    language: Option<Language>,
+    candidates: Vec<Vec<u8>>,
+}
+
+struct Reader<'a> {
+    repo: &'a Repo,
+    options: &'a ViewOptions,
+    spent: usize,
+    places: Vec<Place>,
+    traces: Traces,
+    /// The version of each file that the traces speak of.
+    versions: HashMap<RepoPath, Option<Entry>>,
+}
+
+impl Reader<'_> {
+    fn file(&mut self, conflict: &Conflict, index: usize, moved_to: Option<RepoPath>) -> Result<FileView> {
+        let (repo, kind, names) = (self.repo, conflict.kind(), conflict.names());
+        let mut too_large = false;
+        for entry in conflict.entries.all().into_iter().flatten().filter(|entry| entry.mode != Mode::Submodule) {
+            too_large |= repo.size(entry.id)? > LARGEST_SHOWN;
+        }
+        let read = conflict.blocks.as_ref().map(|file| repo.read_blocks(file)).transpose()?;
+        let region_count = read.as_ref().map_or(0, |(blocks, _)| blocks.regions().len());
+        let all_compose =
+            !too_large && read.iter().all(|(blocks, _)| blocks.regions().all(|region| text::compose(region).is_some()));
+        let mut file = FileView {
+            path: conflict.path.clone(),
+            kind,
+            paths: if names.len() > 1 { names.into_iter().cloned().collect() } else { Vec::new() },
+            deleted_by: conflict.deleted_by(),
+            explanation: (kind != Kind::Content).then(|| explanation(repo, conflict, moved_to.as_ref())).transpose()?,
+            renamed_to: matches!(conflict.layout, Layout::RenamedDeleted { .. })
+                .then(|| conflict.path.clone())
+                .or(moved_to),
+            choices: conflict.choices(region_count, all_compose),
+            branch: None,
+            replaying: None,
+            region_count,
+            regions: Vec::new(),
+            too_large,
+            lossy: false,
+            truncated: self.spent > self.options.budget,
+        };
+        if too_large {
+            let limit = format!(
+                "It is too large to show (over {} MiB), and can still be resolved by side.",
+                LARGEST_SHOWN >> 20
+            );
+            file.explanation = Some(format!("{} {limit}", explanation(repo, conflict, None)?));
+        } else if !file.truncated {
+            if let Some((blocks, originals)) = &read {
+                self.regions(conflict, index, blocks, originals.slices(), &mut file);
+            }
+            drop(read);
+            if region_count == 0 || self.options.file_diffs {
+                self.whole(conflict, index, &mut file)?;
+            }
+        }
+        Ok(file)
+    }
+
+    fn regions(
+        &mut self,
+        conflict: &Conflict,
+        index: usize,
+        blocks: &Blocks,
+        originals: Versions<&[u8]>,
+        file: &mut FileView,
+    ) {
+        let texts = originals.map(Lines::new);
+        let places = Versions {
+            base: blocks.places(&texts.base, |region| region.base),
+            branch: blocks.places(&texts.branch, |region| region.branch),
+            replaying: blocks.places(&texts.replaying, |region| region.replaying),
+        };
+        let room: Vec<usize> = blocks.stretches().map(|stretch| text::lines(stretch).count()).collect();
+        let language = self.repo.language(conflict.place(Side::Branch), conflict.attributes.diff.as_deref());
+        let mut outline = Outline::new(&texts.branch, language.as_ref().is_some_and(Language::has_labels));
+        for (at, region) in blocks.regions().enumerate().skip(self.options.first_region.saturating_sub(1)) {
+            if self.spent > self.options.budget || file.regions.len() == MOST_REGIONS {
+                file.truncated = true;
+                break;
+            }
+            let place = places.as_ref().map(|places| places[at].clone());
+            let [branch, replaying] = SIDES.map(|side| {
+                let hunk = Hunk { old: place.base.clone(), new: place.clone().side(side) };
+                let diff = text::region_diff(
+                    &texts.base,
+                    texts.as_ref().side(side),
+                    &hunk,
+                    [room[at], room[at + 1]],
+                    self.options.detail,
+                );
+                Intent { diff, summary: text::summary(region.base, region.side(side)), commits: None }
+            });
+            file.lossy |= [&branch, &replaying].iter().any(|intent| intent.diff.contains(char::REPLACEMENT_CHARACTER))
+                && originals.all().iter().any(|text| !text.is_utf8());
+            let view = RegionView {
+                region: at + 1,
+                definition: None,
+                base_range: vec![place.base.start + 1, place.base.end],
+                shape: Shape::of(region),
+                branch,
+                replaying,
+                composed: composed(conflict, region),
+            };
+            self.spent += size_of(&view);
+            let candidates = match &language {
+                Some(language) if language.is_flat() => outline.above(place.branch.start),
+                _ => outline.around(place.branch.start, region),
+            };
+            self.trace(conflict, subjects_of(region, &place.branch));
+            let candidates = candidates.into_iter().map(Vec::from).collect();
+            self.places.push(Place {
+                file: index,
+                region: Some(file.regions.len()),
+                language: language.clone(),
+                candidates,
+            });
+            file.regions.push(view);
+        }
+    }
+
+    fn whole(&mut self, conflict: &Conflict, index: usize, file: &mut FileView) -> Result<()> {
+        let base = readable(self.repo, conflict.entries.base)?;
+        let [branch, replaying] = SIDES.map(|side| -> Result<Intent> {
+            let (old, new) = (conflict.entries.base, conflict.entries.side(side));
+            let content = readable(self.repo, new)?;
+            file.lossy |= [&base, &content].iter().any(|text| text.as_ref().is_some_and(|text| !text.is_utf8()));
+            let diff = content
+                .as_ref()
+                .map(|new| text::file_diff(base.as_deref().unwrap_or_default(), new, self.options.detail));
+            let summary = match (&conflict.layout, &base, &content) {
+                (Layout::Folder { file_side }, ..) if *file_side != side => "has a folder here".into(),
+                (Layout::Relocated { mover, .. }, ..) if *mover == side && new.is_none() => "renames the folder".into(),
+                (_, Some(base), Some(content)) if base != content => text::summary(base, content),
+                _ => whole_change(self.repo, old, new)?,
+            };
+            Ok(Intent { diff: diff.unwrap_or_default(), summary, commits: None })
+        });
+        (file.branch, file.replaying) = (Some(branch?), Some(replaying?));
+        self.spent += size_of(&(&file.branch, &file.replaying));
+        self.trace(conflict, vec![Subject::File]);
+        self.places.push(Place { file: index, region: None, language: None, candidates: Vec::new() });
+        Ok(())
+    }
+
+    /// For the place that is about to be added.
+    fn trace(&mut self, conflict: &Conflict, subjects: Vec<Subject>) {
+        let path = match &conflict.layout {
+            Layout::RenamedDeleted { old } if conflict.entries.branch.is_none() => old,
+            _ => conflict.place(Side::Branch),
+        };
+        let answer = self.places.len();
+        self.traces.entry(path.clone()).or_default().extend(subjects.into_iter().map(|subject| (answer, subject)));
+        self.versions.insert(path.clone(), conflict.entries.branch);
+    }
+
+    /// Finds the definitions and the commits of all places at once.
+    fn complete(self, scene: &Scene, files: &mut [FileView]) -> Result<()> {
+        let questions = self
+            .places
+            .iter()
+            .filter_map(|place| Some(Question { language: place.language.as_ref()?, candidates: &place.candidates }));
+        let mut definitions = self.repo.definitions(&questions.collect::<Vec<_>>())?.into_iter();
+        let commits = commits_behind(scene, as_in_head(scene, self.traces, &self.versions)?, self.places.len())?;
+        for (place, mut commits) in self.places.iter().zip(commits) {
+            let definition = match place.language {
+                Some(ref language) => {
+                    let earlier = place.region.and_then(|region| files[place.file].regions.get(region.checked_sub(1)?));
+                    let still_holds =
+                        earlier.filter(|_| language.is_flat()).and_then(|region| region.definition.clone());
+                    definitions.next().flatten().or(still_holds)
+                }
+                None => text::likely_definition(&place.candidates).map(|line| line.to_str_lossy().into_owned()),
+            };
+            commits.truncate(MOST_COMMITS);
+            let file = &mut files[place.file];
+            let Some(region) = place.region.and_then(|region| file.regions.get_mut(region)) else {
+                file.branch.iter_mut().for_each(|intent| intent.commits = Some(std::mem::take(&mut commits)));
+                continue;
+            };
+            for intent in [&mut region.branch, &mut region.replaying] {
+                if let Some((definition, end)) = definition.as_ref().zip(intent.diff.find('\n')) {
+                    intent.diff.insert_str(end, &format!(" {definition}"));
+                }
+            }
+            (region.definition, region.branch.commits) = (definition, Some(commits));
+        }
+        Ok(())
+    }
+}
+
+/// The traces under the names that HEAD has for their files. Those of a version that HEAD does not hold are dropped.
+fn as_in_head(scene: &Scene, traces: Traces, versions: &HashMap<RepoPath, Option<Entry>>) -> Result<Traces> {
+    let (repo, mut renamed, mut found) = (scene.repo, None, Traces::new());
+    for (path, subjects) in traces {
+        let id = versions.get(&path).copied().flatten().map(|entry| entry.id);
+        if repo.file_at(scene.head_tree, &path)?.map(|entry| entry.id) == id {
+            found.entry(path).or_default().extend(subjects);
+            continue;
+        }
+        if renamed.is_none() {
+            let changes =
+                scene.merge()?.map(|(sides, merged)| repo.diff_trees(sides.branch, merged.tree)).transpose()?;
+            let gone = changes.into_iter().flatten().filter(|change| change.new.is_none());
+            renamed = Some(gone.filter_map(|change| Some((change.old?.id, change.path))).collect::<HashMap<_, _>>());
+        }
+        if let Some(old) = id.and_then(|id| renamed.as_ref()?.get(&id)) {
+            found.entry(old.clone()).or_default().extend(subjects);
+        }
+    }
+    Ok(found)
+}
+
+fn composed(conflict: &Conflict, region: Region) -> Option<ComposedView> {
+    text::compose(region).map(|composed| ComposedView {
+        text: composed.text.to_str_lossy().into_owned(),
+        rule: composed.rule,
+        automatic: composed.automatic && conflict.may_be_automatic(),
+    })
+}

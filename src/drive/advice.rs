@@ -1,0 +1,229 @@
+//! What is true at a stop, and the steps that lead on from it. Reports and refusals both end with this.
+
+use crate::{
+    conflict,
+    git::{Repo, short_ref},
+    model::{Allow, Call, Code, Next, RepoPath, Result, count, list},
+    state::{Block, Discarding, Moved, Operation, Situation, Stop},
+    todo::{Action, Step},
+};
+
+pub struct Advice {
+    pub guidance: String,
+    /// To be taken in order.
+    pub next: Vec<Next>,
+}
+
+fn advice<const N: usize>(guidance: impl Into<String>, verbs: [&'static str; N]) -> Advice {
+    Advice { guidance: guidance.into(), next: verbs.into_iter().map(|verb| Call::new(verb).into()).collect() }
+}
+
+pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
+    let rebase = situation.active_rebase();
+    let step = rebase.and_then(|rebase| rebase.current());
+    let this = match situation.incoming {
+        Some(commit) => repo.commit(commit)?.to_string(),
+        None if situation.operation == Some(Operation::Am) => "the patch".into(),
+        None => "this step".into(),
+    };
+    let stops_again = if situation.action_stop_lost() {
+        " It then stops again, as the plan asked, so that you can amend."
+    } else {
+        ""
+    };
+    let unstaged = if situation.amendable().is_some() { repo.local_changes()?.unstaged } else { Vec::new() };
+    Ok(match &situation.stop {
+        Stop::Idle => advice("Nothing is in progress.", []),
+        Stop::Conflicted => {
+            let files =
+                format!("{} ({})", count(situation.index.unmerged.len(), "file"), list(&situation.index.unmerged));
+            let guidance = match situation.operation {
+                Some(Operation::Unknown) => format!(
+                    "There is a conflict in {files}, and no operation recorded it. Read it with `conflicts` and answer it with `resolve`; that is all."
+                ),
+                _ => format!(
+                    "There is a conflict in {files}. Read it with `conflicts`, answer it with `resolve`, then `proceed` makes the commit.{stops_again}"
+                ),
+            };
+            advice(guidance, ["conflicts"])
+        }
+        Stop::Resolved => {
+            advice(format!("Everything is staged. `proceed` makes the commit for {this}.{stops_again}"), ["proceed"])
+        }
+        Stop::Applied | Stop::CheckFailed { made_by_run: true } if !unstaged.is_empty() => Advice {
+            guidance: format!(
+                "{}Changes to {} are in no commit. `amend --stage-tracked` puts them into HEAD, and `git restore` undoes them; then `proceed`.",
+                if matches!(situation.stop, Stop::Applied) { "" } else { "The check failed on HEAD. " },
+                list(&unstaged)
+            ),
+            next: vec![Call::new("amend").with("stage_tracked", true).into(), Call::new("proceed").into()],
+        },
+        Stop::Applied
+            if rebase.and_then(|rebase| rebase.note.step.as_ref()).is_some_and(|note| note.git_said.is_some()) =>
+        {
+            advice(
+                format!(
+                    "Git would not amend the commit for {this}. Remove the cause, or give another message with `amend -m`; `proceed` tries again."
+                ),
+                ["proceed"],
+            )
+        }
+        Stop::Applied if matches!(step, Some(Step::Merge(_))) => advice(
+            format!("HEAD is the merge for {this}. Change it or its message with `amend` if you wish, then `proceed`."),
+            ["proceed"],
+        ),
+        Stop::Applied if step.is_some_and(|step| step.action() != Some(Action::Edit) && step.wants_turn()) => advice(
+            format!(
+                "Stopped to reword {this}. Give its message with `amend -m`, then `proceed`; `proceed` alone keeps the message that it has."
+            ),
+            ["proceed"],
+        ),
+        Stop::Applied => advice(
+            format!("HEAD is the commit for {this}. Change it with `amend` or `split` if you wish, then `proceed`."),
+            ["proceed"],
+        ),
+        Stop::Unapplied { whole } => {
+            let whole = repo.commit(*whole)?;
+            let guidance = format!(
+                "{this} is taken out and not all back. Commit each piece with `split -m MESSAGE` and --path or --hunk, the last one with --rest, then `proceed`. The next step has the whole commit's message: change it to fit the rest."
+            );
+            let rest = Call::new("split").with("message", whole.message.trim_end()).with("rest", true);
+            Advice {
+                guidance,
+                next: vec![if whole.message.trim().is_empty() { Call::new("split") } else { rest }.into()],
+            }
+        }
+        Stop::Emptied if situation.cancels_head() => advice(
+            format!(
+                "{this} takes back all of the commit that it goes into. `skip` drops both; `proceed --allow empty_commit` keeps them as one empty commit."
+            ),
+            ["skip"],
+        ),
+        Stop::Emptied => emptied(repo, situation, &this)?,
+        Stop::Paused if step == Some(&Step::Break) => advice(
+            "Paused at a break. Commits that you make here become part of the branch. `proceed` goes on.",
+            ["proceed"],
+        ),
+        Stop::Paused => advice("Paused between two steps. `proceed` goes on.", ["proceed"]),
+        Stop::CheckFailed { made_by_run } => {
+            let mend = if *made_by_run {
+                "Fix the commit with `amend`"
+            } else {
+                "HEAD belongs to the base, so commit any fix with git"
+            };
+            advice(
+                format!(
+                    "The check failed on HEAD. {mend}, then `proceed` runs it again; `proceed --allow check_failed` goes on regardless."
+                ),
+                ["proceed"],
+            )
+        }
+        Stop::Blocked(block) => blocked(repo, situation, block, &this)?,
+    })
+}
+
+/// `git reset` or `git stash` at a conflict leaves the same index as a commit that has become empty.
+fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
+    let own = situation.incoming.map(|commit| repo.changes_of(commit)).transpose()?.unwrap_or_default();
+    let mut loose = repo.local_changes()?.unstaged;
+    loose.retain(|path| situation.active_rebase().is_some() || own.iter().any(|change| change.path == *path));
+    let added = own.into_iter().filter(|change| change.old.is_none() && situation.operation != Some(Operation::Revert));
+    let added: Vec<RepoPath> = added.map(|change| change.path).collect();
+    loose.extend(repo.untracked_among(&added)?.into_iter().filter(|path| added.contains(path)));
+    if !loose.is_empty() {
+        let guidance = format!(
+            "Nothing is staged for {this}, and there are changes in {}, as after `git reset` or `git stash pop`. Stage them, then `proceed`. `skip` would drop the commit, and them.",
+            list(&loose)
+        );
+        let add = ["--literal-pathspecs", "add", "--force", "--"].map(str::as_bytes);
+        let words = add.into_iter().chain(loose.iter().map(RepoPath::bytes));
+        return Ok(Advice { guidance, next: vec![Next::git(words), Call::new("proceed").into()] });
+    }
+    let is_taken_out = conflict::guard_staged(repo, situation, &Allow::default())
+        .is_err_and(|refusal| refusal.code == Code::RevertedChange);
+    Ok(match situation.incoming.filter(|_| is_taken_out && situation.active_rebase().is_some()) {
+        Some(commit) => Advice {
+            guidance: format!(
+                "Nothing is staged for {this}, not even what had merged cleanly, as after `git stash` or `git reset --hard`. `git stash pop` brings a stash back, and the next step applies the commit anew. `skip` would drop it."
+            ),
+            next: vec![Next::git(["cherry-pick", "--no-commit", &commit.to_string()]), Call::new("status").into()],
+        },
+        None => advice(
+            format!(
+                "There is nothing left to commit for {this}. `skip` drops it; `proceed --allow empty_commit` keeps it as an empty commit."
+            ),
+            ["skip"],
+        ),
+    })
+}
+
+fn blocked(repo: &Repo, situation: &Situation, block: &Block, this: &str) -> Result<Advice> {
+    let lock = repo.git_dir.join("index.lock");
+    let locked = match lock.exists() {
+        true => format!(" If no git is running, remove {}.", lock.display()),
+        false => String::new(),
+    };
+    Ok(match block {
+        Block::StepNotMade if situation.operation == Some(Operation::Am) => Advice {
+            guidance: "The patch does not apply. Make its change by hand and stage it with `git add`, then `proceed`; or `skip` it, or `abort`.".into(),
+            next: vec![Next::git(["am", "--show-current-patch=diff"])],
+        },
+        Block::StepNotMade => advice(
+            format!(
+                "Git could not apply {this}, and has changed nothing.{locked} Remove the cause, then `proceed` tries again."
+            ),
+            ["proceed"],
+        ),
+        Block::CommitNotMade => advice(
+            format!(
+                "The change of {this} is staged, and committing it failed.{locked} Remove the cause, then `proceed` makes the commit, once."
+            ),
+            ["proceed"],
+        ),
+        Block::Halted => {
+            let cause = match &repo.local_changes()?.paths()[..] {
+                [] => String::new(),
+                changed => format!(" There are uncommitted changes in {}, perhaps by a hook: commit or undo them.", list(changed)),
+            };
+            let guidance = format!("Git could not go on to the next step.{locked}{cause} Remove the cause, then `proceed` tries again.");
+            advice(guidance, ["proceed"])
+        }
+        Block::HalfStarted => advice(
+            "Git was stopped while it was setting up or clearing away the rebase. `finish` tidies up, and loses nothing.",
+            ["finish"],
+        ),
+        Block::CutShort(Discarding::Pull) => advice(
+            format!("A sync was stopped while it was making siblings.{locked} `abort` goes back; then sync again."),
+            ["abort"],
+        ),
+        Block::CutShort(verb) => advice(
+            format!(
+                "`{}` was stopped halfway, after saving your work.{locked} Repeating it completes it.",
+                verb.verb()
+            ),
+            [verb.verb()],
+        ),
+        Block::BadTodo(failure) => {
+            advice(format!("{} Give the steps again with `todo --set`, or `abort`.", failure.message), ["abort"])
+        }
+        Block::HeadMoved { expected, how } => {
+            let (target, commit) = (expected.to_string(), repo.commit(*expected)?);
+            let (guidance, mend) = match (how, &situation.head.branch) {
+                (Moved::Miscommitted, _) => (
+                    format!(
+                        "A plain `git commit` or `git reset` has put this step's change in the wrong commit: going on would fold it into {commit}, or lose that. A soft reset takes it back out and keeps every change staged."
+                    ),
+                    Next::git(["reset", "--soft", &target]),
+                ),
+                (Moved::CheckedOut, branch) => (
+                    format!(
+                        "HEAD was moved to {} in the middle of the rebase, and going on would put the remaining commits there. Go back to {commit} first.",
+                        branch.as_deref().map_or("another commit", short_ref)
+                    ),
+                    Next::git(["checkout", "--detach", &target]),
+                ),
+            };
+            Advice { guidance, next: vec![mend, Call::new("status").into()] }
+        }
+    })
+}

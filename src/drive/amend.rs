@@ -1,0 +1,133 @@
+//! Amending the commit that a stop is about, and no other.
+
+use super::{Driven, Session, advice, driver::rebase_of, gate, guards};
+use crate::{
+    git::{NewCommit, Repo},
+    journal::{self, Run},
+    model::{Accepted, Allow, Call, Code, Failure, Result, list},
+    state::{Amendable, Rebase, Situation, Stop},
+    todo::Step,
+};
+
+pub struct AmendRequest {
+    /// Tidied, and not empty.
+    pub message: Option<String>,
+    pub stage_tracked: bool,
+    pub allow: Allow,
+}
+
+pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
+    let repo = session.repo;
+    let situation = Situation::read(repo)?;
+    let Some(proof) = situation.amendable() else { return Err(cannot_amend(repo, &situation)?) };
+    let (mut rebase, head) = rebase_of(&situation)?;
+    let mut run = journal::peek_run(repo, &situation)?;
+    let owner = situation.incoming.or(gate::owner(&rebase));
+
+    let (staged, unstaged) = (repo.staged_tree(Some(head))?, repo.local_changes()?.unstaged);
+    let to_stage = if request.stage_tracked { &unstaged[..] } else { &[] };
+    let tree = repo.with_working_files(staged, to_stage)?;
+    let waived_markers = guards::check_markers(repo, &situation, tree, &request.allow)?;
+    let commit = repo.commit(head)?;
+    let empties = tree != commit.tree && tree == repo.tree_of(commit.parent())?;
+    if empties && !request.allow.covers(Code::EmptyCommit, &[owner.as_slice(), &[head]].concat()) {
+        let message = format!(
+            "The amend would leave {commit} with no change. `skip` drops the commit; allowing empty_commit keeps it, empty."
+        );
+        return Err(Failure::new(Code::EmptyCommit, message).next(Call::new("skip")));
+    }
+
+    let mut driven = Driven::default();
+    if !request.stage_tracked && !unstaged.is_empty() {
+        driven.warn(
+            "unstaged_changes",
+            format!(
+                "Changes to {} are not staged, so they are not in the commit. --stage-tracked takes them in.",
+                list(&unstaged)
+            ),
+        );
+    }
+    if tree == commit.tree && request.message.is_none() && to_stage.is_empty() {
+        driven.warn(
+            "nothing_to_amend",
+            "Nothing is staged and no message was given, so the commit is as it was. A new file needs `git add` first.",
+        );
+        return Ok(driven);
+    }
+    let stored = run.clone();
+    for (code, waived) in [(Code::Markers, !waived_markers.is_empty()), (Code::EmptyCommit, empties)] {
+        waived.then(|| run.waive(code, owner));
+    }
+    run.events.accepted.extend(waived_markers.into_iter().map(|record| Accepted { commit: owner, ..record }));
+    note_amend(&mut run, &rebase, request.message.as_deref());
+    run.register(repo).and_then(|()| run.save(repo))?;
+
+    if !to_stage.is_empty() {
+        repo.stage_working_files(to_stage)?;
+    }
+    let output =
+        repo.make_commit(&NewCommit { amend: true, like: None, message: request.message.as_deref(), verify: true })?;
+    if !output.ok() {
+        Run { id: run.id, ..stored }.save(repo)?;
+        repo.keep(staged, crate::git::Kind::Tree)?;
+        repo.stage_from_tree(staged, to_stage)?;
+        return Err(output.failure());
+    }
+    rebase.note.run = Some(run.id.clone());
+    rebase.step_note().git_said = None;
+    rebase.save_note()?;
+    after_amend(repo, &mut run, &rebase, &proof, request.message.is_some())?;
+    Ok(driven)
+}
+
+/// Tells the verdict that this change was asked for, before it is made.
+pub fn note_amend(run: &mut Run, rebase: &Rebase, message: Option<&str>) {
+    let is_planned = rebase.current().and_then(Step::action) == Some(crate::todo::Action::Edit);
+    if let Some(owner) = gate::owner(rebase).filter(|_| !is_planned) {
+        run.events.amended.insert(owner);
+    }
+    let last = rebase.done.iter().rev().find_map(Step::replays);
+    run.events.reworded.extend(last.zip(message.map(str::to_owned)));
+}
+
+/// Keeps git's own record of the stop true, so that plain `git rebase --continue` can amend further.
+pub fn after_amend(repo: &Repo, run: &mut Run, rebase: &Rebase, amended: &Amendable, reworded: bool) -> Result<()> {
+    let Some(head) = repo.head()?.commit else { return Ok(()) };
+    let made = repo.commit(head)?;
+    if let Some(original) = rebase.dir.id("stopped-sha").filter(|_| rebase.dir.id("amend") == Some(amended.commit())) {
+        rebase.dir.write_edit_stop(original, &made)?;
+    }
+    // A hook may have added to the message.
+    if reworded {
+        note_amend(run, rebase, Some(&made.message));
+    }
+    run.save(repo)
+}
+
+fn cannot_amend(repo: &Repo, situation: &Situation) -> Result<Failure> {
+    let head = situation.head.commit.map(|id| repo.commit(id)).transpose()?;
+    let incoming = situation.incoming.map(|id| repo.commit(id)).transpose()?;
+    let is = head.as_ref().map_or("There is no HEAD".into(), |head| format!("HEAD is {head}"));
+    let why = match (&situation.stop, &incoming) {
+        (Stop::Idle, _) => format!(
+            "{is}, and no rebase is stopped on it. To change a commit, stop there with `start BASE --edit REV`."
+        ),
+        (Stop::Conflicted | Stop::Resolved | Stop::Emptied | Stop::Blocked(_), Some(incoming))
+            if situation.rebase.as_ref().is_none_or(|rebase| rebase.made.is_none()) =>
+        {
+            format!(
+                "{is}, the commit before. The commit for {incoming} does not exist yet, so an amend would fold the two into one."
+            )
+        }
+        (Stop::Unapplied { .. }, _) => {
+            format!("{is}, and this step's commit is not all back, so an amend could change the wrong one.")
+        }
+        _ => format!("{is}, which this stop did not make."),
+    };
+    let advice = advice::advise(repo, situation)?;
+    let way_on = if matches!(situation.stop, Stop::Idle) { String::new() } else { format!(" {}", advice.guidance) };
+    Ok(Failure::new(Code::CannotAmend, why + &way_on)
+        .steps(advice.next)
+        .fact("head", head.map(|head| head.to_ref()))
+        .fact("replaying", incoming.map(|incoming| incoming.to_ref())))
+}

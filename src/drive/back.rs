@@ -1,0 +1,192 @@
+//! Returning to the previous stop, with the steps since then queued again.
+
+use std::collections::BTreeSet;
+
+use super::{
+    Driven, Session, Standing, UndoRequest,
+    driver::{Driver, rebase_of},
+    guards,
+    handoff::Handoff,
+    hidden::{self, HiddenEdits},
+    obstacles, skip, start, step,
+    stops::{set_labels, stop_kind},
+    undo,
+};
+use crate::{
+    git::Repo,
+    journal::{self, Phase, Run, StopKind, StopRecord, aside},
+    model::{Call, Code, Failure, Id, Result, list},
+    replay::Progress,
+    state::{Discarding, Situation, StepNote},
+    todo::{Step, chain_start},
+};
+
+pub fn back(session: &Session) -> Result<Driven> {
+    let repo = session.repo;
+    let standing = Standing::read(repo)?;
+    if let Some(run) = standing.unverified().filter(|_| standing.situation.operation.is_none()) {
+        return reopen(session, run.clone());
+    }
+    let situation = &standing.situation;
+    guards::require_operation(repo, situation, "go back in")?;
+    let (mut rebase, head) = rebase_of(situation)
+        .map_err(|_| guards::refuse(repo, situation, Code::NoPreviousStop, "Only a rebase has stops to go back to."))?;
+    if situation.head.branch.is_some() || rebase.discarding() == Some(Discarding::Abort) {
+        guards::require_on_track(repo, situation)?;
+    }
+    let mut run = journal::peek_run(repo, situation)?;
+    let here = stop_kind(&situation.stop, &rebase).map(|kind| (rebase.done.len(), kind));
+    run.stops.pop_if(|last| Some((last.index, last.kind)) == here);
+    let record = previous_stop(repo, &run)?;
+
+    let (mut progress, mut rewound) = (Progress::of(&rebase, head), run.clone());
+    let target = rewind(&mut rewound, &mut progress, &record);
+    let hidden = HiddenEdits::read(repo)?;
+    let mut driven = Driven { saved: Some(skip::save_before_reset(repo, "back", Some(target))?), ..Driven::default() };
+    skip::save_commits_left_behind(repo, situation, &mut driven)?;
+    run.save(repo)?;
+    skip::discard_leftovers(repo, situation, &mut driven)?;
+    rebase.begin_discarding(Discarding::Back)?;
+    let driver = Driver { driven, ..Driver::resume(session, rewound, &mut rebase)? };
+    aside::move_away(repo, &driver.run.id, &aside::in_the_way_of_reset(repo, &[Some(head), Some(target)])?)?;
+    hidden::clear_for_checkout(repo, Some(target))?;
+    repo.clear_rerere()?;
+    // The lists go first, with a jump: if we are stopped before the reset, plain git makes it.
+    (rebase.done, rebase.todo, rebase.jump) = (progress.done().to_vec(), progress.todo().to_vec(), Some(target));
+    (rebase.rewritten, rebase.note.handed) = (progress.rewritten.clone(), None);
+    rebase.dir.write_carried_refs(repo, &progress.carried)?;
+    rebase.note.step = Some(StepNote {
+        index: progress.at,
+        closed_at: Some(target),
+        discarding: Some(Discarding::Back),
+        ..StepNote::default()
+    });
+    repo.reset_hard(head)?;
+    step::clear_stop(repo, &rebase).and_then(|()| rebase.save(repo))?;
+    repo.reset_hard(target)?;
+    rebase.jump = None;
+    rebase.save(repo)?;
+    hidden.restore(repo, stop_again(driver, &record)?)
+}
+
+/// It stays in the journal, so that a repeated call finds the same one.
+fn previous_stop(repo: &Repo, run: &Run) -> Result<StopRecord> {
+    let record =
+        run.stops.last().cloned().filter(|record| record.index <= run.steps.len() && repo.has_object(record.head));
+    record.ok_or_else(|| {
+        let message = match run.new_tip() {
+            Some(_) => "The run ended without a stop to go back to. `undo` returns to the start.",
+            None => "This run has no earlier stop. `resolve --reopen` puts a conflict of this stop back, and `abort` returns to the start.",
+        };
+        Failure::new(Code::NoPreviousStop, message).next(Call::new("status"))
+    })
+}
+
+/// Takes the journal and the lists back to just before the stop's step, or to the stop itself where the step had been
+/// made. Returns the commit to be at.
+fn rewind(run: &mut Run, progress: &mut Progress, record: &StopRecord) -> Id {
+    let step_at = record.index.saturating_sub(1).min(progress.steps.len());
+    let chain_at = step_at.saturating_sub(record.chain.len());
+    for planned in record.chain.iter().chain(&record.steps) {
+        planned.replays().map(|commit| run.events.skipped.remove(&commit));
+        let since = progress.steps[chain_at..]
+            .iter_mut()
+            .find(|step| step.commit().is_some() && step.commit() == planned.commit());
+        since.into_iter().for_each(|step| *step = planned.clone());
+    }
+    let is_made = record.kind != StopKind::Unmade;
+    progress.at = if is_made { record.index.min(progress.steps.len()) } else { step_at };
+    let target = if is_made { record.head } else { record.before };
+
+    let mut later: BTreeSet<Id> = progress.todo().iter().filter_map(Step::commit).collect();
+    run.events.forget(&later);
+    run.waivers
+        .retain(|waiver| waiver.commit.is_none_or(|commit| !later.contains(&commit)) || waiver.code.is_of_the_plan());
+    run.steps.clone_from(&progress.steps);
+    let chain: Vec<Id> = chain_start(progress.done())
+        .map_or(&[][..], |start| &progress.done()[start..])
+        .iter()
+        .filter_map(Step::replays)
+        .collect();
+    if record.kind == StopKind::Applied {
+        let own = record.steps.first().and_then(Step::commit);
+        later.extend(own);
+        own.map(|own| run.events.reworded.remove(&own));
+    }
+    progress.rewritten.retain(|(old, _)| !later.contains(old));
+    // Later fixups and amends had moved the chain on.
+    let was_rewritten = is_made || record.steps.first().is_some_and(Step::folds);
+    if was_rewritten {
+        progress.rewritten.retain(|(old, _)| !chain.contains(old));
+        progress.rewritten.extend(chain.into_iter().filter(|old| !later.contains(old)).map(|old| (old, target)));
+    }
+    progress.carried.iter_mut().for_each(|carried| carried.after = record.carried.get(&carried.name).copied());
+    progress.head = Some(target);
+    target
+}
+
+/// From between two steps, makes the stop what it was.
+fn stop_again(mut driver: Driver, record: &StopRecord) -> Result<Driven> {
+    let repo = driver.repo;
+    let (mut rebase, head) = rebase_of(&Situation::read(repo)?)?;
+    obstacles::clear_the_way(&mut driver, &mut rebase, head)?;
+    rebase.note.gated = (record.kind == StopKind::Unmade).then_some(head);
+    rebase.note.step = Some(StepNote {
+        index: rebase.done.len(),
+        before: Some(record.before),
+        closed_at: Some(head),
+        ..StepNote::default()
+    });
+    driver.auto_resolve = false;
+    match (record.kind, rebase.current()) {
+        (StopKind::Applied, _) => step::open_turn(repo, &mut rebase, head).and_then(|()| driver.stop()),
+        (StopKind::CheckFailed, Some(Step::Exec(_))) => {
+            step::requeue(repo, &mut rebase, head).and_then(|()| driver.drive())
+        }
+        (StopKind::Paused, _) => rebase.save_note().and_then(|()| driver.stop()),
+        (StopKind::Unmade | StopKind::CheckFailed, _) => rebase.save_note().and_then(|()| driver.drive()),
+    }
+}
+
+/// The run has ended with a verdict that is not ok: it is undone, and begun again at its last stop.
+fn reopen(session: &Session, mut run: Run) -> Result<Driven> {
+    let repo = session.repo;
+    let record = previous_stop(repo, &run)?;
+    let has_labels = run.steps[..record.index].iter().any(|step| matches!(step, Step::Label(_)));
+    if has_labels && (record.labels.is_empty() || !record.labels.values().all(|&id| repo.has_object(id))) {
+        let message = "Git has forgotten this run's labels, so it cannot be reopened. `undo` goes back to the start.";
+        return Err(Failure::new(Code::NoPreviousStop, message).next(Call::new("undo")));
+    }
+    let dirty = repo.local_changes()?.paths();
+    if !dirty.is_empty() {
+        let message =
+            format!("There are uncommitted changes in {}. Put them away with `git stash` first.", list(&dirty));
+        return Err(Failure::new(Code::DirtyWorktree, message).fact("paths", dirty));
+    }
+    let ended = UndoRequest { id: Some(run.id.clone()), ..UndoRequest::default() };
+    undo::undo(session, &ended)?;
+
+    // A run of its own, so that the one that was undone can still be had back.
+    let mut progress = Progress {
+        rewritten: run
+            .steps
+            .iter()
+            .filter_map(|step| step.commit().and_then(|old| Some((old, *run.events.made.get(&old)?))))
+            .collect(),
+        ..start::beginning(&run)
+    };
+    let target = rewind(&mut run, &mut progress, &record);
+    run.refs.iter_mut().for_each(|moved| moved.after = None);
+    let run = Run { id: journal::new_id(repo)?, phase: Phase::Running, autostash: None, ..run };
+    run.save(repo).and_then(|()| run.write_backup_refs(repo))?;
+    let written = aside::written_by(repo.diff_trees(repo.tree_of(run.old_tip)?, repo.tree_of(target)?)?);
+    aside::move_away(repo, &run.id, &aside::in_the_way(repo, written)?)?;
+    let upstream = run.old_base.map(|base| base.to_string());
+    let mut driver = Driver::new(session, run);
+    if let Err(output) = driver.launch(Handoff::standing_at(progress), upstream.as_deref())? {
+        let refusal = start::take_back(repo, driver.run, output.failure());
+        return undo::undo(session, &UndoRequest { redo: true, ..ended }).and(Err(refusal));
+    }
+    set_labels(repo, &record.labels)?;
+    stop_again(driver, &record)
+}

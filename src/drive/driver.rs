@@ -1,0 +1,192 @@
+//! The loop that takes a run from one stop to the next.
+
+use super::{Driven, Session, ending, gate, guards, handoff::Handed, step};
+use crate::{
+    conflict,
+    git::{RETURN_FILES_MARK, Repo},
+    journal::{self, CheckMode, Resolution, Run, aside},
+    model::{Code, Failure, Id, Result, list, shell_word},
+    replay::{Answers, Progress},
+    state::{Block, Rebase, Situation, Stop},
+    todo::Step,
+};
+
+/// A todo line reaches the shell as one argument, and systems limit that.
+const LONGEST_COMMAND: usize = 100_000;
+
+pub struct Driver<'a> {
+    pub session: &'a Session<'a>,
+    pub repo: &'a Repo,
+    pub run: Run,
+    pub driven: Driven,
+    pub auto_resolve: bool,
+    pub answers: Answers,
+}
+
+/// The rebase that must be there, and its HEAD.
+pub fn rebase_of(situation: &Situation) -> Result<(Rebase, Id)> {
+    let gone = || Failure::new(Code::NothingInProgress, "The rebase is no longer in progress.");
+    situation.active_rebase().cloned().zip(situation.head.commit).ok_or_else(gone)
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(session: &'a Session<'a>, run: Run) -> Self {
+        let (repo, auto_resolve) = (session.repo, run.options.auto_resolve);
+        Self { session, repo, auto_resolve, run, driven: Driven::default(), answers: Answers::new() }
+    }
+
+    /// Takes over a stopped rebase, once every guard has let the call through.
+    pub fn resume(session: &'a Session<'a>, mut run: Run, rebase: &mut Rebase) -> Result<Self> {
+        let had_stash = run.autostash.as_mut().is_some_and(|stash| std::mem::take(&mut stash.with_git));
+        if run.id.is_empty() { run.register(session.repo) } else { run.save(session.repo) }?;
+        journal::stop_watching(session.repo, &run.id);
+        if had_stash {
+            rebase.dir.remove("autostash")?;
+        }
+        rebase.note.run = Some(run.id.clone());
+        rebase.step_note().git_said = None;
+        rebase.save_note()?;
+        Ok(Self::new(session, run))
+    }
+
+    /// Goes on from between two steps, until a stop or the end.
+    pub fn drive(mut self) -> Result<Driven> {
+        loop {
+            let situation = Situation::read(self.repo)?;
+            let (mut rebase, head) = rebase_of(&situation)?;
+            if self.session.audience.cancel.is_requested() {
+                self.driven.warn("interrupted", "The run was interrupted between two steps. Nothing is lost.");
+                self.driven.needs_attention = true;
+                return self.stop();
+            }
+            if !gate::pass(&mut self, &mut rebase, head)? {
+                return self.stop();
+            }
+            let orphans = guards::orphaned_fixups(self.repo, &rebase, head)?;
+            if !orphans.is_empty() {
+                self.driven.warn(
+                    "orphaned_fixup",
+                    format!("The commit that {} should go into was dropped.", list(self.repo.commit_refs(&orphans)?)),
+                );
+                self.driven.needs_attention = true;
+                return self.stop();
+            }
+            let goes_on = match rebase.todo.first().filter(|_| rebase.jump.is_none()).cloned() {
+                Some(Step::Break) => step::begin_next(self.repo, &mut rebase, head).map(|()| false)?,
+                Some(Step::Exec(command)) => {
+                    step::begin_next(self.repo, &mut rebase, head)?;
+                    gate::exec(&mut self, &command)?
+                }
+                _ => match self.hand_over(&rebase, Progress::of(&rebase, head), head)? {
+                    Handed::Finished => return self.conclude(),
+                    Handed::Paused => true,
+                    Handed::Turn => false,
+                    Handed::Stopped => self.take_stop()?,
+                },
+            };
+            if !goes_on {
+                return self.stop();
+            }
+        }
+    }
+
+    /// Carries on from whatever git was left at.
+    pub fn carry_on(mut self, handed: Handed) -> Result<Driven> {
+        match handed {
+            Handed::Finished => self.conclude(),
+            Handed::Turn => self.stop(),
+            Handed::Stopped if !self.take_stop()? => self.stop(),
+            Handed::Stopped | Handed::Paused => self.drive(),
+        }
+    }
+
+    /// Deals with a stop that needs nobody, and says whether it did.
+    fn take_stop(&mut self) -> Result<bool> {
+        let mut situation = Situation::read(self.repo)?;
+        if matches!(situation.stop, Stop::Conflicted) {
+            let resolutions = |paths: Vec<_>| {
+                paths
+                    .into_iter()
+                    .filter_map(|path| Some(Resolution { commit: situation.incoming?, path }))
+                    .collect::<Vec<_>>()
+            };
+            let replayed = resolutions(conflict::replayed_by_rerere(self.repo)?);
+            let may_compose = self.auto_resolve && replayed.is_empty();
+            self.run.events.replayed_resolutions.extend(replayed);
+            let Some(paths) = may_compose.then(|| conflict::auto_resolve(self.repo, &situation)).transpose()?.flatten()
+            else {
+                return Ok(false);
+            };
+            self.run.events.auto_resolved.extend(resolutions(paths));
+            self.run.save(self.repo)?;
+            situation = Situation::read(self.repo)?;
+        }
+        let (mut rebase, head) = rebase_of(&situation)?;
+        match situation.stop {
+            Stop::Resolved if !self.commit_step(&mut rebase, head, None)? => Ok(false),
+            Stop::Resolved | Stop::Applied => self.after_commit(&mut rebase, true),
+            _ => Ok(false),
+        }
+    }
+
+    /// Leaves the rebase so that we, or plain git, can take it on.
+    pub fn stop(mut self) -> Result<Driven> {
+        let situation = Situation::read(self.repo)?;
+        let is_a_stop = !matches!(situation.stop, Stop::Blocked(Block::HalfStarted));
+        if let (Ok((rebase, head)), true) = (rebase_of(&situation), is_a_stop) {
+            self.run.record_stop(self.repo, &situation.stop, &rebase, head)?;
+            self.park(&rebase)?;
+        }
+        self.observe()?;
+        Ok(self.driven)
+    }
+
+    /// Tells git what it has to give back if it is the one to end this rebase.
+    pub fn park(&mut self, rebase: &Rebase) -> Result<()> {
+        if rebase.bad_todo.is_none() && rebase.jump.is_none() {
+            // An old git's list of done steps may only make sense beside the todo that it wrote.
+            rebase.dir.write_done(self.repo, &rebase.done, rebase.todo.len())?;
+            let is_unmade = rebase.note.step.as_ref().is_some_and(|note| note.requeued);
+            let again = rebase.current().filter(|_| is_unmade);
+            rebase.dir.write_todo(self.repo, again.into_iter().chain(&rebase.todo).chain(&self.return_files_step()))?;
+        }
+        if let Some(stash) = &mut self.run.autostash {
+            rebase.dir.write("autostash", format!("{}\n", stash.commit))?;
+            stash.with_git = true;
+        }
+        journal::watch_plain_git(self.repo, &self.run.id);
+        self.run.events.made = rebase.rewritten.iter().copied().collect();
+        self.run.save(self.repo)
+    }
+
+    fn return_files_step(&self) -> Option<Step> {
+        let moves: Vec<String> = aside::kept_files(self.repo, &self.run.id)
+            .into_iter()
+            .map(|(path, kept)| {
+                let word = |path: &[u8]| shell_word(&[b"./", path].concat());
+                let (folder, path) = (word(path.folders().last().unwrap_or_default().bytes()), word(path.bytes()));
+                let kept = shell_word(kept.as_os_str().as_encoded_bytes());
+                format!("test -e {path} || test -L {path} || {{ mkdir -p {folder} && mv {kept} {path}; }}; ")
+            })
+            .collect();
+        let command = moves.concat() + "true" + RETURN_FILES_MARK;
+        (!moves.is_empty() && command.len() < LONGEST_COMMAND).then_some(Step::Exec(command))
+    }
+
+    /// A check that halts nothing runs at each stop and at the end.
+    fn observe(&mut self) -> Result<()> {
+        let plan = self.run.options.check.as_ref().filter(|plan| plan.mode == CheckMode::Observe);
+        if let Some(plan) = plan.filter(|_| self.driven.check.is_none() && !self.session.audience.cancel.is_requested())
+        {
+            self.driven.check = Some(super::check::run(self.session, &plan.command, plan.timeout_seconds)?);
+        }
+        Ok(())
+    }
+
+    fn conclude(mut self) -> Result<Driven> {
+        let tip = self.repo.head()?.commit.unwrap_or(self.run.old_tip);
+        self.observe()?;
+        ending::record_end(self.repo, &mut self.run, tip)?;
+        ending::conclude(self.repo, self.run, None, self.driven)
+    }
+}

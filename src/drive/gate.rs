@@ -1,0 +1,111 @@
+//! The check between commits, and `exec` steps. Either stays red until it passes or is waived.
+
+use super::{
+    check,
+    driver::{Driver, rebase_of},
+    step,
+};
+use crate::{
+    journal::{CheckMode, Run},
+    model::{Id, Result, list},
+    state::{Check, Rebase, Situation, Stop},
+    todo::{Action, Step, chain_start, folds_next},
+};
+
+/// Whether the commit that the step at `at` makes, or folds into, has to pass the check.
+pub fn applies(run: &Run, steps: &[Step], at: usize) -> bool {
+    match run.options.check.as_ref().map(|plan| plan.mode) {
+        None | Some(CheckMode::Observe) => false,
+        Some(CheckMode::EveryCommit) => chain_start(&steps[..=at]).is_some(),
+        Some(CheckMode::EditsOnly) => chain_start(&steps[..=at]).is_some_and(|start| {
+            let mut chain = steps[start..]
+                .iter()
+                .enumerate()
+                .take_while(|(offset, step)| *offset == 0 || !step.commits() || step.folds());
+            chain.any(|(_, step)| {
+                step.wants_turn()
+                    || *step == Step::Break
+                    || matches!(step.action(), Some(Action::Squash | Action::FixupMessage))
+            })
+        }),
+    }
+}
+
+/// The original commit that HEAD stands for.
+pub fn owner(rebase: &Rebase) -> Option<Id> {
+    rebase.done[chain_start(&rebase.done)?].commit()
+}
+
+/// Runs the check on HEAD if it is due, and says whether the run may go on.
+pub fn pass(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<bool> {
+    let Some((plan, last)) = driver.run.options.check.clone().zip(rebase.done.len().checked_sub(1)) else {
+        return Ok(true);
+    };
+    let steps = [&rebase.done[..], &rebase.todo[..]].concat();
+    if rebase.note.gated == Some(head)
+        || rebase.jump.is_some()
+        || folds_next(&rebase.todo)
+        || !applies(&driver.run, &steps, last)
+    {
+        return Ok(true);
+    }
+    driver.session.audience.watcher.progress(
+        rebase.done.len(),
+        steps.len(),
+        &format!("checking {}", driver.repo.commit(head)?),
+    );
+    let result = run_clean(driver, &plan.command)?;
+    if result.ok {
+        rebase.note.gated = Some(head);
+    }
+    record(driver, rebase, result)
+}
+
+/// Runs the `exec` step that has been begun, and says whether the run may go on.
+pub fn exec(driver: &mut Driver, command: &str) -> Result<bool> {
+    let repo = driver.repo;
+    let result = run_clean(driver, command)?;
+    let situation = Situation::read(repo)?;
+    let (mut rebase, head) = rebase_of(&situation)?;
+    if let Some((owner, before)) = owner(&rebase).zip(rebase.before) {
+        let more_follow =
+            rebase.todo.iter().take_while(|step| !step.commits()).any(|step| matches!(step, Step::Exec(_)));
+        if !repo.is_ancestor(before, head)? {
+            driver.run.events.exec_amended.insert(owner);
+        } else if rebase.new_id(owner) == Some(head) && !more_follow && !driver.run.events.exec_amended.contains(&owner)
+        {
+            driver.run.events.exec_quiet.insert(owner);
+        }
+    }
+    if matches!(situation.stop, Stop::Blocked(_)) {
+        driver.driven.check = Some(result);
+        return Ok(false);
+    }
+    if result.ok {
+        step::close(repo, &mut rebase, head)?;
+    }
+    record(driver, &mut rebase, result)
+}
+
+/// A command that leaves tracked files changed has failed: git could not go on from there.
+fn run_clean(driver: &Driver, command: &str) -> Result<Check> {
+    let timeout = driver.run.options.check.as_ref().and_then(|plan| plan.timeout_seconds);
+    let mut result = check::run(driver.session, command, timeout)?;
+    let changed = driver.repo.local_changes()?.paths();
+    if !changed.is_empty() {
+        result.ok = false;
+        result.output += &format!("\n(it left uncommitted changes in {})", list(changed));
+    }
+    Ok(result)
+}
+
+fn record(driver: &mut Driver, rebase: &mut Rebase, result: Check) -> Result<bool> {
+    let ok = result.ok;
+    if !ok {
+        driver.run.events.amended.extend(owner(rebase));
+    }
+    rebase.step_note().failed_check = Some(result.clone()).filter(|_| !ok);
+    let observes = driver.run.options.check.as_ref().is_some_and(|plan| plan.mode == CheckMode::Observe);
+    driver.driven.check = Some(result).filter(|_| !(ok && observes));
+    rebase.save_note().map(|()| ok)
+}

@@ -1,0 +1,102 @@
+//! Everything that moves a rebase.
+//!
+//! We own the boundaries between steps. Clean steps are replayed in memory; any other is handed to git's sequencer with
+//! a pause behind it, so that every stop is an ordinary git rebase and every step can be looked at once it is made.
+
+mod abort;
+mod advice;
+mod amend;
+mod back;
+mod check;
+mod debris;
+mod driver;
+mod emptied;
+mod ending;
+mod finish;
+mod gate;
+mod guards;
+mod handoff;
+mod hidden;
+mod obstacles;
+mod other;
+mod pieces;
+mod proceed;
+mod retodo;
+mod skip;
+mod split;
+mod standing;
+mod start;
+mod stash;
+mod step;
+mod stops;
+mod undo;
+
+pub use abort::abort;
+pub use advice::{Advice, advise};
+pub use amend::{AmendRequest, amend};
+pub use back::back;
+
+pub use finish::finish;
+pub use pieces::RemainingFile;
+pub use proceed::{ProceedRequest, proceed};
+pub use retodo::set_todo;
+use schemars::JsonSchema;
+use serde::Serialize;
+pub use skip::{SkipRequest, skip};
+pub use split::{Piece, remaining, split};
+pub use standing::{End, Standing, is_under_way_elsewhere, latest_run};
+pub use start::{readiness, start};
+pub use stash::{only_staged_in, staged_in};
+pub use undo::{UndoRequest, repeat as repeat_undo, undo};
+
+use crate::{
+    git::Repo,
+    journal::{Lock, Run, Saved, aside::SetAside},
+    model::{Audience, Result, Warning},
+    state::Check,
+    verdict::Verdict,
+};
+
+/// One call that may write: it holds the worktree's lock for as long as it lives.
+pub struct Session<'a> {
+    pub repo: &'a Repo,
+    pub lock: Lock,
+    pub audience: &'a Audience,
+}
+
+impl<'a> Session<'a> {
+    pub fn open(repo: &'a Repo, audience: &'a Audience) -> Result<Self> {
+        Ok(Self { repo, lock: Lock::take(repo)?, audience })
+    }
+}
+
+/// What a call did, beyond the state that it left.
+#[derive(Default)]
+pub struct Driven {
+    pub warnings: Vec<Warning>,
+    pub check: Option<Check>,
+    pub git_said: Option<String>,
+    /// The run, if this call ended or closed it.
+    pub ended: Option<Run>,
+    pub verdict: Option<Verdict>,
+    pub set_aside: Vec<SetAside>,
+    pub saved: Option<Saved>,
+    pub engine: Engine,
+    /// Something went wrong that the state does not show.
+    pub needs_attention: bool,
+}
+
+/// Who made the commits of one call.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Engine {
+    pub in_memory: usize,
+    pub by_git: usize,
+    /// Why git's sequencer made commits that did not conflict.
+    pub why: Option<String>,
+}
+
+impl Driven {
+    fn warn(&mut self, code: &'static str, message: impl Into<String>) {
+        self.warnings.push(Warning::new(code, message));
+    }
+}

@@ -1,0 +1,267 @@
+//! Going on from a stop: every guard first, then the commit, then the next steps.
+
+use super::{
+    Driven, Session,
+    debris::Debris,
+    driver::{Driver, rebase_of},
+    gate, guards, obstacles, other, skip, split, step,
+};
+use crate::{
+    conflict,
+    git::{NewCommit, Repo},
+    journal::{self, Run},
+    model::{Accepted, Allow, Call, Code, Failure, Id, Reason, Result, Warning, list},
+    state::{Block, Operation, Rebase, Situation, Stop},
+    todo::Step,
+};
+
+#[derive(Default)]
+pub struct ProceedRequest {
+    /// Tidied, and not empty.
+    pub message: Option<String>,
+    /// Go past an `edit` or a `reword` that conflicted, as plain git would.
+    pub no_keep_stop: bool,
+    pub expect_head: Option<Id>,
+    pub auto_resolve: bool,
+    pub allow: Allow,
+}
+
+/// What the guards let through.
+#[derive(Default)]
+pub struct Cleared {
+    pub accepted: Vec<Accepted>,
+    pub warnings: Vec<Warning>,
+    waived: Vec<Code>,
+    orphans: Vec<Id>,
+    debris: Debris,
+}
+
+pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Driven> {
+    let repo = session.repo;
+    let mut situation = Situation::read(repo)?;
+    let operation = guards::require_operation(repo, &situation, "continue")?;
+    if let Some(expected) = request.expect_head.filter(|&expected| Some(expected) != situation.head.commit) {
+        let message = format!(
+            "HEAD is not {}, as was expected: something has moved it. Look at the state again.",
+            repo.commit(expected)?
+        );
+        return Err(Failure::new(Code::HeadMoved, message)
+            .fact("head", situation.head.commit)
+            .next(Call::new("status")));
+    }
+    guards::require_on_track(repo, &situation)?;
+    let mut run = (operation == Operation::Rebase).then(|| journal::peek_run(repo, &situation)).transpose()?;
+    let mut composed = Vec::new();
+    if request.auto_resolve && matches!(situation.stop, Stop::Conflicted) {
+        let others: Vec<_> = repo
+            .local_changes()?
+            .unstaged
+            .into_iter()
+            .filter(|path| !situation.index.unmerged.contains(path))
+            .collect();
+        composed = others
+            .is_empty()
+            .then(|| conflict::auto_resolve(repo, &situation))
+            .transpose()?
+            .flatten()
+            .unwrap_or_default();
+        situation = Situation::read(repo)?;
+    }
+    guards::refuse_unmerged(repo, &situation)?;
+    let mut cleared = guard(repo, &situation, request)?;
+    if let Some((run, commit)) = run.as_mut().zip(situation.incoming) {
+        run.events.auto_resolved.extend(composed.into_iter().map(|path| journal::Resolution { commit, path }));
+    } else if !composed.is_empty() {
+        cleared.warnings.push(Warning::new("auto_resolved", format!("Composed without asking: {}.", list(composed))));
+    }
+    match run {
+        Some(run) if situation.active_rebase().is_some() => go_on(session, &situation, run, cleared, request),
+        run => other::proceed(session, &situation, run, cleared, request),
+    }
+}
+
+fn guard(repo: &Repo, situation: &Situation, request: &ProceedRequest) -> Result<Cleared> {
+    let (head, stop, allow) = (situation.head.commit, &situation.stop, &request.allow);
+    let names = [situation.incoming.as_slice(), head.as_slice()].concat();
+    let is_uncommitted = matches!(stop, Stop::Resolved | Stop::Emptied | Stop::Blocked(Block::CommitNotMade));
+    let amendable = situation.amendable();
+    let mut cleared = Cleared::default();
+    if request.message.is_some() && !is_uncommitted && amendable.is_none() {
+        return Err(guards::refuse(
+            repo,
+            situation,
+            Code::CannotAmend,
+            "There is no commit here for the message to go to.",
+        ));
+    }
+    let staged = repo.staged_tree(head)?;
+    if is_uncommitted || amendable.is_some() {
+        cleared.accepted = guards::check_markers(repo, situation, staged, allow)?;
+    }
+    let empties_head = match &amendable {
+        Some(amendable) if !situation.index.staged.is_empty() => {
+            staged == repo.tree_of(repo.commit(amendable.commit())?.parent())?
+        }
+        _ => false,
+    };
+    if matches!(stop, Stop::Emptied) || empties_head {
+        if !allow.covers(Code::EmptyCommit, &names) && !empties_head {
+            return Err(guards::refuse(repo, situation, Code::EmptyCommit, "This would make an empty commit."));
+        } else if !allow.covers(Code::EmptyCommit, &names) {
+            let message =
+                "This would make an empty commit. `skip` drops the commit; allowing empty_commit keeps it, empty.";
+            return Err(Failure::new(Code::EmptyCommit, message).next(Call::new("skip")));
+        }
+        cleared.waived.push(Code::EmptyCommit);
+    }
+    if is_uncommitted {
+        let (accepted, warnings) = conflict::guard_staged(repo, situation, allow)?;
+        cleared.accepted.extend(accepted);
+        cleared.warnings = warnings;
+    }
+    if let Stop::Unapplied { .. } = stop {
+        if !allow.covers(Code::SplitIncomplete, &names) {
+            let remaining = split::remaining(repo, situation)?;
+            let why = format!(
+                "The pieces do not add up to the commit: changes to {} are left.",
+                list(remaining.iter().map(|file| &file.path))
+            );
+            return Err(guards::refuse(repo, situation, Code::SplitIncomplete, &why).fact("remaining", remaining));
+        }
+        cleared.waived.push(Code::SplitIncomplete);
+    }
+    if let Some((rebase, head)) = situation.active_rebase().zip(head) {
+        let is_unmade = is_uncommitted || matches!(stop, Stop::Blocked(Block::StepNotMade));
+        let makes_target = is_unmade && !rebase.current().is_some_and(Step::folds);
+        let waiting = guards::waiting_fixups(rebase, is_unmade);
+        if !waiting.is_empty() && !makes_target && guards::is_wrong_target(repo, rebase, rebase.jump.unwrap_or(head))? {
+            guards::refuse_orphans(repo, &waiting, situation.incoming, allow, Call::new("proceed"))?;
+            cleared.orphans = waiting;
+        }
+    }
+    cleared.debris = Debris::of(repo, situation)?;
+    refuse_loose_changes(repo, situation, is_uncommitted || amendable.is_some(), &cleared.debris)?;
+    Ok(cleared)
+}
+
+/// Git replays only onto a clean working tree. Other operations do not mind what they leave alone.
+fn refuse_loose_changes(repo: &Repo, situation: &Situation, commits_staged: bool, debris: &Debris) -> Result<()> {
+    let changes = repo.local_changes()?;
+    let mut loose = if commits_staged { changes.unstaged } else { changes.paths() };
+    loose.retain(|path| !debris.has(path));
+    if situation.operation != Some(Operation::Rebase) {
+        loose.retain(|path| situation.index.staged.contains(path));
+    }
+    if loose.is_empty() {
+        return Ok(());
+    }
+    let adapt = loose.iter().fold(Call::new("resolve").with("adapt", true), |call, path| call.with("path", path));
+    let (way_on, next) = match situation.stop {
+        _ if situation.amendable().is_some() => ("Amend them in", Some(Call::new("amend").with("stage_tracked", true))),
+        Stop::Resolved | Stop::Emptied => {
+            ("If they belong to this commit, stage them with `resolve --adapt`", Some(adapt))
+        }
+        _ => ("Commit them with `git commit`", None),
+    };
+    let message = format!(
+        "Changes to {} would not be part of any commit. {way_on}, or undo them with `git restore`.",
+        list(&loose)
+    );
+    Err(Failure::new(Code::UnstagedChanges, message).fact("paths", loose).steps(next.map(Into::into)))
+}
+
+fn go_on(
+    session: &Session,
+    situation: &Situation,
+    mut run: Run,
+    cleared: Cleared,
+    request: &ProceedRequest,
+) -> Result<Driven> {
+    let repo = session.repo;
+    let (mut rebase, head) = rebase_of(situation)?;
+    run.record_unseen_stop(repo, &situation.stop, &rebase, head)?;
+    let owner = situation.incoming.or(gate::owner(&rebase));
+    for record in cleared.accepted {
+        if let Reason::Waived(code) = record.reason {
+            run.waive(code, owner);
+        }
+        run.events.accepted.push(Accepted { commit: owner, ..record });
+    }
+    run.events.taken_out.retain(|&commit| Some(commit) != situation.incoming);
+    cleared.waived.iter().for_each(|&code| run.waive(code, owner));
+    guards::keep_orphans(&mut run, &mut rebase, &cleared.orphans);
+    let is_waived = request.allow.covers(Code::CheckFailed, &[owner.as_slice(), &[head]].concat());
+    let waives_check = matches!(situation.stop, Stop::CheckFailed { .. }) && is_waived;
+    if waives_check {
+        run.waive(Code::CheckFailed, owner);
+    }
+    let mut driver = Driver::resume(session, run, &mut rebase)?;
+    driver.auto_resolve |= request.auto_resolve;
+    driver.driven.warnings = cleared.warnings;
+    cleared.debris.clear(repo, &mut driver.driven)?;
+    obstacles::clear_the_way(&mut driver, &mut rebase, head)?;
+
+    let message = request.message.as_deref();
+    let goes_on = match &situation.stop {
+        Stop::Resolved | Stop::Emptied | Stop::Blocked(Block::CommitNotMade) => {
+            driver.commit_step(&mut rebase, head, message)?
+                && driver.after_commit(&mut rebase, !request.no_keep_stop)?
+        }
+        Stop::Applied => {
+            fold_in(&mut driver, &mut rebase, situation, message)? && driver.after_commit(&mut rebase, false)?
+        }
+        Stop::Unapplied { .. } if rebase.before == Some(head) => {
+            skip::drop_current(&mut driver, &mut rebase, head).map(|()| true)?
+        }
+        Stop::CheckFailed { .. } => {
+            fold_in(&mut driver, &mut rebase, situation, message)?
+                && retry_check(&mut driver, &mut rebase, waives_check)?
+        }
+        Stop::Blocked(Block::StepNotMade) => step::requeue(repo, &mut rebase, head).map(|()| true)?,
+        Stop::Blocked(Block::Halted) if rebase.jump.is_some() => true,
+        Stop::Unapplied { .. } | Stop::Paused | Stop::Blocked(Block::Halted) => {
+            // Git made the commit and we were stopped before giving the turn that it is owed.
+            let is_owed = !matches!(situation.stop, Stop::Unapplied { .. })
+                && situation
+                    .rebase
+                    .as_ref()
+                    .and_then(|rebase| rebase.note.step.as_ref())
+                    .is_some_and(|note| note.closed_at.is_none());
+            driver.after_commit(&mut rebase, is_owed)?
+        }
+        Stop::Idle
+        | Stop::Conflicted
+        | Stop::Blocked(Block::HeadMoved { .. } | Block::BadTodo(_) | Block::HalfStarted | Block::CutShort(_)) => false,
+    };
+    if goes_on { driver.drive() } else { driver.stop() }
+}
+
+/// Amends HEAD with what is staged and with the message, if there is either.
+fn fold_in(driver: &mut Driver, rebase: &mut Rebase, situation: &Situation, message: Option<&str>) -> Result<bool> {
+    let Some(proof) = situation.amendable().filter(|_| message.is_some() || !situation.index.staged.is_empty()) else {
+        return Ok(true);
+    };
+    super::amend::note_amend(&mut driver.run, rebase, message);
+    driver.run.save(driver.repo)?;
+    let amended =
+        driver.try_commit(rebase, &NewCommit { amend: true, like: None, message, verify: message.is_some() })?;
+    super::amend::after_amend(driver.repo, &mut driver.run, rebase, &proof, message.is_some() && amended)?;
+    Ok(amended)
+}
+
+/// A failed `exec` runs again here. A failed check runs again as the next thing that the run does.
+fn retry_check(driver: &mut Driver, rebase: &mut Rebase, waived: bool) -> Result<bool> {
+    let head = driver.repo.head()?.commit.unwrap_or(rebase.onto);
+    let is_open = rebase.note.step.as_ref().is_none_or(|note| note.closed_at.is_none());
+    match rebase.current().cloned() {
+        Some(Step::Exec(command)) if is_open && !waived => {
+            rebase.save(driver.repo).and_then(|()| gate::exec(driver, &command))
+        }
+        step => {
+            if waived && !(is_open && matches!(step, Some(Step::Exec(_)))) {
+                rebase.note.gated = Some(head);
+            }
+            step::close(driver.repo, rebase, head).map(|()| true)
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Replacing the steps that are left.
+
+use super::{
+    Session,
+    driver::{Driver, rebase_of},
+    guards,
+};
+use crate::{
+    git::CarriedRef,
+    journal::{self, RunRef},
+    model::{Allow, Code, Id, Result},
+    plan::{Problems, check_coverage, read_todo},
+    state::Situation,
+    todo::Step,
+};
+
+pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
+    let repo = session.repo;
+    let situation = Situation::read(repo)?;
+    guards::require_operation(repo, &situation, "plan")?;
+    let no_todo = |_| {
+        guards::refuse(repo, &situation, Code::NothingInProgress, "Only a rebase with the merge backend has a todo.")
+    };
+    let (mut rebase, _) = rebase_of(&situation).map_err(no_todo)?;
+    let mut run = journal::peek_run(repo, &situation)?;
+    let todo = read_todo(repo, text, &rebase.done, rebase.branch.as_deref())?;
+
+    let steps = [&rebase.done[..], &todo[..]].concat();
+    let named = |steps: &[Step]| steps.iter().filter_map(Step::commit).collect::<Vec<Id>>();
+    let mut expected = if rebase.bad_todo.is_some() { run.originals.clone() } else { named(&rebase.todo) };
+    // What is done is as it is, and an original that an earlier todo left out may come back.
+    expected
+        .extend(named(&steps).into_iter().filter(|commit| run.originals.contains(commit)).chain(named(&rebase.done)));
+    let earlier = run
+        .waivers
+        .iter()
+        .filter(|waiver| matches!(waiver.code, Code::DuplicateCommits | Code::RefNotMoved))
+        .map(|waiver| (waiver.code, waiver.commit));
+    let allow = Allow(allow.0.iter().copied().chain(earlier).collect());
+    let mut problems = Problems::new(&allow);
+    check_coverage(repo, &mut run, &steps, &expected, &mut problems)?;
+    if let Some(problem) = problems.ranked().into_iter().next() {
+        return Err(problem);
+    }
+
+    // Git deletes a branch whose record outlives its `update-ref` line, so the two change together.
+    let mut carried = rebase.dir.carried_refs();
+    carried.retain(|carried| carried.after.is_some() || todo.contains(&Step::UpdateRef(carried.name.clone())));
+    for step in &todo {
+        if let Step::UpdateRef(name) = step
+            && carried.iter().all(|carried| carried.name != *name)
+        {
+            let before = repo.lookup(name)?;
+            carried.push(CarriedRef { name: name.clone(), before, after: None });
+            run.refs.retain(|moved| moved.name != *name);
+            run.refs.push(RunRef { name: name.clone(), before, after: None });
+        }
+    }
+    run.upstream.retain(|&commit| !named(&todo).contains(&commit));
+    run.messages.retain(|&commit, _| steps.iter().any(|step| step.commit() == Some(commit) && step.wants_turn()));
+    run.steps = steps;
+    run.register(repo).and_then(|()| run.write_backup_refs(repo)).and_then(|()| run.save(repo))?;
+    rebase.dir.write_carried_refs(repo, &carried)?;
+    (rebase.todo, rebase.bad_todo) = (todo, None);
+    rebase.note.run = Some(run.id.clone());
+    rebase.save(repo)?;
+    rebase.dir.remove("dropped")?;
+    Driver::new(session, run).park(&rebase)
+}

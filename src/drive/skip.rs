@@ -1,0 +1,178 @@
+//! Dropping the commit being applied.
+
+use super::{
+    Driven, Session,
+    debris::Debris,
+    driver::{Driver, rebase_of},
+    emptied::Emptied,
+    guards,
+    hidden::{self, HiddenEdits},
+    obstacles, other, step,
+};
+use crate::{
+    git::{NewCommit, Repo},
+    journal::{self, Saved, aside, backup},
+    model::{Allow, Call, Code, Id, Result, list},
+    state::{Block, Discarding, Moved, Operation, Rebase, Situation, Stop},
+    todo::{Action, Step},
+};
+
+#[derive(Default)]
+pub struct SkipRequest {
+    pub auto_resolve: bool,
+    pub allow: Allow,
+}
+
+/// Returns the commit that was skipped, where there is one.
+pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Driven, Option<Id>)> {
+    let repo = session.repo;
+    let situation = Situation::read(repo)?;
+    let operation = guards::require_operation(repo, &situation, "skip")?;
+    if !matches!(situation.stop, Stop::Blocked(Block::CutShort(Discarding::Skip))) {
+        guards::require_on_track(repo, &situation)?;
+    }
+    let is_between = matches!(situation.stop, Stop::Paused | Stop::CheckFailed { .. } | Stop::Blocked(Block::Halted));
+    let has_step = situation.active_rebase().is_none_or(|rebase| rebase.current().is_some_and(Step::commits));
+    let emptied = Emptied::find(repo, &situation)?;
+    if emptied.is_none() && (operation == Operation::Merge || is_between || !has_step) {
+        return Err(guards::refuse(
+            repo,
+            &situation,
+            Code::CannotSkip,
+            "No commit is being applied, so there is none to skip.",
+        ));
+    }
+    let run = (operation == Operation::Rebase).then(|| journal::peek_run(repo, &situation)).transpose()?;
+    let hidden = HiddenEdits::read(repo)?;
+    let driven = match run {
+        Some(run) if situation.active_rebase().is_some() => {
+            skip_step(session, &situation, run, emptied.as_ref(), request)?
+        }
+        mut run => {
+            if let Some(run) = &mut run {
+                run.events.skipped.extend(situation.incoming);
+                run.register(repo).and_then(|()| run.save(repo))?;
+            }
+            let saved = other::save_and_let_go(repo, &situation, "skip", situation.head.commit)?;
+            let mut driven = Driven { saved: Some(saved), ..Driven::default() };
+            let in_the_way = aside::in_the_way_of_reset(repo, &[situation.head.commit])?;
+            let output = other::with_files_aside(repo, &in_the_way, &mut driven, |driven| {
+                other::step_sequence(repo, operation, "--skip", driven)
+            })?;
+            other::after_git(repo, run, &output, driven)?
+        }
+    };
+    Ok((hidden.restore(repo, driven)?, situation.incoming.or(emptied.map(|emptied| emptied.last))))
+}
+
+/// Saves all that checking out `target` by force would destroy, untracked files in its way included.
+pub fn save_before_reset(repo: &Repo, verb: &str, target: Option<Id>) -> Result<Saved> {
+    let in_the_way = aside::in_the_way_of_reset(repo, &[target])?;
+    journal::save_work(repo, verb, &repo.untracked_among(&in_the_way)?)
+}
+
+/// Keeps the run's commits, where somebody has checked out something else and the saved work will not lead to them.
+pub fn save_commits_left_behind(repo: &Repo, situation: &Situation, driven: &mut Driven) -> Result<()> {
+    if let Stop::Blocked(Block::HeadMoved { expected, how: Moved::CheckedOut }) = situation.stop
+        && situation.rebase.as_ref().is_some_and(|rebase| expected != rebase.onto)
+    {
+        let message = format!(
+            "The run's commits, up to {}, are kept in {}.",
+            repo.commit(expected)?,
+            backup::save_tip(repo, expected)?
+        );
+        driven.warn("work_saved", message);
+    }
+    Ok(())
+}
+
+fn skip_step(
+    session: &Session,
+    situation: &Situation,
+    mut run: journal::Run,
+    emptied: Option<&Emptied>,
+    request: &SkipRequest,
+) -> Result<Driven> {
+    let repo = session.repo;
+    let (mut rebase, head) = rebase_of(situation)?;
+    run.record_unseen_stop(repo, &situation.stop, &rebase, head)?;
+    let along = emptied.map(|emptied| emptied.drop_earlier_steps(&mut run, &mut rebase)).unwrap_or_default();
+    let folds = rebase.current().is_some_and(Step::folds);
+    let orphans = if folds { Vec::new() } else { guards::waiting_fixups(&rebase, false) };
+    guards::refuse_orphans(repo, &orphans, situation.incoming, &request.allow, Call::new("skip"))?;
+    guards::keep_orphans(&mut run, &mut rebase, &orphans);
+
+    let before = rebase.before.unwrap_or(head);
+    let saved = save_before_reset(repo, "skip", Some(before))?;
+    if emptied.is_some() {
+        // The lists and the note change as one, so that a skip which is cut short is repeated as the same skip.
+        rebase.step_note().discarding = Some(Discarding::Skip);
+        run.register(repo).and_then(|()| run.save(repo))?;
+        rebase.note.run = Some(run.id.clone());
+        rebase.dir.remove("current-fixups").and_then(|()| rebase.save(repo))?;
+    }
+    let mut driver = Driver::resume(session, run, &mut rebase)?;
+    if !along.is_empty() {
+        let message = format!("Nothing was left of {}, so that goes with the skip.", list(repo.commit_refs(&along)?));
+        driver.driven.warn("discarded", message);
+    }
+    driver.auto_resolve |= request.auto_resolve;
+    driver.driven.saved = Some(saved);
+    discard_leftovers(repo, situation, &mut driver.driven)?;
+    let made = if head == before { Vec::new() } else { repo.range(head, rebase.real(before).as_slice())? };
+    if made.len() > 1 {
+        let commits = list(repo.commit_refs(&made)?);
+        driver
+            .driven
+            .warn("discarded", format!("Every commit of this stop goes with the skip: {commits}. `backups` has them."));
+    }
+    aside::move_away(repo, &driver.run.id, &aside::in_the_way_of_reset(repo, &[Some(before)])?)?;
+    rebase.begin_discarding(Discarding::Skip)?;
+    hidden::clear_for_checkout(repo, Some(before))?;
+    repo.clear_rerere()?;
+    repo.reset_hard(before)?;
+    let target = repo.commit(before)?;
+    let message = step::target_message(repo, &rebase, &target)?;
+    if folds && message != target.message {
+        repo.make_commit(&NewCommit { amend: true, message: Some(&message), ..NewCommit::default() })?.success()?;
+    }
+    let head = repo.head()?.commit.unwrap_or(before);
+    drop_current(&mut driver, &mut rebase, head)?;
+    obstacles::clear_the_way(&mut driver, &mut rebase, head)?;
+    driver.drive()
+}
+
+/// Sees to the untracked files that a reset would leave behind: those of a checkout that was cut short, and those that a
+/// commit added while it is taken out. Staged again, an unchanged one of the latter goes with the reset.
+pub fn discard_leftovers(repo: &Repo, situation: &Situation, driven: &mut Driven) -> Result<()> {
+    Debris::of(repo, situation)?.clear(repo, driven)?;
+    let Stop::Unapplied { whole } = situation.stop else { return Ok(()) };
+    let added = repo
+        .diff_trees(repo.tree_of(situation.head.commit)?, repo.tree_of(whole)?)?
+        .into_iter()
+        .filter(|change| change.old.is_none());
+    let added: Vec<_> = added.map(|change| change.path).collect();
+    let edited = repo.diff_trees(repo.tree_of(whole)?, repo.with_working_files(repo.tree_of(whole)?, &added)?)?;
+    let unchanged: Vec<_> = added.into_iter().filter(|path| edited.iter().all(|change| change.path != *path)).collect();
+    repo.stage_from_tree(repo.tree_of(whole)?, &unchanged)
+}
+
+/// Makes the current step a `drop`, with HEAD back where the step began.
+pub fn drop_current(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<()> {
+    if let Some(last) = rebase.done.len().checked_sub(1) {
+        drop_done(&mut driver.run, rebase, last);
+    }
+    driver.run.save(driver.repo)?;
+    step::close(driver.repo, rebase, head)
+}
+
+/// Makes the done step at `at` a `drop`, and returns its commit.
+pub fn drop_done(run: &mut journal::Run, rebase: &mut Rebase, at: usize) -> Option<Id> {
+    let step = rebase.done.get_mut(at)?;
+    let commit = step.commit()?;
+    run.events.skipped.insert(commit);
+    let planned = run.steps.iter_mut().find(|step| step.commit() == Some(commit));
+    planned.into_iter().chain([step]).for_each(|step| *step = Step::Commit(Action::Drop, commit));
+    rebase.rewritten.retain(|&(old, _)| old != commit);
+    Some(commit)
+}

@@ -1,0 +1,172 @@
+//! Taking a step's commit back out, and committing it again in pieces.
+
+use super::{
+    Driven, Session,
+    driver::rebase_of,
+    guards,
+    pieces::{self, RemainingFile},
+};
+use crate::{
+    git::{Kind, NewCommit, Repo, Sides},
+    journal,
+    model::{Accepted, Allow, Call, Code, Failure, Id, RepoPath, Result, list},
+    state::{Situation, Stop},
+    todo::Step,
+};
+
+pub struct Piece {
+    /// Tidied, and not empty.
+    pub message: String,
+    pub paths: Vec<RepoPath>,
+    pub hunks: Vec<String>,
+    pub rest: bool,
+}
+
+/// What is not in commits yet; nothing unless the step's commit is taken out.
+pub fn remaining(repo: &Repo, situation: &Situation) -> Result<Vec<RemainingFile>> {
+    match situation.stop {
+        Stop::Unapplied { whole } => remaining_of(repo, whole, situation.head.commit),
+        _ => Ok(Vec::new()),
+    }
+}
+
+fn remaining_of(repo: &Repo, whole: Id, current: Option<Id>) -> Result<Vec<RemainingFile>> {
+    let sides = repo.replay_sides(whole, repo.tree_of(current)?)?;
+    let Sides { base, branch, replaying } = sides;
+    // What a piece changed beyond the commit is not to be taken back by the rest.
+    let merged = repo.merge(sides)?;
+    let touched = repo.diff_trees(base, replaying)?;
+    let mut files = pieces::remaining(repo, base, branch, if merged.clean { merged.tree } else { replaying })?;
+    files.retain(|file| touched.iter().any(|change| change.path == file.path));
+    Ok(files)
+}
+
+pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<Driven> {
+    let repo = session.repo;
+    let situation = Situation::read(repo)?;
+    let whole = splittable(repo, &situation)?;
+    let (mut rebase, head) = rebase_of(&situation)?;
+    let mut run = journal::peek_run(repo, &situation)?;
+    let takes_out = matches!(situation.stop, Stop::Applied);
+    let original = repo.commit(whole)?;
+    let parent = if takes_out { original.parent().or(rebase.fake_root).unwrap_or(head) } else { head };
+    let chosen =
+        piece.map(|piece| choose(repo, &remaining_of(repo, whole, Some(parent))?, parent, piece)).transpose()?;
+    if let Some((tree, _)) = &chosen {
+        let waived = guards::check_markers(repo, &situation, *tree, allow)?;
+        (!waived.is_empty()).then(|| run.waive(Code::Markers, situation.incoming));
+        run.events.accepted.extend::<Vec<Accepted>>(waived);
+    }
+
+    super::amend::note_amend(&mut run, &rebase, None);
+    run.events.taken_out.extend(situation.incoming);
+    run.register(repo).and_then(|()| run.save(repo))?;
+    let noted = rebase.note.clone();
+    rebase.note.run = Some(run.id.clone());
+    rebase.step_note().taken_out = Some(whole);
+    rebase.save_note()?;
+    if takes_out {
+        // HEAD first: an index that is ahead of it would pass for staged changes that undo the commit.
+        repo.reset_soft(parent).and_then(|()| repo.reset_mixed(parent))?;
+        repo.set_pseudo_refs(&[("ORIG_HEAD", Some(rebase.orig_head))])?;
+    }
+    let (mut driven, fixups) = (Driven::default(), guards::waiting_fixups(&rebase, false));
+    if !fixups.is_empty() {
+        let message = format!(
+            "{} will go into the last piece. Commit the piece that it belongs to last, or make it a `pick` with `todo --set`.",
+            list(repo.commit_refs(&fixups)?)
+        );
+        driven.warn("fixups_follow", message);
+    }
+    let Some((piece, (tree, paths))) = piece.zip(chosen) else { return Ok(driven) };
+
+    // What was staged by hand is not part of this piece, and is staged again afterwards.
+    let (staged, others) = (repo.staged_tree(Some(parent))?, &situation.index.staged);
+    let touched = [&paths[..], others].concat();
+    for path in paths.iter().filter(|path| others.contains(path)) {
+        if driven.saved.is_none() && repo.file_at(staged, path)? != repo.file_at(tree, path)? {
+            driven.saved = Some(journal::save_work(repo, "split", &[])?);
+        }
+    }
+    [tree, staged].into_iter().try_for_each(|tree| repo.keep(tree, Kind::Tree))?;
+    repo.stage_from_tree(tree, &touched)?;
+    let commit = NewCommit {
+        amend: rebase.real(parent).is_none(),
+        like: Some(&original),
+        message: Some(&piece.message),
+        verify: true,
+    };
+    let output = repo.make_commit(&commit)?;
+    if output.ok() {
+        let others: Vec<RepoPath> = others.iter().filter(|path| !paths.contains(path)).cloned().collect();
+        return repo.stage_from_tree(staged, &others).map(|()| driven);
+    }
+    repo.stage_from_tree(staged, &touched)?;
+    if takes_out {
+        repo.reset_mixed(head)?;
+        crate::state::Note { run: Some(run.id), ..noted }.write(&rebase.dir)?;
+    }
+    Err(output.failure())
+}
+
+/// The commit to be split.
+fn splittable(repo: &Repo, situation: &Situation) -> Result<Id> {
+    let refuse = |why: &str| Err(guards::refuse(repo, situation, Code::CannotSplit, why));
+    let step = situation.active_rebase().and_then(|rebase| rebase.current());
+    match (&situation.stop, situation.head.commit) {
+        (Stop::Unapplied { whole }, _) => Ok(*whole),
+        (Stop::Applied, _) if step.is_some_and(|step| step.folds() || matches!(step, Step::Merge(_))) => {
+            refuse("A merge or a fixup cannot be split.")
+        }
+        (Stop::Applied, Some(head)) if repo.changes_of(head)?.is_empty() => {
+            refuse("The commit is empty, so there is nothing to split.")
+        }
+        (Stop::Applied, _) if !situation.index.staged.is_empty() => {
+            let message = format!(
+                "Changes to {} are staged, and would get mixed up with the pieces. Amend them in first, or unstage them.",
+                list(&situation.index.staged)
+            );
+            Err(Failure::new(Code::CannotSplit, message).next(Call::new("amend")))
+        }
+        (Stop::Applied, Some(head)) => Ok(head),
+        (Stop::Idle, _) => Err(Failure::new(
+            Code::CannotSplit,
+            "No rebase is stopped on a commit. Stop on the one to split with `start BASE --edit REV`.",
+        )),
+        _ => refuse("Only a commit that this step has made can be split, and there is none."),
+    }
+}
+
+/// The tree of the piece, and the paths that it changes.
+fn choose(repo: &Repo, files: &[RemainingFile], parent: Id, piece: &Piece) -> Result<(Id, Vec<RepoPath>)> {
+    if let Some(path) = piece.paths.iter().find(|path| !files.iter().any(|file| file.path.is_within(path))) {
+        let message = format!(
+            "Nothing is left to commit at {path}. What is left: {}.",
+            list(files.iter().map(|file| &file.path))
+        );
+        return Err(Failure::new(Code::UnknownPath, message).fact("path", path));
+    }
+    let ids = || files.iter().flat_map(|file| &file.hunks).map(|hunk| &hunk.id);
+    let is_named = |id: &String| piece.hunks.iter().any(|named| named.trim().eq_ignore_ascii_case(id));
+    if let Some(id) = piece.hunks.iter().find(|named| !ids().any(|id| named.trim().eq_ignore_ascii_case(id))) {
+        return Err(Failure::usage(format!(
+            "{id:?} is not a hunk that is left. These are: {}. `split` alone shows them.",
+            list(ids())
+        )));
+    }
+    let mut edits = Vec::new();
+    for file in files {
+        let is_whole = piece.rest || piece.paths.iter().any(|path| file.path.is_within(path));
+        if is_whole || file.hunks.iter().any(|hunk| is_named(&hunk.id)) {
+            edits.push((file.path.clone(), file.with(repo, |hunk| is_whole || is_named(&hunk.id))?));
+        }
+    }
+    if edits.is_empty() {
+        return Err(Failure::usage(
+            "Say what goes into the piece: --path, --hunk or --rest. `split` alone lists the hunks.",
+        ));
+    }
+    let before = repo.tree_of(parent)?;
+    let tree = repo.edit_tree(before, &edits)?;
+    Ok((tree, repo.diff_trees(before, tree)?.into_iter().map(|change| change.path).collect()))
+}

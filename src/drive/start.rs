@@ -1,0 +1,132 @@
+//! Beginning a run. The journal and the backup exist before anything moves.
+
+use super::{Driven, Session, Standing, driver::Driver, ending, guards, standing::End};
+use crate::{
+    git::{CarriedRef, Repo},
+    journal::{self, Autostash, Run, aside, backup},
+    model::{Allow, Call, Code, Failure, Result, list},
+    plan::{self, Plan},
+    replay::Progress,
+    state::{Block, Stop},
+    verdict::Audit,
+};
+
+/// Why no run can start here now, whatever its plan.
+pub fn readiness(repo: &Repo, standing: &Standing, allow: &Allow) -> Option<Failure> {
+    let situation = &standing.situation;
+    if situation.operation.is_some() && !matches!(situation.stop, Stop::Blocked(Block::HalfStarted)) {
+        return Some(guards::refuse(repo, situation, Code::InProgress, "Something is already in progress here."));
+    }
+    if let Some((run, _)) = standing.interrupted_undo() {
+        let message = "An undo was interrupted. Complete it first.";
+        return Some(Failure::new(Code::InProgress, message).next(super::undo::repeat(run)));
+    }
+    if allow.covers(Code::UnverifiedRun, &[]) {
+        return None;
+    }
+    let why = match standing.damaged.first() {
+        Some((_, failure)) => failure.message.clone(),
+        None => standing.unverified().map(|_| "The last run on this branch has ended, and its verdict is not ok or not yet taken. Take it with `finish`, or go back with `undo`.")?.into(),
+    };
+    Some(Failure::new(Code::UnverifiedRun, why).next(Call::new(if standing.damaged.is_empty() {
+        "finish"
+    } else {
+        "status"
+    })))
+}
+
+/// `standing` must be ready, and read under the session's lock.
+pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Driven> {
+    let repo = session.repo;
+    if let Some(problem) = plan.problems.first() {
+        return Err(problem.clone());
+    }
+    let mut driven = Driven { warnings: std::mem::take(&mut plan.warnings), ..Driven::default() };
+    if close_earlier_runs(repo, standing, &mut plan.run, &mut driven)? {
+        let dirty = repo.local_changes()?.paths();
+        plan.collisions = plan::collisions(repo, &plan.run, &plan.forecast, &dirty)?;
+        plan.stashes = !dirty.is_empty();
+    }
+    if plan.changes_nothing(repo)? {
+        driven.verdict = Some(Audit::of(&plan.run, plan.run.old_tip).judge(repo)?.0);
+        return Ok(driven);
+    }
+
+    let mut driver = Driver { driven, answers: plan.answers, ..Driver::new(session, plan.run) };
+    let handoff = driver.replay_in_memory(beginning(&driver.run))?;
+    let run = &mut driver.run;
+    if plan.stashes {
+        let commit = repo.snapshot(
+            Some(run.old_tip),
+            &[],
+            &format!("On {}: autostash\n", run.branch.as_deref().map_or("HEAD", crate::git::short_ref)),
+        )?;
+        run.autostash = Some(Autostash { commit, with_git: false, returned: false, conflicted: false });
+    }
+    run.id = journal::new_id(repo)?;
+    run.save(repo).inspect_err(|_| drop(journal::remove(repo, &run.id)))?;
+    let prepared = run.write_backup_refs(repo).and_then(|()| {
+        aside::move_away(repo, &run.id, &plan.collisions)?;
+        if plan.stashes { repo.reset_hard(run.old_tip) } else { Ok(()) }
+    });
+    let refusal = match prepared {
+        Err(failure) => failure,
+        Ok(()) => match driver.launch(handoff, plan.upstream_name.as_deref())? {
+            Ok(handed) => return driver.carry_on(handed),
+            Err(output) => output.failure(),
+        },
+    };
+    Err(take_back(repo, driver.run, refusal))
+}
+
+pub fn beginning(run: &Run) -> Progress {
+    let carried =
+        run.refs.iter().skip(1).map(|moved| CarriedRef { name: moved.name.clone(), before: moved.before, after: None });
+    Progress { head: run.onto, steps: run.steps.clone(), carried: carried.collect(), ..Progress::default() }
+}
+
+/// Returns whether there were any, since closing them may have returned files.
+fn close_earlier_runs(repo: &Repo, standing: Standing, new: &mut Run, driven: &mut Driven) -> Result<bool> {
+    let standing = ending::quit_half_started(repo, standing, driven)?;
+    let any = !standing.open.is_empty() || !standing.damaged.is_empty();
+    for (mut run, end) in standing.open {
+        if end == End::Completed {
+            new.waive(Code::UnverifiedRun, None);
+            ending::give_back(repo, &mut run, driven)?;
+            run.write_backup_refs(repo)
+                .and_then(|()| run.save(repo))
+                .and_then(|()| journal::close_marker(repo, &run.id))?;
+        } else {
+            ending::close_aborted(repo, run, driven)?;
+        }
+    }
+    for (id, _) in standing.damaged {
+        ending::close_damaged(repo, &id, driven)?;
+    }
+    (driven.ended, driven.set_aside) = (None, Vec::new());
+    Ok(any)
+}
+
+/// Git would not begin, as when the `pre-rebase` hook says no. All goes back to how it was.
+pub fn take_back(repo: &Repo, mut run: Run, refusal: Failure) -> Failure {
+    let mut driven = Driven::default();
+    let undone = ending::give_back(repo, &mut run, &mut driven).and_then(|()| {
+        driven.warnings.retain(|warning| warning.code != "checkout_cut_short");
+        if driven.warnings.is_empty() {
+            backup::delete(
+                repo,
+                &backup::list(repo)?.into_iter().filter(|kept| kept.id == run.id).collect::<Vec<_>>(),
+            )?;
+            journal::remove(repo, &run.id)?;
+        }
+        Ok(())
+    });
+    match undone {
+        Ok(()) if driven.warnings.is_empty() => refusal,
+        _ => {
+            let left = list(driven.warnings.iter().map(|warning| &warning.message));
+            Failure { message: format!("{} Not everything could be put back. {left}", refusal.message), ..refusal }
+                .next(Call::new("status"))
+        }
+    }
+}

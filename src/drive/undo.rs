@@ -1,0 +1,302 @@
+//! Putting every ref of a run back where it was, or forward again, with the working tree following.
+
+use super::{Driven, End, Session, Standing, debris::Debris, ending, guards, hidden::HiddenEdits, skip, standing};
+use crate::{
+    git::{Head, RefUpdate, Repo, short_ref},
+    journal::{self, Phase, Run, RunRef, aside, backup},
+    model::{Allow, Call, Change, Code, Failure, Id, Next, Result, list},
+    state::Operation,
+};
+
+#[derive(Default)]
+pub struct UndoRequest {
+    /// The latest run on this branch if none is given.
+    pub id: Option<String>,
+    pub redo: bool,
+    pub allow: Allow,
+}
+
+/// The call that completes an interrupted undo.
+pub fn repeat(run: &Run) -> Call {
+    let call = Call::new("undo").with("id", &*run.id);
+    if run.phase == Phase::Redoing { call.with("redo", true) } else { call }
+}
+
+/// The run to take back, and whether its journal may be written.
+struct Subject {
+    run: Run,
+    is_readable: bool,
+}
+
+/// Returns the refs that moved, from where they stood.
+pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<RunRef>)> {
+    let repo = session.repo;
+    let standing = Standing::read(repo)?;
+    let situation = &standing.situation;
+    let in_progress = || {
+        guards::refuse(
+            repo,
+            situation,
+            Code::InProgress,
+            "`undo` takes back a run that has ended; for what is under way there is `abort`.",
+        )
+    };
+    if situation.operation.is_some_and(|operation| operation != Operation::Unknown) {
+        return Err(in_progress());
+    }
+    let Subject { mut run, is_readable } = find(repo, &standing, request.id.as_deref())?;
+    // The conflict is that of the run's own stash, which fits again once the run is undone.
+    let stash_conflicts = situation.operation.is_some();
+    let is_own_stash = |stash: journal::Autostash| stash.conflicted || stash.with_git || !stash.returned;
+    if stash_conflicts && (request.redo || !run.autostash.is_some_and(is_own_stash)) {
+        return Err(in_progress());
+    }
+    let (updates, overwritten) = plan_moves(repo, &run, &situation.head, request)?;
+    let checked_out = situation.head.branch.as_deref().unwrap_or("HEAD");
+    let switch = updates.iter().find(|update| update.name == checked_out).and_then(|update| update.from.zip(update.to));
+    let debris = debris_of(repo, &run, &situation.head)?;
+    if let Some((from, to)) = switch.filter(|_| !stash_conflicts) {
+        refuse_changes_in_the_way(repo, from, to, &debris)?;
+    }
+
+    let mut driven = Driven::default();
+    debris.clear(repo, &mut driven)?;
+    let save = |run: &Run| if is_readable { run.save(repo) } else { Ok(()) };
+    if run.new_tip().is_some() {
+        run.write_backup_refs(repo)?;
+    }
+    for tip in overwritten {
+        driven.warn(
+            "branch_moved",
+            format!("The newer work, {}, is kept in {}.", repo.commit(tip)?, backup::save_tip(repo, tip)?),
+        );
+    }
+    let is_recreated = |update: &&RefUpdate| {
+        let was_there = |moved: &RunRef| moved.name == update.name && moved.before.and(moved.after).is_some();
+        update.from.is_none() && run.refs.iter().any(was_there)
+    };
+    for update in updates.iter().filter(is_recreated) {
+        let message = format!(
+            "{} had been deleted or renamed since, and is made again. A branch that it was renamed to is left as it is.",
+            short_ref(&update.name)
+        );
+        driven.warn("branch_recreated", message);
+    }
+    if !request.redo && !updates.is_empty() {
+        warn_of_push(repo, &run, &mut driven)?;
+    }
+    let was_done = !updates.is_empty() || matches!(run.phase, Phase::Undoing | Phase::Redoing | Phase::Ended);
+    if !updates.is_empty() {
+        let earlier = std::mem::replace(&mut run.phase, if request.redo { Phase::Redoing } else { Phase::Undoing });
+        if let (true, Some(head), Some(stash)) = (stash_conflicts, situation.head.commit, &mut run.autostash) {
+            driven.saved = Some(skip::save_before_reset(repo, "undo", Some(head))?);
+            *stash = journal::Autostash { with_git: false, returned: false, conflicted: false, ..*stash };
+            save(&run).and_then(|()| repo.reset_hard(head))?;
+        }
+        save(&run)?;
+        if let Err(failure) = move_all(repo, &run.id, &updates, switch) {
+            // If that fails too the undo stays open, and `status` says to repeat it.
+            if matches!(take_back(repo, &run, &updates, &situation.head), Ok(true)) {
+                save(&Run { phase: earlier, ..run })?;
+            }
+            return Err(failure);
+        }
+    }
+    let moves =
+        updates.into_iter().map(|update| RunRef { name: update.name, before: update.from, after: update.to }).collect();
+    if !is_readable {
+        ending::close_damaged(repo, &run.id, &mut driven)?;
+    } else if request.redo && was_done {
+        return Ok((ending::conclude(repo, run, None, driven)?, moves));
+    } else if !request.redo {
+        ending::give_back(repo, &mut run, &mut driven)?;
+        run.phase = if run.new_tip().is_some() { Phase::Undone } else { Phase::Aborted };
+        run.save(repo)?;
+    }
+    Ok((Driven { ended: Some(run), ..driven }, moves))
+}
+
+fn warn_of_push(repo: &Repo, run: &Run, driven: &mut Driven) -> Result<()> {
+    let target = run.branch.as_deref().and_then(|branch| repo.push_target(branch));
+    let made = run.new_tip().filter(|&tip| Some(tip) != run.onto);
+    if let Some((target, made)) = target.zip(made)
+        && let Some(pushed) = repo.last_known(&target)?
+        && repo.is_ancestor(made, pushed)?
+    {
+        driven.warn("published", format!("{target} has this run's commits, and an undo does not take back a push."));
+    }
+    Ok(())
+}
+
+fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
+    let head = &standing.situation.head;
+    let here = head.branch.as_deref().unwrap_or("HEAD");
+    let runs: Vec<backup::Kept> = backup::list(repo)?.into_iter().filter(|kept| !kept.moved.is_empty()).collect();
+    let worktree = journal::worktree_name(repo);
+    let is_ours =
+        |kept: &&backup::Kept| journal::load(repo, &kept.id).ok().flatten().is_none_or(|run| run.worktree == worktree);
+    let moves_here = |kept: &&backup::Kept| {
+        kept.moved.iter().any(|moved| moved.name == here) && (head.branch.is_some() || is_ours(kept))
+    };
+    let kept = match id.map(str::trim) {
+        Some(id) => runs.iter().find(|kept| kept.id == id),
+        None => runs.iter().rev().find(moves_here).or_else(|| runs.iter().rev().find(is_ours)),
+    };
+    if let Some((run, _)) = standing.open.iter().find(|(run, _)| Some(&*run.id) == kept.map(|kept| &*kept.id).or(id)) {
+        return Ok(Subject { run: run.clone(), is_readable: true });
+    }
+    let Some(kept) = kept else {
+        let failure = match id {
+            Some(id) => Failure::new(Code::UnknownBackup, format!("No run has the id {id:?}. `backups` lists them.")),
+            None => Failure::new(Code::NothingToUndo, "No run has been made here, so there is nothing to undo."),
+        };
+        return Err(failure.next(Call::new("backups")));
+    };
+    if let Ok(Some(mut run)) = journal::load(repo, &kept.id) {
+        if run.phase == Phase::Running && standing::is_under_way_elsewhere(repo, &run.id) {
+            return Err(Failure::new(
+                Code::InProgress,
+                "That run is still under way in another worktree. Abort it there.",
+            ));
+        }
+        standing::end_of(repo, &mut run)?;
+        return Ok(Subject { run, is_readable: true });
+    }
+    // The refs are enough.
+    let mut refs = kept.moved.clone();
+    refs.sort_by_key(|moved| moved.name != here);
+    let branch = Some(refs[0].name.clone()).filter(|name| name != "HEAD");
+    let mut run = Run {
+        id: kept.id.clone(),
+        ..Run::new(repo, branch, refs[0].before.or(refs[0].after).unwrap_or(repo.empty_tree()))
+    };
+    run.refs = refs;
+    if run.new_tip().is_none() && standing::end_of(repo, &mut run)? == End::Aborted {
+        run.phase = Phase::Aborted;
+    }
+    Ok(Subject { run, is_readable: false })
+}
+
+/// The transaction, and the newer tips that it was allowed to leave behind.
+fn plan_moves(repo: &Repo, run: &Run, head: &Head, request: &UndoRequest) -> Result<(Vec<RefUpdate>, Vec<Id>)> {
+    let moved: Vec<&RunRef> =
+        run.refs.iter().filter(|moved| run.new_tip().is_some() && moved.before != moved.after).collect();
+    let now = repo.lookup_all(&moved.iter().map(|moved| &*moved.name).collect::<Vec<_>>())?;
+    let elsewhere = repo.branches_elsewhere()?;
+    let again = || {
+        let call = Call::new("undo").with("id", &*run.id);
+        if request.redo { call.with("redo", true) } else { call }
+    };
+    let (mut updates, mut overwritten) = (Vec::new(), Vec::new());
+    for (moved, now) in moved.into_iter().zip(now) {
+        let (from, to) = if request.redo { (moved.before, moved.after) } else { (moved.after, moved.before) };
+        let name = short_ref(&moved.name);
+        if let ("HEAD", Some(branch), Some(from)) = (&*moved.name, &head.branch, from) {
+            let message = format!(
+                "That run was made on a detached HEAD, and {} is checked out now. Go back to where the run left HEAD first.",
+                short_ref(branch)
+            );
+            let detach = Next::git(["checkout", "--detach", &from.to_string()]);
+            return Err(Failure::new(Code::HeadMoved, message).next(detach).next(again()));
+        }
+        if now == to {
+            continue;
+        }
+        if let Some((_, place)) = elsewhere.iter().find(|(other, _)| *other == moved.name) {
+            let message = format!(
+                "{name} is checked out in {}, whose files would no longer match it. Run this there, or switch that worktree to another branch.",
+                place.display()
+            );
+            return Err(Failure::new(Code::BranchInUse, message));
+        }
+        let is_kept = |now: Id| {
+            [from, to]
+                .into_iter()
+                .flatten()
+                .try_fold(false, |kept, end| Ok::<_, Failure>(kept || repo.is_ancestor(now, end)?))
+        };
+        // A run that was already taken back is not taken back again over what came after.
+        let is_repeat = run.phase == if request.redo { Phase::Verified } else { Phase::Undone };
+        let waived = now.is_some_and(|now| request.allow.covers(Code::BranchMoved, &[now]));
+        match now {
+            Some(now) if is_kept(now)? => {}
+            Some(now) if waived => overwritten.push(now),
+            Some(_) if is_repeat => continue,
+            Some(now) => {
+                let message = format!(
+                    "{name} has moved on to {} since, and that would be lost. Allow branch_moved to move it anyway: the newer tip is then kept as a backup.",
+                    repo.commit(now)?
+                );
+                let again = again().allow(Code::BranchMoved);
+                return Err(Failure::new(Code::BranchMoved, message).fact("ref", &moved.name).next(again));
+            }
+            None => {}
+        }
+        updates.push(RefUpdate { name: moved.name.clone(), from: now, to });
+    }
+    Ok((updates, overwritten))
+}
+
+/// What an undo or a redo that was cut short has done to the files, if it had not moved the branch yet.
+fn debris_of(repo: &Repo, run: &Run, head: &Head) -> Result<Debris> {
+    let moved = run.refs.iter().find(|moved| moved.name == head.branch.as_deref().unwrap_or("HEAD"));
+    let (from, to) = match (run.phase, moved.and_then(|moved| moved.before.zip(moved.after))) {
+        (Phase::Undoing, Some((before, after))) => (after, before),
+        (Phase::Redoing, Some(ends)) => ends,
+        _ => return Ok(Debris::default()),
+    };
+    match head.commit {
+        Some(head) if head != to && from != to => Debris::towards(repo, head, repo.tree_of(to)?),
+        _ => Ok(Debris::default()),
+    }
+}
+
+/// Puts the files back after a failure, unless a ref has moved. Returns whether it did.
+fn take_back(repo: &Repo, run: &Run, updates: &[RefUpdate], head: &Head) -> Result<bool> {
+    let now = repo.lookup_all(&updates.iter().map(|update| &*update.name).collect::<Vec<_>>())?;
+    if updates.iter().zip(now).any(|(update, now)| update.from != now) {
+        return Ok(false);
+    }
+    debris_of(repo, run, head)?.clear(repo, &mut Driven::default())?;
+    aside::put_back(repo, &run.id)?;
+    // A stash that was taken away for the undo is only returned by completing it.
+    Ok(run.autostash.is_none_or(|stash| stash.returned))
+}
+
+fn refuse_changes_in_the_way(repo: &Repo, from: Id, to: Id, debris: &Debris) -> Result<()> {
+    let (changes, staged) = (repo.local_changes()?, repo.staged_tree(Some(from))?);
+    let hidden = HiddenEdits::read(repo)?.paths();
+    let mut in_the_way = Vec::new();
+    for change in repo.diff_trees(repo.tree_of(from)?, repo.tree_of(to)?)? {
+        let is_there = debris.has(&change.path) || repo.file_at(staged, &change.path)? == change.new;
+        if !is_there && [&changes.staged, &changes.unstaged, &hidden].iter().any(|paths| paths.contains(&change.path)) {
+            in_the_way.push(change.path);
+        }
+    }
+    if in_the_way.is_empty() {
+        return Ok(());
+    }
+    let unhide = match in_the_way.iter().any(|path| hidden.contains(path)) {
+        true => {
+            " `git status` hides some: `git update-index` with --no-skip-worktree or --no-assume-unchanged shows them."
+        }
+        false => "",
+    };
+    let message = format!(
+        "Going back would overwrite your uncommitted changes to {}.{unhide} Put them away with `git stash` first.",
+        list(&in_the_way)
+    );
+    Err(Failure::new(Code::DirtyWorktree, message).fact("paths", in_the_way))
+}
+
+/// The files first, since that can be repeated, then all refs in one transaction.
+fn move_all(repo: &Repo, id: &str, updates: &[RefUpdate], switch: Option<(Id, Id)>) -> Result<()> {
+    if let Some((from, to)) = switch {
+        // Git also minds an untracked file at a path that it is to remove.
+        let changes = repo.diff_trees(repo.tree_of(from)?, repo.tree_of(to)?)?.into_iter();
+        let touched = aside::written_by(changes.map(|change| Change { new: change.new.or(change.old), ..change }));
+        aside::move_away(repo, id, &aside::in_the_way(repo, touched)?)?;
+        repo.switch_files(from, to, false)?.success()?;
+    }
+    repo.update_refs(updates, &format!("rebase-safe: undo {id}"))
+}

@@ -1,0 +1,51 @@
+use std::collections::HashMap;
+
+use bstr::ByteSlice;
+
+use super::command::nul_fields;
+
+/// The effective configuration, read once. Keys are spelled as git lists them: section and name in lower case.
+#[derive(Debug, Default)]
+pub struct Config(HashMap<String, Vec<String>>);
+
+impl Config {
+    pub(super) fn parse(listing: &[u8]) -> Self {
+        let mut values: HashMap<String, Vec<String>> = HashMap::new();
+        for field in nul_fields(listing) {
+            let (key, value) = field.split_once_str("\n").unwrap_or((field, b"true"));
+            values.entry(key.to_str_lossy().into_owned()).or_default().push(value.to_str_lossy().into_owned());
+        }
+        Self(values)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.all(key).last().map(String::as_str)
+    }
+
+    pub fn all(&self, key: &str) -> &[String] {
+        self.0.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn flag(&self, key: &str) -> Option<bool> {
+        self.get(key).map(|value| !matches!(&*value.to_ascii_lowercase(), "false" | "no" | "off" | "0" | ""))
+    }
+
+    pub fn is_on(&self, key: &str) -> bool {
+        self.flag(key) == Some(true)
+    }
+
+    /// The names in `section.NAME.key`, sorted.
+    pub fn subsections(&self, section: &str, key: &str) -> Vec<&str> {
+        let (prefix, suffix) = (format!("{section}."), format!(".{key}"));
+        let mut names: Vec<&str> =
+            self.0.keys().filter_map(|full| full.strip_prefix(&prefix)?.strip_suffix(&suffix)).collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// What starts a comment in a todo or a message.
+    pub fn comment_prefix(&self) -> &str {
+        let configured = self.get("core.commentstring").or(self.get("core.commentchar"));
+        configured.filter(|prefix| !prefix.is_empty() && !prefix.eq_ignore_ascii_case("auto")).unwrap_or("#")
+    }
+}

@@ -1,0 +1,114 @@
+//! What the index and the working tree hold. Nothing here changes either.
+
+use bstr::ByteSlice;
+
+use super::{
+    Repo,
+    command::{nul_fields, unexpected_output},
+};
+use crate::model::{Entry, Id, RepoPath, Result, Unmerged};
+
+/// How the index differs from HEAD.
+#[derive(Clone, Debug, Default)]
+pub struct IndexChanges {
+    pub staged: Vec<RepoPath>,
+    pub unmerged: Vec<RepoPath>,
+}
+
+/// Tracked files that are not committed. Submodules' own changes do not count, as in `git rebase`.
+#[derive(Clone, Debug, Default)]
+pub struct LocalChanges {
+    pub staged: Vec<RepoPath>,
+    pub unstaged: Vec<RepoPath>,
+}
+
+impl LocalChanges {
+    pub fn paths(&self) -> Vec<RepoPath> {
+        let mut paths = [&self.staged[..], &self.unstaged[..]].concat();
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+}
+
+impl Repo {
+    pub fn index_changes(&self, head: Option<Id>) -> Result<IndexChanges> {
+        let output = self
+            .reading()
+            .args(["diff-index", "--cached", "--name-status", "-z", "--no-renames", "--ignore-submodules=none"])
+            .args(["--ita-invisible-in-index", &head.unwrap_or(self.empty_tree()).to_string(), "--"])
+            .run()?;
+        let (mut fields, mut changes) = (nul_fields(&output), IndexChanges::default());
+        while let (Some(status), Some(path)) = (fields.next(), fields.next()) {
+            (if status == b"U" { &mut changes.unmerged } else { &mut changes.staged }).push(RepoPath::new(path));
+        }
+        Ok(changes)
+    }
+
+    pub fn local_changes(&self) -> Result<LocalChanges> {
+        let status =
+            ["status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty"];
+        let output = self.reading().args(status).run()?;
+        let mut changes = LocalChanges::default();
+        for record in nul_fields(&output) {
+            let columns = if record.starts_with(b"u") { 11 } else { 9 };
+            let parts: Vec<&[u8]> = record.splitn_str(columns, " ").collect();
+            let [b"1" | b"u", &[index, worktree], submodule, .., path] = parts[..] else { continue };
+            if index != b'.' {
+                changes.staged.push(RepoPath::new(path));
+            }
+            if worktree != b'.' && !submodule.starts_with(b"S") {
+                changes.unstaged.push(RepoPath::new(path));
+            }
+        }
+        Ok(changes)
+    }
+
+    pub fn unmerged(&self) -> Result<Vec<Unmerged>> {
+        parse_stages(&self.reading().args(["ls-files", "--unmerged", "-z"]).run()?)
+    }
+
+    /// The tree that committing now would record. It lasts for this call only, and the index file stays as it is.
+    pub fn staged_tree(&self, head: Option<Id>) -> Result<Id> {
+        let output = self
+            .reading()
+            .args(["diff-index", "--cached", "--raw", "--no-abbrev", "-z", "--no-renames", "--ignore-submodules=none"])
+            .args(["--ita-invisible-in-index", &head.unwrap_or(self.empty_tree()).to_string(), "--"])
+            .run()?;
+        let (mut fields, mut edits) = (nul_fields(&output), Vec::new());
+        while let (Some(record), Some(path)) = (fields.next(), fields.next()) {
+            let [_, mode, _, id, _] = record.split_str(" ").collect::<Vec<_>>()[..] else {
+                return Err(unexpected_output(record));
+            };
+            edits.push((RepoPath::new(path), Entry::parse(mode, id)));
+        }
+        let tree = self.tree_of(head)?;
+        if edits.is_empty() { Ok(tree) } else { self.edit_tree(tree, &edits) }
+    }
+}
+
+/// Reads `MODE ID STAGE\tPATH` records, as `ls-files --unmerged` and `--resolve-undo` print them.
+pub(super) fn parse_stages(output: &[u8]) -> Result<Vec<Unmerged>> {
+    let mut paths = Vec::new();
+    for record in nul_fields(output) {
+        add_stage(&mut paths, record).ok_or_else(|| unexpected_output(record))?;
+    }
+    Ok(paths)
+}
+
+pub(super) fn add_stage(paths: &mut Vec<Unmerged>, record: &[u8]) -> Option<()> {
+    let (info, path) = record.split_once_str("\t")?;
+    let [mode, id, stage] = info.split_str(" ").collect::<Vec<_>>()[..] else { return None };
+    if paths.last().is_none_or(|last| last.path.bytes() != path) {
+        paths.push(Unmerged { path: RepoPath::new(path), ..Unmerged::default() });
+    }
+    let unmerged = paths.last_mut()?;
+    let slot = match stage {
+        b"1" => &mut unmerged.base,
+        b"2" => &mut unmerged.branch,
+        b"3" => &mut unmerged.replaying,
+        _ => return None,
+    };
+    *slot = Some(Entry::parse(mode, id)?);
+    Some(())
+}

@@ -1,0 +1,35 @@
+//! The only code that runs git or calls git2.
+//!
+//! git2 reads and writes objects by id. Everything else goes through the git executable, with pinned configuration and
+//! literal, NUL-separated paths, so that every kind of repository behaves as it does for git.
+
+mod ancestry;
+mod attributes;
+mod command;
+mod config;
+pub mod conflict;
+pub mod history;
+mod index;
+mod merge;
+mod merge_stream;
+mod objects;
+mod rebase;
+mod refs;
+pub mod remote;
+mod repo;
+mod scratch;
+mod sequencer;
+mod trees;
+mod trivial_merge;
+mod worktree;
+
+pub use command::{Output, detach_from_terminal};
+pub use config::Config;
+pub use index::IndexChanges;
+pub use merge::{Merged, Sides};
+pub use objects::Kind;
+pub use rebase::NewCommit;
+pub use refs::is_valid_ref;
+pub use refs::{Head, Ref, RefUpdate, ReflogEntry, short_ref};
+pub use repo::{Repo, Version};
+pub use sequencer::{CarriedRef, PAUSE, RETURN_FILES_MARK, SequencerDir, jump_to, remove_if_present, write_atomically};

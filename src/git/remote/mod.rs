@@ -1,0 +1,11 @@
+//! Fetching from and pushing to a remote.
+
+mod advance;
+mod branch;
+mod connection;
+mod redact;
+mod transfer;
+
+pub use branch::RemoteBranch;
+pub use connection::Trouble;
+pub use transfer::Pushed;

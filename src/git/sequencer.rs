@@ -1,0 +1,308 @@
+//! The files in which git keeps a stopped rebase. Whatever we write there, plain git can carry on from.
+
+use std::{
+    collections::HashMap,
+    fs,
+    io::{ErrorKind, Write},
+    path::{Path, PathBuf},
+};
+
+use super::{Repo, Version};
+use crate::{
+    model::{Commit, Failure, Id, Result},
+    todo::{self, Action, Step},
+};
+
+/// Ends the `exec` line that returns files set aside when plain git completes a run. It is no step of the plan.
+pub const RETURN_FILES_MARK: &str = " # rebase-safe: return the files set aside";
+
+/// Ends the `reset` line that checks out what was replayed in memory. It is no step of the plan either.
+const JUMP_MARK: &str = " # rebase-safe: replayed in memory";
+
+/// Makes git hand control back to us. The `noop` tells it from a `break` of the user's.
+pub const PAUSE: [Step; 2] = [Step::Noop, Step::Break];
+
+/// What git leaves behind at a stop, and removes before the next step.
+const STOP_FILES: [&str; 9] = [
+    "amend",
+    "stopped-sha",
+    "message",
+    "author-script",
+    "patch",
+    "current-fixups",
+    "message-squash",
+    "message-fixup",
+    "rewritten-pending",
+];
+
+/// Holds files that are about to replace those beside it, all or none.
+const NEXT: &str = "rebase-safe-next";
+
+/// Written into `NEXT` last: `done` as it was. If git has gone on since, the files there are void.
+const NEXT_BASIS: &str = "basis";
+
+/// `rebase-merge`, or a folder that will be copied there.
+#[derive(Clone, Debug)]
+pub struct SequencerDir(pub PathBuf);
+
+/// Replaces a file in one step, so that a reader sees the old content or the new.
+pub fn write_atomically(path: &Path, content: &[u8], durable: bool) -> Result<()> {
+    let mut name = path.as_os_str().to_owned();
+    name.push(".new");
+    let write = || {
+        let mut file = fs::File::create(&name)?;
+        file.write_all(content)?;
+        if durable {
+            file.sync_data()?;
+        }
+        fs::rename(&name, path)
+    };
+    write().map_err(Failure::io("write", path))
+}
+
+pub fn remove_if_present(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(Failure::io("remove", path)(error)),
+        _ => Ok(()),
+    }
+}
+
+/// The step that checks out commits made in memory.
+pub fn jump_to(commit: Id) -> Step {
+    Step::Reset(format!("{commit}{JUMP_MARK}"))
+}
+
+fn jump_target(line: &str) -> Option<Id> {
+    Id::parse(line.trim_end().strip_suffix(JUMP_MARK)?.split_once(' ')?.1)
+}
+
+impl SequencerDir {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.join(name).exists()
+    }
+
+    pub fn text(&self, name: &str) -> Option<String> {
+        let bytes = self.unsettled().and_then(|next| next.bytes(name)).or_else(|| self.bytes(name))?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    fn bytes(&self, name: &str) -> Option<Vec<u8>> {
+        fs::read(self.0.join(name)).ok()
+    }
+
+    /// Replaces the files that `write` writes, so that after a kill we read all of them or none.
+    pub fn together(&self, write: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        self.settle()?;
+        let next = Self(self.0.join(NEXT));
+        let _ = fs::remove_dir_all(&next.0);
+        fs::create_dir(&next.0).map_err(Failure::io("make", &next.0))?;
+        write(&next)?;
+        next.write(NEXT_BASIS, self.bytes("done").unwrap_or_default())?;
+        self.settle()
+    }
+
+    fn unsettled(&self) -> Option<Self> {
+        let next = Self(self.0.join(NEXT));
+        let (basis, done) = (next.bytes(NEXT_BASIS)?, self.bytes("done").unwrap_or_default());
+        (done == basis || Some(done) == next.bytes("done")).then_some(next)
+    }
+
+    fn settle(&self) -> Result<()> {
+        let Some(next) = self.unsettled() else { return Ok(()) };
+        let files = fs::read_dir(&next.0).map_err(Failure::io("read", &next.0))?;
+        for name in files.flatten().filter_map(|file| file.file_name().into_string().ok()) {
+            if let Some(new) =
+                next.bytes(&name).filter(|new| name != NEXT_BASIS && self.bytes(&name).as_ref() != Some(new))
+            {
+                write_atomically(&self.0.join(name), &new, false)?;
+            }
+        }
+        next.remove(NEXT_BASIS)?;
+        fs::remove_dir_all(&next.0).map_err(Failure::io("remove", &next.0))
+    }
+
+    /// Whether the last line that git carried out is a `break`, ours or the user's.
+    pub fn is_at_break(&self) -> bool {
+        self.text("done").is_some_and(|done| done.lines().last() == Some("break"))
+    }
+
+    pub fn id(&self, name: &str) -> Option<Id> {
+        Id::parse(self.text(name)?)
+    }
+
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) -> Result<()> {
+        self.settle()?;
+        write_atomically(&self.0.join(name), text.as_ref(), false)
+    }
+
+    pub fn remove(&self, name: &str) -> Result<()> {
+        remove_if_present(&self.0.join(name))
+    }
+
+    /// The steps in a list, without our own scaffolding.
+    pub fn steps(&self, repo: &Repo, name: &str) -> Result<Vec<Step>> {
+        let text = self.text(name).unwrap_or_default();
+        let text: String =
+            text.split_inclusive('\n').map(|line| if jump_target(line).is_some() { "\n" } else { line }).collect();
+        let lines = todo::parse(&text, repo.config.comment_prefix())?;
+        let mut steps: Vec<Step> = Vec::new();
+        for (_, step) in repo.resolve_todo(lines)? {
+            match step {
+                Step::Break if steps.last() == Some(&Step::Noop) => {}
+                Step::Exec(command) if command.ends_with(RETURN_FILES_MARK) => {}
+                Step::Label(name) => steps.push(match name.strip_prefix(DROPPED_MERGE).and_then(Id::parse) {
+                    Some(merge) => Step::Commit(Action::Drop, merge),
+                    None => Step::Label(name),
+                }),
+                step => steps.push(step),
+            }
+        }
+        steps.retain(|step| *step != Step::Noop);
+        Ok(steps)
+    }
+
+    /// The steps that are done, `next` being the first of the todo. When git before 2.43 queues a failed step again, it
+    /// also lists the step before it a second time.
+    pub fn done(&self, repo: &Repo, next: Option<&Step>) -> Result<Vec<Step>> {
+        let listed = self.steps(repo, "done")?;
+        let is_echo = |at: usize| {
+            let following = listed.get(at + 1).or(next);
+            at >= 2 && listed[at] == listed[at - 2] && listed[at - 1].commits() && following == Some(&listed[at - 1])
+        };
+        let mut done: Vec<Step> = Vec::new();
+        for (at, step) in listed.iter().enumerate() {
+            let is_retry = at > 0 && is_echo(at - 1);
+            if repo.version >= Version(2, 43) || !is_echo(at) && !is_retry {
+                done.push(step.clone());
+            }
+        }
+        Ok(done)
+    }
+
+    /// The commit of a jump that git has yet to make, or that was its last step.
+    pub fn jump(&self) -> Option<Id> {
+        let queued = self.text("git-rebase-todo").and_then(|text| jump_target(text.lines().next()?));
+        queued.or_else(|| jump_target(self.text("done")?.lines().last()?))
+    }
+
+    pub fn write_todo<'a>(&self, repo: &Repo, steps: impl IntoIterator<Item = &'a Step>) -> Result<()> {
+        self.write("git-rebase-todo", text_for_git(repo, steps)?)
+    }
+
+    pub fn write_done(&self, repo: &Repo, done: &[Step], left: usize) -> Result<()> {
+        self.write("done", text_for_git(repo, done)?)?;
+        self.write("msgnum", format!("{}\n", done.len()))?;
+        self.write("end", format!("{}\n", done.len() + left))
+    }
+
+    /// Old and new commits, as the `post-rewrite` hook and the copying of notes will get them.
+    pub fn rewritten(&self) -> Vec<(Id, Id)> {
+        let text = self.text("rewritten-list").unwrap_or_default();
+        text.lines()
+            .filter_map(|line| line.split_once(' ').and_then(|(old, new)| Id::parse(old).zip(Id::parse(new))))
+            .collect()
+    }
+
+    pub fn write_rewritten(&self, pairs: &[(Id, Id)]) -> Result<()> {
+        self.write("rewritten-list", pairs.iter().map(|(old, new)| format!("{old} {new}\n")).collect::<String>())
+    }
+
+    /// The branches that git moves when the rebase ends. `after` is none until its `update-ref` step is made.
+    pub fn carried_refs(&self) -> Vec<CarriedRef> {
+        let text = self.text("update-refs").unwrap_or_default();
+        let id = |line: &str| Id::parse(line).filter(|id| !id.is_null());
+        let lines: Vec<&str> = text.lines().collect();
+        lines
+            .chunks_exact(3)
+            .map(|record| CarriedRef { name: record[0].into(), before: id(record[1]), after: id(record[2]) })
+            .collect()
+    }
+
+    pub fn write_carried_refs(&self, repo: &Repo, refs: &[CarriedRef]) -> Result<()> {
+        if refs.is_empty() {
+            return self.remove("update-refs");
+        }
+        let record = |carried: &CarriedRef| {
+            format!("{}\n{}\n{}\n", carried.name, repo.hex_or_null(carried.before), repo.hex_or_null(carried.after))
+        };
+        self.write("update-refs", refs.iter().map(record).collect::<String>())
+    }
+
+    /// Makes this the stop that git makes at an `edit` of `original`, now replayed as `made`.
+    pub fn write_edit_stop(&self, original: Id, made: &Commit) -> Result<()> {
+        let quoted = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
+        let (name, email, date) =
+            (quoted(&made.author.name), quoted(&made.author.email), quoted(&made.author.git_date()));
+        self.write(
+            "author-script",
+            format!("GIT_AUTHOR_NAME={name}\nGIT_AUTHOR_EMAIL={email}\nGIT_AUTHOR_DATE={date}\n"),
+        )?;
+        self.write("message", &made.message)?;
+        self.write("amend", format!("{}\n", made.id))?;
+        self.write("stopped-sha", format!("{original}\n"))
+    }
+
+    pub fn clear_stop(&self) -> Result<()> {
+        STOP_FILES.iter().try_for_each(|name| self.remove(name))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CarriedRef {
+    pub name: String,
+    pub before: Option<Id>,
+    pub after: Option<Id>,
+}
+
+/// Some gits crash on reading `drop` with a merge. A label of this name and the merge's id stands in, and does nothing.
+const DROPPED_MERGE: &str = "rebase-safe-drop-";
+
+fn text_for_git<'a>(repo: &Repo, steps: impl IntoIterator<Item = &'a Step>) -> Result<String> {
+    let line = |step: &Step| match *step {
+        Step::Commit(Action::Drop, id) if repo.commit(id)?.is_merge() => Ok(format!("label {DROPPED_MERGE}{id}\n")),
+        _ => Ok(repo.todo_line(step)? + "\n"),
+    };
+    steps.into_iter().map(line).collect()
+}
+
+impl Repo {
+    pub fn sequencer_dir(&self) -> SequencerDir {
+        SequencerDir(self.git_dir.join("rebase-merge"))
+    }
+
+    /// Where `git am` and the apply backend keep their state.
+    pub fn apply_dir(&self) -> SequencerDir {
+        SequencerDir(self.git_dir.join("rebase-apply"))
+    }
+
+    /// The steps with their commits looked up, each with its line number.
+    pub fn resolve_todo(&self, lines: Vec<todo::Line>) -> Result<Vec<(usize, Step)>> {
+        let is_known = |name: &str| Id::parse(name).is_some_and(|id| self.has_object(id) && self.commit(id).is_ok());
+        let names: Vec<&str> = lines
+            .iter()
+            .filter_map(|line| line.step.named())
+            .map(String::as_str)
+            .filter(|name| !is_known(name))
+            .collect();
+        let found: HashMap<String, Option<Id>> =
+            names.iter().map(|&name| name.into()).zip(self.lookup_all(&names)?).collect();
+        let resolve = |todo::Line { number, step }: todo::Line| {
+            let id_of = |name: String| {
+                let id = found.get(&name).copied().unwrap_or_else(|| Id::parse(&name));
+                id.ok_or_else(|| todo::invalid_line(number, format!("{name:?} names no commit, or more than one")))
+            };
+            Ok((number, step.resolve(id_of)?))
+        };
+        lines.into_iter().map(resolve).collect()
+    }
+
+    pub fn todo_line(&self, step: &Step) -> Result<String> {
+        Ok(step.line(
+            &step.commit().map(|id| self.commit(id)).transpose()?.map(|commit| commit.subject()).unwrap_or_default(),
+        ))
+    }
+
+    pub fn todo_text<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Result<String> {
+        steps.into_iter().map(|step| Ok(self.todo_line(step)? + "\n")).collect()
+    }
+}

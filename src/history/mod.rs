@@ -1,0 +1,49 @@
+//! What happened to a file or a folder, through its renames.
+
+mod changes;
+mod content;
+pub mod date;
+mod log;
+mod patch;
+mod reference;
+mod renames;
+mod walk;
+
+pub use changes::{Changes, changes_since};
+pub use content::{LineRange, stored_content, working_content};
+pub use log::{Bounds, Log, listed_version, log};
+pub use patch::{Diff, diffs};
+pub use reference::{commit_by_sha, commit_by_sha_or_name, commit_by_time};
+pub use renames::counterpart;
+pub use walk::Touch;
+
+use crate::{
+    git::Repo,
+    model::{Code, Entry, Failure, Id, RepoPath, Result},
+};
+
+/// A file or folder as one commit has it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Version {
+    pub path: RepoPath,
+    pub entry: Entry,
+}
+
+impl Version {
+    pub fn at(repo: &Repo, commit: impl Into<Option<Id>>, path: &RepoPath) -> Result<Option<Self>> {
+        Ok(repo.entry_at(repo.tree_of(commit)?, path)?.map(|entry| Self { path: path.clone(), entry }))
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.entry.as_tree().is_some()
+    }
+}
+
+/// The failure for a path that no commit has, with the spelling that was probably meant.
+pub fn unknown_path(repo: &Repo, head: Id, path: &RepoPath) -> Failure {
+    let advice = match repo.tree_of(head).and_then(|tree| repo.spelled_otherwise(tree, path)) {
+        Ok(Some(other)) => format!("There is {other}, which differs in letter case."),
+        _ => "Paths are literal: check the spelling, and the folder it starts from.".into(),
+    };
+    Failure::new(Code::UnknownPath, format!("No commit of this branch has {path}. {advice}")).fact("path", path)
+}

@@ -1,0 +1,132 @@
+//! The diff between two versions of a file or folder, as a reader wants it.
+
+use bstr::ByteSlice;
+
+use super::Version;
+use crate::{
+    git::{Repo, history::Patch},
+    model::{Id, RepoPath, Result},
+    text::is_binary,
+};
+
+/// The most text that one diff holds, its notice included.
+const LONGEST: usize = 50_000;
+
+const NOTICE: &str = "[The diff is cut here. Ask for one file, a later commit, or each commit on its own.]\n";
+
+#[derive(Debug, Default)]
+pub struct Diff {
+    pub text: String,
+    pub is_cut: bool,
+    /// Whether bytes that are not UTF-8 were replaced.
+    pub is_lossy: bool,
+}
+
+impl Diff {
+    /// Keeps the whole lines that fit in `limit` bytes together with a notice.
+    pub fn cut(&mut self, limit: usize) {
+        if self.text.len() > limit {
+            let room = self.text.as_bytes().get(..limit.saturating_sub(NOTICE.len())).unwrap_or_default();
+            self.text.truncate(room.rfind_byte(b'\n').map_or(0, |end| end + 1));
+            self.text.push_str(NOTICE);
+            self.is_cut = true;
+        }
+    }
+}
+
+type Pair = (Option<Version>, Option<Version>);
+
+/// One diff for each pair of an older and a newer version.
+pub fn diffs(repo: &Repo, pairs: &[Pair]) -> Result<Vec<Diff>> {
+    let alone = |version: Option<&Version>, path: Option<&RepoPath>| match version {
+        None => Ok(repo.empty_tree()),
+        Some(Version { path, entry }) if path.is_root() => Ok(entry.id),
+        Some(version) => {
+            repo.edit_tree(repo.empty_tree(), &[(path.unwrap_or(&version.path).clone(), Some(version.entry))])
+        }
+    };
+    let mut trees = Vec::new();
+    for pair @ (old, new) in pairs {
+        // Under one name, git compares the two however little they share.
+        let name = renamed_file(pair).map(|(_, new)| &new.path);
+        trees.push((alone(old.as_ref(), name)?, alone(new.as_ref(), None)?));
+    }
+    // Full ids take room that the abbreviated ones give back.
+    let patches = |quote_names| repo.patches(&trees, 2 * LONGEST, quote_names);
+    let mut found = patches(false)?;
+    if found.iter().any(|patch| patch.bytes.lines().any(|line| line.starts_with(b"diff --git ") && !line.is_utf8())) {
+        found = patches(true)?;
+    }
+    pairs.iter().zip(found).map(|(pair, patch)| readable(repo, pair, &patch)).collect()
+}
+
+fn renamed_file(pair: &Pair) -> Option<(&Version, &Version)> {
+    pair.0
+        .as_ref()
+        .zip(pair.1.as_ref())
+        .filter(|(old, new)| old.path != new.path && !old.is_folder() && !new.is_folder())
+}
+
+fn readable(repo: &Repo, pair: &Pair, patch: &Patch) -> Result<Diff> {
+    let (mut text, mut lines) = (String::new(), patch.bytes.lines_with_terminator());
+    let mut old_name = None;
+    if let Some((old, new)) = renamed_file(pair) {
+        lines.next();
+        let (from, to) = (&old.path, &new.path);
+        text += &format!("diff --git {} {}\n", quoted("a/", from), quoted("b/", to));
+        text += &format!("rename from {}\nrename to {}\n", quoted("", from), quoted("", to));
+        old_name = Some(quoted("a/", from));
+        if old.entry.id == new.entry.id && new.entry.mode.is_file() && is_binary(&repo.blob(new.entry.id)?) {
+            text += &format!("Binary file unchanged: {} bytes\n", repo.size(new.entry.id)?);
+        }
+    }
+    let mut blobs = None;
+    for line in lines {
+        if let Some((old, new, mode)) = index_line(line) {
+            text += &format!("index {}..{}{}", old.short(), new.short(), mode.to_str_lossy());
+            blobs = Some((old, new));
+        } else if let Some((old, new)) = blobs.filter(|_| line.starts_with(b"Binary files ")) {
+            text += &binary_summary(repo, old, new)?;
+        } else if let Some(name) = old_name.take_if(|_| line.starts_with(b"--- ")) {
+            text += &format!("--- {name}\n");
+        } else {
+            text += &line.to_str_lossy();
+        }
+    }
+    if patch.is_cut {
+        text += NOTICE;
+    }
+    let mut diff = Diff { text, is_cut: patch.is_cut, is_lossy: !patch.bytes.is_utf8() };
+    diff.cut(LONGEST);
+    Ok(diff)
+}
+
+/// `index OLD..NEW`, and the rest of the line.
+fn index_line(line: &[u8]) -> Option<(Id, Id, &[u8])> {
+    let (old, rest) = line.strip_prefix(b"index ")?.split_once_str("..")?;
+    let (new, mode) = rest.split_at_checked(old.len())?;
+    Some((Id::parse(old)?, Id::parse(new)?, mode))
+}
+
+fn binary_summary(repo: &Repo, old: Id, new: Id) -> Result<String> {
+    Ok(match (old.is_null(), new.is_null()) {
+        (true, _) => format!("Binary file added: {} bytes\n", repo.size(new)?),
+        (_, true) => format!("Binary file deleted: {} bytes\n", repo.size(old)?),
+        _ => format!("Binary file changed: {} -> {} bytes\n", repo.size(old)?, repo.size(new)?),
+    })
+}
+
+/// A name in a header, C-quoted where git would quote it.
+fn quoted(prefix: &str, path: &RepoPath) -> String {
+    let is_special = |byte: u8| byte.is_ascii_control() || matches!(byte, b'"' | b'\\');
+    match path.bytes().to_str() {
+        Ok(name) if !name.bytes().any(is_special) => format!("{prefix}{name}"),
+        _ => {
+            let spell = |&byte: &u8| match is_special(byte) || !byte.is_ascii() {
+                true => format!("\\{byte:03o}"),
+                false => char::from(byte).to_string(),
+            };
+            format!("\"{prefix}{}\"", path.bytes().iter().map(spell).collect::<String>())
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The refs that keep old commits and saved work alive through `git gc`. They are usable without the journal:
+//!
+//! - `refs/rebase-safe/ID/before/heads/NAME` (or `…/before/HEAD`), where a ref stood when the run began;
+//! - `refs/rebase-safe/ID/after/heads/NAME`, where the run left it;
+//! - `refs/rebase-safe/ID/saved/KIND`, a stash-shaped commit of work that a verb was about to overwrite.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Run, RunRef, aside, is_open, new_id, run_ids, store::time_of};
+use crate::{
+    git::{RefUpdate, Repo, short_ref},
+    model::{Id, RepoPath, Result},
+};
+
+const NAMESPACE: &str = "refs/rebase-safe";
+
+/// Where a run's starting point is kept.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Backup {
+    pub id: String,
+    #[serde(rename = "ref")]
+    pub name: String,
+}
+
+/// A ref to a stash-shaped commit, whose tree holds the working files.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Saved {
+    pub name: String,
+}
+
+fn ref_name(id: &str, moment: &str, name: &str) -> String {
+    format!("{NAMESPACE}/{id}/{moment}/{}", name.strip_prefix("refs/").unwrap_or(name))
+}
+
+pub fn saved_ref(id: &str, kind: &str) -> String {
+    ref_name(id, "saved", kind)
+}
+
+impl Run {
+    pub fn backup(&self) -> Backup {
+        Backup { id: self.id.clone(), name: ref_name(&self.id, "before", self.branch.as_deref().unwrap_or("HEAD")) }
+    }
+
+    /// Writes a ref for each `before` and `after` that is known, and one for the autostash.
+    pub fn write_backup_refs(&self, repo: &Repo) -> Result<()> {
+        let moments = self.refs.iter().flat_map(|moved| {
+            [("before", moved.before), ("after", moved.after)]
+                .map(|(moment, id)| Some((ref_name(&self.id, moment, &moved.name), id?)))
+        });
+        let autostash = self.autostash.map(|autostash| (saved_ref(&self.id, "autostash"), autostash.commit));
+        let refs: Vec<_> = moments.chain([autostash]).flatten().collect();
+        repo.set_refs(&refs).or_else(|failure| {
+            // Only we write these refs, one process at a time, so a lock on one was left by a git that was killed.
+            let unlock =
+                |(name, _): &&(String, Id)| std::fs::remove_file(repo.common_dir.join(format!("{name}.lock"))).is_ok();
+            if refs.iter().filter(unlock).count() > 0 { repo.set_refs(&refs) } else { Err(failure) }
+        })
+    }
+}
+
+/// Saves HEAD, the index, the tracked files and the `untracked` ones that are named. `kind` is the verb that asks.
+pub fn save_work(repo: &Repo, kind: &str, untracked: &[RepoPath]) -> Result<Saved> {
+    let head = repo.head()?;
+    let rebasing = repo.sequencer_dir().text("head-name").filter(|name| name.starts_with("refs/"));
+    let branch = head.branch.or(rebasing).unwrap_or_else(|| "HEAD".into());
+    let snapshot =
+        repo.snapshot(head.commit, untracked, &format!("On {}: saved by {kind}\n", short_ref(branch.trim_end())))?;
+    let name = saved_ref(&new_id(repo)?, kind);
+    repo.set_refs(&[(name.clone(), snapshot)])?;
+    Ok(Saved { name })
+}
+
+/// The kind of a saved ref that is a plain commit, not shaped like a stash.
+pub const SAVED_TIP: &str = "tip";
+
+/// Keeps a commit that a ref is about to be moved away from, and returns the ref that holds it.
+pub fn save_tip(repo: &Repo, tip: Id) -> Result<String> {
+    let name = saved_ref(&new_id(repo)?, SAVED_TIP);
+    repo.set_refs(&[(name.clone(), tip)]).map(|()| name)
+}
+
+/// All that the refs hold under one id.
+#[derive(Clone, Debug, Default)]
+pub struct Kept {
+    pub id: String,
+    pub time: Timestamp,
+    pub moved: Vec<RunRef>,
+    /// By kind.
+    pub saved: Vec<(String, Id)>,
+    /// Every ref, by its full name.
+    pub refs: Vec<(String, Id)>,
+}
+
+/// Oldest first.
+pub fn list(repo: &Repo) -> Result<Vec<Kept>> {
+    let mut all: BTreeMap<String, Kept> = BTreeMap::new();
+    for found in repo.refs(&[NAMESPACE])? {
+        let [id, moment, name] =
+            found.name[NAMESPACE.len()..].trim_start_matches('/').splitn(3, '/').collect::<Vec<_>>()[..]
+        else {
+            continue;
+        };
+        let Some(time) = time_of(id) else { continue };
+        let kept = all.entry(id.into()).or_insert_with(|| Kept { id: id.into(), time, ..Kept::default() });
+        kept.refs.push((found.name.clone(), found.id));
+        if moment == "saved" {
+            kept.saved.push((name.into(), found.id));
+            continue;
+        }
+        let name = if name == "HEAD" { name.into() } else { format!("refs/{name}") };
+        let known = kept.moved.iter().position(|moved| moved.name == name).unwrap_or(kept.moved.len());
+        if known == kept.moved.len() {
+            kept.moved.push(RunRef { name, before: None, after: None });
+        }
+        let moved = &mut kept.moved[known];
+        *(if moment == "after" { &mut moved.after } else { &mut moved.before }) = Some(found.id);
+    }
+    // Files can be set aside outside any run, as by the abort of a rebase that was begun by hand.
+    for id in run_ids(repo).into_iter().filter(|id| !is_open(repo, id) && !aside::kept_files(repo, id).is_empty()) {
+        let time = time_of(&id).unwrap_or_default();
+        all.entry(id.clone()).or_insert(Kept { id, time, ..Kept::default() });
+    }
+    Ok(all.into_values().collect())
+}
+
+/// Deletes the refs and the journal of each.
+pub fn delete(repo: &Repo, doomed: &[Kept]) -> Result<()> {
+    let refs = doomed.iter().flat_map(|kept| &kept.refs);
+    let updates: Vec<_> = refs.map(|(name, id)| RefUpdate { name: name.clone(), from: Some(*id), to: None }).collect();
+    repo.update_refs(&updates, "rebase-safe: prune")?;
+    doomed.iter().try_for_each(|kept| super::remove(repo, &kept.id))
+}

@@ -1,0 +1,24 @@
+//! `git rebase-safe`. A module uses only those listed before it in `docs/architecture.md`.
+
+mod cli;
+mod conflict;
+mod drive;
+mod git;
+mod history;
+mod journal;
+mod manual;
+mod mcp;
+mod model;
+mod plan;
+mod render;
+mod replay;
+mod state;
+mod sync;
+mod text;
+mod todo;
+mod verbs;
+mod verdict;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

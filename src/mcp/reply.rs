@@ -1,0 +1,141 @@
+//! Reports and failures as a client receives them. Text and structured content are each complete alone.
+
+use std::path::Path;
+
+use rmcp::model::{CallToolResult, ContentBlock};
+use serde_json::{Value, json};
+
+use super::{
+    catalog::{Catalog, DEFAULT_WAIT},
+    jobs::Job,
+    request::Options,
+    schema::Object,
+};
+use crate::{
+    model::{Argument, Call, Failure, Next, shell_word},
+    verbs::{AnyReport, Budget, Effect, failure_to_json},
+};
+
+/// Writes the answer to one call.
+pub struct Replier<'a> {
+    pub catalog: &'a Catalog,
+    pub options: &'a Options,
+    pub effect: Effect,
+    pub root: Option<&'a Path>,
+}
+
+impl Replier<'_> {
+    pub fn report(&self, report: &AnyReport) -> Object {
+        report.to_json(|step| self.spell(step))
+    }
+
+    /// The fields that say that a job goes on.
+    pub fn running(&self, job: &Job) -> Object {
+        let tool = job.verb.tool;
+        let mut running = json!({"tool": tool});
+        if let Some(progress) = &job.activity.borrow().progress {
+            running["progress"] = json!(progress);
+        }
+        let guidance = format!("{tool} is still at work. Do not repeat it: `status` with `wait` returns its result.");
+        Object::from_iter([
+            ("state".into(), json!("running")),
+            ("running".into(), running),
+            ("guidance".into(), json!(guidance)),
+            ("next".into(), self.waiting_steps()),
+            ("warnings".into(), json!([])),
+        ])
+    }
+
+    pub fn waiting_steps(&self) -> Value {
+        json!([self.call(&Call::new("status").with("wait", DEFAULT_WAIT as usize))])
+    }
+
+    /// Adds to a status how a job ended after its own caller had stopped waiting.
+    pub fn add_finished(&self, status: &mut Object, job: &Job) {
+        let tool = job.verb.tool;
+        let (finished, summary) = match job.take_outcome() {
+            Some(Ok(report)) => {
+                let mut fields = self.report(&report);
+                let is_current = ["state", "head"].iter().all(|&field| fields.get(field) == status.get(field));
+                if is_current {
+                    // It is this very status, with more to say.
+                    fields.retain(|name, value| status.get(name) != Some(value));
+                    for name in ["verdict", "check", "git_said", "next", "warnings"] {
+                        status.extend(fields.shift_remove_entry(name).filter(|(_, value)| !value.is_null()));
+                    }
+                    fields.shift_remove("guidance");
+                    status.shift_remove("guidance");
+                }
+                (json!({"tool": tool, "report": fields}), format!("{tool} has ended. {}", report.guidance))
+            }
+            Some(Err(failure)) => (
+                json!({"tool": tool, "error": failure_to_json(&failure, |step| self.spell(step))}),
+                format!("{tool} has failed with {}; `finished.error` says why and what to do.", failure.code),
+            ),
+            None => return,
+        };
+        let guidance = match status.get("guidance").and_then(Value::as_str) {
+            Some(now) => format!("{summary} Now: {now}"),
+            None => summary,
+        };
+        status.insert("guidance".into(), json!(guidance));
+        status.insert("finished".into(), finished);
+    }
+
+    pub fn success(&self, report: Object) -> CallToolResult {
+        CallToolResult::structured(self.fit(report).into())
+    }
+
+    /// Text only: a client may check an error's structured content against the output schema, and drop it.
+    pub fn failure(&self, failure: &Failure) -> CallToolResult {
+        let mut error = self.fit(failure_to_json(failure, |step| self.spell(step)));
+        error.shift_remove("code");
+        let message = error.shift_remove("message").unwrap_or_default();
+        let mut text = format!("{}: {}", failure.code, message.as_str().unwrap_or_default());
+        for (name, value) in error.iter().filter(|(_, value)| **value != json!([])) {
+            text += &format!("\n{name}: {value}");
+        }
+        CallToolResult::error(vec![ContentBlock::text(text)])
+    }
+
+    fn fit(&self, object: Object) -> Object {
+        match self.options.max_bytes {
+            Some(max_bytes) => Budget { max_bytes, effect: self.effect }.fit(object),
+            None => object,
+        }
+    }
+
+    fn spell(&self, step: &Next) -> Value {
+        match step {
+            Next::Call(call) => self.call(call),
+            Next::Shell(words) => {
+                let mut words: Vec<String> = words.iter().map(|word| shell_word(word)).collect();
+                if let Some(root) = self.root.filter(|_| words.first().is_some_and(|program| program == "git")) {
+                    words.splice(1..1, ["-C".into(), shell_word(root.as_os_str().as_encoded_bytes())]);
+                }
+                json!({"command": words.join(" ")})
+            }
+        }
+    }
+
+    fn call(&self, call: &Call) -> Value {
+        let tool = self.catalog.for_verb(call.verb);
+        let mut arguments = Object::new();
+        for (name, argument) in &call.arguments {
+            let value = match argument {
+                Argument::Switch(on) => json!(on),
+                Argument::Text(text) => json!(text),
+                Argument::Number(number) => json!(number),
+                Argument::Path(path) if path.is_root() => json!("."),
+                Argument::Path(path) => json!(path),
+            };
+            let is_list = tool.is_some_and(|tool| tool.takes_list(name));
+            match arguments.entry(*name).or_insert(json!([])) {
+                Value::Array(list) if is_list => list.push(value),
+                lone => *lone = value,
+            }
+        }
+        arguments.extend(self.options.repo.iter().map(|repo| ("repo".into(), json!(repo))));
+        json!({"tool": tool.map_or(call.verb, |tool| tool.verb.tool), "arguments": arguments})
+    }
+}

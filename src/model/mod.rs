@@ -1,0 +1,51 @@
+//! Plain data that every other module shares.
+
+mod accepted;
+mod allow;
+mod code;
+mod commit;
+mod failure;
+#[cfg(test)]
+pub mod fuzz;
+mod id;
+mod next;
+mod path;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod warning;
+mod watch;
+
+pub use accepted::{Accepted, Reason};
+pub use allow::{Allow, Waiver};
+pub use code::Code;
+pub use commit::{Commit, CommitRef, Ident};
+pub use failure::{Failure, Result};
+pub use id::Id;
+pub use next::{Argument, Call, Next, shell_word};
+pub use path::RepoPath;
+pub use tree::{Change, Entry, Mode, Side, Unmerged};
+pub use warning::Warning;
+pub use watch::{Audience, Cancel, Watcher};
+
+/// Whether a character could move the cursor, or reorder the text around it.
+pub fn acts_on_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// "1 commit", "2 commits".
+pub fn count(n: usize, noun: &str) -> String {
+    let plural = if n == 1 { "" } else { "s" };
+    format!("{n} {noun}{plural}")
+}
+
+/// The first few items in a sentence, so that a message stays short however many there are.
+pub fn list<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 5;
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        rest => format!("{} and {rest} more", shown.join(", ")),
+    }
+}

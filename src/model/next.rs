@@ -1,0 +1,127 @@
+use std::fmt::Write;
+
+use bstr::ByteSlice;
+
+use super::{Code, Id, RepoPath, acts_on_terminal};
+
+/// A step that works as printed. Each front end spells it its own way, so it holds no placeholders.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Next {
+    Call(Call),
+    /// A command line for what no verb does, to be run at the worktree's root. One element is one word.
+    Shell(Vec<Vec<u8>>),
+}
+
+impl Next {
+    pub fn git<W: AsRef<[u8]>>(arguments: impl IntoIterator<Item = W>) -> Self {
+        Self::Shell(
+            [b"git".to_vec()].into_iter().chain(arguments.into_iter().map(|word| word.as_ref().to_vec())).collect(),
+        )
+    }
+}
+
+/// A verb with its arguments, each under the name of its field in the verb's argument struct. The verb's definition
+/// says whether that is a flag or a positional.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Call {
+    pub verb: &'static str,
+    pub arguments: Vec<(&'static str, Argument)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Argument {
+    /// A flag without a value. `false` belongs to a `--no-…` flag.
+    Switch(bool),
+    Text(String),
+    Number(usize),
+    Path(RepoPath),
+}
+
+impl Call {
+    pub fn new(verb: &'static str) -> Self {
+        Self { verb, arguments: Vec::new() }
+    }
+
+    /// Adds an argument; a name given several times makes a list.
+    pub fn with(mut self, name: &'static str, value: impl Into<Argument>) -> Self {
+        self.arguments.push((name, value.into()));
+        self
+    }
+
+    pub fn allow(self, code: Code) -> Self {
+        self.with("allow", code.name())
+    }
+}
+
+impl From<Call> for Next {
+    fn from(call: Call) -> Self {
+        Self::Call(call)
+    }
+}
+
+impl From<bool> for Argument {
+    fn from(on: bool) -> Self {
+        Self::Switch(on)
+    }
+}
+
+impl From<&str> for Argument {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<String> for Argument {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<Id> for Argument {
+    fn from(id: Id) -> Self {
+        Self::Text(id.to_string())
+    }
+}
+
+impl From<usize> for Argument {
+    fn from(number: usize) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&RepoPath> for Argument {
+    fn from(path: &RepoPath) -> Self {
+        Self::Path(path.clone())
+    }
+}
+
+/// Any bytes as one word of a POSIX shell, on one line and with nothing in it that a terminal would act on.
+pub fn shell_word(word: &[u8]) -> String {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_./:=,+@%".contains(byte);
+    match word.to_str() {
+        Ok(text) if !text.is_empty() && !text.starts_with(['=', '%']) && word.iter().all(is_plain) => text.into(),
+        // A backslash stays outside the quotes too: to fish, it would escape the closing one.
+        Ok(text) if !text.contains(acts_on_terminal) => format!("'{}'", single_quoted(text)),
+        _ => {
+            // Command substitution drops final line breaks, and dash has no `$'…'`. The third character of IFS is one.
+            let line_breaks = word.iter().rev().take_while(|&&byte| byte == b'\n').count();
+            let start = octal_escaped(&word[..word.len() - line_breaks]);
+            format!("\"$(printf '{start}'){}\"", "${IFS#??}".repeat(line_breaks))
+        }
+    }
+}
+
+fn single_quoted(text: &str) -> String {
+    text.chars().map(|c| if matches!(c, '\'' | '\\') { format!("'\\{c}'") } else { c.into() }).collect()
+}
+
+fn octal_escaped(word: &[u8]) -> String {
+    word.iter().fold(String::new(), |mut text, &byte| {
+        if byte.is_ascii_alphanumeric() || b"_./ ".contains(&byte) {
+            text.push(char::from(byte));
+        } else {
+            let _ = write!(text, "\\{byte:03o}");
+        }
+        text
+    })
+}

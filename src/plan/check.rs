@@ -1,0 +1,220 @@
+//! Checking a todo before git sees it: each line by itself, and all of them against the commits they should cover.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Problems;
+use crate::{
+    git::{Repo, is_valid_ref},
+    journal::Run,
+    model::{Code, Id, Result, Warning, count, list},
+    replay::BaseHistory,
+    todo::{self, Action, Marker, Step, chain_start, invalid_line},
+};
+
+/// The steps of a todo that git can run to its end, after the steps that are `done`.
+pub fn read_todo(repo: &Repo, text: &str, done: &[Step], branch: Option<&str>) -> Result<Vec<Step>> {
+    let mut steps = done.to_vec();
+    for (number, step) in repo.resolve_todo(todo::parse(text, repo.config.comment_prefix())?)? {
+        if let Some(fault) = fault_of(repo, &step, &steps, branch)? {
+            return Err(invalid_line(number, fault));
+        }
+        if step != Step::Noop {
+            steps.push(step);
+        }
+    }
+    Ok(steps.split_off(done.len()))
+}
+
+fn fault_of(repo: &Repo, step: &Step, earlier: &[Step], branch: Option<&str>) -> Result<Option<String>> {
+    let is_unknown = |name: &String| -> Result<bool> {
+        let is_label =
+            name == "[new root]" || earlier.iter().any(|step| matches!(step, Step::Label(label) if label == name));
+        Ok(!is_label && repo.lookup(name)?.is_none())
+    };
+    let unknown = |name| format!("{name:?} is neither a label set above nor a commit");
+    Ok(match step {
+        Step::Commit(action, id) if *action != Action::Drop && repo.commit(*id)?.is_merge() => Some(format!(
+            "{} is a merge, which `{}` cannot replay; use `merge -C`, or --rebase-merges",
+            repo.commit(*id)?,
+            step.verb()
+        )),
+        _ if step.folds() && chain_start(earlier).is_none() => {
+            Some(format!("`{}` has no commit before it to go into", step.verb()))
+        }
+        Step::Label(name) if !is_valid_ref(&format!("refs/rewritten/{name}")) => {
+            Some(format!("{name:?} cannot be a label"))
+        }
+        Step::Reset(name) if is_unknown(name)? => Some(unknown(name)),
+        Step::Merge(merge) => merge
+            .parents
+            .iter()
+            .find_map(|name| is_unknown(name).map(|is| is.then(|| unknown(name))).transpose())
+            .transpose()?,
+        Step::UpdateRef(name) if !name.starts_with("refs/") || !is_valid_ref(name) => {
+            Some(format!("{name:?} is not the full name of a ref, such as refs/heads/topic"))
+        }
+        Step::UpdateRef(name) if Some(&**name) == branch => {
+            Some(format!("{name} is the branch being rebased, which moves by itself"))
+        }
+        Step::UpdateRef(name) if earlier.contains(step) => Some(format!("{name} is updated twice")),
+        Step::UpdateRef(name) => {
+            let elsewhere = repo.branches_elsewhere()?.into_iter().find(|(other, _)| other == name);
+            elsewhere.map(|(_, place)| format!("{name} is checked out in {}", place.display()))
+        }
+        _ => None,
+    })
+}
+
+/// Refuses `steps` unless they name each of the `expected` commits once, and no other.
+pub fn check_coverage(
+    repo: &Repo,
+    run: &mut Run,
+    steps: &[Step],
+    expected: &[Id],
+    problems: &mut Problems,
+) -> Result<()> {
+    let known: HashSet<Id> = expected.iter().copied().collect();
+    let (mut named, mut duplicates, mut foreign) = (HashSet::new(), Vec::new(), Vec::new());
+    for (step, commit) in steps.iter().filter_map(|step| Some((step, step.commit()?))) {
+        if !named.insert(commit) {
+            duplicates.push(commit);
+        } else if !known.contains(&commit) && step.commits() {
+            foreign.push(commit);
+        }
+    }
+    let (mut omitted, mut merges) = (Vec::new(), Vec::new());
+    for &commit in expected.iter().filter(|commit| !named.contains(commit) && !run.upstream.contains(commit)) {
+        (if repo.commit(commit)?.is_merge() { &mut merges } else { &mut omitted }).push(commit);
+    }
+    let base = BaseHistory::read(repo, run.old_base, run.onto, &omitted)?;
+    for &commit in &omitted {
+        if base.has_commit(commit, repo.tree_of(run.onto)?)? {
+            run.upstream.insert(commit);
+        }
+    }
+    omitted.retain(|commit| !run.upstream.contains(commit));
+
+    problems.raise(repo, run, Code::DroppedCommits, &omitted, |commits| {
+        format!("The todo leaves out {commits}, which git would drop without a word. Give each a line: `pick` to keep it, `drop` to mean it.")
+    })?;
+    problems.raise(repo, run, Code::DroppedCommits, &stranded(steps), |commits| {
+        format!("No merge brings {commits} into the branch, so the run would leave that behind. Keep the merge, or drop that too.")
+    })?;
+    problems.raise(repo, run, Code::DuplicateCommits, &duplicates, |commits| {
+        format!("The todo names {commits} more than once. Remove the extra lines, or allow duplicate_commits.")
+    })?;
+    problems.raise(repo, run, Code::ForeignCommits, &foreign, |commits| {
+        format!("The todo brings in {commits}, from outside the commits being replayed. Remove those lines, or allow foreign_commits.")
+    })?;
+    problems.raise(repo, run, Code::MergesInRange, &merges, |commits| {
+        format!("The range has merges, which would be flattened, losing whatever was changed in them: {commits}. Keep them with --rebase-merges, or allow merges_in_range.")
+    })?;
+    problems.raise(repo, run, Code::RefNotMoved, &forked(repo, steps)?, |commits| {
+        format!("A fixup follows the `update-ref` line of the branch at {commits}, and would replace the commit that the branch is put on. Move that line below the fixup, or allow ref_not_moved to leave the branch beside the stack.")
+    })?;
+    problems.raise(repo, run, Code::OrphanedFixup, &misdirected_fixups(repo, steps)?, |commits| {
+        format!("These name a commit that the todo drops, and would go into another one: {commits}. Drop or pick them, or allow orphaned_fixup.")
+    })
+}
+
+/// The commits that are replayed on a side branch which the last commit does not descend from.
+fn stranded(steps: &[Step]) -> Vec<Id> {
+    // For each step, the steps whose commits it builds on.
+    let mut parents: Vec<Vec<usize>> = vec![Vec::new(); steps.len()];
+    let (mut head, mut labels) = (None, HashMap::<&str, Option<usize>>::new());
+    for (at, step) in steps.iter().enumerate() {
+        let place = |name: &String| labels.get(&**name).copied().flatten();
+        match step {
+            Step::Label(name) => _ = labels.insert(name, head),
+            Step::Reset(name) => head = place(name),
+            Step::Merge(merge) => {
+                parents[at] = head.replace(at).into_iter().chain(merge.parents.iter().filter_map(place)).collect()
+            }
+            _ if step.commits() => parents[at] = Vec::from_iter(head.replace(at)),
+            _ => {}
+        }
+    }
+    let mut is_reached: Vec<bool> = (0..steps.len()).map(|at| Some(at) == head).collect();
+    for at in (0..steps.len()).rev() {
+        if is_reached[at] {
+            parents[at].iter().for_each(|&parent| is_reached[parent] = true);
+        }
+    }
+    steps.iter().zip(is_reached).filter(|(_, is_reached)| !is_reached).filter_map(|(step, _)| step.replays()).collect()
+}
+
+/// The tips of the branches that are put on a commit which a later fixup replaces.
+fn forked(repo: &Repo, steps: &[Step]) -> Result<Vec<Id>> {
+    let mut names = Vec::new();
+    let mut folds = false;
+    for step in steps.iter().rev() {
+        match step {
+            Step::UpdateRef(name) if folds => names.push(&**name),
+            Step::Reset(_) => folds = false,
+            _ if step.commits() => folds = step.folds(),
+            _ => {}
+        }
+    }
+    Ok(if names.is_empty() { Vec::new() } else { repo.lookup_all(&names)?.into_iter().flatten().collect() })
+}
+
+/// Fixups that directly follow the `drop` of the commit that their subject names.
+fn misdirected_fixups(repo: &Repo, steps: &[Step]) -> Result<Vec<Id>> {
+    let (mut dropped, mut found) = (Vec::new(), Vec::new());
+    for step in steps {
+        match *step {
+            Step::Commit(Action::Drop, id) => dropped.push((id, repo.commit(id)?.subject())),
+            Step::Commit(action, id) if action.folds() => {
+                if Marker::of(&repo.commit(id)?.subject()).is_some_and(|marker| !marker.targets(&dropped).is_empty()) {
+                    found.push(id);
+                }
+            }
+            _ => dropped.clear(),
+        }
+    }
+    Ok(found)
+}
+
+/// What replaying takes from the `rewritten` commits.
+pub fn losses(repo: &Repo, run: &Run, rewritten: &[Id]) -> Result<Vec<Warning>> {
+    let (mut signed, mut headers, mut evil) = (0, Vec::new(), Vec::new());
+    for &id in rewritten.iter().filter(|id| !run.upstream.contains(id)) {
+        let commit = repo.commit(id)?;
+        signed += usize::from(commit.extra_headers.iter().any(|header| header.starts_with("gpgsig")));
+        headers.extend(
+            commit
+                .extra_headers
+                .iter()
+                .filter(|header| !header.starts_with("gpgsig") && *header != "encoding")
+                .cloned(),
+        );
+        if let [first, second] = commit.parents[..] {
+            let merged = repo.merge_commits(first, second)?;
+            evil.extend((merged.clean && merged.tree != commit.tree).then(|| commit.to_ref()));
+        }
+    }
+    headers.sort();
+    headers.dedup();
+    let mut warnings = Vec::new();
+    if signed > 0 && !repo.config.is_on("commit.gpgsign") {
+        let message = format!(
+            "Replaying strips the signature of {}. Set commit.gpgSign to sign the new commits.",
+            count(signed, "commit")
+        );
+        warnings.push(Warning::new("signature_stripped", message));
+    }
+    if !headers.is_empty() {
+        warnings.push(Warning::new(
+            "header_stripped",
+            format!("Replaying strips these commit headers: {}.", list(headers)),
+        ));
+    }
+    if !evil.is_empty() {
+        let message = format!(
+            "Git does not replay the changes that were made in a merge itself, and these have some: {}. With --rebase-merges, --edit stops there to make them again.",
+            list(evil)
+        );
+        warnings.push(Warning::new("merge_has_own_changes", message));
+    }
+    Ok(warnings)
+}

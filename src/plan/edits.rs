@@ -1,0 +1,232 @@
+//! The options that change the steps, so that nobody has to write a todo.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Draft;
+use crate::{
+    git::Repo,
+    model::{Code, Failure, Id, Result, Warning, list},
+    todo::{Action, Marker, Step},
+};
+
+pub fn apply(draft: &mut Draft, autosquash: bool) -> Result<()> {
+    let (repo, request) = (draft.repo, draft.request);
+    let singles = request.edits.iter().chain(&request.drops).chain(request.rewords.iter().map(|(commit, _)| commit));
+    let pairs = request.fixups.iter().chain(&request.moves).flat_map(|(commit, other)| [commit, other]);
+    let names: Vec<&str> = singles.chain(pairs).map(String::as_str).collect();
+    let ids: HashMap<&str, Id> = names.iter().copied().zip(repo.revisions(&names)?).collect();
+    let id = |name: &String| ids[name.as_str()];
+
+    let mut steps = Steps { repo, list: std::mem::take(&mut draft.run.steps) };
+    if autosquash {
+        let spoken_for = request.fixups.iter().map(|(commit, _)| commit).chain(&request.drops).map(id).collect();
+        for (commit, action, target) in marked_folds(draft, &steps.list, &spoken_for)? {
+            steps.fold(commit, action, target)?;
+        }
+    }
+    for (commit, target) in &request.fixups {
+        steps.fold(id(commit), Action::Fixup, id(target))?;
+    }
+    let bases = [draft.range.upstream, draft.range.old_base, draft.range.onto];
+    let mut moves: Vec<(Id, Id)> = request.moves.iter().map(|(commit, after)| (id(commit), id(after))).collect();
+    while let Some(&(first, _)) = moves.first() {
+        // A commit that is to follow another waits until that one is in its place.
+        let is_ready = |&(commit, after): &(Id, Id)| commit == after || moves.iter().all(|(other, _)| *other != after);
+        let Some(next) = moves.iter().position(is_ready) else {
+            return Err(steps.contradiction(first, "cannot be placed: the --move options go round in a circle"));
+        };
+        let (commit, after) = moves.remove(next);
+        if moves.iter().any(|&(other, place)| other == commit && place != after) {
+            return Err(steps.contradiction(commit, "is given two places by --move"));
+        }
+        steps.relocate(commit, Some(after).filter(|&after| !bases.contains(&Some(after))))?;
+    }
+    let drops: Vec<Id> = request.drops.iter().map(id).collect();
+    let orphans = steps.drop_all(&drops)?;
+    draft.problems.raise(repo, &mut draft.run, Code::OrphanedFixup, &orphans, |commits| {
+        format!("These were to be folded into a commit that is dropped: {commits}. Drop them too, or allow orphaned_fixup to keep them as commits of their own.")
+    })?;
+    for (commit, message) in &request.rewords {
+        steps.reword(id(commit))?;
+        if draft.run.messages.insert(id(commit), message.clone()).is_some_and(|other| other != *message) {
+            return Err(Failure::usage(format!("--reword gives {} two messages.", repo.commit(id(commit))?)));
+        }
+    }
+    for commit in &request.edits {
+        steps.edit(id(commit))?;
+    }
+    for step in steps.list.iter_mut().filter(|_| request.edit_every) {
+        if let Step::Commit(action @ (Action::Pick | Action::Reword), _) = step {
+            *action = Action::Edit;
+        }
+    }
+    if request.break_first {
+        steps.list.insert(0, Step::Break);
+    }
+    draft.run.steps = steps.list;
+    Ok(())
+}
+
+/// The `fixup!`, `squash!` and `amend!` commits, each with the earlier commit that it names.
+fn marked_folds(draft: &mut Draft, steps: &[Step], spoken_for: &HashSet<Id>) -> Result<Vec<(Id, Action, Id)>> {
+    let (mut folds, mut earlier) = (Vec::new(), Vec::<(Id, String)>::new());
+    for step in steps {
+        let Step::Commit(action, id) = *step else { continue };
+        let commit = draft.repo.commit(id)?;
+        let subject = commit.subject();
+        if let Some(marker) = Marker::of(&subject).filter(|_| action == Action::Pick && !spoken_for.contains(&id)) {
+            match marker.targets(&earlier)[..] {
+                [target] => folds.push((id, marker.action, target)),
+                [] => draft.warnings.push(Warning::new(
+                    "unmatched_fixup",
+                    format!("{commit} names no earlier commit of the range, so it stays as it is."),
+                )),
+                ref several => {
+                    let candidates = draft.repo.commit_refs(several)?;
+                    let message = format!(
+                        "{commit} could belong to any of {}. Say which with --fixup {}=TARGET.",
+                        list(&candidates),
+                        id.short()
+                    );
+                    draft.problems.found.push(
+                        Failure::new(Code::AmbiguousFixup, message)
+                            .fact("commit", commit.to_ref())
+                            .fact("candidates", candidates),
+                    );
+                }
+            }
+        }
+        earlier.push((id, subject));
+    }
+    Ok(folds)
+}
+
+struct Steps<'a> {
+    repo: &'a Repo,
+    list: Vec<Step>,
+}
+
+impl Steps<'_> {
+    fn position(&self, commit: Id) -> Result<usize> {
+        match self.list.iter().position(|step| step.commit() == Some(commit)) {
+            Some(position) => Ok(position),
+            None => {
+                let commit = self.repo.commit(commit)?;
+                let way_on = if commit.is_merge() {
+                    "It is a merge: give --rebase-merges"
+                } else {
+                    "If it is older, name an earlier BASE"
+                };
+                Err(Failure::new(
+                    Code::ForeignCommits,
+                    format!("{commit} is not among the commits being replayed. {way_on}."),
+                )
+                .fact("commits", [commit.to_ref()]))
+            }
+        }
+    }
+
+    /// Just past the step at `position` and the fixups that follow it.
+    fn chain_end(&self, position: usize) -> usize {
+        position + 1 + self.list[position + 1..].iter().take_while(|step| step.folds()).count()
+    }
+
+    fn contradiction(&self, commit: Id, why: &str) -> Failure {
+        self.repo.commit(commit).map_or_else(|failure| failure, |commit| Failure::usage(format!("{commit} {why}.")))
+    }
+
+    /// Removes a commit's step, with the fixups that go into it.
+    fn lift(&mut self, commit: Id, other: Option<Id>) -> Result<Vec<Step>> {
+        let start = self.position(commit)?;
+        let end = if self.list[start].folds() { start + 1 } else { self.chain_end(start) };
+        let lifted: Vec<Step> = self.list.drain(start..end).collect();
+        match &lifted[..] {
+            [Step::Merge(_), ..] => Err(self.contradiction(commit, "is a merge, which only a todo can move or fold")),
+            _ if lifted.iter().any(|step| step.commit() == other) => {
+                Err(self.contradiction(commit, "cannot follow itself or one of its own fixups"))
+            }
+            _ => Ok(lifted),
+        }
+    }
+
+    fn fold(&mut self, commit: Id, action: Action, target: Id) -> Result<()> {
+        let mut lifted = self.lift(commit, Some(target))?;
+        lifted[0] = Step::Commit(action, commit);
+        let at = self.chain_end(self.position(target)?);
+        self.list.splice(at..at, lifted);
+        Ok(())
+    }
+
+    /// `after` is none for the very front.
+    fn relocate(&mut self, commit: Id, after: Option<Id>) -> Result<()> {
+        if self.list[self.position(commit)?].folds() {
+            return Err(self.contradiction(commit, "is folded into another commit, so it cannot also be moved"));
+        }
+        let lifted = self.lift(commit, after)?;
+        let mut at = match after {
+            Some(after) => self.chain_end(self.position(after)?),
+            None => self.list.iter().take_while(|step| matches!(step, Step::Label(_) | Step::Reset(_))).count(),
+        };
+        // A branch that ends on `after` keeps ending there.
+        at += self.list[at..].iter().take_while(|step| matches!(step, Step::UpdateRef(_))).count();
+        self.list.splice(at..at, lifted);
+        Ok(())
+    }
+
+    /// Returns the fixups that lose their target. They become picks.
+    fn drop_all(&mut self, commits: &[Id]) -> Result<Vec<Id>> {
+        let mut orphans = Vec::new();
+        for &commit in commits {
+            let position = self.position(commit)?;
+            let end = if self.list[position].folds() { position + 1 } else { self.chain_end(position) };
+            for step in &mut self.list[position + 1..end] {
+                if let Step::Commit(action, fixup) = step {
+                    *action = Action::Pick;
+                    orphans.push(*fixup);
+                }
+            }
+            // Behind the rest of its chain, which must stay in one piece.
+            let behind = self.chain_end(position);
+            self.list[position] = Step::Commit(Action::Drop, commit);
+            self.list[position..behind].rotate_left(1);
+        }
+        orphans.retain(|orphan| !commits.contains(orphan));
+        Ok(orphans)
+    }
+
+    fn reword(&mut self, commit: Id) -> Result<()> {
+        let position = self.position(commit)?;
+        match &mut self.list[position] {
+            Step::Commit(action @ Action::Pick, _) => *action = Action::Reword,
+            Step::Commit(Action::Reword | Action::Edit, _) => {}
+            Step::Merge(merge) => merge.reword = true,
+            _ => {
+                return Err(self
+                    .contradiction(commit, "is dropped or folded into another commit, so it cannot also be reworded"));
+            }
+        }
+        // The message given here wins over that of an `amend!` commit.
+        let end = self.chain_end(position);
+        for step in &mut self.list[position + 1..end] {
+            if let Step::Commit(action @ Action::FixupMessage, _) = step {
+                *action = Action::Fixup;
+            }
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, commit: Id) -> Result<()> {
+        let position = self.position(commit)?;
+        match &mut self.list[position] {
+            Step::Commit(action @ (Action::Pick | Action::Reword | Action::Edit), _) => *action = Action::Edit,
+            // The one way to stop on a merge with leave to amend it.
+            Step::Merge(merge) => merge.reword = true,
+            _ => {
+                return Err(
+                    self.contradiction(commit, "is dropped or folded into another commit, so it cannot also be edited")
+                );
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,318 @@
+//! From what was asked to a checked list of steps, with what they will meet. Planning changes nothing.
+
+mod check;
+mod edits;
+mod linear;
+mod merges;
+mod parent;
+mod range;
+mod request;
+mod squashed;
+mod stack;
+mod writes;
+
+use std::collections::BTreeSet;
+
+pub use check::{check_coverage, read_todo};
+use range::Range;
+pub use request::Request;
+pub use stack::{RefFate, StackedRef};
+pub use writes::{collisions, written_paths};
+
+use crate::{
+    git::Repo,
+    journal::{Run, RunRef},
+    model::{Allow, Call, Code, Failure, Id, RepoPath, Result, Warning, count, list},
+    replay::{Answers, BaseHistory, Foreseen, Outcome, forecast},
+    todo::{Action, LONGEST_TODO, Step, folds_next},
+};
+
+pub struct Plan {
+    /// Not yet begun, so without an id.
+    pub run: Run,
+    /// BASE as the `pre-rebase` hook should hear it; none for `--root`.
+    pub upstream_name: Option<String>,
+    /// What `start` would refuse and was not waived, the one to report first.
+    pub problems: Vec<Failure>,
+    pub warnings: Vec<Warning>,
+    pub stack: Vec<StackedRef>,
+    pub already_upstream: Vec<Id>,
+    /// Untracked and ignored files in the way.
+    pub collisions: Vec<RepoPath>,
+    pub forecast: Vec<Foreseen>,
+    /// There are uncommitted changes, to be stashed.
+    pub stashes: bool,
+    /// The `--onto` call that was probably meant.
+    pub proposal: Option<Call>,
+    /// Where these steps can be made in memory, the run does not stop at them.
+    pub answers: Answers,
+}
+
+/// The steps as the options give them, before they are checked: what `start -i` shows.
+pub struct Draft<'a> {
+    repo: &'a Repo,
+    request: &'a Request,
+    range: Range,
+    run: Run,
+    problems: Problems<'a>,
+    warnings: Vec<Warning>,
+}
+
+/// Refusals, less those that are waived.
+pub struct Problems<'a> {
+    allow: &'a Allow,
+    pub found: Vec<Failure>,
+}
+
+impl<'a> Problems<'a> {
+    pub fn new(allow: &'a Allow) -> Self {
+        Self { allow, found: Vec::new() }
+    }
+
+    /// Raises `code` for those of `commits` that are not waived, and notes the waivers in the run.
+    fn raise(
+        &mut self,
+        repo: &Repo,
+        run: &mut Run,
+        code: Code,
+        commits: &[Id],
+        explain: impl Fn(&str) -> String,
+    ) -> Result<()> {
+        let (waived, refused): (Vec<Id>, Vec<Id>) =
+            commits.iter().partition(|&&commit| self.allow.covers(code, &[commit]));
+        waived.into_iter().for_each(|commit| run.waive(code, Some(commit)));
+        if !refused.is_empty() {
+            let commits = repo.commit_refs(&refused)?;
+            self.found.push(Failure::new(code, explain(&list(&commits))).fact("commits", commits));
+        }
+        Ok(())
+    }
+
+    /// In the order that decides which one a refusal names.
+    pub fn ranked(mut self) -> Vec<Failure> {
+        use Code::*;
+        const ORDER: [Code; 14] = [
+            InProgress,
+            UnverifiedRun,
+            DirtyWorktree,
+            EmptyRange,
+            DroppedCommits,
+            DuplicateCommits,
+            ForeignCommits,
+            AmbiguousFixup,
+            AmbiguousRevision,
+            MergesInRange,
+            NoMergeBase,
+            Published,
+            OrphanedFixup,
+            RefNotMoved,
+        ];
+        self.found.sort_by_key(|problem| ORDER.iter().position(|&code| code == problem.code));
+        self.found
+    }
+}
+
+pub fn make(repo: &Repo, request: &Request) -> Result<Plan> {
+    Draft::new(repo, request)?.finish()
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(repo: &'a Repo, request: &'a Request) -> Result<Self> {
+        let range = Range::read(repo, request)?;
+        if range.commits.len() > LONGEST_TODO {
+            let message = format!(
+                "The range has {} commits, and the limit is {LONGEST_TODO}. Is BASE the right one?",
+                range.commits.len()
+            );
+            return Err(Failure::new(Code::TooLarge, message).fact("limit", LONGEST_TODO));
+        }
+        let run = Run {
+            kind: request.kind,
+            old_base: range.old_base,
+            onto: range.onto,
+            originals: range.commits.clone(),
+            options: request.options.clone(),
+            ..Run::new(repo, range.branch.clone(), range.tip)
+        };
+        let mut draft =
+            Self { repo, request, range, run, problems: Problems::new(&request.allow), warnings: Vec::new() };
+        if draft.range.commits.is_empty() && request.gives_plan() {
+            let message = format!(
+                "{} has no commits of its own beyond {}, so the plan has nothing to apply to. Name an earlier BASE.",
+                draft.range.name(),
+                draft.range.base_name()
+            );
+            draft.problems.found.push(Failure::new(Code::EmptyRange, message));
+            return Ok(draft);
+        }
+        draft.run.steps = match &request.todo {
+            Some(text) => read_todo(repo, text, &[], draft.run.branch.as_deref())?,
+            None if request.rebase_merges => merges::steps(repo, &draft.range)?,
+            None => linear::steps(repo, &draft.range.commits)?,
+        };
+        // A caller's own todo says what it means.
+        if draft.setting(request.update_refs, "rebase.updateRefs", request.todo.is_none()) {
+            stack::carry_along(repo, &draft.range, &mut draft.run.steps)?;
+        }
+        let autosquash =
+            draft.setting(request.autosquash, "rebase.autoSquash", request.gives_plan() && request.todo.is_none());
+        edits::apply(&mut draft, autosquash)?;
+        Ok(draft)
+    }
+
+    /// A flag's value, or the setting's where git would use it.
+    fn setting(&mut self, flag: Option<bool>, key: &str, applies: bool) -> bool {
+        let configured = flag.is_none() && applies && self.repo.config.is_on(&key.to_ascii_lowercase());
+        if configured {
+            self.warnings
+                .push(Warning::new("config_default", format!("{key} is set in your configuration, so it applies.")));
+        }
+        flag.unwrap_or(configured)
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.run.steps
+    }
+
+    /// Whether editing the steps would be wasted work.
+    pub fn is_refused_whatever_the_steps(&self) -> Result<bool> {
+        let may_stash = self.request.autostash.unwrap_or_else(|| self.repo.config.is_on("rebase.autostash"));
+        Ok(self.range.commits.is_empty() || !may_stash && !self.repo.local_changes()?.paths().is_empty())
+    }
+
+    /// Takes the steps as the user edited them.
+    pub fn rewrite(&mut self, text: &str) -> Result<()> {
+        self.run.steps = read_todo(self.repo, text, &[], self.run.branch.as_deref())?;
+        self.problems.found.retain(|problem| !matches!(problem.code, Code::AmbiguousFixup | Code::OrphanedFixup));
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Plan> {
+        let repo = self.repo;
+        let dirty = repo.local_changes()?.paths();
+        let stashes = !dirty.is_empty() && self.setting(self.request.autostash, "rebase.autoStash", true);
+        if !dirty.is_empty() && !stashes {
+            let message = format!(
+                "There are uncommitted changes in {}. Commit them, or give --autostash to set them aside for the run.",
+                list(&dirty)
+            );
+            self.problems.found.push(Failure::new(Code::DirtyWorktree, message).fact("paths", &dirty));
+        }
+        let related = self.range.check_related(repo, &mut self.run, &mut self.problems);
+        let (forecast, already_upstream, proposal) = if related { self.foresee()? } else { Default::default() };
+        if self.problems.found.iter().all(|problem| problem.code != Code::EmptyRange) {
+            let (steps, expected) = (self.run.steps.clone(), self.run.originals.clone());
+            check_coverage(repo, &mut self.run, &steps, &expected, &mut self.problems)?;
+        }
+        if proposal.is_none() && self.request.onto.is_none() {
+            let replayed: Vec<Id> = self.run.steps.iter().filter_map(Step::replays).collect();
+            parent::warn_of_removed(repo, &self.range, &replayed, &mut self.warnings)?;
+        }
+        let rewritten = self.rewritten_commits()?;
+        self.range.check_published(repo, &mut self.run, &rewritten, &mut self.problems)?;
+        self.warnings.extend(check::losses(repo, &self.run, &rewritten)?);
+        let stack = stack::fates(repo, &self.range, &self.run.steps, &rewritten, &mut self.warnings)?;
+        for step in &self.run.steps {
+            if let Step::UpdateRef(name) = step {
+                self.run.refs.push(RunRef {
+                    name: name.clone(),
+                    before: self.range.ref_value(repo, name)?,
+                    after: None,
+                });
+            }
+        }
+        Ok(Plan {
+            collisions: collisions(repo, &self.run, &forecast, &dirty)?,
+            upstream_name: self.range.upstream_name,
+            problems: self.problems.ranked(),
+            warnings: self.warnings,
+            run: self.run,
+            stack,
+            already_upstream,
+            forecast,
+            stashes,
+            proposal,
+            answers: Answers::new(),
+        })
+    }
+
+    /// Forecasts the steps, leaving out the picks that the base turns out to have.
+    fn foresee(&mut self) -> Result<(Vec<Foreseen>, Vec<Id>, Option<Call>)> {
+        let (repo, run) = (self.repo, &mut self.run);
+        let (mut asked, mut upstream, mut proposal) = (BTreeSet::new(), Vec::new(), None);
+        let foreseen = loop {
+            let foreseen = forecast(repo, run.onto, &run.steps)?;
+            let troubled: Vec<&Foreseen> = foreseen
+                .iter()
+                .filter(|step| step.outcome != Outcome::Clean && !asked.contains(&step.commit))
+                .collect();
+            let commits: Vec<Id> = troubled.iter().map(|step| step.commit).collect();
+            let base = BaseHistory::read(repo, run.old_base, run.onto, &commits)?;
+            let mut left_out = BTreeSet::new();
+            for step in troubled {
+                if repo.commit(step.commit)?.is_merge() || !base.has_commit(step.commit, step.tree_before)? {
+                    continue;
+                }
+                upstream.push(step.commit);
+                // A commit that is to be edited or fixed up stops the run instead, so that the request is not lost.
+                if run.steps[step.index].action() == Some(Action::Pick) && !folds_next(&run.steps[step.index + 1..]) {
+                    left_out.insert(step.commit);
+                }
+            }
+            if asked.is_empty() && !commits.is_empty() && self.request.onto.is_none() {
+                proposal = parent::propose(repo, &self.range, &base, &upstream, &mut self.warnings)?;
+            }
+            asked.extend(commits);
+            if left_out.is_empty() {
+                break foreseen;
+            }
+            run.steps.retain(|step| step.replays().is_none_or(|commit| !left_out.contains(&commit)));
+            run.upstream.extend(left_out);
+        };
+        let emptied: Vec<Id> =
+            foreseen.iter().filter(|step| step.outcome == Outcome::Empty).map(|step| step.commit).collect();
+        if !emptied.is_empty() {
+            let message = format!(
+                "{} will have nothing left to change, and the run will ask whether to skip or keep it: {}.",
+                count(emptied.len(), "commit"),
+                list(repo.commit_refs(&emptied)?)
+            );
+            self.warnings.push(Warning::new("will_be_emptied", message));
+        }
+        Ok((foreseen, upstream, proposal))
+    }
+
+    /// The original commits that will not come through as they are.
+    fn rewritten_commits(&self) -> Result<Vec<Id>> {
+        let (mut head, mut untouched) = (self.run.onto, BTreeSet::new());
+        for (index, step) in self.run.steps.iter().enumerate() {
+            match step {
+                Step::Commit(Action::Pick, id)
+                    if self.repo.commit(*id)?.parent() == head && !folds_next(&self.run.steps[index + 1..]) =>
+                {
+                    head = Some(*id);
+                    untouched.insert(*id);
+                }
+                Step::UpdateRef(_) | Step::Label(_) | Step::Exec(_) | Step::Break => {}
+                _ => break,
+            }
+        }
+        Ok(self.run.originals.iter().copied().filter(|id| !untouched.contains(id)).collect())
+    }
+}
+
+impl Plan {
+    /// Whether the branch already is what the plan would make of it, with no stop or check on the way.
+    pub fn changes_nothing(&self, repo: &Repo) -> Result<bool> {
+        let mut head = self.run.onto;
+        for step in &self.run.steps {
+            match step {
+                Step::Commit(Action::Pick, id) if repo.commit(*id)?.parent() == head => head = Some(*id),
+                Step::UpdateRef(name)
+                    if self.run.refs.iter().any(|moved| moved.name == *name && moved.before == head) => {}
+                _ => return Ok(false),
+            }
+        }
+        Ok(head == Some(self.run.old_tip) && self.run.options.check.is_none())
+    }
+}

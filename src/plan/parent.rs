@@ -1,0 +1,89 @@
+//! Noticing that the range begins with the commits of a parent branch, which has since been rewritten or squash-merged.
+
+use super::{range::Range, squashed::Search};
+use crate::{
+    git::{Repo, short_ref},
+    model::{Call, Id, Result, Warning, count, list},
+    replay::BaseHistory,
+};
+
+/// The longest parent that is looked for.
+const LONGEST_PARENT: usize = 200;
+
+/// The call that leaves those commits out. `dropped` are the ones that the plan leaves out anyway.
+pub fn propose(
+    repo: &Repo,
+    range: &Range,
+    base: &BaseHistory,
+    dropped: &[Id],
+    warnings: &mut Vec<Warning>,
+) -> Result<Option<Call>> {
+    let (Some(name), Some(onto)) = (&range.upstream_name, range.onto) else { return Ok(None) };
+    if base.commits().next().is_none() {
+        return Ok(None);
+    }
+    let mut chain = Vec::new();
+    for &commit in range.commits.iter().take(LONGEST_PARENT) {
+        if repo.commit(commit)?.parents != Vec::from_iter(chain.last().copied().or(range.old_base)) {
+            break;
+        }
+        chain.push(commit);
+    }
+    let squashed = Search { repo, range, onto, base, chain: &chain }.squashed_length()?;
+    let rewritten = rewritten_length(repo, base, &chain)?;
+    let parent = &chain[..squashed.max(rewritten)];
+    // A whole branch that seems rewritten is two people's versions of it, and leaving it all out would lose one.
+    let is_whole_branch = parent.len() == range.commits.len() && squashed < rewritten;
+    let Some(&last) =
+        parent.last().filter(|_| !is_whole_branch && !parent.iter().all(|commit| dropped.contains(commit)))
+    else {
+        return Ok(None);
+    };
+    let what = if squashed >= rewritten { "was squash-merged into" } else { "was rewritten in" };
+    let message = format!(
+        "The range seems to begin with a parent branch that {what} {2}: {0}, up to {1}. To leave that out, with anything that only your copy has: start {3} --onto {4}",
+        count(parent.len(), "commit"),
+        repo.commit(last)?,
+        range.base_name(),
+        last.short(),
+        crate::model::shell_word(range.base_name().as_bytes()),
+    );
+    warnings.push(Warning::new("rewritten_parent", message));
+    Ok(Some(Call::new("start").with("base", last).with("onto", name.as_str())))
+}
+
+/// A base that was force-pushed or reset may have dropped commits that the branch still has. They can also be the user's
+/// own, made on the base by mistake, so they are replayed, with a word.
+pub fn warn_of_removed(repo: &Repo, range: &Range, replayed: &[Id], warnings: &mut Vec<Warning>) -> Result<()> {
+    let Some(name) = &range.upstream_name else { return Ok(()) };
+    let base = range.refs.iter().find(|known| known.name == *name || short_ref(&known.name) == name);
+    let Some(last) = base.map(|base| repo.last_former_tip(&base.name, &range.commits)).transpose()?.flatten() else {
+        return Ok(());
+    };
+    let mut removed = repo.range(last, range.upstream.as_slice())?;
+    removed.retain(|commit| replayed.contains(commit));
+    if !removed.is_empty() {
+        let message = format!(
+            "{} once had {}, and was rewritten since. The run brings that back as your own. To leave it out: start {} --onto {}",
+            range.base_name(),
+            list(repo.commit_refs(&removed)?),
+            last.short(),
+            crate::model::shell_word(range.base_name().as_bytes()),
+        );
+        warnings.push(Warning::new("removed_upstream", message));
+    }
+    Ok(())
+}
+
+/// How many of the first commits have a counterpart in the base: same author and date, and the same subject or a date
+/// that no other commit shares. Where the branch's own version was committed later, the rewrite was made here.
+fn rewritten_length(repo: &Repo, base: &BaseHistory, chain: &[Id]) -> Result<usize> {
+    let own = chain.iter().map(|&id| repo.commit(id)).collect::<Result<Vec<_>>>()?;
+    let theirs = base.commits().map(|id| repo.commit(id)).collect::<Result<Vec<_>>>()?;
+    let dates_tell = own.len() > 1 && own.windows(2).all(|pair| pair[0].author != pair[1].author);
+    let has_counterpart = |commit: &&std::rc::Rc<crate::model::Commit>| {
+        let mut newer = theirs.iter().filter(|other| other.committer.seconds >= commit.committer.seconds);
+        newer.any(|other| other.author == commit.author && (dates_tell || other.subject() == commit.subject()))
+    };
+    Ok(own.iter().take_while(has_counterpart).count())
+}

@@ -1,0 +1,133 @@
+//! Which commits are the branch's own, and where they land.
+
+use std::collections::HashSet;
+
+use super::{Problems, Request};
+use crate::{
+    git::{Ref, Repo, short_ref},
+    journal::Run,
+    model::{Code, Failure, Id, Result},
+};
+
+pub struct Range {
+    pub branch: Option<String>,
+    pub tip: Id,
+    /// None for `--root`.
+    pub upstream: Option<Id>,
+    pub upstream_name: Option<String>,
+    pub old_base: Option<Id>,
+    pub onto: Option<Id>,
+    /// Parents first.
+    pub commits: Vec<Id>,
+    /// Every local and remote-tracking branch.
+    pub refs: Vec<Ref>,
+}
+
+impl Range {
+    pub fn read(repo: &Repo, request: &Request) -> Result<Self> {
+        let head = repo.head()?;
+        let Some(tip) = head.commit else {
+            return Err(Failure::new(
+                Code::EmptyRange,
+                "This branch has no commits yet, so there is nothing to rebase.",
+            ));
+        };
+        let refs = repo.refs(&["refs/heads", "refs/remotes"])?;
+        let upstream_name = match (&request.base, request.root) {
+            (Some(_), true) => {
+                return Err(Failure::usage(
+                    "--root replays every commit, so it takes no BASE. To land elsewhere, give --onto.",
+                ));
+            }
+            (None, true) => None,
+            (Some(base), false) => Some(base.trim().to_owned()),
+            (None, false) => Some(default_base(&refs, head.branch.as_deref())?),
+        };
+        let names: Vec<&str> = upstream_name.iter().chain(&request.onto).map(String::as_str).collect();
+        let ids = repo.revisions(&names)?;
+        let (upstream, onto) = (ids.first().copied().filter(|_| !request.root), ids.last().copied());
+        let (commits, old_base) = match upstream.or(onto) {
+            Some(excluded) => repo.fork(tip, excluded)?,
+            None => (repo.range(tip, &[])?, None),
+        };
+        Ok(Self { branch: head.branch, tip, upstream, upstream_name, old_base, onto, commits, refs })
+    }
+
+    pub fn name(&self) -> &str {
+        self.branch.as_deref().map_or("HEAD", short_ref)
+    }
+
+    pub fn base_name(&self) -> &str {
+        self.upstream_name.as_deref().map_or("the base", short_ref)
+    }
+
+    pub fn ref_value(&self, repo: &Repo, name: &str) -> Result<Option<Id>> {
+        match self.refs.iter().find(|known| known.name == name) {
+            Some(known) => Ok(Some(known.id)),
+            None => repo.lookup(name),
+        }
+    }
+
+    /// Whether the range can be replayed at all. With no common ancestor, git replays the whole history as if it were new.
+    pub fn check_related(&self, repo: &Repo, run: &mut Run, problems: &mut Problems) -> bool {
+        let is_cut_off = repo.is_shallow && self.commits.iter().any(|&commit| repo.is_shallow_boundary(commit));
+        if !is_cut_off && (self.upstream.is_none() || self.old_base.is_some()) {
+            return true;
+        }
+        if problems.allow.covers(Code::NoMergeBase, &[]) {
+            run.waive(Code::NoMergeBase, None);
+            return true;
+        }
+        let way_on = match repo.is_shallow {
+            true => "This is a shallow clone: get the rest with `git fetch --unshallow` first.",
+            false => "Check BASE; if the histories really are unrelated, allow no_merge_base.",
+        };
+        let message = format!(
+            "{} and {} have no commit in common here, so its whole history would be replayed. {way_on}",
+            self.name(),
+            self.base_name()
+        );
+        problems.found.push(Failure::new(Code::NoMergeBase, message));
+        false
+    }
+
+    pub fn check_published(&self, repo: &Repo, run: &mut Run, rewritten: &[Id], problems: &mut Problems) -> Result<()> {
+        let defaults: Vec<&Ref> =
+            default_branches(&self.refs).into_iter().filter(|default| Some(default.id) != self.upstream).collect();
+        if defaults.is_empty() || rewritten.is_empty() {
+            return Ok(());
+        }
+        let excluded: Vec<Id> = defaults.iter().map(|default| default.id).chain(self.upstream).collect();
+        let private: HashSet<Id> = repo.range(self.tip, &excluded)?.into_iter().collect();
+        let published: Vec<Id> = rewritten.iter().copied().filter(|commit| !private.contains(commit)).collect();
+        let names = defaults.iter().map(|default| short_ref(&default.name)).collect::<Vec<_>>().join(" or ");
+        problems.raise(repo, run, Code::Published, &published, |commits| {
+            format!("The plan rewrites commits that are already on {names}, where others build on them: {commits}. Choose a later BASE, or allow published.")
+        })
+    }
+}
+
+/// Each remote's default branch, `origin`'s first. A remote that was added rather than cloned has no HEAD to say which.
+fn default_branches(refs: &[Ref]) -> Vec<&Ref> {
+    let find = |name: &str| refs.iter().find(|known| known.name == name);
+    let mut remotes: Vec<&str> =
+        refs.iter().filter_map(|known| known.name.strip_prefix("refs/remotes/")?.split('/').next()).collect();
+    remotes.dedup();
+    remotes.sort_by_key(|&remote| remote != "origin");
+    let default = |remote: &str| {
+        let branch = |name: &str| find(&format!("refs/remotes/{remote}/{name}"));
+        branch("HEAD")
+            .and_then(|head| find(head.target.as_deref()?))
+            .or_else(|| branch("main"))
+            .or_else(|| branch("master"))
+    };
+    remotes.into_iter().filter_map(default).collect()
+}
+
+fn default_base(refs: &[Ref], branch: Option<&str>) -> Result<String> {
+    let upstream = refs.iter().find(|known| Some(&*known.name) == branch).and_then(|branch| branch.upstream.clone());
+    let existing = upstream.filter(|upstream| refs.iter().any(|known| known.name == *upstream));
+    existing.or_else(|| Some(default_branches(refs).first()?.name.clone())).ok_or_else(|| {
+        Failure::usage("Name the BASE to rebase onto, such as main: this branch has no upstream, and no remote has a default branch.")
+    })
+}

@@ -1,0 +1,40 @@
+use crate::{
+    journal::{Kind, Options},
+    model::Allow,
+};
+
+/// What a caller asks of a run. Revisions are as typed. A `None` flag is left to git's configuration.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub kind: Kind,
+    pub base: Option<String>,
+    pub onto: Option<String>,
+    pub root: bool,
+    pub rebase_merges: bool,
+    pub autosquash: Option<bool>,
+    pub update_refs: Option<bool>,
+    pub autostash: Option<bool>,
+    pub todo: Option<String>,
+    pub interactive: bool,
+    pub edits: Vec<String>,
+    pub edit_every: bool,
+    pub break_first: bool,
+    /// Each a commit and its new message.
+    pub rewords: Vec<(String, String)>,
+    pub drops: Vec<String>,
+    /// Each a commit and its target.
+    pub fixups: Vec<(String, String)>,
+    /// Each a commit and the one that it is to follow.
+    pub moves: Vec<(String, String)>,
+    pub options: Options,
+    pub allow: Allow,
+}
+
+impl Request {
+    /// Whether it asks for what plain git needs `-i` for.
+    pub fn gives_plan(&self) -> bool {
+        let edits_commits = !(self.edits.is_empty() && self.drops.is_empty() && self.rewords.is_empty());
+        let reorders = !(self.fixups.is_empty() && self.moves.is_empty());
+        self.todo.is_some() || self.interactive || self.edit_every || self.break_first || edits_commits || reorders
+    }
+}

@@ -1,0 +1,97 @@
+//! How many of a branch's first commits the base has taken as one.
+
+use std::collections::HashSet;
+
+use super::range::Range;
+use crate::{
+    git::{Repo, Sides},
+    model::{Id, Result},
+    replay::BaseHistory,
+};
+
+/// How many other branches are tried as the parent.
+const MOST_BRANCHES: usize = 20;
+
+pub struct Search<'a> {
+    pub repo: &'a Repo,
+    pub range: &'a Range,
+    pub onto: Id,
+    pub base: &'a BaseHistory<'a>,
+    /// The branch's first commits, each on the one before.
+    pub chain: &'a [Id],
+}
+
+impl Search<'_> {
+    pub fn squashed_length(&self) -> Result<usize> {
+        let by_sum = self.by_sum()?;
+        if by_sum > 1 {
+            return Ok(by_sum);
+        }
+        // The parent may have gained commits before it was merged, so that no sum of ours is the squash.
+        let grown = self.by_branch()?.max(self.by_message()?);
+        // One commit whose very change is there is not a squash, and the run deals with it.
+        Ok(if grown > by_sum { grown } else { 0 })
+    }
+
+    fn sides(&self, from: Option<Id>, to: Id) -> Result<Sides> {
+        let repo = self.repo;
+        Ok(Sides { base: repo.tree_of(from)?, branch: repo.tree_of(self.onto)?, replaying: repo.tree_of(to)? })
+    }
+
+    fn is_in_base(&self, sum: Sides) -> Result<bool> {
+        let merged = self.repo.merge(sum)?;
+        let is_there =
+            if merged.clean { merged.tree == sum.branch } else { self.base.has_change(sum.base, sum.replaying)? };
+        Ok(is_there && sum.replaying != sum.base)
+    }
+
+    fn by_sum(&self) -> Result<usize> {
+        let sums = self.chain.iter().map(|&commit| self.sides(self.range.old_base, commit));
+        let sums = sums.collect::<Result<Vec<_>>>()?;
+        self.repo.prepare_merges(&sums)?;
+        for (index, &sum) in sums.iter().enumerate().rev() {
+            // The shortest run of commits with that sum: later ones that cancel out are the branch's own.
+            if !sums[..index].contains(&sum) && self.is_in_base(sum)? {
+                return Ok(index + 1);
+            }
+        }
+        Ok(0)
+    }
+
+    /// The commits that we share with another branch whose whole change the base has.
+    fn by_branch(&self) -> Result<usize> {
+        let (repo, mut longest) = (self.repo, 0);
+        let Some(&first) = self.chain.first() else { return Ok(0) };
+        for other in repo.branches_forking(first, self.range.tip, MOST_BRANCHES)? {
+            let fork = repo.merge_base(other, self.range.tip)?;
+            let shared = self.chain.iter().position(|&commit| Some(commit) == fork).map_or(0, |place| place + 1);
+            if shared > longest && self.is_in_base(self.sides(repo.merge_base(other, self.onto)?, other)?)? {
+                longest = shared;
+            }
+        }
+        Ok(longest)
+    }
+
+    /// The commits that one of the base lists, as forges and `git merge --squash` do, and whose files it changes.
+    fn by_message(&self) -> Result<usize> {
+        let (repo, mut longest) = (self.repo, 0);
+        for id in self.base.commits() {
+            let squash = repo.commit(id)?;
+            let items =
+                squash.message.lines().filter_map(|line| line.strip_prefix("* ").or(line.strip_prefix("commit ")));
+            let items: HashSet<&str> = items.map(str::trim).collect();
+            let is_listed = |&&own: &&Id| {
+                items.contains(&*own.to_string()) || repo.commit(own).is_ok_and(|own| items.contains(&*own.subject()))
+            };
+            let listed = self.chain.iter().take_while(is_listed).count();
+            if listed > longest {
+                let touched: HashSet<_> = repo.changes_of(id)?.into_iter().map(|change| change.path).collect();
+                let sum = self.sides(self.range.old_base, self.chain[listed - 1])?;
+                if repo.diff_trees(sum.base, sum.replaying)?.iter().all(|change| touched.contains(&change.path)) {
+                    longest = listed;
+                }
+            }
+        }
+        Ok(longest)
+    }
+}

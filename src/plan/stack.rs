@@ -1,0 +1,97 @@
+//! The other branches that point into the range.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::range::Range;
+use crate::{
+    git::{Ref, Repo, short_ref},
+    model::{Id, Result, Warning, list},
+    todo::Step,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RefFate {
+    /// Carried along to the new commits.
+    Moved,
+    /// Its commit is not rewritten.
+    Unchanged,
+    /// It keeps the old commits.
+    LeftBehind,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct StackedRef {
+    #[serde(rename = "ref")]
+    pub name: String,
+    pub sha: Id,
+    pub fate: RefFate,
+    pub why: String,
+}
+
+fn stacked(range: &Range) -> Vec<&Ref> {
+    let inside: HashSet<&Id> = range.commits.iter().collect();
+    let is_other_branch = |other: &Ref| {
+        other.name.starts_with("refs/heads/") && other.target.is_none() && Some(&other.name) != range.branch.as_ref()
+    };
+    range.refs.iter().filter(|other| is_other_branch(other) && inside.contains(&other.id)).collect()
+}
+
+/// Adds an `update-ref` step behind the commit of each branch that is free to move.
+pub fn carry_along(repo: &Repo, range: &Range, steps: &mut Vec<Step>) -> Result<()> {
+    let elsewhere = repo.branches_elsewhere()?;
+    for branch in stacked(range) {
+        let step = Step::UpdateRef(branch.name.clone());
+        if steps.contains(&step) || elsewhere.iter().any(|(name, _)| *name == branch.name) {
+            continue;
+        }
+        // A flattened merge has no step: its branch ends on the last commit that the merge held.
+        let held: HashSet<Id> = match steps.iter().any(|step| step.commit() == Some(branch.id)) {
+            true => HashSet::from([branch.id]),
+            false => repo.range(branch.id, range.upstream.as_slice())?.into_iter().collect(),
+        };
+        let after = steps
+            .iter()
+            .rposition(|step| step.commit().is_some_and(|commit| held.contains(&commit)))
+            .map_or(0, |last| last + 1);
+        steps.insert(after + steps[after..].iter().take_while(|step| step.folds()).count(), step);
+    }
+    Ok(())
+}
+
+pub fn fates(
+    repo: &Repo,
+    range: &Range,
+    steps: &[Step],
+    rewritten: &[Id],
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<StackedRef>> {
+    let branches = stacked(range);
+    let elsewhere = if branches.is_empty() { Vec::new() } else { repo.branches_elsewhere()? };
+    let fate_of = |branch: &Ref| {
+        let (fate, why) = match elsewhere.iter().find(|(name, _)| *name == branch.name) {
+            _ if steps.contains(&Step::UpdateRef(branch.name.clone())) => {
+                (RefFate::Moved, "it is carried along to the new commits".into())
+            }
+            _ if !rewritten.contains(&branch.id) => (RefFate::Unchanged, "its commits are not rewritten".into()),
+            Some((_, place)) => {
+                (RefFate::LeftBehind, format!("it is checked out in another worktree, {}", place.display()))
+            }
+            None => (RefFate::LeftBehind, "only --update-refs carries it along".into()),
+        };
+        StackedRef { name: branch.name.clone(), sha: branch.id, fate, why }
+    };
+    let fates: Vec<StackedRef> = branches.into_iter().map(fate_of).collect();
+    let behind: Vec<_> = fates.iter().filter(|branch| branch.fate == RefFate::LeftBehind).collect();
+    if !behind.is_empty() {
+        let named = behind.iter().map(|branch| format!("{} ({})", short_ref(&branch.name), branch.why));
+        warnings.push(Warning::new(
+            "branch_left_behind",
+            format!("These branches stay on the old commits: {}.", list(named)),
+        ));
+    }
+    Ok(fates)
+}

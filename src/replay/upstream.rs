@@ -1,0 +1,71 @@
+//! Whether the new base already has a commit. Patch ids cannot tell: they ignore whitespace and know nothing of reverts.
+
+use std::collections::BTreeSet;
+
+use crate::{
+    git::{Repo, Sides},
+    model::{Id, RepoPath, Result},
+};
+
+/// How many of the base's commits are looked at.
+const DEEPEST_SEARCH: usize = 2_000;
+
+/// The commits that the base gained and that touch what some commits of the branch touch, newest first.
+pub struct BaseHistory<'a> {
+    repo: &'a Repo,
+    commits: Vec<(Id, BTreeSet<RepoPath>)>,
+}
+
+fn paths_of(repo: &Repo, commit: Id) -> Result<BTreeSet<RepoPath>> {
+    Ok(repo.changes_of(commit)?.into_iter().map(|change| change.path).collect())
+}
+
+impl<'a> BaseHistory<'a> {
+    pub fn read(repo: &'a Repo, old_base: Option<Id>, onto: Option<Id>, about: &[Id]) -> Result<Self> {
+        let mut paths = BTreeSet::new();
+        for &commit in about {
+            paths.append(&mut paths_of(repo, commit)?);
+        }
+        let commits = match onto {
+            Some(onto) if Some(onto) != old_base && !paths.is_empty() => {
+                repo.touching(onto, old_base, &paths, DEEPEST_SEARCH)?
+            }
+            _ => Vec::new(),
+        };
+        Ok(Self { repo, commits })
+    }
+
+    pub fn commits(&self) -> impl Iterator<Item = Id> {
+        self.commits.iter().map(|&(id, _)| id)
+    }
+
+    /// Whether one commit of the base makes exactly this change, and no later one exactly undoes it.
+    pub fn has_change(&self, from: Id, to: Id) -> Result<bool> {
+        let paths: BTreeSet<RepoPath> = self.repo.diff_trees(from, to)?.into_iter().map(|change| change.path).collect();
+        let mut trials = Vec::new();
+        for (id, _) in self.commits.iter().filter(|(_, touched)| *touched == paths) {
+            let candidate = self.repo.commit(*id)?;
+            let branch = self.repo.tree_of(candidate.parent())?;
+            trials.push((Sides { base: from, branch, replaying: to }, candidate.tree, true));
+            trials.push((Sides { base: to, branch, replaying: from }, candidate.tree, false));
+        }
+        self.repo.prepare_merges(&trials.iter().map(|&(sides, ..)| sides).collect::<Vec<_>>())?;
+        for (sides, tree, applies) in trials {
+            let merged = self.repo.merge(sides)?;
+            if merged.clean && merged.tree == tree {
+                return Ok(applies);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the base took `commit` as it is, and replaying it on `tree` would not bring anything back.
+    pub fn has_commit(&self, commit: Id, tree: Id) -> Result<bool> {
+        let sides = self.repo.replay_sides(commit, tree)?;
+        if !self.has_change(sides.base, sides.replaying)? {
+            return Ok(false);
+        }
+        let merged = self.repo.merge(sides)?;
+        Ok(!merged.clean || merged.tree == tree)
+    }
+}

@@ -1,0 +1,245 @@
+//! Where we are, read from git: which operation is under way, and at what kind of stop.
+
+mod note;
+mod rebase;
+mod rebase_stop;
+
+use std::rc::Rc;
+
+pub use note::{Check, Discarding, Handing, Note, StepNote};
+pub use rebase::Rebase;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    git::{Head, IndexChanges, Merged, Repo, Sides},
+    model::{Failure, Id, Result},
+    todo::Step,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Operation {
+    Rebase,
+    CherryPick,
+    Revert,
+    Merge,
+    Am,
+    /// Unmerged paths that nothing recorded, as a popped stash leaves.
+    Unknown,
+}
+
+impl Operation {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rebase => "rebase",
+            Self::CherryPick => "cherry-pick",
+            Self::Revert => "revert",
+            Self::Merge => "merge",
+            Self::Am => "am",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Stop {
+    Idle,
+    Conflicted,
+    /// All is staged, and the commit does not exist yet.
+    Resolved,
+    /// HEAD is a commit that this step made.
+    Applied,
+    /// The step's commit, `whole`, was taken out and is not all back.
+    Unapplied {
+        whole: Id,
+    },
+    Emptied,
+    Paused,
+    CheckFailed {
+        made_by_run: bool,
+    },
+    Blocked(Block),
+}
+
+#[derive(Clone, Debug)]
+pub enum Block {
+    /// Git gave up on the step before changing anything.
+    StepNotMade,
+    /// The step's change is staged, and committing it failed or was cut short.
+    CommitNotMade,
+    /// Git would not go on from one step to the next, or finish.
+    Halted,
+    /// HEAD is not where the rebase can go on from.
+    HeadMoved {
+        expected: Id,
+        how: Moved,
+    },
+    BadTodo(Failure),
+    /// Git was stopped while setting the rebase up, or while ending it.
+    HalfStarted,
+    /// The verb was stopped halfway, and has to be repeated.
+    CutShort(Discarding),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moved {
+    /// A commit took the wrong place: it was folded into the one before, or made beside the one it belongs in.
+    Miscommitted,
+    CheckedOut,
+}
+
+pub struct Situation {
+    pub head: Head,
+    pub index: IndexChanges,
+    /// The innermost one: a cherry-pick at an `edit` stop goes before its rebase.
+    pub operation: Option<Operation>,
+    /// The commit whose change is being brought in.
+    pub incoming: Option<Id>,
+    pub stop: Stop,
+    pub rebase: Option<Rebase>,
+}
+
+/// Proof that amending HEAD rewrites only what this run made. Only `Situation::amendable` gives one.
+pub struct Amendable(Id);
+
+impl Amendable {
+    pub fn commit(&self) -> Id {
+        self.0
+    }
+}
+
+impl Situation {
+    pub fn read(repo: &Repo) -> Result<Self> {
+        let head = repo.head()?;
+        let index = repo.index_changes(head.commit)?;
+        let mut situation =
+            Self { head, index, operation: None, incoming: None, stop: Stop::Idle, rebase: Rebase::read(repo)? };
+        let picking = repo.pseudo_ref("CHERRY_PICK_HEAD")?;
+        if let Some((operation, incoming)) = situation.other_operation(repo, picking)? {
+            situation.stop = situation.stop_of(repo, operation, incoming);
+            (situation.operation, situation.incoming) = (Some(operation), incoming);
+        } else if let Some(rebase) = &mut situation.rebase {
+            situation.stop = rebase_stop::classify(repo, rebase, &situation.head, &situation.index, picking)?;
+            situation.operation = Some(Operation::Rebase);
+            situation.incoming = match rebase.current() {
+                Some(Step::Merge(merge)) => merge.original.or(merge_heads(repo).pop()),
+                step => step.and_then(Step::replays),
+            }
+            .filter(|_| !matches!(situation.stop, Stop::Paused | Stop::CheckFailed { .. }));
+        } else if repo.sequencer_dir().0.exists() {
+            (situation.operation, situation.stop) = (Some(Operation::Rebase), Stop::Blocked(Block::HalfStarted));
+        } else if !situation.index.unmerged.is_empty() {
+            (situation.operation, situation.stop) = (Some(Operation::Unknown), Stop::Conflicted);
+        }
+        Ok(situation)
+    }
+
+    /// Any operation but a step of git's own rebase sequencer.
+    fn other_operation(&self, repo: &Repo, picking: Option<Id>) -> Result<Option<(Operation, Option<Id>)>> {
+        let step = self.rebase.as_ref().and_then(Rebase::current);
+        let at_edit =
+            self.rebase.as_ref().is_some_and(|rebase| rebase.dir.has("amend")) && !step.is_some_and(Step::folds);
+        let (apply, merging) = (repo.apply_dir(), merge_heads(repo));
+        let queued = std::fs::read(repo.git_dir.join("sequencer/todo")).ok();
+        Ok(if !merging.is_empty() && !matches!(step, Some(Step::Merge(_))) {
+            Some((Operation::Merge, merging.first().copied()))
+        } else if let Some(reverting) = repo.pseudo_ref("REVERT_HEAD")? {
+            Some((Operation::Revert, Some(reverting)))
+        } else if picking.is_some() && (picking != step.and_then(Step::commit) || at_edit) {
+            Some((Operation::CherryPick, picking))
+        } else if let Some(queued) = queued {
+            Some((if queued.starts_with(b"revert") { Operation::Revert } else { Operation::CherryPick }, None))
+        } else if apply.has("rebasing") {
+            Some((Operation::Rebase, apply.id("original-commit")))
+        } else {
+            apply.has("next").then_some((Operation::Am, None))
+        })
+    }
+
+    fn stop_of(&self, repo: &Repo, operation: Operation, incoming: Option<Id>) -> Stop {
+        let applies_patches = matches!(operation, Operation::Am | Operation::Rebase);
+        let committed_by_hand =
+            repo.apply_dir().id("abort-safety").is_some_and(|before| Some(before) != self.head.commit);
+        match operation {
+            _ if !self.index.unmerged.is_empty() => Stop::Conflicted,
+            Operation::Merge => Stop::Resolved,
+            _ if applies_patches && committed_by_hand => Stop::Paused,
+            _ if !applies_patches && incoming.is_none() => Stop::Paused,
+            _ if !self.index.staged.is_empty() => Stop::Resolved,
+            // Without a three-way merge, a patch that does not apply leaves no trace.
+            Operation::Am if !repo.apply_dir().has("patch-merge-index") => Stop::Blocked(Block::StepNotMade),
+            _ => Stop::Emptied,
+        }
+    }
+
+    /// The rebase, if it is what `proceed` would continue now.
+    pub fn active_rebase(&self) -> Option<&Rebase> {
+        self.rebase.as_ref().filter(|_| self.operation == Some(Operation::Rebase))
+    }
+
+    pub fn amendable(&self) -> Option<Amendable> {
+        match self.stop {
+            Stop::Applied | Stop::CheckFailed { made_by_run: true } => self.head.commit.map(Amendable),
+            Stop::Idle
+            | Stop::Conflicted
+            | Stop::Resolved
+            | Stop::Unapplied { .. }
+            | Stop::Emptied
+            | Stop::Paused
+            | Stop::CheckFailed { made_by_run: false }
+            | Stop::Blocked(_) => None,
+        }
+    }
+
+    /// Whether the step is a fixup that takes back all of the commit that it goes into.
+    pub fn cancels_head(&self) -> bool {
+        let folds = self.active_rebase().and_then(Rebase::current).is_some_and(Step::folds);
+        folds && matches!(self.stop, Stop::Emptied) && !self.index.staged.is_empty()
+    }
+
+    /// Whether plain git would go past this step without the stop that the plan asked for.
+    pub fn action_stop_lost(&self) -> bool {
+        let step = self.active_rebase().and_then(Rebase::current);
+        matches!(self.stop, Stop::Conflicted | Stop::Resolved)
+            && self.step_is_uncommitted()
+            && step.is_some_and(Step::wants_turn)
+    }
+
+    /// False where a conflict came from something else, such as a stash popped at an `edit`.
+    fn step_is_uncommitted(&self) -> bool {
+        self.active_rebase().is_none_or(|rebase| rebase.before == self.head.commit && rebase.made.is_none())
+    }
+
+    /// Git's merge at this stop, made again. None where its sides are not on record: a patch, a popped stash, an
+    /// octopus, or a merge commit being picked or reverted.
+    pub fn merge(&self, repo: &Repo) -> Result<Option<(Sides, Rc<Merged>)>> {
+        let branch = repo.tree_of(self.head.commit)?;
+        match (&merge_heads(repo)[..], self.head.commit) {
+            (&[other], Some(head)) => {
+                let sides = Sides {
+                    base: repo.tree_of(repo.merge_base(head, other)?)?,
+                    branch,
+                    replaying: repo.tree_of(other)?,
+                };
+                return Ok(Some((sides, Rc::new(repo.merge_commits(head, other)?))));
+            }
+            ([], _) => {}
+            _ => return Ok(None),
+        }
+        let Some(incoming) = self.incoming.filter(|_| self.step_is_uncommitted()) else { return Ok(None) };
+        if repo.commit(incoming)?.is_merge() {
+            return Ok(None);
+        }
+        let mut sides = repo.replay_sides(incoming, branch)?;
+        if self.operation == Some(Operation::Revert) {
+            (sides.base, sides.replaying) = (sides.replaying, sides.base);
+        }
+        Ok(Some((sides, repo.merge(sides)?)))
+    }
+}
+
+/// `MERGE_HEAD` is a file under every kind of ref storage.
+pub fn merge_heads(repo: &Repo) -> Vec<Id> {
+    std::fs::read_to_string(repo.git_dir.join("MERGE_HEAD")).unwrap_or_default().lines().filter_map(Id::parse).collect()
+}

@@ -1,0 +1,100 @@
+//! What we know of a stopped rebase that git does not write down. It lives and dies with git's own files.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    git::SequencerDir,
+    model::{Id, Result},
+    todo::Step,
+};
+
+const FILE: &str = "rebase-safe.json";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Note {
+    /// The journal that belongs to this rebase.
+    pub run: Option<String>,
+    pub step: Option<StepNote>,
+    /// The last commit that got through the check, by passing it or by a waiver.
+    pub gated: Option<Id>,
+    /// Stays only if we, or git, were stopped before we had seen git's work.
+    pub handed: Option<Handing>,
+}
+
+/// What git was last set to do.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Handing {
+    /// It was to begin the rebase.
+    pub begins: bool,
+    /// The steps that were done by then. As it begins, git may replace their list with that of the steps it skips.
+    pub done: Vec<Step>,
+    /// The commit to check out first.
+    pub checkout: Option<Id>,
+    /// Takes the place of `Note::step` once git has begun the first step.
+    pub next: Option<StepNote>,
+    /// That step as planned, where git was told another.
+    pub planned: Option<Step>,
+}
+
+/// A verb that takes several writes to throw work away. Halfway, the files could pass for an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Discarding {
+    Abort,
+    Back,
+    Skip,
+    /// A sync is putting siblings in the place of a conflict.
+    Pull,
+}
+
+impl Discarding {
+    /// The verb that leads on from halfway.
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Abort | Self::Pull => "abort",
+            Self::Back => "back",
+            Self::Skip => "skip",
+        }
+    }
+}
+
+/// Holds only while `index` steps are done.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StepNote {
+    pub index: usize,
+    /// HEAD when the step began.
+    pub before: Option<Id>,
+    /// HEAD when the step was over and nothing more was owed for it.
+    pub closed_at: Option<Id>,
+    /// The commit that `split` took out.
+    pub taken_out: Option<Id>,
+    /// The step was not made. It stands in the todo again, so that plain git does not go past it.
+    pub requeued: bool,
+    pub discarding: Option<Discarding>,
+    pub git_said: Option<String>,
+    pub failed_check: Option<Check>,
+}
+
+/// One run of a check command or an `exec` step.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Check {
+    pub command: String,
+    pub ok: bool,
+    /// The end of what it printed.
+    pub output: String,
+}
+
+impl Note {
+    /// Without a readable note, a rebase counts as begun by hand.
+    pub fn read(dir: &SequencerDir) -> Self {
+        dir.text(FILE).and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+    }
+
+    pub fn write(&self, dir: &SequencerDir) -> Result<()> {
+        dir.write(FILE, serde_json::to_vec(self).unwrap_or_default())
+    }
+}

@@ -1,0 +1,150 @@
+//! The pull leg: fetch, see how the two sides differ, and fast-forward where that is all it takes.
+
+use super::{Pull, Reason, Syncing, divergence::Divergence};
+use crate::{
+    git::remote::RemoteBranch,
+    journal::{self, aside},
+    model::{Call, Id, Next, RepoPath, Result, count, list},
+};
+
+impl Syncing<'_> {
+    pub fn pull(&mut self) -> Result<Pull> {
+        let (repo, head) = (self.repo, self.repo.head()?);
+        let Some((branch, source)) =
+            head.branch.and_then(|branch| repo.pull_source(&branch).map(|from| (branch, from)))
+        else {
+            let hint = self.explain_missing_target()?;
+            return Ok(Pull { hint: Some(hint), ..self.not_pulled(Reason::NoRemote) });
+        };
+        let former_tips = head.commit.map(|head| repo.former_tips(&source, head)).transpose()?.unwrap_or_default();
+        self.audience.watcher.progress(0, 2, &format!("fetching {source}"));
+        let tip = match repo.fetch(&source, self.audience, self.dry_run)? {
+            Ok(tip) => tip,
+            Err(trouble) => {
+                self.advice.say(format!("Could not fetch {source}, and nothing was changed."));
+                return Ok(Pull { hint: Some(trouble.said), ..self.not_pulled(Reason::FetchFailed) });
+            }
+        };
+        self.fetched = Some((source.clone(), tip));
+        let Some(tip) = tip else { return Ok(self.without_remote_branch(&branch, &source, !former_tips.is_empty())) };
+        if head.commit == Some(tip) {
+            return Ok(self.nothing_to_pull(&source));
+        }
+        let divergence = Divergence::read(repo, &branch, head.commit, tip, &former_tips)?;
+        match &divergence {
+            Divergence { rewritten, .. } if !rewritten.is_empty() => {
+                self.keep_rewrite(&branch, &source, tip, &divergence)
+            }
+            Divergence { incoming, removed, .. } if incoming.is_empty() && removed.is_empty() => {
+                Ok(self.nothing_to_pull(&source))
+            }
+            Divergence { incoming, own, removed, landed, .. }
+                if [own, removed, landed].iter().all(|all| all.is_empty()) =>
+            {
+                self.fast_forward(&source, tip, incoming.len())
+            }
+            _ => self.rebase(&source, tip, &divergence),
+        }
+    }
+
+    /// A pull that left the branch where it was.
+    pub fn not_pulled(&self, reason: Reason) -> Pull {
+        Pull { reason: Some(reason), ..self.unmoved() }
+    }
+
+    pub fn unmoved(&self) -> Pull {
+        Pull { from_sha: self.start, to_sha: self.start, would_apply: self.dry_run.then_some(false), ..Pull::default() }
+    }
+
+    fn nothing_to_pull(&mut self, source: &RemoteBranch) -> Pull {
+        self.advice.say(format!("{source} has nothing new."));
+        Pull { applied: true, fast_forward: true, ..self.unmoved() }
+    }
+
+    /// A branch that the remote never had is for the push to make. One that it deleted is not ours to bring back.
+    fn without_remote_branch(&mut self, branch: &str, source: &RemoteBranch, existed: bool) -> Pull {
+        if !existed {
+            return self.nothing_to_pull(source);
+        }
+        let hint = format!("{source} was deleted or renamed on the remote.");
+        self.advice.say(format!("{hint} Nothing was changed. Choose another upstream, or push to make it again."));
+        if self.repo.push_target(branch).as_ref() == Some(source) {
+            self.advice.then(Call::new("sync").with("direction", "push"));
+        }
+        Pull { hint: Some(hint), ..self.not_pulled(Reason::FetchFailed) }
+    }
+
+    fn keep_rewrite(&mut self, branch: &str, source: &RemoteBranch, tip: Id, divergence: &Divergence) -> Result<Pull> {
+        let Divergence { incoming, rewritten, .. } = divergence;
+        let commits = list(self.repo.commit_refs(rewritten)?);
+        self.advice.say(format!(
+            "This clone amended, rebased or dropped what {source} still has: {commits}. A pull would bring that back, \
+             so nothing was changed."
+        ));
+        let publish = "`git push --force-with-lease --force-if-includes`";
+        let hint = match incoming.len() - rewritten.len() {
+            0 => format!("If the rewrite is meant, publish it yourself with {publish}; sync never forces."),
+            new => format!(
+                "The remote also has {} that this clone never had, which {publish} will refuse to overwrite. Bring \
+                 them over first.",
+                count(new, "commit")
+            ),
+        };
+        self.advice.say(&hint).say(format!("To take the remote's history back instead, rebase onto {source}."));
+        self.advice.then(Next::git(["log", "--oneline", "--left-right", &format!("{branch}...{tip}"), "--"]));
+        Ok(Pull { hint: Some(hint), ..self.not_pulled(Reason::HistoryRewritten) })
+    }
+
+    pub fn blocked_by_changes(&mut self, paths: Vec<RepoPath>) -> Pull {
+        let files = list(&paths);
+        self.advice
+            .say(format!("Uncommitted changes in {files} are in the way. Commit or stash them, then sync again."));
+        self.advice.then(Next::git(["status", "--short"]));
+        Pull { blocking_paths: paths, ..self.not_pulled(Reason::DirtyWorktree) }
+    }
+
+    pub fn mention(&mut self, set_aside: &[aside::SetAside]) {
+        for (path, place) in set_aside.iter().filter_map(|file| Some((&file.path, file.saved_at.as_ref()?))) {
+            self.advice.warn("set_aside", format!("The remote now has {path}. Your untracked one is kept at {place}."));
+        }
+    }
+
+    fn fast_forward(&mut self, source: &RemoteBranch, tip: Id, commits_pulled: usize) -> Result<Pull> {
+        let repo = self.repo;
+        let changes = repo.diff_trees(repo.tree_of(self.start)?, repo.tree_of(tip)?)?;
+        let mut dirty = repo.local_changes()?.paths();
+        dirty.retain(|path| changes.iter().any(|change| change.path.is_within(path) || path.is_within(&change.path)));
+        if !dirty.is_empty() {
+            return Ok(self.blocked_by_changes(dirty));
+        }
+        let (pulled, commits) = (
+            Pull { fast_forward: true, commits_pulled, to_sha: Some(tip), ..self.unmoved() },
+            count(commits_pulled, "commit"),
+        );
+        if self.dry_run {
+            self.advice.say(format!("A sync would pull {commits} from {source}."));
+            return Ok(Pull { would_apply: Some(true), ..pulled });
+        }
+        let in_the_way = aside::in_the_way(repo, aside::written_by(changes.iter().cloned()))?;
+        let run = journal::begin_fast_forward(repo, tip)?;
+        let moved_away = aside::move_away(repo, &run.id, &in_the_way);
+        let failure = match moved_away.and_then(|()| repo.fast_forward(tip)) {
+            Ok(_) if repo.head()?.commit == Some(tip) => None,
+            Ok(output) => {
+                // Where git could not even begin, as with a locked index, this cannot either, and need not.
+                let _ = repo.take_back(&changes);
+                Some(output.said())
+            }
+            Err(failure) => Some(failure.message),
+        };
+        let set_aside = aside::put_back(repo, &run.id)?;
+        journal::end_fast_forward(repo, run, failure.is_none())?;
+        self.mention(&set_aside);
+        if failure.is_some() {
+            self.advice.say(format!("Git could not bring the files up to {source}, so the branch is where it was."));
+            return Ok(Pull { hint: failure, set_aside, ..self.not_pulled(Reason::PullFailed) });
+        }
+        self.advice.say(format!("Pulled {commits} from {source}."));
+        Ok(Pull { applied: true, set_aside, ..pulled })
+    }
+}

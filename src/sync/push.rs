@@ -1,0 +1,118 @@
+//! The push leg: this branch, to one place, never forced.
+
+use super::{Push, Reason, Syncing};
+use crate::{
+    git::{
+        remote::{Pushed, RemoteBranch, Trouble},
+        short_ref,
+    },
+    model::{Call, Id, Next, Result, count},
+};
+
+impl Syncing<'_> {
+    pub fn push(&mut self) -> Result<Push> {
+        let repo = self.repo;
+        let head = repo.head()?;
+        let Some((branch, target)) = head.branch.and_then(|branch| repo.push_target(&branch).map(|to| (branch, to)))
+        else {
+            let hint = self.explain_missing_target()?;
+            return Ok(Push { reason: Some(Reason::NoRemote), hint: Some(hint), ..Push::default() });
+        };
+        let known = repo.last_known(&target)?;
+        let unmoved = |tip| Push { remote_sha_before: tip, remote_sha_after: tip, ..Push::default() };
+        if self.dry_run {
+            let hint = "A dry run does not contact the remote to try a push.".into();
+            let fetched = self.fetched.as_ref().filter(|(source, _)| *source == target).map(|&(_, tip)| tip);
+            let reason = Some(Reason::DryRunUnsupported);
+            return Ok(Push {
+                reason,
+                hint: Some(hint),
+                remote_reached: fetched.is_some(),
+                ..unmoved(fetched.unwrap_or(known))
+            });
+        }
+        let Some(tip) = head.commit else {
+            self.advice.say("There is no commit to push yet.");
+            return Ok(Push { applied: true, ..unmoved(known) });
+        };
+        let on_remote = repo.refs(&[&format!("refs/remotes/{}", target.remote)])?;
+        self.audience.watcher.progress(1, 2, &format!("pushing to {target}"));
+        let (before, after) = match repo.push(&branch, &target, self.audience)? {
+            Pushed::From(before) => (before, repo.last_known(&target)?.unwrap_or(tip)),
+            Pushed::UpToDate => (Some(tip), tip),
+            Pushed::NotFastForward(trouble) => return self.failed(Reason::NonFastForward, &target, trouble, known),
+            Pushed::Failed(trouble) => return self.failed(Reason::PushFailed, &target, trouble, known),
+        };
+        let there_before =
+            before.map_or_else(|| on_remote.iter().map(|known| known.id).collect(), |before| vec![before]);
+        let commits_pushed = if before == Some(after) { 0 } else { repo.range(after, &there_before)?.len() };
+        self.advice.say(match before == Some(after) {
+            true => "There was nothing to push.".into(),
+            false => format!("Pushed {} to {target}.", count(commits_pushed, "commit")),
+        });
+        Ok(Push {
+            applied: true,
+            commits_pushed,
+            remote_reached: true,
+            remote_sha_after: Some(after),
+            ..unmoved(before)
+        })
+    }
+
+    fn failed(&mut self, reason: Reason, target: &RemoteBranch, trouble: Trouble, known: Option<Id>) -> Result<Push> {
+        let asked = if trouble.remote_answered { self.repo.pushed_tip(target, self.audience)?.ok() } else { None };
+        let hint = if reason == Reason::NonFastForward {
+            let hint = format!(
+                "{target} has commits that this branch lacks, so nothing was pushed. Sync again to pull them first."
+            );
+            self.advice.say(&hint).then(Call::new("sync"));
+            hint
+        } else {
+            let doubt =
+                if trouble.was_stopped { " It may have arrived all the same; the next sync will tell." } else { "" };
+            self.advice.say(format!("The push to {target} failed, and your commits are safe here.{doubt}"));
+            trouble.said
+        };
+        let tip = asked.unwrap_or(known);
+        Ok(Push {
+            remote_sha_before: tip,
+            remote_sha_after: tip,
+            remote_reached: asked.is_some(),
+            reason: Some(reason),
+            hint: Some(hint),
+            ..Push::default()
+        })
+    }
+
+    /// Says why HEAD has nowhere to pull from or push to, and how to give it a place.
+    pub fn explain_missing_target(&mut self) -> Result<String> {
+        let (repo, head) = (self.repo, self.repo.head()?);
+        let Some(branch) = head.branch else {
+            let hint = "HEAD is detached, so it has no upstream. Switch to a branch first.";
+            self.advice.say(hint);
+            return Ok(hint.into());
+        };
+        let (name, upstream, remotes) = (short_ref(&branch), repo.pull_source(&branch), repo.remote_names());
+        let hint = match &upstream {
+            Some(upstream) => format!(
+                "{name} pulls from {upstream}, which has another name, so it was not pushed there. Publish it under its \
+                 own name, or set push.default to upstream."
+            ),
+            None => format!("{name} has no upstream on a remote. Give it one, then sync again."),
+        };
+        self.advice.say(&hint);
+        let usual = remotes.iter().find(|&&remote| remote == "origin").or(remotes.first()).copied();
+        if let Some(remote) = upstream.as_ref().map(|upstream| &*upstream.remote).or(usual) {
+            let namesake = format!("refs/remotes/{remote}/{name}");
+            match (repo.lookup(&namesake)?, head.commit) {
+                (Some(_), Some(_)) => self.advice.then(Next::git(["branch", &format!("--set-upstream-to={namesake}")])),
+                (Some(_), None) => self.advice.then(Next::git(["checkout", "--track", &namesake])),
+                (None, Some(_)) => {
+                    self.advice.then(Next::git(["push", "--set-upstream", "--", remote, &format!("{branch}:{branch}")]))
+                }
+                (None, None) => &mut self.advice,
+            };
+        }
+        Ok(hint)
+    }
+}

@@ -1,0 +1,177 @@
+//! A pull when both sides have moved. What will happen is decided in memory, so most failures have nothing to take back.
+
+use super::{
+    OnConflict, Pull, Reason, Syncing,
+    divergence::Divergence,
+    notes,
+    run::{Course, Ran},
+    siblings::{Inexpressible, Replay, Script},
+};
+use crate::{
+    git::remote::RemoteBranch,
+    journal::Kind,
+    model::{Allow, Call, Code, Id, Next, RepoPath, Result, count, list},
+    plan::{self, Plan, Request},
+    replay::Outcome,
+};
+
+impl Syncing<'_> {
+    pub fn rebase(&mut self, source: &RemoteBranch, tip: Id, divergence: &Divergence) -> Result<Pull> {
+        let (plan, course) = match self.decide(source, tip, divergence)? {
+            Ok(decided) => decided,
+            Err(pull) if self.dry_run && pull.reason == Some(Reason::NonFastForwardWithConflicts) => {
+                return Ok(Pull { reason: Some(Reason::Diverged), ..pull });
+            }
+            Err(pull) => return Ok(pull),
+        };
+        let (left_out, own) = (self.repo.commit_refs(&divergence.removed)?, count(divergence.own.len(), "commit"));
+        if !left_out.is_empty() {
+            let message =
+                format!("The remote removed {}, which a pull leaves out. Its backup keeps that.", list(&left_out));
+            self.advice.warn("removed_upstream", message);
+        }
+        if self.dry_run {
+            let (would_apply, then) = match &course {
+                Course::Clean => (true, String::new()),
+                Course::Siblings(script) => (true, format!(", and make {}", count(script.siblings.len(), "sibling"))),
+                Course::StopAt(paths) => (false, format!(", and stop at a conflict in {}", list(paths))),
+            };
+            self.advice.say(format!("The branch and {source} have diverged. A sync would rebase {own}{then}."));
+            let to_sha = if would_apply { Some(tip) } else { self.start };
+            return Ok(Pull { would_apply: Some(would_apply), to_sha, left_out, ..self.not_pulled(Reason::Diverged) });
+        }
+
+        let pull = match self.run(plan, &course)? {
+            Ran::Landed(pull) => Pull { left_out, ..pull },
+            Ran::Stopped(pull) => return Ok(Pull { left_out, ..pull }),
+            Ran::TakenBack(pull) => return Ok(pull),
+        };
+        self.advice.say(match divergence.own.len() {
+            0 => format!("The branch is now at {source}."),
+            _ => format!("Rebased {own} onto {source}; the verdict is ok."),
+        });
+        Ok(if let Course::Siblings(script) = course { self.with_siblings(pull, script) } else { pull })
+    }
+
+    /// The plan and how to get through it, or else the pull's failure.
+    fn decide(
+        &mut self,
+        source: &RemoteBranch,
+        tip: Id,
+        divergence: &Divergence,
+    ) -> Result<Result<(Plan, Course), Pull>> {
+        let (repo, own, head) = (self.repo, &divergence.own, self.start.unwrap_or(tip));
+        let dirty = repo.local_changes()?.paths();
+        if !dirty.is_empty() {
+            return Ok(Err(self.blocked_by_changes(dirty)));
+        }
+        // Else every local commit would count as removed from a remote that is simply another repository.
+        let fork = own.first().map_or(Ok(Some(head)), |&first| repo.commit(first).map(|commit| commit.parent()))?;
+        let Some((fork, _)) = fork.zip(repo.merge_base(head, tip)?) else {
+            let check =
+                if repo.is_shallow { "Deepen this shallow clone" } else { "Check the remote's URL and the upstream" };
+            self.advice
+                .say(format!("{source} has no commit in common with this branch, so nothing was changed. {check}."));
+            return Ok(Err(self.not_pulled(Reason::NoMergeBase)));
+        };
+        if let Some(merge) = own.iter().filter_map(|&id| repo.commit(id).ok()).find(|commit| commit.is_merge()) {
+            self.advice.say(format!(
+                "A rebase would flatten your merge {merge}, so nothing was changed. Merge {source} instead."
+            ));
+            // A merge would bring back what the remote removed.
+            match divergence.removed.is_empty() {
+                true => self.advice.then(Next::git(["merge", "--no-edit", &tip.to_string()])),
+                false => self.advice.then(Next::git(["log", "--oneline", "--graph", &format!("HEAD...{tip}"), "--"])),
+            };
+            return Ok(Err(self.not_pulled(Reason::MergesInRange)));
+        }
+
+        let request = Request {
+            kind: Kind::Sync,
+            base: Some(
+                if divergence.removed.is_empty() && divergence.landed.is_empty() { tip } else { fork }.to_string(),
+            ),
+            onto: Some(tip.to_string()),
+            autosquash: Some(false),
+            update_refs: Some(false),
+            autostash: Some(false),
+            // The upstream lacks these commits, whatever other remotes have them.
+            allow: Allow(vec![(Code::Published, None)]),
+            ..Request::default()
+        };
+        let plan = plan::make(repo, &request)?;
+        let conflict = plan.forecast.iter().find_map(|step| match &step.outcome {
+            Outcome::Conflict(paths) => Some(paths.clone()),
+            Outcome::Clean | Outcome::Empty => None,
+        });
+        let Some(paths) = conflict else {
+            // Dropped beforehand, since a skip would reset the working files.
+            let emptied = plan.forecast.iter().filter(|step| step.outcome == Outcome::Empty);
+            let request = Request { drops: emptied.map(|step| step.commit.to_string()).collect(), ..request };
+            let plan = if request.drops.is_empty() { plan } else { plan::make(repo, &request)? };
+            return Ok(Ok((plan, Course::Clean)));
+        };
+        let why_not = match self.on_conflict {
+            OnConflict::Stop => return Ok(Ok((plan, Course::StopAt(paths)))),
+            OnConflict::Auto if self.audience.is_person => return Ok(Ok((plan, Course::StopAt(paths)))),
+            OnConflict::Abort => Some(String::new()),
+            OnConflict::Auto => notes::first_code_path(repo, own)?.map(|path| {
+                format!(" Siblings are only made unasked for notes and attachments, and you changed {path}.")
+            }),
+            OnConflict::Siblings => None,
+        };
+        if let Some(why_not) = why_not {
+            return Ok(Err(self.left_conflicted(Reason::NonFastForwardWithConflicts, source, paths, &why_not)));
+        }
+        let replay = Replay { repo, fork, commits: own, upstream: &plan.run.upstream, onto: tip };
+        Ok(match replay.script()? {
+            Ok(script) => Ok((replay.plan(request, &script)?, Course::Siblings(script))),
+            Err(Inexpressible(paths)) => {
+                let why = " Two copies cannot stand for a deletion, rival names, a folder or a submodule.";
+                Err(self.left_conflicted(Reason::ConflictResolutionFailed, source, paths, why))
+            }
+        })
+    }
+
+    fn left_conflicted(&mut self, reason: Reason, source: &RemoteBranch, paths: Vec<RepoPath>, why: &str) -> Pull {
+        let place = if paths.is_empty() { "where files belong".into() } else { list(&paths) };
+        self.advice.say(format!("Your commits and {source} conflict over {place}, so nothing was changed.{why}"));
+        self.advice.say("To resolve it yourself, sync again and stop at the conflict.");
+        self.advice.then(Call::new("sync").with("on_conflict", "stop"));
+        Pull { blocking_paths: paths, ..self.not_pulled(reason) }
+    }
+
+    fn with_siblings(&mut self, pull: Pull, script: Script) -> Pull {
+        if !script.carried.is_empty() {
+            let message = format!("New files went along with their renamed folders: {}.", list(&script.carried));
+            self.advice.warn("folder_renamed", message);
+        }
+        if !script.deleted.is_empty() {
+            let message = format!(
+                "One side deleted these files, and the other only moved their folder: {}.",
+                list(&script.deleted)
+            );
+            self.advice.warn("folder_renamed", message);
+        }
+        if script.siblings.is_empty() {
+            return pull;
+        }
+        let pairs = script.siblings.iter().map(|sibling| match &sibling.beside {
+            Some(path) => format!("{} beside {path}", sibling.path),
+            None => format!("{}, whose original the remote lacks", sibling.path),
+        });
+        self.advice.say(format!(
+            "Both sides changed the same files, so each path has the remote's version and yours is in a sibling: {}. \
+             Merge each sibling into its original, delete the sibling, commit, and sync again.{}",
+            list(pairs),
+            match script.siblings.iter().any(|sibling| sibling.beside.is_none()) {
+                true => " To keep a file that the remote deleted, give its sibling the old name.",
+                false => "",
+            }
+        ));
+        let mut conflict_files: Vec<RepoPath> = script.siblings.into_iter().map(|sibling| sibling.path).collect();
+        conflict_files.sort();
+        self.advice.next.extend(conflict_files.first().map(|path| Call::new("read").with("path", path).into()));
+        Pull { reason: Some(Reason::ConflictsResolvedWithSiblings), conflict_files, ..pull }
+    }
+}

@@ -1,0 +1,147 @@
+//! Taking a pull's run to its end.
+
+use std::collections::BTreeSet;
+
+use super::{Pull, Reason, Syncing, siblings::Script};
+use crate::{
+    conflict,
+    drive::{self, Driven, ProceedRequest, SkipRequest, Standing},
+    git::Kind,
+    journal::Run,
+    model::{self, Call, Code, Failure, Id, RepoPath, Result, list},
+    plan::Plan,
+    state::{Block, Discarding, Rebase, Situation, Stop},
+};
+
+/// What the run is expected to meet.
+pub enum Course {
+    Clean,
+    StopAt(Vec<RepoPath>),
+    Siblings(Script),
+}
+
+pub enum Ran {
+    Landed(Pull),
+    /// At a conflict, as was asked.
+    Stopped(Pull),
+    TakenBack(Pull),
+}
+
+/// The run's warnings about what the sync then deals with, and reports, itself.
+const OVERTAKEN: [&str; 4] = ["will_be_emptied", "discarded", "upstream_undone", "file_not_restored"];
+
+impl Syncing<'_> {
+    pub fn run(&mut self, plan: Plan, course: &Course) -> Result<Ran> {
+        let repo = self.repo;
+        let mut warnings = Vec::new();
+        let driven = self.drive(plan, course, &mut warnings);
+        let (hint, verdict) = match (driven, course) {
+            (Ok(driven), _) if self.has_landed(&driven, course)? => {
+                self.advice
+                    .warnings
+                    .extend(warnings.into_iter().filter(|warning| !OVERTAKEN.contains(&&*warning.code)));
+                self.mention(&driven.set_aside);
+                return Ok(Ran::Landed(Pull {
+                    applied: true,
+                    to_sha: repo.head()?.commit,
+                    backup: driven.ended.as_ref().map(Run::backup),
+                    verdict: driven.verdict,
+                    set_aside: driven.set_aside,
+                    ..self.not_pulled(Reason::Rebased)
+                }));
+            }
+            (Ok(_), Course::StopAt(paths)) if matches!(Situation::read(repo)?.stop, Stop::Conflicted) => {
+                self.advice.warnings.extend(warnings);
+                self.advice.say(format!("The pull stopped at a conflict in {}.", list(paths)));
+                self.advice.say("Resolve it and proceed, then sync again; or abort.");
+                self.advice.then(Call::new("conflicts")).then(Call::new("abort"));
+                return Ok(Ran::Stopped(Pull {
+                    blocking_paths: paths.clone(),
+                    backup: Standing::read(repo)?.current.as_ref().map(Run::backup),
+                    ..self.not_pulled(Reason::NonFastForwardWithConflicts)
+                }));
+            }
+            (Ok(driven), _) => (self.why_unfinished(&driven)?, driven.verdict),
+            (Err(failure), _) => (failure.message, None),
+        };
+        if let Some(pull) = self.take_back()? {
+            return Ok(Ran::TakenBack(pull));
+        }
+        self.advice.say("The rebase could not be completed, so the branch and its files are as they were.");
+        let reason =
+            if matches!(course, Course::Siblings(_)) { Reason::ConflictResolutionFailed } else { Reason::PullFailed };
+        Ok(Ran::TakenBack(Pull { hint: Some(hint), verdict, ..self.not_pulled(reason) }))
+    }
+
+    /// Goes on until the end, or a stop that is not ours to answer.
+    fn drive(&self, plan: Plan, course: &Course, warnings: &mut Vec<model::Warning>) -> Result<Driven> {
+        let (repo, session) = (self.repo, &self.session);
+        // A commit stops at most twice: at its conflict, and at its `edit`.
+        let most_stops = 2 * plan.run.steps.len();
+        let mut driven = drive::start(session, Standing::read(repo)?, plan)?;
+        for _ in 0..most_stops {
+            warnings.append(&mut driven.warnings);
+            let mut situation = Situation::read(repo)?;
+            if let (Course::Siblings(script), Stop::Conflicted | Stop::Resolved | Stop::Emptied | Stop::Applied) =
+                (course, &situation.stop)
+            {
+                self.follow(script, &situation)?;
+                situation = Situation::read(repo)?;
+            }
+            driven = match (&situation.stop, course) {
+                _ if driven.needs_attention && driven.git_said.is_some() => break,
+                (Stop::Emptied, _) => drive::skip(session, &SkipRequest::default())?.0,
+                (Stop::Resolved | Stop::Applied | Stop::Blocked(Block::CommitNotMade), Course::Siblings(_)) => {
+                    drive::proceed(session, &ProceedRequest { no_keep_stop: true, ..ProceedRequest::default() })?
+                }
+                _ => break,
+            };
+        }
+        warnings.append(&mut driven.warnings);
+        Ok(driven)
+    }
+
+    /// Stages what the script has for a step that git had to make.
+    fn follow(&self, script: &Script, situation: &Situation) -> Result<()> {
+        let repo = self.repo;
+        let astray = || Failure::new(Code::Internal, "The rebase stopped where no stop was planned.");
+        let &(_, tree) =
+            script.trees.iter().find(|(commit, _)| Some(*commit) == situation.incoming).ok_or_else(astray)?;
+        let differing =
+            repo.diff_trees(repo.staged_tree(situation.head.commit)?, tree)?.into_iter().map(|change| change.path);
+        let paths: BTreeSet<RepoPath> = differing.chain(situation.index.unmerged.iter().cloned()).collect();
+        let entries =
+            paths.into_iter().map(|path| Ok((path.clone(), repo.file_at(tree, &path)?))).collect::<Result<Vec<_>>>()?;
+        repo.keep(tree, Kind::Tree)?;
+        // Keeping the remote's version is no answer for rerere to learn.
+        repo.clear_rerere()?;
+        let edited = conflict::edited_files(repo, situation)?;
+        if !edited.is_empty() {
+            let message = format!("Something changed {} during the pull.", list(edited));
+            return Err(Failure::new(Code::UnstagedChanges, message));
+        }
+        situation.rebase.clone().map(|mut rebase| rebase.begin_discarding(Discarding::Pull)).transpose()?;
+        repo.check_out_entries(&entries)?;
+        situation.rebase.as_ref().map_or(Ok(()), Rebase::save_note)
+    }
+
+    fn has_landed(&self, driven: &Driven, course: &Course) -> Result<bool> {
+        let planned: Option<Id> = match course {
+            Course::Siblings(script) => script.trees.last().map(|&(_, tree)| tree),
+            Course::Clean | Course::StopAt(_) => None,
+        };
+        let actual = self.repo.tree_of(self.repo.head()?.commit)?;
+        Ok(driven.verdict.as_ref().is_some_and(|verdict| verdict.ok) && planned.is_none_or(|tree| tree == actual))
+    }
+
+    fn why_unfinished(&self, driven: &Driven) -> Result<String> {
+        let situation = Situation::read(self.repo)?;
+        let noted = situation.rebase.as_ref().and_then(|rebase| rebase.note.step.as_ref()?.git_said.clone());
+        Ok(match (&driven.verdict, driven.git_said.clone().or(noted)) {
+            _ if self.audience.cancel.is_requested() => "The call was cancelled.".into(),
+            (Some(verdict), _) if !verdict.ok => list(verdict.findings.iter().map(|finding| &finding.message)),
+            (_, Some(said)) => said,
+            _ => "The rebase did not go as it had in memory.".into(),
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! Differences between two texts, in bounded time.
+
+use std::{
+    collections::HashMap,
+    ops::Range,
+    time::{Duration, Instant},
+};
+
+use bstr::BString;
+use similar::{Algorithm, DiffTag};
+
+use super::{Lines, lines};
+
+/// A run of lines, counted from 0, and the run that replaces it. Either may be empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hunk {
+    pub old: Range<usize>,
+    pub new: Range<usize>,
+}
+
+/// After this the hunks are still right, but larger than they need be.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// The hunks that turn `old` into `new`, without context.
+pub fn hunks(old: &[u8], new: &[u8]) -> Vec<Hunk> {
+    let (mut skipped, mut start) = (0, 0);
+    for (line, _) in lines(old).zip(lines(new)).take_while(|(old, new)| old == new) {
+        skipped += 1;
+        start += line.len();
+    }
+    let (old, new) = (&old[start..], &new[start..]);
+    let common_end = lines(old).rev().zip(lines(new).rev()).take_while(|(old, new)| old == new);
+    let end: usize = common_end.map(|(line, _)| line.len()).sum();
+    let shift = |range: Range<usize>| range.start + skipped..range.end + skipped;
+    let found = hunks_of(lines(&old[..old.len() - end]), lines(&new[..new.len() - end]));
+    found.into_iter().map(|hunk| Hunk { old: shift(hunk.old), new: shift(hunk.new) }).collect()
+}
+
+/// The same for any pieces of text: words, or lines without their indentation.
+pub fn hunks_of<'a>(old: impl Iterator<Item = &'a [u8]>, new: impl Iterator<Item = &'a [u8]>) -> Vec<Hunk> {
+    let mut numbers: HashMap<&[u8], u32> = HashMap::new();
+    let mut number = |item| {
+        let next = numbers.len() as u32;
+        *numbers.entry(item).or_insert(next)
+    };
+    let old: Vec<u32> = old.map(&mut number).collect();
+    let new: Vec<u32> = new.map(&mut number).collect();
+    drop(numbers);
+    let deadline = Some(Instant::now() + PATIENCE);
+    let (mut found, mut old_at, mut new_at) = (Vec::<Hunk>::new(), 0, 0);
+    for step in similar::capture_diff_slices_deadline(Algorithm::Patience, &old, &new, deadline) {
+        let (old, new) = (old_at..old_at + step.old_range().len(), new_at..new_at + step.new_range().len());
+        (old_at, new_at) = (old.end, new.end);
+        match found.last_mut() {
+            _ if step.tag() == DiffTag::Equal => {}
+            Some(last) if last.old.end == old.start => (last.old.end, last.new.end) = (old.end, new.end),
+            _ => found.push(Hunk { old, new }),
+        }
+    }
+    found
+}
+
+/// The lines removed and the lines added.
+pub fn changed_lines(old: &[u8], new: &[u8]) -> (Vec<BString>, Vec<BString>) {
+    let found = hunks(old, new);
+    let (old, new) = (Lines::new(old), Lines::new(new));
+    (
+        found.iter().flat_map(|hunk| lines(old.slice(hunk.old.clone()))).map(BString::from).collect(),
+        found.iter().flat_map(|hunk| lines(new.slice(hunk.new.clone()))).map(BString::from).collect(),
+    )
+}
+
+/// Where the old line `line` stands in the new text; for a line that was replaced, where its replacement starts.
+pub fn follow(hunks: &[Hunk], line: usize) -> usize {
+    let passed = hunks.partition_point(|hunk| hunk.old.end <= line);
+    match (hunks.get(passed), hunks[..passed].last()) {
+        (Some(hunk), _) if hunk.old.start <= line => hunk.new.start,
+        (_, Some(hunk)) => hunk.new.end + line - hunk.old.end,
+        (_, None) => line,
+    }
+}

@@ -1,0 +1,25 @@
+//! Pure functions on the bytes of files: diffs, conflict blocks, markers, summaries and composing.
+
+mod align;
+mod answers;
+mod blocks;
+mod compose;
+mod diff;
+mod lines;
+mod markers;
+mod outline;
+mod reverts;
+mod summary;
+mod unified;
+
+pub use align::{Alignment, Departure};
+pub use answers::{BOM, doubled_lines, fitted, line_end, lost_lines, one_after_another};
+pub use blocks::{Blocks, Region, Versions, marker_runs};
+pub use compose::{Rule, compose};
+pub use diff::{Hunk, changed_lines, follow, hunks, hunks_of};
+pub use lines::{LARGEST_TEXT, LineSet, Lines, Tally, is_binary, is_blank, lines, share_kept, without_end, words};
+pub use markers::{DEFAULT_MARKER_SIZE, Markers};
+pub use outline::{Outline, likely_definition};
+pub use reverts::reverted_sides;
+pub use summary::{Shape, summary};
+pub use unified::{Detail, ELISION, excerpt, file_diff, region_diff};

@@ -1,0 +1,70 @@
+//! Commit messages under `fixup`, `squash` and their subject markers. No line is ever taken for a comment.
+
+use super::Action;
+use crate::model::Id;
+
+/// A subject that asks for its commit to be folded into another.
+pub struct Marker<'a> {
+    pub action: Action,
+    /// The subject or sha that names the other commit.
+    pub target: &'a str,
+}
+
+impl<'a> Marker<'a> {
+    pub fn of(subject: &'a str) -> Option<Self> {
+        const MARKERS: [(&str, Action); 3] =
+            [("fixup! ", Action::Fixup), ("squash! ", Action::Squash), ("amend! ", Action::FixupMessage)];
+        let strip = |text: &'a str| {
+            MARKERS.iter().find_map(|&(marker, action)| Some((action, text.strip_prefix(marker)?.trim_start())))
+        };
+        let (action, mut target) = strip(subject)?;
+        while let Some((_, inner)) = strip(target) {
+            target = inner;
+        }
+        Some(Self { action, target })
+    }
+
+    /// The commits that it could mean, by git's three rules in turn: the whole subject, a sha, the start of a subject.
+    pub fn targets(&self, earlier: &[(Id, String)]) -> Vec<Id> {
+        let by_subject = |_: Id, subject: &str| subject == self.target;
+        let by_sha =
+            |id: Id, _: &str| self.target.len() >= 4 && id.to_string().starts_with(&self.target.to_ascii_lowercase());
+        let by_start = |_: Id, subject: &str| !self.target.is_empty() && subject.starts_with(self.target);
+        type Rule<'r> = &'r dyn Fn(Id, &str) -> bool;
+        let rules: [Rule; 3] = [&by_subject, &by_sha, &by_start];
+        let matching =
+            |rule: Rule| earlier.iter().filter(|(id, subject)| rule(*id, subject)).map(|(id, _)| *id).collect();
+        rules.into_iter().map(matching).find(|found: &Vec<Id>| !found.is_empty()).unwrap_or_default()
+    }
+}
+
+/// Git's whitespace clean-up: no trailing spaces, no blank lines at the ends or in pairs, one final newline.
+pub fn tidy_message(message: &str) -> String {
+    let (mut tidy, mut gap) = (String::new(), false);
+    for line in message.trim_start_matches('\u{feff}').lines().map(|line| line.trim_end_matches([' ', '\t', '\r'])) {
+        if !line.is_empty() {
+            tidy.extend([if gap { "\n" } else { "" }, line, "\n"]);
+        }
+        gap = line.is_empty() && !tidy.is_empty();
+    }
+    tidy
+}
+
+/// The message of a commit once `folds` have gone into it.
+pub fn fold_messages<'a>(first: &str, folds: impl IntoIterator<Item = (Action, &'a str)>) -> String {
+    let (mut message, mut squashed) = (first.to_owned(), false);
+    for (action, own) in folds {
+        // The marker's paragraph is an instruction, not part of the message.
+        let body = Marker::of(own).map_or(own, |_| own.split_once("\n\n").map_or("", |(_, body)| body));
+        match action {
+            Action::FixupMessage | Action::FixupReword if !squashed && body.trim().is_empty() => {}
+            Action::FixupMessage | Action::FixupReword if !squashed => message = body.trim_start_matches('\n').into(),
+            Action::Squash | Action::FixupMessage | Action::FixupReword => {
+                message = tidy_message(&format!("{message}\n\n{body}"));
+                squashed = true;
+            }
+            _ => {}
+        }
+    }
+    message
+}

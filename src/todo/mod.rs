@@ -1,0 +1,11 @@
+//! Git's todo list as data: its steps, its syntax, and what a chain of fixups does to a message.
+
+mod message;
+mod parse;
+mod step;
+#[cfg(test)]
+mod tests;
+
+pub use message::{Marker, fold_messages, tidy_message};
+pub use parse::{LONGEST_TODO, Line, decode, invalid_line, parse};
+pub use step::{Action, Merge, Step, chain_start, folds_next};

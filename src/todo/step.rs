@@ -1,0 +1,201 @@
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::model::Id;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Pick,
+    Reword,
+    Edit,
+    Squash,
+    Fixup,
+    /// `fixup -C`: this commit's message replaces the target's.
+    FixupMessage,
+    /// `fixup -c`: the same, and then the message is open to change.
+    FixupReword,
+    Drop,
+}
+
+impl Action {
+    /// Whether the commit goes into the one before it.
+    pub fn folds(self) -> bool {
+        matches!(self, Self::Squash | Self::Fixup | Self::FixupMessage | Self::FixupReword)
+    }
+
+    /// Whether the user is owed a turn once the commit exists.
+    pub fn wants_turn(self) -> bool {
+        matches!(self, Self::Edit | Self::Reword | Self::FixupReword)
+    }
+
+    /// What it does to the message, behind the `earlier` steps. After a squash, `fixup -C` adds to it too.
+    pub fn behind(self, earlier: &[Step]) -> Self {
+        let chain = &earlier[chain_start(earlier).unwrap_or(earlier.len())..];
+        self.after_squash(chain.iter().any(|step| step.action() == Some(Self::Squash)))
+    }
+
+    pub fn after_squash(self, squashed: bool) -> Self {
+        if squashed && matches!(self, Self::FixupMessage | Self::FixupReword) { Self::Squash } else { self }
+    }
+
+    fn spelling(self) -> &'static str {
+        match self {
+            Self::Pick => "pick",
+            Self::Reword => "reword",
+            Self::Edit => "edit",
+            Self::Squash => "squash",
+            Self::Fixup => "fixup",
+            Self::FixupMessage => "fixup -C",
+            Self::FixupReword => "fixup -c",
+            Self::Drop => "drop",
+        }
+    }
+}
+
+/// One line of a todo. `C` is how it names a commit: as typed, or by id.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step<C = Id> {
+    Commit(Action, C),
+    Merge(Merge<C>),
+    Exec(String),
+    Break,
+    Label(String),
+    Reset(String),
+    UpdateRef(String),
+    Noop,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Merge<C = Id> {
+    /// The merge whose message and author it takes.
+    pub original: Option<C>,
+    pub reword: bool,
+    /// Labels or revisions.
+    pub parents: Vec<String>,
+    /// The message, where there is no original.
+    pub subject: String,
+}
+
+impl<C> Step<C> {
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Self::Commit(Action::FixupMessage | Action::FixupReword, _) => "fixup",
+            Self::Commit(action, _) => action.spelling(),
+            Self::Merge(_) => "merge",
+            Self::Exec(_) => "exec",
+            Self::Break => "break",
+            Self::Label(_) => "label",
+            Self::Reset(_) => "reset",
+            Self::UpdateRef(_) => "update-ref",
+            Self::Noop => "noop",
+        }
+    }
+
+    pub fn named(&self) -> Option<&C> {
+        match self {
+            Self::Commit(_, commit) => Some(commit),
+            Self::Merge(merge) => merge.original.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn action(&self) -> Option<Action> {
+        match self {
+            Self::Commit(action, _) => Some(*action),
+            _ => None,
+        }
+    }
+
+    pub fn folds(&self) -> bool {
+        self.action().is_some_and(Action::folds)
+    }
+
+    pub fn wants_turn(&self) -> bool {
+        self.action().is_some_and(Action::wants_turn) || matches!(self, Self::Merge(merge) if merge.reword)
+    }
+
+    /// Whether it makes or changes a commit.
+    pub fn commits(&self) -> bool {
+        matches!(self, Self::Merge(_)) || self.action().is_some_and(|action| action != Action::Drop)
+    }
+
+    pub fn resolve<E>(self, id_of: impl FnOnce(C) -> Result<Id, E>) -> Result<Step, E> {
+        Ok(match self {
+            Self::Commit(action, commit) => Step::Commit(action, id_of(commit)?),
+            Self::Merge(Merge { original, reword, parents, subject }) => {
+                Step::Merge(Merge { original: original.map(id_of).transpose()?, reword, parents, subject })
+            }
+            Self::Exec(command) => Step::Exec(command),
+            Self::Break => Step::Break,
+            Self::Label(name) => Step::Label(name),
+            Self::Reset(name) => Step::Reset(name),
+            Self::UpdateRef(name) => Step::UpdateRef(name),
+            Self::Noop => Step::Noop,
+        })
+    }
+}
+
+impl Step {
+    pub fn commit(&self) -> Option<Id> {
+        self.named().copied()
+    }
+
+    /// The commit that it replays: none for a `drop`.
+    pub fn replays(&self) -> Option<Id> {
+        self.commit().filter(|_| self.commits())
+    }
+
+    /// The line with its commit's subject behind it, which can neither end the line nor be taken for an argument.
+    pub fn line(&self, subject: &str) -> String {
+        let subject = subject.replace(char::is_control, " ");
+        match self {
+            Self::Commit(..) => format!("{self} {subject}").trim_end().into(),
+            Self::Merge(Merge { original: Some(_), .. }) => format!("{self} # {subject}"),
+            _ => self.to_string(),
+        }
+    }
+}
+
+impl<C: fmt::Display> fmt::Display for Step<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Commit(action, commit) => write!(f, "{} {commit}", action.spelling()),
+            Self::Merge(Merge { original: Some(original), reword, parents, .. }) => {
+                write!(f, "merge {} {original} {}", if *reword { "-c" } else { "-C" }, parents.join(" "))
+            }
+            Self::Merge(Merge { parents, subject, .. }) if subject.is_empty() => {
+                write!(f, "merge {}", parents.join(" "))
+            }
+            Self::Merge(Merge { parents, subject, .. }) => write!(f, "merge {} # {subject}", parents.join(" ")),
+            Self::Exec(text) | Self::Label(text) | Self::Reset(text) | Self::UpdateRef(text) => {
+                write!(f, "{} {text}", self.verb())
+            }
+            Self::Break | Self::Noop => f.write_str(self.verb()),
+        }
+    }
+}
+
+impl Serialize for Step {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Step {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let step = super::parse::parse_step(&String::deserialize(deserializer)?).map_err(de::Error::custom)?;
+        step.resolve(|name| Id::parse(name).ok_or_else(|| de::Error::custom("not a full object name")))
+    }
+}
+
+/// Whether the first of `steps` that does anything folds into the commit before.
+pub fn folds_next(steps: &[Step]) -> bool {
+    steps.iter().find(|step| step.action() != Some(Action::Drop)).is_some_and(Step::folds)
+}
+
+/// The position of the step that began the commit which `steps` end on: the last one that commits without folding.
+pub fn chain_start(steps: &[Step]) -> Option<usize> {
+    let start = steps.iter().rposition(|step| matches!(step, Step::Reset(_)) || (step.commits() && !step.folds()))?;
+    steps[start].commits().then_some(start)
+}

@@ -1,0 +1,140 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    conflict::{self, Choice, FileView, ViewOptions},
+    model::{Call, Failure, Id, Next, Result, count},
+    state::{Operation, Situation, Stop},
+    text::Detail,
+    verbs::{Context, Effect, Example, PathArg, Report, Verb, one_or_many},
+};
+
+/// Show each conflict as what the two sides did to their base
+///
+/// The sides are `branch` (HEAD, git's ours; in a rebase, the base and what was replayed so far) and `replaying` (the
+/// incoming commit, git's theirs). Each region has a diff and a summary for both, and a `composed` text where both edits
+/// fit together. Works in any operation.
+#[derive(clap::Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Conflicts {
+    /// Only these files or folders
+    #[arg(value_name = "PATH")]
+    #[serde(default, alias = "paths", deserialize_with = "one_or_many")]
+    path: Vec<PathArg>,
+    /// Unchanged lines around a region (default 3)
+    #[arg(long, value_name = "N")]
+    context: Option<usize>,
+    /// Add each side's diff of the whole file
+    #[arg(long)]
+    #[serde(default)]
+    include_file_diffs: bool,
+    /// Elide no long runs or lines
+    #[arg(long)]
+    #[serde(default)]
+    full: bool,
+    /// Start at this region
+    #[arg(long, value_name = "N")]
+    from_region: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Listing {
+    pub operation: Option<Operation>,
+    pub replaying: Option<Incoming>,
+    pub truncated: bool,
+    pub files: Vec<FileView>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Incoming {
+    pub sha: Id,
+    pub subject: String,
+    pub message: String,
+}
+
+/// Room for the guidance, the next steps and the warnings.
+const RESERVED: usize = 1500;
+const DEFAULT_CONTEXT: usize = 3;
+
+impl Verb for Conflicts {
+    const NAME: &'static str = "conflicts";
+    const TOOL: &'static str = "conflicts";
+    const TITLE: &'static str = "Show the conflicts";
+    const EFFECT: Effect = Effect::Reads;
+    const PAGED: bool = true;
+    const EXAMPLES: &'static [Example] = &[
+        ("Show every conflict", "conflicts"),
+        ("One file, with more lines around each region", "conflicts greet.py --context 10"),
+    ];
+
+    type Body = Listing;
+
+    fn run(self, context: &Context) -> Result<Report<Listing>> {
+        if self.from_region == Some(0) {
+            return Err(Failure::usage("Regions are numbered from 1."));
+        }
+        let repo = context.worktree()?;
+        let situation = Situation::read(&repo)?;
+        let has_incoming = matches!(situation.stop, Stop::Conflicted | Stop::Resolved | Stop::Emptied);
+        let commit = situation.incoming.filter(|_| has_incoming).map(|id| repo.commit(id)).transpose()?;
+        let replaying = commit.map(|commit| Incoming {
+            sha: commit.id,
+            subject: commit.subject(),
+            message: commit.message.clone(),
+        });
+        let preamble = replaying.as_ref().map_or(0, |commit| commit.subject.len() + commit.message.len());
+        let options = ViewOptions {
+            paths: self.path.iter().map(|path| path.resolve(context, &repo)).collect::<Result<_>>()?,
+            detail: Detail { context: self.context.unwrap_or(DEFAULT_CONTEXT), full: self.full },
+            file_diffs: self.include_file_diffs,
+            first_region: self.from_region.unwrap_or(1),
+            budget: context.max_bytes.map_or(usize::MAX, |budget| {
+                budget.saturating_sub(RESERVED + preamble).max(budget / 3).min(usize::MAX / 4)
+            }),
+        };
+        let view = conflict::view(&repo, &situation, &options)?;
+        let (mut guidance, mut next) = advice(&situation, &view.files, view.files_omitted);
+        let cut = view.files.iter().find(|file| file.truncated);
+        if let Some(file) = cut {
+            guidance += &format!(" The report is cut short from {} on; ask for it by path to see more.", file.path);
+            let rest = Call::new("conflicts").with("path", &file.path);
+            let resume = file.regions.last().map(|last| last.region + 1).filter(|&region| region <= file.region_count);
+            next.push(resume.into_iter().fold(rest, |call, region| call.with("from_region", region)).into());
+        }
+        if view.files_omitted > 0 {
+            guidance +=
+                &format!(" {} did not fit; resolve these and ask again.", count(view.files_omitted, "more file"));
+        }
+        let truncated = cut.is_some() || view.files_omitted > 0;
+        let body = Listing { operation: situation.operation, replaying, truncated, files: view.files };
+        Ok(Report { next, ..Report::new(body, guidance) }.warnings(view.warnings))
+    }
+}
+
+fn advice(situation: &Situation, files: &[FileView], omitted: usize) -> (String, Vec<Next>) {
+    let Some(first) = files.first() else {
+        let (guidance, verb) = match situation.stop {
+            Stop::Conflicted => ("Other paths are conflicted.", "conflicts"),
+            Stop::Resolved => ("Every conflict is resolved and staged.", "proceed"),
+            _ => ("Nothing is conflicted.", "status"),
+        };
+        return (guidance.into(), vec![Call::new(verb).into()]);
+    };
+    let verb = if files.len() + omitted == 1 { "is" } else { "are" };
+    let mut guidance = format!("{} {verb} conflicted.", count(files.len() + omitted, "file"));
+    if situation.operation == Some(Operation::Rebase) {
+        guidance += " The side branch is the base with what was replayed so far; replaying is your commit.";
+    }
+    guidance += if files.iter().any(|file| file.region_count > 0) {
+        " Answer with resolve: --take for all of a file's regions, --region N=CHOICE or --region-text N=TEXT for one. Or edit the file and resolve it as it is. What merged cleanly stays."
+    } else {
+        " Answer with resolve --take, which names the side to keep."
+    };
+    let mut choices = first.choices.clone();
+    choices.retain(|&choice| {
+        choice != Choice::BothReversed && (choice != Choice::Both || !first.choices.contains(&Choice::Composed))
+    });
+    choices.sort_by_key(|&choice| choice != Choice::Composed);
+    guidance += &format!(" The next steps are alternatives for {}.", first.path);
+    (guidance, choices.iter().map(|choice| choice.call(&first.path)).collect())
+}

@@ -1,0 +1,12 @@
+//! Reading and answering conflicts.
+
+mod columns;
+mod conflicts;
+mod resolve;
+mod screen;
+
+use super::Definition;
+
+pub fn verbs() -> Vec<Definition> {
+    vec![Definition::of::<conflicts::Conflicts>(), Definition::of::<resolve::Resolve>()]
+}

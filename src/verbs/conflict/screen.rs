@@ -1,0 +1,148 @@
+//! How the conflicts read in a terminal.
+
+use super::{
+    columns::{Row, column_width, diff_rows, side_by_side, stacked},
+    conflicts::Listing,
+};
+use crate::{
+    conflict::{ComposedView, FileView, Intent, Origin, RegionView},
+    model::{Side, count, list},
+    render::{ACCENT, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG},
+    state::Operation,
+    text,
+};
+
+const INDENT: &str = "  ";
+
+pub fn side_label(side: Side) -> &'static str {
+    match side {
+        Side::Branch => "branch so far",
+        Side::Replaying => "replaying",
+    }
+}
+
+impl Render for Listing {
+    fn render(&self, page: &mut Page) {
+        const MESSAGE_LINES: usize = 12;
+        if let Some(commit) = self.replaying.as_ref().filter(|_| !self.files.is_empty()) {
+            let doing = match self.operation {
+                Some(Operation::Revert) => "Replaying the reverse of ",
+                Some(Operation::Merge) => "Replaying, as a merge, ",
+                _ => "Replaying ",
+            };
+            let heading =
+                [(STRONG, doing.into()), (NOTICE, commit.sha.short()), (STRONG, format!(" {}", commit.subject))];
+            stacked(page, "", &[Row::prose(heading)]);
+            let body: Vec<&str> =
+                commit.message.trim().lines().skip_while(|line| !line.trim().is_empty()).skip(1).collect();
+            let more = (body.len() > MESSAGE_LINES).then_some(text::ELISION);
+            let rows = body.into_iter().take(MESSAGE_LINES).chain(more).map(|line| Row::prose([(PLAIN, line.into())]));
+            stacked(page, INDENT, &rows.collect::<Vec<_>>());
+        }
+        for file in &self.files {
+            render_file(page.gap(), file);
+        }
+    }
+}
+
+fn render_file(page: &mut Page, file: &FileView) {
+    let kind = serde_json::to_value(file.kind)
+        .ok()
+        .and_then(|kind| Some(kind.as_str()?.replace('_', "/")))
+        .unwrap_or_default();
+    let regions =
+        if file.region_count > 0 { format!(", {}", count(file.region_count, "region")) } else { String::new() };
+    page.put(STRONG.underline(), file.path.to_string()).line(FAINT, format!("  {kind}{regions}"));
+    if let Some(explanation) = &file.explanation {
+        stacked(page, INDENT, &[Row::prose([(PLAIN, explanation.clone())])]);
+    }
+    for region in &file.regions {
+        render_region(page.gap(), region);
+    }
+    if let (Some(branch), Some(replaying)) = (&file.branch, &file.replaying) {
+        page.gap();
+        if file.region_count > 0 {
+            page.put(PLAIN, INDENT).line(ACCENT, "The whole file");
+        }
+        render_intents(page, branch, replaying, true);
+    }
+    let mut notes = Vec::new();
+    if file.lossy {
+        notes.push("Some of this is not UTF-8 and is shown with \u{fffd}; a choice keeps the real bytes.".into());
+    }
+    if file.truncated {
+        notes.push("More of this file is not shown.".into());
+    }
+    notes.push(format!("Choices: {}", list(&file.choices)));
+    stacked(page.gap(), INDENT, &notes.into_iter().map(|note| Row::prose([(FAINT, note)])).collect::<Vec<_>>());
+}
+
+fn render_region(page: &mut Page, region: &RegionView) {
+    let place = match region.base_range[..] {
+        [first, last] if first == last => format!("line {first}"),
+        [first, last] if first < last => format!("lines {first}-{last}"),
+        [_, last] if last > 0 => format!("after line {last}"),
+        _ => "at the start".into(),
+    };
+    let definition = region
+        .definition
+        .iter()
+        .flat_map(|name| [(PLAIN, ", in ".into()), (STRONG, name.trim_end_matches([' ', '{', ':']).into())]);
+    let heading = [(ACCENT.bold(), format!("Region {}", region.region)), (PLAIN, format!(", {place}"))];
+    let heading = heading.into_iter().chain(definition).chain([(PLAIN, format!(": {}", region.shape.in_words()))]);
+    stacked(page, INDENT, &[Row::prose(heading)]);
+    render_intents(page.gap(), &region.branch, &region.replaying, false);
+    if let Some(composed) = &region.composed {
+        render_composed(page.gap(), composed);
+    }
+}
+
+fn render_intents(page: &mut Page, branch: &Intent, replaying: &Intent, are_whole_files: bool) {
+    /// Narrower columns are used only if no line has to wrap in them.
+    const ROOMY: usize = 58;
+    const NARROWEST: usize = 36;
+    let headings = [(Side::Branch, branch), (Side::Replaying, replaying)].map(|(side, intent)| {
+        let summary = Row::prose([(STRONG, side_label(side).into()), (PLAIN, format!(" {}", intent.summary))]);
+        let commits = intent.commits.iter().flatten().map(|commit| {
+            let origin = if commit.origin == Origin::Replayed { " (replayed)" } else { " (base)" };
+            Row::prose([(NOTICE, commit.sha.short()), (PLAIN, format!(" {}", commit.subject)), (FAINT, origin.into())])
+        });
+        [summary].into_iter().chain(commits).collect::<Vec<_>>()
+    });
+    let diffs = [branch, replaying].map(|intent| diff_rows(&intent.diff, are_whole_files));
+    let fits =
+        |&width: &usize| width >= ROOMY || width >= NARROWEST && diffs.iter().flatten().all(|row| row.width() <= width);
+    match column_width(page, INDENT).filter(fits).filter(|_| !are_whole_files) {
+        Some(width) => {
+            let rule = [Row::prose([(FAINT, "─".repeat(width))])];
+            for [left, right] in [[&headings[0][..], &headings[1]], [&rule, &rule], [&diffs[0], &diffs[1]]] {
+                side_by_side(page, INDENT, width, left, right);
+            }
+        }
+        None => {
+            for (heading, diff) in headings.iter().zip(&diffs) {
+                stacked(page.gap(), INDENT, heading);
+                stacked(page, &INDENT.repeat(2), diff);
+            }
+        }
+    }
+}
+
+fn render_composed(page: &mut Page, composed: &ComposedView) {
+    const SHOWN_LINES: usize = 40;
+    let trust = if composed.automatic { "" } else { "; read it before taking it" };
+    stacked(
+        page,
+        INDENT,
+        &[Row::prose([(GOOD.bold(), "composed".into()), (PLAIN, format!(" since {}{trust}", composed.rule.reason()))])],
+    );
+    let lines: Vec<&str> = composed.text.lines().collect();
+    let mut shown: String =
+        lines.iter().take(SHOWN_LINES).map(|line| format!(" {}\n", text::excerpt(line.as_bytes(), b""))).collect();
+    match lines.len() {
+        0 => shown = format!("{}no lines\n", text::ELISION),
+        all if all > SHOWN_LINES => shown += &format!("{}{}\n", text::ELISION, count(all - SHOWN_LINES, "more line")),
+        _ => {}
+    }
+    stacked(page, INDENT, &diff_rows(&shown, false));
+}

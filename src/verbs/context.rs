@@ -1,0 +1,62 @@
+//! Who is calling, and from where.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::OnceLock,
+};
+
+use crate::{
+    git::Repo,
+    model::{Audience, RepoPath, Result},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Frontend {
+    /// Paths are relative to the current directory.
+    CommandLine,
+    /// Paths are relative to the worktree's root.
+    Mcp,
+}
+
+pub struct Context {
+    /// `-C` or `repo`.
+    pub dir: Option<PathBuf>,
+    pub frontend: Frontend,
+    pub audience: Audience,
+    /// The report's budget. A verb that knows what matters least cuts itself to it; the front end enforces it.
+    pub max_bytes: Option<usize>,
+    /// The worktree's root, and the caller's directory from there.
+    opened: OnceLock<(PathBuf, RepoPath)>,
+}
+
+impl Context {
+    pub fn new(dir: Option<PathBuf>, frontend: Frontend, audience: Audience, max_bytes: Option<usize>) -> Self {
+        Self { dir, frontend, audience, max_bytes, opened: OnceLock::new() }
+    }
+
+    /// The repository, bare or not.
+    pub fn repository(&self) -> Result<Repo> {
+        let repo = Repo::open(self.dir.as_deref())?;
+        self.opened.get_or_init(|| (repo.root.clone(), repo.prefix.clone()));
+        Ok(repo)
+    }
+
+    pub fn worktree(&self) -> Result<Repo> {
+        self.repository()?.require_worktree()
+    }
+
+    /// Where the call was made.
+    pub fn directory(&self) -> &Path {
+        self.dir.as_deref().unwrap_or(Path::new("."))
+    }
+
+    /// That directory from the worktree's root, once a verb has opened the repository.
+    pub fn prefix(&self) -> RepoPath {
+        self.opened.get().map(|(_, prefix)| prefix.clone()).unwrap_or_default()
+    }
+
+    /// The worktree's root, once a verb has opened the repository.
+    pub fn root(&self) -> Option<&Path> {
+        self.opened.get().map(|(root, _)| root.as_path())
+    }
+}

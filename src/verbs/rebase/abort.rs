@@ -1,0 +1,46 @@
+use clap::Args;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::status::{State, StatusBody, status_report};
+use crate::{
+    drive::{self, Session},
+    model::Result,
+    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
+};
+
+/// Give up and return to the start, also from state unverified; whatever that overwrites is saved first
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Abort {
+    /// Waive a refusal: branch_moved
+    #[arg(long, value_name = "CODE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    allow: Vec<Allowed>,
+}
+
+impl Verb for Abort {
+    const NAME: &'static str = "abort";
+    const TOOL: &'static str = "abort";
+    const TITLE: &'static str = "Abort";
+    const EFFECT: Effect = Effect::Writes;
+    const EXAMPLES: &'static [Example] = &[("Return to where the rebase began", "abort")];
+    type Body = StatusBody;
+
+    fn run(self, context: &Context) -> Result<Report<StatusBody>> {
+        let repo = context.worktree()?;
+        let session = Session::open(&repo, &context.audience)?;
+        let mut report = status_report(&repo, drive::abort(&session, &Allowed::resolve(&self.allow, &repo)?)?)?;
+        report.needs_attention |= report.body.state == State::Conflicted;
+        if report.body.state == State::Idle && report.next.is_empty() {
+            let saved = if report.body.saved.is_some() {
+                " What you had done so far is saved: `backups` says how to bring it back."
+            } else {
+                ""
+            };
+            let is_rewound = report.warnings.iter().all(|warning| warning.code != "not_rewound");
+            report.guidance = format!("{}.{saved}", if is_rewound { "Back at the start" } else { "It has been ended" });
+        }
+        Ok(report)
+    }
+}

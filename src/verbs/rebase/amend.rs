@@ -1,0 +1,60 @@
+use clap::Args;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    inputs,
+    status::{StatusBody, status_report},
+};
+use crate::{
+    drive::{self, AmendRequest, Session},
+    model::Result,
+    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
+};
+
+/// Amend the commit that a rebase is stopped on, with what is staged or a new message
+///
+/// It works only where `status` says can_amend. At a conflict HEAD is still the commit before, so there it refuses.
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Amend {
+    /// The new message
+    #[arg(short, long, allow_hyphen_values = true)]
+    message: Option<String>,
+    /// First stage every change to tracked files
+    #[arg(long)]
+    #[serde(default)]
+    stage_tracked: bool,
+    /// Waive a refusal: CODE or CODE:REV
+    #[arg(long, value_name = "CODE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    allow: Vec<Allowed>,
+}
+
+impl Verb for Amend {
+    const NAME: &'static str = "amend";
+    const TOOL: &'static str = "rebase_amend";
+    const TITLE: &'static str = "Amend this commit";
+    const EFFECT: Effect = Effect::Writes;
+    const EXAMPLES: &'static [Example] = &[
+        ("Take your edits into the commit", "amend --stage-tracked"),
+        ("Change its message", "amend -m 'Add a parser'"),
+    ];
+    type Body = StatusBody;
+
+    fn run(self, context: &Context) -> Result<Report<StatusBody>> {
+        let repo = context.worktree()?;
+        let session = Session::open(&repo, &context.audience)?;
+        let request = AmendRequest {
+            message: self.message.as_deref().map(inputs::message).transpose()?,
+            stage_tracked: self.stage_tracked,
+            allow: Allowed::resolve(&self.allow, &repo)?,
+        };
+        let before = repo.head()?;
+        let mut report = status_report(&repo, drive::amend(&session, &request)?)?;
+        if repo.head()? != before {
+            report.guidance = "The commit is amended. `proceed` goes on.".into();
+        }
+        Ok(report)
+    }
+}

@@ -1,0 +1,99 @@
+use clap::Args;
+use jiff::{Span, Timestamp, tz::TimeZone};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::backups_entry::Listed;
+use crate::{
+    journal::{
+        self, Lock, aside,
+        backup::{self, Kept},
+    },
+    model::{Code, Failure, Result, count},
+    render::{Page, Render},
+    verbs::{Context, Effect, Example, Report, Verb},
+};
+
+/// List the runs that can be undone and the work that was saved, newest first, each with the command that brings it back
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Backups {
+    /// Delete those older than AGE, such as 30d or 2 weeks
+    #[arg(long, value_name = "AGE")]
+    prune: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Listing {
+    backups: Vec<Listed>,
+    /// The ids that were deleted.
+    pruned: Vec<String>,
+}
+
+impl Verb for Backups {
+    const NAME: &'static str = "backups";
+    const TOOL: &'static str = "rebase_backups";
+    const TITLE: &'static str = "List backups";
+    const EFFECT: Effect = Effect::Settles;
+    const EXAMPLES: &'static [Example] =
+        &[("See what can be had back", "backups"), ("Delete what is over a month old", "backups --prune 30d")];
+    type Body = Listing;
+
+    fn run(self, context: &Context) -> Result<Report<Listing>> {
+        let repo = context.repository()?;
+        let mut kept = backup::list(&repo)?;
+        let mut pruned = Vec::new();
+        if let Some(age) = &self.prune {
+            let (cutoff, _lock) = (cutoff(age)?, Lock::take(&repo)?);
+            let holds_unreturned_stash = |kept: &Kept| {
+                let stash = journal::load(&repo, &kept.id).ok().flatten().and_then(|run| run.autostash);
+                !kept.saved.is_empty() && stash.is_some_and(|stash| !stash.returned)
+            };
+            // An open run still needs its backup, and one that holds uncommitted work is all that tells of it.
+            let is_due = |kept: &mut Kept| {
+                kept.time <= cutoff
+                    && !journal::is_open(&repo, &kept.id)
+                    && aside::kept_files(&repo, &kept.id).is_empty()
+                    && !holds_unreturned_stash(kept)
+            };
+            let doomed: Vec<Kept> = kept.extract_if(.., is_due).collect();
+            backup::delete(&repo, &doomed)?;
+            pruned = doomed.into_iter().map(|kept| kept.id).collect();
+        }
+        let backups = kept.iter().rev().map(|kept| Listed::of(&repo, kept)).collect::<Result<Vec<_>>>()?;
+        let guidance = match (&self.prune, backups.len()) {
+            (Some(_), left) => format!("Deleted {}; {left} left.", count(pruned.len(), "backup")),
+            (None, 0) => "There are no backups yet. Every run makes one.".into(),
+            (None, _) => "Backups survive `git gc`, and stay until `backups --prune AGE` deletes them.".into(),
+        };
+        Ok(Report::new(Listing { backups, pruned }, guidance))
+    }
+}
+
+fn cutoff(age: &str) -> Result<Timestamp> {
+    // Not rounded to the second: `now` must cover a backup made a moment ago.
+    let now = Timestamp::now().to_zoned_datetime(TimeZone::system());
+    let text = age.trim().to_lowercase();
+    let text = text.trim_end_matches("ago").trim_end_matches(['.', ' ']);
+    // Git's own spelling, as in `2.weeks`.
+    let text = text
+        .split_once('.')
+        .filter(|(_, unit)| unit.starts_with(char::is_alphabetic))
+        .map_or(text.into(), |(number, unit)| format!("{number} {unit}"));
+    // A bare `m` is minutes to some and months to others.
+    let is_ambiguous = text.strip_suffix('m').is_some_and(|number| number.trim().parse::<u64>().is_ok());
+    let span = if matches!(&*text, "0" | "now") { Some(Span::new()) } else { text.parse::<Span>().ok() };
+    match span.filter(|span| !span.is_negative() && !is_ambiguous).and_then(|span| now.checked_sub(span).ok()) {
+        Some(cutoff) => Ok(cutoff.timestamp()),
+        None => Err(Failure::new(
+            Code::InvalidDate,
+            format!("{age:?} is not an age. Write it like 30d, 12 hours, 2 weeks, 5 minutes or 6 months."),
+        )),
+    }
+}
+
+impl Render for Listing {
+    fn render(&self, page: &mut Page) {
+        self.backups.iter().for_each(|backup| backup.render(page));
+    }
+}

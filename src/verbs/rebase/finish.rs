@@ -1,0 +1,50 @@
+use clap::Args;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::status::{StatusBody, status_report};
+use crate::{
+    drive::{self, Session},
+    model::Result,
+    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
+    verdict::Audit,
+};
+
+/// Take the verdict of a run that has ended, and close it; needed only in state unverified
+///
+/// It also returns the files of a run that was aborted with plain git, and repeats the last verdict when nothing is open.
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Finish {
+    /// Accept a finding: CODE or CODE:REV
+    #[arg(long, value_name = "CODE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    allow: Vec<Allowed>,
+    /// Add the lines of every change and finding
+    #[arg(long)]
+    #[serde(default)]
+    include_diff: bool,
+}
+
+impl Verb for Finish {
+    const NAME: &'static str = "finish";
+    const TOOL: &'static str = "rebase_finish";
+    const TITLE: &'static str = "Close a run";
+    const EFFECT: Effect = Effect::Settles;
+    const EXAMPLES: &'static [Example] = &[
+        ("Take the verdict after plain git completed the run", "finish"),
+        ("Accept a finding that is what you meant", "finish --allow branch_change"),
+    ];
+    type Body = StatusBody;
+
+    fn run(self, context: &Context) -> Result<Report<StatusBody>> {
+        let repo = context.worktree()?;
+        let session = Session::open(&repo, &context.audience)?;
+        let mut driven = drive::finish(&session, &Allowed::resolve(&self.allow, &repo)?)?;
+        let ended = driven.ended.as_ref().filter(|_| self.include_diff && driven.verdict.is_some());
+        if let Some((run, tip)) = ended.and_then(|run| Some((run, run.new_tip()?))) {
+            driven.verdict = Some(Audit { include_diff: true, ..Audit::of(run, tip) }.judge(&repo)?.0);
+        }
+        status_report(&repo, driven)
+    }
+}

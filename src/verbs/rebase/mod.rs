@@ -1,0 +1,42 @@
+//! Driving, verifying and undoing a rebase.
+
+mod abort;
+mod amend;
+mod back;
+mod backups;
+mod backups_entry;
+mod finish;
+mod inputs;
+mod plan_options;
+mod preflight;
+mod proceed;
+mod skip;
+mod split;
+mod start;
+mod status;
+mod status_text;
+mod todo;
+mod undo;
+mod verdict_text;
+mod verify;
+
+use super::Definition;
+
+pub fn verbs() -> Vec<Definition> {
+    vec![
+        Definition::of::<status::Status>(),
+        Definition::of::<preflight::Preflight>(),
+        Definition::of::<start::Start>(),
+        Definition::of::<proceed::Proceed>(),
+        Definition::of::<skip::Skip>(),
+        Definition::of::<abort::Abort>(),
+        Definition::of::<amend::Amend>(),
+        Definition::of::<split::Split>(),
+        Definition::of::<todo::Todo>(),
+        Definition::of::<back::Back>(),
+        Definition::of::<finish::Finish>(),
+        Definition::of::<verify::Verify>(),
+        Definition::of::<undo::Undo>(),
+        Definition::of::<backups::Backups>(),
+    ]
+}

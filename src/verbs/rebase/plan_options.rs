@@ -1,0 +1,278 @@
+//! The arguments that `start` and `preflight` share.
+
+use clap::{ArgAction, Args};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::inputs::{self, TodoInput};
+use crate::{
+    git::Repo,
+    journal::{CheckMode, CheckPlan, Kind, Options},
+    model::{Argument, Call, Code, Failure, Result},
+    plan::Request,
+    verbs::{Allowed, Context, Input, one_or_many},
+};
+
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+pub struct PlanOptions {
+    /// Replay BASE..HEAD. Default: the upstream, else the remote's default branch
+    #[arg(value_name = "BASE")]
+    base: Option<String>,
+    /// Land on REV instead of BASE
+    ///
+    /// BASE then only says which commits are the branch's own.
+    #[arg(long, value_name = "REV")]
+    onto: Option<String>,
+    /// Replay every commit, down to the root
+    #[arg(long)]
+    #[serde(default)]
+    root: bool,
+    /// Keep merges instead of refusing them
+    #[arg(long)]
+    #[serde(default)]
+    rebase_merges: bool,
+    /// Fold in fixup!, squash! and amend! commits
+    #[arg(long, num_args = 0, default_missing_value = "true")]
+    autosquash: Option<bool>,
+    /// Ignore rebase.autoSquash
+    #[arg(long, conflicts_with = "autosquash", hide_short_help = true)]
+    #[serde(skip)]
+    no_autosquash: bool,
+    /// Carry along the branches stacked in the range
+    #[arg(long, num_args = 0, default_missing_value = "true")]
+    update_refs: Option<bool>,
+    /// Ignore rebase.updateRefs
+    #[arg(long, conflicts_with = "update_refs", hide_short_help = true)]
+    #[serde(skip)]
+    no_update_refs: bool,
+    /// Set uncommitted changes aside for the run
+    #[arg(long, num_args = 0, default_missing_value = "true")]
+    autostash: Option<bool>,
+    /// Ignore rebase.autoStash
+    #[arg(long, conflicts_with = "autostash", hide_short_help = true)]
+    #[serde(skip)]
+    no_autostash: bool,
+    /// Your own steps, in git's todo syntax
+    #[arg(long, value_name = "FILE")]
+    todo: Option<TodoInput>,
+    /// Edit the todo in your editor; it is checked before anything starts
+    #[arg(short, long)]
+    #[serde(skip)]
+    interactive: bool,
+    /// Stop at REV, to amend or split it
+    #[arg(long, value_name = "REV")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    edit: Vec<String>,
+    /// Stop at every commit
+    #[arg(long)]
+    #[serde(default)]
+    edit_every: bool,
+    /// Stop before the first commit
+    #[arg(long)]
+    #[serde(default)]
+    break_first: bool,
+    /// REV=MESSAGE: give REV a new message
+    #[arg(long, value_name = "REV=MESSAGE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    reword: Vec<String>,
+    /// Leave REV out
+    #[arg(long, value_name = "REV")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    drop: Vec<String>,
+    /// REV=TARGET: fold REV into TARGET
+    #[arg(long, value_name = "REV=TARGET")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    fixup: Vec<String>,
+    /// REV=AFTER: put REV behind AFTER; BASE means first
+    #[arg(long = "move", id = "move", value_name = "REV=AFTER")]
+    #[serde(rename = "move", default, deserialize_with = "one_or_many")]
+    moves: Vec<String>,
+    /// Shell command to run after each commit; failure halts
+    #[arg(long, value_name = "CMD")]
+    check_command: Option<String>,
+    /// Check only edited and reworded commits
+    #[arg(long)]
+    #[serde(default)]
+    check_edits_only: bool,
+    /// No gate: only report the check, at each stop and at the end
+    #[arg(long = "no-check-halts", action = ArgAction::SetFalse)]
+    #[serde(default = "inputs::yes")]
+    check_halts: bool,
+    /// Seconds after which a check has failed
+    #[arg(long, value_name = "SECONDS")]
+    check_timeout: Option<u64>,
+    /// Let git's sequencer make every commit
+    #[arg(long = "no-in-memory", action = ArgAction::SetFalse)]
+    #[serde(default = "inputs::yes")]
+    in_memory: bool,
+    /// Compose conflicts that are all automatic, and go on
+    #[arg(long)]
+    #[serde(default)]
+    auto_resolve: bool,
+    /// Waive a refusal: CODE or CODE:REV
+    #[arg(long, value_name = "CODE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    allow: Vec<Allowed>,
+}
+
+/// At the first `=` that is not inside a revision's braces, as in `@^{/x=1}`.
+fn split_after_revision(value: &str) -> Option<(&str, &str)> {
+    let mut depth = 0_usize;
+    let split = value.split_once(|sign| {
+        depth = match sign {
+            '{' => depth + 1,
+            '}' => depth.saturating_sub(1),
+            _ => depth,
+        };
+        sign == '=' && depth == 0
+    });
+    split.or_else(|| value.split_once('='))
+}
+
+fn pairs(flag: &str, form: &str, values: &[String]) -> Result<Vec<(String, String)>> {
+    let pair = |value: &String| match split_after_revision(value) {
+        Some((left, right)) if left.starts_with(":/") && right.contains('=') => Err(Failure::usage(format!(
+            "--{flag} cannot tell where the revision ends in {value:?}. Write it as @^{{/TEXT}}, or give its sha."
+        ))),
+        Some((left, right)) if !left.trim().is_empty() && !right.trim().is_empty() => Ok((left.into(), right.into())),
+        _ => Err(Failure::usage(format!("--{flag} takes {form}, and got {value:?}."))),
+    };
+    values.iter().map(pair).collect()
+}
+
+impl PlanOptions {
+    pub fn request(&self, context: &Context, repo: &Repo) -> Result<Request> {
+        let rewords = pairs("reword", "REV=MESSAGE", &self.reword)?
+            .into_iter()
+            .map(|(commit, text)| Ok((commit, inputs::message(&text)?)));
+        let unless = |off: bool, flag: Option<bool>| if off { Some(false) } else { flag };
+        Ok(Request {
+            kind: Kind::Rebase,
+            base: self.base.clone(),
+            onto: self.onto.clone(),
+            root: self.root,
+            rebase_merges: self.rebase_merges,
+            autosquash: unless(self.no_autosquash, self.autosquash),
+            update_refs: unless(self.no_update_refs, self.update_refs),
+            autostash: unless(self.no_autostash, self.autostash),
+            todo: self.todo.as_ref().map(|todo| todo.read(context)).transpose()?,
+            interactive: self.interactive,
+            edits: self.edit.clone(),
+            edit_every: self.edit_every,
+            break_first: self.break_first,
+            rewords: rewords.collect::<Result<_>>()?,
+            drops: self.drop.clone(),
+            fixups: pairs("fixup", "REV=TARGET", &self.fixup)?,
+            moves: pairs("move", "REV=AFTER", &self.moves)?,
+            options: Options {
+                check: self.check()?,
+                sequencer_only: !self.in_memory,
+                auto_resolve: self.auto_resolve,
+                ..Options::default()
+            },
+            allow: Allowed::resolve(&self.allow, repo)?,
+        })
+    }
+
+    fn check(&self) -> Result<Option<CheckPlan>> {
+        let mode = match (self.check_edits_only, self.check_halts) {
+            (true, false) => {
+                return Err(Failure::usage(
+                    "--check-edits-only is a gate, and --no-check-halts has none. Give one of them.",
+                ));
+            }
+            (true, true) => CheckMode::EditsOnly,
+            (false, false) => CheckMode::Observe,
+            (false, true) => CheckMode::EveryCommit,
+        };
+        match &self.check_command {
+            None if mode == CheckMode::EveryCommit && self.check_timeout.is_none() => Ok(None),
+            Some(command) if command.trim().is_empty() || command.contains('\0') => {
+                Err(Failure::usage("--check-command is empty, or holds a NUL."))
+            }
+            Some(_) if self.check_timeout == Some(0) => {
+                Err(Failure::usage("--check-timeout must be at least 1 second."))
+            }
+            Some(command) => {
+                Ok(Some(CheckPlan { command: command.clone(), mode, timeout_seconds: self.check_timeout }))
+            }
+            None => Err(Failure::usage("The other check options need --check-command.")),
+        }
+    }
+
+    /// The same arguments for another call. None if they cannot be given again, as a todo on standard input cannot.
+    pub fn call(&self, verb: &'static str) -> Option<Call> {
+        let todo: Vec<String> = match &self.todo {
+            None => Vec::new(),
+            Some(TodoInput::Lines(lines)) => lines.clone(),
+            Some(TodoInput::File(Input::File(path))) => vec![path.to_str().filter(|path| *path != "-")?.into()],
+            Some(TodoInput::File(Input::Text(_))) => return None,
+        };
+        let mut call = self.how(Call::new(verb));
+        let lists = [
+            ("todo", &todo),
+            ("edit", &self.edit),
+            ("reword", &self.reword),
+            ("drop", &self.drop),
+            ("fixup", &self.fixup),
+            ("move", &self.moves),
+        ];
+        call.arguments.extend(
+            lists.into_iter().flat_map(|(name, values)| values.iter().map(move |value| (name, value.as_str().into()))),
+        );
+        let switches = [
+            ("rebase_merges", self.rebase_merges),
+            ("edit_every", self.edit_every),
+            ("break_first", self.break_first),
+            ("interactive", self.interactive),
+        ];
+        call.arguments.extend(switches.into_iter().filter(|(_, on)| *on).map(|(name, on)| (name, on.into())));
+        call.arguments.extend(self.autosquash.map(|on| ("autosquash", on.into())));
+        call.arguments.extend(self.update_refs.map(|on| ("update_refs", on.into())));
+        let negations = [("no_autosquash", self.no_autosquash), ("no_update_refs", self.no_update_refs)];
+        call.arguments.extend(negations.into_iter().filter(|(_, on)| *on).map(|(name, on)| (name, on.into())));
+        Some(call)
+    }
+
+    /// Adds the arguments that say where the run lands and how it is made, but not what its steps are.
+    pub fn how(&self, mut call: Call) -> Call {
+        let text = |name, value: &Option<String>| Some((name, Argument::from(value.clone()?)));
+        let switch = |name, on: bool, default: bool| (on != default).then_some((name, Argument::from(on)));
+        let arguments = [
+            text("base", &self.base),
+            text("onto", &self.onto),
+            switch("root", self.root, false),
+            self.autostash.map(|on| ("autostash", on.into())),
+            switch("no_autostash", self.no_autostash, false),
+            text("check_command", &self.check_command),
+            switch("check_edits_only", self.check_edits_only, false),
+            switch("check_halts", self.check_halts, true),
+            self.check_timeout.map(|seconds| ("check_timeout", (seconds as usize).into())),
+            switch("in_memory", self.in_memory, true),
+            switch("auto_resolve", self.auto_resolve, false),
+        ];
+        call.arguments.extend(arguments.into_iter().flatten());
+        call.arguments.extend(self.allow.iter().map(|allowed| ("allow", allowed.as_str().into())));
+        call
+    }
+
+    /// The same call with BASE and `--onto` taken from `proposal`.
+    pub fn with_proposal(&self, verb: &'static str, proposal: &Call) -> Call {
+        let mut call = self.call(verb).filter(|_| self.todo.is_none()).unwrap_or_else(|| self.how(Call::new(verb)));
+        call.arguments.retain(|(name, _)| *name != "base");
+        call.arguments.splice(0..0, proposal.arguments.iter().cloned());
+        call
+    }
+
+    /// Gives a refusal the call that avoids it, where there is one that is safe to make.
+    pub fn mend(&self, verb: &'static str, failure: Failure) -> Failure {
+        let flag = match failure.code {
+            Code::DirtyWorktree if !self.no_autostash && self.autostash.is_none() => "autostash",
+            Code::MergesInRange if self.todo.is_none() && !self.rebase_merges => "rebase_merges",
+            _ => return failure,
+        };
+        failure.steps(self.call(verb).map(|call| call.with(flag, true).into()))
+    }
+}

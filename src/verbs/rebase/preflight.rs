@@ -1,0 +1,180 @@
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{plan_options::PlanOptions, start};
+use crate::{
+    drive::{self, Standing},
+    git::{Repo, short_ref},
+    model::{Code, CommitRef, Id, RepoPath, Result, count, list},
+    plan::{Draft, Plan, RefFate, StackedRef},
+    render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG},
+    replay::Outcome,
+    todo::Step,
+    verbs::{Context, Effect, Example, Report, Verb},
+};
+
+/// Show what `start` would do with the same arguments, and which commits will conflict; changes nothing
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Preflight {
+    #[command(flatten)]
+    options: PlanOptions,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Foresight {
+    safe: bool,
+    problems: Vec<Problem>,
+    onto: Option<CommitRef>,
+    commits: Vec<CommitRef>,
+    todo: Vec<String>,
+    already_upstream: Vec<CommitRef>,
+    /// Untracked and ignored files that will be set aside.
+    collisions: Vec<RepoPath>,
+    refs: Vec<StackedRef>,
+    forecast: Forecast,
+    #[serde(skip)]
+    #[schemars(skip)]
+    steps: Vec<(Step, Option<CommitRef>)>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Problem {
+    code: Code,
+    message: String,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+struct Forecast {
+    clean: bool,
+    conflicts: Vec<Conflict>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Conflict {
+    commit: CommitRef,
+    paths: Vec<RepoPath>,
+    /// False after the first, since they depend on how it is answered.
+    certain: bool,
+}
+
+impl Verb for Preflight {
+    const NAME: &'static str = "preflight";
+    const TOOL: &'static str = "rebase_preflight";
+    const TITLE: &'static str = "Preview a rebase";
+    const EFFECT: Effect = Effect::Reads;
+    const EXAMPLES: &'static [Example] = &[
+        ("Will this branch move onto main cleanly?", "preflight main"),
+        ("See where the fixups will go", "preflight main --autosquash"),
+    ];
+    type Body = Foresight;
+
+    fn run(self, context: &Context) -> Result<Report<Foresight>> {
+        let repo = context.worktree()?;
+        let request = self.options.request(context, &repo)?;
+        let mut problems = Vec::from_iter(drive::readiness(&repo, &Standing::read(&repo)?, &request.allow));
+        let planned = Draft::new(&repo, &request).and_then(|draft| {
+            if request.interactive { start::edited(&repo, draft, &self.options) } else { draft.finish() }
+        });
+        let plan = match planned {
+            Ok(plan) => Some(plan),
+            Err(refusal) if refusal.code.exit_status() == 3 => {
+                problems.push(refusal);
+                None
+            }
+            Err(failure) => return Err(failure),
+        };
+        problems.extend(plan.iter().flat_map(|plan| plan.problems.iter().cloned()));
+        let mut body = plan.as_ref().map_or(Ok(Foresight::default()), |plan| foresee(&repo, plan))?;
+        body.safe = problems.is_empty();
+        body.problems =
+            problems.iter().map(|problem| Problem { code: problem.code, message: problem.message.clone() }).collect();
+
+        let proposal = plan.as_ref().and_then(|plan| plan.proposal.as_ref());
+        let (guidance, next) = match (problems.into_iter().next(), proposal, body.forecast.conflicts.first()) {
+            (Some(problem), ..) => {
+                (format!("`start` would refuse this: {}.", problem.code), self.options.mend(Self::NAME, problem).next)
+            }
+            (None, Some(proposal), _) => (
+                "The plan is safe, but it replays the commits of a parent branch. --onto leaves them out.".into(),
+                vec![self.options.with_proposal("start", proposal).into()],
+            ),
+            (None, None, first) => {
+                let ahead = first.map_or("no conflict is ahead".into(), |first| {
+                    format!("the first conflict will be at {}", first.commit)
+                });
+                (format!("The plan is safe, and {ahead}."), Vec::from_iter(self.options.call("start").map(Into::into)))
+            }
+        };
+        let warnings = plan.map(|plan| plan.warnings).unwrap_or_default();
+        Ok(Report { needs_attention: !body.safe, next, warnings, guidance, body })
+    }
+}
+
+fn foresee(repo: &Repo, plan: &Plan) -> Result<Foresight> {
+    let commit = |id: Id| repo.commit(id).map(|commit| commit.to_ref());
+    let mut conflicts = Vec::new();
+    for step in &plan.forecast {
+        if let Outcome::Conflict(paths) = &step.outcome {
+            conflicts.push(Conflict {
+                commit: commit(step.commit)?,
+                paths: paths.clone(),
+                certain: conflicts.is_empty(),
+            });
+        }
+    }
+    let steps = plan.run.steps.iter().map(|step| Ok((step.clone(), step.commit().map(commit).transpose()?)));
+    Ok(Foresight {
+        onto: plan.run.onto.map(commit).transpose()?,
+        commits: repo.commit_refs(&plan.run.originals)?,
+        todo: plan.run.steps.iter().map(|step| repo.todo_line(step)).collect::<Result<_>>()?,
+        already_upstream: repo.commit_refs(&plan.already_upstream)?,
+        collisions: plan.collisions.clone(),
+        refs: plan.stack.clone(),
+        forecast: Forecast { clean: conflicts.is_empty(), conflicts },
+        steps: steps.collect::<Result<_>>()?,
+        ..Foresight::default()
+    })
+}
+
+impl Render for Foresight {
+    fn render(&self, page: &mut Page) {
+        if let Some(onto) = &self.onto {
+            page.put(STRONG, format!("{} onto ", count(self.commits.len(), "commit"))).commit(onto).end();
+        }
+        for (step, commit) in &self.steps {
+            let style = if matches!(step.verb(), "pick" | "label" | "reset") { PLAIN } else { ACCENT };
+            match commit {
+                Some(commit) => page.put(style, format!("  {:<7}", step.verb())).commit(commit),
+                None => page.put(style, format!("  {step}")),
+            };
+            page.end();
+            for conflict in self.forecast.conflicts.iter().filter(|conflict| Some(&conflict.commit) == commit.as_ref())
+            {
+                let (style, how) = if conflict.certain { (BAD, "will conflict") } else { (NOTICE, "may conflict") };
+                page.line(style, format!("         {how} in {}", list(&conflict.paths)));
+            }
+        }
+        page.gap();
+        for commit in &self.already_upstream {
+            page.put(FAINT, "Already in the base: ").commit(commit).end();
+        }
+        for branch in &self.refs {
+            let style = if branch.fate == RefFate::LeftBehind { NOTICE } else { GOOD };
+            let fate = match branch.fate {
+                RefFate::Moved => "moves",
+                RefFate::Unchanged | RefFate::LeftBehind => "stays",
+            };
+            page.put(PLAIN, format!("Branch {} ", short_ref(&branch.name)))
+                .put(style, fate)
+                .line(PLAIN, format!(": {}", branch.why));
+        }
+        if !self.collisions.is_empty() {
+            page.prose(PLAIN, "Set aside for the run: ", &list(&self.collisions));
+        }
+        for problem in &self.problems {
+            page.gap().prose(BAD.bold(), &format!("problem ({}): ", problem.code), &problem.message);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+use clap::{ArgAction, Args};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    inputs,
+    status::{StatusBody, driving_report},
+};
+use crate::{
+    drive::{self, ProceedRequest, Session},
+    model::Result,
+    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
+};
+
+/// Commit what is staged and go on with the rebase, cherry-pick, revert, merge or am
+///
+/// It refuses markers, empty commits and undone changes. After a conflicted `edit` or `reword` it stops again.
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Proceed {
+    /// A new message for this stop's commit
+    #[arg(short, long, allow_hyphen_values = true)]
+    message: Option<String>,
+    /// Do not stop again after a conflicted edit or reword
+    #[arg(long = "no-keep-stop", action = ArgAction::SetFalse)]
+    #[serde(default = "inputs::yes")]
+    keep_stop: bool,
+    /// Refuse unless HEAD is this commit, which makes a retry safe
+    #[arg(long, value_name = "SHA")]
+    expect_head: Option<String>,
+    /// Compose conflicts that are all automatic, and go on
+    #[arg(long)]
+    #[serde(default)]
+    auto_resolve: bool,
+    /// Waive a refusal: CODE or CODE:REV
+    #[arg(long, value_name = "CODE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    allow: Vec<Allowed>,
+}
+
+impl Verb for Proceed {
+    const NAME: &'static str = "proceed";
+    const ALIASES: &'static [&'static str] = &["continue"];
+    const TOOL: &'static str = "proceed";
+    const TITLE: &'static str = "Go on";
+    const EFFECT: Effect = Effect::Drives;
+    const EXAMPLES: &'static [Example] = &[
+        ("Go on after answering a conflict", "proceed"),
+        ("Keep a commit that became empty", "proceed --allow empty_commit"),
+    ];
+    type Body = StatusBody;
+
+    fn run(self, context: &Context) -> Result<Report<StatusBody>> {
+        let repo = context.worktree()?;
+        let session = Session::open(&repo, &context.audience)?;
+        let request = ProceedRequest {
+            message: self.message.as_deref().map(inputs::message).transpose()?,
+            no_keep_stop: !self.keep_stop,
+            expect_head: self.expect_head.map(|sha| repo.revision(&sha)).transpose()?,
+            auto_resolve: self.auto_resolve,
+            allow: Allowed::resolve(&self.allow, &repo)?,
+        };
+        driving_report(&repo, drive::proceed(&session, &request)?)
+    }
+}

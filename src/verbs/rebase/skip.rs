@@ -1,0 +1,66 @@
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::status::{StatusBody, driving_report};
+use crate::{
+    drive::{self, Session, SkipRequest},
+    model::{CommitRef, RepoPath, Result, list},
+    render::{NOTICE, PLAIN, Page, Render},
+    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
+};
+
+/// Drop the commit being applied, with all of its changes, and go on; the working files are saved first
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Skip {
+    /// Compose conflicts that are all automatic, and go on
+    #[arg(long)]
+    #[serde(default)]
+    auto_resolve: bool,
+    /// Waive a refusal: orphaned_fixup keeps its fixups as commits
+    #[arg(long, value_name = "CODE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    allow: Vec<Allowed>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Skipped {
+    #[serde(flatten)]
+    status: StatusBody,
+    skipped: Option<CommitRef>,
+    /// Every path that the commit changed, also those that did not conflict.
+    skipped_paths: Vec<RepoPath>,
+}
+
+impl Verb for Skip {
+    const NAME: &'static str = "skip";
+    const TOOL: &'static str = "skip";
+    const TITLE: &'static str = "Skip this commit";
+    const EFFECT: Effect = Effect::Drives;
+    const EXAMPLES: &'static [Example] = &[("Drop a commit that is no longer needed", "skip")];
+    type Body = Skipped;
+
+    fn run(self, context: &Context) -> Result<Report<Skipped>> {
+        let repo = context.worktree()?;
+        let session = Session::open(&repo, &context.audience)?;
+        let request = SkipRequest { auto_resolve: self.auto_resolve, allow: Allowed::resolve(&self.allow, &repo)? };
+        let (driven, commit) = drive::skip(&session, &request)?;
+        let skipped = repo.commit_refs(commit.as_slice())?.pop();
+        let changes = commit.map(|commit| repo.changes_of(commit)).transpose()?.unwrap_or_default();
+        let skipped_paths = changes.into_iter().map(|change| change.path).collect();
+        Ok(driving_report(&repo, driven)?.map(|status| Skipped { status, skipped, skipped_paths }))
+    }
+}
+
+impl Render for Skipped {
+    fn render(&self, page: &mut Page) {
+        if let Some(commit) = &self.skipped {
+            page.put(NOTICE, "Skipped ").commit(commit).end();
+            if !self.skipped_paths.is_empty() {
+                page.prose(PLAIN, "  with its changes to ", &list(&self.skipped_paths));
+            }
+        }
+        self.status.render(page.gap());
+    }
+}

@@ -1,0 +1,95 @@
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    inputs,
+    status::{State, StatusBody, status_report},
+};
+use crate::{
+    drive::{self, Piece, RemainingFile, Session},
+    model::{Failure, Result},
+    render::{FAINT, NOTICE, Page, Render, STRONG},
+    state::Situation,
+    verbs::{Allowed, Context, Effect, Example, PathArg, Report, Verb, one_or_many},
+};
+
+/// Split the commit that a rebase is stopped on into several
+///
+/// Alone, it takes the commit back out and lists its hunks. With a message it commits one piece, under the original author and date.
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Split {
+    /// The message of the piece to commit now
+    #[arg(short, long, allow_hyphen_values = true)]
+    message: Option<String>,
+    /// A file or folder that goes into the piece
+    #[arg(long, value_name = "PATH")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    path: Vec<PathArg>,
+    /// A hunk that goes into the piece, by its id
+    #[arg(long, value_name = "ID")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    hunk: Vec<String>,
+    /// Everything that is left
+    #[arg(long)]
+    #[serde(default)]
+    rest: bool,
+    /// Waive a refusal: markers
+    #[arg(long, value_name = "CODE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    allow: Vec<Allowed>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Splitting {
+    #[serde(flatten)]
+    status: StatusBody,
+    remaining: Vec<RemainingFile>,
+}
+
+impl Verb for Split {
+    const NAME: &'static str = "split";
+    const TOOL: &'static str = "rebase_split";
+    const TITLE: &'static str = "Split this commit";
+    const EFFECT: Effect = Effect::Writes;
+    const EXAMPLES: &'static [Example] = &[
+        ("Take the commit out and list its hunks", "split"),
+        ("Commit one folder as the first piece", "split -m 'Add the docs' --path docs"),
+        ("Commit what is left", "split -m 'Add the parser' --rest"),
+    ];
+    type Body = Splitting;
+
+    fn run(self, context: &Context) -> Result<Report<Splitting>> {
+        let repo = context.worktree()?;
+        let session = Session::open(&repo, &context.audience)?;
+        let chooses = self.rest || !self.path.is_empty() || !self.hunk.is_empty();
+        let piece = match &self.message {
+            None if chooses => return Err(Failure::usage("A piece needs its message: give -m.")),
+            None => None,
+            Some(message) => {
+                let paths = self.path.iter().map(|path| path.resolve(context, &repo)).collect::<Result<_>>()?;
+                Some(Piece { message: inputs::message(message)?, paths, hunks: self.hunk, rest: self.rest })
+            }
+        };
+        let mut report =
+            status_report(&repo, drive::split(&session, piece.as_ref(), &Allowed::resolve(&self.allow, &repo)?)?)?;
+        if report.body.state == State::Applied {
+            report.guidance = "The pieces add up to the commit. `proceed` goes on.".into();
+        }
+        let remaining = drive::remaining(&repo, &Situation::read(&repo)?)?;
+        Ok(report.map(|status| Splitting { status, remaining }))
+    }
+}
+
+impl Render for Splitting {
+    fn render(&self, page: &mut Page) {
+        self.status.render(page);
+        for file in &self.remaining {
+            page.gap().line(STRONG, file.path.to_string());
+            for hunk in &file.hunks {
+                page.put(FAINT, "  --hunk ").line(NOTICE, &hunk.id).diff("    ", &hunk.diff);
+            }
+        }
+    }
+}

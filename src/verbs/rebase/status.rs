@@ -1,0 +1,332 @@
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    conflict,
+    drive::{self, Advice, Driven, End, Engine, Standing},
+    git::{Repo, short_ref},
+    journal::{
+        self, Backup, Lock, Phase, Run, Saved,
+        aside::{self, SetAside},
+    },
+    model::{Call, CommitRef, RepoPath, Result, Warning, count, list},
+    state::{Check, Operation, Situation, Stop},
+    todo::Step,
+    verbs::{Context, Effect, Example, Report, Verb},
+    verdict::{Audit, Verdict},
+};
+
+/// Say where things stand in a rebase, cherry-pick, revert, merge or am, and what to do next
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Status {}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    #[default]
+    Idle,
+    Conflicted,
+    Resolved,
+    Applied,
+    Unapplied,
+    Emptied,
+    Paused,
+    CheckFailed,
+    Blocked,
+    Running,
+    Unverified,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct StatusBody {
+    pub state: State,
+    pub operation: Option<Operation>,
+    pub worktree: String,
+    /// The branch being rebased, or checked out.
+    pub branch: Option<String>,
+    pub head: Option<CommitRef>,
+    pub step: Option<StepCount>,
+    pub action: Option<String>,
+    pub replaying: Option<CommitRef>,
+    pub can_amend: bool,
+    /// Plain git would not stop again at this `edit` or `reword`; `proceed` does.
+    pub action_stop_lost: bool,
+    pub conflicted_files: Vec<RepoPath>,
+    pub auto_resolved: Vec<Unasked>,
+    /// What rerere answered.
+    pub replayed_resolutions: Vec<Unasked>,
+    pub check: Option<Check>,
+    pub git_said: Option<String>,
+    pub set_aside: Vec<SetAside>,
+    pub backup: Option<Backup>,
+    pub verdict: Option<Verdict>,
+    /// Who made this call's commits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<Engine>,
+    /// A stash-shaped commit of what this call overwrote.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub saved: Option<Saved>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct StepCount {
+    pub index: usize,
+    pub total: usize,
+}
+
+#[derive(PartialEq, Serialize, JsonSchema)]
+pub struct Unasked {
+    pub commit: Option<CommitRef>,
+    pub path: RepoPath,
+}
+
+impl Verb for Status {
+    const NAME: &'static str = "status";
+    const TOOL: &'static str = "status";
+    const TITLE: &'static str = "Where things stand";
+    const EFFECT: Effect = Effect::Reads;
+    const EXAMPLES: &'static [Example] = &[("See the state and the next step", "status")];
+    type Body = StatusBody;
+
+    fn run(self, context: &Context) -> Result<Report<StatusBody>> {
+        let repo = context.worktree()?;
+        let was_running = Lock::is_held(&repo);
+        let report = status_report(&repo, Driven::default());
+        if !was_running && !Lock::is_held(&repo) {
+            return report;
+        }
+        // What was read in the middle of somebody's step is only a hint.
+        let seen = report.map(|report| report.body).unwrap_or_default();
+        let StatusBody { operation, branch, head, step, backup, set_aside, .. } = seen;
+        let worktree = repo.root.to_string_lossy().into_owned();
+        let body = StatusBody {
+            state: State::Running,
+            operation,
+            worktree,
+            branch,
+            head,
+            step,
+            backup,
+            set_aside,
+            ..StatusBody::default()
+        };
+        Ok(Report::new(body, "Another process is driving this worktree now. Ask again when it has stopped.")
+            .next(Call::new("status")))
+    }
+}
+
+/// The report of a verb that moves a run along: it needs attention unless it ended well or stopped as planned.
+pub fn driving_report(repo: &Repo, driven: Driven) -> Result<Report<StatusBody>> {
+    let mut report = status_report(repo, driven)?;
+    report.needs_attention |= match report.body.state {
+        State::Idle | State::Applied | State::Unapplied | State::Paused | State::Running => false,
+        State::Conflicted
+        | State::Resolved
+        | State::Emptied
+        | State::CheckFailed
+        | State::Blocked
+        | State::Unverified => true,
+    };
+    Ok(report)
+}
+
+pub fn status_report(repo: &Repo, mut driven: Driven) -> Result<Report<StatusBody>> {
+    let standing = Standing::read(repo)?;
+    let situation = &standing.situation;
+    let mut body = describe(repo, situation)?;
+    let unverified = standing.unverified();
+    if let (Some(run), None, None) = (unverified, situation.operation, &driven.verdict) {
+        let (verdict, warnings) = Audit::of(run, run.new_tip().unwrap_or(run.old_tip)).judge(repo)?;
+        driven.verdict = Some(verdict);
+        driven.warnings.extend(warnings);
+    }
+    if unverified.is_some() && body.state == State::Idle {
+        body.state = State::Unverified;
+    }
+    let leftover = standing.open.iter().rev().map(|(run, _)| run).find(|run| owes_something(repo, run));
+    if let Some(run) = standing.current.as_ref().or(driven.ended.as_ref()).or(unverified).or(leftover) {
+        add_run(repo, run, &mut body)?;
+    }
+    body.set_aside.extend(standing.damaged.iter().flat_map(|(id, _)| aside::list(repo, id)));
+    if body.set_aside.is_empty() {
+        body.set_aside = driven.set_aside;
+    }
+    if matches!(situation.stop, Stop::Conflicted | Stop::Resolved | Stop::Emptied) {
+        let replayed = conflict::replayed_by_rerere(repo)?
+            .into_iter()
+            .map(|path| Unasked { commit: body.replaying.clone(), path });
+        let replayed: Vec<Unasked> = replayed.collect();
+        if !replayed.is_empty() {
+            let message = format!(
+                "rerere has put an earlier answer into {}, with no markers. Check that it still fits; `resolve --reopen` brings the conflict back, and `git rerere forget PATH` then lets it learn a new answer.",
+                list(replayed.iter().map(|replay| &replay.path))
+            );
+            driven.warnings.push(Warning::new("replayed_resolution", message));
+        }
+        body.replayed_resolutions.retain(|known| !replayed.contains(known));
+        body.replayed_resolutions.extend(replayed);
+    }
+    body.check = driven.check.or(body.check);
+    body.git_said = driven.git_said.or(body.git_said);
+    (body.verdict, body.saved) = (driven.verdict, driven.saved);
+    body.replay = Some(driven.engine).filter(|engine| engine.in_memory + engine.by_git > 0);
+
+    let mut warnings = driven.warnings;
+    warnings.extend(standing.damaged.iter().map(|(_, failure)| Warning::new("journal_unreadable", &failure.message)));
+    warnings.extend(lock_warning(repo, &standing));
+    let Advice { guidance, next } = advise(repo, &standing, &body)?;
+    Ok(Report { body, guidance, next, warnings, needs_attention: driven.needs_attention })
+}
+
+fn lock_warning(repo: &Repo, standing: &Standing) -> Option<Warning> {
+    let runs = || standing.current.iter().chain(standing.open.iter().map(|(run, _)| run));
+    let is_unfinished = standing.situation.operation.is_some() || runs().next().is_some();
+    let locks = is_unfinished.then(|| repo.lock_files(runs().flat_map(|run| &run.refs).map(|moved| &*moved.name)))?;
+    let names = list(locks.iter().map(|lock| lock.display()));
+    let message = format!("Git is at work here, or was killed. If no git is running, remove {names} to go on.");
+    (!locks.is_empty()).then(|| Warning::new("git_lock", message))
+}
+
+fn describe(repo: &Repo, situation: &Situation) -> Result<StatusBody> {
+    let commit = |id: Option<_>| id.map(|id| repo.commit(id).map(|commit| commit.to_ref())).transpose();
+    let rebase = situation.active_rebase();
+    let note = rebase.and_then(|rebase| rebase.note.step.clone()).unwrap_or_default();
+    let apply = repo.apply_dir();
+    let number = |name| apply.text(name)?.trim().parse().ok();
+    let rebasing = || situation.rebase.as_ref().map_or_else(|| apply.text("head-name"), |rebase| rebase.branch.clone());
+    let failed_exec = match (&situation.stop, rebase.and_then(|rebase| rebase.current())) {
+        (Stop::CheckFailed { .. }, Some(Step::Exec(command))) => {
+            Some(Check { command: command.clone(), ok: false, output: String::new() })
+        }
+        _ => None,
+    };
+    Ok(StatusBody {
+        state: match situation.stop {
+            Stop::Idle => State::Idle,
+            Stop::Conflicted => State::Conflicted,
+            Stop::Resolved => State::Resolved,
+            Stop::Applied => State::Applied,
+            Stop::Unapplied { .. } => State::Unapplied,
+            Stop::Emptied => State::Emptied,
+            Stop::Paused => State::Paused,
+            Stop::CheckFailed { .. } => State::CheckFailed,
+            Stop::Blocked(_) => State::Blocked,
+        },
+        operation: situation.operation,
+        worktree: repo.root.to_string_lossy().into_owned(),
+        branch: rebasing()
+            .filter(|name| name.starts_with("refs/"))
+            .or(situation.head.branch.clone())
+            .map(|name| short_ref(name.trim_end()).into()),
+        head: commit(situation.head.commit)?,
+        step: match rebase {
+            Some(rebase) => Some(StepCount { index: rebase.done.len(), total: rebase.done.len() + rebase.todo.len() }),
+            None => number("next").zip(number("last")).map(|(index, total)| StepCount { index, total }),
+        },
+        action: match rebase {
+            Some(rebase) => rebase.current().map(|step| step.verb().into()),
+            None => {
+                (situation.operation == Some(Operation::Rebase) && situation.incoming.is_some()).then(|| "pick".into())
+            }
+        },
+        replaying: commit(situation.incoming)?,
+        can_amend: situation.amendable().is_some(),
+        action_stop_lost: situation.action_stop_lost(),
+        conflicted_files: situation.index.unmerged.clone(),
+        check: note.failed_check.or(failed_exec),
+        git_said: note.git_said,
+        ..StatusBody::default()
+    })
+}
+
+fn add_run(repo: &Repo, run: &Run, body: &mut StatusBody) -> Result<()> {
+    let named = |resolutions: &[journal::Resolution]| -> Result<Vec<Unasked>> {
+        resolutions
+            .iter()
+            .map(|resolution| {
+                Ok(Unasked { commit: Some(repo.commit(resolution.commit)?.to_ref()), path: resolution.path.clone() })
+            })
+            .collect()
+    };
+    body.auto_resolved = named(&run.events.auto_resolved)?;
+    body.replayed_resolutions = named(&run.events.replayed_resolutions)?;
+    body.set_aside = aside::list(repo, &run.id);
+    body.backup = Some(run.backup());
+    Ok(())
+}
+
+fn owes_something(repo: &Repo, run: &Run) -> bool {
+    !aside::kept_files(repo, &run.id).is_empty()
+        || run.autostash.filter(|stash| !stash.returned).is_some_and(|stash| {
+            // Git returns it without its index.
+            let is_at_start = || repo.head().is_ok_and(|head| head.commit == Some(run.old_tip));
+            !stash.with_git
+                || drive::staged_in(repo, stash.commit).is_ok_and(|staged| !staged.is_empty()) && is_at_start()
+        })
+}
+
+fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice> {
+    let advice = |guidance: &str, next: Option<Call>| {
+        Ok(Advice { guidance: guidance.into(), next: Vec::from_iter(next.map(Into::into)) })
+    };
+    let is_own_journal = |(id, _): &(String, _)| {
+        standing.situation.operation.is_none() || journal::current_id(repo).as_ref() == Some(id)
+    };
+    if standing.damaged.iter().any(is_own_journal) {
+        return advice(
+            "The run's journal cannot be read, so it cannot be verified. `abort` returns to its start and gives back what was set aside.",
+            Some(Call::new("abort")),
+        );
+    }
+    let is_undoing = standing.interrupted_undo().is_some() && standing.situation.operation == Some(Operation::Unknown);
+    if standing.situation.operation.is_some() && !is_undoing {
+        return drive::advise(repo, &standing.situation);
+    }
+    if let Some((run, _)) = standing.interrupted_undo() {
+        return advice(
+            if run.kind == journal::Kind::Sync && run.phase == Phase::Redoing {
+                "A pull was interrupted, and the files may be ahead of the branch. The next step completes it; `abort` goes back."
+            } else {
+                "An undo was interrupted, and the files may be ahead of the branch. Repeating it completes it."
+            },
+            Some(drive::repeat_undo(run)),
+        );
+    }
+    let is_owed = standing.open.iter().any(|(run, end)| *end == End::Aborted && owes_something(repo, run));
+    match (standing.unverified(), &body.verdict) {
+        (Some(_), Some(verdict)) if verdict.ok => {
+            advice("The run has ended, and nothing is wrong with it. `finish` closes it.", Some(Call::new("finish")))
+        }
+        (Some(run), Some(verdict)) => {
+            let found = count(verdict.findings.iter().filter(|finding| !finding.allowed).count(), "finding");
+            if run.new_tip() != standing.situation.head.commit {
+                let guidance = format!(
+                    "The run has ended with {found}. The branch has moved since, which this verdict does not cover. If that mends them, or they are what you meant, accept each with `finish --allow CODE`; `undo --allow branch_moved` returns to the start."
+                );
+                let audit = run.onto.zip(run.old_base).map(|(onto, old_base)| {
+                    let named = [("old", run.old_tip), ("base", onto), ("old_base", old_base)];
+                    named.into_iter().fold(Call::new("verify"), |call, (name, id)| call.with(name, id.to_string()))
+                });
+                return advice(&guidance, audit);
+            }
+            let back = if run.stops.is_empty() { "" } else { "`back` reopens the last stop, " };
+            let guidance = format!(
+                "The run has ended with {found}. Do not push yet: {back}`undo` returns to the start, and `finish --allow CODE` accepts a finding that is what you meant."
+            );
+            advice(&guidance, Some(Call::new(if run.phase == Phase::Ended { "undo" } else { "finish" })))
+        }
+        _ if is_owed => advice(
+            "A run was aborted or never got going, and some of your uncommitted work is still set aside. `finish` returns it.",
+            Some(Call::new("finish")),
+        ),
+        (_, Some(_)) if body.backup.is_none() => {
+            advice("The branch is already up to date, so nothing was changed.", None)
+        }
+        (_, Some(verdict)) if verdict.ok => {
+            advice("Done: every commit and line is accounted for. `undo` takes it back.", None)
+        }
+        _ => advice("Nothing is in progress.", None),
+    }
+}

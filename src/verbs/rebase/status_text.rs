@@ -1,0 +1,89 @@
+//! How a status reads.
+
+use super::status::{State, StatusBody};
+use crate::render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
+
+impl Render for StatusBody {
+    fn render(&self, page: &mut Page) {
+        let (style, word) = match self.state {
+            State::Idle => (GOOD, "idle"),
+            State::Conflicted => (BAD, "conflicted"),
+            State::Resolved => (NOTICE, "resolved"),
+            State::Applied => (NOTICE, "applied"),
+            State::Unapplied => (NOTICE, "unapplied"),
+            State::Emptied => (NOTICE, "emptied"),
+            State::Paused => (NOTICE, "paused"),
+            State::CheckFailed => (BAD, "check failed"),
+            State::Blocked => (BAD, "blocked"),
+            State::Running => (NOTICE, "running"),
+            State::Unverified => (BAD, "unverified"),
+        };
+        let operation = self.operation.map(|operation| format!("{} ", operation.name())).unwrap_or_default();
+        page.put(style.bold(), word)
+            .put(PLAIN, format!("  {operation}on "))
+            .put(STRONG, self.branch.as_deref().unwrap_or("a detached HEAD"));
+        if let Some(step) = &self.step {
+            page.put(PLAIN, format!(", step {} of {}", step.index, step.total));
+        }
+        page.end();
+        let label = |page: &mut Page, label: &str| _ = page.put(FAINT, format!("  {label:<10}"));
+        for (name, commit) in [(self.action.as_deref().unwrap_or("replaying"), &self.replaying), ("HEAD", &self.head)] {
+            if let Some(commit) = commit {
+                label(page, name);
+                page.commit(commit).end();
+            }
+        }
+        const SHOWN: usize = 20;
+        for path in self.conflicted_files.iter().take(SHOWN) {
+            label(page, "conflict");
+            page.line(BAD, path.to_string());
+        }
+        if self.conflicted_files.len() > SHOWN {
+            label(page, "");
+            page.line(BAD, format!("and {} more", self.conflicted_files.len() - SHOWN));
+        }
+        for (name, resolutions) in [("composed", &self.auto_resolved), ("rerere", &self.replayed_resolutions)] {
+            for resolution in resolutions {
+                label(page, name);
+                let commit = resolution.commit.as_ref().map(|commit| format!(" in {commit}")).unwrap_or_default();
+                page.put(PLAIN, resolution.path.to_string()).line(FAINT, commit);
+            }
+        }
+        for file in &self.set_aside {
+            label(page, "set aside");
+            page.put(PLAIN, file.path.to_string()).line(
+                FAINT,
+                file.saved_at.as_ref().map_or(" (back in place)".into(), |place| format!(" (at {place})")),
+            );
+        }
+        if let Some(saved) = &self.saved {
+            label(page, "saved");
+            page.line(PLAIN, &saved.name);
+        }
+        if let Some(why) = self.replay.as_ref().and_then(|replay| replay.why.as_ref()) {
+            label(page, "replay");
+            page.line(PLAIN, format!("by git's sequencer, since {why}"));
+        }
+        if let Some(check) = &self.check {
+            label(page, "check");
+            let (style, result) = if check.ok { (GOOD, "passed") } else { (BAD, "failed") };
+            page.put(style, result).line(PLAIN, format!(": {}", check.command));
+            quote(page, if check.ok { "" } else { &check.output });
+        }
+        if let Some(said) = &self.git_said {
+            label(page, "git said");
+            quote(page.end(), said);
+        }
+        if let Some(verdict) = &self.verdict {
+            verdict.render(page.gap());
+        }
+    }
+}
+
+/// The last lines of somebody else's output.
+fn quote(page: &mut Page, text: &str) {
+    const LINES: usize = 15;
+    for line in text.lines().skip(text.lines().count().saturating_sub(LINES)) {
+        page.put(FAINT, "  | ").line(PLAIN, line);
+    }
+}

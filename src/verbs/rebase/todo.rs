@@ -1,0 +1,69 @@
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::inputs::TodoInput;
+use crate::{
+    drive::{self, Session},
+    model::{Result, count},
+    render::{PLAIN, Page, Render},
+    state::Situation,
+    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
+};
+
+/// List the steps that are left in a rebase, or replace them
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Todo {
+    /// The new steps, in git's todo syntax; checked as `start` checks them
+    #[arg(long, value_name = "FILE")]
+    #[serde(alias = "todo")]
+    set: Option<TodoInput>,
+    /// Waive a refusal: CODE or CODE:REV
+    #[arg(long, value_name = "CODE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    allow: Vec<Allowed>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Steps {
+    todo: Vec<String>,
+}
+
+impl Verb for Todo {
+    const NAME: &'static str = "todo";
+    const TOOL: &'static str = "rebase_todo";
+    const TITLE: &'static str = "Steps left";
+    const EFFECT: Effect = Effect::Settles;
+    const EXAMPLES: &'static [Example] = &[("List the steps left", "todo"), ("Replace them", "todo --set steps.txt")];
+    type Body = Steps;
+
+    fn run(self, context: &Context) -> Result<Report<Steps>> {
+        let repo = context.worktree()?;
+        if let Some(input) = &self.set {
+            let text = input.read(context)?;
+            drive::set_todo(&Session::open(&repo, &context.audience)?, &text, &Allowed::resolve(&self.allow, &repo)?)?;
+        }
+        let situation = Situation::read(&repo)?;
+        let steps = situation.rebase.iter().flat_map(|rebase| &rebase.todo);
+        let todo = steps.map(|step| repo.todo_line(step)).collect::<Result<Vec<_>>>()?;
+        let advice = drive::advise(&repo, &situation)?;
+        let guidance = match situation.rebase {
+            Some(_) => format!("{} left. {}", count(todo.len(), "step"), advice.guidance),
+            None => "No rebase with a todo is in progress.".into(),
+        };
+        Ok(Report { next: advice.next, ..Report::new(Steps { todo }, guidance) })
+    }
+}
+
+impl Render for Steps {
+    fn render(&self, page: &mut Page) {
+        for line in &self.todo {
+            page.line(PLAIN, line);
+        }
+    }
+
+    fn is_document(&self) -> bool {
+        true
+    }
+}

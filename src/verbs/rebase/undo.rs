@@ -1,0 +1,82 @@
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::status::{State, StatusBody, status_report};
+use crate::{
+    drive::{self, Session, UndoRequest},
+    git::short_ref,
+    journal::{Phase, RunRef},
+    model::{Id, Result},
+    render::{FAINT, PLAIN, Page, Render},
+    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
+};
+
+/// Put every ref of a finished run back, keeping uncommitted and untracked files; repeating it changes nothing
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Undo {
+    /// A run's id, from `backups`. Default: the latest
+    #[arg(value_name = "ID")]
+    id: Option<String>,
+    /// Take an undo back
+    #[arg(long)]
+    #[serde(default)]
+    redo: bool,
+    /// Waive a refusal: branch_moved
+    #[arg(long, value_name = "CODE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    allow: Vec<Allowed>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Undone {
+    #[serde(flatten)]
+    status: StatusBody,
+    /// The refs that this call moved.
+    refs: Vec<RunRef>,
+}
+
+impl Verb for Undo {
+    const NAME: &'static str = "undo";
+    const TOOL: &'static str = "rebase_undo";
+    const TITLE: &'static str = "Undo a run";
+    const EFFECT: Effect = Effect::Settles;
+    const EXAMPLES: &'static [Example] =
+        &[("Take back the last rebase or sync", "undo"), ("Have it again after all", "undo --redo")];
+    type Body = Undone;
+
+    fn run(self, context: &Context) -> Result<Report<Undone>> {
+        let repo = context.worktree()?;
+        let session = Session::open(&repo, &context.audience)?;
+        let request = UndoRequest { id: self.id, redo: self.redo, allow: Allowed::resolve(&self.allow, &repo)? };
+        let (driven, refs) = drive::undo(&session, &request)?;
+        let is_undone = driven.ended.as_ref().is_some_and(|run| run.phase == Phase::Undone);
+        let mut report = status_report(&repo, driven)?;
+        if report.body.state == State::Idle && report.next.is_empty() {
+            let id = request.id.map(|id| format!(" {}", id.trim())).unwrap_or_default();
+            report.guidance = match (refs.is_empty(), request.redo) {
+                (true, false) if is_undone => format!(
+                    "That run is undone already, so nothing was changed. `undo{id} --redo` brings it back, and `backups` lists the earlier ones."
+                ),
+                (true, _) => {
+                    "That run has nothing to move, so nothing was changed. `backups` lists the earlier ones.".into()
+                }
+                (false, false) => format!("The run is undone. `undo{id} --redo` brings it back."),
+                (false, true) => "The run is back.".into(),
+            };
+        }
+        Ok(report.map(|status| Undone { status, refs }))
+    }
+}
+
+impl Render for Undone {
+    fn render(&self, page: &mut Page) {
+        self.status.render(page);
+        let short = |id: Option<Id>| id.as_ref().map_or("nothing".into(), Id::short);
+        for moved in self.refs.iter().filter(|_| self.status.verdict.is_none()) {
+            page.put(FAINT, "  moved     ")
+                .line(PLAIN, format!("{}: {} -> {}", short_ref(&moved.name), short(moved.before), short(moved.after)));
+        }
+    }
+}

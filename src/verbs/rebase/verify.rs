@@ -1,0 +1,201 @@
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    drive::{self, Standing},
+    git::{Repo, short_ref},
+    journal::{self, Phase, Run},
+    model::{Call, Code, Failure, Id, Result, Warning, count},
+    render::{Page, Render},
+    state::{Operation, Situation, Stop},
+    todo::Step,
+    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
+    verdict::{Audit, Verdict},
+};
+
+/// Account for every commit and line of a rewrite, whatever tool made it; changes nothing
+///
+/// With no OLD it audits the run so far, or else the branch's last rebase.
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Verify {
+    /// The tip before the rewrite
+    #[arg(value_name = "OLD")]
+    old: Option<String>,
+    /// The tip after it. Default: HEAD
+    #[arg(value_name = "NEW")]
+    new: Option<String>,
+    /// The branch that NEW landed on; needed with OLD
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// The old upstream of an --onto rebase
+    #[arg(long, value_name = "REV")]
+    old_base: Option<String>,
+    /// Add the lines of every change and finding
+    #[arg(long)]
+    #[serde(default)]
+    include_diff: bool,
+    /// Accept a finding, for this call: CODE or CODE:REV
+    #[arg(long, value_name = "CODE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    allow: Vec<Allowed>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Verified {
+    verdict: Verdict,
+}
+
+/// What there is to audit.
+struct Rewrite {
+    run: Run,
+    new_tip: Id,
+    base_tip: Option<Id>,
+    pending: Option<Vec<Id>>,
+}
+
+impl Verb for Verify {
+    const NAME: &'static str = "verify";
+    const TOOL: &'static str = "rebase_verify";
+    const TITLE: &'static str = "Audit a rewrite";
+    const EFFECT: Effect = Effect::Reads;
+    const PAGED: bool = true;
+    const EXAMPLES: &'static [Example] = &[
+        ("Audit this branch's last rebase", "verify"),
+        ("Review a force-push before making it", "verify origin/feature HEAD --base origin/main"),
+    ];
+    type Body = Verified;
+
+    fn run(self, context: &Context) -> Result<Report<Verified>> {
+        let repo = if self.old.is_some() { context.repository()? } else { context.worktree()? };
+        let old_base = self.old_base.as_deref().map(|name| repo.revision(name)).transpose()?;
+        let Rewrite { mut run, new_tip, base_tip, pending } = match (&self.old, &self.base) {
+            (Some(old), Some(base)) => {
+                let ids = repo.revisions(&[old, self.new.as_deref().unwrap_or("HEAD"), base])?;
+                between(&repo, ids[0], ids[1], ids[2], old_base)?
+            }
+            (Some(_), None) => {
+                return Err(Failure::usage("With OLD, say which branch the commits stand on: --base main."));
+            }
+            (None, None) if self.new.is_none() => latest(&repo, old_base)?,
+            (None, _) => {
+                return Err(Failure::usage(
+                    "--base and NEW go with OLD, the tip before the rewrite: verify OLD --base main.",
+                ));
+            }
+        };
+        let (is_partial, has_journal) = (pending.is_some(), !run.steps.is_empty());
+        let audit = |run: &Run| {
+            let pending = pending.as_ref().map(|pending| pending.iter().copied().collect());
+            Audit { run, new_tip, base_tip, pending, include_diff: self.include_diff }.judge(&repo)
+        };
+        let (verdict, mut warnings) = Verdict::waiving(&mut run, &Allowed::resolve(&self.allow, &repo)?, audit)?;
+        if self.old.is_none() && run.phase != Phase::Undone && repo.head()?.commit != Some(new_tip) {
+            let message = format!(
+                "The rebase ended at {}. The branch has moved since, which this verdict does not cover.",
+                repo.commit(new_tip)?
+            );
+            warnings.push(Warning::new("branch_moved", message));
+        }
+        let found = count(verdict.findings.iter().filter(|finding| !finding.allowed).count(), "finding");
+        let has_lost = verdict.findings.iter().any(|finding| finding.code == Code::LostCommit && !finding.allowed);
+        if let Some((upstream, fork)) =
+            (has_lost && !has_journal && self.old.is_none()).then(|| fork_point(&repo, &run)).transpose()?.flatten()
+        {
+            let guidance = format!(
+                "The rewrite has {found}. {upstream} once had the commits up to {}, and a plain `git rebase` or `git pull --rebase` leaves those out. If they were not your own, the next step audits the rest.",
+                repo.commit(fork)?
+            );
+            let report = Report::new(Verified { verdict }, guidance).next(Call::new("verify").with("old_base", fork));
+            return Ok(Report { needs_attention: true, warnings, ..report });
+        }
+        let guidance = match (verdict.ok, is_partial, has_journal) {
+            _ if run.phase == Phase::Undone => "This is the verdict of the last run, which has been undone.".into(),
+            (true, true, _) => "Nothing is wrong so far.".into(),
+            (true, false, _) => "Every commit and line is accounted for.".into(),
+            (false, true, _) => {
+                format!("The run has {found} so far. `back` returns to the previous stop, and `abort` to the start.")
+            }
+            (false, false, true) => format!("The run has {found}. `undo` returns to its start."),
+            (false, false, false) => format!(
+                "The rewrite has {found}; the old commits are still at {}. Without a journal, a deliberate edit or drop looks the same as an accident: --allow accepts one. If it was an --onto rebase, give --old-base.",
+                run.old_tip.short()
+            ),
+        };
+        Ok(Report { needs_attention: !verdict.ok, warnings, ..Report::new(Verified { verdict }, guidance) })
+    }
+}
+
+/// The branch's upstream, and the last of the old commits that it once pointed at.
+fn fork_point(repo: &Repo, run: &Run) -> Result<Option<(String, Id)>> {
+    let branch =
+        repo.refs(&["refs/heads"])?.into_iter().find(|known| run.refs.iter().any(|moved| moved.name == known.name));
+    let Some(upstream) = branch.and_then(|branch| branch.upstream) else { return Ok(None) };
+    Ok(repo.last_former_tip(&upstream, &run.originals)?.map(|fork| (short_ref(&upstream).into(), fork)))
+}
+
+/// A rewrite known only by its two tips.
+fn between(repo: &Repo, old: Id, new: Id, base: Id, old_base: Option<Id>) -> Result<Rewrite> {
+    let (originals, old_base) = repo.fork(old, old_base.unwrap_or(base))?;
+    let run = Run { onto: repo.merge_base(new, base)?, old_base, originals, ..Run::new(repo, None, old) };
+    Ok(Rewrite { run, new_tip: new, base_tip: Some(base), pending: None })
+}
+
+fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Rewrite> {
+    const REFLOG_DEPTH: usize = 10_000;
+    let standing = Standing::read(repo)?;
+    let situation = &standing.situation;
+    let whole = |run: Run, new_tip| Rewrite { base_tip: run.onto, run, new_tip, pending: None };
+    if let Some(head) =
+        situation.head.commit.filter(|_| situation.rebase.is_some() || situation.operation == Some(Operation::Rebase))
+    {
+        let run = journal::peek_run(repo, situation)?;
+        return Ok(Rewrite { pending: Some(pending(repo, situation, &run)), ..whole(run, head) });
+    }
+    let name = situation.head.branch.as_deref().unwrap_or("HEAD");
+    let log = repo.reflog(name, REFLOG_DEPTH)?;
+    let rebased = log.windows(2).find_map(|pair| {
+        let onto = pair[0].message.split_once("(finish): ")?.1.rsplit_once(" onto ")?.1;
+        Some((pair[1].id, pair[0].id, Id::parse(onto)?))
+    });
+    let ours = standing.unverified().cloned().or_else(|| drive::latest_run(repo, &situation.head));
+    let is_last = |run: &Run| {
+        rebased.is_none_or(|(old, new, _)| {
+            (old, Some(new)) == (run.old_tip, run.new_tip()) || run.new_tip() == situation.head.commit
+        })
+    };
+    if let Some((tip, run)) = ours.filter(is_last).and_then(|run| Some((run.new_tip()?, run))) {
+        return Ok(whole(run, tip));
+    }
+    let Some((old, new, onto)) = rebased else {
+        let message =
+            format!("The reflog of {} shows no rebase. Name the two tips: verify OLD NEW --base REV.", short_ref(name));
+        return Err(Failure::new(Code::NothingToVerify, message).next(Call::new("status")));
+    };
+    let mut run = Run { onto: Some(onto), ..between(repo, old, new, onto, old_base)?.run };
+    run.refs[0].name = name.into();
+    Ok(whole(run, new))
+}
+
+/// The commits that the run has yet to make.
+fn pending(repo: &Repo, situation: &Situation, run: &Run) -> Vec<Id> {
+    let left = match &situation.rebase {
+        Some(rebase) => {
+            let is_unmade = rebase.before == situation.head.commit || matches!(situation.stop, Stop::Unapplied { .. });
+            let is_over = matches!(situation.stop, Stop::Paused | Stop::CheckFailed { .. });
+            [rebase.current().filter(|_| is_unmade && !is_over).cloned().as_slice(), &rebase.todo].concat()
+        }
+        None => {
+            let next = repo.apply_dir().text("next").and_then(|next| next.trim().parse::<usize>().ok()).unwrap_or(1);
+            run.steps.iter().skip(next.saturating_sub(1)).cloned().collect()
+        }
+    };
+    left.iter().filter_map(Step::commit).collect()
+}
+
+impl Render for Verified {
+    fn render(&self, page: &mut Page) {
+        self.verdict.render(page);
+    }
+}

@@ -1,0 +1,137 @@
+//! What the run was asked to do with each commit.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::{
+    git::Repo,
+    journal::Run,
+    model::{Code, Id, Result},
+    todo::{Action, Marker, Step},
+};
+
+/// A part of the plan at which commits may be changed or added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    Edit,
+    Break,
+    Exec,
+    MergeStep,
+    /// A failed check, or an `amend`.
+    Stop,
+}
+
+impl Occasion {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Edit => "at an edit stop",
+            Self::Break => "at a break",
+            Self::Exec => "by an exec step",
+            Self::MergeStep => "by a merge step",
+            Self::Stop => "at a stop",
+        }
+    }
+}
+
+/// One original commit, in the place where the plan has it.
+#[derive(Clone, Debug)]
+pub struct Original {
+    pub id: Id,
+    /// None where the plan does not name it.
+    pub action: Option<Action>,
+    /// The place of the commit that it is to be folded into.
+    pub target: Option<usize>,
+    /// What gave the user a chance to change it.
+    pub opened_by: Option<Occasion>,
+    /// What gave the user a chance to add commits after it.
+    pub additions_by: Option<Occasion>,
+}
+
+pub struct Intent {
+    pub originals: Vec<Original>,
+    pub original_order: HashMap<Id, usize>,
+    /// Like `additions_by`, for the very front.
+    pub first_additions_by: Option<Occasion>,
+    /// The plan has a `merge` step that replays no commit.
+    pub adds_merges: bool,
+}
+
+impl Intent {
+    pub fn of(repo: &Repo, run: &Run, pending: Option<&HashSet<Id>>) -> Result<Self> {
+        let original_order = run.originals.iter().enumerate().map(|(place, &id)| (id, place)).collect();
+        let mut intent = Self { originals: Vec::new(), original_order, first_additions_by: None, adds_merges: false };
+        let mut head: Option<usize> = None;
+        let is_pending = |step: &Step| pending.zip(step.commit()).is_some_and(|(pending, id)| pending.contains(&id));
+        let mut steps: Vec<&Step> = run.steps.iter().take_while(|step| !is_pending(step)).collect();
+        // Git lists a step that failed once more when it is made.
+        if run.waivers.iter().all(|waiver| waiver.code != Code::DuplicateCommits) {
+            steps.dedup_by(|step, earlier| step == earlier && step.commit().is_some());
+        }
+        for step in steps {
+            let mut commit = |action: Action, id: Id| {
+                let target = head.filter(|_| action.folds());
+                intent.originals.push(Original {
+                    id,
+                    action: Some(action),
+                    target,
+                    opened_by: None,
+                    additions_by: None,
+                });
+                if action != Action::Drop && target.is_none() {
+                    head = Some(intent.originals.len() - 1);
+                }
+            };
+            match step {
+                Step::Commit(action, id) => commit(*action, *id),
+                Step::Merge(merge) => match merge.original {
+                    Some(id) => commit(if merge.reword { Action::Edit } else { Action::Pick }, id),
+                    None => intent.adds_merges = true,
+                },
+                _ => {}
+            }
+            let owner = head.map(|head| intent.originals[head].id);
+            let by_owner = |set: &std::collections::BTreeSet<Id>| owner.is_some_and(|owner| set.contains(&owner));
+            let (opens, adds) = match step {
+                Step::Commit(Action::Edit, _) => (true, Some(Occasion::Edit)),
+                Step::Merge(merge) if merge.reword => (true, Some(Occasion::Edit)),
+                Step::Break => (true, Some(Occasion::Break)),
+                // Where plain git ran the command we did not see what it did, and go by what it says.
+                Step::Exec(command) if !by_owner(&run.events.exec_quiet) => {
+                    (by_owner(&run.events.exec_amended) || command.contains("--amend"), Some(Occasion::Exec))
+                }
+                _ if step.replays().is_some_and(|id| run.events.amended.contains(&id)) => (true, Some(Occasion::Stop)),
+                _ => (false, None),
+            };
+            match head.map(|head| &mut intent.originals[head]) {
+                Some(original) => {
+                    original.opened_by = original.opened_by.or(adds.filter(|_| opens));
+                    original.additions_by = original.additions_by.or(adds);
+                }
+                None => intent.first_additions_by = intent.first_additions_by.or(adds),
+            }
+        }
+        intent.add_unplanned(repo, run)?;
+        Ok(intent)
+    }
+
+    /// Adds the commits that no step names. With no plan at all, a subject can ask for a fold.
+    fn add_unplanned(&mut self, repo: &Repo, run: &Run) -> Result<()> {
+        let planned: HashSet<Id> = self.originals.iter().map(|original| original.id).collect();
+        let mut earlier: Vec<(Id, String)> = Vec::new();
+        for &id in run.originals.iter().filter(|id| !planned.contains(id)) {
+            let subject = repo.commit(id)?.subject();
+            let fold = Marker::of(&subject).filter(|_| run.steps.is_empty()).and_then(|marker| {
+                match marker.targets(&earlier)[..] {
+                    [target] => {
+                        let place = self.originals.iter().position(|original| original.id == target)?;
+                        Some((marker.action, self.originals[place].target.unwrap_or(place)))
+                    }
+                    _ => None,
+                }
+            });
+            let (action, target) = fold.unzip();
+            self.originals.push(Original { id, action, target, opened_by: None, additions_by: None });
+            earlier.push((id, subject));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! What is explained and still worth a word: lines that a resolution discards, and edits that reach beyond their commit.
+
+use std::collections::BTreeSet;
+
+use super::{
+    Fate,
+    account::{Account, Edits},
+    explained::edits_between,
+    pairing::Group,
+};
+use crate::{
+    conflict::{Judgement, Stray},
+    model::{Id, RepoPath, Result, Side, count, list},
+    text::{self, LineSet},
+};
+
+/// Returns the conflicts, in words.
+pub fn note_conflicts<'a>(
+    account: &mut Account,
+    group: &Group,
+    judged: impl Iterator<Item = &'a Judgement>,
+) -> Result<Vec<String>> {
+    let (mut paths, mut losses) = (BTreeSet::new(), Vec::new());
+    for settlement in judged.flat_map(|judgement| &judgement.settlements) {
+        account.explained.add_settlement(group.head.id, settlement);
+        for warning in &settlement.warnings {
+            if account.warnings.iter().all(|earlier| earlier.message != warning.message) {
+                account.warnings.push(warning.clone());
+            }
+        }
+        paths.insert(&settlement.path);
+        losses.extend(settlement.discarded.iter().map(|(side, lines)| {
+            let whose = if *side == Side::Branch { "the branch side" } else { "the replayed commit" };
+            let what = if lines.is_empty() { "the change".into() } else { count(lines.len(), "line") };
+            format!("{what} of {whose} in {}", settlement.path)
+        }));
+    }
+    if !losses.is_empty() {
+        account.warn(
+            "discarded",
+            format!("Resolving {} discarded {}.", account.repo.commit(group.head.id)?, list(losses)),
+        );
+    }
+    Ok(Vec::from_iter((!paths.is_empty()).then(|| format!("conflict resolved in {}", list(paths)))))
+}
+
+pub fn warn_of_edits(account: &mut Account, group: &Group, edits: &Edits) -> Result<()> {
+    let (repo, run) = (account.repo, account.audit.run);
+    let old = repo.commit(group.head.id)?;
+    let mut own = BTreeSet::new();
+    for member in group.members() {
+        own.extend(repo.changes_of(member)?.into_iter().map(|change| change.path));
+    }
+    let new_paths: Vec<RepoPath> = edits.paths().into_iter().filter(|path| !own.contains(path)).collect();
+    if !new_paths.is_empty() {
+        account.warn("new_paths", format!("{old} now also changes {}.", list(new_paths)));
+    }
+    let entries = |commit: Option<Id>| {
+        edits
+            .paths()
+            .into_iter()
+            .map(move |path| Ok((path.clone(), repo.file_at(repo.tree_of(commit)?, &path)?)))
+            .collect::<Result<Vec<_>>>()
+    };
+    let only = |commit| repo.edit_tree(repo.empty_tree(), &entries(commit)?);
+    let upstream = edits_between(repo, only(run.old_base)?, only(run.onto)?)?;
+    let undone = edits.0.iter().filter(|(path, edit)| {
+        let brought = upstream.0.iter().filter(|(other, _)| other == path).flat_map(|(_, upstream)| &upstream.added);
+        edit.reverts == Some(Side::Branch)
+            && brought.clone().next().is_none()
+            && upstream.0.iter().any(|(other, _)| other == path)
+            || brought.filter(|line| !line.trim_ascii().is_empty()).any(|line| edit.removed.contains(line))
+    });
+    let undone = Edits(undone.cloned().collect());
+    if !undone.0.is_empty() {
+        account.warn(
+            "upstream_undone",
+            format!("The edit of {old} undoes lines that the base brought in.{}", undone.excerpt()),
+        );
+    }
+    Ok(())
+}
+
+/// The next commit often conflicts beside a dropped one's lines, and taking its side brings them back.
+pub fn warn_of_revived_lines(account: &mut Account) -> Result<()> {
+    let (repo, run) = (account.repo, account.audit.run);
+    if account.explained.regions.is_empty() {
+        return Ok(());
+    }
+    let dropped: Vec<Id> =
+        account.fates.iter().filter(|fate| fate.fate == Fate::Dropped).filter_map(|fate| fate.old).collect();
+    let lines_at = |commit: Option<Id>, path: &RepoPath| -> Result<LineSet> {
+        let mut lines = LineSet::default();
+        if let Some(entry) = repo.file_at(repo.tree_of(commit)?, path)?.filter(|entry| entry.mode.is_file()) {
+            lines.add(text::lines(&repo.blob(entry.id)?));
+        }
+        Ok(lines)
+    };
+    for id in dropped {
+        let (commit, mut revived) = (repo.commit(id)?, Edits::default());
+        let edits = if commit.is_merge() {
+            Edits::default()
+        } else {
+            edits_between(repo, repo.tree_of(commit.parent())?, commit.tree)?
+        };
+        for (path, mut edit) in edits.0 {
+            let Some(regions) = account.explained.regions.get(&path) else { continue };
+            let [before, base, tip] =
+                [commit.parent(), run.onto, Some(account.audit.new_tip)].map(|at| lines_at(at, &path));
+            let (before, base, tip) = (before?, base?, tip?);
+            edit.added.retain(|line| {
+                let was_in_conflict = regions.iter().any(|(_, lines)| lines.contains(line));
+                was_in_conflict
+                    && tip.contains(line)
+                    && !before.contains(line)
+                    && !base.contains(line)
+                    && !text::is_blank(line)
+            });
+            if !edit.added.is_empty() {
+                revived.0.push((path, Stray { removed: Vec::new(), other: None, ..edit }));
+            }
+        }
+        if !revived.0.is_empty() {
+            let message = format!("{commit} was dropped, and a resolution has brought lines of it back.");
+            account.warn("drop_undone", message + &revived.excerpt());
+        }
+    }
+    Ok(())
+}

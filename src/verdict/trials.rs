@@ -1,0 +1,190 @@
+//! Git's own merge of each original onto its new parent, and how the new commit departs from it.
+
+use std::{collections::BTreeSet, rc::Rc};
+
+use super::{
+    account::{Account, Edits},
+    pairing::{Group, Paired},
+};
+use crate::{
+    conflict::{Attempt, Judgement, driver_warning, judge},
+    git::{Merged, Sides},
+    journal::Events,
+    model::{Accepted, Code, Id, Reason, RepoPath, Result},
+};
+
+/// One merge of a group, and what was made of it.
+pub struct Trial {
+    group: usize,
+    /// The commit being replayed.
+    original: Id,
+    sides: Sides,
+    pub merged: Rc<Merged>,
+    pub answer: Id,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// The new commit, or a resolution on the way to it.
+    Actual,
+    /// The answer as the caller accepted it, where it has changed since.
+    Accepted,
+    /// An original merge commit, against git's merge of its own parents.
+    OldMerge,
+}
+
+/// The merges of one group.
+pub struct Tried {
+    judged: Vec<(Trial, Judgement)>,
+    /// The paths that conflicted inside a chain of fixups, where nobody recorded the answer.
+    unknowable: BTreeSet<RepoPath>,
+}
+
+impl Tried {
+    pub fn of(&self, role: Role) -> impl Iterator<Item = &(Trial, Judgement)> {
+        self.judged.iter().filter(move |(trial, _)| trial.role == role)
+    }
+
+    /// Whether `path` conflicted, its answer is known, and it was not `proceed` that committed that.
+    pub fn was_answered_with_plain_git(&self, events: &Events, path: &RepoPath) -> bool {
+        let mut unrecorded = self.of(Role::Actual).filter(|(trial, _)| !events.resolved.contains_key(&trial.original));
+        !self.unknowable.contains(path)
+            && unrecorded.any(|(trial, _)| trial.merged.conflicts.iter().any(|conflict| conflict.path == *path))
+    }
+
+    /// The edits outside the conflicts.
+    pub fn strays(&self, role: Role) -> Edits {
+        let deviations = self.of(role).flat_map(|(_, judgement)| &judgement.deviations);
+        Edits(
+            deviations
+                .flat_map(|deviation| deviation.edits.iter().map(|edit| (deviation.path.clone(), edit.clone())))
+                .collect(),
+        )
+    }
+}
+
+/// One for each group. The merges are made, and judged, in batches.
+pub fn run(account: &mut Account, paired: &Paired) -> Result<Vec<Tried>> {
+    let repo = account.repo;
+    let mut firsts = Vec::new();
+    for group in paired.groups.iter().filter(|group| !repo.commit(group.head.id).is_ok_and(|commit| commit.is_merge()))
+    {
+        if let Some(&new) = group.news.first() {
+            firsts.push(repo.replay_sides(group.head.id, repo.tree_of(repo.commit(new)?.parent())?)?);
+        }
+    }
+    repo.prepare_merges(&firsts)?;
+    account.warnings.extend(driver_warning(repo, &firsts)?);
+    let (mut trials, mut unknowable) = (Vec::new(), Vec::new());
+    for (place, group) in paired.groups.iter().enumerate() {
+        unknowable.push(add_trials(account, place, group, &mut trials)?);
+    }
+    let attempts: Vec<Attempt> = trials
+        .iter()
+        .map(|trial| Attempt { sides: trial.sides, merged: &trial.merged, answer: trial.answer })
+        .collect();
+    let judgements = judge(repo, &attempts)?;
+    let mut tried: Vec<Tried> =
+        unknowable.into_iter().map(|unknowable| Tried { judged: Vec::new(), unknowable }).collect();
+    for (trial, mut judgement) in trials.into_iter().zip(judgements) {
+        let Tried { judged, unknowable } = &mut tried[trial.group];
+        // Git's markers stood in for the answer there, so nothing is known to be discarded, or to be a stray edit.
+        for settlement in judgement.settlements.iter_mut().filter(|settlement| unknowable.contains(&settlement.path)) {
+            (settlement.discarded, settlement.warnings) = Default::default();
+        }
+        // An edit explains them anyway, and the check of the whole branch must know of it.
+        if paired.groups[trial.group].head.opened_by.is_none() {
+            for deviation in judgement.deviations.extract_if(.., |deviation| unknowable.contains(&deviation.path)) {
+                account.explained.add_unjudged(paired.groups[trial.group].head.id, &deviation);
+            }
+        }
+        judged.push((trial, judgement));
+    }
+    Ok(tried)
+}
+
+/// What the caller stood behind at this group's stops.
+pub fn accepted<'a>(account: &Account<'a>, group: &Group) -> Vec<&'a Accepted> {
+    let members = group.members();
+    account
+        .audit
+        .run
+        .events
+        .accepted
+        .iter()
+        .filter(|accepted| accepted.commit.is_some_and(|commit| members.contains(&commit)))
+        .collect()
+}
+
+/// Returns the paths whose answer is unknowable.
+fn add_trials(account: &Account, place: usize, group: &Group, trials: &mut Vec<Trial>) -> Result<BTreeSet<RepoPath>> {
+    let repo = account.repo;
+    let mut unknowable = BTreeSet::new();
+    let (Some(&first), Some(&last)) = (group.news.first(), group.news.last()) else { return Ok(unknowable) };
+    if last == group.head.id && group.folds.is_empty() {
+        return Ok(unknowable);
+    }
+    let (first, actual) = (repo.commit(first)?, repo.tree_of(last)?);
+    let remerge = |parents: &[Id]| -> Result<Option<(Sides, Rc<Merged>)>> {
+        let &[left, right] = parents else { return Ok(None) };
+        let sides = Sides {
+            base: repo.tree_of(repo.merge_base(left, right)?)?,
+            branch: repo.tree_of(left)?,
+            replaying: repo.tree_of(right)?,
+        };
+        Ok(Some((sides, Rc::new(repo.merge_commits(left, right)?))))
+    };
+    let members = group.members();
+    let mut tree = repo.tree_of(first.parent())?;
+    for (index, &member) in members.iter().enumerate() {
+        let original = repo.commit(member)?;
+        let (sides, merged) = if index == 0 && original.is_merge() {
+            // Git merges an octopus in another way; the check of the whole branch covers it.
+            let (Some((sides, merged)), Some(new)) = (remerge(&original.parents)?, remerge(&first.parents)?) else {
+                return Ok(unknowable);
+            };
+            trials.push(Trial {
+                group: place,
+                original: member,
+                sides,
+                merged,
+                answer: original.tree,
+                role: Role::OldMerge,
+            });
+            new
+        } else {
+            let sides = repo.replay_sides(member, tree)?;
+            (sides, repo.merge(sides)?)
+        };
+        let resolution = account.audit.run.events.resolved.get(&member).filter(|&&commit| repo.has_object(commit));
+        let answer = match resolution {
+            _ if index + 1 == members.len() => actual,
+            Some(&commit) => repo.tree_of(commit)?,
+            None => {
+                unknowable.extend(merged.conflicts.iter().map(|conflict| conflict.path.clone()));
+                merged.tree
+            }
+        };
+        let records = accepted(account, group)
+            .into_iter()
+            .filter(|record| record.commit == Some(member) && record.reason != Reason::Waived(Code::Markers));
+        let entries: Vec<_> = records
+            .filter(|record| record.entry.is_none_or(|entry| repo.has_object(entry.id) || !entry.mode.is_file()))
+            .map(|record| (record.path.clone(), record.entry))
+            .collect();
+        if !entries.is_empty() {
+            trials.push(Trial {
+                group: place,
+                original: member,
+                sides,
+                merged: merged.clone(),
+                answer: repo.edit_tree(answer, &entries)?,
+                role: Role::Accepted,
+            });
+        }
+        trials.push(Trial { group: place, original: member, sides, merged, answer, role: Role::Actual });
+        tree = answer;
+    }
+    Ok(unknowable)
+}
