@@ -1,0 +1,171 @@
+# Completion of `git rebase-safe` for bash. Git's own completion loads this file and calls _git_rebase_safe.
+
+# Prints the flags of verb $1.
+__git_rebase_safe_flags() {
+    case $1 in
+    '') echo '-C --json --color --max-bytes --help -h --version -V' ;;
+    status) echo '-C --json --color --max-bytes --help -h' ;;
+    preflight) echo '--onto --root --rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
+    start) echo '--onto --root --rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
+    proceed | continue) echo '--message -m --no-keep-stop --expect-head --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
+    skip) echo '--auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
+    abort) echo '--allow -C --json --color --max-bytes --help -h' ;;
+    amend) echo '--message -m --stage-tracked --allow -C --json --color --max-bytes --help -h' ;;
+    split) echo '--message -m --path --hunk --rest --allow -C --json --color --max-bytes --help -h' ;;
+    todo) echo '--set --allow -C --json --color --max-bytes --help -h' ;;
+    back) echo '-C --json --color --max-bytes --help -h' ;;
+    finish) echo '--allow --include-diff -C --json --color --max-bytes --help -h' ;;
+    verify) echo '--base --old-base --include-diff --allow -C --json --color --max-bytes --help -h' ;;
+    undo) echo '--redo --allow -C --json --color --max-bytes --help -h' ;;
+    backups) echo '--prune -C --json --color --max-bytes --help -h' ;;
+    conflicts) echo '--context --include-file-diffs --full --from-region -C --json --color --max-bytes --help -h' ;;
+    resolve) echo '--take --region --region-text --content --adapt --reopen --allow -C --json --color --max-bytes --help -h' ;;
+    history) echo '--since --until --limit -n -C --json --color --max-bytes --help -h' ;;
+    diff) echo '--since-sha --since-timestamp --per-commit --limit -n -C --json --color --max-bytes --help -h' ;;
+    read) echo '--revision --lines -C --json --color --max-bytes --help -h' ;;
+    sync) echo '--direction --dry-run --on-conflict -C --json --color --max-bytes --help -h' ;;
+    mcp) echo '-C --json --color --max-bytes --help -h' ;;
+    setup) echo '--prefix --agent-guide -C --json --color --max-bytes --help -h' ;;
+    esac
+}
+
+# Sets `kind` to what follows flag $2 of verb $1, or to the verb's own argument when $2 is empty.
+__git_rebase_safe_kind() {
+    kind=
+    case $1:$2 in
+    '':) kind='words status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup' ;;
+    *:-C) kind=files ;;
+    *:--color) kind='words auto always never' ;;
+    *:--max-bytes) kind=nothing ;;
+    preflight:) kind=revisions ;;
+    preflight:--onto) kind=revisions ;;
+    preflight:--todo) kind=files ;;
+    preflight:--edit) kind=revisions ;;
+    preflight:--reword) kind=revisions ;;
+    preflight:--drop) kind=revisions ;;
+    preflight:--fixup) kind=revisions ;;
+    preflight:--move) kind=revisions ;;
+    preflight:--check-command) kind=nothing ;;
+    preflight:--check-timeout) kind=nothing ;;
+    preflight:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    start:) kind=revisions ;;
+    start:--onto) kind=revisions ;;
+    start:--todo) kind=files ;;
+    start:--edit) kind=revisions ;;
+    start:--reword) kind=revisions ;;
+    start:--drop) kind=revisions ;;
+    start:--fixup) kind=revisions ;;
+    start:--move) kind=revisions ;;
+    start:--check-command) kind=nothing ;;
+    start:--check-timeout) kind=nothing ;;
+    start:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    proceed:--message | proceed:-m | continue:--message | continue:-m) kind=nothing ;;
+    proceed:--expect-head | continue:--expect-head) kind=nothing ;;
+    proceed:--allow | continue:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    skip:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    abort:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    amend:--message | amend:-m) kind=nothing ;;
+    amend:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    split:--message | split:-m) kind=nothing ;;
+    split:--path) kind=files ;;
+    split:--hunk) kind=nothing ;;
+    split:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    todo:--set) kind=files ;;
+    todo:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    finish:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    verify:) kind=revisions ;;
+    verify:--base) kind=revisions ;;
+    verify:--old-base) kind=revisions ;;
+    verify:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    undo:) kind=nothing ;;
+    undo:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    backups:--prune) kind=nothing ;;
+    conflicts:) kind=conflicted ;;
+    conflicts:--context) kind=nothing ;;
+    conflicts:--from-region) kind=nothing ;;
+    resolve:) kind=conflicted ;;
+    resolve:--take) kind='words branch replaying both both-reversed composed' ;;
+    resolve:--region) kind=nothing ;;
+    resolve:--region-text) kind=nothing ;;
+    resolve:--content) kind=files ;;
+    resolve:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    history:) kind=files ;;
+    history:--since) kind=nothing ;;
+    history:--until) kind=nothing ;;
+    history:--limit | history:-n) kind=nothing ;;
+    diff:) kind=files ;;
+    diff:--since-sha) kind=nothing ;;
+    diff:--since-timestamp) kind=nothing ;;
+    diff:--limit | diff:-n) kind=nothing ;;
+    read:) kind=files ;;
+    read:--revision) kind=revisions ;;
+    read:--lines) kind=nothing ;;
+    sync:--direction) kind='words pull push both' ;;
+    sync:--on-conflict) kind='words auto siblings stop abort' ;;
+    setup:--prefix) kind=files ;;
+    esac
+}
+
+# Offers $1 when it goes on from what was typed.
+__git_rebase_safe_offer() {
+    local word
+    printf -v word %q "$1"
+    [[ $word == "$typed"* ]] && COMPREPLY+=("$word ")
+}
+
+_git_rebase_safe() {
+    local verb= flag= kind= typed=$cur word i
+    local -a place=(${__git_C_args[@]+"${__git_C_args[@]}"})
+    COMPREPLY=()
+    for ((i = ${__git_cmd_idx:-1} + 1; i < cword; i++)); do
+        word=${words[i]}
+        if [[ -n $flag ]]; then
+            [[ $flag == -C ]] && place+=(-C "${word/#\~/$HOME}")
+            flag=
+        elif [[ $word == -* ]]; then
+            __git_rebase_safe_kind "$verb" "$word"
+            [[ -n $kind ]] && flag=$word
+        elif [[ -z $verb ]]; then
+            verb=$word
+        fi
+    done
+    [[ -z $flag && $cur == --*=* ]] && flag=${cur%%=*}
+    # Bash replaces only what follows the last `=`: --onto=REV, REV=TARGET.
+    typed=${typed##*=}
+
+    if [[ -z $flag && $cur == -* ]]; then
+        kind="words $(__git_rebase_safe_flags "$verb")"
+    else
+        __git_rebase_safe_kind "$verb" "$flag"
+    fi
+    # With nothing offered, bash falls back on file names.
+    [[ $kind == files ]] && return 0
+    compopt +o default +o bashdefault 2>/dev/null
+    case $kind in
+    words\ *)
+        for word in ${kind#words }; do __git_rebase_safe_offer "$word"; done
+        ;;
+    revisions)
+        while IFS= read -r word; do __git_rebase_safe_offer "$word"; done < <(
+            echo HEAD
+            git ${place[@]+"${place[@]}"} for-each-ref --format='%(refname:strip=2)' \
+                refs/heads refs/remotes refs/tags 2>/dev/null
+        )
+        ;;
+    conflicted)
+        while IFS= read -r -d '' word; do __git_rebase_safe_offer "${word#*$'\t'}"; done < <(
+            git ${place[@]+"${place[@]}"} ls-files -z --unmerged -- :/ 2>/dev/null
+        )
+        ;;
+    esac
+    return 0
+}
+
+# The program called by its own name.
+__git_rebase_safe_main() {
+    local cur=${COMP_WORDS[COMP_CWORD]} cword=$COMP_CWORD __git_cmd_idx=0
+    local -a words=("${COMP_WORDS[@]}")
+    declare -F _get_comp_words_by_ref >/dev/null && _get_comp_words_by_ref -n =: cur words cword
+    _git_rebase_safe
+}
+complete -o bashdefault -o default -o nospace -F __git_rebase_safe_main git-rebase-safe

@@ -1,0 +1,638 @@
+function __git_rebase_safe_revisions
+    echo HEAD
+    git for-each-ref --format='%(refname:strip=2)' refs/heads refs/remotes refs/tags 2>/dev/null
+end
+
+function __git_rebase_safe_conflicted
+    git ls-files -z --unmerged -- :/ 2>/dev/null | string split0 | string replace -r '^[^\t]*\t' ''
+end
+
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_git_rebase_safe_global_optspecs
+    string join \n C= json color= max-bytes= h/help V/version
+end
+
+function __fish_git_rebase_safe_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_git_rebase_safe_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_git_rebase_safe_using_subcommand
+    set -l cmd (__fish_git_rebase_safe_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -s V -l version -d 'Print version'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "status" -d 'Say where things stand in a rebase, cherry-pick, revert, merge or am, and what to do next'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "preflight" -d 'Show what `start` would do with the same arguments, and which commits will conflict; changes nothing'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "start" -d 'Rebase or edit the current branch, with a backup first and a verdict at the end'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "proceed" -d 'Commit what is staged and go on with the rebase, cherry-pick, revert, merge or am'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "continue" -d 'Commit what is staged and go on with the rebase, cherry-pick, revert, merge or am'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "skip" -d 'Drop the commit being applied, with all of its changes, and go on; the working files are saved first'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "abort" -d 'Give up and return to the start, also from state unverified; whatever that overwrites is saved first'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "amend" -d 'Amend the commit that a rebase is stopped on, with what is staged or a new message'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "split" -d 'Split the commit that a rebase is stopped on into several'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "todo" -d 'List the steps that are left in a rebase, or replace them'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "back" -d 'Return to the previous stop of the run, to answer it differently; the work since is saved first'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "finish" -d 'Take the verdict of a run that has ended, and close it; needed only in state unverified'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "verify" -d 'Account for every commit and line of a rewrite, whatever tool made it; changes nothing'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "undo" -d 'Put every ref of a finished run back, keeping uncommitted and untracked files; repeating it changes nothing'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "backups" -d 'List the runs that can be undone and the work that was saved, newest first, each with the command that brings it back'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "conflicts" -d 'Show each conflict as what the two sides did to their base'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "resolve" -d 'Answer conflicts and stage the result'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "history" -d 'List the commits that touched a file or folder, newest first, through renames'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "diff" -d 'Show how a file or folder changed from an earlier commit or time to HEAD, through renames'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "read" -d 'Read a working file, or the file as it stood at a commit, under the name it had then'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "sync" -d 'Pull from the branch\'s upstream, then push; never forces'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "mcp" -d 'Serve every verb to an agent, as MCP tools on standard input and output'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "setup" -d 'Install the man pages and shell completions'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l onto -d 'Land on REV instead of BASE' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l todo -d 'Your own steps, in git\'s todo syntax' -r -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l reword -d 'REV=MESSAGE: give REV a new message' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l drop -d 'Leave REV out' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-command -d 'Shell command to run after each commit; failure halts' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-timeout -d 'Seconds after which a check has failed' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l root -d 'Replay every commit, down to the root'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l rebase-merges -d 'Keep merges instead of refusing them'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l autosquash -d 'Fold in fixup!, squash! and amend! commits'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-autosquash -d 'Ignore rebase.autoSquash'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l update-refs -d 'Carry along the branches stacked in the range'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-update-refs -d 'Ignore rebase.updateRefs'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l autostash -d 'Set uncommitted changes aside for the run'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-autostash -d 'Ignore rebase.autoStash'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s i -l interactive -d 'Edit the todo in your editor; it is checked before anything starts'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l edit-every -d 'Stop at every commit'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l break-first -d 'Stop before the first commit'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-edits-only -d 'Check only edited and reworded commits'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-check-halts -d 'No gate: only report the check, at each stop and at the end'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-in-memory -d 'Let git\'s sequencer make every commit'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l onto -d 'Land on REV instead of BASE' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l todo -d 'Your own steps, in git\'s todo syntax' -r -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l reword -d 'REV=MESSAGE: give REV a new message' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l drop -d 'Leave REV out' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-command -d 'Shell command to run after each commit; failure halts' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-timeout -d 'Seconds after which a check has failed' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l root -d 'Replay every commit, down to the root'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l rebase-merges -d 'Keep merges instead of refusing them'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l autosquash -d 'Fold in fixup!, squash! and amend! commits'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-autosquash -d 'Ignore rebase.autoSquash'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l update-refs -d 'Carry along the branches stacked in the range'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-update-refs -d 'Ignore rebase.updateRefs'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l autostash -d 'Set uncommitted changes aside for the run'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-autostash -d 'Ignore rebase.autoStash'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s i -l interactive -d 'Edit the todo in your editor; it is checked before anything starts'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l edit-every -d 'Stop at every commit'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l break-first -d 'Stop before the first commit'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-edits-only -d 'Check only edited and reworded commits'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-check-halts -d 'No gate: only report the check, at each stop and at the end'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-in-memory -d 'Let git\'s sequencer make every commit'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s m -l message -d 'A new message for this stop\'s commit' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-head -d 'Refuse unless HEAD is this commit, which makes a retry safe' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l no-keep-stop -d 'Do not stop again after a conflicted edit or reword'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s m -l message -d 'A new message for this stop\'s commit' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-head -d 'Refuse unless HEAD is this commit, which makes a retry safe' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l no-keep-stop -d 'Do not stop again after a conflicted edit or reword'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l allow -d 'Waive a refusal: orphaned_fixup keeps its fixups as commits' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l allow -d 'Waive a refusal: branch_moved' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s m -l message -d 'The new message' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l stage-tracked -d 'First stage every change to tracked files'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s m -l message -d 'The message of the piece to commit now' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l path -d 'A file or folder that goes into the piece' -r -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l hunk -d 'A hunk that goes into the piece, by its id' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l allow -d 'Waive a refusal: markers' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l rest -d 'Everything that is left'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l set -d 'The new steps, in git\'s todo syntax; checked as `start` checks them' -r -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l allow -d 'Accept a finding: CODE or CODE:REV' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l include-diff -d 'Add the lines of every change and finding'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l base -d 'The branch that NEW landed on; needed with OLD' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l old-base -d 'The old upstream of an --onto rebase' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l allow -d 'Accept a finding, for this call: CODE or CODE:REV' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l include-diff -d 'Add the lines of every change and finding'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l allow -d 'Waive a refusal: branch_moved' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l redo -d 'Take an undo back'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l prune -d 'Delete those older than AGE, such as 30d or 2 weeks' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l context -d 'Unchanged lines around a region (default 3)' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l from-region -d 'Start at this region' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l include-file-diffs -d 'Add each side\'s diff of the whole file'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l full -d 'Elide no long runs or lines'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l take -d 'The answer for every region, or the side to keep' -r -f -a "branch\t''
+replaying\t''
+both\t''
+both-reversed\t''
+composed\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region -d 'N=CHOICE for one region; `--take` covers the rest' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region-text -d 'N=TEXT: the lines to stand in one region' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l content -d 'The whole file' -r -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l allow -d 'Waive a refusal by its code' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l adapt -d 'Edits outside the regions, or in other files, are meant'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l reopen -d 'Put the conflict back'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l since -d 'Committed at or after: 2026-04-01, an ISO 8601 time, "3 days ago"' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l until -d 'Committed at or before' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -s n -l limit -d 'At most this many, 1 to 100 [default: 20]' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l since-sha -d 'From this commit (4 or more digits); give this or a time' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l since-timestamp -d 'From this time: 2026-04-01, ISO 8601, "3 days ago"' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -s n -l limit -d 'At most this many commits, 1 to 100 [default: all]' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l per-commit -d 'One diff for each commit, newest first'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l revision -d 'A sha from history, or any revision' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l lines -d 'Only lines FROM:TO, counted from 1' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l direction -d 'Which legs to run' -r -f -a "pull\t''
+push\t''
+both\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l on-conflict -d 'auto: stop at a terminal, else siblings for notes and abort for code' -r -f -a "auto\t''
+siblings\t''
+stop\t''
+abort\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l dry-run -d 'Only say what a pull would do'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l prefix -d 'Install under DIR/share [default: ~/.local]' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l agent-guide -d 'Install nothing; print a short guide for agents that have only a shell, to paste into AGENTS.md'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed continue" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -f -a "(__git_rebase_safe_conflicted)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -f -a "(__git_rebase_safe_conflicted)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -f
