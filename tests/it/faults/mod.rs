@@ -1,0 +1,11 @@
+//! The promise that commits and files can be had back, tested by killing, starving and misusing the product.
+#![cfg(unix)]
+
+mod fault;
+mod journal;
+mod model;
+mod pilot;
+mod processes;
+mod project;
+mod sweep;
+mod verbs;

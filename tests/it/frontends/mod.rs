@@ -1,0 +1,34 @@
+//! The command line, MCP, the manual and the docs.
+
+mod budget;
+mod client;
+mod command_line;
+mod docs_examples;
+#[cfg(unix)]
+mod long_work;
+mod manual;
+#[cfg(unix)]
+mod pager;
+mod parity;
+mod protocol;
+#[cfg(unix)]
+mod shells;
+#[cfg(unix)]
+pub mod terminal;
+mod tool_list;
+
+use std::path::Path;
+
+use crate::support::Sandbox;
+
+fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The repository of the docs' examples: `feature` is checked out, and its second commit conflicts with `main`.
+fn example() -> Sandbox {
+    let sandbox = Sandbox::without_repository();
+    let made = sandbox.command("sh").arg(checkout().join("docs/example-repository.sh")).arg(".").output().unwrap();
+    assert!(made.status.success(), "{made:?}");
+    sandbox.at("work")
+}

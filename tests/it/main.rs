@@ -1,0 +1,11 @@
+//! One test binary that drives the product against real git, in scratch repositories.
+
+mod conflicts;
+mod faults;
+mod frontends;
+mod history;
+mod rebase;
+mod repositories;
+mod support;
+mod sync;
+mod verdict;

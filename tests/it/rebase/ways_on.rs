@@ -1,0 +1,78 @@
+//! After an everyday detour, the printed steps still lead to the history that was meant.
+
+use super::fixtures::*;
+use crate::support::Sandbox;
+
+const ALL: [&str; 3] = ["one", "two", "three"];
+
+/// The commit that conflicts also adds a file.
+fn answered() -> Sandbox {
+    let repo = clean();
+    repo.commit("four", &[("shared", "feature\n"), ("four", "four\n")]);
+    on_main(&repo, "disagree", &[("shared", "main\n")]);
+    repo.run(&["start", "main"]).state("conflicted");
+    answer(&repo);
+    repo
+}
+
+#[test]
+fn an_answer_that_was_unstaged_is_staged_again_and_not_skipped() {
+    for detour in ["git reset -q", "git stash -q && git stash pop -q && git reset -q four"] {
+        let repo = answered();
+        assert!(repo.sh(detour).status.success());
+        let refusal = repo.refused("empty_commit", &["proceed"]);
+        assert_eq!(refusal.next(), repo.run(&["status"]).state("emptied").next());
+        follow(&repo, &refusal);
+        assert_eq!([repo.show("feature:shared"), repo.show("feature:four")], ["main\nfeature\n", "four\n"]);
+    }
+}
+
+#[test]
+fn a_commit_that_was_reset_away_is_applied_anew_and_not_skipped() {
+    let repo = answered();
+    repo.git(&["reset", "-q", "--hard"]);
+    follow(&repo, &repo.run(&["status"]).state("emptied"));
+    answer(&repo);
+    done(&repo, repo.run(&["proceed"]), &["one", "two", "three", "four"]);
+    assert_eq!(files_of(&repo, "feature"), "four shared");
+}
+
+#[test]
+fn what_a_check_reformats_is_amended_in() {
+    let repo = clean();
+    follow(&repo, &repo.run(&["start", "main", "--check-command", "echo ONE >one"]).state("check_failed"));
+    assert_eq!(repo.subjects("main..feature"), ALL);
+    assert_eq!((repo.show("feature~2:one"), repo.rev("feature~3")), ("ONE\n".into(), repo.rev("main")));
+}
+
+#[test]
+fn a_hook_that_refuses_a_message_in_silence_is_suspected() {
+    let repo = clean();
+    repo.write_script(".git/hooks/commit-msg", "! grep -q WIP \"$1\"");
+    let stopped = repo.run(&["start", "main", "--reword", "feature=WIP"]).exits(1);
+    assert!(stopped["git_said"].to_string().contains("hook") && stopped["guidance"].to_string().contains("amend -m"));
+    repo.run(&["amend", "-m", "Finished"]).ok();
+    done(&repo, repo.run(&["proceed"]), &["one", "two", "Finished"]);
+}
+
+#[test]
+fn a_todo_that_was_printed_into_a_file_can_be_set() {
+    let repo = clean();
+    repo.run(&["start", "main", "--edit", "feature~2"]).state("applied");
+    assert!(repo.sh("git-rebase-safe todo | sed '1s/^pick/drop/' >../steps").status.success());
+    repo.run(&["todo", "--set", "../steps"]).ok();
+    done(&repo, repo.run(&["proceed"]), &["one", "three"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_callers_folder_outlives_a_checkout_of_the_base() {
+    let repo = clean();
+    repo.commit("four", &[("folder/four", "four\n")]);
+    let output =
+        repo.sh("cd folder && git-rebase-safe start main --no-in-memory && test -f four && git-rebase-safe undo");
+    assert!(output.status.success(), "{output:?}");
+
+    let output = repo.sh("mkdir gone && cd gone && rmdir ../gone && git-rebase-safe status");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("The current folder has been deleted"), "{output:?}");
+}
