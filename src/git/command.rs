@@ -2,6 +2,7 @@
 
 use std::{
     ffi::OsStr,
+    fs::File,
     io::{self, Read, Seek, Write},
     path::Path,
     process::{Child, Command, Stdio},
@@ -168,7 +169,7 @@ impl Git {
 
 pub(super) struct Running {
     child: Child,
-    transcript: Option<std::fs::File>,
+    transcript: Option<File>,
     input: Option<Vec<u8>>,
     subcommand: String,
 }
@@ -186,7 +187,7 @@ impl Running {
         })
         .map_err(cannot_run)?;
         if let Some(mut file) = transcript {
-            file.rewind().and_then(|()| file.read_to_end(&mut output.stderr)).map_err(cannot_run)?;
+            output.stderr = captured(&mut file).map_err(cannot_run)?;
         }
         Ok(Output { subcommand, code: output.status.code(), stdout: output.stdout, stderr: output.stderr })
     }
@@ -204,15 +205,15 @@ impl Output {
     /// Git's own words, without its progress and without its hints, which advise the commands we replace.
     pub fn said(&self) -> String {
         const LAST_LINES: usize = 40;
-        let text = self.stderr.to_str_lossy().replace("\x1b[K", "");
-        let lines = text.lines().filter_map(|line| line.rsplit('\r').next());
-        let lines: Vec<&str> = lines.filter(|line| !line.trim().is_empty() && !line.starts_with("hint:")).collect();
-        match (lines.is_empty(), self.code) {
+        let said = last_lines(&self.stderr, LAST_LINES, |line| {
+            (!line.trim().is_empty() && !line.starts_with("hint:")).then_some(line)
+        });
+        match (said.is_empty(), self.code) {
             (true, None) => format!("git {} was killed", self.subcommand),
             (true, Some(code @ 1..)) => {
                 format!("git {} exited with {code} and said nothing, as when a hook refuses", self.subcommand)
             }
-            _ => lines[lines.len().saturating_sub(LAST_LINES)..].join("\n"),
+            _ => said,
         }
     }
 
@@ -220,6 +221,20 @@ impl Output {
         let said = self.said();
         Failure::new(Code::GitFailed, format!("git {} failed: {said}", self.subcommand)).fact("git_said", said)
     }
+}
+
+/// All that a process wrote to a file that stood in for a pipe.
+pub(super) fn captured(file: &mut File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.rewind().and_then(|()| file.read_to_end(&mut bytes))?;
+    Ok(bytes)
+}
+
+/// The last `count` lines that `keep` lets through. Of a line that git redrew, only its final form counts.
+pub(super) fn last_lines(stderr: &[u8], count: usize, keep: impl Fn(&str) -> Option<&str>) -> String {
+    let text = stderr.to_str_lossy().replace("\x1b[K", "");
+    let lines: Vec<&str> = text.lines().filter_map(|line| line.rsplit('\r').next()).filter_map(keep).collect();
+    lines[lines.len().saturating_sub(count)..].join("\n")
 }
 
 pub(super) fn cannot_run(error: io::Error) -> Failure {

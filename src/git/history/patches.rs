@@ -8,7 +8,10 @@ use std::{
 use bstr::ByteSlice;
 
 use crate::{
-    git::{Repo, command::cannot_run},
+    git::{
+        Repo,
+        command::{cannot_run, captured},
+    },
     model::{Code, Failure, Id, Result},
 };
 
@@ -39,8 +42,7 @@ impl Repo {
             let mut child = command.stdin(input).stdout(Stdio::piped()).stderr(errors.try_clone()?).spawn()?;
             // Dropping the pipe ends git, if the last patch was cut.
             let patches = child.stdout.take().map(|output| split(BufReader::new(output), &requests, limit));
-            let (status, mut said) = (child.wait()?, Vec::new());
-            errors.rewind().and_then(|()| errors.read_to_end(&mut said))?;
+            let (status, said) = (child.wait()?, captured(&mut errors)?);
             Ok((patches.transpose()?.unwrap_or_default(), status, said))
         };
         let (patches, status, said) = run().map_err(cannot_run)?;

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read, Seek},
+    io,
     process::{Child, Command, Stdio},
     time::{Duration, Instant},
 };
@@ -13,7 +13,7 @@ use super::redact::redact;
 use crate::{
     git::{
         Repo,
-        command::{Git, cannot_run},
+        command::{Git, cannot_run, captured, last_lines},
         detach_from_terminal,
     },
     model::{Audience, Failure, Result},
@@ -56,7 +56,7 @@ impl Repo {
             if !matches!(stopped, Ok(None)) {
                 stop(&mut child, !audience.is_person);
             }
-            Ok((child.wait()?, stopped?, contents(&mut stdout)?, contents(&mut stderr)?))
+            Ok((child.wait()?, stopped?, captured(&mut stdout)?, captured(&mut stderr)?))
         };
         let (status, stopped, stdout, stderr) = run().map_err(cannot_run)?;
         let trouble = (!status.success()).then(|| Trouble {
@@ -139,22 +139,13 @@ fn with_descendants(id: libc::pid_t) -> Vec<libc::pid_t> {
     family
 }
 
-fn contents(file: &mut File) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.rewind().and_then(|()| file.read_to_end(&mut bytes))?;
-    Ok(bytes)
-}
-
 fn without_progress(stderr: &[u8]) -> String {
     const LAST_LINES: usize = 20;
     const NOISE: [&str; 8] =
         ["hint:", "Enumerating ", "Counting ", "Compressing ", "Writing ", "Receiving ", "Delta compression", "Total "];
-    let text = stderr.to_str_lossy().replace("\x1b[K", "");
-    let is_news = |line: &&str| {
+    last_lines(stderr, LAST_LINES, |line| {
+        let line = line.trim_end();
         let words = line.trim_start_matches("remote:").trim_start();
-        !words.is_empty() && !NOISE.iter().any(|noise| words.starts_with(noise))
-    };
-    let lines = text.lines().filter_map(|line| line.rsplit('\r').next()).map(str::trim_end);
-    let lines: Vec<&str> = lines.filter(is_news).collect();
-    lines[lines.len().saturating_sub(LAST_LINES)..].join("\n")
+        (!words.is_empty() && !NOISE.iter().any(|noise| words.starts_with(noise))).then_some(line)
+    })
 }
