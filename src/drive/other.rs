@@ -148,6 +148,8 @@ pub fn save_and_let_go(repo: &Repo, situation: &Situation, verb: &str, target: O
     if !only_announced.is_empty() {
         repo.set_index_entries(&only_announced)?;
     }
+    // Nor past a file whose time is not the one in the index, as after the repository was copied.
+    repo.refresh_index();
     hidden::clear_for_checkout(repo, target).map(|()| saved)
 }
 

@@ -5,6 +5,7 @@ mod faults;
 mod frontends;
 mod history;
 mod rebase;
+mod releases;
 mod repositories;
 mod support;
 mod sync;
