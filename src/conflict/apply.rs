@@ -9,7 +9,7 @@ use bstr::ByteVec;
 
 use super::kinds::{Conflict, Scene};
 use crate::{
-    git::{Repo, conflict::Edit},
+    git::{Repo, Stamp, conflict::Edit, remove_if_present},
     journal::{self, Saved},
     model::{Code, Entry, Failure, Id, Mode, RepoPath, Result, list},
     state::Situation,
@@ -115,13 +115,51 @@ impl Scene<'_> {
 
     /// Stages `edits` and writes them out, after saving any work that they overwrite.
     pub fn overwrite(&self, conflicts: &[Conflict], edits: &[Edit]) -> Result<Option<Saved>> {
-        let endangered = self.endangered(conflicts, edits)?;
-        let saved =
-            (!endangered.is_empty()).then(|| journal::save_work(self.repo, "resolve", &endangered)).transpose()?;
         // The files first: until the index changes this is still a conflict, to be answered again.
-        self.repo.check_out(edits)?;
+        let saved = self.look_at_files(conflicts, edits, false)?.write(self.repo, edits)?;
         self.repo.stage(edits)?;
         self.repo.refresh_index();
+        Ok(saved)
+    }
+
+    /// Saves the work first if one of the files that `edits` replace holds any, or if `must_save`.
+    pub fn look_at_files(&self, conflicts: &[Conflict], edits: &[Edit], must_save: bool) -> Result<Replaced> {
+        let repo = self.repo;
+        let files: Vec<RepoPath> =
+            edits.iter().map(|(path, _)| path.clone()).filter(|path| repo.has_working_file(path)).collect();
+        let stamps = files.iter().map(|path| repo.stamp(path)).collect();
+        let endangered = self.endangered(conflicts, edits)?;
+        // A filter may hide an edit from every comparison of blobs.
+        let stored =
+            if repo.has_filters() { self.working(conflicts, &Vec::from_iter(&files))? } else { HashMap::new() };
+        let holds_work = !endangered.is_empty() || !repo.with_unseen_content(&Vec::from_iter(stored))?.is_empty();
+        let saved = (must_save || holds_work).then(|| journal::save_work(repo, "resolve", &endangered)).transpose()?;
+        Ok(Replaced { files, stamps, saved })
+    }
+}
+
+/// The working files that an answer is about to replace, as they were when they were looked at.
+pub(super) struct Replaced {
+    files: Vec<RepoPath>,
+    stamps: Vec<Option<Stamp>>,
+    saved: Option<Saved>,
+}
+
+impl Replaced {
+    /// Writes the new files. An old one that somebody has saved since the look goes into the backup too.
+    pub fn write(self, repo: &Repo, edits: &[Edit]) -> Result<Option<Saved>> {
+        let saved = match self.saved {
+            None if !self.files.iter().map(|path| repo.stamp(path)).eq(self.stamps) => {
+                Some(journal::save_work(repo, "resolve", &self.files)?)
+            }
+            saved => saved,
+        };
+        match &saved {
+            Some(saved) => saved.take_files(repo, &self.files)?,
+            None => self.files.iter().try_for_each(|path| remove_if_present(&path.under(&repo.root)))?,
+        }
+        repo.check_out_missing(edits)?;
+        saved.iter().try_for_each(|saved| saved.drop_needless_files(repo))?;
         Ok(saved)
     }
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     git::{Kind, Repo, conflict::Edit},
-    journal::{self, Saved},
+    journal::Saved,
     model::{Call, Code, Entry, Failure, RepoPath, Result, Unmerged, list},
     state::{Situation, Stop},
 };
@@ -38,16 +38,14 @@ pub fn reopen(repo: &Repo, situation: &Situation, paths: &[RepoPath]) -> Result<
         }
     }
     scene.check_room(&files)?;
-    let endangered = scene.endangered(&conflicts, &files)?;
     let was_answered = |(path, _): &Edit| !situation.index.unmerged.contains(path);
-    let must_save = !endangered.is_empty() || files.iter().chain(&index_only).any(was_answered);
-    let saved = must_save.then(|| journal::save_work(repo, "resolve", &endangered)).transpose()?;
-
+    let replaced = scene.look_at_files(&conflicts, &files, files.iter().chain(&index_only).any(was_answered))?;
     let members: Vec<&Unmerged> = conflicts.iter().flat_map(|conflict| &conflict.members).collect();
     // The index must not be left saying that a file full of markers is resolved, whatever becomes of the files.
     repo.unresolve(&[&files[..], &index_only].concat(), &members)?;
-    repo.check_out(&files)?;
+    let saved = replaced.write(repo, &files)?;
     repo.refresh_index();
+
     Ok((members.iter().map(|member| member.path.clone()).chain(others).collect(), saved))
 }
 

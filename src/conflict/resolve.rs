@@ -248,8 +248,9 @@ impl Draft<'_> {
         let attributes = repo.attributes(&[path])?.remove(path).unwrap_or_default();
         let stores_crlf = readable(repo, like)?.is_some_and(|old| old.contains_str("\r\n"));
         let is_stored_form = match attributes.is_reencoded {
+            _ if attributes.filter.is_some() => false,
             true => content.is_utf8() && !content.contains(&0),
-            false => stores_crlf && !attributes.is_filtered,
+            false => stores_crlf,
         };
         let id = if is_stored_form { repo.write(git::Kind::Blob, content)? } else { repo.cleaned_blob(path, content)? };
         Ok(Entry { mode: like.map(|entry| entry.mode).filter(|mode| mode.is_file()).unwrap_or(Mode::File), id })

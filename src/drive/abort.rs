@@ -1,28 +1,27 @@
 //! Giving up, and returning to the start. Whatever that would destroy is saved first.
 
 use super::{
-    Driven, End, Session, Standing, UndoRequest, ending, guards,
-    hidden::{self, HiddenEdits},
-    other, skip, stash, undo,
+    Driven, End, Session, Standing, UndoRequest, debris::Debris, discard::Discard, ending, guards, landing, other,
+    skip, stash, undo,
 };
 use crate::{
-    git::{Repo, short_ref},
-    journal::{self, aside, backup},
-    model::{Allow, Call, Code, Failure, Result},
+    git::{Head, RefUpdate, Repo, short_ref},
+    journal::{self, Room, Run, backup},
+    model::{Allow, Call, Code, Failure, Id, Result},
     state::{Discarding, Operation, Situation},
 };
 
 pub fn abort(session: &Session, allow: &Allow) -> Result<Driven> {
-    HiddenEdits::read(session.repo)?.restore(session.repo, abort_whatever_runs(session, allow)?)
-}
-
-fn abort_whatever_runs(session: &Session, allow: &Allow) -> Result<Driven> {
     let repo = session.repo;
     let before = Standing::read(repo)?;
     let had_rebase = before.situation.operation == Some(Operation::Rebase);
     let standing = ending::quit_half_started(repo, before, &mut Driven::default())?;
+    if let Some(run) = standing.abandoned() {
+        return return_from_abandoned(repo, run.clone(), &standing.situation.head);
+    }
     match standing.situation.operation {
         Some(Operation::Rebase) => abort_rebase(repo, standing, allow),
+
         None if had_rebase || !standing.open.is_empty() || !standing.damaged.is_empty() => {
             close_ended(session, standing, allow)
         }
@@ -45,11 +44,12 @@ fn abort_rebase(repo: &Repo, standing: Standing, allow: &Allow) -> Result<Driven
         return Err(Failure::new(Code::BranchMoved, message).next(Call::new("abort").allow(Code::BranchMoved)));
     }
     let start = [repo.sequencer_dir(), repo.apply_dir()].iter().find_map(|dir| dir.id("orig-head"));
-    driven.saved = Some(skip::save_before_reset(repo, "abort", start)?);
+    let discard = Discard::save(repo, "abort", start)?;
+    driven.saved = Some(discard.saved.clone());
     skip::save_commits_left_behind(repo, situation, &mut driven)?;
-    if let Some((name, tip)) = moved {
-        let kept = backup::save_tip(repo, tip)?;
-        driven.warn("branch_moved", format!("The newer tip of {} is kept in {kept}.", short_ref(&name)));
+    if let Some((name, tip)) = &moved {
+        let kept = backup::save_tip(repo, *tip)?;
+        driven.warn("branch_moved", format!("The newer tip of {} is kept in {kept}.", short_ref(name)));
     }
     let (id, mut run) = (journal::current_id(repo), standing.current);
     run.iter_mut().flat_map(|run| &mut run.autostash).for_each(|stash| stash.with_git = false);
@@ -63,25 +63,71 @@ fn abort_rebase(repo: &Repo, standing: Standing, allow: &Allow) -> Result<Driven
         stash::take_stash_from_git(repo, id)?;
     }
     skip::discard_leftovers(repo, situation, &mut driven)?;
-    // Git would refuse to abort over an untracked file.
-    let in_the_way = aside::in_the_way_of_reset(repo, &[start])?;
-    let id =
-        id.map_or_else(|| (!in_the_way.is_empty()).then(|| journal::new_id(repo)).transpose(), |id| Ok(Some(id)))?;
-    id.iter().try_for_each(|id| aside::move_away(repo, id, &in_the_way))?;
-    situation.rebase.clone().map(|mut rebase| rebase.begin_discarding(Discarding::Abort)).transpose()?;
-    hidden::clear_for_checkout(repo, start)?;
-    repo.step_operation("rebase", "--abort", false)?.success()?;
-    match (run, id) {
-        (Some(run), _) => ending::close_aborted(repo, run, &mut driven)?,
-        (None, Some(id)) => ending::close_damaged(repo, &id, &mut driven)?,
-        (None, None) => {}
+    let id = id.map_or_else(|| journal::new_id(repo), Ok)?;
+    match situation.rebase.clone() {
+        Some(mut rebase) => {
+            rebase.begin_discarding(Discarding::Abort)?;
+            discard.reset(repo, &id, &situation.head, rebase.orig_head)?;
+            return_to_branch(repo, rebase.branch.as_deref(), rebase.orig_head, moved.map(|(_, tip)| tip))?;
+            // Nothing is left for git to reset. Only its `--abort` applies a stash that it made itself.
+            let flag = if rebase.dir.has("autostash") { "--abort" } else { "--quit" };
+            repo.step_operation("rebase", flag, false)?.success()?;
+        }
+        None => {
+            Room::for_git_reset(repo, start)?.make(repo, &id)?;
+            discard.around(repo, || repo.step_operation("rebase", "--abort", false)?.success())?;
+        }
+    }
+    match run {
+        Some(run) => ending::close_aborted(repo, run, &mut driven)?,
+        None => ending::close_damaged(repo, &id, &mut driven)?,
     }
     Ok(driven)
 }
 
+/// Attaches HEAD, which is at `start` already, to its branch. That goes back from `moved`, or is made again if it is gone.
+fn return_to_branch(repo: &Repo, branch: Option<&str>, start: Id, moved: Option<Id>) -> Result<()> {
+    repo.set_pseudo_refs(&[("REBASE_HEAD", None)])?;
+    let Some(branch) = branch else { return Ok(()) };
+    let from = repo.lookup(branch)?.map(|_| moved.unwrap_or(start));
+    let update = RefUpdate { name: branch.into(), from, to: Some(start) };
+    repo.update_refs(&[update], &format!("rebase (abort): returning to {branch}"))?;
+    repo.attach_head(branch, "abort")
+}
+
+/// Git's record of the rebase is gone, and HEAD is still detached among the run's commits.
+fn return_from_abandoned(repo: &Repo, run: Run, head: &Head) -> Result<Driven> {
+    let mut driven = Driven::default();
+    // A branch that has moved on since is not the run's to put back.
+    let branch = run.branch.as_deref();
+    let home = branch.map(|branch| repo.lookup(branch)).transpose()?.flatten().unwrap_or(run.old_tip);
+    match head.commit {
+        // `finish` has given the user's changes back, so they come along.
+        Some(half) if run.autostash.is_some_and(|stash| stash.returned) => {
+            landing::refuse_changes_in_the_way(repo, half, home, &Debris::default(), Call::new("abort"))?;
+            let kept = backup::save_tip(repo, half)?;
+            driven.warn("work_saved", format!("The run's commits, up to {}, are kept in {kept}.", repo.commit(half)?));
+            let update = RefUpdate { name: "HEAD".into(), from: Some(half), to: Some(home) };
+            landing::land(repo, &run.id, head, &[update], "rebase-safe: abort")?;
+        }
+        _ => {
+            let discard = Discard::save(repo, "abort", Some(home))?;
+            discard.reset(repo, &run.id, head, home)?;
+            driven.saved = Some(discard.saved);
+        }
+    }
+    return_to_branch(repo, branch, home, None)?;
+    ending::close_aborted(repo, run, &mut driven).map(|()| driven)
+}
+
 /// Git's rebase is already gone.
 fn close_ended(session: &Session, standing: Standing, allow: &Allow) -> Result<Driven> {
-    let moved = standing.open.iter().rev().find(|(_, end)| *end != End::Aborted).map(|(run, _)| &run.id);
+    let moved = standing
+        .open
+        .iter()
+        .rev()
+        .find(|(_, end)| !matches!(end, End::Aborted | End::Abandoned))
+        .map(|(run, _)| &run.id);
     if let Some(id) = moved.or(standing.damaged.last().map(|(id, _)| id)) {
         let request = UndoRequest { id: Some(id.clone()), redo: false, allow: allow.clone() };
         return undo::undo(session, &request).map(|(driven, _)| driven);

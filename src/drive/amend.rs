@@ -62,13 +62,13 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
     note_amend(&mut run, &rebase, request.message.as_deref());
     run.register(repo).and_then(|()| run.save(repo))?;
 
-    if !to_stage.is_empty() {
-        repo.stage_working_files(to_stage)?;
-    }
-    let output =
-        repo.make_commit(&NewCommit { amend: true, like: None, message: request.message.as_deref(), verify: true })?;
+    let stored_again = || Run { id: run.id.clone(), ..stored.clone() };
+    repo.stage_working_files(to_stage)?;
+    let new = NewCommit { amend: true, like: None, message: request.message.as_deref(), verify: true };
+    let output = super::commit::commit(repo, &situation.head, &new, &mut driven)
+        .inspect_err(|_| drop(stored_again().save(repo)))?;
     if !output.ok() {
-        Run { id: run.id, ..stored }.save(repo)?;
+        stored_again().save(repo)?;
         repo.keep(staged, crate::git::Kind::Tree)?;
         repo.stage_from_tree(staged, to_stage)?;
         return Err(output.failure());

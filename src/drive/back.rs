@@ -4,18 +4,18 @@ use std::collections::BTreeSet;
 
 use super::{
     Driven, Session, Standing, UndoRequest,
+    discard::Discard,
     driver::{Driver, rebase_of},
     guards,
     handoff::Handoff,
-    hidden::{self, HiddenEdits},
     obstacles, skip, start, step,
     stops::{set_labels, stop_kind},
     undo,
 };
 use crate::{
     git::Repo,
-    journal::{self, Phase, Run, StopKind, StopRecord, aside},
-    model::{Call, Code, Failure, Id, Result, list},
+    journal::{self, Phase, Room, Run, StopKind, StopRecord, Touched},
+    model::{Call, Code, Failure, Id, Next, Result, list},
     replay::Progress,
     state::{Discarding, Situation, StepNote},
     todo::{Step, chain_start},
@@ -41,16 +41,15 @@ pub fn back(session: &Session) -> Result<Driven> {
 
     let (mut progress, mut rewound) = (Progress::of(&rebase, head), run.clone());
     let target = rewind(&mut rewound, &mut progress, &record);
-    let hidden = HiddenEdits::read(repo)?;
-    let mut driven = Driven { saved: Some(skip::save_before_reset(repo, "back", Some(target))?), ..Driven::default() };
+    let discard = Discard::save(repo, "back", Some(target))?;
+    let mut driven = Driven { saved: Some(discard.saved.clone()), ..Driven::default() };
     skip::save_commits_left_behind(repo, situation, &mut driven)?;
     run.save(repo)?;
     skip::discard_leftovers(repo, situation, &mut driven)?;
     rebase.begin_discarding(Discarding::Back)?;
     let driver = Driver { driven, ..Driver::resume(session, rewound, &mut rebase)? };
-    aside::move_away(repo, &driver.run.id, &aside::in_the_way_of_reset(repo, &[Some(head), Some(target)])?)?;
-    hidden::clear_for_checkout(repo, Some(target))?;
-    repo.clear_rerere()?;
+    discard.reset(repo, &driver.run.id, &situation.head, head)?;
+    Room::for_reset(repo, Some(target))?.make(repo, &driver.run.id)?;
     // The lists go first, with a jump: if we are stopped before the reset, plain git makes it.
     (rebase.done, rebase.todo, rebase.jump) = (progress.done().to_vec(), progress.todo().to_vec(), Some(target));
     (rebase.rewritten, rebase.note.handed) = (progress.rewritten.clone(), None);
@@ -61,12 +60,12 @@ pub fn back(session: &Session) -> Result<Driven> {
         discarding: Some(Discarding::Back),
         ..StepNote::default()
     });
-    repo.reset_hard(head)?;
+
     step::clear_stop(repo, &rebase).and_then(|()| rebase.save(repo))?;
-    repo.reset_hard(target)?;
+    discard.reset(repo, &driver.run.id, &situation.head, target)?;
     rebase.jump = None;
     rebase.save(repo)?;
-    hidden.restore(repo, stop_again(driver, &record)?)
+    stop_again(driver, &record)
 }
 
 /// It stays in the journal, so that a repeated call finds the same one.
@@ -161,7 +160,10 @@ fn reopen(session: &Session, mut run: Run) -> Result<Driven> {
     if !dirty.is_empty() {
         let message =
             format!("There are uncommitted changes in {}. Put them away with `git stash` first.", list(&dirty));
-        return Err(Failure::new(Code::DirtyWorktree, message).fact("paths", dirty));
+        return Err(Failure::new(Code::DirtyWorktree, message)
+            .fact("paths", dirty)
+            .next(Next::git(["stash"]))
+            .next(Call::new("back")));
     }
     let ended = UndoRequest { id: Some(run.id.clone()), ..UndoRequest::default() };
     undo::undo(session, &ended)?;
@@ -179,12 +181,13 @@ fn reopen(session: &Session, mut run: Run) -> Result<Driven> {
     run.refs.iter_mut().for_each(|moved| moved.after = None);
     let run = Run { id: journal::new_id(repo)?, phase: Phase::Running, autostash: None, ..run };
     run.save(repo).and_then(|()| run.write_backup_refs(repo))?;
-    let written = aside::written_by(repo.diff_trees(repo.tree_of(run.old_tip)?, repo.tree_of(target)?)?);
-    aside::move_away(repo, &run.id, &aside::in_the_way(repo, written)?)?;
+    let touched = Touched::between(repo, repo.tree_of(run.old_tip)?, repo.tree_of(target)?)?;
+    Room::now(repo, &touched)?.make(repo, &run.id)?;
+    repo.clear_false_modifications()?;
     let upstream = run.old_base.map(|base| base.to_string());
     let mut driver = Driver::new(session, run);
-    if let Err(output) = driver.launch(Handoff::standing_at(progress), upstream.as_deref())? {
-        let refusal = start::take_back(repo, driver.run, output.failure());
+    if let Err(refusal) = driver.launch(Handoff::standing_at(progress), upstream.as_deref())? {
+        let refusal = start::take_back(repo, driver.run, refusal);
         return undo::undo(session, &UndoRequest { redo: true, ..ended }).and(Err(refusal));
     }
     set_labels(repo, &record.labels)?;

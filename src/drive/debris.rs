@@ -91,8 +91,10 @@ impl Debris {
         let paths: Vec<RepoPath> = self.0.keys().cloned().collect();
         let saved = journal::save_work(repo, "tidy", &[&paths[..], &repo.untracked_among(&paths)?].concat())?;
         let edits = Vec::from_iter(self.0);
+        saved.take_files(repo, &paths)?;
         repo.stage(&edits).and_then(|()| repo.check_out(&edits))?;
         repo.refresh_index();
+        saved.drop_needless_files(repo)?;
         let message = format!(
             "A checkout was cut short at {}. What it left is cleared away, and kept in {}.",
             list(paths),

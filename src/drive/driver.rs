@@ -1,10 +1,10 @@
 //! The loop that takes a run from one stop to the next.
 
-use super::{Driven, Session, ending, gate, guards, handoff::Handed, step};
+use super::{Driven, Session, commit, ended, ending, gate, guards, handoff::Handed, step};
 use crate::{
     conflict,
-    git::{RETURN_FILES_MARK, Repo},
-    journal::{self, CheckMode, Resolution, Run, aside},
+    git::{Head, RETURN_FILES_MARK, Repo},
+    journal::{self, CheckMode, Resolution, Run, aside, aside::Slot},
     model::{Code, Failure, Id, Result, list, shell_word},
     replay::{Answers, Progress},
     state::{Block, Rebase, Situation, Stop},
@@ -21,6 +21,8 @@ pub struct Driver<'a> {
     pub driven: Driven,
     pub auto_resolve: bool,
     pub answers: Answers,
+    /// How many steps were done, and where HEAD was, when git was last given a second try.
+    pub retried: Option<(usize, Id)>,
 }
 
 /// The rebase that must be there, and its HEAD.
@@ -32,7 +34,7 @@ pub fn rebase_of(situation: &Situation) -> Result<(Rebase, Id)> {
 impl<'a> Driver<'a> {
     pub fn new(session: &'a Session<'a>, run: Run) -> Self {
         let (repo, auto_resolve) = (session.repo, run.options.auto_resolve);
-        Self { session, repo, auto_resolve, run, driven: Driven::default(), answers: Answers::new() }
+        Self { session, repo, auto_resolve, run, driven: Driven::default(), answers: Answers::new(), retried: None }
     }
 
     /// Takes over a stopped rebase, once every guard has let the call through.
@@ -59,7 +61,9 @@ impl<'a> Driver<'a> {
                 self.driven.needs_attention = true;
                 return self.stop();
             }
-            if !gate::pass(&mut self, &mut rebase, head)? {
+            if matches!(situation.stop, Stop::Blocked(Block::HeadMoved { .. }))
+                || !gate::pass(&mut self, &mut rebase, head)?
+            {
                 return self.stop();
             }
             let orphans = guards::orphaned_fixups(self.repo, &rebase, head)?;
@@ -78,7 +82,7 @@ impl<'a> Driver<'a> {
                     gate::exec(&mut self, &command)?
                 }
                 _ => match self.hand_over(&rebase, Progress::of(&rebase, head), head)? {
-                    Handed::Finished => return self.conclude(),
+                    Handed::Finished(tip) => return self.conclude(tip),
                     Handed::Paused => true,
                     Handed::Turn => false,
                     Handed::Stopped => self.take_stop()?,
@@ -93,7 +97,7 @@ impl<'a> Driver<'a> {
     /// Carries on from whatever git was left at.
     pub fn carry_on(mut self, handed: Handed) -> Result<Driven> {
         match handed {
-            Handed::Finished => self.conclude(),
+            Handed::Finished(tip) => self.conclude(tip),
             Handed::Turn => self.stop(),
             Handed::Stopped if !self.take_stop()? => self.stop(),
             Handed::Stopped | Handed::Paused => self.drive(),
@@ -125,7 +129,41 @@ impl<'a> Driver<'a> {
         match situation.stop {
             Stop::Resolved if !self.commit_step(&mut rebase, head, None)? => Ok(false),
             Stop::Resolved | Stop::Applied => self.after_commit(&mut rebase, true),
+            // New attributes can make a file look modified the moment that git has checked it out.
+            Stop::Blocked(Block::Halted | Block::StepNotMade) => {
+                let is_first_try = self.retried.replace((rebase.done.len(), head)) != Some((rebase.done.len(), head));
+                if !is_first_try || !self.repo.clear_false_modifications()? {
+                    return Ok(false);
+                }
+                rebase.step_note().git_said = None;
+                rebase.save_note()?;
+                self.pick_up(&situation, &mut rebase, head)
+            }
             _ => Ok(false),
+        }
+    }
+
+    /// Gets ready to go on from between two steps, or from one that git did not make. Returns whether the run goes on.
+    pub fn pick_up(&mut self, situation: &Situation, rebase: &mut Rebase, head: Id) -> Result<bool> {
+        match situation.stop {
+            Stop::Blocked(Block::StepNotMade) => step::requeue(self.repo, rebase, head).map(|()| true),
+            Stop::Blocked(Block::Halted) if rebase.jump.is_some() => Ok(true),
+            _ => {
+                // Git made the commit and we were stopped before giving the turn that it is owed.
+                let note = situation.rebase.as_ref().and_then(|rebase| rebase.note.step.as_ref());
+                self.after_commit(rebase, note.is_some_and(|note| note.closed_at.is_none()))
+            }
+        }
+    }
+
+    /// Once a call has changed something, a HEAD that somebody else moved is a stop and no longer a refusal.
+    pub fn unless_moved<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Err(moved) if moved.code == Code::HeadMoved => {
+                self.driven.alert("head_moved", moved.message);
+                Ok(None)
+            }
+            result => result.map(Some),
         }
     }
 
@@ -136,6 +174,9 @@ impl<'a> Driver<'a> {
         if let (Ok((rebase, head)), true) = (rebase_of(&situation), is_a_stop) {
             self.run.record_stop(self.repo, &situation.stop, &rebase, head)?;
             self.park(&rebase)?;
+            if !matches!(situation.stop, Stop::Blocked(_)) {
+                aside::put_back_unseen(self.repo, &self.run.id)?;
+            }
         }
         self.observe()?;
         Ok(self.driven)
@@ -162,7 +203,8 @@ impl<'a> Driver<'a> {
     fn return_files_step(&self) -> Option<Step> {
         let moves: Vec<String> = aside::kept_files(self.repo, &self.run.id)
             .into_iter()
-            .map(|(path, kept)| {
+            .filter(|slot| slot.version.is_none())
+            .map(|Slot { path, kept, .. }| {
                 let word = |path: &[u8]| shell_word(&[b"./", path].concat());
                 let (folder, path) = (word(path.folders().last().unwrap_or_default().bytes()), word(path.bytes()));
                 let kept = shell_word(kept.as_os_str().as_encoded_bytes());
@@ -183,10 +225,23 @@ impl<'a> Driver<'a> {
         Ok(())
     }
 
-    fn conclude(mut self) -> Result<Driven> {
-        let tip = self.repo.head()?.commit.unwrap_or(self.run.old_tip);
+    fn conclude(mut self, planned: Option<Id>) -> Result<Driven> {
+        let (repo, head) = (self.repo, self.repo.head()?);
+        // What `post-rewrite` does to the branch is part of the run. What anybody else has done since is not.
+        let is_as_left = head.branch == self.run.branch && (head.commit == planned || repo.has_hook("post-rewrite"));
+        let finished = if is_as_left { None } else { ended::finished_at(repo, &self.run)? };
+        let tip = finished.or(head.commit).unwrap_or(self.run.old_tip);
+        if let Err(moved) = repo.require_head(&Head { commit: Some(tip), branch: self.run.branch.clone() }) {
+            self.driven.warn(
+                "head_moved",
+                format!("{} The verdict is of {}, where the run ended.", moved.message, tip.short()),
+            );
+        }
+        if ["post-checkout", "post-commit", "post-rewrite"].iter().any(|hook| repo.has_hook(hook)) {
+            commit::report_files(&repo.local_changes()?.paths(), &mut self.driven);
+        }
         self.observe()?;
-        ending::record_end(self.repo, &mut self.run, tip)?;
-        ending::conclude(self.repo, self.run, None, self.driven)
+        ending::record_end(repo, &mut self.run, tip)?;
+        ending::conclude(repo, self.run, None, self.driven)
     }
 }

@@ -3,12 +3,12 @@
 use super::{
     Driven, Standing,
     debris::Debris,
-    stash::{announce_again, return_stash, stage_again, take_stash_from_git},
+    stash::{self, take_stash_from_git},
 };
 use crate::{
     git::{RefUpdate, ReflogEntry, Repo},
-    journal::{self, Phase, Run, aside, backup},
-    model::{Allow, Id, Result, list},
+    journal::{self, FirstCheckout, Phase, Run, aside, backup},
+    model::{Allow, Id, Result},
     state::{Block, Rebase, Stop},
     verdict::{Audit, Verdict},
 };
@@ -22,7 +22,8 @@ pub fn find_refs(repo: &Repo, run: &mut Run, tip: Id) -> Result<()> {
     branch.after = Some(tip);
     let now = repo.lookup_all(&carried.iter().map(|moved| &*moved.name).collect::<Vec<_>>())?;
     for (moved, now) in carried.iter_mut().zip(now) {
-        moved.after = moved.before;
+        // Git deletes a branch whose `update-ref` line was taken out of the todo file.
+        moved.after = now.and(moved.before);
         let Some(now) = now.filter(|&now| Some(now) != moved.before) else { continue };
         let Some(fork) = repo.merge_base(now, tip)? else { continue };
         // A fixup behind its `update-ref` leaves a branch beside the new commits, and only its reflog says who put it there.
@@ -52,6 +53,9 @@ pub fn conclude(repo: &Repo, mut run: Run, allow: Option<&Allow>, mut driven: Dr
     let tip = run.new_tip().unwrap_or(run.old_tip);
     run.phase = Phase::Ended;
     give_back(repo, &mut run, &mut driven)?;
+    super::ended::note_splits_by_hand(repo, &mut run)?;
+    // A merge that the replay made must not vouch for itself.
+    repo.forget_merges();
     let (verdict, warnings) =
         Verdict::waiving(&mut run, allow.unwrap_or(&Allow::default()), |run| Audit::of(run, tip).judge(repo))?;
     run.phase = if verdict.ok { Phase::Verified } else { Phase::Ended };
@@ -66,14 +70,17 @@ pub fn give_back(repo: &Repo, run: &mut Run, driven: &mut Driven) -> Result<()> 
     if run.worktree != journal::worktree_name(repo) {
         return Ok(());
     }
+    let first = FirstCheckout::of(repo, &run.id);
+    if let Some(target) = first.unfinished() {
+        if repo.head()? == run.start() && repo.has_object(target) {
+            Debris::towards(repo, run.old_tip, repo.tree_of(target)?)?.clear(repo, driven)?;
+        }
+        first.end()?;
+    }
     // The stash goes first: it may free a file's path, as after `git rm --cached`.
     if let Some(stash) = run.autostash.as_mut().filter(|stash| !stash.returned) {
-        if stash.with_git {
-            stage_again(repo, stash.commit)?;
-            announce_again(repo, stash.commit)?;
-        } else {
-            stash.conflicted = !return_stash(repo, &run.id, stash.commit, driven)?;
-        }
+        let give_back = if stash.with_git { stash::follow_git } else { stash::give_back };
+        stash.conflicted = !give_back(repo, &run.id, stash.commit, driven)?;
         stash.returned = true;
         run.save(repo)?;
     }
@@ -82,17 +89,7 @@ pub fn give_back(repo: &Repo, run: &mut Run, driven: &mut Driven) -> Result<()> 
 
 pub fn return_files(repo: &Repo, id: &str, driven: &mut Driven) -> Result<()> {
     driven.set_aside = aside::put_back(repo, id)?;
-    let kept: Vec<String> = driven
-        .set_aside
-        .iter()
-        .filter_map(|file| Some(format!("{} is at {}", file.path, file.saved_at.as_ref()?)))
-        .collect();
-    if !kept.is_empty() {
-        driven.warn(
-            "file_not_restored",
-            format!("Untracked files could not go back, since their paths are now taken. Your {}.", list(kept)),
-        );
-    }
+    driven.warnings.extend(aside::warnings(&driven.set_aside));
     Ok(())
 }
 
@@ -109,7 +106,7 @@ pub fn close_aborted(repo: &Repo, mut run: Run, driven: &mut Driven) -> Result<(
 /// Gives back what can be found without the journal, which stays as it is.
 pub fn close_damaged(repo: &Repo, id: &str, driven: &mut Driven) -> Result<()> {
     if let Some(stash) = repo.lookup(&backup::saved_ref(id, "autostash"))?.filter(|_| journal::is_open(repo, id)) {
-        return_stash(repo, id, stash, driven)?;
+        stash::give_back(repo, id, stash, driven)?;
     }
     return_files(repo, id, driven)?;
     journal::close_marker(repo, id)
@@ -136,7 +133,7 @@ pub fn quit_half_started(repo: &Repo, standing: Standing, driven: &mut Driven) -
 fn complete_refs(repo: &Repo, rebase: &Rebase) -> Result<()> {
     let (head, Some(branch)) = (repo.head()?, &rebase.branch) else { return Ok(()) };
     if head.branch.is_none() {
-        repo.attach_head(branch)?;
+        repo.attach_head(branch, "finish")?;
     }
     let is_finish = |entry: &ReflogEntry| entry.id != rebase.orig_head && entry.message.contains("(finish)");
     if !repo.reflog(branch, 1)?.iter().any(is_finish) {

@@ -33,10 +33,16 @@ pub fn finish(session: &Session, allow: &Allow) -> Result<Driven> {
     for (id, _) in &standing.damaged {
         ending::close_damaged(repo, id, &mut driven)?;
     }
-    for (run, end) in standing.open {
+    for (mut run, end) in standing.open {
         if end == End::Completed {
             run.write_backup_refs(repo)?;
             driven = ending::conclude(repo, run, Some(allow), driven)?;
+        } else if end == End::Abandoned && !allow.covers(Code::UnverifiedRun, &[]) {
+            // The run stays open, so that `abort` still leads home. A stash cannot be merged into a conflict.
+            if standing.situation.index.unmerged.is_empty() {
+                ending::give_back(repo, &mut run, &mut driven)?;
+            }
+            driven.needs_attention = true;
         } else {
             ending::close_aborted(repo, run, &mut driven)?;
         }

@@ -68,7 +68,21 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
                 &tip.to_string(),
             ])))
         }
-        None => Ok(()),
+        None => match rebase_start(repo).filter(|_| situation.operation == Some(Operation::Rebase)) {
+            Some((name, start)) if repo.lookup(&name)?.is_none() => {
+                let message = format!(
+                    "{} has been deleted since the rebase began. Make it again where it was.",
+                    short_ref(&name)
+                );
+                Err(Failure::new(Code::BranchMoved, message).next(Next::git([
+                    "update-ref",
+                    &name,
+                    &start.to_string(),
+                    "",
+                ])))
+            }
+            _ => Ok(()),
+        },
     }
 }
 

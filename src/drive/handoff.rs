@@ -1,10 +1,14 @@
 //! Replaying what can be replayed in memory, and giving git the result with the next steps that need it.
 
-use super::{driver::Driver, gate};
+use std::collections::BTreeSet;
+
+use super::{commit, driver::Driver, gate, meanwhile::Watch};
 use crate::{
-    git::{Kind, Output, PAUSE, SequencerDir, jump_to},
-    model::{Id, Ident, Result},
-    replay::{Progress, Replayed, Replayer, obstacle},
+    git::{Head, Kind, Output, PAUSE, Repo, SequencerDir, jump_to},
+    journal::{self, FirstCheckout, aside},
+    model::{Code, Failure, Id, Ident, RepoPath, Result, list},
+    plan,
+    replay::{Progress, Replayed, Replayer, forecast, obstacle},
     state::{Block, Handing, Note, Rebase, Situation, StepNote, Stop},
     todo::{Action, Merge, Step},
 };
@@ -13,10 +17,11 @@ use crate::{
 const LONGEST_BATCH: usize = 25;
 
 pub enum Handed {
-    Finished,
+    /// Git has ended the rebase, and was to leave the branch at this commit.
+    Finished(Option<Id>),
     /// Between two steps.
     Paused,
-    /// At a stop that the plan asked for.
+    /// At a stop that the plan asked for, or where somebody else has moved HEAD.
     Turn,
     /// At a step that git could not complete, or left open.
     Stopped,
@@ -50,6 +55,17 @@ impl Handoff {
 
     fn steps(&self) -> &[Step] {
         &self.progress.todo()[..self.batch]
+    }
+
+    /// The paths at which git will write a file, if it begins at `head`.
+    fn written(&self, repo: &Repo, head: Id) -> Result<BTreeSet<RepoPath>> {
+        // Only a new file can be taken to another path, by a folder that was renamed.
+        let mut adds_files = self.steps().iter().any(|step| matches!(step, Step::Merge(_)));
+        for commit in self.steps().iter().filter_map(Step::replays) {
+            adds_files |= repo.changes_of(commit)?.iter().any(|change| change.old.is_none());
+        }
+        let foreseen = if adds_files { forecast(repo, self.progress.head, self.steps())? } else { Vec::new() };
+        Ok(plan::touched_paths(repo, head, self.progress.head, self.steps(), &foreseen)?.written)
     }
 
     /// Whether git will take a message from a template with comments in it.
@@ -160,13 +176,25 @@ impl Driver<'_> {
             self.run.save(self.repo)?;
         }
         let jump = handoff.progress.head.filter(|&target| target != head);
+        let written = handoff.written(self.repo, head)?;
+        let Some(watch) = self.unless_moved(Watch::begin(self.repo, &Head::detached_at(head)))? else {
+            return Ok(Handed::Turn);
+        };
+        self.set_aside_what_appeared(head, &written)?;
         rebase.dir.together(|dir| self.write(dir, &handoff, Some(rebase), jump))?;
         let output = self.repo.step_operation("rebase", "--continue", handoff.opens_editor())?;
+        watch.end(self.repo, &mut self.driven)?;
         self.take_back(&handoff, &output)
     }
 
-    /// Begins git's rebase, already as far along as `handoff`. The error is git's refusal to begin.
-    pub fn launch(&mut self, mut handoff: Handoff, upstream: Option<&str>) -> Result<Result<Handed, Output>> {
+    /// A check, a hook or another process may have made a file since the run last looked, and git overwrites ignored ones.
+    fn set_aside_what_appeared(&self, head: Id, written: &BTreeSet<RepoPath>) -> Result<()> {
+        let found = journal::in_the_way(self.repo, self.repo.tree_of(head)?, written)?;
+        aside::move_away(self.repo, &self.run.id, &found)
+    }
+
+    /// Begins git's rebase, already as far along as `handoff`. The inner error says why it did not begin.
+    pub fn launch(&mut self, mut handoff: Handoff, upstream: Option<&str>) -> Result<Result<Handed>> {
         let state = self.repo.spare_sequencer_dir()?;
         let onto = match self.run.onto {
             Some(onto) => onto,
@@ -191,10 +219,25 @@ impl Driver<'_> {
             }
         }
         self.write(&state, &handoff, None, Some(checkout))?;
-        let output = self.repo.begin_rebase(handoff.progress.head.unwrap_or(onto), upstream, &state)?;
-        if !output.ok() && !self.repo.sequencer_dir().0.exists() && self.repo.head()?.commit == Some(self.run.old_tip) {
-            return Ok(Err(output));
+        let (repo, start, mut watch) = (self.repo, self.run.start(), None);
+        let (written, first) = (handoff.written(repo, self.run.old_tip)?, FirstCheckout::of(repo, &self.run.id));
+        let last_look = || {
+            watch = Some(Watch::begin(repo, &start)?);
+            self.set_aside_what_appeared(self.run.old_tip, &written).and_then(|()| first.begin(checkout))
+        };
+        let output = match repo.begin_rebase(handoff.progress.head.unwrap_or(onto), upstream, &state, last_look) {
+            Ok(output) => output,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        let has_finished = || {
+            Ok::<_, Failure>(handoff.finishes && checkout != self.run.old_tip && repo.head()?.commit == Some(checkout))
+        };
+        if !output.ok() && !repo.sequencer_dir().0.exists() && !has_finished()? {
+            return Ok(Err(why_not_begun(repo, &start, &output, watch.is_some())));
         }
+        // While git's own record is there, that tells of a checkout that was cut short.
+        first.end()?;
+        watch.map(|watch| watch.end(repo, &mut self.driven)).transpose()?;
         self.take_back(&handoff, &output).map(Ok)
     }
 
@@ -203,7 +246,7 @@ impl Driver<'_> {
         let repo = self.repo;
         if !repo.sequencer_dir().0.exists() {
             self.driven.git_said = Some(output.said()).filter(|said| said.contains("stash") || !output.ok());
-            return Ok(Handed::Finished);
+            return Ok(Handed::Finished(handoff.progress.head));
         }
         let situation = Situation::read(repo)?;
         let (Some(mut rebase), Some(head), None) = (situation.rebase, situation.head.commit, situation.head.branch)
@@ -229,8 +272,8 @@ impl Driver<'_> {
         let note = rebase.step_note();
         note.git_said = is_blocked.then(|| output.said());
         note.requeued = at > first && matches!(situation.stop, Stop::Blocked(Block::StepNotMade));
-        // A git that was killed may have left a checkout half made.
-        rebase.note.handed.take_if(|_| output.code.is_some());
+        // A git that was killed, or could not write a file, may have left a checkout half made.
+        rebase.note.handed.take_if(|_| output.code.is_some() && !is_blocked);
         rebase.save(repo)?;
         let is_unfinished = is_between && !is_blocked && (at > first || handoff.turn.is_some());
         Ok(match () {
@@ -247,10 +290,29 @@ impl Driver<'_> {
             // Git keeps no record of the picks that it fast-forwards as it begins.
             None => rebase.rewritten.push((old, old)),
             Some(new) if self.repo.has_hook("prepare-commit-msg") => {
-                self.run.events.reworded.insert(old, self.repo.commit(new)?.message.clone());
+                let made = self.repo.commit(new)?;
+                if !self.repo.rebase_rewrites_messages() {
+                    commit::report_message(&made, &self.repo.commit(old)?.message, &mut self.driven);
+                }
+                self.run.events.reworded.insert(old, made.message.clone());
             }
             Some(_) => {}
         }
         Ok(())
+    }
+}
+
+/// Git looks at HEAD and the files too, and its refusal would not say that they have changed since we did.
+fn why_not_begun(repo: &Repo, start: &Head, output: &Output, was_checking_out: bool) -> Failure {
+    if let Err(moved) = repo.require_head(start) {
+        return moved;
+    }
+    match repo.local_changes().map(|changes| changes.paths()) {
+        Ok(saved) if !saved.is_empty() && !was_checking_out => {
+            let message =
+                format!("Another process or a hook has changed {} meanwhile, so nothing was started.", list(&saved));
+            Failure::new(Code::DirtyWorktree, message).fact("paths", saved)
+        }
+        _ => output.failure(),
     }
 }

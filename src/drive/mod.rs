@@ -8,15 +8,19 @@ mod advice;
 mod amend;
 mod back;
 mod check;
+mod commit;
 mod debris;
+mod discard;
 mod driver;
 mod emptied;
+mod ended;
 mod ending;
 mod finish;
 mod gate;
 mod guards;
 mod handoff;
-mod hidden;
+mod landing;
+mod meanwhile;
 mod obstacles;
 mod other;
 mod pieces;
@@ -27,6 +31,7 @@ mod split;
 mod standing;
 mod start;
 mod stash;
+mod stash_merge;
 mod step;
 mod stops;
 mod undo;
@@ -35,7 +40,7 @@ pub use abort::abort;
 pub use advice::{Advice, advise};
 pub use amend::{AmendRequest, amend};
 pub use back::back;
-
+pub use ended::End;
 pub use finish::finish;
 pub use pieces::RemainingFile;
 pub use proceed::{ProceedRequest, proceed};
@@ -44,9 +49,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 pub use skip::{SkipRequest, skip};
 pub use split::{Piece, remaining, split};
-pub use standing::{End, Standing, is_under_way_elsewhere, latest_run};
+pub use standing::{Standing, is_under_way_elsewhere, latest_run};
 pub use start::{readiness, start};
-pub use stash::{only_staged_in, staged_in};
+pub use stash_merge::{only_staged_in, staged_in};
 pub use undo::{UndoRequest, repeat as repeat_undo, undo};
 
 use crate::{
@@ -98,5 +103,11 @@ pub struct Engine {
 impl Driven {
     fn warn(&mut self, code: &'static str, message: impl Into<String>) {
         self.warnings.push(Warning::new(code, message));
+    }
+
+    /// A warning that also makes the exit status 1.
+    fn alert(&mut self, code: &'static str, message: impl Into<String>) {
+        self.warn(code, message);
+        self.needs_attention = true;
     }
 }

@@ -3,10 +3,11 @@
 use super::driver::Driver;
 use crate::{
     git::short_ref,
-    journal::aside,
+    journal::Room,
     model::{Id, Result},
     plan,
     state::Rebase,
+    todo::Step,
 };
 
 /// Sets aside what has appeared in the way since the run began, and lets go of branches that others have moved or checked out.
@@ -15,9 +16,12 @@ pub fn clear_the_way(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Resu
     let steps = [rebase.current().cloned().as_slice(), &rebase.todo[..]].concat();
     let is_unmade = rebase.note.step.as_ref().is_some_and(|note| note.requeued) || rebase.before == Some(head);
     let steps = if is_unmade || rebase.done.is_empty() { &steps[..] } else { &steps[1..] };
-    let written = plan::written_paths(repo, head, rebase.jump.or(Some(head)), steps, &[])?;
-    aside::move_away(repo, &driver.run.id, &aside::in_the_way(repo, written)?)?;
-
+    let touched = plan::touched_paths(repo, head, rebase.jump.or(Some(head)), steps, &[])?;
+    let (staged, local) = (repo.staged_tree(Some(head))?, repo.local_changes()?);
+    Room::find(repo, staged, &local, &touched)?.make(repo, &driver.run.id)?;
+    if !local.falsely_modified.is_empty() {
+        repo.clear_false_modifications()?;
+    }
     let_go_of_branches(driver, rebase)
 }
 
@@ -30,7 +34,17 @@ fn let_go_of_branches(driver: &mut Driver, rebase: &Rebase) -> Result<()> {
     let (elsewhere, mut kept) = (repo.branches_elsewhere()?, Vec::new());
     for (branch, now) in carried.iter().zip(now) {
         let name = short_ref(&branch.name);
-        if branch.before != now {
+        let is_planned = branch.after.is_some()
+            || rebase
+                .done
+                .iter()
+                .chain(&rebase.todo)
+                .any(|step| matches!(step, Step::UpdateRef(name) if *name == branch.name));
+        if !is_planned {
+            // Git deletes a branch whose record outlives its line, as it does when the todo file is edited directly.
+            let message = format!("The todo no longer carries {name} along, so it is left where it is.");
+            driver.driven.warn("branch_left_behind", message);
+        } else if branch.before != now {
             driver.driven.warn("branch_moved", format!("{name} moved during the run, and is left where it now is."));
         } else if let Some((_, place)) = elsewhere.iter().find(|(other, _)| *other == branch.name) {
             let message = format!("{name} is now checked out in {}, and is left where it is.", place.display());

@@ -7,15 +7,15 @@ use bstr::ByteSlice;
 use regex::Regex;
 
 use super::{
-    Driven, Session, ending, guards,
-    hidden::{self, HiddenEdits},
+    Driven, Session,
+    discard::Discard,
+    ending, guards,
     proceed::{Cleared, ProceedRequest},
-    skip,
 };
 use crate::{
     git::{Kind, NewCommit, Output, Repo, SequencerDir},
-    journal::{self, Run, Saved, aside},
-    model::{Code, Entry, Id, RepoPath, Result},
+    journal::{self, Room, Run, Touched},
+    model::{Code, Entry, Id, Result},
     state::{Block, Operation, Situation, Stop},
 };
 
@@ -73,7 +73,14 @@ pub fn proceed(
                 repo.apply_dir().write("final-commit", message)?;
             }
             let flag = if matches!(situation.stop, Stop::Emptied) { "--allow-empty" } else { "--continue" };
-            step_sequence(repo, operation, flag, &mut driven)?
+            let hooks = ["applypatch-msg", "pre-applypatch", "post-applypatch"];
+            let expected = super::commit::Expected::before(repo, &hooks, situation.head.commit)?;
+            let output = step_sequence(repo, operation, flag, &mut driven)?;
+            let made = repo.head()?.commit.map(|tip| repo.new_commits(tip, situation.head.commit)).transpose()?;
+            if let Some((expected, made)) = expected.zip(made.iter().flatten().next()) {
+                expected.report(repo, made, request.message.as_deref(), &mut driven)?;
+            }
+            output
         }
         _ => {
             let prepared = prepared_message(repo).filter(|_| operation != Operation::Rebase);
@@ -81,18 +88,17 @@ pub fn proceed(
             let commit =
                 NewCommit { amend: false, like: original.as_deref(), message, verify: operation != Operation::Rebase };
             if !is_made {
-                repo.make_commit(&commit)?.success()?;
+                super::commit::commit(repo, &situation.head, &commit, &mut driven)?.success()?;
+                if let Some((given, original)) = request.message.as_deref().zip(original.as_ref()) {
+                    driven.warnings.extend(crate::verdict::dropped_from_message(original, &original.message, &[given]));
+                }
             }
             match operation {
                 // The patch is committed, so all that is left of its step is to go past it.
                 Operation::Am | Operation::Rebase => {
-                    let hidden = HiddenEdits::read(repo)?;
-                    if !hidden.paths().is_empty() {
-                        driven.saved = Some(journal::save_work(repo, "proceed", &[])?);
-                    }
-                    let output = step_sequence(repo, operation, "--skip", &mut driven)?;
-                    driven = hidden.restore(repo, driven)?;
-                    output
+                    with_room(repo, &Room::for_git_reset(repo, repo.head()?.commit)?, &mut driven, |driven| {
+                        step_sequence(repo, operation, "--skip", driven)
+                    })?
                 }
                 _ if repo.git_dir.join("sequencer").exists() => {
                     step_sequence(repo, operation, "--continue", &mut driven)?
@@ -114,8 +120,8 @@ pub fn abort(repo: &Repo, situation: &Situation) -> Result<Driven> {
     };
     // Git leaves HEAD alone if somebody has moved it since the stop.
     let target = start.filter(|_| dir.id("abort-safety") == head).or(head);
-    let mut driven = Driven { saved: Some(save_and_let_go(repo, situation, "abort", target)?), ..Driven::default() };
-    with_files_aside(repo, &aside::in_the_way_of_reset(repo, &[target])?, &mut driven, |_| {
+    let mut driven = Driven::default();
+    discarding(repo, situation, "abort", target, &mut driven, |_| {
         repo.step_operation(operation.name(), "--abort", false)?.success()
     })?;
     if let Some(start) = start.filter(|&start| repo.head().is_ok_and(|head| head.commit != Some(start))) {
@@ -128,10 +134,28 @@ pub fn abort(repo: &Repo, situation: &Situation) -> Result<Driven> {
     Ok(driven)
 }
 
-/// Saves the work that git's `--abort` or `--skip` is about to discard on its way to `target`. Git refuses to reset a
-/// file that has unstaged edits, so those are then staged.
-pub fn save_and_let_go(repo: &Repo, situation: &Situation, verb: &str, target: Option<Id>) -> Result<Saved> {
-    let saved = skip::save_before_reset(repo, verb, target)?;
+/// Runs git's own `--abort` or `--skip`, which is `reset`, after saving the work that it discards on its way to `target`.
+pub fn discarding<T>(
+    repo: &Repo,
+    situation: &Situation,
+    verb: &'static str,
+    target: Option<Id>,
+    driven: &mut Driven,
+    reset: impl FnOnce(&mut Driven) -> Result<T>,
+) -> Result<T> {
+    let discard = Discard::save(repo, verb, target)?;
+    driven.saved = Some(discard.saved.clone());
+    with_room(repo, &Room::for_git_reset(repo, target)?, driven, |driven| {
+        discard.around(repo, || {
+            let_go(repo, situation, target)
+                .and_then(|()| repo.require_head(&situation.head))
+                .and_then(|()| reset(driven))
+        })
+    })
+}
+
+/// Git refuses to reset a file that has unstaged edits, so those are staged.
+fn let_go(repo: &Repo, situation: &Situation, target: Option<Id>) -> Result<()> {
     let (staged, target_tree) = (repo.staged_tree(situation.head.commit)?, repo.tree_of(target)?);
     let (mut edited, mut only_announced) = (Vec::new(), Vec::new());
     for path in repo.local_changes()?.unstaged.into_iter().filter(|path| !situation.index.unmerged.contains(path)) {
@@ -141,52 +165,72 @@ pub fn save_and_let_go(repo: &Repo, situation: &Situation, verb: &str, target: O
             _ => {}
         }
     }
-    if !edited.is_empty() {
-        repo.stage_working_files(&edited)?;
-    }
+    repo.stage_working_files(&edited)?;
     // Nor does it get past `git add --intent-to-add`. Such a file stays, untracked.
-    if !only_announced.is_empty() {
-        repo.set_index_entries(&only_announced)?;
-    }
+    repo.set_index_entries(&only_announced)?;
     // Nor past a file whose time is not the one in the index, as after the repository was copied.
     repo.refresh_index();
-    hidden::clear_for_checkout(repo, target).map(|()| saved)
+    repo.clear_false_modifications().map(drop)
 }
 
-/// Sets `paths` aside for the time of `work`, outside any run.
-pub fn with_files_aside<T>(
+/// Makes room for the time of `work`, outside any run.
+pub fn with_room<T>(
     repo: &Repo,
-    paths: &[RepoPath],
+    room: &Room,
     driven: &mut Driven,
     work: impl FnOnce(&mut Driven) -> Result<T>,
 ) -> Result<T> {
-    if paths.is_empty() {
+    if room.is_empty() {
         return work(driven);
     }
     let id = journal::new_id(repo)?;
-    let result = aside::move_away(repo, &id, paths).and_then(|()| work(driven));
+    let result = room.make(repo, &id).and_then(|()| work(driven));
     ending::return_files(repo, &id, driven).and(result)
 }
 
 /// Lets git go on by itself. Files in the way of its remaining steps are set aside meanwhile.
 pub fn step_sequence(repo: &Repo, operation: Operation, flag: &str, driven: &mut Driven) -> Result<Output> {
     let options = std::fs::read(repo.git_dir.join("sequencer/opts")).unwrap_or_default();
-    with_files_aside(repo, &aside::in_the_way(repo, paths_ahead(repo)?)?, driven, |_| {
+    let (queued, before) = (queued_commits(repo)?, repo.head()?.commit);
+    let room = Room::now(repo, &touched_ahead(repo, operation, &queued)?)?;
+    let output = with_room(repo, &room, driven, |_| {
         repo.step_operation(operation.name(), flag, options.contains_str("edit = true"))
-    })
-}
-
-/// The paths that the picks, reverts or patches after this one touch.
-fn paths_ahead(repo: &Repo) -> Result<Vec<RepoPath>> {
-    let queue = SequencerDir(repo.git_dir.join("sequencer")).text("todo").unwrap_or_default();
-    let names: Vec<&str> = queue.lines().skip(1).filter_map(|line| line.split(' ').nth(1)).collect();
-    let mut paths = repo.paths_of_later_patches()?;
-    if !names.is_empty() {
-        for commit in repo.lookup_all(&names)?.into_iter().flatten() {
-            paths.extend(repo.changes_of(commit)?.into_iter().map(|change| change.path));
+    })?;
+    let adds_to_messages = ["record-origin", "signoff"].iter().any(|option| options.contains_str(option));
+    if let Some(tip) = repo.head()?.commit
+        && operation == Operation::CherryPick
+        && !adds_to_messages
+        && repo.has_hook("prepare-commit-msg")
+    {
+        for (made, &original) in repo.new_commits(tip, before)?.iter().zip(&queued) {
+            super::commit::report_message(made, &repo.commit(original)?.message, driven);
         }
     }
-    Ok(paths)
+    Ok(output)
+}
+
+/// The commits to be picked or reverted after this one.
+fn queued_commits(repo: &Repo) -> Result<Vec<Id>> {
+    let queue = SequencerDir(repo.git_dir.join("sequencer")).text("todo").unwrap_or_default();
+    let names: Vec<&str> = queue.lines().skip(1).filter_map(|line| line.split(' ').nth(1)).collect();
+    Ok(repo.lookup_all(&names)?.into_iter().flatten().collect())
+}
+
+/// The paths that those, or the patches after this one, change.
+fn touched_ahead(repo: &Repo, operation: Operation, queued: &[Id]) -> Result<Touched> {
+    let mut touched = Touched { written: repo.paths_of_later_patches()?.into_iter().collect(), ..Touched::default() };
+    let mut tree = repo.tree_of(repo.head()?.commit)?;
+    for &commit in queued {
+        let mut sides = repo.replay_sides(commit, tree)?;
+        if operation == Operation::Revert {
+            (sides.base, sides.replaying) = (sides.replaying, sides.base);
+        }
+        // A renamed folder takes a new file to another path than its commit names.
+        let merged = repo.merge(sides)?.tree;
+        touched.add([repo.diff_trees(sides.base, sides.replaying)?, repo.diff_trees(tree, merged)?].concat());
+        tree = merged;
+    }
+    Ok(touched)
 }
 
 /// Git has gone on by itself, to the next conflict or to the end.

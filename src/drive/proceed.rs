@@ -188,6 +188,9 @@ fn go_on(
         run.events.accepted.push(Accepted { commit: owner, ..record });
     }
     run.events.taken_out.retain(|&commit| Some(commit) != situation.incoming);
+    if matches!(situation.stop, Stop::Applied) {
+        run.events.left_whole.extend(situation.incoming);
+    }
     cleared.waived.iter().for_each(|&code| run.waive(code, owner));
     guards::keep_orphans(&mut run, &mut rebase, &cleared.orphans);
     let is_waived = request.allow.covers(Code::CheckFailed, &[owner.as_slice(), &[head]].concat());
@@ -217,17 +220,9 @@ fn go_on(
             fold_in(&mut driver, &mut rebase, situation, message)?
                 && retry_check(&mut driver, &mut rebase, waives_check)?
         }
-        Stop::Blocked(Block::StepNotMade) => step::requeue(repo, &mut rebase, head).map(|()| true)?,
-        Stop::Blocked(Block::Halted) if rebase.jump.is_some() => true,
-        Stop::Unapplied { .. } | Stop::Paused | Stop::Blocked(Block::Halted) => {
-            // Git made the commit and we were stopped before giving the turn that it is owed.
-            let is_owed = !matches!(situation.stop, Stop::Unapplied { .. })
-                && situation
-                    .rebase
-                    .as_ref()
-                    .and_then(|rebase| rebase.note.step.as_ref())
-                    .is_some_and(|note| note.closed_at.is_none());
-            driver.after_commit(&mut rebase, is_owed)?
+        Stop::Unapplied { .. } => driver.after_commit(&mut rebase, false)?,
+        Stop::Paused | Stop::Blocked(Block::Halted | Block::StepNotMade) => {
+            driver.pick_up(situation, &mut rebase, head)?
         }
         Stop::Idle
         | Stop::Conflicted
@@ -243,8 +238,11 @@ fn fold_in(driver: &mut Driver, rebase: &mut Rebase, situation: &Situation, mess
     };
     super::amend::note_amend(&mut driver.run, rebase, message);
     driver.run.save(driver.repo)?;
-    let amended =
-        driver.try_commit(rebase, &NewCommit { amend: true, like: None, message, verify: message.is_some() })?;
+    let amended = driver.try_commit(
+        rebase,
+        proof.commit(),
+        &NewCommit { amend: true, like: None, message, verify: message.is_some() },
+    )?;
     super::amend::after_amend(driver.repo, &mut driver.run, rebase, &proof, message.is_some() && amended)?;
     Ok(amended)
 }

@@ -3,15 +3,14 @@
 use super::{
     Driven, Session,
     debris::Debris,
+    discard::Discard,
     driver::{Driver, rebase_of},
     emptied::Emptied,
-    guards,
-    hidden::{self, HiddenEdits},
-    obstacles, other, step,
+    guards, obstacles, other, step,
 };
 use crate::{
-    git::{NewCommit, Repo},
-    journal::{self, Saved, aside, backup},
+    git::{Head, NewCommit, Repo},
+    journal::{self, backup},
     model::{Allow, Call, Code, Id, Result, list},
     state::{Block, Discarding, Moved, Operation, Rebase, Situation, Stop},
     todo::{Action, Step},
@@ -43,7 +42,7 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Driven, Option<
         ));
     }
     let run = (operation == Operation::Rebase).then(|| journal::peek_run(repo, &situation)).transpose()?;
-    let hidden = HiddenEdits::read(repo)?;
+
     let driven = match run {
         Some(run) if situation.active_rebase().is_some() => {
             skip_step(session, &situation, run, emptied.as_ref(), request)?
@@ -53,22 +52,14 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Driven, Option<
                 run.events.skipped.extend(situation.incoming);
                 run.register(repo).and_then(|()| run.save(repo))?;
             }
-            let saved = other::save_and_let_go(repo, &situation, "skip", situation.head.commit)?;
-            let mut driven = Driven { saved: Some(saved), ..Driven::default() };
-            let in_the_way = aside::in_the_way_of_reset(repo, &[situation.head.commit])?;
-            let output = other::with_files_aside(repo, &in_the_way, &mut driven, |driven| {
+            let mut driven = Driven::default();
+            let output = other::discarding(repo, &situation, "skip", situation.head.commit, &mut driven, |driven| {
                 other::step_sequence(repo, operation, "--skip", driven)
             })?;
             other::after_git(repo, run, &output, driven)?
         }
     };
-    Ok((hidden.restore(repo, driven)?, situation.incoming.or(emptied.map(|emptied| emptied.last))))
-}
-
-/// Saves all that checking out `target` by force would destroy, untracked files in its way included.
-pub fn save_before_reset(repo: &Repo, verb: &str, target: Option<Id>) -> Result<Saved> {
-    let in_the_way = aside::in_the_way_of_reset(repo, &[target])?;
-    journal::save_work(repo, verb, &repo.untracked_among(&in_the_way)?)
+    Ok((driven, situation.incoming.or(emptied.map(|emptied| emptied.last))))
 }
 
 /// Keeps the run's commits, where somebody has checked out something else and the saved work will not lead to them.
@@ -103,7 +94,7 @@ fn skip_step(
     guards::keep_orphans(&mut run, &mut rebase, &orphans);
 
     let before = rebase.before.unwrap_or(head);
-    let saved = save_before_reset(repo, "skip", Some(before))?;
+    let discard = Discard::save(repo, "skip", Some(before))?;
     if emptied.is_some() {
         // The lists and the note change as one, so that a skip which is cut short is repeated as the same skip.
         rebase.step_note().discarding = Some(Discarding::Skip);
@@ -117,7 +108,7 @@ fn skip_step(
         driver.driven.warn("discarded", message);
     }
     driver.auto_resolve |= request.auto_resolve;
-    driver.driven.saved = Some(saved);
+    driver.driven.saved = Some(discard.saved.clone());
     discard_leftovers(repo, situation, &mut driver.driven)?;
     let made = if head == before { Vec::new() } else { repo.range(head, rebase.real(before).as_slice())? };
     if made.len() > 1 {
@@ -126,17 +117,16 @@ fn skip_step(
             .driven
             .warn("discarded", format!("Every commit of this stop goes with the skip: {commits}. `backups` has them."));
     }
-    aside::move_away(repo, &driver.run.id, &aside::in_the_way_of_reset(repo, &[Some(before)])?)?;
     rebase.begin_discarding(Discarding::Skip)?;
-    hidden::clear_for_checkout(repo, Some(before))?;
-    repo.clear_rerere()?;
-    repo.reset_hard(before)?;
+    discard.reset(repo, &driver.run.id, &situation.head, before)?;
     let target = repo.commit(before)?;
     let message = step::target_message(repo, &rebase, &target)?;
+    let mut head = before;
     if folds && message != target.message {
-        repo.make_commit(&NewCommit { amend: true, message: Some(&message), ..NewCommit::default() })?.success()?;
+        let new = NewCommit { amend: true, message: Some(&message), ..NewCommit::default() };
+        super::commit::commit(repo, &Head::detached_at(before), &new, &mut driver.driven)?.success()?;
+        head = repo.head()?.commit.unwrap_or(before);
     }
-    let head = repo.head()?.commit.unwrap_or(before);
     drop_current(&mut driver, &mut rebase, head)?;
     obstacles::clear_the_way(&mut driver, &mut rebase, head)?;
     driver.drive()

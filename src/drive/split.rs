@@ -7,7 +7,7 @@ use super::{
     pieces::{self, RemainingFile},
 };
 use crate::{
-    git::{Kind, NewCommit, Repo, Sides},
+    git::{Head, Kind, NewCommit, Repo, Sides},
     journal,
     model::{Accepted, Allow, Call, Code, Failure, Id, RepoPath, Result, list},
     state::{Situation, Stop},
@@ -66,8 +66,7 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
     rebase.step_note().taken_out = Some(whole);
     rebase.save_note()?;
     if takes_out {
-        // HEAD first: an index that is ahead of it would pass for staged changes that undo the commit.
-        repo.reset_soft(parent).and_then(|()| repo.reset_mixed(parent))?;
+        move_head_and_index(repo, head, parent)?;
         repo.set_pseudo_refs(&[("ORIG_HEAD", Some(rebase.orig_head))])?;
     }
     let (mut driven, fixups) = (Driven::default(), guards::waiting_fixups(&rebase, false));
@@ -96,17 +95,25 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
         message: Some(&piece.message),
         verify: true,
     };
-    let output = repo.make_commit(&commit)?;
+    let output = super::commit::commit(repo, &Head::detached_at(parent), &commit, &mut driven)?;
     if output.ok() {
         let others: Vec<RepoPath> = others.iter().filter(|path| !paths.contains(path)).cloned().collect();
         return repo.stage_from_tree(staged, &others).map(|()| driven);
     }
     repo.stage_from_tree(staged, &touched)?;
     if takes_out {
-        repo.reset_mixed(head)?;
+        move_head_and_index(repo, parent, head)?;
         crate::state::Note { run: Some(run.id), ..noted }.write(&rebase.dir)?;
     }
     Err(output.failure())
+}
+
+/// Like a mixed `git reset`, which would move any branch that somebody had checked out meanwhile.
+fn move_head_and_index(repo: &Repo, from: Id, to: Id) -> Result<()> {
+    // HEAD first: an index that is ahead of it would pass for staged changes that undo the commit.
+    repo.move_head(Some(from), to, &format!("reset: moving to {to}"))?;
+    let changes = repo.diff_trees(repo.tree_of(from)?, repo.tree_of(to)?)?;
+    repo.stage_from_tree(repo.tree_of(to)?, &changes.into_iter().map(|change| change.path).collect::<Vec<_>>())
 }
 
 /// The commit to be split.

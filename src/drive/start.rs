@@ -1,11 +1,11 @@
 //! Beginning a run. The journal and the backup exist before anything moves.
 
-use super::{Driven, Session, Standing, driver::Driver, ending, guards, standing::End};
+use super::{Driven, Session, Standing, driver::Driver, ended::End, ending, guards, stash};
 use crate::{
     git::{CarriedRef, Repo},
-    journal::{self, Autostash, Run, aside, backup},
+    journal::{self, Run, backup},
     model::{Allow, Call, Code, Failure, Result, list},
-    plan::{self, Plan},
+    plan::{Plan, Uncommitted},
     replay::Progress,
     state::{Block, Stop},
     verdict::Audit,
@@ -23,6 +23,10 @@ pub fn readiness(repo: &Repo, standing: &Standing, allow: &Allow) -> Option<Fail
     }
     if allow.covers(Code::UnverifiedRun, &[]) {
         return None;
+    }
+    if standing.abandoned().is_some() {
+        let message = "The last run here was ended halfway, and has left HEAD detached. `abort` returns to its start.";
+        return Some(Failure::new(Code::UnverifiedRun, message).next(Call::new("abort")));
     }
     let why = match standing.damaged.first() {
         Some((_, failure)) => failure.message.clone(),
@@ -43,9 +47,7 @@ pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Dr
     }
     let mut driven = Driven { warnings: std::mem::take(&mut plan.warnings), ..Driven::default() };
     if close_earlier_runs(repo, standing, &mut plan.run, &mut driven)? {
-        let dirty = repo.local_changes()?.paths();
-        plan.collisions = plan::collisions(repo, &plan.run, &plan.forecast, &dirty)?;
-        plan.stashes = !dirty.is_empty();
+        plan.uncommitted = Uncommitted::find(repo, &plan.run, &plan.forecast)?;
     }
     if plan.changes_nothing(repo)? {
         driven.verdict = Some(Audit::of(&plan.run, plan.run.old_tip).judge(repo)?.0);
@@ -54,26 +56,22 @@ pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Dr
 
     let mut driver = Driver { driven, answers: plan.answers, ..Driver::new(session, plan.run) };
     let handoff = driver.replay_in_memory(beginning(&driver.run))?;
-    let run = &mut driver.run;
-    if plan.stashes {
-        let commit = repo.snapshot(
-            Some(run.old_tip),
-            &[],
-            &format!("On {}: autostash\n", run.branch.as_deref().map_or("HEAD", crate::git::short_ref)),
-        )?;
-        run.autostash = Some(Autostash { commit, with_git: false, returned: false, conflicted: false });
-    }
+    // The replay may have taken long.
+    repo.require_head(&driver.run.start())?;
+    let (run, Uncommitted { dirty, hidden, looks_modified, room }) = (&mut driver.run, &plan.uncommitted);
+    run.autostash = (!dirty.is_empty()).then(|| stash::record(repo, run, hidden)).transpose()?;
     run.id = journal::new_id(repo)?;
     run.save(repo).inspect_err(|_| drop(journal::remove(repo, &run.id)))?;
     let prepared = run.write_backup_refs(repo).and_then(|()| {
-        aside::move_away(repo, &run.id, &plan.collisions)?;
-        if plan.stashes { repo.reset_hard(run.old_tip) } else { Ok(()) }
+        room.make(repo, &run.id)?;
+        run.autostash.map(|stash| stash::take_away(repo, &run.id, stash.commit, dirty)).transpose()?;
+        if *looks_modified || !dirty.is_empty() { repo.clear_false_modifications().map(drop) } else { Ok(()) }
     });
     let refusal = match prepared {
         Err(failure) => failure,
         Ok(()) => match driver.launch(handoff, plan.upstream_name.as_deref())? {
             Ok(handed) => return driver.carry_on(handed),
-            Err(output) => output.failure(),
+            Err(refusal) => refusal,
         },
     };
     Err(take_back(repo, driver.run, refusal))

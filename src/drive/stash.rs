@@ -1,119 +1,198 @@
-//! Returning the changes that a run stashed, the index included, however far an earlier attempt came.
+//! The autostash: taking uncommitted changes away for a run, and giving them back.
+//!
+//! The changes are recorded in a commit shaped like a stash, which plain git can apply. The files themselves are moved
+//! aside, so that one which the run leaves alone comes back as the very same file. Only the others are merged.
 
-use super::{Driven, debris::Debris};
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::{
+    Driven,
+    stash_merge::{announce_again, merge_stash, stage_again, warn_of_conflict},
+};
 use crate::{
-    git::Repo,
-    journal::{aside, backup},
-    model::{Change, Id, RepoPath, Result, list},
+    git::{Kind, Repo, remove_if_present, same_content, short_ref},
+    journal::{self, Autostash, Run, aside, aside::Slot, backup},
+    model::{Entry, Id, Mode, RepoPath, Result, list},
 };
 
-/// Returns whether the changes are back without a conflict.
-pub fn return_stash(repo: &Repo, id: &str, stash: Id, driven: &mut Driven) -> Result<bool> {
-    let (head, changed) = (repo.head()?.commit, repo.local_changes()?.paths());
-    if !changed.is_empty() {
-        let stashed: Vec<_> = repo.changes_of(stash)?.into_iter().map(|change| change.path).collect();
-        let expected = repo.merge(repo.replay_sides(stash, repo.tree_of(head)?)?)?;
-        // They were never taken away, or a call that was cut short has returned them.
-        if repo.with_working_files(expected.tree, &stashed)? == expected.tree {
-            announce_again(repo, stash)?;
-            return unstage_again(repo, stash).and_then(|()| stage_again(repo, stash)).map(|()| true);
-        }
-        if let Some(head) = head {
-            Debris::towards(repo, head, expected.tree)?.clear(repo, driven)?;
-        }
+/// Records the uncommitted changes, with the `hidden` ones that `git status` does not show. Nothing is taken yet.
+pub fn record(repo: &Repo, run: &Run, hidden: &[RepoPath]) -> Result<Autostash> {
+    let message = format!("On {}: autostash\n", run.branch.as_deref().map_or("HEAD", short_ref));
+    let paths = [&repo.local_changes()?.unstaged[..], hidden].concat();
+    let commit = repo.snapshot(Some(run.old_tip), &paths, &message)?;
+    Ok(Autostash { commit, with_git: false, returned: false, conflicted: false })
+}
+
+/// The three trees of a stash.
+struct Stash {
+    commit: Id,
+    base: Id,
+    index: Id,
+    working: Id,
+}
+
+impl Stash {
+    fn read(repo: &Repo, commit: Id) -> Result<Self> {
+        let stash = repo.commit(commit)?;
+        let (base, index) = (repo.tree_of(stash.parent())?, repo.tree_of(stash.parents.last().copied())?);
+        Ok(Self { commit, base, index, working: stash.tree })
     }
-    let written = aside::written_by([repo.changes_of(stash)?, staged_in(repo, stash)?].concat());
-    aside::move_away(repo, id, &aside::in_the_way(repo, written)?)?;
-    let (output, name) = (repo.apply_snapshot(stash)?, backup::saved_ref(id, "autostash"));
-    if output.ok() {
-        // Where one staged change no longer fits, git returns none of them as staged.
-        stage_again(repo, stash)?;
-        announce_again(repo, stash)?;
-        let staged = repo.index_changes(head)?.staged;
-        let mut lost = only_staged_in(repo, stash)?;
-        lost.retain(|path| !staged.contains(path));
-        if !lost.is_empty() {
-            let message = format!(
-                "What was only staged of {} no longer fits. It is whole in {name}^2; `backups` has the command.",
-                list(lost)
-            );
-            driven.warn("autostash_conflict", message);
-            driven.needs_attention = true;
-            return Ok(false);
+
+    fn paths(&self, repo: &Repo) -> Result<Vec<RepoPath>> {
+        let changes = [repo.diff_trees(self.base, self.index)?, repo.diff_trees(self.base, self.working)?].concat();
+        Ok(Vec::from_iter(changes.into_iter().map(|change| change.path).collect::<BTreeSet<_>>()))
+    }
+
+    /// A stash of its changes to these paths alone.
+    fn narrowed(&self, repo: &Repo, paths: &[RepoPath]) -> Result<Id> {
+        let whole = repo.commit(self.commit)?;
+        let (head, us) = (whole.parent(), &whole.committer);
+        let part_of = |tree: Id| repo.edit_tree(self.base, &entries(repo, tree, paths)?);
+        let index = repo.write_commit(part_of(self.index)?, head.as_slice(), us, us, "index\n")?;
+        let parents = [head.as_slice(), &[index]].concat();
+        let narrowed = repo.write_commit(part_of(self.working)?, &parents, us, us, &whole.message)?;
+        repo.keep(narrowed, Kind::Commit).map(|()| narrowed)
+    }
+}
+
+/// What `tree` has at each path, the removals first: a file can only take a folder's place once that is gone.
+fn entries(repo: &Repo, tree: Id, paths: &[RepoPath]) -> Result<Vec<(RepoPath, Option<Entry>)>> {
+    let mut entries =
+        paths.iter().map(|path| Ok((path.clone(), repo.file_at(tree, path)?))).collect::<Result<Vec<_>>>()?;
+    entries.sort_by_key(|(_, entry)| entry.is_some());
+    Ok(entries)
+}
+
+/// Puts the stashed paths back as HEAD has them. It touches no other file, and moves no ref.
+pub fn take_away(repo: &Repo, id: &str, stash: Id, dirty: &[RepoPath]) -> Result<()> {
+    let stash = Stash::read(repo, stash)?;
+    let mut paths = [&stash.paths(repo)?[..], dirty].concat();
+    paths.sort();
+    paths.dedup();
+    let files = repo.entries_at(stash.working, &paths)?;
+    // A staged file that is not on disk, and not deleted either, is outside a sparse checkout and stays there.
+    let sparse: Vec<RepoPath> =
+        files.iter().map(|(path, _)| path.clone()).filter(|path| !repo.has_working_file(path)).collect();
+    paths.retain(|path| !sparse.contains(path));
+    aside::take_tracked(repo, id, &files, None)?;
+    let originals = entries(repo, stash.base, &paths)?;
+    repo.stage_from_tree(stash.base, &sparse)?;
+    repo.set_index_entries(&originals)?;
+    repo.check_out_missing(&originals)?;
+    repo.refresh_index();
+    Ok(())
+}
+
+/// Returns whether the changes are back without a conflict. It can be repeated after a kill.
+pub fn give_back(repo: &Repo, id: &str, commit: Id, driven: &mut Driven) -> Result<bool> {
+    let (stash, head) = (Stash::read(repo, commit)?, repo.tree_of(repo.head()?.commit)?);
+    let (mut undisturbed, mut contested) = (Vec::new(), Vec::new());
+    for path in stash.paths(repo)? {
+        let mut is_same = repo.entry_at(head, &path)? == repo.entry_at(stash.base, &path)?;
+        for folder in path.folders() {
+            is_same &= repo.file_at(head, &folder)? == repo.file_at(stash.base, &folder)?;
         }
-    } else {
-        driven.warn(
-            "autostash_conflict",
-            format!(
-                "Your uncommitted changes did not come back cleanly. They are whole in {name}, staged and unstaged; `backups` has the command."
-            ),
+        (if is_same { &mut undisturbed } else { &mut contested }).push(path);
+    }
+    let is_merged = contested.is_empty() || merge_stash(repo, id, stash.narrowed(repo, &contested)?, driven)?;
+    let edited = return_files(repo, id, &stash, &undisturbed)?;
+    undisturbed.retain(|path| !edited.contains(path));
+    return_index(repo, &stash, &undisturbed)?;
+    if !edited.is_empty() {
+        let message = format!(
+            "{} was changed again while your uncommitted changes to it were stashed, and is left as it now is. They are whole in {}; `backups` has the command.",
+            list(&edited),
+            backup::saved_ref(id, "autostash")
         );
-        (driven.git_said, driven.needs_attention) = (Some(output.said()), true);
+        driven.alert("autostash_conflict", message);
     }
-    Ok(output.ok())
+    let is_back = is_merged && edited.is_empty();
+    // `git rebase --quit` puts it in the stash list, where it would now be a second copy.
+    if let Some(entry) = repo.stash_entry(commit)?.filter(|_| is_back) {
+        repo.drop_stash_entry(&entry)?;
+    }
+    Ok(is_back)
 }
 
-/// What was staged in a stash.
-pub fn staged_in(repo: &Repo, stash: Id) -> Result<Vec<Change>> {
-    let index = repo.commit(stash).ok().and_then(|stash| stash.parents.get(1).copied());
-    index.map_or(Ok(Vec::new()), |index| repo.changes_of(index))
+/// Completes what plain git did with the stash when it ended the rebase. Returns whether git could apply it.
+pub fn follow_git(repo: &Repo, id: &str, commit: Id, driven: &mut Driven) -> Result<bool> {
+    stage_again(repo, commit)?;
+    announce_again(repo, commit)?;
+    // Git moves a stash that does not apply to the stash list.
+    let is_back = repo.stash_entry(commit)?.is_none();
+    if !is_back {
+        warn_of_conflict(id, driven);
+    }
+    Ok(is_back)
 }
 
-/// The paths whose staged content a stash does not also hold as the working file.
-pub fn only_staged_in(repo: &Repo, stash: Id) -> Result<Vec<RepoPath>> {
-    let (working, mut paths) = (repo.tree_of(stash)?, Vec::new());
-    for change in staged_in(repo, stash)? {
-        if change.new.is_some() && change.new != repo.file_at(working, &change.path)? {
-            paths.push(change.path);
+/// Gives back the working files at paths that HEAD has as it had them. Returns those that somebody has edited since.
+fn return_files(repo: &Repo, id: &str, stash: &Stash, paths: &[RepoPath]) -> Result<Vec<RepoPath>> {
+    let staged = repo.staged_tree(repo.head()?.commit)?;
+    let slots: HashMap<RepoPath, Slot> =
+        aside::tracked_files(repo, id).into_iter().map(|slot| (slot.path.clone(), slot)).collect();
+    // These were never taken away, or a call that was cut short has returned them.
+    let in_place = repo
+        .without_diff_among(&repo.entries_at(stash.working, paths.iter().filter(|path| !slots.contains_key(path)))?)?;
+    let mut owed = Vec::new();
+    for (path, entry) in entries(repo, stash.working, paths)? {
+        let is_untracked = entry.or(repo.file_at(staged, &path)?).is_none();
+        owed.extend((!is_untracked && !in_place.contains(&path)).then_some((path, entry)));
+    }
+    let written = owed.iter().filter(|(_, entry)| entry.is_some_and(|entry| entry.mode != Mode::Submodule));
+    aside::move_away(repo, id, &journal::in_the_way(repo, staged, written.map(|(path, _)| path))?)?;
+
+    let stamps: Vec<_> = owed.iter().map(|(path, _)| repo.stamp(path)).collect();
+    let mut pristine = HashSet::new();
+    for tree in [stash.base, stash.working] {
+        let undecided = owed.iter().map(|(path, _)| path).filter(|path| !pristine.contains(*path));
+        pristine.extend(repo.pristine_among(&repo.entries_at(tree, undecided)?)?);
+    }
+    let (mut edited, mut from_blobs) = (Vec::new(), Vec::new());
+    for ((path, entry), stamp) in owed.into_iter().zip(stamps) {
+        let (file, slot) = (path.under(&repo.root), slots.get(&path));
+        let holds_no_work = !repo.has_working_file(&path)
+            || pristine.contains(&path) && repo.stamp(&path) == stamp
+            || slot.is_some_and(|slot| same_content(&slot.kept, &file))
+            || is_half_written(repo, stash, &path)?;
+        match slot {
+            _ if !holds_no_work => edited.push(path),
+            Some(slot) => slot.move_back(repo)?,
+            None => {
+                repo.has_working_file(&path).then(|| remove_if_present(&file)).transpose()?;
+                from_blobs.push((path, entry));
+            }
         }
     }
-    Ok(paths)
+    repo.check_out_missing(&from_blobs).map(|()| edited)
 }
 
-/// Git returns a stash without its index. This stages again what was staged, where nothing has changed since.
-pub fn stage_again(repo: &Repo, stash: Id) -> Result<()> {
-    let changes = staged_in(repo, stash)?;
-    if changes.is_empty() || !repo.unmerged()?.is_empty() {
-        return Ok(());
-    }
-    let (staged, stashed) = (repo.staged_tree(repo.head()?.commit)?, repo.tree_of(stash)?);
-    let paths: Vec<_> = changes.iter().map(|change| change.path.clone()).collect();
-    let working = repo.with_working_files(stashed, &paths)?;
-    let mut entries = Vec::new();
-    for change in changes {
-        let file = |tree| repo.file_at(tree, &change.path);
-        if file(staged)? == change.old && file(working)? == file(stashed)? {
-            entries.push((change.path, change.new));
+/// Stages at these paths what was staged, and announces what was announced.
+fn return_index(repo: &Repo, stash: &Stash, paths: &[RepoPath]) -> Result<()> {
+    let (staged, mut index, mut announced) = (repo.staged_tree(repo.head()?.commit)?, Vec::new(), Vec::new());
+    for (path, entry) in entries(repo, stash.index, paths)? {
+        let [now, base, working] = [staged, stash.base, stash.working].map(|tree| repo.file_at(tree, &path));
+        let (now, base, working) = (now?, base?, working?);
+        // Whatever else is staged there, somebody staged it since.
+        if now != base && now != working {
+            continue;
+        }
+        if entry.is_none() && base.is_none() && working.is_some() {
+            announced.push(path);
+        } else if now != entry {
+            index.push((path, entry));
         }
     }
-    if entries.is_empty() { Ok(()) } else { repo.set_index_entries(&entries) }
+    repo.set_index_entries(&index).and_then(|()| repo.announce(&announced))?;
+    repo.refresh_index();
+    Ok(())
 }
 
-/// A new file that a stash holds outside its index was only announced, and git has staged it whole.
-pub fn announce_again(repo: &Repo, stash: Id) -> Result<()> {
-    let were_staged = staged_in(repo, stash)?;
-    let is_announced =
-        |change: &Change| change.old.is_none() && were_staged.iter().all(|staged| staged.path != change.path);
-    let mut announced: Vec<Change> = repo.changes_of(stash)?.into_iter().filter(is_announced).collect();
-    if announced.is_empty() || !repo.unmerged()?.is_empty() {
-        return Ok(());
-    }
-    let head = repo.head()?.commit;
-    let staged = repo.diff_trees(repo.tree_of(head)?, repo.staged_tree(head)?)?;
-    announced.retain(|change| staged.contains(change));
-    let paths: Vec<RepoPath> = announced.into_iter().map(|change| change.path).collect();
-    if paths.is_empty() { Ok(()) } else { repo.announce(&paths) }
-}
-
-/// `git stash apply` stages everything on its way, and may have got no further.
-fn unstage_again(repo: &Repo, stash: Id) -> Result<()> {
-    let (head, were_staged) = (repo.head()?.commit, staged_in(repo, stash)?);
-    let mut paths = repo.index_changes(head)?.staged;
-    let stashed = repo.changes_of(stash)?;
-    paths.retain(|path| {
-        stashed.iter().any(|change| change.path == *path) && were_staged.iter().all(|change| change.path != *path)
-    });
-    repo.stage_from_tree(repo.tree_of(head)?, &paths)
+/// Whether the file is only the start of HEAD's version, as a full disk leaves it.
+fn is_half_written(repo: &Repo, stash: &Stash, path: &RepoPath) -> Result<bool> {
+    let Some(entry) = repo.file_at(stash.base, path)?.filter(|entry| entry.mode.is_file()) else { return Ok(false) };
+    let blob = repo.blob(entry.id)?;
+    Ok(std::fs::read(path.under(&repo.root)).is_ok_and(|bytes| blob.starts_with(&bytes)))
 }
 
 /// Keeps git from returning the run's stash. One that `git rebase --autostash` made stays with git.

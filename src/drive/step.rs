@@ -2,7 +2,7 @@
 
 use super::driver::Driver;
 use crate::{
-    git::{NewCommit, Repo, remove_if_present},
+    git::{Head, NewCommit, Repo, remove_if_present},
     model::{Commit, Id, Result},
     state::{Rebase, StepNote},
     todo::{Action, Step, chain_start, fold_messages},
@@ -80,15 +80,16 @@ pub fn target_message(repo: &Repo, rebase: &Rebase, target: &Commit) -> Result<S
 }
 
 impl Driver<'_> {
-    /// Runs `git commit`. If git will not, the step is blocked and the answer is false.
-    pub fn try_commit(&mut self, rebase: &mut Rebase, new: &NewCommit) -> Result<bool> {
-        let output = self.repo.make_commit(new)?;
+    /// Runs `git commit` on `head`. If git will not, the step is blocked and the answer is false.
+    pub fn try_commit(&mut self, rebase: &mut Rebase, head: Id, new: &NewCommit) -> Result<bool> {
+        let committed = super::commit::commit(self.repo, &Head::detached_at(head), new, &mut self.driven);
+        let Some(output) = self.unless_moved(committed)? else { return Ok(false) };
         if !output.ok() {
             rebase.step_note().git_said = Some(output.said());
             rebase.save_note()?;
             self.driven.needs_attention = true;
         }
-        Ok(output.ok())
+        Ok(output.ok() && self.repo.head()?.branch.is_none())
     }
 
     /// Commits what is staged as the current step, with its own author and message.
@@ -114,8 +115,11 @@ impl Driver<'_> {
         let amend = step.folds() || rebase.real(head).is_none();
 
         let like = original.as_deref().filter(|_| !step.folds());
-        let made = self
-            .try_commit(rebase, &NewCommit { amend, like, message: message.or(fallback.as_deref()), verify: false })?;
+        let made = self.try_commit(
+            rebase,
+            head,
+            &NewCommit { amend, like, message: message.or(fallback.as_deref()), verify: false },
+        )?;
         if let (true, Some(original), Some(new)) = (made, original, repo.head()?.commit) {
             self.run.events.resolved.insert(original.id, new);
             if message.is_some() || repo.has_hook("prepare-commit-msg") && !step.wants_turn() {
@@ -132,7 +136,7 @@ impl Driver<'_> {
         let repo = self.repo;
         let step = rebase.current().cloned().unwrap_or(Step::Noop);
         let has_message = self.give_owed_message(rebase, &step)?;
-        let head = repo.head()?.commit.unwrap_or(rebase.onto);
+        let Head { commit: Some(head), branch: None } = repo.head()? else { return Ok(false) };
         let wants_message =
             step.wants_turn() && step.commit().is_none_or(|commit| self.run.asked_message(commit).is_none());
         if !has_message || turn_is_owed && (wants_message || step.action() == Some(Action::Edit)) {
@@ -160,6 +164,7 @@ impl Driver<'_> {
         let Some(message) = owed.filter(|owed| *owed != made.message) else { return Ok(true) };
         if !self.try_commit(
             rebase,
+            head,
             &NewCommit { amend: true, message: Some(&message), verify: !step.folds(), like: None },
         )? {
             return Ok(false);

@@ -1,10 +1,12 @@
 //! Putting every ref of a run back where it was, or forward again, with the working tree following.
 
-use super::{Driven, End, Session, Standing, debris::Debris, ending, guards, hidden::HiddenEdits, skip, standing};
+use super::{
+    Driven, End, Session, Standing, debris::Debris, discard::Discard, ended, ending, guards, landing, standing,
+};
 use crate::{
     git::{Head, RefUpdate, Repo, short_ref},
     journal::{self, Phase, Run, RunRef, aside, backup},
-    model::{Allow, Call, Change, Code, Failure, Id, Next, Result, list},
+    model::{Allow, Call, Code, Failure, Id, Next, Result},
     state::Operation,
 };
 
@@ -18,8 +20,12 @@ pub struct UndoRequest {
 
 /// The call that completes an interrupted undo.
 pub fn repeat(run: &Run) -> Call {
+    call_for(run, run.phase == Phase::Redoing)
+}
+
+fn call_for(run: &Run, redo: bool) -> Call {
     let call = Call::new("undo").with("id", &*run.id);
-    if run.phase == Phase::Redoing { call.with("redo", true) } else { call }
+    if redo { call.with("redo", true) } else { call }
 }
 
 /// The run to take back, and whether its journal may be written.
@@ -44,6 +50,10 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
     if situation.operation.is_some_and(|operation| operation != Operation::Unknown) {
         return Err(in_progress());
     }
+    if standing.abandoned().is_some_and(|run| !request.redo && request.id.as_ref().is_none_or(|id| id.trim() == run.id))
+    {
+        return Ok((super::abort(session, &request.allow)?, Vec::new()));
+    }
     let Subject { mut run, is_readable } = find(repo, &standing, request.id.as_deref())?;
     // The conflict is that of the run's own stash, which fits again once the run is undone.
     let stash_conflicts = situation.operation.is_some();
@@ -52,11 +62,10 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
         return Err(in_progress());
     }
     let (updates, overwritten) = plan_moves(repo, &run, &situation.head, request)?;
-    let checked_out = situation.head.branch.as_deref().unwrap_or("HEAD");
-    let switch = updates.iter().find(|update| update.name == checked_out).and_then(|update| update.from.zip(update.to));
+    let switch = landing::switch_of(&situation.head, &updates);
     let debris = debris_of(repo, &run, &situation.head)?;
     if let Some((from, to)) = switch.filter(|_| !stash_conflicts) {
-        refuse_changes_in_the_way(repo, from, to, &debris)?;
+        landing::refuse_changes_in_the_way(repo, from, to, &debris, call_for(&run, request.redo))?;
     }
 
     let mut driven = Driven::default();
@@ -72,12 +81,12 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
         );
     }
     let is_recreated = |update: &&RefUpdate| {
-        let was_there = |moved: &RunRef| moved.name == update.name && moved.before.and(moved.after).is_some();
+        let was_there = |moved: &RunRef| moved.name == update.name && moved.before.is_some();
         update.from.is_none() && run.refs.iter().any(was_there)
     };
     for update in updates.iter().filter(is_recreated) {
         let message = format!(
-            "{} had been deleted or renamed since, and is made again. A branch that it was renamed to is left as it is.",
+            "{} had been deleted or renamed, and is made again. A branch that it was renamed to is left as it is.",
             short_ref(&update.name)
         );
         driven.warn("branch_recreated", message);
@@ -89,12 +98,15 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
     if !updates.is_empty() {
         let earlier = std::mem::replace(&mut run.phase, if request.redo { Phase::Redoing } else { Phase::Undoing });
         if let (true, Some(head), Some(stash)) = (stash_conflicts, situation.head.commit, &mut run.autostash) {
-            driven.saved = Some(skip::save_before_reset(repo, "undo", Some(head))?);
+            let discard = Discard::save(repo, "undo", Some(head))?;
+            driven.saved = Some(discard.saved.clone());
             *stash = journal::Autostash { with_git: false, returned: false, conflicted: false, ..*stash };
-            save(&run).and_then(|()| repo.reset_hard(head))?;
+            save(&run).and_then(|()| discard.check_out(repo, &run.id, head))?;
         }
         save(&run)?;
-        if let Err(failure) = move_all(repo, &run.id, &updates, switch) {
+        if let Err(failure) =
+            landing::land(repo, &run.id, &situation.head, &updates, &format!("rebase-safe: undo {}", run.id))
+        {
             // If that fails too the undo stays open, and `status` says to repeat it.
             if matches!(take_back(repo, &run, &updates, &situation.head), Ok(true)) {
                 save(&Run { phase: earlier, ..run })?;
@@ -157,9 +169,10 @@ fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
             return Err(Failure::new(
                 Code::InProgress,
                 "That run is still under way in another worktree. Abort it there.",
-            ));
+            )
+            .next(Next::git(["worktree", "list"])));
         }
-        standing::end_of(repo, &mut run)?;
+        ended::end_of(repo, &mut run)?;
         return Ok(Subject { run, is_readable: true });
     }
     // The refs are enough.
@@ -171,7 +184,7 @@ fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
         ..Run::new(repo, branch, refs[0].before.or(refs[0].after).unwrap_or(repo.empty_tree()))
     };
     run.refs = refs;
-    if run.new_tip().is_none() && standing::end_of(repo, &mut run)? == End::Aborted {
+    if run.new_tip().is_none() && ended::end_of(repo, &mut run)? == End::Aborted {
         run.phase = Phase::Aborted;
     }
     Ok(Subject { run, is_readable: false })
@@ -183,10 +196,7 @@ fn plan_moves(repo: &Repo, run: &Run, head: &Head, request: &UndoRequest) -> Res
         run.refs.iter().filter(|moved| run.new_tip().is_some() && moved.before != moved.after).collect();
     let now = repo.lookup_all(&moved.iter().map(|moved| &*moved.name).collect::<Vec<_>>())?;
     let elsewhere = repo.branches_elsewhere()?;
-    let again = || {
-        let call = Call::new("undo").with("id", &*run.id);
-        if request.redo { call.with("redo", true) } else { call }
-    };
+    let again = || call_for(run, request.redo);
     let (mut updates, mut overwritten) = (Vec::new(), Vec::new());
     for (moved, now) in moved.into_iter().zip(now) {
         let (from, to) = if request.redo { (moved.before, moved.after) } else { (moved.after, moved.before) };
@@ -199,7 +209,8 @@ fn plan_moves(repo: &Repo, run: &Run, head: &Head, request: &UndoRequest) -> Res
             let detach = Next::git(["checkout", "--detach", &from.to_string()]);
             return Err(Failure::new(Code::HeadMoved, message).next(detach).next(again()));
         }
-        if now == to {
+        // A redo does not delete again a branch that went missing during the run.
+        if now == to || request.redo && to.is_none() {
             continue;
         }
         if let Some((_, place)) = elsewhere.iter().find(|(other, _)| *other == moved.name) {
@@ -207,7 +218,8 @@ fn plan_moves(repo: &Repo, run: &Run, head: &Head, request: &UndoRequest) -> Res
                 "{name} is checked out in {}, whose files would no longer match it. Run this there, or switch that worktree to another branch.",
                 place.display()
             );
-            return Err(Failure::new(Code::BranchInUse, message));
+            let leave = Next::git([b"-C", place.as_os_str().as_encoded_bytes(), b"checkout", b"--detach"]);
+            return Err(Failure::new(Code::BranchInUse, message).next(leave).next(again()));
         }
         let is_kept = |now: Id| {
             [from, to]
@@ -251,52 +263,16 @@ fn debris_of(repo: &Repo, run: &Run, head: &Head) -> Result<Debris> {
     }
 }
 
-/// Puts the files back after a failure, unless a ref has moved. Returns whether it did.
+/// Puts the files back after a failure, unless the refs were moved after all. Returns whether it did.
 fn take_back(repo: &Repo, run: &Run, updates: &[RefUpdate], head: &Head) -> Result<bool> {
     let now = repo.lookup_all(&updates.iter().map(|update| &*update.name).collect::<Vec<_>>())?;
-    if updates.iter().zip(now).any(|(update, now)| update.from != now) {
+    if updates.iter().zip(now).any(|(update, now)| update.to == now) {
         return Ok(false);
     }
-    debris_of(repo, run, head)?.clear(repo, &mut Driven::default())?;
+    if repo.head()? == *head {
+        debris_of(repo, run, head)?.clear(repo, &mut Driven::default())?;
+    }
     aside::put_back(repo, &run.id)?;
     // A stash that was taken away for the undo is only returned by completing it.
     Ok(run.autostash.is_none_or(|stash| stash.returned))
-}
-
-fn refuse_changes_in_the_way(repo: &Repo, from: Id, to: Id, debris: &Debris) -> Result<()> {
-    let (changes, staged) = (repo.local_changes()?, repo.staged_tree(Some(from))?);
-    let hidden = HiddenEdits::read(repo)?.paths();
-    let mut in_the_way = Vec::new();
-    for change in repo.diff_trees(repo.tree_of(from)?, repo.tree_of(to)?)? {
-        let is_there = debris.has(&change.path) || repo.file_at(staged, &change.path)? == change.new;
-        if !is_there && [&changes.staged, &changes.unstaged, &hidden].iter().any(|paths| paths.contains(&change.path)) {
-            in_the_way.push(change.path);
-        }
-    }
-    if in_the_way.is_empty() {
-        return Ok(());
-    }
-    let unhide = match in_the_way.iter().any(|path| hidden.contains(path)) {
-        true => {
-            " `git status` hides some: `git update-index` with --no-skip-worktree or --no-assume-unchanged shows them."
-        }
-        false => "",
-    };
-    let message = format!(
-        "Going back would overwrite your uncommitted changes to {}.{unhide} Put them away with `git stash` first.",
-        list(&in_the_way)
-    );
-    Err(Failure::new(Code::DirtyWorktree, message).fact("paths", in_the_way))
-}
-
-/// The files first, since that can be repeated, then all refs in one transaction.
-fn move_all(repo: &Repo, id: &str, updates: &[RefUpdate], switch: Option<(Id, Id)>) -> Result<()> {
-    if let Some((from, to)) = switch {
-        // Git also minds an untracked file at a path that it is to remove.
-        let changes = repo.diff_trees(repo.tree_of(from)?, repo.tree_of(to)?)?.into_iter();
-        let touched = aside::written_by(changes.map(|change| Change { new: change.new.or(change.old), ..change }));
-        aside::move_away(repo, id, &aside::in_the_way(repo, touched)?)?;
-        repo.switch_files(from, to, false)?.success()?;
-    }
-    repo.update_refs(updates, &format!("rebase-safe: undo {id}"))
 }

@@ -175,6 +175,22 @@ pub(super) struct Running {
 }
 
 impl Running {
+    /// Holds its input back until `is_ready`. False if it ended first.
+    pub fn runs_until(&mut self, is_ready: impl Fn() -> bool) -> bool {
+        const POLL: std::time::Duration = std::time::Duration::from_micros(500);
+        while !is_ready() {
+            if !matches!(self.child.try_wait(), Ok(None)) {
+                return false;
+            }
+            std::thread::sleep(POLL);
+        }
+        true
+    }
+
+    pub fn wait_without_input(self) -> Result<Output> {
+        Self { input: None, ..self }.wait()
+    }
+
     pub fn wait(self) -> Result<Output> {
         let Self { mut child, transcript, input, subcommand } = self;
         let feed = child.stdin.take().zip(input);

@@ -20,6 +20,10 @@ pub struct IndexChanges {
 pub struct LocalChanges {
     pub staged: Vec<RepoPath>,
     pub unstaged: Vec<RepoPath>,
+    /// These also count as staged and as unstaged, unless they are submodules.
+    pub unmerged: Vec<RepoPath>,
+    /// Files that only a conversion makes git call modified, with their index entries. They are not in `unstaged`.
+    pub falsely_modified: Vec<(RepoPath, Entry)>,
 }
 
 impl LocalChanges {
@@ -49,18 +53,30 @@ impl Repo {
         let status =
             ["status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty"];
         let output = self.reading().args(status).run()?;
-        let mut changes = LocalChanges::default();
+        let (mut changes, mut modified) = (LocalChanges::default(), Vec::new());
         for record in nul_fields(&output) {
             let columns = if record.starts_with(b"u") { 11 } else { 9 };
             let parts: Vec<&[u8]> = record.splitn_str(columns, " ").collect();
             let [b"1" | b"u", &[index, worktree], submodule, .., path] = parts[..] else { continue };
+            if record.starts_with(b"u") {
+                changes.unmerged.push(RepoPath::new(path));
+            }
             if index != b'.' {
                 changes.staged.push(RepoPath::new(path));
             }
             if worktree != b'.' && !submodule.starts_with(b"S") {
                 changes.unstaged.push(RepoPath::new(path));
             }
+            if let [b"1", [_, b'M'], _, _, index_mode, working_mode, _, id, _] = parts[..]
+                && index_mode == working_mode
+            {
+                let entry = Entry::parse(index_mode, id).filter(|entry| entry.mode.is_file());
+                modified.extend(entry.map(|entry| (RepoPath::new(path), entry)));
+            }
         }
+        let unedited = self.falsely_modified_among(modified.clone())?;
+        changes.unstaged.retain(|path| !unedited.contains(path));
+        changes.falsely_modified = modified.into_iter().filter(|(path, _)| unedited.contains(path)).collect();
         Ok(changes)
     }
 

@@ -93,6 +93,12 @@ impl Repo {
         Ok(())
     }
 
+    /// Makes every later merge a new one, by a new git process.
+    pub fn forget_merges(&self) {
+        self.merges.results.borrow_mut().clear();
+        self.merges.conversation.replace(Conversation::NotBegun);
+    }
+
     fn remember(&self, sides: Sides, merged: Merged) {
         self.merges.results.borrow_mut().insert(sides, Rc::new(merged));
     }

@@ -29,8 +29,11 @@ const STEP_CONFIG: [&str; 9] = [
     "color.ui=never",
 ];
 
-/// Git runs this in place of an editor, with the todo's path as `$1`.
-const INSTALL_STATE: &str = r#"cp "$REBASE_SAFE_STATE"/* "${1%/*}"/ #"#;
+/// Git runs this in place of an editor, with the todo's path as `$1`. It tells us that git has come this far, and
+/// installs our files once we agree. If we do not, or have died, git gives up with nothing changed.
+const INSTALL_STATE: &str =
+    r#": >"$REBASE_SAFE_STATE"/.waiting && read -r _ && cp "$REBASE_SAFE_STATE"/* "${1%/*}"/ #"#;
+const WAITING: &str = ".waiting";
 
 /// One `git commit`. The message is never cleaned, so a line that starts with `#` survives.
 #[derive(Default)]
@@ -50,19 +53,34 @@ impl Repo {
 
     /// Begins a rebase that checks out `at` and takes its files, the todo among them, from `state`.
     /// `upstream` is only for the `pre-rebase` hook; none means `--root`.
-    pub fn begin_rebase(&self, at: Id, upstream: Option<&str>, state: &SequencerDir) -> Result<Output> {
+    ///
+    /// `last_look` is called after that hook, once git has read HEAD and before it writes anything. Its failure stops git.
+    pub fn begin_rebase(
+        &self,
+        at: Id,
+        upstream: Option<&str>,
+        state: &SequencerDir,
+        last_look: impl FnOnce() -> Result<()>,
+    ) -> Result<Output> {
         let git =
             self.stepping("verbatim").env("GIT_SEQUENCE_EDITOR", INSTALL_STATE).env("REBASE_SAFE_STATE", &state.0);
-        git.args([
-            "rebase",
-            "--interactive",
-            "--no-autosquash",
-            "--no-autostash",
-            "--no-update-refs",
-            "--no-fork-point",
-        ])
-        .args(["--reapply-cherry-picks", "--onto", &at.to_string(), upstream.unwrap_or("--root")])
-        .output()
+        let git = git
+            .args([
+                "rebase",
+                "--interactive",
+                "--no-autosquash",
+                "--no-autostash",
+                "--no-update-refs",
+                "--no-fork-point",
+            ])
+            .args(["--reapply-cherry-picks", "--onto", &at.to_string(), upstream.unwrap_or("--root")]);
+        let mut running = git.input("\n").start()?;
+        if running.runs_until(|| state.has(WAITING))
+            && let Err(refusal) = last_look()
+        {
+            return running.wait_without_input().and(Err(refusal));
+        }
+        running.wait()
     }
 
     /// An empty folder in which to prepare that state.
@@ -110,6 +128,10 @@ impl Repo {
 
     fn run_commit(&self, new: &NewCommit) -> Result<Output> {
         let mut git = self.stepping("verbatim");
+        // The reflog then reads as after `git rebase --continue`, and tells our commit from one made beside us.
+        if self.sequencer_dir().has("onto") {
+            git = git.env("GIT_REFLOG_ACTION", "rebase (continue)");
+        }
         if new.message.is_some() {
             git = git.config("i18n.commitEncoding=UTF-8");
         }
@@ -151,19 +173,26 @@ impl Repo {
         }
     }
 
-    pub fn rebase_signs_off(&self) -> bool {
+    /// Whether a rebase that was begun by hand was told to add to every message.
+    pub fn rebase_rewrites_messages(&self) -> bool {
+        self.rebase_signs_off() || self.sequencer_dir().has("trailer")
+    }
+
+    fn rebase_signs_off(&self) -> bool {
         self.sequencer_dir().has("signoff") || self.apply_dir().text("sign").is_some_and(|signs| signs.trim() == "t")
     }
 
-    /// Moves HEAD alone.
-    pub fn reset_soft(&self, commit: Id) -> Result<()> {
-        self.acting().args(["reset", "--quiet", "--soft", &commit.to_string(), "--"]).run().map(drop)
+    /// Puts HEAD on the branch that it already agrees with, as git does last in a rebase. `how` is `finish` or `abort`.
+    pub fn attach_head(&self, branch: &str, how: &str) -> Result<()> {
+        let reason = format!("rebase ({how}): returning to {branch}");
+        self.acting().args(["symbolic-ref", "-m", &reason, "HEAD", branch]).run().map(drop)
     }
 
-    /// Puts HEAD on the branch that it already agrees with, as git does last in a rebase.
-    pub fn attach_head(&self, branch: &str) -> Result<()> {
-        let reason = format!("rebase (finish): returning to {branch}");
-        self.acting().args(["symbolic-ref", "-m", &reason, "HEAD", branch]).run().map(drop)
+    /// Forgets the merge, pick or revert that the index held, as `git reset` does.
+    pub fn clear_merge_state(&self) -> Result<()> {
+        self.set_pseudo_refs(&[("CHERRY_PICK_HEAD", None), ("REVERT_HEAD", None), ("AUTO_MERGE", None)])?;
+        let files = ["MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "SQUASH_MSG"];
+        files.iter().try_for_each(|name| super::remove_if_present(&self.git_dir.join(name)))
     }
 
     /// Git's lock files, of this worktree and of these refs. A killed git leaves them behind.
@@ -173,14 +202,6 @@ impl Repo {
         let shared = refs.into_iter().chain(["packed-refs"]).map(|name| self.common_dir.join(format!("{name}.lock")));
         let is_gits = |path: &PathBuf| path.extension() == Some("lock".as_ref()) && !path.ends_with("rebase-safe.lock");
         Vec::from_iter(own.chain(shared).filter(|path| is_gits(path) && path.exists()).collect::<BTreeSet<_>>())
-    }
-
-    /// Moves HEAD and the index, and leaves the files.
-    pub fn reset_mixed(&self, commit: Id) -> Result<()> {
-        self.acting()
-            .args(["reset", "--quiet", "--mixed", "--no-recurse-submodules", &commit.to_string(), "--"])
-            .run()
-            .map(drop)
     }
 
     /// Makes the index agree with `tree` at these paths.

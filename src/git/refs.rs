@@ -1,6 +1,11 @@
 //! Refs and revisions. Under reftable there are no files to read, so git always has the last word.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::{
+    collections::HashSet,
+    fs::File,
+    io::{Read, Seek, SeekFrom},
+    path::PathBuf,
+};
 
 use bstr::ByteSlice;
 
@@ -8,7 +13,7 @@ use super::{
     Repo,
     command::{nul_fields, unexpected_output},
 };
-use crate::model::{Code, Failure, Id, Next, Result};
+use crate::model::{Call, Code, Failure, Id, Next, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Head {
@@ -36,11 +41,24 @@ pub struct RefUpdate {
     pub to: Option<Id>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReflogEntry {
     /// Where the ref pointed after this entry.
     pub id: Id,
     pub message: String,
+}
+
+impl ReflogEntry {
+    /// Whether the command that it names ends in `word`, as `rebase (finish)` and `pull (finish)` do in `(finish)`.
+    pub fn is_of(&self, word: &str) -> bool {
+        self.message.split_once(':').is_some_and(|(action, _)| action.ends_with(word))
+    }
+}
+
+impl Head {
+    pub fn detached_at(commit: Id) -> Self {
+        Self { commit: Some(commit), branch: None }
+    }
 }
 
 /// `main` for `refs/heads/main`, `origin/main` for `refs/remotes/origin/main`.
@@ -121,6 +139,23 @@ impl Repo {
             }
             _ => Err(output.failure()),
         }
+    }
+
+    /// Refuses if HEAD is no longer what was `seen`.
+    pub fn require_head(&self, seen: &Head) -> Result<()> {
+        let now = self.head()?;
+        if now == *seen {
+            return Ok(());
+        }
+        let name = now.branch.as_deref().map_or("a detached HEAD", short_ref);
+        let what = match now.commit {
+            Some(commit) if now.branch == seen.branch => {
+                format!("moved {} to {}", now.branch.as_deref().map_or("HEAD", short_ref), self.commit(commit)?)
+            }
+            _ => format!("checked out {name}"),
+        };
+        let message = format!("Another process or a hook has {what} meanwhile. That is left as it is.");
+        Err(Failure::new(Code::HeadMoved, message).fact("head", now.commit).next(Call::new("status")))
     }
 
     /// The commit that a name of ours stands for, if it exists.
@@ -222,12 +257,43 @@ impl Repo {
     /// Moves all of the refs or none. `HEAD` means the detached HEAD itself.
     pub fn update_refs(&self, updates: &[RefUpdate], reason: &str) -> Result<()> {
         let hex = |id| self.hex_or_null(id);
-        let line = |update: &RefUpdate| format!("update {}\0{}\0{}\0", update.name, hex(update.to), hex(update.from));
+        let line = |update: &RefUpdate| {
+            let option = if update.name == "HEAD" { "option no-deref\0" } else { "" };
+            format!("{option}update {}\0{}\0{}\0", update.name, hex(update.to), hex(update.from))
+        };
         if !updates.is_empty() {
             let input: String = updates.iter().map(line).collect();
             self.acting().args(["update-ref", "-m", reason, "--stdin", "-z"]).input(input).run()?;
         }
         Ok(())
+    }
+
+    /// Moves HEAD alone, detached, if it is still at `from`. It never moves a branch.
+    pub fn move_head(&self, from: Option<Id>, to: Id, reason: &str) -> Result<()> {
+        self.update_refs(&[RefUpdate { name: "HEAD".into(), from, to: Some(to) }], reason)
+    }
+
+    /// HEAD's latest entries, newest first. Where refs are files it costs no process.
+    pub fn recent_head_log(&self) -> Result<Vec<ReflogEntry>> {
+        const ENTRIES: usize = 100;
+        const BYTES: u64 = 64 << 10;
+        if !self.refs_are_files() {
+            return self.reflog("HEAD", ENTRIES);
+        }
+        let mut tail = Vec::new();
+        // A repository may keep no reflog.
+        let _ = File::open(self.git_dir.join("logs/HEAD")).and_then(|mut log| {
+            log.seek(SeekFrom::Start(log.metadata()?.len().saturating_sub(BYTES)))?;
+            log.read_to_end(&mut tail)
+        });
+        let parse = |line: &[u8]| {
+            let (fields, message) = line.split_once_str("\t").unwrap_or((line, b""));
+            Some(ReflogEntry {
+                id: Id::parse(fields.split_str(" ").nth(1)?)?,
+                message: message.to_str_lossy().into_owned(),
+            })
+        };
+        Ok(tail.lines().rev().take(ENTRIES).filter_map(parse).collect())
     }
 
     /// Sets refs of our own, whatever they held.

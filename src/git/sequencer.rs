@@ -296,6 +296,14 @@ impl Repo {
         lines.into_iter().map(resolve).collect()
     }
 
+    /// The commit that a `reset` or a `merge` step means by this name.
+    pub fn label_or_revision(&self, name: &str) -> Result<Option<Id>> {
+        if name == todo::NEW_ROOT {
+            return Ok(self.sequencer_dir().id("squash-onto"));
+        }
+        Ok(self.lookup_all(&[&format!("refs/rewritten/{name}"), name])?.into_iter().flatten().next())
+    }
+
     pub fn todo_line(&self, step: &Step) -> Result<String> {
         Ok(step.line(
             &step.commit().map(|id| self.commit(id)).transpose()?.map(|commit| commit.subject()).unwrap_or_default(),

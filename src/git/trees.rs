@@ -124,6 +124,20 @@ impl Repo {
         Ok(self.entry_at(tree, path)?.filter(|entry| entry.mode != Mode::Tree))
     }
 
+    /// The files and symlinks that `tree` has at these paths.
+    pub fn entries_at<'a>(
+        &self,
+        tree: Id,
+        paths: impl IntoIterator<Item = &'a RepoPath>,
+    ) -> Result<Vec<(RepoPath, Entry)>> {
+        let mut entries = Vec::new();
+        for path in paths {
+            let entry = self.file_at(tree, path)?.filter(|entry| entry.mode != Mode::Submodule);
+            entries.extend(entry.map(|entry| (path.clone(), entry)));
+        }
+        Ok(entries)
+    }
+
     /// Every file that differs between two trees, in git's order.
     pub fn diff_trees(&self, old: Id, new: Id) -> Result<Vec<Change>> {
         let mut changes = Vec::new();

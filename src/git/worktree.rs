@@ -1,10 +1,10 @@
 //! Changing the index and the working tree, and saving what they hold first.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, time::SystemTime};
 
 use bstr::ByteSlice;
 
-use super::{Kind, Output, Repo, command::nul_fields};
+use super::{IndexFlags, Kind, Output, Repo, command::nul_fields};
 use crate::model::{Entry, Id, Ident, Mode, RepoPath, Result};
 
 /// Keeps a command line well inside every system's limit.
@@ -14,47 +14,36 @@ pub(super) fn nul_terminated<'a>(paths: impl IntoIterator<Item = &'a RepoPath>) 
     paths.into_iter().flat_map(|path| [path.bytes(), b"\0"]).flatten().copied().collect()
 }
 
+/// A working file's size and time. It tells, with no process in between, whether the file was saved since a look at it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp(u64, SystemTime);
+
 impl Repo {
+    pub fn stamp(&self, path: &RepoPath) -> Option<Stamp> {
+        let found = path.under(&self.root).symlink_metadata().ok().filter(|found| !found.is_dir())?;
+        Some(Stamp(found.len(), found.modified().ok()?))
+    }
+
     /// `tree` with the working files at `paths` as `git add` would store them. The real index is not used.
     pub fn with_working_files(&self, tree: Id, paths: &[RepoPath]) -> Result<Id> {
-        if paths.is_empty() {
-            return Ok(tree);
-        }
-        let is_file = |path: &&RepoPath| {
-            path.under(&self.root).symlink_metadata().is_ok_and(|metadata| !metadata.is_dir())
-                && !path.folders().any(|folder| folder.under(&self.root).is_symlink())
-        };
-        let (present, absent): (Vec<&RepoPath>, Vec<&RepoPath>) = paths.iter().partition(is_file);
-        let index = self.scratch()?.folder()?.join("index");
-        let git = || -> Result<_> {
-            let plain =
-                ["core.splitIndex=false", "core.safecrlf=false", "core.sparseCheckout=false", "core.fsmonitor=false"];
-            Ok(plain
-                .into_iter()
-                .fold(self.thinking()?, |git, setting| git.config(setting))
-                .env("GIT_INDEX_FILE", &index))
-        };
-        git()?.args(["update-index", "--add", "--replace", "-z", "--stdin"]).input(nul_terminated(present)).run()?;
-        let listing = git()?.args(["ls-files", "--stage", "-z"]).run()?;
-        let stored = nul_fields(&listing).filter_map(|record| {
-            let (info, path) = record.split_once_str("\t")?;
-            let mut info = info.split_str(" ");
-            Some((RepoPath::new(path), Entry::parse(info.next()?, info.next()?)))
-        });
-        let mut edits: Vec<_> = stored.collect();
-        for path in absent {
-            if self.file_at(tree, path)?.is_some_and(|entry| entry.mode != Mode::Submodule) {
+        let (mut present, mut edits) = (Vec::new(), Vec::new());
+        for path in paths {
+            let known = self.file_at(tree, path)?.filter(|entry| entry.mode != Mode::Submodule);
+            if self.has_working_file(path) {
+                present.push((path.clone(), known));
+            } else if known.is_some() {
                 edits.push((path.clone(), None));
             }
         }
-        self.edit_tree(tree, &edits)
+        edits.extend(self.working_entries(&present)?.into_iter().map(|(path, entry)| (path, Some(entry))));
+        if edits.is_empty() { Ok(tree) } else { self.edit_tree(tree, &edits) }
     }
 
-    /// A commit shaped like a stash: the working files, with HEAD and the index as parents. No stash entry is made.
-    pub fn snapshot(&self, head: Option<Id>, untracked: &[RepoPath], message: &str) -> Result<Id> {
+    /// A commit shaped like a stash: the index with the working files at `paths`, and HEAD and the index as parents.
+    /// No stash entry is made.
+    pub fn snapshot(&self, head: Option<Id>, paths: &[RepoPath], message: &str) -> Result<Id> {
         let staged = self.staged_tree(head)?;
-        let paths = [&self.local_changes()?.unstaged[..], &self.unwatched_files()?, untracked].concat();
-        let working = self.with_working_files(staged, &paths)?;
+        let working = self.with_working_files(staged, paths)?;
         let us = Ident::parse(&format!(
             "git rebase-safe <rebase-safe@localhost> {} +0000",
             jiff::Timestamp::now().as_second()
@@ -65,14 +54,11 @@ impl Repo {
         Ok(snapshot)
     }
 
-    /// The files whose edits `git status` has been told not to look for: by `--assume-unchanged` or `--skip-worktree`.
-    pub fn unwatched_files(&self) -> Result<Vec<RepoPath>> {
-        let listing = self.reading().args(["ls-files", "-v", "--sparse", "-z"]).run()?;
-        let paths = nul_fields(&listing).filter_map(|record| match record {
-            [b'h' | b's' | b'S', b' ', path @ ..] => Some(RepoPath::new(path)),
-            _ => None,
-        });
-        Ok(paths.filter(|path| path.under(&self.root).symlink_metadata().is_ok_and(|found| !found.is_dir())).collect())
+    /// Of these flagged files, those with an edit, which `git status` does not show.
+    pub fn hidden_edits(&self, staged: Id, flags: &IndexFlags) -> Result<Vec<RepoPath>> {
+        let entries = self.entries_at(staged, &flags.paths())?;
+        let pristine = self.pristine_among(&entries)?;
+        Ok(entries.into_iter().map(|(path, _)| path).filter(|path| !pristine.contains(path)).collect())
     }
 
     /// The untracked files, ignored ones too, at or below `paths`. A nested repository counts as one.
@@ -91,24 +77,30 @@ impl Repo {
         Ok(found)
     }
 
-    /// Whether the index holds anything at or below `path`.
-    pub fn is_tracked(&self, path: &RepoPath) -> Result<bool> {
+    /// The paths in the index that are at or below `paths`, in any letter case if git has been told to ignore that.
+    pub fn tracked_among(&self, paths: &[RepoPath]) -> Result<Vec<RepoPath>> {
         let magic = if self.config.is_on("core.ignorecase") { ":(literal,icase)" } else { ":(literal)" };
-        let pathspec = RepoPath::new([magic.as_bytes(), path.bytes()].concat());
-        let git = self.reading().env("GIT_LITERAL_PATHSPECS", "0");
-        Ok(!git.args(["ls-files", "-z", "--"]).arg(pathspec.as_os_str()).run()?.is_empty())
+        let mut found = Vec::new();
+        for paths in paths.chunks(PATHS_PER_PROCESS) {
+            let pathspecs: Vec<_> =
+                paths.iter().map(|path| RepoPath::new([magic.as_bytes(), path.bytes()].concat())).collect();
+            let git = self.reading().env("GIT_LITERAL_PATHSPECS", "0").args(["ls-files", "-z", "--"]);
+            found.extend(nul_fields(&git.args(pathspecs.iter().map(RepoPath::as_os_str)).run()?).map(RepoPath::new));
+        }
+        Ok(found)
     }
 
-    /// Moves HEAD, the index and the tracked files. Save them first.
-    pub fn reset_hard(&self, commit: Id) -> Result<()> {
-        self.checking_out()
-            .args(["reset", "--quiet", "--hard", "--no-recurse-submodules", &commit.to_string(), "--"])
-            .run()
-            .map(drop)
+    /// Whether git ignores a file at this path. One that is tracked never is.
+    pub fn is_ignored(&self, path: &RepoPath) -> Result<bool> {
+        let git = self.reading().env("GIT_LITERAL_PATHSPECS", "0").args(["check-ignore", "-z", "--stdin"]);
+        Ok(git.input([b"./", path.bytes(), b"\0"].concat()).answer()?.is_some())
     }
 
     /// Sets index entries and nothing else; `None` removes one.
     pub fn set_index_entries(&self, entries: &[(RepoPath, Option<Entry>)]) -> Result<()> {
+        if entries.is_empty() {
+            return Ok(());
+        }
         let record = |(path, entry): &(RepoPath, Option<Entry>)| {
             let (mode, id) =
                 (entry.map_or("0", |entry| entry.mode.octal()), self.hex_or_null(entry.map(|entry| entry.id)));
@@ -120,25 +112,32 @@ impl Repo {
 
     /// Stages the working files at exactly these paths, or their absence.
     pub fn stage_working_files(&self, paths: &[RepoPath]) -> Result<()> {
+        if paths.is_empty() {
+            return Ok(());
+        }
         let update = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
-        self.acting().args(update).input(nul_terminated(paths)).run().map(drop)
+        self.acting().config("core.safecrlf=false").args(update).input(nul_terminated(paths)).run().map(drop)
     }
 
-    /// Turns new files that are staged into ones that `git add --intent-to-add` has only announced.
+    /// Tells the index of new files without staging them, as `git add --intent-to-add` does.
     pub fn announce(&self, paths: &[RepoPath]) -> Result<()> {
-        let reset = ["reset", "--quiet", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"];
-        self.reading().args(reset).input(nul_terminated(paths)).run().map(drop)
+        if paths.is_empty() {
+            return Ok(());
+        }
+        self.set_index_entries(&paths.iter().map(|path| (path.clone(), None)).collect::<Vec<_>>())?;
+        let add = ["add", "--intent-to-add", "--force", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"];
+        self.reading().args(add).input(nul_terminated(paths)).run().map(drop)
     }
 
-    /// Takes the index and the files from one commit to another, keeping local changes. It fails, changing nothing,
-    /// where one is in the way; with `dry_run` it only says so.
-    pub fn switch_files(&self, from: Id, to: Id, dry_run: bool) -> Result<Output> {
-        self.acting().args(["update-index", "-q", "--ignore-submodules", "--refresh"]).output()?;
-        let git = self
-            .checking_out()
-            .args(["read-tree", "-m", "-u", "--no-recurse-submodules"])
-            .args(dry_run.then_some("--dry-run"));
-        git.args([from.to_string(), to.to_string()]).output()
+    /// Takes the index and the files from one tree to another, keeping local changes. It fails, changing nothing,
+    /// where one is in the way.
+    pub fn switch_files(&self, from: Id, to: Id) -> Result<()> {
+        let switch = || {
+            self.refresh_index();
+            let git = self.checking_out().args(["read-tree", "-m", "-u", "--no-recurse-submodules"]);
+            git.args([from.to_string(), to.to_string()]).run().map(drop)
+        };
+        switch().or_else(|failure| if self.clear_false_modifications()? { switch() } else { Err(failure) })
     }
 
     /// Applies a snapshot, with what was staged if that still fits. An error means that it is worth trying again.
@@ -160,5 +159,18 @@ impl Repo {
         };
         let with_index = judged(apply(&["--index"])?)?;
         if with_index.ok() || !self.local_changes()?.paths().is_empty() { Ok(with_index) } else { judged(apply(&[])?) }
+    }
+}
+
+impl Repo {
+    /// Where the stash list holds this commit, as `stash@{N}`.
+    pub fn stash_entry(&self, commit: Id) -> Result<Option<String>> {
+        const DEEPEST: usize = 1000;
+        let place = self.reflog("refs/stash", DEEPEST)?.iter().position(|entry| entry.id == commit);
+        Ok(place.map(|place| format!("stash@{{{place}}}")))
+    }
+
+    pub fn drop_stash_entry(&self, entry: &str) -> Result<()> {
+        self.acting().args(["stash", "drop", "--quiet", entry]).run().map(drop)
     }
 }

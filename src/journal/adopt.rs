@@ -176,7 +176,7 @@ fn from_git(repo: &Repo, rebase: Option<&Rebase>) -> Result<Run> {
     let carried = dir.carried_refs().into_iter();
     run.refs.extend(carried.map(|carried| RunRef { name: carried.name, before: carried.before, after: None }));
     run.options = Options {
-        rewrites_messages: repo.rebase_signs_off() || dir.has("trailer"),
+        rewrites_messages: repo.rebase_rewrites_messages(),
         rewrites_dates: dir.has("ignore_date"),
         own_strategy: dir.has("strategy_opts")
             || dir.text("strategy").is_some_and(|name| !matches!(name.trim(), "ort" | "recursive")),

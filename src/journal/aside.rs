@@ -1,10 +1,12 @@
-//! Untracked and ignored files that a checkout would overwrite or delete: moved out of the way, and back.
+//! Files that a checkout would overwrite or delete: moved out of the way, and back.
 //!
 //! Each has a numbered folder holding `path`, where it belongs, and `kept/NAME`, the file or folder itself. That needs no
-//! journal, and a file is back exactly when it is gone from there.
+//! journal, and a file is back exactly when it is gone from there. Moving keeps every byte, the mode and the time.
+//!
+//! An untracked file goes back when its path is free. A tracked one also has `version`, the entry that git would store
+//! for it, and goes back in the place of a checkout of that version.
 
 use std::{
-    collections::BTreeSet,
     fs, io,
     path::{Path, PathBuf},
 };
@@ -12,10 +14,13 @@ use std::{
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::store::run_dir;
+use super::{
+    files::{move_to, relocate},
+    store::run_dir,
+};
 use crate::{
-    git::{Repo, write_atomically},
-    model::{Change, Failure, Id, Mode, RepoPath, Result},
+    git::{IndexFlags, Repo, remove_if_present, same_content, write_atomically},
+    model::{self, Entry, Failure, Mode, RepoPath, Result, Warning},
 };
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -24,120 +29,239 @@ pub struct SetAside {
     pub restored: bool,
     /// Where it is while it is not back.
     pub saved_at: Option<String>,
+    #[serde(skip)]
+    #[schemars(skip)]
+    pub was_tracked: bool,
 }
 
-/// The paths that these changes write.
-pub fn written_by(changes: impl IntoIterator<Item = Change>) -> impl Iterator<Item = RepoPath> {
-    // Git leaves a folder alone where it only records a submodule.
-    changes
-        .into_iter()
-        .filter(|change| change.new.is_some_and(|entry| entry.mode != Mode::Submodule))
-        .map(|change| change.path)
+pub struct Slot {
+    pub path: RepoPath,
+    pub kept: PathBuf,
+    /// None for an untracked file.
+    pub version: Option<Entry>,
 }
 
-/// What git does not track, and would destroy by writing files at `written`.
-pub fn in_the_way(repo: &Repo, written: impl IntoIterator<Item = RepoPath>) -> Result<Vec<RepoPath>> {
-    in_the_way_given(repo, repo.staged_tree(repo.head()?.commit)?, written)
-}
-
-/// The same, for a caller that knows the index's tree. HEAD's will not do after `git rm --cached`.
-pub fn in_the_way_given(repo: &Repo, staged: Id, written: impl IntoIterator<Item = RepoPath>) -> Result<Vec<RepoPath>> {
-    let on_disk = |path: &RepoPath| path.under(&repo.root).symlink_metadata().ok();
-    let (mut whole_folders, mut suspects) = (Vec::new(), BTreeSet::new());
-    for path in written.into_iter().collect::<BTreeSet<_>>() {
-        let file_in_the_path = path.folders().find(|folder| on_disk(folder).is_some_and(|found| !found.is_dir()));
-        let path = file_in_the_path.unwrap_or(path);
-        let is_staged_file =
-            || repo.file_at(staged, &path).map(|entry| entry.is_some_and(|entry| entry.mode != Mode::Submodule));
-        match on_disk(&path) {
-            Some(found) if found.is_dir() && (is_staged_file()? || !repo.is_tracked(&path)?) => {
-                whole_folders.push(path)
-            }
-            Some(found) if found.is_dir() || repo.file_at(staged, &path)?.is_none() => drop(suspects.insert(path)),
-            _ => {}
-        }
+impl Slot {
+    fn is_kept(&self) -> bool {
+        self.kept.symlink_metadata().is_ok()
     }
-    let files = repo.untracked_among(&Vec::from_iter(suspects))?;
-    let mut found: Vec<RepoPath> = Vec::new();
-    for path in whole_folders.into_iter().chain(files) {
-        if !found.iter().any(|outer| path.is_within(outer)) {
-            found.push(path);
-        }
+
+    /// Whether the working tree lacks what it holds. Plain git may have brought a stashed file back as it was.
+    fn is_owed(&self, repo: &Repo) -> bool {
+        let file = self.path.under(&repo.root);
+        let is_there = || same_content(&self.kept, &file) && permissions(&self.kept) == permissions(&file);
+        self.is_kept() && !(self.version.is_some() && is_there())
     }
-    found.sort();
-    Ok(found)
+
+    /// Puts the file in its place, over whatever is there.
+    pub fn move_back(&self, repo: &Repo) -> Result<()> {
+        let target = self.path.under(&repo.root);
+        move_to(&self.kept, &target).map_err(Failure::io("put back", &target))
+    }
 }
 
-/// The same for a forced checkout of `targets`, one after the other. That also rewrites every file that has been edited,
-/// and clears whatever has taken such a file's place.
-pub fn in_the_way_of_reset(repo: &Repo, targets: &[Option<Id>]) -> Result<Vec<RepoPath>> {
-    let staged = repo.staged_tree(repo.head()?.commit)?;
-    let mut written = repo.local_changes()?.unstaged;
-    for &target in targets {
-        written.extend(written_by(repo.diff_trees(staged, repo.tree_of(target)?)?));
-    }
-    in_the_way_given(repo, staged, written)
+fn permissions(file: &Path) -> Option<fs::Permissions> {
+    file.symlink_metadata().ok().filter(fs::Metadata::is_file).map(|found| found.permissions())
 }
 
 fn slots_dir(repo: &Repo, id: &str) -> PathBuf {
     run_dir(repo, id).join("aside")
 }
 
-/// Each path with where it is kept, oldest first.
-fn slots(repo: &Repo, id: &str) -> Vec<(RepoPath, PathBuf)> {
+/// Oldest first.
+fn slots(repo: &Repo, id: &str) -> Vec<Slot> {
     let dir = slots_dir(repo, id);
     let slot = |number: usize| {
-        let path = RepoPath::new(fs::read(dir.join(number.to_string()).join("path")).ok()?);
-        let kept = RepoPath::new(path.file_name()).under(&dir.join(number.to_string()).join("kept"));
-        Some((path, kept))
+        let slot = dir.join(number.to_string());
+        let path = RepoPath::new(fs::read(slot.join("path")).ok()?);
+        let version = fs::read(slot.join("version")).ok().and_then(|text| serde_json::from_slice(&text).ok());
+        Some(Slot { kept: RepoPath::new(path.file_name()).under(&slot.join("kept")), path, version })
     };
     (0..).map_while(slot).collect()
 }
 
+/// Sets untracked files aside.
 pub fn move_away(repo: &Repo, id: &str, paths: &[RepoPath]) -> Result<()> {
-    let first = if paths.is_empty() { 0 } else { slots(repo, id).len() };
-    for (number, path) in (first..).zip(paths) {
+    fill_slots(repo, id, paths.iter().map(|path| (path, None)).collect(), None)
+}
+
+/// Sets tracked files aside, each with its version. The folder `stand_ins` has a file to put in the place of each.
+pub fn take_tracked(repo: &Repo, id: &str, files: &[(RepoPath, Entry)], stand_ins: Option<&Path>) -> Result<()> {
+    let present = files.iter().filter(|(path, _)| repo.has_working_file(path));
+    fill_slots(repo, id, present.map(|(path, version)| (path, Some(*version))).collect(), stand_ins)
+}
+
+fn fill_slots(
+    repo: &Repo,
+    id: &str,
+    mut files: Vec<(&RepoPath, Option<Entry>)>,
+    stand_ins: Option<&Path>,
+) -> Result<()> {
+    files.retain(|(path, _)| path.under(&repo.root).symlink_metadata().is_ok());
+    let first = if files.is_empty() { 0 } else { slots(repo, id).len() };
+    for (number, (path, version)) in (first..).zip(files) {
         let slot = slots_dir(repo, id).join(number.to_string());
         fs::create_dir_all(slot.join("kept")).map_err(Failure::io("make", &slot))?;
-        write_atomically(&slot.join("path"), path.bytes(), true)?;
+        write_atomically(&slot.join("version"), &serde_json::to_vec(&version).unwrap_or_default(), false)?;
+        write_atomically(&slot.join("path"), path.bytes(), version.is_none())?;
         let source = path.under(&repo.root);
         relocate(&source, &RepoPath::new(path.file_name()).under(&slot.join("kept")))
+            .and_then(|()| stand_ins.map_or(Ok(()), |folder| relocate(&path.under(folder), &source)))
             .map_err(Failure::io("set aside", &source))?;
     }
     Ok(())
 }
 
-/// What is not back yet: where each belongs, and where it is.
-pub fn kept_files(repo: &Repo, id: &str) -> Vec<(RepoPath, PathBuf)> {
-    slots(repo, id).into_iter().filter(|(_, kept)| kept.symlink_metadata().is_ok()).collect()
+/// What is not back yet.
+pub fn kept_files(repo: &Repo, id: &str) -> Vec<Slot> {
+    slots(repo, id).into_iter().filter(|slot| slot.is_owed(repo)).collect()
 }
 
+/// The tracked files that are set aside, also those whose like is in the working tree.
+pub fn tracked_files(repo: &Repo, id: &str) -> Vec<Slot> {
+    slots(repo, id).into_iter().filter(|slot| slot.version.is_some() && slot.is_kept()).collect()
+}
+
+/// Every untracked file that was set aside, and the tracked ones that a run which is over has not given back.
 pub fn list(repo: &Repo, id: &str) -> Vec<SetAside> {
-    let describe = |(path, kept): (RepoPath, PathBuf)| {
-        let saved_at = kept.symlink_metadata().is_ok().then(|| kept.to_string_lossy().into_owned());
-        SetAside { path, restored: saved_at.is_none(), saved_at }
+    let is_over = super::current_id(repo).as_deref() != Some(id);
+    let describe = |slot: Slot| {
+        let saved_at = slot.is_owed(repo).then(|| slot.kept.to_string_lossy().into_owned());
+        let is_listed = slot.version.is_none() || is_over && saved_at.is_some();
+        is_listed.then(|| SetAside {
+            path: slot.path,
+            restored: saved_at.is_none(),
+            saved_at,
+            was_tracked: slot.version.is_some(),
+        })
     };
-    slots(repo, id).into_iter().map(describe).collect()
+    slots(repo, id).into_iter().filter_map(describe).collect()
 }
 
-/// Returns whatever has its place free. Nothing is ever overwritten.
+/// Names the files that are not back.
+pub fn warnings(files: &[SetAside]) -> Vec<Warning> {
+    let kinds = [
+        (false, "file_not_restored", "Untracked files could not go back, since their paths are now taken."),
+        (
+            true,
+            "work_saved",
+            "Files held edits that git does not see or could not merge, and now have another version.",
+        ),
+    ];
+    let warning = |(was_tracked, code, why): (bool, &'static str, &str)| {
+        let own = files.iter().filter(|file| file.was_tracked == was_tracked);
+        let places: Vec<String> =
+            own.filter_map(|file| Some(format!("{} is at {}", file.path, file.saved_at.as_ref()?))).collect();
+        (!places.is_empty()).then(|| Warning::new(code, format!("{why} Your {}.", model::list(places))))
+    };
+    kinds.into_iter().filter_map(warning).collect()
+}
+
+/// Returns whatever has its place free, and the index flags. Nothing is overwritten that git could not write again.
 pub fn put_back(repo: &Repo, id: &str) -> Result<Vec<SetAside>> {
-    for (path, kept) in kept_files(repo, id) {
-        let is_blocked =
-            path.folders().any(|folder| folder.under(&repo.root).symlink_metadata().is_ok_and(|found| !found.is_dir()));
-        if !is_blocked {
+    for Slot { path, kept, .. } in kept_files(repo, id).into_iter().filter(|slot| slot.version.is_none()) {
+        if !is_blocked(repo, &path) {
             let target = path.under(&repo.root);
             fs::create_dir_all(target.parent().unwrap_or(&repo.root))
                 .and_then(|()| merge_into(&kept, &target))
                 .map_err(Failure::io("put back", &target))?;
         }
     }
+    put_back_tracked(repo, id, Moment::End)?;
+    restore_flags(repo, id)?;
+    remove_if_present(&flags_file(repo, id))?;
     Ok(list(repo, id))
+}
+
+/// At a stop: returns the index flags, and the tracked files that git will not take for changed.
+pub fn put_back_unseen(repo: &Repo, id: &str) -> Result<()> {
+    put_back_tracked(repo, id, Moment::Stop).and_then(|()| restore_flags(repo, id))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Moment {
+    Stop,
+    End,
+}
+
+fn put_back_tracked(repo: &Repo, id: &str, moment: Moment) -> Result<()> {
+    let slots = tracked_files(repo, id);
+    if slots.is_empty() {
+        return Ok(());
+    }
+    let (staged, mut returned) = (repo.staged_tree(repo.head()?.commit)?, Vec::new());
+    for slot in &slots {
+        let Some(version) = slot.version else { continue };
+        let (file, entry) = (slot.path.under(&repo.root), [(slot.path.clone(), version)]);
+        let is_staged = repo.file_at(staged, &slot.path)? == Some(version);
+        if moment == Moment::Stop && !is_staged {
+            continue;
+        }
+        let has_its_place = match file.symlink_metadata() {
+            Ok(_) => same_content(&slot.kept, &file) || !repo.pristine_among(&entry)?.is_empty(),
+            Err(_) => !is_blocked(repo, &slot.path) && (is_staged || repo.is_ignored(&slot.path)?),
+        };
+        if has_its_place {
+            let checked_out = permissions(&file).filter(|_| has_other_mode(&file, version));
+            slot.move_back(repo)?;
+            set_permissions(&file, checked_out)?;
+            returned.extend(is_staged.then_some((slot.path.clone(), version)));
+        } else if moment == Moment::End {
+            let written = slot.path.under(&repo.check_out_elsewhere(&entry)?);
+            let own = permissions(&slot.kept).filter(|own| Some(own) != permissions(&written).as_ref());
+            set_permissions(&file, own.filter(|_| !has_other_mode(&file, version)))?;
+            if same_content(&slot.kept, &written) {
+                remove_if_present(&slot.kept)?;
+            }
+        }
+    }
+    // The index has the sizes of the files that these have replaced.
+    repo.stage_working_files(&Vec::from_iter(repo.without_diff_among(&returned)?))
+}
+
+/// Whether a checkout has given the file another mode than `version` has. That change is the run's, and stays.
+fn has_other_mode(file: &Path, version: Entry) -> bool {
+    crate::git::executable_bit(file).is_some_and(|bit| bit != (version.mode == Mode::Executable))
+}
+
+fn set_permissions(file: &Path, wanted: Option<fs::Permissions>) -> Result<()> {
+    match wanted.filter(|_| permissions(file).is_some()) {
+        Some(wanted) => fs::set_permissions(file, wanted).map_err(Failure::io("set the mode of", file)),
+        None => Ok(()),
+    }
+}
+
+fn is_blocked(repo: &Repo, path: &RepoPath) -> bool {
+    path.folders().any(|folder| folder.under(&repo.root).symlink_metadata().is_ok_and(|found| !found.is_dir()))
+}
+
+fn flags_file(repo: &Repo, id: &str) -> PathBuf {
+    run_dir(repo, id).join("flags.json")
+}
+
+fn remembered_flags(repo: &Repo, id: &str) -> Option<IndexFlags> {
+    serde_json::from_slice(&fs::read(flags_file(repo, id)).ok()?).ok()
+}
+
+pub fn remember_flags(repo: &Repo, id: &str, flags: &IndexFlags) -> Result<()> {
+    if *flags == IndexFlags::default() {
+        return Ok(());
+    }
+    let mut all = remembered_flags(repo, id).unwrap_or_default();
+    all.extend(flags.clone());
+    write_atomically(&flags_file(repo, id), &serde_json::to_vec(&all).unwrap_or_default(), false)
+}
+
+fn restore_flags(repo: &Repo, id: &str) -> Result<()> {
+    remembered_flags(repo, id).map_or(Ok(()), |flags| repo.set_index_flags(&flags))
 }
 
 fn merge_into(kept: &Path, target: &Path) -> io::Result<()> {
     match target.symlink_metadata() {
         Err(_) => relocate(kept, target),
+        // A repository goes back whole or not at all.
+        Ok(_) if kept.join(".git").exists() && fs::remove_dir(target).is_ok() => relocate(kept, target),
+        Ok(_) if kept.join(".git").exists() => Ok(()),
         Ok(found) if found.is_dir() && kept.symlink_metadata()?.is_dir() => {
             for entry in fs::read_dir(kept)? {
                 let name = entry?.file_name();
@@ -149,34 +273,4 @@ fn merge_into(kept: &Path, target: &Path) -> io::Result<()> {
         }
         Ok(_) => Ok(()),
     }
-}
-
-/// A linked worktree can be on another file system than the common git directory.
-fn relocate(source: &Path, target: &Path) -> io::Result<()> {
-    match fs::rename(source, target) {
-        Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
-            let staging = tempfile::tempdir_in(target.parent().unwrap_or(target))?;
-            copy_all(source, &staging.path().join("copy"))?;
-            fs::rename(staging.path().join("copy"), target)?;
-            if source.symlink_metadata()?.is_dir() { fs::remove_dir_all(source) } else { fs::remove_file(source) }
-        }
-        moved => moved,
-    }
-}
-
-fn copy_all(source: &Path, target: &Path) -> io::Result<()> {
-    let metadata = source.symlink_metadata()?;
-    #[cfg(unix)]
-    if metadata.is_symlink() {
-        return std::os::unix::fs::symlink(fs::read_link(source)?, target);
-    }
-    if !metadata.is_dir() {
-        return fs::copy(source, target).map(drop);
-    }
-    fs::create_dir(target)?;
-    for entry in fs::read_dir(source)? {
-        let name = entry?.file_name();
-        copy_all(&source.join(&name), &target.join(&name))?;
-    }
-    fs::set_permissions(target, metadata.permissions())
 }

@@ -31,6 +31,12 @@ pub struct Backup {
 #[serde(transparent)]
 pub struct Saved {
     pub name: String,
+    #[serde(skip)]
+    #[schemars(skip)]
+    pub id: String,
+    #[serde(skip)]
+    #[schemars(skip)]
+    pub commit: Id,
 }
 
 fn ref_name(id: &str, moment: &str, name: &str) -> String {
@@ -68,11 +74,27 @@ pub fn save_work(repo: &Repo, kind: &str, untracked: &[RepoPath]) -> Result<Save
     let head = repo.head()?;
     let rebasing = repo.sequencer_dir().text("head-name").filter(|name| name.starts_with("refs/"));
     let branch = head.branch.or(rebasing).unwrap_or_else(|| "HEAD".into());
-    let snapshot =
-        repo.snapshot(head.commit, untracked, &format!("On {}: saved by {kind}\n", short_ref(branch.trim_end())))?;
-    let name = saved_ref(&new_id(repo)?, kind);
-    repo.set_refs(&[(name.clone(), snapshot)])?;
-    Ok(Saved { name })
+    let paths = [&repo.local_changes()?.unstaged[..], &repo.index_flags()?.paths(), untracked].concat();
+    let commit =
+        repo.snapshot(head.commit, &paths, &format!("On {}: saved by {kind}\n", short_ref(branch.trim_end())))?;
+    let id = new_id(repo)?;
+    let name = saved_ref(&id, kind);
+    repo.set_refs(&[(name.clone(), commit)])?;
+    Ok(Saved { name, id, commit })
+}
+
+/// Notes that the backup `id` is the only copy of work that was to stay, or to come back, and did not.
+pub fn mark_unreturned(repo: &Repo, id: &str) -> Result<()> {
+    crate::git::write_atomically(&super::store::run_dir(repo, id).join(UNRETURNED), b"", false)
+}
+
+const UNRETURNED: &str = "unreturned";
+
+/// Like `save_tip`, for a commit that nobody meant to give up.
+pub fn rescue_tip(repo: &Repo, tip: Id) -> Result<String> {
+    let id = new_id(repo)?;
+    let name = saved_ref(&id, SAVED_TIP);
+    mark_unreturned(repo, &id).and_then(|()| repo.set_refs(&[(name.clone(), tip)])).map(|()| name)
 }
 
 /// The kind of a saved ref that is a plain commit, not shaped like a stash.
@@ -94,6 +116,20 @@ pub struct Kept {
     pub saved: Vec<(String, Id)>,
     /// Every ref, by its full name.
     pub refs: Vec<(String, Id)>,
+}
+
+impl Kept {
+    /// Whether it holds work that never came back cleanly, so that deleting it would lose that.
+    pub fn holds_unreturned_work(&self, repo: &Repo) -> bool {
+        let is_back = || {
+            let stash = super::load(repo, &self.id).ok().flatten().and_then(|run| run.autostash);
+            stash.is_some_and(|stash| stash.returned && !stash.conflicted)
+        };
+        let is_marked = !self.saved.is_empty() && super::store::run_dir(repo, &self.id).join(UNRETURNED).exists();
+        is_marked
+            || self.saved.iter().any(|(kind, _)| kind == "autostash") && !is_back()
+            || !aside::kept_files(repo, &self.id).is_empty()
+    }
 }
 
 /// Oldest first.

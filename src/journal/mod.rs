@@ -4,13 +4,18 @@
 //!
 //! - `rebase-safe/runs/ID/journal.json`, the record of one run;
 //! - `rebase-safe/runs/ID/aside/`, the files that were in its way;
+//! - `rebase-safe/runs/ID/files/`, the exact files of saved work;
 //! - `rebase-safe/open/ID`, the name of its worktree, for as long as the run is open.
 
 mod adopt;
 mod answers;
 pub mod aside;
 pub mod backup;
+mod exact;
+mod files;
+mod in_the_way;
 mod lock;
+mod room;
 mod run;
 mod store;
 
@@ -20,8 +25,13 @@ pub use adopt::{
 };
 pub use answers::{accept, accepted};
 pub use backup::{Backup, Saved, save_work};
+pub use exact::exact_files;
+pub use in_the_way::{Touched, in_the_way};
 pub use lock::Lock;
+pub use room::Room;
 pub use run::{
     Autostash, CheckMode, CheckPlan, Events, Kind, Options, Phase, Resolution, Run, RunRef, StopKind, StopRecord,
 };
-pub use store::{Opened, close_marker, is_open, load, new_id, open_runs, remove, run_ids, worktree_name};
+pub use store::{
+    FirstCheckout, Opened, close_marker, is_open, load, new_id, open_runs, remove, run_ids, worktree_name,
+};

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    git::Head,
     model::{Accepted, Code, Id, RepoPath, Waiver},
     todo::Step,
 };
@@ -64,6 +65,8 @@ pub struct Events {
     pub amended: BTreeSet<Id>,
     /// Commits that `split` took out, until `proceed` has seen that the pieces add up.
     pub taken_out: BTreeSet<Id>,
+    /// Commits whose stop was left with `proceed`, which sees to it that all of the commit is there.
+    pub left_whole: BTreeSet<Id>,
     /// The messages that were given at stops.
     pub reworded: BTreeMap<Id, String>,
     /// Commits that an `exec` step rewrote.
@@ -81,9 +84,14 @@ impl Events {
         for map in [&mut self.made, &mut self.resolved] {
             map.retain(|commit, _| stays(commit));
         }
-        for set in
-            [&mut self.skipped, &mut self.amended, &mut self.taken_out, &mut self.exec_amended, &mut self.exec_quiet]
-        {
+        for set in [
+            &mut self.skipped,
+            &mut self.amended,
+            &mut self.taken_out,
+            &mut self.left_whole,
+            &mut self.exec_amended,
+            &mut self.exec_quiet,
+        ] {
             set.retain(stays);
         }
         for list in [&mut self.auto_resolved, &mut self.replayed_resolutions] {
@@ -206,6 +214,11 @@ pub enum StopKind {
 }
 
 impl Run {
+    /// What was checked out when the run was planned.
+    pub fn start(&self) -> Head {
+        Head { commit: Some(self.old_tip), branch: self.branch.clone() }
+    }
+
     pub fn new_tip(&self) -> Option<Id> {
         self.refs.first()?.after
     }

@@ -11,7 +11,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::{Phase, Run, run::FORMAT};
 use crate::{
     git::{Repo, remove_if_present, write_atomically},
-    model::{Call, Code, Failure, Result},
+    model::{Call, Code, Failure, Id, Result},
 };
 
 const ID_FORMAT: &str = "%Y%m%d-%H%M%S";
@@ -149,5 +149,27 @@ impl Run {
                 write_atomically(&marker, self.worktree.as_bytes(), false)
             }
         }
+    }
+}
+
+/// The commit that git is checking out to begin a run. If that checkout fails, git deletes its own record of the rebase
+/// and leaves the files half written, so this one stays until the checkout is known to be whole or cleared away.
+pub struct FirstCheckout(PathBuf);
+
+impl FirstCheckout {
+    pub fn of(repo: &Repo, id: &str) -> Self {
+        Self(run_dir(repo, id).join("checkout"))
+    }
+
+    pub fn begin(&self, commit: Id) -> Result<()> {
+        write_atomically(&self.0, commit.to_string().as_bytes(), false)
+    }
+
+    pub fn unfinished(&self) -> Option<Id> {
+        Id::parse(fs::read(&self.0).ok()?)
+    }
+
+    pub fn end(&self) -> Result<()> {
+        remove_if_present(&self.0)
     }
 }

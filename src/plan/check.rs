@@ -8,7 +8,7 @@ use crate::{
     journal::Run,
     model::{Code, Id, Result, Warning, count, list},
     replay::BaseHistory,
-    todo::{self, Action, Marker, Step, chain_start, invalid_line},
+    todo::{self, Action, Marker, NEW_ROOT, Step, chain_start, invalid_line},
 };
 
 /// The steps of a todo that git can run to its end, after the steps that are `done`.
@@ -28,7 +28,7 @@ pub fn read_todo(repo: &Repo, text: &str, done: &[Step], branch: Option<&str>) -
 fn fault_of(repo: &Repo, step: &Step, earlier: &[Step], branch: Option<&str>) -> Result<Option<String>> {
     let is_unknown = |name: &String| -> Result<bool> {
         let is_label =
-            name == "[new root]" || earlier.iter().any(|step| matches!(step, Step::Label(label) if label == name));
+            name == NEW_ROOT || earlier.iter().any(|step| matches!(step, Step::Label(label) if label == name));
         Ok(!is_label && repo.lookup(name)?.is_none())
     };
     let unknown = |name| format!("{name:?} is neither a label set above nor a commit");

@@ -6,7 +6,7 @@ use super::range::Range;
 use crate::{
     git::Repo,
     model::{Id, Result},
-    todo::{Action, Merge, Step},
+    todo::{Action, Merge, NEW_ROOT, Step},
 };
 
 pub fn steps(repo: &Repo, range: &Range) -> Result<Vec<Step>> {
@@ -23,7 +23,7 @@ pub fn steps(repo: &Repo, range: &Range) -> Result<Vec<Step>> {
     let place = |id: Option<Id>| match id {
         Some(id) if inside.contains(&id) => label(id),
         Some(id) if Some(id) != range.old_base => id.to_string(),
-        None if range.onto.is_none() || range.old_base.is_some() => "[new root]".into(),
+        None if range.onto.is_none() || range.old_base.is_some() => NEW_ROOT.into(),
         _ => "onto".into(),
     };
 

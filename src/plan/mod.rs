@@ -17,12 +17,12 @@ pub use check::{check_coverage, read_todo};
 use range::Range;
 pub use request::Request;
 pub use stack::{RefFate, StackedRef};
-pub use writes::{collisions, written_paths};
+pub use writes::{Uncommitted, touched_paths};
 
 use crate::{
     git::Repo,
     journal::{Run, RunRef},
-    model::{Allow, Call, Code, Failure, Id, RepoPath, Result, Warning, count, list},
+    model::{Allow, Call, Code, Failure, Id, Result, Warning, count, list},
     replay::{Answers, BaseHistory, Foreseen, Outcome, forecast},
     todo::{Action, LONGEST_TODO, Step, folds_next},
 };
@@ -37,11 +37,9 @@ pub struct Plan {
     pub warnings: Vec<Warning>,
     pub stack: Vec<StackedRef>,
     pub already_upstream: Vec<Id>,
-    /// Untracked and ignored files in the way.
-    pub collisions: Vec<RepoPath>,
+    pub uncommitted: Uncommitted,
     pub forecast: Vec<Foreseen>,
-    /// There are uncommitted changes, to be stashed.
-    pub stashes: bool,
+
     /// The `--onto` call that was probably meant.
     pub proposal: Option<Call>,
     /// Where these steps can be made in memory, the run does not stop at them.
@@ -91,7 +89,8 @@ impl<'a> Problems<'a> {
     /// In the order that decides which one a refusal names.
     pub fn ranked(mut self) -> Vec<Failure> {
         use Code::*;
-        const ORDER: [Code; 14] = [
+        const ORDER: [Code; 15] = [
+            HeadMoved,
             InProgress,
             UnverifiedRun,
             DirtyWorktree,
@@ -189,17 +188,13 @@ impl<'a> Draft<'a> {
 
     pub fn finish(mut self) -> Result<Plan> {
         let repo = self.repo;
-        let dirty = repo.local_changes()?.paths();
-        let stashes = !dirty.is_empty() && self.setting(self.request.autostash, "rebase.autoStash", true);
-        if !dirty.is_empty() && !stashes {
-            let message = format!(
-                "There are uncommitted changes in {}. Commit them, or give --autostash to set them aside for the run.",
-                list(&dirty)
-            );
-            self.problems.found.push(Failure::new(Code::DirtyWorktree, message).fact("paths", &dirty));
+        if let Err(moved) = repo.require_head(&self.run.start()) {
+            self.problems.found.push(moved);
         }
         let related = self.range.check_related(repo, &mut self.run, &mut self.problems);
         let (forecast, already_upstream, proposal) = if related { self.foresee()? } else { Default::default() };
+        let uncommitted = Uncommitted::find(repo, &self.run, &forecast)?;
+        self.check_clean(&uncommitted);
         if self.problems.found.iter().all(|problem| problem.code != Code::EmptyRange) {
             let (steps, expected) = (self.run.steps.clone(), self.run.originals.clone());
             check_coverage(repo, &mut self.run, &steps, &expected, &mut self.problems)?;
@@ -222,7 +217,7 @@ impl<'a> Draft<'a> {
             }
         }
         Ok(Plan {
-            collisions: collisions(repo, &self.run, &forecast, &dirty)?,
+            uncommitted,
             upstream_name: self.range.upstream_name,
             problems: self.problems.ranked(),
             warnings: self.warnings,
@@ -230,10 +225,23 @@ impl<'a> Draft<'a> {
             stack,
             already_upstream,
             forecast,
-            stashes,
             proposal,
             answers: Answers::new(),
         })
+    }
+
+    fn check_clean(&mut self, Uncommitted { dirty, hidden, .. }: &Uncommitted) {
+        if dirty.is_empty() || self.setting(self.request.autostash, "rebase.autoStash", true) {
+            return;
+        }
+        let mut message = format!(
+            "There are uncommitted changes in {}. Commit them, or give --autostash to set them aside for the run.",
+            list(dirty)
+        );
+        if !hidden.is_empty() {
+            message += &format!(" An index flag hides those in {} from `git status`.", list(hidden));
+        }
+        self.problems.found.push(Failure::new(Code::DirtyWorktree, message).fact("paths", dirty));
     }
 
     /// Forecasts the steps, leaving out the picks that the base turns out to have.

@@ -1,57 +1,81 @@
-//! Which paths a run writes, and what it would overwrite there.
-
-use std::collections::BTreeSet;
+//! Which paths a run changes, and what it would overwrite there.
 
 use crate::{
     git::Repo,
-    journal::{Run, aside},
-    model::{Id, Mode, RepoPath, Result},
+    journal::{Room, Run, Touched},
+    model::{Id, RepoPath, Result},
     replay::Foreseen,
     todo::Step,
 };
 
-/// Every path at which checking out `onto` and replaying `steps` may write a file.
-pub fn written_paths(
+/// Every path that checking out `onto` and replaying `steps` may change.
+pub fn touched_paths(
     repo: &Repo,
     head: Id,
     onto: Option<Id>,
     steps: &[Step],
     forecast: &[Foreseen],
-) -> Result<BTreeSet<RepoPath>> {
+) -> Result<Touched> {
     let mut trees = vec![(repo.tree_of(head)?, repo.tree_of(onto)?)];
     for commit in steps.iter().filter_map(Step::replays) {
         let sides = repo.replay_sides(commit, repo.empty_tree())?;
         trees.push((sides.base, sides.replaying));
     }
-    // A `merge` or a `reset` can name any revision, not only a label.
+    // A `merge` or a `reset` can name any revision, or a label that an earlier step has set.
     let named = steps.iter().flat_map(|step| match step {
         Step::Merge(merge) => &merge.parents[..],
         Step::Reset(name) => std::slice::from_ref(name),
         _ => &[],
     });
-    let named: Vec<&str> =
-        named.filter(|&name| !steps.contains(&Step::Label(name.clone()))).map(|name| &**name).collect();
-    if !named.is_empty() {
-        for commit in repo.lookup_all(&named)?.into_iter().flatten() {
+    for name in named.filter(|&name| !steps.contains(&Step::Label(name.clone()))) {
+        if let Some(commit) = repo.label_or_revision(name)? {
             trees.push((repo.tree_of(head)?, repo.tree_of(commit)?));
         }
     }
     // A folder that the base renamed takes new files to other paths than their commits name.
     trees.extend(forecast.iter().map(|step| (step.tree_before, step.tree_after)));
-    let mut paths = BTreeSet::new();
+    let mut touched = Touched::default();
     for (old, new) in trees {
-        paths.extend(aside::written_by(repo.diff_trees(old, new)?));
+        touched.add(repo.diff_trees(old, new)?);
     }
-    Ok(paths)
+    Ok(touched)
 }
 
-/// The untracked and ignored files that a run would overwrite, also by putting the `dirty` paths back as HEAD has them.
-pub fn collisions(repo: &Repo, run: &Run, forecast: &[Foreseen], dirty: &[RepoPath]) -> Result<Vec<RepoPath>> {
-    let mut written = written_paths(repo, run.old_tip, run.onto, &run.steps, forecast)?;
-    let head = repo.tree_of(run.old_tip)?;
-    for path in dirty {
-        written.extend(repo.file_at(head, path)?.filter(|entry| entry.mode != Mode::Submodule).map(|_| path.clone()));
+/// What the working tree holds that a run must not lose.
+#[derive(Clone, Debug, Default)]
+pub struct Uncommitted {
+    /// The changes that only an autostash gets out of the way.
+    pub dirty: Vec<RepoPath>,
+    /// Those of them that an index flag hides from `git status`.
+    pub hidden: Vec<RepoPath>,
+    /// Whether git calls a file modified that nobody has edited.
+    pub looks_modified: bool,
+    pub room: Room,
+}
+
+impl Uncommitted {
+    pub fn find(repo: &Repo, run: &Run, forecast: &[Foreseen]) -> Result<Self> {
+        let (local, head) = (repo.local_changes()?, repo.tree_of(run.old_tip)?);
+        let mut dirty = local.paths();
+        let mut touched = touched_paths(repo, run.old_tip, run.onto, &run.steps, forecast)?;
+        // An autostash puts these back as HEAD has them.
+        touched.written.extend(repo.entries_at(head, &dirty)?.into_iter().map(|(path, _)| path));
+        touched.removed.extend(dirty.iter().cloned());
+        let staged = if local.staged.is_empty() { head } else { repo.staged_tree(Some(run.old_tip))? };
+        let mut room = Room::find(repo, staged, &local, &touched)?;
+
+        // A hidden edit of a file that ends up as it was is only set aside. Any other has to be merged.
+        let end = forecast.last().map_or_else(|| repo.tree_of(run.onto), |last| Ok(last.tree_after))?;
+        let mut hidden = Vec::new();
+        for path in &room.hidden {
+            if dirty.contains(path) || repo.file_at(end, path)? != repo.file_at(head, path)? {
+                hidden.push(path.clone());
+            }
+        }
+        room.leave(&hidden);
+        dirty.extend(hidden.iter().cloned());
+        dirty.sort();
+        dirty.dedup();
+        Ok(Self { dirty, hidden, looks_modified: !local.falsely_modified.is_empty(), room })
     }
-    let staged = if dirty.is_empty() { head } else { repo.staged_tree(Some(run.old_tip))? };
-    aside::in_the_way_given(repo, staged, written)
 }

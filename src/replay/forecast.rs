@@ -5,7 +5,7 @@ use std::{collections::HashMap, rc::Rc};
 use crate::{
     git::{Merged, Repo},
     model::{Id, Ident, RepoPath, Result},
-    todo::Step,
+    todo::{NEW_ROOT, Step},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,8 +36,8 @@ pub fn forecast(repo: &Repo, onto: Option<Id>, steps: &[Step]) -> Result<Vec<For
     for (index, step) in steps.iter().enumerate() {
         let place = |name: &str| match labels.get(name) {
             Some(&place) => Ok(place),
-            None if name == "[new root]" => Ok((None, repo.empty_tree())),
-            None => repo.lookup(name).and_then(|commit| Ok((commit, repo.tree_of(commit)?))),
+            None if name == NEW_ROOT => Ok((None, repo.empty_tree())),
+            None => repo.label_or_revision(name).and_then(|commit| Ok((commit, repo.tree_of(commit)?))),
         };
         let (commit, merged, others): (Id, Rc<Merged>, Vec<Id>) = match step {
             Step::Label(name) => {

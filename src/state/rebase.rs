@@ -137,9 +137,7 @@ impl Rebase {
                     exact = false;
                     continue;
                 }
-                Step::Reset(label) => {
-                    repo.lookup_all(&[&format!("refs/rewritten/{label}"), label])?.into_iter().flatten().next()
-                }
+                Step::Reset(label) => repo.label_or_revision(label)?,
                 _ if !step.commits() => continue,
                 _ => step.commit().and_then(|old| self.new_id(old)),
             };

@@ -3,7 +3,7 @@
 use super::{Pull, Reason, Syncing, divergence::Divergence};
 use crate::{
     git::remote::RemoteBranch,
-    journal::{self, aside},
+    journal::{self, Room, Touched, aside},
     model::{Call, Id, Next, RepoPath, Result, count, list},
 };
 
@@ -112,7 +112,10 @@ impl Syncing<'_> {
     fn fast_forward(&mut self, source: &RemoteBranch, tip: Id, commits_pulled: usize) -> Result<Pull> {
         let repo = self.repo;
         let changes = repo.diff_trees(repo.tree_of(self.start)?, repo.tree_of(tip)?)?;
-        let mut dirty = repo.local_changes()?.paths();
+        let mut touched = Touched::default();
+        touched.add(changes.iter().cloned());
+        let room = Room::now(repo, &touched)?;
+        let mut dirty = [repo.local_changes()?.paths(), room.hidden.clone()].concat();
         dirty.retain(|path| changes.iter().any(|change| change.path.is_within(path) || path.is_within(&change.path)));
         if !dirty.is_empty() {
             return Ok(self.blocked_by_changes(dirty));
@@ -125,10 +128,10 @@ impl Syncing<'_> {
             self.advice.say(format!("A sync would pull {commits} from {source}."));
             return Ok(Pull { would_apply: Some(true), ..pulled });
         }
-        let in_the_way = aside::in_the_way(repo, aside::written_by(changes.iter().cloned()))?;
+
         let run = journal::begin_fast_forward(repo, tip)?;
-        let moved_away = aside::move_away(repo, &run.id, &in_the_way);
-        let failure = match moved_away.and_then(|()| repo.fast_forward(tip)) {
+        let moved_away = room.make(repo, &run.id).and_then(|()| repo.clear_false_modifications());
+        let failure = match moved_away.and_then(|_| repo.fast_forward(tip)) {
             Ok(_) if repo.head()?.commit == Some(tip) => None,
             Ok(output) => {
                 // Where git could not even begin, as with a locked index, this cannot either, and need not.

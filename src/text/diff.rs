@@ -79,3 +79,13 @@ pub fn follow(hunks: &[Hunk], line: usize) -> usize {
         (_, None) => line,
     }
 }
+
+/// The first lines that only one of two short texts has, signed and indented, to end a sentence with.
+pub fn changed_lines_in_words(old: &str, new: &str) -> String {
+    const SHOWN: usize = 6;
+    let only_in = |sign: char, text: &str, other: &str| -> String {
+        let own = text.lines().filter(|line| !other.lines().any(|kept| kept == *line));
+        own.take(SHOWN).map(|line| format!("\n  {sign}{line}")).collect()
+    };
+    only_in('-', old, new) + &only_in('+', new, old)
+}

@@ -68,3 +68,30 @@ pub fn fold_messages<'a>(first: &str, folds: impl IntoIterator<Item = (Action, &
     }
     message
 }
+
+/// What a message holds beyond its subject.
+pub struct MessageParts {
+    pub lines: Vec<String>,
+    pub has_body: bool,
+    /// Such as `Change-Id: I1234`. As in git, only the last paragraph holds any.
+    pub trailers: Vec<String>,
+}
+
+impl MessageParts {
+    pub fn of(message: &str) -> Self {
+        let message = tidy_message(message);
+        let paragraphs: Vec<&str> = message.trim_end().split("\n\n").skip(1).collect();
+        let is_trailer = |line: &&str| {
+            let key = line.split_once(": ").map_or("", |(key, _)| key);
+            !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+        };
+        let last = || paragraphs.last().into_iter().flat_map(|paragraph| paragraph.lines());
+        let ends_in_prose = last().any(|line| !is_trailer(&line) && !line.starts_with([' ', '\t', '(', '[']));
+        let trailers: Vec<String> = last().filter(is_trailer).map(str::to_owned).collect();
+        Self {
+            has_body: paragraphs.len() > 1 || ends_in_prose || !paragraphs.is_empty() && trailers.is_empty(),
+            lines: message.lines().map(str::to_owned).collect(),
+            trailers,
+        }
+    }
+}

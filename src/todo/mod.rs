@@ -6,6 +6,6 @@ mod step;
 #[cfg(test)]
 mod tests;
 
-pub use message::{Marker, fold_messages, tidy_message};
+pub use message::{Marker, MessageParts, fold_messages, tidy_message};
 pub use parse::{LONGEST_TODO, Line, decode, invalid_line, parse};
-pub use step::{Action, Merge, Step, chain_start, folds_next};
+pub use step::{Action, Merge, NEW_ROOT, Step, chain_start, folds_next};

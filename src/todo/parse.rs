@@ -87,7 +87,7 @@ pub(super) fn parse_step(line: &str) -> Result<Step<String>, String> {
         ("b" | "break", _) => alone(Step::Break),
         ("noop", _) => alone(Step::Noop),
         ("l" | "label", _) => Ok(Step::Label(name(rest, "a name")?)),
-        ("t" | "reset", _) if rest.starts_with("[new root]") => Ok(Step::Reset("[new root]".into())),
+        ("t" | "reset", _) if rest.starts_with(super::NEW_ROOT) => Ok(Step::Reset(super::NEW_ROOT.into())),
         ("t" | "reset", _) => Ok(Step::Reset(name(rest, "a label")?)),
         ("u" | "update-ref", _) => Ok(Step::UpdateRef(name(rest, "a ref")?)),
         ("m" | "merge", (flag, after_flag)) => {

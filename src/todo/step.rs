@@ -4,6 +4,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::model::Id;
 
+/// What a `reset` step names to begin a history of its own.
+pub const NEW_ROOT: &str = "[new root]";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Pick,

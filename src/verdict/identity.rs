@@ -2,8 +2,9 @@
 
 use super::{Finding, account::Account, intent::Occasion, pairing::Group};
 use crate::{
-    model::{Code, Commit, Result},
-    todo::{Action, fold_messages, tidy_message},
+    model::{Code, Commit, Result, Warning},
+    text,
+    todo::{Action, MessageParts, fold_messages, tidy_message},
 };
 
 /// Returns what changed, in words.
@@ -70,15 +71,20 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
         () if was_open => return Ok(changes),
         () => "changed, and nobody asked for that".into(),
     };
-    let lines = |sign: char, of: &str, other: &str| -> String {
-        of.lines()
-            .filter(|line| !other.lines().any(|kept| kept == *line))
-            .take(6)
-            .map(|line| format!("\n  {sign}{line}"))
-            .collect()
-    };
-    let message =
-        format!("The message of {old} {fault}.{}{}", lines('-', &wanted, &actual), lines('+', &actual, &wanted));
+    let message = format!("The message of {old} {fault}.{}", text::changed_lines_in_words(&wanted, &actual));
     account.find(Finding::new(Code::MessageChanged, Some(old.id), message), &group.news);
     Ok(changes)
+}
+
+/// Warns if none of the `new` messages has the body of the `old` one of `commit`, or one of its trailers.
+pub fn dropped_from_message(commit: &Commit, old: &str, new: &[&str]) -> Option<Warning> {
+    let (old, new): (_, Vec<_>) = (MessageParts::of(old), new.iter().map(|new| MessageParts::of(new)).collect());
+    let mut dropped: Vec<String> = Vec::new();
+    if old.has_body && !new.iter().any(|new| new.has_body) {
+        dropped.push("its body".into());
+    }
+    let is_kept = |trailer: &&String| new.iter().any(|new| new.lines.contains(trailer));
+    dropped.extend(old.trailers.iter().filter(|trailer| !is_kept(trailer)).map(|trailer| format!("`{trailer}`")));
+    let message = format!("The new message of {commit} lacks {}.", dropped.join(", "));
+    (!dropped.is_empty()).then(|| Warning::new("message_shortened", message))
 }

@@ -22,6 +22,7 @@ mod trials;
 use std::collections::HashSet;
 
 use account::Account;
+pub use identity::dropped_from_message;
 use intent::Intent;
 pub use report::{CommitFate, Fate, Finding, Verdict};
 

@@ -9,6 +9,20 @@ use crate::{
 
 pub fn check(account: &mut Account, paired: &Paired) -> Result<()> {
     let (repo, run) = (account.repo, account.audit.run);
+    let is_ended = run.new_tip().is_some();
+    for (deleted, before) in run
+        .refs
+        .iter()
+        .filter(|moved| is_ended && moved.after.is_none())
+        .filter_map(|moved| Some((moved, moved.before?)))
+    {
+        let message = format!(
+            "{} was to be carried along, and has been deleted. It was at {}; `undo` makes it again.",
+            short_ref(&deleted.name),
+            repo.commit(before)?
+        );
+        account.find(Finding::new(Code::RefNotMoved, Some(before), message), &[]);
+    }
     for moved in run.refs.iter().filter(|moved| moved.after == moved.before) {
         let step = Step::UpdateRef(moved.name.clone());
         let Some(at) = run.steps.iter().position(|other| *other == step) else { continue };

@@ -19,12 +19,27 @@ pub struct Attributes {
     pub merge: Option<String>,
     pub diff: Option<String>,
     pub marker_size: Option<usize>,
-    pub is_filtered: bool,
+    pub filter: Option<String>,
+    /// Its line ends or its `$Id$` are converted.
+    pub is_normalised: bool,
     /// It has a `working-tree-encoding`.
     pub is_reencoded: bool,
 }
 
+/// The filter of Git LFS. It loses nothing, and its files are too large to convert for a look.
+pub const LFS: &str = "lfs";
+
 impl Attributes {
+    /// The name of its filter, unless that is Git LFS.
+    pub fn content_filter(&self) -> Option<&str> {
+        self.filter.as_deref().filter(|name| *name != LFS)
+    }
+
+    /// Whether its attributes make the working file differ from the blob, Git LFS aside.
+    pub fn converts(&self) -> bool {
+        self.is_normalised || self.is_reencoded || self.content_filter().is_some()
+    }
+
     pub fn merges_by_lines(&self) -> bool {
         !matches!(self.merge.as_deref(), Some("unset" | "binary"))
     }
@@ -85,6 +100,10 @@ fn ask(git: Git, paths: &[&RepoPath]) -> Result<HashMap<RepoPath, Attributes>> {
         "conflict-marker-size",
         "filter",
         "working-tree-encoding",
+        "text",
+        "eol",
+        "crlf",
+        "ident",
     ]);
     let output = git.input(nul_terminated(paths.iter().copied())).run()?;
     let (mut fields, mut found) = (nul_fields(&output), HashMap::<_, Attributes>::new());
@@ -94,7 +113,10 @@ fn ask(git: Git, paths: &[&RepoPath]) -> Result<HashMap<RepoPath, Attributes>> {
         match name {
             b"merge" => attributes.merge = value,
             b"diff" => attributes.diff = value,
-            b"filter" => attributes.is_filtered = value.is_some_and(|value| value != "unset"),
+            b"filter" => attributes.filter = value.filter(|value| value != "unset"),
+            b"text" | b"eol" | b"crlf" | b"ident" => {
+                attributes.is_normalised |= value.is_some_and(|value| value != "unset")
+            }
             b"working-tree-encoding" => attributes.is_reencoded = value.is_some_and(|value| value != "unset"),
             _ => attributes.marker_size = value.and_then(|size| size.parse().ok()).filter(|&size| size > 0),
         }

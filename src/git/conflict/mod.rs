@@ -5,7 +5,7 @@ mod blocks;
 mod definitions;
 mod staging;
 
-pub use attributes::Attributes;
+pub use attributes::{Attributes, LFS};
 pub use blocks::{BlockFile, Stages};
 pub use definitions::{Language, Question};
 pub use staging::Edit;

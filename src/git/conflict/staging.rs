@@ -27,21 +27,15 @@ impl Repo {
     pub fn working_entries(&self, paths: &[Edit]) -> Result<HashMap<RepoPath, Entry>> {
         let is_there = |(path, known): &&Edit| {
             let is_submodule = known.is_some_and(|entry| entry.mode == Mode::Submodule);
-            path.under(&self.root).symlink_metadata().is_ok_and(|found| is_submodule || !found.is_dir())
-                && !self.is_behind_symlink(path)
+            self.has_working_file(path)
+                || is_submodule && path.under(&self.root).is_dir() && !self.is_behind_symlink(path)
         };
         let present: Vec<&Edit> = paths.iter().filter(is_there).collect();
         if present.is_empty() {
             return Ok(HashMap::new());
         }
-        let index = self.scratch()?.folder()?.join("index");
-        let git = || -> Result<Git> {
-            let plain = ["splitIndex", "safecrlf", "sparseCheckout", "fsmonitor", "ignoreStat"];
-            let git = plain.iter().fold(self.thinking()?, |git, setting| git.config(format!("core.{setting}=false")));
-            Ok(git.env("GIT_INDEX_FILE", &index))
-        };
-        let seeds = present.iter().filter_map(|(path, known)| Some(stage_record(path, (*known)?, 0)));
-        git()?.args(["update-index", "-z", "--index-info"]).input(seeds.flatten().collect::<Vec<u8>>()).run()?;
+        let seeds: Vec<_> = present.iter().filter_map(|(path, known)| Some((path.clone(), (*known)?))).collect();
+        let git = self.with_index_of(&seeds, || Ok(self.thinking()?.config("core.safecrlf=false")))?;
         let names = nul_terminated(present.iter().map(|(path, _)| path));
         git()?.args(["update-index", "--add", "--replace", "-z", "--stdin"]).input(names).run()?;
         let listing = git()?.args(["ls-files", "--stage", "-z"]).run()?;
@@ -51,6 +45,30 @@ impl Repo {
             Some((RepoPath::new(path), Entry::parse(info.next()?, info.next()?)?))
         });
         Ok(entries.collect())
+    }
+
+    /// Makes a throwaway index of just these entries, and returns what starts a `git` that works on it.
+    pub(in crate::git) fn with_index_of<G: Fn() -> Result<Git>>(
+        &self,
+        entries: &[(RepoPath, Entry)],
+        git: G,
+    ) -> Result<impl Fn() -> Result<Git> + use<G>> {
+        let index = self.scratch()?.folder()?.join("index");
+        let git = move || {
+            let plain = ["splitIndex", "sparseCheckout", "fsmonitor", "ignoreStat"];
+            let git = plain.iter().fold(git()?, |git, setting| git.config(format!("core.{setting}=false")));
+            Ok(git.env("GIT_INDEX_FILE", &index))
+        };
+        if !entries.is_empty() {
+            let records: Vec<u8> = entries.iter().flat_map(|(path, entry)| stage_record(path, *entry, 0)).collect();
+            git()?.args(["update-index", "-z", "--index-info"]).input(records).run()?;
+        }
+        Ok(git)
+    }
+
+    /// Whether a file or a symlink stands at this path of the working tree.
+    pub fn has_working_file(&self, path: &RepoPath) -> bool {
+        path.under(&self.root).symlink_metadata().is_ok_and(|found| !found.is_dir()) && !self.is_behind_symlink(path)
     }
 
     fn is_behind_symlink(&self, path: &RepoPath) -> bool {
@@ -98,17 +116,35 @@ impl Repo {
             let folders: Vec<RepoPath> = path.folders().filter(|folder| !self.prefix.is_within(folder)).collect();
             let _ = folders.iter().rev().try_for_each(|folder| fs::remove_dir(folder.under(&self.root)));
         }
-        let records = edits.iter().filter_map(|(path, entry)| Some(stage_record(path, (*entry)?, 0)));
-        let records: Vec<u8> = records.flatten().collect();
-        if !records.is_empty() {
-            self.keep_blobs(edits.iter().filter_map(|(_, entry)| *entry))?;
-            let index = self.scratch()?.folder()?.join("index");
-            let git = || {
-                let plain = ["core.splitIndex=false", "core.sparseCheckout=false", "core.fsmonitor=false"];
-                plain.into_iter().fold(self.acting(), Git::config).env("GIT_INDEX_FILE", &index)
-            };
-            git().args(["update-index", "-z", "--index-info"]).input(records).run()?;
-            git().args(["checkout-index", "--force", "--all"]).run()?;
+        self.write_files(edits, &["--force"])
+    }
+
+    /// Like `check_out`, for paths whose files have just been moved away. One that somebody has saved again since is
+    /// left as it is.
+    pub fn check_out_missing(&self, edits: &[Edit]) -> Result<()> {
+        let missing = edits.iter().filter(|(path, _)| !self.has_working_file(path));
+        let (written, removed): (Vec<Edit>, Vec<Edit>) = missing.cloned().partition(|(_, entry)| entry.is_some());
+        self.check_out(&removed)?;
+        for (path, _) in &written {
+            let _ = fs::remove_dir(path.under(&self.root));
+        }
+        let is_there = |(path, _): &Edit| path.under(&self.root).symlink_metadata().is_ok();
+        match self.write_files(&written, &[]) {
+            Err(failure) if !(failure.message.contains("already exists") && written.iter().all(is_there)) => {
+                Err(failure)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn write_files(&self, edits: &[Edit], options: &[&str]) -> Result<()> {
+        let entries: Vec<_> = edits.iter().filter_map(|(path, entry)| Some((path.clone(), (*entry)?))).collect();
+        if !entries.is_empty() {
+            self.keep_blobs(entries.iter().map(|(_, entry)| *entry))?;
+            self.with_index_of(&entries, || Ok(self.acting()))?()?
+                .args(["checkout-index", "--all"])
+                .args(options)
+                .run()?;
         }
         Ok(())
     }

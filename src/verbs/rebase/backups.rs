@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::backups_entry::Listed;
 use crate::{
+    git::Repo,
     journal::{
         self, Lock, aside,
         backup::{self, Kept},
     },
-    model::{Code, Failure, Result, count},
+    model::{Code, Failure, Result, Warning, count, shell_word},
     render::{Page, Render},
     verbs::{Context, Effect, Example, Report, Verb},
 };
@@ -42,21 +43,14 @@ impl Verb for Backups {
     fn run(self, context: &Context) -> Result<Report<Listing>> {
         let repo = context.repository()?;
         let mut kept = backup::list(&repo)?;
-        let mut pruned = Vec::new();
+        let (mut pruned, mut warnings) = (Vec::new(), Vec::new());
         if let Some(age) = &self.prune {
             let (cutoff, _lock) = (cutoff(age)?, Lock::take(&repo)?);
-            let holds_unreturned_stash = |kept: &Kept| {
-                let stash = journal::load(&repo, &kept.id).ok().flatten().and_then(|run| run.autostash);
-                !kept.saved.is_empty() && stash.is_some_and(|stash| !stash.returned)
-            };
-            // An open run still needs its backup, and one that holds uncommitted work is all that tells of it.
-            let is_due = |kept: &mut Kept| {
-                kept.time <= cutoff
-                    && !journal::is_open(&repo, &kept.id)
-                    && aside::kept_files(&repo, &kept.id).is_empty()
-                    && !holds_unreturned_stash(kept)
-            };
-            let doomed: Vec<Kept> = kept.extract_if(.., is_due).collect();
+            // An open run still needs its backup.
+            let is_due = |kept: &Kept| kept.time <= cutoff && !journal::is_open(&repo, &kept.id);
+            let doomed: Vec<Kept> =
+                kept.extract_if(.., |kept| is_due(kept) && !kept.holds_unreturned_work(&repo)).collect();
+            warnings.extend(kept.iter().filter(|kept| is_due(kept)).map(|kept| kept_warning(&repo, kept)));
             backup::delete(&repo, &doomed)?;
             pruned = doomed.into_iter().map(|kept| kept.id).collect();
         }
@@ -66,8 +60,20 @@ impl Verb for Backups {
             (None, 0) => "There are no backups yet. Every run makes one.".into(),
             (None, _) => "Backups survive `git gc`, and stay until `backups --prune AGE` deletes them.".into(),
         };
-        Ok(Report::new(Listing { backups, pruned }, guidance))
+        Ok(Report::new(Listing { backups, pruned }, guidance).warnings(warnings))
     }
+}
+
+fn kept_warning(repo: &Repo, kept: &Kept) -> Warning {
+    let refs = kept.saved.iter().map(|(kind, _)| format!("git update-ref -d {}", backup::saved_ref(&kept.id, kind)));
+    let files = aside::kept_files(repo, &kept.id).into_iter();
+    let files = files.map(|slot| format!("rm -r {}", shell_word(slot.kept.as_os_str().as_encoded_bytes())));
+    let message = format!(
+        "{} is the only copy of work that did not come back cleanly, so it stays. Once you no longer need it: {}",
+        kept.id,
+        refs.chain(files).collect::<Vec<_>>().join(" && ")
+    );
+    Warning::new("backup_kept", message)
 }
 
 fn cutoff(age: &str) -> Result<Timestamp> {

@@ -1,6 +1,6 @@
 //! One line of `backups`, with the shell commands that bring back what it holds.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
@@ -75,7 +75,7 @@ impl Listed {
     }
 
     fn describe_files(&mut self, repo: &Repo) {
-        let copy = |(path, kept): (RepoPath, PathBuf)| {
+        let copy = |aside::Slot { path, kept, .. }| {
             let beside = [path.under(&repo.root).as_os_str().as_encoded_bytes(), b".set-aside"].concat();
             format!("cp -Rp {} {}", shell_word(kept.as_os_str().as_encoded_bytes()), shell_word(&beside))
         };
@@ -130,6 +130,15 @@ impl Listed {
             }
             _ => whole,
         };
+        let exact = journal::exact_files(repo, &self.id);
+        if !exact.is_empty() {
+            let copies = exact.iter().map(|(path, kept)| copy_command(kept, &path.under(&repo.root)));
+            let copies = copies.collect::<Vec<_>>().join(" && ");
+            match paths.len() {
+                1..=MOST_PATHS => self.restore += &format!(" && {copies}"),
+                _ => self.also.push(Further { what: "the files as they were on disk", restore: copies }),
+            }
+        }
         self.offer_staged(repo, &name, commit)
     }
 
@@ -143,6 +152,13 @@ impl Listed {
         self.also.push(Further { what: "what was only staged", restore });
         Ok(())
     }
+}
+
+/// Git's version of a file may have other line ends or another mode, and lack what a filter strips.
+fn copy_command(kept: &Path, place: &Path) -> String {
+    let [kept, folder, place] =
+        [kept, place.parent().unwrap_or(place), place].map(|path| shell_word(path.as_os_str().as_encoded_bytes()));
+    format!("mkdir -p {folder} && rm -f {place} && cp -Pp {kept} {place}")
 }
 
 fn restore_command(repo: &Repo, options: &str, paths: &[RepoPath]) -> String {

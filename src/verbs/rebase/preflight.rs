@@ -130,7 +130,7 @@ fn foresee(repo: &Repo, plan: &Plan) -> Result<Foresight> {
         commits: repo.commit_refs(&plan.run.originals)?,
         todo: plan.run.steps.iter().map(|step| repo.todo_line(step)).collect::<Result<_>>()?,
         already_upstream: repo.commit_refs(&plan.already_upstream)?,
-        collisions: plan.collisions.clone(),
+        collisions: plan.uncommitted.room.untracked.clone(),
         refs: plan.stack.clone(),
         forecast: Forecast { clean: conflicts.is_empty(), conflicts },
         steps: steps.collect::<Result<_>>()?,

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,10 +9,10 @@ use crate::{
     drive::{self, Advice, Driven, End, Engine, Standing},
     git::{Repo, short_ref},
     journal::{
-        self, Backup, Lock, Phase, Run, Saved,
+        self, Backup, FirstCheckout, Lock, Phase, Run, Saved,
         aside::{self, SetAside},
     },
-    model::{Call, CommitRef, RepoPath, Result, Warning, count, list},
+    model::{Call, CommitRef, Id, RepoPath, Result, Warning, count, list},
     state::{Check, Operation, Situation, Stop},
     todo::Step,
     verbs::{Context, Effect, Example, Report, Verb},
@@ -142,11 +144,20 @@ pub fn status_report(repo: &Repo, mut driven: Driven) -> Result<Report<StatusBod
         driven.verdict = Some(verdict);
         driven.warnings.extend(warnings);
     }
-    if unverified.is_some() && body.state == State::Idle {
+    if let Some((run, half)) = standing.abandoned().zip(situation.head.commit) {
+        let (mut verdict, warnings) = Audit::of(run, half).judge(repo)?;
+        // No branch has moved.
+        verdict.refs.iter_mut().for_each(|moved| moved.after = moved.before);
+        driven.verdict = Some(verdict);
+        driven.warnings.extend(warnings);
+    }
+    if unverified.or(standing.abandoned()).is_some() && body.state == State::Idle {
         body.state = State::Unverified;
     }
     let leftover = standing.open.iter().rev().map(|(run, _)| run).find(|run| owes_something(repo, run));
-    if let Some(run) = standing.current.as_ref().or(driven.ended.as_ref()).or(unverified).or(leftover) {
+    if let Some(run) =
+        standing.current.as_ref().or(driven.ended.as_ref()).or(unverified).or(standing.abandoned()).or(leftover)
+    {
         add_run(repo, run, &mut body)?;
     }
     body.set_aside.extend(standing.damaged.iter().flat_map(|(id, _)| aside::list(repo, id)));
@@ -176,8 +187,38 @@ pub fn status_report(repo: &Repo, mut driven: Driven) -> Result<Report<StatusBod
     let mut warnings = driven.warnings;
     warnings.extend(standing.damaged.iter().map(|(_, failure)| Warning::new("journal_unreadable", &failure.message)));
     warnings.extend(lock_warning(repo, &standing));
+    warnings.extend(todo_warning(repo, &standing)?);
     let Advice { guidance, next } = advise(repo, &standing, &body)?;
     Ok(Report { body, guidance, next, warnings, needs_attention: driven.needs_attention })
+}
+
+/// A todo file that was edited directly may have lost lines.
+fn todo_warning(repo: &Repo, standing: &Standing) -> Result<Vec<Warning>> {
+    let rebase = standing.situation.rebase.as_ref().filter(|rebase| rebase.bad_todo.is_none());
+    let Some((run, rebase)) = standing.current.as_ref().zip(rebase) else { return Ok(Vec::new()) };
+    let listed = || rebase.done.iter().chain(&rebase.todo);
+    let named: HashSet<Id> = listed().filter_map(Step::commit).collect();
+    let missing: Vec<Id> = run.steps.iter().filter_map(Step::replays).filter(|id| !named.contains(id)).collect();
+    let mut warnings = Vec::new();
+    if !missing.is_empty() {
+        let message = format!(
+            "The todo no longer names {}, which would be lost. Give the steps again with `todo --set`, with `drop` if it is meant.",
+            list(repo.commit_refs(&missing)?)
+        );
+        warnings.push(Warning::new("dropped_commits", message));
+    }
+    let mut unplanned = rebase.dir.carried_refs();
+    unplanned.retain(|carried| {
+        carried.after.is_none() && !listed().any(|step| matches!(step, Step::UpdateRef(name) if *name == carried.name))
+    });
+    if !unplanned.is_empty() {
+        let message = format!(
+            "The todo has lost the `update-ref` line of {}. `git rebase --continue` would delete that branch; `proceed` leaves it where it is.",
+            list(unplanned.iter().map(|carried| short_ref(&carried.name)))
+        );
+        warnings.push(Warning::new("branch_left_behind", message));
+    }
+    Ok(warnings)
 }
 
 fn lock_warning(repo: &Repo, standing: &Standing) -> Option<Warning> {
@@ -259,6 +300,7 @@ fn add_run(repo: &Repo, run: &Run, body: &mut StatusBody) -> Result<()> {
 
 fn owes_something(repo: &Repo, run: &Run) -> bool {
     !aside::kept_files(repo, &run.id).is_empty()
+        || FirstCheckout::of(repo, &run.id).unfinished().is_some()
         || run.autostash.filter(|stash| !stash.returned).is_some_and(|stash| {
             // Git returns it without its index.
             let is_at_start = || repo.head().is_ok_and(|head| head.commit == Some(run.old_tip));
@@ -279,6 +321,13 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
             "The run's journal cannot be read, so it cannot be verified. `abort` returns to its start and gives back what was set aside.",
             Some(Call::new("abort")),
         );
+    }
+    if let Some(run) = standing.abandoned() {
+        let branch = run.branch.as_deref().map_or("HEAD", short_ref);
+        let guidance = format!(
+            "The rebase was quit, or its folder deleted, before git had finished it. {branch} has not moved, and HEAD is detached where the run stopped. `abort` returns to {branch} with your uncommitted work; `finish --allow unverified_run` stays here."
+        );
+        return advice(&guidance, Some(Call::new("abort")));
     }
     let is_undoing = standing.interrupted_undo().is_some() && standing.situation.operation == Some(Operation::Unknown);
     if standing.situation.operation.is_some() && !is_undoing {
@@ -318,7 +367,7 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
             advice(&guidance, Some(Call::new(if run.phase == Phase::Ended { "undo" } else { "finish" })))
         }
         _ if is_owed => advice(
-            "A run was aborted or never got going, and some of your uncommitted work is still set aside. `finish` returns it.",
+            "A run was aborted, was given up or never got going, and the working tree is not yet as it was. `finish` returns what is still set aside.",
             Some(Call::new("finish")),
         ),
         (_, Some(_)) if body.backup.is_none() => {

@@ -22,6 +22,10 @@ pub enum Fault {
     InterruptInside,
     Terminate,
     Journal,
+    /// Another process commits, checks out another branch, or saves two files.
+    Commit,
+    Switch,
+    Save,
 }
 
 impl Fault {
@@ -36,11 +40,18 @@ impl Fault {
             Self::InterruptInside => "interrupt-inside",
             Self::Terminate => "terminate",
             Self::Journal => "journal",
+            Self::Commit => "commit",
+            Self::Switch => "switch",
+            Self::Save => "save",
         }
     }
 
     pub fn is_inside(self) -> bool {
         matches!(self, Self::KillInside | Self::InterruptInside)
+    }
+
+    pub fn is_meanwhile(self) -> bool {
+        matches!(self, Self::Commit | Self::Switch | Self::Save)
     }
 
     pub fn is_kill(self) -> bool {
@@ -158,7 +169,11 @@ impl<'a> Saboteur<'a> {
     /// Every fault at every git process that the call starts.
     pub fn points_around_git(&self, arguments: &[&str]) -> Vec<Point> {
         use Fault::*;
-        let points = self.survey(arguments, &[KillBefore, KillAfter, Fail, Interrupt, Terminate, Journal], false);
+        let points = self.survey(
+            arguments,
+            &[KillBefore, KillAfter, Fail, Interrupt, Terminate, Journal, Commit, Switch, Save],
+            false,
+        );
         assert!(!points.is_empty(), "the wrapper saw no git");
         points
     }

@@ -3,6 +3,7 @@
 
 mod fault;
 mod journal;
+mod meanwhile;
 mod model;
 mod pilot;
 mod processes;

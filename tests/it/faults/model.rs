@@ -217,10 +217,8 @@ impl Game {
 
 /// The seeds are dealt out to two tests, which run side by side.
 fn play_half(half: u64) {
-    let range = std::env::var("REBASE_SAFE_SEEDS").unwrap_or("0..8".into());
-    let (from, to) = range.split_once("..").expect("REBASE_SAFE_SEEDS is FROM..TO");
     let mut lost = 0;
-    for seed in (from.parse::<u64>().unwrap()..to.parse().unwrap()).filter(|seed| seed % 2 == half) {
+    for seed in crate::support::seeds(8).filter(|seed| seed % 2 == half) {
         let mut game = Game::new(seed);
         if let Err(complaint) = game.play() {
             println!("seed {seed}: {} => {complaint}", game.played.join(" > "));

@@ -11,6 +11,7 @@ use std::{
 
 use super::{
     fault::{Fault, Point, Saboteur},
+    meanwhile::{Witness, add_bystander},
     pilot::Pilot,
     project::{Saved, World, files, timeless},
 };
@@ -34,14 +35,13 @@ struct Ends {
 impl<'a> Sweep<'a> {
     /// The repository as it is now is the original state.
     pub fn from_here(repo: &'a Sandbox) -> Self {
+        add_bystander(repo);
         Self { repo, home: World::of(repo), other_end: None, reaches_inside: true }
     }
 
     /// Runs shell lines that lead up to the call. In them `safe` is the product.
     pub fn after(self, script: &str) -> Self {
-        let prelude = r#"set -e; safe() { git-rebase-safe "$@" || test $? = 1; }"#;
-        let output = self.repo.sh(&format!("{prelude}\n{script}"));
-        assert!(output.status.success(), "{output:?}");
+        self.repo.script(script);
         self
     }
 
@@ -78,10 +78,14 @@ impl<'a> Sweep<'a> {
         let (mut seen, mut failures, hasher) = (HashSet::new(), 0, RandomState::new());
         for point in &points {
             start.restore();
-            let outcome = judge_reply(point, saboteur.run(point, call)).and_then(|succeeded| {
-                let is_new = seen.insert(hasher.hash_one((succeeded, self.disk())));
-                if is_new { self.recover(&ends, succeeded) } else { Ok(()) }
-            });
+            let outcome = if point.fault.is_meanwhile() {
+                Witness::before_the_call(self.repo).judge(point.fault, saboteur.run(point, call))
+            } else {
+                judge_reply(point, saboteur.run(point, call)).and_then(|succeeded| {
+                    let is_new = seen.insert(hasher.hash_one((succeeded, self.disk())));
+                    if is_new { self.recover(&ends, succeeded) } else { Ok(()) }
+                })
+            };
             if let Err(complaint) = outcome {
                 println!("{name} {} {} ({}): {complaint}", point.fault.name(), point.call, point.what);
                 failures += 1;

@@ -7,6 +7,10 @@ work() {
     esac
 }
 
+# Another process has none of the variables that ours sets for git.
+other() {
+    (cd "$FAULT_ROOT" && env -i PATH="$PATH" HOME="$HOME" GIT_CONFIG_NOSYSTEM=1 "$REAL_GIT" "$@") </dev/null >/dev/null 2>&1
+}
 set -C
 call=1
 until { true >"$FAULT_CALLS/$call"; } 2>/dev/null; do call=$((call + 1)); done
@@ -22,6 +26,13 @@ if [ "$call" = "$FAULT_AT" ]; then
     fail) echo 'fatal: made to fail' >&2; exit 128 ;;
     # A terminal sends Ctrl-C to the whole group.
     interrupt | interrupt-inside) kill -INT 0 ;;
+    # What succeeds is written down for the test.
+    commit)
+        echo 'committed meanwhile' >"$FAULT_ROOT/late.txt"
+        other add late.txt && other commit -m Late late.txt && cp "$FAULT_ROOT/.git/HEAD" "$HOME/committed-on"
+        ;;
+    switch) other checkout bystander ;;
+    save) for file in a.txt unstaged.txt; do echo "$file saved meanwhile" >>"$FAULT_ROOT/$file"; done ;;
     terminate) kill -TERM $PPID ;;
     # Permissions do not stop root. A folder where the new journal is to be written does.
     journal) for run in "$FAULT_ROOT"/.git/rebase-safe/runs/*/; do [ -d "$run" ] && mkdir -p "$run/journal.json.new"; done ;;

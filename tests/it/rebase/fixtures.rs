@@ -98,3 +98,17 @@ pub const ENGINES: [&[&str]; 2] = [&[], &["--no-in-memory"]];
 pub fn with<'a>(arguments: &[&'a str], more: &[&'a str]) -> Vec<&'a str> {
     [arguments, more].concat()
 }
+
+/// Files named `*.nb` are stored without their lines of output, as a notebook's filter does it.
+pub fn strip_notebooks(repo: &Sandbox) {
+    repo.git(&["config", "filter.strip.clean", "sed /^output:/d"]);
+    repo.git(&["config", "filter.strip.smudge", "cat"]);
+    repo.write(".git/info/attributes", "*.nb filter=strip\n");
+}
+
+/// The message of the warning with this code.
+#[track_caller]
+pub fn warning(reply: &Reply, code: &str) -> String {
+    let found = reply["warnings"].as_array().unwrap().iter().find(|warning| warning["code"] == code);
+    found.unwrap_or_else(|| panic!("no warning {code}: {:#}", reply.json))["message"].as_str().unwrap().into()
+}

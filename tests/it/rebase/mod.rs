@@ -1,11 +1,15 @@
 //! Planning and driving a rebase.
 
+mod abandoned;
 mod checks;
 mod emptying;
 mod environment;
+mod exactness;
 mod fixtures;
 mod guards;
 mod hooks;
+mod in_the_way;
+mod meanwhile;
 mod merges;
 mod messages;
 mod operations;

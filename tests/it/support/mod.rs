@@ -22,6 +22,13 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_git-rebase-safe");
 /// Author dates count up from here, a minute a commit. The committer date stays here, so ids are reproducible.
 pub const EPOCH: u64 = 1_750_000_000;
 
+/// The seeds of a property test: the first few, or those that `REBASE_SAFE_SEEDS=FROM..TO` names.
+pub fn seeds(few: u64) -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var("REBASE_SAFE_SEEDS") else { return 0..few };
+    let (from, to) = range.split_once("..").expect("REBASE_SAFE_SEEDS is FROM..TO");
+    from.parse().unwrap()..to.parse().unwrap()
+}
+
 pub struct Sandbox {
     /// Where commands run.
     pub dir: PathBuf,
@@ -128,6 +135,14 @@ impl Sandbox {
         self.command("sh").args(["-c", line]).output().unwrap()
     }
 
+    /// Runs shell lines, each of which must succeed. In them `safe` is the product, which may also exit with 1.
+    #[track_caller]
+    pub fn script(&self, lines: &str) {
+        let prelude = r#"set -e; safe() { git-rebase-safe "$@" || test $? = 1; }"#;
+        let output = self.sh(&format!("{prelude}\n{lines}"));
+        assert!(output.status.success(), "{output:?}");
+    }
+
     /// Runs the product with `--json`.
     #[track_caller]
     pub fn run(&self, arguments: &[&str]) -> Reply {
@@ -201,6 +216,17 @@ impl Sandbox {
     #[track_caller]
     pub fn show(&self, object: &str) -> String {
         String::from_utf8(self.git_bytes(&["cat-file", "blob", object])).unwrap()
+    }
+
+    /// Whether some line of a working file, of a file set aside or of a commit that a ref holds is this text.
+    pub fn holds_anywhere(&self, line: &str) -> bool {
+        let in_files =
+            self.command("grep").args(["-rqsxF", "--exclude-dir=objects", "--", line, "."]).status().unwrap();
+        let in_commits = || {
+            let commits = self.git(&["rev-list", "--all"]);
+            self.command("git").args(["grep", "-q", "-e", &format!("^{line}$")]).args(commits.lines()).status().unwrap()
+        };
+        in_files.success() || in_commits().success()
     }
 
     /// Refs, HEAD, the index, the rebase's progress and every working file: what a refusal must leave alone.

@@ -2,8 +2,6 @@
 //!
 //! `REBASE_SAFE_SEEDS=FROM..TO` tries other seeds than the few that run by default.
 
-use std::ops::Range;
-
 use fastrand::Rng;
 
 use super::{
@@ -11,12 +9,7 @@ use super::{
     histories::History,
     injuries::{Injured, injure},
 };
-
-fn seeds() -> Range<u64> {
-    let Ok(range) = std::env::var("REBASE_SAFE_SEEDS") else { return 0..8 };
-    let (from, to) = range.split_once("..").expect("REBASE_SAFE_SEEDS is FROM..TO");
-    from.parse().unwrap()..to.parse().unwrap()
-}
+use crate::support::seeds;
 
 /// Returns whether there was a commit to injure.
 fn check(seed: u64) -> Result<bool, String> {
@@ -46,12 +39,12 @@ fn check(seed: u64) -> Result<bool, String> {
 #[test]
 fn honest_runs_end_ok_and_every_injury_is_named() {
     let (mut injured, mut faults) = (0, String::new());
-    for seed in seeds() {
+    for seed in seeds(8) {
         match check(seed) {
             Ok(was_injured) => injured += usize::from(was_injured),
             Err(fault) => faults += &format!("\n== seed {seed}: {fault}"),
         }
     }
-    println!("{} histories, {injured} of them injured", seeds().count());
-    assert!(faults.is_empty() && injured >= seeds().count() / 2, "{faults}");
+    println!("{} histories, {injured} of them injured", seeds(8).count());
+    assert!(faults.is_empty() && injured >= seeds(8).count() / 2, "{faults}");
 }

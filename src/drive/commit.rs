@@ -1,0 +1,70 @@
+//! Making one commit with `git commit`: on the HEAD that was seen, and with a word on whatever a hook changed.
+
+use super::{Driven, meanwhile::Watch};
+use crate::{
+    git::{Head, LocalChanges, NewCommit, Output, Repo},
+    model::{Commit, Id, RepoPath, Result, list},
+    text,
+    todo::tidy_message,
+};
+
+const COMMIT_HOOKS: [&str; 5] = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "post-rewrite"];
+
+pub fn commit(repo: &Repo, seen: &Head, new: &NewCommit, driven: &mut Driven) -> Result<Output> {
+    let expected = Expected::before(repo, &COMMIT_HOOKS, seen.commit)?;
+    let watch = Watch::begin(repo, seen)?;
+    let output = repo.make_commit(new)?;
+    watch.end(repo, driven)?;
+    if let (Some(expected), Some(made), true) = (expected, repo.head()?.commit, output.ok()) {
+        let amended = seen.commit.filter(|_| new.amend).map(|head| repo.commit(head)).transpose()?;
+        let kept = new.like.or(amended.as_deref()).map(|commit| &*commit.message);
+        let message = new.message.or(kept).filter(|_| !repo.rebase_rewrites_messages());
+        expected.report(repo, &*repo.commit(made)?, message, driven)?;
+    }
+    Ok(output)
+}
+
+/// What git is about to commit, unless a hook changes it.
+pub struct Expected {
+    tree: Id,
+    unstaged: Vec<RepoPath>,
+}
+
+impl Expected {
+    /// None where none of these hooks is installed.
+    pub fn before(repo: &Repo, hooks: &[&str], head: Option<Id>) -> Result<Option<Self>> {
+        if !hooks.iter().any(|hook| repo.has_hook(hook)) {
+            return Ok(None);
+        }
+        Ok(Some(Self { tree: repo.staged_tree(head)?, unstaged: repo.local_changes()?.unstaged }))
+    }
+
+    pub fn report(&self, repo: &Repo, made: &Commit, message: Option<&str>, driven: &mut Driven) -> Result<()> {
+        let changed = repo.diff_trees(self.tree, made.tree)?;
+        if !changed.is_empty() {
+            let paths = list(changed.iter().map(|change| &change.path));
+            driven.warn("hook_changed", format!("A hook changed {paths} in {made}."));
+        }
+        let LocalChanges { unstaged: mut edited, unmerged, .. } = repo.local_changes()?;
+        edited.retain(|path| !self.unstaged.contains(path) && !unmerged.contains(path));
+        report_files(&edited, driven);
+        message.inspect(|message| report_message(made, message, driven));
+        Ok(())
+    }
+}
+
+/// `edited` are working files that have changed while only git and its hooks were at work.
+pub fn report_files(edited: &[RepoPath], driven: &mut Driven) {
+    if !edited.is_empty() {
+        driven.warn("hook_changed", format!("A hook changed {}, and that is in no commit.", list(edited)));
+    }
+}
+
+/// Warns if a commit that was made with hooks has another message than it was given.
+pub fn report_message(made: &Commit, given: &str, driven: &mut Driven) {
+    let (given, actual) = (tidy_message(given), tidy_message(&made.message));
+    if given != actual {
+        let changes = text::changed_lines_in_words(&given, &actual);
+        driven.warn("hook_changed", format!("A hook changed the message of {made}.{changes}"));
+    }
+}

@@ -1,0 +1,69 @@
+//! Throwing uncommitted changes away, as `git reset --hard` does, without losing any.
+//!
+//! Each changed file is moved into the backup, and the checkout that follows is not forced. So a file that is saved at
+//! any moment in between is in the backup or still in its place.
+
+use crate::{
+    git::{Head, Kind, Repo},
+    journal::{self, Room, Saved},
+    model::{Id, Result},
+};
+
+/// The work that a verb has saved and is about to discard.
+pub struct Discard {
+    pub saved: Saved,
+    verb: &'static str,
+}
+
+impl Discard {
+    /// Saves all that checking out `target` by force would destroy, untracked files in its way included.
+    pub fn save(repo: &Repo, verb: &'static str, target: Option<Id>) -> Result<Self> {
+        let untracked = repo.untracked_among(&Room::for_reset(repo, target)?.untracked)?;
+        Ok(Self { saved: journal::save_work(repo, verb, &untracked)?, verb })
+    }
+
+    /// Takes the index, the files and then HEAD, detached, to `target`. What is in the way goes aside under `id`.
+    pub fn reset(&self, repo: &Repo, id: &str, seen: &Head, target: Id) -> Result<()> {
+        repo.require_head(seen)?;
+        self.check_out(repo, id, target)?;
+        repo.require_head(seen)?;
+        // The verdict reads a `reset:` in the reflog as a commit that somebody took out.
+        let reason = format!("rebase ({}): moving to {target}", self.verb);
+        repo.move_head(seen.commit, target, &reason).or_else(|failure| repo.require_head(seen).and(Err(failure)))
+    }
+
+    /// The same, leaving HEAD where it is.
+    pub fn check_out(&self, repo: &Repo, id: &str, target: Id) -> Result<()> {
+        Room::for_reset(repo, Some(target))?.make(repo, id)?;
+        let (local, staged) = (repo.local_changes()?, repo.staged_tree(repo.head()?.commit)?);
+        let (target, mut changed, mut half_known, mut unchanged) =
+            (repo.tree_of(target)?, Vec::new(), Vec::new(), Vec::new());
+        for path in local.paths() {
+            let entry = repo.file_at(staged, &path)?;
+            let is_unstaged = local.unstaged.contains(&path) || local.unmerged.contains(&path);
+            // A file whose removal is staged is untracked, and stays.
+            if entry.is_none() && !is_unstaged {
+                continue;
+            }
+            // It is unmerged, or only announced.
+            half_known.extend(entry.is_none().then(|| (path.clone(), None)));
+            unchanged.extend((entry == repo.file_at(target, &path)?).then(|| (path.clone(), entry)));
+            changed.push(path);
+        }
+        repo.keep(staged, Kind::Tree)?;
+        self.saved.take_files(repo, &changed)?;
+        repo.set_index_entries(&half_known)?;
+        repo.switch_files(staged, target)?;
+        repo.check_out_missing(&unchanged)?;
+        repo.refresh_index();
+        repo.clear_rerere().and_then(|()| repo.clear_merge_state())?;
+        self.saved.drop_needless_files(repo)
+    }
+
+    /// For an operation that git itself takes back: keeps the exact files while `reset` runs.
+    pub fn around<T>(&self, repo: &Repo, reset: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.saved.link_files(repo, &repo.local_changes()?.paths())?;
+        let result = reset();
+        self.saved.drop_needless_files(repo).and(result)
+    }
+}

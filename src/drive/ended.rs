@@ -1,0 +1,198 @@
+//! How a run came to have no rebase while we were not looking. The reflogs are the only witnesses.
+
+use super::ending;
+use crate::{
+    git::{ReflogEntry, Repo},
+    journal::{self, Phase, Run},
+    model::{Code, Id, Result},
+    todo::{Action, Step},
+};
+
+/// How far back a reflog is searched for the end of a run.
+const REFLOG_DEPTH: usize = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// Its refs hold where it ended.
+    Completed,
+    /// With plain git; or it never got going, or was given up and left.
+    Aborted,
+    /// Its rebase was quit or deleted, and HEAD is still detached among its commits.
+    Abandoned,
+    UndoInterrupted,
+}
+
+/// Also fills in where a completed run left its refs.
+pub fn end_of(repo: &Repo, run: &mut Run) -> Result<End> {
+    let name = run.branch.as_deref().unwrap_or("HEAD");
+    match run.phase {
+        Phase::Undoing | Phase::Redoing => Ok(End::UndoInterrupted),
+        // Somebody has taken it back by hand.
+        Phase::Ended if run.new_tip() != Some(run.old_tip) && repo.lookup(name)? == Some(run.old_tip) => {
+            Ok(End::Aborted)
+        }
+        Phase::Ended => {
+            // A branch that was left behind may have been carried along by hand since.
+            let mut now = run.clone();
+            ending::find_refs(repo, &mut now, run.new_tip().unwrap_or(run.old_tip))?;
+            let left = run
+                .refs
+                .iter_mut()
+                .zip(now.refs)
+                .filter(|(moved, _)| moved.after.is_none_or(|after| Some(after) == moved.before));
+            left.for_each(|(moved, now)| moved.after = now.after.or(moved.after));
+            Ok(End::Completed)
+        }
+        Phase::Running => end_of_running(repo, run),
+        Phase::Verified | Phase::Aborted | Phase::Undone => Ok(End::Aborted),
+    }
+}
+
+/// Where plain git ended the run, whatever was committed since. None if it did not.
+fn completed_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
+    let Some(branch) = &run.branch else {
+        let log = repo.reflog("HEAD", REFLOG_DEPTH)?;
+        let Some(start) = log.windows(2).position(|pair| pair[0].is_of("(start)") && pair[1].id == run.old_tip) else {
+            return Ok(None);
+        };
+        let during: Vec<&ReflogEntry> =
+            log[..=start].iter().rev().take_while(|entry| !entry.is_of("checkout")).collect();
+        let last_step = during.iter().rposition(|entry| entry.message.starts_with("rebase")).unwrap_or(0);
+        let amends = during.iter().skip(last_step + 1).take_while(|entry| entry.is_of("(amend)"));
+        let tip = amends.last().or(during.get(last_step)).map(|entry| entry.id);
+        return Ok(tip.filter(|&tip| tip != run.old_tip && !during.iter().any(|entry| entry.is_of("(abort)"))));
+    };
+    let log = repo.reflog(branch, REFLOG_DEPTH)?;
+    let Some(start) = log.iter().position(|entry| entry.id == run.old_tip) else {
+        // With no reflog to go by, the branch's tip is all that there is.
+        return Ok(log
+            .iter()
+            .rev()
+            .find(|entry| entry.is_of("(finish)"))
+            .map(|entry| entry.id)
+            .or(repo.lookup(branch)?.filter(|&tip| tip != run.old_tip)));
+    };
+    match start.checked_sub(1).map(|next| &log[next]) {
+        Some(next) => {
+            let is_ours = run.onto.is_none_or(|onto| {
+                next.message.ends_with(&onto.to_string())
+                    || repo.is_ancestor(onto, next.id).unwrap_or(false) && run.stops.is_empty()
+            });
+            Ok((next.is_of("(finish)") && is_ours).then_some(next.id))
+        }
+        // The branch has not moved, which is also how a run ends that changed nothing.
+        None => {
+            let log = repo.reflog("HEAD", REFLOG_DEPTH)?;
+            let last = log.iter().find(|entry| ["(start)", "(finish)", "(abort)"].iter().any(|word| entry.is_of(word)));
+            Ok(last
+                .filter(|last| last.is_of("(finish)") && last.id == run.old_tip && !run.stops.is_empty())
+                .map(|last| last.id))
+        }
+    }
+}
+
+/// Where git left the branch when it finished the rebase just now.
+pub fn finished_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
+    let Some(branch) = &run.branch else {
+        return Ok(repo
+            .recent_head_log()?
+            .iter()
+            .find(|entry| entry.message.starts_with("rebase"))
+            .map(|entry| entry.id));
+    };
+    let log = repo.reflog(branch, REFLOG_DEPTH)?;
+    let finish = log.windows(2).find(|pair| pair[1].id == run.old_tip).filter(|pair| pair[0].is_of("(finish)"));
+    finish.map_or_else(|| repo.lookup(branch), |pair| Ok(Some(pair[0].id)))
+}
+
+fn end_of_running(repo: &Repo, run: &mut Run) -> Result<End> {
+    let trail = Trail::read(repo, run)?;
+    // Git returns a stash only when it ends a rebase itself.
+    run.autostash.iter_mut().for_each(|stash| stash.with_git &= trail.was_ended_by_git);
+    let by_hand = || if trail.was_ended_by_git { Ok(None) } else { kept_by_hand(repo, run, &trail) };
+    if let Some(tip) = completed_at(repo, run)?.map_or_else(by_hand, |tip| Ok(Some(tip)))? {
+        journal::follow_plain_git(repo, run);
+        note_splits_by_hand(repo, run)?;
+        return ending::find_refs(repo, run, tip).map(|()| End::Completed);
+    }
+    let head = repo.head()?;
+    let is_among_its_commits = match &trail.visited {
+        Some(visited) => head.commit.is_some_and(|head| visited.contains(&head)),
+        None => !run.stops.is_empty(),
+    };
+    let is_left_detached =
+        run.branch.is_some() && head.branch.is_none() && run.worktree == journal::worktree_name(repo);
+    Ok(if is_left_detached && is_among_its_commits && !trail.was_ended_by_git { End::Abandoned } else { End::Aborted })
+}
+
+/// The branch's tip, if somebody has pointed the branch at the commits of a run that git never finished.
+fn kept_by_hand(repo: &Repo, run: &Run, trail: &Trail) -> Result<Option<Id>> {
+    let Some((branch, visited)) = run.branch.as_ref().zip(trail.visited.as_ref()) else { return Ok(None) };
+    let log = repo.reflog(branch, REFLOG_DEPTH)?;
+    let since_start = &log[..log.iter().position(|entry| entry.id == run.old_tip).unwrap_or(log.len())];
+    Ok(since_start.first().filter(|_| since_start.iter().any(|entry| visited.contains(&entry.id))).map(|tip| tip.id))
+}
+
+/// What HEAD's reflog says of a run.
+struct Trail {
+    /// From its first checkout to its end, oldest first.
+    entries: Vec<ReflogEntry>,
+    /// The commits that HEAD was at in the run's own course. None if there is no reflog.
+    visited: Option<Vec<Id>>,
+    was_ended_by_git: bool,
+}
+
+impl Trail {
+    fn read(repo: &Repo, run: &Run) -> Result<Self> {
+        let mut log = repo.reflog("HEAD", REFLOG_DEPTH)?;
+        log.reverse();
+        let from = |start: usize| {
+            let length = log[start + 1..].iter().position(|entry| entry.is_of("(start)"));
+            &log[start..length.map_or(log.len(), |length| start + 1 + length)]
+        };
+        let has_last_stop = |entries: &&[ReflogEntry]| {
+            run.stops.last().is_none_or(|stop| entries.iter().any(|entry| entry.id == stop.head))
+        };
+        let starts = (1..log.len()).rev().filter(|&at| log[at].is_of("(start)") && log[at - 1].id == run.old_tip);
+        let entries = starts.map(from).find(has_last_stop).unwrap_or_default();
+        // Our own abort logs its reset before it has ended the rebase.
+        let is_end = |entry: &ReflogEntry| {
+            entry.is_of("(finish)") || entry.is_of("(abort)") && entry.message.contains("returning")
+        };
+        let end = entries.iter().position(is_end);
+        let entries = entries[..end.unwrap_or(entries.len())].to_vec();
+        let (mut visited, mut is_on_course) = (Vec::new(), true);
+        for entry in &entries {
+            let is_return = visited.contains(&entry.id) && entry.id != run.old_tip;
+            is_on_course =
+                if entry.is_of("checkout") { is_return } else { is_on_course || entry.message.starts_with("rebase") };
+            visited.extend(is_on_course.then_some(entry.id));
+        }
+        Ok(Self { entries, visited: (!log.is_empty()).then_some(visited), was_ended_by_git: end.is_some() })
+    }
+}
+
+/// Notes the commits that somebody took out with `git reset` at a stop which they then left with plain git. No guard of
+/// ours has seen that the pieces add up, so the verdict has to.
+pub fn note_splits_by_hand(repo: &Repo, run: &mut Run) -> Result<()> {
+    if !run.steps.iter().any(|step| step.action() == Some(Action::Edit) || *step == Step::Break) {
+        return Ok(());
+    }
+    for pair in Trail::read(repo, run)?.entries.windows(2).filter(|pair| pair[1].is_of("reset")) {
+        let whole = repo.commit(pair[0].id)?;
+        if whole.parent() != Some(pair[1].id) {
+            continue;
+        }
+        let is_its_original = |&&id: &&Id| {
+            repo.commit(id).is_ok_and(|old| old.author == whole.author && old.subject() == whole.subject())
+        };
+        let is_waived = |id: &Id| {
+            run.waivers.iter().any(|waiver| (waiver.code, waiver.commit) == (Code::SplitIncomplete, Some(*id)))
+        };
+        let originals = run.originals.iter().filter(is_its_original);
+        let unchecked: Vec<Id> =
+            originals.filter(|id| !run.events.left_whole.contains(id) && !is_waived(id)).copied().collect();
+        run.events.taken_out.extend(unchecked);
+    }
+    Ok(())
+}

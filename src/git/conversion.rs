@@ -1,0 +1,161 @@
+//! Where a working file is not its blob: line ends, encodings and filters stand between the two.
+//!
+//! Such a conversion can lose something in either direction. So a file that git calls unchanged may hold what no blob
+//! does, and a file that git has just written may look modified.
+
+use std::{
+    collections::HashSet,
+    fs,
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
+};
+
+use super::{Kind, Repo, worktree::nul_terminated};
+use crate::model::{Entry, Failure, Mode, RepoPath, Result};
+
+/// Git compares file times by the whole second, and a file system's clock can lag a little.
+const RACY_TIME: Duration = Duration::from_millis(1050);
+
+impl Repo {
+    /// Writes the entries into a throwaway folder as a checkout would write them, and returns that folder.
+    pub fn check_out_elsewhere(&self, entries: &[(RepoPath, Entry)]) -> Result<PathBuf> {
+        let folder = self.scratch()?.folder()?;
+        if !entries.is_empty() {
+            let git = self.with_index_of(entries, || self.thinking())?;
+            let mut prefix = std::ffi::OsString::from("--prefix=");
+            prefix.push(folder.join(""));
+            git()?.args(["checkout-index", "--force", "--all"]).arg(prefix).run()?;
+        }
+        Ok(folder)
+    }
+
+    /// The paths whose working file holds nothing but the given entry: its blob, or what a checkout makes of that.
+    pub fn pristine_among(&self, entries: &[(RepoPath, Entry)]) -> Result<HashSet<RepoPath>> {
+        let (mut pristine, mut undecided) = (HashSet::new(), Vec::new());
+        for (path, entry) in entries.iter().filter(|(path, _)| self.has_working_file(path)) {
+            if self.holds_blob(&path.under(&self.root), *entry)? {
+                pristine.insert(path.clone());
+            } else {
+                undecided.push((path.clone(), *entry));
+            }
+        }
+        if !undecided.is_empty() {
+            let written = self.check_out_elsewhere(&undecided)?;
+            let paths = undecided.into_iter().map(|(path, _)| path);
+            pristine.extend(paths.filter(|path| same_content(&path.under(&self.root), &path.under(&written))));
+        }
+        Ok(pristine)
+    }
+
+    /// Whether a regular file has exactly the bytes of an entry's blob.
+    fn holds_blob(&self, file: &Path, entry: Entry) -> Result<bool> {
+        let Some(found) = file.symlink_metadata().ok().filter(|found| found.is_file() && entry.mode.is_file()) else {
+            return Ok(false);
+        };
+        if found.len() != self.size(entry.id)? as u64 {
+            return Ok(false);
+        }
+        Ok(fs::read(file).is_ok_and(|bytes| self.hash(Kind::Blob, &bytes).is_ok_and(|id| id == entry.id)))
+    }
+
+    /// Of files that `git status` calls modified, with their index entries, those that nobody has edited.
+    pub(super) fn falsely_modified_among(&self, mut entries: Vec<(RepoPath, Entry)>) -> Result<HashSet<RepoPath>> {
+        let attributes = self.attributes(&entries.iter().map(|(path, _)| path).collect::<Vec<_>>())?;
+        let converts_all = self.config.is_on("core.autocrlf");
+        entries.retain(|(path, _)| converts_all || attributes.get(path).is_some_and(|own| own.converts()));
+        let mut found = self.without_diff_among(&entries)?;
+        entries.retain(|(path, _)| !found.contains(path));
+        found.extend(self.pristine_among(&entries)?);
+        Ok(found)
+    }
+
+    /// The paths whose working file `git add` would store as the given entry.
+    pub fn without_diff_among(&self, entries: &[(RepoPath, Entry)]) -> Result<HashSet<RepoPath>> {
+        let known: Vec<_> = entries.iter().map(|(path, entry)| (path.clone(), Some(*entry))).collect();
+        let stored = self.working_entries(&known)?;
+        Ok(entries
+            .iter()
+            .filter(|(path, entry)| stored.get(path) == Some(entry))
+            .map(|(path, _)| path.clone())
+            .collect())
+    }
+
+    /// Makes git see the files that are falsely modified as unchanged, since it will neither rebase nor check out
+    /// over them. Returns whether there were any.
+    pub fn clear_false_modifications(&self) -> Result<bool> {
+        let changes = self.local_changes()?;
+        if changes.falsely_modified.is_empty() {
+            return Ok(false);
+        }
+        let without_diff = self.without_diff_among(&changes.falsely_modified)?;
+        self.stage_working_files(&Vec::from_iter(without_diff.iter().cloned()))?;
+        let paths = changes.falsely_modified.iter().map(|(path, _)| path);
+        let input = nul_terminated(paths.filter(|path| !without_diff.contains(path)));
+        if input.is_empty() {
+            return Ok(true);
+        }
+        // The rest would never be stored as the blob that they came from. Git takes such a file for unchanged only by
+        // its size and time, and trusts those only if the index is from a later second than the file.
+        self.acting().args(["checkout-index", "--force", "--index", "-z", "--stdin"]).input(input).run()?;
+        std::thread::sleep(RACY_TIME);
+        let index = self.git_dir.join("index");
+        if self.local_changes()?.unstaged == changes.unstaged {
+            let touch =
+                fs::File::options().write(true).open(&index).and_then(|file| file.set_modified(SystemTime::now()));
+            touch.map_err(Failure::io("write", &index))?;
+        }
+        Ok(true)
+    }
+
+    /// Of these index entries, those whose working file holds something that git does not see and a checkout would
+    /// lose: what a clean filter strips, or a mode under `core.fileMode=false`.
+    pub fn with_unseen_content(&self, entries: &[(RepoPath, Entry)]) -> Result<Vec<RepoPath>> {
+        let mut filtered = Vec::new();
+        if self.has_filters() {
+            let attributes = self.attributes(&entries.iter().map(|(path, _)| path).collect::<Vec<_>>())?;
+            let is_filtered = |path: &RepoPath| attributes.get(path).is_some_and(|own| own.content_filter().is_some());
+            filtered.extend(entries.iter().filter(|(path, _)| is_filtered(path)).cloned());
+        }
+        let pristine = self.pristine_among(&filtered)?;
+        let mut found: Vec<RepoPath> =
+            filtered.into_iter().map(|(path, _)| path).filter(|path| !pristine.contains(path)).collect();
+        if self.config.flag("core.filemode") == Some(false) {
+            let has_other_mode = |(path, entry): &&(RepoPath, Entry)| {
+                let is_executable = executable_bit(&path.under(&self.root));
+                entry.mode.is_file() && is_executable.is_some_and(|bit| bit != (entry.mode == Mode::Executable))
+            };
+            found.extend(entries.iter().filter(has_other_mode).map(|(path, _)| path.clone()));
+        }
+        Ok(found)
+    }
+
+    /// Whether any filter but Git LFS is configured. It spares most repositories a look at the attributes.
+    pub fn has_filters(&self) -> bool {
+        let names = ["clean", "smudge", "process"].into_iter().flat_map(|key| self.config.subsections("filter", key));
+        names.into_iter().any(|name| name != super::conflict::LFS)
+    }
+}
+
+/// Whether two files have the same bytes, or two symlinks the same target.
+pub fn same_content(left: &Path, right: &Path) -> bool {
+    match (left.symlink_metadata(), right.symlink_metadata()) {
+        (Ok(one), Ok(other)) if one.is_symlink() && other.is_symlink() => {
+            fs::read_link(left).is_ok_and(|target| fs::read_link(right).is_ok_and(|other| other == target))
+        }
+        (Ok(one), Ok(other)) if one.is_file() && other.is_file() && one.len() == other.len() => {
+            fs::read(left).is_ok_and(|bytes| fs::read(right).is_ok_and(|other| other == bytes))
+        }
+        _ => false,
+    }
+}
+
+/// None where the file is missing, or the system has no such bit.
+pub fn executable_bit(file: &Path) -> Option<bool> {
+    #[cfg(unix)]
+    return file
+        .metadata()
+        .ok()
+        .map(|found| std::os::unix::fs::PermissionsExt::mode(&found.permissions()) & 0o100 != 0);
+    #[cfg(not(unix))]
+    file.metadata().ok().and(None)
+}

@@ -1,0 +1,73 @@
+//! The index flags `assume-unchanged` and `skip-worktree`. Git drops them when it replaces or removes an entry.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Repo, command::nul_fields, worktree::nul_terminated};
+use crate::model::{RepoPath, Result};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct IndexFlags {
+    assume_unchanged: BTreeSet<RepoPath>,
+    skip_worktree: BTreeSet<RepoPath>,
+}
+
+impl IndexFlags {
+    pub fn paths(&self) -> Vec<RepoPath> {
+        self.assume_unchanged.union(&self.skip_worktree).cloned().collect()
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&RepoPath) -> bool) {
+        self.assume_unchanged.retain(&keep);
+        self.skip_worktree.retain(&keep);
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.assume_unchanged.extend(other.assume_unchanged);
+        self.skip_worktree.extend(other.skip_worktree);
+    }
+}
+
+impl Repo {
+    /// The flags of the files that are on disk. Those outside a sparse checkout are git's own business.
+    pub fn index_flags(&self) -> Result<IndexFlags> {
+        let mut flags = IndexFlags::default();
+        for record in nul_fields(&self.tagged_index()?) {
+            let [tag @ (b'h' | b's' | b'S'), b' ', path @ ..] = record else { continue };
+            let path = RepoPath::new(path);
+            if !self.has_working_file(&path) {
+                continue;
+            }
+            if tag.is_ascii_lowercase() {
+                flags.assume_unchanged.insert(path.clone());
+            }
+            if *tag != b'h' {
+                flags.skip_worktree.insert(path);
+            }
+        }
+        Ok(flags)
+    }
+
+    /// Sets these flags on the paths that the index has and that are not unmerged.
+    pub fn set_index_flags(&self, flags: &IndexFlags) -> Result<()> {
+        let listing = self.tagged_index()?;
+        for (option, paths) in
+            [("--assume-unchanged", &flags.assume_unchanged), ("--skip-worktree", &flags.skip_worktree)]
+        {
+            let merged = nul_fields(&listing).filter_map(|record| match record {
+                [b'H' | b'h' | b'S' | b's', b' ', path @ ..] => paths.get(&RepoPath::new(path)),
+                _ => None,
+            });
+            let input = nul_terminated(merged);
+            if !input.is_empty() {
+                self.acting().args(["update-index", option, "-z", "--stdin"]).input(input).run()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn tagged_index(&self) -> Result<Vec<u8>> {
+        self.reading().args(["ls-files", "-v", "--sparse", "-z"]).run()
+    }
+}

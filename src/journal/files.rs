@@ -1,0 +1,38 @@
+//! Moving files and folders without changing them.
+
+use std::{fs, io, path::Path};
+
+/// A linked worktree can be on another file system than the common git directory.
+pub fn relocate(source: &Path, target: &Path) -> io::Result<()> {
+    match fs::rename(source, target) {
+        Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
+            let staging = tempfile::tempdir_in(target.parent().unwrap_or(target))?;
+            copy_all(source, &staging.path().join("copy"))?;
+            fs::rename(staging.path().join("copy"), target)?;
+            if source.symlink_metadata()?.is_dir() { fs::remove_dir_all(source) } else { fs::remove_file(source) }
+        }
+        moved => moved,
+    }
+}
+
+pub fn copy_all(source: &Path, target: &Path) -> io::Result<()> {
+    let metadata = source.symlink_metadata()?;
+    #[cfg(unix)]
+    if metadata.is_symlink() {
+        return std::os::unix::fs::symlink(fs::read_link(source)?, target);
+    }
+    if !metadata.is_dir() {
+        return fs::copy(source, target).map(drop);
+    }
+    fs::create_dir(target)?;
+    for entry in fs::read_dir(source)? {
+        let name = entry?.file_name();
+        copy_all(&source.join(&name), &target.join(&name))?;
+    }
+    fs::set_permissions(target, metadata.permissions())
+}
+
+/// Moves a file to a place whose folders may not exist yet.
+pub fn move_to(source: &Path, target: &Path) -> io::Result<()> {
+    fs::create_dir_all(target.parent().unwrap_or(target)).and_then(|()| relocate(source, target))
+}
