@@ -5,15 +5,15 @@ __git_rebase_safe_flags() {
     case $1 in
     '') echo '-C --json --color --max-bytes --help -h --version -V' ;;
     status) echo '-C --json --color --max-bytes --help -h' ;;
-    preflight) echo '--onto --root --rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
-    start) echo '--onto --root --rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
-    proceed | continue) echo '--message -m --no-keep-stop --expect-head --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
-    skip) echo '--auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
+    preflight) echo '--onto --root --rebase-merges --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
+    start) echo '--onto --root --rebase-merges --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
+    proceed | continue) echo '--message -m --no-keep-stop --expect-stop --expect-head --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
+    skip) echo '--expect-stop --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
     abort) echo '--allow -C --json --color --max-bytes --help -h' ;;
     amend) echo '--message -m --stage-tracked --allow -C --json --color --max-bytes --help -h' ;;
     split) echo '--message -m --path --hunk --rest --allow -C --json --color --max-bytes --help -h' ;;
     todo) echo '--set --allow -C --json --color --max-bytes --help -h' ;;
-    back) echo '-C --json --color --max-bytes --help -h' ;;
+    back) echo '--expect-stop -C --json --color --max-bytes --help -h' ;;
     finish) echo '--allow --include-diff -C --json --color --max-bytes --help -h' ;;
     verify) echo '--base --old-base --include-diff --allow -C --json --color --max-bytes --help -h' ;;
     undo) echo '--redo --allow -C --json --color --max-bytes --help -h' ;;
@@ -60,8 +60,10 @@ __git_rebase_safe_kind() {
     start:--check-timeout) kind=nothing ;;
     start:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
     proceed:--message | proceed:-m | continue:--message | continue:-m) kind=nothing ;;
+    proceed:--expect-stop | continue:--expect-stop) kind=nothing ;;
     proceed:--expect-head | continue:--expect-head) kind=nothing ;;
     proceed:--allow | continue:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    skip:--expect-stop) kind=nothing ;;
     skip:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
     abort:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
     amend:--message | amend:-m) kind=nothing ;;
@@ -72,6 +74,7 @@ __git_rebase_safe_kind() {
     split:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
     todo:--set) kind=files ;;
     todo:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    back:--expect-stop) kind=nothing ;;
     finish:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
     verify:) kind=revisions ;;
     verify:--base) kind=revisions ;;

@@ -109,6 +109,7 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l root -d 'Replay every commit, down to the root'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l rebase-merges -d 'Keep merges instead of refusing them'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-rebase-merges -d 'Ignore rebase.rebaseMerges'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l autosquash -d 'Fold in fixup!, squash! and amend! commits'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-autosquash -d 'Ignore rebase.autoSquash'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l update-refs -d 'Carry along the branches stacked in the range'
@@ -162,6 +163,7 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l root -d 'Replay every commit, down to the root'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l rebase-merges -d 'Keep merges instead of refusing them'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-rebase-merges -d 'Ignore rebase.rebaseMerges'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l autosquash -d 'Fold in fixup!, squash! and amend! commits'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-autosquash -d 'Ignore rebase.autoSquash'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l update-refs -d 'Carry along the branches stacked in the range'
@@ -178,7 +180,8 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s m -l message -d 'A new message for this stop\'s commit' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-head -d 'Refuse unless HEAD is this commit, which makes a retry safe' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-stop -d 'Refuse unless this is still the stop_id, which makes a retry safe' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-head -d 'Refuse unless HEAD is this commit' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
@@ -211,7 +214,8 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s m -l message -d 'A new message for this stop\'s commit' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-head -d 'Refuse unless HEAD is this commit, which makes a retry safe' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-stop -d 'Refuse unless this is still the stop_id, which makes a retry safe' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-head -d 'Refuse unless HEAD is this commit' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
@@ -243,6 +247,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l expect-stop -d 'Refuse unless this is still the stop_id, which makes a retry safe' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l allow -d 'Waive a refusal: orphaned_fixup keeps its fixups as commits' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
@@ -396,6 +401,7 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l expect-stop -d 'Refuse unless this is still the stop_id, which makes a retry safe' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''

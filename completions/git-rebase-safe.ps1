@@ -79,6 +79,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'Replay every commit, down to the root')
             [CompletionResult]::new('--rebase-merges', '--rebase-merges', [CompletionResultType]::ParameterName, 'Keep merges instead of refusing them')
+            [CompletionResult]::new('--no-rebase-merges', '--no-rebase-merges', [CompletionResultType]::ParameterName, 'Ignore rebase.rebaseMerges')
             [CompletionResult]::new('--autosquash', '--autosquash', [CompletionResultType]::ParameterName, 'Fold in fixup!, squash! and amend! commits')
             [CompletionResult]::new('--no-autosquash', '--no-autosquash', [CompletionResultType]::ParameterName, 'Ignore rebase.autoSquash')
             [CompletionResult]::new('--update-refs', '--update-refs', [CompletionResultType]::ParameterName, 'Carry along the branches stacked in the range')
@@ -114,6 +115,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'Replay every commit, down to the root')
             [CompletionResult]::new('--rebase-merges', '--rebase-merges', [CompletionResultType]::ParameterName, 'Keep merges instead of refusing them')
+            [CompletionResult]::new('--no-rebase-merges', '--no-rebase-merges', [CompletionResultType]::ParameterName, 'Ignore rebase.rebaseMerges')
             [CompletionResult]::new('--autosquash', '--autosquash', [CompletionResultType]::ParameterName, 'Fold in fixup!, squash! and amend! commits')
             [CompletionResult]::new('--no-autosquash', '--no-autosquash', [CompletionResultType]::ParameterName, 'Ignore rebase.autoSquash')
             [CompletionResult]::new('--update-refs', '--update-refs', [CompletionResultType]::ParameterName, 'Carry along the branches stacked in the range')
@@ -136,7 +138,8 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
         'git-rebase-safe;proceed' {
             [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'A new message for this stop''s commit')
             [CompletionResult]::new('--message', '--message', [CompletionResultType]::ParameterName, 'A new message for this stop''s commit')
-            [CompletionResult]::new('--expect-head', '--expect-head', [CompletionResultType]::ParameterName, 'Refuse unless HEAD is this commit, which makes a retry safe')
+            [CompletionResult]::new('--expect-stop', '--expect-stop', [CompletionResultType]::ParameterName, 'Refuse unless this is still the stop_id, which makes a retry safe')
+            [CompletionResult]::new('--expect-head', '--expect-head', [CompletionResultType]::ParameterName, 'Refuse unless HEAD is this commit')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Waive a refusal: CODE or CODE:REV')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
@@ -151,7 +154,8 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
         'git-rebase-safe;continue' {
             [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'A new message for this stop''s commit')
             [CompletionResult]::new('--message', '--message', [CompletionResultType]::ParameterName, 'A new message for this stop''s commit')
-            [CompletionResult]::new('--expect-head', '--expect-head', [CompletionResultType]::ParameterName, 'Refuse unless HEAD is this commit, which makes a retry safe')
+            [CompletionResult]::new('--expect-stop', '--expect-stop', [CompletionResultType]::ParameterName, 'Refuse unless this is still the stop_id, which makes a retry safe')
+            [CompletionResult]::new('--expect-head', '--expect-head', [CompletionResultType]::ParameterName, 'Refuse unless HEAD is this commit')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Waive a refusal: CODE or CODE:REV')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
@@ -164,6 +168,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             break
         }
         'git-rebase-safe;skip' {
+            [CompletionResult]::new('--expect-stop', '--expect-stop', [CompletionResultType]::ParameterName, 'Refuse unless this is still the stop_id, which makes a retry safe')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Waive a refusal: orphaned_fixup keeps its fixups as commits')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
@@ -224,6 +229,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             break
         }
         'git-rebase-safe;back' {
+            [CompletionResult]::new('--expect-stop', '--expect-stop', [CompletionResultType]::ParameterName, 'Refuse unless this is still the stop_id, which makes a retry safe')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')

@@ -33,6 +33,8 @@ impl<'a> PullRequest<'a> {
 
     pub fn measure(&self, tally: &mut Tally) {
         self.compare_with_git(tally);
+        self.squash(tally);
+        self.fix_up(tally);
         let honest = self.run(usize::MAX);
         let alarm = honest.as_ref().map_or_else(|refusal| Some(refusal.clone()), |run| alarm(&run.last));
         tally.fault("honest: false alarms", self.merge, alarm);
@@ -48,19 +50,97 @@ impl<'a> PullRequest<'a> {
             tally.fault("honest, no journal: false alarms", self.merge, self::alarm(&self.verify(&new)));
         }
 
-        let Some(Injured { injury, victim, tip }) = injure(self.repo, verdict, &[], &mut Rng::with_seed(self.seed))
-        else {
+        let Some(injured) = injure(self.repo, verdict, &[], &mut Rng::with_seed(self.seed)) else {
             return;
         };
-        let miss = |reply: Reply| (!blames(&reply, &victim)).then(|| format!("{injury:?} in {victim}: {}", reply.json));
-        tally.fault("injured, no journal: missed", self.merge, miss(self.verify(&tip)));
-        let missed = self.run(honest.stops).map_or_else(Some, |_| miss(end_at(self.repo, &tip)));
+        let Injured { injury, victim, tip } = &injured;
+        let miss =
+            |reply: Reply| (!injured.is_named_by(&reply)).then(|| format!("{injury:?} in {victim}: {}", reply.json));
+        tally.fault("injured, no journal: missed", self.merge, miss(self.verify(tip)));
+        let missed = self.run(honest.stops).map_or_else(Some, |_| miss(end_at(self.repo, tip)));
         tally.count(&format!("injuries missed: {injury:?}"), missed.is_some());
         tally.fault("injured: missed", self.merge, missed);
-        let (fails, marks) = self.range_diff(&tip);
+        let (fails, marks) = self.range_diff(tip);
         tally.count("injured: range-diff exits with a failure", fails);
         tally.count("injured: range-diff marks a commit", marks.iter().any(|mark| mark != "="));
         tally.count("injured: range-diff marks the same as for the honest run", marks == honest_marks);
+    }
+
+    /// Squashes `tip` onto the base with plain git, answering conflicts by region. None if that leaves nothing to commit.
+    fn squashed(&self, tip: &str) -> Option<String> {
+        let (repo, mut rng) = (self.repo, Rng::with_seed(self.seed));
+        self.reset();
+        repo.git(&["checkout", "-q", "--detach", &self.base]);
+        repo.try_git(&["merge", "--squash", tip]);
+        for file in items(&repo.run(&["conflicts"])["files"]) {
+            answer_by_region(repo, file, &mut rng).ok()?;
+        }
+        repo.try_git(&["commit", "-q", "-m", "Squashed (#1)"]).status.success().then(|| repo.rev("HEAD"))
+    }
+
+    /// A squash may be called a fold, with another message and author, and nothing else. One that lacks the last commit may not.
+    fn squash(&self, tally: &mut Tally) {
+        let commits = self.repo.git(&["rev-list", &format!("{}..{}", self.base, self.tip)]).lines().count();
+        let Some(whole) = (commits > 1).then(|| self.squashed(&self.tip)).flatten() else { return };
+        let verify = |new: &str| {
+            let allow = ["folded_commit", "message_changed", "author_changed"].map(|code| format!("--allow={code}"));
+            self.repo.run(&["verify", &self.tip, new, "--base", &self.base, &allow[0], &allow[1], &allow[2]])
+        };
+        tally.fault("squashed: false alarms", self.merge, alarm(&verify(&whole)));
+        // Inside a conflict any answer stands, so only a clean squash can be told from one that lacks a commit.
+        let is_clean = self.repo.try_git(&["merge-tree", "--write-tree", &self.base, &self.tip]).status.success();
+        let short = self.squashed(&format!("{}^", self.tip)).filter(|_| is_clean);
+        if let Some(short) = short.filter(|short| !self.repo.git(&["diff-tree", "-r", short, &whole]).is_empty()) {
+            let reply = verify(&short);
+            tally.fault(
+                "squashed without its last commit: missed",
+                self.merge,
+                alarm(&reply).is_none().then(|| reply.json.to_string()),
+            );
+        }
+    }
+
+    /// Adds a fixup of a line of the last commit, and rebases with plain git: once with it, and once with its line deleted.
+    fn fix_up(&self, tally: &mut Tally) {
+        let repo = self.repo;
+        self.reset();
+        let patch = repo.git(&["show", "--format=", "--unified=0", "--no-renames", "HEAD"]);
+        let Some((file, line)) = first_added_line(&patch) else { return };
+        let Ok(content) = fs::read_to_string(repo.dir.join(file)) else { return };
+        repo.write(file, content.replacen(line, &format!("{line} mended"), 1));
+        if !repo.try_git(&["commit", "-qa", "--fixup", "HEAD"]).status.success() {
+            return;
+        }
+        let old = repo.rev("HEAD");
+        for (editor, row) in
+            [("true", "autosquashed: false alarms"), ("sed -i.old /^fixup/d", "fixup left out: missed")]
+        {
+            self.reset();
+            repo.git(&["checkout", "-q", "--detach", &old]);
+            repo.try_git(&["-c", &format!("sequence.editor={editor}"), "rebase", "-i", "--autosquash", &self.base]);
+            if !self.complete_with_plain_git() {
+                return;
+            }
+            let reply = repo.run(&["verify", &old, "HEAD", "--base", &self.base]);
+            let fault =
+                if editor == "true" { alarm(&reply) } else { (!blames(&reply, &old)).then(|| reply.json.to_string()) };
+            tally.fault(row, self.merge, fault);
+        }
+    }
+
+    /// Takes the replayed side of each conflict. False if a commit is left empty, which git would drop.
+    fn complete_with_plain_git(&self) -> bool {
+        let repo = self.repo;
+        while repo.exists(".git/rebase-merge") {
+            let status = repo.run(&["status"]);
+            let paths = items(&status["conflicted_files"]).iter().map(text);
+            let resolve: Vec<&str> = ["resolve", "--take", "replaying", "--"].into_iter().chain(paths).collect();
+            if repo.run(&resolve).status != 0 || repo.run(&["status"])["state"] != "resolved" {
+                return false;
+            }
+            repo.try_git(&["rebase", "--continue"]);
+        }
+        true
     }
 
     fn reset(&self) {
@@ -150,4 +230,13 @@ impl<'a> PullRequest<'a> {
 
 fn alarm(reply: &Reply) -> Option<String> {
     (reply["verdict"]["ok"] != true).then(|| reply.json.to_string())
+}
+
+/// The first line with words in it that a patch adds, and its file.
+fn first_added_line(patch: &str) -> Option<(&str, &str)> {
+    let mut file = None;
+    patch.lines().find_map(|line| {
+        file = line.strip_prefix("+++ b/").or(file);
+        file.zip(line.strip_prefix('+').filter(|added| !added.starts_with("++") && added.contains(char::is_alphabetic)))
+    })
 }

@@ -80,7 +80,10 @@ fn serve(globals: Globals) -> u8 {
 
 /// The first Ctrl-C asks the work to stop where `status` can explain it. The second ends the process.
 fn stop_gently_on_interrupt(cancel: &Cancel) {
-    use signal_hook::{consts::SIGINT, consts::SIGTERM, flag};
+    use signal_hook::{
+        consts::{SIGINT, SIGTERM},
+        flag,
+    };
     for signal in [SIGINT, SIGTERM] {
         let _ = flag::register_conditional_default(signal, cancel.0.clone());
         let _ = flag::register(signal, cancel.0.clone());

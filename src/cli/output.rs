@@ -24,7 +24,7 @@ pub struct Printer {
 
 impl Printer {
     pub fn new(globals: &Globals, prefix: RepoPath, budget: Option<Budget>) -> Self {
-        let speller = Speller { dir: globals.dir.clone(), prefix };
+        let speller = Speller { dir: globals.dir.clone(), prefix, is_for_a_person: !globals.json };
         Self { json: globals.json, colour: globals.colour, speller, budget }
     }
 

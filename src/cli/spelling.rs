@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use bstr::ByteVec;
 
 use crate::{
-    model::{Argument, Call, Next, RepoPath, shell_word},
+    model::{Argument, Call, EXPECT_STOP, Next, RepoPath, shell_word},
     verbs,
 };
 
 pub struct Speller {
     pub dir: Option<PathBuf>,
     pub prefix: RepoPath,
+    /// A person reads the state before each step, and has no use for `--expect-stop`.
+    pub is_for_a_person: bool,
 }
 
 impl Speller {
@@ -32,7 +34,9 @@ impl Speller {
         let command = verbs::named(call.verb).map(|verb| (verb.command)());
         let mut positionals = Vec::new();
         let mut flags = Vec::new();
-        for (name, argument) in &call.arguments {
+        for (name, argument) in
+            call.arguments.iter().filter(|(name, _)| !(self.is_for_a_person && *name == EXPECT_STOP))
+        {
             let definition = command.iter().flat_map(clap::Command::get_arguments).find(|arg| arg.get_id() == name);
             let value = match argument {
                 Argument::Switch(_) => None,

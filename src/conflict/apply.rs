@@ -5,13 +5,13 @@ use std::{
     fs,
 };
 
-use bstr::ByteVec;
+use bstr::{ByteSlice, ByteVec};
 
 use super::kinds::{Conflict, Scene};
 use crate::{
     git::{Repo, Stamp, conflict::Edit, remove_if_present},
     journal::{self, Saved},
-    model::{Code, Entry, Failure, Id, Mode, RepoPath, Result, list},
+    model::{Call, Code, Entry, Failure, Id, Mode, Next, RepoPath, Result, list},
     state::Situation,
 };
 
@@ -77,11 +77,15 @@ impl Scene<'_> {
         }
         let Some(file) = &conflict.blocks else { return Ok(false) };
         let blocks = self.repo.read_blocks(file)?.0;
-        Ok(blocks.is_untouched_in(&self.repo.blob(id)?, conflict.marker_size()))
+        Ok(blocks.is_untouched_in(
+            &self.repo.blob(self.repo.as_seen(&conflict.path, Entry { mode: Mode::File, id })?.id)?,
+            conflict.marker_size(),
+        ))
     }
 
     /// Refuses to put a file where a folder holds files that git does not track: those could not be had back.
     pub fn check_room(&self, edits: &[Edit]) -> Result<()> {
+        const MOST_STEPS: usize = 20;
         let removed: BTreeSet<&RepoPath> =
             edits.iter().filter(|(_, entry)| entry.is_none()).map(|(path, _)| path).collect();
         let (root, mut in_the_way) = (&self.repo.root, Vec::new());
@@ -110,20 +114,26 @@ impl Scene<'_> {
             "This would destroy files that are not part of the conflict: {}. Move them away first.",
             list(&in_the_way)
         );
-        Err(Failure::new(Code::DirtyWorktree, message).fact("paths", in_the_way))
+        let move_away = |path: &RepoPath| {
+            let beside = RepoPath::new([&path.bytes().replace("/", "-")[..], b".moved"].concat());
+            let [from, to] = [path, &beside].map(|path| path.under(root).into_os_string().into_encoded_bytes());
+            Next::Shell(vec![b"mv".into(), b"-n".into(), from, to])
+        };
+        let failure = Failure::new(Code::DirtyWorktree, message).fact("paths", &in_the_way);
+        Err(failure.steps(in_the_way.iter().take(MOST_STEPS).map(move_away)).next(Call::new("conflicts")))
     }
 
     /// Stages `edits` and writes them out, after saving any work that they overwrite.
     pub fn overwrite(&self, conflicts: &[Conflict], edits: &[Edit]) -> Result<Option<Saved>> {
         // The files first: until the index changes this is still a conflict, to be answered again.
-        let saved = self.look_at_files(conflicts, edits, false)?.write(self.repo, edits)?;
+        let saved = self.look_at_files(conflicts, edits)?.write(self.repo, edits)?;
         self.repo.stage(edits)?;
         self.repo.refresh_index();
         Ok(saved)
     }
 
-    /// Saves the work first if one of the files that `edits` replace holds any, or if `must_save`.
-    pub fn look_at_files(&self, conflicts: &[Conflict], edits: &[Edit], must_save: bool) -> Result<Replaced> {
+    /// Finds out whether the files that `edits` replace hold any work. It changes nothing.
+    pub fn look_at_files(&self, conflicts: &[Conflict], edits: &[Edit]) -> Result<Replaced> {
         let repo = self.repo;
         let files: Vec<RepoPath> =
             edits.iter().map(|(path, _)| path.clone()).filter(|path| repo.has_working_file(path)).collect();
@@ -133,8 +143,7 @@ impl Scene<'_> {
         let stored =
             if repo.has_filters() { self.working(conflicts, &Vec::from_iter(&files))? } else { HashMap::new() };
         let holds_work = !endangered.is_empty() || !repo.with_unseen_content(&Vec::from_iter(stored))?.is_empty();
-        let saved = (must_save || holds_work).then(|| journal::save_work(repo, "resolve", &endangered)).transpose()?;
-        Ok(Replaced { files, stamps, saved })
+        Ok(Replaced { files, stamps, holds_work, saved: None })
     }
 }
 
@@ -142,18 +151,24 @@ impl Scene<'_> {
 pub(super) struct Replaced {
     files: Vec<RepoPath>,
     stamps: Vec<Option<Stamp>>,
+    pub holds_work: bool,
     saved: Option<Saved>,
 }
 
 impl Replaced {
-    /// Writes the new files. An old one that somebody has saved since the look goes into the backup too.
-    pub fn write(self, repo: &Repo, edits: &[Edit]) -> Result<Option<Saved>> {
-        let saved = match self.saved {
-            None if !self.files.iter().map(|path| repo.stamp(path)).eq(self.stamps) => {
-                Some(journal::save_work(repo, "resolve", &self.files)?)
-            }
-            saved => saved,
-        };
+    /// Saves the index and the files now, whatever they hold.
+    pub fn save(&mut self, repo: &Repo) -> Result<()> {
+        self.saved = Some(journal::save_work(repo, "resolve", &self.files)?);
+        Ok(())
+    }
+
+    /// Writes the new files. The old ones go into a backup if they hold work, or if somebody has saved one since the look.
+    pub fn write(mut self, repo: &Repo, edits: &[Edit]) -> Result<Option<Saved>> {
+        let is_as_seen = self.files.iter().zip(&self.stamps).all(|(path, stamp)| repo.stamp(path) == *stamp);
+        if self.saved.is_none() && (self.holds_work || !is_as_seen) {
+            self.save(repo)?;
+        }
+        let saved = self.saved;
         match &saved {
             Some(saved) => saved.take_files(repo, &self.files)?,
             None => self.files.iter().try_for_each(|path| remove_if_present(&path.under(&repo.root)))?,

@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     kinds::{Conflict, Kind, Layout, Scene, other},
+    loss::Loss,
     review::Review,
     strays::merged_mode,
 };
 use crate::{
-    git::{self, conflict::Edit},
+    git::conflict::Edit,
     model::{Call, Code, Entry, Failure, Mode, Next, RepoPath, Result, Side, count, list},
     text::{self, Blocks, Region, Versions},
 };
@@ -140,13 +141,16 @@ impl Conflict {
             Some((blocks, originals)) if regions > 0 || is_clean_merge || self.kind() == Kind::Rename => {
                 let (content, review) = self.fill(blocks, originals.slices(), picks)?;
                 let mode = merged_mode(self.entries).or(self.entries.side(side).map(|entry| entry.mode));
-                (Some(Entry { mode: mode.unwrap_or(Mode::File), id: repo.write(git::Kind::Blob, &content)? }), review)
+                (
+                    Some(Entry { mode: mode.unwrap_or(Mode::File), id: self.store(repo, self.place(side), &content)? }),
+                    review,
+                )
             }
             _ => {
                 let entry = self.whole(side);
-                let mut review = Review::of_whole(repo, self.entries, entry)?;
+                let mut review = Review::of(repo, &self.path, self.entries, None, entry)?;
                 if self.layout == (Layout::Folder { file_side: side }) {
-                    review.discarded = vec![(other(side), Vec::new())];
+                    review.discarded = vec![Loss::without_lines(other(side))];
                 }
                 (entry, review)
             }

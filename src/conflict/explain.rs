@@ -32,7 +32,7 @@ fn choice_name(side: Side) -> &'static str {
 pub(super) fn explanation(repo: &Repo, conflict: &Conflict, moved_to: Option<&RepoPath>) -> Result<String> {
     let path = &conflict.path;
     let words = |side: Side| (side_name(side), side_name(other(side)), choice_name(side), choice_name(other(side)));
-    let mut text = match (&conflict.layout, conflict.deleted_by()) {
+    let text = match (&conflict.layout, conflict.deleted_by()) {
         (Layout::RenamedApart(Versions { base, branch, replaying }), _) => format!(
             "the branch so far renamed {base} to {branch}, and the replaying side renamed it to {replaying}. The side taken gives the name; edits that merged cleanly stay."
         ),
@@ -78,10 +78,7 @@ pub(super) fn explanation(repo: &Repo, conflict: &Conflict, moved_to: Option<&Re
             }
         }
     };
-    if let Some(first) = text.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    Ok(text)
+    Ok(crate::model::capitalised(text))
 }
 
 /// What one side did to something that has no lines to show.

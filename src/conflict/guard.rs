@@ -10,15 +10,20 @@ use super::{Attempt, Deviation, Stray, explain::side_name, judge, kinds::Scene, 
 use crate::{
     git::Repo,
     journal,
-    model::{Accepted, Allow, Call, Code, Failure, Next, Reason, RepoPath, Result, Side, Warning, list},
+    model::{Accepted, Allow, Call, Code, Failure, Id, Next, Reason, RepoPath, Result, Side, Warning, list},
     state::Situation,
     text,
 };
 
 /// Refuses `reverted_change`, then `unexplained_change`, for what is staged at a resolved stop. Returns the records
 /// that the waivers make, without storing them.
-pub fn guard_staged(repo: &Repo, situation: &Situation, allow: &Allow) -> Result<(Vec<Accepted>, Vec<Warning>)> {
-    let scene = Scene::new(repo, situation)?;
+pub fn guard_staged(
+    repo: &Repo,
+    situation: &Situation,
+    staged: Id,
+    allow: &Allow,
+) -> Result<(Vec<Accepted>, Vec<Warning>)> {
+    let scene = Scene::new(repo, situation)?.with_staged_tree(staged);
     let (deviations, warnings) = match scene.merge()? {
         Some((sides, merged)) => {
             let judgement =

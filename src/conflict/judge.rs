@@ -19,7 +19,7 @@ pub fn judge(repo: &Repo, attempts: &[Attempt]) -> Result<Vec<Judgement>> {
     let mut wanted = Vec::new();
     for attempt in attempts {
         for conflict in &attempt.merged.conflicts {
-            if let Some(stages) = text_stages(entries(conflict))
+            if let Some(stages) = text_stages(repo.all_as_seen(&conflict.path, entries(conflict))?)
                 && has_regions(repo, attempt.merged, conflict)?
             {
                 wanted.push(stages);
@@ -43,6 +43,10 @@ pub(super) fn entries(conflict: &Unmerged) -> Versions<Option<Entry>> {
 
 /// Where an attribute forbids merging a file by lines, git leaves the branch's version as it is.
 fn has_regions(repo: &Repo, merged: &Merged, conflict: &Unmerged) -> Result<bool> {
+    // It does the same where a filter stores text as something else, whose regions we can still find.
+    if repo.all_as_seen(&conflict.path, entries(conflict))? != entries(conflict) {
+        return Ok(repo.remembered_attributes(&conflict.path)?.merges_by_lines());
+    }
     let id = |entry: Option<Entry>| entry.map(|entry| entry.id);
     Ok(id(repo.file_at(merged.tree, &conflict.path)?) != id(conflict.branch))
 }
@@ -52,7 +56,7 @@ fn judge_one(repo: &Repo, attempt: &Attempt, files: &HashMap<Stages, BlockFile>)
     for conflict in &attempt.merged.conflicts {
         let path = &conflict.path;
         let (expected, actual) = (repo.file_at(attempt.merged.tree, path)?, repo.file_at(attempt.answer, path)?);
-        let file = text_stages(entries(conflict)).and_then(|stages| files.get(&stages));
+        let file = text_stages(repo.all_as_seen(path, entries(conflict))?).and_then(|stages| files.get(&stages));
         let file = file.filter(|_| actual.is_some() || !open.named.contains(path));
         let answer = open.answer_to(repo, attempt, conflict, actual)?;
         let Review { strays: edits, discarded, warnings, settled: lines } =
@@ -66,7 +70,7 @@ fn judge_one(repo: &Repo, attempt: &Attempt, files: &HashMap<Stages, BlockFile>)
         if !open.covers(repo, attempt, &change)? {
             let Change { path, old: expected, new: actual } = change;
             let trees = Versions::from(attempt.sides);
-            let edits = entry_strays(repo, trees.try_map(|tree| repo.file_at(tree, &path))?, expected, actual)?;
+            let edits = entry_strays(repo, &path, trees.try_map(|tree| repo.file_at(tree, &path))?, expected, actual)?;
             judgement.deviations.push(Deviation { path, expected, actual, edits });
         }
     }

@@ -2,6 +2,7 @@
 
 use bstr::BString;
 
+use super::loss::Loss;
 use crate::{
     git::{Merged, Sides},
     model::{Entry, Id, RepoPath, Side, Warning},
@@ -50,8 +51,7 @@ pub struct Settlement {
     pub path: RepoPath,
     /// Every line in or put in place of its regions: the base's, both sides' and the answer's.
     pub lines: LineSet,
-    /// What each side added in a region and the answer lacks. A side that lost something with no lines has none.
-    pub discarded: Vec<(Side, Vec<BString>)>,
+    pub discarded: Vec<Loss>,
     /// Of lines that the answer doubles, or loses though both sides kept them.
     pub warnings: Vec<Warning>,
 }

@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use super::judge::{entries, text_stages};
 use crate::{
+    git,
     git::{
         Merged, Repo, Sides,
         conflict::{Attributes, BlockFile},
@@ -68,6 +69,8 @@ pub(super) struct Conflict {
     pub members: Vec<Unmerged>,
     /// The file in question, wherever each version has it.
     pub entries: Versions<Option<Entry>>,
+    /// The same as the user sees them, where a filter stands in between. `blocks` are made of these.
+    pub seen: Versions<Option<Entry>>,
     pub attributes: Attributes,
     /// Git's merge by lines, where there can be one.
     pub blocks: Option<BlockFile>,
@@ -86,7 +89,7 @@ pub(super) const SIDES: [Side; 2] = [Side::Branch, Side::Replaying];
 
 impl Conflict {
     fn new(path: RepoPath, layout: Layout, members: Vec<Unmerged>, entries: Versions<Option<Entry>>) -> Self {
-        Self { path, layout, members, entries, attributes: Attributes::default(), blocks: None }
+        Self { path, layout, members, entries, seen: entries, attributes: Attributes::default(), blocks: None }
     }
 
     pub fn kind(&self) -> Kind {
@@ -132,6 +135,11 @@ impl Conflict {
         [&self.path].into_iter().chain(members).chain(old).collect()
     }
 
+    /// The blob to store for a text that was put together from `blocks`.
+    pub fn store(&self, repo: &Repo, path: &RepoPath, text: &[u8]) -> Result<Id> {
+        if self.seen == self.entries { repo.write(git::Kind::Blob, text) } else { repo.cleaned_blob(path, text) }
+    }
+
     pub fn marker_size(&self) -> usize {
         self.attributes.marker_size.unwrap_or(DEFAULT_MARKER_SIZE)
     }
@@ -169,6 +177,11 @@ impl<'a> Scene<'a> {
             staged_tree: OnceCell::new(),
             merge: OnceCell::new(),
         })
+    }
+
+    /// The same stop, as it would be with this tree in the index.
+    pub fn with_staged_tree(self, tree: Id) -> Self {
+        Self { staged_tree: tree.into(), ..self }
     }
 
     /// The index as a tree, without its unmerged paths.
@@ -312,11 +325,13 @@ impl<'a> Scene<'a> {
         let mut attributes =
             self.repo.attributes(&conflicts.iter().map(|conflict| &conflict.path).collect::<Vec<_>>())?;
         let (mut texts, mut stages) = (Vec::new(), Vec::new());
+        self.repo.learn_filters(conflicts.iter().map(|conflict| &conflict.path))?;
         for conflict in conflicts {
             conflict.attributes = attributes.remove(&conflict.path).unwrap_or_default();
+            conflict.seen = self.repo.all_as_seen(&conflict.path, conflict.entries)?;
             let is_one_file = !matches!(conflict.layout, Layout::Folder { .. } | Layout::Types);
             if let Some(found) =
-                text_stages(conflict.entries).filter(|_| is_one_file && conflict.attributes.merges_by_lines())
+                text_stages(conflict.seen).filter(|_| is_one_file && conflict.attributes.merges_by_lines())
             {
                 stages.push(found);
                 texts.push(conflict);

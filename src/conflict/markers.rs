@@ -1,27 +1,35 @@
 //! Conflict markers that a tree brings in.
 
+use std::collections::HashSet;
+
 use bstr::ByteSlice;
 
 use crate::{
     git::Repo,
     model::{Entry, Id, RepoPath, Result},
+    text,
     text::{DEFAULT_MARKER_SIZE, Markers},
+    todo,
 };
 
 /// The markers that `tree` has and none of `innocent_trees` had, with their lines counted from 1. Only paths that
 /// differ from the first innocent tree are read.
 pub fn introduced_markers(repo: &Repo, tree: Id, innocent_trees: &[Id]) -> Result<Vec<(RepoPath, Vec<usize>)>> {
     let parent = innocent_trees.first().copied().unwrap_or(repo.empty_tree());
-    let mut found = Vec::new();
-    for change in repo.diff_trees(parent, tree)? {
+    let (mut found, changes) = (Vec::new(), repo.diff_trees(parent, tree)?);
+    repo.learn_filters(changes.iter().map(|change| &change.path))?;
+    for change in changes {
         let Some(entry) = change.new.filter(|entry| entry.mode.is_file()) else { continue };
-        let versions = innocent_trees.iter().map(|&innocent| repo.file_at(innocent, &change.path));
-        let versions: Vec<Entry> = versions.filter_map(Result::transpose).collect::<Result<_>>()?;
-        if versions.iter().any(|version| version.id == entry.id) {
+        // Most files are as the last original has them. A squash has too many originals to ask each about each file.
+        if innocent_trees.last().map(|&last| repo.file_at(last, &change.path)).transpose()?.flatten() == Some(entry) {
             continue;
         }
-        let content = text_of(repo, entry)?;
-        let mut markers = unexcused(repo, tree, &change.path, &content, &versions)?;
+        let content = text_of(repo, &change.path, entry)?;
+        let versions = || {
+            let versions = innocent_trees.iter().map(|&innocent| repo.file_at(innocent, &change.path));
+            versions.filter_map(Result::transpose).collect()
+        };
+        let mut markers = unexcused(repo, tree, &change.path, &content, versions)?;
         for &innocent in innocent_trees {
             excuse_moved(repo, &mut markers, innocent, tree)?;
         }
@@ -38,7 +46,7 @@ pub(super) fn unexcused<'a>(
     tree: Id,
     path: &RepoPath,
     content: &'a [u8],
-    versions: &[Entry],
+    versions: impl FnOnce() -> Result<Vec<Entry>>,
 ) -> Result<Markers<'a>> {
     let mut sizes = repo.marker_sizes_mentioned(tree, path)?;
     sizes.retain(|&size| size != DEFAULT_MARKER_SIZE);
@@ -46,7 +54,12 @@ pub(super) fn unexcused<'a>(
     if markers.is_empty() {
         return Ok(markers);
     }
-    let versions = versions.iter().map(|&version| text_of(repo, version)).collect::<Result<Vec<_>>>()?;
+    let versions = versions()?
+        .into_iter()
+        .collect::<HashSet<_>>()
+        .into_iter()
+        .map(|version| text_of(repo, path, version))
+        .collect::<Result<Vec<_>>>()?;
     let excuse = |markers: &mut Markers| {
         versions.iter().for_each(|version| markers.excuse_held_by(version));
         markers.excuse_underlines(is_prose(path), &versions);
@@ -69,17 +82,25 @@ fn excuse_moved(repo: &Repo, markers: &mut Markers, innocent: Id, tree: Id) -> R
     for change in repo.diff_trees(innocent, tree)? {
         match change.old {
             Some(_) if markers.is_empty() => break,
-            Some(old) if change.new.is_none() => markers.excuse_held_by(&text_of(repo, old)?),
-            Some(old) => markers.excuse_copied_from(&text_of(repo, old)?),
+            Some(old) if change.new.is_none() => markers.excuse_held_by(&text_of(repo, &change.path, old)?),
+            Some(old) => markers.excuse_copied_from(&text_of(repo, &change.path, old)?),
             None => {}
         }
     }
     Ok(())
 }
 
-/// Empty for what is not a text file.
-fn text_of(repo: &Repo, entry: Entry) -> Result<Vec<u8>> {
-    Ok(super::strays::readable(repo, Some(entry))?.unwrap_or_default())
+/// The text that an editor shows, behind a filter or in UTF-16 too. Empty for what has none.
+pub(super) fn text_of(repo: &Repo, path: &RepoPath, entry: Entry) -> Result<Vec<u8>> {
+    if !entry.mode.is_file() {
+        return Ok(Vec::new());
+    }
+    let content = repo.blob(repo.as_seen(path, entry)?.id)?;
+    Ok(match content[..] {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => todo::decode(&content).into_bytes(),
+        _ if text::is_binary(&content) => Vec::new(),
+        _ => content,
+    })
 }
 
 fn is_prose(path: &RepoPath) -> bool {

@@ -8,7 +8,7 @@ use super::{
     kinds::{Conflict, Layout, Scene, select},
 };
 use crate::{
-    git::{Kind, Repo, conflict::Edit},
+    git::{Repo, conflict::Edit},
     journal::Saved,
     model::{Call, Code, Entry, Failure, RepoPath, Result, Unmerged, list},
     state::{Situation, Stop},
@@ -39,7 +39,10 @@ pub fn reopen(repo: &Repo, situation: &Situation, paths: &[RepoPath]) -> Result<
     }
     scene.check_room(&files)?;
     let was_answered = |(path, _): &Edit| !situation.index.unmerged.contains(path);
-    let replaced = scene.look_at_files(&conflicts, &files, files.iter().chain(&index_only).any(was_answered))?;
+    let mut replaced = scene.look_at_files(&conflicts, &files)?;
+    if replaced.holds_work || files.iter().chain(&index_only).any(was_answered) {
+        replaced.save(repo)?;
+    }
     let members: Vec<&Unmerged> = conflicts.iter().flat_map(|conflict| &conflict.members).collect();
     // The index must not be left saying that a file full of markers is resolved, whatever becomes of the files.
     repo.unresolve(&[&files[..], &index_only].concat(), &members)?;
@@ -59,7 +62,7 @@ impl Conflict {
                 let (blocks, originals) = repo.read_blocks(file)?;
                 let marked =
                     blocks.marked(self.marker_size().min(LONGEST_MARKER), line_end_of(&blocks, originals.slices()));
-                let id = repo.write(Kind::Blob, &marked)?;
+                let id = self.store(repo, &self.path, &marked)?;
                 files.values_mut().flatten().for_each(|entry| entry.id = id);
             }
             (Layout::Relocated { old, .. }, _) if repo.file_at(scene.staged_tree()?, old)?.is_some() => {

@@ -25,6 +25,9 @@ pub struct FileView {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<String>,
     pub choices: Vec<Choice>,
+    /// The names that `both` would define twice.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub both_defines_twice: Vec<String>,
     /// What each side did to the whole file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub branch: Option<Intent>,

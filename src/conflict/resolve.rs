@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bstr::{BString, ByteSlice};
+use bstr::ByteSlice;
 
 use super::{
     Attempt, Choice, Deviation, Picks, Shown,
@@ -12,6 +12,7 @@ use super::{
     guard::Guard,
     judge,
     kinds::{Conflict, Kind, Layout, SIDES, Scene},
+    loss::Loss,
     markers::unexcused,
     replayed_by_rerere,
     review::Review,
@@ -45,7 +46,7 @@ pub struct Request {
 #[derive(Default)]
 pub struct Resolution {
     pub resolved: Vec<RepoPath>,
-    pub discarded: Vec<(RepoPath, Side, Vec<BString>)>,
+    pub discarded: Vec<(RepoPath, Loss)>,
     /// The edits outside the regions that were let through.
     pub adapted: Vec<Shown>,
     /// Submodules whose checkout is not what is staged now.
@@ -184,7 +185,7 @@ impl Draft<'_> {
             self.deviations.push(Deviation { path: path.clone(), expected: None, actual, edits: review.strays });
         }
         self.resolution.resolved.extend(conflict.members.iter().map(|member| member.path.clone()));
-        self.resolution.discarded.extend(review.discarded.into_iter().map(|(side, lines)| (path.clone(), side, lines)));
+        self.resolution.discarded.extend(review.discarded.into_iter().map(|loss| (path.clone(), loss)));
         self.resolution.warnings.extend(review.warnings);
         self.edits.extend(edits);
         Ok(())
@@ -209,7 +210,8 @@ impl Draft<'_> {
             }
             entry => entry == left_by_git(member),
         });
-        let is_marked = matches!(conflict.kind(), Kind::Content | Kind::AddAdd);
+        // Git leaves no markers in a file whose stored form is not text.
+        let is_marked = matches!(conflict.kind(), Kind::Content | Kind::AddAdd) && conflict.seen == conflict.entries;
         if is_as_git_left_it && !is_marked {
             return Err(conflict
                 .needs_side(repo, &format!("Nothing in the working tree shows a decision on {}.", conflict.path))?);
@@ -247,7 +249,7 @@ impl Draft<'_> {
         let repo = self.scene.repo;
         let attributes = repo.attributes(&[path])?.remove(path).unwrap_or_default();
         let stores_crlf = readable(repo, like)?.is_some_and(|old| old.contains_str("\r\n"));
-        let is_stored_form = match attributes.is_reencoded {
+        let is_stored_form = match attributes.encoding.is_some() {
             _ if attributes.filter.is_some() => false,
             true => content.is_utf8() && !content.contains(&0),
             false => stores_crlf,
@@ -284,7 +286,7 @@ impl Draft<'_> {
             if merge.is_none() {
                 // The file may have been conflicted, and staged with the edits that are now owned up to.
                 let mut strays =
-                    entry_strays(repo, versions, versions.branch.filter(|_| entry == staged).or(staged), entry)?;
+                    entry_strays(repo, path, versions, versions.branch.filter(|_| entry == staged).or(staged), entry)?;
                 strays.iter_mut().for_each(|stray| stray.reverts = None);
                 self.deviations.push(Deviation { path: path.clone(), expected: staged, actual: entry, edits: strays });
             }
@@ -300,9 +302,10 @@ impl Draft<'_> {
     }
 
     fn look_for_markers(&mut self, (path, entry): &Edit, versions: Versions<Option<Entry>>) -> Result<()> {
-        let (Some(entry), Some(content)) = (*entry, readable(self.scene.repo, *entry)?) else { return Ok(()) };
-        let versions: Vec<Entry> = versions.all().into_iter().flatten().collect();
-        let markers = unexcused(self.scene.repo, self.scene.head_tree, path, &content, &versions)?;
+        let Some(entry) = *entry else { return Ok(()) };
+        let content = super::markers::text_of(self.scene.repo, path, entry)?;
+        let versions = || Ok(versions.all().into_iter().flatten().collect());
+        let markers = unexcused(self.scene.repo, self.scene.head_tree, path, &content, versions)?;
         if !markers.is_empty() {
             self.marked.push((path.clone(), entry, markers.line_numbers()));
         }

@@ -1,22 +1,21 @@
 //! What an answer does to one conflicted file: what it discards, what it edits besides, and what looks like a slip.
 
-use bstr::{BString, ByteSlice};
-
 use super::{
     Stray,
     kinds::{SIDES, other},
-    strays::{entry_strays, mode_stray, readable, text_strays},
+    loss::{Loss, losses},
+    strays::{mode_stray, readable, seen_strays, text_strays},
 };
 use crate::{
     git::{Repo, conflict::BlockFile},
-    model::{Entry, Mode, RepoPath, Result, Side, Warning, list},
-    text::{self, Alignment, LineSet, Region, Rule, Tally, Versions, without_end},
+    model::{Entry, Mode, RepoPath, Result, Warning, list},
+    text::{self, Alignment, LineSet, Region, Versions},
 };
 
 #[derive(Default)]
 pub(super) struct Review {
     pub strays: Vec<Stray>,
-    pub discarded: Vec<(Side, Vec<BString>)>,
+    pub discarded: Vec<Loss>,
     pub warnings: Vec<Warning>,
     /// The lines of the regions and of their answers.
     pub settled: LineSet,
@@ -31,12 +30,14 @@ impl Review {
         blocks: Option<&BlockFile>,
         actual: Option<Entry>,
     ) -> Result<Self> {
+        let (entries, actual) =
+            (repo.all_as_seen(path, entries)?, actual.map(|entry| repo.as_seen(path, entry)).transpose()?);
         let read = blocks.map(|file| repo.read_blocks(file)).transpose()?;
         let Some((blocks, originals)) = read.filter(|(blocks, _)| blocks.regions().len() > 0) else {
             return Self::of_whole(repo, entries, actual);
         };
         let Some(file) = actual.filter(|entry| entry.mode.is_file()) else {
-            let mut strays = entry_strays(repo, entries, entries.branch, actual)?;
+            let mut strays = seen_strays(repo, entries, entries.branch, actual)?;
             strays.iter_mut().for_each(|stray| stray.reverts = None);
             return Ok(Self { strays, ..Self::of_whole(repo, entries, actual)? });
         };
@@ -66,6 +67,15 @@ impl Review {
             let message = format!("{path} now has more copies than either side had of: {}.", quoted(doubled));
             warnings.push(Warning::new("doubled_line", message));
         }
+        let twice = regions
+            .iter()
+            .zip(answers)
+            .flat_map(|(region, answer)| text::defined_twice(region.branch, region.replaying, answer));
+        let twice: Vec<String> = twice.collect();
+        if !twice.is_empty() {
+            let message = format!("{path} now defines {} twice, once from each side.", list(twice));
+            warnings.push(Warning::new("defined_twice", message));
+        }
         let lost = text::lost_lines(regions, answers);
         if !lost.is_empty() {
             warnings
@@ -78,24 +88,24 @@ impl Review {
         let mut settled = LineSet::default();
         let texts = regions.iter().flat_map(|region| region.all()).chain(answers.iter().copied());
         settled.add(texts.flat_map(text::lines));
-        Self { discarded: discarded(regions, answers), settled, ..Self::default() }
+        Self { discarded: losses(regions, answers), settled, ..Self::default() }
     }
 
     /// A conflict without regions is reviewed as if the whole file were one.
-    pub fn of_whole(repo: &Repo, entries: Versions<Option<Entry>>, actual: Option<Entry>) -> Result<Self> {
+    fn of_whole(repo: &Repo, entries: Versions<Option<Entry>>, actual: Option<Entry>) -> Result<Self> {
         let read = |entry| readable(repo, entry).map(Option::unwrap_or_default);
         let (texts, answer) = (entries.try_map(read)?, read(actual)?);
         let mut review = Self::settling(&[texts.slices()], &[&answer]);
         for side in SIDES {
             let own = entries.side(side);
-            let is_listed = review.discarded.iter().any(|(listed, _)| *listed == side);
+            let is_listed = review.discarded.iter().any(|loss| loss.side == side);
             let same_mode = own.map(|entry| entry.mode) == actual.map(|entry| entry.mode);
             let lives_on_as_text = same_mode && !answer.is_empty() && !texts.slices().side(side).is_empty();
             // A third commit of a submodule is, as a rule, the merge of both sides'.
             let may_hold_it =
                 actual.is_some_and(|entry| entry.mode == Mode::Submodule) && actual != entries.side(other(side));
             if !may_hold_it && own != actual && own != entries.base && !is_listed && !lives_on_as_text {
-                review.discarded.push((side, Vec::new()));
+                review.discarded.push(Loss::without_lines(side));
             }
         }
         Ok(review)
@@ -114,42 +124,4 @@ fn name_the_conversion(strays: &mut [Stray], start: &[u8], answer: &[u8]) {
     if let Some(first) = strays.first_mut() {
         first.other = Some(conversion.into());
     }
-}
-
-/// The lines that each side added and the answers lack. A side whose deletion is undone is listed with none.
-fn discarded(regions: &[Region], answers: &[&[u8]]) -> Vec<(Side, Vec<BString>)> {
-    let found = lost_by_sides(regions, answers);
-    if found.is_empty() || regions.len() != answers.len() {
-        return found;
-    }
-    // Blending two edits of one line keeps neither's line, and loses nothing.
-    let is_blend = |region: Region, answer: &[u8]| {
-        answer != region.branch
-            && answer != region.replaying
-            && text::compose(region).is_some_and(|composed| composed.text == answer && composed.rule != Rule::Contains)
-    };
-    let others =
-        regions.iter().copied().zip(answers.iter().copied()).filter(|&(region, answer)| !is_blend(region, answer));
-    let (regions, answers): (Vec<_>, Vec<_>) = others.unzip();
-    lost_by_sides(&regions, &answers)
-}
-
-fn lost_by_sides(regions: &[Region], answers: &[&[u8]]) -> Vec<(Side, Vec<BString>)> {
-    let written: Tally = answers.iter().flat_map(|answer| answer.lines()).collect();
-    let lost_by = |side: Side| {
-        let (mut kept, mut lost, mut revived) = (written.clone(), Vec::new(), false);
-        for region in regions {
-            let mut old: Tally = region.base.lines().collect();
-            for line in text::lines(region.side(side)) {
-                let (is_old, is_kept) = (old.take(without_end(line)), kept.take(without_end(line)));
-                if !is_old && !is_kept {
-                    lost.push(BString::from(line));
-                }
-            }
-            let is_deleted = |line: &&[u8]| !text::is_blank(line) && old.count(line) > 0;
-            revived |= region.side(other(side)).lines().filter(is_deleted).any(|line| kept.count(line) > 0);
-        }
-        (revived || !lost.is_empty()).then_some((side, lost))
-    };
-    SIDES.into_iter().filter_map(lost_by).collect()
 }

@@ -5,7 +5,7 @@ use bstr::BString;
 use super::Stray;
 use crate::{
     git::Repo,
-    model::{Entry, Mode, Result, Side},
+    model::{Entry, Mode, RepoPath, Result, Side},
     text::{self, Alignment, Blocks, Versions},
 };
 
@@ -82,6 +82,18 @@ pub(super) fn noun(mode: Mode) -> &'static str {
 
 /// How `actual` departs from `expected`, at a path where the base and the sides have `entries`.
 pub(super) fn entry_strays(
+    repo: &Repo,
+    path: &RepoPath,
+    entries: Versions<Option<Entry>>,
+    expected: Option<Entry>,
+    actual: Option<Entry>,
+) -> Result<Vec<Stray>> {
+    let seen = |entry: Option<Entry>| entry.map(|entry| repo.as_seen(path, entry)).transpose();
+    seen_strays(repo, repo.all_as_seen(path, entries)?, seen(expected)?, seen(actual)?)
+}
+
+/// The same for entries that are already as the user sees them.
+pub(super) fn seen_strays(
     repo: &Repo,
     entries: Versions<Option<Entry>>,
     expected: Option<Entry>,

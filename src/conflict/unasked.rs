@@ -4,20 +4,42 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{
     Choice, Kind, Picks,
+    apply::Replaced,
     judge::{entries, text_stages},
     kinds::{Conflict, Scene},
     strays::{merged_mode, readable},
 };
 use crate::{
-    git::{Repo, Sides},
-    model::{RepoPath, Result, Warning, list},
+    git::{Repo, Sides, conflict::Edit},
+    journal::Saved,
+    model::{Id, RepoPath, Result, Warning, list},
     state::Situation,
     text::{self, Markers},
 };
 
-/// Composes and stages every conflict of the stop, and names the paths. Touches nothing unless every region is
-/// `automatic` and every file is as git left it.
-pub fn auto_resolve(repo: &Repo, situation: &Situation) -> Result<Option<Vec<RepoPath>>> {
+/// An answer to every conflict of a stop, not yet written.
+pub struct Composed {
+    edits: Vec<Edit>,
+    replaced: Replaced,
+    /// The index as it will be.
+    pub tree: Id,
+}
+
+impl Composed {
+    pub fn paths(&self) -> Vec<RepoPath> {
+        self.edits.iter().map(|(path, _)| path.clone()).collect()
+    }
+
+    pub fn write(self, repo: &Repo) -> Result<Option<Saved>> {
+        let saved = self.replaced.write(repo, &self.edits)?;
+        repo.stage(&self.edits)?;
+        repo.refresh_index();
+        Ok(saved)
+    }
+}
+
+/// Composes every conflict of the stop, if every region is `automatic` and every file is as git left it.
+pub fn compose_all(repo: &Repo, situation: &Situation) -> Result<Option<Composed>> {
     let scene = Scene::new(repo, situation)?;
     let mut conflicts = scene.open()?;
     if conflicts.is_empty() || !replayed_by_rerere(repo)?.is_empty() {
@@ -38,12 +60,11 @@ pub fn auto_resolve(repo: &Repo, situation: &Situation) -> Result<Option<Vec<Rep
         }
         edits.extend(outcome.edits);
     }
-    if scene.check_room(&edits).is_err() || !scene.endangered(&conflicts, &edits)?.is_empty() {
+    let replaced = scene.look_at_files(&conflicts, &edits)?;
+    if scene.check_room(&edits).is_err() || replaced.holds_work {
         return Ok(None);
     }
-    repo.stage(&edits)?;
-    repo.check_out(&edits)?;
-    Ok(Some(edits.into_iter().map(|(path, _)| path).collect()))
+    Ok(Some(Composed { tree: repo.edit_tree(scene.staged_tree()?, &edits)?, edits, replaced }))
 }
 
 impl Conflict {

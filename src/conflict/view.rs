@@ -138,6 +138,11 @@ impl Reader<'_> {
                 .then(|| conflict.path.clone())
                 .or(moved_to),
             choices: conflict.choices(region_count, all_compose),
+            both_defines_twice: read
+                .iter()
+                .filter(|_| !too_large)
+                .flat_map(|(blocks, _)| defined_twice_by_both(blocks))
+                .collect(),
             branch: None,
             replaying: None,
             region_count,
@@ -157,7 +162,8 @@ impl Reader<'_> {
                 self.regions(conflict, index, blocks, originals.slices(), &mut file);
             }
             drop(read);
-            if region_count == 0 || self.options.file_diffs {
+            let shown = conflict.entries.branch.map(|entry| repo.as_shown(&conflict.path, entry)).transpose()?;
+            if region_count == 0 || self.options.file_diffs || shown != conflict.seen.branch {
                 self.whole(conflict, index, &mut file)?;
             }
         }
@@ -214,7 +220,9 @@ impl Reader<'_> {
                 Some(language) if language.is_flat() => outline.above(place.branch.start),
                 _ => outline.around(place.branch.start, region),
             };
-            self.trace(conflict, subjects_of(region, &place.branch));
+            // The history has no such lines where a filter stands in between.
+            let is_stored_so = conflict.seen == conflict.entries;
+            self.trace(conflict, if is_stored_so { subjects_of(region, &place.branch) } else { vec![Subject::File] });
             let candidates = candidates.into_iter().map(Vec::from).collect();
             self.places.push(Place {
                 file: index,
@@ -227,10 +235,13 @@ impl Reader<'_> {
     }
 
     fn whole(&mut self, conflict: &Conflict, index: usize, file: &mut FileView) -> Result<()> {
-        let base = readable(self.repo, conflict.entries.base)?;
+        let shown = conflict
+            .entries
+            .try_map(|entry| entry.map(|entry| self.repo.as_shown(&conflict.path, entry)).transpose())?;
+        let base = readable(self.repo, shown.base)?;
         let [branch, replaying] = SIDES.map(|side| -> Result<Intent> {
             let (old, new) = (conflict.entries.base, conflict.entries.side(side));
-            let content = readable(self.repo, new)?;
+            let content = readable(self.repo, shown.side(side))?;
             file.lossy |= [&base, &content].iter().any(|text| text.as_ref().is_some_and(|text| !text.is_utf8()));
             let diff = content
                 .as_ref()
@@ -324,4 +335,12 @@ fn composed(conflict: &Conflict, region: Region) -> Option<ComposedView> {
         rule: composed.rule,
         automatic: composed.automatic && conflict.may_be_automatic(),
     })
+}
+
+fn defined_twice_by_both(blocks: &Blocks) -> Vec<String> {
+    const MOST_NAMES: usize = 20;
+    let in_both = |Region { branch, replaying, .. }| {
+        text::defined_twice(branch, replaying, &text::one_after_another(branch, replaying, b"\n"))
+    };
+    blocks.regions().flat_map(in_both).take(MOST_NAMES).collect()
 }

@@ -139,8 +139,9 @@ fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
         let words = add.into_iter().chain(loose.iter().map(RepoPath::bytes));
         return Ok(Advice { guidance, next: vec![Next::git(words), Call::new("proceed").into()] });
     }
-    let is_taken_out = conflict::guard_staged(repo, situation, &Allow::default())
-        .is_err_and(|refusal| refusal.code == Code::RevertedChange);
+    let is_taken_out =
+        conflict::guard_staged(repo, situation, repo.staged_tree(situation.head.commit)?, &Allow::default())
+            .is_err_and(|refusal| refusal.code == Code::RevertedChange);
     Ok(match situation.incoming.filter(|_| is_taken_out && situation.active_rebase().is_some()) {
         Some(commit) => Advice {
             guidance: format!(

@@ -73,6 +73,9 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
         repo.stage_from_tree(staged, to_stage)?;
         return Err(output.failure());
     }
+    if let Some(made) = repo.head()?.commit {
+        driven.warnings.extend(crate::verdict::dropped_from_message(&commit, &[&repo.commit(made)?.message]));
+    }
     rebase.note.run = Some(run.id.clone());
     rebase.step_note().git_said = None;
     rebase.save_note()?;
@@ -128,6 +131,7 @@ fn cannot_amend(repo: &Repo, situation: &Situation) -> Result<Failure> {
     let way_on = if matches!(situation.stop, Stop::Idle) { String::new() } else { format!(" {}", advice.guidance) };
     Ok(Failure::new(Code::CannotAmend, why + &way_on)
         .steps(advice.next)
+        .steps(guards::stop_on_head(repo, situation))
         .fact("head", head.map(|head| head.to_ref()))
         .fact("replaying", incoming.map(|incoming| incoming.to_ref())))
 }

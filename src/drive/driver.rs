@@ -46,6 +46,7 @@ impl<'a> Driver<'a> {
             rebase.dir.remove("autostash")?;
         }
         rebase.note.run = Some(run.id.clone());
+        rebase.note.moves = rebase.note.moves.saturating_add(1);
         rebase.step_note().git_said = None;
         rebase.save_note()?;
         Ok(Self::new(session, run))
@@ -117,12 +118,14 @@ impl<'a> Driver<'a> {
             let replayed = resolutions(conflict::replayed_by_rerere(self.repo)?);
             let may_compose = self.auto_resolve && replayed.is_empty();
             self.run.events.replayed_resolutions.extend(replayed);
-            let Some(paths) = may_compose.then(|| conflict::auto_resolve(self.repo, &situation)).transpose()?.flatten()
+            let Some(composed) =
+                may_compose.then(|| conflict::compose_all(self.repo, &situation)).transpose()?.flatten()
             else {
                 return Ok(false);
             };
-            self.run.events.auto_resolved.extend(resolutions(paths));
+            self.run.events.auto_resolved.extend(resolutions(composed.paths()));
             self.run.save(self.repo)?;
+            self.driven.saved = composed.write(self.repo)?.or(self.driven.saved.take());
             situation = Situation::read(self.repo)?;
         }
         let (mut rebase, head) = rebase_of(&situation)?;

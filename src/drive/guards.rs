@@ -37,6 +37,17 @@ pub fn require_operation(repo: &Repo, situation: &Situation, verb: &str) -> Resu
     }
 }
 
+/// The call that stops on HEAD, for somebody who wants to change it while nothing is in progress.
+pub fn stop_on_head(repo: &Repo, situation: &Situation) -> Option<Next> {
+    let head = repo
+        .commit(situation.head.commit?)
+        .ok()
+        .filter(|head| matches!(situation.stop, Stop::Idle) && !head.is_merge())?;
+    let start =
+        head.parent().map_or(Call::new("start").with("root", true), |parent| Call::new("start").with("base", parent));
+    Some(start.with("edit", head.id).into())
+}
+
 /// Refuses a rebase that cannot go on from where HEAD, its branch or its todo now is.
 pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
     match &situation.stop {
@@ -150,7 +161,7 @@ pub fn check_markers(repo: &Repo, situation: &Situation, tree: Id, allow: &Allow
     let next = if matches!(situation.stop, Stop::Resolved) {
         vec![reopen.into(), Call::new("conflicts").into()]
     } else {
-        Vec::new()
+        paths.iter().take(1).map(|path| Call::new("read").with("path", path).into()).collect()
     };
     Err(Failure::new(Code::Markers, message).fact("paths", paths).steps(next))
 }

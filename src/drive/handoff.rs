@@ -160,7 +160,7 @@ impl Driver<'_> {
             }),
             planned: first.filter(|&step| for_git(step) != *step).cloned(),
         };
-        let note = rebase.map(|rebase| rebase.note.clone()).unwrap_or_default();
+        let note = rebase.map_or(Note { moves: 1, ..Note::default() }, |rebase| rebase.note.clone());
         Note { run: Some(self.run.id.clone()), step: Some(step), handed: Some(handed), ..note }.write(dir)
     }
 

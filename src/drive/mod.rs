@@ -33,6 +33,7 @@ mod start;
 mod stash;
 mod stash_merge;
 mod step;
+mod stop_id;
 mod stops;
 mod undo;
 
@@ -42,6 +43,7 @@ pub use amend::{AmendRequest, amend};
 pub use back::back;
 pub use ended::End;
 pub use finish::finish;
+pub use meanwhile::Watch;
 pub use pieces::RemainingFile;
 pub use proceed::{ProceedRequest, proceed};
 pub use retodo::set_todo;
@@ -52,6 +54,7 @@ pub use split::{Piece, remaining, split};
 pub use standing::{Standing, is_under_way_elsewhere, latest_run};
 pub use start::{readiness, start};
 pub use stash_merge::{only_staged_in, staged_in};
+pub use stop_id::{require_stop, stop_id};
 pub use undo::{UndoRequest, repeat as repeat_undo, undo};
 
 use crate::{

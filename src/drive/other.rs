@@ -58,6 +58,7 @@ pub fn proceed(
     match &mut run {
         Some(run) => {
             run.events.accepted.extend(cleared.accepted);
+            cleared.waived.iter().for_each(|&code| run.waive(code, situation.incoming));
             run.events.reworded.extend(situation.incoming.zip(request.message.clone()));
             run.register(repo).and_then(|()| run.save(repo))?;
         }
@@ -90,7 +91,7 @@ pub fn proceed(
             if !is_made {
                 super::commit::commit(repo, &situation.head, &commit, &mut driven)?.success()?;
                 if let Some((given, original)) = request.message.as_deref().zip(original.as_ref()) {
-                    driven.warnings.extend(crate::verdict::dropped_from_message(original, &original.message, &[given]));
+                    driven.warnings.extend(crate::verdict::dropped_from_message(original, &[given]));
                 }
             }
             match operation {

@@ -8,9 +8,10 @@ use super::{
 };
 use crate::{
     conflict,
+    conflict::Composed,
     git::{NewCommit, Repo},
     journal::{self, Run},
-    model::{Accepted, Allow, Call, Code, Failure, Id, Reason, Result, Warning, list},
+    model::{Accepted, Allow, Call, Code, Failure, Id, Next, Reason, Result, Warning, list},
     state::{Block, Operation, Rebase, Situation, Stop},
     todo::Step,
 };
@@ -31,7 +32,7 @@ pub struct ProceedRequest {
 pub struct Cleared {
     pub accepted: Vec<Accepted>,
     pub warnings: Vec<Warning>,
-    waived: Vec<Code>,
+    pub waived: Vec<Code>,
     orphans: Vec<Id>,
     debris: Debris,
 }
@@ -52,23 +53,22 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Driven> {
     guards::require_on_track(repo, &situation)?;
     let mut run = (operation == Operation::Rebase).then(|| journal::peek_run(repo, &situation)).transpose()?;
     let mut composed = Vec::new();
-    if request.auto_resolve && matches!(situation.stop, Stop::Conflicted) {
-        let others: Vec<_> = repo
-            .local_changes()?
-            .unstaged
-            .into_iter()
-            .filter(|path| !situation.index.unmerged.contains(path))
-            .collect();
-        composed = others
-            .is_empty()
-            .then(|| conflict::auto_resolve(repo, &situation))
-            .transpose()?
-            .flatten()
-            .unwrap_or_default();
-        situation = Situation::read(repo)?;
-    }
-    guards::refuse_unmerged(repo, &situation)?;
-    let mut cleared = guard(repo, &situation, request)?;
+    let mut cleared = match request.auto_resolve.then(|| compose(repo, &situation)).transpose()?.flatten() {
+        Some(answer) => {
+            let cleared = guard_composed(repo, &situation, &answer, request)?;
+            composed = answer.paths();
+            let saved = answer.write(repo)?;
+            situation = Situation::read(repo)?;
+            let kept = saved.map(|saved| {
+                Warning::new("work_saved", format!("What was saved meanwhile is kept in {}.", saved.name))
+            });
+            Cleared { warnings: cleared.warnings.into_iter().chain(kept).collect(), ..cleared }
+        }
+        None => {
+            guards::refuse_unmerged(repo, &situation)?;
+            guard(repo, &situation, repo.staged_tree(situation.head.commit)?, request)?
+        }
+    };
     if let Some((run, commit)) = run.as_mut().zip(situation.incoming) {
         run.events.auto_resolved.extend(composed.into_iter().map(|path| journal::Resolution { commit, path }));
     } else if !composed.is_empty() {
@@ -80,7 +80,42 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Driven> {
     }
 }
 
-fn guard(repo: &Repo, situation: &Situation, request: &ProceedRequest) -> Result<Cleared> {
+fn compose(repo: &Repo, situation: &Situation) -> Result<Option<Composed>> {
+    let is_as_git_left_it = matches!(situation.stop, Stop::Conflicted)
+        && repo.local_changes()?.unstaged.iter().all(|path| situation.index.unmerged.contains(path));
+    if is_as_git_left_it { conflict::compose_all(repo, situation) } else { Ok(None) }
+}
+
+/// Asks the guards about the stop as it would be with the answer staged, so that a refusal has written nothing.
+fn guard_composed(repo: &Repo, situation: &Situation, answer: &Composed, request: &ProceedRequest) -> Result<Cleared> {
+    let mut answered = situation.clone();
+    answered.index.staged.append(&mut answered.index.unmerged);
+    let step = situation.active_rebase().and_then(Rebase::current);
+    let below = match situation.head.commit {
+        Some(head) if step.is_some_and(Step::folds) => repo.commit(head)?.parent(),
+        head => head,
+    };
+    let is_merge = situation.operation == Some(Operation::Merge) || matches!(step, Some(Step::Merge(_)));
+    let is_empty = !is_merge && answer.tree == repo.tree_of(below)?;
+    let names = [situation.incoming.as_slice(), situation.head.commit.as_slice()].concat();
+    if is_empty && !request.allow.covers(Code::EmptyCommit, &names) {
+        let message =
+            "Composing would leave nothing to commit. `skip` drops the commit; allowing empty_commit keeps it, empty.";
+        return Err(Failure::new(Code::EmptyCommit, message).next(Call::new("skip")));
+    }
+    answered.stop = if is_empty { Stop::Emptied } else { Stop::Resolved };
+    guard(repo, &answered, answer.tree, request).map_err(|mut refusal| {
+        for step in &mut refusal.next {
+            if let Next::Call(call @ Call { verb: "proceed", .. }) = step {
+                call.arguments.push(("auto_resolve", true.into()));
+            }
+        }
+        refusal
+    })
+}
+
+/// `staged` is the index as a tree.
+fn guard(repo: &Repo, situation: &Situation, staged: Id, request: &ProceedRequest) -> Result<Cleared> {
     let (head, stop, allow) = (situation.head.commit, &situation.stop, &request.allow);
     let names = [situation.incoming.as_slice(), head.as_slice()].concat();
     let is_uncommitted = matches!(stop, Stop::Resolved | Stop::Emptied | Stop::Blocked(Block::CommitNotMade));
@@ -94,7 +129,7 @@ fn guard(repo: &Repo, situation: &Situation, request: &ProceedRequest) -> Result
             "There is no commit here for the message to go to.",
         ));
     }
-    let staged = repo.staged_tree(head)?;
+
     if is_uncommitted || amendable.is_some() {
         cleared.accepted = guards::check_markers(repo, situation, staged, allow)?;
     }
@@ -115,7 +150,7 @@ fn guard(repo: &Repo, situation: &Situation, request: &ProceedRequest) -> Result
         cleared.waived.push(Code::EmptyCommit);
     }
     if is_uncommitted {
-        let (accepted, warnings) = conflict::guard_staged(repo, situation, allow)?;
+        let (accepted, warnings) = conflict::guard_staged(repo, situation, staged, allow)?;
         cleared.accepted.extend(accepted);
         cleared.warnings = warnings;
     }
@@ -147,8 +182,8 @@ fn guard(repo: &Repo, situation: &Situation, request: &ProceedRequest) -> Result
 /// Git replays only onto a clean working tree. Other operations do not mind what they leave alone.
 fn refuse_loose_changes(repo: &Repo, situation: &Situation, commits_staged: bool, debris: &Debris) -> Result<()> {
     let changes = repo.local_changes()?;
-    let mut loose = if commits_staged { changes.unstaged } else { changes.paths() };
-    loose.retain(|path| !debris.has(path));
+    let mut loose = if commits_staged { changes.unstaged.clone() } else { changes.paths() };
+    loose.retain(|path| !debris.has(path) && !changes.unmerged.contains(path));
     if situation.operation != Some(Operation::Rebase) {
         loose.retain(|path| situation.index.staged.contains(path));
     }
@@ -156,18 +191,23 @@ fn refuse_loose_changes(repo: &Repo, situation: &Situation, commits_staged: bool
         return Ok(());
     }
     let adapt = loose.iter().fold(Call::new("resolve").with("adapt", true), |call, path| call.with("path", path));
-    let (way_on, next) = match situation.stop {
-        _ if situation.amendable().is_some() => ("Amend them in", Some(Call::new("amend").with("stage_tracked", true))),
-        Stop::Resolved | Stop::Emptied => {
-            ("If they belong to this commit, stage them with `resolve --adapt`", Some(adapt))
+    let (way_on, next): (_, Vec<Next>) = match situation.stop {
+        _ if situation.amendable().is_some() => {
+            ("Amend them in", vec![Call::new("amend").with("stage_tracked", true).into()])
         }
-        _ => ("Commit them with `git commit`", None),
+        Stop::Resolved | Stop::Emptied => {
+            ("If they belong to this commit, stage them with `resolve --adapt`", vec![adapt.into()])
+        }
+        _ => (
+            "Commit them with `git commit`, put them away with `git stash`",
+            vec![Next::git(["stash"]), Call::new("proceed").into()],
+        ),
     };
     let message = format!(
         "Changes to {} would not be part of any commit. {way_on}, or undo them with `git restore`.",
         list(&loose)
     );
-    Err(Failure::new(Code::UnstagedChanges, message).fact("paths", loose).steps(next.map(Into::into)))
+    Err(Failure::new(Code::UnstagedChanges, message).fact("paths", loose).steps(next))
 }
 
 fn go_on(

@@ -139,7 +139,8 @@ fn splittable(repo: &Repo, situation: &Situation) -> Result<Id> {
         (Stop::Idle, _) => Err(Failure::new(
             Code::CannotSplit,
             "No rebase is stopped on a commit. Stop on the one to split with `start BASE --edit REV`.",
-        )),
+        )
+        .steps(guards::stop_on_head(repo, situation))),
         _ => refuse("Only a commit that this step has made can be split, and there is none."),
     }
 }

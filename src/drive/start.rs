@@ -47,7 +47,7 @@ pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Dr
     }
     let mut driven = Driven { warnings: std::mem::take(&mut plan.warnings), ..Driven::default() };
     if close_earlier_runs(repo, standing, &mut plan.run, &mut driven)? {
-        plan.uncommitted = Uncommitted::find(repo, &plan.run, &plan.forecast)?;
+        plan.uncommitted = Uncommitted::find(repo, &plan.run, &plan.forecast, &plan.uncommitted.stay_local)?;
     }
     if plan.changes_nothing(repo)? {
         driven.verdict = Some(Audit::of(&plan.run, plan.run.old_tip).judge(repo)?.0);
@@ -58,7 +58,7 @@ pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Dr
     let handoff = driver.replay_in_memory(beginning(&driver.run))?;
     // The replay may have taken long.
     repo.require_head(&driver.run.start())?;
-    let (run, Uncommitted { dirty, hidden, looks_modified, room }) = (&mut driver.run, &plan.uncommitted);
+    let (run, Uncommitted { dirty, hidden, looks_modified, room, .. }) = (&mut driver.run, &plan.uncommitted);
     run.autostash = (!dirty.is_empty()).then(|| stash::record(repo, run, hidden)).transpose()?;
     run.id = journal::new_id(repo)?;
     run.save(repo).inspect_err(|_| drop(journal::remove(repo, &run.id)))?;

@@ -86,6 +86,13 @@ impl Repo {
             .is_some())
     }
 
+    /// The full names of the local branches that have any of these commits.
+    pub fn branches_containing(&self, commits: &[Id]) -> Result<BTreeSet<String>> {
+        let git = self.reading().args(["for-each-ref", "--format=%(refname)"]);
+        let output = git.args(commits.iter().map(|commit| format!("--contains={commit}"))).arg("refs/heads").run()?;
+        Ok(output.lines().map(|name| name.to_str_lossy().into_owned()).collect())
+    }
+
     /// The tips of the newest branches, local or remote, that have `shared` and part ways with `tip` after it.
     pub fn branches_forking(&self, shared: Id, tip: Id, most: usize) -> Result<Vec<Id>> {
         let filters = [format!("--contains={shared}"), format!("--no-merged={tip}"), format!("--count={most}")];

@@ -8,12 +8,22 @@ use super::command::nul_fields;
 #[derive(Debug, Default)]
 pub struct Config(HashMap<String, Vec<String>>);
 
+/// The key and the value in one field of `git config --list -z`.
+pub(super) fn setting(field: &[u8]) -> (String, String) {
+    let (key, value) = field.split_once_str("\n").unwrap_or((field, b"true"));
+    (key.to_str_lossy().into_owned(), value.to_str_lossy().into_owned())
+}
+
 impl Config {
+    pub(super) fn has_key_starting_with(&self, start: &str) -> bool {
+        self.0.keys().any(|key| key.starts_with(start))
+    }
+
     pub(super) fn parse(listing: &[u8]) -> Self {
         let mut values: HashMap<String, Vec<String>> = HashMap::new();
         for field in nul_fields(listing) {
-            let (key, value) = field.split_once_str("\n").unwrap_or((field, b"true"));
-            values.entry(key.to_str_lossy().into_owned()).or_default().push(value.to_str_lossy().into_owned());
+            let (key, value) = setting(field);
+            values.entry(key).or_default().push(value);
         }
         Self(values)
     }
@@ -41,6 +51,11 @@ impl Config {
             self.0.keys().filter_map(|full| full.strip_prefix(&prefix)?.strip_suffix(&suffix)).collect();
         names.sort_unstable();
         names
+    }
+
+    /// The merge strategy that a rebase uses, unless it is git's default. Of several, git takes the first.
+    pub fn other_strategy(&self) -> Option<&str> {
+        self.all("pull.twohead").first()?.split(' ').next().filter(|name| !matches!(*name, "" | "ort"))
     }
 
     /// What starts a comment in a todo or a message.

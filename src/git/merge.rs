@@ -74,7 +74,7 @@ impl Repo {
             if self.merges.results.borrow().contains_key(&sides) || !seen.insert(sides) {
                 continue;
             }
-            match self.trivial_merge(sides)? {
+            match self.checked_trivial_merge(sides)? {
                 Some(tree) => {
                     self.remember(sides, Merged { tree, clean: true, conflicts: Vec::new(), notes: Vec::new() })
                 }
@@ -91,6 +91,15 @@ impl Repo {
             }
         }
         Ok(())
+    }
+
+    /// Our own shortcut counts only if a comparison that shares nothing with it shows that it made the very same change.
+    fn checked_trivial_merge(&self, sides: Sides) -> Result<Option<Id>> {
+        let Some(tree) = self.trivial_merge(sides)? else { return Ok(None) };
+        let is_one_side = sides.base == sides.branch && tree == sides.replaying
+            || sides.base == sides.replaying && tree == sides.branch;
+        Ok((is_one_side || self.diff_trees(sides.branch, tree)? == self.diff_trees(sides.base, sides.replaying)?)
+            .then_some(tree))
     }
 
     /// Makes every later merge a new one, by a new git process.

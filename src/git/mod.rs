@@ -5,6 +5,7 @@
 
 mod ancestry;
 mod attributes;
+mod branch_settings;
 mod command;
 mod config;
 pub mod conflict;
@@ -20,6 +21,7 @@ mod refs;
 pub mod remote;
 mod repo;
 mod scratch;
+mod seen;
 mod sequencer;
 mod trees;
 mod trivial_merge;

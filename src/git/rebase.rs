@@ -237,7 +237,8 @@ impl Repo {
 
     pub fn has_hook(&self, name: &str) -> bool {
         let configured = |hook: &&str| self.config.all(&format!("hook.{hook}.event")).iter().any(|event| event == name);
-        is_executable(&self.hooks_dir.join(name)) || self.config.subsections("hook", "event").iter().any(configured)
+        self.hooks_dir.as_ref().is_some_and(|dir| is_executable(&dir.join(name)))
+            || self.config.subsections("hook", "event").iter().any(configured)
     }
 
     /// The editor for a todo, as git chooses it: a shell command that takes the file as its argument.

@@ -234,7 +234,11 @@ impl Repo {
             if existing.windows(2).any(|pair| pair[0].1 != pair[1].1) {
                 let names: Vec<&str> = existing.iter().map(|(name, _)| name.as_str()).collect();
                 let message = format!("{stem:?} could mean {}, which differ. Give the full name.", names.join(" or "));
-                return Err(Failure::new(Code::AmbiguousRevision, message).fact("candidates", names));
+                let show = Next::git(["for-each-ref"].into_iter().chain(names.iter().copied()));
+                return Err(Failure::new(Code::AmbiguousRevision, message)
+                    .fact("revision", stem)
+                    .fact("candidates", names)
+                    .next(show));
             }
         }
         Ok(found)

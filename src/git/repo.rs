@@ -12,9 +12,11 @@ use bstr::ByteSlice;
 
 use super::{
     Config,
+    branch_settings::BranchSettings,
     command::{Git, unexpected_output},
     merge::MergeMemory,
     objects::Objects,
+    seen::SeenMemory,
 };
 use crate::model::{Code, Failure, RepoPath, Result};
 
@@ -42,15 +44,18 @@ pub struct Repo {
     pub root: PathBuf,
     pub git_dir: PathBuf,
     pub common_dir: PathBuf,
-    pub hooks_dir: PathBuf,
+    /// None where an empty `core.hooksPath` has switched hooks off.
+    pub(super) hooks_dir: Option<PathBuf>,
     /// Where the call was made, from the root.
     pub prefix: RepoPath,
     pub is_bare: bool,
     pub is_shallow: bool,
     pub version: Version,
     pub config: Config,
+    branch_settings: BranchSettings,
     pub(super) objects: Objects,
     pub(super) merges: MergeMemory,
+    pub(super) seen: SeenMemory,
     /// The repository was named by `GIT_DIR`, so git may not find it from `root` alone.
     pub(super) named_by_environment: bool,
 }
@@ -58,6 +63,16 @@ pub struct Repo {
 impl Repo {
     /// The repository that git would use in the current directory, or else the one that holds `dir`.
     pub fn open(dir: Option<&Path>) -> Result<Self> {
+        let repo = Self::open_with(dir, BranchSettings::default())?;
+        let branch_settings = BranchSettings::read(&repo)?;
+        if branch_settings.apply_now(&repo) {
+            Self::open_with(dir, branch_settings)
+        } else {
+            Ok(Self { branch_settings, ..repo })
+        }
+    }
+
+    fn open_with(dir: Option<&Path>, branch_settings: BranchSettings) -> Result<Self> {
         let start = dir.unwrap_or(Path::new("."));
         if !start.is_dir() {
             return Err(Failure::new(Code::NotARepository, format!("{} is not a directory.", start.display())));
@@ -67,19 +82,30 @@ impl Repo {
                 "The current folder has been deleted. Change to one in the repository, or name it with -C (repo).";
             return Err(Failure::new(Code::NotARepository, message));
         }
-        let git = || if dir.is_some() { Git::quiet(start).without_location() } else { Git::quiet(start) };
+        let git = || {
+            branch_settings.pin(if dir.is_some() { Git::quiet(start).without_location() } else { Git::quiet(start) })
+        };
         let version = git().arg("version").start()?;
         let config = git().args(["config", "--list", "-z"]).start()?;
         let layout = git()
             .args(["rev-parse", "--is-bare-repository", "--is-shallow-repository", "--show-object-format"])
-            .args(["--path-format=absolute", "--git-dir", "--git-common-dir", "--git-path", "objects"])
-            .args(["--git-path", "hooks", "--symbolic", "--glob=refs/replace/*", "--show-toplevel", "--show-prefix"])
+            // Git cannot make an empty `core.hooksPath` absolute.
+            .args([
+                "--git-path",
+                "hooks",
+                "--path-format=absolute",
+                "--git-dir",
+                "--git-common-dir",
+                "--git-path",
+                "objects",
+            ])
+            .args(["--symbolic", "--glob=refs/replace/*", "--show-toplevel", "--show-prefix"])
             .output()?;
         let (version, config) = (version.wait()?, config.wait()?);
         let version = supported_version(&version.success()?)?;
 
         let lines: Vec<&[u8]> = layout.stdout.split_str("\n").collect();
-        let [bare, shallow, format, git_dir, common_dir, objects, hooks, rest @ ..] = &lines[..] else {
+        let [bare, shallow, format, hooks, git_dir, common_dir, objects, rest @ ..] = &lines[..] else {
             let said = layout.said();
             if !said.contains("not a git repository") {
                 return Err(layout.failure());
@@ -97,28 +123,32 @@ impl Repo {
             _ => return Err(layout.failure()),
         };
         let is_whole = |line: &&[u8]| path(line).is_absolute();
-        if ![*common_dir, *objects, *hooks].iter().all(is_whole) || !(prefix.is_empty() || prefix.ends_with(b"/")) {
+        if ![*git_dir, *common_dir, *objects].iter().all(is_whole) || !(prefix.is_empty() || prefix.ends_with(b"/")) {
             let message = "The path of this repository holds a line break. Move it to a folder whose name has none.";
             return Err(Failure::new(Code::InvalidPath, message));
         }
         let is_bare = !layout.ok();
         // Called from inside `.git`, as some hooks are.
         if is_bare && *bare == b"false" && root.ends_with(".git") && root != start {
-            return Self::open(root.parent());
+            return Self::open_with(root.parent(), branch_settings);
         }
         let replaced = replaced.iter().filter_map(|name| crate::model::Id::parse(name.strip_prefix(b"refs/replace/")?));
+        let config = Config::parse(&config.success()?);
+        let has_hooks = config.get("core.hookspath") != Some("");
         Ok(Self {
+            branch_settings,
             objects: Objects::open(path(objects), *format == b"sha256", replaced.collect())?,
             merges: MergeMemory::default(),
+            seen: SeenMemory::default(),
             root,
             git_dir: path(git_dir),
             common_dir: path(common_dir),
-            hooks_dir: path(hooks),
+            hooks_dir: has_hooks.then(|| start.join(path(hooks))),
             prefix: RepoPath::new(prefix.strip_suffix(b"/").unwrap_or(&prefix)),
             is_bare,
             is_shallow: *shallow == b"true",
             version,
-            config: Config::parse(&config.success()?),
+            config,
             named_by_environment: dir.is_none()
                 && ["GIT_DIR", "GIT_WORK_TREE"].iter().any(|name| std::env::var_os(name).is_some()),
         })
@@ -152,8 +182,9 @@ impl Repo {
         if is_there { self.acting().in_dir(&folder) } else { self.acting() }
     }
 
-    fn located(&self, git: Git) -> Git {
+    pub(super) fn located(&self, git: Git) -> Git {
         let git = git.without_location();
+        let git = if self.branch_settings.apply_now(self) { self.branch_settings.pin(git) } else { git };
         match (self.named_by_environment, self.is_bare) {
             (_, true) => git.env("GIT_DIR", &self.git_dir),
             (true, false) => git.env("GIT_DIR", &self.git_dir).env("GIT_WORK_TREE", &self.root),

@@ -296,6 +296,11 @@ impl Repo {
         lines.into_iter().map(resolve).collect()
     }
 
+    /// The `earlier` commits, given with their subjects, that a `fixup!` could mean.
+    pub fn fixup_targets(&self, marker: &todo::Marker, earlier: &[(Id, String)]) -> Result<Vec<Id>> {
+        marker.targets(earlier, |revision| self.lookup(revision))
+    }
+
     /// The commit that a `reset` or a `merge` step means by this name.
     pub fn label_or_revision(&self, name: &str) -> Result<Option<Id>> {
         if name == todo::NEW_ROOT {

@@ -90,6 +90,18 @@ impl Repo {
         Ok(found)
     }
 
+    /// Every file that is neither tracked nor ignored.
+    pub fn untracked_files(&self) -> Result<Vec<RepoPath>> {
+        let listing = self.reading().args(["ls-files", "--others", "--exclude-standard", "-z"]).run()?;
+        Ok(nul_fields(&listing).map(RepoPath::new).collect())
+    }
+
+    /// The tracked files with this text in their name.
+    pub fn tracked_with_name(&self, part: &str) -> Result<Vec<RepoPath>> {
+        let git = self.reading().env("GIT_LITERAL_PATHSPECS", "0").args(["ls-files", "-z", "--"]);
+        Ok(nul_fields(&git.arg(format!(":(glob)**/*{part}*")).run()?).map(RepoPath::new).collect())
+    }
+
     /// Whether git ignores a file at this path. One that is tracked never is.
     pub fn is_ignored(&self, path: &RepoPath) -> Result<bool> {
         let git = self.reading().env("GIT_LITERAL_PATHSPECS", "0").args(["check-ignore", "-z", "--stdin"]);

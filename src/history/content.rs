@@ -60,7 +60,9 @@ pub fn stored_content(repo: &Repo, Version { path, entry }: &Version) -> Result<
         Mode::Submodule => Err(not_a_file(path, &format!("a submodule at {}", entry.id))),
         Mode::File | Mode::Executable | Mode::Symlink => {
             check_size(path, repo.size(entry.id)? as u64)?;
-            repo.blob(entry.id)
+            let seen = repo.as_seen(path, *entry)?;
+            check_size(path, repo.size(seen.id)? as u64)?;
+            repo.blob(seen.id)
         }
     }
 }

@@ -49,7 +49,7 @@ pub fn diffs(repo: &Repo, pairs: &[Pair]) -> Result<Vec<Diff>> {
     for pair @ (old, new) in pairs {
         // Under one name, git compares the two however little they share.
         let name = renamed_file(pair).map(|(_, new)| &new.path);
-        trees.push((alone(old.as_ref(), name)?, alone(new.as_ref(), None)?));
+        trees.push(repo.changes_as_shown(alone(old.as_ref(), name)?, alone(new.as_ref(), None)?)?);
     }
     // Full ids take room that the abbreviated ones give back.
     let patches = |quote_names| repo.patches(&trees, 2 * LONGEST, quote_names);

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use crate::{
     git::Repo,
-    model::{Code, Failure, Id, Result, list},
+    model::{Code, Failure, Id, Next, Result, list},
 };
 
 const FEWEST_DIGITS: usize = 4;
@@ -42,7 +42,11 @@ fn abbreviated(repo: &Repo, digits: &str) -> Result<Option<Id>> {
         [commit] => Ok(Some(*commit)),
         several => {
             let message = format!("{digits} is the start of several commits: {}. Give more digits.", list(several));
-            Err(Failure::new(Code::AmbiguousRevision, message).fact("candidates", several))
+            let show = ["log", "--no-walk", "--format=%H %s"]
+                .map(String::from)
+                .into_iter()
+                .chain(several.iter().map(Id::to_string));
+            Err(Failure::new(Code::AmbiguousRevision, message).fact("candidates", several).next(Next::git(show)))
         }
     }
 }

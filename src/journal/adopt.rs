@@ -6,7 +6,7 @@ use super::{
     Kind, Lock, Options, Phase, Run, RunRef, load, new_id, remove, run::FORMAT, store::run_dir, worktree_name,
 };
 use crate::{
-    git::{Repo, SequencerDir},
+    git::{Head, Repo, SequencerDir},
     model::{Code, Failure, Id, Result},
     state::{Note, Rebase, Situation},
     todo::{Action, Step},
@@ -88,9 +88,8 @@ impl Run {
 
 /// Opens a run for a fast-forward to `tip`. If we are stopped before `end_fast_forward`, `status` finds it, with
 /// whatever was set aside under its id, and completes it like a redo.
-pub fn begin_fast_forward(repo: &Repo, tip: Id) -> Result<Run> {
-    let head = repo.head()?;
-    let run = Run::new(repo, head.branch, head.commit.unwrap_or(tip));
+pub fn begin_fast_forward(repo: &Repo, head: &Head, tip: Id) -> Result<Run> {
+    let run = Run::new(repo, head.branch.clone(), head.commit.unwrap_or(tip));
     let mut run = Run { id: new_id(repo)?, kind: Kind::Sync, old_base: head.commit, onto: Some(tip), ..run };
     if head.commit.is_some() {
         run.phase = Phase::Redoing;

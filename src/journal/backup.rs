@@ -164,6 +164,24 @@ pub fn list(repo: &Repo) -> Result<Vec<Kept>> {
     Ok(all.into_values().collect())
 }
 
+/// Where a branch stood before its latest runs, those that were aborted or undone aside.
+pub fn former_tips(repo: &Repo, branch: &str) -> Result<Vec<Id>> {
+    const LATEST: usize = 10;
+    if run_ids(repo).is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut tips = Vec::new();
+    for kept in list(repo)?.iter().rev() {
+        let moved = kept
+            .moved
+            .iter()
+            .find(|moved| moved.name == branch && moved.after.is_some() && moved.after != moved.before);
+        let stands = || super::load(repo, &kept.id).ok().flatten().is_none_or(|run| run.phase != super::Phase::Undone);
+        tips.extend(moved.filter(|_| tips.len() < LATEST && stands()).and_then(|moved| moved.before));
+    }
+    Ok(tips)
+}
+
 /// Deletes the refs and the journal of each.
 pub fn delete(repo: &Repo, doomed: &[Kept]) -> Result<()> {
     let refs = doomed.iter().flat_map(|kept| &kept.refs);

@@ -68,6 +68,12 @@ impl Room {
         self.unseen.retain(|(path, _)| !paths.contains(path));
     }
 
+    /// Adds tracked files, with their index entries, that are to stay on disk once the checkout has made them ignored.
+    pub fn keep_on_disk(&mut self, entries: Vec<(RepoPath, Entry)>) {
+        self.leave(&entries.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>());
+        self.unseen.extend(entries);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.untracked.is_empty() && self.unseen.is_empty() && self.flags == IndexFlags::default()
     }

@@ -17,7 +17,7 @@ impl Allow {
 }
 
 /// One instance of a refusal or a finding that was waived.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Waiver {
     pub code: Code,
     pub commit: Option<Id>,

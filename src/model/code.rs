@@ -62,6 +62,7 @@ codes! {
         NothingToVerify = "nothing_to_verify",
         NoPreviousStop = "no_previous_stop",
         HeadMoved = "head_moved",
+        StopMoved = "stop_moved",
         BranchInUse = "branch_in_use",
         Unmerged = "unmerged",
         UnstagedChanges = "unstaged_changes",
@@ -121,6 +122,10 @@ impl Code {
                 | Self::Published
                 | Self::RefNotMoved
         )
+    }
+
+    pub fn is_refusal(self) -> bool {
+        matches!(self.class(), Class::Refusal | Class::Waivable)
     }
 
     pub fn is_waivable(self) -> bool {

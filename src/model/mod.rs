@@ -22,7 +22,7 @@ pub use code::Code;
 pub use commit::{Commit, CommitRef, Ident};
 pub use failure::{Failure, Result};
 pub use id::Id;
-pub use next::{Argument, Call, Next, shell_word};
+pub use next::{Argument, Call, EXPECT_STOP, Next, shell_word};
 pub use path::RepoPath;
 pub use tree::{Change, Entry, Mode, Side, Unmerged};
 pub use warning::Warning;
@@ -48,4 +48,10 @@ pub fn list<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String 
         0 => shown.join(", "),
         rest => format!("{} and {rest} more", shown.join(", ")),
     }
+}
+
+/// The words as the start of a sentence.
+pub fn capitalised(mut words: String) -> String {
+    words.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    words
 }

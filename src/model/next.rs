@@ -12,7 +12,24 @@ pub enum Next {
     Shell(Vec<Vec<u8>>),
 }
 
+/// The argument that ties a call to one stop.
+pub const EXPECT_STOP: &str = "expect_stop";
+
 impl Next {
+    /// Whether taking it twice would move a run twice.
+    pub fn moves_a_run(&self) -> bool {
+        matches!(self, Self::Call(call) if matches!(call.verb, "proceed" | "skip" | "back"))
+    }
+
+    /// Ties each step that moves a run to this stop.
+    pub fn tie_to_stop(steps: &mut [Self], stop_id: Option<&str>) {
+        for step in steps.iter_mut().filter(|step| step.moves_a_run()) {
+            if let (Self::Call(call), Some(stop_id)) = (step, stop_id) {
+                call.arguments.push((EXPECT_STOP, stop_id.into()));
+            }
+        }
+    }
+
     pub fn git<W: AsRef<[u8]>>(arguments: impl IntoIterator<Item = W>) -> Self {
         Self::Shell(
             [b"git".to_vec()].into_iter().chain(arguments.into_iter().map(|word| word.as_ref().to_vec())).collect(),

@@ -165,7 +165,10 @@ fn misdirected_fixups(repo: &Repo, steps: &[Step]) -> Result<Vec<Id>> {
         match *step {
             Step::Commit(Action::Drop, id) => dropped.push((id, repo.commit(id)?.subject())),
             Step::Commit(action, id) if action.folds() => {
-                if Marker::of(&repo.commit(id)?.subject()).is_some_and(|marker| !marker.targets(&dropped).is_empty()) {
+                if !dropped.is_empty()
+                    && let Some(marker) = Marker::of(&repo.commit(id)?.subject())
+                    && !repo.fixup_targets(&marker, &dropped)?.is_empty()
+                {
                     found.push(id);
                 }
             }

@@ -18,14 +18,17 @@ pub fn apply(draft: &mut Draft, autosquash: bool) -> Result<()> {
     let id = |name: &String| ids[name.as_str()];
 
     let mut steps = Steps { repo, list: std::mem::take(&mut draft.run.steps) };
+    let mut folds: Vec<_> =
+        request.fixups.iter().map(|(commit, target)| (id(commit), Action::Fixup, id(target))).collect();
     if autosquash {
         let spoken_for = request.fixups.iter().map(|(commit, _)| commit).chain(&request.drops).map(id).collect();
-        for (commit, action, target) in marked_folds(draft, &steps.list, &spoken_for)? {
-            steps.fold(commit, action, target)?;
-        }
+        folds.extend(marked_folds(draft, &steps.list, &spoken_for)?);
     }
-    for (commit, target) in &request.fixups {
-        steps.fold(id(commit), Action::Fixup, id(target))?;
+    // Each builds on the ones before it in the history, whatever the order of the options.
+    let places: HashMap<Id, usize> = steps.list.iter().filter_map(Step::commit).zip(0..).collect();
+    folds.sort_by_key(|(commit, ..)| places.get(commit));
+    for (commit, action, target) in folds {
+        steps.fold(commit, action, target)?;
     }
     let bases = [draft.range.upstream, draft.range.old_base, draft.range.onto];
     let mut moves: Vec<(Id, Id)> = request.moves.iter().map(|(commit, after)| (id(commit), id(after))).collect();
@@ -75,7 +78,7 @@ fn marked_folds(draft: &mut Draft, steps: &[Step], spoken_for: &HashSet<Id>) -> 
         let commit = draft.repo.commit(id)?;
         let subject = commit.subject();
         if let Some(marker) = Marker::of(&subject).filter(|_| action == Action::Pick && !spoken_for.contains(&id)) {
-            match marker.targets(&earlier)[..] {
+            match draft.repo.fixup_targets(&marker, &earlier)?[..] {
                 [target] => folds.push((id, marker.action, target)),
                 [] => draft.warnings.push(Warning::new(
                     "unmatched_fixup",
@@ -121,7 +124,8 @@ impl Steps<'_> {
                     Code::ForeignCommits,
                     format!("{commit} is not among the commits being replayed. {way_on}."),
                 )
-                .fact("commits", [commit.to_ref()]))
+                .fact("commits", [commit.to_ref()])
+                .fact("is_merge", commit.is_merge()))
             }
         }
     }

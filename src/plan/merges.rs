@@ -9,7 +9,8 @@ use crate::{
     todo::{Action, Merge, NEW_ROOT, Step},
 };
 
-pub fn steps(repo: &Repo, range: &Range) -> Result<Vec<Step>> {
+/// With `moves_cousins`, such a side branch goes onto the base too.
+pub fn steps(repo: &Repo, range: &Range, moves_cousins: bool) -> Result<Vec<Step>> {
     let inside: HashSet<Id> = range.commits.iter().copied().collect();
     let mut children: HashMap<Id, usize> = HashMap::new();
     let mut tips = Vec::new();
@@ -37,7 +38,12 @@ pub fn steps(repo: &Repo, range: &Range) -> Result<Vec<Step>> {
             chain.push(commit);
         }
         if !chain.is_empty() {
-            steps.push(Step::Reset(place(below)));
+            let is_outside = below.is_none_or(|below| !inside.contains(&below));
+            steps.push(Step::Reset(if moves_cousins && is_outside && range.onto.is_some() {
+                "onto".into()
+            } else {
+                place(below)
+            }));
         }
         for commit in chain.into_iter().rev() {
             let parents: Vec<String> = commit.parents.iter().skip(1).map(|&parent| place(Some(parent))).collect();

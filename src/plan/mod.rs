@@ -144,9 +144,20 @@ impl<'a> Draft<'a> {
             draft.problems.found.push(Failure::new(Code::EmptyRange, message));
             return Ok(draft);
         }
+        // The setting has no say where there is no merge to keep, or where flattening was asked for.
+        let has_merges = draft.range.commits.iter().any(|&id| repo.commit(id).is_ok_and(|commit| commit.is_merge()));
+        let flattens = request.allow.0.iter().any(|&(code, _)| code == Code::MergesInRange);
+        let keeps_merges = draft.setting(
+            request.rebase_merges,
+            "rebase.rebaseMerges",
+            has_merges && !flattens && request.todo.is_none(),
+        );
+        let moves_cousins =
+            request.rebase_merges.is_none() && repo.config.get("rebase.rebasemerges") == Some("rebase-cousins");
+        draft.warn_of_strategy();
         draft.run.steps = match &request.todo {
             Some(text) => read_todo(repo, text, &[], draft.run.branch.as_deref())?,
-            None if request.rebase_merges => merges::steps(repo, &draft.range)?,
+            None if keeps_merges => merges::steps(repo, &draft.range, moves_cousins)?,
             None => linear::steps(repo, &draft.range.commits)?,
         };
         // A caller's own todo says what it means.
@@ -167,6 +178,16 @@ impl<'a> Draft<'a> {
                 .push(Warning::new("config_default", format!("{key} is set in your configuration, so it applies.")));
         }
         flag.unwrap_or(configured)
+    }
+
+    /// `pull.twohead` names the strategy of a rebase too, and git merges in memory only with its default one.
+    fn warn_of_strategy(&mut self) {
+        if let Some(strategy) = self.repo.config.other_strategy() {
+            let message = format!(
+                "pull.twohead is set in your configuration, so git merges with {strategy}. The forecast and the verdict go by its default strategy."
+            );
+            self.warnings.push(Warning::new("config_default", message));
+        }
     }
 
     pub fn steps(&self) -> &[Step] {
@@ -193,7 +214,7 @@ impl<'a> Draft<'a> {
         }
         let related = self.range.check_related(repo, &mut self.run, &mut self.problems);
         let (forecast, already_upstream, proposal) = if related { self.foresee()? } else { Default::default() };
-        let uncommitted = Uncommitted::find(repo, &self.run, &forecast)?;
+        let uncommitted = Uncommitted::find(repo, &self.run, &forecast, &self.request.stay_local)?;
         self.check_clean(&uncommitted);
         if self.problems.found.iter().all(|problem| problem.code != Code::EmptyRange) {
             let (steps, expected) = (self.run.steps.clone(), self.run.originals.clone());
@@ -267,7 +288,7 @@ impl<'a> Draft<'a> {
                     left_out.insert(step.commit);
                 }
             }
-            if asked.is_empty() && !commits.is_empty() && self.request.onto.is_none() {
+            if asked.is_empty() && self.request.onto.is_none() {
                 proposal = parent::propose(repo, &self.range, &base, &upstream, &mut self.warnings)?;
             }
             asked.extend(commits);

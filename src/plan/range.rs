@@ -6,7 +6,7 @@ use super::{Problems, Request};
 use crate::{
     git::{Ref, Repo, short_ref},
     journal::Run,
-    model::{Code, Failure, Id, Result},
+    model::{Code, Failure, Id, Next, Result},
 };
 
 pub struct Range {
@@ -87,7 +87,10 @@ impl Range {
             self.name(),
             self.base_name()
         );
-        problems.found.push(Failure::new(Code::NoMergeBase, message));
+        problems.found.push(
+            Failure::new(Code::NoMergeBase, message)
+                .steps(repo.is_shallow.then(|| Next::git(["fetch", "--unshallow"]))),
+        );
         false
     }
 

@@ -1,6 +1,6 @@
 use crate::{
     journal::{Kind, Options},
-    model::Allow,
+    model::{Allow, RepoPath},
 };
 
 /// What a caller asks of a run. Revisions are as typed. A `None` flag is left to git's configuration.
@@ -10,7 +10,7 @@ pub struct Request {
     pub base: Option<String>,
     pub onto: Option<String>,
     pub root: bool,
-    pub rebase_merges: bool,
+    pub rebase_merges: Option<bool>,
     pub autosquash: Option<bool>,
     pub update_refs: Option<bool>,
     pub autostash: Option<bool>,
@@ -26,6 +26,8 @@ pub struct Request {
     pub fixups: Vec<(String, String)>,
     /// Each a commit and the one that it is to follow.
     pub moves: Vec<(String, String)>,
+    /// Tracked files that the base has untracked and ignores. They stay on disk, with any unstaged edits.
+    pub stay_local: Vec<RepoPath>,
     pub options: Options,
     pub allow: Allow,
 }

@@ -84,7 +84,8 @@ pub fn fates(
         };
         StackedRef { name: branch.name.clone(), sha: branch.id, fate, why }
     };
-    let fates: Vec<StackedRef> = branches.into_iter().map(fate_of).collect();
+    let mut fates: Vec<StackedRef> = branches.into_iter().map(fate_of).collect();
+    fates.extend(built_on(repo, range, rewritten)?);
     let behind: Vec<_> = fates.iter().filter(|branch| branch.fate == RefFate::LeftBehind).collect();
     if !behind.is_empty() {
         let named = behind.iter().map(|branch| format!("{} ({})", short_ref(&branch.name), branch.why));
@@ -94,4 +95,27 @@ pub fn fates(
         ));
     }
     Ok(fates)
+}
+
+/// The branches outside the range that are built on one of its `rewritten` commits. No run carries those along.
+fn built_on(repo: &Repo, range: &Range, rewritten: &[Id]) -> Result<Vec<StackedRef>> {
+    let known: HashSet<Id> = range.commits.iter().copied().chain(range.upstream).collect();
+    let is_outside =
+        |other: &&Ref| other.name.starts_with("refs/heads/") && other.target.is_none() && !known.contains(&other.id);
+    let mut outside: Vec<&Ref> = range.refs.iter().filter(is_outside).collect();
+    let changed: HashSet<&Id> = rewritten.iter().collect();
+    let is_lowest =
+        |id: &Id| repo.commit(*id).is_ok_and(|commit| !commit.parents.iter().any(|parent| changed.contains(parent)));
+    let lowest: Vec<Id> = rewritten.iter().copied().filter(is_lowest).collect();
+    if outside.is_empty() || lowest.is_empty() {
+        return Ok(Vec::new());
+    }
+    let containing = repo.branches_containing(&lowest)?;
+    outside.retain(|other| containing.contains(&other.name));
+    let left_behind = |other: &Ref| {
+        let fork = repo.merge_base(other.id, range.tip)?.unwrap_or(other.id);
+        let why = format!("it has commits of its own on {}, which is rewritten", fork.short());
+        Ok(StackedRef { name: other.name.clone(), sha: other.id, fate: RefFate::LeftBehind, why })
+    };
+    outside.into_iter().map(left_behind).collect()
 }

@@ -50,11 +50,12 @@ pub struct Uncommitted {
     pub hidden: Vec<RepoPath>,
     /// Whether git calls a file modified that nobody has edited.
     pub looks_modified: bool,
+    pub stay_local: Vec<RepoPath>,
     pub room: Room,
 }
 
 impl Uncommitted {
-    pub fn find(repo: &Repo, run: &Run, forecast: &[Foreseen]) -> Result<Self> {
+    pub fn find(repo: &Repo, run: &Run, forecast: &[Foreseen], stay_local: &[RepoPath]) -> Result<Self> {
         let (local, head) = (repo.local_changes()?, repo.tree_of(run.old_tip)?);
         let mut dirty = local.paths();
         let mut touched = touched_paths(repo, run.old_tip, run.onto, &run.steps, forecast)?;
@@ -74,8 +75,16 @@ impl Uncommitted {
         }
         room.leave(&hidden);
         dirty.extend(hidden.iter().cloned());
+        room.keep_on_disk(repo.entries_at(head, stay_local)?);
+        dirty.retain(|path| !stay_local.contains(path));
         dirty.sort();
         dirty.dedup();
-        Ok(Self { dirty, hidden, looks_modified: !local.falsely_modified.is_empty(), room })
+        Ok(Self {
+            dirty,
+            hidden,
+            looks_modified: !local.falsely_modified.is_empty(),
+            stay_local: stay_local.to_vec(),
+            room,
+        })
     }
 }

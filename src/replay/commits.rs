@@ -32,6 +32,7 @@ pub fn obstacle(repo: &Repo, run: &Run) -> Option<String> {
         (Some(hook), _) => format!("the {hook} hook runs for each commit"),
         (_, Some(encoding)) => format!("messages are stored in {encoding}"),
         _ if is_shared => "core.sharedRepository sets the permissions of new objects".into(),
+        _ if repo.config.other_strategy().is_some() => "pull.twohead names another merge strategy".into(),
         _ if run.options.own_strategy || REWRITING_OPTIONS.iter().any(|file| repo.sequencer_dir().has(file)) => {
             "the rebase was begun with options that change its commits".into()
         }

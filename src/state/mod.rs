@@ -89,6 +89,7 @@ pub enum Moved {
     CheckedOut,
 }
 
+#[derive(Clone)]
 pub struct Situation {
     pub head: Head,
     pub index: IndexChanges,

@@ -16,6 +16,8 @@ const FILE: &str = "rebase-safe.json";
 pub struct Note {
     /// The journal that belongs to this rebase.
     pub run: Option<String>,
+    /// How many calls of ours have moved the run. It tells apart two stops at one step.
+    pub moves: usize,
     pub step: Option<StepNote>,
     /// The last commit that got through the check, by passing it or by a waiver.
     pub gated: Option<Id>,

@@ -9,16 +9,18 @@ mod report;
 mod retreat;
 mod run;
 mod siblings;
+mod uncommitted;
 
 use clap::ValueEnum;
 pub use report::{Advice, Pull, Push, Reason};
 use schemars::JsonSchema;
 use serde::Deserialize;
+pub use siblings::awaiting as awaiting_siblings;
 
 use crate::{
     drive::{self, Session, Standing},
-    git::{Repo, remote::RemoteBranch},
-    model::{Allow, Audience, Code, Failure, Id, Result},
+    git::{Head, Repo, remote::RemoteBranch},
+    model::{Allow, Audience, Call, Code, Failure, Id, Next, Result},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
@@ -40,6 +42,8 @@ pub struct Syncing<'a> {
     dry_run: bool,
     /// HEAD when the call began.
     start: Option<Id>,
+    /// The branch that was checked out then. No other is pulled into or pushed.
+    branch: Option<String>,
     /// Where the pull found the remote's branch.
     fetched: Option<(RemoteBranch, Option<Id>)>,
     pub advice: Advice,
@@ -49,14 +53,39 @@ impl<'a> Syncing<'a> {
     pub fn begin(repo: &'a Repo, audience: &'a Audience, on_conflict: OnConflict, dry_run: bool) -> Result<Self> {
         if repo.remote_names().is_empty() {
             let message = "This repository has no remote to sync with. Add one with `git remote add`.";
-            return Err(Failure::new(Code::NoRemote, message));
+            return Err(Failure::new(Code::NoRemote, message).next(Next::git(["remote", "--verbose"])));
         }
         let session = Session::open(repo, audience)?;
         let standing = Standing::read(repo)?;
         if let Some(refusal) = drive::readiness(repo, &standing, &Allow::default()) {
             return Err(refusal);
         }
-        let start = standing.situation.head.commit;
-        Ok(Self { repo, audience, session, on_conflict, dry_run, start, fetched: None, advice: Advice::default() })
+        let Head { commit: start, branch } = standing.situation.head;
+        Ok(Self {
+            repo,
+            audience,
+            session,
+            on_conflict,
+            dry_run,
+            start,
+            branch,
+            fetched: None,
+            advice: Advice::default(),
+        })
+    }
+
+    fn head_at_start(&self) -> Head {
+        Head { commit: self.start, branch: self.branch.clone() }
+    }
+
+    /// The pull's failure, if somebody has committed or checked out another branch since the call began.
+    fn overtaken(&mut self) -> Result<Option<Pull>> {
+        match self.repo.require_head(&self.head_at_start()) {
+            Err(moved) if moved.code == Code::HeadMoved => {
+                self.advice.say(&moved.message).say("Nothing was pulled.").then(Call::new("sync"));
+                Ok(Some(Pull { hint: Some(moved.message), ..self.not_pulled(Reason::PullFailed) }))
+            }
+            result => result.map(|()| None),
+        }
     }
 }

@@ -28,12 +28,15 @@ pub fn first_code_path(repo: &Repo, commits: &[Id]) -> Result<Option<RepoPath>> 
 
 fn is_code(repo: &Repo, Change { path, old, new }: &Change) -> Result<bool> {
     let Some(entry) = new.or(*old).filter(|entry| entry.mode != Mode::Submodule) else { return Ok(true) };
+    Ok(!(has_a_notes_name(path) || text::is_binary(&repo.blob(repo.as_seen(path, entry)?.id)?)))
+}
+
+/// Whether its name makes it a note, an attachment or a notes app's setting.
+pub fn has_a_notes_name(path: &RepoPath) -> bool {
     let name = path.file_name().to_str_lossy().to_lowercase();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    if extension == "txt" && CODE_IN_TXT.iter().any(|known| name.contains(known)) {
-        return Ok(true);
-    }
+    let is_code_in_txt = extension == "txt" && CODE_IN_TXT.iter().any(|known| name.contains(known));
     let is_known = NOTES.split_whitespace().chain(ATTACHMENTS.split_whitespace()).any(|known| known == extension);
     let is_setting = path.folders().any(|folder| folder.file_name() == b".obsidian");
-    Ok(!(is_known || is_setting || name == ".gitkeep" || text::is_binary(&repo.blob(entry.id)?)))
+    !is_code_in_txt && (is_known || is_setting || name == ".gitkeep")
 }

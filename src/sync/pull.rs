@@ -2,6 +2,7 @@
 
 use super::{Pull, Reason, Syncing, divergence::Divergence};
 use crate::{
+    drive::{Driven, Watch},
     git::remote::RemoteBranch,
     journal::{self, Room, Touched, aside},
     model::{Call, Id, Next, RepoPath, Result, count, list},
@@ -9,9 +10,10 @@ use crate::{
 
 impl Syncing<'_> {
     pub fn pull(&mut self) -> Result<Pull> {
-        let (repo, head) = (self.repo, self.repo.head()?);
-        let Some((branch, source)) =
-            head.branch.and_then(|branch| repo.pull_source(&branch).map(|from| (branch, from)))
+        let (repo, head) = (self.repo, self.head_at_start());
+        // A branch with no upstream may still have a place to push to, and what is there has to come in first.
+        let source_of = |branch: &str| repo.pull_source(branch).or_else(|| repo.push_target(branch));
+        let Some((branch, source)) = head.branch.and_then(|branch| source_of(&branch).map(|from| (branch, from)))
         else {
             let hint = self.explain_missing_target()?;
             return Ok(Pull { hint: Some(hint), ..self.not_pulled(Reason::NoRemote) });
@@ -26,6 +28,9 @@ impl Syncing<'_> {
             }
         };
         self.fetched = Some((source.clone(), tip));
+        if let Some(pull) = self.overtaken()? {
+            return Ok(pull);
+        }
         let Some(tip) = tip else { return Ok(self.without_remote_branch(&branch, &source, !former_tips.is_empty())) };
         if head.commit == Some(tip) {
             return Ok(self.nothing_to_pull(&source));
@@ -104,7 +109,14 @@ impl Syncing<'_> {
     }
 
     pub fn mention(&mut self, set_aside: &[aside::SetAside]) {
-        for (path, place) in set_aside.iter().filter_map(|file| Some((&file.path, file.saved_at.as_ref()?))) {
+        self.advice
+            .warnings
+            .extend(aside::warnings(set_aside).into_iter().filter(|warning| warning.code != "file_not_restored"));
+        for (path, place) in set_aside
+            .iter()
+            .filter(|file| !file.was_tracked)
+            .filter_map(|file| Some((&file.path, file.saved_at.as_ref()?)))
+        {
             self.advice.warn("set_aside", format!("The remote now has {path}. Your untracked one is kept at {place}."));
         }
     }
@@ -114,8 +126,10 @@ impl Syncing<'_> {
         let changes = repo.diff_trees(repo.tree_of(self.start)?, repo.tree_of(tip)?)?;
         let mut touched = Touched::default();
         touched.add(changes.iter().cloned());
-        let room = Room::now(repo, &touched)?;
+        let (mut room, stay_local) = (Room::now(repo, &touched)?, self.untracked_by_remote(self.start, tip)?);
+        room.keep_on_disk(repo.entries_at(repo.tree_of(self.start)?, &stay_local)?);
         let mut dirty = [repo.local_changes()?.paths(), room.hidden.clone()].concat();
+        dirty.retain(|path| !stay_local.contains(path));
         dirty.retain(|path| changes.iter().any(|change| change.path.is_within(path) || path.is_within(&change.path)));
         if !dirty.is_empty() {
             return Ok(self.blocked_by_changes(dirty));
@@ -129,25 +143,39 @@ impl Syncing<'_> {
             return Ok(Pull { would_apply: Some(true), ..pulled });
         }
 
-        let run = journal::begin_fast_forward(repo, tip)?;
-        let moved_away = room.make(repo, &run.id).and_then(|()| repo.clear_false_modifications());
-        let failure = match moved_away.and_then(|_| repo.fast_forward(tip)) {
-            Ok(_) if repo.head()?.commit == Some(tip) => None,
+        let (seen, mut driven) = (self.head_at_start(), Driven::default());
+        let run = journal::begin_fast_forward(repo, &seen, tip)?;
+        let merged = room.make(repo, &run.id).and_then(|()| {
+            repo.clear_false_modifications()?;
+            let watch = Watch::begin(repo, &seen)?;
+            let output = repo.fast_forward(tip)?;
+            watch.end(repo, &mut driven).map(|()| output)
+        });
+        let has_arrived = |branch: &String| repo.lookup(branch)?.map_or(Ok(false), |now| repo.is_ancestor(tip, now));
+        let failure = match merged {
+            Ok(_) if self.branch.as_ref().map_or(Ok(false), has_arrived)? => None,
             Ok(output) => {
                 // Where git could not even begin, as with a locked index, this cannot either, and need not.
-                let _ = repo.take_back(&changes);
+                let _ = repo.require_head(&seen).and_then(|()| repo.take_back(&changes));
                 Some(output.said())
             }
             Err(failure) => Some(failure.message),
         };
         let set_aside = aside::put_back(repo, &run.id)?;
         journal::end_fast_forward(repo, run, failure.is_none())?;
+        self.advice.warnings.extend(driven.warnings);
         self.mention(&set_aside);
+        if failure.is_some()
+            && let Some(pull) = self.overtaken()?
+        {
+            return Ok(Pull { set_aside, ..pull });
+        }
         if failure.is_some() {
             self.advice.say(format!("Git could not bring the files up to {source}, so the branch is where it was."));
             return Ok(Pull { hint: failure, set_aside, ..self.not_pulled(Reason::PullFailed) });
         }
         self.advice.say(format!("Pulled {commits} from {source}."));
+        self.mention_local(&stay_local);
         Ok(Pull { applied: true, set_aside, ..pulled })
     }
 }

@@ -1,6 +1,6 @@
 //! The push leg: this branch, to one place, never forced.
 
-use super::{Push, Reason, Syncing};
+use super::{Push, Reason, Syncing, divergence::Divergence};
 use crate::{
     git::{
         remote::{Pushed, RemoteBranch, Trouble},
@@ -12,8 +12,8 @@ use crate::{
 impl Syncing<'_> {
     pub fn push(&mut self) -> Result<Push> {
         let repo = self.repo;
-        let head = repo.head()?;
-        let Some((branch, target)) = head.branch.and_then(|branch| repo.push_target(&branch).map(|to| (branch, to)))
+        let Some((branch, target)) =
+            self.branch.clone().and_then(|branch| repo.push_target(&branch).map(|to| (branch, to)))
         else {
             let hint = self.explain_missing_target()?;
             return Ok(Push { reason: Some(Reason::NoRemote), hint: Some(hint), ..Push::default() });
@@ -31,7 +31,7 @@ impl Syncing<'_> {
                 ..unmoved(fetched.unwrap_or(known))
             });
         }
-        let Some(tip) = head.commit else {
+        let Some(tip) = repo.lookup(&branch)? else {
             self.advice.say("There is no commit to push yet.");
             return Ok(Push { applied: true, ..unmoved(known) });
         };
@@ -61,7 +61,22 @@ impl Syncing<'_> {
 
     fn failed(&mut self, reason: Reason, target: &RemoteBranch, trouble: Trouble, known: Option<Id>) -> Result<Push> {
         let asked = if trouble.remote_answered { self.repo.pushed_tip(target, self.audience)?.ok() } else { None };
-        let hint = if reason == Reason::NonFastForward {
+        let is_rewritten = |branch: &String| {
+            let Some(known) = known else { return Ok(false) };
+            Divergence::read(self.repo, branch, self.repo.lookup(branch)?, known, &[])
+                .map(|found| !found.rewritten.is_empty())
+        };
+        let hint = if reason == Reason::NonFastForward && self.branch.as_ref().map_or(Ok(false), is_rewritten)? {
+            let hint = format!(
+                "This clone amended, rebased or dropped commits that {target} still has, so nothing was pushed, and a pull would bring them back. If the rewrite is meant, publish it yourself with `git push --force-with-lease --force-if-includes`; sync never forces."
+            );
+            let range = known.map(|known| format!("{}...{known}", self.branch.as_deref().unwrap_or("HEAD")));
+            self.advice
+                .say(&hint)
+                .next
+                .extend(range.map(|range| Next::git(["log", "--oneline", "--left-right", &range, "--"])));
+            hint
+        } else if reason == Reason::NonFastForward {
             let hint = format!(
                 "{target} has commits that this branch lacks, so nothing was pushed. Sync again to pull them first."
             );

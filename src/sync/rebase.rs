@@ -41,6 +41,10 @@ impl Syncing<'_> {
             return Ok(Pull { would_apply: Some(would_apply), to_sha, left_out, ..self.not_pulled(Reason::Diverged) });
         }
 
+        if let Some(pull) = self.overtaken()? {
+            return Ok(pull);
+        }
+        let stay_local = plan.uncommitted.stay_local.clone();
         let pull = match self.run(plan, &course)? {
             Ran::Landed(pull) => Pull { left_out, ..pull },
             Ran::Stopped(pull) => return Ok(Pull { left_out, ..pull }),
@@ -50,6 +54,7 @@ impl Syncing<'_> {
             0 => format!("The branch is now at {source}."),
             _ => format!("Rebased {own} onto {source}; the verdict is ok."),
         });
+        self.mention_local(&stay_local);
         Ok(if let Course::Siblings(script) = course { self.with_siblings(pull, script) } else { pull })
     }
 
@@ -61,13 +66,16 @@ impl Syncing<'_> {
         divergence: &Divergence,
     ) -> Result<Result<(Plan, Course), Pull>> {
         let (repo, own, head) = (self.repo, &divergence.own, self.start.unwrap_or(tip));
-        let dirty = repo.local_changes()?.paths();
+        let base = repo.merge_base(head, tip)?;
+        let stay_local = if base.is_some() { self.untracked_by_remote(base, tip)? } else { Vec::new() };
+        let mut dirty = repo.local_changes()?.paths();
+        dirty.retain(|path| !stay_local.contains(path));
         if !dirty.is_empty() {
             return Ok(Err(self.blocked_by_changes(dirty)));
         }
         // Else every local commit would count as removed from a remote that is simply another repository.
         let fork = own.first().map_or(Ok(Some(head)), |&first| repo.commit(first).map(|commit| commit.parent()))?;
-        let Some((fork, _)) = fork.zip(repo.merge_base(head, tip)?) else {
+        let Some((fork, _)) = fork.zip(base) else {
             let check =
                 if repo.is_shallow { "Deepen this shallow clone" } else { "Check the remote's URL and the upstream" };
             self.advice
@@ -95,11 +103,15 @@ impl Syncing<'_> {
             autosquash: Some(false),
             update_refs: Some(false),
             autostash: Some(false),
+            stay_local: stay_local.clone(),
             // The upstream lacks these commits, whatever other remotes have them.
             allow: Allow(vec![(Code::Published, None)]),
             ..Request::default()
         };
         let plan = plan::make(repo, &request)?;
+        if !plan.uncommitted.dirty.is_empty() {
+            return Ok(Err(self.blocked_by_changes(plan.uncommitted.dirty)));
+        }
         let conflict = plan.forecast.iter().find_map(|step| match &step.outcome {
             Outcome::Conflict(paths) => Some(paths.clone()),
             Outcome::Clean | Outcome::Empty => None,
@@ -123,7 +135,8 @@ impl Syncing<'_> {
         if let Some(why_not) = why_not {
             return Ok(Err(self.left_conflicted(Reason::NonFastForwardWithConflicts, source, paths, &why_not)));
         }
-        let replay = Replay { repo, fork, commits: own, upstream: &plan.run.upstream, onto: tip };
+        let replay =
+            Replay { repo, fork, commits: own, upstream: &plan.run.upstream, onto: tip, stay_local: &stay_local };
         Ok(match replay.script()? {
             Ok(script) => Ok((replay.plan(request, &script)?, Course::Siblings(script))),
             Err(Inexpressible(paths)) => {

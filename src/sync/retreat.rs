@@ -12,14 +12,15 @@ use crate::{
 
 impl Syncing<'_> {
     /// Returns the pull's report where edits made meanwhile, as by an editor that saves by itself, were the cause.
-    pub fn take_back(&mut self) -> Result<Option<Pull>> {
+    /// `earlier` is the id of the last run before this call.
+    pub fn take_back(&mut self, earlier: Option<&str>) -> Result<Option<Pull>> {
         let (repo, session, allow) = (self.repo, &self.session, Allow::default());
         let situation = Situation::read(repo)?;
         let edited = conflict::edited_files(repo, &situation)?;
-        let latest = drive::latest_run(repo, &situation.head).filter(|run| Some(run.old_tip) == self.start);
+        let latest = drive::latest_run(repo, &self.head_at_start()).filter(|run| Some(&*run.id) > earlier);
         let driven = match latest {
             _ if situation.rebase.is_some() => drive::abort(session, &allow)?,
-            Some(run) if situation.head.commit != self.start => {
+            Some(run) if run.new_tip().is_some() => {
                 drive::undo(session, &UndoRequest { id: Some(run.id), redo: false, allow })?.0
             }
             _ => drive::Driven::default(),
@@ -39,6 +40,7 @@ impl Syncing<'_> {
         );
         self.advice.say("The pull was taken back.").say(&message).say("Make the edit again, commit, and sync.");
         self.advice.warn("work_saved", message);
+        crate::journal::backup::mark_unreturned(repo, &saved.id)?;
         for path in &left {
             self.advice.then(Next::git([&b"show"[..], &[saved.name.as_bytes(), b":", path.bytes()].concat()]));
         }
@@ -65,6 +67,19 @@ impl Syncing<'_> {
                 left.push(path.clone());
             }
         }
-        repo.check_out(&returned).map(|()| left)
+        repo.check_out(&returned)?;
+        // A filter or a line end may have kept part of an edit out of the commit.
+        left.extend(
+            crate::journal::exact_files(repo, &saved.id)
+                .into_iter()
+                .filter(|(path, kept)| {
+                    edited.contains(path)
+                        && !left.contains(path)
+                        && !crate::git::same_content(kept, &path.under(&repo.root))
+                })
+                .map(|(path, _)| path)
+                .collect::<Vec<_>>(),
+        );
+        Ok(left)
     }
 }

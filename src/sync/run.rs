@@ -6,7 +6,8 @@ use super::{Pull, Reason, Syncing, siblings::Script};
 use crate::{
     conflict,
     drive::{self, Driven, ProceedRequest, SkipRequest, Standing},
-    git::Kind,
+    git::{Kind, remove_if_present},
+    journal,
     journal::Run,
     model::{self, Call, Code, Failure, Id, RepoPath, Result, list},
     plan::Plan,
@@ -33,17 +34,21 @@ const OVERTAKEN: [&str; 4] = ["will_be_emptied", "discarded", "upstream_undone",
 impl Syncing<'_> {
     pub fn run(&mut self, plan: Plan, course: &Course) -> Result<Ran> {
         let repo = self.repo;
-        let mut warnings = Vec::new();
+        let (mut warnings, earlier) = (Vec::new(), journal::run_ids(repo).pop());
         let driven = self.drive(plan, course, &mut warnings);
         let (hint, verdict) = match (driven, course) {
             (Ok(driven), _) if self.has_landed(&driven, course)? => {
-                self.advice
-                    .warnings
-                    .extend(warnings.into_iter().filter(|warning| !OVERTAKEN.contains(&&*warning.code)));
+                let about_files = journal::aside::warnings(&driven.set_aside);
+                self.advice.warnings.extend(
+                    warnings
+                        .into_iter()
+                        .filter(|warning| !OVERTAKEN.contains(&&*warning.code) && !about_files.contains(warning)),
+                );
                 self.mention(&driven.set_aside);
+
                 return Ok(Ran::Landed(Pull {
                     applied: true,
-                    to_sha: repo.head()?.commit,
+                    to_sha: driven.ended.as_ref().and_then(Run::new_tip).or(self.start),
                     backup: driven.ended.as_ref().map(Run::backup),
                     verdict: driven.verdict,
                     set_aside: driven.set_aside,
@@ -64,7 +69,13 @@ impl Syncing<'_> {
             (Ok(driven), _) => (self.why_unfinished(&driven)?, driven.verdict),
             (Err(failure), _) => (failure.message, None),
         };
-        if let Some(pull) = self.take_back()? {
+        self.advice
+            .warnings
+            .extend(warnings.into_iter().filter(|warning| matches!(&*warning.code, "head_moved" | "work_saved")));
+        if let Some(pull) = self.take_back(earlier.as_deref())? {
+            return Ok(Ran::TakenBack(pull));
+        }
+        if let Some(pull) = self.overtaken()? {
             return Ok(Ran::TakenBack(pull));
         }
         self.advice.say("The rebase could not be completed, so the branch and its files are as they were.");
@@ -115,13 +126,22 @@ impl Syncing<'_> {
         repo.keep(tree, Kind::Tree)?;
         // Keeping the remote's version is no answer for rerere to learn.
         repo.clear_rerere()?;
-        let edited = conflict::edited_files(repo, situation)?;
-        if !edited.is_empty() {
-            let message = format!("Something changed {} during the pull.", list(edited));
+        let files: Vec<RepoPath> = entries.iter().map(|(path, _)| path.clone()).collect();
+        let stamps = || files.iter().map(|path| repo.stamp(path)).collect::<Vec<_>>();
+        let (seen, edited) = (stamps(), conflict::edited_files(repo, situation)?);
+        if !edited.is_empty() || stamps() != seen {
+            let message = format!(
+                "Something changed {} during the pull.",
+                list(if edited.is_empty() { &files } else { &edited })
+            );
             return Err(Failure::new(Code::UnstagedChanges, message));
         }
         situation.rebase.clone().map(|mut rebase| rebase.begin_discarding(Discarding::Pull)).transpose()?;
-        repo.check_out_entries(&entries)?;
+        // A file that is saved from here on stays, and stops the run.
+        let present = files.iter().filter(|path| repo.has_working_file(path));
+        present.into_iter().try_for_each(|path| remove_if_present(&path.under(&repo.root)))?;
+        repo.stage(&entries).and_then(|()| repo.check_out_missing(&entries))?;
+        repo.refresh_index();
         situation.rebase.as_ref().map_or(Ok(()), Rebase::save_note)
     }
 
@@ -130,7 +150,7 @@ impl Syncing<'_> {
             Course::Siblings(script) => script.trees.last().map(|&(_, tree)| tree),
             Course::Clean | Course::StopAt(_) => None,
         };
-        let actual = self.repo.tree_of(self.repo.head()?.commit)?;
+        let actual = self.repo.tree_of(driven.ended.as_ref().and_then(Run::new_tip).or(self.start))?;
         Ok(driven.verdict.as_ref().is_some_and(|verdict| verdict.ok) && planned.is_none_or(|tree| tree == actual))
     }
 

@@ -14,10 +14,34 @@ struct Suspect<'a> {
     number: usize,
     sign: u8,
     size: usize,
+    /// It is indented, or stands in a comment. `line` is without that.
+    is_disguised: bool,
     line: &'a [u8],
     two_before: &'a [u8],
     before: &'a [u8],
     after: &'a [u8],
+}
+
+impl Suspect<'_> {
+    /// Whether it is a marker even alone. In a comment, a bare row of signs is as a rule an ornament.
+    fn tells(&self) -> bool {
+        let label = self.line.get(self.size + 1..).unwrap_or_default();
+        !self.is_disguised
+            || label.first().is_some_and(u8::is_ascii_alphanumeric) && !label.ends_with(b"<") && !label.ends_with(b">")
+    }
+}
+
+/// The line without what an editor puts around it when it indents it or comments it out.
+fn undisguised(line: &[u8]) -> &[u8] {
+    const OPENERS: [&str; 12] = ["<!--", "{/*", "{#", "(*", "/*", "//", "--", "#", ";", "%", "*", "'"];
+    const CLOSERS: [&str; 5] = ["-->", "*/}", "#}", "*)", "*/"];
+    let mut rest = line.trim_ascii_start();
+    while let Some(inner) = OPENERS.iter().find_map(|opener| rest.strip_prefix(opener.as_bytes())) {
+        rest = inner.trim_ascii_start();
+    }
+    let is_comment = rest.len() < line.trim_ascii_start().len();
+    let closed = CLOSERS.iter().filter(|_| is_comment).find_map(|closer| rest.strip_suffix(closer.as_bytes()));
+    closed.unwrap_or(rest).trim_ascii_end()
 }
 
 fn suspects(text: &[u8]) -> impl Iterator<Item = Suspect<'_>> {
@@ -27,10 +51,11 @@ fn suspects(text: &[u8]) -> impl Iterator<Item = Suspect<'_>> {
         loop {
             let (line, [two_before, before]) = (rest.next()?, earlier);
             (number, earlier) = (number + 1, [before, line]);
+            let (is_disguised, line) = (marker_run(line).is_none(), undisguised(line));
             let Some((sign, size)) = marker_run(line) else { continue };
             if line.get(size).is_none_or(|&next| next == b' ' && sign != b'=') {
                 let after = rest.peek().copied().unwrap_or_default();
-                return Some(Suspect { number, sign, size, line, two_before, before, after });
+                return Some(Suspect { number, sign, size, is_disguised, line, two_before, before, after });
             }
         }
     })
@@ -57,7 +82,8 @@ impl<'a> Markers<'a> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.suspects.is_empty()
+        let has = |sign: &u8| self.suspects.iter().any(|suspect| suspect.sign == *sign);
+        !self.suspects.iter().any(Suspect::tells) && !b"<=>".iter().all(has)
     }
 
     pub fn opens_a_block(&self) -> bool {
@@ -99,6 +125,9 @@ impl<'a> Markers<'a> {
         let known: HashSet<&[u8]> = versions.iter().flat_map(|text| text.lines()).map(<[u8]>::trim_ascii_end).collect();
         let (mut in_block, mut overlines) = (false, HashSet::new());
         self.suspects.retain(|suspect| {
+            if suspect.is_disguised {
+                return true;
+            }
             if suspect.sign != b'=' {
                 in_block = suspect.sign != b'>';
                 return true;

@@ -24,17 +24,27 @@ impl<'a> Marker<'a> {
         Some(Self { action, target })
     }
 
-    /// The commits that it could mean, by git's three rules in turn: the whole subject, a sha, the start of a subject.
-    pub fn targets(&self, earlier: &[(Id, String)]) -> Vec<Id> {
-        let by_subject = |_: Id, subject: &str| subject == self.target;
-        let by_sha =
-            |id: Id, _: &str| self.target.len() >= 4 && id.to_string().starts_with(&self.target.to_ascii_lowercase());
-        let by_start = |_: Id, subject: &str| !self.target.is_empty() && subject.starts_with(self.target);
-        type Rule<'r> = &'r dyn Fn(Id, &str) -> bool;
-        let rules: [Rule; 3] = [&by_subject, &by_sha, &by_start];
-        let matching =
-            |rule: Rule| earlier.iter().filter(|(id, subject)| rule(*id, subject)).map(|(id, _)| *id).collect();
-        rules.into_iter().map(matching).find(|found: &Vec<Id>| !found.is_empty()).unwrap_or_default()
+    /// The commits that it could mean, by git's three rules in turn: the whole subject, a revision, the start of a subject.
+    pub fn targets<E>(
+        &self,
+        earlier: &[(Id, String)],
+        lookup: impl FnOnce(&str) -> Result<Option<Id>, E>,
+    ) -> Result<Vec<Id>, E> {
+        let matching = |rule: &dyn Fn(Id, &str) -> bool| -> Vec<Id> {
+            earlier.iter().filter(|(id, subject)| rule(*id, subject)).map(|(id, _)| *id).collect()
+        };
+        let mut found = matching(&|_, subject| subject == self.target);
+        if found.is_empty() && self.target.len() >= 4 {
+            found = matching(&|id, _| id.to_string().starts_with(&self.target.to_ascii_lowercase()));
+        }
+        if found.is_empty() && !self.target.is_empty() && !self.target.contains(' ') {
+            let named = lookup(self.target)?;
+            found = matching(&|id, _| Some(id) == named);
+        }
+        if found.is_empty() && !self.target.is_empty() {
+            found = matching(&|_, subject| subject.starts_with(self.target));
+        }
+        Ok(found)
     }
 }
 

@@ -5,9 +5,10 @@ use std::{
     sync::OnceLock,
 };
 
+use super::arguments::Allowed;
 use crate::{
     git::Repo,
-    model::{Audience, RepoPath, Result},
+    model::{Allow, Audience, Code, RepoPath, Result, list},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,11 +28,12 @@ pub struct Context {
     pub max_bytes: Option<usize>,
     /// The worktree's root, and the caller's directory from there.
     opened: OnceLock<(PathBuf, RepoPath)>,
+    allowed: OnceLock<Allow>,
 }
 
 impl Context {
     pub fn new(dir: Option<PathBuf>, frontend: Frontend, audience: Audience, max_bytes: Option<usize>) -> Self {
-        Self { dir, frontend, audience, max_bytes, opened: OnceLock::new() }
+        Self { dir, frontend, audience, max_bytes, opened: OnceLock::new(), allowed: OnceLock::new() }
     }
 
     /// The repository, bare or not.
@@ -43,6 +45,19 @@ impl Context {
 
     pub fn worktree(&self) -> Result<Repo> {
         self.repository()?.require_worktree()
+    }
+
+    /// The values of `--allow`.
+    pub fn allow(&self, values: &[Allowed], repo: &Repo) -> Result<Allow> {
+        let allow = Allowed::resolve(values, repo)?;
+        Ok(self.allowed.get_or_init(|| allow).clone())
+    }
+
+    /// A sentence on those of them that waive nothing.
+    pub fn unwaivable(&self) -> Option<String> {
+        let codes: Vec<Code> =
+            self.allowed.get()?.0.iter().map(|&(code, _)| code).filter(|code| !code.is_waivable()).collect();
+        (!codes.is_empty()).then(|| format!("{} cannot be waived, so allowing that has no effect.", list(codes)))
     }
 
     /// Where the call was made.

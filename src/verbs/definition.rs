@@ -9,8 +9,10 @@ use serde_json::Value;
 
 use super::{AnyReport, Context, Report};
 use crate::{
-    model::{Call, Code, Failure, Result},
+    drive,
+    model::{Call, Code, Failure, Next, Result, Warning},
     render::Render,
+    state::Situation,
 };
 
 /// What a verb can do to the world, which gives MCP's annotations.
@@ -59,13 +61,13 @@ pub type Invocation = Box<dyn FnOnce(&Context) -> Result<AnyReport> + Send>;
 
 /// Runs a verb. A panic becomes a failure, since a script or an agent is waiting for an answer.
 pub fn invoke(invocation: Invocation, effect: Effect, context: &Context) -> Result<AnyReport> {
-    // A writer that git or the disk failed may have got halfway.
-    let way_on = |failure: Failure| {
-        let was_writing = effect != Effect::Reads && context.root().is_some();
-        let is_lost = matches!(failure.code, Code::GitFailed | Code::IoFailed) && failure.next.is_empty();
-        if was_writing && is_lost { failure.next(Call::new("status")) } else { failure }
+    let outcome = || match invocation(context) {
+        Ok(report) => {
+            Ok(report.warnings(context.unwaivable().map(|message| Warning::new("cannot_be_waived", message))))
+        }
+        Err(failure) => Err(with_way_on(failure, effect, context)),
     };
-    catch_unwind(AssertUnwindSafe(|| invocation(context).map_err(way_on))).unwrap_or_else(|panic| {
+    catch_unwind(AssertUnwindSafe(outcome)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         let message = format!(
             "A bug in git rebase-safe stopped this call ({}). Please report it. `status` says where things stand.",
@@ -73,6 +75,24 @@ pub fn invoke(invocation: Invocation, effect: Effect, context: &Context) -> Resu
         );
         Err(Failure::new(Code::Internal, message).next(Call::new("status")))
     })
+}
+
+/// What every failure gets, whichever verb it comes from.
+fn with_way_on(mut failure: Failure, effect: Effect, context: &Context) -> Failure {
+    // A writer that git or the disk failed may have got halfway.
+    let was_writing = effect != Effect::Reads && context.root().is_some();
+    let is_lost = was_writing && matches!(failure.code, Code::GitFailed | Code::IoFailed);
+    if failure.next.is_empty() && (is_lost || failure.code.is_refusal()) {
+        failure = failure.next(Call::new("status"));
+    }
+    if let Some(sentence) = context.unwaivable() {
+        failure.message += &format!(" {sentence}");
+    }
+    if failure.next.iter().any(Next::moves_a_run) {
+        let stop_id = context.worktree().and_then(|repo| drive::stop_id(&repo, &Situation::read(&repo)?));
+        Next::tie_to_stop(&mut failure.next, stop_id.ok().flatten().as_deref());
+    }
+    failure
 }
 
 #[derive(Clone, Copy)]

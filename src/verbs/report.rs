@@ -2,8 +2,11 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::{
-    model::{Failure, Next, Warning},
+    drive,
+    git::Repo,
+    model::{Failure, Next, Result, Warning},
     render::Render,
+    state::Situation,
 };
 
 /// What a verb found or did.
@@ -30,6 +33,14 @@ impl<B> Report<B> {
     pub fn warnings(mut self, warnings: impl IntoIterator<Item = Warning>) -> Self {
         self.warnings.extend(warnings);
         self
+    }
+
+    /// Ties the next steps to the stop that they are meant for.
+    pub fn at_stop(mut self, repo: &Repo, situation: &Situation) -> Result<Self> {
+        if self.next.iter().any(Next::moves_a_run) {
+            Next::tie_to_stop(&mut self.next, drive::stop_id(repo, situation)?.as_deref());
+        }
+        Ok(self)
     }
 
     pub fn map<C>(self, change: impl FnOnce(B) -> C) -> Report<C> {

@@ -1,12 +1,14 @@
 //! The verdict as it is being written.
 
+use std::collections::{BTreeSet, HashSet};
+
 use bstr::ByteSlice;
 
 use super::{Audit, CommitFate, Fate, Finding, explained::Explained, intent::Intent};
 use crate::{
     conflict::Stray,
     git::Repo,
-    model::{Code, Id, RepoPath, Result, Warning, count},
+    model::{Code, Id, RepoPath, Result, Waiver, Warning, count},
 };
 
 pub struct Account<'a> {
@@ -17,6 +19,9 @@ pub struct Account<'a> {
     pub findings: Vec<Finding>,
     pub warnings: Vec<Warning>,
     pub explained: Explained,
+    /// The paths at which a resolution discards something.
+    pub discarded: BTreeSet<RepoPath>,
+    waivers: HashSet<Waiver>,
 }
 
 impl<'a> Account<'a> {
@@ -29,7 +34,13 @@ impl<'a> Account<'a> {
             findings: Vec::new(),
             warnings: Vec::new(),
             explained: Explained::default(),
+            discarded: BTreeSet::new(),
+            waivers: audit.run.waivers.iter().copied().collect(),
         }
+    }
+
+    pub fn is_waived(&self, code: Code, commit: Option<Id>) -> bool {
+        self.waivers.contains(&Waiver { code, commit })
     }
 
     /// Records a finding about a commit that became `news`, and returns whether it is allowed.
@@ -37,10 +48,8 @@ impl<'a> Account<'a> {
         let commit = finding.names.first().copied();
         finding.commit = commit.and_then(|commit| self.repo.commit(commit).ok()).map(|commit| commit.to_ref());
         finding.names.extend(news);
-        let waives =
-            |code: Code| code == finding.code || (code, finding.code) == (Code::DroppedCommits, Code::LostCommit);
-        finding.allowed |=
-            self.audit.run.waivers.iter().any(|waiver| waives(waiver.code) && waiver.commit == finding.instance());
+        finding.allowed |= self.is_waived(finding.code, finding.instance())
+            || finding.code == Code::LostCommit && self.is_waived(Code::DroppedCommits, finding.instance());
         let allowed = finding.allowed;
         self.findings.push(finding);
         allowed

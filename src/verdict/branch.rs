@@ -41,9 +41,10 @@ pub fn check(account: &mut Account, paired: &Paired, (sides, merged): (Sides, Me
     // A commit from outside the range is not in the old tip.
     for group in paired.groups.iter().filter(|group| !group.is_base && !group.news.is_empty()) {
         for member in [&group.head].into_iter().chain(&group.folds) {
-            if run.waivers.iter().any(|waiver| {
-                matches!(waiver.code, Code::ForeignCommits | Code::DuplicateCommits) && waiver.commit == Some(member.id)
-            }) {
+            if [Code::ForeignCommits, Code::DuplicateCommits]
+                .into_iter()
+                .any(|code| account.is_waived(code, Some(member.id)))
+            {
                 account.explained.add_commit(repo, member.id)?;
             }
         }
@@ -69,7 +70,7 @@ pub fn check(account: &mut Account, paired: &Paired, (sides, merged): (Sides, Me
         deviations.retain(|deviation| differing.contains(&deviation.path));
     }
 
-    // Where every commit is git's own clean merge, in the old order, git has only merged the sum differently.
+    // Where every commit is a clean merge that git has made afresh for this verdict, in the old order, git has only merged the sum differently.
     let conflicted = &account.explained.conflicted;
     let stayed =
         conflicted.iter().try_fold(true, |all, path| repo.file_at(actual, path).map(|entry| all && entry.is_some()))?;

@@ -5,7 +5,7 @@ use super::{
     account::{Account, Edits},
     identity, markers,
     pairing::Group,
-    remarks,
+    remarks, shape,
     trials::{Role, Tried, accepted},
 };
 use crate::{
@@ -50,6 +50,7 @@ pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> 
     let Departures { explained, why, .. } = departures;
     pass_on(account, tried, &explained)?;
     markers::check(account, Some(group), &group.news)?;
+    shape::check(account, group, tried)?;
     if group.is_base { Ok(()) } else { record_fates(account, group, why, &whole) }
 }
 

@@ -89,8 +89,11 @@ pub fn edits_between(repo: &Repo, from: Id, to: Id) -> Result<Edits> {
         }
     };
     let mut edits = Vec::new();
-    for change in repo.diff_trees(from, to)? {
-        let texts = text_of(change.old)?.zip(text_of(change.new)?);
+    let changes = repo.diff_trees(from, to)?;
+    repo.learn_filters(changes.iter().map(|change| &change.path))?;
+    for change in changes {
+        let seen = |entry: Option<Entry>| text_of(entry.map(|entry| repo.as_seen(&change.path, entry)).transpose()?);
+        let texts = seen(change.old)?.zip(seen(change.new)?);
         let other = match (change.old, change.new) {
             (None, _) => Some("added".to_owned()),
             (_, None) => Some("deleted".to_owned()),

@@ -34,6 +34,10 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
         }
     }
 
+    if group.intruders.is_empty() {
+        let messages: Vec<&str> = news.iter().map(|new| &*new.message).collect();
+        account.warnings.extend(dropped_from_message(&old, &messages));
+    }
     let ([new], []) = (&news[..], &group.intruders[..]) else { return Ok(changes) };
     if tidy_message(&new.message) != tidy_message(&old.message) {
         changes.push(if new.subject() == old.subject() {
@@ -76,9 +80,10 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
     Ok(changes)
 }
 
-/// Warns if none of the `new` messages has the body of the `old` one of `commit`, or one of its trailers.
-pub fn dropped_from_message(commit: &Commit, old: &str, new: &[&str]) -> Option<Warning> {
-    let (old, new): (_, Vec<_>) = (MessageParts::of(old), new.iter().map(|new| MessageParts::of(new)).collect());
+/// Warns if none of the `new` messages has the body that `commit` has, or one of its trailers.
+pub fn dropped_from_message(commit: &Commit, new: &[&str]) -> Option<Warning> {
+    let (old, new): (_, Vec<_>) =
+        (MessageParts::of(&commit.message), new.iter().map(|new| MessageParts::of(new)).collect());
     let mut dropped: Vec<String> = Vec::new();
     if old.has_body && !new.iter().any(|new| new.has_body) {
         dropped.push("its body".into());

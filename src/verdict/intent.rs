@@ -49,6 +49,8 @@ pub struct Original {
 pub struct Intent {
     pub originals: Vec<Original>,
     pub original_order: HashMap<Id, usize>,
+    /// The place of each in `originals`.
+    pub planned_order: HashMap<Id, usize>,
     /// Like `additions_by`, for the very front.
     pub first_additions_by: Option<Occasion>,
     /// The plan has a `merge` step that replays no commit.
@@ -58,7 +60,13 @@ pub struct Intent {
 impl Intent {
     pub fn of(repo: &Repo, run: &Run, pending: Option<&HashSet<Id>>) -> Result<Self> {
         let original_order = run.originals.iter().enumerate().map(|(place, &id)| (id, place)).collect();
-        let mut intent = Self { originals: Vec::new(), original_order, first_additions_by: None, adds_merges: false };
+        let mut intent = Self {
+            originals: Vec::new(),
+            original_order,
+            planned_order: HashMap::new(),
+            first_additions_by: None,
+            adds_merges: false,
+        };
         let mut head: Option<usize> = None;
         let is_pending = |step: &Step| pending.zip(step.commit()).is_some_and(|(pending, id)| pending.contains(&id));
         let mut steps: Vec<&Step> = run.steps.iter().take_while(|step| !is_pending(step)).collect();
@@ -110,25 +118,23 @@ impl Intent {
             }
         }
         intent.add_unplanned(repo, run)?;
+        intent.planned_order = intent.originals.iter().map(|original| original.id).zip(0..).collect();
         Ok(intent)
     }
 
     /// Adds the commits that no step names. With no plan at all, a subject can ask for a fold.
     fn add_unplanned(&mut self, repo: &Repo, run: &Run) -> Result<()> {
         let planned: HashSet<Id> = self.originals.iter().map(|original| original.id).collect();
-        let mut earlier: Vec<(Id, String)> = Vec::new();
+        let (mut earlier, mut places) = (Vec::<(Id, String)>::new(), HashMap::<Id, usize>::new());
         for &id in run.originals.iter().filter(|id| !planned.contains(id)) {
             let subject = repo.commit(id)?.subject();
-            let fold = Marker::of(&subject).filter(|_| run.steps.is_empty()).and_then(|marker| {
-                match marker.targets(&earlier)[..] {
-                    [target] => {
-                        let place = self.originals.iter().position(|original| original.id == target)?;
-                        Some((marker.action, self.originals[place].target.unwrap_or(place)))
-                    }
-                    _ => None,
-                }
-            });
-            let (action, target) = fold.unzip();
+            let marker = Marker::of(&subject).filter(|_| run.steps.is_empty());
+            let candidates = marker.as_ref().map(|marker| repo.fixup_targets(marker, &earlier)).transpose()?;
+            // Of several with one subject, git takes the oldest.
+            let place = candidates.and_then(|all| places.get(all.first()?).copied());
+            let target = place.map(|place| self.originals[place].target.unwrap_or(place));
+            let action = marker.zip(target).map(|(marker, _)| marker.action);
+            places.insert(id, self.originals.len());
             self.originals.push(Original { id, action, target, opened_by: None, additions_by: None });
             earlier.push((id, subject));
         }

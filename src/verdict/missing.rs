@@ -1,13 +1,15 @@
 //! The originals that became no commit of their own: dropped, in the base, inside another commit, or lost.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{
     Fate, Finding,
     account::Account,
     explained::edits_between,
+    fixups,
     pairing::{Group, Paired, RELATED},
     signature::share,
+    squashes,
 };
 use crate::{
     model::{Code, Id, RepoPath, Result},
@@ -17,23 +19,6 @@ use crate::{
 
 pub fn settle(account: &mut Account, paired: &mut Paired) -> Result<()> {
     let (repo, run) = (account.repo, account.audit.run);
-    for group in paired.groups.iter_mut().filter(|group| group.head.opened_by.is_none()) {
-        if let Some(place) = absent_fold(account, group)? {
-            let fold = group.folds.remove(place).id;
-            // A commit that was made between the two, as by an `exec` step, takes the fixup in its target's place.
-            let mut host = None;
-            for &added in paired.added.iter().filter(|_| group.head.additions_by.is_some()) {
-                let holds = share(&*paired.signatures.of(repo, fold)?, &*paired.signatures.of(repo, added)?) >= RELATED;
-                host = host.or(holds.then_some(added));
-            }
-            match host {
-                Some(host) => {
-                    _ = account.fate(Some(fold), &[host], Fate::Folded, format!("folded into {}", host.short()))?
-                }
-                None => lose(account, fold)?,
-            }
-        }
-    }
     let mut unexplained = Vec::new();
     for (place, group) in paired.groups.iter().enumerate().filter(|(_, group)| group.news.is_empty() && !group.is_base)
     {
@@ -43,61 +28,76 @@ pub fn settle(account: &mut Account, paired: &mut Paired) -> Result<()> {
     }
     let commits: Vec<Id> = unexplained.iter().map(|&place| paired.groups[place].head.id).collect();
     let base = BaseHistory::read(repo, run.old_base, run.onto, &commits)?;
+    let predecessors = if unexplained.is_empty() { Vec::new() } else { predecessors(account, paired)? };
+    let mut missing = Vec::new();
     for (place, id) in unexplained.into_iter().zip(commits) {
-        let before = predecessor(account, paired, place)?;
-        let position = before.and_then(|before| paired.groups[before].news.last().copied()).or(run.onto);
+        let position = predecessors[place].and_then(|before| paired.groups[before].news.last().copied()).or(run.onto);
         if is_upstream(account, &base, id, repo.tree_of(position)?)? {
             account.explained.remove_commit(repo, id)?;
             account.fate(Some(id), &[], Fate::Upstream, "the base already has its change")?;
-        } else if let Some(host) = host_of(account, paired, id, before)? {
-            let host = &mut paired.groups[host];
-            host.intruders.push(id);
-            let message = format!(
-                "{} is no longer a commit of its own: its change is inside {}, and nobody asked for that.",
-                repo.commit(id)?,
-                repo.commit(host.head.id)?
-            );
-            let paths = paths_of(account, id)?;
-            account.find(Finding { paths, ..Finding::new(Code::FoldedCommit, Some(id), message) }, &[]);
-            account.fate(
-                Some(id),
-                &host.news,
-                Fate::Folded,
-                format!("folded into {} unasked", host.head.id.short()),
-            )?;
         } else {
-            lose(account, id)?;
+            missing.push(place);
+        }
+    }
+
+    let squashed: HashMap<usize, usize> = squashes::find(account, paired, &missing)?.into_iter().collect();
+    let mut gains = Gains::default();
+    for place in missing {
+        let id = paired.groups[place].head.id;
+        let host = match squashed.get(&place) {
+            Some(&host) => Some(host),
+            None => gains
+                .host_of(account, paired, id)?
+                .map_or_else(|| amended_host(account, paired, id, predecessors[place]), |host| Ok(Some(host)))?,
+        };
+        match host {
+            Some(host) => fold_unasked(account, &mut paired.groups[host], id)?,
+            None => lose(account, id)?,
+        }
+    }
+
+    for place in 0..paired.groups.len() {
+        for fixup in fixups::absent(account, &paired.signatures, &paired.groups[place])? {
+            settle_absent_fixup(account, paired, place, fixup)?;
         }
     }
     Ok(())
 }
 
-/// The fixup that never went in: the new commit is exactly what the others make without it.
-fn absent_fold(account: &Account, group: &Group) -> Result<Option<usize>> {
-    let (repo, resolved) = (account.repo, &account.audit.run.events.resolved);
-    let (&[new], [_, ..]) = (&group.news[..], &group.folds[..]) else { return Ok(None) };
-    let new = repo.commit(new)?;
-    let adds_up_without = |absent: Option<Id>| -> Result<bool> {
-        let mut tree = repo.tree_of(new.parent())?;
-        for member in group.members().into_iter().filter(|&member| Some(member) != absent) {
-            let merged = repo.merge(repo.replay_sides(member, tree)?)?;
-            tree = match resolved.get(&member).filter(|&&commit| repo.has_object(commit)) {
-                Some(&commit) => repo.tree_of(commit)?,
-                None if merged.clean => merged.tree,
-                None => return Ok(false),
-            };
+fn fold_unasked(account: &mut Account, host: &mut Group, id: Id) -> Result<()> {
+    host.intruders.push(id);
+    let message = format!(
+        "{} is no longer a commit of its own: its change is inside {}, and nobody asked for that.",
+        account.repo.commit(id)?,
+        account.repo.commit(host.head.id)?
+    );
+    let paths = paths_of(account, id)?;
+    account.find(Finding { paths, ..Finding::new(Code::FoldedCommit, Some(id), message) }, &[]);
+    account.fate(Some(id), &host.news, Fate::Folded, format!("folded into {} unasked", host.head.id.short())).map(drop)
+}
+
+/// For a fixup that is not in the group at `place`, where it was to go.
+fn settle_absent_fixup(account: &mut Account, paired: &mut Paired, place: usize, id: Id) -> Result<()> {
+    let (repo, group) = (account.repo, &mut paired.groups[place]);
+    let Some(fixup) = group.folds.extract_if(.., |fold| fold.id == id).next() else { return Ok(()) };
+    // A commit that was made between the two, as by an `exec` step, takes the fixup in its target's place.
+    for &added in paired.added.iter().filter(|_| group.head.additions_by.is_some()) {
+        if share(&*paired.signatures.of(repo, id)?, &*paired.signatures.of(repo, added)?) >= RELATED {
+            return account.fate(Some(id), &[added], Fate::Folded, format!("folded into {}", added.short())).map(drop);
         }
-        Ok(tree == new.tree)
+    }
+    let subject = repo.commit(group.head.id)?.subject();
+    let Some(host) = Gains::default().host_of(account, paired, id)?.filter(|&host| host != place) else {
+        return lose(account, id);
     };
-    if adds_up_without(None)? {
-        return Ok(None);
+    // With no plan to say which, a fixup may be meant for any commit with that subject.
+    let host = &mut paired.groups[host];
+    if account.audit.run.steps.is_empty() && repo.commit(host.head.id)?.subject() == subject {
+        host.folds.push(fixup);
+        Ok(())
+    } else {
+        fold_unasked(account, host, id)
     }
-    for (place, fold) in group.folds.iter().enumerate() {
-        if !resolved.contains_key(&fold.id) && adds_up_without(Some(fold.id))? {
-            return Ok(Some(place));
-        }
-    }
-    Ok(None)
 }
 
 /// Whether the plan, or a skip, accounts for it.
@@ -119,9 +119,7 @@ fn settle_as_asked(account: &mut Account, group: &Group) -> Result<bool> {
         account.fate(Some(id), &[], Fate::Dropped, "a merge, flattened")?;
     } else if is_merge && has_nothing_to_merge(account, id)? {
         account.fate(Some(id), &[], Fate::Dropped, "a merge with nothing left to merge")?;
-    } else if is_merge
-        || run.waivers.iter().any(|waiver| (waiver.code, waiver.commit) == (Code::DroppedCommits, Some(id)))
-    {
+    } else if is_merge || account.is_waived(Code::DroppedCommits, Some(id)) {
         lose(account, id)?;
     } else {
         return Ok(false);
@@ -148,34 +146,38 @@ fn has_nothing_to_merge(account: &Account, id: Id) -> Result<bool> {
 }
 
 fn lose(account: &mut Account, id: Id) -> Result<()> {
-    let (repo, run) = (account.repo, account.audit.run);
+    let repo = account.repo;
     let sides = repo.replay_sides(id, repo.empty_tree())?;
     let edits = edits_between(repo, sides.replaying, sides.base)?;
     let message = format!("{} is gone, and nobody asked for that.", repo.commit(id)?);
     if account.find(edits.finding(Code::LostCommit, Some(id), message), &[]) {
         account.explained.remove_commit(repo, id)?;
     }
-    let left_out = run.waivers.iter().any(|waiver| (waiver.code, waiver.commit) == (Code::DroppedCommits, Some(id)));
+    let left_out = account.is_waived(Code::DroppedCommits, Some(id));
     let (fate, how) = if left_out { (Fate::Dropped, "left out of the todo") } else { (Fate::Lost, "in no new commit") };
     account.fate(Some(id), &[], fate, format!("{how} ({})", edits.size())).map(drop)
 }
 
-/// The group that it would have been replayed on.
-fn predecessor(account: &Account, paired: &Paired, place: usize) -> Result<Option<usize>> {
+/// For each group, the one that it would have been replayed on.
+fn predecessors(account: &Account, paired: &Paired) -> Result<Vec<Option<usize>>> {
     let groups = &paired.groups;
-    let mut place = place;
-    // A commit that the plan does not name has its place behind its parent.
-    while groups[place].head.action.is_none() && !groups[place].is_base {
-        let parent = account.repo.commit(groups[place].head.id)?.parent();
-        let holds_parent =
-            |group: &Group| Some(group.head.id) == parent || group.folds.iter().any(|fold| Some(fold.id) == parent);
-        match groups.iter().position(holds_parent) {
-            Some(found) if !groups[found].news.is_empty() => return Ok(Some(found)),
-            Some(found) => place = found,
-            None => return Ok(groups.iter().rposition(|group| group.is_base && !group.news.is_empty())),
-        }
+    let members =
+        groups.iter().enumerate().flat_map(|(place, group)| group.members().into_iter().map(move |id| (id, place)));
+    let places: HashMap<Id, usize> = members.collect();
+    let last_of_base = groups.iter().rposition(|group| group.is_base && !group.news.is_empty());
+    let (mut found, mut last_made) = (Vec::<Option<usize>>::new(), None);
+    for (place, group) in groups.iter().enumerate() {
+        let parent = account.repo.commit(group.head.id)?.parent().and_then(|parent| places.get(&parent).copied());
+        found.push(match parent {
+            _ if group.head.action.is_some() || group.is_base => last_made,
+            // A commit that the plan does not name has its place behind its parent.
+            Some(parent) if !groups[parent].news.is_empty() => Some(parent),
+            Some(parent) => found.get(parent).copied().flatten(),
+            None => last_of_base,
+        });
+        last_made = if group.news.is_empty() { last_made } else { Some(place) };
     }
-    Ok(groups[..place].iter().rposition(|group| !group.news.is_empty()))
+    Ok(found)
 }
 
 fn paths_of(account: &Account, commit: Id) -> Result<Vec<RepoPath>> {
@@ -194,30 +196,43 @@ fn is_upstream(account: &Account, base: &BaseHistory, id: Id, position: Id) -> R
         || base_touched_it && changes_nothing(position)? && changes_nothing(repo.tree_of(account.audit.run.onto)?)?)
 }
 
-/// The group whose new commits hold this commit's change.
-fn host_of(account: &Account, paired: &Paired, id: Id, before: Option<usize>) -> Result<Option<usize>> {
+/// For each group that has any, the lines that its new commits change and its originals did not.
+#[derive(Default)]
+struct Gains(Option<Vec<(usize, HashSet<u64>)>>);
+
+impl Gains {
+    /// The group whose new commits hold this commit's change.
+    fn host_of(&mut self, account: &Account, paired: &Paired, id: Id) -> Result<Option<usize>> {
+        let gains = self.0.take().map_or_else(|| Self::read(account, paired), Ok)?;
+        let own = paired.signatures.of(account.repo, id)?;
+        let held = self.0.insert(gains).iter().rev().map(|(place, gained)| (share(&own, gained), *place));
+        Ok(held
+            .filter(|(held, _)| *held >= RELATED)
+            .max_by(|left, right| left.0.total_cmp(&right.0))
+            .map(|(_, place)| place))
+    }
+
+    fn read(account: &Account, paired: &Paired) -> Result<Vec<(usize, HashSet<u64>)>> {
+        let mut gains = Vec::new();
+        for (place, group) in
+            paired.groups.iter().enumerate().filter(|(_, group)| group.news.iter().any(|&new| new != group.head.id))
+        {
+            let mut gained = HashSet::new();
+            for &new in &group.news {
+                gained.extend(paired.signatures.of(account.repo, new)?.iter());
+            }
+            for member in [&group.head].into_iter().chain(&group.folds) {
+                paired.signatures.of(account.repo, member.id)?.iter().for_each(|line| _ = gained.remove(line));
+            }
+            gains.extend((!gained.is_empty()).then_some((place, gained)));
+        }
+        Ok(gains)
+    }
+}
+
+/// An amend at a conflict, whose resolution was typed anew: the commit `before` has changed in this commit's files.
+fn amended_host(account: &Account, paired: &Paired, id: Id, before: Option<usize>) -> Result<Option<usize>> {
     let repo = account.repo;
-    let own = paired.signatures.of(repo, id)?;
-    let mut best = None;
-    for (place, group) in
-        paired.groups.iter().enumerate().filter(|(_, group)| group.news.iter().any(|&new| new != group.head.id))
-    {
-        let mut gained = HashSet::new();
-        for &new in &group.news {
-            gained.extend(paired.signatures.of(repo, new)?.iter());
-        }
-        for member in [&group.head].into_iter().chain(&group.folds) {
-            gained = &gained - &*paired.signatures.of(repo, member.id)?;
-        }
-        let held = share(&own, &gained);
-        if held >= RELATED && best.is_none_or(|(most, _)| held > most) {
-            best = Some((held, place));
-        }
-    }
-    if let Some((_, place)) = best {
-        return Ok(Some(place));
-    }
-    // An amend at a conflict, whose resolution was typed anew: the commit before has changed in this commit's files.
     let Some((place, group)) = before.map(|place| (place, &paired.groups[place])) else { return Ok(None) };
     let (&[new], []) = (&group.news[..], &group.folds[..]) else { return Ok(None) };
     let new = repo.commit(new)?;

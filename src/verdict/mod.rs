@@ -8,6 +8,7 @@ mod additions;
 mod branch;
 mod content;
 mod explained;
+mod fixups;
 mod identity;
 mod intent;
 mod markers;
@@ -16,7 +17,9 @@ mod pairing;
 mod refs;
 mod remarks;
 mod report;
+mod shape;
 mod signature;
+mod squashes;
 mod trials;
 
 use std::collections::HashSet;
@@ -29,7 +32,7 @@ pub use report::{CommitFate, Fate, Finding, Verdict};
 use crate::{
     git::Repo,
     journal::{Run, RunRef},
-    model::{Allow, Id, Result, Warning},
+    model::{Allow, Id, Result, Waiver, Warning},
 };
 
 /// A rewrite to be judged.
@@ -65,7 +68,7 @@ impl<'a> Audit<'a> {
             branch::check(&mut account, &paired, wait()?)?;
             refs::check(&mut account, &paired)?;
         }
-        let Account { mut fates, mut findings, warnings, .. } = account;
+        let Account { mut fates, mut findings, warnings, discarded, .. } = account;
         let place =
             |fate: &CommitFate| fate.old.and_then(|old| intent.original_order.get(&old).copied()).unwrap_or(usize::MAX);
         fates.sort_by_key(place);
@@ -84,6 +87,8 @@ impl<'a> Audit<'a> {
             findings,
             refs: refs.collect(),
             waivers: run.waivers.clone(),
+            discarded: Vec::from_iter(discarded),
+            remarks: warnings.iter().map(|warning| warning.code.clone()).collect(),
         };
         Ok((verdict, warnings))
     }
@@ -99,11 +104,13 @@ impl Verdict {
         loop {
             let (verdict, warnings) = judge(run)?;
             let known = run.waivers.len();
-            for finding in
-                verdict.findings.iter().filter(|finding| !finding.allowed && allow.covers(finding.code, &finding.names))
-            {
-                run.waive(finding.code, finding.instance());
-            }
+            let mut waived: HashSet<Waiver> = run.waivers.iter().copied().collect();
+            let covered = verdict
+                .findings
+                .iter()
+                .filter(|finding| !finding.allowed && allow.covers(finding.code, &finding.names));
+            let waivers = covered.map(|finding| Waiver { code: finding.code, commit: finding.instance() });
+            run.waivers.extend(waivers.filter(|&waiver| waived.insert(waiver)));
             // A waived finding explains its lines in the whole branch, so the verdict is taken again.
             if run.waivers.len() == known {
                 return Ok((verdict, warnings));

@@ -1,7 +1,7 @@
 //! Which new commits each original became: by the journal where it knows, else by author, date, message and content.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     hash::Hash,
     rc::Rc,
 };
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     git::Repo,
-    model::{Commit, Id, Result},
+    model::{Commit, Failure, Id, Ident, Result},
     todo::Action,
 };
 
@@ -54,6 +54,17 @@ pub struct Paired {
     /// Those that no original became.
     pub added: Vec<Id>,
     pub signatures: Signatures,
+}
+
+/// How many new commits are compared with an original for having one thing in common with it.
+const MOST_ALIKE: usize = 16;
+
+/// Something that an old and a new commit can have in common.
+#[derive(PartialEq, Eq, Hash)]
+enum Trait {
+    Author(Ident),
+    Subject(String),
+    Line(u64),
 }
 
 struct Matcher<'a> {
@@ -118,6 +129,7 @@ pub fn pair(repo: &Repo, audit: &Audit, intent: &Intent) -> Result<Paired> {
     matcher.pair_by(&distinct, identity, identity);
     matcher.pair_by_likeness(&expected)?;
     matcher.gather_pieces(&expected)?;
+    matcher.pair_by_place(&expected)?;
     Ok(matcher.into_groups(own, audit.base_tip == audit.run.onto))
 }
 
@@ -158,16 +170,29 @@ impl Matcher<'_> {
 
     /// Pairs the rest, the most alike first.
     fn pair_by_likeness(&mut self, places: &[usize]) -> Result<()> {
+        let places = self.unpaired(places);
+        if places.is_empty() {
+            return Ok(());
+        }
         let mut sharing: HashMap<_, usize> = HashMap::new();
         self.olds.iter().for_each(|(_, old)| *sharing.entry(&old.author).or_default() += 1);
-        let (unowned, mut scored) = (self.unowned(), Vec::new());
-        for place in self.unpaired(places) {
-            let old = &self.olds[place].1;
-            for &index in &unowned {
+        // Comparing every old commit with every new one would take quadratic time.
+        let mut having: HashMap<Trait, Vec<usize>> = HashMap::new();
+        for index in self.unowned() {
+            self.traits(&self.news[index])?.into_iter().for_each(|found| having.entry(found).or_default().push(index));
+        }
+        let mut scored = Vec::new();
+        for (number, &place) in places.iter().enumerate() {
+            let (old, mut candidates) = (&self.olds[place].1, BTreeSet::new());
+            for alike in self.traits(old)?.iter().filter_map(|found| having.get(found)) {
+                // Of a trait that many have, only the commits at about the same place count.
+                let first = (number * alike.len() / places.len())
+                    .saturating_sub(MOST_ALIKE / 2)
+                    .min(alike.len().saturating_sub(MOST_ALIKE));
+                candidates.extend(alike[first..].iter().take(MOST_ALIKE).copied());
+            }
+            for index in candidates.into_iter().filter(|&index| old.is_merge() == self.news[index].is_merge()) {
                 let new = &self.news[index];
-                if old.is_merge() != new.is_merge() {
-                    continue;
-                }
                 let (before, after) = (self.signatures.of(self.repo, old.id)?, self.signatures.of(self.repo, new.id)?);
                 let (kept, own) = (share(&before, &after), share(&after, &before));
                 let same_date = old.author == new.author && sharing[&old.author] == 1;
@@ -181,6 +206,53 @@ impl Matcher<'_> {
         for (_, place, index) in scored {
             if !self.is_paired[place] && self.owner[index].is_none() {
                 self.assign(place, index);
+            }
+        }
+        Ok(())
+    }
+
+    fn traits(&self, commit: &Commit) -> Result<Vec<Trait>> {
+        let lines = self.signatures.of(self.repo, commit.id)?;
+        let own = [Trait::Author(commit.author.clone()), Trait::Subject(commit.subject())];
+        Ok(own.into_iter().chain(lines.iter().map(|&line| Trait::Line(line))).collect())
+    }
+
+    /// Pairs a commit that nothing else tells with an original that stood between the same neighbours and changes one
+    /// of the same files: one with its author and date, as when it was both reworded and conflicted, or else the first
+    /// of several that together have its lines, as when they were squashed.
+    fn pair_by_place(&mut self, expected: &[usize]) -> Result<()> {
+        let paths = |id: Id| {
+            Ok::<HashSet<_>, Failure>(self.repo.changes_of(id)?.into_iter().map(|change| change.path).collect())
+        };
+        let mut start = 0;
+        for index in 0..self.news.len() {
+            if let Some(place) = self.owner[index] {
+                start = expected.partition_point(|&other| other <= place);
+                continue;
+            }
+            let (new, own) = (self.news[index].clone(), paths(self.news[index].id)?);
+            let gap: Vec<usize> = expected[start..]
+                .iter()
+                .copied()
+                .take_while(|&place| !self.is_paired[place])
+                .take(MOST_ALIKE * MOST_ALIKE)
+                .collect();
+            let (mut found, mut lines) = (None, HashSet::new());
+            for &place in gap.iter().filter(|&&place| self.olds[place].1.is_merge() == new.is_merge()) {
+                let old = &self.olds[place].1;
+                if old.author == new.author && !paths(old.id)?.is_disjoint(&own) {
+                    found = Some(place);
+                    break;
+                }
+                lines.extend(self.signatures.of(self.repo, old.id)?.iter());
+            }
+            let is_squash =
+                gap.len() > 1 && !new.is_merge() && share(&*self.signatures.of(self.repo, new.id)?, &lines) >= RELATED;
+            let first = gap.iter().copied().find(|&place| is_squash && !self.olds[place].1.is_merge());
+            if let Some(place) = found.or(first) {
+                self.owner[index] = Some(place);
+                self.is_paired[place] = true;
+                start = expected.partition_point(|&other| other <= place);
             }
         }
         Ok(())

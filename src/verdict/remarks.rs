@@ -9,8 +9,8 @@ use super::{
     pairing::Group,
 };
 use crate::{
-    conflict::{Judgement, Stray},
-    model::{Id, RepoPath, Result, Side, count, list},
+    conflict::{Judgement, Loss, Stray},
+    model::{Id, RepoPath, Result, Side, list},
     text::{self, LineSet},
 };
 
@@ -29,9 +29,10 @@ pub fn note_conflicts<'a>(
             }
         }
         paths.insert(&settlement.path);
-        losses.extend(settlement.discarded.iter().map(|(side, lines)| {
+        account.discarded.extend((!settlement.discarded.is_empty()).then(|| settlement.path.clone()));
+        losses.extend(settlement.discarded.iter().map(|Loss { side, lines, undeleted }| {
             let whose = if *side == Side::Branch { "the branch side" } else { "the replayed commit" };
-            let what = if lines.is_empty() { "the change".into() } else { count(lines.len(), "line") };
+            let what = Loss::in_words(lines.len(), undeleted.len()).unwrap_or("the change".into());
             format!("{what} of {whose} in {}", settlement.path)
         }));
     }

@@ -78,7 +78,13 @@ pub fn run(account: &mut Account, paired: &Paired) -> Result<Vec<Tried>> {
     account.warnings.extend(driver_warning(repo, &firsts)?);
     let (mut trials, mut unknowable) = (Vec::new(), Vec::new());
     for (place, group) in paired.groups.iter().enumerate() {
-        unknowable.push(add_trials(account, place, group, &mut trials)?);
+        match sum(account, paired, group)? {
+            Some(Sum { sides, merged, answer, .. }) => {
+                trials.push(Trial { group: place, original: group.head.id, sides, merged, answer, role: Role::Actual });
+                unknowable.push(BTreeSet::new());
+            }
+            None => unknowable.push(add_trials(account, place, group, &mut trials)?),
+        }
     }
     let attempts: Vec<Attempt> = trials
         .iter()
@@ -102,6 +108,49 @@ pub fn run(account: &mut Account, paired: &Paired) -> Result<Vec<Tried>> {
         judged.push((trial, judgement));
     }
     Ok(tried)
+}
+
+/// One merge of all that several commits change together.
+pub struct Sum {
+    sides: Sides,
+    merged: Rc<Merged>,
+    answer: Id,
+    pub judgement: Judgement,
+}
+
+/// That merge, if the group's originals followed one another and its new commit departs from it nowhere but in conflicts.
+/// It is what `git merge --squash` makes, and it spares a merge for each commit.
+pub fn sum(account: &Account, paired: &Paired, group: &Group) -> Result<Option<Sum>> {
+    let (repo, run, members) = (account.repo, account.audit.run, in_order(account, group)?);
+    let (&[new], &[first, .., last]) = (&group.news[..], &members[..]) else { return Ok(None) };
+    // What happened at a stop is on record for one commit at a time.
+    if members.iter().any(|member| run.events.resolved.contains_key(member)) || !accepted(account, group).is_empty() {
+        return Ok(None);
+    }
+    let mut is_a_line = !repo.commit(first)?.is_merge();
+    for pair in members.windows(2) {
+        is_a_line &= repo.commit(pair[1])?.parents == [pair[0]];
+    }
+    let is_whole_branch = paired.news.len() == 1 && !group.intruders.is_empty() && account.audit.pending.is_none();
+    let (base, tip) = match (is_a_line, is_whole_branch) {
+        (true, _) => (repo.commit(first)?.parent(), last),
+        (false, true) => (run.old_base, run.old_tip),
+        (false, false) => return Ok(None),
+    };
+    let new = repo.commit(new)?;
+    let sides = Sides { base: repo.tree_of(base)?, branch: repo.tree_of(new.parent())?, replaying: repo.tree_of(tip)? };
+    let merged = repo.merge(sides)?;
+    let judgement = judge(repo, &[Attempt { sides, merged: &merged, answer: new.tree }])?.pop().unwrap_or_default();
+    Ok(judgement.deviations.is_empty().then_some(Sum { sides, merged, answer: new.tree, judgement }))
+}
+
+/// The originals in the order in which they were applied. One that is inside the group unasked may precede its head.
+fn in_order(account: &Account, group: &Group) -> Result<Vec<Id>> {
+    let mut members = group.members();
+    if !group.intruders.is_empty() && !group.is_base && !account.repo.commit(group.head.id)?.is_merge() {
+        members.sort_by_key(|member| account.intent.planned_order.get(member));
+    }
+    Ok(members)
 }
 
 /// What the caller stood behind at this group's stops.
@@ -135,7 +184,7 @@ fn add_trials(account: &Account, place: usize, group: &Group, trials: &mut Vec<T
         };
         Ok(Some((sides, Rc::new(repo.merge_commits(left, right)?))))
     };
-    let members = group.members();
+    let (members, all_accepted) = (in_order(account, group)?, accepted(account, group));
     let mut tree = repo.tree_of(first.parent())?;
     for (index, &member) in members.iter().enumerate() {
         let original = repo.commit(member)?;
@@ -166,8 +215,8 @@ fn add_trials(account: &Account, place: usize, group: &Group, trials: &mut Vec<T
                 merged.tree
             }
         };
-        let records = accepted(account, group)
-            .into_iter()
+        let records = all_accepted
+            .iter()
             .filter(|record| record.commit == Some(member) && record.reason != Reason::Waived(Code::Markers));
         let entries: Vec<_> = records
             .filter(|record| record.entry.is_none_or(|entry| repo.has_object(entry.id) || !entry.mode.is_file()))

@@ -22,8 +22,8 @@ pub struct Attributes {
     pub filter: Option<String>,
     /// Its line ends or its `$Id$` are converted.
     pub is_normalised: bool,
-    /// It has a `working-tree-encoding`.
-    pub is_reencoded: bool,
+    /// Its `working-tree-encoding`.
+    pub encoding: Option<String>,
 }
 
 /// The filter of Git LFS. It loses nothing, and its files are too large to convert for a look.
@@ -37,7 +37,7 @@ impl Attributes {
 
     /// Whether its attributes make the working file differ from the blob, Git LFS aside.
     pub fn converts(&self) -> bool {
-        self.is_normalised || self.is_reencoded || self.content_filter().is_some()
+        self.is_normalised || self.encoding.is_some() || self.content_filter().is_some()
     }
 
     pub fn merges_by_lines(&self) -> bool {
@@ -117,7 +117,7 @@ fn ask(git: Git, paths: &[&RepoPath]) -> Result<HashMap<RepoPath, Attributes>> {
             b"text" | b"eol" | b"crlf" | b"ident" => {
                 attributes.is_normalised |= value.is_some_and(|value| value != "unset")
             }
-            b"working-tree-encoding" => attributes.is_reencoded = value.is_some_and(|value| value != "unset"),
+            b"working-tree-encoding" => attributes.encoding = value.filter(|value| value != "unset"),
             _ => attributes.marker_size = value.and_then(|size| size.parse().ok()).filter(|&size| size > 0),
         }
     }

@@ -95,7 +95,7 @@ impl Repo {
     }
 
     /// A process for which the scratch repository is the repository.
-    pub(super) fn in_scratch(&self) -> Result<Git> {
+    pub(in crate::git) fn in_scratch(&self) -> Result<Git> {
         let scratch = self.scratch()?;
         let git = Git::reading(scratch.git_dir()).without_location().env("GIT_DIR", scratch.git_dir());
         Ok(git.env("GIT_OBJECT_DIRECTORY", scratch.objects_dir()))

@@ -36,15 +36,23 @@ impl Repo {
 
     /// Where `git push` would put this one branch. It has another name there only if the configuration says so.
     pub fn push_target(&self, branch: &str) -> Option<RemoteBranch> {
-        let upstream = self.pull_source(branch)?;
+        let upstream = self.pull_source(branch);
+        let usual = match self.remote_names()[..] {
+            [only] => only,
+            _ => "origin",
+        };
+        let fetched_from = self.branch_setting(branch, "remote").unwrap_or(usual);
         let remote = self.branch_setting(branch, "pushremote").or(self.config.get("remote.pushdefault"));
-        let remote = remote.unwrap_or(&upstream.remote);
-        let name = match (self.mapped(remote, "push", branch), self.config.get("push.default")) {
-            (Some(name), _) => name,
-            _ if remote != upstream.remote => branch.into(),
-            (_, Some("upstream" | "tracking")) => upstream.name.clone(),
-            (_, Some("current")) => branch.into(),
-            _ if upstream.name == branch => branch.into(),
+        let remote = remote.unwrap_or(fetched_from);
+        let name = match (self.mapped(remote, "push", branch), self.config.get("push.default"), upstream) {
+            (Some(name), ..) => name,
+            (_, Some("current"), _) => branch.into(),
+            (_, Some("nothing"), None) => return None,
+            (.., None) if self.config.is_on("push.autosetupremote") => branch.into(),
+            (.., None) => return None,
+            _ if remote != fetched_from => branch.into(),
+            (_, Some("upstream" | "tracking"), Some(upstream)) => upstream.name,
+            (.., Some(upstream)) if upstream.name == branch => branch.into(),
             _ => return None,
         };
         self.remote_branch(remote, name)

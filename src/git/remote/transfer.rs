@@ -65,7 +65,7 @@ impl Repo {
         }
         let refspec = format!("{local}:{}", target.name);
         let git = git.args(["push", "--porcelain", "--progress", "--no-follow-tags", "--", &target.remote, &refspec]);
-        let exchange = self.exchange(git, audience, self.hooks_dir.join("pre-push").exists())?;
+        let exchange = self.exchange(git, audience, self.has_hook("pre-push"))?;
 
         let stdout = exchange.stdout.to_str_lossy();
         let results: Vec<(&str, &str)> =

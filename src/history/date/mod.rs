@@ -3,13 +3,14 @@
 #[cfg(test)]
 mod tests;
 
+use std::sync::LazyLock;
+
 use jiff::{
     Span, Timestamp, ZonedDateTime,
     civil::{Date, Time},
     tz::{AmbiguousOffset, Offset, TimeZone},
 };
 use regex::{Captures, Regex};
-use std::sync::LazyLock;
 
 use crate::model::{Code, Failure, Ident, Result};
 

@@ -12,6 +12,9 @@ pub struct Contested {
     local: Vec<Option<Version>>,
     remote: Option<Version>,
     sibling: RepoPath,
+    /// The line of `.gitattributes` that the sibling needs.
+    pub attributes: Option<Vec<u8>>,
+    stays_local: bool,
 }
 
 impl Contested {
@@ -35,8 +38,10 @@ impl Contested {
         };
         // Both sides made a file of this name.
         let remote = if remote.is_some() { remote } else { file_in(repo, onto, &last_name)? };
-        let mut file = Self { local, remote, sibling: RepoPath::default() };
-        file.sibling = namer.sibling_of(&file.home(replay.commits.len()).unwrap_or(last_name));
+        let stays_local = replay.stay_local.contains(&last_name);
+        let mut file = Self { local, remote, sibling: RepoPath::default(), attributes: None, stays_local };
+        file.sibling = namer.sibling_of(&file.home(replay.commits.len()).unwrap_or(last_name.clone()));
+        file.attributes = super::attributes::line_for(replay, &last_name, &file.sibling)?;
         Ok(file)
     }
 
@@ -90,7 +95,7 @@ impl Contested {
     /// What `tree`, which lacks this file, is to get after `step` commits.
     pub fn placements(&self, repo: &Repo, tree: Id, step: usize) -> Result<Vec<(RepoPath, Entry)>> {
         let remote = self.remote.as_ref().map(|version| version.entry);
-        if self.is_deleted_from_moved_folder(step) {
+        if self.stays_local || self.is_deleted_from_moved_folder(step) {
             return Ok(Vec::new());
         }
         let mut placed = Vec::from_iter(self.home(step).zip(remote));

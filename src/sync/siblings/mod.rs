@@ -3,6 +3,7 @@
 //! Such a file is taken out of every merge. Its path holds the remote's version throughout, and each local commit
 //! makes its change to the sibling instead, so the sibling ends as the local tip's file and has its history.
 
+mod attributes;
 mod contested;
 mod name;
 mod plan;
@@ -26,6 +27,8 @@ pub struct Replay<'a> {
     /// Those of them that the remote already has.
     pub upstream: &'a BTreeSet<Id>,
     pub onto: Id,
+    /// Files that the remote has untracked and ignores. They get no sibling, which would be pushed.
+    pub stay_local: &'a [RepoPath],
 }
 
 /// What each commit is to become.
@@ -113,7 +116,13 @@ impl Replay<'_> {
                         trouble.paths.insert(path);
                         continue;
                     }
-                    script.siblings.extend(file.sibling_at(&path, step));
+                    if let Some(sibling) = file.sibling_at(&path, step) {
+                        script.siblings.push(sibling);
+                        tree = file
+                            .attributes
+                            .as_ref()
+                            .map_or(Ok(tree), |line| attributes::add_line(repo, tree, &path, line))?;
+                    }
                     tree = repo.edit_tree(tree, &[(path, Some(entry))])?;
                 }
             }
@@ -155,4 +164,9 @@ fn is_free(repo: &Repo, tree: Id, path: &RepoPath) -> Result<bool> {
         }
     }
     Ok(repo.entry_at(tree, path)?.is_none())
+}
+
+/// The siblings that are still to be merged into their originals.
+pub fn awaiting(repo: &Repo) -> Result<Vec<RepoPath>> {
+    repo.tracked_with_name(name::MARK)
 }

@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::Replay;
 use crate::model::{RepoPath, Result};
 
-const MARK: &str = ".conflict-mcp-";
+pub const MARK: &str = ".conflict-mcp-";
 /// What file systems allow for one name, in bytes.
 const LONGEST_NAME: usize = 255;
 

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     conflict::{self, Choice, FileView, ViewOptions},
-    model::{Call, Failure, Id, Next, Result, count},
+    model::{Call, Failure, Id, Next, Result, count, list},
     state::{Operation, Situation, Stop},
     text::Detail,
     verbs::{Context, Effect, Example, PathArg, Report, Verb, one_or_many},
@@ -107,7 +107,7 @@ impl Verb for Conflicts {
         }
         let truncated = cut.is_some() || view.files_omitted > 0;
         let body = Listing { operation: situation.operation, replaying, truncated, files: view.files };
-        Ok(Report { next, ..Report::new(body, guidance) }.warnings(view.warnings))
+        Report { next, ..Report::new(body, guidance) }.warnings(view.warnings).at_stop(&repo, &situation)
     }
 }
 
@@ -131,9 +131,11 @@ fn advice(situation: &Situation, files: &[FileView], omitted: usize) -> (String,
         " Answer with resolve --take, which names the side to keep."
     };
     let mut choices = first.choices.clone();
-    choices.retain(|&choice| {
-        choice != Choice::BothReversed && (choice != Choice::Both || !first.choices.contains(&Choice::Composed))
-    });
+    let offers_both = !first.choices.contains(&Choice::Composed) && first.both_defines_twice.is_empty();
+    choices.retain(|&choice| choice != Choice::BothReversed && (choice != Choice::Both || offers_both));
+    for file in files.iter().filter(|file| !file.both_defines_twice.is_empty()).take(3) {
+        guidance += &format!(" In {}, taking both would define {} twice.", file.path, list(&file.both_defines_twice));
+    }
     choices.sort_by_key(|&choice| choice != Choice::Composed);
     guidance += &format!(" The next steps are alternatives for {}.", first.path);
     (guidance, choices.iter().map(|choice| choice.call(&first.path)).collect())

@@ -1,10 +1,10 @@
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::screen::side_label;
 use crate::{
-    conflict::{self, Answer, Choice, Pick, Picks, Request, Resolution, Shown},
+    conflict::{self, Answer, Choice, Loss, Pick, Picks, Request, Resolution, Shown},
     journal::{Lock, Saved},
     model::{Allow, Call, Code, Failure, Next, RepoPath, Result, Side, Warning, count, list},
     render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render},
@@ -79,6 +79,9 @@ struct Discarded {
     /// The first of the lines that it added. None where it loses a deletion, or something that has no lines.
     lines: Vec<String>,
     line_count: usize,
+    /// The first of the lines that it deleted and that are back.
+    undeleted: Vec<String>,
+    undeleted_count: usize,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     lossy: bool,
 }
@@ -104,7 +107,7 @@ impl Verb for Resolve {
         let answer = self.answer(context)?;
         let repo = context.worktree()?;
         let paths: Vec<RepoPath> = self.path.iter().map(|path| path.resolve(context, &repo)).collect::<Result<_>>()?;
-        let allow = Allowed::resolve(&self.allow, &repo)?;
+        let allow = context.allow(&self.allow, &repo)?;
         let lock = Lock::take(&repo)?;
         let situation = Situation::read(&repo)?;
         let mut still_conflicted = situation.index.unmerged.clone();
@@ -112,7 +115,7 @@ impl Verb for Resolve {
             let (reopened, saved) = conflict::reopen(&repo, &situation, &paths)?;
             still_conflicted = repo.index_changes(situation.head.commit)?.unmerged;
             let body = Answered { reopened, still_conflicted, saved, ..Answered::default() };
-            return Ok(report(body, &situation));
+            return report(body, &situation).at_stop(&repo, &situation);
         }
         let retry = matches!(answer, Answer::Working).then(|| self.again(&paths, &allow));
         let request = Request { paths, answer, adapt: self.adapt, allow, retry };
@@ -120,12 +123,17 @@ impl Verb for Resolve {
             conflict::resolve(&repo, &lock, &situation, &request)?;
         let settled: std::collections::HashSet<&RepoPath> = resolved.iter().collect();
         still_conflicted.retain(|path| !settled.contains(path));
-        let discarded = discarded.into_iter().map(|(path, side, lines)| Discarded {
+        let first_of = |lines: &[BString]| {
+            lines.iter().take(DISCARDED_LINES).map(|line| text::excerpt(text::without_end(line), b"")).collect()
+        };
+        let discarded = discarded.into_iter().map(|(path, Loss { side, lines, undeleted })| Discarded {
             path,
             side,
             line_count: lines.len(),
-            lossy: lines.iter().any(|line| !line.is_utf8()),
-            lines: lines.iter().take(DISCARDED_LINES).map(|line| text::excerpt(text::without_end(line), b"")).collect(),
+            undeleted_count: undeleted.len(),
+            lossy: lines.iter().chain(&undeleted).any(|line| !line.is_utf8()),
+            lines: first_of(&lines),
+            undeleted: first_of(&undeleted),
         });
         let body = Answered {
             resolved,
@@ -145,7 +153,7 @@ impl Verb for Resolve {
             let update = [&b"--literal-pathspecs"[..], b"submodule", b"update", b"--"];
             report.next.push(Next::git(update.into_iter().chain(stale_submodules.iter().map(RepoPath::bytes))));
         }
-        Ok(report)
+        report.at_stop(&repo, &situation)
     }
 }
 
@@ -221,14 +229,18 @@ impl Render for Answered {
         for path in &self.reopened {
             page.put(NOTICE, "reopened ").line(PLAIN, path.to_string());
         }
-        for Discarded { path, side, lines, line_count, .. } in &self.discarded {
-            let what = if lines.is_empty() { "its change".into() } else { count(*line_count, "line") };
+        for Discarded { path, side, lines, line_count, undeleted, undeleted_count, .. } in &self.discarded {
+            let what = Loss::in_words(*line_count, *undeleted_count).unwrap_or("its change".into());
             page.gap().put(NOTICE, "discarded ").line(PLAIN, format!("from {} in {path}: {what}", side_label(*side)));
-            for line in lines.iter().take(SHOWN_LINES) {
-                page.put(PLAIN, "  ").line(BAD, format!("-{line}"));
-            }
-            if *line_count > SHOWN_LINES {
-                page.line(FAINT, format!("  {}{} more", text::ELISION, line_count - SHOWN_LINES));
+            for (style, sign, lines, all) in
+                [(BAD, '-', lines, *line_count), (NOTICE, '+', undeleted, *undeleted_count)]
+            {
+                for line in lines.iter().take(SHOWN_LINES) {
+                    page.put(PLAIN, "  ").line(style, format!("{sign}{line}"));
+                }
+                if all > SHOWN_LINES {
+                    page.line(FAINT, format!("  {}{} more", text::ELISION, all - SHOWN_LINES));
+                }
             }
         }
         for edit in &self.adapted {

@@ -82,6 +82,9 @@ impl Verb for Sync {
         let push_failed =
             push.as_ref().is_some_and(|push| !push.applied && push.reason != Some(Reason::DryRunUnsupported));
 
+        if direction != Direction::Pull {
+            syncing.warn_of_unsent()?;
+        }
         let mut advice = syncing.advice;
         if dry_run {
             advice.say("This was a dry run: nothing moved, and no push was tried.");

@@ -48,7 +48,7 @@ impl Verb for Amend {
         let request = AmendRequest {
             message: self.message.as_deref().map(inputs::message).transpose()?,
             stage_tracked: self.stage_tracked,
-            allow: Allowed::resolve(&self.allow, &repo)?,
+            allow: context.allow(&self.allow, &repo)?,
         };
         let before = repo.head()?;
         let mut report = status_report(&repo, drive::amend(&session, &request)?)?;

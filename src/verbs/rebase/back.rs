@@ -12,7 +12,11 @@ use crate::{
 /// Return to the previous stop of the run, to answer it differently; the work since is saved first
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Back {}
+pub struct Back {
+    /// Refuse unless this is still the stop_id, which makes a retry safe
+    #[arg(long, value_name = "ID")]
+    expect_stop: Option<String>,
+}
 
 impl Verb for Back {
     const NAME: &'static str = "back";
@@ -25,6 +29,7 @@ impl Verb for Back {
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
+        drive::require_stop(&repo, self.expect_stop.as_deref())?;
         driving_report(&repo, drive::back(&session)?)
     }
 }

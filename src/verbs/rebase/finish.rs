@@ -40,7 +40,7 @@ impl Verb for Finish {
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
-        let mut driven = drive::finish(&session, &Allowed::resolve(&self.allow, &repo)?)?;
+        let mut driven = drive::finish(&session, &context.allow(&self.allow, &repo)?)?;
         let ended = driven.ended.as_ref().filter(|_| self.include_diff && driven.verdict.is_some());
         if let Some((run, tip)) = ended.and_then(|run| Some((run, run.new_tip()?))) {
             driven.verdict = Some(Audit { include_diff: true, ..Audit::of(run, tip) }.judge(&repo)?.0);

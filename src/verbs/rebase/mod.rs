@@ -19,6 +19,7 @@ mod todo;
 mod undo;
 mod verdict_text;
 mod verify;
+mod way_on;
 
 use super::Definition;
 

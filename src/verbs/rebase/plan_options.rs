@@ -8,7 +8,7 @@ use super::inputs::{self, TodoInput};
 use crate::{
     git::Repo,
     journal::{CheckMode, CheckPlan, Kind, Options},
-    model::{Argument, Call, Code, Failure, Result},
+    model::{Argument, Call, Failure, Result},
     plan::Request,
     verbs::{Allowed, Context, Input, one_or_many},
 };
@@ -30,9 +30,12 @@ pub struct PlanOptions {
     #[serde(default)]
     root: bool,
     /// Keep merges instead of refusing them
-    #[arg(long)]
-    #[serde(default)]
-    rebase_merges: bool,
+    #[arg(long, num_args = 0, default_missing_value = "true")]
+    rebase_merges: Option<bool>,
+    /// Ignore rebase.rebaseMerges
+    #[arg(long, conflicts_with = "rebase_merges", hide_short_help = true)]
+    #[serde(skip)]
+    no_rebase_merges: bool,
     /// Fold in fixup!, squash! and amend! commits
     #[arg(long, num_args = 0, default_missing_value = "true")]
     autosquash: Option<bool>,
@@ -153,7 +156,7 @@ impl PlanOptions {
             base: self.base.clone(),
             onto: self.onto.clone(),
             root: self.root,
-            rebase_merges: self.rebase_merges,
+            rebase_merges: unless(self.no_rebase_merges, self.rebase_merges),
             autosquash: unless(self.no_autosquash, self.autosquash),
             update_refs: unless(self.no_update_refs, self.update_refs),
             autostash: unless(self.no_autostash, self.autostash),
@@ -166,13 +169,14 @@ impl PlanOptions {
             drops: self.drop.clone(),
             fixups: pairs("fixup", "REV=TARGET", &self.fixup)?,
             moves: pairs("move", "REV=AFTER", &self.moves)?,
+            stay_local: Vec::new(),
             options: Options {
                 check: self.check()?,
                 sequencer_only: !self.in_memory,
                 auto_resolve: self.auto_resolve,
                 ..Options::default()
             },
-            allow: Allowed::resolve(&self.allow, repo)?,
+            allow: context.allow(&self.allow, repo)?,
         })
     }
 
@@ -223,12 +227,13 @@ impl PlanOptions {
             lists.into_iter().flat_map(|(name, values)| values.iter().map(move |value| (name, value.as_str().into()))),
         );
         let switches = [
-            ("rebase_merges", self.rebase_merges),
+            ("no_rebase_merges", self.no_rebase_merges),
             ("edit_every", self.edit_every),
             ("break_first", self.break_first),
             ("interactive", self.interactive),
         ];
         call.arguments.extend(switches.into_iter().filter(|(_, on)| *on).map(|(name, on)| (name, on.into())));
+        call.arguments.extend(self.rebase_merges.map(|on| ("rebase_merges", on.into())));
         call.arguments.extend(self.autosquash.map(|on| ("autosquash", on.into())));
         call.arguments.extend(self.update_refs.map(|on| ("update_refs", on.into())));
         let negations = [("no_autosquash", self.no_autosquash), ("no_update_refs", self.no_update_refs)];
@@ -266,13 +271,7 @@ impl PlanOptions {
         call
     }
 
-    /// Gives a refusal the call that avoids it, where there is one that is safe to make.
-    pub fn mend(&self, verb: &'static str, failure: Failure) -> Failure {
-        let flag = match failure.code {
-            Code::DirtyWorktree if !self.no_autostash && self.autostash.is_none() => "autostash",
-            Code::MergesInRange if self.todo.is_none() && !self.rebase_merges => "rebase_merges",
-            _ => return failure,
-        };
-        failure.steps(self.call(verb).map(|call| call.with(flag, true).into()))
+    pub fn has_todo(&self) -> bool {
+        self.todo.is_some()
     }
 }

@@ -2,7 +2,7 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{plan_options::PlanOptions, start};
+use super::{plan_options::PlanOptions, start, way_on::with_way_on};
 use crate::{
     drive::{self, Standing},
     git::{Repo, short_ref},
@@ -79,7 +79,7 @@ impl Verb for Preflight {
         });
         let plan = match planned {
             Ok(plan) => Some(plan),
-            Err(refusal) if refusal.code.exit_status() == 3 => {
+            Err(refusal) if refusal.code.is_refusal() => {
                 problems.push(refusal);
                 None
             }
@@ -93,9 +93,10 @@ impl Verb for Preflight {
 
         let proposal = plan.as_ref().and_then(|plan| plan.proposal.as_ref());
         let (guidance, next) = match (problems.into_iter().next(), proposal, body.forecast.conflicts.first()) {
-            (Some(problem), ..) => {
-                (format!("`start` would refuse this: {}.", problem.code), self.options.mend(Self::NAME, problem).next)
-            }
+            (Some(problem), ..) => (
+                format!("`start` would refuse this: {}.", problem.code),
+                with_way_on(&self.options, Self::NAME, problem).next,
+            ),
             (None, Some(proposal), _) => (
                 "The plan is safe, but it replays the commits of a parent branch. --onto leaves them out.".into(),
                 vec![self.options.with_proposal("start", proposal).into()],

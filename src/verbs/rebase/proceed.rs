@@ -25,7 +25,10 @@ pub struct Proceed {
     #[arg(long = "no-keep-stop", action = ArgAction::SetFalse)]
     #[serde(default = "inputs::yes")]
     keep_stop: bool,
-    /// Refuse unless HEAD is this commit, which makes a retry safe
+    /// Refuse unless this is still the stop_id, which makes a retry safe
+    #[arg(long, value_name = "ID")]
+    expect_stop: Option<String>,
+    /// Refuse unless HEAD is this commit
     #[arg(long, value_name = "SHA")]
     expect_head: Option<String>,
     /// Compose conflicts that are all automatic, and go on
@@ -53,12 +56,13 @@ impl Verb for Proceed {
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
+        drive::require_stop(&repo, self.expect_stop.as_deref())?;
         let request = ProceedRequest {
             message: self.message.as_deref().map(inputs::message).transpose()?,
             no_keep_stop: !self.keep_stop,
             expect_head: self.expect_head.map(|sha| repo.revision(&sha)).transpose()?,
             auto_resolve: self.auto_resolve,
-            allow: Allowed::resolve(&self.allow, &repo)?,
+            allow: context.allow(&self.allow, &repo)?,
         };
         driving_report(&repo, drive::proceed(&session, &request)?)
     }

@@ -14,6 +14,9 @@ use crate::{
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Skip {
+    /// Refuse unless this is still the stop_id, which makes a retry safe
+    #[arg(long, value_name = "ID")]
+    expect_stop: Option<String>,
     /// Compose conflicts that are all automatic, and go on
     #[arg(long)]
     #[serde(default)]
@@ -44,7 +47,8 @@ impl Verb for Skip {
     fn run(self, context: &Context) -> Result<Report<Skipped>> {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
-        let request = SkipRequest { auto_resolve: self.auto_resolve, allow: Allowed::resolve(&self.allow, &repo)? };
+        drive::require_stop(&repo, self.expect_stop.as_deref())?;
+        let request = SkipRequest { auto_resolve: self.auto_resolve, allow: context.allow(&self.allow, &repo)? };
         let (driven, commit) = drive::skip(&session, &request)?;
         let skipped = repo.commit_refs(commit.as_slice())?.pop();
         let changes = commit.map(|commit| repo.changes_of(commit)).transpose()?.unwrap_or_default();

@@ -73,7 +73,7 @@ impl Verb for Split {
             }
         };
         let mut report =
-            status_report(&repo, drive::split(&session, piece.as_ref(), &Allowed::resolve(&self.allow, &repo)?)?)?;
+            status_report(&repo, drive::split(&session, piece.as_ref(), &context.allow(&self.allow, &repo)?)?)?;
         if report.body.state == State::Applied {
             report.guidance = "The pieces add up to the commit. `proceed` goes on.".into();
         }

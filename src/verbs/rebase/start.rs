@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::{
     plan_options::PlanOptions,
     status::{StatusBody, driving_report},
+    way_on::with_way_on,
 };
 use crate::{
     drive::{self, Session, Standing},
     git::{Repo, short_ref},
-    model::{Call, Code, Failure, Result},
+    model::{Call, Code, Failure, Next, Result},
     plan::{Draft, Plan, RefFate, StackedRef},
     render::{FAINT, Page, Render},
     todo::decode,
@@ -32,7 +33,7 @@ pub struct Start {
 pub struct Started {
     #[serde(flatten)]
     status: StatusBody,
-    /// The other branches in the range.
+    /// The other branches in the range, or built on it.
     refs: Vec<StackedRef>,
 }
 
@@ -64,13 +65,14 @@ impl Verb for Start {
         if let Some(refusal) = drive::readiness(&repo, &standing, &request.allow) {
             return Err(refusal);
         }
-        let draft = Draft::new(&repo, &request)?;
+        let refuse = |failure| with_way_on(&self.options, Self::NAME, failure);
+        let draft = Draft::new(&repo, &request).map_err(refuse)?;
         let plan = if request.interactive { edited(&repo, draft, &self.options)? } else { draft.finish()? };
         if let Some(problem) = plan.problems.first() {
-            return Err(self.options.mend(Self::NAME, problem.clone()));
+            return Err(refuse(problem.clone()));
         }
         let (refs, proposal) = (plan.stack.clone(), plan.proposal.clone());
-        let mut report = driving_report(&repo, drive::start(&session, standing, plan)?)?;
+        let mut report = driving_report(&repo, drive::start(&session, standing, plan).map_err(refuse)?)?;
         if let Some(proposal) = proposal.filter(|_| report.needs_attention && report.body.operation.is_some()) {
             report.guidance = format!(
                 "The commits of a parent branch seem to be in the way: better `abort`, and start again with --onto. Otherwise: {}",
@@ -92,6 +94,7 @@ pub fn edited(repo: &Repo, mut draft: Draft, options: &PlanOptions) -> Result<Pl
     if draft.is_refused_whatever_the_steps()? {
         return draft.finish();
     }
+    let branch = repo.head()?.branch;
     // Editors know a todo by this name.
     let folder = tempfile::Builder::new()
         .prefix("rebase-safe-todo-")
@@ -120,7 +123,10 @@ pub fn edited(repo: &Repo, mut draft: Draft, options: &PlanOptions) -> Result<Pl
         let saved = path.to_string_lossy();
         let again = options.how(Call::new(Start::NAME)).with("todo", &*saved).with("interactive", true);
         let is_todo = !matches!(failure.code, Code::GitFailed | Code::IoFailed);
-        Failure { message: format!("{} Your todo is kept in {saved}.", failure.message), ..failure }
+        // The todo is for the branch that was checked out when the editor opened.
+        let back = branch.filter(|branch| repo.head().is_ok_and(|head| head.branch.as_ref() != Some(branch)));
+        let next = Vec::from_iter(back.map(|branch| Next::git(["checkout", short_ref(&branch), "--"])));
+        Failure { message: format!("{} Your todo is kept in {saved}.", failure.message), next, ..failure }
             .fact("todo", &saved)
             .steps(is_todo.then(|| again.into()))
     })

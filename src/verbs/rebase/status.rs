@@ -12,8 +12,9 @@ use crate::{
         self, Backup, FirstCheckout, Lock, Phase, Run, Saved,
         aside::{self, SetAside},
     },
-    model::{Call, CommitRef, Id, RepoPath, Result, Warning, count, list},
+    model::{Call, CommitRef, Id, Next, RepoPath, Result, Warning, count, list},
     state::{Check, Operation, Situation, Stop},
+    sync,
     todo::Step,
     verbs::{Context, Effect, Example, Report, Verb},
     verdict::{Audit, Verdict},
@@ -45,6 +46,8 @@ pub enum State {
 pub struct StatusBody {
     pub state: State,
     pub operation: Option<Operation>,
+    /// Changes whenever the run moves.
+    pub stop_id: Option<String>,
     pub worktree: String,
     /// The branch being rebased, or checked out.
     pub branch: Option<String>,
@@ -64,6 +67,9 @@ pub struct StatusBody {
     pub set_aside: Vec<SetAside>,
     pub backup: Option<Backup>,
     pub verdict: Option<Verdict>,
+    /// The siblings that a sync made and that are still to be merged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub siblings: Vec<RepoPath>,
     /// Who made this call's commits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<Engine>,
@@ -97,7 +103,7 @@ impl Verb for Status {
         let was_running = Lock::is_held(&repo);
         let report = status_report(&repo, Driven::default());
         if !was_running && !Lock::is_held(&repo) {
-            return report;
+            return with_siblings(&repo, report?);
         }
         // What was read in the middle of somebody's step is only a hint.
         let seen = report.map(|report| report.body).unwrap_or_default();
@@ -117,6 +123,16 @@ impl Verb for Status {
         Ok(Report::new(body, "Another process is driving this worktree now. Ask again when it has stopped.")
             .next(Call::new("status")))
     }
+}
+
+fn with_siblings(repo: &Repo, mut report: Report<StatusBody>) -> Result<Report<StatusBody>> {
+    if report.body.state == State::Idle {
+        report.body.siblings = sync::awaiting_siblings(repo)?;
+    }
+    if !report.body.siblings.is_empty() {
+        report.guidance += " A sync kept two versions of a file: merge each sibling into its original, delete the sibling, and commit.";
+    }
+    Ok(report)
 }
 
 /// The report of a verb that moves a run along: it needs attention unless it ended well or stopped as planned.
@@ -188,7 +204,8 @@ pub fn status_report(repo: &Repo, mut driven: Driven) -> Result<Report<StatusBod
     warnings.extend(standing.damaged.iter().map(|(_, failure)| Warning::new("journal_unreadable", &failure.message)));
     warnings.extend(lock_warning(repo, &standing));
     warnings.extend(todo_warning(repo, &standing)?);
-    let Advice { guidance, next } = advise(repo, &standing, &body)?;
+    let Advice { guidance, mut next } = advise(repo, &standing, &body)?;
+    Next::tie_to_stop(&mut next, body.stop_id.as_deref());
     Ok(Report { body, guidance, next, warnings, needs_attention: driven.needs_attention })
 }
 
@@ -256,6 +273,7 @@ fn describe(repo: &Repo, situation: &Situation) -> Result<StatusBody> {
             Stop::Blocked(_) => State::Blocked,
         },
         operation: situation.operation,
+        stop_id: drive::stop_id(repo, situation)?,
         worktree: repo.root.to_string_lossy().into_owned(),
         branch: rebasing()
             .filter(|name| name.starts_with("refs/"))
@@ -345,9 +363,10 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
     }
     let is_owed = standing.open.iter().any(|(run, end)| *end == End::Aborted && owes_something(repo, run));
     match (standing.unverified(), &body.verdict) {
-        (Some(_), Some(verdict)) if verdict.ok => {
-            advice("The run has ended, and nothing is wrong with it. `finish` closes it.", Some(Call::new("finish")))
-        }
+        (Some(_), Some(verdict)) if verdict.ok => advice(
+            &format!("The run has ended: {}. `finish` closes it.", verdict.closing_words()),
+            Some(Call::new("finish")),
+        ),
         (Some(run), Some(verdict)) => {
             let found = count(verdict.findings.iter().filter(|finding| !finding.allowed).count(), "finding");
             if run.new_tip() != standing.situation.head.commit {
@@ -374,7 +393,7 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
             advice("The branch is already up to date, so nothing was changed.", None)
         }
         (_, Some(verdict)) if verdict.ok => {
-            advice("Done: every commit and line is accounted for. `undo` takes it back.", None)
+            advice(&format!("Done: {}. `undo` takes it back.", verdict.closing_words()), None)
         }
         _ => advice("Nothing is in progress.", None),
     }

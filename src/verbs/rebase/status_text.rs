@@ -56,6 +56,10 @@ impl Render for StatusBody {
                 file.saved_at.as_ref().map_or(" (back in place)".into(), |place| format!(" (at {place})")),
             );
         }
+        for path in &self.siblings {
+            label(page, "sibling");
+            page.line(NOTICE, path.to_string());
+        }
         if let Some(saved) = &self.saved {
             label(page, "saved");
             page.line(PLAIN, &saved.name);

@@ -42,7 +42,7 @@ impl Verb for Todo {
         let repo = context.worktree()?;
         if let Some(input) = &self.set {
             let text = input.read(context)?;
-            drive::set_todo(&Session::open(&repo, &context.audience)?, &text, &Allowed::resolve(&self.allow, &repo)?)?;
+            drive::set_todo(&Session::open(&repo, &context.audience)?, &text, &context.allow(&self.allow, &repo)?)?;
         }
         let situation = Situation::read(&repo)?;
         let steps = situation.rebase.iter().flat_map(|rebase| &rebase.todo);
@@ -52,7 +52,7 @@ impl Verb for Todo {
             Some(_) => format!("{} left. {}", count(todo.len(), "step"), advice.guidance),
             None => "No rebase with a todo is in progress.".into(),
         };
-        Ok(Report { next: advice.next, ..Report::new(Steps { todo }, guidance) })
+        Report { next: advice.next, ..Report::new(Steps { todo }, guidance) }.at_stop(&repo, &situation)
     }
 }
 

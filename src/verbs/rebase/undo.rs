@@ -49,7 +49,7 @@ impl Verb for Undo {
     fn run(self, context: &Context) -> Result<Report<Undone>> {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
-        let request = UndoRequest { id: self.id, redo: self.redo, allow: Allowed::resolve(&self.allow, &repo)? };
+        let request = UndoRequest { id: self.id, redo: self.redo, allow: context.allow(&self.allow, &repo)? };
         let (driven, refs) = drive::undo(&session, &request)?;
         let is_undone = driven.ended.as_ref().is_some_and(|run| run.phase == Phase::Undone);
         let mut report = status_report(&repo, driven)?;

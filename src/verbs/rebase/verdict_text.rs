@@ -81,6 +81,7 @@ fn mend(code: Code) -> &'static str {
         Code::UnexplainedChange => {
             "answer that stop again, staging with `resolve`; `resolve --adapt` declares an edit."
         }
+        Code::EmptyCommit => "answer that conflict again and keep the commit's change, or drop the commit with `skip`.",
         Code::Markers => "answer that conflict again with `resolve`.",
         Code::MessageChanged | Code::AuthorChanged => {
             "go through that stop again with `proceed`, which keeps author and message."

@@ -6,7 +6,7 @@ use crate::{
     drive::{self, Standing},
     git::{Repo, short_ref},
     journal::{self, Phase, Run},
-    model::{Call, Code, Failure, Id, Result, Warning, count},
+    model::{Call, Code, Failure, Id, Result, Warning, capitalised, count},
     render::{Page, Render},
     state::{Operation, Situation, Stop},
     todo::Step,
@@ -90,7 +90,7 @@ impl Verb for Verify {
             let pending = pending.as_ref().map(|pending| pending.iter().copied().collect());
             Audit { run, new_tip, base_tip, pending, include_diff: self.include_diff }.judge(&repo)
         };
-        let (verdict, mut warnings) = Verdict::waiving(&mut run, &Allowed::resolve(&self.allow, &repo)?, audit)?;
+        let (verdict, mut warnings) = Verdict::waiving(&mut run, &context.allow(&self.allow, &repo)?, audit)?;
         if self.old.is_none() && run.phase != Phase::Undone && repo.head()?.commit != Some(new_tip) {
             let message = format!(
                 "The rebase ended at {}. The branch has moved since, which this verdict does not cover.",
@@ -112,8 +112,8 @@ impl Verb for Verify {
         }
         let guidance = match (verdict.ok, is_partial, has_journal) {
             _ if run.phase == Phase::Undone => "This is the verdict of the last run, which has been undone.".into(),
-            (true, true, _) => "Nothing is wrong so far.".into(),
-            (true, false, _) => "Every commit and line is accounted for.".into(),
+            (true, true, _) => format!("So far, {}.", verdict.closing_words()),
+            (true, false, _) => capitalised(verdict.closing_words()) + ".",
             (false, true, _) => {
                 format!("The run has {found} so far. `back` returns to the previous stop, and `abort` to the start.")
             }

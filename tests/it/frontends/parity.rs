@@ -8,6 +8,8 @@ use crate::support::Sandbox;
 /// A report without what must differ: the folder, the clock, and how a next step is spelled.
 fn comparable(repo: &Sandbox, mut report: Value) -> String {
     report["next"] = json!(report["next"].as_array().unwrap().len());
+    // It is made from the id of the run, and so from the clock.
+    report["stop_id"] = json!(report["stop_id"].is_string());
     let text = format!("{report:#}").replace(repo.dir.to_str().unwrap(), "ROOT");
     let times = regex::Regex::new(r"\d{8}-\d{6}-\d{3}|20\d\d-\d\d-\d\dT[\d:.]+").unwrap();
     times.replace_all(&text, "TIME").into_owned()

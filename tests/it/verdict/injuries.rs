@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use serde_json::Value;
 
-use super::driving::{items, text};
-use crate::support::Sandbox;
+use super::driving::{blames, items, text};
+use crate::support::{Reply, Sandbox};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Injury {
@@ -20,13 +20,29 @@ pub enum Injury {
     FlippedMode,
     StrayFile,
     Markers,
+    IndentedMarkers,
+    CommentedMarkers,
+    /// The file with markers, saved as UTF-16.
+    WideMarkers,
+    /// The commit is there, and changes nothing.
+    EmptiedCommit,
+    /// One of its files is as it was before, as when a split leaves it out.
+    LeftOutFile,
     ChangedMessage,
+    /// All of the message but its subject.
+    LostBody,
     ChangedAuthor,
 }
 
 use Injury::*;
 
-const ALL: [Injury; 11] = [
+const ALL: [Injury; 17] = [
+    IndentedMarkers,
+    CommentedMarkers,
+    WideMarkers,
+    EmptiedCommit,
+    LeftOutFile,
+    LostBody,
     LostCommit,
     FoldedCommit,
     LostLine,
@@ -40,11 +56,25 @@ const ALL: [Injury; 11] = [
     ChangedAuthor,
 ];
 
+impl Injury {
+    /// Whether only a finding of `markers` will do. Any other would not be raised inside a conflict.
+    pub fn leaves_markers(self) -> bool {
+        matches!(self, Markers | IndentedMarkers | CommentedMarkers | WideMarkers)
+    }
+}
+
 pub struct Injured {
     pub injury: Injury,
     /// The original of the damaged commit.
     pub victim: String,
     pub tip: String,
+}
+
+impl Injured {
+    pub fn is_named_by(&self, reply: &Reply) -> bool {
+        let has_markers = items(&reply["verdict"]["findings"]).iter().any(|finding| finding["code"] == "markers");
+        blames(reply, &self.victim) && (has_markers || !self.injury.leaves_markers())
+    }
 }
 
 /// A path and its new `MODE ID`, which is empty for a deletion.
@@ -98,18 +128,21 @@ impl Victim<'_> {
         rng.shuffle(&mut paths);
         match injury {
             // At a squash plain git opens the editor, so any message may be meant.
-            ChangedMessage if self.why.contains("message changed") => return None,
+            LostBody if self.repo.git(&["log", "-1", "--format=%b", self.new]).is_empty() => return None,
+            ChangedMessage | LostBody if self.why.contains("message changed") => return None,
             // The file from before an adaptation can be git's own merge, which is no damage.
             StaleFile if self.why.contains("adapted") => return None,
-            ChangedMessage | ChangedAuthor => return Some(Vec::new()),
+            ChangedMessage | LostBody | ChangedAuthor => return Some(Vec::new()),
             _ if paths.is_empty() => return None,
             FoldedCommit => return Some(Vec::new()),
-            LostCommit => return Some(paths.iter().map(|&path| (path.into(), self.entry(&parent, path))).collect()),
+            LostCommit | EmptiedCommit => {
+                return Some(paths.iter().map(|&path| (path.into(), self.entry(&parent, path))).collect());
+            }
             StrayFile => return Some(vec![("stray.orig".into(), format!("100644 {}", self.store("blob", "stray\n")))]),
             _ => {}
         }
         // Inside a conflict any answer is the user's to give.
-        paths.retain(|path| matches!(injury, LostBystander | Markers) || !self.why.contains(path));
+        paths.retain(|path| injury == LostBystander || injury.leaves_markers() || !self.why.contains(path));
         paths.into_iter().find_map(|path| {
             let entry = self.entry(self.new, path);
             let (mode, blob) = entry.split_once(' ').filter(|(mode, _)| mode.starts_with("100"))?;
@@ -123,6 +156,19 @@ impl Victim<'_> {
                 StaleFile => {
                     let stale = self.entry(self.old, path);
                     return (!stale.is_empty() && stale != entry).then(|| vec![(path.into(), stale)]);
+                }
+                LeftOutFile => return Some(vec![(path.into(), self.entry(&parent, path))]),
+                IndentedMarkers => {
+                    lines.insert(rng.choice(added)?, "    <<<<<<< HEAD\n    =======\n    >>>>>>> theirs\n".into())
+                }
+                CommentedMarkers => {
+                    lines.insert(rng.choice(added)?, "# <<<<<<< HEAD\n# =======\n# >>>>>>> theirs\n".into())
+                }
+                WideMarkers => {
+                    lines.insert(rng.choice(added)?, "<<<<<<< HEAD\n=======\n>>>>>>> theirs\n".into());
+                    let wide: Vec<u8> =
+                        format!("\u{feff}{}", lines.concat()).encode_utf16().flat_map(u16::to_le_bytes).collect();
+                    return Some(vec![(path.into(), format!("{mode} {}", self.store("blob", wide)))]);
                 }
                 LostLine => drop(lines.remove(rng.choice(added)?)),
                 ChangedIndent => lines[rng.choice(added)?].insert(0, ' '),
@@ -179,6 +225,10 @@ impl Victim<'_> {
                 (Some(b"author"), _, Some(ChangedAuthor)) => b"author Else <else@example.com> 1 +0000\n".to_vec(),
                 _ => line.to_vec(),
             });
+        }
+        if injury == Some(LostBody) {
+            let mut gaps = (0..copy.len()).filter(|&at| copy[at..].starts_with(b"\n\n"));
+            copy.truncate(gaps.nth(1).unwrap() + 1);
         }
         if injury == Some(ChangedMessage) {
             copy.extend(b"\nNobody wrote this.\n");

@@ -5,7 +5,7 @@
 use fastrand::Rng;
 
 use super::{
-    driving::{blames, drive, end_at, text},
+    driving::{drive, end_at, text},
     histories::History,
     injuries::{Injured, injure},
 };
@@ -22,16 +22,16 @@ fn check(seed: u64) -> Result<bool, String> {
         let log = repo.git(&["log", "--graph", "--oneline", "--name-status", "old", "feature"]);
         return Err(format!("a false alarm:\n{}{}{log}", repo.read("../todo"), repo.text(&["finish"])));
     }
-    let Some(Injured { injury, victim, tip }) = injure(repo, &honest["verdict"], &history.edited, &mut rng.clone())
-    else {
+    let Some(injured) = injure(repo, &honest["verdict"], &history.edited, &mut rng.clone()) else {
         return Ok(false);
     };
     repo.run(&["undo"]).ok();
     assert_eq!(repo.rev("HEAD"), repo.rev("old"));
     run(stops)?;
-    if blames(&end_at(repo, &tip), &victim) {
+    if injured.is_named_by(&end_at(repo, &injured.tip)) {
         return Ok(true);
     }
+    let Injured { injury, victim, tip } = injured;
     let damage = repo.git(&["diff", text(&honest["verdict"]["refs"][0]["after"]), &tip]);
     Err(format!("{injury:?} in {victim} was missed:\n{}{}{damage}", repo.read("../todo"), repo.text(&["finish"])))
 }

@@ -1,0 +1,50 @@
+//! What a sync leaves on this device: the files that the remote has untracked, and the work that is in no commit.
+
+use super::{Syncing, notes};
+use crate::model::{Id, RepoPath, Result, list};
+
+impl Syncing<'_> {
+    /// The tracked files that the remote has removed from `fork` and ignores at `tip`, as after `git rm --cached`. It
+    /// meant to stop sharing them, and a plain pull would delete them.
+    pub fn untracked_by_remote(&self, fork: Option<Id>, tip: Id) -> Result<Vec<RepoPath>> {
+        let (repo, remote) = (self.repo, self.repo.tree_of(tip)?);
+        let changes = repo.diff_trees(repo.tree_of(fork)?, remote)?;
+        let removed = changes.iter().filter(|change| change.new.is_none()).map(|change| &change.path);
+        let mut paths =
+            Vec::from_iter(repo.entries_at(repo.tree_of(self.start)?, removed)?.into_iter().map(|(path, _)| path));
+        paths.retain(|path| repo.has_working_file(path));
+        let mut ignored = repo.ignored_by(remote, &paths)?;
+        if !ignored.is_empty() {
+            let staged = repo.index_changes(self.start)?.staged;
+            ignored.retain(|path| !staged.contains(path));
+        }
+        Ok(ignored)
+    }
+
+    pub fn mention_local(&mut self, paths: &[RepoPath]) {
+        if !paths.is_empty() {
+            let message = format!(
+                "The remote no longer tracks {}, and ignores it. Your copy stays here, and is not sent.",
+                list(paths)
+            );
+            self.advice.warn("kept_local", message);
+        }
+    }
+
+    /// Only commits are sent, and somebody who syncs notes may well believe that all of them are.
+    pub fn warn_of_unsent(&mut self) -> Result<()> {
+        let (changed, mut untracked) = (self.repo.local_changes()?.paths(), self.repo.untracked_files()?);
+        untracked.retain(notes::has_a_notes_name);
+        let parts =
+            [("changes to", changed), ("the untracked", untracked)].into_iter().filter(|(_, paths)| !paths.is_empty());
+        let parts: Vec<String> = parts.map(|(what, paths)| format!("{what} {}", list(paths))).collect();
+        if !parts.is_empty() {
+            let message = format!(
+                "A sync sends only commits, and these are in none: {}. Commit them, and sync again.",
+                parts.join("; ")
+            );
+            self.advice.warn("not_sent", message);
+        }
+        Ok(())
+    }
+}

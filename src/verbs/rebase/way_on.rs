@@ -1,0 +1,71 @@
+//! The next steps for a plan that is refused. Where only a waiver leads on, they show the plan and start nothing.
+
+use super::plan_options::PlanOptions;
+use crate::model::{Argument, Call, Code, Failure, Next};
+
+/// Gives a refusal of `verb` the steps that avoid it.
+pub fn with_way_on(options: &PlanOptions, verb: &'static str, mut failure: Failure) -> Failure {
+    let again = options.call(verb);
+    let has = |call: &Call, name: &str| call.arguments.iter().any(|(given, _)| *given == name);
+    let shown_with_waiver = options.call("preflight").map(|call| call.allow(failure.code));
+    let steps: Vec<Next> = match (failure.code, again) {
+        (Code::DirtyWorktree, Some(again)) if has(&again, "no_autostash") || has(&again, "autostash") => {
+            vec![Next::git(["stash"]), again.into()]
+        }
+        (Code::DirtyWorktree, Some(again)) => vec![again.with("autostash", true).into()],
+        (Code::AmbiguousRevision, Some(again)) => match with_branch_spelled_out(again, &failure) {
+            Some(call) => {
+                failure.next.clear();
+                vec![call.into()]
+            }
+            None => Vec::new(),
+        },
+        (Code::AmbiguousFixup, Some(again)) => {
+            let sha = |commit: &serde_json::Value| commit["sha"].as_str().unwrap_or_default().to_owned();
+            let candidates = failure.facts.get("candidates").and_then(|all| all.as_array()).into_iter().flatten();
+            let fixup = failure.facts.get("commit").map(sha).unwrap_or_default();
+            let calls = candidates
+                .rev()
+                .take(3)
+                .map(|target| again.clone().with("fixup", format!("{fixup}={}", sha(target))).into());
+            let calls = calls.collect();
+            failure.message += " Take only one of the next steps: the first is for the newest.";
+            calls
+        }
+        // A shallow clone, which the step before deepens.
+        (Code::NoMergeBase, Some(again)) if !failure.next.is_empty() => vec![again.into()],
+        (Code::NoMergeBase | Code::Published, _) => Vec::from_iter(shown_with_waiver.map(Into::into)),
+        // The plan without the todo lists every commit, to begin the todo from.
+        (code, _) if options.has_todo() && code.is_waivable() => vec![options.how(Call::new("preflight")).into()],
+        (Code::MergesInRange | Code::ForeignCommits, Some(mut again))
+            if !again.arguments.contains(&("rebase_merges", true.into()))
+                && failure.facts.get("is_merge").is_none_or(|is_merge| is_merge == true) =>
+        {
+            again.arguments.retain(|(name, _)| !name.ends_with("rebase_merges"));
+            vec![again.with("rebase_merges", true).into()]
+        }
+        (Code::OrphanedFixup, Some(again)) => vec![again.allow(Code::OrphanedFixup).into()],
+        (Code::EmptyRange | Code::ForeignCommits, _) => vec![Call::new("history").into()],
+        (Code::DroppedCommits | Code::RefNotMoved, _) => Vec::from_iter(shown_with_waiver.map(Into::into)),
+        _ => Vec::new(),
+    };
+    failure.steps(steps)
+}
+
+/// The call with the ambiguous name in BASE or `--onto` taken for the local branch.
+fn with_branch_spelled_out(mut call: Call, failure: &Failure) -> Option<Call> {
+    let name = failure.facts.get("revision")?.as_str()?;
+    let branch = format!("refs/heads/{name}");
+    failure.facts.get("candidates")?.as_array()?.iter().find(|candidate| **candidate == branch)?;
+    let mut is_changed = false;
+    for (argument, value) in &mut call.arguments {
+        if let ("base" | "onto", Argument::Text(text)) = (*argument, value)
+            && let Some(rest) =
+                text.strip_prefix(name).filter(|rest| rest.is_empty() || rest.starts_with(['~', '^', '@']))
+        {
+            *text = format!("{branch}{rest}");
+            is_changed = true;
+        }
+    }
+    is_changed.then_some(call)
+}

@@ -1,0 +1,76 @@
+//! The fixups that were to go into a commit and never did.
+
+use super::{account::Account, explained::edits_between, pairing::Group, signature::Signatures};
+use crate::{
+    model::{Id, Result},
+    text::{self, LineSet},
+};
+
+/// A fixup is absent if the new commit lacks all that it adds and still has all that it removes. That holds at a
+/// conflict too, where the commits cannot be merged to see what they would make.
+pub fn absent(account: &Account, signatures: &Signatures, group: &Group) -> Result<Vec<Id>> {
+    let (repo, events) = (account.repo, &account.audit.run.events);
+    let (&[new], [_, ..], []) = (&group.news[..], &group.folds[..], &group.intruders[..]) else {
+        return Ok(Vec::new());
+    };
+    // One that we saw go in was changed afterwards, which is for the check of the content to judge.
+    let was_seen =
+        |id: &Id| events.resolved.contains_key(id) || group.head.opened_by.is_some() && events.made.contains_key(id);
+
+    // A resolution that is on record stands for all that went before it.
+    let mut parts = group.members();
+    let recorded = |member: &Id| events.resolved.get(member).copied().filter(|&made| repo.has_object(made));
+    if let Some((at, made)) = parts.iter().enumerate().rev().find_map(|(at, member)| Some((at, recorded(member)?))) {
+        parts.splice(..=at, [made]);
+    }
+    let folds: Vec<Id> = parts.iter().skip(1).copied().filter(|id| !was_seen(id)).collect();
+    let mut remainder = signatures.remainder(repo, new, &parts)?;
+    let (mut absent, mut later, mut sum) = (Vec::new(), Vec::new(), super::signature::Balance::default());
+    // From the last, each alone and then with those behind it, since a later fixup may rework an earlier one.
+    for &fold in folds.iter().rev() {
+        let own = signatures.balance(repo, fold)?;
+        later.push(fold);
+        sum.add(&own);
+        for (suspects, balance) in [(&[fold][..], &*own), (&later[..], &sum)] {
+            let before = remainder.size();
+            remainder.add(balance);
+            if balance.size() > 0
+                && remainder.size() + balance.size() == before
+                && could_go_in(account, suspects, new, remainder.size() == 0)?
+            {
+                absent.extend_from_slice(suspects);
+                break;
+            }
+            remainder.subtract(balance);
+        }
+        if absent.contains(&fold) {
+            (later, sum) = Default::default();
+        }
+    }
+    absent.reverse();
+    Ok(absent)
+}
+
+/// Whether one of them still has something to do in `new`. A fixup that the base has, or whose lines were reworded at a
+/// conflict, is not in the new commit's own change either. `is_all_else` says that the other commits explain all of that.
+fn could_go_in(account: &Account, folds: &[Id], new: Id, is_all_else: bool) -> Result<bool> {
+    let (repo, tree) = (account.repo, account.repo.tree_of(new)?);
+    for &fold in folds {
+        let sides = repo.replay_sides(fold, tree)?;
+        let merged = repo.merge(sides)?;
+        if merged.clean && merged.tree != tree || !merged.clean && is_all_else {
+            return Ok(true);
+        }
+        for (path, edit) in edits_between(repo, sides.base, sides.replaying)?.0.iter().filter(|_| !merged.clean) {
+            let mut lines = LineSet::default();
+            for (_, entry) in repo.entries_at(tree, [path])? {
+                lines.add(text::lines(&repo.blob(repo.as_seen(path, entry)?.id)?));
+            }
+            let mut removed = edit.removed.iter().filter(|line| !text::is_blank(line)).peekable();
+            if removed.peek().is_some() && removed.all(|line| lines.contains(line)) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,42 @@
+//! What a commit is apart from its lines: a root, a merge, or one that changes anything at all.
+
+use super::{
+    account::Account,
+    pairing::Group,
+    report::Finding,
+    trials::{Role, Tried},
+};
+use crate::model::{Code, Result};
+
+pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> {
+    let Some(&first) = group.news.first() else { return Ok(()) };
+    let (repo, run) = (account.repo, account.audit.run);
+    let (old, new) = (repo.commit(group.head.id)?, repo.commit(first)?);
+
+    // The root of the range itself is meant to land on something. One that a merge brings in stays a root, unless that
+    // merge is flattened.
+    let is_grafted = old.parents.is_empty() && !new.parents.is_empty() && run.old_base.is_some();
+    let is_still_merged_in = || {
+        let news = repo.new_commits(account.audit.new_tip, run.onto)?;
+        let moves_cousins = repo.config.get("rebase.rebasemerges") == Some("rebase-cousins");
+        Ok(!moves_cousins && news.iter().any(|commit| commit.is_merge()))
+    };
+    let fault = match (old.is_merge(), new.is_merge()) {
+        (true, false) => Some("was a merge, and has lost a parent"),
+        (false, true) => Some("has become a merge"),
+        _ => (is_grafted && is_still_merged_in()?)
+            .then_some("was the root of a history of its own, and has gained a parent"),
+    };
+    if let Some(fault) = fault {
+        account.find(Finding::new(Code::UnexplainedChange, Some(old.id), format!("{old} {fault}.")), &group.news);
+    }
+
+    let had_conflict = tried.of(Role::Actual).any(|(trial, _)| !trial.merged.clean);
+    let is_emptied = group.news.len() == 1 && !new.is_merge() && new.tree == repo.tree_of(new.parent())?;
+    let was_allowed = || group.members().into_iter().any(|member| account.is_waived(Code::EmptyCommit, Some(member)));
+    if had_conflict && is_emptied && !was_allowed() {
+        let message = format!("{old} was left with no change by the answer to its conflict.");
+        account.find(Finding::new(Code::EmptyCommit, Some(old.id), message), &group.news);
+    }
+    Ok(())
+}
