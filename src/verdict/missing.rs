@@ -29,21 +29,32 @@ pub fn settle(account: &mut Account, paired: &mut Paired) -> Result<()> {
     let commits: Vec<Id> = unexplained.iter().map(|&place| paired.groups[place].head.id).collect();
     let base = BaseHistory::read(repo, run.old_base, run.onto, &commits)?;
     let predecessors = if unexplained.is_empty() { Vec::new() } else { predecessors(account, paired)? };
-    let mut missing = Vec::new();
+    let (mut missing, mut needless) = (Vec::new(), HashSet::new());
     for (place, id) in unexplained.into_iter().zip(commits) {
         let position = predecessors[place].and_then(|before| paired.groups[before].news.last().copied()).or(run.onto);
-        if is_upstream(account, &base, id, repo.tree_of(position)?)? {
-            account.explained.remove_commit(repo, id)?;
-            account.fate(Some(id), &[], Fate::Upstream, "the base already has its change")?;
-        } else {
-            missing.push(place);
+        if base.has_commit(id, repo.tree_of(position)?)? {
+            settle_as_upstream(account, id)?;
+            continue;
         }
+        let base_touched_it = base.commits().next().is_some();
+        if base_touched_it && changes_nothing(account, id, position)? && changes_nothing(account, id, run.onto)? {
+            needless.insert(place);
+        }
+        missing.push(place);
     }
 
-    let squashed: HashMap<usize, usize> = squashes::find(account, paired, &missing)?.into_iter().collect();
+    // A commit that changes nothing on the base may also take back an earlier one, inside a squash of both.
+    let mut squashed: HashMap<usize, usize> = squashes::find(account, paired, &missing)?.into_iter().collect();
+    let squashes: HashSet<usize> =
+        squashed.iter().filter(|(place, _)| !needless.contains(place)).map(|(_, &host)| host).collect();
+    squashed.retain(|_, host| squashes.contains(host));
     let mut gains = Gains::default();
     for place in missing {
         let id = paired.groups[place].head.id;
+        if needless.contains(&place) && !squashed.contains_key(&place) {
+            settle_as_upstream(account, id)?;
+            continue;
+        }
         let host = match squashed.get(&place) {
             Some(&host) => Some(host),
             None => gains
@@ -107,8 +118,7 @@ fn settle_as_asked(account: &mut Account, group: &Group) -> Result<bool> {
     if account.audit.pending.as_ref().is_some_and(|pending| pending.contains(&id)) {
         account.fate(Some(id), &[], Fate::Pending, "not replayed yet")?;
     } else if run.upstream.contains(&id) {
-        account.explained.remove_commit(repo, id)?;
-        account.fate(Some(id), &[], Fate::Upstream, "the base already has its change")?;
+        settle_as_upstream(account, id)?;
     } else if group.head.action == Some(Action::Drop) || run.events.skipped.contains(&id) {
         let edits = account.explained.remove_commit(repo, id)?;
         let how = if run.events.skipped.contains(&id) { "skipped" } else { "dropped by the plan" };
@@ -184,16 +194,15 @@ fn paths_of(account: &Account, commit: Id) -> Result<Vec<RepoPath>> {
     Ok(account.repo.changes_of(commit)?.into_iter().map(|change| change.path).collect())
 }
 
-fn is_upstream(account: &Account, base: &BaseHistory, id: Id, position: Id) -> Result<bool> {
-    let repo = account.repo;
-    let changes_nothing = |tree: Id| -> Result<bool> {
-        let sides = repo.replay_sides(id, tree)?;
-        let merged = repo.merge(sides)?;
-        Ok(merged.clean && merged.tree == tree && sides.base != sides.replaying)
-    };
-    let base_touched_it = base.commits().next().is_some();
-    Ok(base.has_commit(id, position)?
-        || base_touched_it && changes_nothing(position)? && changes_nothing(repo.tree_of(account.audit.run.onto)?)?)
+fn changes_nothing(account: &Account, id: Id, onto: Option<Id>) -> Result<bool> {
+    let sides = account.repo.replay_sides(id, account.repo.tree_of(onto)?)?;
+    let merged = account.repo.merge(sides)?;
+    Ok(merged.clean && merged.tree == sides.branch && sides.base != sides.replaying)
+}
+
+fn settle_as_upstream(account: &mut Account, id: Id) -> Result<()> {
+    account.explained.remove_commit(account.repo, id)?;
+    account.fate(Some(id), &[], Fate::Upstream, "the base already has its change").map(drop)
 }
 
 /// For each group that has any, the lines that its new commits change and its originals did not.

@@ -4,6 +4,7 @@ mod bytes;
 mod choices;
 mod composing;
 mod definitions;
+mod filtered;
 mod guards;
 mod kinds;
 mod limits;

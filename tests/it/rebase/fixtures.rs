@@ -112,3 +112,14 @@ pub fn warning(reply: &Reply, code: &str) -> String {
     let found = reply["warnings"].as_array().unwrap().iter().find(|warning| warning["code"] == code);
     found.unwrap_or_else(|| panic!("no warning {code}: {:#}", reply.json))["message"].as_str().unwrap().into()
 }
+
+/// A stand-in for encryption, named `veil`: the blob is a NUL and then the text in rot13.
+pub fn define_veil(repo: &Sandbox) {
+    repo.git(&["config", "filter.veil.clean", "printf '\\000'; tr a-zA-Z n-za-mN-ZA-M"]);
+    repo.git(&["config", "filter.veil.smudge", "tail -c +2 | tr a-zA-Z n-za-mN-ZA-M"]);
+}
+
+/// Whether any object of the repository holds this text.
+pub fn stores(repo: &Sandbox, text: &str) -> bool {
+    String::from_utf8_lossy(&repo.git_bytes(&["cat-file", "--batch-all-objects", "--batch"])).contains(text)
+}

@@ -1,6 +1,7 @@
 //! `sync`, between two clones of a real bare repository.
 
 mod connection;
+mod local;
 mod meanwhile;
 mod property;
 mod pull;

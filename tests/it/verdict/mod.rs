@@ -3,10 +3,12 @@
 mod around;
 mod audit;
 mod backups;
+mod damage;
 mod driving;
 mod explanations;
 mod going_back;
 mod histories;
+mod honest;
 mod injuries;
 mod property;
 
