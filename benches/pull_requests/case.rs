@@ -108,7 +108,7 @@ impl<'a> PullRequest<'a> {
         let Some((file, line)) = first_added_line(&patch) else { return };
         let Ok(content) = fs::read_to_string(repo.dir.join(file)) else { return };
         repo.write(file, content.replacen(line, &format!("{line} mended"), 1));
-        if !repo.try_git(&["commit", "-qa", "--fixup", "HEAD"]).status.success() {
+        if !repo.try_git(&["commit", "-qam", &format!("fixup! {}", self.tip)]).status.success() {
             return;
         }
         let old = repo.rev("HEAD");
@@ -117,7 +117,9 @@ impl<'a> PullRequest<'a> {
         {
             self.reset();
             repo.git(&["checkout", "-q", "--detach", &old]);
-            repo.try_git(&["-c", &format!("sequence.editor={editor}"), "rebase", "-i", "--autosquash", &self.base]);
+            // Git would leave out a commit whose patch the base once had, which is rightly a finding.
+            let rebase = ["rebase", "-i", "--autosquash", "--reapply-cherry-picks", &self.base];
+            repo.try_git(&[&["-c", &format!("sequence.editor={editor}")], &rebase[..]].concat());
             if !self.complete_with_plain_git() {
                 return;
             }

@@ -1,54 +1,74 @@
 //! The fixups that were to go into a commit and never did.
 
-use super::{account::Account, explained::edits_between, pairing::Group, signature::Signatures};
+use super::{
+    account::Account,
+    explained::edits_between,
+    pairing::Group,
+    signature::{Balance, Signatures},
+};
 use crate::{
     model::{Id, Result},
     text::{self, LineSet},
 };
 
-/// A fixup is absent if the new commit lacks all that it adds and still has all that it removes. That holds at a
+/// A fixup is absent if the new commit lacks all that it adds and still has all that it removes. That can be told at a
 /// conflict too, where the commits cannot be merged to see what they would make.
 pub fn absent(account: &Account, signatures: &Signatures, group: &Group) -> Result<Vec<Id>> {
     let (repo, events) = (account.repo, &account.audit.run.events);
     let (&[new], [_, ..], []) = (&group.news[..], &group.folds[..], &group.intruders[..]) else {
         return Ok(Vec::new());
     };
-    // One that we saw go in was changed afterwards, which is for the check of the content to judge.
-    let was_seen =
-        |id: &Id| events.resolved.contains_key(id) || group.head.opened_by.is_some() && events.made.contains_key(id);
-
     // A resolution that is on record stands for all that went before it.
     let mut parts = group.members();
     let recorded = |member: &Id| events.resolved.get(member).copied().filter(|&made| repo.has_object(made));
     if let Some((at, made)) = parts.iter().enumerate().rev().find_map(|(at, member)| Some((at, recorded(member)?))) {
         parts.splice(..=at, [made]);
     }
-    let folds: Vec<Id> = parts.iter().skip(1).copied().filter(|id| !was_seen(id)).collect();
     let mut remainder = signatures.remainder(repo, new, &parts)?;
-    let (mut absent, mut later, mut sum) = (Vec::new(), Vec::new(), super::signature::Balance::default());
+    // One that we saw go in was changed afterwards, which is for the check of the content to judge.
+    let was_seen =
+        |id: &Id| events.resolved.contains_key(id) || group.head.opened_by.is_some() && events.made.contains_key(id);
+    let folds = parts.iter().skip(1).copied().filter(|id| !was_seen(id));
+
     // From the last, each alone and then with those behind it, since a later fixup may rework an earlier one.
-    for &fold in folds.iter().rev() {
-        let own = signatures.balance(repo, fold)?;
+    let (mut absent, mut later, mut sum) = (Vec::new(), Vec::new(), Balance::default());
+    for fold in folds.rev() {
+        if remainder.size() == 0 {
+            break;
+        }
+        let (own, size_of_later) = (signatures.balance(repo, fold)?, sum.size());
         later.push(fold);
         sum.add(&own);
+        let is_reworked = sum.size() < size_of_later + own.size();
+        let mut found = None;
         for (suspects, balance) in [(&[fold][..], &*own), (&later[..], &sum)] {
-            let before = remainder.size();
-            remainder.add(balance);
-            if balance.size() > 0
-                && remainder.size() + balance.size() == before
-                && could_go_in(account, suspects, new, remainder.size() == 0)?
-            {
-                absent.extend_from_slice(suspects);
-                break;
+            let rest = remainder.size_with(balance);
+            let is_lacking = balance.size() > 0 && rest + balance.size() == remainder.size();
+            if found.is_none() && is_lacking && could_go_in(account, suspects, new, rest == 0)? {
+                found = Some((suspects.to_vec(), balance.clone()));
             }
-            remainder.subtract(balance);
         }
-        if absent.contains(&fold) {
+        if found.is_none() && !is_reworked && applies_in_full(account, fold, new)? {
+            found = Some((vec![fold], Balance::clone(&own)));
+        }
+        if let Some((suspects, balance)) = found {
+            absent.extend(suspects);
+            remainder.add(&balance);
             (later, sum) = Default::default();
         }
     }
     absent.reverse();
     Ok(absent)
+}
+
+/// Whether git, replaying the fixup on `new`, would cleanly make all of its change.
+fn applies_in_full(account: &Account, fold: Id, new: Id) -> Result<bool> {
+    let (repo, sides) = (account.repo, account.repo.replay_sides(fold, account.repo.tree_of(new)?)?);
+    let merged = repo.merge(sides)?;
+    let change = |from, to| edits_between(repo, from, to).map(|edits| edits.0);
+    Ok(merged.clean
+        && merged.tree != sides.branch
+        && change(sides.branch, merged.tree)? == change(sides.base, sides.replaying)?)
 }
 
 /// Whether one of them still has something to do in `new`. A fixup that the base has, or whose lines were reworded at a

@@ -246,8 +246,9 @@ impl Matcher<'_> {
                 }
                 lines.extend(self.signatures.of(self.repo, old.id)?.iter());
             }
-            let is_squash =
-                gap.len() > 1 && !new.is_merge() && share(&*self.signatures.of(self.repo, new.id)?, &lines) >= RELATED;
+            // The answers to its conflicts may have left few of those lines, so the only new commit needs just one.
+            let held = share(&*self.signatures.of(self.repo, new.id)?, &lines);
+            let is_squash = gap.len() > 1 && !new.is_merge() && (held >= RELATED || held > 0.0 && self.news.len() == 1);
             let first = gap.iter().copied().find(|&place| is_squash && !self.olds[place].1.is_merge());
             if let Some(place) = found.or(first) {
                 self.owner[index] = Some(place);

@@ -30,6 +30,14 @@ impl Balance {
         self.size
     }
 
+    /// The size that it would have with `other` added.
+    pub fn size_with(&self, other: &Self) -> usize {
+        other.copies.iter().fold(self.size, |size, (line, change)| {
+            let copies = self.copies.get(line).copied().unwrap_or(0);
+            size - copies.unsigned_abs() + (copies + change).unsigned_abs()
+        })
+    }
+
     fn count(&mut self, line: u64, change: isize) {
         let copies = self.copies.entry(line).or_default();
         self.size = self.size - copies.unsigned_abs() + (*copies + change).unsigned_abs();

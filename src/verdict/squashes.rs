@@ -79,10 +79,10 @@ impl Search<'_> {
         // One in the middle may still be missing.
         let (mut remainder, mut inside) = (self.without(&alone, &best.1)?, Vec::new());
         for place in best.1 {
-            let (own, size) = (signatures.balance(repo, self.id(place))?, remainder.size());
-            remainder.add(&own);
-            if remainder.size() >= size {
-                remainder.subtract(&own);
+            let own = signatures.balance(repo, self.id(place))?;
+            if remainder.size_with(&own) < remainder.size() {
+                remainder.add(&own);
+            } else {
                 inside.push(place);
             }
         }

@@ -122,26 +122,37 @@ pub struct Sum {
 /// It is what `git merge --squash` makes, and it spares a merge for each commit.
 pub fn sum(account: &Account, paired: &Paired, group: &Group) -> Result<Option<Sum>> {
     let (repo, run, members) = (account.repo, account.audit.run, in_order(account, group)?);
-    let (&[new], &[first, .., last]) = (&group.news[..], &members[..]) else { return Ok(None) };
+    let (&[new], Some(&first), Some(&last)) = (&group.news[..], members.first(), members.last()) else {
+        return Ok(None);
+    };
+    // Where one commit is all that is left of a branch, and no plan says how, it may be a squash of the whole, with its
+    // merges and with the commits that the base has too.
+    let is_unplanned = run.steps.is_empty() || !group.intruders.is_empty();
+    let may_be_whole =
+        paired.news.len() == 1 && run.originals.len() > 1 && is_unplanned && account.audit.pending.is_none();
     // What happened at a stop is on record for one commit at a time.
-    if members.iter().any(|member| run.events.resolved.contains_key(member)) || !accepted(account, group).is_empty() {
+    let has_records = || {
+        members.iter().any(|member| run.events.resolved.contains_key(member)) || !accepted(account, group).is_empty()
+    };
+    if members.len() == 1 && !may_be_whole || repo.commit(new)?.is_merge() || has_records() {
         return Ok(None);
     }
     let mut is_a_line = !repo.commit(first)?.is_merge();
     for pair in members.windows(2) {
         is_a_line &= repo.commit(pair[1])?.parents == [pair[0]];
     }
-    let is_whole_branch = paired.news.len() == 1 && !group.intruders.is_empty() && account.audit.pending.is_none();
-    let (base, tip) = match (is_a_line, is_whole_branch) {
-        (true, _) => (repo.commit(first)?.parent(), last),
-        (false, true) => (run.old_base, run.old_tip),
-        (false, false) => return Ok(None),
-    };
-    let new = repo.commit(new)?;
-    let sides = Sides { base: repo.tree_of(base)?, branch: repo.tree_of(new.parent())?, replaying: repo.tree_of(tip)? };
-    let merged = repo.merge(sides)?;
-    let judgement = judge(repo, &[Attempt { sides, merged: &merged, answer: new.tree }])?.pop().unwrap_or_default();
-    Ok(judgement.deviations.is_empty().then_some(Sum { sides, merged, answer: new.tree, judgement }))
+    let (new, line) = (repo.commit(new)?, (repo.commit(first)?.parent(), last));
+    for (base, tip) in is_a_line.then_some(line).into_iter().chain(may_be_whole.then_some((run.old_base, run.old_tip)))
+    {
+        let sides =
+            Sides { base: repo.tree_of(base)?, branch: repo.tree_of(new.parent())?, replaying: repo.tree_of(tip)? };
+        let merged = repo.merge(sides)?;
+        let judgement = judge(repo, &[Attempt { sides, merged: &merged, answer: new.tree }])?.pop().unwrap_or_default();
+        if judgement.deviations.is_empty() {
+            return Ok(Some(Sum { sides, merged, answer: new.tree, judgement }));
+        }
+    }
+    Ok(None)
 }
 
 /// The originals in the order in which they were applied. One that is inside the group unasked may precede its head.
