@@ -65,6 +65,7 @@ fn main() -> Result<()> {
     }
     if bench.wants("growth") {
         growth(&bench)?;
+        growth_of_verify(&bench)?;
     }
     real.filter(|_| bench.wants("real")).map_or(Ok(()), |path| on_real_history(&bench, &path))
 }
@@ -81,6 +82,29 @@ fn growth(bench: &Bench) -> Result<()> {
     match long.sh(&format!("{RESET} && env time -f %M -o .git/peak {} >/dev/null && cat .git/peak", OURS.2)) {
         Ok(kilobytes) => println!("  peak memory of any one process: {} MB", kilobytes.trim().parse::<u64>()? / 1_000),
         Err(_) => println!("  peak memory needs GNU time"),
+    }
+    Ok(())
+}
+
+/// These rewrites leave `verify` no subject to pair the commits by.
+fn growth_of_verify(bench: &Bench) -> Result<()> {
+    let squash = "git reset -q --soft main~1 && git commit -qm All";
+    // The new word is as long as the old, since the stream gives each message's length.
+    let reword = "git fast-export --no-data --reference-excluded-parents main..feature | sed s/^Change/Edited/ \
+                  | git fast-import --quiet --force";
+    let repos = [bench.synthetic(2_000, 200)?, bench.synthetic(2_000, 2_000)?];
+    for (name, rewrite) in [("a squash", squash), ("a rewording of all", reword)] {
+        let mut times = Vec::new();
+        for repo in &repos {
+            repo.sh(&format!("{RESET} && {rewrite}"))?;
+            times.extend(repo.medians(&[("ours", ":", "git rebase-safe verify before --base main~1")])?);
+        }
+        println!(
+            "growth: verify of {name}, 2,000 commits against 200\n  {:.1} times the time ({:.0} ms, {:.0} ms)",
+            times[1] / times[0],
+            times[1] * 1e3,
+            times[0] * 1e3
+        );
     }
     Ok(())
 }

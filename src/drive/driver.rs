@@ -55,6 +55,7 @@ impl<'a> Driver<'a> {
     /// Goes on from between two steps, until a stop or the end.
     pub fn drive(mut self) -> Result<Driven> {
         loop {
+            self.session.arrivals.borrow_mut().look(self.repo)?;
             let situation = Situation::read(self.repo)?;
             let (mut rebase, head) = rebase_of(&situation)?;
             if self.session.audience.cancel.is_requested() {

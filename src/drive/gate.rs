@@ -90,7 +90,8 @@ pub fn exec(driver: &mut Driver, command: &str) -> Result<bool> {
 /// A command that leaves tracked files changed has failed: git could not go on from there.
 fn run_clean(driver: &Driver, command: &str) -> Result<Check> {
     let timeout = driver.run.options.check.as_ref().and_then(|plan| plan.timeout_seconds);
-    let mut result = check::run(driver.session, command, timeout)?;
+    let run = || check::run(driver.session, command, timeout);
+    let mut result = driver.session.arrivals.borrow_mut().apart_from(driver.repo, run)?;
     let changed = driver.repo.local_changes()?.paths();
     if !changed.is_empty() {
         result.ok = false;

@@ -8,7 +8,7 @@ use super::Driven;
 use crate::{
     git::{Head, RefUpdate, ReflogEntry, Repo, short_ref},
     journal::backup,
-    model::Result,
+    model::{Id, Result},
 };
 
 /// How many of HEAD's entries mark the place in its reflog. One alone could be repeated.
@@ -16,44 +16,101 @@ const MARK: usize = 5;
 /// More than git writes to a branch's reflog in one process of ours.
 const LONGEST_BATCH: usize = 50;
 
-pub struct Watch {
-    seen: Head,
-    mark: Vec<ReflogEntry>,
+/// A place in HEAD's reflog.
+struct Mark(Vec<ReflogEntry>);
+
+impl Mark {
+    fn now(repo: &Repo) -> Result<Self> {
+        Ok(Self(repo.recent_head_log()?.into_iter().take(MARK).collect()))
+    }
+
+    /// Moves to the latest entry, and returns those that it passed, newest first.
+    fn advance(&mut self, repo: &Repo) -> Result<Vec<ReflogEntry>> {
+        let mut log = repo.recent_head_log()?;
+        let is_mark = |&at: &usize| if self.0.is_empty() { at == log.len() } else { log[at..].starts_with(&self.0) };
+        let passed = (0..=log.len()).find(is_mark).unwrap_or(0);
+        self.0 = log.iter().take(MARK).cloned().collect();
+        log.truncate(passed);
+        Ok(log)
+    }
 }
 
-/// Every process of ours that moves HEAD signs its entries so.
+/// Every process of ours that moves HEAD in a rebase or a sync signs its entries so.
 fn is_ours(entry: &ReflogEntry) -> bool {
     entry.message.starts_with("rebase")
+}
+
+/// Watches one process of git's for a checkout that came just before it.
+pub struct Watch {
+    seen: Head,
+    mark: Mark,
 }
 
 impl Watch {
     /// Refuses if HEAD is no longer what was `seen`.
     pub fn begin(repo: &Repo, seen: &Head) -> Result<Self> {
-        let mut mark = repo.recent_head_log()?;
-        mark.truncate(MARK);
+        let mark = Mark::now(repo)?;
         repo.require_head(seen)?;
         Ok(Self { seen: seen.clone(), mark })
     }
 
-    pub fn end(self, repo: &Repo, driven: &mut Driven) -> Result<()> {
-        let log = repo.recent_head_log()?;
-        let is_mark =
-            |&at: &usize| if self.mark.is_empty() { at == log.len() } else { log[at..].starts_with(&self.mark) };
-        let since = &log[..(0..=log.len()).find(is_mark).unwrap_or(0)];
+    pub fn end(mut self, repo: &Repo, driven: &mut Driven) -> Result<()> {
+        let since = self.mark.advance(repo)?;
         let mut branches =
             Vec::from_iter(repo.head()?.branch.filter(|_| !since.iter().any(|entry| entry.is_of("(finish)"))));
         let checkouts = since.iter().filter_map(|entry| entry.message.strip_prefix("checkout: ")?.rsplit_once(" to "));
         branches.extend(checkouts.map(|(_, name)| format!("refs/heads/{name}")));
         for branch in branches.iter().filter(|branch| self.seen.branch.as_ref() != Some(branch)) {
-            give_branch_back(repo, branch, since, driven)?;
+            give_branch_back(repo, branch, &since, driven)?;
         }
-        let is_commit = |entry: &&ReflogEntry| !is_ours(entry) && !entry.is_of("checkout") && !entry.is_of("reset");
-        for entry in since.iter().filter(is_commit) {
-            if !repo.head()?.commit.map_or(Ok(false), |head| repo.is_ancestor(entry.id, head))? {
+        Ok(())
+    }
+}
+
+/// The commits that others make in the course of one call. On a detached HEAD no branch holds them.
+pub struct Arrivals {
+    mark: Mark,
+    /// Where somebody else has left HEAD.
+    latest: Option<Id>,
+    /// Those from which we then moved it.
+    passed: Vec<Id>,
+}
+
+impl Arrivals {
+    pub fn from_now(repo: &Repo) -> Result<Self> {
+        Ok(Self { mark: Mark::now(repo)?, latest: None, passed: Vec::new() })
+    }
+
+    /// Only the end of the reflog is read, so a long call looks more than once.
+    pub fn look(&mut self, repo: &Repo) -> Result<()> {
+        for entry in self.mark.advance(repo)?.iter().rev() {
+            if is_ours(entry) {
+                self.passed.extend(self.latest.take());
+            } else if !entry.is_of("checkout") && !entry.is_of("reset") {
+                self.latest = Some(entry.id);
+            }
+        }
+        Ok(())
+    }
+
+    /// What a command of the run's own commits is part of the run, and the verdict judges it.
+    pub fn apart_from<T>(&mut self, repo: &Repo, command: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.look(repo)?;
+        let result = command();
+        self.mark = Mark::now(repo)?;
+        result
+    }
+
+    /// Keeps each one that HEAD has moved on without, unless a ref has it.
+    pub fn rescue(&mut self, repo: &Repo, driven: &mut Driven) -> Result<()> {
+        self.look(repo)?;
+        for commit in std::mem::take(&mut self.passed).into_iter().rev() {
+            let is_under_head = repo.head()?.commit.map_or(Ok(false), |head| repo.is_ancestor(commit, head))?;
+            if !is_under_head && !repo.any_ref_contains(commit)? {
                 let message = format!(
                     "Another process or a hook made {} meanwhile, and HEAD has moved on without it. It is kept in {}.",
-                    repo.commit(entry.id)?,
-                    backup::rescue_tip(repo, entry.id)?
+                    repo.commit(commit)?,
+                    backup::rescue_tip(repo, commit)?
                 );
                 driven.alert("work_saved", message);
             }

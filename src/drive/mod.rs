@@ -37,6 +37,8 @@ mod stop_id;
 mod stops;
 mod undo;
 
+use std::cell::RefCell;
+
 pub use abort::abort;
 pub use advice::{Advice, advise};
 pub use amend::{AmendRequest, amend};
@@ -70,11 +72,18 @@ pub struct Session<'a> {
     pub repo: &'a Repo,
     pub lock: Lock,
     pub audience: &'a Audience,
+    arrivals: RefCell<meanwhile::Arrivals>,
 }
 
 impl<'a> Session<'a> {
     pub fn open(repo: &'a Repo, audience: &'a Audience) -> Result<Self> {
-        Ok(Self { repo, lock: Lock::take(repo)?, audience })
+        let lock = Lock::take(repo)?;
+        Ok(Self { repo, lock, audience, arrivals: meanwhile::Arrivals::from_now(repo)?.into() })
+    }
+
+    /// The last step of a call that moves HEAD: no commit that somebody else made meanwhile is left without a ref.
+    pub fn close(&self, mut driven: Driven) -> Result<Driven> {
+        self.arrivals.borrow_mut().rescue(self.repo, &mut driven).map(|()| driven)
     }
 }
 

@@ -147,11 +147,8 @@ pub fn discarding<T>(
     let discard = Discard::save(repo, verb, target)?;
     driven.saved = Some(discard.saved.clone());
     with_room(repo, &Room::for_git_reset(repo, target)?, driven, |driven| {
-        discard.around(repo, || {
-            let_go(repo, situation, target)
-                .and_then(|()| repo.require_head(&situation.head))
-                .and_then(|()| reset(driven))
-        })
+        let_go(repo, situation, target)?;
+        discard.around(repo, || repo.require_head(&situation.head).and_then(|()| reset(driven)))
     })
 }
 

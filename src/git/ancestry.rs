@@ -93,6 +93,10 @@ impl Repo {
         Ok(output.lines().map(|name| name.to_str_lossy().into_owned()).collect())
     }
 
+    pub fn any_ref_contains(&self, commit: Id) -> Result<bool> {
+        Ok(!self.reading().args(["for-each-ref", "--count=1"]).arg(format!("--contains={commit}")).run()?.is_empty())
+    }
+
     /// The tips of the newest branches, local or remote, that have `shared` and part ways with `tip` after it.
     pub fn branches_forking(&self, shared: Id, tip: Id, most: usize) -> Result<Vec<Id>> {
         let filters = [format!("--contains={shared}"), format!("--no-merged={tip}"), format!("--count={most}")];

@@ -8,6 +8,7 @@ use super::{
     siblings::{Inexpressible, Replay, Script},
 };
 use crate::{
+    drive::Driven,
     git::remote::RemoteBranch,
     journal::Kind,
     model::{Allow, Call, Code, Id, Next, RepoPath, Result, count, list},
@@ -45,7 +46,9 @@ impl Syncing<'_> {
             return Ok(pull);
         }
         let stay_local = plan.uncommitted.stay_local.clone();
-        let pull = match self.run(plan, &course)? {
+        let ran = self.run(plan, &course)?;
+        self.advice.warnings.extend(self.session.close(Driven::default())?.warnings);
+        let pull = match ran {
             Ran::Landed(pull) => Pull { left_out, ..pull },
             Ran::Stopped(pull) => return Ok(Pull { left_out, ..pull }),
             Ran::TakenBack(pull) => return Ok(pull),

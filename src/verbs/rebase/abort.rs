@@ -30,7 +30,8 @@ impl Verb for Abort {
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
-        let mut report = status_report(&repo, drive::abort(&session, &context.allow(&self.allow, &repo)?)?)?;
+        let driven = drive::abort(&session, &context.allow(&self.allow, &repo)?)?;
+        let mut report = status_report(&repo, session.close(driven)?)?;
         report.needs_attention |= report.body.state == State::Conflicted;
         if report.body.state == State::Idle && report.next.is_empty() {
             let saved = if report.body.saved.is_some() {

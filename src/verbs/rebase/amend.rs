@@ -51,7 +51,7 @@ impl Verb for Amend {
             allow: context.allow(&self.allow, &repo)?,
         };
         let before = repo.head()?;
-        let mut report = status_report(&repo, drive::amend(&session, &request)?)?;
+        let mut report = status_report(&repo, session.close(drive::amend(&session, &request)?)?)?;
         if repo.head()? != before {
             report.guidance = "The commit is amended. `proceed` goes on.".into();
         }

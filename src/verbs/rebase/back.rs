@@ -30,6 +30,6 @@ impl Verb for Back {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
         drive::require_stop(&repo, self.expect_stop.as_deref())?;
-        driving_report(&repo, drive::back(&session)?)
+        driving_report(&repo, session.close(drive::back(&session)?)?)
     }
 }

@@ -64,6 +64,6 @@ impl Verb for Proceed {
             auto_resolve: self.auto_resolve,
             allow: context.allow(&self.allow, &repo)?,
         };
-        driving_report(&repo, drive::proceed(&session, &request)?)
+        driving_report(&repo, session.close(drive::proceed(&session, &request)?)?)
     }
 }

@@ -53,7 +53,7 @@ impl Verb for Skip {
         let skipped = repo.commit_refs(commit.as_slice())?.pop();
         let changes = commit.map(|commit| repo.changes_of(commit)).transpose()?.unwrap_or_default();
         let skipped_paths = changes.into_iter().map(|change| change.path).collect();
-        Ok(driving_report(&repo, driven)?.map(|status| Skipped { status, skipped, skipped_paths }))
+        Ok(driving_report(&repo, session.close(driven)?)?.map(|status| Skipped { status, skipped, skipped_paths }))
     }
 }
 

@@ -72,8 +72,8 @@ impl Verb for Split {
                 Some(Piece { message: inputs::message(message)?, paths, hunks: self.hunk, rest: self.rest })
             }
         };
-        let mut report =
-            status_report(&repo, drive::split(&session, piece.as_ref(), &context.allow(&self.allow, &repo)?)?)?;
+        let driven = drive::split(&session, piece.as_ref(), &context.allow(&self.allow, &repo)?)?;
+        let mut report = status_report(&repo, session.close(driven)?)?;
         if report.body.state == State::Applied {
             report.guidance = "The pieces add up to the commit. `proceed` goes on.".into();
         }

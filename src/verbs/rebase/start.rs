@@ -72,7 +72,8 @@ impl Verb for Start {
             return Err(refuse(problem.clone()));
         }
         let (refs, proposal) = (plan.stack.clone(), plan.proposal.clone());
-        let mut report = driving_report(&repo, drive::start(&session, standing, plan).map_err(refuse)?)?;
+        let mut report =
+            driving_report(&repo, session.close(drive::start(&session, standing, plan).map_err(refuse)?)?)?;
         if let Some(proposal) = proposal.filter(|_| report.needs_attention && report.body.operation.is_some()) {
             report.guidance = format!(
                 "The commits of a parent branch seem to be in the way: better `abort`, and start again with --onto. Otherwise: {}",

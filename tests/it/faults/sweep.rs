@@ -45,7 +45,8 @@ impl<'a> Sweep<'a> {
         self
     }
 
-    /// For a command of git's own of which we keep no record, so that `status` cannot know it was cut short.
+    /// For a command of git's own of which we keep no record, so that `status` cannot know it was cut short. Nor can we
+    /// know of a file that is staged in the instant before it resets the index.
     pub fn only_between_git_commands(self) -> Self {
         Self { reaches_inside: false, ..self }
     }
@@ -73,7 +74,9 @@ impl<'a> Sweep<'a> {
         let ends = Ends { with_the_call: end(), without_the_call: end() };
         let name = std::thread::current().name().unwrap_or_default().to_owned();
         let mut points = chosen(&name, around, &saboteur, &start, call);
-        points.retain(|point| self.reaches_inside || !point.fault.is_inside());
+        let is_unseen =
+            |point: &Point| point.fault.is_inside() || point.fault == Fault::Commit && point.what.ends_with("--abort");
+        points.retain(|point| self.reaches_inside || !is_unseen(point));
 
         let (mut seen, mut failures, hasher) = (HashSet::new(), 0, RandomState::new());
         for point in &points {

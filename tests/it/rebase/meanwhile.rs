@@ -92,8 +92,13 @@ fn racing_git(lines: &str) -> Sandbox {
     let repo = clean();
     with_other(&repo);
     repo.run(&["start", "main", "--edit", "feature~2"]).state("applied");
+    before_git(repo, "*'rebase --continue'", lines)
+}
+
+/// Runs the lines before each git command that matches the pattern.
+fn before_git(repo: Sandbox, pattern: &str, lines: &str) -> Sandbox {
     let git = String::from_utf8(repo.sh("command -v git").stdout).unwrap();
-    let wrapper = format!("case \"$*\" in *'rebase --continue') {lines} ;; esac\nexec {} \"$@\"", git.trim());
+    let wrapper = format!("case \"$*\" in {pattern}) {lines} ;; esac\nexec {} \"$@\"", git.trim());
     repo.write_script("../bin/git", &wrapper);
     let path =
         [repo.home().join("bin")].into_iter().chain(std::env::split_paths(&Sandbox::search_path()).collect::<Vec<_>>());
@@ -115,6 +120,17 @@ fn a_commit_made_just_as_git_goes_on_is_kept() {
     let repo = racing_git(COMMIT);
     assert!(warning(&repo.run(&["proceed"]).exits(1), "work_saved").contains("Late"));
     repo.run(&["backups", "--prune", "0"]).ok();
+    assert!(repo.holds_anywhere("late"));
+}
+
+#[test]
+fn a_commit_made_between_two_steps_is_kept_when_a_later_step_resets() {
+    let repo = clean();
+    repo.script("git checkout -qb side feature~1 && echo side >side && git add side && git commit -qm Side");
+    repo.script("git checkout -q feature && git merge -q --no-edit side");
+    let once = format!("test -d .git/rebase-merge && mkdir ../once && (unset GIT_OBJECT_DIRECTORY; {COMMIT})");
+    let repo = before_git(repo, "*'diff-index --cached'*", &format!("({once}) >/dev/null 2>&1"));
+    assert!(warning(&repo.run(&["start", "main", "--rebase-merges"]).exits(1), "work_saved").contains("Late"));
     assert!(repo.holds_anywhere("late"));
 }
 
