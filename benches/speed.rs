@@ -92,12 +92,14 @@ fn growth_of_verify(bench: &Bench) -> Result<()> {
     // The new word is as long as the old, since the stream gives each message's length.
     let reword = "git fast-export --no-data --reference-excluded-parents main..feature | sed s/^Change/Edited/ \
                   | git fast-import --quiet --force";
+    let verify = "git rebase-safe verify before --base main~1 \
+                  --allow folded_commit --allow author_changed --allow message_changed";
     let repos = [bench.synthetic(2_000, 200)?, bench.synthetic(2_000, 2_000)?];
     for (name, rewrite) in [("a squash", squash), ("a rewording of all", reword)] {
         let mut times = Vec::new();
         for repo in &repos {
             repo.sh(&format!("{RESET} && {rewrite}"))?;
-            times.extend(repo.medians(&[("ours", ":", "git rebase-safe verify before --base main~1")])?);
+            times.extend(repo.medians(&[("ours", ":", verify)])?);
         }
         println!(
             "growth: verify of {name}, 2,000 commits against 200\n  {:.1} times the time ({:.0} ms, {:.0} ms)",

@@ -86,7 +86,14 @@ impl Repo {
             .is_some())
     }
 
-    /// The full names of the local branches that have any of these commits.
+    /// Whether any of `tips` has one of `commits`, none of which descends from another. It reads only recent history.
+    pub fn leads_to_any(&self, tips: impl IntoIterator<Item = Id>, commits: &[Id]) -> Result<bool> {
+        let mut input: String = tips.into_iter().map(|tip| format!("^{tip}\n")).collect();
+        input.extend(commits.iter().map(|commit| format!("{commit}^!\n")));
+        Ok(self.reading().args(["rev-list", "--stdin"]).input(input).run()?.lines().count() < commits.len())
+    }
+
+    /// The full names of the local branches that have any of these commits. Without a commit-graph it reads all history.
     pub fn branches_containing(&self, commits: &[Id]) -> Result<BTreeSet<String>> {
         let git = self.reading().args(["for-each-ref", "--format=%(refname)"]);
         let output = git.args(commits.iter().map(|commit| format!("--contains={commit}"))).arg("refs/heads").run()?;

@@ -107,7 +107,7 @@ fn built_on(repo: &Repo, range: &Range, rewritten: &[Id]) -> Result<Vec<StackedR
     let is_lowest =
         |id: &Id| repo.commit(*id).is_ok_and(|commit| !commit.parents.iter().any(|parent| changed.contains(parent)));
     let lowest: Vec<Id> = rewritten.iter().copied().filter(is_lowest).collect();
-    if outside.is_empty() || lowest.is_empty() {
+    if outside.is_empty() || lowest.is_empty() || !repo.leads_to_any(outside.iter().map(|other| other.id), &lowest)? {
         return Ok(Vec::new());
     }
     let containing = repo.branches_containing(&lowest)?;
