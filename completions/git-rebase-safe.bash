@@ -13,10 +13,10 @@ __git_rebase_safe_flags() {
     amend) echo '--message -m --stage-tracked --allow -C --json --color --max-bytes --help -h' ;;
     split) echo '--message -m --path --hunk --rest --allow -C --json --color --max-bytes --help -h' ;;
     todo) echo '--set --allow -C --json --color --max-bytes --help -h' ;;
-    back) echo '--expect-stop -C --json --color --max-bytes --help -h' ;;
+    back) echo '--expect-stop --autostash -C --json --color --max-bytes --help -h' ;;
     finish) echo '--allow --include-diff -C --json --color --max-bytes --help -h' ;;
     verify) echo '--base --old-base --include-diff --allow -C --json --color --max-bytes --help -h' ;;
-    undo) echo '--redo --allow -C --json --color --max-bytes --help -h' ;;
+    undo) echo '--redo --autostash --allow -C --json --color --max-bytes --help -h' ;;
     backups) echo '--prune -C --json --color --max-bytes --help -h' ;;
     conflicts) echo '--context --include-file-diffs --full --from-region -C --json --color --max-bytes --help -h' ;;
     resolve) echo '--take --region --region-text --content --adapt --reopen --allow -C --json --color --max-bytes --help -h' ;;

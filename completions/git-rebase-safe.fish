@@ -407,6 +407,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l autostash -d 'Reopen a run that has ended in spite of uncommitted changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l allow -d 'Accept a finding: CODE or CODE:REV' -r -f -a "unverified_run\t''
@@ -499,6 +500,7 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l redo -d 'Take an undo back'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l autostash -d 'Take along uncommitted changes to files that it changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l prune -d 'Delete those older than AGE, such as 30d or 2 weeks' -r -f

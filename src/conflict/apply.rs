@@ -9,8 +9,11 @@ use bstr::{ByteSlice, ByteVec};
 
 use super::kinds::{Conflict, Scene};
 use crate::{
-    git::{Repo, Stamp, conflict::Edit, remove_if_present},
-    journal::{self, Saved},
+    git::{Repo, Stamp, conflict::Edit, executable_bit, remove_if_present},
+    journal::{
+        self, Saved,
+        files::{permissions, set_permissions},
+    },
     model::{Call, Code, Entry, Failure, Id, Mode, Next, RepoPath, Result, list},
     state::Situation,
 };
@@ -169,11 +172,17 @@ impl Replaced {
             self.save(repo)?;
         }
         let saved = self.saved;
+        let files = self.files.iter().map(|path| path.under(&repo.root));
+        let modes: Vec<_> = files.filter_map(|file| Some((permissions(&file)?, executable_bit(&file), file))).collect();
         match &saved {
             Some(saved) => saved.take_files(repo, &self.files)?,
             None => self.files.iter().try_for_each(|path| remove_if_present(&path.under(&repo.root)))?,
         }
         repo.check_out_missing(edits)?;
+        // A file that only its owner could read stays so.
+        for (mode, _, file) in modes.into_iter().filter(|(_, bit, file)| *bit == executable_bit(file)) {
+            set_permissions(&file, Some(mode))?;
+        }
         saved.iter().try_for_each(|saved| saved.drop_needless_files(repo))?;
         Ok(saved)
     }

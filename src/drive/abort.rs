@@ -1,8 +1,7 @@
 //! Giving up, and returning to the start. Whatever that would destroy is saved first.
 
 use super::{
-    Driven, End, Session, Standing, UndoRequest, debris::Debris, discard::Discard, ending, guards, landing, other,
-    skip, stash, undo,
+    Driven, End, Session, Standing, UndoRequest, discard::Discard, ending, guards, landing, other, skip, stash, undo,
 };
 use crate::{
     git::{Head, RefUpdate, Repo, short_ref},
@@ -104,7 +103,7 @@ fn return_from_abandoned(repo: &Repo, run: Run, head: &Head) -> Result<Driven> {
     match head.commit {
         // `finish` has given the user's changes back, so they come along.
         Some(half) if run.autostash.is_some_and(|stash| stash.returned) => {
-            landing::refuse_changes_in_the_way(repo, half, home, &Debris::default(), Call::new("abort"))?;
+            landing::InTheWay::find(repo, half, home, |_| false)?.refuse_until_stashed(Call::new("abort"))?;
             let kept = backup::save_tip(repo, half)?;
             driven.warn("work_saved", format!("The run's commits, up to {}, are kept in {kept}.", repo.commit(half)?));
             let update = RefUpdate { name: "HEAD".into(), from: Some(half), to: Some(home) };
@@ -129,7 +128,7 @@ fn close_ended(session: &Session, standing: Standing, allow: &Allow) -> Result<D
         .find(|(_, end)| !matches!(end, End::Aborted | End::Abandoned))
         .map(|(run, _)| &run.id);
     if let Some(id) = moved.or(standing.damaged.last().map(|(id, _)| id)) {
-        let request = UndoRequest { id: Some(id.clone()), redo: false, allow: allow.clone() };
+        let request = UndoRequest { id: Some(id.clone()), allow: allow.clone(), ..UndoRequest::default() };
         return undo::undo(session, &request).map(|(driven, _)| driven);
     }
     let mut driven = Driven::default();

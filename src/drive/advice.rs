@@ -3,7 +3,7 @@
 use crate::{
     conflict,
     git::{Repo, short_ref},
-    model::{Allow, Call, Code, Next, RepoPath, Result, count, list},
+    model::{Allow, Call, Code, Id, Mode, Next, RepoPath, Result, count, list},
     state::{Block, Discarding, Moved, Operation, Situation, Stop},
     todo::{Action, Step},
 };
@@ -88,9 +88,21 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
                 "{this} is taken out and not all back. Commit each piece with `split -m MESSAGE` and --path or --hunk, the last one with --rest, then `proceed`. The next step has the whole commit's message: change it to fit the rest."
             );
             let rest = Call::new("split").with("message", whole.message.trim_end()).with("rest", true);
-            Advice {
-                guidance,
-                next: vec![if whole.message.trim().is_empty() { Call::new("split") } else { rest }.into()],
+            let split = if whole.message.trim().is_empty() { Call::new("split") } else { rest };
+            match &missing_on_disk(repo, situation, whole.tree)?[..] {
+                [] => Advice { guidance, next: vec![split.into()] },
+                missing => {
+                    let source = whole.id.to_string();
+                    let restore = ["--literal-pathspecs", "restore", "--source", &source, "--"].map(str::as_bytes);
+                    let restore = Next::git(restore.into_iter().chain(missing.iter().map(RepoPath::bytes)));
+                    Advice {
+                        guidance: format!(
+                            "{guidance} The working tree lacks its changes to {}, as after `git reset --hard`: restore them first.",
+                            list(missing)
+                        ),
+                        next: vec![restore, split.into()],
+                    }
+                }
             }
         }
         Stop::Emptied if situation.cancels_head() => advice(
@@ -122,6 +134,18 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
     })
 }
 
+/// The files that the tree `whole` changes, and that are still as HEAD has them.
+fn missing_on_disk(repo: &Repo, situation: &Situation, whole: Id) -> Result<Vec<RepoPath>> {
+    let (edited, mut changes) =
+        (repo.local_changes()?.paths(), repo.diff_trees(repo.tree_of(situation.head.commit)?, whole)?);
+    changes
+        .retain(|change| !edited.contains(&change.path) && change.old.is_some() == repo.has_working_file(&change.path));
+    let flagged = repo.index_flags()?.paths();
+    changes
+        .retain(|change| !flagged.contains(&change.path) && change.new.is_none_or(|new| new.mode != Mode::Submodule));
+    Ok(changes.into_iter().map(|change| change.path).collect())
+}
+
 /// `git reset` or `git stash` at a conflict leaves the same index as a commit that has become empty.
 fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
     let own = situation.incoming.map(|commit| repo.changes_of(commit)).transpose()?.unwrap_or_default();
@@ -145,7 +169,7 @@ fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
     Ok(match situation.incoming.filter(|_| is_taken_out && situation.active_rebase().is_some()) {
         Some(commit) => Advice {
             guidance: format!(
-                "Nothing is staged for {this}, not even what had merged cleanly, as after `git stash` or `git reset --hard`. `git stash pop` brings a stash back, and the next step applies the commit anew. `skip` would drop it."
+                "Nothing is staged for {this}, not even what had merged cleanly, as after `git checkout --ours`, `git stash` or `git reset --hard`. The next step applies the commit anew; if you stashed your answer, use `git stash pop` instead. `skip` would drop it."
             ),
             next: vec![Next::git(["cherry-pick", "--no-commit", &commit.to_string()]), Call::new("status").into()],
         },
@@ -205,7 +229,7 @@ fn blocked(repo: &Repo, situation: &Situation, block: &Block, this: &str) -> Res
             [verb.verb()],
         ),
         Block::BadTodo(failure) => {
-            advice(format!("{} Give the steps again with `todo --set`, or `abort`.", failure.message), ["abort"])
+            advice(format!("{} Correct it with `git rebase --edit-todo`, give the steps again with `todo --set`, or `abort`.", failure.message), ["abort"])
         }
         Block::HeadMoved { expected, how } => {
             let (target, commit) = (expected.to_string(), repo.commit(*expected)?);

@@ -15,17 +15,19 @@ use super::{
 use crate::{
     git::Repo,
     journal::{self, Phase, Room, Run, StopKind, StopRecord, Touched},
-    model::{Call, Code, Failure, Id, Next, Result, list},
+    model::{Call, Code, Failure, Id, Result, list},
+    plan::Uncommitted,
     replay::Progress,
     state::{Discarding, Situation, StepNote},
     todo::{Step, chain_start},
 };
 
-pub fn back(session: &Session) -> Result<Driven> {
+/// `autostash` lets a run that has ended be reopened with uncommitted changes.
+pub fn back(session: &Session, autostash: bool) -> Result<Driven> {
     let repo = session.repo;
     let standing = Standing::read(repo)?;
     if let Some(run) = standing.unverified().filter(|_| standing.situation.operation.is_none()) {
-        return reopen(session, run.clone());
+        return reopen(session, run.clone(), autostash);
     }
     let situation = &standing.situation;
     guards::require_operation(repo, situation, "go back in")?;
@@ -148,7 +150,7 @@ fn stop_again(mut driver: Driver, record: &StopRecord) -> Result<Driven> {
 }
 
 /// The run has ended with a verdict that is not ok: it is undone, and begun again at its last stop.
-fn reopen(session: &Session, mut run: Run) -> Result<Driven> {
+fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
     let repo = session.repo;
     let record = previous_stop(repo, &run)?;
     let has_labels = run.steps[..record.index].iter().any(|step| matches!(step, Step::Label(_)));
@@ -157,16 +159,19 @@ fn reopen(session: &Session, mut run: Run) -> Result<Driven> {
         return Err(Failure::new(Code::NoPreviousStop, message).next(Call::new("undo")));
     }
     let dirty = repo.local_changes()?.paths();
-    if !dirty.is_empty() {
-        let message =
-            format!("There are uncommitted changes in {}. Put them away with `git stash` first.", list(&dirty));
-        return Err(Failure::new(Code::DirtyWorktree, message)
-            .fact("paths", dirty)
-            .next(Next::git(["stash"]))
-            .next(Call::new("back")));
+    if !dirty.is_empty() && !autostash {
+        let message = format!(
+            "There are uncommitted changes in {}. Give --autostash to set them aside until the run ends again.",
+            list(&dirty)
+        );
+        let again = Call::new("back").with("autostash", true);
+        return Err(Failure::new(Code::DirtyWorktree, message).fact("paths", dirty).next(again));
     }
-    let ended = UndoRequest { id: Some(run.id.clone()), ..UndoRequest::default() };
-    undo::undo(session, &ended)?;
+    let ended = UndoRequest { id: Some(run.id.clone()), autostash, ..UndoRequest::default() };
+    let (undone, _) = undo::undo(session, &ended)?;
+    if !repo.unmerged()?.is_empty() {
+        return Ok(undone);
+    }
 
     // A run of its own, so that the one that was undone can still be had back.
     let mut progress = Progress {
@@ -179,11 +184,13 @@ fn reopen(session: &Session, mut run: Run) -> Result<Driven> {
     };
     let target = rewind(&mut run, &mut progress, &record);
     run.refs.iter_mut().for_each(|moved| moved.after = None);
-    let run = Run { id: journal::new_id(repo)?, phase: Phase::Running, autostash: None, ..run };
-    run.save(repo).and_then(|()| run.write_backup_refs(repo))?;
+    run.phase = Phase::Running;
+    let uncommitted = Uncommitted::find(repo, &run, &[], &[])?;
+    start::open_journal(repo, &mut run, &uncommitted)?;
+    start::put_away(repo, &run, &uncommitted)?;
+    // The stop may hold files that no step names, from an earlier answer.
     let touched = Touched::between(repo, repo.tree_of(run.old_tip)?, repo.tree_of(target)?)?;
     Room::now(repo, &touched)?.make(repo, &run.id)?;
-    repo.clear_false_modifications()?;
     let upstream = run.old_base.map(|base| base.to_string());
     let mut driver = Driver::new(session, run);
     if let Err(refusal) = driver.launch(Handoff::standing_at(progress), upstream.as_deref())? {

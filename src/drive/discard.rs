@@ -3,10 +3,11 @@
 //! Each changed file is moved into the backup, and the checkout that follows is not forced. So a file that is saved at
 //! any moment in between is in the backup or still in its place.
 
+use super::landing;
 use crate::{
     git::{Head, Kind, Repo},
     journal::{self, Room, Saved},
-    model::{Id, Result},
+    model::{Id, RepoPath, Result},
 };
 
 /// The work that a verb has saved and is about to discard.
@@ -29,16 +30,29 @@ impl Discard {
         repo.require_head(seen)?;
         // The verdict reads a `reset:` in the reflog as a commit that somebody took out.
         let reason = format!("rebase ({}): moving to {target}", self.verb);
-        repo.move_head(seen.commit, target, &reason).or_else(|failure| repo.require_head(seen).and(Err(failure)))
+        let moved = repo.move_head(seen.commit, target, &reason);
+        moved.or_else(|failure| landing::blame(repo, seen, target, failure))
     }
 
     /// The same, leaving HEAD where it is.
     pub fn check_out(&self, repo: &Repo, id: &str, target: Id) -> Result<()> {
         Room::for_reset(repo, Some(target))?.make(repo, id)?;
+        self.check_out_tree(repo, repo.tree_of(target)?, |_| true)
+    }
+
+    /// Puts only these paths back as `head` has them.
+    pub fn restore(&self, repo: &Repo, id: &str, head: Id, paths: &[RepoPath]) -> Result<()> {
+        Room::for_reset(repo, Some(head))?.make(repo, id)?;
+        let staged = repo.staged_tree(Some(head))?;
+        let target = repo.edit_tree(staged, &repo.entries_or_none(repo.tree_of(head)?, paths)?)?;
+        repo.keep(target, Kind::Tree)?;
+        self.check_out_tree(repo, target, |path| paths.contains(path))
+    }
+
+    fn check_out_tree(&self, repo: &Repo, target: Id, is_discarded: impl Fn(&RepoPath) -> bool) -> Result<()> {
         let (local, staged) = (repo.local_changes()?, repo.staged_tree(repo.head()?.commit)?);
-        let (target, mut changed, mut half_known, mut unchanged) =
-            (repo.tree_of(target)?, Vec::new(), Vec::new(), Vec::new());
-        for path in local.paths() {
+        let (mut changed, mut half_known, mut unchanged) = (Vec::new(), Vec::new(), Vec::new());
+        for path in local.paths().into_iter().filter(is_discarded) {
             let entry = repo.file_at(staged, &path)?;
             let is_unstaged = local.unstaged.contains(&path) || local.unmerged.contains(&path);
             // A file whose removal is staged is untracked, and stays.
@@ -63,7 +77,11 @@ impl Discard {
     /// For an operation that git itself takes back: keeps the exact files while `reset` runs.
     pub fn around<T>(&self, repo: &Repo, reset: impl FnOnce() -> Result<T>) -> Result<T> {
         self.saved.link_files(repo, &repo.local_changes()?.paths())?;
+        // Gaining or losing a second name changes a file's ctime, and git resets no file that it takes for changed.
+        repo.refresh_index();
         let result = reset();
-        self.saved.drop_needless_files(repo).and(result)
+        let dropped = self.saved.drop_needless_files(repo);
+        repo.refresh_index();
+        dropped.and(result)
     }
 }

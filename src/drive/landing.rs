@@ -1,10 +1,9 @@
 //! Moving refs by compare-and-swap, with the working tree following and uncommitted changes kept.
 
-use super::debris::Debris;
 use crate::{
     git::{Head, RefUpdate, Repo},
     journal::{Room, Touched},
-    model::{Call, Code, Failure, Id, Next, Result, list},
+    model::{Call, Code, Failure, Id, Next, RepoPath, Result, list},
 };
 
 /// From and to, if one of the updates moves what is checked out.
@@ -42,38 +41,76 @@ pub fn land(repo: &Repo, id: &str, seen: &Head, updates: &[RefUpdate], reason: &
         [staged, back].into_iter().try_for_each(|tree| repo.keep(tree, crate::git::Kind::Tree))?;
         repo.switch_files(staged, back)?;
     }
-    moved.or_else(|failure| repo.require_head(seen).and(Err(failure)))
+    moved.or_else(|failure| blame(repo, seen, to, failure))
 }
 
-/// `again` is the call to repeat once they are stashed.
-pub fn refuse_changes_in_the_way(repo: &Repo, from: Id, to: Id, debris: &Debris, again: Call) -> Result<()> {
-    let (changes, staged) = (repo.local_changes()?, repo.staged_tree(Some(from))?);
-    let hidden = repo.hidden_edits(staged, &repo.index_flags()?)?;
-    let mut in_the_way = Vec::new();
-    for change in repo.diff_trees(repo.tree_of(from)?, repo.tree_of(to)?)? {
-        let is_there = debris.has(&change.path) || repo.file_at(staged, &change.path)? == change.new;
-        if !is_there && [&changes.staged, &changes.unstaged, &hidden].iter().any(|paths| paths.contains(&change.path)) {
-            in_the_way.push(change.path);
+/// The failure of a move of HEAD to `to`, or else that somebody has moved it elsewhere. A git that was interrupted may
+/// have made the move all the same.
+pub fn blame(repo: &Repo, seen: &Head, to: Id, failure: Failure) -> Result<()> {
+    let head = repo.head()?;
+    let is_our_move = head.commit == Some(to) && (head.branch.is_none() || head.branch == seen.branch);
+    if is_our_move { Err(failure) } else { repo.require_head(seen).and(Err(failure)) }
+}
+
+/// The uncommitted changes that a switch from one commit to another would overwrite.
+#[derive(Default)]
+pub struct InTheWay {
+    pub paths: Vec<RepoPath>,
+    /// Those of them that an index flag hides.
+    pub hidden: Vec<RepoPath>,
+}
+
+impl InTheWay {
+    pub fn find(repo: &Repo, from: Id, to: Id, is_expendable: impl Fn(&RepoPath) -> bool) -> Result<Self> {
+        let (changes, staged) = (repo.local_changes()?, repo.staged_tree(Some(from))?);
+        let (mut hidden, mut paths) = (repo.hidden_edits(staged, &repo.index_flags()?)?, Vec::new());
+        for change in repo.diff_trees(repo.tree_of(from)?, repo.tree_of(to)?)? {
+            let is_there = is_expendable(&change.path) || repo.file_at(staged, &change.path)? == change.new;
+            if !is_there
+                && [&changes.staged, &changes.unstaged, &hidden].iter().any(|paths| paths.contains(&change.path))
+            {
+                paths.push(change.path);
+            }
         }
+        hidden.retain(|path| paths.contains(path));
+        Ok(Self { paths, hidden })
     }
-    if in_the_way.is_empty() {
-        return Ok(());
+
+    /// Refuses if there are any. `way_on` says what the `steps` do.
+    pub fn refuse(&self, way_on: &str, steps: impl IntoIterator<Item = Next>) -> Result<()> {
+        if self.paths.is_empty() {
+            return Ok(());
+        }
+        let message = format!(
+            "Going back would overwrite your uncommitted changes to {}.{} {way_on}",
+            list(&self.paths),
+            hidden_remark(&self.hidden)
+        );
+        Err(Failure::new(Code::DirtyWorktree, message).fact("paths", &self.paths).steps(steps))
     }
-    let unhide = match in_the_way.iter().any(|path| hidden.contains(path)) {
-        true => {
+
+    /// For where we cannot stash them ourselves. `again` is the call to repeat.
+    pub fn refuse_until_stashed(&self, again: Call) -> Result<()> {
+        let steps = unhide(&self.hidden).into_iter().chain([Next::git(["stash"]), again.into()]);
+        self.refuse("Commit them, or put them away with `git stash` first.", steps)
+    }
+}
+
+/// A sentence, after a space, for files whose edits an index flag hides.
+pub fn hidden_remark(hidden: &[RepoPath]) -> &'static str {
+    match hidden {
+        [] => "",
+        _ => {
             " `git status` hides some: `git update-index` with --no-skip-worktree or --no-assume-unchanged shows them."
         }
-        false => "",
+    }
+}
+
+/// The commands that show them.
+pub fn unhide(hidden: &[RepoPath]) -> Vec<Next> {
+    let flags = ["--no-skip-worktree", "--no-assume-unchanged"].into_iter().filter(|_| !hidden.is_empty());
+    let command = |flag: &str| {
+        Next::git([b"update-index", flag.as_bytes(), b"--"].into_iter().chain(hidden.iter().map(RepoPath::bytes)))
     };
-    let message = format!(
-        "Going back would overwrite your uncommitted changes to {}.{unhide} Put them away with `git stash` first.",
-        list(&in_the_way)
-    );
-    let shows =
-        ["--no-skip-worktree", "--no-assume-unchanged"].into_iter().filter(|_| !unhide.is_empty()).map(|flag| {
-            let paths = in_the_way.iter().filter(|path| hidden.contains(path)).map(|path| path.bytes());
-            Next::git([b"update-index", flag.as_bytes(), b"--"].into_iter().chain(paths))
-        });
-    let failure = Failure::new(Code::DirtyWorktree, message).fact("paths", &in_the_way);
-    Err(failure.steps(shows).next(Next::git(["stash"])).next(again))
+    flags.map(command).collect()
 }

@@ -36,6 +36,7 @@ mod step;
 mod stop_id;
 mod stops;
 mod undo;
+mod undo_stash;
 
 use std::cell::RefCell;
 
@@ -45,6 +46,7 @@ pub use amend::{AmendRequest, amend};
 pub use back::back;
 pub use ended::End;
 pub use finish::finish;
+pub use landing::{hidden_remark, unhide};
 pub use meanwhile::Watch;
 pub use pieces::RemainingFile;
 pub use proceed::{ProceedRequest, proceed};
@@ -58,6 +60,7 @@ pub use start::{readiness, start};
 pub use stash_merge::{only_staged_in, staged_in};
 pub use stop_id::{require_stop, stop_id};
 pub use undo::{UndoRequest, repeat as repeat_undo, undo};
+pub use undo_stash::run_with_unmerged_stash;
 
 use crate::{
     git::Repo,

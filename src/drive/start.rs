@@ -58,16 +58,8 @@ pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Dr
     let handoff = driver.replay_in_memory(beginning(&driver.run))?;
     // The replay may have taken long.
     repo.require_head(&driver.run.start())?;
-    let (run, Uncommitted { dirty, hidden, looks_modified, room, .. }) = (&mut driver.run, &plan.uncommitted);
-    run.autostash = (!dirty.is_empty()).then(|| stash::record(repo, run, hidden)).transpose()?;
-    run.id = journal::new_id(repo)?;
-    run.save(repo).inspect_err(|_| drop(journal::remove(repo, &run.id)))?;
-    let prepared = run.write_backup_refs(repo).and_then(|()| {
-        room.make(repo, &run.id)?;
-        run.autostash.map(|stash| stash::take_away(repo, &run.id, stash.commit, dirty)).transpose()?;
-        if *looks_modified || !dirty.is_empty() { repo.clear_false_modifications().map(drop) } else { Ok(()) }
-    });
-    let refusal = match prepared {
+    open_journal(repo, &mut driver.run, &plan.uncommitted)?;
+    let refusal = match put_away(repo, &driver.run, &plan.uncommitted) {
         Err(failure) => failure,
         Ok(()) => match driver.launch(handoff, plan.upstream_name.as_deref())? {
             Ok(handed) => return driver.carry_on(handed),
@@ -75,6 +67,21 @@ pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Dr
         },
     };
     Err(take_back(repo, driver.run, refusal))
+}
+
+/// Gives the run its id and its record of the uncommitted changes. No file is touched yet.
+pub fn open_journal(repo: &Repo, run: &mut Run, Uncommitted { dirty, hidden, .. }: &Uncommitted) -> Result<()> {
+    run.autostash = (!dirty.is_empty()).then(|| stash::record(repo, &run.start(), hidden)).transpose()?;
+    run.id = journal::new_id(repo)?;
+    run.save(repo).inspect_err(|_| drop(journal::remove(repo, &run.id)))
+}
+
+/// Writes the backup, and gets all that is uncommitted out of the run's way.
+pub fn put_away(repo: &Repo, run: &Run, Uncommitted { dirty, looks_modified, room, .. }: &Uncommitted) -> Result<()> {
+    run.write_backup_refs(repo)?;
+    room.make(repo, &run.id)?;
+    run.autostash.map(|stash| stash::take_away(repo, &run.id, stash.commit, dirty)).transpose()?;
+    if *looks_modified || !dirty.is_empty() { repo.clear_false_modifications().map(drop) } else { Ok(()) }
 }
 
 pub fn beginning(run: &Run) -> Progress {

@@ -10,29 +10,29 @@ use super::{
     stash_merge::{announce_again, merge_stash, stage_again, warn_of_conflict},
 };
 use crate::{
-    git::{Kind, Repo, remove_if_present, same_content, short_ref},
-    journal::{self, Autostash, Run, aside, aside::Slot, backup},
-    model::{Entry, Id, Mode, RepoPath, Result, list},
+    git::{Head, Kind, Repo, remove_if_present, same_content, short_ref},
+    journal::{self, Autostash, aside, aside::Slot, backup},
+    model::{Id, Mode, RepoPath, Result, list},
 };
 
 /// Records the uncommitted changes, with the `hidden` ones that `git status` does not show. Nothing is taken yet.
-pub fn record(repo: &Repo, run: &Run, hidden: &[RepoPath]) -> Result<Autostash> {
-    let message = format!("On {}: autostash\n", run.branch.as_deref().map_or("HEAD", short_ref));
+pub fn record(repo: &Repo, head: &Head, hidden: &[RepoPath]) -> Result<Autostash> {
+    let message = format!("On {}: autostash\n", head.branch.as_deref().map_or("HEAD", short_ref));
     let paths = [&repo.local_changes()?.unstaged[..], hidden].concat();
-    let commit = repo.snapshot(Some(run.old_tip), &paths, &message)?;
+    let commit = repo.snapshot(head.commit, &paths, &message)?;
     Ok(Autostash { commit, with_git: false, returned: false, conflicted: false })
 }
 
 /// The three trees of a stash.
-struct Stash {
+pub struct Stash {
     commit: Id,
     base: Id,
     index: Id,
-    working: Id,
+    pub working: Id,
 }
 
 impl Stash {
-    fn read(repo: &Repo, commit: Id) -> Result<Self> {
+    pub fn read(repo: &Repo, commit: Id) -> Result<Self> {
         let stash = repo.commit(commit)?;
         let (base, index) = (repo.tree_of(stash.parent())?, repo.tree_of(stash.parents.last().copied())?);
         Ok(Self { commit, base, index, working: stash.tree })
@@ -43,24 +43,29 @@ impl Stash {
         Ok(Vec::from_iter(changes.into_iter().map(|change| change.path).collect::<BTreeSet<_>>()))
     }
 
+    /// Its paths in two lists: those that the tree `head` has as the stash's base had them, and the others.
+    pub fn undisturbed_and_contested(&self, repo: &Repo, head: Id) -> Result<(Vec<RepoPath>, Vec<RepoPath>)> {
+        let (mut undisturbed, mut contested) = (Vec::new(), Vec::new());
+        for path in self.paths(repo)? {
+            let mut is_same = repo.entry_at(head, &path)? == repo.entry_at(self.base, &path)?;
+            for folder in path.folders() {
+                is_same &= repo.file_at(head, &folder)? == repo.file_at(self.base, &folder)?;
+            }
+            (if is_same { &mut undisturbed } else { &mut contested }).push(path);
+        }
+        Ok((undisturbed, contested))
+    }
+
     /// A stash of its changes to these paths alone.
-    fn narrowed(&self, repo: &Repo, paths: &[RepoPath]) -> Result<Id> {
+    pub fn narrowed(&self, repo: &Repo, paths: &[RepoPath]) -> Result<Id> {
         let whole = repo.commit(self.commit)?;
         let (head, us) = (whole.parent(), &whole.committer);
-        let part_of = |tree: Id| repo.edit_tree(self.base, &entries(repo, tree, paths)?);
+        let part_of = |tree: Id| repo.edit_tree(self.base, &repo.entries_or_none(tree, paths)?);
         let index = repo.write_commit(part_of(self.index)?, head.as_slice(), us, us, "index\n")?;
         let parents = [head.as_slice(), &[index]].concat();
         let narrowed = repo.write_commit(part_of(self.working)?, &parents, us, us, &whole.message)?;
         repo.keep(narrowed, Kind::Commit).map(|()| narrowed)
     }
-}
-
-/// What `tree` has at each path, the removals first: a file can only take a folder's place once that is gone.
-fn entries(repo: &Repo, tree: Id, paths: &[RepoPath]) -> Result<Vec<(RepoPath, Option<Entry>)>> {
-    let mut entries =
-        paths.iter().map(|path| Ok((path.clone(), repo.file_at(tree, path)?))).collect::<Result<Vec<_>>>()?;
-    entries.sort_by_key(|(_, entry)| entry.is_some());
-    Ok(entries)
 }
 
 /// Puts the stashed paths back as HEAD has them. It touches no other file, and moves no ref.
@@ -75,7 +80,7 @@ pub fn take_away(repo: &Repo, id: &str, stash: Id, dirty: &[RepoPath]) -> Result
         files.iter().map(|(path, _)| path.clone()).filter(|path| !repo.has_working_file(path)).collect();
     paths.retain(|path| !sparse.contains(path));
     aside::take_tracked(repo, id, &files, None)?;
-    let originals = entries(repo, stash.base, &paths)?;
+    let originals = repo.entries_or_none(stash.base, &paths)?;
     repo.stage_from_tree(stash.base, &sparse)?;
     repo.set_index_entries(&originals)?;
     repo.check_out_missing(&originals)?;
@@ -86,14 +91,7 @@ pub fn take_away(repo: &Repo, id: &str, stash: Id, dirty: &[RepoPath]) -> Result
 /// Returns whether the changes are back without a conflict. It can be repeated after a kill.
 pub fn give_back(repo: &Repo, id: &str, commit: Id, driven: &mut Driven) -> Result<bool> {
     let (stash, head) = (Stash::read(repo, commit)?, repo.tree_of(repo.head()?.commit)?);
-    let (mut undisturbed, mut contested) = (Vec::new(), Vec::new());
-    for path in stash.paths(repo)? {
-        let mut is_same = repo.entry_at(head, &path)? == repo.entry_at(stash.base, &path)?;
-        for folder in path.folders() {
-            is_same &= repo.file_at(head, &folder)? == repo.file_at(stash.base, &folder)?;
-        }
-        (if is_same { &mut undisturbed } else { &mut contested }).push(path);
-    }
+    let (mut undisturbed, contested) = stash.undisturbed_and_contested(repo, head)?;
     let is_merged = contested.is_empty() || merge_stash(repo, id, stash.narrowed(repo, &contested)?, driven)?;
     let edited = return_files(repo, id, &stash, &undisturbed)?;
     undisturbed.retain(|path| !edited.contains(path));
@@ -135,7 +133,7 @@ fn return_files(repo: &Repo, id: &str, stash: &Stash, paths: &[RepoPath]) -> Res
     let in_place = repo
         .without_diff_among(&repo.entries_at(stash.working, paths.iter().filter(|path| !slots.contains_key(path)))?)?;
     let mut owed = Vec::new();
-    for (path, entry) in entries(repo, stash.working, paths)? {
+    for (path, entry) in repo.entries_or_none(stash.working, paths)? {
         let is_untracked = entry.or(repo.file_at(staged, &path)?).is_none();
         owed.extend((!is_untracked && !in_place.contains(&path)).then_some((path, entry)));
     }
@@ -170,7 +168,7 @@ fn return_files(repo: &Repo, id: &str, stash: &Stash, paths: &[RepoPath]) -> Res
 /// Stages at these paths what was staged, and announces what was announced.
 fn return_index(repo: &Repo, stash: &Stash, paths: &[RepoPath]) -> Result<()> {
     let (staged, mut index, mut announced) = (repo.staged_tree(repo.head()?.commit)?, Vec::new(), Vec::new());
-    for (path, entry) in entries(repo, stash.index, paths)? {
+    for (path, entry) in repo.entries_or_none(stash.index, paths)? {
         let [now, base, working] = [staged, stash.base, stash.working].map(|tree| repo.file_at(tree, &path));
         let (now, base, working) = (now?, base?, working?);
         // Whatever else is staged there, somebody staged it since.

@@ -1,12 +1,18 @@
 //! Putting every ref of a run back where it was, or forward again, with the working tree following.
 
 use super::{
-    Driven, End, Session, Standing, debris::Debris, discard::Discard, ended, ending, guards, landing, standing,
+    Driven, End, Session, Standing,
+    debris::Debris,
+    discard::Discard,
+    ended, ending, guards, landing,
+    landing::InTheWay,
+    standing,
+    undo_stash::{self, Unmerged},
 };
 use crate::{
     git::{Head, RefUpdate, Repo, short_ref},
     journal::{self, Phase, Run, RunRef, aside, backup},
-    model::{Allow, Call, Code, Failure, Id, Next, Result},
+    model::{Allow, Call, Code, Failure, Id, Next, RepoPath, Result},
     state::Operation,
 };
 
@@ -15,6 +21,8 @@ pub struct UndoRequest {
     /// The latest run on this branch if none is given.
     pub id: Option<String>,
     pub redo: bool,
+    /// Take along the uncommitted changes that are in the way.
+    pub autostash: bool,
     pub allow: Allow,
 }
 
@@ -58,14 +66,28 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
     // The conflict is that of the run's own stash, which fits again once the run is undone.
     let stash_conflicts = situation.operation.is_some();
     let is_own_stash = |stash: journal::Autostash| stash.conflicted || stash.with_git || !stash.returned;
-    if stash_conflicts && (request.redo || !run.autostash.is_some_and(is_own_stash)) {
+    let takes_it_back = !request.redo || matches!(run.phase, Phase::Undone | Phase::Redoing);
+    if stash_conflicts && !(takes_it_back && run.autostash.is_some_and(is_own_stash)) {
         return Err(in_progress());
     }
     let (updates, overwritten) = plan_moves(repo, &run, &situation.head, request)?;
     let switch = landing::switch_of(&situation.head, &updates);
     let debris = debris_of(repo, &run, &situation.head)?;
-    if let Some((from, to)) = switch.filter(|_| !stash_conflicts) {
-        landing::refuse_changes_in_the_way(repo, from, to, &debris, call_for(&run, request.redo))?;
+    let own_stash = run.autostash.zip(situation.head.commit).filter(|_| stash_conflicts);
+    let unmerged = own_stash.map(|(stash, head)| Unmerged::of(repo, stash.commit, head)).transpose()?;
+    let is_expendable = |path: &RepoPath| debris.has(path) || unmerged.iter().any(|stash| stash.written.contains(path));
+    let in_the_way =
+        switch.map(|(from, to)| InTheWay::find(repo, from, to, is_expendable)).transpose()?.unwrap_or_default();
+    let waived = request.allow.0.iter().filter(|(_, commit)| commit.is_none());
+    let again = waived.fold(call_for(&run, request.redo), |call, &(code, _)| call.allow(code));
+    let was_stashing =
+        matches!(run.phase, Phase::Undoing | Phase::Redoing) && run.autostash.is_some_and(|stash| !stash.returned);
+    if stash_conflicts {
+        in_the_way.refuse("Answer the conflict first, then undo with --autostash.", [Call::new("conflicts").into()])?;
+    } else if !is_readable {
+        in_the_way.refuse_until_stashed(again)?;
+    } else if !request.autostash && !was_stashing {
+        in_the_way.refuse("Give --autostash to take them along.", [again.with("autostash", true).into()])?;
     }
 
     let mut driven = Driven::default();
@@ -97,11 +119,16 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
     let was_done = !updates.is_empty() || matches!(run.phase, Phase::Undoing | Phase::Redoing | Phase::Ended);
     if !updates.is_empty() {
         let earlier = std::mem::replace(&mut run.phase, if request.redo { Phase::Redoing } else { Phase::Undoing });
-        if let (true, Some(head), Some(stash)) = (stash_conflicts, situation.head.commit, &mut run.autostash) {
+        if let Some((unmerged, head)) = unmerged.zip(situation.head.commit) {
             let discard = Discard::save(repo, "undo", Some(head))?;
             driven.saved = Some(discard.saved.clone());
-            *stash = journal::Autostash { with_git: false, returned: false, conflicted: false, ..*stash };
-            save(&run).and_then(|()| discard.check_out(repo, &run.id, head))?;
+            run.autostash = Some(unmerged.owed);
+            run.write_backup_refs(repo).and_then(|()| save(&run))?;
+            discard.restore(repo, &run.id, head, &unmerged.written)?;
+        } else if let Some(switch) = switch.filter(|_| !in_the_way.paths.is_empty())
+            && !undo_stash::put_away(repo, &mut run, &situation.head, switch, &mut driven)?
+        {
+            return save(&Run { phase: earlier, ..run }).map(|()| (driven, Vec::new()));
         }
         save(&run)?;
         if let Err(failure) =

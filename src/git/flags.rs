@@ -23,6 +23,10 @@ impl IndexFlags {
         self.skip_worktree.retain(&keep);
     }
 
+    pub fn unskip(&mut self, path: &RepoPath) {
+        self.skip_worktree.remove(path);
+    }
+
     pub fn extend(&mut self, other: Self) {
         self.assume_unchanged.extend(other.assume_unchanged);
         self.skip_worktree.extend(other.skip_worktree);

@@ -138,6 +138,14 @@ impl Repo {
         Ok(entries)
     }
 
+    /// What `tree` has at each path, the removals first: a file can only take a folder's place once that is gone.
+    pub fn entries_or_none(&self, tree: Id, paths: &[RepoPath]) -> Result<Vec<(RepoPath, Option<Entry>)>> {
+        let mut entries =
+            paths.iter().map(|path| Ok((path.clone(), self.file_at(tree, path)?))).collect::<Result<Vec<_>>>()?;
+        entries.sort_by_key(|(_, entry)| entry.is_some());
+        Ok(entries)
+    }
+
     /// Every file that differs between two trees, in git's order.
     pub fn diff_trees(&self, old: Id, new: Id) -> Result<Vec<Change>> {
         let mut changes = Vec::new();

@@ -15,7 +15,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    files::{move_to, relocate},
+    files::{move_to, permissions, relocate, set_permissions},
     store::run_dir,
 };
 use crate::{
@@ -58,10 +58,6 @@ impl Slot {
         let target = self.path.under(&repo.root);
         move_to(&self.kept, &target).map_err(Failure::io("put back", &target))
     }
-}
-
-fn permissions(file: &Path) -> Option<fs::Permissions> {
-    file.symlink_metadata().ok().filter(fs::Metadata::is_file).map(|found| found.permissions())
 }
 
 fn slots_dir(repo: &Repo, id: &str) -> PathBuf {
@@ -135,7 +131,13 @@ pub fn list(repo: &Repo, id: &str) -> Vec<SetAside> {
             was_tracked: slot.version.is_some(),
         })
     };
-    slots(repo, id).into_iter().filter_map(describe).collect()
+    let mut files: Vec<SetAside> = Vec::new();
+    for file in slots(repo, id).into_iter().filter_map(describe) {
+        // A file that came back may have been set aside again.
+        files.retain(|earlier| !(earlier.restored && earlier.path == file.path));
+        files.push(file);
+    }
+    files
 }
 
 /// Names the files that are not back.
@@ -168,14 +170,23 @@ pub fn put_back(repo: &Repo, id: &str) -> Result<Vec<SetAside>> {
         }
     }
     put_back_tracked(repo, id, Moment::End)?;
-    restore_flags(repo, id)?;
-    remove_if_present(&flags_file(repo, id))?;
+    if let Some(flags) = remembered_flags(repo, id) {
+        repo.set_index_flags(&flags)?;
+        // An unmerged file takes no flag. An undo can still return it.
+        if repo.unmerged()?.is_empty() {
+            remove_if_present(&flags_file(repo, id))?;
+        }
+    }
     Ok(list(repo, id))
 }
 
 /// At a stop: returns the index flags, and the tracked files that git will not take for changed.
 pub fn put_back_unseen(repo: &Repo, id: &str) -> Result<()> {
-    put_back_tracked(repo, id, Moment::Stop).and_then(|()| restore_flags(repo, id))
+    put_back_tracked(repo, id, Moment::Stop)?;
+    let Some(mut flags) = remembered_flags(repo, id) else { return Ok(()) };
+    // Applying a stash to a `skip-worktree` file, git leaves a stray copy of it in the working tree.
+    tracked_files(repo, id).iter().for_each(|stashed| flags.unskip(&stashed.path));
+    repo.set_index_flags(&flags)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -209,8 +220,10 @@ fn put_back_tracked(repo: &Repo, id: &str, moment: Moment) -> Result<()> {
         } else if moment == Moment::End {
             let written = slot.path.under(&repo.check_out_elsewhere(&entry)?);
             let own = permissions(&slot.kept).filter(|own| Some(own) != permissions(&written).as_ref());
+            // An undo writes an unmerged file anew, and needs the mode again.
+            let is_needed = own.is_some() && repo.unmerged()?.iter().any(|file| file.path == slot.path);
             set_permissions(&file, own.filter(|_| !has_other_mode(&file, version)))?;
-            if same_content(&slot.kept, &written) {
+            if same_content(&slot.kept, &written) && !is_needed {
                 remove_if_present(&slot.kept)?;
             }
         }
@@ -222,13 +235,6 @@ fn put_back_tracked(repo: &Repo, id: &str, moment: Moment) -> Result<()> {
 /// Whether a checkout has given the file another mode than `version` has. That change is the run's, and stays.
 fn has_other_mode(file: &Path, version: Entry) -> bool {
     crate::git::executable_bit(file).is_some_and(|bit| bit != (version.mode == Mode::Executable))
-}
-
-fn set_permissions(file: &Path, wanted: Option<fs::Permissions>) -> Result<()> {
-    match wanted.filter(|_| permissions(file).is_some()) {
-        Some(wanted) => fs::set_permissions(file, wanted).map_err(Failure::io("set the mode of", file)),
-        None => Ok(()),
-    }
 }
 
 fn is_blocked(repo: &Repo, path: &RepoPath) -> bool {
@@ -250,10 +256,6 @@ pub fn remember_flags(repo: &Repo, id: &str, flags: &IndexFlags) -> Result<()> {
     let mut all = remembered_flags(repo, id).unwrap_or_default();
     all.extend(flags.clone());
     write_atomically(&flags_file(repo, id), &serde_json::to_vec(&all).unwrap_or_default(), false)
-}
-
-fn restore_flags(repo: &Repo, id: &str) -> Result<()> {
-    remembered_flags(repo, id).map_or(Ok(()), |flags| repo.set_index_flags(&flags))
 }
 
 fn merge_into(kept: &Path, target: &Path) -> io::Result<()> {

@@ -2,6 +2,8 @@
 
 use std::{fs, io, path::Path};
 
+use crate::model::{Failure, Result};
+
 /// A linked worktree can be on another file system than the common git directory.
 pub fn relocate(source: &Path, target: &Path) -> io::Result<()> {
     match fs::rename(source, target) {
@@ -35,4 +37,16 @@ pub fn copy_all(source: &Path, target: &Path) -> io::Result<()> {
 /// Moves a file to a place whose folders may not exist yet.
 pub fn move_to(source: &Path, target: &Path) -> io::Result<()> {
     fs::create_dir_all(target.parent().unwrap_or(target)).and_then(|()| relocate(source, target))
+}
+
+/// None for what is not a regular file.
+pub fn permissions(file: &Path) -> Option<fs::Permissions> {
+    file.symlink_metadata().ok().filter(fs::Metadata::is_file).map(|found| found.permissions())
+}
+
+pub fn set_permissions(file: &Path, wanted: Option<fs::Permissions>) -> Result<()> {
+    match wanted.filter(|_| permissions(file).is_some()) {
+        Some(wanted) => fs::set_permissions(file, wanted).map_err(Failure::io("set the mode of", file)),
+        None => Ok(()),
+    }
 }

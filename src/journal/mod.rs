@@ -12,7 +12,7 @@ mod answers;
 pub mod aside;
 pub mod backup;
 mod exact;
-mod files;
+pub mod files;
 mod in_the_way;
 mod lock;
 mod room;

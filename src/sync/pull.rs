@@ -2,6 +2,7 @@
 
 use super::{Pull, Reason, Syncing, divergence::Divergence};
 use crate::{
+    drive,
     drive::{Driven, Watch},
     git::remote::RemoteBranch,
     journal::{self, Room, Touched, aside},
@@ -101,9 +102,13 @@ impl Syncing<'_> {
     }
 
     pub fn blocked_by_changes(&mut self, paths: Vec<RepoPath>) -> Pull {
-        let files = list(&paths);
-        self.advice
-            .say(format!("Uncommitted changes in {files} are in the way. Commit or stash them, then sync again."));
+        let mut hidden = self.repo.index_flags().unwrap_or_default().paths();
+        hidden.retain(|path| paths.contains(path));
+        let (files, remark) = (list(&paths), drive::hidden_remark(&hidden));
+        self.advice.say(format!(
+            "Uncommitted changes in {files} are in the way.{remark} Commit or stash them, then sync again."
+        ));
+        self.advice.next.extend(drive::unhide(&hidden));
         self.advice.then(Next::git(["status", "--short"]));
         Pull { blocking_paths: paths, ..self.not_pulled(Reason::DirtyWorktree) }
     }

@@ -21,7 +21,7 @@ impl Syncing<'_> {
         let driven = match latest {
             _ if situation.rebase.is_some() => drive::abort(session, &allow)?,
             Some(run) if run.new_tip().is_some() => {
-                drive::undo(session, &UndoRequest { id: Some(run.id), redo: false, allow })?.0
+                drive::undo(session, &UndoRequest { id: Some(run.id), ..UndoRequest::default() })?.0
             }
             _ => drive::Driven::default(),
         };

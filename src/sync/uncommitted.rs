@@ -33,6 +33,10 @@ impl Syncing<'_> {
 
     /// Only commits are sent, and somebody who syncs notes may well believe that all of them are.
     pub fn warn_of_unsent(&mut self) -> Result<()> {
+        // At a stop they are the conflict's, and `proceed` commits them.
+        if self.repo.sequencer_dir().has("onto") {
+            return Ok(());
+        }
         let (changed, mut untracked) = (self.repo.local_changes()?.paths(), self.repo.untracked_files()?);
         untracked.retain(notes::has_a_notes_name);
         let parts =

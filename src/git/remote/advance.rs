@@ -32,7 +32,7 @@ impl Repo {
     }
 
     /// Makes the index and the working files hold these entries, and touches no other path. `None` removes a file.
-    pub fn check_out_entries(&self, entries: &[(RepoPath, Option<Entry>)]) -> Result<()> {
+    fn check_out_entries(&self, entries: &[(RepoPath, Option<Entry>)]) -> Result<()> {
         let (removed, written): (Vec<_>, Vec<_>) = entries.iter().cloned().partition(|(_, entry)| entry.is_none());
         self.set_index_entries(&[&removed[..], &written[..]].concat())?;
         for (path, _) in &removed {

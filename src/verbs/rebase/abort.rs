@@ -5,6 +5,8 @@ use serde::Deserialize;
 use super::status::{State, StatusBody, status_report};
 use crate::{
     drive::{self, Session},
+    git::short_ref,
+    journal::Run,
     model::Result,
     verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
 };
@@ -31,17 +33,29 @@ impl Verb for Abort {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
         let driven = drive::abort(&session, &context.allow(&self.allow, &repo)?)?;
+        let start = driven.ended.as_ref().map(Run::start);
         let mut report = status_report(&repo, session.close(driven)?)?;
         report.needs_attention |= report.body.state == State::Conflicted;
         if report.body.state == State::Idle && report.next.is_empty() {
-            let saved = if report.body.saved.is_some() {
-                " What you had done so far is saved: `backups` says how to bring it back."
-            } else {
-                ""
-            };
             let is_rewound = report.warnings.iter().all(|warning| warning.code != "not_rewound");
-            report.guidance = format!("{}.{saved}", if is_rewound { "Back at the start" } else { "It has been ended" });
+            let outcome = match start {
+                Some(start) if start.branch != repo.head()?.branch => format!(
+                    "The run is closed, and {} is as it was before. You had left it, and HEAD stays where it is.",
+                    start.branch.as_deref().map_or("the history", short_ref)
+                ),
+                _ if is_rewound => "Back at the start.".into(),
+                _ => "It has been ended.".into(),
+            };
+            report.guidance = outcome + saved_remark(&report.body);
         }
         Ok(report)
+    }
+}
+
+/// A sentence, after a space, if the call has put work into a backup.
+pub fn saved_remark(status: &StatusBody) -> &'static str {
+    match status.saved {
+        Some(_) => " What you had done so far is saved: `backups` says how to bring it back.",
+        None => "",
     }
 }

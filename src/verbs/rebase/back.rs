@@ -16,6 +16,10 @@ pub struct Back {
     /// Refuse unless this is still the stop_id, which makes a retry safe
     #[arg(long, value_name = "ID")]
     expect_stop: Option<String>,
+    /// Reopen a run that has ended in spite of uncommitted changes
+    #[arg(long)]
+    #[serde(default)]
+    autostash: bool,
 }
 
 impl Verb for Back {
@@ -30,6 +34,6 @@ impl Verb for Back {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
         drive::require_stop(&repo, self.expect_stop.as_deref())?;
-        driving_report(&repo, session.close(drive::back(&session)?)?)
+        driving_report(&repo, session.close(drive::back(&session, self.autostash)?)?)
     }
 }

@@ -348,6 +348,14 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
         return advice(&guidance, Some(Call::new("abort")));
     }
     let is_undoing = standing.interrupted_undo().is_some() && standing.situation.operation == Some(Operation::Unknown);
+    if let Some(run) = drive::run_with_unmerged_stash(repo, &standing.situation).filter(|_| !is_undoing) {
+        let guidance = format!(
+            "The uncommitted changes that were stashed conflict in {}. Read that with `conflicts` and answer it with `resolve`, or go back to where they fit with `{}`.",
+            list(&standing.situation.index.unmerged),
+            if run.phase == Phase::Undone { "undo --redo" } else { "undo" }
+        );
+        return advice(&guidance, Some(Call::new("conflicts")));
+    }
     if standing.situation.operation.is_some() && !is_undoing {
         return drive::advise(repo, &standing.situation);
     }

@@ -23,6 +23,10 @@ pub struct Undo {
     #[arg(long)]
     #[serde(default)]
     redo: bool,
+    /// Take along uncommitted changes to files that it changes
+    #[arg(long)]
+    #[serde(default)]
+    autostash: bool,
     /// Waive a refusal: branch_moved
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
@@ -49,13 +53,16 @@ impl Verb for Undo {
     fn run(self, context: &Context) -> Result<Report<Undone>> {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
-        let request = UndoRequest { id: self.id, redo: self.redo, allow: context.allow(&self.allow, &repo)? };
+        let allow = context.allow(&self.allow, &repo)?;
+        let request = UndoRequest { id: self.id, redo: self.redo, autostash: self.autostash, allow };
+        let before = repo.head()?;
         let (driven, refs) = drive::undo(&session, &request)?;
         let is_undone = driven.ended.as_ref().is_some_and(|run| run.phase == Phase::Undone);
         let mut report = status_report(&repo, driven)?;
         if report.body.state == State::Idle && report.next.is_empty() {
             let id = request.id.map(|id| format!(" {}", id.trim())).unwrap_or_default();
             report.guidance = match (refs.is_empty(), request.redo) {
+                (true, false) if repo.head()? != before => "That run had been left halfway. Back at its start.".into(),
                 (true, false) if is_undone => format!(
                     "That run is undone already, so nothing was changed. `undo{id} --redo` brings it back, and `backups` lists the earlier ones."
                 ),
@@ -65,6 +72,7 @@ impl Verb for Undo {
                 (false, false) => format!("The run is undone. `undo{id} --redo` brings it back."),
                 (false, true) => "The run is back.".into(),
             };
+            report.guidance += super::abort::saved_remark(&report.body);
         }
         Ok(report.map(|status| Undone { status, refs }))
     }

@@ -6,13 +6,13 @@ use crate::model::{Argument, Call, Code, Failure, Next};
 /// Gives a refusal of `verb` the steps that avoid it.
 pub fn with_way_on(options: &PlanOptions, verb: &'static str, mut failure: Failure) -> Failure {
     let again = options.call(verb);
-    let has = |call: &Call, name: &str| call.arguments.iter().any(|(given, _)| *given == name);
     let shown_with_waiver = options.call("preflight").map(|call| call.allow(failure.code));
     let steps: Vec<Next> = match (failure.code, again) {
-        (Code::DirtyWorktree, Some(again)) if has(&again, "no_autostash") || has(&again, "autostash") => {
-            vec![Next::git(["stash"]), again.into()]
+        // Not `git stash`, which loses what a filter or a line end hides.
+        (Code::DirtyWorktree, Some(mut again)) => {
+            again.arguments.retain(|(name, _)| !name.ends_with("autostash"));
+            vec![again.with("autostash", true).into()]
         }
-        (Code::DirtyWorktree, Some(again)) => vec![again.with("autostash", true).into()],
         (Code::AmbiguousRevision, Some(again)) => match with_branch_spelled_out(again, &failure) {
             Some(call) => {
                 failure.next.clear();

@@ -207,6 +207,14 @@ fn undoing() {
 }
 
 #[test]
+fn undoing_with_changes_in_the_way() {
+    let repo = project();
+    add_uncommitted_work(&repo);
+    repo.write(".gitignore", "first\n.env\n");
+    Sweep::from_here(&repo).after(DONE).survives(&["undo", "--autostash"]);
+}
+
+#[test]
 fn redoing() {
     sweep(&[DONE, "safe undo"], &["undo", "--redo"]);
 }

@@ -230,8 +230,11 @@ fn uncommitted_work_comes_back_byte_for_byte_or_is_named_in_backups() {
         let old_index = index(&repo);
         let discarded = play(&repo, &mut random);
         if random.bool() {
-            repo.run(&["undo"]);
+            let undone = repo.run(&["undo", "--autostash"]);
+            assert!(undone.get("error").is_none(), "{:#}", undone.json);
         }
+        let untracked = repo.git(&["ls-files", "--others"]);
+        assert!(untracked.lines().all(|path| files.contains_key(path)), "{untracked}");
 
         let is_home = repo.rev("HEAD") == old_tip;
         let new_index = index(&repo);

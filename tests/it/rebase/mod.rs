@@ -6,6 +6,7 @@ mod emptying;
 mod environment;
 mod exactness;
 pub mod fixtures;
+mod going_back;
 mod guards;
 mod hooks;
 mod in_the_way;

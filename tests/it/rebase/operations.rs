@@ -107,6 +107,30 @@ fn aborting_any_operation_saves_the_work_first() {
 }
 
 #[test]
+fn abort_and_skip_work_a_while_after_the_answer() {
+    let cases = [
+        ("merge", &["merge", "feature"][..], "abort"),
+        ("cherry-pick", &["cherry-pick", "main..feature"], "abort"),
+        ("cherry-pick", &["cherry-pick", "main..feature"], "skip"),
+        ("am", &["am", "--3way", "../mails"], "abort"),
+        ("am", &["am", "--3way", "../mails"], "skip"),
+    ];
+    let stopped = cases.map(|(operation, command, verb)| {
+        let repo = on_main_branch();
+        repo.write("../mails", repo.git_bytes(&["format-patch", "--stdout", "main..feature"]));
+        stopped_in(&repo, operation, command);
+        answer(&repo);
+        (repo, verb)
+    });
+    crate::support::let_a_second_pass();
+    for (repo, verb) in stopped {
+        repo.run(&[verb]).ok().state("idle");
+        assert_eq!((repo.read("shared"), repo.exists("three")), ("main\n".into(), verb == "skip"));
+        assert_eq!(repo.git(&["diff-files", "--name-only"]), "");
+    }
+}
+
+#[test]
 fn an_edit_after_the_answer_does_not_block_abort_or_skip() {
     for (operation, command, verbs) in [
         ("cherry-pick", &["cherry-pick", "feature~1"][..], &["abort", "skip"][..]),

@@ -77,3 +77,12 @@ fn folds_follow_the_history_whatever_the_order_of_the_options() {
     done(&repo, repo.run(&start), &["one", "two", "three"]);
     assert_eq!(repo.show("feature:three"), "three\nfour\nfive\nsix\n");
 }
+
+/// The same lookup gives a `pre-push` hook its time in a sync.
+#[test]
+fn a_hook_that_is_set_in_configuration_counts_as_one() {
+    let repo = clean();
+    repo.script("git config hook.note.event post-commit; git config hook.note.command true");
+    let ended = done(&repo, repo.run(&["start", "main"]), &["one", "two", "three"]);
+    assert_eq!(ended["replay"]["by_git"], 3);
+}

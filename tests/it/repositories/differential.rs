@@ -1,6 +1,6 @@
 //! With the committer date fixed, our commits are the very ones that `git rebase -i` makes of the same todo.
 //!
-//! `REBASE_SAFE_SEEDS=500 cargo test differential` tries more histories.
+//! `REBASE_SAFE_SEEDS=0..500 cargo test differential` tries more histories.
 
 use std::{
     collections::BTreeMap,
@@ -155,19 +155,20 @@ fn agrees_with_git(repo: &Sandbox, todo: &str, base: &str) -> u64 {
 
 #[test]
 fn random_todos_give_the_commits_that_git_gives() {
-    let seeds = std::env::var("REBASE_SAFE_SEEDS").map_or(27, |seeds| seeds.parse().unwrap());
+    let seeds = crate::support::seeds(27);
     let try_seed = |seed: u64| {
         let repo = Sandbox::new();
         let todo = invent(&repo, seed);
         agrees_with_git(&repo, &format!("# seed {seed}\n{todo}"), if seed % 4 == 3 { "main~3" } else { "main" })
     };
-    let outcomes: Vec<Option<u64>> = (0..seeds).map(|seed| std::panic::catch_unwind(|| try_seed(seed)).ok()).collect();
+    let outcomes: Vec<Option<u64>> =
+        seeds.clone().map(|seed| std::panic::catch_unwind(|| try_seed(seed)).ok()).collect();
     let failed: Vec<u64> =
-        (0..).zip(&outcomes).filter(|(_, outcome)| outcome.is_none()).map(|(seed, _)| seed).collect();
+        seeds.clone().zip(&outcomes).filter(|(_, outcome)| outcome.is_none()).map(|(seed, _)| seed).collect();
     assert!(failed.is_empty(), "these seeds differ: {failed:?}");
     let in_memory: u64 = outcomes.into_iter().flatten().sum();
     println!("{in_memory} commits were made in memory");
-    assert!(in_memory >= 2 * seeds, "the fast path was hardly taken");
+    assert!(in_memory >= 2 * (seeds.end - seeds.start), "the fast path was hardly taken");
 }
 
 fn picks(repo: &Sandbox) -> String {

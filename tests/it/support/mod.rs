@@ -1,6 +1,7 @@
 //! A scratch repository with a fixed home, clock, width and configuration.
 //!
 //! `REBASE_SAFE_TEST_GIT` names the git executable under test; the default is the one on PATH.
+//! `REBASE_SAFE_PAUSE=1` waits a second before each call of the product, as a person does.
 
 mod reply;
 
@@ -27,6 +28,11 @@ pub fn seeds(few: u64) -> std::ops::Range<u64> {
     let Ok(range) = std::env::var("REBASE_SAFE_SEEDS") else { return 0..few };
     let (from, to) = range.split_once("..").expect("REBASE_SAFE_SEEDS is FROM..TO");
     from.parse().unwrap()..to.parse().unwrap()
+}
+
+/// Git compares the times of files by the second, so a test that never waits cannot see an index that has gone stale.
+pub fn let_a_second_pass() {
+    std::thread::sleep(std::time::Duration::from_millis(1050));
 }
 
 pub struct Sandbox {
@@ -143,15 +149,22 @@ impl Sandbox {
         assert!(output.status.success(), "{output:?}");
     }
 
+    fn product(&self) -> Command {
+        if std::env::var_os("REBASE_SAFE_PAUSE").is_some() {
+            let_a_second_pass();
+        }
+        self.command(BINARY)
+    }
+
     /// Runs the product with `--json`.
     #[track_caller]
     pub fn run(&self, arguments: &[&str]) -> Reply {
-        Reply::new(self.command(BINARY).arg("--json").args(arguments).output().unwrap())
+        Reply::new(self.product().arg("--json").args(arguments).output().unwrap())
     }
 
     /// Runs the product as text, and returns stdout followed by stderr.
     pub fn text(&self, arguments: &[&str]) -> String {
-        let output = self.command(BINARY).args(arguments).output().unwrap();
+        let output = self.product().args(arguments).output().unwrap();
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     }
 

@@ -82,3 +82,22 @@ fn push_default_current_needs_no_upstream() {
         assert_eq!(clones.remote.rev("topic"), tip);
     }
 }
+
+#[test]
+fn a_conflict_at_which_the_pull_stops_is_not_called_unsent() {
+    let clones = Clones::with(&[("a.md", "a\n")]);
+    clones.publish("Theirs", &[("a.md", "theirs\n")]);
+    clones.ours.commit("Ours", &[("a.md", "ours\n")]);
+    let report = clones.sync(&["--on-conflict", "stop"]).exits(1);
+    assert_eq!(report["pull"]["blocking_paths"][0], "a.md");
+    assert!(!report.json.to_string().contains("not_sent"));
+}
+
+#[test]
+fn the_next_steps_show_a_hidden_edit_that_blocks_a_pull() {
+    let clones = Clones::with(&[("a.md", "a\n")]);
+    clones.publish("Theirs", &[("a.md", "theirs\n")]);
+    clones.ours.script("git update-index --assume-unchanged a.md; echo mine >a.md");
+    follow(&clones.ours, &clones.sync(&[]).exits(1));
+    assert_eq!(clones.ours.git(&["status", "--short"]), " M a.md");
+}
