@@ -13,11 +13,17 @@ pub struct Pilot<'a> {
     repo: &'a Sandbox,
     /// What was seen and done, for a failure's message.
     trail: Vec<String>,
+    undo: &'a [&'a str],
 }
 
 impl<'a> Pilot<'a> {
     pub fn new(repo: &'a Sandbox) -> Self {
-        Self { repo, trail: Vec::new() }
+        Self { repo, trail: Vec::new(), undo: &["undo"] }
+    }
+
+    /// Takes back a run that has ended with this call.
+    pub fn undoing_by(self, undo: &'a [&'a str]) -> Self {
+        Self { undo, ..self }
     }
 
     pub fn explain(&self, complaint: String) -> String {
@@ -110,9 +116,9 @@ impl<'a> Pilot<'a> {
                 report = self.call(&["abort"])?;
             }
         }
-        let undone = self.repo.run(&["undo"]);
+        let undone = self.repo.run(self.undo);
         if undone["error"]["code"] != "nothing_to_undo" && self.accept("undo", undone)?.get("refs").is_none() {
-            self.call(&["undo"])?;
+            self.call(self.undo)?;
         }
         Ok(())
     }

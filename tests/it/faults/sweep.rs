@@ -24,6 +24,7 @@ pub struct Sweep<'a> {
     home: World,
     other_end: Option<World>,
     reaches_inside: bool,
+    undo: &'a [&'a str],
 }
 
 /// Where following `status` may lead.
@@ -36,7 +37,7 @@ impl<'a> Sweep<'a> {
     /// The repository as it is now is the original state.
     pub fn from_here(repo: &'a Sandbox) -> Self {
         add_bystander(repo);
-        Self { repo, home: World::of(repo), other_end: None, reaches_inside: true }
+        Self { repo, home: World::of(repo), other_end: None, reaches_inside: true, undo: &["undo"] }
     }
 
     /// Runs shell lines that lead up to the call. In them `safe` is the product.
@@ -49,6 +50,11 @@ impl<'a> Sweep<'a> {
     /// know of a file that is staged in the instant before it resets the index.
     pub fn only_between_git_commands(self) -> Self {
         Self { reaches_inside: false, ..self }
+    }
+
+    /// For a state in which a plain `undo` is refused even with no fault.
+    pub fn undone_by(self, undo: &'a [&'a str]) -> Self {
+        Self { undo, ..self }
     }
 
     /// What is left of the call may also be completed like this one.
@@ -107,7 +113,7 @@ impl<'a> Sweep<'a> {
         let followed = pilot.follow().and_then(|()| World::of(self.repo).is_among(expected));
         followed.and_then(|()| self.was_checked()).map_err(|complaint| pilot.explain(complaint))?;
         wreck.restore();
-        let mut pilot = Pilot::new(self.repo);
+        let mut pilot = Pilot::new(self.repo).undoing_by(self.undo);
         // A push cannot be taken back.
         let may_stay = self.repo.exists("../remote").then_some(&ends.with_the_call);
         let homes: Vec<&World> = [&self.home].into_iter().chain(may_stay).collect();

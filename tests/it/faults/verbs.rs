@@ -211,7 +211,8 @@ fn undoing_with_changes_in_the_way() {
     let repo = project();
     add_uncommitted_work(&repo);
     repo.write(".gitignore", "first\n.env\n");
-    Sweep::from_here(&repo).after(DONE).survives(&["undo", "--autostash"]);
+    let undo = ["undo", "--autostash"];
+    Sweep::from_here(&repo).after(DONE).undone_by(&undo).survives(&undo);
 }
 
 #[test]
