@@ -3,6 +3,8 @@
 //! Each changed file is moved into the backup, and the checkout that follows is not forced. So a file that is saved at
 //! any moment in between is in the backup or still in its place.
 
+use std::collections::HashSet;
+
 use super::landing;
 use crate::{
     git::{Head, Kind, Repo},
@@ -76,9 +78,18 @@ impl Discard {
 
     /// For an operation that git itself takes back: keeps the exact files while `reset` runs.
     pub fn around<T>(&self, repo: &Repo, reset: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.saved.link_files(repo, &repo.local_changes()?.paths())?;
-        // Gaining or losing a second name changes a file's ctime, and git resets no file that it takes for changed.
-        repo.refresh_index();
+        // The files are looked at last of all, because git would destroy one that was staged while the others were kept.
+        let mut linked = HashSet::new();
+        loop {
+            let mut paths = repo.local_changes()?.paths();
+            paths.retain(|path| linked.insert(path.clone()));
+            if paths.is_empty() {
+                break;
+            }
+            self.saved.link_files(repo, &paths)?;
+            // Gaining or losing a second name changes a file's ctime, and git resets no file that it takes for changed.
+            repo.refresh_index();
+        }
         let result = reset();
         let dropped = self.saved.drop_needless_files(repo);
         repo.refresh_index();

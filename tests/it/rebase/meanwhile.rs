@@ -135,6 +135,21 @@ fn a_commit_made_between_two_steps_is_kept_when_a_later_step_resets() {
 }
 
 #[test]
+fn a_file_staged_while_a_cherry_pick_is_saved_is_kept() {
+    for verb in ["abort", "skip"] {
+        let repo = conflicting();
+        assert!(!repo.try_git(&["cherry-pick", "main"]).status.success());
+        // The exact files get their second names, and then the index is refreshed.
+        let is_saved = "find .git/rebase-safe -name shared | grep -q .";
+        let once = format!("{is_saved} && mkdir ../once && echo late >late && git add late");
+        let repo = before_git(repo, "*update-index*--refresh*", &format!("({once}) >/dev/null 2>&1"));
+        repo.run(&[verb]).state("idle");
+        assert!(repo.exists("../once"));
+        assert!(repo.holds_anywhere("late"), "{verb}");
+    }
+}
+
+#[test]
 fn an_edit_saved_over_a_stashed_file_is_not_overwritten() {
     let repo = clean();
     repo.write("one", "stashed\n");
