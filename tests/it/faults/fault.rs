@@ -131,7 +131,9 @@ impl<'a> Saboteur<'a> {
     }
 
     fn traced(&self, injection: Option<String>) -> Command {
-        let mut command = self.command("strace", "", 0, false);
+        // A git process may outlive the product. Each inherits a copy of stdout, so reading that waits for them all.
+        let mut command = self.command("sh", "", 0, false);
+        command.args(["-c", r#"exec strace "$@" 9>&1"#, "sh"]);
         command.args(["-e", "trace=/^(rename|unlink)", "-o"]).arg(self.tools.join("trace"));
         command.args(injection).arg(BINARY);
         command
@@ -185,7 +187,8 @@ impl<'a> Saboteur<'a> {
 
     /// Each file in the repository that the product itself replaces or removes.
     pub fn points_at_writes(&self, arguments: &[&str]) -> Vec<Point> {
-        self.traced(None).arg("--json").args(arguments).output().expect("strace is needed");
+        let traced = self.traced(None).arg("--json").args(arguments).output().unwrap();
+        assert_ne!(traced.status.code(), Some(127), "strace is needed");
         let (trace, root) = (self.repo.read(self.tools.join("trace")), format!("{}/", self.repo.dir.display()));
         let mut counts = std::collections::HashMap::new();
         let point = |line: &str| {
