@@ -103,7 +103,7 @@ fn return_from_abandoned(repo: &Repo, run: Run, head: &Head) -> Result<Driven> {
     match head.commit {
         // `finish` has given the user's changes back, so they come along.
         Some(half) if run.autostash.is_some_and(|stash| stash.returned) => {
-            landing::InTheWay::find(repo, half, home, |_| false)?.refuse_until_stashed(Call::new("abort"))?;
+            landing::InTheWay::find(repo, half, home, |_| false)?.refuse_until_stashed(repo, Call::new("abort"))?;
             let kept = backup::save_tip(repo, half)?;
             driven.warn("work_saved", format!("The run's commits, up to {}, are kept in {kept}.", repo.commit(half)?));
             let update = RefUpdate { name: "HEAD".into(), from: Some(half), to: Some(home) };

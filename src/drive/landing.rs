@@ -1,5 +1,6 @@
 //! Moving refs by compare-and-swap, with the working tree following and uncommitted changes kept.
 
+use super::stash_advice::StashAdvice;
 use crate::{
     git::{Head, RefUpdate, Repo},
     journal::{Room, Touched},
@@ -90,9 +91,13 @@ impl InTheWay {
     }
 
     /// For where we cannot stash them ourselves. `again` is the call to repeat.
-    pub fn refuse_until_stashed(&self, again: Call) -> Result<()> {
-        let steps = unhide(&self.hidden).into_iter().chain([Next::git(["stash"]), again.into()]);
-        self.refuse("Commit them, or put them away with `git stash` first.", steps)
+    pub fn refuse_until_stashed(&self, repo: &Repo, again: Call) -> Result<()> {
+        if self.paths.is_empty() {
+            return Ok(());
+        }
+        let stash = StashAdvice::for_local_changes(repo, &self.hidden)?;
+        let steps = unhide(&self.hidden).into_iter().chain(stash.steps).chain([again.into()]);
+        self.refuse(&format!("Commit them, or put them away with `git stash` first.{}", stash.remark), steps)
     }
 }
 

@@ -31,6 +31,7 @@ mod split;
 mod standing;
 mod start;
 mod stash;
+mod stash_advice;
 mod stash_merge;
 mod step;
 mod stop_id;

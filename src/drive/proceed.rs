@@ -4,7 +4,9 @@ use super::{
     Driven, Session,
     debris::Debris,
     driver::{Driver, rebase_of},
-    gate, guards, obstacles, other, skip, split, step,
+    gate, guards, obstacles, other, skip, split,
+    stash_advice::StashAdvice,
+    step,
 };
 use crate::{
     conflict,
@@ -191,6 +193,7 @@ fn refuse_loose_changes(repo: &Repo, situation: &Situation, commits_staged: bool
         return Ok(());
     }
     let adapt = loose.iter().fold(Call::new("resolve").with("adapt", true), |call, path| call.with("path", path));
+    let mut remark = String::new();
     let (way_on, next): (_, Vec<Next>) = match situation.stop {
         _ if situation.amendable().is_some() => {
             ("Amend them in", vec![Call::new("amend").with("stage_tracked", true).into()])
@@ -198,13 +201,15 @@ fn refuse_loose_changes(repo: &Repo, situation: &Situation, commits_staged: bool
         Stop::Resolved | Stop::Emptied => {
             ("If they belong to this commit, stage them with `resolve --adapt`", vec![adapt.into()])
         }
-        _ => (
-            "Commit them with `git commit`, put them away with `git stash`",
-            vec![Next::git(["stash"]), Call::new("proceed").into()],
-        ),
+        _ => {
+            let mut stash = StashAdvice::for_local_changes(repo, &[])?;
+            remark = stash.remark;
+            stash.steps.push(Call::new("proceed").into());
+            ("Commit them with `git commit`, put them away with `git stash`", stash.steps)
+        }
     };
     let message = format!(
-        "Changes to {} would not be part of any commit. {way_on}, or undo them with `git restore`.",
+        "Changes to {} would not be part of any commit. {way_on}, or undo them with `git restore`.{remark}",
         list(&loose)
     );
     Err(Failure::new(Code::UnstagedChanges, message).fact("paths", loose).steps(next))

@@ -85,7 +85,7 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
     if stash_conflicts {
         in_the_way.refuse("Answer the conflict first, then undo with --autostash.", [Call::new("conflicts").into()])?;
     } else if !is_readable {
-        in_the_way.refuse_until_stashed(again)?;
+        in_the_way.refuse_until_stashed(repo, again)?;
     } else if !request.autostash && !was_stashing {
         in_the_way.refuse("Give --autostash to take them along.", [again.with("autostash", true).into()])?;
     }

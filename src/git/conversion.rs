@@ -47,6 +47,19 @@ impl Repo {
         Ok(pristine)
     }
 
+    /// Of these changed files, those that `git stash` and `git stash pop` would give back with other bytes.
+    pub fn altered_by_a_stash(&self, changed: &[RepoPath]) -> Result<Vec<RepoPath>> {
+        let staged = self.staged_tree(self.head()?.commit)?;
+        let known = self.entries_at(staged, changed.iter())?.into_iter().map(|(path, entry)| (path, Some(entry)));
+        let mut stored = Vec::from_iter(self.working_entries(&Vec::from_iter(known))?);
+        stored.retain(|(_, entry)| entry.mode.is_file());
+        let written = self.check_out_elsewhere(&stored)?;
+        let mut altered: Vec<RepoPath> = stored.into_iter().map(|(path, _)| path).collect();
+        altered.retain(|path| !same_content(&path.under(&self.root), &path.under(&written)));
+        altered.sort();
+        Ok(altered)
+    }
+
     /// Whether a regular file has exactly the bytes of an entry's blob.
     fn holds_blob(&self, file: &Path, entry: Entry) -> Result<bool> {
         let Some(found) = file.symlink_metadata().ok().filter(|found| found.is_file() && entry.mode.is_file()) else {

@@ -38,6 +38,29 @@ fn a_commit_that_was_reset_away_is_applied_anew_and_not_skipped() {
 }
 
 #[test]
+fn advice_to_stash_begins_with_a_copy_of_what_a_stash_would_alter() {
+    let repo = clean();
+    strip_notebooks(&repo);
+    on_main(&repo, "notes", &[("-a.nb", "cell\n"), ("plain", "plain\n"), ("ends", "a\nb\n")]);
+    repo.write(".git/info/attributes", "*.nb filter=strip\nends text\n");
+    repo.run(&["start", "main", "--break-first"]).state("paused");
+    let edits = [("-a.nb", "new cell\noutput: 42\n"), ("plain", "edited\n"), ("ends", "a\r\nc\n")];
+    for (path, content) in edits {
+        repo.write(path, content);
+    }
+    repo.write("ends.orig", "already here\n");
+    follow(&repo, &repo.refused("unstaged_changes", &["proceed"]));
+    assert_eq!(repo.subjects("main..feature"), ALL);
+    repo.git(&["stash", "pop"]);
+    assert_eq!(
+        ["-a.nb.orig", "plain", "ends.orig.orig"].map(|path| repo.read(path)),
+        edits.map(|(_, content)| content)
+    );
+    assert_eq!(repo.git(&["ls-files", "--others"]), "-a.nb.orig\nends.orig\nends.orig.orig");
+    assert_eq!(repo.read("ends.orig"), "already here\n");
+}
+
+#[test]
 fn what_a_check_reformats_is_amended_in() {
     let repo = clean();
     follow(&repo, &repo.run(&["start", "main", "--check-command", "echo ONE >one"]).state("check_failed"));

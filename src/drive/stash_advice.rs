@@ -1,0 +1,42 @@
+//! Advising `git stash`, for the few places where we cannot put the user's changes away ourselves.
+//!
+//! A stash holds what `git add` makes of a file, so it loses what a filter strips and evens out mixed line ends. The
+//! advice therefore begins with a copy of each file that would not come back the same.
+
+use crate::{
+    git::Repo,
+    model::{Next, RepoPath, Result, list},
+};
+
+pub struct StashAdvice {
+    /// A sentence, after a space, that names the files to copy. It is empty if there are none.
+    pub remark: String,
+    pub steps: Vec<Next>,
+}
+
+impl StashAdvice {
+    /// For all that `git status` shows, and the `hidden` edits that the user is told to reveal first.
+    pub fn for_local_changes(repo: &Repo, hidden: &[RepoPath]) -> Result<Self> {
+        let mut changed = [&repo.local_changes()?.paths(), hidden].concat();
+        changed.sort();
+        changed.dedup();
+        let altered = repo.altered_by_a_stash(&changed)?;
+        let mut steps: Vec<Next> = altered.iter().map(|path| copy_beside(repo, path)).collect();
+        steps.push(Next::git(["stash"]));
+        let remark = if altered.is_empty() {
+            String::new()
+        } else {
+            format!(" Neither a commit nor a stash keeps {} byte for byte, so make a copy first.", list(&altered))
+        };
+        Ok(Self { remark, steps })
+    }
+}
+
+/// The command that copies a file to a name that is still free.
+fn copy_beside(repo: &Repo, path: &RepoPath) -> Next {
+    let mut copy = [path.bytes(), b".orig"].concat();
+    while RepoPath::new(copy.clone()).under(&repo.root).symlink_metadata().is_ok() {
+        copy.extend(b".orig");
+    }
+    Next::Shell(vec![b"cp".into(), b"-p".into(), b"--".into(), path.bytes().into(), copy])
+}
