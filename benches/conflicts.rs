@@ -44,9 +44,21 @@ fn main() -> Result<()> {
     }
     let (mut columns, mut all) = (Vec::new(), quality::Scores::default());
     for repository in &options.repositories {
-        let name = repository.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = repository
+            .canonicalize()?
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         let samples = samples::collect(repository, options.merges)?;
-        let scores = quality::measure(&samples, options.mismatches.as_ref().map(|dir| dir.join(&name)).as_deref())?;
+        let scores = quality::measure(
+            &samples,
+            options
+                .mismatches
+                .as_ref()
+                .map(|dir| dir.join(&name))
+                .as_deref(),
+        )?;
         all.add(&scores);
         columns.push((name, scores));
     }

@@ -38,12 +38,25 @@ const CASES: [(&str, usize, usize, Shape); 8] = [
 ];
 
 /// Streamed, since a child's peak memory starts from its parent's.
-fn write_version(path: &Path, number: usize, bytes: usize, shape: Shape, side: &str) -> io::Result<()> {
+fn write_version(
+    path: &Path,
+    number: usize,
+    bytes: usize,
+    shape: Shape,
+    side: &str,
+) -> io::Result<()> {
     let mut file = BufWriter::new(File::create(path)?);
-    let pieces = bytes / if matches!(shape, Shape::Repeated) { 10 } else { 40 };
+    let pieces = bytes
+        / if matches!(shape, Shape::Repeated) {
+            10
+        } else {
+            40
+        };
     for piece in 0..pieces {
         match shape {
-            Shape::Distinct if piece % 2_500 == 25 => writeln!(file, "let value_{piece} = {side}({number});"),
+            Shape::Distinct if piece % 2_500 == 25 => {
+                writeln!(file, "let value_{piece} = {side}({number});")
+            }
             Shape::Distinct => writeln!(file, "let value_{piece:08} = function({number:08});"),
             Shape::Repeated if piece == pieces / 2 => writeln!(file, "{side}"),
             Shape::Repeated => writeln!(file, "0,0,0,0,0"),
@@ -56,13 +69,22 @@ fn write_version(path: &Path, number: usize, bytes: usize, shape: Shape, side: &
 
 fn command(dir: &Path, program: &str, arguments: &[&str]) -> Command {
     let mut command = Command::new(program);
-    command.current_dir(dir).args(arguments).stdin(Stdio::null()).stdout(Stdio::null());
-    command.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
+    command
+        .current_dir(dir)
+        .args(arguments)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null());
+    command
+        .env("GIT_CONFIG_GLOBAL", "/dev/null")
+        .env("GIT_CONFIG_NOSYSTEM", "1");
     command
 }
 
 fn git(dir: &Path, arguments: &[&str]) -> Result<()> {
-    ensure!(command(dir, "git", arguments).status()?.success(), "git {arguments:?} failed");
+    ensure!(
+        command(dir, "git", arguments).status()?.success(),
+        "git {arguments:?} failed"
+    );
     Ok(())
 }
 
@@ -79,7 +101,10 @@ fn measure(mut command: Command, expected_status: i32) -> Result<Cost> {
     // SAFETY: `rusage` is plain numbers, and both pointers are valid for the call.
     let usage = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        ensure!(libc::wait4(child, &mut status, 0, &mut usage) == child, io::Error::last_os_error());
+        ensure!(
+            libc::wait4(child, &mut status, 0, &mut usage) == child,
+            io::Error::last_os_error()
+        );
         usage
     };
     ensure!(
@@ -104,11 +129,17 @@ fn run_case(files: usize, bytes: usize, shape: Shape) -> Result<Vec<Cost>> {
     let scratch = tempfile::tempdir()?;
     let dir = scratch.path();
     git(dir, &["init", "-q", "-b", "main"])?;
-    for (key, value) in [("user.name", "Bench"), ("user.email", "bench@example.com"), ("maintenance.auto", "false")] {
+    for (key, value) in [
+        ("user.name", "Bench"),
+        ("user.email", "bench@example.com"),
+        ("maintenance.auto", "false"),
+    ] {
         git(dir, &["config", key, value])?;
     }
     fs::create_dir(dir.join("src"))?;
-    let paths: Vec<String> = (0..files).map(|number| format!("src/file{number}.rs")).collect();
+    let paths: Vec<String> = (0..files)
+        .map(|number| format!("src/file{number}.rs"))
+        .collect();
     for side in ["base", "upstream", "mine"] {
         if side == "mine" {
             git(dir, &["checkout", "-q", "-b", "feature", "main^"])?;
@@ -121,25 +152,47 @@ fn run_case(files: usize, bytes: usize, shape: Shape) -> Result<Vec<Cost>> {
     }
     let mut costs = vec![measure(command(dir, "git", &["rebase", "main"]), 1)?];
     git(dir, &["rebase", "--abort"])?;
-    let resolve: Vec<&str> =
-        ["resolve", "--take", "both"].into_iter().chain(paths.iter().map(String::as_str)).collect();
-    for (arguments, status) in [(&["start", "main"][..], 1), (&["conflicts"], 0), (&resolve, 0), (&["proceed"], 0)] {
+    let resolve: Vec<&str> = ["resolve", "--take", "both"]
+        .into_iter()
+        .chain(paths.iter().map(String::as_str))
+        .collect();
+    for (arguments, status) in [
+        (&["start", "main"][..], 1),
+        (&["conflicts"], 0),
+        (&resolve, 0),
+        (&["proceed"], 0),
+    ] {
         costs.push(measure(command(dir, BINARY, arguments), status)?);
     }
     Ok(costs)
 }
 
 fn main() -> Result<()> {
-    let wanted = std::env::args().skip(1).find(|argument| argument != "--bench").unwrap_or_default();
-    println!("| Conflict | `git rebase` | `start` | `conflicts` | `resolve` | `proceed`, with the verdict | Allowed |");
+    let wanted = std::env::args()
+        .skip(1)
+        .find(|argument| argument != "--bench")
+        .unwrap_or_default();
+    println!(
+        "| Conflict | `git rebase` | `start` | `conflicts` | `resolve` | `proceed`, with the verdict | Allowed |"
+    );
     println!("|---|---|---|---|---|---|---|");
     let mut over = Vec::new();
-    for (name, files, bytes, shape) in CASES.into_iter().filter(|(name, ..)| name.contains(&wanted)) {
+    for (name, files, bytes, shape) in CASES
+        .into_iter()
+        .filter(|(name, ..)| name.contains(&wanted))
+    {
         let (costs, allowed) = (run_case(files, bytes, shape)?, 100 + 10 * bytes / MB);
-        let cells: Vec<String> =
-            costs.iter().map(|cost| format!("{:.2} s, {} MB", cost.seconds, cost.peak_mb)).collect();
+        let cells: Vec<String> = costs
+            .iter()
+            .map(|cost| format!("{:.2} s, {} MB", cost.seconds, cost.peak_mb))
+            .collect();
         println!("| {name} | {} | {allowed} MB |", cells.join(" | "));
-        over.extend(costs[1..].iter().any(|cost| cost.peak_mb >= allowed).then_some(name));
+        over.extend(
+            costs[1..]
+                .iter()
+                .any(|cost| cost.peak_mb >= allowed)
+                .then_some(name),
+        );
     }
     ensure!(over.is_empty(), "over the memory allowed: {over:?}");
     Ok(())

@@ -52,19 +52,38 @@ impl Tally {
 /// A seeded sample, oldest first, of the merges whose second parent is a straight line of commits that forked before the
 /// first. Up to half of it conflict.
 fn sample(repo: &Sandbox, count: usize) -> Vec<String> {
-    let merges = repo.git(&["rev-list", "--reverse", "--min-parents=2", "--max-parents=2", "HEAD"]);
+    let merges = repo.git(&[
+        "rev-list",
+        "--reverse",
+        "--min-parents=2",
+        "--max-parents=2",
+        "HEAD",
+    ]);
     let mut merges: Vec<(usize, &str)> = merges.lines().enumerate().collect();
     fastrand::Rng::with_seed(1).shuffle(&mut merges);
     let (mut conflicted, mut clean) = (Vec::new(), Vec::new());
     for (age, merge) in merges {
         let (base, tip) = (format!("{merge}^1"), format!("{merge}^2"));
-        let commits = repo.git(&["rev-list", "--parents", &format!("-{}", MOST_COMMITS + 1), &tip, "--not", &base]);
+        let commits = repo.git(&[
+            "rev-list",
+            "--parents",
+            &format!("-{}", MOST_COMMITS + 1),
+            &tip,
+            "--not",
+            &base,
+        ]);
         let is_straight = commits.lines().all(|line| line.split(' ').count() == 2);
-        if !is_straight || !(1..=MOST_COMMITS).contains(&commits.lines().count()) || commits.ends_with(&repo.rev(&base))
+        if !is_straight
+            || !(1..=MOST_COMMITS).contains(&commits.lines().count())
+            || commits.ends_with(&repo.rev(&base))
         {
             continue;
         }
-        match repo.try_git(&["merge-tree", "--write-tree", &base, &tip]).status.code() {
+        match repo
+            .try_git(&["merge-tree", "--write-tree", &base, &tip])
+            .status
+            .code()
+        {
             Some(0) => clean.push((age, merge)),
             Some(1) if conflicted.len() < count / 2 => conflicted.push((age, merge)),
             _ => {}
@@ -79,11 +98,24 @@ fn sample(repo: &Sandbox, count: usize) -> Vec<String> {
 }
 
 fn main() -> Result<ExitCode> {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let (source, rest) = arguments.split_first().context("usage: pull_requests REPOSITORY [COUNT | MERGE...]")?;
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
+    let (source, rest) = arguments
+        .split_first()
+        .context("usage: pull_requests REPOSITORY [COUNT | MERGE...]")?;
     let source = std::fs::canonicalize(source).with_context(|| format!("cannot open {source}"))?;
     let repo = Sandbox::without_repository();
-    repo.git(&["clone", "-q", "--shared", "--no-checkout", "--no-tags", &source.to_string_lossy(), "."]);
+    repo.git(&[
+        "clone",
+        "-q",
+        "--shared",
+        "--no-checkout",
+        "--no-tags",
+        &source.to_string_lossy(),
+        ".",
+    ]);
     repo.git(&["remote", "remove", "origin"]);
     let merges = match rest {
         [] => sample(&repo, 100),
@@ -93,11 +125,21 @@ fn main() -> Result<ExitCode> {
     let mut tally = Tally::default();
     for (done, merge) in merges.iter().enumerate() {
         eprintln!("{} of {}: {merge}", done + 1, merges.len());
-        let ran = catch_unwind(AssertUnwindSafe(|| PullRequest::new(&repo, merge).measure(&mut tally)));
-        tally.fault("pull requests: could not be measured", merge, ran.err().map(|_| "see the panic".into()));
+        let ran = catch_unwind(AssertUnwindSafe(|| {
+            PullRequest::new(&repo, merge).measure(&mut tally)
+        }));
+        tally.fault(
+            "pull requests: could not be measured",
+            merge,
+            ran.err().map(|_| "see the panic".into()),
+        );
     }
     for (row, (times, chances)) in &tally.rows {
         println!("{times:>5} of {chances:<5} {row}");
     }
-    Ok(if tally.disagreements == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if tally.disagreements == 0 {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

@@ -40,12 +40,26 @@ const OURS: Entry = ("ours", RESET, "git rebase-safe start main");
 const GIT: Entry = ("git rebase", RESET, "git rebase -q main");
 
 fn main() -> Result<()> {
-    let mut bench = Bench { home: TempDir::new()?, rounds: 9, words: Vec::new() };
+    let mut bench = Bench {
+        home: TempDir::new()?,
+        rounds: 9,
+        words: Vec::new(),
+    };
     let (mut real, mut arguments) = (None, std::env::args().skip(1));
     while let Some(argument) = arguments.next() {
         match &*argument {
-            "--repo" => real = Some(fs::canonicalize(arguments.next().context("--repo needs a path")?)?),
-            "--rounds" => bench.rounds = arguments.next().context("--rounds needs a number")?.parse::<usize>()?.max(1),
+            "--repo" => {
+                real = Some(fs::canonicalize(
+                    arguments.next().context("--repo needs a path")?,
+                )?)
+            }
+            "--rounds" => {
+                bench.rounds = arguments
+                    .next()
+                    .context("--rounds needs a number")?
+                    .parse::<usize>()?
+                    .max(1)
+            }
             "--bench" => {}
             _ => bench.words.push(argument),
         }
@@ -67,7 +81,8 @@ fn main() -> Result<()> {
         growth(&bench)?;
         growth_of_verify(&bench)?;
     }
-    real.filter(|_| bench.wants("real")).map_or(Ok(()), |path| on_real_history(&bench, &path))
+    real.filter(|_| bench.wants("real"))
+        .map_or(Ok(()), |path| on_real_history(&bench, &path))
 }
 
 fn growth(bench: &Bench) -> Result<()> {
@@ -79,8 +94,14 @@ fn growth(bench: &Bench) -> Result<()> {
         long_time * 1e3,
         short_time * 1e3
     );
-    match long.sh(&format!("{RESET} && env time -f %M -o .git/peak {} >/dev/null && cat .git/peak", OURS.2)) {
-        Ok(kilobytes) => println!("  peak memory of any one process: {} MB", kilobytes.trim().parse::<u64>()? / 1_000),
+    match long.sh(&format!(
+        "{RESET} && env time -f %M -o .git/peak {} >/dev/null && cat .git/peak",
+        OURS.2
+    )) {
+        Ok(kilobytes) => println!(
+            "  peak memory of any one process: {} MB",
+            kilobytes.trim().parse::<u64>()? / 1_000
+        ),
         Err(_) => println!("  peak memory needs GNU time"),
     }
     Ok(())
@@ -114,25 +135,42 @@ fn growth_of_verify(bench: &Bench) -> Result<()> {
 fn on_real_history(bench: &Bench, path: &Path) -> Result<()> {
     let repo = bench.real(path)?;
     repo.compare_rebases("real: 50 commits")?;
-    repo.compare("real: the forecast", &[("ours", RESET, "git rebase-safe preflight main"), GIT])?;
-    let in_editor =
-        r#"GIT_SEQUENCE_EDITOR='sed -i.old 1s/pick/reword/' GIT_EDITOR='echo new >' git rebase -q -i HEAD~50"#;
-    let reword =
-        [("ours", RESET, "git rebase-safe start HEAD~50 --reword HEAD~49=new"), ("git rebase -i", RESET, in_editor)];
+    repo.compare(
+        "real: the forecast",
+        &[("ours", RESET, "git rebase-safe preflight main"), GIT],
+    )?;
+    let in_editor = r#"GIT_SEQUENCE_EDITOR='sed -i.old 1s/pick/reword/' GIT_EDITOR='echo new >' git rebase -q -i HEAD~50"#;
+    let reword = [
+        (
+            "ours",
+            RESET,
+            "git rebase-safe start HEAD~50 --reword HEAD~49=new",
+        ),
+        ("git rebase -i", RESET, in_editor),
+    ];
     repo.compare("real: rewording the 50th commit back", &reword)?;
 
     repo.sh(&format!("{RESET} && {}", GIT.2))?;
     let range_diff = "git range-diff main..before main..feature";
     repo.compare(
         "real: the verdict",
-        &[("ours", ":", "git rebase-safe verify before --base main"), ("git range-diff", ":", range_diff)],
+        &[
+            ("ours", ":", "git rebase-safe verify before --base main"),
+            ("git range-diff", ":", range_diff),
+        ],
     )?;
 
     let conflict = "file=$(git diff --name-only before~50 main --diff-filter=M | head -1) && echo new >\"$file\" && git commit -qam conflict";
-    repo.sh(&format!("{RESET} && {conflict} && ! {}; sleep 1; git status", OURS.2))?;
+    repo.sh(&format!(
+        "{RESET} && {conflict} && ! {}; sleep 1; git status",
+        OURS.2
+    ))?;
     repo.compare(
         "real: status at a conflict",
-        &[("ours", ":", "git rebase-safe status"), ("git status", ":", "git status")],
+        &[
+            ("ours", ":", "git rebase-safe status"),
+            ("git status", ":", "git status"),
+        ],
     )
 }
 
@@ -142,18 +180,28 @@ impl Bench {
     }
 
     fn empty(&self) -> Result<Repo<'_>> {
-        Ok(Repo { bench: self, dir: TempDir::new_in(self.home.path())?.keep() })
+        Ok(Repo {
+            bench: self,
+            dir: TempDir::new_in(self.home.path())?.keep(),
+        })
     }
 
     /// Each commit changes one file, and the base has changed every tenth of those files elsewhere.
     fn synthetic(&self, files: usize, commits: usize) -> Result<Repo<'_>> {
         let path = |file: usize| format!("d{}/e{}/f{file}.txt", file / 1_000, file / 50 % 20);
         let text = |file: usize, first: &str, last: &str| {
-            format!("{first}\n{}{last}\n", format!("line of {file}\n").repeat(20))
+            format!(
+                "{first}\n{}{last}\n",
+                format!("line of {file}\n").repeat(20)
+            )
         };
         let touched = |commit: usize| commit * (files / commits);
         let mut stream = Stream::default();
-        stream.commit("main", None, (0..files).map(|file| (path(file), text(file, "first", "last").into())));
+        stream.commit(
+            "main",
+            None,
+            (0..files).map(|file| (path(file), text(file, "first", "last").into())),
+        );
         for commit in 0..commits {
             let file = touched(commit);
             stream.commit(
@@ -165,7 +213,10 @@ impl Bench {
         stream.commit(
             "main",
             None,
-            (0..commits).step_by(10).map(touched).map(|file| (path(file), text(file, "first", "changed").into())),
+            (0..commits)
+                .step_by(10)
+                .map(touched)
+                .map(|file| (path(file), text(file, "first", "changed").into())),
         );
         let repo = self.empty()?;
         repo.sh("git init -q -b main")?;
@@ -192,15 +243,24 @@ impl Bench {
         let mut changes = Vec::new();
         for name in candidates.iter().step_by((candidates.len() / 80).max(1)) {
             let show = |revision: &str| {
-                repo.command("git").args(["show", &format!("{revision}:{name}")]).output().map(|output| output.stdout)
+                repo.command("git")
+                    .args(["show", &format!("{revision}:{name}")])
+                    .output()
+                    .map(|output| output.stdout)
             };
             let (old, new) = (show(BEHIND)?, show("main")?);
             if old.len() > 400 && new.starts_with(&old[..400]) {
                 changes.push((name.to_string(), [b"\n", &old[..]].concat()));
             }
         }
-        ensure!(changes.len() >= 50, "the repository has too few source files");
-        let (base, mut stream) = (repo.sh(&format!("git rev-parse {BEHIND}"))?, Stream::default());
+        ensure!(
+            changes.len() >= 50,
+            "the repository has too few source files"
+        );
+        let (base, mut stream) = (
+            repo.sh(&format!("git rev-parse {BEHIND}"))?,
+            Stream::default(),
+        );
         for (index, change) in changes.into_iter().take(50).enumerate() {
             stream.commit("feature", (index == 0).then_some(base.trim()), [change]);
         }
@@ -218,7 +278,12 @@ impl Bench {
 struct Stream(Vec<u8>);
 
 impl Stream {
-    fn commit(&mut self, branch: &str, from: Option<&str>, files: impl IntoIterator<Item = (String, Vec<u8>)>) {
+    fn commit(
+        &mut self,
+        branch: &str,
+        from: Option<&str>,
+        files: impl IntoIterator<Item = (String, Vec<u8>)>,
+    ) {
         let message = format!("Change {}\n", self.0.len());
         let mut header = format!(
             "commit refs/heads/{branch}\ncommitter Bench <bench@example.com> {} +0000\n",
@@ -228,11 +293,16 @@ impl Stream {
             header,
             "data {}\n{message}{}",
             message.len(),
-            from.map(|from| format!("from {from}\n")).unwrap_or_default()
+            from.map(|from| format!("from {from}\n"))
+                .unwrap_or_default()
         );
         self.0.extend(header.bytes());
         for (path, content) in files {
-            self.0.extend(format!("M 100644 inline {path}\ndata {}\n", content.len()).bytes().chain(content));
+            self.0.extend(
+                format!("M 100644 inline {path}\ndata {}\n", content.len())
+                    .bytes()
+                    .chain(content),
+            );
         }
     }
 }
@@ -240,9 +310,16 @@ impl Stream {
 impl Repo<'_> {
     fn command(&self, program: &str) -> Command {
         let inherited = std::env::var_os("PATH").unwrap_or_default();
-        let path = Path::new(BINARY).parent().map(PathBuf::from).into_iter().chain(std::env::split_paths(&inherited));
+        let path = Path::new(BINARY)
+            .parent()
+            .map(PathBuf::from)
+            .into_iter()
+            .chain(std::env::split_paths(&inherited));
         let mut command = Command::new(program);
-        command.current_dir(&self.dir).stdin(Stdio::null()).env("HOME", self.bench.home.path());
+        command
+            .current_dir(&self.dir)
+            .stdin(Stdio::null())
+            .env("HOME", self.bench.home.path());
         command.env("PATH", std::env::join_paths(path).unwrap_or_default());
         command
     }
@@ -250,14 +327,26 @@ impl Repo<'_> {
     fn sh(&self, line: &str) -> Result<String> {
         let output = self.command("sh").args(["-c", line]).output()?;
         if !output.status.success() {
-            bail!("{line}: {}{}", String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+            bail!(
+                "{line}: {}{}",
+                String::from_utf8_lossy(&output.stdout),
+                String::from_utf8_lossy(&output.stderr)
+            );
         }
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
     fn import(&self, stream: &Stream) -> Result<()> {
-        let mut child = self.command("git").args(["fast-import", "--quiet"]).stdin(Stdio::piped()).spawn()?;
-        child.stdin.take().context("no pipe")?.write_all(&stream.0)?;
+        let mut child = self
+            .command("git")
+            .args(["fast-import", "--quiet"])
+            .stdin(Stdio::piped())
+            .spawn()?;
+        child
+            .stdin
+            .take()
+            .context("no pipe")?
+            .write_all(&stream.0)?;
         ensure!(child.wait()?.success(), "git fast-import failed");
         // The pause keeps the index from being as young as the files, which makes git read them all again.
         self.sh("git tag before feature && git checkout -qf feature && sleep 1 && git update-index -q --really-refresh")
@@ -266,16 +355,26 @@ impl Repo<'_> {
 
     fn compare_rebases(&self, name: &str) -> Result<()> {
         let mut entries = vec![OURS, GIT];
-        let trees = [OURS, GIT]
-            .map(|(_, reset, command)| self.sh(&format!("{reset} && {command} >/dev/null && git rev-parse HEAD:")));
-        ensure!(matches!(&trees, [Ok(ours), Ok(gits)] if ours == gits), "the two rebases differ: {trees:?}");
+        let trees = [OURS, GIT].map(|(_, reset, command)| {
+            self.sh(&format!(
+                "{reset} && {command} >/dev/null && git rev-parse HEAD:"
+            ))
+        });
+        ensure!(
+            matches!(&trees, [Ok(ours), Ok(gits)] if ours == gits),
+            "the two rebases differ: {trees:?}"
+        );
 
         let replay = (
             "git replay (no checkout)",
             "git checkout -q --detach before && git branch -f feature",
             "git replay --onto main main..feature",
         );
-        entries.extend(self.sh(&format!("{} && {}", replay.1, replay.2)).is_ok().then_some(replay));
+        entries.extend(
+            self.sh(&format!("{} && {}", replay.1, replay.2))
+                .is_ok()
+                .then_some(replay),
+        );
         self.compare(name, &entries)?;
         self.compare_with_jj()
     }
@@ -286,11 +385,27 @@ impl Repo<'_> {
         let jj = "jj --config user.name=Bench --config user.email=bench@example.com --quiet";
         if self.sh("jj --version").is_ok() {
             self.sh(RESET)?;
-            ensure!(clone.command("git").args(["clone", "-q", "--shared"]).arg(&self.dir).arg(".").status()?.success());
+            ensure!(
+                clone
+                    .command("git")
+                    .args(["clone", "-q", "--shared"])
+                    .arg(&self.dir)
+                    .arg(".")
+                    .status()?
+                    .success()
+            );
             clone.sh(&format!("git branch main origin/main && git remote remove origin && git tag -d before && {jj} git init --colocate"))?;
             let start = clone.sh(&format!("{jj} op log -n1 --no-graph -T id"))?;
-            let entry = ("jj", &*format!("{jj} op restore {start}"), &*format!("{jj} rebase -b feature -d main"));
-            println!("  {:<26}{:>8.1} ms", "jj rebase", clone.medians(&[entry])?[0] * 1e3);
+            let entry = (
+                "jj",
+                &*format!("{jj} op restore {start}"),
+                &*format!("{jj} rebase -b feature -d main"),
+            );
+            println!(
+                "  {:<26}{:>8.1} ms",
+                "jj rebase",
+                clone.medians(&[entry])?[0] * 1e3
+            );
         }
         Ok(())
     }
@@ -300,7 +415,11 @@ impl Repo<'_> {
         let medians = self.medians(entries)?;
         println!("{name}");
         for ((contender, ..), median) in entries.iter().zip(&medians) {
-            println!("  {contender:<26}{:>8.1} ms {:>6.2}", median * 1e3, median / medians[1]);
+            println!(
+                "  {contender:<26}{:>8.1} ms {:>6.2}",
+                median * 1e3,
+                median / medians[1]
+            );
         }
         Ok(())
     }
@@ -311,7 +430,8 @@ impl Repo<'_> {
             for (place, ((_, reset, line), times)) in entries.iter().zip(&mut times).enumerate() {
                 self.sh(reset)?;
                 // A date of its own, so that no contender finds its commits already written.
-                let date = jiff::Timestamp::now() + jiff::SignedDuration::from_mins((round * 10 + place) as i64);
+                let date = jiff::Timestamp::now()
+                    + jiff::SignedDuration::from_mins((round * 10 + place) as i64);
                 let mut command = self.command("sh");
                 command
                     .args(["-c", line])
@@ -323,7 +443,9 @@ impl Repo<'_> {
                 ensure!(output.status.success(), "{line}: {output:?}");
             }
         }
-        times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
+        times
+            .iter_mut()
+            .for_each(|times| times.sort_by(f64::total_cmp));
         Ok(times.iter().map(|times| times[times.len() / 2]).collect())
     }
 }

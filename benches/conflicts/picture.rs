@@ -31,9 +31,14 @@ pub fn draw(file: &Path) -> Result<()> {
         .args(["conflicts", "--color=always"])
         .env("COLUMNS", COLUMNS.to_string())
         .output()?;
-    let screen = format!("\x1b[2m$ \x1b[0mgit rebase-safe conflicts\n{}", String::from_utf8(output.stdout)?);
-    let (width, height) =
-        (COLUMNS as f32 * CELL.0 + 2.0 * MARGIN, screen.lines().count() as f32 * CELL.1 + 2.0 * MARGIN);
+    let screen = format!(
+        "\x1b[2m$ \x1b[0mgit rebase-safe conflicts\n{}",
+        String::from_utf8(output.stdout)?
+    );
+    let (width, height) = (
+        COLUMNS as f32 * CELL.0 + 2.0 * MARGIN,
+        screen.lines().count() as f32 * CELL.1 + 2.0 * MARGIN,
+    );
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\" \
          font-family=\"ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace\" font-size=\"14\" xml:space=\"preserve\">\n\
@@ -43,7 +48,13 @@ pub fn draw(file: &Path) -> Result<()> {
         let mut column = 0;
         for piece in format!("0m{line}").split("\x1b[") {
             let (codes, text) = piece.split_once('m').unwrap_or_default();
-            span(&mut svg, &codes.split(';').collect::<Vec<_>>(), text, column, row)?;
+            span(
+                &mut svg,
+                &codes.split(';').collect::<Vec<_>>(),
+                text,
+                column,
+                row,
+            )?;
             column += text.chars().count();
         }
     }
@@ -51,21 +62,49 @@ pub fn draw(file: &Path) -> Result<()> {
 }
 
 fn span(svg: &mut String, codes: &[&str], text: &str, column: usize, row: usize) -> Result<()> {
-    let inks = [("31", "#ff7b72"), ("32", "#7ee787"), ("33", "#e3b341"), ("36", "#79c0ff"), ("2", "#8b949e")];
-    let mut ink = inks.iter().find(|(code, _)| codes.contains(code)).map_or("#e6edf3", |(_, ink)| ink);
+    let inks = [
+        ("31", "#ff7b72"),
+        ("32", "#7ee787"),
+        ("33", "#e3b341"),
+        ("36", "#79c0ff"),
+        ("2", "#8b949e"),
+    ];
+    let mut ink = inks
+        .iter()
+        .find(|(code, _)| codes.contains(code))
+        .map_or("#e6edf3", |(_, ink)| ink);
     let left = |column: usize| MARGIN + column as f32 * CELL.0;
     let across = |text: &str| text.chars().count() as f32 * CELL.0;
     let top = MARGIN + row as f32 * CELL.1;
     if codes.contains(&"7") {
         let (x, width) = (left(column), across(text));
-        writeln!(svg, r#"<rect x="{x:.1}" y="{top}" width="{width:.1}" height="{}" fill="{ink}"/>"#, CELL.1 - 1.0)?;
+        writeln!(
+            svg,
+            r#"<rect x="{x:.1}" y="{top}" width="{width:.1}" height="{}" fill="{ink}"/>"#,
+            CELL.1 - 1.0
+        )?;
         ink = PAPER;
     }
     if !text.trim().is_empty() {
-        let (x, y, width) = (left(column + text.len() - text.trim_start().len()), top + 14.0, across(text.trim()));
-        let weight = if codes.contains(&"1") { r#" font-weight="bold""# } else { "" };
-        let text = text.trim().replace('&', "&amp;").replace('<', "&lt;").replace(' ', "\u{a0}");
-        writeln!(svg, r#"<text x="{x:.1}" y="{y}" textLength="{width:.1}" fill="{ink}"{weight}>{text}</text>"#)?;
+        let (x, y, width) = (
+            left(column + text.len() - text.trim_start().len()),
+            top + 14.0,
+            across(text.trim()),
+        );
+        let weight = if codes.contains(&"1") {
+            r#" font-weight="bold""#
+        } else {
+            ""
+        };
+        let text = text
+            .trim()
+            .replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace(' ', "\u{a0}");
+        writeln!(
+            svg,
+            r#"<text x="{x:.1}" y="{y}" textLength="{width:.1}" fill="{ink}"{weight}>{text}</text>"#
+        )?;
     }
     Ok(())
 }

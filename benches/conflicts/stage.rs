@@ -24,9 +24,14 @@ type Version = fn(&File) -> Option<&Vec<u8>>;
 
 pub fn command(program: &str, dir: &Path) -> Command {
     let mut command = Command::new(program);
-    command.current_dir(dir).env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
+    command
+        .current_dir(dir)
+        .env("GIT_CONFIG_GLOBAL", "/dev/null")
+        .env("GIT_CONFIG_NOSYSTEM", "1");
     for role in ["AUTHOR", "COMMITTER"] {
-        command.env(format!("GIT_{role}_NAME"), "Bench").env(format!("GIT_{role}_EMAIL"), "bench@example.com");
+        command
+            .env(format!("GIT_{role}_NAME"), "Bench")
+            .env(format!("GIT_{role}_EMAIL"), "bench@example.com");
     }
     command
 }
@@ -34,8 +39,12 @@ pub fn command(program: &str, dir: &Path) -> Command {
 /// Git's output, whatever its exit status.
 pub fn git(dir: &Path, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
     let mut command = command("git", dir);
-    let mut child =
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let mut child = command
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
     let mut stdin = child.stdin.take().context("no stdin")?;
     std::thread::scope(|scope| {
         scope.spawn(move || stdin.write_all(input));
@@ -56,9 +65,19 @@ impl Stage {
             ("topic", |file| Some(&file.replaying)),
         ];
         for (name, version) in versions {
-            let from = if name == "base" { "" } else { "from refs/heads/base\n" };
-            write!(stream, "commit refs/heads/{name}\ncommitter B <b@example.com> 1 +0000\ndata 4\n{name:.4}\n{from}")?;
-            for (path, content) in files.iter().filter_map(|file| Some((&file.path, version(file)?))) {
+            let from = if name == "base" {
+                ""
+            } else {
+                "from refs/heads/base\n"
+            };
+            write!(
+                stream,
+                "commit refs/heads/{name}\ncommitter B <b@example.com> 1 +0000\ndata 4\n{name:.4}\n{from}"
+            )?;
+            for (path, content) in files
+                .iter()
+                .filter_map(|file| Some((&file.path, version(file)?)))
+            {
                 write!(stream, "M 100644 inline {path}\ndata {}\n", content.len())?;
                 stream.extend(content.iter().chain(b"\n"));
             }
@@ -79,8 +98,15 @@ impl Stage {
     }
 
     pub fn run(&self, arguments: &[impl AsRef<str>]) -> Result<Value> {
-        let output = command(BINARY, self.dir()).arg("--json").args(arguments.iter().map(AsRef::as_ref)).output()?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+        let output = command(BINARY, self.dir())
+            .arg("--json")
+            .args(arguments.iter().map(AsRef::as_ref))
+            .output()?;
+        ensure!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
+        );
         Ok(serde_json::from_slice(&output.stdout)?)
     }
 

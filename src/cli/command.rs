@@ -17,15 +17,24 @@ rebase, and every verb works on a rebase that was begun by hand. `undo` takes a 
 const FIRST_STEPS: &[Example] = &[
     ("Rebase this branch onto main", "start main"),
     ("See what each side of a conflict meant", "conflicts"),
-    ("Keep both sides' changes to a file", "resolve src/app.py --take composed"),
+    (
+        "Keep both sides' changes to a file",
+        "resolve src/app.py --take composed",
+    ),
     ("Carry on, to the next stop or to the verdict", "proceed"),
     ("Take it all back", "undo"),
 ];
 
 const MCP_ABOUT: &str = "Serve every verb to an agent, as MCP tools on standard input and output";
 const MCP_EXAMPLES: &[Example] = &[
-    ("Serve the repository of the client's working directory", "mcp"),
-    ("Serve one repository, wherever the client starts the server", "-C ~/notes mcp"),
+    (
+        "Serve the repository of the client's working directory",
+        "mcp",
+    ),
+    (
+        "Serve one repository, wherever the client starts the server",
+        "-C ~/notes mcp",
+    ),
 ];
 
 /// The options that every verb takes.
@@ -50,7 +59,10 @@ impl From<&ArgMatches> for Globals {
 
 pub fn command() -> Command {
     let global = |name: &'static str, help: &'static str| {
-        Arg::new(name).help(help).global(true).help_heading("Options of every verb")
+        Arg::new(name)
+            .help(help)
+            .global(true)
+            .help_heading("Options of every verb")
     };
     Command::new("git-rebase-safe")
         .bin_name("git rebase-safe")
@@ -64,20 +76,38 @@ pub fn command() -> Command {
         .arg_required_else_help(true)
         .max_term_width(100)
         .args([
-            global("dir", "Run as if started in DIR").short('C').value_name("DIR").value_parser(value_parser!(PathBuf)),
-            global("json", "Print one JSON object, on failure too").long("json").action(ArgAction::SetTrue),
+            global("dir", "Run as if started in DIR")
+                .short('C')
+                .value_name("DIR")
+                .value_parser(value_parser!(PathBuf)),
+            global("json", "Print one JSON object, on failure too")
+                .long("json")
+                .action(ArgAction::SetTrue),
             global("color", "When to use colour")
                 .long("color")
                 .value_name("WHEN")
                 .value_parser(value_parser!(ColorChoice)),
-            global("max_bytes", "Cut the report to N bytes, and say what is missing")
-                .long("max-bytes")
-                .value_name("N")
-                .value_parser(value_parser!(usize)),
+            global(
+                "max_bytes",
+                "Cut the report to N bytes, and say what is missing",
+            )
+            .long("max-bytes")
+            .value_name("N")
+            .value_parser(value_parser!(usize)),
         ])
-        .subcommands(verbs::all().iter().map(|verb| (verb.command)().after_help(examples_help(verb.examples))))
-        .subcommand(Command::new("mcp").about(MCP_ABOUT).after_help(examples_help(MCP_EXAMPLES)))
-        .subcommand(Setup::augment_args(Command::new("setup")).after_help(examples_help(setup::EXAMPLES)))
+        .subcommands(
+            verbs::all()
+                .iter()
+                .map(|verb| (verb.command)().after_help(examples_help(verb.examples))),
+        )
+        .subcommand(
+            Command::new("mcp")
+                .about(MCP_ABOUT)
+                .after_help(examples_help(MCP_EXAMPLES)),
+        )
+        .subcommand(
+            Setup::augment_args(Command::new("setup")).after_help(examples_help(setup::EXAMPLES)),
+        )
 }
 
 /// The examples of a subcommand; for any other name, those of the whole command.
@@ -91,6 +121,10 @@ pub fn examples(name: &str) -> &'static [Example] {
 
 fn examples_help(examples: &[Example]) -> String {
     let heading = *Styles::default().get_header();
-    let example = |(purpose, arguments): &Example| format!("\n  {purpose}:\n    git rebase-safe {arguments}");
-    format!("{heading}Examples:{heading:#}{}", examples.iter().map(example).collect::<String>())
+    let example =
+        |(purpose, arguments): &Example| format!("\n  {purpose}:\n    git rebase-safe {arguments}");
+    format!(
+        "{heading}Examples:{heading:#}{}",
+        examples.iter().map(example).collect::<String>()
+    )
 }

@@ -24,8 +24,17 @@ pub struct Printer {
 
 impl Printer {
     pub fn new(globals: &Globals, prefix: RepoPath, budget: Option<Budget>) -> Self {
-        let speller = Speller { dir: globals.dir.clone(), prefix, is_for_a_person: !globals.json };
-        Self { json: globals.json, colour: globals.colour, speller, budget }
+        let speller = Speller {
+            dir: globals.dir.clone(),
+            prefix,
+            is_for_a_person: !globals.json,
+        };
+        Self {
+            json: globals.json,
+            colour: globals.colour,
+            speller,
+            budget,
+        }
     }
 
     /// Returns the exit status.
@@ -35,11 +44,19 @@ impl Printer {
         } else {
             self.text(report)
         };
-        let shown = if pager.is_some_and(|pager| pager.show(&text)) { Ok(()) } else { print(&text) };
+        let shown = if pager.is_some_and(|pager| pager.show(&text)) {
+            Ok(())
+        } else {
+            print(&text)
+        };
         match shown {
             // A closed pipe is the reader's choice. A full disk is not.
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                let _ = writeln!(io::stderr(), "error ({}): Could not print the report: {error}.", Code::IoFailed);
+                let _ = writeln!(
+                    io::stderr(),
+                    "error ({}): Could not print the report: {error}.",
+                    Code::IoFailed
+                );
                 Code::IoFailed.exit_status()
             }
             _ => u8::from(report.needs_attention),
@@ -50,11 +67,21 @@ impl Printer {
     pub fn failure(&self, failure: &Failure) -> u8 {
         if self.json {
             let error = failure_to_json(failure, |step| json!(self.speller.spell(step)));
-            let _ = print(&json_line(&json!({"error": self.fit(error, "{\"error\":}\n")})));
+            let _ = print(&json_line(
+                &json!({"error": self.fit(error, "{\"error\":}\n")}),
+            ));
         } else {
             let mut page = self.page(&io::stderr());
-            let kind = if failure.code.exit_status() == 3 { "refused" } else { "error" };
-            page.prose(BAD.bold(), &format!("{kind} ({}): ", failure.code), &failure.message);
+            let kind = if failure.code.exit_status() == 3 {
+                "refused"
+            } else {
+                "error"
+            };
+            page.prose(
+                BAD.bold(),
+                &format!("{kind} ({}): ", failure.code),
+                &failure.message,
+            );
             self.next_steps(&mut page, &failure.next);
             let _ = AutoStream::always(io::stderr()).write_all(page.into_text().as_bytes());
         }
@@ -63,8 +90,15 @@ impl Printer {
 
     /// `wrapping` is printed with the object, and so counts against the budget.
     fn fit(&self, object: Map<String, Value>, wrapping: &str) -> Value {
-        let Some(budget) = self.budget else { return object.into() };
-        Budget { max_bytes: budget.max_bytes.saturating_sub(wrapping.len()), ..budget }.fit(object).into()
+        let Some(budget) = self.budget else {
+            return object.into();
+        };
+        Budget {
+            max_bytes: budget.max_bytes.saturating_sub(wrapping.len()),
+            ..budget
+        }
+        .fit(object)
+        .into()
     }
 
     fn text(&self, report: &AnyReport) -> String {
@@ -72,18 +106,38 @@ impl Printer {
         report.body.render(&mut page);
         let body = page.into_text();
         let whole = joined(&body, &self.ending(report, None));
-        if report.body.is_document() && self.budget.is_none() && !io::IsTerminal::is_terminal(&io::stdout()) {
-            let _ = AutoStream::always(io::stderr()).write_all(self.ending(report, None).as_bytes());
+        if report.body.is_document()
+            && self.budget.is_none()
+            && !io::IsTerminal::is_terminal(&io::stdout())
+        {
+            let _ =
+                AutoStream::always(io::stderr()).write_all(self.ending(report, None).as_bytes());
             return body;
         }
-        let Some(budget) = self.budget.filter(|budget| whole.len() > budget.max_bytes) else { return whole };
+        let Some(budget) = self.budget.filter(|budget| whole.len() > budget.max_bytes) else {
+            return whole;
+        };
 
-        let ending = |lost| self.ending(report, Some(budget.warning(&count(lost, "line"), whole.len())));
+        let ending = |lost| {
+            self.ending(
+                report,
+                Some(budget.warning(&count(lost, "line"), whole.len())),
+            )
+        };
         let lines: Vec<&str> = body.split_inclusive('\n').collect();
-        let mut room = budget.max_bytes.saturating_sub(ending(lines.len()).len() + 1);
-        let fitting = lines.iter().map_while(|line| room.checked_sub(line.len()).map(|left| room = left)).count();
+        let mut room = budget
+            .max_bytes
+            .saturating_sub(ending(lines.len()).len() + 1);
+        let fitting = lines
+            .iter()
+            .map_while(|line| room.checked_sub(line.len()).map(|left| room = left))
+            .count();
         // The first line says what the state is.
-        let heading = usize::from(lines.first().is_some_and(|line| line.len() <= LONGEST_HEADING));
+        let heading = usize::from(
+            lines
+                .first()
+                .is_some_and(|line| line.len() <= LONGEST_HEADING),
+        );
         match lines.split_at(fitting.max(heading)) {
             (_, []) => whole,
             (kept, lost) => joined(&kept.concat(), &ending(lost.len())),
@@ -94,7 +148,11 @@ impl Printer {
     fn ending(&self, report: &AnyReport, cut: Option<Warning>) -> String {
         let mut page = self.page(&io::stdout());
         for warning in report.warnings.iter().chain(&cut) {
-            page.prose(NOTICE, &format!("warning ({}): ", warning.code), &warning.message);
+            page.prose(
+                NOTICE,
+                &format!("warning ({}): ", warning.code),
+                &warning.message,
+            );
         }
         if !report.guidance.is_empty() {
             page.gap().prose(PLAIN, "", &report.guidance);
@@ -113,10 +171,18 @@ impl Printer {
             }
             ColorChoice::Auto => AutoStream::choice(stream) != anstream::ColorChoice::Never,
         };
-        let columns = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-        let measured =
-            || terminal_size::terminal_size().filter(|_| stream.is_terminal()).map(|(width, _)| usize::from(width.0));
-        Page::new(columns.filter(|&columns| columns > 0).or_else(measured), colour)
+        let columns = std::env::var("COLUMNS")
+            .ok()
+            .and_then(|columns| columns.parse().ok());
+        let measured = || {
+            terminal_size::terminal_size()
+                .filter(|_| stream.is_terminal())
+                .map(|(width, _)| usize::from(width.0))
+        };
+        Page::new(
+            columns.filter(|&columns| columns > 0).or_else(measured),
+            colour,
+        )
     }
 
     fn next_steps(&self, page: &mut Page, steps: &[Next]) {
@@ -136,5 +202,7 @@ fn joined(body: &str, ending: &str) -> String {
 
 fn print(text: &str) -> io::Result<()> {
     let mut stdout = AutoStream::always(io::stdout());
-    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())
+    stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
 }

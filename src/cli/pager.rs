@@ -22,7 +22,9 @@ impl Pager {
             .or_else(|| config.get("core.pager").map(Into::into))
             .or_else(|| env::var_os("PAGER"))
             .unwrap_or_else(|| "less".into());
-        let is_off = command.is_empty() || command == "cat" || config.flag("pager.rebase-safe") == Some(false);
+        let is_off = command.is_empty()
+            || command == "cat"
+            || config.flag("pager.rebase-safe") == Some(false);
         (!is_off).then_some(Self(command))
     }
 
@@ -36,13 +38,17 @@ impl Pager {
                 command.env(name, default);
             }
         }
-        let Ok(mut pager) = command.spawn() else { return false };
+        let Ok(mut pager) = command.spawn() else {
+            return false;
+        };
         // Ctrl-C belongs to the pager now: leaving first would give the terminal two readers.
         let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::default());
         if let Some(mut input) = pager.stdin.take() {
             // The reader may quit before the end.
             let _ = input.write_all(text.as_bytes());
         }
-        pager.wait().is_ok_and(|status| !status.code().is_some_and(|code| NOT_RUN.contains(&code)))
+        pager
+            .wait()
+            .is_ok_and(|status| !status.code().is_some_and(|code| NOT_RUN.contains(&code)))
     }
 }

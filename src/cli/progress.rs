@@ -20,7 +20,10 @@ pub struct Progress {
 
 impl Default for Progress {
     fn default() -> Self {
-        Self { started: Instant::now(), bar: Mutex::default() }
+        Self {
+            started: Instant::now(),
+            bar: Mutex::default(),
+        }
     }
 }
 
@@ -53,7 +56,11 @@ impl Watcher for Progress {
             self.clear();
             for line in String::from_utf8_lossy(bytes).split_inclusive('\n') {
                 let end = if line.ends_with('\n') { "\n" } else { "" };
-                let _ = write!(stderr, "{}{end}", escape(line.trim_end_matches(['\r', '\n'])));
+                let _ = write!(
+                    stderr,
+                    "{}{end}",
+                    escape(line.trim_end_matches(['\r', '\n']))
+                );
             }
         }
     }

@@ -14,8 +14,14 @@ use crate::{
 };
 
 pub const EXAMPLES: &[Example] = &[
-    ("Install the man pages and completions for yourself", "setup"),
-    ("Teach an agent that has only a shell", "setup --agent-guide >> AGENTS.md"),
+    (
+        "Install the man pages and completions for yourself",
+        "setup",
+    ),
+    (
+        "Teach an agent that has only a shell",
+        "setup --agent-guide >> AGENTS.md",
+    ),
 ];
 
 /// Install the man pages and shell completions
@@ -48,10 +54,18 @@ impl Setup {
             Some(prefix) => context.directory().join(prefix),
             None => manual::default_prefix()?,
         };
-        let Installed { written, unsearched_pages, zsh_folder, powershell_script } =
-            manual::install(&command(), examples, &prefix)?;
+        let Installed {
+            written,
+            unsearched_pages,
+            zsh_folder,
+            powershell_script,
+        } = manual::install(&command(), examples, &prefix)?;
         let word = |path: &Path| shell_word(path.as_os_str().as_encoded_bytes());
-        let condition = if self.prefix.is_some() { ", if the share folder is in XDG_DATA_DIRS" } else { "" };
+        let condition = if self.prefix.is_some() {
+            ", if the share folder is in XDG_DATA_DIRS"
+        } else {
+            ""
+        };
         let guidance = format!(
             "Bash (with bash-completion) and fish find their completions in the next shell you open{condition}.\n\
              For zsh, put this in ~/.zshrc, before compinit:\n  fpath=({} $fpath)\n\
@@ -67,8 +81,13 @@ impl Setup {
             );
             Warning::new("not_on_manpath", message)
         });
-        let written = written.iter().map(|path| path.display().to_string()).collect();
-        Ok(Report::new(Done::Written(written), guidance).warnings(unsearched).erase())
+        let written = written
+            .iter()
+            .map(|path| path.display().to_string())
+            .collect();
+        Ok(Report::new(Done::Written(written), guidance)
+            .warnings(unsearched)
+            .erase())
     }
 }
 
@@ -81,7 +100,9 @@ impl Render for Done {
                 }
             }
             Self::Written(paths) => {
-                for files in paths.chunk_by(|one, other| Path::new(one).parent() == Path::new(other).parent()) {
+                for files in paths
+                    .chunk_by(|one, other| Path::new(one).parent() == Path::new(other).parent())
+                {
                     let what = match files {
                         [first, _, ..] => {
                             format!(

@@ -22,7 +22,11 @@ impl Speller {
             Next::Call(call) => self.call(call),
             Next::Shell(words) => self.at_root(words),
         };
-        words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+        words
+            .iter()
+            .map(|word| shell_word(word))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn call(&self, call: &Call) -> Vec<Vec<u8>> {
@@ -34,10 +38,15 @@ impl Speller {
         let command = verbs::named(call.verb).map(|verb| (verb.command)());
         let mut positionals = Vec::new();
         let mut flags = Vec::new();
-        for (name, argument) in
-            call.arguments.iter().filter(|(name, _)| !(self.is_for_a_person && *name == EXPECT_STOP))
+        for (name, argument) in call
+            .arguments
+            .iter()
+            .filter(|(name, _)| !(self.is_for_a_person && *name == EXPECT_STOP))
         {
-            let definition = command.iter().flat_map(clap::Command::get_arguments).find(|arg| arg.get_id() == name);
+            let definition = command
+                .iter()
+                .flat_map(clap::Command::get_arguments)
+                .find(|arg| arg.get_id() == name);
             let value = match argument {
                 Argument::Switch(_) => None,
                 Argument::Text(text) => Some(text.clone().into_bytes()),
@@ -49,7 +58,9 @@ impl Speller {
                 (Some(flag), Some(value)) if value.starts_with(b"-") => {
                     flags.push([b"--", flag.as_bytes(), b"=", &value].concat())
                 }
-                (Some(flag), value) => flags.extend([format!("--{flag}").into_bytes()].into_iter().chain(value)),
+                (Some(flag), value) => {
+                    flags.extend([format!("--{flag}").into_bytes()].into_iter().chain(value))
+                }
             }
         }
         [words, positionals, flags].concat()
@@ -60,17 +71,32 @@ impl Speller {
         let mut root = self.dir.clone().unwrap_or_default();
         root.extend(self.prefix.components().map(|_| ".."));
         match words {
-            [git, rest @ ..] if git == b"git" && !root.as_os_str().is_empty() => {
-                [&[git.clone(), "-C".into(), Vec::from_path_lossy(&root).into_owned()], rest].concat()
-            }
+            [git, rest @ ..] if git == b"git" && !root.as_os_str().is_empty() => [
+                &[
+                    git.clone(),
+                    "-C".into(),
+                    Vec::from_path_lossy(&root).into_owned(),
+                ],
+                rest,
+            ]
+            .concat(),
             _ => words.to_vec(),
         }
     }
 
     fn relative(&self, path: &RepoPath) -> Vec<u8> {
-        let shared = self.prefix.components().zip(path.components()).take_while(|(here, there)| here == there).count();
+        let shared = self
+            .prefix
+            .components()
+            .zip(path.components())
+            .take_while(|(here, there)| here == there)
+            .count();
         let up = self.prefix.components().skip(shared).map(|_| &b".."[..]);
-        let relative = RepoPath::new(up.chain(path.components().skip(shared)).collect::<Vec<_>>().join(&b'/'));
+        let relative = RepoPath::new(
+            up.chain(path.components().skip(shared))
+                .collect::<Vec<_>>()
+                .join(&b'/'),
+        );
         match relative.bytes() {
             [] => b".".to_vec(),
             bytes @ [b'-' | b'"', ..] => [b"./", bytes].concat(),

@@ -26,44 +26,83 @@ pub fn edited_files(repo: &Repo, situation: &Situation) -> Result<Vec<RepoPath>>
     let unmerged = &situation.index.unmerged;
     let mut edited = repo.local_changes()?.unstaged;
     edited.retain(|path| !unmerged.contains(path));
-    edited.extend(scene.endangered(&conflicts, &unmerged.iter().map(|path| (path.clone(), None)).collect::<Vec<_>>())?);
+    edited.extend(
+        scene.endangered(
+            &conflicts,
+            &unmerged
+                .iter()
+                .map(|path| (path.clone(), None))
+                .collect::<Vec<_>>(),
+        )?,
+    );
     Ok(edited)
 }
 
 impl Scene<'_> {
     /// The files staged below a folder.
     pub fn staged_below(&self, folder: &RepoPath) -> Result<Vec<RepoPath>> {
-        let inside = self.repo.entry_at(self.staged_tree()?, folder)?.and_then(Entry::as_tree);
-        let files = self.repo.diff_trees(self.repo.empty_tree(), inside.unwrap_or(self.repo.empty_tree()))?;
-        Ok(files.iter().map(|file| folder.join(file.path.bytes())).collect())
+        let inside = self
+            .repo
+            .entry_at(self.staged_tree()?, folder)?
+            .and_then(Entry::as_tree);
+        let files = self.repo.diff_trees(
+            self.repo.empty_tree(),
+            inside.unwrap_or(self.repo.empty_tree()),
+        )?;
+        Ok(files
+            .iter()
+            .map(|file| folder.join(file.path.bytes()))
+            .collect())
     }
 
     /// What the working tree holds at these paths, as git would store it.
-    pub fn working(&self, conflicts: &[Conflict], paths: &[&RepoPath]) -> Result<HashMap<RepoPath, Entry>> {
+    pub fn working(
+        &self,
+        conflicts: &[Conflict],
+        paths: &[&RepoPath],
+    ) -> Result<HashMap<RepoPath, Entry>> {
         let members = conflicts.iter().flat_map(|conflict| &conflict.members);
-        let left: HashMap<&RepoPath, Option<Entry>> =
-            members.map(|member| (&member.path, left_by_git(member))).collect();
+        let left: HashMap<&RepoPath, Option<Entry>> = members
+            .map(|member| (&member.path, left_by_git(member)))
+            .collect();
         let known = |&path: &&RepoPath| {
-            let entry = left.get(path).map_or_else(|| self.repo.file_at(self.staged_tree()?, path), |entry| Ok(*entry));
+            let entry = left.get(path).map_or_else(
+                || self.repo.file_at(self.staged_tree()?, path),
+                |entry| Ok(*entry),
+            );
             Ok((path.clone(), entry?))
         };
-        self.repo.working_entries(&paths.iter().map(known).collect::<Result<Vec<_>>>()?)
+        self.repo
+            .working_entries(&paths.iter().map(known).collect::<Result<Vec<_>>>()?)
     }
 
     /// The working files that `edits` would overwrite and that hold something found nowhere else.
     pub fn endangered(&self, conflicts: &[Conflict], edits: &[Edit]) -> Result<Vec<RepoPath>> {
-        let working = self.working(conflicts, &edits.iter().map(|(path, _)| path).collect::<Vec<_>>())?;
+        let working = self.working(
+            conflicts,
+            &edits.iter().map(|(path, _)| path).collect::<Vec<_>>(),
+        )?;
         let owners: HashMap<&RepoPath, &Conflict> = conflicts
             .iter()
-            .flat_map(|conflict| conflict.members.iter().map(move |member| (&member.path, conflict)))
+            .flat_map(|conflict| {
+                conflict
+                    .members
+                    .iter()
+                    .map(move |member| (&member.path, conflict))
+            })
             .collect();
         let mut found = Vec::new();
         for (path, new) in edits {
-            let Some(&now) = working.get(path).filter(|now| now.mode != Mode::Submodule) else { continue };
+            let Some(&now) = working.get(path).filter(|now| now.mode != Mode::Submodule) else {
+                continue;
+            };
             let is_safe = match owners.get(path) {
                 _ if new.is_some_and(|new| new.id == now.id) => true,
                 Some(conflict) => self.is_gits_own(conflict, now.id)?,
-                None => self.repo.file_at(self.head_tree, path)?.is_some_and(|old| old.id == now.id),
+                None => self
+                    .repo
+                    .file_at(self.head_tree, path)?
+                    .is_some_and(|old| old.id == now.id),
             };
             if !is_safe {
                 found.push(path.clone());
@@ -74,14 +113,30 @@ impl Scene<'_> {
 
     /// Whether a blob is one of the conflict's versions, or its merge with the markers as git wrote them.
     fn is_gits_own(&self, conflict: &Conflict, id: Id) -> Result<bool> {
-        let mut stages = conflict.members.iter().flat_map(|member| super::judge::entries(member).all()).flatten();
+        let mut stages = conflict
+            .members
+            .iter()
+            .flat_map(|member| super::judge::entries(member).all())
+            .flatten();
         if stages.any(|stage| stage.id == id) {
             return Ok(true);
         }
-        let Some(file) = &conflict.blocks else { return Ok(false) };
+        let Some(file) = &conflict.blocks else {
+            return Ok(false);
+        };
         let blocks = self.repo.read_blocks(file)?.0;
         Ok(blocks.is_untouched_in(
-            &self.repo.blob(self.repo.as_seen(&conflict.path, Entry { mode: Mode::File, id })?.id)?,
+            &self.repo.blob(
+                self.repo
+                    .as_seen(
+                        &conflict.path,
+                        Entry {
+                            mode: Mode::File,
+                            id,
+                        },
+                    )?
+                    .id,
+            )?,
             conflict.marker_size(),
         ))
     }
@@ -89,21 +144,38 @@ impl Scene<'_> {
     /// Refuses to put a file where a folder holds files that git does not track: those could not be had back.
     pub fn check_room(&self, edits: &[Edit]) -> Result<()> {
         const MOST_STEPS: usize = 20;
-        let removed: BTreeSet<&RepoPath> =
-            edits.iter().filter(|(_, entry)| entry.is_none()).map(|(path, _)| path).collect();
+        let removed: BTreeSet<&RepoPath> = edits
+            .iter()
+            .filter(|(_, entry)| entry.is_none())
+            .map(|(path, _)| path)
+            .collect();
         let (root, mut in_the_way) = (&self.repo.root, Vec::new());
-        for (path, _) in edits.iter().filter(|(_, entry)| entry.is_some_and(|entry| entry.mode != Mode::Submodule)) {
-            let is_blocked =
-                |folder: &RepoPath| folder.under(root).symlink_metadata().is_ok_and(|found| !found.is_dir());
-            in_the_way.extend(path.folders().filter(|folder| is_blocked(folder) && !removed.contains(folder)));
+        for (path, _) in edits
+            .iter()
+            .filter(|(_, entry)| entry.is_some_and(|entry| entry.mode != Mode::Submodule))
+        {
+            let is_blocked = |folder: &RepoPath| {
+                folder
+                    .under(root)
+                    .symlink_metadata()
+                    .is_ok_and(|found| !found.is_dir())
+            };
+            in_the_way.extend(
+                path.folders()
+                    .filter(|folder| is_blocked(folder) && !removed.contains(folder)),
+            );
             let mut pending = vec![path.clone()];
             while let Some(next) = pending.pop() {
                 let file = next.under(root);
                 if file.symlink_metadata().is_ok_and(|found| found.is_dir())
                     && !next.file_name().eq_ignore_ascii_case(b".git")
                 {
-                    let inside = fs::read_dir(&file).map_err(Failure::io("read", &file))?.flatten();
-                    pending.extend(inside.map(|found| next.join(&Vec::from_os_str_lossy(&found.file_name()))));
+                    let inside = fs::read_dir(&file)
+                        .map_err(Failure::io("read", &file))?
+                        .flatten();
+                    pending.extend(
+                        inside.map(|found| next.join(&Vec::from_os_str_lossy(&found.file_name()))),
+                    );
                 } else if next != *path && !removed.contains(&next) {
                     in_the_way.push(next);
                 }
@@ -119,17 +191,22 @@ impl Scene<'_> {
         );
         let move_away = |path: &RepoPath| {
             let beside = RepoPath::new([&path.bytes().replace("/", "-")[..], b".moved"].concat());
-            let [from, to] = [path, &beside].map(|path| path.under(root).into_os_string().into_encoded_bytes());
+            let [from, to] =
+                [path, &beside].map(|path| path.under(root).into_os_string().into_encoded_bytes());
             Next::Shell(vec![b"mv".into(), b"-n".into(), from, to])
         };
         let failure = Failure::new(Code::DirtyWorktree, message).fact("paths", &in_the_way);
-        Err(failure.steps(in_the_way.iter().take(MOST_STEPS).map(move_away)).next(Call::new("conflicts")))
+        Err(failure
+            .steps(in_the_way.iter().take(MOST_STEPS).map(move_away))
+            .next(Call::new("conflicts")))
     }
 
     /// Stages `edits` and writes them out, after saving any work that they overwrite.
     pub fn overwrite(&self, conflicts: &[Conflict], edits: &[Edit]) -> Result<Option<Saved>> {
         // The files first: until the index changes this is still a conflict, to be answered again.
-        let saved = self.look_at_files(conflicts, edits)?.write(self.repo, edits)?;
+        let saved = self
+            .look_at_files(conflicts, edits)?
+            .write(self.repo, edits)?;
         self.repo.stage(edits)?;
         self.repo.refresh_index();
         Ok(saved)
@@ -138,15 +215,29 @@ impl Scene<'_> {
     /// Finds out whether the files that `edits` replace hold any work. It changes nothing.
     pub fn look_at_files(&self, conflicts: &[Conflict], edits: &[Edit]) -> Result<Replaced> {
         let repo = self.repo;
-        let files: Vec<RepoPath> =
-            edits.iter().map(|(path, _)| path.clone()).filter(|path| repo.has_working_file(path)).collect();
+        let files: Vec<RepoPath> = edits
+            .iter()
+            .map(|(path, _)| path.clone())
+            .filter(|path| repo.has_working_file(path))
+            .collect();
         let stamps = files.iter().map(|path| repo.stamp(path)).collect();
         let endangered = self.endangered(conflicts, edits)?;
         // A filter may hide an edit from every comparison of blobs.
-        let stored =
-            if repo.has_filters() { self.working(conflicts, &Vec::from_iter(&files))? } else { HashMap::new() };
-        let holds_work = !endangered.is_empty() || !repo.with_unseen_content(&Vec::from_iter(stored))?.is_empty();
-        Ok(Replaced { files, stamps, holds_work, saved: None })
+        let stored = if repo.has_filters() {
+            self.working(conflicts, &Vec::from_iter(&files))?
+        } else {
+            HashMap::new()
+        };
+        let holds_work = !endangered.is_empty()
+            || !repo
+                .with_unseen_content(&Vec::from_iter(stored))?
+                .is_empty();
+        Ok(Replaced {
+            files,
+            stamps,
+            holds_work,
+            saved: None,
+        })
     }
 }
 
@@ -167,23 +258,37 @@ impl Replaced {
 
     /// Writes the new files. The old ones go into a backup if they hold work, or if somebody has saved one since the look.
     pub fn write(mut self, repo: &Repo, edits: &[Edit]) -> Result<Option<Saved>> {
-        let is_as_seen = self.files.iter().zip(&self.stamps).all(|(path, stamp)| repo.stamp(path) == *stamp);
+        let is_as_seen = self
+            .files
+            .iter()
+            .zip(&self.stamps)
+            .all(|(path, stamp)| repo.stamp(path) == *stamp);
         if self.saved.is_none() && (self.holds_work || !is_as_seen) {
             self.save(repo)?;
         }
         let saved = self.saved;
         let files = self.files.iter().map(|path| path.under(&repo.root));
-        let modes: Vec<_> = files.filter_map(|file| Some((permissions(&file)?, executable_bit(&file), file))).collect();
+        let modes: Vec<_> = files
+            .filter_map(|file| Some((permissions(&file)?, executable_bit(&file), file)))
+            .collect();
         match &saved {
             Some(saved) => saved.take_files(repo, &self.files)?,
-            None => self.files.iter().try_for_each(|path| remove_if_present(&path.under(&repo.root)))?,
+            None => self
+                .files
+                .iter()
+                .try_for_each(|path| remove_if_present(&path.under(&repo.root)))?,
         }
         repo.check_out_missing(edits)?;
         // A file that only its owner could read stays so.
-        for (mode, _, file) in modes.into_iter().filter(|(_, bit, file)| *bit == executable_bit(file)) {
+        for (mode, _, file) in modes
+            .into_iter()
+            .filter(|(_, bit, file)| *bit == executable_bit(file))
+        {
             set_permissions(&file, Some(mode))?;
         }
-        saved.iter().try_for_each(|saved| saved.drop_needless_files(repo))?;
+        saved
+            .iter()
+            .try_for_each(|saved| saved.drop_needless_files(repo))?;
         Ok(saved)
     }
 }
@@ -192,7 +297,9 @@ impl Replaced {
 pub(super) fn left_by_git(member: &crate::model::Unmerged) -> Option<Entry> {
     let mode = super::strays::merged_mode(super::judge::entries(member));
     member.branch.or(member.replaying).map(|entry| Entry {
-        mode: mode.filter(|mode| mode.is_file() && entry.mode.is_file()).unwrap_or(entry.mode),
+        mode: mode
+            .filter(|mode| mode.is_file() && entry.mode.is_file())
+            .unwrap_or(entry.mode),
         ..entry
     })
 }

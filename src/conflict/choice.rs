@@ -17,7 +17,9 @@ use crate::{
     text::{self, Blocks, Region, Versions},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
+)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(inline)]
 pub enum Choice {
@@ -31,7 +33,13 @@ pub enum Choice {
 }
 
 impl Choice {
-    pub const ALL: [Self; 5] = [Self::Branch, Self::Replaying, Self::Both, Self::BothReversed, Self::Composed];
+    pub const ALL: [Self; 5] = [
+        Self::Branch,
+        Self::Replaying,
+        Self::Both,
+        Self::BothReversed,
+        Self::Composed,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -53,7 +61,10 @@ impl Choice {
 
     /// The call that answers `path` with this choice.
     pub fn call(self, path: &RepoPath) -> Next {
-        Call::new("resolve").with("path", path).with("take", self.name()).into()
+        Call::new("resolve")
+            .with("path", path)
+            .with("take", self.name())
+            .into()
     }
 }
 
@@ -75,7 +86,12 @@ impl FromStr for Choice {
             _ => "",
         };
         let found = Self::ALL.into_iter().find(|choice| choice.name() == name);
-        found.ok_or_else(|| format!("{text:?} is not a choice. The choices are {}.{hint}", list(Self::ALL)))
+        found.ok_or_else(|| {
+            format!(
+                "{text:?} is not a choice. The choices are {}.{hint}",
+                list(Self::ALL)
+            )
+        })
     }
 }
 
@@ -96,7 +112,9 @@ pub struct Picks {
 
 impl Picks {
     pub(super) fn has_text(&self) -> bool {
-        self.regions.values().any(|pick| matches!(pick, Pick::Text(_)))
+        self.regions
+            .values()
+            .any(|pick| matches!(pick, Pick::Text(_)))
     }
 }
 
@@ -121,14 +139,24 @@ impl Conflict {
 
     pub fn answer(&self, scene: &Scene, picks: &Picks) -> Result<Outcome> {
         let repo = scene.repo;
-        let read = self.blocks.as_ref().map(|file| repo.read_blocks(file)).transpose()?;
-        let regions = read.as_ref().map_or(0, |(blocks, _)| blocks.regions().len());
+        let read = self
+            .blocks
+            .as_ref()
+            .map(|file| repo.read_blocks(file))
+            .transpose()?;
+        let regions = read
+            .as_ref()
+            .map_or(0, |(blocks, _)| blocks.regions().len());
         if let Some(number) = picks.regions.keys().find(|&&number| number > regions) {
-            let why = format!("has {}, so there is no region {number}", count(regions, "region"));
+            let why = format!(
+                "has {}, so there is no region {number}",
+                count(regions, "region")
+            );
             return Err(self.no_such_choice(&why, regions));
         }
         let side = picks.take.and_then(Choice::side);
-        let is_clean_merge = regions == 0 && picks.take == Some(Choice::Composed) && self.kind() == Kind::Content;
+        let is_clean_merge =
+            regions == 0 && picks.take == Some(Choice::Composed) && self.kind() == Kind::Content;
         if side.is_none() && !is_clean_merge && (regions == 0 || self.layout != Layout::Single) {
             let why = match regions {
                 0 => "has no regions to combine, so it takes a side",
@@ -138,11 +166,17 @@ impl Conflict {
         }
         let side = side.unwrap_or(Side::Branch);
         let (entry, review) = match &read {
-            Some((blocks, originals)) if regions > 0 || is_clean_merge || self.kind() == Kind::Rename => {
+            Some((blocks, originals))
+                if regions > 0 || is_clean_merge || self.kind() == Kind::Rename =>
+            {
                 let (content, review) = self.fill(blocks, originals.slices(), picks)?;
-                let mode = merged_mode(self.entries).or(self.entries.side(side).map(|entry| entry.mode));
+                let mode =
+                    merged_mode(self.entries).or(self.entries.side(side).map(|entry| entry.mode));
                 (
-                    Some(Entry { mode: mode.unwrap_or(Mode::File), id: self.store(repo, self.place(side), &content)? }),
+                    Some(Entry {
+                        mode: mode.unwrap_or(Mode::File),
+                        id: self.store(repo, self.place(side), &content)?,
+                    }),
                     review,
                 )
             }
@@ -155,7 +189,10 @@ impl Conflict {
                 (entry, review)
             }
         };
-        Ok(Outcome { edits: self.edits(scene, side, entry)?, review })
+        Ok(Outcome {
+            edits: self.edits(scene, side, entry)?,
+            review,
+        })
     }
 
     /// One side's version of a file that cannot be merged by lines. A mode that merged cleanly stays.
@@ -163,9 +200,12 @@ impl Conflict {
         let own = self.entries.side(side);
         match (own, &self.layout) {
             (None, Layout::Relocated { .. }) => self.entries.side(other(side)),
-            (Some(own), _) if own.mode.is_file() => {
-                Some(Entry { mode: merged_mode(self.entries).filter(|mode| mode.is_file()).unwrap_or(own.mode), ..own })
-            }
+            (Some(own), _) if own.mode.is_file() => Some(Entry {
+                mode: merged_mode(self.entries)
+                    .filter(|mode| mode.is_file())
+                    .unwrap_or(own.mode),
+                ..own
+            }),
             _ => own,
         }
     }
@@ -176,30 +216,57 @@ impl Conflict {
         for member in &self.members {
             let keeps_its_own = match &self.layout {
                 Layout::RenamedApart(_) => true,
-                Layout::Folder { file_side } => *file_side != side && member.path.is_within(&self.path),
+                Layout::Folder { file_side } => {
+                    *file_side != side && member.path.is_within(&self.path)
+                }
                 _ => false,
             };
-            edits.insert(member.path.clone(), super::judge::entries(member).side(side).filter(|_| keeps_its_own));
+            edits.insert(
+                member.path.clone(),
+                super::judge::entries(member)
+                    .side(side)
+                    .filter(|_| keeps_its_own),
+            );
         }
         if self.layout == (Layout::Folder { file_side: side }) {
-            edits.extend(scene.staged_below(&self.path)?.into_iter().map(|path| (path, None)));
+            edits.extend(
+                scene
+                    .staged_below(&self.path)?
+                    .into_iter()
+                    .map(|path| (path, None)),
+            );
         }
-        if entry.is_some() && self.layout != (Layout::Folder { file_side: other(side) }) {
+        if entry.is_some()
+            && self.layout
+                != (Layout::Folder {
+                    file_side: other(side),
+                })
+        {
             edits.insert(self.place(side).clone(), entry);
         }
         Ok(edits.into_iter().collect())
     }
 
-    fn fill(&self, blocks: &Blocks, originals: Versions<&[u8]>, picks: &Picks) -> Result<(Vec<u8>, Review)> {
+    fn fill(
+        &self,
+        blocks: &Blocks,
+        originals: Versions<&[u8]>,
+        picks: &Picks,
+    ) -> Result<(Vec<u8>, Review)> {
         let regions: Vec<Region> = blocks.regions().collect();
         let line_end = line_end_of(blocks, originals);
-        let (mut answers, mut left, mut uncomposed) = (Vec::<Cow<[u8]>>::new(), Vec::new(), Vec::new());
+        let (mut answers, mut left, mut uncomposed) =
+            (Vec::<Cow<[u8]>>::new(), Vec::new(), Vec::new());
         let fallback = picks.take.map(Pick::Choice);
         for (number, &region) in (1..).zip(&regions) {
-            let Region { branch, replaying, .. } = region;
+            let Region {
+                branch, replaying, ..
+            } = region;
             match picks.regions.get(&number).or(fallback.as_ref()) {
                 None => left.push(number),
-                Some(Pick::Text(typed)) => answers.push(text::fitted(typed, region, line_end).into()),
+                Some(Pick::Text(typed)) => {
+                    answers.push(text::fitted(typed, region, line_end).into())
+                }
                 Some(Pick::Choice(Choice::Branch)) => answers.push(branch.into()),
                 Some(Pick::Choice(Choice::Replaying)) => answers.push(replaying.into()),
                 Some(Pick::Choice(Choice::Both)) => {
@@ -219,7 +286,9 @@ impl Conflict {
                 "has no composed text for region {}; pick another answer there with --region",
                 list(&uncomposed)
             );
-            return Err(self.no_such_choice(&why, regions.len()).fact("regions", uncomposed));
+            return Err(self
+                .no_such_choice(&why, regions.len())
+                .fact("regions", uncomposed));
         }
         if !left.is_empty() {
             let message = format!(
@@ -242,14 +311,21 @@ impl Conflict {
 
     fn no_such_choice(&self, why: &str, regions: usize) -> Failure {
         let choices = self.choices(regions, false);
-        Failure::new(Code::NoSuchChoice, format!("{} {why}. Its choices are {}.", self.path, list(&choices)))
-            .fact("path", &self.path)
-            .fact("choices", &choices)
-            .next(Call::new("conflicts").with("path", &self.path))
+        Failure::new(
+            Code::NoSuchChoice,
+            format!("{} {why}. Its choices are {}.", self.path, list(&choices)),
+        )
+        .fact("path", &self.path)
+        .fact("choices", &choices)
+        .next(Call::new("conflicts").with("path", &self.path))
     }
 }
 
 /// The line end of the merged file, which is not the branch's if the other side converted it.
 pub(super) fn line_end_of(blocks: &Blocks, originals: Versions<&[u8]>) -> &'static [u8] {
-    blocks.stretches().chain([originals.branch, originals.replaying]).find_map(text::line_end).unwrap_or(b"\n")
+    blocks
+        .stretches()
+        .chain([originals.branch, originals.replaying])
+        .find_map(text::line_end)
+        .unwrap_or(b"\n")
 }

@@ -29,11 +29,29 @@ fn choice_name(side: Side) -> &'static str {
     }
 }
 
-pub(super) fn explanation(repo: &Repo, conflict: &Conflict, moved_to: Option<&RepoPath>) -> Result<String> {
+pub(super) fn explanation(
+    repo: &Repo,
+    conflict: &Conflict,
+    moved_to: Option<&RepoPath>,
+) -> Result<String> {
     let path = &conflict.path;
-    let words = |side: Side| (side_name(side), side_name(other(side)), choice_name(side), choice_name(other(side)));
+    let words = |side: Side| {
+        (
+            side_name(side),
+            side_name(other(side)),
+            choice_name(side),
+            choice_name(other(side)),
+        )
+    };
     let text = match (&conflict.layout, conflict.deleted_by()) {
-        (Layout::RenamedApart(Versions { base, branch, replaying }), _) => format!(
+        (
+            Layout::RenamedApart(Versions {
+                base,
+                branch,
+                replaying,
+            }),
+            _,
+        ) => format!(
             "the branch so far renamed {base} to {branch}, and the replaying side renamed it to {replaying}. The side taken gives the name; edits that merged cleanly stay."
         ),
         (Layout::RenamedDeleted { old }, Some(deleter)) => {
@@ -64,13 +82,18 @@ pub(super) fn explanation(repo: &Repo, conflict: &Conflict, moved_to: Option<&Re
             )
         }
         _ => {
-            let [branch, replaying] =
-                SIDES.map(|side| whole_change(repo, conflict.entries.base, conflict.entries.side(side)));
-            let what = format!("the branch so far {}, and the replaying side {}.", branch?, replaying?);
+            let [branch, replaying] = SIDES
+                .map(|side| whole_change(repo, conflict.entries.base, conflict.entries.side(side)));
+            let what = format!(
+                "the branch so far {}, and the replaying side {}.",
+                branch?, replaying?
+            );
             match conflict.kind() {
                 Kind::Content => format!("both sides changed {path}."),
                 Kind::AddAdd => format!("both sides added a file named {path}."),
-                Kind::Binary => format!("{what} Git cannot merge it by lines, so one side's version is taken whole."),
+                Kind::Binary => format!(
+                    "{what} Git cannot merge it by lines, so one side's version is taken whole."
+                ),
                 Kind::Submodule => format!(
                     "{what} Take a side, or check out a commit that has both in the submodule and resolve it as it is."
                 ),
@@ -84,7 +107,9 @@ pub(super) fn explanation(repo: &Repo, conflict: &Conflict, moved_to: Option<&Re
 /// What one side did to something that has no lines to show.
 pub(super) fn whole_change(repo: &Repo, old: Option<Entry>, new: Option<Entry>) -> Result<String> {
     let Some(new) = new else {
-        return Ok(old.map_or("has no file here".into(), |old| format!("deletes the {}", noun(old.mode))));
+        return Ok(old.map_or("has no file here".into(), |old| {
+            format!("deletes the {}", noun(old.mode))
+        }));
     };
     let state = match new.mode {
         Mode::Symlink => format!("a symlink to {}", text::excerpt(&repo.blob(new.id)?, b"")),
@@ -100,16 +125,25 @@ pub(super) fn whole_change(repo: &Repo, old: Option<Entry>, new: Option<Entry>) 
 }
 
 /// For each modify/delete, the file in which the deleting side seems to have put the content.
-pub(super) fn likely_moves(scene: &Scene, conflicts: &[Conflict]) -> Result<HashMap<RepoPath, RepoPath>> {
+pub(super) fn likely_moves(
+    scene: &Scene,
+    conflicts: &[Conflict],
+) -> Result<HashMap<RepoPath, RepoPath>> {
     let mut moves = HashMap::new();
     for side in SIDES {
-        let is_deleted =
-            |conflict: &&Conflict| conflict.kind() == Kind::ModifyDelete && conflict.deleted_by() == Some(side);
+        let is_deleted = |conflict: &&Conflict| {
+            conflict.kind() == Kind::ModifyDelete && conflict.deleted_by() == Some(side)
+        };
         let deleted: Vec<&Conflict> = conflicts.iter().filter(is_deleted).collect();
         if !deleted.is_empty()
             && let Some((sides, _)) = scene.merge()?
         {
-            moves.extend(moves_between(scene.repo, sides.base, Versions::from(sides).side(side), &deleted)?);
+            moves.extend(moves_between(
+                scene.repo,
+                sides.base,
+                Versions::from(sides).side(side),
+                &deleted,
+            )?);
         }
     }
     Ok(moves)
@@ -119,10 +153,19 @@ pub(super) fn likely_moves(scene: &Scene, conflicts: &[Conflict]) -> Result<Hash
 fn telling_lines(repo: &Repo, entry: Option<Entry>) -> Result<HashSet<Vec<u8>>> {
     const LARGEST_COMPARED: usize = 1 << 20;
     const SHORTEST: usize = 4;
-    let Some(entry) = entry.filter(|entry| entry.mode.is_file()) else { return Ok(HashSet::new()) };
-    let content = if repo.size(entry.id)? > LARGEST_COMPARED { None } else { readable(repo, Some(entry))? };
+    let Some(entry) = entry.filter(|entry| entry.mode.is_file()) else {
+        return Ok(HashSet::new());
+    };
+    let content = if repo.size(entry.id)? > LARGEST_COMPARED {
+        None
+    } else {
+        readable(repo, Some(entry))?
+    };
     let lines = text::lines(content.as_deref().unwrap_or_default()).map(<[u8]>::trim_ascii);
-    Ok(lines.filter(|line| line.len() >= SHORTEST).map(Vec::from).collect())
+    Ok(lines
+        .filter(|line| line.len() >= SHORTEST)
+        .map(Vec::from)
+        .collect())
 }
 
 fn moves_between(
@@ -136,14 +179,31 @@ fn moves_between(
     const BOILERPLATE: usize = 3;
     let mut changes = repo.diff_trees(old, new)?;
     changes.retain(|change| change.new.is_some());
-    let names: HashSet<&[u8]> = deleted.iter().map(|conflict| conflict.path.file_name()).collect();
-    changes.sort_by_key(|change| (!names.contains(change.path.file_name()), change.old.is_some()));
-    let sources =
-        deleted.iter().map(|conflict| telling_lines(repo, conflict.entries.base)).collect::<Result<Vec<_>>>()?;
-    let mut homes: HashMap<&[u8], Vec<usize>> = sources.iter().flatten().map(|line| (&line[..], Vec::new())).collect();
+    let names: HashSet<&[u8]> = deleted
+        .iter()
+        .map(|conflict| conflict.path.file_name())
+        .collect();
+    changes.sort_by_key(|change| {
+        (
+            !names.contains(change.path.file_name()),
+            change.old.is_some(),
+        )
+    });
+    let sources = deleted
+        .iter()
+        .map(|conflict| telling_lines(repo, conflict.entries.base))
+        .collect::<Result<Vec<_>>>()?;
+    let mut homes: HashMap<&[u8], Vec<usize>> = sources
+        .iter()
+        .flatten()
+        .map(|line| (&line[..], Vec::new()))
+        .collect();
     for (index, change) in changes.iter().enumerate().take(MOST_CANDIDATES) {
         for line in telling_lines(repo, change.new)?.difference(&telling_lines(repo, change.old)?) {
-            homes.get_mut(&line[..]).into_iter().for_each(|found| found.push(index));
+            homes
+                .get_mut(&line[..])
+                .into_iter()
+                .for_each(|found| found.push(index));
         }
     }
     let best = |(conflict, lines): (&&Conflict, &HashSet<Vec<u8>>)| {
@@ -154,11 +214,20 @@ fn moves_between(
             .filter(|(_, found)| found.len() <= BOILERPLATE)
         {
             size += line.len();
-            found.iter().for_each(|&index| *scores.entry(index).or_default() += line.len());
+            found
+                .iter()
+                .for_each(|&index| *scores.entry(index).or_default() += line.len());
         }
         let weigh = |(index, score): (usize, usize)| {
             let path = &changes[index].path;
-            (if path.file_name() == conflict.path.file_name() { 3 * score } else { score }, path)
+            (
+                if path.file_name() == conflict.path.file_name() {
+                    3 * score
+                } else {
+                    score
+                },
+                path,
+            )
         };
         let (score, path) = scores.into_iter().map(weigh).max()?;
         (4 * score >= size).then(|| (conflict.path.clone(), path.clone()))

@@ -10,7 +10,10 @@ use super::{Attempt, Deviation, Stray, explain::side_name, judge, kinds::Scene, 
 use crate::{
     git::Repo,
     journal,
-    model::{Accepted, Allow, Call, Code, Failure, Id, Next, Reason, RepoPath, Result, Side, Warning, list},
+    model::{
+        Accepted, Allow, Call, Code, Failure, Id, Next, Reason, RepoPath, Result, Side, Warning,
+        list,
+    },
     state::Situation,
     text,
 };
@@ -26,16 +29,36 @@ pub fn guard_staged(
     let scene = Scene::new(repo, situation)?.with_staged_tree(staged);
     let (deviations, warnings) = match scene.merge()? {
         Some((sides, merged)) => {
-            let judgement =
-                judge(repo, &[Attempt { sides, merged, answer: scene.staged_tree()? }])?.pop().unwrap_or_default();
-            (judgement.deviations, judgement.settlements.into_iter().flat_map(|settled| settled.warnings).collect())
+            let judgement = judge(
+                repo,
+                &[Attempt {
+                    sides,
+                    merged,
+                    answer: scene.staged_tree()?,
+                }],
+            )?
+            .pop()
+            .unwrap_or_default();
+            (
+                judgement.deviations,
+                judgement
+                    .settlements
+                    .into_iter()
+                    .flat_map(|settled| settled.warnings)
+                    .collect(),
+            )
         }
         None => judge_resolved_files(&scene)?,
     };
     if deviations.is_empty() {
         return Ok((Vec::new(), warnings));
     }
-    let guard = Guard { situation, allow, earlier: journal::accepted(repo, situation)?, adapt: false };
+    let guard = Guard {
+        situation,
+        allow,
+        earlier: journal::accepted(repo, situation)?,
+        adapt: false,
+    };
     let records = guard.check(&deviations).map_err(|refusal| {
         let paths = |call: Call| refusal.paths().into_iter().fold(call, |call, path| call.with("path", path));
         let onward = match refusal.code {
@@ -57,10 +80,21 @@ fn judge_resolved_files(scene: &Scene) -> Result<(Vec<Deviation>, Vec<Warning>)>
     let (mut deviations, mut warnings) = (Vec::new(), Vec::new());
     for conflict in conflicts {
         let actual = scene.repo.file_at(scene.staged_tree()?, &conflict.path)?;
-        let review = Review::of(scene.repo, &conflict.path, conflict.entries, conflict.blocks.as_ref(), actual)?;
+        let review = Review::of(
+            scene.repo,
+            &conflict.path,
+            conflict.entries,
+            conflict.blocks.as_ref(),
+            actual,
+        )?;
         warnings.extend(review.warnings);
         if !review.strays.is_empty() {
-            deviations.push(Deviation { path: conflict.path, expected: None, actual, edits: review.strays });
+            deviations.push(Deviation {
+                path: conflict.path,
+                expected: None,
+                actual,
+                edits: review.strays,
+            });
         }
     }
     Ok((deviations, warnings))
@@ -84,7 +118,11 @@ impl Guard<'_> {
         for code in [Code::RevertedChange, Code::UnexplainedChange] {
             let (is_revert, mut refused) = (code == Code::RevertedChange, Vec::new());
             for deviation in deviations {
-                let mut strays = deviation.edits.iter().filter(|stray| stray.reverts.is_some() == is_revert).peekable();
+                let mut strays = deviation
+                    .edits
+                    .iter()
+                    .filter(|stray| stray.reverts.is_some() == is_revert)
+                    .peekable();
                 let covers = |record: &Accepted| {
                     let is_reason = match record.reason {
                         Reason::Adapted => !is_revert,
@@ -103,10 +141,18 @@ impl Guard<'_> {
                     }
                 };
                 let (commit, path) = (self.situation.incoming, deviation.path.clone());
-                records.push(Accepted { commit, path, entry: deviation.actual, reason });
+                records.push(Accepted {
+                    commit,
+                    path,
+                    entry: deviation.actual,
+                    reason,
+                });
             }
             if !refused.is_empty() {
-                return Err(Refusal { code, edits: refused });
+                return Err(Refusal {
+                    code,
+                    edits: refused,
+                });
             }
         }
         Ok(records)
@@ -127,19 +173,33 @@ pub struct Shown {
 impl Shown {
     pub(super) fn new(path: &RepoPath, stray: &Stray) -> Self {
         const ROWS: usize = 12;
-        let summary =
-            stray.other.clone().unwrap_or_else(|| text::summary(&joined(&stray.removed), &joined(&stray.added)));
+        let summary = stray
+            .other
+            .clone()
+            .unwrap_or_else(|| text::summary(&joined(&stray.removed), &joined(&stray.added)));
         let mut diff = String::new();
-        for (sign, lines, others) in [('-', &stray.removed, &stray.added), ('+', &stray.added, &stray.removed)] {
+        for (sign, lines, others) in [
+            ('-', &stray.removed, &stray.added),
+            ('+', &stray.added, &stray.removed),
+        ] {
             for (index, line) in lines.iter().take(ROWS).enumerate() {
                 let counterpart = others.get(index).map_or(&b""[..], |line| line.as_bytes());
-                let _ = writeln!(diff, "{sign}{}", text::excerpt(text::without_end(line), counterpart));
+                let _ = writeln!(
+                    diff,
+                    "{sign}{}",
+                    text::excerpt(text::without_end(line), counterpart)
+                );
             }
             if lines.len() > ROWS {
                 let _ = writeln!(diff, "{}{} more", text::ELISION, lines.len() - ROWS);
             }
         }
-        Self { path: path.clone(), reverts: stray.reverts, summary, diff }
+        Self {
+            path: path.clone(),
+            reverts: stray.reverts,
+            summary,
+            diff,
+        }
     }
 }
 
@@ -179,8 +239,10 @@ impl Refusal {
         };
         let mut message = what;
         for edit in self.edits.iter().take(IN_MESSAGE) {
-            let undoes =
-                edit.reverts.map(|side| format!(", undoing a change of {}", side_name(side))).unwrap_or_default();
+            let undoes = edit
+                .reverts
+                .map(|side| format!(", undoing a change of {}", side_name(side)))
+                .unwrap_or_default();
             let _ = write!(
                 message,
                 "\nIn {}, it {}{undoes}{}",
@@ -191,7 +253,11 @@ impl Refusal {
             message.extend(edit.diff.lines().map(|row| format!("\n  {row}")));
         }
         if self.edits.len() > IN_MESSAGE {
-            let _ = write!(message, "\nThere are {} more such edits.", self.edits.len() - IN_MESSAGE);
+            let _ = write!(
+                message,
+                "\nThere are {} more such edits.",
+                self.edits.len() - IN_MESSAGE
+            );
         }
         Failure::new(self.code, format!("{message}\n{way_on}"))
             .fact("paths", self.paths())

@@ -26,55 +26,112 @@ pub fn judge(repo: &Repo, attempts: &[Attempt]) -> Result<Vec<Judgement>> {
             }
         }
     }
-    let files = repo.block_files(&wanted)?.into_iter().flatten().map(|file| (file.stages, file)).collect();
-    attempts.iter().map(|attempt| judge_one(repo, attempt, &files)).collect()
+    let files = repo
+        .block_files(&wanted)?
+        .into_iter()
+        .flatten()
+        .map(|file| (file.stages, file))
+        .collect();
+    attempts
+        .iter()
+        .map(|attempt| judge_one(repo, attempt, &files))
+        .collect()
 }
 
 /// The blobs to merge, if both sides have a regular file.
 pub(super) fn text_stages(entries: Versions<Option<Entry>>) -> Option<Stages> {
-    let blob = |entry: Option<Entry>| entry.filter(|entry| entry.mode.is_file()).map(|entry| entry.id);
+    let blob = |entry: Option<Entry>| {
+        entry
+            .filter(|entry| entry.mode.is_file())
+            .map(|entry| entry.id)
+    };
     let stages = entries.map(blob);
     (stages.branch.is_some() && stages.replaying.is_some()).then_some(stages)
 }
 
 pub(super) fn entries(conflict: &Unmerged) -> Versions<Option<Entry>> {
-    Versions { base: conflict.base, branch: conflict.branch, replaying: conflict.replaying }
+    Versions {
+        base: conflict.base,
+        branch: conflict.branch,
+        replaying: conflict.replaying,
+    }
 }
 
 /// Where an attribute forbids merging a file by lines, git leaves the branch's version as it is.
 fn has_regions(repo: &Repo, merged: &Merged, conflict: &Unmerged) -> Result<bool> {
     // It does the same where a filter stores text as something else, whose regions we can still find.
     if repo.all_as_seen(&conflict.path, entries(conflict))? != entries(conflict) {
-        return Ok(repo.remembered_attributes(&conflict.path)?.merges_by_lines());
+        return Ok(repo
+            .remembered_attributes(&conflict.path)?
+            .merges_by_lines());
     }
     let id = |entry: Option<Entry>| entry.map(|entry| entry.id);
     Ok(id(repo.file_at(merged.tree, &conflict.path)?) != id(conflict.branch))
 }
 
-fn judge_one(repo: &Repo, attempt: &Attempt, files: &HashMap<Stages, BlockFile>) -> Result<Judgement> {
+fn judge_one(
+    repo: &Repo,
+    attempt: &Attempt,
+    files: &HashMap<Stages, BlockFile>,
+) -> Result<Judgement> {
     let (mut judgement, open) = (Judgement::default(), OpenPaths::of(attempt.merged));
     for conflict in &attempt.merged.conflicts {
         let path = &conflict.path;
-        let (expected, actual) = (repo.file_at(attempt.merged.tree, path)?, repo.file_at(attempt.answer, path)?);
-        let file = text_stages(repo.all_as_seen(path, entries(conflict))?).and_then(|stages| files.get(&stages));
+        let (expected, actual) = (
+            repo.file_at(attempt.merged.tree, path)?,
+            repo.file_at(attempt.answer, path)?,
+        );
+        let file = text_stages(repo.all_as_seen(path, entries(conflict))?)
+            .and_then(|stages| files.get(&stages));
         let file = file.filter(|_| actual.is_some() || !open.named.contains(path));
         let answer = open.answer_to(repo, attempt, conflict, actual)?;
-        let Review { strays: edits, discarded, warnings, settled: lines } =
-            Review::of(repo, path, entries(conflict), file, answer)?;
-        judgement.settlements.push(Settlement { path: path.clone(), lines, discarded, warnings });
+        let Review {
+            strays: edits,
+            discarded,
+            warnings,
+            settled: lines,
+        } = Review::of(repo, path, entries(conflict), file, answer)?;
+        judgement.settlements.push(Settlement {
+            path: path.clone(),
+            lines,
+            discarded,
+            warnings,
+        });
         if !edits.is_empty() {
-            judgement.deviations.push(Deviation { path: path.clone(), expected, actual, edits });
+            judgement.deviations.push(Deviation {
+                path: path.clone(),
+                expected,
+                actual,
+                edits,
+            });
         }
     }
     for change in repo.diff_trees(attempt.merged.tree, attempt.answer)? {
         if !open.covers(repo, attempt, &change)? {
-            let Change { path, old: expected, new: actual } = change;
+            let Change {
+                path,
+                old: expected,
+                new: actual,
+            } = change;
             let trees = Versions::from(attempt.sides);
-            let edits = entry_strays(repo, &path, trees.try_map(|tree| repo.file_at(tree, &path))?, expected, actual)?;
-            judgement.deviations.push(Deviation { path, expected, actual, edits });
+            let edits = entry_strays(
+                repo,
+                &path,
+                trees.try_map(|tree| repo.file_at(tree, &path))?,
+                expected,
+                actual,
+            )?;
+            judgement.deviations.push(Deviation {
+                path,
+                expected,
+                actual,
+                edits,
+            });
         }
     }
-    judgement.deviations.sort_by(|left, right| left.path.cmp(&right.path));
+    judgement
+        .deviations
+        .sort_by(|left, right| left.path.cmp(&right.path));
     Ok(judgement)
 }
 
@@ -90,14 +147,21 @@ struct OpenPaths<'a> {
 impl<'a> OpenPaths<'a> {
     fn of(merged: &'a Merged) -> Self {
         let noted = |kinds: &'static [&str]| {
-            let notes = merged.notes.iter().filter(|note| note.kind.starts_with("CONFLICT"));
+            let notes = merged
+                .notes
+                .iter()
+                .filter(|note| note.kind.starts_with("CONFLICT"));
             notes
                 .filter(|note| kinds.iter().any(|kind| note.kind.contains(kind)))
                 .flat_map(|note| &note.paths)
                 .collect()
         };
         Self {
-            conflicted: merged.conflicts.iter().map(|conflict| &conflict.path).collect(),
+            conflicted: merged
+                .conflicts
+                .iter()
+                .map(|conflict| &conflict.path)
+                .collect(),
             named: noted(&["rename", "file/directory", "distinct"]),
             contested: noted(&["file/directory", "distinct"]),
         }
@@ -105,19 +169,30 @@ impl<'a> OpenPaths<'a> {
 
     fn covers(&self, repo: &Repo, attempt: &Attempt, change: &Change) -> Result<bool> {
         let path = &change.path;
-        if self.conflicted.contains(path) || self.named.contains(path) || self.contested_name(path).is_some() {
+        if self.conflicted.contains(path)
+            || self.named.contains(path)
+            || self.contested_name(path).is_some()
+        {
             return Ok(true);
         }
         // A folder goes when the file wins its path.
-        match path.folders().find(|folder| self.contested.contains(folder)) {
-            Some(folder) if change.new.is_none() => Ok(repo.file_at(attempt.answer, &folder)?.is_some()),
+        match path
+            .folders()
+            .find(|folder| self.contested.contains(folder))
+        {
+            Some(folder) if change.new.is_none() => {
+                Ok(repo.file_at(attempt.answer, &folder)?.is_some())
+            }
             _ => Ok(false),
         }
     }
 
     /// The label differs between a real merge and one in memory.
     fn contested_name(&self, path: &RepoPath) -> Option<RepoPath> {
-        let mut stems = path.bytes().find_iter("~").map(|tilde| RepoPath::new(&path.bytes()[..tilde]));
+        let mut stems = path
+            .bytes()
+            .find_iter("~")
+            .map(|tilde| RepoPath::new(&path.bytes()[..tilde]));
         stems.find(|stem| self.contested.contains(stem))
     }
 
@@ -129,7 +204,11 @@ impl<'a> OpenPaths<'a> {
         conflict: &Unmerged,
         actual: Option<Entry>,
     ) -> Result<Option<Entry>> {
-        let notes = attempt.merged.notes.iter().filter(|note| note.paths.contains(&conflict.path));
+        let notes = attempt
+            .merged
+            .notes
+            .iter()
+            .filter(|note| note.paths.contains(&conflict.path));
         let is_old_name = conflict.branch.is_none() && conflict.replaying.is_none();
         if actual.is_some() || is_old_name || !self.named.contains(&conflict.path) {
             return Ok(actual);
@@ -144,7 +223,17 @@ impl<'a> OpenPaths<'a> {
 }
 
 impl From<Sides> for Versions<Id> {
-    fn from(Sides { base, branch, replaying }: Sides) -> Self {
-        Self { base, branch, replaying }
+    fn from(
+        Sides {
+            base,
+            branch,
+            replaying,
+        }: Sides,
+    ) -> Self {
+        Self {
+            base,
+            branch,
+            replaying,
+        }
     }
 }

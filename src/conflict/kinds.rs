@@ -88,21 +88,48 @@ const RELOCATED: &str = "CONFLICT (directory rename suggested)";
 pub(super) const SIDES: [Side; 2] = [Side::Branch, Side::Replaying];
 
 impl Conflict {
-    fn new(path: RepoPath, layout: Layout, members: Vec<Unmerged>, entries: Versions<Option<Entry>>) -> Self {
-        Self { path, layout, members, entries, seen: entries, attributes: Attributes::default(), blocks: None }
+    fn new(
+        path: RepoPath,
+        layout: Layout,
+        members: Vec<Unmerged>,
+        entries: Versions<Option<Entry>>,
+    ) -> Self {
+        Self {
+            path,
+            layout,
+            members,
+            entries,
+            seen: entries,
+            attributes: Attributes::default(),
+            blocks: None,
+        }
     }
 
     pub fn kind(&self) -> Kind {
-        let Versions { base, branch, replaying } = self.entries;
-        let has = |mode| [branch, replaying].iter().flatten().any(|entry| entry.mode == mode);
+        let Versions {
+            base,
+            branch,
+            replaying,
+        } = self.entries;
+        let has = |mode| {
+            [branch, replaying]
+                .iter()
+                .flatten()
+                .any(|entry| entry.mode == mode)
+        };
         match (&self.layout, branch, replaying) {
             (Layout::Folder { .. }, ..) => Kind::DirectoryFile,
-            (Layout::RenamedApart(_) | Layout::RenamedDeleted { .. } | Layout::Relocated { .. }, ..) => Kind::Rename,
+            (
+                Layout::RenamedApart(_) | Layout::RenamedDeleted { .. } | Layout::Relocated { .. },
+                ..,
+            ) => Kind::Rename,
             (_, None, _) | (_, _, None) if base.is_some() => Kind::ModifyDelete,
             _ if has(Mode::Submodule) => Kind::Submodule,
             _ if has(Mode::Symlink) => Kind::Symlink,
             (_, None, _) | (_, _, None) => Kind::Rename,
-            (_, Some(branch), Some(replaying)) if branch.id == replaying.id && branch.mode != replaying.mode => {
+            (_, Some(branch), Some(replaying))
+                if branch.id == replaying.id && branch.mode != replaying.mode =>
+            {
                 Kind::Mode
             }
             _ if self.blocks.is_none() => Kind::Binary,
@@ -113,7 +140,9 @@ impl Conflict {
 
     pub fn deleted_by(&self) -> Option<Side> {
         let can_delete = matches!(self.layout, Layout::Single | Layout::RenamedDeleted { .. });
-        SIDES.into_iter().find(|&side| can_delete && self.entries.base.is_some() && self.entries.side(side).is_none())
+        SIDES.into_iter().find(|&side| {
+            can_delete && self.entries.base.is_some() && self.entries.side(side).is_none()
+        })
     }
 
     /// Where the file goes when `side` is taken.
@@ -131,13 +160,21 @@ impl Conflict {
             Layout::RenamedDeleted { old } | Layout::Relocated { old, .. } => Some(old),
             _ => None,
         };
-        let members = self.members.iter().map(|member| &member.path).filter(|path| **path != self.path);
+        let members = self
+            .members
+            .iter()
+            .map(|member| &member.path)
+            .filter(|path| **path != self.path);
         [&self.path].into_iter().chain(members).chain(old).collect()
     }
 
     /// The blob to store for a text that was put together from `blocks`.
     pub fn store(&self, repo: &Repo, path: &RepoPath, text: &[u8]) -> Result<Id> {
-        if self.seen == self.entries { repo.write(git::Kind::Blob, text) } else { repo.cleaned_blob(path, text) }
+        if self.seen == self.entries {
+            repo.write(git::Kind::Blob, text)
+        } else {
+            repo.cleaned_blob(path, text)
+        }
     }
 
     pub fn marker_size(&self) -> usize {
@@ -146,17 +183,30 @@ impl Conflict {
 }
 
 /// The conflicts that are at or below one of `paths`, and the paths that have none.
-pub(super) fn select(mut conflicts: Vec<Conflict>, paths: &[RepoPath]) -> (Vec<Conflict>, Vec<RepoPath>) {
-    let (wanted, mut matched): (HashSet<&RepoPath>, HashSet<RepoPath>) = (paths.iter().collect(), HashSet::new());
+pub(super) fn select(
+    mut conflicts: Vec<Conflict>,
+    paths: &[RepoPath],
+) -> (Vec<Conflict>, Vec<RepoPath>) {
+    let (wanted, mut matched): (HashSet<&RepoPath>, HashSet<RepoPath>) =
+        (paths.iter().collect(), HashSet::new());
     conflicts.retain(|conflict| {
-        let ways =
-            conflict.names().into_iter().flat_map(|name| name.folders().chain([name.clone(), RepoPath::default()]));
+        let ways = conflict
+            .names()
+            .into_iter()
+            .flat_map(|name| name.folders().chain([name.clone(), RepoPath::default()]));
         let hits: Vec<RepoPath> = ways.filter(|way| wanted.contains(way)).collect();
         let is_named = !hits.is_empty();
         matched.extend(hits);
         is_named
     });
-    (conflicts, paths.iter().filter(|path| matched.insert((*path).clone())).cloned().collect())
+    (
+        conflicts,
+        paths
+            .iter()
+            .filter(|path| matched.insert((*path).clone()))
+            .cloned()
+            .collect(),
+    )
 }
 
 /// A stop, with git's merge at it made again only when something needs that.
@@ -181,7 +231,10 @@ impl<'a> Scene<'a> {
 
     /// The same stop, as it would be with this tree in the index.
     pub fn with_staged_tree(self, tree: Id) -> Self {
-        Self { staged_tree: tree.into(), ..self }
+        Self {
+            staged_tree: tree.into(),
+            ..self
+        }
     }
 
     /// The index as a tree, without its unmerged paths.
@@ -197,33 +250,56 @@ impl<'a> Scene<'a> {
         if self.merge.get().is_none() {
             let _ = self.merge.set(self.situation.merge(self.repo)?);
         }
-        Ok(self.merge.get().and_then(Option::as_ref).map(|(sides, merged)| (*sides, &**merged)))
+        Ok(self
+            .merge
+            .get()
+            .and_then(Option::as_ref)
+            .map(|(sides, merged)| (*sides, &**merged)))
     }
 
     /// The conflicts that are open now.
     pub fn open(&self) -> Result<Vec<Conflict>> {
-        self.group(if self.situation.index.unmerged.is_empty() { Vec::new() } else { self.repo.unmerged()? })
+        self.group(if self.situation.index.unmerged.is_empty() {
+            Vec::new()
+        } else {
+            self.repo.unmerged()?
+        })
     }
 
     pub fn group(&self, unmerged: Vec<Unmerged>) -> Result<Vec<Conflict>> {
-        let mut loose: BTreeMap<RepoPath, Unmerged> =
-            unmerged.into_iter().map(|path| (path.path.clone(), path)).collect();
+        let mut loose: BTreeMap<RepoPath, Unmerged> = unmerged
+            .into_iter()
+            .map(|path| (path.path.clone(), path))
+            .collect();
         let mut conflicts = Vec::new();
-        let is_ordinary =
-            |path: &Unmerged| [path.branch, path.replaying].iter().all(|side| side.is_some() && *side != path.base);
+        let is_ordinary = |path: &Unmerged| {
+            [path.branch, path.replaying]
+                .iter()
+                .all(|side| side.is_some() && *side != path.base)
+        };
         if !loose.values().all(is_ordinary) {
             self.group_contested(&mut loose, &mut conflicts)?;
             self.group_renamed(&mut loose, &mut conflicts)?;
         }
-        let single =
-            |path: Unmerged| Conflict::new(path.path.clone(), Layout::Single, vec![path.clone()], entries(&path));
+        let single = |path: Unmerged| {
+            Conflict::new(
+                path.path.clone(),
+                Layout::Single,
+                vec![path.clone()],
+                entries(&path),
+            )
+        };
         conflicts.extend(loose.into_values().map(single));
         conflicts.sort_by(|left, right| left.path.cmp(&right.path));
         Ok(conflicts)
     }
 
     /// Two things that claim one path, of which git moved one or both to `path~label`.
-    fn group_contested(&self, loose: &mut BTreeMap<RepoPath, Unmerged>, conflicts: &mut Vec<Conflict>) -> Result<()> {
+    fn group_contested(
+        &self,
+        loose: &mut BTreeMap<RepoPath, Unmerged>,
+        conflicts: &mut Vec<Conflict>,
+    ) -> Result<()> {
         let mut moved: BTreeMap<RepoPath, Vec<RepoPath>> = BTreeMap::new();
         for path in loose.values() {
             if let Some(stem) = self.moved_from(path, loose)? {
@@ -231,8 +307,11 @@ impl<'a> Scene<'a> {
             }
         }
         for (stem, aside) in moved {
-            let mut members: Vec<Unmerged> =
-                aside.iter().chain([&stem]).filter_map(|path| loose.remove(path)).collect();
+            let mut members: Vec<Unmerged> = aside
+                .iter()
+                .chain([&stem])
+                .filter_map(|path| loose.remove(path))
+                .collect();
             let first = |stage: fn(&Unmerged) -> Option<Entry>| members.iter().find_map(stage);
             let entries = Versions {
                 base: first(|path| path.base),
@@ -241,33 +320,55 @@ impl<'a> Scene<'a> {
             };
             let layout = match members.len() {
                 0 => continue,
-                1 => {
-                    Layout::Folder { file_side: if entries.branch.is_some() { Side::Branch } else { Side::Replaying } }
-                }
+                1 => Layout::Folder {
+                    file_side: if entries.branch.is_some() {
+                        Side::Branch
+                    } else {
+                        Side::Replaying
+                    },
+                },
                 _ => Layout::Types,
             };
-            let inside: Vec<RepoPath> = loose.keys().filter(|path| path.is_within(&stem)).cloned().collect();
+            let inside: Vec<RepoPath> = loose
+                .keys()
+                .filter(|path| path.is_within(&stem))
+                .cloned()
+                .collect();
             members.extend(inside.iter().filter_map(|path| loose.remove(path)));
             conflicts.push(Conflict::new(stem, layout, members, entries));
         }
         Ok(())
     }
 
-    fn moved_from(&self, path: &Unmerged, loose: &BTreeMap<RepoPath, Unmerged>) -> Result<Option<RepoPath>> {
+    fn moved_from(
+        &self,
+        path: &Unmerged,
+        loose: &BTreeMap<RepoPath, Unmerged>,
+    ) -> Result<Option<RepoPath>> {
         let (name, repo) = (path.path.bytes(), self.repo);
         let start = name.len() - path.path.file_name().len();
         if !name[start..].contains(&b'~') {
             return Ok(None);
         }
         let merge = self.merge()?;
-        let trees: Vec<Id> = [self.head_tree].into_iter().chain(merge.map(|(sides, _)| sides.replaying)).collect();
+        let trees: Vec<Id> = [self.head_tree]
+            .into_iter()
+            .chain(merge.map(|(sides, _)| sides.replaying))
+            .collect();
         for &tree in &trees {
             if repo.entry_at(tree, &path.path)?.is_some() {
                 return Ok(None);
             }
         }
-        for stem in name.find_iter("~").filter(|&tilde| tilde > start).map(|tilde| RepoPath::new(&name[..tilde])) {
-            let is_known = trees.iter().any(|&tree| repo.entry_at(tree, &stem).is_ok_and(|entry| entry.is_some()));
+        for stem in name
+            .find_iter("~")
+            .filter(|&tilde| tilde > start)
+            .map(|tilde| RepoPath::new(&name[..tilde]))
+        {
+            let is_known = trees.iter().any(|&tree| {
+                repo.entry_at(tree, &stem)
+                    .is_ok_and(|entry| entry.is_some())
+            });
             if is_known || loose.contains_key(&stem) || stem.under(&repo.root).is_dir() {
                 return Ok(Some(stem));
             }
@@ -275,17 +376,28 @@ impl<'a> Scene<'a> {
         Ok(None)
     }
 
-    fn group_renamed(&self, loose: &mut BTreeMap<RepoPath, Unmerged>, conflicts: &mut Vec<Conflict>) -> Result<()> {
+    fn group_renamed(
+        &self,
+        loose: &mut BTreeMap<RepoPath, Unmerged>,
+        conflicts: &mut Vec<Conflict>,
+    ) -> Result<()> {
         let Some((sides, merged)) = self.merge()? else {
             conflicts.extend(lone_renames(loose).map(|names| renamed_apart(names, loose, None)));
             return Ok(());
         };
         // A new name that git moved along with its folder belongs to the rename, which therefore goes first.
-        let (apart, others): (Vec<_>, Vec<_>) =
-            merged.notes.iter().partition(|note| note.kind == "CONFLICT (rename/rename)");
+        let (apart, others): (Vec<_>, Vec<_>) = merged
+            .notes
+            .iter()
+            .partition(|note| note.kind == "CONFLICT (rename/rename)");
         let as_written = |name: &RepoPath| {
-            let moved = others.iter().find(|note| note.kind == RELOCATED && note.paths.first() == Some(name));
-            moved.and_then(|note| note.paths.get(1)).unwrap_or(name).clone()
+            let moved = others
+                .iter()
+                .find(|note| note.kind == RELOCATED && note.paths.first() == Some(name));
+            moved
+                .and_then(|note| note.paths.get(1))
+                .unwrap_or(name)
+                .clone()
         };
         for note in apart.iter().chain(&others) {
             let layout = match (&*note.kind, &note.paths[..]) {
@@ -298,23 +410,39 @@ impl<'a> Scene<'a> {
                         branch: (sides.branch, branch),
                         replaying: (sides.replaying, replaying),
                     };
-                    let files = originals.try_map(|(tree, path)| self.repo.file_at(tree, &as_written(path)))?;
+                    let files = originals
+                        .try_map(|(tree, path)| self.repo.file_at(tree, &as_written(path)))?;
                     let files = Some(files).filter(|files| files.all().iter().all(Option::is_some));
-                    conflicts.push(renamed_apart(originals.map(|(_, path)| path.clone()), loose, files));
+                    conflicts.push(renamed_apart(
+                        originals.map(|(_, path)| path.clone()),
+                        loose,
+                        files,
+                    ));
                     continue;
                 }
-                ("CONFLICT (rename/delete)", [_, old]) => Layout::RenamedDeleted { old: old.clone() },
+                ("CONFLICT (rename/delete)", [_, old]) => {
+                    Layout::RenamedDeleted { old: old.clone() }
+                }
                 (RELOCATED, [_, old]) => {
                     let added_here = self.repo.file_at(sides.branch, old)?.is_some();
                     Layout::Relocated {
                         old: old.clone(),
-                        mover: if added_here { Side::Replaying } else { Side::Branch },
+                        mover: if added_here {
+                            Side::Replaying
+                        } else {
+                            Side::Branch
+                        },
                     }
                 }
                 _ => continue,
             };
             if let Some(path) = note.paths.first().and_then(|path| loose.remove(path)) {
-                conflicts.push(Conflict::new(path.path.clone(), layout, vec![path.clone()], entries(&path)));
+                conflicts.push(Conflict::new(
+                    path.path.clone(),
+                    layout,
+                    vec![path.clone()],
+                    entries(&path),
+                ));
             }
         }
         Ok(())
@@ -322,16 +450,21 @@ impl<'a> Scene<'a> {
 
     /// Adds the attributes and git's blocks, at one process each.
     pub fn load(&self, conflicts: &mut [Conflict]) -> Result<()> {
-        let mut attributes =
-            self.repo.attributes(&conflicts.iter().map(|conflict| &conflict.path).collect::<Vec<_>>())?;
+        let mut attributes = self.repo.attributes(
+            &conflicts
+                .iter()
+                .map(|conflict| &conflict.path)
+                .collect::<Vec<_>>(),
+        )?;
         let (mut texts, mut stages) = (Vec::new(), Vec::new());
-        self.repo.learn_filters(conflicts.iter().map(|conflict| &conflict.path))?;
+        self.repo
+            .learn_filters(conflicts.iter().map(|conflict| &conflict.path))?;
         for conflict in conflicts {
             conflict.attributes = attributes.remove(&conflict.path).unwrap_or_default();
             conflict.seen = self.repo.all_as_seen(&conflict.path, conflict.entries)?;
             let is_one_file = !matches!(conflict.layout, Layout::Folder { .. } | Layout::Types);
-            if let Some(found) =
-                text_stages(conflict.seen).filter(|_| is_one_file && conflict.attributes.merges_by_lines())
+            if let Some(found) = text_stages(conflict.seen)
+                .filter(|_| is_one_file && conflict.attributes.merges_by_lines())
             {
                 stages.push(found);
                 texts.push(conflict);
@@ -356,17 +489,32 @@ fn renamed_apart(
         replaying: members.replaying.as_ref().and_then(|path| path.replaying),
     };
     let members = members.all().into_iter().flatten().collect();
-    Conflict::new(names.base.clone(), Layout::RenamedApart(names), members, originals.unwrap_or(staged))
+    Conflict::new(
+        names.base.clone(),
+        Layout::RenamedApart(names),
+        members,
+        originals.unwrap_or(staged),
+    )
 }
 
 /// With no merge to ask, three lone stages are one file renamed apart only if there is no other way to match them.
 fn lone_renames(loose: &BTreeMap<RepoPath, Unmerged>) -> Option<Versions<RepoPath>> {
     let only = |stage: usize| {
         let is_lone = |path: &&Unmerged| {
-            entries(path).all().iter().enumerate().all(|(at, entry)| entry.is_some() == (at == stage))
+            entries(path)
+                .all()
+                .iter()
+                .enumerate()
+                .all(|(at, entry)| entry.is_some() == (at == stage))
         };
         let mut lone = loose.values().filter(is_lone);
-        lone.next().filter(|_| lone.next().is_none()).map(|path| path.path.clone())
+        lone.next()
+            .filter(|_| lone.next().is_none())
+            .map(|path| path.path.clone())
     };
-    Some(Versions { base: only(0)?, branch: only(1)?, replaying: only(2)? })
+    Some(Versions {
+        base: only(0)?,
+        branch: only(1)?,
+        replaying: only(2)?,
+    })
 }

@@ -20,13 +20,21 @@ pub struct Loss {
 impl Loss {
     /// Of a change that has no lines, or that only indents them.
     pub(super) fn without_lines(side: Side) -> Self {
-        Self { side, lines: Vec::new(), undeleted: Vec::new() }
+        Self {
+            side,
+            lines: Vec::new(),
+            undeleted: Vec::new(),
+        }
     }
 
     /// "2 lines and the deletion of 1 line". None where it has no lines.
     pub fn in_words(lines: usize, undeleted: usize) -> Option<String> {
-        let parts = [(lines, ""), (undeleted, "the deletion of ")].into_iter().filter(|(number, _)| *number > 0);
-        let parts: Vec<String> = parts.map(|(number, what)| format!("{what}{}", count(number, "line"))).collect();
+        let parts = [(lines, ""), (undeleted, "the deletion of ")]
+            .into_iter()
+            .filter(|(number, _)| *number > 0);
+        let parts: Vec<String> = parts
+            .map(|(number, what)| format!("{what}{}", count(number, "line")))
+            .collect();
         (!parts.is_empty()).then(|| parts.join(" and "))
     }
 }
@@ -38,14 +46,30 @@ fn trimmed(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 pub(super) fn losses(regions: &[Region], answers: &[&[u8]]) -> Vec<Loss> {
     if regions.len() != answers.len() {
         // The answers cannot be told apart, so all count as one.
-        let joined = |pick: for<'a> fn(&Region<'a>) -> &'a [u8]| bstr::concat(regions.iter().map(pick));
-        let (base, branch, replaying) =
-            (joined(|region| region.base), joined(|region| region.branch), joined(|region| region.replaying));
-        return losses(&[Region { base: &base, branch: &branch, replaying: &replaying }], &[&answers.concat()]);
+        let joined =
+            |pick: for<'a> fn(&Region<'a>) -> &'a [u8]| bstr::concat(regions.iter().map(pick));
+        let (base, branch, replaying) = (
+            joined(|region| region.base),
+            joined(|region| region.branch),
+            joined(|region| region.replaying),
+        );
+        return losses(
+            &[Region {
+                base: &base,
+                branch: &branch,
+                replaying: &replaying,
+            }],
+            &[&answers.concat()],
+        );
     }
-    let answered: Vec<(Region, &[u8])> = regions.iter().copied().zip(answers.iter().copied()).collect();
-    let found =
-        |answered: &[(Region, &[u8])]| Vec::from_iter(SIDES.into_iter().filter_map(|side| loss_of(side, answered)));
+    let answered: Vec<(Region, &[u8])> = regions
+        .iter()
+        .copied()
+        .zip(answers.iter().copied())
+        .collect();
+    let found = |answered: &[(Region, &[u8])]| {
+        Vec::from_iter(SIDES.into_iter().filter_map(|side| loss_of(side, answered)))
+    };
     if found(&answered).is_empty() {
         return Vec::new();
     }
@@ -53,54 +77,78 @@ pub(super) fn losses(regions: &[Region], answers: &[&[u8]]) -> Vec<Loss> {
     let is_blend = |&(region, answer): &(Region, &[u8])| {
         answer != region.branch
             && answer != region.replaying
-            && text::compose(region)
-                .is_some_and(|composed| trimmed(&composed.text).eq(trimmed(answer)) && composed.rule != Rule::Contains)
+            && text::compose(region).is_some_and(|composed| {
+                trimmed(&composed.text).eq(trimmed(answer)) && composed.rule != Rule::Contains
+            })
     };
-    found(&answered.into_iter().filter(|pair| !is_blend(pair)).collect::<Vec<_>>())
+    found(
+        &answered
+            .into_iter()
+            .filter(|pair| !is_blend(pair))
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn loss_of(side: Side, answered: &[(Region, &[u8])]) -> Option<Loss> {
     // A line may have moved to another region.
-    let mut kept: Tally = answered.iter().flat_map(|(_, answer)| trimmed(answer)).collect();
+    let mut kept: Tally = answered
+        .iter()
+        .flat_map(|(_, answer)| trimmed(answer))
+        .collect();
     let (mut loss, mut loses_indentation) = (Loss::without_lines(side), false);
     for &(region, answer) in answered {
         let mut old: Tally = trimmed(region.base).collect();
         for line in text::lines(region.side(side)) {
             let (is_old, is_kept) = (old.take(line.trim_ascii()), kept.take(line.trim_ascii()));
-            loss.lines.extend((!is_old && !is_kept).then(|| line.into()));
+            loss.lines
+                .extend((!is_old && !is_kept).then(|| line.into()));
         }
         loss.undeleted.extend(undeleted(side, region, answer));
         let own = region.side(side);
-        let only_indents = own.lines().ne(region.base.lines()) && trimmed(own).eq(trimmed(region.base));
+        let only_indents =
+            own.lines().ne(region.base.lines()) && trimmed(own).eq(trimmed(region.base));
         let exact: Tally = answer.lines().collect();
         loses_indentation |= only_indents
             && answer == region.side(other(side))
-            && own.lines().all(|line| text::is_blank(line) || exact.count(line) == 0);
+            && own
+                .lines()
+                .all(|line| text::is_blank(line) || exact.count(line) == 0);
     }
     (loses_indentation || !loss.lines.is_empty() || !loss.undeleted.is_empty()).then_some(loss)
 }
 
 fn undeleted(side: Side, region: Region, answer: &[u8]) -> Vec<BString> {
     let (own, rival) = (region.side(side), region.side(other(side)));
-    let [in_base, in_own, in_rival] = [region.base, own, rival].map(|text| trimmed(text).collect::<Tally>());
+    let [in_base, in_own, in_rival] =
+        [region.base, own, rival].map(|text| trimmed(text).collect::<Tally>());
     // The other side's lines in place of ones that this side deleted outright.
     let mut deletions = text::hunks_of(trimmed(region.base), trimmed(own));
     deletions.retain(|hunk| hunk.new.is_empty());
     let is_deleted = |hunk: &text::Hunk| {
-        let next = deletions.get(deletions.partition_point(|deletion| deletion.old.end <= hunk.old.start));
+        let next =
+            deletions.get(deletions.partition_point(|deletion| deletion.old.end <= hunk.old.start));
         !hunk.old.is_empty() && next.is_some_and(|deletion| deletion.old.start < hunk.old.end)
     };
-    let edits = if deletions.is_empty() { Vec::new() } else { text::hunks_of(trimmed(region.base), trimmed(rival)) };
+    let edits = if deletions.is_empty() {
+        Vec::new()
+    } else {
+        text::hunks_of(trimmed(region.base), trimmed(rival))
+    };
     let rival = Lines::new(rival);
-    let edited: Tally =
-        edits.iter().filter(|hunk| is_deleted(hunk)).flat_map(|hunk| trimmed(rival.slice(hunk.new.clone()))).collect();
+    let edited: Tally = edits
+        .iter()
+        .filter(|hunk| is_deleted(hunk))
+        .flat_map(|hunk| trimmed(rival.slice(hunk.new.clone())))
+        .collect();
 
     let mut seen = Tally::default();
     let mut back = Vec::new();
     for whole in text::lines(answer) {
         let line = whole.trim_ascii();
         seen.extend([line]);
-        let inserted = in_rival.count(line).saturating_sub(in_base.count(line) + edited.count(line));
+        let inserted = in_rival
+            .count(line)
+            .saturating_sub(in_base.count(line) + edited.count(line));
         let was_deleted = in_base.count(line) > in_own.count(line) || edited.count(line) > 0;
         if !line.is_empty() && was_deleted && seen.count(line) > in_own.count(line) + inserted {
             back.push(whole.into());
@@ -114,8 +162,17 @@ mod tests {
     use super::*;
 
     /// For each side that loses something: its lost lines, and its undone deletions.
-    fn lost(base: &str, branch: &str, replaying: &str, answer: &str) -> Vec<(Side, String, String)> {
-        let region = Region { base: base.as_bytes(), branch: branch.as_bytes(), replaying: replaying.as_bytes() };
+    fn lost(
+        base: &str,
+        branch: &str,
+        replaying: &str,
+        answer: &str,
+    ) -> Vec<(Side, String, String)> {
+        let region = Region {
+            base: base.as_bytes(),
+            branch: branch.as_bytes(),
+            replaying: replaying.as_bytes(),
+        };
         let text = |lines: &[BString]| bstr::concat(lines).to_str_lossy().into_owned();
         losses(&[region], &[answer.as_bytes()])
             .iter()
@@ -125,15 +182,30 @@ mod tests {
 
     #[test]
     fn a_line_that_is_only_reindented_is_not_discarded() {
-        assert_eq!(lost("a\n", "if x:\n  a\n", "a\nb\nc\n", "if x:\n  a\n  c\n  b\n"), []);
-        assert_eq!(lost("a\n", "  a\n", "b\n", "b\n"), [(Side::Branch, String::new(), String::new())]);
+        assert_eq!(
+            lost("a\n", "if x:\n  a\n", "a\nb\nc\n", "if x:\n  a\n  c\n  b\n"),
+            []
+        );
+        assert_eq!(
+            lost("a\n", "  a\n", "b\n", "b\n"),
+            [(Side::Branch, String::new(), String::new())]
+        );
     }
 
     #[test]
     fn a_deletion_that_is_undone_is_named() {
-        assert_eq!(lost("a\nb\n", "b\n", "a\nB\n", "a\nB\n"), [(Side::Branch, String::new(), "a\n".into())]);
-        assert_eq!(lost("a\n", "", "A\n", "A\n"), [(Side::Branch, String::new(), "A\n".into())]);
-        assert_eq!(lost("a\nb\n", "new\n", "a\nB\n", "a\nB\n"), [(Side::Branch, "new\n".into(), "a\n".into())]);
+        assert_eq!(
+            lost("a\nb\n", "b\n", "a\nB\n", "a\nB\n"),
+            [(Side::Branch, String::new(), "a\n".into())]
+        );
+        assert_eq!(
+            lost("a\n", "", "A\n", "A\n"),
+            [(Side::Branch, String::new(), "A\n".into())]
+        );
+        assert_eq!(
+            lost("a\nb\n", "new\n", "a\nB\n", "a\nB\n"),
+            [(Side::Branch, "new\n".into(), "a\n".into())]
+        );
     }
 
     #[test]

@@ -14,19 +14,33 @@ use crate::{
 
 /// The markers that `tree` has and none of `innocent_trees` had, with their lines counted from 1. Only paths that
 /// differ from the first innocent tree are read.
-pub fn introduced_markers(repo: &Repo, tree: Id, innocent_trees: &[Id]) -> Result<Vec<(RepoPath, Vec<usize>)>> {
+pub fn introduced_markers(
+    repo: &Repo,
+    tree: Id,
+    innocent_trees: &[Id],
+) -> Result<Vec<(RepoPath, Vec<usize>)>> {
     let parent = innocent_trees.first().copied().unwrap_or(repo.empty_tree());
     let (mut found, changes) = (Vec::new(), repo.diff_trees(parent, tree)?);
     repo.learn_filters(changes.iter().map(|change| &change.path))?;
     for change in changes {
-        let Some(entry) = change.new.filter(|entry| entry.mode.is_file()) else { continue };
+        let Some(entry) = change.new.filter(|entry| entry.mode.is_file()) else {
+            continue;
+        };
         // Most files are as the last original has them. A squash has too many originals to ask each about each file.
-        if innocent_trees.last().map(|&last| repo.file_at(last, &change.path)).transpose()?.flatten() == Some(entry) {
+        if innocent_trees
+            .last()
+            .map(|&last| repo.file_at(last, &change.path))
+            .transpose()?
+            .flatten()
+            == Some(entry)
+        {
             continue;
         }
         let content = text_of(repo, &change.path, entry)?;
         let versions = || {
-            let versions = innocent_trees.iter().map(|&innocent| repo.file_at(innocent, &change.path));
+            let versions = innocent_trees
+                .iter()
+                .map(|&innocent| repo.file_at(innocent, &change.path));
             versions.filter_map(Result::transpose).collect()
         };
         let mut markers = unexcused(repo, tree, &change.path, &content, versions)?;
@@ -61,14 +75,22 @@ pub(super) fn unexcused<'a>(
         .map(|version| text_of(repo, path, version))
         .collect::<Result<Vec<_>>>()?;
     let excuse = |markers: &mut Markers| {
-        versions.iter().for_each(|version| markers.excuse_held_by(version));
+        versions
+            .iter()
+            .for_each(|version| markers.excuse_held_by(version));
         markers.excuse_underlines(is_prose(path), &versions);
     };
     excuse(&mut markers);
     // Only now is it worth a process to learn which size is this file's.
     if sizes.iter().any(|&size| markers.has_size(size)) {
-        let own = repo.attributes_in(tree, &[path])?.remove(path).and_then(|attributes| attributes.marker_size);
-        markers = Markers::find(content, &[own.unwrap_or(DEFAULT_MARKER_SIZE), DEFAULT_MARKER_SIZE]);
+        let own = repo
+            .attributes_in(tree, &[path])?
+            .remove(path)
+            .and_then(|attributes| attributes.marker_size);
+        markers = Markers::find(
+            content,
+            &[own.unwrap_or(DEFAULT_MARKER_SIZE), DEFAULT_MARKER_SIZE],
+        );
         excuse(&mut markers);
     }
     Ok(markers)
@@ -82,7 +104,9 @@ fn excuse_moved(repo: &Repo, markers: &mut Markers, innocent: Id, tree: Id) -> R
     for change in repo.diff_trees(innocent, tree)? {
         match change.old {
             Some(_) if markers.is_empty() => break,
-            Some(old) if change.new.is_none() => markers.excuse_held_by(&text_of(repo, &change.path, old)?),
+            Some(old) if change.new.is_none() => {
+                markers.excuse_held_by(&text_of(repo, &change.path, old)?)
+            }
             Some(old) => markers.excuse_copied_from(&text_of(repo, &change.path, old)?),
             None => {}
         }
@@ -104,9 +128,13 @@ pub(super) fn text_of(repo: &Repo, path: &RepoPath, entry: Entry) -> Result<Vec<
 }
 
 fn is_prose(path: &RepoPath) -> bool {
-    const EXTENSIONS: [&str; 10] = ["md", "markdown", "mdx", "mkd", "rst", "rest", "txt", "text", "adoc", "asciidoc"];
+    const EXTENSIONS: [&str; 10] = [
+        "md", "markdown", "mdx", "mkd", "rst", "rest", "txt", "text", "adoc", "asciidoc",
+    ];
     match path.file_name().rsplit_once_str(".") {
-        Some((_, extension)) => EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known.as_bytes())),
+        Some((_, extension)) => EXTENSIONS
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known.as_bytes())),
         // README, CHANGES, NEWS.
         None => !path.file_name().iter().any(u8::is_ascii_lowercase),
     }

@@ -48,13 +48,21 @@ pub(super) enum Subject {
 pub(super) type Traces = BTreeMap<RepoPath, Vec<(usize, Subject)>>;
 
 /// For each of `answers`, the commits behind its subjects, newest first.
-pub(super) fn commits_behind(scene: &Scene, traces: Traces, answers: usize) -> Result<Vec<Vec<Behind>>> {
+pub(super) fn commits_behind(
+    scene: &Scene,
+    traces: Traces,
+    answers: usize,
+) -> Result<Vec<Vec<Behind>>> {
     let (repo, mut found) = (scene.repo, vec![Vec::<Behind>::new(); answers]);
-    let Some(head) = scene.situation.head.commit.filter(|_| !traces.is_empty()) else { return Ok(found) };
+    let Some(head) = scene.situation.head.commit.filter(|_| !traces.is_empty()) else {
+        return Ok(found);
+    };
     let deadline = Instant::now() + PATIENCE;
     let mut pending = HashMap::from([(head, traces)]);
     for (id, origin) in recent_commits(scene, head)? {
-        let Some(traces) = pending.remove(&id) else { continue };
+        let Some(traces) = pending.remove(&id) else {
+            continue;
+        };
         let commit = repo.commit(id)?;
         let own = pass_to_parents(repo, &commit, traces, &mut pending, deadline)?;
         // A diff that ran out of time takes more lines for new than are.
@@ -62,10 +70,15 @@ pub(super) fn commits_behind(scene: &Scene, traces: Traces, answers: usize) -> R
             break;
         }
         for answer in own {
-            if let Some(commits) =
-                found.get_mut(answer).filter(|commits| commits.last().is_none_or(|last| last.sha != id))
+            if let Some(commits) = found
+                .get_mut(answer)
+                .filter(|commits| commits.last().is_none_or(|last| last.sha != id))
             {
-                commits.push(Behind { sha: id, subject: commit.subject(), origin });
+                commits.push(Behind {
+                    sha: id,
+                    subject: commit.subject(),
+                    origin,
+                });
             }
         }
     }
@@ -75,16 +88,32 @@ pub(super) fn commits_behind(scene: &Scene, traces: Traces, answers: usize) -> R
 /// Children before their parents.
 fn recent_commits(scene: &Scene, head: Id) -> Result<Vec<(Id, Origin)>> {
     let ranges = match (scene.situation.active_rebase(), scene.situation.incoming) {
-        (Some(rebase), _) => vec![(head, rebase.onto, Origin::Replayed), (rebase.onto, rebase.orig_head, Origin::Base)],
+        (Some(rebase), _) => vec![
+            (head, rebase.onto, Origin::Replayed),
+            (rebase.onto, rebase.orig_head, Origin::Base),
+        ],
         (None, Some(incoming)) => match scene.repo.apply_dir().id("onto") {
-            Some(onto) => vec![(head, onto, Origin::Replayed), (onto, incoming, Origin::Base)],
+            Some(onto) => vec![
+                (head, onto, Origin::Replayed),
+                (onto, incoming, Origin::Base),
+            ],
             None => vec![(head, incoming, Origin::Base)],
         },
         (None, None) => Vec::new(),
     };
     let mut commits = Vec::new();
-    for (tip, excluded, origin) in ranges.into_iter().filter(|(tip, excluded, _)| tip != excluded) {
-        commits.extend(scene.repo.range(tip, &[excluded])?.into_iter().rev().map(|id| (id, origin)));
+    for (tip, excluded, origin) in ranges
+        .into_iter()
+        .filter(|(tip, excluded, _)| tip != excluded)
+    {
+        commits.extend(
+            scene
+                .repo
+                .range(tip, &[excluded])?
+                .into_iter()
+                .rev()
+                .map(|id| (id, origin)),
+        );
     }
     Ok(commits)
 }
@@ -98,35 +127,51 @@ fn pass_to_parents(
     deadline: Instant,
 ) -> Result<Vec<usize>> {
     let mut hand_on = |parent: Id, mut handed: Traces| match pending.get_mut(&parent) {
-        Some(waiting) => {
-            handed.iter_mut().for_each(|(path, subjects)| waiting.entry(path.clone()).or_default().append(subjects))
-        }
+        Some(waiting) => handed
+            .iter_mut()
+            .for_each(|(path, subjects)| waiting.entry(path.clone()).or_default().append(subjects)),
         None if handed.is_empty() => {}
         None => drop(pending.insert(parent, handed)),
     };
     for &parent in &commit.parents {
         let changed = changed_among(repo, repo.tree_of(parent)?, commit.tree, &traces)?;
-        let changed = changed.iter().filter_map(|path| traces.remove_entry(path)).collect();
+        let changed = changed
+            .iter()
+            .filter_map(|path| traces.remove_entry(path))
+            .collect();
         hand_on(parent, std::mem::replace(&mut traces, changed));
     }
     let mut own = Vec::new();
     for (path, mut subjects) in traces.into_iter().take_while(|_| Instant::now() < deadline) {
         let entry = repo.file_at(commit.tree, &path)?;
-        let has_lines = subjects.iter().any(|(_, subject)| !matches!(subject, Subject::File));
+        let has_lines = subjects
+            .iter()
+            .any(|(_, subject)| !matches!(subject, Subject::File));
         let new = readable(repo, entry.filter(|_| has_lines))?.unwrap_or_default();
         for &parent in commit.parents.iter().filter(|_| has_lines) {
-            let Some((old_path, old)) = earlier_version(repo, repo.tree_of(parent)?, commit.tree, &path, &new)? else {
+            let Some((old_path, old)) =
+                earlier_version(repo, repo.tree_of(parent)?, commit.tree, &path, &new)?
+            else {
                 continue;
             };
             let (back, old) = (text::hunks(&new, &old), Lines::new(&old));
             let mut handed = Vec::new();
             subjects.retain(|(answer, subject)| {
                 let (is_made_here, earlier) = trace_back(subject, &back, &old);
-                handed
-                    .extend(earlier.filter(|_| !is_made_here || !commit.is_merge()).map(|earlier| (*answer, earlier)));
+                handed.extend(
+                    earlier
+                        .filter(|_| !is_made_here || !commit.is_merge())
+                        .map(|earlier| (*answer, earlier)),
+                );
                 is_made_here
             });
-            hand_on(parent, [(old_path, handed)].into_iter().filter(|(_, handed)| !handed.is_empty()).collect());
+            hand_on(
+                parent,
+                [(old_path, handed)]
+                    .into_iter()
+                    .filter(|(_, handed)| !handed.is_empty())
+                    .collect(),
+            );
         }
         // Where a shallow clone ends, every line looks new.
         if !commit.parents.is_empty() || !repo.is_shallow {
@@ -139,7 +184,11 @@ fn pass_to_parents(
 fn changed_among(repo: &Repo, old: Id, new: Id, traces: &Traces) -> Result<Vec<RepoPath>> {
     const LOOKED_UP_SINGLY: usize = 8;
     if traces.len() > LOOKED_UP_SINGLY {
-        return Ok(repo.diff_trees(old, new)?.into_iter().map(|change| change.path).collect());
+        return Ok(repo
+            .diff_trees(old, new)?
+            .into_iter()
+            .map(|change| change.path)
+            .collect());
     }
     let mut changed = Vec::new();
     for path in traces.keys() {
@@ -166,7 +215,12 @@ fn earlier_version(
     }
     let (own, mut deleted) = (repo.file_at(new, path)?, repo.diff_trees(old, new)?);
     deleted.retain(|change| change.new.is_none());
-    deleted.sort_by_key(|change| (change.old != own, change.path.file_name() != path.file_name()));
+    deleted.sort_by_key(|change| {
+        (
+            change.old != own,
+            change.path.file_name() != path.file_name(),
+        )
+    });
     let mut best = (SIMILAR, None);
     for change in deleted.into_iter().take(MOST_CANDIDATES) {
         let candidate = read(change.old)?;
@@ -186,16 +240,36 @@ fn trace_back(subject: &Subject, back: &[Hunk], old: &Lines) -> (bool, Option<Su
             let is_new = back
                 .get(back.partition_point(|hunk| hunk.old.end <= *line))
                 .is_some_and(|hunk| hunk.old.start <= *line);
-            (is_new, (!is_new).then(|| Subject::Line(text::follow(back, *line))))
+            (
+                is_new,
+                (!is_new).then(|| Subject::Line(text::follow(back, *line))),
+            )
         }
         Subject::Gap(span, removed) => {
             let first = back.partition_point(|hunk| hunk.old.end < span.start);
-            let touching = || back[first..].iter().take_while(|hunk| hunk.old.start <= span.end);
-            let gone: text::Tally = touching().flat_map(|hunk| text::lines(old.slice(hunk.new.clone()))).collect();
-            let left: Vec<Vec<u8>> = removed.iter().filter(|line| gone.count(line) == 0).cloned().collect();
-            let start = touching().map(|hunk| hunk.new.start).fold(text::follow(back, span.start), usize::min);
-            let end = touching().map(|hunk| hunk.new.end).fold(text::follow(back, span.end), usize::max);
-            (left.len() < removed.len(), (!left.is_empty()).then_some(Subject::Gap(start..end, left)))
+            let touching = || {
+                back[first..]
+                    .iter()
+                    .take_while(|hunk| hunk.old.start <= span.end)
+            };
+            let gone: text::Tally = touching()
+                .flat_map(|hunk| text::lines(old.slice(hunk.new.clone())))
+                .collect();
+            let left: Vec<Vec<u8>> = removed
+                .iter()
+                .filter(|line| gone.count(line) == 0)
+                .cloned()
+                .collect();
+            let start = touching()
+                .map(|hunk| hunk.new.start)
+                .fold(text::follow(back, span.start), usize::min);
+            let end = touching()
+                .map(|hunk| hunk.new.end)
+                .fold(text::follow(back, span.end), usize::max);
+            (
+                left.len() < removed.len(),
+                (!left.is_empty()).then_some(Subject::Gap(start..end, left)),
+            )
         }
     }
 }
@@ -205,15 +279,32 @@ pub(super) fn subjects_of(region: text::Region, place: &Range<usize>) -> Vec<Sub
     const MOST_LINES: usize = 500;
     let (base, mut subjects) = (Lines::new(region.base), Vec::new());
     let changes = text::hunks(region.base, region.branch);
-    for hunk in changes.iter().filter(|hunk| hunk.old.len() > hunk.new.len()).take(MOST_LINES) {
+    for hunk in changes
+        .iter()
+        .filter(|hunk| hunk.old.len() > hunk.new.len())
+        .take(MOST_LINES)
+    {
         let removed = text::lines(base.slice(hunk.old.clone()));
         let only_blanks = text::is_blank(base.slice(hunk.old.clone()));
-        let removed = removed.filter(|line| only_blanks || !text::is_blank(line)).take(MOST_LINES).map(Vec::from);
-        subjects.push(Subject::Gap(place.start + hunk.new.start..place.start + hunk.new.end, removed.collect()));
+        let removed = removed
+            .filter(|line| only_blanks || !text::is_blank(line))
+            .take(MOST_LINES)
+            .map(Vec::from);
+        subjects.push(Subject::Gap(
+            place.start + hunk.new.start..place.start + hunk.new.end,
+            removed.collect(),
+        ));
     }
     let changed = changes.iter().flat_map(|hunk| hunk.new.clone());
-    let written =
-        text::lines(region.branch).enumerate().filter(|(_, line)| !text::is_blank(line)).map(|(line, _)| line);
-    subjects.extend(changed.chain(written).take(MOST_LINES).map(|line| Subject::Line(place.start + line)));
+    let written = text::lines(region.branch)
+        .enumerate()
+        .filter(|(_, line)| !text::is_blank(line))
+        .map(|(line, _)| line);
+    subjects.extend(
+        changed
+            .chain(written)
+            .take(MOST_LINES)
+            .map(|line| Subject::Line(place.start + line)),
+    );
     subjects
 }

@@ -15,10 +15,18 @@ use crate::{
 };
 
 /// Returns the paths that were put back, and where the answers that this overwrote are saved.
-pub fn reopen(repo: &Repo, situation: &Situation, paths: &[RepoPath]) -> Result<(Vec<RepoPath>, Option<Saved>)> {
+pub fn reopen(
+    repo: &Repo,
+    situation: &Situation,
+    paths: &[RepoPath],
+) -> Result<(Vec<RepoPath>, Option<Saved>)> {
     let scene = Scene::new(repo, situation)?;
-    let all: BTreeMap<RepoPath, Unmerged> =
-        scene.answered()?.into_iter().chain(repo.unmerged()?).map(|path| (path.path.clone(), path)).collect();
+    let all: BTreeMap<RepoPath, Unmerged> = scene
+        .answered()?
+        .into_iter()
+        .chain(repo.unmerged()?)
+        .map(|path| (path.path.clone(), path))
+        .collect();
     let (mut conflicts, others) = select(scene.group(all.into_values().collect())?, paths);
     scene.load(&mut conflicts)?;
     let (mut files, mut index_only) = (Vec::new(), Vec::new());
@@ -27,9 +35,13 @@ pub fn reopen(repo: &Repo, situation: &Situation, paths: &[RepoPath]) -> Result<
     }
     for path in &others {
         let merge = scene.merge()?.filter(|_| scene.is_uncommitted());
-        let expected = merge.map(|(_, merged)| repo.file_at(merged.tree, path)).transpose()?;
+        let expected = merge
+            .map(|(_, merged)| repo.file_at(merged.tree, path))
+            .transpose()?;
         match expected.filter(|&expected| {
-            repo.file_at(scene.staged_tree().unwrap_or(scene.head_tree), path).ok() != Some(expected)
+            repo.file_at(scene.staged_tree().unwrap_or(scene.head_tree), path)
+                .ok()
+                != Some(expected)
         }) {
             None => return Err(scene.not_conflicted(std::slice::from_ref(path))?),
             // A file that was staged by accident stays where it is, untracked.
@@ -43,36 +55,62 @@ pub fn reopen(repo: &Repo, situation: &Situation, paths: &[RepoPath]) -> Result<
     if replaced.holds_work || files.iter().chain(&index_only).any(was_answered) {
         replaced.save(repo)?;
     }
-    let members: Vec<&Unmerged> = conflicts.iter().flat_map(|conflict| &conflict.members).collect();
+    let members: Vec<&Unmerged> = conflicts
+        .iter()
+        .flat_map(|conflict| &conflict.members)
+        .collect();
     // The index must not be left saying that a file full of markers is resolved, whatever becomes of the files.
     repo.unresolve(&[&files[..], &index_only].concat(), &members)?;
     let saved = replaced.write(repo, &files)?;
     repo.refresh_index();
 
-    Ok((members.iter().map(|member| member.path.clone()).chain(others).collect(), saved))
+    Ok((
+        members
+            .iter()
+            .map(|member| member.path.clone())
+            .chain(others)
+            .collect(),
+        saved,
+    ))
 }
 
 impl Conflict {
     fn as_git_left_it(&self, scene: &Scene) -> Result<Vec<Edit>> {
         let repo = scene.repo;
-        let mut files: BTreeMap<RepoPath, Option<Entry>> =
-            self.members.iter().map(|member| (member.path.clone(), left_by_git(member))).collect();
+        let mut files: BTreeMap<RepoPath, Option<Entry>> = self
+            .members
+            .iter()
+            .map(|member| (member.path.clone(), left_by_git(member)))
+            .collect();
         match (&self.layout, &self.blocks) {
             (Layout::Single, Some(file)) => {
                 let (blocks, originals) = repo.read_blocks(file)?;
-                let marked =
-                    blocks.marked(self.marker_size().min(LONGEST_MARKER), line_end_of(&blocks, originals.slices()));
+                let marked = blocks.marked(
+                    self.marker_size().min(LONGEST_MARKER),
+                    line_end_of(&blocks, originals.slices()),
+                );
                 let id = self.store(repo, &self.path, &marked)?;
                 files.values_mut().flatten().for_each(|entry| entry.id = id);
             }
-            (Layout::Relocated { old, .. }, _) if repo.file_at(scene.staged_tree()?, old)?.is_some() => {
+            (Layout::Relocated { old, .. }, _)
+                if repo.file_at(scene.staged_tree()?, old)?.is_some() =>
+            {
                 files.insert(old.clone(), None);
             }
-            (Layout::Folder { .. }, _) if repo.file_at(scene.staged_tree()?, &self.path)?.is_some() => {
-                let tree = scene.merge()?.map_or(scene.head_tree, |(_, merged)| merged.tree);
-                let folder = repo.entry_at(tree, &self.path)?.and_then(Entry::as_tree).unwrap_or(repo.empty_tree());
+            (Layout::Folder { .. }, _)
+                if repo.file_at(scene.staged_tree()?, &self.path)?.is_some() =>
+            {
+                let tree = scene
+                    .merge()?
+                    .map_or(scene.head_tree, |(_, merged)| merged.tree);
+                let folder = repo
+                    .entry_at(tree, &self.path)?
+                    .and_then(Entry::as_tree)
+                    .unwrap_or(repo.empty_tree());
                 for file in repo.diff_trees(repo.empty_tree(), folder)? {
-                    files.entry(self.path.join(file.path.bytes())).or_insert(file.new);
+                    files
+                        .entry(self.path.join(file.path.bytes()))
+                        .or_insert(file.new);
                 }
                 files.insert(self.path.clone(), None);
             }
@@ -87,7 +125,10 @@ const LONGEST_MARKER: usize = 1000;
 impl Scene<'_> {
     /// Whether the stop's commit is still to be made.
     pub fn is_uncommitted(&self) -> bool {
-        matches!(self.situation.stop, Stop::Conflicted | Stop::Resolved | Stop::Emptied)
+        matches!(
+            self.situation.stop,
+            Stop::Conflicted | Stop::Resolved | Stop::Emptied
+        )
     }
 
     /// The stages of the paths that were conflicted at this stop and are no longer.
@@ -96,8 +137,11 @@ impl Scene<'_> {
         if merge.is_some() && !self.is_uncommitted() {
             return Ok(Vec::new());
         }
-        let remade: HashSet<&RepoPath> =
-            merge.iter().flat_map(|(_, merged)| &merged.conflicts).map(|path| &path.path).collect();
+        let remade: HashSet<&RepoPath> = merge
+            .iter()
+            .flat_map(|(_, merged)| &merged.conflicts)
+            .map(|path| &path.path)
+            .collect();
         let mut found = Vec::new();
         // Git's record can outlive its stop. One that belongs to this stop starts from what HEAD has.
         for path in self.repo.resolved_stages()? {
@@ -106,22 +150,29 @@ impl Scene<'_> {
                 Some(_) => own == path.branch || own.is_none() || remade.contains(&path.path),
                 None => {
                     own == path.branch
-                        && (own.is_some() || self.is_uncommitted() || self.situation.index.staged.contains(&path.path))
+                        && (own.is_some()
+                            || self.is_uncommitted()
+                            || self.situation.index.staged.contains(&path.path))
                 }
             };
             found.extend(is_current.then_some(path));
         }
         if let Some((_, merged)) = merge {
-            let known: HashSet<RepoPath> =
-                found.iter().map(|path| &path.path).chain(&self.situation.index.unmerged).cloned().collect();
-            let aside = merged
-                .notes
+            let known: HashSet<RepoPath> = found
                 .iter()
-                .filter(|note| note.kind.contains("file/directory") || note.kind.contains("distinct"));
+                .map(|path| &path.path)
+                .chain(&self.situation.index.unmerged)
+                .cloned()
+                .collect();
+            let aside = merged.notes.iter().filter(|note| {
+                note.kind.contains("file/directory") || note.kind.contains("distinct")
+            });
             // A `path~label` of the merge in memory has another label than the real one.
             let aside: HashSet<&RepoPath> = aside.flat_map(|note| &note.paths).collect();
-            let forgotten =
-                merged.conflicts.iter().filter(|path| !known.contains(&path.path) && !aside.contains(&path.path));
+            let forgotten = merged
+                .conflicts
+                .iter()
+                .filter(|path| !known.contains(&path.path) && !aside.contains(&path.path));
             found.extend(forgotten.cloned());
         }
         Ok(found)
@@ -129,14 +180,23 @@ impl Scene<'_> {
 
     pub fn not_conflicted(&self, paths: &[RepoPath]) -> Result<Failure> {
         let open = &self.situation.index.unmerged;
-        let answered: Vec<RepoPath> =
-            self.answered()?.into_iter().map(|path| path.path).filter(|path| paths.contains(path)).collect();
+        let answered: Vec<RepoPath> = self
+            .answered()?
+            .into_iter()
+            .map(|path| path.path)
+            .filter(|path| paths.contains(path))
+            .collect();
         let staged = self.staged_tree()?;
         let is_known = |path: &RepoPath| {
             path.under(&self.repo.root).symlink_metadata().is_ok()
-                || [staged, self.head_tree].iter().any(|&tree| matches!(self.repo.file_at(tree, path), Ok(Some(_))))
+                || [staged, self.head_tree]
+                    .iter()
+                    .any(|&tree| matches!(self.repo.file_at(tree, path), Ok(Some(_))))
         };
-        let unknown: Vec<_> = paths.iter().filter(|path| !answered.contains(path) && !is_known(path)).collect();
+        let unknown: Vec<_> = paths
+            .iter()
+            .filter(|path| !answered.contains(path) && !is_known(path))
+            .collect();
         let mut message = format!("{} is not conflicted.", list(paths));
         if !unknown.is_empty() {
             message = format!("There is no file {}.", list(unknown));
@@ -145,14 +205,23 @@ impl Scene<'_> {
         } else if self.is_uncommitted() {
             message += " To stage an edit that the resolution needs in it, add --adapt.";
         }
-        message +=
-            &if open.is_empty() { " No conflict is open.".into() } else { format!(" Conflicted: {}.", list(open)) };
-        let reopen =
-            answered.iter().fold(Call::new("resolve"), |call, path| call.with("path", path)).with("reopen", true);
+        message += &if open.is_empty() {
+            " No conflict is open.".into()
+        } else {
+            format!(" Conflicted: {}.", list(open))
+        };
+        let reopen = answered
+            .iter()
+            .fold(Call::new("resolve"), |call, path| call.with("path", path))
+            .with("reopen", true);
         Ok(Failure::new(Code::NotConflicted, message)
             .fact("paths", paths)
             .fact("conflicted_files", open)
-            .next(Call::new(if open.is_empty() { "status" } else { "conflicts" }))
+            .next(Call::new(if open.is_empty() {
+                "status"
+            } else {
+                "conflicts"
+            }))
             .steps((!answered.is_empty()).then(|| reopen.into())))
     }
 }

@@ -83,7 +83,13 @@ pub(super) fn size_of(value: &impl Serialize) -> usize {
 pub(super) fn fit(files: &mut Vec<FileView>, budget: usize) -> usize {
     let details: Vec<_> = files
         .iter_mut()
-        .map(|file| (file.branch.take(), file.replaying.take(), std::mem::take(&mut file.regions)))
+        .map(|file| {
+            (
+                file.branch.take(),
+                file.replaying.take(),
+                std::mem::take(&mut file.regions),
+            )
+        })
         .collect();
     let wanted: usize = details.iter().map(size_of).sum();
     let (mut spent, all) = (0, files.len());
@@ -103,9 +109,14 @@ pub(super) fn fit(files: &mut Vec<FileView>, budget: usize) -> usize {
             std::mem::take(&mut is_first) || spent <= budget
         };
         let count = regions.len();
-        file.regions = regions.into_iter().take_while(|region| admit(size_of(region))).collect();
+        file.regions = regions
+            .into_iter()
+            .take_while(|region| admit(size_of(region)))
+            .collect();
         file.truncated |= file.regions.len() < count;
-        if branch.is_some() && admit(size_of(&(&branch, &replaying)) + r#""branch":"replaying":"#.len()) {
+        if branch.is_some()
+            && admit(size_of(&(&branch, &replaying)) + r#""branch":"replaying":"#.len())
+        {
             (file.branch, file.replaying) = (branch, replaying);
         } else {
             file.truncated |= branch.is_some();

@@ -22,7 +22,10 @@ use super::{
 use crate::{
     git::{self, Repo, conflict::Edit},
     journal::{self, Lock, Saved},
-    model::{Accepted, Allow, Call, Code, Entry, Failure, Mode, Reason, RepoPath, Result, Side, Warning, list},
+    model::{
+        Accepted, Allow, Call, Code, Entry, Failure, Mode, Reason, RepoPath, Result, Side, Warning,
+        list,
+    },
     state::Situation,
     text::Versions,
 };
@@ -55,17 +58,32 @@ pub struct Resolution {
     pub warnings: Vec<Warning>,
 }
 
-pub fn resolve(repo: &Repo, lock: &Lock, situation: &Situation, request: &Request) -> Result<Resolution> {
+pub fn resolve(
+    repo: &Repo,
+    lock: &Lock,
+    situation: &Situation,
+    request: &Request,
+) -> Result<Resolution> {
     let scene = Scene::new(repo, situation)?;
     let (mut conflicts, others) = choose(&scene, request)?;
     scene.load(&mut conflicts)?;
     let working = match request.answer {
-        Answer::Working => scene
-            .working(&conflicts, &conflicts.iter().flat_map(Conflict::watched).chain(&others).collect::<Vec<_>>())?,
+        Answer::Working => scene.working(
+            &conflicts,
+            &conflicts
+                .iter()
+                .flat_map(Conflict::watched)
+                .chain(&others)
+                .collect::<Vec<_>>(),
+        )?,
         _ => HashMap::new(),
     };
-    let guard =
-        Guard { situation, allow: &request.allow, earlier: journal::accepted(repo, situation)?, adapt: request.adapt };
+    let guard = Guard {
+        situation,
+        allow: &request.allow,
+        earlier: journal::accepted(repo, situation)?,
+        adapt: request.adapt,
+    };
     let mut draft = Draft {
         scene: &scene,
         request,
@@ -75,7 +93,10 @@ pub fn resolve(repo: &Repo, lock: &Lock, situation: &Situation, request: &Reques
         marked: Vec::new(),
         resolution: Resolution::default(),
     };
-    let mut failures: Vec<Failure> = conflicts.iter().filter_map(|conflict| draft.answer(conflict).err()).collect();
+    let mut failures: Vec<Failure> = conflicts
+        .iter()
+        .filter_map(|conflict| draft.answer(conflict).err())
+        .collect();
     let order = [Code::NoSuchChoice, Code::RegionsLeft, Code::NeedsSide];
     failures.sort_by_key(|failure| order.iter().position(|&code| code == failure.code));
     failures.into_iter().next().map_or(Ok(()), Err)?;
@@ -87,9 +108,19 @@ pub fn resolve(repo: &Repo, lock: &Lock, situation: &Situation, request: &Reques
             Code::UnexplainedChange => call.with("adapt", true),
             code => call.allow(code),
         });
-        refusal.failure([Call::new("conflicts")].into_iter().chain(again).map(Into::into))
+        refusal.failure(
+            [Call::new("conflicts")]
+                .into_iter()
+                .chain(again)
+                .map(Into::into),
+        )
     })?);
-    let Draft { edits, deviations, mut resolution, .. } = draft;
+    let Draft {
+        edits,
+        deviations,
+        mut resolution,
+        ..
+    } = draft;
     if let Answer::Working = request.answer {
         let mut replayed = replayed_by_rerere(repo)?;
         replayed.retain(|path| resolution.resolved.contains(path));
@@ -103,8 +134,12 @@ pub fn resolve(repo: &Repo, lock: &Lock, situation: &Situation, request: &Reques
         resolution.saved = scene.overwrite(&conflicts, &edits)?;
         resolution.stale_submodules = stale_submodules(repo, &edits)?;
     }
-    let strays =
-        deviations.iter().flat_map(|deviation| deviation.edits.iter().map(|stray| Shown::new(&deviation.path, stray)));
+    let strays = deviations.iter().flat_map(|deviation| {
+        deviation
+            .edits
+            .iter()
+            .map(|stray| Shown::new(&deviation.path, stray))
+    });
     resolution.adapted = strays.collect();
     Ok(resolution)
 }
@@ -112,7 +147,9 @@ pub fn resolve(repo: &Repo, lock: &Lock, situation: &Situation, request: &Reques
 /// The conflicts that the paths name, and the paths that name none and are to be adapted.
 fn choose(scene: &Scene, request: &Request) -> Result<(Vec<Conflict>, Vec<RepoPath>)> {
     let (conflicts, others) = super::kinds::select(scene.open()?, &request.paths);
-    if !others.is_empty() && (!request.adapt || !scene.is_uncommitted() || matches!(request.answer, Answer::Picks(_))) {
+    if !others.is_empty()
+        && (!request.adapt || !scene.is_uncommitted() || matches!(request.answer, Answer::Picks(_)))
+    {
         return Err(scene.not_conflicted(&others)?);
     }
     let is_for_one_file = match &request.answer {
@@ -121,7 +158,10 @@ fn choose(scene: &Scene, request: &Request) -> Result<(Vec<Conflict>, Vec<RepoPa
         Answer::Picks(picks) => !picks.regions.is_empty(),
     };
     if is_for_one_file && conflicts.len() + others.len() > 1 {
-        let named = conflicts.iter().map(|conflict| &conflict.path).chain(&others);
+        let named = conflicts
+            .iter()
+            .map(|conflict| &conflict.path)
+            .chain(&others);
         return Err(Failure::usage(format!(
             "--region, --region-text and --content answer one file, and this names {}.",
             list(named)
@@ -134,7 +174,11 @@ fn stale_submodules(repo: &Repo, edits: &[Edit]) -> Result<Vec<RepoPath>> {
     let mut links = edits.to_vec();
     links.retain(|(_, entry)| entry.is_some_and(|entry| entry.mode == Mode::Submodule));
     let now = repo.working_entries(&links)?;
-    Ok(links.into_iter().filter(|(path, staged)| now.get(path) != staged.as_ref()).map(|(path, _)| path).collect())
+    Ok(links
+        .into_iter()
+        .filter(|(path, staged)| now.get(path) != staged.as_ref())
+        .map(|(path, _)| path)
+        .collect())
 }
 
 impl Conflict {
@@ -181,19 +225,43 @@ impl Draft<'_> {
         }
         let path = &conflict.path;
         if !review.strays.is_empty() {
-            let actual = edits.iter().find(|(edited, _)| edited == path).and_then(|(_, entry)| *entry);
-            self.deviations.push(Deviation { path: path.clone(), expected: None, actual, edits: review.strays });
+            let actual = edits
+                .iter()
+                .find(|(edited, _)| edited == path)
+                .and_then(|(_, entry)| *entry);
+            self.deviations.push(Deviation {
+                path: path.clone(),
+                expected: None,
+                actual,
+                edits: review.strays,
+            });
         }
-        self.resolution.resolved.extend(conflict.members.iter().map(|member| member.path.clone()));
-        self.resolution.discarded.extend(review.discarded.into_iter().map(|loss| (path.clone(), loss)));
+        self.resolution
+            .resolved
+            .extend(conflict.members.iter().map(|member| member.path.clone()));
+        self.resolution.discarded.extend(
+            review
+                .discarded
+                .into_iter()
+                .map(|loss| (path.clone(), loss)),
+        );
         self.resolution.warnings.extend(review.warnings);
         self.edits.extend(edits);
         Ok(())
     }
 
     fn review(&self, conflict: &Conflict, actual: Option<Entry>) -> Result<Review> {
-        let blocks = conflict.blocks.as_ref().filter(|_| actual.is_some() || conflict.layout == Layout::Single);
-        let mut review = Review::of(self.scene.repo, &conflict.path, conflict.entries, blocks, actual)?;
+        let blocks = conflict
+            .blocks
+            .as_ref()
+            .filter(|_| actual.is_some() || conflict.layout == Layout::Single);
+        let mut review = Review::of(
+            self.scene.repo,
+            &conflict.path,
+            conflict.entries,
+            blocks,
+            actual,
+        )?;
         if conflict.layout != Layout::Single {
             review.strays.clear();
         }
@@ -201,33 +269,61 @@ impl Draft<'_> {
     }
 
     fn as_it_is(&self, conflict: &Conflict) -> Result<Outcome> {
-        let (repo, now) = (self.scene.repo, |path: &RepoPath| self.working.get(path).copied());
-        let is_as_git_left_it = conflict.members.iter().all(|member| match now(&member.path) {
-            // A merge does not touch a submodule's checkout, so either side's commit there says nothing.
-            Some(entry) if entry.mode == Mode::Submodule => conflict.entries.all().contains(&Some(entry)),
-            None if left_by_git(member).is_some_and(|entry| entry.mode == Mode::Submodule) => {
-                conflict.deleted_by().is_none()
-            }
-            entry => entry == left_by_git(member),
+        let (repo, now) = (self.scene.repo, |path: &RepoPath| {
+            self.working.get(path).copied()
         });
+        let is_as_git_left_it = conflict
+            .members
+            .iter()
+            .all(|member| match now(&member.path) {
+                // A merge does not touch a submodule's checkout, so either side's commit there says nothing.
+                Some(entry) if entry.mode == Mode::Submodule => {
+                    conflict.entries.all().contains(&Some(entry))
+                }
+                None if left_by_git(member).is_some_and(|entry| entry.mode == Mode::Submodule) => {
+                    conflict.deleted_by().is_none()
+                }
+                entry => entry == left_by_git(member),
+            });
         // Git leaves no markers in a file whose stored form is not text.
-        let is_marked = matches!(conflict.kind(), Kind::Content | Kind::AddAdd) && conflict.seen == conflict.entries;
+        let is_marked = matches!(conflict.kind(), Kind::Content | Kind::AddAdd)
+            && conflict.seen == conflict.entries;
         if is_as_git_left_it && !is_marked {
-            return Err(conflict
-                .needs_side(repo, &format!("Nothing in the working tree shows a decision on {}.", conflict.path))?);
+            return Err(conflict.needs_side(
+                repo,
+                &format!(
+                    "Nothing in the working tree shows a decision on {}.",
+                    conflict.path
+                ),
+            )?);
         }
-        let is_member = |path: &RepoPath| conflict.members.iter().any(|member| member.path == *path);
-        let mut edits: Vec<Edit> = conflict.watched().into_iter().map(|path| (path.clone(), now(path))).collect();
+        let is_member =
+            |path: &RepoPath| conflict.members.iter().any(|member| member.path == *path);
+        let mut edits: Vec<Edit> = conflict
+            .watched()
+            .into_iter()
+            .map(|path| (path.clone(), now(path)))
+            .collect();
         edits.retain(|(path, entry)| entry.is_some() || is_member(path));
         if matches!(conflict.layout, Layout::Folder { .. }) && now(&conflict.path).is_some() {
-            edits.extend(self.scene.staged_below(&conflict.path)?.into_iter().map(|path| (path, None)));
+            edits.extend(
+                self.scene
+                    .staged_below(&conflict.path)?
+                    .into_iter()
+                    .map(|path| (path, None)),
+            );
         }
         let review = self.review(conflict, edits.iter().find_map(|(_, entry)| *entry))?;
         Ok(Outcome { edits, review })
     }
 
     fn with_content(&self, conflict: &Conflict, content: &[u8]) -> Result<Outcome> {
-        let is_file = |side: &Side| conflict.entries.side(*side).is_some_and(|entry| entry.mode.is_file());
+        let is_file = |side: &Side| {
+            conflict
+                .entries
+                .side(*side)
+                .is_some_and(|entry| entry.mode.is_file())
+        };
         let is_named = |side: &Side| self.request.paths.contains(conflict.place(*side));
         let side = match conflict.layout {
             Layout::Folder { .. } | Layout::Types => None,
@@ -235,13 +331,25 @@ impl Draft<'_> {
             _ => SIDES.into_iter().find(is_file),
         };
         let Some(side) = side else {
-            return Err(conflict
-                .needs_side(self.scene.repo, &format!("A file's content does not settle {}.", conflict.path))?);
+            return Err(conflict.needs_side(
+                self.scene.repo,
+                &format!("A file's content does not settle {}.", conflict.path),
+            )?);
         };
-        let like = conflict.entries.side(side).or(conflict.entries.branch).or(conflict.entries.replaying);
-        let like = like.map(|entry| Entry { mode: merged_mode(conflict.entries).unwrap_or(entry.mode), ..entry });
+        let like = conflict
+            .entries
+            .side(side)
+            .or(conflict.entries.branch)
+            .or(conflict.entries.replaying);
+        let like = like.map(|entry| Entry {
+            mode: merged_mode(conflict.entries).unwrap_or(entry.mode),
+            ..entry
+        });
         let entry = Some(self.stored(conflict.place(side), content, like)?);
-        Ok(Outcome { edits: conflict.edits(self.scene, side, entry)?, review: self.review(conflict, entry)? })
+        Ok(Outcome {
+            edits: conflict.edits(self.scene, side, entry)?,
+            review: self.review(conflict, entry)?,
+        })
     }
 
     /// Content is taken as a working file's, unless it is plainly in the form that the repository stores already.
@@ -254,8 +362,18 @@ impl Draft<'_> {
             true => content.is_utf8() && !content.contains(&0),
             false => stores_crlf,
         };
-        let id = if is_stored_form { repo.write(git::Kind::Blob, content)? } else { repo.cleaned_blob(path, content)? };
-        Ok(Entry { mode: like.map(|entry| entry.mode).filter(|mode| mode.is_file()).unwrap_or(Mode::File), id })
+        let id = if is_stored_form {
+            repo.write(git::Kind::Blob, content)?
+        } else {
+            repo.cleaned_blob(path, content)?
+        };
+        Ok(Entry {
+            mode: like
+                .map(|entry| entry.mode)
+                .filter(|mode| mode.is_file())
+                .unwrap_or(Mode::File),
+            id,
+        })
     }
 
     /// Adds the edits of files that are not conflicted.
@@ -266,13 +384,19 @@ impl Draft<'_> {
         let (scene, repo) = (self.scene, self.scene.repo);
         let merge = scene.merge()?;
         let trees = merge.map_or(
-            Versions { base: scene.head_tree, branch: scene.head_tree, replaying: scene.staged_tree()? },
+            Versions {
+                base: scene.head_tree,
+                branch: scene.head_tree,
+                replaying: scene.staged_tree()?,
+            },
             |(sides, _)| sides.into(),
         );
         let mut edits = Vec::new();
         for path in paths {
-            let (staged, versions) =
-                (repo.file_at(scene.staged_tree()?, path)?, trees.try_map(|tree| repo.file_at(tree, path))?);
+            let (staged, versions) = (
+                repo.file_at(scene.staged_tree()?, path)?,
+                trees.try_map(|tree| repo.file_at(tree, path))?,
+            );
             let entry = match &self.request.answer {
                 Answer::Content(content) => Some(self.stored(path, content, staged)?),
                 _ => self.working.get(path).copied(),
@@ -285,29 +409,57 @@ impl Draft<'_> {
             self.look_for_markers(&(path.clone(), entry), versions)?;
             if merge.is_none() {
                 // The file may have been conflicted, and staged with the edits that are now owned up to.
-                let mut strays =
-                    entry_strays(repo, path, versions, versions.branch.filter(|_| entry == staged).or(staged), entry)?;
+                let mut strays = entry_strays(
+                    repo,
+                    path,
+                    versions,
+                    versions.branch.filter(|_| entry == staged).or(staged),
+                    entry,
+                )?;
                 strays.iter_mut().for_each(|stray| stray.reverts = None);
-                self.deviations.push(Deviation { path: path.clone(), expected: staged, actual: entry, edits: strays });
+                self.deviations.push(Deviation {
+                    path: path.clone(),
+                    expected: staged,
+                    actual: entry,
+                    edits: strays,
+                });
             }
         }
         if let Some((sides, merged)) = merge {
-            let attempt = Attempt { sides, merged, answer: repo.edit_tree(merged.tree, &edits)? };
-            let found = judge(repo, &[attempt])?.into_iter().flat_map(|judgement| judgement.deviations);
-            self.deviations.extend(found.filter(|deviation| paths.contains(&deviation.path)));
+            let attempt = Attempt {
+                sides,
+                merged,
+                answer: repo.edit_tree(merged.tree, &edits)?,
+            };
+            let found = judge(repo, &[attempt])?
+                .into_iter()
+                .flat_map(|judgement| judgement.deviations);
+            self.deviations
+                .extend(found.filter(|deviation| paths.contains(&deviation.path)));
         }
         self.resolution.resolved.extend_from_slice(paths);
         self.edits.extend(edits);
         Ok(())
     }
 
-    fn look_for_markers(&mut self, (path, entry): &Edit, versions: Versions<Option<Entry>>) -> Result<()> {
+    fn look_for_markers(
+        &mut self,
+        (path, entry): &Edit,
+        versions: Versions<Option<Entry>>,
+    ) -> Result<()> {
         let Some(entry) = *entry else { return Ok(()) };
         let content = super::markers::text_of(self.scene.repo, path, entry)?;
         let versions = || Ok(versions.all().into_iter().flatten().collect());
-        let markers = unexcused(self.scene.repo, self.scene.head_tree, path, &content, versions)?;
+        let markers = unexcused(
+            self.scene.repo,
+            self.scene.head_tree,
+            path,
+            &content,
+            versions,
+        )?;
         if !markers.is_empty() {
-            self.marked.push((path.clone(), entry, markers.line_numbers()));
+            self.marked
+                .push((path.clone(), entry, markers.line_numbers()));
         }
         Ok(())
     }
@@ -322,14 +474,26 @@ impl Draft<'_> {
             };
             return Ok(self.marked.iter().map(record).collect());
         }
-        let places = self.marked.iter().map(|(path, _, lines)| format!("{path} (line {})", list(lines)));
+        let places = self
+            .marked
+            .iter()
+            .map(|(path, _, lines)| format!("{path} (line {})", list(lines)));
         let message = format!(
             "Conflict markers are left in {}. Finish editing, or answer with --take or --region. If they are meant, allow markers.",
             list(places)
         );
-        let lines = self.marked.iter().map(|(path, _, lines)| serde_json::json!({"path": path, "lines": lines}));
+        let lines = self
+            .marked
+            .iter()
+            .map(|(path, _, lines)| serde_json::json!({"path": path, "lines": lines}));
         Err(Failure::new(Code::Markers, message)
-            .fact("paths", self.marked.iter().map(|(path, ..)| path).collect::<Vec<_>>())
+            .fact(
+                "paths",
+                self.marked
+                    .iter()
+                    .map(|(path, ..)| path)
+                    .collect::<Vec<_>>(),
+            )
             .fact("markers", lines.collect::<Vec<_>>())
             .next(Call::new("conflicts")))
     }

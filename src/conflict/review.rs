@@ -30,25 +30,48 @@ impl Review {
         blocks: Option<&BlockFile>,
         actual: Option<Entry>,
     ) -> Result<Self> {
-        let (entries, actual) =
-            (repo.all_as_seen(path, entries)?, actual.map(|entry| repo.as_seen(path, entry)).transpose()?);
+        let (entries, actual) = (
+            repo.all_as_seen(path, entries)?,
+            actual.map(|entry| repo.as_seen(path, entry)).transpose()?,
+        );
         let read = blocks.map(|file| repo.read_blocks(file)).transpose()?;
-        let Some((blocks, originals)) = read.filter(|(blocks, _)| blocks.regions().len() > 0) else {
+        let Some((blocks, originals)) = read.filter(|(blocks, _)| blocks.regions().len() > 0)
+        else {
             return Self::of_whole(repo, entries, actual);
         };
         let Some(file) = actual.filter(|entry| entry.mode.is_file()) else {
             let mut strays = seen_strays(repo, entries, entries.branch, actual)?;
             strays.iter_mut().for_each(|stray| stray.reverts = None);
-            return Ok(Self { strays, ..Self::of_whole(repo, entries, actual)? });
+            return Ok(Self {
+                strays,
+                ..Self::of_whole(repo, entries, actual)?
+            });
         };
         let answer = repo.blob(file.id)?;
         let alignment = Alignment::of(&blocks, originals.slices(), &answer);
         let mut strays = text_strays(&blocks, originals.slices().map(Some), &answer, &alignment);
-        name_the_conversion(&mut strays, blocks.stretches().next().unwrap_or_default(), &answer);
+        name_the_conversion(
+            &mut strays,
+            blocks.stretches().next().unwrap_or_default(),
+            &answer,
+        );
         strays.extend(mode_stray(entries, file.mode));
-        let unchanged = alignment.fused.iter().map(|&text| Region { base: text, branch: text, replaying: text });
+        let unchanged = alignment.fused.iter().map(|&text| Region {
+            base: text,
+            branch: text,
+            replaying: text,
+        });
         let regions: Vec<Region> = blocks.regions().chain(unchanged).collect();
-        Ok(Self { strays, ..Self::of_regions(path, &regions, &alignment.answers, originals.slices(), &answer) })
+        Ok(Self {
+            strays,
+            ..Self::of_regions(
+                path,
+                &regions,
+                &alignment.answers,
+                originals.slices(),
+                &answer,
+            )
+        })
     }
 
     /// Reviews a `file` that departs from git's merge nowhere but in the regions.
@@ -59,40 +82,66 @@ impl Review {
         originals: Versions<&[u8]>,
         file: &[u8],
     ) -> Self {
-        let quoted =
-            |lines: Vec<&[u8]>| list(lines.iter().map(|line| format!("`{}`", text::excerpt(line.trim_ascii(), b""))));
+        let quoted = |lines: Vec<&[u8]>| {
+            list(
+                lines
+                    .iter()
+                    .map(|line| format!("`{}`", text::excerpt(line.trim_ascii(), b""))),
+            )
+        };
         let mut warnings = Vec::new();
         let doubled = text::doubled_lines(regions, answers, originals, file);
         if !doubled.is_empty() {
-            let message = format!("{path} now has more copies than either side had of: {}.", quoted(doubled));
+            let message = format!(
+                "{path} now has more copies than either side had of: {}.",
+                quoted(doubled)
+            );
             warnings.push(Warning::new("doubled_line", message));
         }
-        let twice = regions
-            .iter()
-            .zip(answers)
-            .flat_map(|(region, answer)| text::defined_twice(region.branch, region.replaying, answer));
+        let twice = regions.iter().zip(answers).flat_map(|(region, answer)| {
+            text::defined_twice(region.branch, region.replaying, answer)
+        });
         let twice: Vec<String> = twice.collect();
         if !twice.is_empty() {
-            let message = format!("{path} now defines {} twice, once from each side.", list(twice));
+            let message = format!(
+                "{path} now defines {} twice, once from each side.",
+                list(twice)
+            );
             warnings.push(Warning::new("defined_twice", message));
         }
         let lost = text::lost_lines(regions, answers);
         if !lost.is_empty() {
-            warnings
-                .push(Warning::new("lost_line", format!("{path} has lost what both sides kept: {}.", quoted(lost))));
+            warnings.push(Warning::new(
+                "lost_line",
+                format!("{path} has lost what both sides kept: {}.", quoted(lost)),
+            ));
         }
-        Self { warnings, ..Self::settling(regions, answers) }
+        Self {
+            warnings,
+            ..Self::settling(regions, answers)
+        }
     }
 
     fn settling(regions: &[Region], answers: &[&[u8]]) -> Self {
         let mut settled = LineSet::default();
-        let texts = regions.iter().flat_map(|region| region.all()).chain(answers.iter().copied());
+        let texts = regions
+            .iter()
+            .flat_map(|region| region.all())
+            .chain(answers.iter().copied());
         settled.add(texts.flat_map(text::lines));
-        Self { discarded: losses(regions, answers), settled, ..Self::default() }
+        Self {
+            discarded: losses(regions, answers),
+            settled,
+            ..Self::default()
+        }
     }
 
     /// A conflict without regions is reviewed as if the whole file were one.
-    fn of_whole(repo: &Repo, entries: Versions<Option<Entry>>, actual: Option<Entry>) -> Result<Self> {
+    fn of_whole(
+        repo: &Repo,
+        entries: Versions<Option<Entry>>,
+        actual: Option<Entry>,
+    ) -> Result<Self> {
         let read = |entry| readable(repo, entry).map(Option::unwrap_or_default);
         let (texts, answer) = (entries.try_map(read)?, read(actual)?);
         let mut review = Self::settling(&[texts.slices()], &[&answer]);
@@ -100,11 +149,17 @@ impl Review {
             let own = entries.side(side);
             let is_listed = review.discarded.iter().any(|loss| loss.side == side);
             let same_mode = own.map(|entry| entry.mode) == actual.map(|entry| entry.mode);
-            let lives_on_as_text = same_mode && !answer.is_empty() && !texts.slices().side(side).is_empty();
+            let lives_on_as_text =
+                same_mode && !answer.is_empty() && !texts.slices().side(side).is_empty();
             // A third commit of a submodule is, as a rule, the merge of both sides'.
-            let may_hold_it =
-                actual.is_some_and(|entry| entry.mode == Mode::Submodule) && actual != entries.side(other(side));
-            if !may_hold_it && own != actual && own != entries.base && !is_listed && !lives_on_as_text {
+            let may_hold_it = actual.is_some_and(|entry| entry.mode == Mode::Submodule)
+                && actual != entries.side(other(side));
+            if !may_hold_it
+                && own != actual
+                && own != entries.base
+                && !is_listed
+                && !lives_on_as_text
+            {
                 review.discarded.push(Loss::without_lines(side));
             }
         }
@@ -117,8 +172,12 @@ fn name_the_conversion(strays: &mut [Stray], start: &[u8], answer: &[u8]) {
     let conversion = match (text::line_end(start), text::line_end(answer)) {
         (Some(b"\r\n"), Some(b"\n")) => "changes the line ends from CRLF to LF",
         (Some(b"\n"), Some(b"\r\n")) => "changes the line ends from LF to CRLF",
-        _ if start.starts_with(text::BOM) && !answer.starts_with(text::BOM) => "drops the byte order mark",
-        (Some(_), _) if answer.starts_with(text::BOM) && !start.starts_with(text::BOM) => "adds a byte order mark",
+        _ if start.starts_with(text::BOM) && !answer.starts_with(text::BOM) => {
+            "drops the byte order mark"
+        }
+        (Some(_), _) if answer.starts_with(text::BOM) && !start.starts_with(text::BOM) => {
+            "adds a byte order mark"
+        }
         _ => return,
     };
     if let Some(first) = strays.first_mut() {

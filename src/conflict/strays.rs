@@ -15,7 +15,10 @@ fn owned_lines(text: &[u8]) -> Vec<BString> {
 
 /// The content of a text file; none for anything else.
 pub(super) fn readable(repo: &Repo, entry: Option<Entry>) -> Result<Option<Vec<u8>>> {
-    let content = entry.filter(|entry| entry.mode.is_file()).map(|entry| repo.blob(entry.id)).transpose()?;
+    let content = entry
+        .filter(|entry| entry.mode.is_file())
+        .map(|entry| repo.blob(entry.id))
+        .transpose()?;
     Ok(content.filter(|content| !text::is_binary(content)))
 }
 
@@ -35,7 +38,13 @@ pub(super) fn text_strays(
     alignment: &Alignment,
 ) -> Vec<Stray> {
     let departures = &alignment.departures;
-    let sides = match undone_by(Versions { base: None, ..originals }, Some(answer)) {
+    let sides = match undone_by(
+        Versions {
+            base: None,
+            ..originals
+        },
+        Some(answer),
+    ) {
         Some(side) => vec![Some(side); departures.len()],
         None => text::reverted_sides(blocks, originals, departures),
     };
@@ -54,7 +63,9 @@ pub(super) fn merged_mode(entries: Versions<Option<Entry>>) -> Option<Mode> {
     if modes.branch == modes.base {
         modes.replaying
     } else {
-        modes.branch.filter(|_| modes.replaying == modes.base || modes.replaying == modes.branch)
+        modes
+            .branch
+            .filter(|_| modes.replaying == modes.base || modes.replaying == modes.branch)
     }
 }
 
@@ -64,10 +75,17 @@ pub(super) fn mode_stray(entries: Versions<Option<Entry>>, actual: Mode) -> Opti
 
 fn mode_change(entries: Versions<Option<Entry>>, expected: Mode, actual: Mode) -> Option<Stray> {
     (expected != actual).then(|| Stray {
-        reverts: undone_by(entries.map(|entry| entry.map(|entry| entry.mode)), Some(actual)),
+        reverts: undone_by(
+            entries.map(|entry| entry.map(|entry| entry.mode)),
+            Some(actual),
+        ),
         removed: Vec::new(),
         added: Vec::new(),
-        other: Some(format!("changes the mode from {} to {}", expected.octal(), actual.octal())),
+        other: Some(format!(
+            "changes the mode from {} to {}",
+            expected.octal(),
+            actual.octal()
+        )),
     })
 }
 
@@ -89,7 +107,12 @@ pub(super) fn entry_strays(
     actual: Option<Entry>,
 ) -> Result<Vec<Stray>> {
     let seen = |entry: Option<Entry>| entry.map(|entry| repo.as_seen(path, entry)).transpose();
-    seen_strays(repo, repo.all_as_seen(path, entries)?, seen(expected)?, seen(actual)?)
+    seen_strays(
+        repo,
+        repo.all_as_seen(path, entries)?,
+        seen(expected)?,
+        seen(actual)?,
+    )
 }
 
 /// The same for entries that are already as the user sees them.
@@ -105,14 +128,23 @@ pub(super) fn seen_strays(
     let ids = entries.map(|entry| entry.map(|entry| entry.id));
     let (reverts, other) = match (expected, actual) {
         (None, None) => return Ok(strays),
-        (Some(old), None) => (undone_by(ids, None), format!("deletes the {}", noun(old.mode))),
+        (Some(old), None) => (
+            undone_by(ids, None),
+            format!("deletes the {}", noun(old.mode)),
+        ),
         (None, Some(new)) => {
-            let deleter = [Side::Branch, Side::Replaying].into_iter().find(|&side| entries.side(side).is_none());
-            (deleter.filter(|_| entries.base.is_some()), format!("adds the {}", noun(new.mode)))
+            let deleter = [Side::Branch, Side::Replaying]
+                .into_iter()
+                .find(|&side| entries.side(side).is_none());
+            (
+                deleter.filter(|_| entries.base.is_some()),
+                format!("adds the {}", noun(new.mode)),
+            )
         }
-        (Some(old), Some(new)) if noun(old.mode) != noun(new.mode) => {
-            (undone_by(entries, actual), format!("turns the {} into a {}", noun(old.mode), noun(new.mode)))
-        }
+        (Some(old), Some(new)) if noun(old.mode) != noun(new.mode) => (
+            undone_by(entries, actual),
+            format!("turns the {} into a {}", noun(old.mode), noun(new.mode)),
+        ),
         (Some(old), Some(new)) => {
             strays.extend(mode_change(entries, old.mode, new.mode));
             if old.id == new.id {
@@ -121,16 +153,30 @@ pub(super) fn seen_strays(
             if let (Some(old), Some(new)) = (&old_text, &new_text) {
                 let (blocks, originals) = (Blocks::clean(old.clone()), entries.try_map(text_of)?);
                 let originals = originals.as_ref().map(Option::as_deref);
-                let alignment = Alignment::of(&blocks, originals.map(Option::unwrap_or_default), new);
+                let alignment =
+                    Alignment::of(&blocks, originals.map(Option::unwrap_or_default), new);
                 strays.extend(text_strays(&blocks, originals, new, &alignment));
                 return Ok(strays);
             }
-            let what = if new.mode.is_file() { "binary file" } else { noun(new.mode) };
-            let other = format!("changes the {what} from {} to {}", old.id.short(), new.id.short());
+            let what = if new.mode.is_file() {
+                "binary file"
+            } else {
+                noun(new.mode)
+            };
+            let other = format!(
+                "changes the {what} from {} to {}",
+                old.id.short(),
+                new.id.short()
+            );
             (undone_by(ids, Some(new.id)), other)
         }
     };
     let [removed, added] = [old_text, new_text].map(|text| owned_lines(&text.unwrap_or_default()));
-    strays.push(Stray { reverts, removed, added, other: Some(other) });
+    strays.push(Stray {
+        reverts,
+        removed,
+        added,
+        other: Some(other),
+    });
     Ok(strays)
 }

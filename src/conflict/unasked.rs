@@ -48,13 +48,22 @@ pub fn compose_all(repo: &Repo, situation: &Situation) -> Result<Option<Composed
     scene.load(&mut conflicts)?;
     let mut edits = Vec::new();
     for conflict in &conflicts {
-        let Some(file) = conflict.blocks.filter(|_| conflict.may_be_automatic()) else { return Ok(None) };
+        let Some(file) = conflict.blocks.filter(|_| conflict.may_be_automatic()) else {
+            return Ok(None);
+        };
         let blocks = repo.read_blocks(&file)?.0;
-        let is_automatic = |region| text::compose(region).is_some_and(|composed| composed.automatic);
+        let is_automatic =
+            |region| text::compose(region).is_some_and(|composed| composed.automatic);
         if blocks.regions().len() == 0 || !blocks.regions().all(is_automatic) {
             return Ok(None);
         }
-        let outcome = conflict.answer(&scene, &Picks { take: Some(Choice::Composed), ..Picks::default() })?;
+        let outcome = conflict.answer(
+            &scene,
+            &Picks {
+                take: Some(Choice::Composed),
+                ..Picks::default()
+            },
+        )?;
         if !outcome.review.warnings.is_empty() {
             return Ok(None);
         }
@@ -64,37 +73,52 @@ pub fn compose_all(repo: &Repo, situation: &Situation) -> Result<Option<Composed
     if scene.check_room(&edits).is_err() || replaced.holds_work {
         return Ok(None);
     }
-    Ok(Some(Composed { tree: repo.edit_tree(scene.staged_tree()?, &edits)?, edits, replaced }))
+    Ok(Some(Composed {
+        tree: repo.edit_tree(scene.staged_tree()?, &edits)?,
+        edits,
+        replaced,
+    }))
 }
 
 impl Conflict {
     /// A custom driver that reports a conflict knows something about the file that we do not.
     pub(super) fn may_be_automatic(&self) -> bool {
-        self.kind() == Kind::Content && merged_mode(self.entries).is_some() && self.attributes.driver().is_none()
+        self.kind() == Kind::Content
+            && merged_mode(self.entries).is_some()
+            && self.attributes.driver().is_none()
     }
 }
 
 /// The paths, unmerged or already staged, that rerere answered at this stop from an earlier resolution.
 pub fn replayed_by_rerere(repo: &Repo) -> Result<Vec<RepoPath>> {
-    let Some(awaited) = repo.awaited_by_rerere() else { return Ok(Vec::new()) };
+    let Some(awaited) = repo.awaited_by_rerere() else {
+        return Ok(Vec::new());
+    };
     // Rerere lists each conflict with markers that it meets, and strikes off those that it answers.
     let awaited: HashSet<RepoPath> = awaited.into_iter().collect();
     let mut candidates = [repo.unmerged()?, repo.resolved_stages()?].concat();
     candidates.retain(|path| {
-        !awaited.contains(&path.path) && text_stages(entries(path)).is_some_and(|ids| ids.branch != ids.replaying)
+        !awaited.contains(&path.path)
+            && text_stages(entries(path)).is_some_and(|ids| ids.branch != ids.replaying)
     });
-    let attributes = repo.attributes(&candidates.iter().map(|path| &path.path).collect::<Vec<_>>())?;
+    let attributes =
+        repo.attributes(&candidates.iter().map(|path| &path.path).collect::<Vec<_>>())?;
     let mut replayed = BTreeSet::new();
     for path in &candidates {
         let attributes = attributes.get(&path.path).cloned().unwrap_or_default();
         let versions = entries(path).try_map(|entry| readable(repo, entry))?;
-        let (Some(branch), Some(replaying), true) =
-            (&versions.branch, &versions.replaying, attributes.merges_by_lines())
-        else {
+        let (Some(branch), Some(replaying), true) = (
+            &versions.branch,
+            &versions.replaying,
+            attributes.merges_by_lines(),
+        ) else {
             continue;
         };
         let working = std::fs::read(path.path.under(&repo.root)).unwrap_or_default();
-        let mut markers = Markers::find(&working, &[attributes.marker_size.unwrap_or(text::DEFAULT_MARKER_SIZE)]);
+        let mut markers = Markers::find(
+            &working,
+            &[attributes.marker_size.unwrap_or(text::DEFAULT_MARKER_SIZE)],
+        );
         markers.excuse_held_by(branch);
         markers.excuse_held_by(replaying);
         if !markers.opens_a_block() && !text::is_binary(&working) {
@@ -125,13 +149,22 @@ pub fn driver_warning(repo: &Repo, merges: &[Sides]) -> Result<Option<Warning>> 
         }
     }
     let attributes = repo.attributes(&contested.iter().collect::<Vec<_>>())?;
-    let default = repo.config.get("merge.default").filter(|name| !matches!(*name, "text" | "binary"));
-    let is_defined = |name: &&str| *name == "union" || repo.config.get(&format!("merge.{name}.driver")).is_some();
+    let default = repo
+        .config
+        .get("merge.default")
+        .filter(|name| !matches!(*name, "text" | "binary"));
+    let is_defined = |name: &&str| {
+        *name == "union" || repo.config.get(&format!("merge.{name}.driver")).is_some()
+    };
     let merged: Vec<String> = contested
         .iter()
         .filter_map(|path| {
             let own = attributes.get(path)?;
-            let driver = if own.merge.is_some() { own.driver() } else { default };
+            let driver = if own.merge.is_some() {
+                own.driver()
+            } else {
+                default
+            };
             Some(format!("{path} (merge={})", driver.filter(is_defined)?))
         })
         .collect();

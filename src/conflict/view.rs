@@ -57,19 +57,33 @@ pub fn view(repo: &Repo, situation: &Situation, options: &ViewOptions) -> Result
     }
     scene.load(&mut conflicts)?;
     let mut moves = likely_moves(&scene, &conflicts)?;
-    let mut reader =
-        Reader { repo, options, spent: 0, places: Vec::new(), traces: Traces::new(), versions: HashMap::new() };
+    let mut reader = Reader {
+        repo,
+        options,
+        spent: 0,
+        places: Vec::new(),
+        traces: Traces::new(),
+        versions: HashMap::new(),
+    };
     let mut files = Vec::new();
     for conflict in &conflicts {
         files.push(reader.file(conflict, files.len(), moves.remove(&conflict.path))?);
     }
     reader.complete(&scene, &mut files)?;
-    let files_omitted = if options.budget < usize::MAX { fit(&mut files, options.budget) } else { 0 };
+    let files_omitted = if options.budget < usize::MAX {
+        fit(&mut files, options.budget)
+    } else {
+        0
+    };
     if scene.is_uncommitted() {
         warnings.extend(rerere_warning(&replayed_by_rerere(repo)?));
         warnings.extend(driver_warning(repo, scene.sides()?.as_slice())?);
     }
-    Ok(View { files, files_omitted, warnings })
+    Ok(View {
+        files,
+        files_omitted,
+        warnings,
+    })
 }
 
 impl Scene<'_> {
@@ -91,11 +105,17 @@ impl Scene<'_> {
             if path.under(&self.repo.root).symlink_metadata().is_err()
                 && self.repo.entry_at(self.head_tree, path)?.is_none()
             {
-                let failure = Failure::new(Code::UnknownPath, format!("There is no path {path} here."));
+                let failure =
+                    Failure::new(Code::UnknownPath, format!("There is no path {path} here."));
                 return Err(failure.fact("path", path).next(Call::new("conflicts")));
             }
         }
-        Ok((!paths.is_empty()).then(|| Warning::new("not_conflicted", format!("{} has no conflict.", list(paths)))))
+        Ok((!paths.is_empty()).then(|| {
+            Warning::new(
+                "not_conflicted",
+                format!("{} has no conflict.", list(paths)),
+            )
+        }))
     }
 }
 
@@ -118,22 +138,49 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn file(&mut self, conflict: &Conflict, index: usize, moved_to: Option<RepoPath>) -> Result<FileView> {
+    fn file(
+        &mut self,
+        conflict: &Conflict,
+        index: usize,
+        moved_to: Option<RepoPath>,
+    ) -> Result<FileView> {
         let (repo, kind, names) = (self.repo, conflict.kind(), conflict.names());
         let mut too_large = false;
-        for entry in conflict.entries.all().into_iter().flatten().filter(|entry| entry.mode != Mode::Submodule) {
+        for entry in conflict
+            .entries
+            .all()
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.mode != Mode::Submodule)
+        {
             too_large |= repo.size(entry.id)? > LARGEST_SHOWN;
         }
-        let read = conflict.blocks.as_ref().map(|file| repo.read_blocks(file)).transpose()?;
-        let region_count = read.as_ref().map_or(0, |(blocks, _)| blocks.regions().len());
-        let all_compose =
-            !too_large && read.iter().all(|(blocks, _)| blocks.regions().all(|region| text::compose(region).is_some()));
+        let read = conflict
+            .blocks
+            .as_ref()
+            .map(|file| repo.read_blocks(file))
+            .transpose()?;
+        let region_count = read
+            .as_ref()
+            .map_or(0, |(blocks, _)| blocks.regions().len());
+        let all_compose = !too_large
+            && read.iter().all(|(blocks, _)| {
+                blocks
+                    .regions()
+                    .all(|region| text::compose(region).is_some())
+            });
         let mut file = FileView {
             path: conflict.path.clone(),
             kind,
-            paths: if names.len() > 1 { names.into_iter().cloned().collect() } else { Vec::new() },
+            paths: if names.len() > 1 {
+                names.into_iter().cloned().collect()
+            } else {
+                Vec::new()
+            },
             deleted_by: conflict.deleted_by(),
-            explanation: (kind != Kind::Content).then(|| explanation(repo, conflict, moved_to.as_ref())).transpose()?,
+            explanation: (kind != Kind::Content)
+                .then(|| explanation(repo, conflict, moved_to.as_ref()))
+                .transpose()?,
             renamed_to: matches!(conflict.layout, Layout::RenamedDeleted { .. })
                 .then(|| conflict.path.clone())
                 .or(moved_to),
@@ -162,7 +209,11 @@ impl Reader<'_> {
                 self.regions(conflict, index, blocks, originals.slices(), &mut file);
             }
             drop(read);
-            let shown = conflict.entries.branch.map(|entry| repo.as_shown(&conflict.path, entry)).transpose()?;
+            let shown = conflict
+                .entries
+                .branch
+                .map(|entry| repo.as_shown(&conflict.path, entry))
+                .transpose()?;
             if region_count == 0 || self.options.file_diffs || shown != conflict.seen.branch {
                 self.whole(conflict, index, &mut file)?;
             }
@@ -184,17 +235,33 @@ impl Reader<'_> {
             branch: blocks.places(&texts.branch, |region| region.branch),
             replaying: blocks.places(&texts.replaying, |region| region.replaying),
         };
-        let room: Vec<usize> = blocks.stretches().map(|stretch| text::lines(stretch).count()).collect();
-        let language = self.repo.language(conflict.place(Side::Branch), conflict.attributes.diff.as_deref());
-        let mut outline = Outline::new(&texts.branch, language.as_ref().is_some_and(Language::has_labels));
-        for (at, region) in blocks.regions().enumerate().skip(self.options.first_region.saturating_sub(1)) {
+        let room: Vec<usize> = blocks
+            .stretches()
+            .map(|stretch| text::lines(stretch).count())
+            .collect();
+        let language = self.repo.language(
+            conflict.place(Side::Branch),
+            conflict.attributes.diff.as_deref(),
+        );
+        let mut outline = Outline::new(
+            &texts.branch,
+            language.as_ref().is_some_and(Language::has_labels),
+        );
+        for (at, region) in blocks
+            .regions()
+            .enumerate()
+            .skip(self.options.first_region.saturating_sub(1))
+        {
             if self.spent > self.options.budget || file.regions.len() == MOST_REGIONS {
                 file.truncated = true;
                 break;
             }
             let place = places.as_ref().map(|places| places[at].clone());
             let [branch, replaying] = SIDES.map(|side| {
-                let hunk = Hunk { old: place.base.clone(), new: place.clone().side(side) };
+                let hunk = Hunk {
+                    old: place.base.clone(),
+                    new: place.clone().side(side),
+                };
                 let diff = text::region_diff(
                     &texts.base,
                     texts.as_ref().side(side),
@@ -202,9 +269,15 @@ impl Reader<'_> {
                     [room[at], room[at + 1]],
                     self.options.detail,
                 );
-                Intent { diff, summary: text::summary(region.base, region.side(side)), commits: None }
+                Intent {
+                    diff,
+                    summary: text::summary(region.base, region.side(side)),
+                    commits: None,
+                }
             });
-            file.lossy |= [&branch, &replaying].iter().any(|intent| intent.diff.contains(char::REPLACEMENT_CHARACTER))
+            file.lossy |= [&branch, &replaying]
+                .iter()
+                .any(|intent| intent.diff.contains(char::REPLACEMENT_CHARACTER))
                 && originals.all().iter().any(|text| !text.is_utf8());
             let view = RegionView {
                 region: at + 1,
@@ -222,7 +295,14 @@ impl Reader<'_> {
             };
             // The history has no such lines where a filter stands in between.
             let is_stored_so = conflict.seen == conflict.entries;
-            self.trace(conflict, if is_stored_so { subjects_of(region, &place.branch) } else { vec![Subject::File] });
+            self.trace(
+                conflict,
+                if is_stored_so {
+                    subjects_of(region, &place.branch)
+                } else {
+                    vec![Subject::File]
+                },
+            );
             let candidates = candidates.into_iter().map(Vec::from).collect();
             self.places.push(Place {
                 file: index,
@@ -235,29 +315,50 @@ impl Reader<'_> {
     }
 
     fn whole(&mut self, conflict: &Conflict, index: usize, file: &mut FileView) -> Result<()> {
-        let shown = conflict
-            .entries
-            .try_map(|entry| entry.map(|entry| self.repo.as_shown(&conflict.path, entry)).transpose())?;
+        let shown = conflict.entries.try_map(|entry| {
+            entry
+                .map(|entry| self.repo.as_shown(&conflict.path, entry))
+                .transpose()
+        })?;
         let base = readable(self.repo, shown.base)?;
         let [branch, replaying] = SIDES.map(|side| -> Result<Intent> {
             let (old, new) = (conflict.entries.base, conflict.entries.side(side));
             let content = readable(self.repo, shown.side(side))?;
-            file.lossy |= [&base, &content].iter().any(|text| text.as_ref().is_some_and(|text| !text.is_utf8()));
-            let diff = content
-                .as_ref()
-                .map(|new| text::file_diff(base.as_deref().unwrap_or_default(), new, self.options.detail));
+            file.lossy |= [&base, &content]
+                .iter()
+                .any(|text| text.as_ref().is_some_and(|text| !text.is_utf8()));
+            let diff = content.as_ref().map(|new| {
+                text::file_diff(
+                    base.as_deref().unwrap_or_default(),
+                    new,
+                    self.options.detail,
+                )
+            });
             let summary = match (&conflict.layout, &base, &content) {
-                (Layout::Folder { file_side }, ..) if *file_side != side => "has a folder here".into(),
-                (Layout::Relocated { mover, .. }, ..) if *mover == side && new.is_none() => "renames the folder".into(),
+                (Layout::Folder { file_side }, ..) if *file_side != side => {
+                    "has a folder here".into()
+                }
+                (Layout::Relocated { mover, .. }, ..) if *mover == side && new.is_none() => {
+                    "renames the folder".into()
+                }
                 (_, Some(base), Some(content)) if base != content => text::summary(base, content),
                 _ => whole_change(self.repo, old, new)?,
             };
-            Ok(Intent { diff: diff.unwrap_or_default(), summary, commits: None })
+            Ok(Intent {
+                diff: diff.unwrap_or_default(),
+                summary,
+                commits: None,
+            })
         });
         (file.branch, file.replaying) = (Some(branch?), Some(replaying?));
         self.spent += size_of(&(&file.branch, &file.replaying));
         self.trace(conflict, vec![Subject::File]);
-        self.places.push(Place { file: index, region: None, language: None, candidates: Vec::new() });
+        self.places.push(Place {
+            file: index,
+            region: None,
+            language: None,
+            candidates: Vec::new(),
+        });
         Ok(())
     }
 
@@ -268,32 +369,50 @@ impl Reader<'_> {
             _ => conflict.place(Side::Branch),
         };
         let answer = self.places.len();
-        self.traces.entry(path.clone()).or_default().extend(subjects.into_iter().map(|subject| (answer, subject)));
+        self.traces
+            .entry(path.clone())
+            .or_default()
+            .extend(subjects.into_iter().map(|subject| (answer, subject)));
         self.versions.insert(path.clone(), conflict.entries.branch);
     }
 
     /// Finds the definitions and the commits of all places at once.
     fn complete(self, scene: &Scene, files: &mut [FileView]) -> Result<()> {
-        let questions = self
-            .places
-            .iter()
-            .filter_map(|place| Some(Question { language: place.language.as_ref()?, candidates: &place.candidates }));
-        let mut definitions = self.repo.definitions(&questions.collect::<Vec<_>>())?.into_iter();
-        let commits = commits_behind(scene, as_in_head(scene, self.traces, &self.versions)?, self.places.len())?;
+        let questions = self.places.iter().filter_map(|place| {
+            Some(Question {
+                language: place.language.as_ref()?,
+                candidates: &place.candidates,
+            })
+        });
+        let mut definitions = self
+            .repo
+            .definitions(&questions.collect::<Vec<_>>())?
+            .into_iter();
+        let commits = commits_behind(
+            scene,
+            as_in_head(scene, self.traces, &self.versions)?,
+            self.places.len(),
+        )?;
         for (place, mut commits) in self.places.iter().zip(commits) {
             let definition = match place.language {
                 Some(ref language) => {
-                    let earlier = place.region.and_then(|region| files[place.file].regions.get(region.checked_sub(1)?));
-                    let still_holds =
-                        earlier.filter(|_| language.is_flat()).and_then(|region| region.definition.clone());
+                    let earlier = place
+                        .region
+                        .and_then(|region| files[place.file].regions.get(region.checked_sub(1)?));
+                    let still_holds = earlier
+                        .filter(|_| language.is_flat())
+                        .and_then(|region| region.definition.clone());
                     definitions.next().flatten().or(still_holds)
                 }
-                None => text::likely_definition(&place.candidates).map(|line| line.to_str_lossy().into_owned()),
+                None => text::likely_definition(&place.candidates)
+                    .map(|line| line.to_str_lossy().into_owned()),
             };
             commits.truncate(MOST_COMMITS);
             let file = &mut files[place.file];
             let Some(region) = place.region.and_then(|region| file.regions.get_mut(region)) else {
-                file.branch.iter_mut().for_each(|intent| intent.commits = Some(std::mem::take(&mut commits)));
+                file.branch
+                    .iter_mut()
+                    .for_each(|intent| intent.commits = Some(std::mem::take(&mut commits)));
                 continue;
             };
             for intent in [&mut region.branch, &mut region.replaying] {
@@ -308,7 +427,11 @@ impl Reader<'_> {
 }
 
 /// The traces under the names that HEAD has for their files. Those of a version that HEAD does not hold are dropped.
-fn as_in_head(scene: &Scene, traces: Traces, versions: &HashMap<RepoPath, Option<Entry>>) -> Result<Traces> {
+fn as_in_head(
+    scene: &Scene,
+    traces: Traces,
+    versions: &HashMap<RepoPath, Option<Entry>>,
+) -> Result<Traces> {
     let (repo, mut renamed, mut found) = (scene.repo, None, Traces::new());
     for (path, subjects) in traces {
         let id = versions.get(&path).copied().flatten().map(|entry| entry.id);
@@ -317,10 +440,18 @@ fn as_in_head(scene: &Scene, traces: Traces, versions: &HashMap<RepoPath, Option
             continue;
         }
         if renamed.is_none() {
-            let changes =
-                scene.merge()?.map(|(sides, merged)| repo.diff_trees(sides.branch, merged.tree)).transpose()?;
-            let gone = changes.into_iter().flatten().filter(|change| change.new.is_none());
-            renamed = Some(gone.filter_map(|change| Some((change.old?.id, change.path))).collect::<HashMap<_, _>>());
+            let changes = scene
+                .merge()?
+                .map(|(sides, merged)| repo.diff_trees(sides.branch, merged.tree))
+                .transpose()?;
+            let gone = changes
+                .into_iter()
+                .flatten()
+                .filter(|change| change.new.is_none());
+            renamed = Some(
+                gone.filter_map(|change| Some((change.old?.id, change.path)))
+                    .collect::<HashMap<_, _>>(),
+            );
         }
         if let Some(old) = id.and_then(|id| renamed.as_ref()?.get(&id)) {
             found.entry(old.clone()).or_default().extend(subjects);
@@ -339,8 +470,18 @@ fn composed(conflict: &Conflict, region: Region) -> Option<ComposedView> {
 
 fn defined_twice_by_both(blocks: &Blocks) -> Vec<String> {
     const MOST_NAMES: usize = 20;
-    let in_both = |Region { branch, replaying, .. }| {
-        text::defined_twice(branch, replaying, &text::one_after_another(branch, replaying, b"\n"))
+    let in_both = |Region {
+                       branch, replaying, ..
+                   }| {
+        text::defined_twice(
+            branch,
+            replaying,
+            &text::one_after_another(branch, replaying, b"\n"),
+        )
     };
-    blocks.regions().flat_map(in_both).take(MOST_NAMES).collect()
+    blocks
+        .regions()
+        .flat_map(in_both)
+        .take(MOST_NAMES)
+        .collect()
 }

@@ -1,7 +1,8 @@
 //! Giving up, and returning to the start. Whatever that would destroy is saved first.
 
 use super::{
-    Driven, End, Session, Standing, UndoRequest, discard::Discard, ending, guards, landing, other, skip, stash, undo,
+    Driven, End, Session, Standing, UndoRequest, discard::Discard, ending, guards, landing, other,
+    skip, stash, undo,
 };
 use crate::{
     git::{Head, RefUpdate, Repo, short_ref},
@@ -40,18 +41,26 @@ fn abort_rebase(repo: &Repo, standing: Standing, allow: &Allow) -> Result<Driven
             short_ref(name),
             repo.commit(*tip)?
         );
-        return Err(Failure::new(Code::BranchMoved, message).next(Call::new("abort").allow(Code::BranchMoved)));
+        return Err(Failure::new(Code::BranchMoved, message)
+            .next(Call::new("abort").allow(Code::BranchMoved)));
     }
-    let start = [repo.sequencer_dir(), repo.apply_dir()].iter().find_map(|dir| dir.id("orig-head"));
+    let start = [repo.sequencer_dir(), repo.apply_dir()]
+        .iter()
+        .find_map(|dir| dir.id("orig-head"));
     let discard = Discard::save(repo, "abort", start)?;
     driven.saved = Some(discard.saved.clone());
     skip::save_commits_left_behind(repo, situation, &mut driven)?;
     if let Some((name, tip)) = &moved {
         let kept = backup::save_tip(repo, *tip)?;
-        driven.warn("branch_moved", format!("The newer tip of {} is kept in {kept}.", short_ref(name)));
+        driven.warn(
+            "branch_moved",
+            format!("The newer tip of {} is kept in {kept}.", short_ref(name)),
+        );
     }
     let (id, mut run) = (journal::current_id(repo), standing.current);
-    run.iter_mut().flat_map(|run| &mut run.autostash).for_each(|stash| stash.with_git = false);
+    run.iter_mut()
+        .flat_map(|run| &mut run.autostash)
+        .for_each(|stash| stash.with_git = false);
     // The way home needs no journal.
     if let Some(Err(failure)) = run.as_ref().map(|run| run.save(repo)) {
         driven.warn("journal_unwritable", failure.message);
@@ -67,14 +76,25 @@ fn abort_rebase(repo: &Repo, standing: Standing, allow: &Allow) -> Result<Driven
         Some(mut rebase) => {
             rebase.begin_discarding(Discarding::Abort)?;
             discard.reset(repo, &id, &situation.head, rebase.orig_head)?;
-            return_to_branch(repo, rebase.branch.as_deref(), rebase.orig_head, moved.map(|(_, tip)| tip))?;
+            return_to_branch(
+                repo,
+                rebase.branch.as_deref(),
+                rebase.orig_head,
+                moved.map(|(_, tip)| tip),
+            )?;
             // Nothing is left for git to reset. Only its `--abort` applies a stash that it made itself.
-            let flag = if rebase.dir.has("autostash") { "--abort" } else { "--quit" };
+            let flag = if rebase.dir.has("autostash") {
+                "--abort"
+            } else {
+                "--quit"
+            };
             repo.step_operation("rebase", flag, false)?.success()?;
         }
         None => {
             Room::for_git_reset(repo, start)?.make(repo, &id)?;
-            discard.around(repo, || repo.step_operation("rebase", "--abort", false)?.success())?;
+            discard.around(repo, || {
+                repo.step_operation("rebase", "--abort", false)?.success()
+            })?;
         }
     }
     match run {
@@ -89,7 +109,11 @@ fn return_to_branch(repo: &Repo, branch: Option<&str>, start: Id, moved: Option<
     repo.set_pseudo_refs(&[("REBASE_HEAD", None)])?;
     let Some(branch) = branch else { return Ok(()) };
     let from = repo.lookup(branch)?.map(|_| moved.unwrap_or(start));
-    let update = RefUpdate { name: branch.into(), from, to: Some(start) };
+    let update = RefUpdate {
+        name: branch.into(),
+        from,
+        to: Some(start),
+    };
     repo.update_refs(&[update], &format!("rebase (abort): returning to {branch}"))?;
     repo.attach_head(branch, "abort")
 }
@@ -99,14 +123,29 @@ fn return_from_abandoned(repo: &Repo, run: Run, head: &Head) -> Result<Driven> {
     let mut driven = Driven::default();
     // A branch that has moved on since is not the run's to put back.
     let branch = run.branch.as_deref();
-    let home = branch.map(|branch| repo.lookup(branch)).transpose()?.flatten().unwrap_or(run.old_tip);
+    let home = branch
+        .map(|branch| repo.lookup(branch))
+        .transpose()?
+        .flatten()
+        .unwrap_or(run.old_tip);
     match head.commit {
         // `finish` has given the user's changes back, so they come along.
         Some(half) if run.autostash.is_some_and(|stash| stash.returned) => {
-            landing::InTheWay::find(repo, half, home, |_| false)?.refuse_until_stashed(repo, Call::new("abort"))?;
+            landing::InTheWay::find(repo, half, home, |_| false)?
+                .refuse_until_stashed(repo, Call::new("abort"))?;
             let kept = backup::save_tip(repo, half)?;
-            driven.warn("work_saved", format!("The run's commits, up to {}, are kept in {kept}.", repo.commit(half)?));
-            let update = RefUpdate { name: "HEAD".into(), from: Some(half), to: Some(home) };
+            driven.warn(
+                "work_saved",
+                format!(
+                    "The run's commits, up to {}, are kept in {kept}.",
+                    repo.commit(half)?
+                ),
+            );
+            let update = RefUpdate {
+                name: "HEAD".into(),
+                from: Some(half),
+                to: Some(home),
+            };
             landing::land(repo, &run.id, head, &[update], "rebase-safe: abort")?;
         }
         _ => {
@@ -128,10 +167,17 @@ fn close_ended(session: &Session, standing: Standing, allow: &Allow) -> Result<D
         .find(|(_, end)| !matches!(end, End::Aborted | End::Abandoned))
         .map(|(run, _)| &run.id);
     if let Some(id) = moved.or(standing.damaged.last().map(|(id, _)| id)) {
-        let request = UndoRequest { id: Some(id.clone()), allow: allow.clone(), ..UndoRequest::default() };
+        let request = UndoRequest {
+            id: Some(id.clone()),
+            allow: allow.clone(),
+            ..UndoRequest::default()
+        };
         return undo::undo(session, &request).map(|(driven, _)| driven);
     }
     let mut driven = Driven::default();
-    standing.open.into_iter().try_for_each(|(run, _)| ending::close_aborted(session.repo, run, &mut driven))?;
+    standing
+        .open
+        .into_iter()
+        .try_for_each(|(run, _)| ending::close_aborted(session.repo, run, &mut driven))?;
     Ok(driven)
 }

@@ -15,7 +15,13 @@ pub struct Advice {
 }
 
 fn advice<const N: usize>(guidance: impl Into<String>, verbs: [&'static str; N]) -> Advice {
-    Advice { guidance: guidance.into(), next: verbs.into_iter().map(|verb| Call::new(verb).into()).collect() }
+    Advice {
+        guidance: guidance.into(),
+        next: verbs
+            .into_iter()
+            .map(|verb| Call::new(verb).into())
+            .collect(),
+    }
 }
 
 pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
@@ -31,12 +37,19 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
     } else {
         ""
     };
-    let unstaged = if situation.amendable().is_some() { repo.local_changes()?.unstaged } else { Vec::new() };
+    let unstaged = if situation.amendable().is_some() {
+        repo.local_changes()?.unstaged
+    } else {
+        Vec::new()
+    };
     Ok(match &situation.stop {
         Stop::Idle => advice("Nothing is in progress.", []),
         Stop::Conflicted => {
-            let files =
-                format!("{} ({})", count(situation.index.unmerged.len(), "file"), list(&situation.index.unmerged));
+            let files = format!(
+                "{} ({})",
+                count(situation.index.unmerged.len(), "file"),
+                list(&situation.index.unmerged)
+            );
             let guidance = match situation.operation {
                 Some(Operation::Unknown) => format!(
                     "There is a conflict in {files}, and no operation recorded it. Read it with `conflicts` and answer it with `resolve`; that is all."
@@ -47,19 +60,29 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
             };
             advice(guidance, ["conflicts"])
         }
-        Stop::Resolved => {
-            advice(format!("Everything is staged. `proceed` makes the commit for {this}.{stops_again}"), ["proceed"])
-        }
+        Stop::Resolved => advice(
+            format!("Everything is staged. `proceed` makes the commit for {this}.{stops_again}"),
+            ["proceed"],
+        ),
         Stop::Applied | Stop::CheckFailed { made_by_run: true } if !unstaged.is_empty() => Advice {
             guidance: format!(
                 "{}Changes to {} are in no commit. `amend --stage-tracked` puts them into HEAD, and `git restore` undoes them; then `proceed`.",
-                if matches!(situation.stop, Stop::Applied) { "" } else { "The check failed on HEAD. " },
+                if matches!(situation.stop, Stop::Applied) {
+                    ""
+                } else {
+                    "The check failed on HEAD. "
+                },
                 list(&unstaged)
             ),
-            next: vec![Call::new("amend").with("stage_tracked", true).into(), Call::new("proceed").into()],
+            next: vec![
+                Call::new("amend").with("stage_tracked", true).into(),
+                Call::new("proceed").into(),
+            ],
         },
         Stop::Applied
-            if rebase.and_then(|rebase| rebase.note.step.as_ref()).is_some_and(|note| note.git_said.is_some()) =>
+            if rebase
+                .and_then(|rebase| rebase.note.step.as_ref())
+                .is_some_and(|note| note.git_said.is_some()) =>
         {
             advice(
                 format!(
@@ -69,17 +92,26 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
             )
         }
         Stop::Applied if matches!(step, Some(Step::Merge(_))) => advice(
-            format!("HEAD is the merge for {this}. Change it or its message with `amend` if you wish, then `proceed`."),
-            ["proceed"],
-        ),
-        Stop::Applied if step.is_some_and(|step| step.action() != Some(Action::Edit) && step.wants_turn()) => advice(
             format!(
-                "Stopped to reword {this}. Give its message with `amend -m`, then `proceed`; `proceed` alone keeps the message that it has."
+                "HEAD is the merge for {this}. Change it or its message with `amend` if you wish, then `proceed`."
             ),
             ["proceed"],
         ),
+        Stop::Applied
+            if step
+                .is_some_and(|step| step.action() != Some(Action::Edit) && step.wants_turn()) =>
+        {
+            advice(
+                format!(
+                    "Stopped to reword {this}. Give its message with `amend -m`, then `proceed`; `proceed` alone keeps the message that it has."
+                ),
+                ["proceed"],
+            )
+        }
         Stop::Applied => advice(
-            format!("HEAD is the commit for {this}. Change it with `amend` or `split` if you wish, then `proceed`."),
+            format!(
+                "HEAD is the commit for {this}. Change it with `amend` or `split` if you wish, then `proceed`."
+            ),
             ["proceed"],
         ),
         Stop::Unapplied { whole } => {
@@ -87,14 +119,28 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
             let guidance = format!(
                 "{this} is taken out and not all back. Commit each piece with `split -m MESSAGE` and --path or --hunk, the last one with --rest, then `proceed`. The next step has the whole commit's message: change it to fit the rest."
             );
-            let rest = Call::new("split").with("message", whole.message.trim_end()).with("rest", true);
-            let split = if whole.message.trim().is_empty() { Call::new("split") } else { rest };
+            let rest = Call::new("split")
+                .with("message", whole.message.trim_end())
+                .with("rest", true);
+            let split = if whole.message.trim().is_empty() {
+                Call::new("split")
+            } else {
+                rest
+            };
             match &missing_on_disk(repo, situation, whole.tree)?[..] {
-                [] => Advice { guidance, next: vec![split.into()] },
+                [] => Advice {
+                    guidance,
+                    next: vec![split.into()],
+                },
                 missing => {
                     let source = whole.id.to_string();
-                    let restore = ["--literal-pathspecs", "restore", "--source", &source, "--"].map(str::as_bytes);
-                    let restore = Next::git(restore.into_iter().chain(missing.iter().map(RepoPath::bytes)));
+                    let restore = ["--literal-pathspecs", "restore", "--source", &source, "--"]
+                        .map(str::as_bytes);
+                    let restore = Next::git(
+                        restore
+                            .into_iter()
+                            .chain(missing.iter().map(RepoPath::bytes)),
+                    );
                     Advice {
                         guidance: format!(
                             "{guidance} The working tree lacks its changes to {}, as after `git reset --hard`: restore them first.",
@@ -136,24 +182,41 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
 
 /// The files that the tree `whole` changes, and that are still as HEAD has them.
 fn missing_on_disk(repo: &Repo, situation: &Situation, whole: Id) -> Result<Vec<RepoPath>> {
-    let (edited, mut changes) =
-        (repo.local_changes()?.paths(), repo.diff_trees(repo.tree_of(situation.head.commit)?, whole)?);
-    changes
-        .retain(|change| !edited.contains(&change.path) && change.old.is_some() == repo.has_working_file(&change.path));
+    let (edited, mut changes) = (
+        repo.local_changes()?.paths(),
+        repo.diff_trees(repo.tree_of(situation.head.commit)?, whole)?,
+    );
+    changes.retain(|change| {
+        !edited.contains(&change.path)
+            && change.old.is_some() == repo.has_working_file(&change.path)
+    });
     let flagged = repo.index_flags()?.paths();
-    changes
-        .retain(|change| !flagged.contains(&change.path) && change.new.is_none_or(|new| new.mode != Mode::Submodule));
+    changes.retain(|change| {
+        !flagged.contains(&change.path) && change.new.is_none_or(|new| new.mode != Mode::Submodule)
+    });
     Ok(changes.into_iter().map(|change| change.path).collect())
 }
 
 /// `git reset` or `git stash` at a conflict leaves the same index as a commit that has become empty.
 fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
-    let own = situation.incoming.map(|commit| repo.changes_of(commit)).transpose()?.unwrap_or_default();
+    let own = situation
+        .incoming
+        .map(|commit| repo.changes_of(commit))
+        .transpose()?
+        .unwrap_or_default();
     let mut loose = repo.local_changes()?.unstaged;
-    loose.retain(|path| situation.active_rebase().is_some() || own.iter().any(|change| change.path == *path));
-    let added = own.into_iter().filter(|change| change.old.is_none() && situation.operation != Some(Operation::Revert));
+    loose.retain(|path| {
+        situation.active_rebase().is_some() || own.iter().any(|change| change.path == *path)
+    });
+    let added = own
+        .into_iter()
+        .filter(|change| change.old.is_none() && situation.operation != Some(Operation::Revert));
     let added: Vec<RepoPath> = added.map(|change| change.path).collect();
-    loose.extend(repo.untracked_among(&added)?.into_iter().filter(|path| added.contains(path)));
+    loose.extend(
+        repo.untracked_among(&added)?
+            .into_iter()
+            .filter(|path| added.contains(path)),
+    );
     if !loose.is_empty() {
         let guidance = format!(
             "Nothing is staged for {this}, and there are changes in {}, as after `git reset` or `git stash pop`. Stage them, then `proceed`. `skip` would drop the commit, and them.",
@@ -161,25 +224,40 @@ fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
         );
         let add = ["--literal-pathspecs", "add", "--force", "--"].map(str::as_bytes);
         let words = add.into_iter().chain(loose.iter().map(RepoPath::bytes));
-        return Ok(Advice { guidance, next: vec![Next::git(words), Call::new("proceed").into()] });
+        return Ok(Advice {
+            guidance,
+            next: vec![Next::git(words), Call::new("proceed").into()],
+        });
     }
-    let is_taken_out =
-        conflict::guard_staged(repo, situation, repo.staged_tree(situation.head.commit)?, &Allow::default())
-            .is_err_and(|refusal| refusal.code == Code::RevertedChange);
-    Ok(match situation.incoming.filter(|_| is_taken_out && situation.active_rebase().is_some()) {
-        Some(commit) => Advice {
-            guidance: format!(
-                "Nothing is staged for {this}, not even what had merged cleanly, as after `git checkout --ours`, `git stash` or `git reset --hard`. The next step applies the commit anew; if you stashed your answer, use `git stash pop` instead. `skip` would drop it."
+    let is_taken_out = conflict::guard_staged(
+        repo,
+        situation,
+        repo.staged_tree(situation.head.commit)?,
+        &Allow::default(),
+    )
+    .is_err_and(|refusal| refusal.code == Code::RevertedChange);
+    Ok(
+        match situation
+            .incoming
+            .filter(|_| is_taken_out && situation.active_rebase().is_some())
+        {
+            Some(commit) => Advice {
+                guidance: format!(
+                    "Nothing is staged for {this}, not even what had merged cleanly, as after `git checkout --ours`, `git stash` or `git reset --hard`. The next step applies the commit anew; if you stashed your answer, use `git stash pop` instead. `skip` would drop it."
+                ),
+                next: vec![
+                    Next::git(["cherry-pick", "--no-commit", &commit.to_string()]),
+                    Call::new("status").into(),
+                ],
+            },
+            None => advice(
+                format!(
+                    "There is nothing left to commit for {this}. `skip` drops it; `proceed --allow empty_commit` keeps it as an empty commit."
+                ),
+                ["skip"],
             ),
-            next: vec![Next::git(["cherry-pick", "--no-commit", &commit.to_string()]), Call::new("status").into()],
         },
-        None => advice(
-            format!(
-                "There is nothing left to commit for {this}. `skip` drops it; `proceed --allow empty_commit` keeps it as an empty commit."
-            ),
-            ["skip"],
-        ),
-    })
+    )
 }
 
 fn blocked(repo: &Repo, situation: &Situation, block: &Block, this: &str) -> Result<Advice> {

@@ -19,18 +19,31 @@ pub struct AmendRequest {
 pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
     let repo = session.repo;
     let situation = Situation::read(repo)?;
-    let Some(proof) = situation.amendable() else { return Err(cannot_amend(repo, &situation)?) };
+    let Some(proof) = situation.amendable() else {
+        return Err(cannot_amend(repo, &situation)?);
+    };
     let (mut rebase, head) = rebase_of(&situation)?;
     let mut run = journal::peek_run(repo, &situation)?;
     let owner = situation.incoming.or(gate::owner(&rebase));
 
-    let (staged, unstaged) = (repo.staged_tree(Some(head))?, repo.local_changes()?.unstaged);
-    let to_stage = if request.stage_tracked { &unstaged[..] } else { &[] };
+    let (staged, unstaged) = (
+        repo.staged_tree(Some(head))?,
+        repo.local_changes()?.unstaged,
+    );
+    let to_stage = if request.stage_tracked {
+        &unstaged[..]
+    } else {
+        &[]
+    };
     let tree = repo.with_working_files(staged, to_stage)?;
     let waived_markers = guards::check_markers(repo, &situation, tree, &request.allow)?;
     let commit = repo.commit(head)?;
     let empties = tree != commit.tree && tree == repo.tree_of(commit.parent())?;
-    if empties && !request.allow.covers(Code::EmptyCommit, &[owner.as_slice(), &[head]].concat()) {
+    if empties
+        && !request
+            .allow
+            .covers(Code::EmptyCommit, &[owner.as_slice(), &[head]].concat())
+    {
         let message = format!(
             "The amend would leave {commit} with no change. `skip` drops the commit; allowing empty_commit keeps it, empty."
         );
@@ -55,16 +68,32 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
         return Ok(driven);
     }
     let stored = run.clone();
-    for (code, waived) in [(Code::Markers, !waived_markers.is_empty()), (Code::EmptyCommit, empties)] {
+    for (code, waived) in [
+        (Code::Markers, !waived_markers.is_empty()),
+        (Code::EmptyCommit, empties),
+    ] {
         waived.then(|| run.waive(code, owner));
     }
-    run.events.accepted.extend(waived_markers.into_iter().map(|record| Accepted { commit: owner, ..record }));
+    run.events
+        .accepted
+        .extend(waived_markers.into_iter().map(|record| Accepted {
+            commit: owner,
+            ..record
+        }));
     note_amend(&mut run, &rebase, request.message.as_deref());
     run.register(repo).and_then(|()| run.save(repo))?;
 
-    let stored_again = || Run { id: run.id.clone(), ..stored.clone() };
+    let stored_again = || Run {
+        id: run.id.clone(),
+        ..stored.clone()
+    };
     repo.stage_working_files(to_stage)?;
-    let new = NewCommit { amend: true, like: None, message: request.message.as_deref(), verify: true };
+    let new = NewCommit {
+        amend: true,
+        like: None,
+        message: request.message.as_deref(),
+        verify: true,
+    };
     let output = super::commit::commit(repo, &situation.head, &new, &mut driven)
         .inspect_err(|_| drop(stored_again().save(repo)))?;
     if !output.ok() {
@@ -74,7 +103,10 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
         return Err(output.failure());
     }
     if let Some(made) = repo.head()?.commit {
-        driven.warnings.extend(crate::verdict::dropped_from_message(&commit, &[&repo.commit(made)?.message]));
+        driven.warnings.extend(crate::verdict::dropped_from_message(
+            &commit,
+            &[&repo.commit(made)?.message],
+        ));
     }
     rebase.note.run = Some(run.id.clone());
     rebase.step_note().git_said = None;
@@ -90,14 +122,28 @@ pub fn note_amend(run: &mut Run, rebase: &Rebase, message: Option<&str>) {
         run.events.amended.insert(owner);
     }
     let last = rebase.done.iter().rev().find_map(Step::replays);
-    run.events.reworded.extend(last.zip(message.map(str::to_owned)));
+    run.events
+        .reworded
+        .extend(last.zip(message.map(str::to_owned)));
 }
 
 /// Keeps git's own record of the stop true, so that plain `git rebase --continue` can amend further.
-pub fn after_amend(repo: &Repo, run: &mut Run, rebase: &Rebase, amended: &Amendable, reworded: bool) -> Result<()> {
-    let Some(head) = repo.head()?.commit else { return Ok(()) };
+pub fn after_amend(
+    repo: &Repo,
+    run: &mut Run,
+    rebase: &Rebase,
+    amended: &Amendable,
+    reworded: bool,
+) -> Result<()> {
+    let Some(head) = repo.head()?.commit else {
+        return Ok(());
+    };
     let made = repo.commit(head)?;
-    if let Some(original) = rebase.dir.id("stopped-sha").filter(|_| rebase.dir.id("amend") == Some(amended.commit())) {
+    if let Some(original) = rebase
+        .dir
+        .id("stopped-sha")
+        .filter(|_| rebase.dir.id("amend") == Some(amended.commit()))
+    {
         rebase.dir.write_edit_stop(original, &made)?;
     }
     // A hook may have added to the message.
@@ -108,27 +154,42 @@ pub fn after_amend(repo: &Repo, run: &mut Run, rebase: &Rebase, amended: &Amenda
 }
 
 fn cannot_amend(repo: &Repo, situation: &Situation) -> Result<Failure> {
-    let head = situation.head.commit.map(|id| repo.commit(id)).transpose()?;
+    let head = situation
+        .head
+        .commit
+        .map(|id| repo.commit(id))
+        .transpose()?;
     let incoming = situation.incoming.map(|id| repo.commit(id)).transpose()?;
-    let is = head.as_ref().map_or("There is no HEAD".into(), |head| format!("HEAD is {head}"));
+    let is = head
+        .as_ref()
+        .map_or("There is no HEAD".into(), |head| format!("HEAD is {head}"));
     let why = match (&situation.stop, &incoming) {
         (Stop::Idle, _) => format!(
             "{is}, and no rebase is stopped on it. To change a commit, stop there with `start BASE --edit REV`."
         ),
         (Stop::Conflicted | Stop::Resolved | Stop::Emptied | Stop::Blocked(_), Some(incoming))
-            if situation.rebase.as_ref().is_none_or(|rebase| rebase.made.is_none()) =>
+            if situation
+                .rebase
+                .as_ref()
+                .is_none_or(|rebase| rebase.made.is_none()) =>
         {
             format!(
                 "{is}, the commit before. The commit for {incoming} does not exist yet, so an amend would fold the two into one."
             )
         }
         (Stop::Unapplied { .. }, _) => {
-            format!("{is}, and this step's commit is not all back, so an amend could change the wrong one.")
+            format!(
+                "{is}, and this step's commit is not all back, so an amend could change the wrong one."
+            )
         }
         _ => format!("{is}, which this stop did not make."),
     };
     let advice = advice::advise(repo, situation)?;
-    let way_on = if matches!(situation.stop, Stop::Idle) { String::new() } else { format!(" {}", advice.guidance) };
+    let way_on = if matches!(situation.stop, Stop::Idle) {
+        String::new()
+    } else {
+        format!(" {}", advice.guidance)
+    };
     Ok(Failure::new(Code::CannotAmend, why + &way_on)
         .steps(advice.next)
         .steps(guards::stop_on_head(repo, situation))

@@ -26,34 +26,54 @@ use crate::{
 pub fn back(session: &Session, autostash: bool) -> Result<Driven> {
     let repo = session.repo;
     let standing = Standing::read(repo)?;
-    if let Some(run) = standing.unverified().filter(|_| standing.situation.operation.is_none()) {
+    if let Some(run) = standing
+        .unverified()
+        .filter(|_| standing.situation.operation.is_none())
+    {
         return reopen(session, run.clone(), autostash);
     }
     let situation = &standing.situation;
     guards::require_operation(repo, situation, "go back in")?;
-    let (mut rebase, head) = rebase_of(situation)
-        .map_err(|_| guards::refuse(repo, situation, Code::NoPreviousStop, "Only a rebase has stops to go back to."))?;
+    let (mut rebase, head) = rebase_of(situation).map_err(|_| {
+        guards::refuse(
+            repo,
+            situation,
+            Code::NoPreviousStop,
+            "Only a rebase has stops to go back to.",
+        )
+    })?;
     if situation.head.branch.is_some() || rebase.discarding() == Some(Discarding::Abort) {
         guards::require_on_track(repo, situation)?;
     }
     let mut run = journal::peek_run(repo, situation)?;
     let here = stop_kind(&situation.stop, &rebase).map(|kind| (rebase.done.len(), kind));
-    run.stops.pop_if(|last| Some((last.index, last.kind)) == here);
+    run.stops
+        .pop_if(|last| Some((last.index, last.kind)) == here);
     let record = previous_stop(repo, &run)?;
 
     let (mut progress, mut rewound) = (Progress::of(&rebase, head), run.clone());
     let target = rewind(&mut rewound, &mut progress, &record);
     let discard = Discard::save(repo, "back", Some(target))?;
-    let mut driven = Driven { saved: Some(discard.saved.clone()), ..Driven::default() };
+    let mut driven = Driven {
+        saved: Some(discard.saved.clone()),
+        ..Driven::default()
+    };
     skip::save_commits_left_behind(repo, situation, &mut driven)?;
     run.save(repo)?;
     skip::discard_leftovers(repo, situation, &mut driven)?;
     rebase.begin_discarding(Discarding::Back)?;
-    let driver = Driver { driven, ..Driver::resume(session, rewound, &mut rebase)? };
+    let driver = Driver {
+        driven,
+        ..Driver::resume(session, rewound, &mut rebase)?
+    };
     discard.reset(repo, &driver.run.id, &situation.head, head)?;
     Room::for_reset(repo, Some(target))?.make(repo, &driver.run.id)?;
     // The lists go first, with a jump: if we are stopped before the reset, plain git makes it.
-    (rebase.done, rebase.todo, rebase.jump) = (progress.done().to_vec(), progress.todo().to_vec(), Some(target));
+    (rebase.done, rebase.todo, rebase.jump) = (
+        progress.done().to_vec(),
+        progress.todo().to_vec(),
+        Some(target),
+    );
     (rebase.rewritten, rebase.note.handed) = (progress.rewritten.clone(), None);
     rebase.dir.write_carried_refs(repo, &progress.carried)?;
     rebase.note.step = Some(StepNote {
@@ -72,8 +92,11 @@ pub fn back(session: &Session, autostash: bool) -> Result<Driven> {
 
 /// It stays in the journal, so that a repeated call finds the same one.
 fn previous_stop(repo: &Repo, run: &Run) -> Result<StopRecord> {
-    let record =
-        run.stops.last().cloned().filter(|record| record.index <= run.steps.len() && repo.has_object(record.head));
+    let record = run
+        .stops
+        .last()
+        .cloned()
+        .filter(|record| record.index <= run.steps.len() && repo.has_object(record.head));
     record.ok_or_else(|| {
         let message = match run.new_tip() {
             Some(_) => "The run ended without a stop to go back to. `undo` returns to the start.",
@@ -89,20 +112,27 @@ fn rewind(run: &mut Run, progress: &mut Progress, record: &StopRecord) -> Id {
     let step_at = record.index.saturating_sub(1).min(progress.steps.len());
     let chain_at = step_at.saturating_sub(record.chain.len());
     for planned in record.chain.iter().chain(&record.steps) {
-        planned.replays().map(|commit| run.events.skipped.remove(&commit));
+        planned
+            .replays()
+            .map(|commit| run.events.skipped.remove(&commit));
         let since = progress.steps[chain_at..]
             .iter_mut()
             .find(|step| step.commit().is_some() && step.commit() == planned.commit());
         since.into_iter().for_each(|step| *step = planned.clone());
     }
     let is_made = record.kind != StopKind::Unmade;
-    progress.at = if is_made { record.index.min(progress.steps.len()) } else { step_at };
+    progress.at = if is_made {
+        record.index.min(progress.steps.len())
+    } else {
+        step_at
+    };
     let target = if is_made { record.head } else { record.before };
 
     let mut later: BTreeSet<Id> = progress.todo().iter().filter_map(Step::commit).collect();
     run.events.forget(&later);
-    run.waivers
-        .retain(|waiver| waiver.commit.is_none_or(|commit| !later.contains(&commit)) || waiver.code.is_of_the_plan());
+    run.waivers.retain(|waiver| {
+        waiver.commit.is_none_or(|commit| !later.contains(&commit)) || waiver.code.is_of_the_plan()
+    });
     run.steps.clone_from(&progress.steps);
     let chain: Vec<Id> = chain_start(progress.done())
         .map_or(&[][..], |start| &progress.done()[start..])
@@ -119,9 +149,17 @@ fn rewind(run: &mut Run, progress: &mut Progress, record: &StopRecord) -> Id {
     let was_rewritten = is_made || record.steps.first().is_some_and(Step::folds);
     if was_rewritten {
         progress.rewritten.retain(|(old, _)| !chain.contains(old));
-        progress.rewritten.extend(chain.into_iter().filter(|old| !later.contains(old)).map(|old| (old, target)));
+        progress.rewritten.extend(
+            chain
+                .into_iter()
+                .filter(|old| !later.contains(old))
+                .map(|old| (old, target)),
+        );
     }
-    progress.carried.iter_mut().for_each(|carried| carried.after = record.carried.get(&carried.name).copied());
+    progress
+        .carried
+        .iter_mut()
+        .for_each(|carried| carried.after = record.carried.get(&carried.name).copied());
     progress.head = Some(target);
     target
 }
@@ -140,12 +178,16 @@ fn stop_again(mut driver: Driver, record: &StopRecord) -> Result<Driven> {
     });
     driver.auto_resolve = false;
     match (record.kind, rebase.current()) {
-        (StopKind::Applied, _) => step::open_turn(repo, &mut rebase, head).and_then(|()| driver.stop()),
+        (StopKind::Applied, _) => {
+            step::open_turn(repo, &mut rebase, head).and_then(|()| driver.stop())
+        }
         (StopKind::CheckFailed, Some(Step::Exec(_))) => {
             step::requeue(repo, &mut rebase, head).and_then(|()| driver.drive())
         }
         (StopKind::Paused, _) => rebase.save_note().and_then(|()| driver.stop()),
-        (StopKind::Unmade | StopKind::CheckFailed, _) => rebase.save_note().and_then(|()| driver.drive()),
+        (StopKind::Unmade | StopKind::CheckFailed, _) => {
+            rebase.save_note().and_then(|()| driver.drive())
+        }
     }
 }
 
@@ -153,8 +195,12 @@ fn stop_again(mut driver: Driver, record: &StopRecord) -> Result<Driven> {
 fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
     let repo = session.repo;
     let record = previous_stop(repo, &run)?;
-    let has_labels = run.steps[..record.index].iter().any(|step| matches!(step, Step::Label(_)));
-    if has_labels && (record.labels.is_empty() || !record.labels.values().all(|&id| repo.has_object(id))) {
+    let has_labels = run.steps[..record.index]
+        .iter()
+        .any(|step| matches!(step, Step::Label(_)));
+    if has_labels
+        && (record.labels.is_empty() || !record.labels.values().all(|&id| repo.has_object(id)))
+    {
         let message = "Git has forgotten this run's labels, so it cannot be reopened. `undo` goes back to the start.";
         return Err(Failure::new(Code::NoPreviousStop, message).next(Call::new("undo")));
     }
@@ -165,9 +211,15 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
             list(&dirty)
         );
         let again = Call::new("back").with("autostash", true);
-        return Err(Failure::new(Code::DirtyWorktree, message).fact("paths", dirty).next(again));
+        return Err(Failure::new(Code::DirtyWorktree, message)
+            .fact("paths", dirty)
+            .next(again));
     }
-    let ended = UndoRequest { id: Some(run.id.clone()), autostash, ..UndoRequest::default() };
+    let ended = UndoRequest {
+        id: Some(run.id.clone()),
+        autostash,
+        ..UndoRequest::default()
+    };
     let (undone, _) = undo::undo(session, &ended)?;
     if !repo.unmerged()?.is_empty() {
         return Ok(undone);
@@ -178,7 +230,10 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
         rewritten: run
             .steps
             .iter()
-            .filter_map(|step| step.commit().and_then(|old| Some((old, *run.events.made.get(&old)?))))
+            .filter_map(|step| {
+                step.commit()
+                    .and_then(|old| Some((old, *run.events.made.get(&old)?)))
+            })
             .collect(),
         ..start::beginning(&run)
     };
@@ -195,7 +250,14 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
     let mut driver = Driver::new(session, run);
     if let Err(refusal) = driver.launch(Handoff::standing_at(progress), upstream.as_deref())? {
         let refusal = start::take_back(repo, driver.run, refusal);
-        return undo::undo(session, &UndoRequest { redo: true, ..ended }).and(Err(refusal));
+        return undo::undo(
+            session,
+            &UndoRequest {
+                redo: true,
+                ..ended
+            },
+        )
+        .and(Err(refusal));
     }
     set_labels(repo, &record.labels)?;
     stop_again(driver, &record)

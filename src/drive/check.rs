@@ -24,17 +24,34 @@ const POLL: Duration = Duration::from_millis(20);
 const WHEN_TOLD: &str = r#"read -r _ && exec sh -c "$1" </dev/null"#;
 
 pub fn run(session: &Session, command: &str, timeout_seconds: Option<u64>) -> Result<Check> {
-    let (ok, output) = watch(session, command, timeout_seconds)
-        .map_err(|error| Failure::new(Code::IoFailed, format!("Could not run {command:?}: {error}.")))?;
-    Ok(Check { command: command.into(), ok, output })
+    let (ok, output) = watch(session, command, timeout_seconds).map_err(|error| {
+        Failure::new(
+            Code::IoFailed,
+            format!("Could not run {command:?}: {error}."),
+        )
+    })?;
+    Ok(Check {
+        command: command.into(),
+        ok,
+        output,
+    })
 }
 
-fn watch(session: &Session, command: &str, timeout_seconds: Option<u64>) -> io::Result<(bool, String)> {
+fn watch(
+    session: &Session,
+    command: &str,
+    timeout_seconds: Option<u64>,
+) -> io::Result<(bool, String)> {
     let (mut reader, writer) = io::pipe()?;
     let mut child = {
         let mut shell = session.repo.shell(WHEN_TOLD);
         detach_from_terminal(&mut shell);
-        shell.args(["sh", command]).stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer).spawn()?
+        shell
+            .args(["sh", command])
+            .stdin(Stdio::piped())
+            .stdout(writer.try_clone()?)
+            .stderr(writer)
+            .spawn()?
     };
     #[cfg(unix)]
     let _watchdog = Watchdog::over(&child)?;
@@ -44,7 +61,10 @@ fn watch(session: &Session, command: &str, timeout_seconds: Option<u64>) -> io::
     // Never joined: a daemon that the command started may hold the pipe open for ever.
     std::thread::spawn(move || {
         let mut buffer = [0; 8192];
-        while reader.read(&mut buffer).is_ok_and(|size| size > 0 && sender.send(buffer[..size].to_vec()).is_ok()) {}
+        while reader
+            .read(&mut buffer)
+            .is_ok_and(|size| size > 0 && sender.send(buffer[..size].to_vec()).is_ok())
+        {}
     });
     let (started, mut tail) = (Instant::now(), Vec::new());
     let mut take = |chunk: Vec<u8>| {
@@ -59,21 +79,39 @@ fn watch(session: &Session, command: &str, timeout_seconds: Option<u64>) -> io::
             Err(RecvTimeoutError::Disconnected) => std::thread::sleep(POLL / 10),
         }
         if let Some(status) = child.try_wait()? {
-            break (status.success(), status.code().is_none().then(|| format!("ended by {status}")));
+            break (
+                status.success(),
+                status
+                    .code()
+                    .is_none()
+                    .then(|| format!("ended by {status}")),
+            );
         }
-        let timed_out = timeout_seconds.filter(|&seconds| started.elapsed() >= Duration::from_secs(seconds));
+        let timed_out =
+            timeout_seconds.filter(|&seconds| started.elapsed() >= Duration::from_secs(seconds));
         if timed_out.is_some() || session.audience.cancel.is_requested() {
             kill_group(&mut child)?;
             break (
                 false,
-                Some(timed_out.map_or("interrupted".into(), |seconds| format!("timed out after {seconds} s"))),
+                Some(timed_out.map_or("interrupted".into(), |seconds| {
+                    format!("timed out after {seconds} s")
+                })),
             );
         }
     };
     // What is still in the pipe, and no more.
-    std::iter::from_fn(|| chunks.recv_timeout(POLL).ok()).take(32).for_each(take);
-    let remark = remark.map(|remark| format!("\n({remark})")).unwrap_or_default();
-    Ok((ok, (String::from_utf8_lossy(&tail).into_owned() + &remark).trim_start_matches(['\n', '\u{fffd}']).into()))
+    std::iter::from_fn(|| chunks.recv_timeout(POLL).ok())
+        .take(32)
+        .for_each(take);
+    let remark = remark
+        .map(|remark| format!("\n({remark})"))
+        .unwrap_or_default();
+    Ok((
+        ok,
+        (String::from_utf8_lossy(&tail).into_owned() + &remark)
+            .trim_start_matches(['\n', '\u{fffd}'])
+            .into(),
+    ))
 }
 
 /// Ends a command's process group if we die first, since the next writer would find it still at work on the files.
@@ -84,9 +122,18 @@ struct Watchdog(Child);
 impl Watchdog {
     fn over(leader: &Child) -> io::Result<Self> {
         let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", r#"read -r dismissed || kill -s KILL -- "-$0""#, &leader.id().to_string()]);
+        shell.args([
+            "-c",
+            r#"read -r dismissed || kill -s KILL -- "-$0""#,
+            &leader.id().to_string(),
+        ]);
         detach_from_terminal(&mut shell);
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
+        shell
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .map(Self)
     }
 }
 

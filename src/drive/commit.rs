@@ -8,7 +8,13 @@ use crate::{
     todo::tidy_message,
 };
 
-const COMMIT_HOOKS: [&str; 5] = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "post-rewrite"];
+const COMMIT_HOOKS: [&str; 5] = [
+    "pre-commit",
+    "prepare-commit-msg",
+    "commit-msg",
+    "post-commit",
+    "post-rewrite",
+];
 
 pub fn commit(repo: &Repo, seen: &Head, new: &NewCommit, driven: &mut Driven) -> Result<Output> {
     let expected = Expected::before(repo, &COMMIT_HOOKS, seen.commit)?;
@@ -16,9 +22,19 @@ pub fn commit(repo: &Repo, seen: &Head, new: &NewCommit, driven: &mut Driven) ->
     let output = repo.make_commit(new)?;
     watch.end(repo, driven)?;
     if let (Some(expected), Some(made), true) = (expected, repo.head()?.commit, output.ok()) {
-        let amended = seen.commit.filter(|_| new.amend).map(|head| repo.commit(head)).transpose()?;
-        let kept = new.like.or(amended.as_deref()).map(|commit| &*commit.message);
-        let message = new.message.or(kept).filter(|_| !repo.rebase_rewrites_messages());
+        let amended = seen
+            .commit
+            .filter(|_| new.amend)
+            .map(|head| repo.commit(head))
+            .transpose()?;
+        let kept = new
+            .like
+            .or(amended.as_deref())
+            .map(|commit| &*commit.message);
+        let message = new
+            .message
+            .or(kept)
+            .filter(|_| !repo.rebase_rewrites_messages());
         expected.report(repo, &*repo.commit(made)?, message, driven)?;
     }
     Ok(output)
@@ -36,16 +52,29 @@ impl Expected {
         if !hooks.iter().any(|hook| repo.has_hook(hook)) {
             return Ok(None);
         }
-        Ok(Some(Self { tree: repo.staged_tree(head)?, unstaged: repo.local_changes()?.unstaged }))
+        Ok(Some(Self {
+            tree: repo.staged_tree(head)?,
+            unstaged: repo.local_changes()?.unstaged,
+        }))
     }
 
-    pub fn report(&self, repo: &Repo, made: &Commit, message: Option<&str>, driven: &mut Driven) -> Result<()> {
+    pub fn report(
+        &self,
+        repo: &Repo,
+        made: &Commit,
+        message: Option<&str>,
+        driven: &mut Driven,
+    ) -> Result<()> {
         let changed = repo.diff_trees(self.tree, made.tree)?;
         if !changed.is_empty() {
             let paths = list(changed.iter().map(|change| &change.path));
             driven.warn("hook_changed", format!("A hook changed {paths} in {made}."));
         }
-        let LocalChanges { unstaged: mut edited, unmerged, .. } = repo.local_changes()?;
+        let LocalChanges {
+            unstaged: mut edited,
+            unmerged,
+            ..
+        } = repo.local_changes()?;
         edited.retain(|path| !self.unstaged.contains(path) && !unmerged.contains(path));
         report_files(&edited, driven);
         message.inspect(|message| report_message(made, message, driven));
@@ -56,7 +85,10 @@ impl Expected {
 /// `edited` are working files that have changed while only git and its hooks were at work.
 pub fn report_files(edited: &[RepoPath], driven: &mut Driven) {
     if !edited.is_empty() {
-        driven.warn("hook_changed", format!("A hook changed {}, and that is in no commit.", list(edited)));
+        driven.warn(
+            "hook_changed",
+            format!("A hook changed {}, and that is in no commit.", list(edited)),
+        );
     }
 }
 
@@ -65,6 +97,9 @@ pub fn report_message(made: &Commit, given: &str, driven: &mut Driven) {
     let (given, actual) = (tidy_message(given), tidy_message(&made.message));
     if given != actual {
         let changes = text::changed_lines_in_words(&given, &actual);
-        driven.warn("hook_changed", format!("A hook changed the message of {made}.{changes}"));
+        driven.warn(
+            "hook_changed",
+            format!("A hook changed the message of {made}.{changes}"),
+        );
     }
 }

@@ -24,35 +24,53 @@ impl Debris {
             return Ok(Self::default());
         };
         let target = match (&situation.stop, &rebase.note.handed) {
-            (Stop::Blocked(Block::CutShort(Discarding::Back)), _) | (Stop::Blocked(Block::Halted), Some(_)) => {
-                rebase.jump
-            }
+            (Stop::Blocked(Block::CutShort(Discarding::Back)), _)
+            | (Stop::Blocked(Block::Halted), Some(_)) => rebase.jump,
             (Stop::Blocked(Block::CutShort(Discarding::Abort)), _) => Some(rebase.orig_head),
             // A skip resets from the index, which may lack files that HEAD has.
             (Stop::Blocked(Block::CutShort(Discarding::Skip)), _) => {
                 let target = repo.tree_of(rebase.before.unwrap_or(head))?;
                 let mut debris = Self::between(repo, head, repo.staged_tree(Some(head))?, target)?;
-                debris.0.retain(|path, old| old.is_none() && !situation.index.unmerged.contains(path));
+                debris
+                    .0
+                    .retain(|path, old| old.is_none() && !situation.index.unmerged.contains(path));
                 return Ok(debris);
             }
             (Stop::Blocked(Block::HalfStarted), Some(handed)) if handed.begins => handed.checkout,
             (Stop::Blocked(Block::StepNotMade), Some(_)) => match rebase.current() {
-                Some(Step::Reset(_)) => Some(rebase.position_after(repo, rebase.done.len())?.commit),
+                Some(Step::Reset(_)) => {
+                    Some(rebase.position_after(repo, rebase.done.len())?.commit)
+                }
                 Some(Step::Merge(merge)) => {
-                    let labels: Vec<String> =
-                        merge.parents.iter().map(|name| format!("refs/rewritten/{name}")).collect();
-                    let other = labels.first().map(|label| repo.lookup(label)).transpose()?.flatten();
-                    let merged = other.map(|other| repo.merge_commits(head, other)).transpose()?;
-                    return merged.map_or(Ok(Self::default()), |merged| Self::towards(repo, head, merged.tree));
+                    let labels: Vec<String> = merge
+                        .parents
+                        .iter()
+                        .map(|name| format!("refs/rewritten/{name}"))
+                        .collect();
+                    let other = labels
+                        .first()
+                        .map(|label| repo.lookup(label))
+                        .transpose()?
+                        .flatten();
+                    let merged = other
+                        .map(|other| repo.merge_commits(head, other))
+                        .transpose()?;
+                    return merged.map_or(Ok(Self::default()), |merged| {
+                        Self::towards(repo, head, merged.tree)
+                    });
                 }
                 _ => {
                     let merged = situation.merge(repo)?;
-                    return merged.map_or(Ok(Self::default()), |(_, merged)| Self::towards(repo, head, merged.tree));
+                    return merged.map_or(Ok(Self::default()), |(_, merged)| {
+                        Self::towards(repo, head, merged.tree)
+                    });
                 }
             },
             _ => None,
         };
-        target.map_or(Ok(Self::default()), |target| Self::towards(repo, head, repo.tree_of(target)?))
+        target.map_or(Ok(Self::default()), |target| {
+            Self::towards(repo, head, repo.tree_of(target)?)
+        })
     }
 
     /// Of a checkout that was to take the files from the commit `head` to `tree`.
@@ -64,9 +82,13 @@ impl Debris {
         let mut changes = repo.diff_trees(from, to)?;
         // A file outside a sparse checkout is absent, and not changed.
         let changed = repo.local_changes()?.paths();
-        changes.retain(|change| change.old.is_none() || changed.binary_search(&change.path).is_ok());
+        changes
+            .retain(|change| change.old.is_none() || changed.binary_search(&change.path).is_ok());
         let paths: Vec<RepoPath> = changes.iter().map(|change| change.path.clone()).collect();
-        let (working, staged) = (repo.with_working_files(from, &paths)?, repo.staged_tree(Some(head))?);
+        let (working, staged) = (
+            repo.with_working_files(from, &paths)?,
+            repo.staged_tree(Some(head))?,
+        );
         let mut debris = Self::default();
         for change in changes {
             let is_gits = match (repo.file_at(working, &change.path)?, change.new) {
@@ -74,7 +96,9 @@ impl Debris {
                 (Some(now), Some(new)) => now.id == new.id || is_on_the_way(repo, now, new)?,
                 (now, _) => now.is_none(),
             };
-            debris.0.extend(is_gits.then_some((change.path, change.old)));
+            debris
+                .0
+                .extend(is_gits.then_some((change.path, change.old)));
         }
         Ok(debris)
     }
@@ -89,7 +113,11 @@ impl Debris {
             return Ok(());
         }
         let paths: Vec<RepoPath> = self.0.keys().cloned().collect();
-        let saved = journal::save_work(repo, "tidy", &[&paths[..], &repo.untracked_among(&paths)?].concat())?;
+        let saved = journal::save_work(
+            repo,
+            "tidy",
+            &[&paths[..], &repo.untracked_among(&paths)?].concat(),
+        )?;
         let edits = Vec::from_iter(self.0);
         saved.take_files(repo, &paths)?;
         repo.stage(&edits).and_then(|()| repo.check_out(&edits))?;
@@ -111,5 +139,8 @@ fn is_on_the_way(repo: &Repo, now: Entry, new: Entry) -> Result<bool> {
         return Ok(false);
     }
     let (now, new) = (repo.blob(now.id)?, repo.blob(new.id)?);
-    Ok(new.starts_with(&now) || [now, new].iter().all(|text| text.lines().any(|line| line.starts_with(b"<<<<<<<"))))
+    Ok(new.starts_with(&now)
+        || [now, new]
+            .iter()
+            .all(|text| text.lines().any(|line| line.starts_with(b"<<<<<<<"))))
 }

@@ -22,7 +22,10 @@ impl Discard {
     /// Saves all that checking out `target` by force would destroy, untracked files in its way included.
     pub fn save(repo: &Repo, verb: &'static str, target: Option<Id>) -> Result<Self> {
         let untracked = repo.untracked_among(&Room::for_reset(repo, target)?.untracked)?;
-        Ok(Self { saved: journal::save_work(repo, verb, &untracked)?, verb })
+        Ok(Self {
+            saved: journal::save_work(repo, verb, &untracked)?,
+            verb,
+        })
     }
 
     /// Takes the index, the files and then HEAD, detached, to `target`. What is in the way goes aside under `id`.
@@ -51,8 +54,16 @@ impl Discard {
         self.check_out_tree(repo, target, |path| paths.contains(path))
     }
 
-    fn check_out_tree(&self, repo: &Repo, target: Id, is_discarded: impl Fn(&RepoPath) -> bool) -> Result<()> {
-        let (local, staged) = (repo.local_changes()?, repo.staged_tree(repo.head()?.commit)?);
+    fn check_out_tree(
+        &self,
+        repo: &Repo,
+        target: Id,
+        is_discarded: impl Fn(&RepoPath) -> bool,
+    ) -> Result<()> {
+        let (local, staged) = (
+            repo.local_changes()?,
+            repo.staged_tree(repo.head()?.commit)?,
+        );
         let (mut changed, mut half_known, mut unchanged) = (Vec::new(), Vec::new(), Vec::new());
         for path in local.paths().into_iter().filter(is_discarded) {
             let entry = repo.file_at(staged, &path)?;
@@ -63,7 +74,8 @@ impl Discard {
             }
             // It is unmerged, or only announced.
             half_known.extend(entry.is_none().then(|| (path.clone(), None)));
-            unchanged.extend((entry == repo.file_at(target, &path)?).then(|| (path.clone(), entry)));
+            unchanged
+                .extend((entry == repo.file_at(target, &path)?).then(|| (path.clone(), entry)));
             changed.push(path);
         }
         repo.keep(staged, Kind::Tree)?;
@@ -72,7 +84,8 @@ impl Discard {
         repo.switch_files(staged, target)?;
         repo.check_out_missing(&unchanged)?;
         repo.refresh_index();
-        repo.clear_rerere().and_then(|()| repo.clear_merge_state())?;
+        repo.clear_rerere()
+            .and_then(|()| repo.clear_merge_state())?;
         self.saved.drop_needless_files(repo)
     }
 

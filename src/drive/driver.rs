@@ -27,20 +27,44 @@ pub struct Driver<'a> {
 
 /// The rebase that must be there, and its HEAD.
 pub fn rebase_of(situation: &Situation) -> Result<(Rebase, Id)> {
-    let gone = || Failure::new(Code::NothingInProgress, "The rebase is no longer in progress.");
-    situation.active_rebase().cloned().zip(situation.head.commit).ok_or_else(gone)
+    let gone = || {
+        Failure::new(
+            Code::NothingInProgress,
+            "The rebase is no longer in progress.",
+        )
+    };
+    situation
+        .active_rebase()
+        .cloned()
+        .zip(situation.head.commit)
+        .ok_or_else(gone)
 }
 
 impl<'a> Driver<'a> {
     pub fn new(session: &'a Session<'a>, run: Run) -> Self {
         let (repo, auto_resolve) = (session.repo, run.options.auto_resolve);
-        Self { session, repo, auto_resolve, run, driven: Driven::default(), answers: Answers::new(), retried: None }
+        Self {
+            session,
+            repo,
+            auto_resolve,
+            run,
+            driven: Driven::default(),
+            answers: Answers::new(),
+            retried: None,
+        }
     }
 
     /// Takes over a stopped rebase, once every guard has let the call through.
     pub fn resume(session: &'a Session<'a>, mut run: Run, rebase: &mut Rebase) -> Result<Self> {
-        let had_stash = run.autostash.as_mut().is_some_and(|stash| std::mem::take(&mut stash.with_git));
-        if run.id.is_empty() { run.register(session.repo) } else { run.save(session.repo) }?;
+        let had_stash = run
+            .autostash
+            .as_mut()
+            .is_some_and(|stash| std::mem::take(&mut stash.with_git));
+        if run.id.is_empty() {
+            run.register(session.repo)
+        } else {
+            run.save(session.repo)
+        }?;
         journal::stop_watching(session.repo, &run.id);
         if had_stash {
             rebase.dir.remove("autostash")?;
@@ -59,7 +83,10 @@ impl<'a> Driver<'a> {
             let situation = Situation::read(self.repo)?;
             let (mut rebase, head) = rebase_of(&situation)?;
             if self.session.audience.cancel.is_requested() {
-                self.driven.warn("interrupted", "The run was interrupted between two steps. Nothing is lost.");
+                self.driven.warn(
+                    "interrupted",
+                    "The run was interrupted between two steps. Nothing is lost.",
+                );
                 self.driven.needs_attention = true;
                 return self.stop();
             }
@@ -72,13 +99,23 @@ impl<'a> Driver<'a> {
             if !orphans.is_empty() {
                 self.driven.warn(
                     "orphaned_fixup",
-                    format!("The commit that {} should go into was dropped.", list(self.repo.commit_refs(&orphans)?)),
+                    format!(
+                        "The commit that {} should go into was dropped.",
+                        list(self.repo.commit_refs(&orphans)?)
+                    ),
                 );
                 self.driven.needs_attention = true;
                 return self.stop();
             }
-            let goes_on = match rebase.todo.first().filter(|_| rebase.jump.is_none()).cloned() {
-                Some(Step::Break) => step::begin_next(self.repo, &mut rebase, head).map(|()| false)?,
+            let goes_on = match rebase
+                .todo
+                .first()
+                .filter(|_| rebase.jump.is_none())
+                .cloned()
+            {
+                Some(Step::Break) => {
+                    step::begin_next(self.repo, &mut rebase, head).map(|()| false)?
+                }
                 Some(Step::Exec(command)) => {
                     step::begin_next(self.repo, &mut rebase, head)?;
                     gate::exec(&mut self, &command)?
@@ -113,18 +150,28 @@ impl<'a> Driver<'a> {
             let resolutions = |paths: Vec<_>| {
                 paths
                     .into_iter()
-                    .filter_map(|path| Some(Resolution { commit: situation.incoming?, path }))
+                    .filter_map(|path| {
+                        Some(Resolution {
+                            commit: situation.incoming?,
+                            path,
+                        })
+                    })
                     .collect::<Vec<_>>()
             };
             let replayed = resolutions(conflict::replayed_by_rerere(self.repo)?);
             let may_compose = self.auto_resolve && replayed.is_empty();
             self.run.events.replayed_resolutions.extend(replayed);
-            let Some(composed) =
-                may_compose.then(|| conflict::compose_all(self.repo, &situation)).transpose()?.flatten()
+            let Some(composed) = may_compose
+                .then(|| conflict::compose_all(self.repo, &situation))
+                .transpose()?
+                .flatten()
             else {
                 return Ok(false);
             };
-            self.run.events.auto_resolved.extend(resolutions(composed.paths()));
+            self.run
+                .events
+                .auto_resolved
+                .extend(resolutions(composed.paths()));
             self.run.save(self.repo)?;
             self.driven.saved = composed.write(self.repo)?.or(self.driven.saved.take());
             situation = Situation::read(self.repo)?;
@@ -135,7 +182,8 @@ impl<'a> Driver<'a> {
             Stop::Resolved | Stop::Applied => self.after_commit(&mut rebase, true),
             // New attributes can make a file look modified the moment that git has checked it out.
             Stop::Blocked(Block::Halted | Block::StepNotMade) => {
-                let is_first_try = self.retried.replace((rebase.done.len(), head)) != Some((rebase.done.len(), head));
+                let is_first_try = self.retried.replace((rebase.done.len(), head))
+                    != Some((rebase.done.len(), head));
                 if !is_first_try || !self.repo.clear_false_modifications()? {
                     return Ok(false);
                 }
@@ -148,13 +196,23 @@ impl<'a> Driver<'a> {
     }
 
     /// Gets ready to go on from between two steps, or from one that git did not make. Returns whether the run goes on.
-    pub fn pick_up(&mut self, situation: &Situation, rebase: &mut Rebase, head: Id) -> Result<bool> {
+    pub fn pick_up(
+        &mut self,
+        situation: &Situation,
+        rebase: &mut Rebase,
+        head: Id,
+    ) -> Result<bool> {
         match situation.stop {
-            Stop::Blocked(Block::StepNotMade) => step::requeue(self.repo, rebase, head).map(|()| true),
+            Stop::Blocked(Block::StepNotMade) => {
+                step::requeue(self.repo, rebase, head).map(|()| true)
+            }
             Stop::Blocked(Block::Halted) if rebase.jump.is_some() => Ok(true),
             _ => {
                 // Git made the commit and we were stopped before giving the turn that it is owed.
-                let note = situation.rebase.as_ref().and_then(|rebase| rebase.note.step.as_ref());
+                let note = situation
+                    .rebase
+                    .as_ref()
+                    .and_then(|rebase| rebase.note.step.as_ref());
                 self.after_commit(rebase, note.is_some_and(|note| note.closed_at.is_none()))
             }
         }
@@ -176,7 +234,8 @@ impl<'a> Driver<'a> {
         let situation = Situation::read(self.repo)?;
         let is_a_stop = !matches!(situation.stop, Stop::Blocked(Block::HalfStarted));
         if let (Ok((rebase, head)), true) = (rebase_of(&situation), is_a_stop) {
-            self.run.record_stop(self.repo, &situation.stop, &rebase, head)?;
+            self.run
+                .record_stop(self.repo, &situation.stop, &rebase, head)?;
             self.park(&rebase)?;
             if !matches!(situation.stop, Stop::Blocked(_)) {
                 aside::put_back_unseen(self.repo, &self.run.id)?;
@@ -190,13 +249,23 @@ impl<'a> Driver<'a> {
     pub fn park(&mut self, rebase: &Rebase) -> Result<()> {
         if rebase.bad_todo.is_none() && rebase.jump.is_none() {
             // An old git's list of done steps may only make sense beside the todo that it wrote.
-            rebase.dir.write_done(self.repo, &rebase.done, rebase.todo.len())?;
+            rebase
+                .dir
+                .write_done(self.repo, &rebase.done, rebase.todo.len())?;
             let is_unmade = rebase.note.step.as_ref().is_some_and(|note| note.requeued);
             let again = rebase.current().filter(|_| is_unmade);
-            rebase.dir.write_todo(self.repo, again.into_iter().chain(&rebase.todo).chain(&self.return_files_step()))?;
+            rebase.dir.write_todo(
+                self.repo,
+                again
+                    .into_iter()
+                    .chain(&rebase.todo)
+                    .chain(&self.return_files_step()),
+            )?;
         }
         if let Some(stash) = &mut self.run.autostash {
-            rebase.dir.write("autostash", format!("{}\n", stash.commit))?;
+            rebase
+                .dir
+                .write("autostash", format!("{}\n", stash.commit))?;
             stash.with_git = true;
         }
         journal::watch_plain_git(self.repo, &self.run.id);
@@ -221,10 +290,20 @@ impl<'a> Driver<'a> {
 
     /// A check that halts nothing runs at each stop and at the end.
     fn observe(&mut self) -> Result<()> {
-        let plan = self.run.options.check.as_ref().filter(|plan| plan.mode == CheckMode::Observe);
-        if let Some(plan) = plan.filter(|_| self.driven.check.is_none() && !self.session.audience.cancel.is_requested())
+        let plan = self
+            .run
+            .options
+            .check
+            .as_ref()
+            .filter(|plan| plan.mode == CheckMode::Observe);
+        if let Some(plan) = plan
+            .filter(|_| self.driven.check.is_none() && !self.session.audience.cancel.is_requested())
         {
-            self.driven.check = Some(super::check::run(self.session, &plan.command, plan.timeout_seconds)?);
+            self.driven.check = Some(super::check::run(
+                self.session,
+                &plan.command,
+                plan.timeout_seconds,
+            )?);
         }
         Ok(())
     }
@@ -232,16 +311,31 @@ impl<'a> Driver<'a> {
     fn conclude(mut self, planned: Option<Id>) -> Result<Driven> {
         let (repo, head) = (self.repo, self.repo.head()?);
         // What `post-rewrite` does to the branch is part of the run. What anybody else has done since is not.
-        let is_as_left = head.branch == self.run.branch && (head.commit == planned || repo.has_hook("post-rewrite"));
-        let finished = if is_as_left { None } else { ended::finished_at(repo, &self.run)? };
+        let is_as_left = head.branch == self.run.branch
+            && (head.commit == planned || repo.has_hook("post-rewrite"));
+        let finished = if is_as_left {
+            None
+        } else {
+            ended::finished_at(repo, &self.run)?
+        };
         let tip = finished.or(head.commit).unwrap_or(self.run.old_tip);
-        if let Err(moved) = repo.require_head(&Head { commit: Some(tip), branch: self.run.branch.clone() }) {
+        if let Err(moved) = repo.require_head(&Head {
+            commit: Some(tip),
+            branch: self.run.branch.clone(),
+        }) {
             self.driven.warn(
                 "head_moved",
-                format!("{} The verdict is of {}, where the run ended.", moved.message, tip.short()),
+                format!(
+                    "{} The verdict is of {}, where the run ended.",
+                    moved.message,
+                    tip.short()
+                ),
             );
         }
-        if ["post-checkout", "post-commit", "post-rewrite"].iter().any(|hook| repo.has_hook(hook)) {
+        if ["post-checkout", "post-commit", "post-rewrite"]
+            .iter()
+            .any(|hook| repo.has_hook(hook))
+        {
             commit::report_files(&repo.local_changes()?.paths(), &mut self.driven);
         }
         self.observe()?;

@@ -20,25 +20,37 @@ pub struct Emptied {
 
 impl Emptied {
     pub fn find(repo: &Repo, situation: &Situation) -> Result<Option<Self>> {
-        let Some((rebase, head)) = situation.active_rebase().zip(situation.head.commit) else { return Ok(None) };
+        let Some((rebase, head)) = situation.active_rebase().zip(situation.head.commit) else {
+            return Ok(None);
+        };
         let is_checked = matches!(situation.stop, Stop::CheckFailed { made_by_run: true });
-        let Some(start) = chain_start(&rebase.done).filter(|_| is_checked || situation.cancels_head()) else {
+        let Some(start) =
+            chain_start(&rebase.done).filter(|_| is_checked || situation.cancels_head())
+        else {
             return Ok(None);
         };
         let made = repo.commit(head)?;
         let last = rebase.done[start..].iter().rev().find_map(Step::replays);
-        let Some((parent, last)) = made.parent().or(rebase.fake_root).zip(last).filter(|_| !made.is_merge()) else {
+        let Some((parent, last)) = made
+            .parent()
+            .or(rebase.fake_root)
+            .zip(last)
+            .filter(|_| !made.is_merge())
+        else {
             return Ok(None);
         };
         if is_checked {
-            let fixed = repo.with_working_files(repo.staged_tree(Some(head))?, &repo.local_changes()?.unstaged)?;
+            let fixed = repo.with_working_files(
+                repo.staged_tree(Some(head))?,
+                &repo.local_changes()?.unstaged,
+            )?;
             if fixed == made.tree || fixed != repo.tree_of(parent)? {
                 return Ok(None);
             }
         }
         // Of a commit that was split, the other pieces stay.
-        let is_a_piece =
-            rebase.done[start].action() == Some(Action::Edit) && rebase.position_after(repo, start)?.commit != parent;
+        let is_a_piece = rebase.done[start].action() == Some(Action::Edit)
+            && rebase.position_after(repo, start)?.commit != parent;
         let from = start + usize::from(is_a_piece);
         Ok((from < rebase.done.len()).then_some(Self { parent, from, last }))
     }
@@ -46,10 +58,19 @@ impl Emptied {
     /// Makes this the stop of one step that began at the parent, ready to be skipped. Returns the other commits that go.
     pub fn drop_earlier_steps(&self, run: &mut Run, rebase: &mut Rebase) -> Vec<Id> {
         let index = rebase.done.len();
-        let earlier: Vec<usize> = (self.from..index - 1).filter(|&at| rebase.done[at].commits()).collect();
-        let dropped = earlier.into_iter().filter_map(|at| drop_done(run, rebase, at)).collect();
+        let earlier: Vec<usize> = (self.from..index - 1)
+            .filter(|&at| rebase.done[at].commits())
+            .collect();
+        let dropped = earlier
+            .into_iter()
+            .filter_map(|at| drop_done(run, rebase, at))
+            .collect();
         rebase.before = Some(self.parent);
-        rebase.note.step = Some(StepNote { index, before: rebase.before, ..StepNote::default() });
+        rebase.note.step = Some(StepNote {
+            index,
+            before: rebase.before,
+            ..StepNote::default()
+        });
         dropped
     }
 }

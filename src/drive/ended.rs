@@ -28,18 +28,19 @@ pub fn end_of(repo: &Repo, run: &mut Run) -> Result<End> {
     match run.phase {
         Phase::Undoing | Phase::Redoing => Ok(End::UndoInterrupted),
         // Somebody has taken it back by hand.
-        Phase::Ended if run.new_tip() != Some(run.old_tip) && repo.lookup(name)? == Some(run.old_tip) => {
+        Phase::Ended
+            if run.new_tip() != Some(run.old_tip) && repo.lookup(name)? == Some(run.old_tip) =>
+        {
             Ok(End::Aborted)
         }
         Phase::Ended => {
             // A branch that was left behind may have been carried along by hand since.
             let mut now = run.clone();
             ending::find_refs(repo, &mut now, run.new_tip().unwrap_or(run.old_tip))?;
-            let left = run
-                .refs
-                .iter_mut()
-                .zip(now.refs)
-                .filter(|(moved, _)| moved.after.is_none_or(|after| Some(after) == moved.before));
+            let left =
+                run.refs.iter_mut().zip(now.refs).filter(|(moved, _)| {
+                    moved.after.is_none_or(|after| Some(after) == moved.before)
+                });
             left.for_each(|(moved, now)| moved.after = now.after.or(moved.after));
             Ok(End::Completed)
         }
@@ -52,15 +53,32 @@ pub fn end_of(repo: &Repo, run: &mut Run) -> Result<End> {
 fn completed_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
     let Some(branch) = &run.branch else {
         let log = repo.reflog("HEAD", REFLOG_DEPTH)?;
-        let Some(start) = log.windows(2).position(|pair| pair[0].is_of("(start)") && pair[1].id == run.old_tip) else {
+        let Some(start) = log
+            .windows(2)
+            .position(|pair| pair[0].is_of("(start)") && pair[1].id == run.old_tip)
+        else {
             return Ok(None);
         };
-        let during: Vec<&ReflogEntry> =
-            log[..=start].iter().rev().take_while(|entry| !entry.is_of("checkout")).collect();
-        let last_step = during.iter().rposition(|entry| entry.message.starts_with("rebase")).unwrap_or(0);
-        let amends = during.iter().skip(last_step + 1).take_while(|entry| entry.is_of("(amend)"));
-        let tip = amends.last().or(during.get(last_step)).map(|entry| entry.id);
-        return Ok(tip.filter(|&tip| tip != run.old_tip && !during.iter().any(|entry| entry.is_of("(abort)"))));
+        let during: Vec<&ReflogEntry> = log[..=start]
+            .iter()
+            .rev()
+            .take_while(|entry| !entry.is_of("checkout"))
+            .collect();
+        let last_step = during
+            .iter()
+            .rposition(|entry| entry.message.starts_with("rebase"))
+            .unwrap_or(0);
+        let amends = during
+            .iter()
+            .skip(last_step + 1)
+            .take_while(|entry| entry.is_of("(amend)"));
+        let tip = amends
+            .last()
+            .or(during.get(last_step))
+            .map(|entry| entry.id);
+        return Ok(tip.filter(|&tip| {
+            tip != run.old_tip && !during.iter().any(|entry| entry.is_of("(abort)"))
+        }));
     };
     let log = repo.reflog(branch, REFLOG_DEPTH)?;
     let Some(start) = log.iter().position(|entry| entry.id == run.old_tip) else {
@@ -83,9 +101,15 @@ fn completed_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
         // The branch has not moved, which is also how a run ends that changed nothing.
         None => {
             let log = repo.reflog("HEAD", REFLOG_DEPTH)?;
-            let last = log.iter().find(|entry| ["(start)", "(finish)", "(abort)"].iter().any(|word| entry.is_of(word)));
+            let last = log.iter().find(|entry| {
+                ["(start)", "(finish)", "(abort)"]
+                    .iter()
+                    .any(|word| entry.is_of(word))
+            });
             Ok(last
-                .filter(|last| last.is_of("(finish)") && last.id == run.old_tip && !run.stops.is_empty())
+                .filter(|last| {
+                    last.is_of("(finish)") && last.id == run.old_tip && !run.stops.is_empty()
+                })
                 .map(|last| last.id))
         }
     }
@@ -101,15 +125,26 @@ pub fn finished_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
             .map(|entry| entry.id));
     };
     let log = repo.reflog(branch, REFLOG_DEPTH)?;
-    let finish = log.windows(2).find(|pair| pair[1].id == run.old_tip).filter(|pair| pair[0].is_of("(finish)"));
+    let finish = log
+        .windows(2)
+        .find(|pair| pair[1].id == run.old_tip)
+        .filter(|pair| pair[0].is_of("(finish)"));
     finish.map_or_else(|| repo.lookup(branch), |pair| Ok(Some(pair[0].id)))
 }
 
 fn end_of_running(repo: &Repo, run: &mut Run) -> Result<End> {
     let trail = Trail::read(repo, run)?;
     // Git returns a stash only when it ends a rebase itself.
-    run.autostash.iter_mut().for_each(|stash| stash.with_git &= trail.was_ended_by_git);
-    let by_hand = || if trail.was_ended_by_git { Ok(None) } else { kept_by_hand(repo, run, &trail) };
+    run.autostash
+        .iter_mut()
+        .for_each(|stash| stash.with_git &= trail.was_ended_by_git);
+    let by_hand = || {
+        if trail.was_ended_by_git {
+            Ok(None)
+        } else {
+            kept_by_hand(repo, run, &trail)
+        }
+    };
     if let Some(tip) = completed_at(repo, run)?.map_or_else(by_hand, |tip| Ok(Some(tip)))? {
         journal::follow_plain_git(repo, run);
         note_splits_by_hand(repo, run)?;
@@ -120,17 +155,32 @@ fn end_of_running(repo: &Repo, run: &mut Run) -> Result<End> {
         Some(visited) => head.commit.is_some_and(|head| visited.contains(&head)),
         None => !run.stops.is_empty(),
     };
-    let is_left_detached =
-        run.branch.is_some() && head.branch.is_none() && run.worktree == journal::worktree_name(repo);
-    Ok(if is_left_detached && is_among_its_commits && !trail.was_ended_by_git { End::Abandoned } else { End::Aborted })
+    let is_left_detached = run.branch.is_some()
+        && head.branch.is_none()
+        && run.worktree == journal::worktree_name(repo);
+    Ok(
+        if is_left_detached && is_among_its_commits && !trail.was_ended_by_git {
+            End::Abandoned
+        } else {
+            End::Aborted
+        },
+    )
 }
 
 /// The branch's tip, if somebody has pointed the branch at the commits of a run that git never finished.
 fn kept_by_hand(repo: &Repo, run: &Run, trail: &Trail) -> Result<Option<Id>> {
-    let Some((branch, visited)) = run.branch.as_ref().zip(trail.visited.as_ref()) else { return Ok(None) };
+    let Some((branch, visited)) = run.branch.as_ref().zip(trail.visited.as_ref()) else {
+        return Ok(None);
+    };
     let log = repo.reflog(branch, REFLOG_DEPTH)?;
-    let since_start = &log[..log.iter().position(|entry| entry.id == run.old_tip).unwrap_or(log.len())];
-    Ok(since_start.first().filter(|_| since_start.iter().any(|entry| visited.contains(&entry.id))).map(|tip| tip.id))
+    let since_start = &log[..log
+        .iter()
+        .position(|entry| entry.id == run.old_tip)
+        .unwrap_or(log.len())];
+    Ok(since_start
+        .first()
+        .filter(|_| since_start.iter().any(|entry| visited.contains(&entry.id)))
+        .map(|tip| tip.id))
 }
 
 /// What HEAD's reflog says of a run.
@@ -147,13 +197,19 @@ impl Trail {
         let mut log = repo.reflog("HEAD", REFLOG_DEPTH)?;
         log.reverse();
         let from = |start: usize| {
-            let length = log[start + 1..].iter().position(|entry| entry.is_of("(start)"));
+            let length = log[start + 1..]
+                .iter()
+                .position(|entry| entry.is_of("(start)"));
             &log[start..length.map_or(log.len(), |length| start + 1 + length)]
         };
         let has_last_stop = |entries: &&[ReflogEntry]| {
-            run.stops.last().is_none_or(|stop| entries.iter().any(|entry| entry.id == stop.head))
+            run.stops
+                .last()
+                .is_none_or(|stop| entries.iter().any(|entry| entry.id == stop.head))
         };
-        let starts = (1..log.len()).rev().filter(|&at| log[at].is_of("(start)") && log[at - 1].id == run.old_tip);
+        let starts = (1..log.len())
+            .rev()
+            .filter(|&at| log[at].is_of("(start)") && log[at - 1].id == run.old_tip);
         let entries = starts.map(from).find(has_last_stop).unwrap_or_default();
         // Our own abort logs its reset before it has ended the rebase.
         let is_end = |entry: &ReflogEntry| {
@@ -164,34 +220,54 @@ impl Trail {
         let (mut visited, mut is_on_course) = (Vec::new(), true);
         for entry in &entries {
             let is_return = visited.contains(&entry.id) && entry.id != run.old_tip;
-            is_on_course =
-                if entry.is_of("checkout") { is_return } else { is_on_course || entry.message.starts_with("rebase") };
+            is_on_course = if entry.is_of("checkout") {
+                is_return
+            } else {
+                is_on_course || entry.message.starts_with("rebase")
+            };
             visited.extend(is_on_course.then_some(entry.id));
         }
-        Ok(Self { entries, visited: (!log.is_empty()).then_some(visited), was_ended_by_git: end.is_some() })
+        Ok(Self {
+            entries,
+            visited: (!log.is_empty()).then_some(visited),
+            was_ended_by_git: end.is_some(),
+        })
     }
 }
 
 /// Notes the commits that somebody took out with `git reset` at a stop which they then left with plain git. No guard of
 /// ours has seen that the pieces add up, so the verdict has to.
 pub fn note_splits_by_hand(repo: &Repo, run: &mut Run) -> Result<()> {
-    if !run.steps.iter().any(|step| step.action() == Some(Action::Edit) || *step == Step::Break) {
+    if !run
+        .steps
+        .iter()
+        .any(|step| step.action() == Some(Action::Edit) || *step == Step::Break)
+    {
         return Ok(());
     }
-    for pair in Trail::read(repo, run)?.entries.windows(2).filter(|pair| pair[1].is_of("reset")) {
+    for pair in Trail::read(repo, run)?
+        .entries
+        .windows(2)
+        .filter(|pair| pair[1].is_of("reset"))
+    {
         let whole = repo.commit(pair[0].id)?;
         if whole.parent() != Some(pair[1].id) {
             continue;
         }
         let is_its_original = |&&id: &&Id| {
-            repo.commit(id).is_ok_and(|old| old.author == whole.author && old.subject() == whole.subject())
+            repo.commit(id)
+                .is_ok_and(|old| old.author == whole.author && old.subject() == whole.subject())
         };
         let is_waived = |id: &Id| {
-            run.waivers.iter().any(|waiver| (waiver.code, waiver.commit) == (Code::SplitIncomplete, Some(*id)))
+            run.waivers
+                .iter()
+                .any(|waiver| (waiver.code, waiver.commit) == (Code::SplitIncomplete, Some(*id)))
         };
         let originals = run.originals.iter().filter(is_its_original);
-        let unchecked: Vec<Id> =
-            originals.filter(|id| !run.events.left_whole.contains(id) && !is_waived(id)).copied().collect();
+        let unchecked: Vec<Id> = originals
+            .filter(|id| !run.events.left_whole.contains(id) && !is_waived(id))
+            .copied()
+            .collect();
         run.events.taken_out.extend(unchecked);
     }
     Ok(())

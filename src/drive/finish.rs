@@ -14,18 +14,33 @@ pub fn finish(session: &Session, allow: &Allow) -> Result<Driven> {
     let situation = &standing.situation;
     let is_rebasing = situation.rebase.is_some() || situation.operation == Some(Operation::Rebase);
     if is_rebasing && !matches!(situation.stop, Stop::Blocked(Block::HalfStarted)) {
-        return Err(guards::refuse(repo, situation, Code::InProgress, "The rebase has not ended yet."));
+        return Err(guards::refuse(
+            repo,
+            situation,
+            Code::InProgress,
+            "The rebase has not ended yet.",
+        ));
     }
     if let Some((run, _)) = standing.interrupted_undo() {
-        return Err(Failure::new(Code::InProgress, "An undo was interrupted. Complete it first.")
-            .next(super::undo::repeat(run)));
+        return Err(Failure::new(
+            Code::InProgress,
+            "An undo was interrupted. Complete it first.",
+        )
+        .next(super::undo::repeat(run)));
     }
-    if let Some((_, failure)) = standing.damaged.first().filter(|_| !allow.covers(Code::UnverifiedRun, &[])) {
+    if let Some((_, failure)) = standing
+        .damaged
+        .first()
+        .filter(|_| !allow.covers(Code::UnverifiedRun, &[]))
+    {
         let message = format!(
             "{} To keep the branch as it is, with no verdict, allow unverified_run; `verify` needs no journal.",
             failure.message
         );
-        return Err(Failure { message, ..failure.clone() });
+        return Err(Failure {
+            message,
+            ..failure.clone()
+        });
     }
     let was_open = is_rebasing || !standing.open.is_empty() || !standing.damaged.is_empty();
     let mut driven = Driven::default();
@@ -57,7 +72,16 @@ pub fn finish(session: &Session, allow: &Allow) -> Result<Driven> {
     };
     if let (Phase::Verified | Phase::Ended, Some(tip)) = (run.phase, run.new_tip()) {
         let (verdict, warnings) = Audit::of(&run, tip).judge(repo)?;
-        driven = Driven { needs_attention: !verdict.ok, verdict: Some(verdict), warnings, ..driven };
+        driven = Driven {
+            needs_attention: !verdict.ok,
+            verdict: Some(verdict),
+            warnings,
+            ..driven
+        };
     }
-    Ok(Driven { set_aside: aside::list(repo, &run.id), ended: Some(run), ..driven })
+    Ok(Driven {
+        set_aside: aside::list(repo, &run.id),
+        ended: Some(run),
+        ..driven
+    })
 }

@@ -38,7 +38,13 @@ pub fn owner(rebase: &Rebase) -> Option<Id> {
 
 /// Runs the check on HEAD if it is due, and says whether the run may go on.
 pub fn pass(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<bool> {
-    let Some((plan, last)) = driver.run.options.check.clone().zip(rebase.done.len().checked_sub(1)) else {
+    let Some((plan, last)) = driver
+        .run
+        .options
+        .check
+        .clone()
+        .zip(rebase.done.len().checked_sub(1))
+    else {
         return Ok(true);
     };
     let steps = [&rebase.done[..], &rebase.todo[..]].concat();
@@ -68,11 +74,16 @@ pub fn exec(driver: &mut Driver, command: &str) -> Result<bool> {
     let situation = Situation::read(repo)?;
     let (mut rebase, head) = rebase_of(&situation)?;
     if let Some((owner, before)) = owner(&rebase).zip(rebase.before) {
-        let more_follow =
-            rebase.todo.iter().take_while(|step| !step.commits()).any(|step| matches!(step, Step::Exec(_)));
+        let more_follow = rebase
+            .todo
+            .iter()
+            .take_while(|step| !step.commits())
+            .any(|step| matches!(step, Step::Exec(_)));
         if !repo.is_ancestor(before, head)? {
             driver.run.events.exec_amended.insert(owner);
-        } else if rebase.new_id(owner) == Some(head) && !more_follow && !driver.run.events.exec_amended.contains(&owner)
+        } else if rebase.new_id(owner) == Some(head)
+            && !more_follow
+            && !driver.run.events.exec_amended.contains(&owner)
         {
             driver.run.events.exec_quiet.insert(owner);
         }
@@ -89,9 +100,18 @@ pub fn exec(driver: &mut Driver, command: &str) -> Result<bool> {
 
 /// A command that leaves tracked files changed has failed: git could not go on from there.
 fn run_clean(driver: &Driver, command: &str) -> Result<Check> {
-    let timeout = driver.run.options.check.as_ref().and_then(|plan| plan.timeout_seconds);
+    let timeout = driver
+        .run
+        .options
+        .check
+        .as_ref()
+        .and_then(|plan| plan.timeout_seconds);
     let run = || check::run(driver.session, command, timeout);
-    let mut result = driver.session.arrivals.borrow_mut().apart_from(driver.repo, run)?;
+    let mut result = driver
+        .session
+        .arrivals
+        .borrow_mut()
+        .apart_from(driver.repo, run)?;
     let changed = driver.repo.local_changes()?.paths();
     if !changed.is_empty() {
         result.ok = false;
@@ -106,7 +126,12 @@ fn record(driver: &mut Driver, rebase: &mut Rebase, result: Check) -> Result<boo
         driver.run.events.amended.extend(owner(rebase));
     }
     rebase.step_note().failed_check = Some(result.clone()).filter(|_| !ok);
-    let observes = driver.run.options.check.as_ref().is_some_and(|plan| plan.mode == CheckMode::Observe);
+    let observes = driver
+        .run
+        .options
+        .check
+        .as_ref()
+        .is_some_and(|plan| plan.mode == CheckMode::Observe);
     driver.driven.check = Some(result).filter(|_| !(ok && observes));
     rebase.save_note().map(|()| ok)
 }

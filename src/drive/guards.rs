@@ -13,7 +13,9 @@ use crate::{
 /// A refusal that ends with what is true now and the way on from there.
 pub fn refuse(repo: &Repo, situation: &Situation, code: Code, why: &str) -> Failure {
     match advice::advise(repo, situation) {
-        Ok(advice) => Failure::new(code, format!("{why} {}", advice.guidance).trim()).steps(advice.next),
+        Ok(advice) => {
+            Failure::new(code, format!("{why} {}", advice.guidance).trim()).steps(advice.next)
+        }
         Err(failure) => failure,
     }
 }
@@ -22,17 +24,28 @@ pub fn require_operation(repo: &Repo, situation: &Situation, verb: &str) -> Resu
     match situation.operation {
         None => {
             let mut message = format!("Nothing is in progress, so there is nothing to {verb}.");
-            let is_here = |run: &journal::Run| run.new_tip().is_some_and(|tip| Some(tip) == situation.head.commit);
-            message += match latest_run(repo, &situation.head).filter(is_here).map(|run| run.phase) {
-                Some(journal::Phase::Ended) => " The last run has ended, and its verdict is not ok: `status` shows it.",
+            let is_here = |run: &journal::Run| {
+                run.new_tip()
+                    .is_some_and(|tip| Some(tip) == situation.head.commit)
+            };
+            message += match latest_run(repo, &situation.head)
+                .filter(is_here)
+                .map(|run| run.phase)
+            {
+                Some(journal::Phase::Ended) => {
+                    " The last run has ended, and its verdict is not ok: `status` shows it."
+                }
                 Some(_) => " The last run has ended; `undo` takes it back.",
                 None => "",
             };
             Err(Failure::new(Code::NothingInProgress, message).next(Call::new("status")))
         }
-        Some(Operation::Unknown) => {
-            Err(refuse(repo, situation, Code::NothingInProgress, &format!("There is no operation to {verb}.")))
-        }
+        Some(Operation::Unknown) => Err(refuse(
+            repo,
+            situation,
+            Code::NothingInProgress,
+            &format!("There is no operation to {verb}."),
+        )),
         Some(operation) => Ok(operation),
     }
 }
@@ -43,8 +56,11 @@ pub fn stop_on_head(repo: &Repo, situation: &Situation) -> Option<Next> {
         .commit(situation.head.commit?)
         .ok()
         .filter(|head| matches!(situation.stop, Stop::Idle) && !head.is_merge())?;
-    let start =
-        head.parent().map_or(Call::new("start").with("root", true), |parent| Call::new("start").with("base", parent));
+    let start = head
+        .parent()
+        .map_or(Call::new("start").with("root", true), |parent| {
+            Call::new("start").with("base", parent)
+        });
     Some(start.with("edit", head.id).into())
 }
 
@@ -54,8 +70,12 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
         Stop::Blocked(Block::HeadMoved { .. } | Block::HalfStarted) => {
             return Err(refuse(repo, situation, Code::HeadMoved, ""));
         }
-        Stop::Blocked(Block::CutShort(_)) => return Err(refuse(repo, situation, Code::InProgress, "")),
-        Stop::Blocked(Block::BadTodo(_)) => return Err(refuse(repo, situation, Code::InvalidTodo, "")),
+        Stop::Blocked(Block::CutShort(_)) => {
+            return Err(refuse(repo, situation, Code::InProgress, ""));
+        }
+        Stop::Blocked(Block::BadTodo(_)) => {
+            return Err(refuse(repo, situation, Code::InvalidTodo, ""));
+        }
         _ => {}
     }
     match moved_branch(repo, situation)? {
@@ -65,21 +85,25 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
                 short_ref(&name),
                 repo.commit(tip)?
             );
-            let start = rebase_start(repo).map(|(_, start)| start.to_string()).unwrap_or_default();
+            let start = rebase_start(repo)
+                .map(|(_, start)| start.to_string())
+                .unwrap_or_default();
             let keep = Next::git([
                 "branch",
                 "--force",
-                &format!("{}-moved-{}", short_ref(&name).trim_start_matches('-'), tip.short()),
+                &format!(
+                    "{}-moved-{}",
+                    short_ref(&name).trim_start_matches('-'),
+                    tip.short()
+                ),
                 &tip.to_string(),
             ]);
-            Err(Failure::new(Code::BranchMoved, message).next(keep).next(Next::git([
-                "update-ref",
-                &name,
-                &start,
-                &tip.to_string(),
-            ])))
+            Err(Failure::new(Code::BranchMoved, message)
+                .next(keep)
+                .next(Next::git(["update-ref", &name, &start, &tip.to_string()])))
         }
-        None => match rebase_start(repo).filter(|_| situation.operation == Some(Operation::Rebase)) {
+        None => match rebase_start(repo).filter(|_| situation.operation == Some(Operation::Rebase))
+        {
             Some((name, start)) if repo.lookup(&name)?.is_none() => {
                 let message = format!(
                     "{} has been deleted since the rebase began. Make it again where it was.",
@@ -99,18 +123,27 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
 
 /// The branch being rebased, and where it stood.
 fn rebase_start(repo: &Repo) -> Option<(String, Id)> {
-    [repo.sequencer_dir(), repo.apply_dir()].iter().find_map(|dir| {
-        let name = dir.text("head-name").filter(|name| name.starts_with("refs/"))?;
-        Some((name.trim_end().to_owned(), dir.id("orig-head")?))
-    })
+    [repo.sequencer_dir(), repo.apply_dir()]
+        .iter()
+        .find_map(|dir| {
+            let name = dir
+                .text("head-name")
+                .filter(|name| name.starts_with("refs/"))?;
+            Some((name.trim_end().to_owned(), dir.id("orig-head")?))
+        })
 }
 
 /// The branch being rebased and its tip, if somebody has moved it since.
 pub fn moved_branch(repo: &Repo, situation: &Situation) -> Result<Option<(String, Id)>> {
-    let Some((name, start)) = rebase_start(repo).filter(|_| situation.operation == Some(Operation::Rebase)) else {
+    let Some((name, start)) =
+        rebase_start(repo).filter(|_| situation.operation == Some(Operation::Rebase))
+    else {
         return Ok(None);
     };
-    Ok(repo.lookup(&name)?.filter(|&tip| tip != start).map(|tip| (name, tip)))
+    Ok(repo
+        .lookup(&name)?
+        .filter(|&tip| tip != start)
+        .map(|tip| (name, tip)))
 }
 
 pub fn refuse_unmerged(repo: &Repo, situation: &Situation) -> Result<()> {
@@ -121,13 +154,25 @@ pub fn refuse_unmerged(repo: &Repo, situation: &Situation) -> Result<()> {
 }
 
 /// Refuses conflict markers in `tree`, which is about to be committed. Returns the records of those that are waived.
-pub fn check_markers(repo: &Repo, situation: &Situation, tree: Id, allow: &Allow) -> Result<Vec<Accepted>> {
+pub fn check_markers(
+    repo: &Repo,
+    situation: &Situation,
+    tree: Id,
+    allow: &Allow,
+) -> Result<Vec<Accepted>> {
     let head = situation.head.commit;
     let rebase = situation.active_rebase();
     let is_this_steps = matches!(situation.stop, Stop::Applied | Stop::Unapplied { .. });
-    let before = rebase.and_then(|rebase| rebase.before).filter(|_| is_this_steps).or(head);
+    let before = rebase
+        .and_then(|rebase| rebase.before)
+        .filter(|_| is_this_steps)
+        .or(head);
     let mut innocent = vec![repo.tree_of(before)?];
-    for commit in situation.incoming.into_iter().chain(crate::state::merge_heads(repo)) {
+    for commit in situation
+        .incoming
+        .into_iter()
+        .chain(crate::state::merge_heads(repo))
+    {
         let sides = repo.replay_sides(commit, tree)?;
         innocent.extend([sides.replaying, sides.base]);
     }
@@ -137,11 +182,24 @@ pub fn check_markers(repo: &Repo, situation: &Situation, tree: Id, allow: &Allow
     if introduced_markers(repo, tree, &innocent)?.is_empty() {
         return Ok(Vec::new());
     }
-    let waived =
-        journal::accepted(repo, situation)?.into_iter().filter(|record| record.reason == Reason::Waived(Code::Markers));
-    innocent.push(repo.edit_tree(innocent[0], &waived.map(|record| (record.path, record.entry)).collect::<Vec<_>>())?);
+    let waived = journal::accepted(repo, situation)?
+        .into_iter()
+        .filter(|record| record.reason == Reason::Waived(Code::Markers));
+    innocent.push(
+        repo.edit_tree(
+            innocent[0],
+            &waived
+                .map(|record| (record.path, record.entry))
+                .collect::<Vec<_>>(),
+        )?,
+    );
     let found = introduced_markers(repo, tree, &innocent)?;
-    if found.is_empty() || allow.covers(Code::Markers, &[situation.incoming.as_slice(), head.as_slice()].concat()) {
+    if found.is_empty()
+        || allow.covers(
+            Code::Markers,
+            &[situation.incoming.as_slice(), head.as_slice()].concat(),
+        )
+    {
         let record = |(path, _): (RepoPath, _)| {
             Ok(Accepted {
                 commit: situation.incoming,
@@ -152,29 +210,49 @@ pub fn check_markers(repo: &Repo, situation: &Situation, tree: Id, allow: &Allow
         };
         return found.into_iter().map(record).collect();
     }
-    let places = list(found.iter().map(|(path, lines)| format!("{path} (line {})", list(lines))));
+    let places = list(
+        found
+            .iter()
+            .map(|(path, lines)| format!("{path} (line {})", list(lines))),
+    );
     let message = format!(
         "Conflict markers would be committed: {places}. Take them out and stage the file again; if they belong there, allow markers."
     );
     let paths: Vec<RepoPath> = found.into_iter().map(|(path, _)| path).collect();
-    let reopen = paths.iter().fold(Call::new("resolve").with("reopen", true), |call, path| call.with("path", path));
+    let reopen = paths
+        .iter()
+        .fold(Call::new("resolve").with("reopen", true), |call, path| {
+            call.with("path", path)
+        });
     let next = if matches!(situation.stop, Stop::Resolved) {
         vec![reopen.into(), Call::new("conflicts").into()]
     } else {
-        paths.iter().take(1).map(|path| Call::new("read").with("path", path).into()).collect()
+        paths
+            .iter()
+            .take(1)
+            .map(|path| Call::new("read").with("path", path).into())
+            .collect()
     };
-    Err(Failure::new(Code::Markers, message).fact("paths", paths).steps(next))
+    Err(Failure::new(Code::Markers, message)
+        .fact("paths", paths)
+        .steps(next))
 }
 
 /// The fixups at the front of the todo, and the current step if it is one and is not made yet.
 pub fn waiting_fixups(rebase: &Rebase, current_is_unmade: bool) -> Vec<Id> {
-    let current = rebase.current().filter(|step| current_is_unmade && step.folds());
+    let current = rebase
+        .current()
+        .filter(|step| current_is_unmade && step.folds());
     let later = rebase
         .todo
         .iter()
         .filter(|step| step.action() != Some(crate::todo::Action::Drop))
         .take_while(|step| step.folds());
-    current.into_iter().chain(later).filter_map(Step::commit).collect()
+    current
+        .into_iter()
+        .chain(later)
+        .filter_map(Step::commit)
+        .collect()
 }
 
 /// Whether `commit`, which fixups are about to go into, is not the one that their chain began with.
@@ -188,16 +266,29 @@ pub fn is_wrong_target(repo: &Repo, rebase: &Rebase, commit: Id) -> Result<bool>
 /// Between two steps: the next fixups, if the commit they were meant for is gone.
 pub fn orphaned_fixups(repo: &Repo, rebase: &Rebase, head: Id) -> Result<Vec<Id>> {
     let waiting = waiting_fixups(rebase, false);
-    Ok(if !waiting.is_empty() && is_wrong_target(repo, rebase, rebase.jump.unwrap_or(head))? {
-        waiting
-    } else {
-        Vec::new()
-    })
+    Ok(
+        if !waiting.is_empty() && is_wrong_target(repo, rebase, rebase.jump.unwrap_or(head))? {
+            waiting
+        } else {
+            Vec::new()
+        },
+    )
 }
 
 /// Refuses unless every orphan is waived; `call` is the one to repeat.
-pub fn refuse_orphans(repo: &Repo, orphans: &[Id], target: Option<Id>, allow: &Allow, call: Call) -> Result<()> {
-    if orphans.iter().all(|&orphan| allow.covers(Code::OrphanedFixup, &[&[orphan], target.as_slice()].concat())) {
+pub fn refuse_orphans(
+    repo: &Repo,
+    orphans: &[Id],
+    target: Option<Id>,
+    allow: &Allow,
+    call: Call,
+) -> Result<()> {
+    if orphans.iter().all(|&orphan| {
+        allow.covers(
+            Code::OrphanedFixup,
+            &[&[orphan], target.as_slice()].concat(),
+        )
+    }) {
         return Ok(());
     }
     let commits = repo.commit_refs(orphans)?;
@@ -205,15 +296,28 @@ pub fn refuse_orphans(repo: &Repo, orphans: &[Id], target: Option<Id>, allow: &A
         "{} would be folded into an unrelated commit, since the one it was meant for makes none. Allow orphaned_fixup to keep it as a commit of its own, or drop it from the todo.",
         list(&commits)
     );
-    Err(Failure::new(Code::OrphanedFixup, message).fact("commits", commits).next(call.allow(Code::OrphanedFixup)))
+    Err(Failure::new(Code::OrphanedFixup, message)
+        .fact("commits", commits)
+        .next(call.allow(Code::OrphanedFixup)))
 }
 
 /// Makes the waived orphans commits of their own.
 pub fn keep_orphans(run: &mut journal::Run, rebase: &mut Rebase, orphans: &[Id]) {
-    for step in rebase.done.last_mut().into_iter().chain(&mut rebase.todo).chain(&mut run.steps) {
-        if let Some(commit) = step.commit().filter(|commit| step.folds() && orphans.contains(commit)) {
+    for step in rebase
+        .done
+        .last_mut()
+        .into_iter()
+        .chain(&mut rebase.todo)
+        .chain(&mut run.steps)
+    {
+        if let Some(commit) = step
+            .commit()
+            .filter(|commit| step.folds() && orphans.contains(commit))
+        {
             *step = Step::Commit(crate::todo::Action::Pick, commit);
         }
     }
-    orphans.iter().for_each(|&orphan| run.waive(Code::OrphanedFixup, Some(orphan)));
+    orphans
+        .iter()
+        .for_each(|&orphan| run.waive(Code::OrphanedFixup, Some(orphan)));
 }

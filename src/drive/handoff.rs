@@ -42,7 +42,10 @@ fn for_git(step: &Step) -> Step {
     match step {
         Step::Commit(Action::Reword, commit) => Step::Commit(Action::Edit, *commit),
         Step::Commit(Action::FixupReword, commit) => Step::Commit(Action::FixupMessage, *commit),
-        Step::Merge(merge) => Step::Merge(Merge { reword: false, ..merge.clone() }),
+        Step::Merge(merge) => Step::Merge(Merge {
+            reword: false,
+            ..merge.clone()
+        }),
         _ => step.clone(),
     }
 }
@@ -50,7 +53,12 @@ fn for_git(step: &Step) -> Step {
 impl Handoff {
     /// Makes no step: git only checks out `progress.head`.
     pub fn standing_at(progress: Progress) -> Self {
-        Self { progress, batch: 0, turn: None, finishes: false }
+        Self {
+            progress,
+            batch: 0,
+            turn: None,
+            finishes: false,
+        }
     }
 
     fn steps(&self) -> &[Step] {
@@ -60,19 +68,32 @@ impl Handoff {
     /// The paths at which git will write a file, if it begins at `head`.
     fn written(&self, repo: &Repo, head: Id) -> Result<BTreeSet<RepoPath>> {
         // Only a new file can be taken to another path, by a folder that was renamed.
-        let mut adds_files = self.steps().iter().any(|step| matches!(step, Step::Merge(_)));
+        let mut adds_files = self
+            .steps()
+            .iter()
+            .any(|step| matches!(step, Step::Merge(_)));
         for commit in self.steps().iter().filter_map(Step::replays) {
-            adds_files |= repo.changes_of(commit)?.iter().any(|change| change.old.is_none());
+            adds_files |= repo
+                .changes_of(commit)?
+                .iter()
+                .any(|change| change.old.is_none());
         }
-        let foreseen = if adds_files { forecast(repo, self.progress.head, self.steps())? } else { Vec::new() };
+        let foreseen = if adds_files {
+            forecast(repo, self.progress.head, self.steps())?
+        } else {
+            Vec::new()
+        };
         Ok(plan::touched_paths(repo, head, self.progress.head, self.steps(), &foreseen)?.written)
     }
 
     /// Whether git will take a message from a template with comments in it.
     fn opens_editor(&self) -> bool {
-        self.steps()
-            .iter()
-            .any(|step| matches!(step, Step::Commit(Action::Squash, _) | Step::Merge(Merge { original: None, .. })))
+        self.steps().iter().any(|step| {
+            matches!(
+                step,
+                Step::Commit(Action::Squash, _) | Step::Merge(Merge { original: None, .. })
+            )
+        })
     }
 }
 
@@ -81,10 +102,17 @@ impl Driver<'_> {
         let (audience, engine) = (self.session.audience, &mut self.driven.engine);
         let mut replayer = Replayer::new(self.repo, &self.run, &self.answers);
         let (mut batch, mut turn) = (0, None);
-        while let Some(step) =
-            progress.todo().first().cloned().filter(|_| turn.is_none() && !audience.cancel.is_requested())
+        while let Some(step) = progress
+            .todo()
+            .first()
+            .cloned()
+            .filter(|_| turn.is_none() && !audience.cancel.is_requested())
         {
-            audience.watcher.progress(progress.at, progress.steps.len(), &self.repo.todo_line(&step)?);
+            audience.watcher.progress(
+                progress.at,
+                progress.steps.len(),
+                &self.repo.todo_line(&step)?,
+            );
             let is_gated = |at: usize| gate::applies(&self.run, &progress.steps, at);
             let before = progress.head;
             let replayed = match step {
@@ -99,13 +127,25 @@ impl Driver<'_> {
                 Replayed::NeedsGit(_) if matches!(step, Step::Exec(_) | Step::Break) => break,
                 Replayed::NeedsGit(why) => {
                     let is_plain = |&at: &usize| match progress.steps[at] {
-                        Step::Commit(Action::Pick, _) => !gate::applies(&self.run, &progress.steps, at),
-                        Step::Commit(Action::Drop, _) | Step::Label(_) | Step::Reset(_) | Step::UpdateRef(_) => true,
+                        Step::Commit(Action::Pick, _) => {
+                            !gate::applies(&self.run, &progress.steps, at)
+                        }
+                        Step::Commit(Action::Drop, _)
+                        | Step::Label(_)
+                        | Step::Reset(_)
+                        | Step::UpdateRef(_) => true,
                         _ => false,
                     };
-                    let most =
-                        if why.is_some() && obstacle(self.repo, &self.run).is_some() { LONGEST_BATCH } else { 1 };
-                    batch = (progress.at..progress.steps.len()).take(most).take_while(is_plain).count().max(1);
+                    let most = if why.is_some() && obstacle(self.repo, &self.run).is_some() {
+                        LONGEST_BATCH
+                    } else {
+                        1
+                    };
+                    batch = (progress.at..progress.steps.len())
+                        .take(most)
+                        .take_while(is_plain)
+                        .count()
+                        .max(1);
                     engine.why = engine.why.take().or(why);
                     break;
                 }
@@ -115,7 +155,12 @@ impl Driver<'_> {
         }
         // The target of a fixup is no ancestor of the result, and a stop or an `update-ref` there refers to it.
         let carried = progress.carried.iter().filter_map(|carried| carried.after);
-        for commit in progress.head.into_iter().chain(turn.flatten()).chain(carried) {
+        for commit in progress
+            .head
+            .into_iter()
+            .chain(turn.flatten())
+            .chain(carried)
+        {
             self.repo.keep(commit, Kind::Commit)?;
         }
         let finishes = progress.todo().is_empty() && turn.is_none();
@@ -124,7 +169,12 @@ impl Driver<'_> {
             // The hook is told only of commits that changed.
             progress.rewritten.retain(|(old, new)| old != new);
         }
-        Ok(Handoff { progress, batch, turn, finishes })
+        Ok(Handoff {
+            progress,
+            batch,
+            turn,
+            finishes,
+        })
     }
 
     /// The note says enough for `proceed` to take over, whether or not git gets to do any of it.
@@ -137,21 +187,46 @@ impl Driver<'_> {
     ) -> Result<()> {
         let jump = checkout.filter(|_| rebase.is_some());
         let progress = &handoff.progress;
-        let mut todo: Vec<Step> = jump.map(jump_to).into_iter().chain(handoff.steps().iter().map(for_git)).collect();
-        todo.extend_from_slice(if handoff.finishes { &[Step::Noop] } else { &PAUSE });
+        let mut todo: Vec<Step> = jump
+            .map(jump_to)
+            .into_iter()
+            .chain(handoff.steps().iter().map(for_git))
+            .collect();
+        todo.extend_from_slice(if handoff.finishes {
+            &[Step::Noop]
+        } else {
+            &PAUSE
+        });
         dir.write_rewritten(&progress.rewritten)?;
         dir.write_carried_refs(self.repo, &progress.carried)?;
-        dir.write_todo(self.repo, todo.iter().chain(&progress.todo()[handoff.batch..]))?;
+        dir.write_todo(
+            self.repo,
+            todo.iter().chain(&progress.todo()[handoff.batch..]),
+        )?;
         dir.write_done(self.repo, progress.done(), progress.todo().len())?;
-        let real = |head: Option<Id>| head.or_else(|| rebase.map_or(dir, |rebase| &rebase.dir).id("squash-onto"));
+        let real = |head: Option<Id>| {
+            head.or_else(|| rebase.map_or(dir, |rebase| &rebase.dir).id("squash-onto"))
+        };
         let step = match handoff.turn {
-            Some(before) => StepNote { index: progress.at, before: real(before), ..StepNote::default() },
-            None => StepNote { index: progress.at, closed_at: real(progress.head), ..StepNote::default() },
+            Some(before) => StepNote {
+                index: progress.at,
+                before: real(before),
+                ..StepNote::default()
+            },
+            None => StepNote {
+                index: progress.at,
+                closed_at: real(progress.head),
+                ..StepNote::default()
+            },
         };
         let first = handoff.steps().first();
         let handed = Handing {
             begins: rebase.is_none(),
-            done: if rebase.is_none() { progress.done().to_vec() } else { Vec::new() },
+            done: if rebase.is_none() {
+                progress.done().to_vec()
+            } else {
+                Vec::new()
+            },
             checkout,
             next: first.map(|_| StepNote {
                 index: progress.at + 1,
@@ -160,16 +235,35 @@ impl Driver<'_> {
             }),
             planned: first.filter(|&step| for_git(step) != *step).cloned(),
         };
-        let note = rebase.map_or(Note { moves: 1, ..Note::default() }, |rebase| rebase.note.clone());
-        Note { run: Some(self.run.id.clone()), step: Some(step), handed: Some(handed), ..note }.write(dir)
+        let note = rebase.map_or(
+            Note {
+                moves: 1,
+                ..Note::default()
+            },
+            |rebase| rebase.note.clone(),
+        );
+        Note {
+            run: Some(self.run.id.clone()),
+            step: Some(step),
+            handed: Some(handed),
+            ..note
+        }
+        .write(dir)
     }
 
     /// Goes on with a rebase that is between two steps.
     pub fn hand_over(&mut self, rebase: &Rebase, progress: Progress, head: Id) -> Result<Handed> {
         // A jump that was never made may lead to a stop that is still owed.
-        let open = rebase.note.step.as_ref().filter(|note| rebase.jump.is_some() && note.closed_at.is_none());
+        let open = rebase
+            .note
+            .step
+            .as_ref()
+            .filter(|note| rebase.jump.is_some() && note.closed_at.is_none());
         let handoff = match open.and_then(|note| note.before) {
-            Some(before) => Handoff { turn: Some(rebase.real(before)), ..Handoff::standing_at(progress) },
+            Some(before) => Handoff {
+                turn: Some(rebase.real(before)),
+                ..Handoff::standing_at(progress)
+            },
             None => self.replay_in_memory(progress)?,
         };
         if handoff.finishes {
@@ -177,12 +271,17 @@ impl Driver<'_> {
         }
         let jump = handoff.progress.head.filter(|&target| target != head);
         let written = handoff.written(self.repo, head)?;
-        let Some(watch) = self.unless_moved(Watch::begin(self.repo, &Head::detached_at(head)))? else {
+        let Some(watch) = self.unless_moved(Watch::begin(self.repo, &Head::detached_at(head)))?
+        else {
             return Ok(Handed::Turn);
         };
         self.set_aside_what_appeared(head, &written)?;
-        rebase.dir.together(|dir| self.write(dir, &handoff, Some(rebase), jump))?;
-        let output = self.repo.step_operation("rebase", "--continue", handoff.opens_editor())?;
+        rebase
+            .dir
+            .together(|dir| self.write(dir, &handoff, Some(rebase), jump))?;
+        let output = self
+            .repo
+            .step_operation("rebase", "--continue", handoff.opens_editor())?;
         watch.end(self.repo, &mut self.driven)?;
         self.take_back(&handoff, &output)
     }
@@ -194,15 +293,23 @@ impl Driver<'_> {
     }
 
     /// Begins git's rebase, already as far along as `handoff`. The inner error says why it did not begin.
-    pub fn launch(&mut self, mut handoff: Handoff, upstream: Option<&str>) -> Result<Result<Handed>> {
+    pub fn launch(
+        &mut self,
+        mut handoff: Handoff,
+        upstream: Option<&str>,
+    ) -> Result<Result<Handed>> {
         let state = self.repo.spare_sequencer_dir()?;
         let onto = match self.run.onto {
             Some(onto) => onto,
             None => {
                 let nobody = Ident::parse("root <root> 1 +0000");
-                let fake_root = self.repo.write_commit(self.repo.empty_tree(), &[], &nobody, &nobody, "")?;
+                let fake_root =
+                    self.repo
+                        .write_commit(self.repo.empty_tree(), &[], &nobody, &nobody, "")?;
                 self.repo.keep(fake_root, Kind::Commit)?;
-                state.write("squash-onto", format!("{fake_root}\n")).map(|()| fake_root)?
+                state
+                    .write("squash-onto", format!("{fake_root}\n"))
+                    .map(|()| fake_root)?
             }
         };
         state.write("onto", format!("{onto}\n"))?;
@@ -214,30 +321,49 @@ impl Driver<'_> {
         let mut checkout = handoff.progress.head.unwrap_or(onto);
         for step in handoff.steps() {
             match *step {
-                Step::Commit(Action::Pick, id) if self.repo.commit(id)?.parent() == Some(checkout) => checkout = id,
+                Step::Commit(Action::Pick, id)
+                    if self.repo.commit(id)?.parent() == Some(checkout) =>
+                {
+                    checkout = id
+                }
                 _ => break,
             }
         }
         self.write(&state, &handoff, None, Some(checkout))?;
         let (repo, start, mut watch) = (self.repo, self.run.start(), None);
-        let (written, first) = (handoff.written(repo, self.run.old_tip)?, FirstCheckout::of(repo, &self.run.id));
+        let (written, first) = (
+            handoff.written(repo, self.run.old_tip)?,
+            FirstCheckout::of(repo, &self.run.id),
+        );
         let last_look = || {
             watch = Some(Watch::begin(repo, &start)?);
-            self.set_aside_what_appeared(self.run.old_tip, &written).and_then(|()| first.begin(checkout))
+            self.set_aside_what_appeared(self.run.old_tip, &written)
+                .and_then(|()| first.begin(checkout))
         };
-        let output = match repo.begin_rebase(handoff.progress.head.unwrap_or(onto), upstream, &state, last_look) {
+        let output = match repo.begin_rebase(
+            handoff.progress.head.unwrap_or(onto),
+            upstream,
+            &state,
+            last_look,
+        ) {
             Ok(output) => output,
             Err(refusal) => return Ok(Err(refusal)),
         };
         let has_finished = || {
-            Ok::<_, Failure>(handoff.finishes && checkout != self.run.old_tip && repo.head()?.commit == Some(checkout))
+            Ok::<_, Failure>(
+                handoff.finishes
+                    && checkout != self.run.old_tip
+                    && repo.head()?.commit == Some(checkout),
+            )
         };
         if !output.ok() && !repo.sequencer_dir().0.exists() && !has_finished()? {
             return Ok(Err(why_not_begun(repo, &start, &output, watch.is_some())));
         }
         // While git's own record is there, that tells of a checkout that was cut short.
         first.end()?;
-        watch.map(|watch| watch.end(repo, &mut self.driven)).transpose()?;
+        watch
+            .map(|watch| watch.end(repo, &mut self.driven))
+            .transpose()?;
         self.take_back(&handoff, &output).map(Ok)
     }
 
@@ -245,35 +371,60 @@ impl Driver<'_> {
     fn take_back(&mut self, handoff: &Handoff, output: &Output) -> Result<Handed> {
         let repo = self.repo;
         if !repo.sequencer_dir().0.exists() {
-            self.driven.git_said = Some(output.said()).filter(|said| said.contains("stash") || !output.ok());
+            self.driven.git_said =
+                Some(output.said()).filter(|said| said.contains("stash") || !output.ok());
             return Ok(Handed::Finished(handoff.progress.head));
         }
         let situation = Situation::read(repo)?;
-        let (Some(mut rebase), Some(head), None) = (situation.rebase, situation.head.commit, situation.head.branch)
-        else {
+        let (Some(mut rebase), Some(head), None) = (
+            situation.rebase,
+            situation.head.commit,
+            situation.head.branch,
+        ) else {
             self.driven.git_said = Some(output.said());
             return Ok(Handed::Stopped);
         };
         let (steps, first) = (&handoff.progress.steps, handoff.progress.at);
         let at = rebase.done.len().clamp(first, first + handoff.batch);
         (rebase.done, rebase.todo) = (steps[..at].to_vec(), steps[at..].to_vec());
-        let is_between = matches!(situation.stop, Stop::Paused) && at > first || output.ok() && at == first;
+        let is_between =
+            matches!(situation.stop, Stop::Paused) && at > first || output.ok() && at == first;
         for step in &steps[first..at - usize::from(at > first && !is_between)] {
             self.note_made_by_git(&mut rebase, step)?;
         }
-        self.driven.engine.by_git += steps[first..at].iter().filter(|step| step.commits()).count();
+        self.driven.engine.by_git += steps[first..at]
+            .iter()
+            .filter(|step| step.commits())
+            .count();
         if at == first {
-            let closed_at = handoff.turn.is_none().then_some(rebase.jump.unwrap_or(head));
-            let before = handoff.turn.and_then(|before| before.or(rebase.fake_root)).or(closed_at);
-            (rebase.before, rebase.note.step) =
-                (before, Some(StepNote { index: at, before, closed_at, ..StepNote::default() }));
+            let closed_at = handoff
+                .turn
+                .is_none()
+                .then_some(rebase.jump.unwrap_or(head));
+            let before = handoff
+                .turn
+                .and_then(|before| before.or(rebase.fake_root))
+                .or(closed_at);
+            (rebase.before, rebase.note.step) = (
+                before,
+                Some(StepNote {
+                    index: at,
+                    before,
+                    closed_at,
+                    ..StepNote::default()
+                }),
+            );
         }
-        let is_blocked = !output.ok() && (at == first || matches!(situation.stop, Stop::Blocked(_) | Stop::Paused));
+        let is_blocked = !output.ok()
+            && (at == first || matches!(situation.stop, Stop::Blocked(_) | Stop::Paused));
         let note = rebase.step_note();
         note.git_said = is_blocked.then(|| output.said());
         note.requeued = at > first && matches!(situation.stop, Stop::Blocked(Block::StepNotMade));
         // A git that was killed, or could not write a file, may have left a checkout half made.
-        rebase.note.handed.take_if(|_| output.code.is_some() && !is_blocked);
+        rebase
+            .note
+            .handed
+            .take_if(|_| output.code.is_some() && !is_blocked);
         rebase.save(repo)?;
         let is_unfinished = is_between && !is_blocked && (at > first || handoff.turn.is_some());
         Ok(match () {
@@ -285,14 +436,20 @@ impl Driver<'_> {
     }
 
     fn note_made_by_git(&mut self, rebase: &mut Rebase, step: &Step) -> Result<()> {
-        let Step::Commit(Action::Pick, old) = *step else { return Ok(()) };
+        let Step::Commit(Action::Pick, old) = *step else {
+            return Ok(());
+        };
         match rebase.new_id(old) {
             // Git keeps no record of the picks that it fast-forwards as it begins.
             None => rebase.rewritten.push((old, old)),
             Some(new) if self.repo.has_hook("prepare-commit-msg") => {
                 let made = self.repo.commit(new)?;
                 if !self.repo.rebase_rewrites_messages() {
-                    commit::report_message(&made, &self.repo.commit(old)?.message, &mut self.driven);
+                    commit::report_message(
+                        &made,
+                        &self.repo.commit(old)?.message,
+                        &mut self.driven,
+                    );
                 }
                 self.run.events.reworded.insert(old, made.message.clone());
             }
@@ -309,8 +466,10 @@ fn why_not_begun(repo: &Repo, start: &Head, output: &Output, was_checking_out: b
     }
     match repo.local_changes().map(|changes| changes.paths()) {
         Ok(saved) if !saved.is_empty() && !was_checking_out => {
-            let message =
-                format!("Another process or a hook has changed {} meanwhile, so nothing was started.", list(&saved));
+            let message = format!(
+                "Another process or a hook has changed {} meanwhile, so nothing was started.",
+                list(&saved)
+            );
             Failure::new(Code::DirtyWorktree, message).fact("paths", saved)
         }
         _ => output.failure(),

@@ -10,22 +10,34 @@ use crate::{
 /// From and to, if one of the updates moves what is checked out.
 pub fn switch_of(head: &Head, updates: &[RefUpdate]) -> Option<(Id, Id)> {
     let checked_out = head.branch.as_deref().unwrap_or("HEAD");
-    updates.iter().find(|update| update.name == checked_out).and_then(|update| update.from.zip(update.to))
+    updates
+        .iter()
+        .find(|update| update.name == checked_out)
+        .and_then(|update| update.from.zip(update.to))
 }
 
 /// The files first, since that can be repeated, then all refs in one transaction. If somebody has moved HEAD from what
 /// was `seen`, the files go back. What is in their way goes aside under `id`.
 pub fn land(repo: &Repo, id: &str, seen: &Head, updates: &[RefUpdate], reason: &str) -> Result<()> {
     let Some((from, to)) = switch_of(seen, updates) else {
-        return repo.require_head(seen).and_then(|()| repo.update_refs(updates, reason));
+        return repo
+            .require_head(seen)
+            .and_then(|()| repo.update_refs(updates, reason));
     };
     let mut touched = Touched::between(repo, repo.tree_of(from)?, repo.tree_of(to)?)?;
     // Git also minds an untracked file at a path that it is to remove.
-    touched.written.extend(repo.entries_at(repo.tree_of(from)?, &touched.removed)?.into_iter().map(|(path, _)| path));
+    touched.written.extend(
+        repo.entries_at(repo.tree_of(from)?, &touched.removed)?
+            .into_iter()
+            .map(|(path, _)| path),
+    );
     Room::now(repo, &touched)?.make(repo, id)?;
     repo.require_head(seen)?;
-    repo.switch_files(from, to).or_else(|failure| repo.require_head(seen).and(Err(failure)))?;
-    let moved = repo.require_head(seen).and_then(|()| repo.update_refs(updates, reason));
+    repo.switch_files(from, to)
+        .or_else(|failure| repo.require_head(seen).and(Err(failure)))?;
+    let moved = repo
+        .require_head(seen)
+        .and_then(|()| repo.update_refs(updates, reason));
     let now = repo.head()?;
     let is_ours = now.branch == seen.branch && (moved.is_ok() || now == *seen);
     if let Some(commit) = now.commit.filter(|&commit| !is_ours && commit != to) {
@@ -39,7 +51,9 @@ pub fn land(repo: &Repo, id: &str, seen: &Head, updates: &[RefUpdate], reason: &
             }
         }
         let back = repo.edit_tree(staged, &edits)?;
-        [staged, back].into_iter().try_for_each(|tree| repo.keep(tree, crate::git::Kind::Tree))?;
+        [staged, back]
+            .into_iter()
+            .try_for_each(|tree| repo.keep(tree, crate::git::Kind::Tree))?;
         repo.switch_files(staged, back)?;
     }
     moved.or_else(|failure| blame(repo, seen, to, failure))
@@ -49,8 +63,13 @@ pub fn land(repo: &Repo, id: &str, seen: &Head, updates: &[RefUpdate], reason: &
 /// have made the move all the same.
 pub fn blame(repo: &Repo, seen: &Head, to: Id, failure: Failure) -> Result<()> {
     let head = repo.head()?;
-    let is_our_move = head.commit == Some(to) && (head.branch.is_none() || head.branch == seen.branch);
-    if is_our_move { Err(failure) } else { repo.require_head(seen).and(Err(failure)) }
+    let is_our_move =
+        head.commit == Some(to) && (head.branch.is_none() || head.branch == seen.branch);
+    if is_our_move {
+        Err(failure)
+    } else {
+        repo.require_head(seen).and(Err(failure))
+    }
 }
 
 /// The uncommitted changes that a switch from one commit to another would overwrite.
@@ -62,13 +81,22 @@ pub struct InTheWay {
 }
 
 impl InTheWay {
-    pub fn find(repo: &Repo, from: Id, to: Id, is_expendable: impl Fn(&RepoPath) -> bool) -> Result<Self> {
+    pub fn find(
+        repo: &Repo,
+        from: Id,
+        to: Id,
+        is_expendable: impl Fn(&RepoPath) -> bool,
+    ) -> Result<Self> {
         let (changes, staged) = (repo.local_changes()?, repo.staged_tree(Some(from))?);
-        let (mut hidden, mut paths) = (repo.hidden_edits(staged, &repo.index_flags()?)?, Vec::new());
+        let (mut hidden, mut paths) =
+            (repo.hidden_edits(staged, &repo.index_flags()?)?, Vec::new());
         for change in repo.diff_trees(repo.tree_of(from)?, repo.tree_of(to)?)? {
-            let is_there = is_expendable(&change.path) || repo.file_at(staged, &change.path)? == change.new;
+            let is_there =
+                is_expendable(&change.path) || repo.file_at(staged, &change.path)? == change.new;
             if !is_there
-                && [&changes.staged, &changes.unstaged, &hidden].iter().any(|paths| paths.contains(&change.path))
+                && [&changes.staged, &changes.unstaged, &hidden]
+                    .iter()
+                    .any(|paths| paths.contains(&change.path))
             {
                 paths.push(change.path);
             }
@@ -87,7 +115,9 @@ impl InTheWay {
             list(&self.paths),
             hidden_remark(&self.hidden)
         );
-        Err(Failure::new(Code::DirtyWorktree, message).fact("paths", &self.paths).steps(steps))
+        Err(Failure::new(Code::DirtyWorktree, message)
+            .fact("paths", &self.paths)
+            .steps(steps))
     }
 
     /// For where we cannot stash them ourselves. `again` is the call to repeat.
@@ -96,8 +126,17 @@ impl InTheWay {
             return Ok(());
         }
         let stash = StashAdvice::for_local_changes(repo, &self.hidden)?;
-        let steps = unhide(&self.hidden).into_iter().chain(stash.steps).chain([again.into()]);
-        self.refuse(&format!("Commit them, or put them away with `git stash` first.{}", stash.remark), steps)
+        let steps = unhide(&self.hidden)
+            .into_iter()
+            .chain(stash.steps)
+            .chain([again.into()]);
+        self.refuse(
+            &format!(
+                "Commit them, or put them away with `git stash` first.{}",
+                stash.remark
+            ),
+            steps,
+        )
     }
 }
 
@@ -113,9 +152,15 @@ pub fn hidden_remark(hidden: &[RepoPath]) -> &'static str {
 
 /// The commands that show them.
 pub fn unhide(hidden: &[RepoPath]) -> Vec<Next> {
-    let flags = ["--no-skip-worktree", "--no-assume-unchanged"].into_iter().filter(|_| !hidden.is_empty());
+    let flags = ["--no-skip-worktree", "--no-assume-unchanged"]
+        .into_iter()
+        .filter(|_| !hidden.is_empty());
     let command = |flag: &str| {
-        Next::git([b"update-index", flag.as_bytes(), b"--"].into_iter().chain(hidden.iter().map(RepoPath::bytes)))
+        Next::git(
+            [b"update-index", flag.as_bytes(), b"--"]
+                .into_iter()
+                .chain(hidden.iter().map(RepoPath::bytes)),
+        )
     };
     flags.map(command).collect()
 }

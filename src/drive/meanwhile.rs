@@ -21,13 +21,21 @@ struct Mark(Vec<ReflogEntry>);
 
 impl Mark {
     fn now(repo: &Repo) -> Result<Self> {
-        Ok(Self(repo.recent_head_log()?.into_iter().take(MARK).collect()))
+        Ok(Self(
+            repo.recent_head_log()?.into_iter().take(MARK).collect(),
+        ))
     }
 
     /// Moves to the latest entry, and returns those that it passed, newest first.
     fn advance(&mut self, repo: &Repo) -> Result<Vec<ReflogEntry>> {
         let mut log = repo.recent_head_log()?;
-        let is_mark = |&at: &usize| if self.0.is_empty() { at == log.len() } else { log[at..].starts_with(&self.0) };
+        let is_mark = |&at: &usize| {
+            if self.0.is_empty() {
+                at == log.len()
+            } else {
+                log[at..].starts_with(&self.0)
+            }
+        };
         let passed = (0..=log.len()).find(is_mark).unwrap_or(0);
         self.0 = log.iter().take(MARK).cloned().collect();
         log.truncate(passed);
@@ -51,16 +59,30 @@ impl Watch {
     pub fn begin(repo: &Repo, seen: &Head) -> Result<Self> {
         let mark = Mark::now(repo)?;
         repo.require_head(seen)?;
-        Ok(Self { seen: seen.clone(), mark })
+        Ok(Self {
+            seen: seen.clone(),
+            mark,
+        })
     }
 
     pub fn end(mut self, repo: &Repo, driven: &mut Driven) -> Result<()> {
         let since = self.mark.advance(repo)?;
-        let mut branches =
-            Vec::from_iter(repo.head()?.branch.filter(|_| !since.iter().any(|entry| entry.is_of("(finish)"))));
-        let checkouts = since.iter().filter_map(|entry| entry.message.strip_prefix("checkout: ")?.rsplit_once(" to "));
+        let mut branches = Vec::from_iter(
+            repo.head()?
+                .branch
+                .filter(|_| !since.iter().any(|entry| entry.is_of("(finish)"))),
+        );
+        let checkouts = since.iter().filter_map(|entry| {
+            entry
+                .message
+                .strip_prefix("checkout: ")?
+                .rsplit_once(" to ")
+        });
         branches.extend(checkouts.map(|(_, name)| format!("refs/heads/{name}")));
-        for branch in branches.iter().filter(|branch| self.seen.branch.as_ref() != Some(branch)) {
+        for branch in branches
+            .iter()
+            .filter(|branch| self.seen.branch.as_ref() != Some(branch))
+        {
             give_branch_back(repo, branch, &since, driven)?;
         }
         Ok(())
@@ -78,7 +100,11 @@ pub struct Arrivals {
 
 impl Arrivals {
     pub fn from_now(repo: &Repo) -> Result<Self> {
-        Ok(Self { mark: Mark::now(repo)?, latest: None, passed: Vec::new() })
+        Ok(Self {
+            mark: Mark::now(repo)?,
+            latest: None,
+            passed: Vec::new(),
+        })
     }
 
     /// Only the end of the reflog is read, so a long call looks more than once.
@@ -105,7 +131,10 @@ impl Arrivals {
     pub fn rescue(&mut self, repo: &Repo, driven: &mut Driven) -> Result<()> {
         self.look(repo)?;
         for commit in std::mem::take(&mut self.passed).into_iter().rev() {
-            let is_under_head = repo.head()?.commit.map_or(Ok(false), |head| repo.is_ancestor(commit, head))?;
+            let is_under_head = repo
+                .head()?
+                .commit
+                .map_or(Ok(false), |head| repo.is_ancestor(commit, head))?;
             if !is_under_head && !repo.any_ref_contains(commit)? {
                 let message = format!(
                     "Another process or a hook made {} meanwhile, and HEAD has moved on without it. It is kept in {}.",
@@ -120,14 +149,29 @@ impl Arrivals {
 }
 
 /// Takes back what git did to a branch that somebody had checked out under it.
-fn give_branch_back(repo: &Repo, branch: &str, since: &[ReflogEntry], driven: &mut Driven) -> Result<()> {
+fn give_branch_back(
+    repo: &Repo,
+    branch: &str,
+    since: &[ReflogEntry],
+    driven: &mut Driven,
+) -> Result<()> {
     let log = repo.reflog(branch, LONGEST_BATCH)?;
-    let strays = log.iter().take_while(|entry| is_ours(entry) && since.contains(entry)).count();
-    let (Some(now), Some(own), 1..) = (log.first(), log.get(strays), strays) else { return Ok(()) };
-    if repo.head()?.branch.as_deref() == Some(branch) && repo.switch_files(now.id, own.id).is_err() {
+    let strays = log
+        .iter()
+        .take_while(|entry| is_ours(entry) && since.contains(entry))
+        .count();
+    let (Some(now), Some(own), 1..) = (log.first(), log.get(strays), strays) else {
+        return Ok(());
+    };
+    if repo.head()?.branch.as_deref() == Some(branch) && repo.switch_files(now.id, own.id).is_err()
+    {
         repo.move_head(Some(now.id), now.id, "rebase-safe: leaving the branch")?;
     }
-    let update = RefUpdate { name: branch.into(), from: Some(now.id), to: Some(own.id) };
+    let update = RefUpdate {
+        name: branch.into(),
+        from: Some(now.id),
+        to: Some(own.id),
+    };
     repo.update_refs(&[update], "rebase-safe: putting the branch back")?;
     let message = format!(
         "{} was checked out just as git went on, and git moved it. It is back at {}.",

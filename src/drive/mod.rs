@@ -82,12 +82,20 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn open(repo: &'a Repo, audience: &'a Audience) -> Result<Self> {
         let lock = Lock::take(repo)?;
-        Ok(Self { repo, lock, audience, arrivals: meanwhile::Arrivals::from_now(repo)?.into() })
+        Ok(Self {
+            repo,
+            lock,
+            audience,
+            arrivals: meanwhile::Arrivals::from_now(repo)?.into(),
+        })
     }
 
     /// The last step of a call that moves HEAD: no commit that somebody else made meanwhile is left without a ref.
     pub fn close(&self, mut driven: Driven) -> Result<Driven> {
-        self.arrivals.borrow_mut().rescue(self.repo, &mut driven).map(|()| driven)
+        self.arrivals
+            .borrow_mut()
+            .rescue(self.repo, &mut driven)
+            .map(|()| driven)
     }
 }
 

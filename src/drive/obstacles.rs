@@ -14,8 +14,13 @@ use crate::{
 pub fn clear_the_way(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<()> {
     let repo = driver.repo;
     let steps = [rebase.current().cloned().as_slice(), &rebase.todo[..]].concat();
-    let is_unmade = rebase.note.step.as_ref().is_some_and(|note| note.requeued) || rebase.before == Some(head);
-    let steps = if is_unmade || rebase.done.is_empty() { &steps[..] } else { &steps[1..] };
+    let is_unmade =
+        rebase.note.step.as_ref().is_some_and(|note| note.requeued) || rebase.before == Some(head);
+    let steps = if is_unmade || rebase.done.is_empty() {
+        &steps[..]
+    } else {
+        &steps[1..]
+    };
     let touched = plan::touched_paths(repo, head, rebase.jump.or(Some(head)), steps, &[])?;
     let (staged, local) = (repo.staged_tree(Some(head))?, repo.local_changes()?);
     Room::find(repo, staged, &local, &touched)?.make(repo, &driver.run.id)?;
@@ -30,7 +35,12 @@ fn let_go_of_branches(driver: &mut Driver, rebase: &Rebase) -> Result<()> {
     if carried.is_empty() {
         return Ok(());
     }
-    let now = repo.lookup_all(&carried.iter().map(|carried| &*carried.name).collect::<Vec<_>>())?;
+    let now = repo.lookup_all(
+        &carried
+            .iter()
+            .map(|carried| &*carried.name)
+            .collect::<Vec<_>>(),
+    )?;
     let (elsewhere, mut kept) = (repo.branches_elsewhere()?, Vec::new());
     for (branch, now) in carried.iter().zip(now) {
         let name = short_ref(&branch.name);
@@ -42,16 +52,27 @@ fn let_go_of_branches(driver: &mut Driver, rebase: &Rebase) -> Result<()> {
                 .any(|step| matches!(step, Step::UpdateRef(name) if *name == branch.name));
         if !is_planned {
             // Git deletes a branch whose record outlives its line, as it does when the todo file is edited directly.
-            let message = format!("The todo no longer carries {name} along, so it is left where it is.");
+            let message =
+                format!("The todo no longer carries {name} along, so it is left where it is.");
             driver.driven.warn("branch_left_behind", message);
         } else if branch.before != now {
-            driver.driven.warn("branch_moved", format!("{name} moved during the run, and is left where it now is."));
+            driver.driven.warn(
+                "branch_moved",
+                format!("{name} moved during the run, and is left where it now is."),
+            );
         } else if let Some((_, place)) = elsewhere.iter().find(|(other, _)| *other == branch.name) {
-            let message = format!("{name} is now checked out in {}, and is left where it is.", place.display());
+            let message = format!(
+                "{name} is now checked out in {}, and is left where it is.",
+                place.display()
+            );
             driver.driven.warn("branch_left_behind", message);
         } else {
             kept.push(branch.clone());
         }
     }
-    if kept.len() < carried.len() { rebase.dir.write_carried_refs(repo, &kept) } else { Ok(()) }
+    if kept.len() < carried.len() {
+        rebase.dir.write_carried_refs(repo, &kept)
+    } else {
+        Ok(())
+    }
 }

@@ -20,20 +20,32 @@ use crate::{
 };
 
 /// What git adds to a prepared message at a conflict, whatever the comment character was at the time.
-static CONFLICT_COMMENTS: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r"\n*(?:\n\S+ -+ >8 -+(?:\n\S.*)*?)?\n\S+ Conflicts:\n(?:\S+\t.*\n?)+\z").ok());
+static CONFLICT_COMMENTS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r"\n*(?:\n\S+ -+ >8 -+(?:\n\S.*)*?)?\n\S+ Conflicts:\n(?:\S+\t.*\n?)+\z").ok()
+});
 
 /// The message that git prepared, with every line of its own and none of git's comments.
 pub fn prepared_message(repo: &Repo) -> Option<String> {
     let text = String::from_utf8(std::fs::read(repo.git_dir.join("MERGE_MSG")).ok()?).ok()?;
-    Some(CONFLICT_COMMENTS.as_ref()?.replace(&text, "\n").into_owned())
+    Some(
+        CONFLICT_COMMENTS
+            .as_ref()?
+            .replace(&text, "\n")
+            .into_owned(),
+    )
 }
 
 /// `tree` with each changed file holding the lines that the patch being applied adds: markers among them are innocent.
 pub fn patch_as_tree(repo: &Repo, before: Id, tree: Id) -> Result<Option<Id>> {
-    let Ok(patch) = std::fs::read(repo.apply_dir().0.join("patch")) else { return Ok(None) };
-    let added: Vec<u8> =
-        patch.lines_with_terminator().filter_map(|line| line.strip_prefix(b"+")).flatten().copied().collect();
+    let Ok(patch) = std::fs::read(repo.apply_dir().0.join("patch")) else {
+        return Ok(None);
+    };
+    let added: Vec<u8> = patch
+        .lines_with_terminator()
+        .filter_map(|line| line.strip_prefix(b"+"))
+        .flatten()
+        .copied()
+        .collect();
     let id = repo.write(Kind::Blob, &added)?;
     let edits: Vec<_> = repo
         .diff_trees(before, tree)?
@@ -53,31 +65,54 @@ pub fn proceed(
     let repo = session.repo;
     let operation = guards::require_operation(repo, situation, "continue")?;
     if matches!(situation.stop, Stop::Blocked(Block::StepNotMade)) {
-        return Err(guards::refuse(repo, situation, Code::EmptyCommit, "Nothing is staged."));
+        return Err(guards::refuse(
+            repo,
+            situation,
+            Code::EmptyCommit,
+            "Nothing is staged.",
+        ));
     }
     match &mut run {
         Some(run) => {
             run.events.accepted.extend(cleared.accepted);
-            cleared.waived.iter().for_each(|&code| run.waive(code, situation.incoming));
-            run.events.reworded.extend(situation.incoming.zip(request.message.clone()));
+            cleared
+                .waived
+                .iter()
+                .for_each(|&code| run.waive(code, situation.incoming));
+            run.events
+                .reworded
+                .extend(situation.incoming.zip(request.message.clone()));
             run.register(repo).and_then(|()| run.save(repo))?;
         }
         None => journal::accept(repo, &session.lock, situation, cleared.accepted)?,
     }
-    let mut driven = Driven { warnings: cleared.warnings, ..Driven::default() };
+    let mut driven = Driven {
+        warnings: cleared.warnings,
+        ..Driven::default()
+    };
     let is_made = matches!(situation.stop, Stop::Paused);
-    let original = situation.incoming.filter(|_| matches!(operation, Operation::CherryPick | Operation::Rebase));
+    let original = situation
+        .incoming
+        .filter(|_| matches!(operation, Operation::CherryPick | Operation::Rebase));
     let original = original.map(|id| repo.commit(id)).transpose()?;
     let output = match operation {
         Operation::Am if !is_made => {
             if let Some(message) = &request.message {
                 repo.apply_dir().write("final-commit", message)?;
             }
-            let flag = if matches!(situation.stop, Stop::Emptied) { "--allow-empty" } else { "--continue" };
+            let flag = if matches!(situation.stop, Stop::Emptied) {
+                "--allow-empty"
+            } else {
+                "--continue"
+            };
             let hooks = ["applypatch-msg", "pre-applypatch", "post-applypatch"];
             let expected = super::commit::Expected::before(repo, &hooks, situation.head.commit)?;
             let output = step_sequence(repo, operation, flag, &mut driven)?;
-            let made = repo.head()?.commit.map(|tip| repo.new_commits(tip, situation.head.commit)).transpose()?;
+            let made = repo
+                .head()?
+                .commit
+                .map(|tip| repo.new_commits(tip, situation.head.commit))
+                .transpose()?;
             if let Some((expected, made)) = expected.zip(made.iter().flatten().next()) {
                 expected.report(repo, made, request.message.as_deref(), &mut driven)?;
             }
@@ -86,21 +121,28 @@ pub fn proceed(
         _ => {
             let prepared = prepared_message(repo).filter(|_| operation != Operation::Rebase);
             let message = request.message.as_deref().or(prepared.as_deref());
-            let commit =
-                NewCommit { amend: false, like: original.as_deref(), message, verify: operation != Operation::Rebase };
+            let commit = NewCommit {
+                amend: false,
+                like: original.as_deref(),
+                message,
+                verify: operation != Operation::Rebase,
+            };
             if !is_made {
                 super::commit::commit(repo, &situation.head, &commit, &mut driven)?.success()?;
                 if let Some((given, original)) = request.message.as_deref().zip(original.as_ref()) {
-                    driven.warnings.extend(crate::verdict::dropped_from_message(original, &[given]));
+                    driven
+                        .warnings
+                        .extend(crate::verdict::dropped_from_message(original, &[given]));
                 }
             }
             match operation {
                 // The patch is committed, so all that is left of its step is to go past it.
-                Operation::Am | Operation::Rebase => {
-                    with_room(repo, &Room::for_git_reset(repo, repo.head()?.commit)?, &mut driven, |driven| {
-                        step_sequence(repo, operation, "--skip", driven)
-                    })?
-                }
+                Operation::Am | Operation::Rebase => with_room(
+                    repo,
+                    &Room::for_git_reset(repo, repo.head()?.commit)?,
+                    &mut driven,
+                    |driven| step_sequence(repo, operation, "--skip", driven),
+                )?,
                 _ if repo.git_dir.join("sequencer").exists() => {
                     step_sequence(repo, operation, "--continue", &mut driven)?
                 }
@@ -112,8 +154,15 @@ pub fn proceed(
 }
 
 pub fn abort(repo: &Repo, situation: &Situation) -> Result<Driven> {
-    let (operation, head) = (guards::require_operation(repo, situation, "abort")?, situation.head.commit);
-    let dir = if operation == Operation::Am { repo.apply_dir() } else { SequencerDir(repo.git_dir.join("sequencer")) };
+    let (operation, head) = (
+        guards::require_operation(repo, situation, "abort")?,
+        situation.head.commit,
+    );
+    let dir = if operation == Operation::Am {
+        repo.apply_dir()
+    } else {
+        SequencerDir(repo.git_dir.join("sequencer"))
+    };
     let start = match operation {
         Operation::Am => repo.pseudo_ref("ORIG_HEAD")?,
         Operation::Merge => None,
@@ -123,9 +172,12 @@ pub fn abort(repo: &Repo, situation: &Situation) -> Result<Driven> {
     let target = start.filter(|_| dir.id("abort-safety") == head).or(head);
     let mut driven = Driven::default();
     discarding(repo, situation, "abort", target, &mut driven, |_| {
-        repo.step_operation(operation.name(), "--abort", false)?.success()
+        repo.step_operation(operation.name(), "--abort", false)?
+            .success()
     })?;
-    if let Some(start) = start.filter(|&start| repo.head().is_ok_and(|head| head.commit != Some(start))) {
+    if let Some(start) =
+        start.filter(|&start| repo.head().is_ok_and(|head| head.commit != Some(start)))
+    {
         let message = format!(
             "HEAD was moved by hand after the stop, so git has kept every commit made so far. `git reset --keep {}` goes back to the start.",
             start.short()
@@ -146,17 +198,33 @@ pub fn discarding<T>(
 ) -> Result<T> {
     let discard = Discard::save(repo, verb, target)?;
     driven.saved = Some(discard.saved.clone());
-    with_room(repo, &Room::for_git_reset(repo, target)?, driven, |driven| {
-        let_go(repo, situation, target)?;
-        discard.around(repo, || repo.require_head(&situation.head).and_then(|()| reset(driven)))
-    })
+    with_room(
+        repo,
+        &Room::for_git_reset(repo, target)?,
+        driven,
+        |driven| {
+            let_go(repo, situation, target)?;
+            discard.around(repo, || {
+                repo.require_head(&situation.head)
+                    .and_then(|()| reset(driven))
+            })
+        },
+    )
 }
 
 /// Git refuses to reset a file that has unstaged edits, so those are staged.
 fn let_go(repo: &Repo, situation: &Situation, target: Option<Id>) -> Result<()> {
-    let (staged, target_tree) = (repo.staged_tree(situation.head.commit)?, repo.tree_of(target)?);
+    let (staged, target_tree) = (
+        repo.staged_tree(situation.head.commit)?,
+        repo.tree_of(target)?,
+    );
     let (mut edited, mut only_announced) = (Vec::new(), Vec::new());
-    for path in repo.local_changes()?.unstaged.into_iter().filter(|path| !situation.index.unmerged.contains(path)) {
+    for path in repo
+        .local_changes()?
+        .unstaged
+        .into_iter()
+        .filter(|path| !situation.index.unmerged.contains(path))
+    {
         match repo.file_at(staged, &path)? {
             None => only_announced.push((path, None)),
             entry if entry != repo.file_at(target_tree, &path)? => edited.push(path),
@@ -187,14 +255,21 @@ pub fn with_room<T>(
 }
 
 /// Lets git go on by itself. Files in the way of its remaining steps are set aside meanwhile.
-pub fn step_sequence(repo: &Repo, operation: Operation, flag: &str, driven: &mut Driven) -> Result<Output> {
+pub fn step_sequence(
+    repo: &Repo,
+    operation: Operation,
+    flag: &str,
+    driven: &mut Driven,
+) -> Result<Output> {
     let options = std::fs::read(repo.git_dir.join("sequencer/opts")).unwrap_or_default();
     let (queued, before) = (queued_commits(repo)?, repo.head()?.commit);
     let room = Room::now(repo, &touched_ahead(repo, operation, &queued)?)?;
     let output = with_room(repo, &room, driven, |_| {
         repo.step_operation(operation.name(), flag, options.contains_str("edit = true"))
     })?;
-    let adds_to_messages = ["record-origin", "signoff"].iter().any(|option| options.contains_str(option));
+    let adds_to_messages = ["record-origin", "signoff"]
+        .iter()
+        .any(|option| options.contains_str(option));
     if let Some(tip) = repo.head()?.commit
         && operation == Operation::CherryPick
         && !adds_to_messages
@@ -209,14 +284,23 @@ pub fn step_sequence(repo: &Repo, operation: Operation, flag: &str, driven: &mut
 
 /// The commits to be picked or reverted after this one.
 fn queued_commits(repo: &Repo) -> Result<Vec<Id>> {
-    let queue = SequencerDir(repo.git_dir.join("sequencer")).text("todo").unwrap_or_default();
-    let names: Vec<&str> = queue.lines().skip(1).filter_map(|line| line.split(' ').nth(1)).collect();
+    let queue = SequencerDir(repo.git_dir.join("sequencer"))
+        .text("todo")
+        .unwrap_or_default();
+    let names: Vec<&str> = queue
+        .lines()
+        .skip(1)
+        .filter_map(|line| line.split(' ').nth(1))
+        .collect();
     Ok(repo.lookup_all(&names)?.into_iter().flatten().collect())
 }
 
 /// The paths that those, or the patches after this one, change.
 fn touched_ahead(repo: &Repo, operation: Operation, queued: &[Id]) -> Result<Touched> {
-    let mut touched = Touched { written: repo.paths_of_later_patches()?.into_iter().collect(), ..Touched::default() };
+    let mut touched = Touched {
+        written: repo.paths_of_later_patches()?.into_iter().collect(),
+        ..Touched::default()
+    };
     let mut tree = repo.tree_of(repo.head()?.commit)?;
     for &commit in queued {
         let mut sides = repo.replay_sides(commit, tree)?;
@@ -225,15 +309,31 @@ fn touched_ahead(repo: &Repo, operation: Operation, queued: &[Id]) -> Result<Tou
         }
         // A renamed folder takes a new file to another path than its commit names.
         let merged = repo.merge(sides)?.tree;
-        touched.add([repo.diff_trees(sides.base, sides.replaying)?, repo.diff_trees(tree, merged)?].concat());
+        touched.add(
+            [
+                repo.diff_trees(sides.base, sides.replaying)?,
+                repo.diff_trees(tree, merged)?,
+            ]
+            .concat(),
+        );
         tree = merged;
     }
     Ok(touched)
 }
 
 /// Git has gone on by itself, to the next conflict or to the end.
-pub fn after_git(repo: &Repo, run: Option<Run>, output: &Output, mut driven: Driven) -> Result<Driven> {
-    if !output.ok() && !matches!(Situation::read(repo)?.stop, Stop::Conflicted | Stop::Emptied) {
+pub fn after_git(
+    repo: &Repo,
+    run: Option<Run>,
+    output: &Output,
+    mut driven: Driven,
+) -> Result<Driven> {
+    if !output.ok()
+        && !matches!(
+            Situation::read(repo)?.stop,
+            Stop::Conflicted | Stop::Emptied
+        )
+    {
         (driven.git_said, driven.needs_attention) = (Some(output.said()), true);
     }
     match (run, repo.head()?.commit) {

@@ -61,27 +61,58 @@ fn text_of(repo: &Repo, entry: Option<Entry>) -> Result<Option<Vec<u8>>> {
     }
 }
 
-fn file(repo: &Repo, base: Option<Entry>, Change { path, old, new }: Change) -> Result<RemainingFile> {
+fn file(
+    repo: &Repo,
+    base: Option<Entry>,
+    Change { path, old, new }: Change,
+) -> Result<RemainingFile> {
     let (old_text, new_text) = (text_of(repo, old)?, text_of(repo, new)?);
     // Named by where it ends up, which committing other hunks does not change.
     let hunk = |part: Part, place: &str, diff: Vec<u8>| -> Result<RemainingHunk> {
-        let id = repo.hash(Kind::Blob, &[path.bytes(), b"\0", place.as_bytes()].concat())?.to_string()[..8].to_owned();
-        Ok(RemainingHunk { id, lossy: !diff.is_utf8(), diff: diff.to_str_lossy().into_owned(), part })
+        let id = repo
+            .hash(
+                Kind::Blob,
+                &[path.bytes(), b"\0", place.as_bytes()].concat(),
+            )?
+            .to_string()[..8]
+            .to_owned();
+        Ok(RemainingHunk {
+            id,
+            lossy: !diff.is_utf8(),
+            diff: diff.to_str_lossy().into_owned(),
+            part,
+        })
     };
     let mut hunks = Vec::new();
-    if let (Some(old_text), Some(new_text), Some((old, new))) = (&old_text, &new_text, old.zip(new)) {
+    if let (Some(old_text), Some(new_text), Some((old, new))) = (&old_text, &new_text, old.zip(new))
+    {
         if old.mode != new.mode {
             hunks.push(hunk(
                 Part::Mode,
                 "mode",
-                format!("old mode {}\nnew mode {}\n", old.mode.octal(), new.mode.octal()).into(),
+                format!(
+                    "old mode {}\nnew mode {}\n",
+                    old.mode.octal(),
+                    new.mode.octal()
+                )
+                .into(),
             )?);
         }
         let (from, to) = (Lines::new(old_text), Lines::new(new_text));
-        let planned = text_of(repo, base)?
-            .and_then(|base| unapplied(&Lines::new(&base), &from, &to, &text::hunks(&base, new_text)));
+        let planned = text_of(repo, base)?.and_then(|base| {
+            unapplied(
+                &Lines::new(&base),
+                &from,
+                &to,
+                &text::hunks(&base, new_text),
+            )
+        });
         for lines in planned.unwrap_or_else(|| text::hunks(old_text, new_text)) {
-            hunks.push(hunk(Part::Lines(lines.clone()), &format!("{:?}", lines.new), show(&from, &to, &lines))?);
+            hunks.push(hunk(
+                Part::Lines(lines.clone()),
+                &format!("{:?}", lines.new),
+                show(&from, &to, &lines),
+            )?);
         }
     } else {
         let what = match (old, new) {
@@ -94,36 +125,66 @@ fn file(repo: &Repo, base: Option<Entry>, Change { path, old, new }: Change) -> 
         let lines = if from.len() + to.len() == 0 {
             Vec::new()
         } else {
-            show(&from, &to, &Hunk { old: 0..from.len(), new: 0..to.len() })
+            show(
+                &from,
+                &to,
+                &Hunk {
+                    old: 0..from.len(),
+                    new: 0..to.len(),
+                },
+            )
         };
-        hunks.push(hunk(Part::Whole, "whole", [format!("({what})\n").into_bytes(), lines].concat())?);
+        hunks.push(hunk(
+            Part::Whole,
+            "whole",
+            [format!("({what})\n").into_bytes(), lines].concat(),
+        )?);
     }
-    Ok(RemainingFile { path, hunks, entries: (old, new) })
+    Ok(RemainingFile {
+        path,
+        hunks,
+        entries: (old, new),
+    })
 }
 
 /// The commit's own hunks that `current` does not have yet, if it is the base with some of them applied. A fresh diff
 /// could cut a repetitive file differently each time.
 fn unapplied(base: &Lines, current: &Lines, whole: &Lines, hunks: &[Hunk]) -> Option<Vec<Hunk>> {
     const MOST_READINGS: usize = 64;
-    let matches =
-        |at: usize, text: &[u8], length: usize| (current.slice(at..at + length) == text).then_some(at + length);
+    let matches = |at: usize, text: &[u8], length: usize| {
+        (current.slice(at..at + length) == text).then_some(at + length)
+    };
     // Each way to read `current` so far, by the line that it has reached.
     let mut readings: BTreeMap<usize, Vec<Hunk>> = BTreeMap::from([(0, Vec::new())]);
     let mut passed = 0;
     for hunk in hunks {
         let mut next = BTreeMap::new();
         for (at, mut left) in readings.into_iter().take(MOST_READINGS) {
-            let Some(at) = matches(at, base.slice(passed..hunk.old.start), hunk.old.start - passed) else { continue };
+            let Some(at) = matches(
+                at,
+                base.slice(passed..hunk.old.start),
+                hunk.old.start - passed,
+            ) else {
+                continue;
+            };
             let (applied, unapplied) = (
                 matches(at, whole.slice(hunk.new.clone()), hunk.new.len()),
                 matches(at, base.slice(hunk.old.clone()), hunk.old.len()),
             );
             if let Some(end) = applied {
-                next.entry(end)
-                    .or_insert_with(|| if unapplied.is_some() { left.clone() } else { std::mem::take(&mut left) });
+                next.entry(end).or_insert_with(|| {
+                    if unapplied.is_some() {
+                        left.clone()
+                    } else {
+                        std::mem::take(&mut left)
+                    }
+                });
             }
             if let Some(end) = unapplied {
-                left.push(Hunk { old: at..end, new: hunk.new.clone() });
+                left.push(Hunk {
+                    old: at..end,
+                    new: hunk.new.clone(),
+                });
                 next.entry(end).or_insert(left);
             }
         }
@@ -136,10 +197,18 @@ fn unapplied(base: &Lines, current: &Lines, whole: &Lines, hunks: &[Hunk]) -> Op
 }
 
 fn show(from: &Lines, to: &Lines, hunk: &Hunk) -> Vec<u8> {
-    let (first, last) = (hunk.old.start.saturating_sub(CONTEXT), (hunk.old.end + CONTEXT).min(from.len()));
-    let mut diff =
-        format!("@@ -{},{} +{},{} @@\n", hunk.old.start + 1, hunk.old.len(), hunk.new.start + 1, hunk.new.len())
-            .into_bytes();
+    let (first, last) = (
+        hunk.old.start.saturating_sub(CONTEXT),
+        (hunk.old.end + CONTEXT).min(from.len()),
+    );
+    let mut diff = format!(
+        "@@ -{},{} +{},{} @@\n",
+        hunk.old.start + 1,
+        hunk.old.len(),
+        hunk.new.start + 1,
+        hunk.new.len()
+    )
+    .into_bytes();
     for (sign, lines, range) in [
         (b' ', from, first..hunk.old.start),
         (b'-', from, hunk.old.clone()),
@@ -149,7 +218,11 @@ fn show(from: &Lines, to: &Lines, hunk: &Hunk) -> Vec<u8> {
         for line in range.map(|number| lines.line(number)) {
             diff.push(sign);
             diff.extend_from_slice(line);
-            diff.extend_from_slice(if line.ends_with(b"\n") { b"" } else { b"\n\\ No newline at end of file\n" });
+            diff.extend_from_slice(if line.ends_with(b"\n") {
+                b""
+            } else {
+                b"\n\\ No newline at end of file\n"
+            });
         }
     }
     diff
@@ -157,10 +230,21 @@ fn show(from: &Lines, to: &Lines, hunk: &Hunk) -> Vec<u8> {
 
 impl RemainingFile {
     /// The file with the chosen hunks applied to HEAD's version.
-    pub fn with(&self, repo: &Repo, is_chosen: impl Fn(&RemainingHunk) -> bool) -> Result<Option<Entry>> {
-        let (Some(mut entry), Some(whole), false) = (self.entries.0, self.entries.1, self.hunks.iter().all(&is_chosen))
-        else {
-            return Ok(if self.hunks.iter().any(is_chosen) { self.entries.1 } else { self.entries.0 });
+    pub fn with(
+        &self,
+        repo: &Repo,
+        is_chosen: impl Fn(&RemainingHunk) -> bool,
+    ) -> Result<Option<Entry>> {
+        let (Some(mut entry), Some(whole), false) = (
+            self.entries.0,
+            self.entries.1,
+            self.hunks.iter().all(&is_chosen),
+        ) else {
+            return Ok(if self.hunks.iter().any(is_chosen) {
+                self.entries.1
+            } else {
+                self.entries.0
+            });
         };
         let (old, new) = (repo.blob(entry.id)?, repo.blob(whole.id)?);
         let (from, to) = (Lines::new(&old), Lines::new(&new));
@@ -177,6 +261,9 @@ impl RemainingFile {
             }
         }
         content.extend_from_slice(from.slice(passed..from.len()));
-        Ok(Some(Entry { id: repo.write(Kind::Blob, &content)?, ..entry }))
+        Ok(Some(Entry {
+            id: repo.write(Kind::Blob, &content)?,
+            ..entry
+        }))
     }
 }

@@ -43,7 +43,10 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Driven> {
     let repo = session.repo;
     let mut situation = Situation::read(repo)?;
     let operation = guards::require_operation(repo, &situation, "continue")?;
-    if let Some(expected) = request.expect_head.filter(|&expected| Some(expected) != situation.head.commit) {
+    if let Some(expected) = request
+        .expect_head
+        .filter(|&expected| Some(expected) != situation.head.commit)
+    {
         let message = format!(
             "HEAD is not {}, as was expected: something has moved it. Look at the state again.",
             repo.commit(expected)?
@@ -53,43 +56,83 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Driven> {
             .next(Call::new("status")));
     }
     guards::require_on_track(repo, &situation)?;
-    let mut run = (operation == Operation::Rebase).then(|| journal::peek_run(repo, &situation)).transpose()?;
+    let mut run = (operation == Operation::Rebase)
+        .then(|| journal::peek_run(repo, &situation))
+        .transpose()?;
     let mut composed = Vec::new();
-    let mut cleared = match request.auto_resolve.then(|| compose(repo, &situation)).transpose()?.flatten() {
+    let mut cleared = match request
+        .auto_resolve
+        .then(|| compose(repo, &situation))
+        .transpose()?
+        .flatten()
+    {
         Some(answer) => {
             let cleared = guard_composed(repo, &situation, &answer, request)?;
             composed = answer.paths();
             let saved = answer.write(repo)?;
             situation = Situation::read(repo)?;
             let kept = saved.map(|saved| {
-                Warning::new("work_saved", format!("What was saved meanwhile is kept in {}.", saved.name))
+                Warning::new(
+                    "work_saved",
+                    format!("What was saved meanwhile is kept in {}.", saved.name),
+                )
             });
-            Cleared { warnings: cleared.warnings.into_iter().chain(kept).collect(), ..cleared }
+            Cleared {
+                warnings: cleared.warnings.into_iter().chain(kept).collect(),
+                ..cleared
+            }
         }
         None => {
             guards::refuse_unmerged(repo, &situation)?;
-            guard(repo, &situation, repo.staged_tree(situation.head.commit)?, request)?
+            guard(
+                repo,
+                &situation,
+                repo.staged_tree(situation.head.commit)?,
+                request,
+            )?
         }
     };
     if let Some((run, commit)) = run.as_mut().zip(situation.incoming) {
-        run.events.auto_resolved.extend(composed.into_iter().map(|path| journal::Resolution { commit, path }));
+        run.events.auto_resolved.extend(
+            composed
+                .into_iter()
+                .map(|path| journal::Resolution { commit, path }),
+        );
     } else if !composed.is_empty() {
-        cleared.warnings.push(Warning::new("auto_resolved", format!("Composed without asking: {}.", list(composed))));
+        cleared.warnings.push(Warning::new(
+            "auto_resolved",
+            format!("Composed without asking: {}.", list(composed)),
+        ));
     }
     match run {
-        Some(run) if situation.active_rebase().is_some() => go_on(session, &situation, run, cleared, request),
+        Some(run) if situation.active_rebase().is_some() => {
+            go_on(session, &situation, run, cleared, request)
+        }
         run => other::proceed(session, &situation, run, cleared, request),
     }
 }
 
 fn compose(repo: &Repo, situation: &Situation) -> Result<Option<Composed>> {
     let is_as_git_left_it = matches!(situation.stop, Stop::Conflicted)
-        && repo.local_changes()?.unstaged.iter().all(|path| situation.index.unmerged.contains(path));
-    if is_as_git_left_it { conflict::compose_all(repo, situation) } else { Ok(None) }
+        && repo
+            .local_changes()?
+            .unstaged
+            .iter()
+            .all(|path| situation.index.unmerged.contains(path));
+    if is_as_git_left_it {
+        conflict::compose_all(repo, situation)
+    } else {
+        Ok(None)
+    }
 }
 
 /// Asks the guards about the stop as it would be with the answer staged, so that a refusal has written nothing.
-fn guard_composed(repo: &Repo, situation: &Situation, answer: &Composed, request: &ProceedRequest) -> Result<Cleared> {
+fn guard_composed(
+    repo: &Repo,
+    situation: &Situation,
+    answer: &Composed,
+    request: &ProceedRequest,
+) -> Result<Cleared> {
     let mut answered = situation.clone();
     answered.index.staged.append(&mut answered.index.unmerged);
     let step = situation.active_rebase().and_then(Rebase::current);
@@ -97,18 +140,31 @@ fn guard_composed(repo: &Repo, situation: &Situation, answer: &Composed, request
         Some(head) if step.is_some_and(Step::folds) => repo.commit(head)?.parent(),
         head => head,
     };
-    let is_merge = situation.operation == Some(Operation::Merge) || matches!(step, Some(Step::Merge(_)));
+    let is_merge =
+        situation.operation == Some(Operation::Merge) || matches!(step, Some(Step::Merge(_)));
     let is_empty = !is_merge && answer.tree == repo.tree_of(below)?;
-    let names = [situation.incoming.as_slice(), situation.head.commit.as_slice()].concat();
+    let names = [
+        situation.incoming.as_slice(),
+        situation.head.commit.as_slice(),
+    ]
+    .concat();
     if is_empty && !request.allow.covers(Code::EmptyCommit, &names) {
-        let message =
-            "Composing would leave nothing to commit. `skip` drops the commit; allowing empty_commit keeps it, empty.";
+        let message = "Composing would leave nothing to commit. `skip` drops the commit; allowing empty_commit keeps it, empty.";
         return Err(Failure::new(Code::EmptyCommit, message).next(Call::new("skip")));
     }
-    answered.stop = if is_empty { Stop::Emptied } else { Stop::Resolved };
+    answered.stop = if is_empty {
+        Stop::Emptied
+    } else {
+        Stop::Resolved
+    };
     guard(repo, &answered, answer.tree, request).map_err(|mut refusal| {
         for step in &mut refusal.next {
-            if let Next::Call(call @ Call { verb: "proceed", .. }) = step {
+            if let Next::Call(
+                call @ Call {
+                    verb: "proceed", ..
+                },
+            ) = step
+            {
                 call.arguments.push(("auto_resolve", true.into()));
             }
         }
@@ -117,10 +173,18 @@ fn guard_composed(repo: &Repo, situation: &Situation, answer: &Composed, request
 }
 
 /// `staged` is the index as a tree.
-fn guard(repo: &Repo, situation: &Situation, staged: Id, request: &ProceedRequest) -> Result<Cleared> {
+fn guard(
+    repo: &Repo,
+    situation: &Situation,
+    staged: Id,
+    request: &ProceedRequest,
+) -> Result<Cleared> {
     let (head, stop, allow) = (situation.head.commit, &situation.stop, &request.allow);
     let names = [situation.incoming.as_slice(), head.as_slice()].concat();
-    let is_uncommitted = matches!(stop, Stop::Resolved | Stop::Emptied | Stop::Blocked(Block::CommitNotMade));
+    let is_uncommitted = matches!(
+        stop,
+        Stop::Resolved | Stop::Emptied | Stop::Blocked(Block::CommitNotMade)
+    );
     let amendable = situation.amendable();
     let mut cleared = Cleared::default();
     if request.message.is_some() && !is_uncommitted && amendable.is_none() {
@@ -143,10 +207,14 @@ fn guard(repo: &Repo, situation: &Situation, staged: Id, request: &ProceedReques
     };
     if matches!(stop, Stop::Emptied) || empties_head {
         if !allow.covers(Code::EmptyCommit, &names) && !empties_head {
-            return Err(guards::refuse(repo, situation, Code::EmptyCommit, "This would make an empty commit."));
+            return Err(guards::refuse(
+                repo,
+                situation,
+                Code::EmptyCommit,
+                "This would make an empty commit.",
+            ));
         } else if !allow.covers(Code::EmptyCommit, &names) {
-            let message =
-                "This would make an empty commit. `skip` drops the commit; allowing empty_commit keeps it, empty.";
+            let message = "This would make an empty commit. `skip` drops the commit; allowing empty_commit keeps it, empty.";
             return Err(Failure::new(Code::EmptyCommit, message).next(Call::new("skip")));
         }
         cleared.waived.push(Code::EmptyCommit);
@@ -163,7 +231,8 @@ fn guard(repo: &Repo, situation: &Situation, staged: Id, request: &ProceedReques
                 "The pieces do not add up to the commit: changes to {} are left.",
                 list(remaining.iter().map(|file| &file.path))
             );
-            return Err(guards::refuse(repo, situation, Code::SplitIncomplete, &why).fact("remaining", remaining));
+            return Err(guards::refuse(repo, situation, Code::SplitIncomplete, &why)
+                .fact("remaining", remaining));
         }
         cleared.waived.push(Code::SplitIncomplete);
     }
@@ -171,20 +240,43 @@ fn guard(repo: &Repo, situation: &Situation, staged: Id, request: &ProceedReques
         let is_unmade = is_uncommitted || matches!(stop, Stop::Blocked(Block::StepNotMade));
         let makes_target = is_unmade && !rebase.current().is_some_and(Step::folds);
         let waiting = guards::waiting_fixups(rebase, is_unmade);
-        if !waiting.is_empty() && !makes_target && guards::is_wrong_target(repo, rebase, rebase.jump.unwrap_or(head))? {
-            guards::refuse_orphans(repo, &waiting, situation.incoming, allow, Call::new("proceed"))?;
+        if !waiting.is_empty()
+            && !makes_target
+            && guards::is_wrong_target(repo, rebase, rebase.jump.unwrap_or(head))?
+        {
+            guards::refuse_orphans(
+                repo,
+                &waiting,
+                situation.incoming,
+                allow,
+                Call::new("proceed"),
+            )?;
             cleared.orphans = waiting;
         }
     }
     cleared.debris = Debris::of(repo, situation)?;
-    refuse_loose_changes(repo, situation, is_uncommitted || amendable.is_some(), &cleared.debris)?;
+    refuse_loose_changes(
+        repo,
+        situation,
+        is_uncommitted || amendable.is_some(),
+        &cleared.debris,
+    )?;
     Ok(cleared)
 }
 
 /// Git replays only onto a clean working tree. Other operations do not mind what they leave alone.
-fn refuse_loose_changes(repo: &Repo, situation: &Situation, commits_staged: bool, debris: &Debris) -> Result<()> {
+fn refuse_loose_changes(
+    repo: &Repo,
+    situation: &Situation,
+    commits_staged: bool,
+    debris: &Debris,
+) -> Result<()> {
     let changes = repo.local_changes()?;
-    let mut loose = if commits_staged { changes.unstaged.clone() } else { changes.paths() };
+    let mut loose = if commits_staged {
+        changes.unstaged.clone()
+    } else {
+        changes.paths()
+    };
     loose.retain(|path| !debris.has(path) && !changes.unmerged.contains(path));
     if situation.operation != Some(Operation::Rebase) {
         loose.retain(|path| situation.index.staged.contains(path));
@@ -192,27 +284,38 @@ fn refuse_loose_changes(repo: &Repo, situation: &Situation, commits_staged: bool
     if loose.is_empty() {
         return Ok(());
     }
-    let adapt = loose.iter().fold(Call::new("resolve").with("adapt", true), |call, path| call.with("path", path));
+    let adapt = loose
+        .iter()
+        .fold(Call::new("resolve").with("adapt", true), |call, path| {
+            call.with("path", path)
+        });
     let mut remark = String::new();
     let (way_on, next): (_, Vec<Next>) = match situation.stop {
-        _ if situation.amendable().is_some() => {
-            ("Amend them in", vec![Call::new("amend").with("stage_tracked", true).into()])
-        }
-        Stop::Resolved | Stop::Emptied => {
-            ("If they belong to this commit, stage them with `resolve --adapt`", vec![adapt.into()])
-        }
+        _ if situation.amendable().is_some() => (
+            "Amend them in",
+            vec![Call::new("amend").with("stage_tracked", true).into()],
+        ),
+        Stop::Resolved | Stop::Emptied => (
+            "If they belong to this commit, stage them with `resolve --adapt`",
+            vec![adapt.into()],
+        ),
         _ => {
             let mut stash = StashAdvice::for_local_changes(repo, &[])?;
             remark = stash.remark;
             stash.steps.push(Call::new("proceed").into());
-            ("Commit them with `git commit`, put them away with `git stash`", stash.steps)
+            (
+                "Commit them with `git commit`, put them away with `git stash`",
+                stash.steps,
+            )
         }
     };
     let message = format!(
         "Changes to {} would not be part of any commit. {way_on}, or undo them with `git restore`.{remark}",
         list(&loose)
     );
-    Err(Failure::new(Code::UnstagedChanges, message).fact("paths", loose).steps(next))
+    Err(Failure::new(Code::UnstagedChanges, message)
+        .fact("paths", loose)
+        .steps(next))
 }
 
 fn go_on(
@@ -230,15 +333,25 @@ fn go_on(
         if let Reason::Waived(code) = record.reason {
             run.waive(code, owner);
         }
-        run.events.accepted.push(Accepted { commit: owner, ..record });
+        run.events.accepted.push(Accepted {
+            commit: owner,
+            ..record
+        });
     }
-    run.events.taken_out.retain(|&commit| Some(commit) != situation.incoming);
+    run.events
+        .taken_out
+        .retain(|&commit| Some(commit) != situation.incoming);
     if matches!(situation.stop, Stop::Applied) {
         run.events.left_whole.extend(situation.incoming);
     }
-    cleared.waived.iter().for_each(|&code| run.waive(code, owner));
+    cleared
+        .waived
+        .iter()
+        .for_each(|&code| run.waive(code, owner));
     guards::keep_orphans(&mut run, &mut rebase, &cleared.orphans);
-    let is_waived = request.allow.covers(Code::CheckFailed, &[owner.as_slice(), &[head]].concat());
+    let is_waived = request
+        .allow
+        .covers(Code::CheckFailed, &[owner.as_slice(), &[head]].concat());
     let waives_check = matches!(situation.stop, Stop::CheckFailed { .. }) && is_waived;
     if waives_check {
         run.waive(Code::CheckFailed, owner);
@@ -256,7 +369,8 @@ fn go_on(
                 && driver.after_commit(&mut rebase, !request.no_keep_stop)?
         }
         Stop::Applied => {
-            fold_in(&mut driver, &mut rebase, situation, message)? && driver.after_commit(&mut rebase, false)?
+            fold_in(&mut driver, &mut rebase, situation, message)?
+                && driver.after_commit(&mut rebase, false)?
         }
         Stop::Unapplied { .. } if rebase.before == Some(head) => {
             skip::drop_current(&mut driver, &mut rebase, head).map(|()| true)?
@@ -271,14 +385,28 @@ fn go_on(
         }
         Stop::Idle
         | Stop::Conflicted
-        | Stop::Blocked(Block::HeadMoved { .. } | Block::BadTodo(_) | Block::HalfStarted | Block::CutShort(_)) => false,
+        | Stop::Blocked(
+            Block::HeadMoved { .. } | Block::BadTodo(_) | Block::HalfStarted | Block::CutShort(_),
+        ) => false,
     };
-    if goes_on { driver.drive() } else { driver.stop() }
+    if goes_on {
+        driver.drive()
+    } else {
+        driver.stop()
+    }
 }
 
 /// Amends HEAD with what is staged and with the message, if there is either.
-fn fold_in(driver: &mut Driver, rebase: &mut Rebase, situation: &Situation, message: Option<&str>) -> Result<bool> {
-    let Some(proof) = situation.amendable().filter(|_| message.is_some() || !situation.index.staged.is_empty()) else {
+fn fold_in(
+    driver: &mut Driver,
+    rebase: &mut Rebase,
+    situation: &Situation,
+    message: Option<&str>,
+) -> Result<bool> {
+    let Some(proof) = situation
+        .amendable()
+        .filter(|_| message.is_some() || !situation.index.staged.is_empty())
+    else {
         return Ok(true);
     };
     super::amend::note_amend(&mut driver.run, rebase, message);
@@ -286,20 +414,35 @@ fn fold_in(driver: &mut Driver, rebase: &mut Rebase, situation: &Situation, mess
     let amended = driver.try_commit(
         rebase,
         proof.commit(),
-        &NewCommit { amend: true, like: None, message, verify: message.is_some() },
+        &NewCommit {
+            amend: true,
+            like: None,
+            message,
+            verify: message.is_some(),
+        },
     )?;
-    super::amend::after_amend(driver.repo, &mut driver.run, rebase, &proof, message.is_some() && amended)?;
+    super::amend::after_amend(
+        driver.repo,
+        &mut driver.run,
+        rebase,
+        &proof,
+        message.is_some() && amended,
+    )?;
     Ok(amended)
 }
 
 /// A failed `exec` runs again here. A failed check runs again as the next thing that the run does.
 fn retry_check(driver: &mut Driver, rebase: &mut Rebase, waived: bool) -> Result<bool> {
     let head = driver.repo.head()?.commit.unwrap_or(rebase.onto);
-    let is_open = rebase.note.step.as_ref().is_none_or(|note| note.closed_at.is_none());
+    let is_open = rebase
+        .note
+        .step
+        .as_ref()
+        .is_none_or(|note| note.closed_at.is_none());
     match rebase.current().cloned() {
-        Some(Step::Exec(command)) if is_open && !waived => {
-            rebase.save(driver.repo).and_then(|()| gate::exec(driver, &command))
-        }
+        Some(Step::Exec(command)) if is_open && !waived => rebase
+            .save(driver.repo)
+            .and_then(|()| gate::exec(driver, &command)),
         step => {
             if waived && !(is_open && matches!(step, Some(Step::Exec(_)))) {
                 rebase.note.gated = Some(head);

@@ -19,7 +19,12 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
     let situation = Situation::read(repo)?;
     guards::require_operation(repo, &situation, "plan")?;
     let no_todo = |_| {
-        guards::refuse(repo, &situation, Code::NothingInProgress, "Only a rebase with the merge backend has a todo.")
+        guards::refuse(
+            repo,
+            &situation,
+            Code::NothingInProgress,
+            "Only a rebase with the merge backend has a todo.",
+        )
     };
     let (mut rebase, _) = rebase_of(&situation).map_err(no_todo)?;
     let mut run = journal::peek_run(repo, &situation)?;
@@ -27,10 +32,18 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
 
     let steps = [&rebase.done[..], &todo[..]].concat();
     let named = |steps: &[Step]| steps.iter().filter_map(Step::commit).collect::<Vec<Id>>();
-    let mut expected = if rebase.bad_todo.is_some() { run.originals.clone() } else { named(&rebase.todo) };
+    let mut expected = if rebase.bad_todo.is_some() {
+        run.originals.clone()
+    } else {
+        named(&rebase.todo)
+    };
     // What is done is as it is, and an original that an earlier todo left out may come back.
-    expected
-        .extend(named(&steps).into_iter().filter(|commit| run.originals.contains(commit)).chain(named(&rebase.done)));
+    expected.extend(
+        named(&steps)
+            .into_iter()
+            .filter(|commit| run.originals.contains(commit))
+            .chain(named(&rebase.done)),
+    );
     let earlier = run
         .waivers
         .iter()
@@ -45,21 +58,38 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
 
     // Git deletes a branch whose record outlives its `update-ref` line, so the two change together.
     let mut carried = rebase.dir.carried_refs();
-    carried.retain(|carried| carried.after.is_some() || todo.contains(&Step::UpdateRef(carried.name.clone())));
+    carried.retain(|carried| {
+        carried.after.is_some() || todo.contains(&Step::UpdateRef(carried.name.clone()))
+    });
     for step in &todo {
         if let Step::UpdateRef(name) = step
             && carried.iter().all(|carried| carried.name != *name)
         {
             let before = repo.lookup(name)?;
-            carried.push(CarriedRef { name: name.clone(), before, after: None });
+            carried.push(CarriedRef {
+                name: name.clone(),
+                before,
+                after: None,
+            });
             run.refs.retain(|moved| moved.name != *name);
-            run.refs.push(RunRef { name: name.clone(), before, after: None });
+            run.refs.push(RunRef {
+                name: name.clone(),
+                before,
+                after: None,
+            });
         }
     }
-    run.upstream.retain(|&commit| !named(&todo).contains(&commit));
-    run.messages.retain(|&commit, _| steps.iter().any(|step| step.commit() == Some(commit) && step.wants_turn()));
+    run.upstream
+        .retain(|&commit| !named(&todo).contains(&commit));
+    run.messages.retain(|&commit, _| {
+        steps
+            .iter()
+            .any(|step| step.commit() == Some(commit) && step.wants_turn())
+    });
     run.steps = steps;
-    run.register(repo).and_then(|()| run.write_backup_refs(repo)).and_then(|()| run.save(repo))?;
+    run.register(repo)
+        .and_then(|()| run.write_backup_refs(repo))
+        .and_then(|()| run.save(repo))?;
     rebase.dir.write_carried_refs(repo, &carried)?;
     (rebase.todo, rebase.bad_todo) = (todo, None);
     rebase.note.run = Some(run.id.clone());

@@ -27,11 +27,19 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Driven, Option<
     let repo = session.repo;
     let situation = Situation::read(repo)?;
     let operation = guards::require_operation(repo, &situation, "skip")?;
-    if !matches!(situation.stop, Stop::Blocked(Block::CutShort(Discarding::Skip))) {
+    if !matches!(
+        situation.stop,
+        Stop::Blocked(Block::CutShort(Discarding::Skip))
+    ) {
         guards::require_on_track(repo, &situation)?;
     }
-    let is_between = matches!(situation.stop, Stop::Paused | Stop::CheckFailed { .. } | Stop::Blocked(Block::Halted));
-    let has_step = situation.active_rebase().is_none_or(|rebase| rebase.current().is_some_and(Step::commits));
+    let is_between = matches!(
+        situation.stop,
+        Stop::Paused | Stop::CheckFailed { .. } | Stop::Blocked(Block::Halted)
+    );
+    let has_step = situation
+        .active_rebase()
+        .is_none_or(|rebase| rebase.current().is_some_and(Step::commits));
     let emptied = Emptied::find(repo, &situation)?;
     if emptied.is_none() && (operation == Operation::Merge || is_between || !has_step) {
         return Err(guards::refuse(
@@ -41,7 +49,9 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Driven, Option<
             "No commit is being applied, so there is none to skip.",
         ));
     }
-    let run = (operation == Operation::Rebase).then(|| journal::peek_run(repo, &situation)).transpose()?;
+    let run = (operation == Operation::Rebase)
+        .then(|| journal::peek_run(repo, &situation))
+        .transpose()?;
 
     let driven = match run {
         Some(run) if situation.active_rebase().is_some() => {
@@ -53,19 +63,37 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Driven, Option<
                 run.register(repo).and_then(|()| run.save(repo))?;
             }
             let mut driven = Driven::default();
-            let output = other::discarding(repo, &situation, "skip", situation.head.commit, &mut driven, |driven| {
-                other::step_sequence(repo, operation, "--skip", driven)
-            })?;
+            let output = other::discarding(
+                repo,
+                &situation,
+                "skip",
+                situation.head.commit,
+                &mut driven,
+                |driven| other::step_sequence(repo, operation, "--skip", driven),
+            )?;
             other::after_git(repo, run, &output, driven)?
         }
     };
-    Ok((driven, situation.incoming.or(emptied.map(|emptied| emptied.last))))
+    Ok((
+        driven,
+        situation.incoming.or(emptied.map(|emptied| emptied.last)),
+    ))
 }
 
 /// Keeps the run's commits, where somebody has checked out something else and the saved work will not lead to them.
-pub fn save_commits_left_behind(repo: &Repo, situation: &Situation, driven: &mut Driven) -> Result<()> {
-    if let Stop::Blocked(Block::HeadMoved { expected, how: Moved::CheckedOut }) = situation.stop
-        && situation.rebase.as_ref().is_some_and(|rebase| expected != rebase.onto)
+pub fn save_commits_left_behind(
+    repo: &Repo,
+    situation: &Situation,
+    driven: &mut Driven,
+) -> Result<()> {
+    if let Stop::Blocked(Block::HeadMoved {
+        expected,
+        how: Moved::CheckedOut,
+    }) = situation.stop
+        && situation
+            .rebase
+            .as_ref()
+            .is_some_and(|rebase| expected != rebase.onto)
     {
         let message = format!(
             "The run's commits, up to {}, are kept in {}.",
@@ -87,10 +115,22 @@ fn skip_step(
     let repo = session.repo;
     let (mut rebase, head) = rebase_of(situation)?;
     run.record_unseen_stop(repo, &situation.stop, &rebase, head)?;
-    let along = emptied.map(|emptied| emptied.drop_earlier_steps(&mut run, &mut rebase)).unwrap_or_default();
+    let along = emptied
+        .map(|emptied| emptied.drop_earlier_steps(&mut run, &mut rebase))
+        .unwrap_or_default();
     let folds = rebase.current().is_some_and(Step::folds);
-    let orphans = if folds { Vec::new() } else { guards::waiting_fixups(&rebase, false) };
-    guards::refuse_orphans(repo, &orphans, situation.incoming, &request.allow, Call::new("skip"))?;
+    let orphans = if folds {
+        Vec::new()
+    } else {
+        guards::waiting_fixups(&rebase, false)
+    };
+    guards::refuse_orphans(
+        repo,
+        &orphans,
+        situation.incoming,
+        &request.allow,
+        Call::new("skip"),
+    )?;
     guards::keep_orphans(&mut run, &mut rebase, &orphans);
 
     let before = rebase.before.unwrap_or(head);
@@ -100,22 +140,33 @@ fn skip_step(
         rebase.step_note().discarding = Some(Discarding::Skip);
         run.register(repo).and_then(|()| run.save(repo))?;
         rebase.note.run = Some(run.id.clone());
-        rebase.dir.remove("current-fixups").and_then(|()| rebase.save(repo))?;
+        rebase
+            .dir
+            .remove("current-fixups")
+            .and_then(|()| rebase.save(repo))?;
     }
     let mut driver = Driver::resume(session, run, &mut rebase)?;
     if !along.is_empty() {
-        let message = format!("Nothing was left of {}, so that goes with the skip.", list(repo.commit_refs(&along)?));
+        let message = format!(
+            "Nothing was left of {}, so that goes with the skip.",
+            list(repo.commit_refs(&along)?)
+        );
         driver.driven.warn("discarded", message);
     }
     driver.auto_resolve |= request.auto_resolve;
     driver.driven.saved = Some(discard.saved.clone());
     discard_leftovers(repo, situation, &mut driver.driven)?;
-    let made = if head == before { Vec::new() } else { repo.range(head, rebase.real(before).as_slice())? };
+    let made = if head == before {
+        Vec::new()
+    } else {
+        repo.range(head, rebase.real(before).as_slice())?
+    };
     if made.len() > 1 {
         let commits = list(repo.commit_refs(&made)?);
-        driver
-            .driven
-            .warn("discarded", format!("Every commit of this stop goes with the skip: {commits}. `backups` has them."));
+        driver.driven.warn(
+            "discarded",
+            format!("Every commit of this stop goes with the skip: {commits}. `backups` has them."),
+        );
     }
     rebase.begin_discarding(Discarding::Skip)?;
     discard.reset(repo, &driver.run.id, &situation.head, before)?;
@@ -123,8 +174,13 @@ fn skip_step(
     let message = step::target_message(repo, &rebase, &target)?;
     let mut head = before;
     if folds && message != target.message {
-        let new = NewCommit { amend: true, message: Some(&message), ..NewCommit::default() };
-        super::commit::commit(repo, &Head::detached_at(before), &new, &mut driver.driven)?.success()?;
+        let new = NewCommit {
+            amend: true,
+            message: Some(&message),
+            ..NewCommit::default()
+        };
+        super::commit::commit(repo, &Head::detached_at(before), &new, &mut driver.driven)?
+            .success()?;
         head = repo.head()?.commit.unwrap_or(before);
     }
     drop_current(&mut driver, &mut rebase, head)?;
@@ -136,14 +192,22 @@ fn skip_step(
 /// commit added while it is taken out. Staged again, an unchanged one of the latter goes with the reset.
 pub fn discard_leftovers(repo: &Repo, situation: &Situation, driven: &mut Driven) -> Result<()> {
     Debris::of(repo, situation)?.clear(repo, driven)?;
-    let Stop::Unapplied { whole } = situation.stop else { return Ok(()) };
+    let Stop::Unapplied { whole } = situation.stop else {
+        return Ok(());
+    };
     let added = repo
         .diff_trees(repo.tree_of(situation.head.commit)?, repo.tree_of(whole)?)?
         .into_iter()
         .filter(|change| change.old.is_none());
     let added: Vec<_> = added.map(|change| change.path).collect();
-    let edited = repo.diff_trees(repo.tree_of(whole)?, repo.with_working_files(repo.tree_of(whole)?, &added)?)?;
-    let unchanged: Vec<_> = added.into_iter().filter(|path| edited.iter().all(|change| change.path != *path)).collect();
+    let edited = repo.diff_trees(
+        repo.tree_of(whole)?,
+        repo.with_working_files(repo.tree_of(whole)?, &added)?,
+    )?;
+    let unchanged: Vec<_> = added
+        .into_iter()
+        .filter(|path| edited.iter().all(|change| change.path != *path))
+        .collect();
     repo.stage_from_tree(repo.tree_of(whole)?, &unchanged)
 }
 
@@ -161,8 +225,14 @@ pub fn drop_done(run: &mut journal::Run, rebase: &mut Rebase, at: usize) -> Opti
     let step = rebase.done.get_mut(at)?;
     let commit = step.commit()?;
     run.events.skipped.insert(commit);
-    let planned = run.steps.iter_mut().find(|step| step.commit() == Some(commit));
-    planned.into_iter().chain([step]).for_each(|step| *step = Step::Commit(Action::Drop, commit));
+    let planned = run
+        .steps
+        .iter_mut()
+        .find(|step| step.commit() == Some(commit));
+    planned
+        .into_iter()
+        .chain([step])
+        .for_each(|step| *step = Step::Commit(Action::Drop, commit));
     rebase.rewritten.retain(|&(old, _)| old != commit);
     Some(commit)
 }

@@ -32,11 +32,20 @@ pub fn remaining(repo: &Repo, situation: &Situation) -> Result<Vec<RemainingFile
 
 fn remaining_of(repo: &Repo, whole: Id, current: Option<Id>) -> Result<Vec<RemainingFile>> {
     let sides = repo.replay_sides(whole, repo.tree_of(current)?)?;
-    let Sides { base, branch, replaying } = sides;
+    let Sides {
+        base,
+        branch,
+        replaying,
+    } = sides;
     // What a piece changed beyond the commit is not to be taken back by the rest.
     let merged = repo.merge(sides)?;
     let touched = repo.diff_trees(base, replaying)?;
-    let mut files = pieces::remaining(repo, base, branch, if merged.clean { merged.tree } else { replaying })?;
+    let mut files = pieces::remaining(
+        repo,
+        base,
+        branch,
+        if merged.clean { merged.tree } else { replaying },
+    )?;
     files.retain(|file| touched.iter().any(|change| change.path == file.path));
     Ok(files)
 }
@@ -49,9 +58,21 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
     let mut run = journal::peek_run(repo, &situation)?;
     let takes_out = matches!(situation.stop, Stop::Applied);
     let original = repo.commit(whole)?;
-    let parent = if takes_out { original.parent().or(rebase.fake_root).unwrap_or(head) } else { head };
-    let chosen =
-        piece.map(|piece| choose(repo, &remaining_of(repo, whole, Some(parent))?, parent, piece)).transpose()?;
+    let parent = if takes_out {
+        original.parent().or(rebase.fake_root).unwrap_or(head)
+    } else {
+        head
+    };
+    let chosen = piece
+        .map(|piece| {
+            choose(
+                repo,
+                &remaining_of(repo, whole, Some(parent))?,
+                parent,
+                piece,
+            )
+        })
+        .transpose()?;
     if let Some((tree, _)) = &chosen {
         let waived = guards::check_markers(repo, &situation, *tree, allow)?;
         (!waived.is_empty()).then(|| run.waive(Code::Markers, situation.incoming));
@@ -77,7 +98,9 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
         );
         driven.warn("fixups_follow", message);
     }
-    let Some((piece, (tree, paths))) = piece.zip(chosen) else { return Ok(driven) };
+    let Some((piece, (tree, paths))) = piece.zip(chosen) else {
+        return Ok(driven);
+    };
 
     // What was staged by hand is not part of this piece, and is staged again afterwards.
     let (staged, others) = (repo.staged_tree(Some(parent))?, &situation.index.staged);
@@ -87,7 +110,9 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
             driven.saved = Some(journal::save_work(repo, "split", &[])?);
         }
     }
-    [tree, staged].into_iter().try_for_each(|tree| repo.keep(tree, Kind::Tree))?;
+    [tree, staged]
+        .into_iter()
+        .try_for_each(|tree| repo.keep(tree, Kind::Tree))?;
     repo.stage_from_tree(tree, &touched)?;
     let commit = NewCommit {
         amend: rebase.real(parent).is_none(),
@@ -97,13 +122,21 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
     };
     let output = super::commit::commit(repo, &Head::detached_at(parent), &commit, &mut driven)?;
     if output.ok() {
-        let others: Vec<RepoPath> = others.iter().filter(|path| !paths.contains(path)).cloned().collect();
+        let others: Vec<RepoPath> = others
+            .iter()
+            .filter(|path| !paths.contains(path))
+            .cloned()
+            .collect();
         return repo.stage_from_tree(staged, &others).map(|()| driven);
     }
     repo.stage_from_tree(staged, &touched)?;
     if takes_out {
         move_head_and_index(repo, parent, head)?;
-        crate::state::Note { run: Some(run.id), ..noted }.write(&rebase.dir)?;
+        crate::state::Note {
+            run: Some(run.id),
+            ..noted
+        }
+        .write(&rebase.dir)?;
     }
     Err(output.failure())
 }
@@ -113,13 +146,21 @@ fn move_head_and_index(repo: &Repo, from: Id, to: Id) -> Result<()> {
     // HEAD first: an index that is ahead of it would pass for staged changes that undo the commit.
     repo.move_head(Some(from), to, &format!("reset: moving to {to}"))?;
     let changes = repo.diff_trees(repo.tree_of(from)?, repo.tree_of(to)?)?;
-    repo.stage_from_tree(repo.tree_of(to)?, &changes.into_iter().map(|change| change.path).collect::<Vec<_>>())
+    repo.stage_from_tree(
+        repo.tree_of(to)?,
+        &changes
+            .into_iter()
+            .map(|change| change.path)
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// The commit to be split.
 fn splittable(repo: &Repo, situation: &Situation) -> Result<Id> {
     let refuse = |why: &str| Err(guards::refuse(repo, situation, Code::CannotSplit, why));
-    let step = situation.active_rebase().and_then(|rebase| rebase.current());
+    let step = situation
+        .active_rebase()
+        .and_then(|rebase| rebase.current());
     match (&situation.stop, situation.head.commit) {
         (Stop::Unapplied { whole }, _) => Ok(*whole),
         (Stop::Applied, _) if step.is_some_and(|step| step.folds() || matches!(step, Step::Merge(_))) => {
@@ -146,17 +187,40 @@ fn splittable(repo: &Repo, situation: &Situation) -> Result<Id> {
 }
 
 /// The tree of the piece, and the paths that it changes.
-fn choose(repo: &Repo, files: &[RemainingFile], parent: Id, piece: &Piece) -> Result<(Id, Vec<RepoPath>)> {
-    if let Some(path) = piece.paths.iter().find(|path| !files.iter().any(|file| file.path.is_within(path))) {
+fn choose(
+    repo: &Repo,
+    files: &[RemainingFile],
+    parent: Id,
+    piece: &Piece,
+) -> Result<(Id, Vec<RepoPath>)> {
+    if let Some(path) = piece
+        .paths
+        .iter()
+        .find(|path| !files.iter().any(|file| file.path.is_within(path)))
+    {
         let message = format!(
             "Nothing is left to commit at {path}. What is left: {}.",
             list(files.iter().map(|file| &file.path))
         );
         return Err(Failure::new(Code::UnknownPath, message).fact("path", path));
     }
-    let ids = || files.iter().flat_map(|file| &file.hunks).map(|hunk| &hunk.id);
-    let is_named = |id: &String| piece.hunks.iter().any(|named| named.trim().eq_ignore_ascii_case(id));
-    if let Some(id) = piece.hunks.iter().find(|named| !ids().any(|id| named.trim().eq_ignore_ascii_case(id))) {
+    let ids = || {
+        files
+            .iter()
+            .flat_map(|file| &file.hunks)
+            .map(|hunk| &hunk.id)
+    };
+    let is_named = |id: &String| {
+        piece
+            .hunks
+            .iter()
+            .any(|named| named.trim().eq_ignore_ascii_case(id))
+    };
+    if let Some(id) = piece
+        .hunks
+        .iter()
+        .find(|named| !ids().any(|id| named.trim().eq_ignore_ascii_case(id)))
+    {
         return Err(Failure::usage(format!(
             "{id:?} is not a hunk that is left. These are: {}. `split` alone shows them.",
             list(ids())
@@ -166,7 +230,10 @@ fn choose(repo: &Repo, files: &[RemainingFile], parent: Id, piece: &Piece) -> Re
     for file in files {
         let is_whole = piece.rest || piece.paths.iter().any(|path| file.path.is_within(path));
         if is_whole || file.hunks.iter().any(|hunk| is_named(&hunk.id)) {
-            edits.push((file.path.clone(), file.with(repo, |hunk| is_whole || is_named(&hunk.id))?));
+            edits.push((
+                file.path.clone(),
+                file.with(repo, |hunk| is_whole || is_named(&hunk.id))?,
+            ));
         }
     }
     if edits.is_empty() {
@@ -176,5 +243,11 @@ fn choose(repo: &Repo, files: &[RemainingFile], parent: Id, piece: &Piece) -> Re
     }
     let before = repo.tree_of(parent)?;
     let tree = repo.edit_tree(before, &edits)?;
-    Ok((tree, repo.diff_trees(before, tree)?.into_iter().map(|change| change.path).collect()))
+    Ok((
+        tree,
+        repo.diff_trees(before, tree)?
+            .into_iter()
+            .map(|change| change.path)
+            .collect(),
+    ))
 }

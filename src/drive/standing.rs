@@ -21,18 +21,32 @@ pub struct Standing {
 impl Standing {
     pub fn read(repo: &Repo) -> Result<Self> {
         let situation = Situation::read(repo)?;
-        let mut standing = Self { situation, current: None, open: Vec::new(), damaged: Vec::new() };
+        let mut standing = Self {
+            situation,
+            current: None,
+            open: Vec::new(),
+            damaged: Vec::new(),
+        };
         let (current_id, here) = (journal::current_id(repo), journal::worktree_name(repo));
         for Opened { id, worktree, run } in journal::open_runs(repo) {
             match run {
                 Ok(run) if current_id.as_ref() == Some(&id) => standing.current = Some(run),
                 _ if current_id.as_ref() != Some(&id) && is_under_way_elsewhere(repo, &id) => {}
-                Err(failure) => standing.damaged.extend((worktree == here).then_some((id, failure))),
+                Err(failure) => standing
+                    .damaged
+                    .extend((worktree == here).then_some((id, failure))),
                 Ok(mut run) => {
-                    let (is_here, is_ours) = (run.worktree == here, is_on(&run, &standing.situation.head, &here));
+                    let (is_here, is_ours) = (
+                        run.worktree == here,
+                        is_on(&run, &standing.situation.head, &here),
+                    );
                     if is_here || is_ours {
                         let end = end_of(repo, &mut run)?;
-                        let concerns_us = if end == End::Completed { is_ours } else { is_here };
+                        let concerns_us = if end == End::Completed {
+                            is_ours
+                        } else {
+                            is_here
+                        };
                         standing.open.extend(concerns_us.then_some((run, end)));
                     }
                 }
@@ -54,11 +68,17 @@ impl Standing {
     /// The run that has lost its rebase and left HEAD detached among its commits.
     pub fn abandoned(&self) -> Option<&Run> {
         let is_free = matches!(self.situation.operation, None | Some(Operation::Unknown));
-        self.open.iter().rev().find(|(_, end)| is_free && *end == End::Abandoned).map(|(run, _)| run)
+        self.open
+            .iter()
+            .rev()
+            .find(|(_, end)| is_free && *end == End::Abandoned)
+            .map(|(run, _)| run)
     }
 
     pub fn interrupted_undo(&self) -> Option<&(Run, End)> {
-        self.open.iter().find(|(_, end)| *end == End::UndoInterrupted)
+        self.open
+            .iter()
+            .find(|(_, end)| *end == End::UndoInterrupted)
     }
 }
 
@@ -67,8 +87,11 @@ fn is_on(run: &Run, head: &Head, worktree: &str) -> bool {
 }
 
 pub fn is_under_way_elsewhere(repo: &Repo, id: &str) -> bool {
-    let linked =
-        std::fs::read_dir(repo.common_dir.join("worktrees")).into_iter().flatten().flatten().map(|entry| entry.path());
+    let linked = std::fs::read_dir(repo.common_dir.join("worktrees"))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
     let mut dirs = linked
         .chain([repo.common_dir.clone()])
         .flat_map(|git_dir| ["rebase-merge", "rebase-apply"].map(|name| git_dir.join(name)));
@@ -78,6 +101,11 @@ pub fn is_under_way_elsewhere(repo: &Repo, id: &str) -> bool {
 /// The newest run on the current branch whose journal can be read.
 pub fn latest_run(repo: &Repo, head: &Head) -> Option<Run> {
     let here = journal::worktree_name(repo);
-    let runs = || journal::run_ids(repo).into_iter().rev().filter_map(|id| journal::load(repo, &id).ok().flatten());
+    let runs = || {
+        journal::run_ids(repo)
+            .into_iter()
+            .rev()
+            .filter_map(|id| journal::load(repo, &id).ok().flatten())
+    };
     runs().find(|run| is_on(run, head, &here))
 }

@@ -14,8 +14,14 @@ use crate::{
 /// Why no run can start here now, whatever its plan.
 pub fn readiness(repo: &Repo, standing: &Standing, allow: &Allow) -> Option<Failure> {
     let situation = &standing.situation;
-    if situation.operation.is_some() && !matches!(situation.stop, Stop::Blocked(Block::HalfStarted)) {
-        return Some(guards::refuse(repo, situation, Code::InProgress, "Something is already in progress here."));
+    if situation.operation.is_some() && !matches!(situation.stop, Stop::Blocked(Block::HalfStarted))
+    {
+        return Some(guards::refuse(
+            repo,
+            situation,
+            Code::InProgress,
+            "Something is already in progress here.",
+        ));
     }
     if let Some((run, _)) = standing.interrupted_undo() {
         let message = "An undo was interrupted. Complete it first.";
@@ -32,11 +38,13 @@ pub fn readiness(repo: &Repo, standing: &Standing, allow: &Allow) -> Option<Fail
         Some((_, failure)) => failure.message.clone(),
         None => standing.unverified().map(|_| "The last run on this branch has ended, and its verdict is not ok or not yet taken. Take it with `finish`, or go back with `undo`.")?.into(),
     };
-    Some(Failure::new(Code::UnverifiedRun, why).next(Call::new(if standing.damaged.is_empty() {
-        "finish"
-    } else {
-        "status"
-    })))
+    Some(
+        Failure::new(Code::UnverifiedRun, why).next(Call::new(if standing.damaged.is_empty() {
+            "finish"
+        } else {
+            "status"
+        })),
+    )
 }
 
 /// `standing` must be ready, and read under the session's lock.
@@ -45,16 +53,28 @@ pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Dr
     if let Some(problem) = plan.problems.first() {
         return Err(problem.clone());
     }
-    let mut driven = Driven { warnings: std::mem::take(&mut plan.warnings), ..Driven::default() };
+    let mut driven = Driven {
+        warnings: std::mem::take(&mut plan.warnings),
+        ..Driven::default()
+    };
     if close_earlier_runs(repo, standing, &mut plan.run, &mut driven)? {
-        plan.uncommitted = Uncommitted::find(repo, &plan.run, &plan.forecast, &plan.uncommitted.stay_local)?;
+        plan.uncommitted = Uncommitted::find(
+            repo,
+            &plan.run,
+            &plan.forecast,
+            &plan.uncommitted.stay_local,
+        )?;
     }
     if plan.changes_nothing(repo)? {
         driven.verdict = Some(Audit::of(&plan.run, plan.run.old_tip).judge(repo)?.0);
         return Ok(driven);
     }
 
-    let mut driver = Driver { driven, answers: plan.answers, ..Driver::new(session, plan.run) };
+    let mut driver = Driver {
+        driven,
+        answers: plan.answers,
+        ..Driver::new(session, plan.run)
+    };
     let handoff = driver.replay_in_memory(beginning(&driver.run))?;
     // The replay may have taken long.
     repo.require_head(&driver.run.start())?;
@@ -70,28 +90,63 @@ pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Dr
 }
 
 /// Gives the run its id and its record of the uncommitted changes. No file is touched yet.
-pub fn open_journal(repo: &Repo, run: &mut Run, Uncommitted { dirty, hidden, .. }: &Uncommitted) -> Result<()> {
-    run.autostash = (!dirty.is_empty()).then(|| stash::record(repo, &run.start(), hidden)).transpose()?;
+pub fn open_journal(
+    repo: &Repo,
+    run: &mut Run,
+    Uncommitted { dirty, hidden, .. }: &Uncommitted,
+) -> Result<()> {
+    run.autostash = (!dirty.is_empty())
+        .then(|| stash::record(repo, &run.start(), hidden))
+        .transpose()?;
     run.id = journal::new_id(repo)?;
-    run.save(repo).inspect_err(|_| drop(journal::remove(repo, &run.id)))
+    run.save(repo)
+        .inspect_err(|_| drop(journal::remove(repo, &run.id)))
 }
 
 /// Writes the backup, and gets all that is uncommitted out of the run's way.
-pub fn put_away(repo: &Repo, run: &Run, Uncommitted { dirty, looks_modified, room, .. }: &Uncommitted) -> Result<()> {
+pub fn put_away(
+    repo: &Repo,
+    run: &Run,
+    Uncommitted {
+        dirty,
+        looks_modified,
+        room,
+        ..
+    }: &Uncommitted,
+) -> Result<()> {
     run.write_backup_refs(repo)?;
     room.make(repo, &run.id)?;
-    run.autostash.map(|stash| stash::take_away(repo, &run.id, stash.commit, dirty)).transpose()?;
-    if *looks_modified || !dirty.is_empty() { repo.clear_false_modifications().map(drop) } else { Ok(()) }
+    run.autostash
+        .map(|stash| stash::take_away(repo, &run.id, stash.commit, dirty))
+        .transpose()?;
+    if *looks_modified || !dirty.is_empty() {
+        repo.clear_false_modifications().map(drop)
+    } else {
+        Ok(())
+    }
 }
 
 pub fn beginning(run: &Run) -> Progress {
-    let carried =
-        run.refs.iter().skip(1).map(|moved| CarriedRef { name: moved.name.clone(), before: moved.before, after: None });
-    Progress { head: run.onto, steps: run.steps.clone(), carried: carried.collect(), ..Progress::default() }
+    let carried = run.refs.iter().skip(1).map(|moved| CarriedRef {
+        name: moved.name.clone(),
+        before: moved.before,
+        after: None,
+    });
+    Progress {
+        head: run.onto,
+        steps: run.steps.clone(),
+        carried: carried.collect(),
+        ..Progress::default()
+    }
 }
 
 /// Returns whether there were any, since closing them may have returned files.
-fn close_earlier_runs(repo: &Repo, standing: Standing, new: &mut Run, driven: &mut Driven) -> Result<bool> {
+fn close_earlier_runs(
+    repo: &Repo,
+    standing: Standing,
+    new: &mut Run,
+    driven: &mut Driven,
+) -> Result<bool> {
     let standing = ending::quit_half_started(repo, standing, driven)?;
     let any = !standing.open.is_empty() || !standing.damaged.is_empty();
     for (mut run, end) in standing.open {
@@ -116,11 +171,16 @@ fn close_earlier_runs(repo: &Repo, standing: Standing, new: &mut Run, driven: &m
 pub fn take_back(repo: &Repo, mut run: Run, refusal: Failure) -> Failure {
     let mut driven = Driven::default();
     let undone = ending::give_back(repo, &mut run, &mut driven).and_then(|()| {
-        driven.warnings.retain(|warning| warning.code != "checkout_cut_short");
+        driven
+            .warnings
+            .retain(|warning| warning.code != "checkout_cut_short");
         if driven.warnings.is_empty() {
             backup::delete(
                 repo,
-                &backup::list(repo)?.into_iter().filter(|kept| kept.id == run.id).collect::<Vec<_>>(),
+                &backup::list(repo)?
+                    .into_iter()
+                    .filter(|kept| kept.id == run.id)
+                    .collect::<Vec<_>>(),
             )?;
             journal::remove(repo, &run.id)?;
         }
@@ -130,8 +190,14 @@ pub fn take_back(repo: &Repo, mut run: Run, refusal: Failure) -> Failure {
         Ok(()) if driven.warnings.is_empty() => refusal,
         _ => {
             let left = list(driven.warnings.iter().map(|warning| &warning.message));
-            Failure { message: format!("{} Not everything could be put back. {left}", refusal.message), ..refusal }
-                .next(Call::new("status"))
+            Failure {
+                message: format!(
+                    "{} Not everything could be put back. {left}",
+                    refusal.message
+                ),
+                ..refusal
+            }
+            .next(Call::new("status"))
         }
     }
 }

@@ -17,10 +17,18 @@ use crate::{
 
 /// Records the uncommitted changes, with the `hidden` ones that `git status` does not show. Nothing is taken yet.
 pub fn record(repo: &Repo, head: &Head, hidden: &[RepoPath]) -> Result<Autostash> {
-    let message = format!("On {}: autostash\n", head.branch.as_deref().map_or("HEAD", short_ref));
+    let message = format!(
+        "On {}: autostash\n",
+        head.branch.as_deref().map_or("HEAD", short_ref)
+    );
     let paths = [&repo.local_changes()?.unstaged[..], hidden].concat();
     let commit = repo.snapshot(head.commit, &paths, &message)?;
-    Ok(Autostash { commit, with_git: false, returned: false, conflicted: false })
+    Ok(Autostash {
+        commit,
+        with_git: false,
+        returned: false,
+        conflicted: false,
+    })
 }
 
 /// The three trees of a stash.
@@ -34,24 +42,50 @@ pub struct Stash {
 impl Stash {
     pub fn read(repo: &Repo, commit: Id) -> Result<Self> {
         let stash = repo.commit(commit)?;
-        let (base, index) = (repo.tree_of(stash.parent())?, repo.tree_of(stash.parents.last().copied())?);
-        Ok(Self { commit, base, index, working: stash.tree })
+        let (base, index) = (
+            repo.tree_of(stash.parent())?,
+            repo.tree_of(stash.parents.last().copied())?,
+        );
+        Ok(Self {
+            commit,
+            base,
+            index,
+            working: stash.tree,
+        })
     }
 
     fn paths(&self, repo: &Repo) -> Result<Vec<RepoPath>> {
-        let changes = [repo.diff_trees(self.base, self.index)?, repo.diff_trees(self.base, self.working)?].concat();
-        Ok(Vec::from_iter(changes.into_iter().map(|change| change.path).collect::<BTreeSet<_>>()))
+        let changes = [
+            repo.diff_trees(self.base, self.index)?,
+            repo.diff_trees(self.base, self.working)?,
+        ]
+        .concat();
+        Ok(Vec::from_iter(
+            changes
+                .into_iter()
+                .map(|change| change.path)
+                .collect::<BTreeSet<_>>(),
+        ))
     }
 
     /// Its paths in two lists: those that the tree `head` has as the stash's base had them, and the others.
-    pub fn undisturbed_and_contested(&self, repo: &Repo, head: Id) -> Result<(Vec<RepoPath>, Vec<RepoPath>)> {
+    pub fn undisturbed_and_contested(
+        &self,
+        repo: &Repo,
+        head: Id,
+    ) -> Result<(Vec<RepoPath>, Vec<RepoPath>)> {
         let (mut undisturbed, mut contested) = (Vec::new(), Vec::new());
         for path in self.paths(repo)? {
             let mut is_same = repo.entry_at(head, &path)? == repo.entry_at(self.base, &path)?;
             for folder in path.folders() {
                 is_same &= repo.file_at(head, &folder)? == repo.file_at(self.base, &folder)?;
             }
-            (if is_same { &mut undisturbed } else { &mut contested }).push(path);
+            (if is_same {
+                &mut undisturbed
+            } else {
+                &mut contested
+            })
+            .push(path);
         }
         Ok((undisturbed, contested))
     }
@@ -63,7 +97,8 @@ impl Stash {
         let part_of = |tree: Id| repo.edit_tree(self.base, &repo.entries_or_none(tree, paths)?);
         let index = repo.write_commit(part_of(self.index)?, head.as_slice(), us, us, "index\n")?;
         let parents = [head.as_slice(), &[index]].concat();
-        let narrowed = repo.write_commit(part_of(self.working)?, &parents, us, us, &whole.message)?;
+        let narrowed =
+            repo.write_commit(part_of(self.working)?, &parents, us, us, &whole.message)?;
         repo.keep(narrowed, Kind::Commit).map(|()| narrowed)
     }
 }
@@ -76,8 +111,11 @@ pub fn take_away(repo: &Repo, id: &str, stash: Id, dirty: &[RepoPath]) -> Result
     paths.dedup();
     let files = repo.entries_at(stash.working, &paths)?;
     // A staged file that is not on disk, and not deleted either, is outside a sparse checkout and stays there.
-    let sparse: Vec<RepoPath> =
-        files.iter().map(|(path, _)| path.clone()).filter(|path| !repo.has_working_file(path)).collect();
+    let sparse: Vec<RepoPath> = files
+        .iter()
+        .map(|(path, _)| path.clone())
+        .filter(|path| !repo.has_working_file(path))
+        .collect();
     paths.retain(|path| !sparse.contains(path));
     aside::take_tracked(repo, id, &files, None)?;
     let originals = repo.entries_or_none(stash.base, &paths)?;
@@ -90,9 +128,13 @@ pub fn take_away(repo: &Repo, id: &str, stash: Id, dirty: &[RepoPath]) -> Result
 
 /// Returns whether the changes are back without a conflict. It can be repeated after a kill.
 pub fn give_back(repo: &Repo, id: &str, commit: Id, driven: &mut Driven) -> Result<bool> {
-    let (stash, head) = (Stash::read(repo, commit)?, repo.tree_of(repo.head()?.commit)?);
+    let (stash, head) = (
+        Stash::read(repo, commit)?,
+        repo.tree_of(repo.head()?.commit)?,
+    );
     let (mut undisturbed, contested) = stash.undisturbed_and_contested(repo, head)?;
-    let is_merged = contested.is_empty() || merge_stash(repo, id, stash.narrowed(repo, &contested)?, driven)?;
+    let is_merged =
+        contested.is_empty() || merge_stash(repo, id, stash.narrowed(repo, &contested)?, driven)?;
     let edited = return_files(repo, id, &stash, &undisturbed)?;
     undisturbed.retain(|path| !edited.contains(path));
     return_index(repo, &stash, &undisturbed)?;
@@ -127,23 +169,36 @@ pub fn follow_git(repo: &Repo, id: &str, commit: Id, driven: &mut Driven) -> Res
 /// Gives back the working files at paths that HEAD has as it had them. Returns those that somebody has edited since.
 fn return_files(repo: &Repo, id: &str, stash: &Stash, paths: &[RepoPath]) -> Result<Vec<RepoPath>> {
     let staged = repo.staged_tree(repo.head()?.commit)?;
-    let slots: HashMap<RepoPath, Slot> =
-        aside::tracked_files(repo, id).into_iter().map(|slot| (slot.path.clone(), slot)).collect();
+    let slots: HashMap<RepoPath, Slot> = aside::tracked_files(repo, id)
+        .into_iter()
+        .map(|slot| (slot.path.clone(), slot))
+        .collect();
     // These were never taken away, or a call that was cut short has returned them.
-    let in_place = repo
-        .without_diff_among(&repo.entries_at(stash.working, paths.iter().filter(|path| !slots.contains_key(path)))?)?;
+    let in_place = repo.without_diff_among(&repo.entries_at(
+        stash.working,
+        paths.iter().filter(|path| !slots.contains_key(path)),
+    )?)?;
     let mut owed = Vec::new();
     for (path, entry) in repo.entries_or_none(stash.working, paths)? {
         let is_untracked = entry.or(repo.file_at(staged, &path)?).is_none();
         owed.extend((!is_untracked && !in_place.contains(&path)).then_some((path, entry)));
     }
-    let written = owed.iter().filter(|(_, entry)| entry.is_some_and(|entry| entry.mode != Mode::Submodule));
-    aside::move_away(repo, id, &journal::in_the_way(repo, staged, written.map(|(path, _)| path))?)?;
+    let written = owed
+        .iter()
+        .filter(|(_, entry)| entry.is_some_and(|entry| entry.mode != Mode::Submodule));
+    aside::move_away(
+        repo,
+        id,
+        &journal::in_the_way(repo, staged, written.map(|(path, _)| path))?,
+    )?;
 
     let stamps: Vec<_> = owed.iter().map(|(path, _)| repo.stamp(path)).collect();
     let mut pristine = HashSet::new();
     for tree in [stash.base, stash.working] {
-        let undecided = owed.iter().map(|(path, _)| path).filter(|path| !pristine.contains(*path));
+        let undecided = owed
+            .iter()
+            .map(|(path, _)| path)
+            .filter(|path| !pristine.contains(*path));
         pristine.extend(repo.pristine_among(&repo.entries_at(tree, undecided)?)?);
     }
     let (mut edited, mut from_blobs) = (Vec::new(), Vec::new());
@@ -157,7 +212,9 @@ fn return_files(repo: &Repo, id: &str, stash: &Stash, paths: &[RepoPath]) -> Res
             _ if !holds_no_work => edited.push(path),
             Some(slot) => slot.move_back(repo)?,
             None => {
-                repo.has_working_file(&path).then(|| remove_if_present(&file)).transpose()?;
+                repo.has_working_file(&path)
+                    .then(|| remove_if_present(&file))
+                    .transpose()?;
                 from_blobs.push((path, entry));
             }
         }
@@ -167,9 +224,14 @@ fn return_files(repo: &Repo, id: &str, stash: &Stash, paths: &[RepoPath]) -> Res
 
 /// Stages at these paths what was staged, and announces what was announced.
 fn return_index(repo: &Repo, stash: &Stash, paths: &[RepoPath]) -> Result<()> {
-    let (staged, mut index, mut announced) = (repo.staged_tree(repo.head()?.commit)?, Vec::new(), Vec::new());
+    let (staged, mut index, mut announced) = (
+        repo.staged_tree(repo.head()?.commit)?,
+        Vec::new(),
+        Vec::new(),
+    );
     for (path, entry) in repo.entries_or_none(stash.index, paths)? {
-        let [now, base, working] = [staged, stash.base, stash.working].map(|tree| repo.file_at(tree, &path));
+        let [now, base, working] =
+            [staged, stash.base, stash.working].map(|tree| repo.file_at(tree, &path));
         let (now, base, working) = (now?, base?, working?);
         // Whatever else is staged there, somebody staged it since.
         if now != base && now != working {
@@ -181,14 +243,20 @@ fn return_index(repo: &Repo, stash: &Stash, paths: &[RepoPath]) -> Result<()> {
             index.push((path, entry));
         }
     }
-    repo.set_index_entries(&index).and_then(|()| repo.announce(&announced))?;
+    repo.set_index_entries(&index)
+        .and_then(|()| repo.announce(&announced))?;
     repo.refresh_index();
     Ok(())
 }
 
 /// Whether the file is only the start of HEAD's version, as a full disk leaves it.
 fn is_half_written(repo: &Repo, stash: &Stash, path: &RepoPath) -> Result<bool> {
-    let Some(entry) = repo.file_at(stash.base, path)?.filter(|entry| entry.mode.is_file()) else { return Ok(false) };
+    let Some(entry) = repo
+        .file_at(stash.base, path)?
+        .filter(|entry| entry.mode.is_file())
+    else {
+        return Ok(false);
+    };
     let blob = repo.blob(entry.id)?;
     Ok(std::fs::read(path.under(&repo.root)).is_ok_and(|bytes| blob.starts_with(&bytes)))
 }
@@ -197,7 +265,9 @@ fn is_half_written(repo: &Repo, stash: &Stash, path: &RepoPath) -> Result<bool> 
 pub fn take_stash_from_git(repo: &Repo, id: &str) -> Result<()> {
     let dir = repo.sequencer_dir();
     match dir.id("autostash") {
-        Some(stash) if repo.lookup(&backup::saved_ref(id, "autostash"))? == Some(stash) => dir.remove("autostash"),
+        Some(stash) if repo.lookup(&backup::saved_ref(id, "autostash"))? == Some(stash) => {
+            dir.remove("autostash")
+        }
         _ => Ok(()),
     }
 }

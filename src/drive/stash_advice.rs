@@ -26,7 +26,10 @@ impl StashAdvice {
         let remark = if altered.is_empty() {
             String::new()
         } else {
-            format!(" Neither a commit nor a stash keeps {} byte for byte, so make a copy first.", list(&altered))
+            format!(
+                " Neither a commit nor a stash keeps {} byte for byte, so make a copy first.",
+                list(&altered)
+            )
         };
         Ok(Self { remark, steps })
     }
@@ -35,8 +38,18 @@ impl StashAdvice {
 /// The command that copies a file to a name that is still free.
 fn copy_beside(repo: &Repo, path: &RepoPath) -> Next {
     let mut copy = [path.bytes(), b".orig"].concat();
-    while RepoPath::new(copy.clone()).under(&repo.root).symlink_metadata().is_ok() {
+    while RepoPath::new(copy.clone())
+        .under(&repo.root)
+        .symlink_metadata()
+        .is_ok()
+    {
         copy.extend(b".orig");
     }
-    Next::Shell(vec![b"cp".into(), b"-p".into(), b"--".into(), path.bytes().into(), copy])
+    Next::Shell(vec![
+        b"cp".into(),
+        b"-p".into(),
+        b"--".into(),
+        path.bytes().into(),
+        copy,
+    ])
 }

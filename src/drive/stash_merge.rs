@@ -11,12 +11,18 @@ use crate::{
 pub fn merge_stash(repo: &Repo, id: &str, stash: Id, driven: &mut Driven) -> Result<bool> {
     let (head, changed) = (repo.head()?.commit, repo.local_changes()?.paths());
     if !changed.is_empty() {
-        let stashed: Vec<_> = repo.changes_of(stash)?.into_iter().map(|change| change.path).collect();
+        let stashed: Vec<_> = repo
+            .changes_of(stash)?
+            .into_iter()
+            .map(|change| change.path)
+            .collect();
         let expected = repo.merge(repo.replay_sides(stash, repo.tree_of(head)?)?)?;
         // They were never taken away, or a call that was cut short has returned them.
         if repo.with_working_files(expected.tree, &stashed)? == expected.tree {
             announce_again(repo, stash)?;
-            return unstage_again(repo, stash).and_then(|()| stage_again(repo, stash)).map(|()| true);
+            return unstage_again(repo, stash)
+                .and_then(|()| stage_again(repo, stash))
+                .map(|()| true);
         }
         if let Some(head) = head {
             Debris::towards(repo, head, expected.tree)?.clear(repo, driven)?;
@@ -24,8 +30,15 @@ pub fn merge_stash(repo: &Repo, id: &str, stash: Id, driven: &mut Driven) -> Res
     }
     let mut touched = Touched::default();
     touched.add([repo.changes_of(stash)?, staged_in(repo, stash)?].concat());
-    aside::move_away(repo, id, &journal::in_the_way(repo, repo.staged_tree(head)?, &touched.written)?)?;
-    let (output, name) = (repo.apply_snapshot(stash)?, backup::saved_ref(id, "autostash"));
+    aside::move_away(
+        repo,
+        id,
+        &journal::in_the_way(repo, repo.staged_tree(head)?, &touched.written)?,
+    )?;
+    let (output, name) = (
+        repo.apply_snapshot(stash)?,
+        backup::saved_ref(id, "autostash"),
+    );
     if output.ok() {
         // Where one staged change no longer fits, git returns none of them as staged.
         stage_again(repo, stash)?;
@@ -50,7 +63,10 @@ pub fn merge_stash(repo: &Repo, id: &str, stash: Id, driven: &mut Driven) -> Res
 
 /// What was staged in a stash.
 pub fn staged_in(repo: &Repo, stash: Id) -> Result<Vec<Change>> {
-    let index = repo.commit(stash).ok().and_then(|stash| stash.parents.get(1).copied());
+    let index = repo
+        .commit(stash)
+        .ok()
+        .and_then(|stash| stash.parents.get(1).copied());
     index.map_or(Ok(Vec::new()), |index| repo.changes_of(index))
 }
 
@@ -81,15 +97,24 @@ pub fn stage_again(repo: &Repo, stash: Id) -> Result<()> {
             entries.push((change.path, change.new));
         }
     }
-    if entries.is_empty() { Ok(()) } else { repo.set_index_entries(&entries) }
+    if entries.is_empty() {
+        Ok(())
+    } else {
+        repo.set_index_entries(&entries)
+    }
 }
 
 /// A new file that a stash holds outside its index was only announced, and git has staged it whole.
 pub fn announce_again(repo: &Repo, stash: Id) -> Result<()> {
     let were_staged = staged_in(repo, stash)?;
-    let is_announced =
-        |change: &Change| change.old.is_none() && were_staged.iter().all(|staged| staged.path != change.path);
-    let mut announced: Vec<Change> = repo.changes_of(stash)?.into_iter().filter(is_announced).collect();
+    let is_announced = |change: &Change| {
+        change.old.is_none() && were_staged.iter().all(|staged| staged.path != change.path)
+    };
+    let mut announced: Vec<Change> = repo
+        .changes_of(stash)?
+        .into_iter()
+        .filter(is_announced)
+        .collect();
     if announced.is_empty() || !repo.unmerged()?.is_empty() {
         return Ok(());
     }
@@ -97,7 +122,11 @@ pub fn announce_again(repo: &Repo, stash: Id) -> Result<()> {
     let staged = repo.diff_trees(repo.tree_of(head)?, repo.staged_tree(head)?)?;
     announced.retain(|change| staged.contains(change));
     let paths: Vec<RepoPath> = announced.into_iter().map(|change| change.path).collect();
-    if paths.is_empty() { Ok(()) } else { repo.announce(&paths) }
+    if paths.is_empty() {
+        Ok(())
+    } else {
+        repo.announce(&paths)
+    }
 }
 
 /// `git stash apply` stages everything on its way, and may have got no further.
@@ -106,7 +135,8 @@ fn unstage_again(repo: &Repo, stash: Id) -> Result<()> {
     let mut paths = repo.index_changes(head)?.staged;
     let stashed = repo.changes_of(stash)?;
     paths.retain(|path| {
-        stashed.iter().any(|change| change.path == *path) && were_staged.iter().all(|change| change.path != *path)
+        stashed.iter().any(|change| change.path == *path)
+            && were_staged.iter().all(|change| change.path != *path)
     });
     repo.stage_from_tree(repo.tree_of(head)?, &paths)
 }

@@ -15,7 +15,13 @@ pub fn stop_id(repo: &Repo, situation: &Situation) -> Result<Option<String>> {
         (Some(rebase), _) => {
             // A rebase begun by hand can get its run in the middle of a stop.
             let run = rebase.note.run.as_ref().filter(|_| rebase.note.moves > 0);
-            format!("{} {} {} {} {run:?}", rebase.orig_head, rebase.onto, rebase.done.len(), rebase.note.moves)
+            format!(
+                "{} {} {} {} {run:?}",
+                rebase.orig_head,
+                rebase.onto,
+                rebase.done.len(),
+                rebase.note.moves
+            )
         }
         (None, Some(operation)) => {
             format!(
@@ -26,22 +32,41 @@ pub fn stop_id(repo: &Repo, situation: &Situation) -> Result<Option<String>> {
             )
         }
         (None, None) => {
-            let is_here =
-                |opened: &journal::Opened| opened.run.as_ref().is_ok_and(|run| run.branch == situation.head.branch);
-            let Some(ended) = journal::open_runs(repo).into_iter().rfind(is_here) else { return Ok(None) };
+            let is_here = |opened: &journal::Opened| {
+                opened
+                    .run
+                    .as_ref()
+                    .is_ok_and(|run| run.branch == situation.head.branch)
+            };
+            let Some(ended) = journal::open_runs(repo).into_iter().rfind(is_here) else {
+                return Ok(None);
+            };
             ended.id
         }
     };
-    Ok(Some(repo.hash(Kind::Blob, place.as_bytes())?.to_string().chars().take(12).collect()))
+    Ok(Some(
+        repo.hash(Kind::Blob, place.as_bytes())?
+            .to_string()
+            .chars()
+            .take(12)
+            .collect(),
+    ))
 }
 
 /// Refuses unless the run is still at the stop that the caller has seen.
 pub fn require_stop(repo: &Repo, expected: Option<&str>) -> Result<()> {
-    let Some(expected) = expected else { return Ok(()) };
+    let Some(expected) = expected else {
+        return Ok(());
+    };
     let now = stop_id(repo, &Situation::read(repo)?)?;
-    if now.as_ref().is_some_and(|now| now.eq_ignore_ascii_case(expected.trim())) {
+    if now
+        .as_ref()
+        .is_some_and(|now| now.eq_ignore_ascii_case(expected.trim()))
+    {
         return Ok(());
     }
     let message = "The run has moved since that stop, perhaps by this very call made before. Look at the state again.";
-    Err(Failure::new(Code::StopMoved, message).fact("stop_id", now).next(Call::new("status")))
+    Err(Failure::new(Code::StopMoved, message)
+        .fact("stop_id", now)
+        .next(Call::new("status")))
 }

@@ -13,31 +13,74 @@ use crate::{
 const LABELS: &str = "refs/rewritten";
 
 impl Run {
-    pub(super) fn record_stop(&mut self, repo: &Repo, stop: &Stop, rebase: &Rebase, head: Id) -> Result<()> {
+    pub(super) fn record_stop(
+        &mut self,
+        repo: &Repo,
+        stop: &Stop,
+        rebase: &Rebase,
+        head: Id,
+    ) -> Result<()> {
         let index = rebase.done.len();
-        let is_new = |&kind: &StopKind| self.stops.last().is_none_or(|last| (last.index, last.kind) != (index, kind));
-        let Some(kind) = stop_kind(stop, rebase).filter(is_new) else { return Ok(()) };
-        let steps = rebase.current().into_iter().chain(rebase.todo.iter().take_while(|step| step.folds()));
-        let carried = rebase.dir.carried_refs().into_iter().filter_map(|carried| Some((carried.name, carried.after?)));
-        let has_labels = rebase.done.iter().any(|step| matches!(step, Step::Label(_)));
-        let labels = if has_labels { repo.refs(&[LABELS])? } else { Vec::new() };
+        let is_new = |&kind: &StopKind| {
+            self.stops
+                .last()
+                .is_none_or(|last| (last.index, last.kind) != (index, kind))
+        };
+        let Some(kind) = stop_kind(stop, rebase).filter(is_new) else {
+            return Ok(());
+        };
+        let steps = rebase
+            .current()
+            .into_iter()
+            .chain(rebase.todo.iter().take_while(|step| step.folds()));
+        let carried = rebase
+            .dir
+            .carried_refs()
+            .into_iter()
+            .filter_map(|carried| Some((carried.name, carried.after?)));
+        let has_labels = rebase
+            .done
+            .iter()
+            .any(|step| matches!(step, Step::Label(_)));
+        let labels = if has_labels {
+            repo.refs(&[LABELS])?
+        } else {
+            Vec::new()
+        };
         self.stops.push(StopRecord {
             kind,
             index,
             head,
             before: rebase.before.unwrap_or(head),
             steps: steps.cloned().collect(),
-            chain: chain_start(&rebase.done).map_or(Vec::new(), |start| rebase.done[start..index - 1].to_vec()),
+            chain: chain_start(&rebase.done)
+                .map_or(Vec::new(), |start| rebase.done[start..index - 1].to_vec()),
             carried: carried.collect(),
-            labels: labels.into_iter().map(|label| (label.name, label.id)).collect(),
+            labels: labels
+                .into_iter()
+                .map(|label| (label.name, label.id))
+                .collect(),
         });
         Ok(())
     }
 
     /// For a stop that is being left, if it was plain git that came to it.
-    pub(super) fn record_unseen_stop(&mut self, repo: &Repo, stop: &Stop, rebase: &Rebase, head: Id) -> Result<()> {
-        let is_seen = self.stops.last().is_some_and(|last| last.index >= rebase.done.len());
-        if is_seen { Ok(()) } else { self.record_stop(repo, stop, rebase, head) }
+    pub(super) fn record_unseen_stop(
+        &mut self,
+        repo: &Repo,
+        stop: &Stop,
+        rebase: &Rebase,
+        head: Id,
+    ) -> Result<()> {
+        let is_seen = self
+            .stops
+            .last()
+            .is_some_and(|last| last.index >= rebase.done.len());
+        if is_seen {
+            Ok(())
+        } else {
+            self.record_stop(repo, stop, rebase, head)
+        }
     }
 }
 
@@ -59,10 +102,14 @@ pub fn stop_kind(stop: &Stop, rebase: &Rebase) -> Option<StopKind> {
         {
             Some(StopKind::Unmade)
         }
-        Stop::Applied if rebase.current().and_then(Step::action) == Some(Action::Pick) => Some(StopKind::Unmade),
-        Stop::Applied | Stop::Unapplied { .. } | Stop::Conflicted | Stop::Resolved | Stop::Emptied => {
-            Some(StopKind::Applied)
+        Stop::Applied if rebase.current().and_then(Step::action) == Some(Action::Pick) => {
+            Some(StopKind::Unmade)
         }
+        Stop::Applied
+        | Stop::Unapplied { .. }
+        | Stop::Conflicted
+        | Stop::Resolved
+        | Stop::Emptied => Some(StopKind::Applied),
         Stop::Paused if rebase.current() == Some(&Step::Break) => Some(StopKind::Paused),
         Stop::CheckFailed { .. } => Some(StopKind::CheckFailed),
         Stop::Idle | Stop::Paused | Stop::Blocked(_) => None,

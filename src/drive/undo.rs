@@ -55,17 +55,25 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
             "`undo` takes back a run that has ended; for what is under way there is `abort`.",
         )
     };
-    if situation.operation.is_some_and(|operation| operation != Operation::Unknown) {
+    if situation
+        .operation
+        .is_some_and(|operation| operation != Operation::Unknown)
+    {
         return Err(in_progress());
     }
-    if standing.abandoned().is_some_and(|run| !request.redo && request.id.as_ref().is_none_or(|id| id.trim() == run.id))
-    {
+    if standing.abandoned().is_some_and(|run| {
+        !request.redo && request.id.as_ref().is_none_or(|id| id.trim() == run.id)
+    }) {
         return Ok((super::abort(session, &request.allow)?, Vec::new()));
     }
-    let Subject { mut run, is_readable } = find(repo, &standing, request.id.as_deref())?;
+    let Subject {
+        mut run,
+        is_readable,
+    } = find(repo, &standing, request.id.as_deref())?;
     // The conflict is that of the run's own stash, which fits again once the run is undone.
     let stash_conflicts = situation.operation.is_some();
-    let is_own_stash = |stash: journal::Autostash| stash.conflicted || stash.with_git || !stash.returned;
+    let is_own_stash =
+        |stash: journal::Autostash| stash.conflicted || stash.with_git || !stash.returned;
     let takes_it_back = !request.redo || matches!(run.phase, Phase::Undone | Phase::Redoing);
     if stash_conflicts && !(takes_it_back && run.autostash.is_some_and(is_own_stash)) {
         return Err(in_progress());
@@ -73,21 +81,42 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
     let (updates, overwritten) = plan_moves(repo, &run, &situation.head, request)?;
     let switch = landing::switch_of(&situation.head, &updates);
     let debris = debris_of(repo, &run, &situation.head)?;
-    let own_stash = run.autostash.zip(situation.head.commit).filter(|_| stash_conflicts);
-    let unmerged = own_stash.map(|(stash, head)| Unmerged::of(repo, stash.commit, head)).transpose()?;
-    let is_expendable = |path: &RepoPath| debris.has(path) || unmerged.iter().any(|stash| stash.written.contains(path));
-    let in_the_way =
-        switch.map(|(from, to)| InTheWay::find(repo, from, to, is_expendable)).transpose()?.unwrap_or_default();
-    let waived = request.allow.0.iter().filter(|(_, commit)| commit.is_none());
-    let again = waived.fold(call_for(&run, request.redo), |call, &(code, _)| call.allow(code));
-    let was_stashing =
-        matches!(run.phase, Phase::Undoing | Phase::Redoing) && run.autostash.is_some_and(|stash| !stash.returned);
+    let own_stash = run
+        .autostash
+        .zip(situation.head.commit)
+        .filter(|_| stash_conflicts);
+    let unmerged = own_stash
+        .map(|(stash, head)| Unmerged::of(repo, stash.commit, head))
+        .transpose()?;
+    let is_expendable = |path: &RepoPath| {
+        debris.has(path) || unmerged.iter().any(|stash| stash.written.contains(path))
+    };
+    let in_the_way = switch
+        .map(|(from, to)| InTheWay::find(repo, from, to, is_expendable))
+        .transpose()?
+        .unwrap_or_default();
+    let waived = request
+        .allow
+        .0
+        .iter()
+        .filter(|(_, commit)| commit.is_none());
+    let again = waived.fold(call_for(&run, request.redo), |call, &(code, _)| {
+        call.allow(code)
+    });
+    let was_stashing = matches!(run.phase, Phase::Undoing | Phase::Redoing)
+        && run.autostash.is_some_and(|stash| !stash.returned);
     if stash_conflicts {
-        in_the_way.refuse("Answer the conflict first, then undo with --autostash.", [Call::new("conflicts").into()])?;
+        in_the_way.refuse(
+            "Answer the conflict first, then undo with --autostash.",
+            [Call::new("conflicts").into()],
+        )?;
     } else if !is_readable {
         in_the_way.refuse_until_stashed(repo, again)?;
     } else if !request.autostash && !was_stashing {
-        in_the_way.refuse("Give --autostash to take them along.", [again.with("autostash", true).into()])?;
+        in_the_way.refuse(
+            "Give --autostash to take them along.",
+            [again.with("autostash", true).into()],
+        )?;
     }
 
     let mut driven = Driven::default();
@@ -99,7 +128,11 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
     for tip in overwritten {
         driven.warn(
             "branch_moved",
-            format!("The newer work, {}, is kept in {}.", repo.commit(tip)?, backup::save_tip(repo, tip)?),
+            format!(
+                "The newer work, {}, is kept in {}.",
+                repo.commit(tip)?,
+                backup::save_tip(repo, tip)?
+            ),
         );
     }
     let is_recreated = |update: &&RefUpdate| {
@@ -116,9 +149,17 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
     if !request.redo && !updates.is_empty() {
         warn_of_push(repo, &run, &mut driven)?;
     }
-    let was_done = !updates.is_empty() || matches!(run.phase, Phase::Undoing | Phase::Redoing | Phase::Ended);
+    let was_done =
+        !updates.is_empty() || matches!(run.phase, Phase::Undoing | Phase::Redoing | Phase::Ended);
     if !updates.is_empty() {
-        let earlier = std::mem::replace(&mut run.phase, if request.redo { Phase::Redoing } else { Phase::Undoing });
+        let earlier = std::mem::replace(
+            &mut run.phase,
+            if request.redo {
+                Phase::Redoing
+            } else {
+                Phase::Undoing
+            },
+        );
         if let Some((unmerged, head)) = unmerged.zip(situation.head.commit) {
             let discard = Discard::save(repo, "undo", Some(head))?;
             driven.saved = Some(discard.saved.clone());
@@ -128,41 +169,74 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
         } else if let Some(switch) = switch.filter(|_| !in_the_way.paths.is_empty())
             && !undo_stash::put_away(repo, &mut run, &situation.head, switch, &mut driven)?
         {
-            return save(&Run { phase: earlier, ..run }).map(|()| (driven, Vec::new()));
+            return save(&Run {
+                phase: earlier,
+                ..run
+            })
+            .map(|()| (driven, Vec::new()));
         }
         save(&run)?;
-        if let Err(failure) =
-            landing::land(repo, &run.id, &situation.head, &updates, &format!("rebase-safe: undo {}", run.id))
-        {
+        if let Err(failure) = landing::land(
+            repo,
+            &run.id,
+            &situation.head,
+            &updates,
+            &format!("rebase-safe: undo {}", run.id),
+        ) {
             // If that fails too the undo stays open, and `status` says to repeat it.
             if matches!(take_back(repo, &run, &updates, &situation.head), Ok(true)) {
-                save(&Run { phase: earlier, ..run })?;
+                save(&Run {
+                    phase: earlier,
+                    ..run
+                })?;
             }
             return Err(failure);
         }
     }
-    let moves =
-        updates.into_iter().map(|update| RunRef { name: update.name, before: update.from, after: update.to }).collect();
+    let moves = updates
+        .into_iter()
+        .map(|update| RunRef {
+            name: update.name,
+            before: update.from,
+            after: update.to,
+        })
+        .collect();
     if !is_readable {
         ending::close_damaged(repo, &run.id, &mut driven)?;
     } else if request.redo && was_done {
         return Ok((ending::conclude(repo, run, None, driven)?, moves));
     } else if !request.redo {
         ending::give_back(repo, &mut run, &mut driven)?;
-        run.phase = if run.new_tip().is_some() { Phase::Undone } else { Phase::Aborted };
+        run.phase = if run.new_tip().is_some() {
+            Phase::Undone
+        } else {
+            Phase::Aborted
+        };
         run.save(repo)?;
     }
-    Ok((Driven { ended: Some(run), ..driven }, moves))
+    Ok((
+        Driven {
+            ended: Some(run),
+            ..driven
+        },
+        moves,
+    ))
 }
 
 fn warn_of_push(repo: &Repo, run: &Run, driven: &mut Driven) -> Result<()> {
-    let target = run.branch.as_deref().and_then(|branch| repo.push_target(branch));
+    let target = run
+        .branch
+        .as_deref()
+        .and_then(|branch| repo.push_target(branch));
     let made = run.new_tip().filter(|&tip| Some(tip) != run.onto);
     if let Some((target, made)) = target.zip(made)
         && let Some(pushed) = repo.last_known(&target)?
         && repo.is_ancestor(made, pushed)?
     {
-        driven.warn("published", format!("{target} has this run's commits, and an undo does not take back a push."));
+        driven.warn(
+            "published",
+            format!("{target} has this run's commits, and an undo does not take back a push."),
+        );
     }
     Ok(())
 }
@@ -170,24 +244,49 @@ fn warn_of_push(repo: &Repo, run: &Run, driven: &mut Driven) -> Result<()> {
 fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
     let head = &standing.situation.head;
     let here = head.branch.as_deref().unwrap_or("HEAD");
-    let runs: Vec<backup::Kept> = backup::list(repo)?.into_iter().filter(|kept| !kept.moved.is_empty()).collect();
+    let runs: Vec<backup::Kept> = backup::list(repo)?
+        .into_iter()
+        .filter(|kept| !kept.moved.is_empty())
+        .collect();
     let worktree = journal::worktree_name(repo);
-    let is_ours =
-        |kept: &&backup::Kept| journal::load(repo, &kept.id).ok().flatten().is_none_or(|run| run.worktree == worktree);
+    let is_ours = |kept: &&backup::Kept| {
+        journal::load(repo, &kept.id)
+            .ok()
+            .flatten()
+            .is_none_or(|run| run.worktree == worktree)
+    };
     let moves_here = |kept: &&backup::Kept| {
-        kept.moved.iter().any(|moved| moved.name == here) && (head.branch.is_some() || is_ours(kept))
+        kept.moved.iter().any(|moved| moved.name == here)
+            && (head.branch.is_some() || is_ours(kept))
     };
     let kept = match id.map(str::trim) {
         Some(id) => runs.iter().find(|kept| kept.id == id),
-        None => runs.iter().rev().find(moves_here).or_else(|| runs.iter().rev().find(is_ours)),
+        None => runs
+            .iter()
+            .rev()
+            .find(moves_here)
+            .or_else(|| runs.iter().rev().find(is_ours)),
     };
-    if let Some((run, _)) = standing.open.iter().find(|(run, _)| Some(&*run.id) == kept.map(|kept| &*kept.id).or(id)) {
-        return Ok(Subject { run: run.clone(), is_readable: true });
+    if let Some((run, _)) = standing
+        .open
+        .iter()
+        .find(|(run, _)| Some(&*run.id) == kept.map(|kept| &*kept.id).or(id))
+    {
+        return Ok(Subject {
+            run: run.clone(),
+            is_readable: true,
+        });
     }
     let Some(kept) = kept else {
         let failure = match id {
-            Some(id) => Failure::new(Code::UnknownBackup, format!("No run has the id {id:?}. `backups` lists them.")),
-            None => Failure::new(Code::NothingToUndo, "No run has been made here, so there is nothing to undo."),
+            Some(id) => Failure::new(
+                Code::UnknownBackup,
+                format!("No run has the id {id:?}. `backups` lists them."),
+            ),
+            None => Failure::new(
+                Code::NothingToUndo,
+                "No run has been made here, so there is nothing to undo.",
+            ),
         };
         return Err(failure.next(Call::new("backups")));
     };
@@ -200,7 +299,10 @@ fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
             .next(Next::git(["worktree", "list"])));
         }
         ended::end_of(repo, &mut run)?;
-        return Ok(Subject { run, is_readable: true });
+        return Ok(Subject {
+            run,
+            is_readable: true,
+        });
     }
     // The refs are enough.
     let mut refs = kept.moved.clone();
@@ -208,25 +310,47 @@ fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
     let branch = Some(refs[0].name.clone()).filter(|name| name != "HEAD");
     let mut run = Run {
         id: kept.id.clone(),
-        ..Run::new(repo, branch, refs[0].before.or(refs[0].after).unwrap_or(repo.empty_tree()))
+        ..Run::new(
+            repo,
+            branch,
+            refs[0]
+                .before
+                .or(refs[0].after)
+                .unwrap_or(repo.empty_tree()),
+        )
     };
     run.refs = refs;
     if run.new_tip().is_none() && ended::end_of(repo, &mut run)? == End::Aborted {
         run.phase = Phase::Aborted;
     }
-    Ok(Subject { run, is_readable: false })
+    Ok(Subject {
+        run,
+        is_readable: false,
+    })
 }
 
 /// The transaction, and the newer tips that it was allowed to leave behind.
-fn plan_moves(repo: &Repo, run: &Run, head: &Head, request: &UndoRequest) -> Result<(Vec<RefUpdate>, Vec<Id>)> {
-    let moved: Vec<&RunRef> =
-        run.refs.iter().filter(|moved| run.new_tip().is_some() && moved.before != moved.after).collect();
+fn plan_moves(
+    repo: &Repo,
+    run: &Run,
+    head: &Head,
+    request: &UndoRequest,
+) -> Result<(Vec<RefUpdate>, Vec<Id>)> {
+    let moved: Vec<&RunRef> = run
+        .refs
+        .iter()
+        .filter(|moved| run.new_tip().is_some() && moved.before != moved.after)
+        .collect();
     let now = repo.lookup_all(&moved.iter().map(|moved| &*moved.name).collect::<Vec<_>>())?;
     let elsewhere = repo.branches_elsewhere()?;
     let again = || call_for(run, request.redo);
     let (mut updates, mut overwritten) = (Vec::new(), Vec::new());
     for (moved, now) in moved.into_iter().zip(now) {
-        let (from, to) = if request.redo { (moved.before, moved.after) } else { (moved.after, moved.before) };
+        let (from, to) = if request.redo {
+            (moved.before, moved.after)
+        } else {
+            (moved.after, moved.before)
+        };
         let name = short_ref(&moved.name);
         if let ("HEAD", Some(branch), Some(from)) = (&*moved.name, &head.branch, from) {
             let message = format!(
@@ -234,7 +358,9 @@ fn plan_moves(repo: &Repo, run: &Run, head: &Head, request: &UndoRequest) -> Res
                 short_ref(branch)
             );
             let detach = Next::git(["checkout", "--detach", &from.to_string()]);
-            return Err(Failure::new(Code::HeadMoved, message).next(detach).next(again()));
+            return Err(Failure::new(Code::HeadMoved, message)
+                .next(detach)
+                .next(again()));
         }
         // A redo does not delete again a branch that went missing during the run.
         if now == to || request.redo && to.is_none() {
@@ -245,17 +371,31 @@ fn plan_moves(repo: &Repo, run: &Run, head: &Head, request: &UndoRequest) -> Res
                 "{name} is checked out in {}, whose files would no longer match it. Run this there, or switch that worktree to another branch.",
                 place.display()
             );
-            let leave = Next::git([b"-C", place.as_os_str().as_encoded_bytes(), b"checkout", b"--detach"]);
-            return Err(Failure::new(Code::BranchInUse, message).next(leave).next(again()));
+            let leave = Next::git([
+                b"-C",
+                place.as_os_str().as_encoded_bytes(),
+                b"checkout",
+                b"--detach",
+            ]);
+            return Err(Failure::new(Code::BranchInUse, message)
+                .next(leave)
+                .next(again()));
         }
         let is_kept = |now: Id| {
             [from, to]
                 .into_iter()
                 .flatten()
-                .try_fold(false, |kept, end| Ok::<_, Failure>(kept || repo.is_ancestor(now, end)?))
+                .try_fold(false, |kept, end| {
+                    Ok::<_, Failure>(kept || repo.is_ancestor(now, end)?)
+                })
         };
         // A run that was already taken back is not taken back again over what came after.
-        let is_repeat = run.phase == if request.redo { Phase::Verified } else { Phase::Undone };
+        let is_repeat = run.phase
+            == if request.redo {
+                Phase::Verified
+            } else {
+                Phase::Undone
+            };
         let waived = now.is_some_and(|now| request.allow.covers(Code::BranchMoved, &[now]));
         match now {
             Some(now) if is_kept(now)? => {}
@@ -267,19 +407,31 @@ fn plan_moves(repo: &Repo, run: &Run, head: &Head, request: &UndoRequest) -> Res
                     repo.commit(now)?
                 );
                 let again = again().allow(Code::BranchMoved);
-                return Err(Failure::new(Code::BranchMoved, message).fact("ref", &moved.name).next(again));
+                return Err(Failure::new(Code::BranchMoved, message)
+                    .fact("ref", &moved.name)
+                    .next(again));
             }
             None => {}
         }
-        updates.push(RefUpdate { name: moved.name.clone(), from: now, to });
+        updates.push(RefUpdate {
+            name: moved.name.clone(),
+            from: now,
+            to,
+        });
     }
     Ok((updates, overwritten))
 }
 
 /// What an undo or a redo that was cut short has done to the files, if it had not moved the branch yet.
 fn debris_of(repo: &Repo, run: &Run, head: &Head) -> Result<Debris> {
-    let moved = run.refs.iter().find(|moved| moved.name == head.branch.as_deref().unwrap_or("HEAD"));
-    let (from, to) = match (run.phase, moved.and_then(|moved| moved.before.zip(moved.after))) {
+    let moved = run
+        .refs
+        .iter()
+        .find(|moved| moved.name == head.branch.as_deref().unwrap_or("HEAD"));
+    let (from, to) = match (
+        run.phase,
+        moved.and_then(|moved| moved.before.zip(moved.after)),
+    ) {
         (Phase::Undoing, Some((before, after))) => (after, before),
         (Phase::Redoing, Some(ends)) => ends,
         _ => return Ok(Debris::default()),
@@ -292,8 +444,17 @@ fn debris_of(repo: &Repo, run: &Run, head: &Head) -> Result<Debris> {
 
 /// Puts the files back after a failure, unless the refs were moved after all. Returns whether it did.
 fn take_back(repo: &Repo, run: &Run, updates: &[RefUpdate], head: &Head) -> Result<bool> {
-    let now = repo.lookup_all(&updates.iter().map(|update| &*update.name).collect::<Vec<_>>())?;
-    if updates.iter().zip(now).any(|(update, now)| update.to == now) {
+    let now = repo.lookup_all(
+        &updates
+            .iter()
+            .map(|update| &*update.name)
+            .collect::<Vec<_>>(),
+    )?;
+    if updates
+        .iter()
+        .zip(now)
+        .any(|(update, now)| update.to == now)
+    {
         return Ok(false);
     }
     if repo.head()? == *head {

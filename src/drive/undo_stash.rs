@@ -27,29 +27,63 @@ impl Unmerged {
         let (undisturbed, contested) = stash.undisturbed_and_contested(repo, head)?;
         // A rename takes a change to another path.
         let merged = repo.diff_trees(head, repo.merge(repo.replay_sides(commit, head)?)?.tree)?;
-        let merged = merged.into_iter().map(|change| change.path).filter(|path| !undisturbed.contains(path));
-        let written =
-            merged.chain(repo.unmerged()?.into_iter().map(|file| file.path)).chain(contested.clone()).collect();
+        let merged = merged
+            .into_iter()
+            .map(|change| change.path)
+            .filter(|path| !undisturbed.contains(path));
+        let written = merged
+            .chain(repo.unmerged()?.into_iter().map(|file| file.path))
+            .chain(contested.clone())
+            .collect();
 
-        let edited = repo.diff_trees(stash.working, repo.with_working_files(stash.working, &undisturbed)?)?;
+        let edited = repo.diff_trees(
+            stash.working,
+            repo.with_working_files(stash.working, &undisturbed)?,
+        )?;
         let changed = repo.local_changes()?.paths();
-        let is_edited = |path: &RepoPath| changed.contains(path) && edited.iter().any(|change| change.path == *path);
+        let is_edited = |path: &RepoPath| {
+            changed.contains(path) && edited.iter().any(|change| change.path == *path)
+        };
         let (edited, unedited): (Vec<_>, Vec<_>) = undisturbed.into_iter().partition(is_edited);
-        let commit = if edited.is_empty() { commit } else { stash.narrowed(repo, &[unedited, contested].concat())? };
-        Ok(Self { written, owed: Autostash { commit, with_git: false, returned: false, conflicted: false } })
+        let commit = if edited.is_empty() {
+            commit
+        } else {
+            stash.narrowed(repo, &[unedited, contested].concat())?
+        };
+        Ok(Self {
+            written,
+            owed: Autostash {
+                commit,
+                with_git: false,
+                returned: false,
+                conflicted: false,
+            },
+        })
     }
 }
 
 /// The latest run, if the conflict that no operation recorded is that of its stash.
 pub fn run_with_unmerged_stash(repo: &Repo, situation: &Situation) -> Option<Run> {
-    let run = (situation.operation == Some(Operation::Unknown)).then(|| latest_run(repo, &situation.head))??;
-    let stashed = repo.changes_of(run.autostash.filter(|stash| stash.conflicted)?.commit).ok()?;
-    stashed.iter().any(|change| situation.index.unmerged.contains(&change.path)).then_some(run)
+    let run = (situation.operation == Some(Operation::Unknown))
+        .then(|| latest_run(repo, &situation.head))??;
+    let stashed = repo
+        .changes_of(run.autostash.filter(|stash| stash.conflicted)?.commit)
+        .ok()?;
+    stashed
+        .iter()
+        .any(|change| situation.index.unmerged.contains(&change.path))
+        .then_some(run)
 }
 
 /// Stashes the changes for a switch between two commits. Returns whether it did: an earlier stash has to go back first, and
 /// that may leave a conflict.
-pub fn put_away(repo: &Repo, run: &mut Run, head: &Head, (from, to): (Id, Id), driven: &mut Driven) -> Result<bool> {
+pub fn put_away(
+    repo: &Repo,
+    run: &mut Run,
+    head: &Head,
+    (from, to): (Id, Id),
+    driven: &mut Driven,
+) -> Result<bool> {
     if run.autostash.is_some_and(|earlier| !earlier.returned) {
         ending::give_back(repo, run, driven)?;
         if !repo.unmerged()?.is_empty() {
@@ -57,17 +91,32 @@ pub fn put_away(repo: &Repo, run: &mut Run, head: &Head, (from, to): (Id, Id), d
         }
     }
     if let Some(earlier) = run.autostash.filter(|earlier| earlier.conflicted) {
-        repo.set_refs(&[(backup::saved_ref(&journal::new_id(repo)?, "autostash"), earlier.commit)])?;
+        repo.set_refs(&[(
+            backup::saved_ref(&journal::new_id(repo)?, "autostash"),
+            earlier.commit,
+        )])?;
     }
     // Not only those in the way, since git merges a stash reliably only into a clean index.
     let hidden = InTheWay::find(repo, from, to, |_| false)?.hidden;
-    let (stash, paths) =
-        (stash::record(repo, head, &hidden)?, [repo.local_changes()?.paths(), hidden.clone()].concat());
+    let (stash, paths) = (
+        stash::record(repo, head, &hidden)?,
+        [repo.local_changes()?.paths(), hidden.clone()].concat(),
+    );
     run.autostash = Some(stash);
     run.write_backup_refs(repo).and_then(|()| run.save(repo))?;
 
-    let written = repo.entries_at(repo.tree_of(from)?, &paths)?.into_iter().map(|(path, _)| path).collect();
-    let mut room = Room::now(repo, &Touched { written, removed: paths.iter().cloned().collect() })?;
+    let written = repo
+        .entries_at(repo.tree_of(from)?, &paths)?
+        .into_iter()
+        .map(|(path, _)| path)
+        .collect();
+    let mut room = Room::now(
+        repo,
+        &Touched {
+            written,
+            removed: paths.iter().cloned().collect(),
+        },
+    )?;
     room.leave(&hidden);
     room.make(repo, &run.id)?;
     stash::take_away(repo, &run.id, stash.commit, &paths).map(|()| true)

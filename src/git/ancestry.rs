@@ -16,20 +16,33 @@ impl Repo {
             return Ok(line);
         }
         let excluded = excluded.iter().map(|id| format!("^{id}"));
-        let walk = self.reading().args(["rev-list", "--topo-order", "--reverse", &tip.to_string()]);
-        Ok(walk.args(excluded).arg("--").run()?.lines().filter_map(Id::parse).collect())
+        let walk = self
+            .reading()
+            .args(["rev-list", "--topo-order", "--reverse", &tip.to_string()]);
+        Ok(walk
+            .args(excluded)
+            .arg("--")
+            .run()?
+            .lines()
+            .filter_map(Id::parse)
+            .collect())
     }
 
     /// `range`, with the commits read.
     pub fn new_commits(&self, tip: Id, base: Option<Id>) -> Result<Vec<Rc<Commit>>> {
-        self.range(tip, base.as_slice())?.into_iter().map(|id| self.commit(id)).collect()
+        self.range(tip, base.as_slice())?
+            .into_iter()
+            .map(|id| self.commit(id))
+            .collect()
     }
 
     /// The commits that `tip` has and `upstream` lacks, and the commit that they fork from.
     pub fn fork(&self, tip: Id, upstream: Id) -> Result<(Vec<Id>, Option<Id>)> {
         let commits = self.new_commits(tip, Some(upstream))?;
         let base = match commits.first() {
-            _ if commits.iter().any(|commit| commit.is_merge()) => self.merge_base(upstream, tip)?,
+            _ if commits.iter().any(|commit| commit.is_merge()) => {
+                self.merge_base(upstream, tip)?
+            }
             Some(first) => first.parent(),
             None => Some(tip),
         };
@@ -41,7 +54,8 @@ impl Repo {
         const LONGEST_WALK: usize = 200;
         let (mut line, mut next) = (Vec::new(), tip);
         while next != base {
-            let (&[parent], true) = (&self.commit(next)?.parents[..], line.len() < LONGEST_WALK) else {
+            let (&[parent], true) = (&self.commit(next)?.parents[..], line.len() < LONGEST_WALK)
+            else {
                 return Ok(None);
             };
             line.push(next);
@@ -60,10 +74,33 @@ impl Repo {
         limit: usize,
     ) -> Result<Vec<(Id, BTreeSet<RepoPath>)>> {
         const MOST_PATHS: usize = 200;
-        let walk = ["rev-list", "--no-merges", "--full-history", &format!("--max-count={limit}"), &tip.to_string()];
-        let pathspec = paths.iter().filter(|_| paths.len() <= MOST_PATHS).map(RepoPath::as_os_str);
-        let ids = self.reading().args(walk).args(excluded.map(|id| format!("^{id}"))).arg("--").args(pathspec).run()?;
-        let with_paths = |id| Ok((id, self.changes_of(id)?.into_iter().map(|change| change.path).collect()));
+        let walk = [
+            "rev-list",
+            "--no-merges",
+            "--full-history",
+            &format!("--max-count={limit}"),
+            &tip.to_string(),
+        ];
+        let pathspec = paths
+            .iter()
+            .filter(|_| paths.len() <= MOST_PATHS)
+            .map(RepoPath::as_os_str);
+        let ids = self
+            .reading()
+            .args(walk)
+            .args(excluded.map(|id| format!("^{id}")))
+            .arg("--")
+            .args(pathspec)
+            .run()?;
+        let with_paths = |id| {
+            Ok((
+                id,
+                self.changes_of(id)?
+                    .into_iter()
+                    .map(|change| change.path)
+                    .collect(),
+            ))
+        };
         ids.lines().filter_map(Id::parse).map(with_paths).collect()
     }
 
@@ -71,7 +108,11 @@ impl Repo {
         if self.straight_line(left, right)?.is_some() {
             return Ok(Some(right));
         }
-        Ok(self.reading().args(["merge-base", &left.to_string(), &right.to_string()]).answer()?.and_then(Id::parse))
+        Ok(self
+            .reading()
+            .args(["merge-base", &left.to_string(), &right.to_string()])
+            .answer()?
+            .and_then(Id::parse))
     }
 
     /// Whether `tip` is `ancestor` or descends from it.
@@ -81,7 +122,12 @@ impl Repo {
         }
         Ok(self
             .reading()
-            .args(["merge-base", "--is-ancestor", &ancestor.to_string(), &tip.to_string()])
+            .args([
+                "merge-base",
+                "--is-ancestor",
+                &ancestor.to_string(),
+                &tip.to_string(),
+            ])
             .answer()?
             .is_some())
     }
@@ -90,25 +136,54 @@ impl Repo {
     pub fn leads_to_any(&self, tips: impl IntoIterator<Item = Id>, commits: &[Id]) -> Result<bool> {
         let mut input: String = tips.into_iter().map(|tip| format!("^{tip}\n")).collect();
         input.extend(commits.iter().map(|commit| format!("{commit}^!\n")));
-        Ok(self.reading().args(["rev-list", "--stdin"]).input(input).run()?.lines().count() < commits.len())
+        Ok(self
+            .reading()
+            .args(["rev-list", "--stdin"])
+            .input(input)
+            .run()?
+            .lines()
+            .count()
+            < commits.len())
     }
 
     /// The full names of the local branches that have any of these commits. Without a commit-graph it reads all history.
     pub fn branches_containing(&self, commits: &[Id]) -> Result<BTreeSet<String>> {
         let git = self.reading().args(["for-each-ref", "--format=%(refname)"]);
-        let output = git.args(commits.iter().map(|commit| format!("--contains={commit}"))).arg("refs/heads").run()?;
-        Ok(output.lines().map(|name| name.to_str_lossy().into_owned()).collect())
+        let output = git
+            .args(commits.iter().map(|commit| format!("--contains={commit}")))
+            .arg("refs/heads")
+            .run()?;
+        Ok(output
+            .lines()
+            .map(|name| name.to_str_lossy().into_owned())
+            .collect())
     }
 
     pub fn any_ref_contains(&self, commit: Id) -> Result<bool> {
-        Ok(!self.reading().args(["for-each-ref", "--count=1"]).arg(format!("--contains={commit}")).run()?.is_empty())
+        Ok(!self
+            .reading()
+            .args(["for-each-ref", "--count=1"])
+            .arg(format!("--contains={commit}"))
+            .run()?
+            .is_empty())
     }
 
     /// The tips of the newest branches, local or remote, that have `shared` and part ways with `tip` after it.
     pub fn branches_forking(&self, shared: Id, tip: Id, most: usize) -> Result<Vec<Id>> {
-        let filters = [format!("--contains={shared}"), format!("--no-merged={tip}"), format!("--count={most}")];
-        let git = self.reading().args(["for-each-ref", "--format=%(objectname)", "--sort=-committerdate"]);
-        let output = git.args(filters).args(["refs/heads", "refs/remotes"]).run()?;
+        let filters = [
+            format!("--contains={shared}"),
+            format!("--no-merged={tip}"),
+            format!("--count={most}"),
+        ];
+        let git = self.reading().args([
+            "for-each-ref",
+            "--format=%(objectname)",
+            "--sort=-committerdate",
+        ]);
+        let output = git
+            .args(filters)
+            .args(["refs/heads", "refs/remotes"])
+            .run()?;
         Ok(output.lines().filter_map(Id::parse).collect())
     }
 }

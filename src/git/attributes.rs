@@ -29,13 +29,20 @@ impl Repo {
         for (name, entry) in self.tree(tree)?.entries() {
             if let Some(folder) = Entry::as_tree(entry) {
                 let below = self.attribute_files_below(folder, depth + 1)?;
-                files.extend(below.iter().map(|(path, id)| (RepoPath::new(name).join(path.bytes()), *id)));
+                files.extend(
+                    below
+                        .iter()
+                        .map(|(path, id)| (RepoPath::new(name).join(path.bytes()), *id)),
+                );
             } else if name == b".gitattributes" && entry.mode.is_file() {
                 files.push((RepoPath::new(name), entry.id));
             }
         }
         let files = AttributeFiles::from(files);
-        self.merges.attributes.borrow_mut().insert(tree, files.clone());
+        self.merges
+            .attributes
+            .borrow_mut()
+            .insert(tree, files.clone());
         Ok(files)
     }
 
@@ -46,34 +53,59 @@ impl Repo {
             return Ok(git.env("GIT_ATTR_SOURCE", tree.to_string()));
         }
         let stand_in = self.folder_holding(&self.attribute_files(tree)?)?;
-        Ok(git.in_dir(&stand_in).env("GIT_DIR", &self.git_dir).env("GIT_WORK_TREE", &stand_in))
+        Ok(git
+            .in_dir(&stand_in)
+            .env("GIT_DIR", &self.git_dir)
+            .env("GIT_WORK_TREE", &stand_in))
     }
 
     /// Those of `paths` that the `.gitignore` files of `tree` ignore. No rule of this clone's own counts.
     pub fn ignored_by(&self, tree: Id, paths: &[RepoPath]) -> Result<Vec<RepoPath>> {
-        let folders = paths.iter().flat_map(|path| path.folders().chain([RepoPath::default()]));
+        let folders = paths
+            .iter()
+            .flat_map(|path| path.folders().chain([RepoPath::default()]));
         let lists: BTreeSet<RepoPath> = folders.map(|folder| folder.join(b".gitignore")).collect();
-        let lists: Vec<_> = self.entries_at(tree, &lists)?.into_iter().map(|(path, entry)| (path, entry.id)).collect();
+        let lists: Vec<_> = self
+            .entries_at(tree, &lists)?
+            .into_iter()
+            .map(|(path, entry)| (path, entry.id))
+            .collect();
         if lists.is_empty() {
             return Ok(Vec::new());
         }
         let stand_in = self.folder_holding(&lists)?;
+        let git = self
+            .in_scratch()?
+            .in_dir(&stand_in)
+            .env("GIT_WORK_TREE", &stand_in)
+            .env("GIT_LITERAL_PATHSPECS", "0");
         let git =
-            self.in_scratch()?.in_dir(&stand_in).env("GIT_WORK_TREE", &stand_in).env("GIT_LITERAL_PATHSPECS", "0");
-        let git = git.config("core.excludesFile=").args(["check-ignore", "--no-index", "-z", "--stdin"]);
+            git.config("core.excludesFile=")
+                .args(["check-ignore", "--no-index", "-z", "--stdin"]);
         // With `./` in front, no name is taken for the magic of a pathspec.
-        let input: Vec<u8> = paths.iter().flat_map(|path| [b"./", path.bytes(), b"\0"].concat()).collect();
+        let input: Vec<u8> = paths
+            .iter()
+            .flat_map(|path| [b"./", path.bytes(), b"\0"].concat())
+            .collect();
         let output = git.input(input).answer()?.unwrap_or_default();
-        Ok(nul_fields(&output).filter_map(|path| path.strip_prefix(b"./")).map(RepoPath::new).collect())
+        Ok(nul_fields(&output)
+            .filter_map(|path| path.strip_prefix(b"./"))
+            .map(RepoPath::new)
+            .collect())
     }
 
     /// A throwaway folder with these blobs as its files.
     fn folder_holding(&self, files: &[(RepoPath, Id)]) -> Result<PathBuf> {
         let stand_in = self.scratch()?.folder()?;
-        for (path, id) in files.iter().filter(|(path, _)| path.components().all(|part| part != b"..")) {
+        for (path, id) in files
+            .iter()
+            .filter(|(path, _)| path.components().all(|part| part != b".."))
+        {
             let (file, content) = (path.under(&stand_in), self.blob(*id)?);
             let folder = file.parent().unwrap_or(&stand_in);
-            fs::create_dir_all(folder).and_then(|()| fs::write(&file, content)).map_err(Failure::io("write", &file))?;
+            fs::create_dir_all(folder)
+                .and_then(|()| fs::write(&file, content))
+                .map_err(Failure::io("write", &file))?;
         }
         Ok(stand_in)
     }

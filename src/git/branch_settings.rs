@@ -25,18 +25,29 @@ impl BranchSettings {
         if !repo.config.has_key_starting_with(CONDITION) {
             return Ok(Self::default());
         }
-        let rebasing = repo.sequencer_dir().text("head-name").map(|name| name.trim_end().to_owned());
-        let Some(branch) = rebasing.or(repo.head()?.branch) else { return Ok(Self::default()) };
+        let rebasing = repo
+            .sequencer_dir()
+            .text("head-name")
+            .map(|name| name.trim_end().to_owned());
+        let Some(branch) = rebasing.or(repo.head()?.branch) else {
+            return Ok(Self::default());
+        };
         let git = || repo.located(Git::quiet(&repo.root));
-        let listing = git().args(["config", "--list", "--show-origin", "-z"]).run()?;
+        let listing = git()
+            .args(["config", "--list", "--show-origin", "-z"])
+            .run()?;
         let (mut fields, mut settings) = (nul_fields(&listing), Vec::<(String, String)>::new());
         while let (Some(origin), Some(field)) = (fields.next(), fields.next()) {
             let (key, value) = setting(field);
-            match key.strip_prefix(CONDITION).and_then(|rest| rest.strip_suffix(".path")) {
+            match key
+                .strip_prefix(CONDITION)
+                .and_then(|rest| rest.strip_suffix(".path"))
+            {
                 Some(pattern) if matches(repo, pattern, &branch)? => {
                     // Git passes over an included file that does not exist.
-                    let included =
-                        git().args(["config", "--includes", "--list", "-z", "--file"]).arg(file_of(origin, &value));
+                    let included = git()
+                        .args(["config", "--includes", "--list", "-z", "--file"])
+                        .arg(file_of(origin, &value));
                     settings.extend(nul_fields(&included.output()?.stdout).map(setting));
                 }
                 // A later setting wins over an included one. On the branch, the included ones are listed too.
@@ -59,26 +70,45 @@ impl BranchSettings {
         if self.0.is_empty() {
             return git;
         }
-        let first: usize = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
-        let git = git.env("GIT_CONFIG_COUNT", first.saturating_add(self.0.len()).to_string());
-        self.0.iter().zip(first..=usize::MAX).fold(git, |git, ((key, value), number)| {
-            git.env(&format!("GIT_CONFIG_KEY_{number}"), key).env(&format!("GIT_CONFIG_VALUE_{number}"), value)
-        })
+        let first: usize = std::env::var("GIT_CONFIG_COUNT")
+            .ok()
+            .and_then(|count| count.parse().ok())
+            .unwrap_or(0);
+        let git = git.env(
+            "GIT_CONFIG_COUNT",
+            first.saturating_add(self.0.len()).to_string(),
+        );
+        self.0
+            .iter()
+            .zip(first..=usize::MAX)
+            .fold(git, |git, ((key, value), number)| {
+                git.env(&format!("GIT_CONFIG_KEY_{number}"), key)
+                    .env(&format!("GIT_CONFIG_VALUE_{number}"), value)
+            })
     }
 }
 
 /// Git matches the patterns of `for-each-ref` by the same rules, and a plain name there also matches the names below it.
 fn matches(repo: &Repo, pattern: &str, branch: &str) -> Result<bool> {
-    let pattern = format!("refs/heads/{pattern}{}", if pattern.ends_with('/') { "**" } else { "" });
+    let pattern = format!(
+        "refs/heads/{pattern}{}",
+        if pattern.ends_with('/') { "**" } else { "" }
+    );
     if !pattern.contains(['*', '?', '[']) {
         return Ok(pattern == branch);
     }
-    Ok(repo.refs(&[&pattern])?.iter().any(|found| found.name == branch))
+    Ok(repo
+        .refs(&[&pattern])?
+        .iter()
+        .any(|found| found.name == branch))
 }
 
 /// A relative path starts at the file that names it.
 fn file_of(origin: &[u8], path: &str) -> PathBuf {
-    let origin = origin.strip_prefix(b"file:").unwrap_or_default().to_path_lossy();
+    let origin = origin
+        .strip_prefix(b"file:")
+        .unwrap_or_default()
+        .to_path_lossy();
     match path.strip_prefix("~/").zip(std::env::var_os("HOME")) {
         Some((path, home)) => Path::new(&home).join(path),
         None => origin.parent().unwrap_or(Path::new("")).join(path),

@@ -13,8 +13,13 @@ use bstr::ByteSlice;
 use crate::model::{Code, Failure, Id, Result};
 
 /// Variables that tie a process to one repository. Hooks inherit them, some as relative paths.
-pub(super) const LOCATION_VARIABLES: [&str; 5] =
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"];
+pub(super) const LOCATION_VARIABLES: [&str; 5] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+];
 
 /// Variables that would change what our arguments mean or what git prints.
 const MEDDLING_VARIABLES: [&str; 8] = [
@@ -62,22 +67,37 @@ impl Git {
     /// For commands that may run the user's hooks, whose environment must stay the user's.
     pub fn acting(dir: &Path) -> Self {
         let mut command = Command::new("git");
-        command.current_dir(dir).env("GIT_EDITOR", ":").env("GIT_SEQUENCE_EDITOR", ":");
+        command
+            .current_dir(dir)
+            .env("GIT_EDITOR", ":")
+            .env("GIT_SEQUENCE_EDITOR", ":");
         for variable in MEDDLING_VARIABLES {
             command.env_remove(variable);
         }
-        Self { command, subcommand: String::new(), input: None, runs_hooks: true }
+        Self {
+            command,
+            subcommand: String::new(),
+            input: None,
+            runs_hooks: true,
+        }
     }
 
     /// Like `reading`, with no setting pinned: for learning what the user's settings are.
     pub fn quiet(dir: &Path) -> Self {
-        let git = Self { runs_hooks: false, ..Self::acting(dir) };
-        git.env("LC_ALL", "C").env("GIT_OPTIONAL_LOCKS", "0").env("GIT_LITERAL_PATHSPECS", "1")
+        let git = Self {
+            runs_hooks: false,
+            ..Self::acting(dir)
+        };
+        git.env("LC_ALL", "C")
+            .env("GIT_OPTIONAL_LOCKS", "0")
+            .env("GIT_LITERAL_PATHSPECS", "1")
     }
 
     /// For commands whose output we parse. Paths are literal.
     pub fn reading(dir: &Path) -> Self {
-        READING_CONFIG.into_iter().fold(Self::quiet(dir), Self::config)
+        READING_CONFIG
+            .into_iter()
+            .fold(Self::quiet(dir), Self::config)
     }
 
     /// Pins `key=value`. Call it before the subcommand is added.
@@ -128,17 +148,29 @@ impl Git {
     /// Starts the process, so that several can run side by side.
     pub fn start(mut self) -> Result<Running> {
         let started = (|| {
-            self.command.stdin(if self.input.is_some() { Stdio::piped() } else { Stdio::null() });
+            self.command.stdin(if self.input.is_some() {
+                Stdio::piped()
+            } else {
+                Stdio::null()
+            });
             // A hook may leave a daemon behind that holds a pipe open for ever. A file has no end to wait for.
             let transcript = self.runs_hooks.then(tempfile::tempfile).transpose()?;
             match &transcript {
-                Some(file) => self.command.stdout(file.try_clone()?).stderr(file.try_clone()?),
+                Some(file) => self
+                    .command
+                    .stdout(file.try_clone()?)
+                    .stderr(file.try_clone()?),
                 None => self.command.stdout(Stdio::piped()).stderr(Stdio::piped()),
             };
             Ok((self.command.spawn()?, transcript))
         })();
         let (child, transcript) = started.map_err(cannot_run)?;
-        Ok(Running { child, transcript, input: self.input, subcommand: self.subcommand })
+        Ok(Running {
+            child,
+            transcript,
+            input: self.input,
+            subcommand: self.subcommand,
+        })
     }
 
     /// Runs to the end, whatever the exit status.
@@ -163,7 +195,11 @@ impl Git {
     /// For commands that answer "no" with exit status 1.
     pub fn answer(self) -> Result<Option<Vec<u8>>> {
         let output = self.output()?;
-        if output.code == Some(1) { Ok(None) } else { output.success().map(Some) }
+        if output.code == Some(1) {
+            Ok(None)
+        } else {
+            output.success().map(Some)
+        }
     }
 }
 
@@ -188,11 +224,20 @@ impl Running {
     }
 
     pub fn wait_without_input(self) -> Result<Output> {
-        Self { input: None, ..self }.wait()
+        Self {
+            input: None,
+            ..self
+        }
+        .wait()
     }
 
     pub fn wait(self) -> Result<Output> {
-        let Self { mut child, transcript, input, subcommand } = self;
+        let Self {
+            mut child,
+            transcript,
+            input,
+            subcommand,
+        } = self;
         let feed = child.stdin.take().zip(input);
         let mut output = std::thread::scope(|scope| {
             if let Some((mut stdin, input)) = feed {
@@ -205,7 +250,12 @@ impl Running {
         if let Some(mut file) = transcript {
             output.stderr = captured(&mut file).map_err(cannot_run)?;
         }
-        Ok(Output { subcommand, code: output.status.code(), stdout: output.stdout, stderr: output.stderr })
+        Ok(Output {
+            subcommand,
+            code: output.status.code(),
+            stdout: output.stdout,
+            stderr: output.stderr,
+        })
     }
 }
 
@@ -215,7 +265,11 @@ impl Output {
     }
 
     pub fn success(self) -> Result<Vec<u8>> {
-        if self.ok() { Ok(self.stdout) } else { Err(self.failure()) }
+        if self.ok() {
+            Ok(self.stdout)
+        } else {
+            Err(self.failure())
+        }
     }
 
     /// Git's own words, without its progress and without its hints, which advise the commands we replace.
@@ -227,7 +281,10 @@ impl Output {
         match (said.is_empty(), self.code) {
             (true, None) => format!("git {} was killed", self.subcommand),
             (true, Some(code @ 1..)) => {
-                format!("git {} exited with {code} and said nothing, as when a hook refuses", self.subcommand)
+                format!(
+                    "git {} exited with {code} and said nothing, as when a hook refuses",
+                    self.subcommand
+                )
             }
             _ => said,
         }
@@ -235,7 +292,11 @@ impl Output {
 
     pub fn failure(&self) -> Failure {
         let said = self.said();
-        Failure::new(Code::GitFailed, format!("git {} failed: {said}", self.subcommand)).fact("git_said", said)
+        Failure::new(
+            Code::GitFailed,
+            format!("git {} failed: {said}", self.subcommand),
+        )
+        .fact("git_said", said)
     }
 }
 
@@ -247,24 +308,40 @@ pub(super) fn captured(file: &mut File) -> io::Result<Vec<u8>> {
 }
 
 /// The last `count` lines that `keep` lets through. Of a line that git redrew, only its final form counts.
-pub(super) fn last_lines(stderr: &[u8], count: usize, keep: impl Fn(&str) -> Option<&str>) -> String {
+pub(super) fn last_lines(
+    stderr: &[u8],
+    count: usize,
+    keep: impl Fn(&str) -> Option<&str>,
+) -> String {
     let text = stderr.to_str_lossy().replace("\x1b[K", "");
-    let lines: Vec<&str> = text.lines().filter_map(|line| line.rsplit('\r').next()).filter_map(keep).collect();
+    let lines: Vec<&str> = text
+        .lines()
+        .filter_map(|line| line.rsplit('\r').next())
+        .filter_map(keep)
+        .collect();
     lines[lines.len().saturating_sub(count)..].join("\n")
 }
 
 pub(super) fn cannot_run(error: io::Error) -> Failure {
-    Failure::new(Code::GitFailed, format!("Could not run git: {error}. Git 2.39 or later must be on PATH."))
+    Failure::new(
+        Code::GitFailed,
+        format!("Could not run git: {error}. Git 2.39 or later must be on PATH."),
+    )
 }
 
 pub(super) fn unexpected_output(output: &[u8]) -> Failure {
     let start = output[..output.len().min(200)].as_bstr();
-    Failure::new(Code::GitFailed, format!("git printed something unexpected: {start:?}"))
+    Failure::new(
+        Code::GitFailed,
+        format!("git printed something unexpected: {start:?}"),
+    )
 }
 
 /// The fields of `-z` output.
 pub(super) fn nul_fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    output.split_inclusive(|&byte| byte == 0).map(|field| field.strip_suffix(b"\0").unwrap_or(field))
+    output
+        .split_inclusive(|&byte| byte == 0)
+        .map(|field| field.strip_suffix(b"\0").unwrap_or(field))
 }
 
 /// Gives a process a session of its own: it cannot prompt on the terminal, and its whole group can be stopped.

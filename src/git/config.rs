@@ -11,7 +11,10 @@ pub struct Config(HashMap<String, Vec<String>>);
 /// The key and the value in one field of `git config --list -z`.
 pub(super) fn setting(field: &[u8]) -> (String, String) {
     let (key, value) = field.split_once_str("\n").unwrap_or((field, b"true"));
-    (key.to_str_lossy().into_owned(), value.to_str_lossy().into_owned())
+    (
+        key.to_str_lossy().into_owned(),
+        value.to_str_lossy().into_owned(),
+    )
 }
 
 impl Config {
@@ -37,7 +40,12 @@ impl Config {
     }
 
     pub fn flag(&self, key: &str) -> Option<bool> {
-        self.get(key).map(|value| !matches!(&*value.to_ascii_lowercase(), "false" | "no" | "off" | "0" | ""))
+        self.get(key).map(|value| {
+            !matches!(
+                &*value.to_ascii_lowercase(),
+                "false" | "no" | "off" | "0" | ""
+            )
+        })
     }
 
     pub fn is_on(&self, key: &str) -> bool {
@@ -47,20 +55,31 @@ impl Config {
     /// The names in `section.NAME.key`, sorted.
     pub fn subsections(&self, section: &str, key: &str) -> Vec<&str> {
         let (prefix, suffix) = (format!("{section}."), format!(".{key}"));
-        let mut names: Vec<&str> =
-            self.0.keys().filter_map(|full| full.strip_prefix(&prefix)?.strip_suffix(&suffix)).collect();
+        let mut names: Vec<&str> = self
+            .0
+            .keys()
+            .filter_map(|full| full.strip_prefix(&prefix)?.strip_suffix(&suffix))
+            .collect();
         names.sort_unstable();
         names
     }
 
     /// The merge strategy that a rebase uses, unless it is git's default. Of several, git takes the first.
     pub fn other_strategy(&self) -> Option<&str> {
-        self.all("pull.twohead").first()?.split(' ').next().filter(|name| !matches!(*name, "" | "ort"))
+        self.all("pull.twohead")
+            .first()?
+            .split(' ')
+            .next()
+            .filter(|name| !matches!(*name, "" | "ort"))
     }
 
     /// What starts a comment in a todo or a message.
     pub fn comment_prefix(&self) -> &str {
-        let configured = self.get("core.commentstring").or(self.get("core.commentchar"));
-        configured.filter(|prefix| !prefix.is_empty() && !prefix.eq_ignore_ascii_case("auto")).unwrap_or("#")
+        let configured = self
+            .get("core.commentstring")
+            .or(self.get("core.commentchar"));
+        configured
+            .filter(|prefix| !prefix.is_empty() && !prefix.eq_ignore_ascii_case("auto"))
+            .unwrap_or("#")
     }
 }

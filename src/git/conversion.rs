@@ -24,7 +24,10 @@ impl Repo {
             let git = self.with_index_of(entries, || self.thinking())?;
             let mut prefix = std::ffi::OsString::from("--prefix=");
             prefix.push(folder.join(""));
-            git()?.args(["checkout-index", "--force", "--all"]).arg(prefix).run()?;
+            git()?
+                .args(["checkout-index", "--force", "--all"])
+                .arg(prefix)
+                .run()?;
         }
         Ok(folder)
     }
@@ -32,7 +35,10 @@ impl Repo {
     /// The paths whose working file holds nothing but the given entry: its blob, or what a checkout makes of that.
     pub fn pristine_among(&self, entries: &[(RepoPath, Entry)]) -> Result<HashSet<RepoPath>> {
         let (mut pristine, mut undecided) = (HashSet::new(), Vec::new());
-        for (path, entry) in entries.iter().filter(|(path, _)| self.has_working_file(path)) {
+        for (path, entry) in entries
+            .iter()
+            .filter(|(path, _)| self.has_working_file(path))
+        {
             if self.holds_blob(&path.under(&self.root), *entry)? {
                 pristine.insert(path.clone());
             } else {
@@ -42,7 +48,9 @@ impl Repo {
         if !undecided.is_empty() {
             let written = self.check_out_elsewhere(&undecided)?;
             let paths = undecided.into_iter().map(|(path, _)| path);
-            pristine.extend(paths.filter(|path| same_content(&path.under(&self.root), &path.under(&written))));
+            pristine.extend(
+                paths.filter(|path| same_content(&path.under(&self.root), &path.under(&written))),
+            );
         }
         Ok(pristine)
     }
@@ -50,7 +58,10 @@ impl Repo {
     /// Of these changed files, those that `git stash` and `git stash pop` would give back with other bytes.
     pub fn altered_by_a_stash(&self, changed: &[RepoPath]) -> Result<Vec<RepoPath>> {
         let staged = self.staged_tree(self.head()?.commit)?;
-        let known = self.entries_at(staged, changed.iter())?.into_iter().map(|(path, entry)| (path, Some(entry)));
+        let known = self
+            .entries_at(staged, changed.iter())?
+            .into_iter()
+            .map(|(path, entry)| (path, Some(entry)));
         let mut stored = Vec::from_iter(self.working_entries(&Vec::from_iter(known))?);
         stored.retain(|(_, entry)| entry.mode.is_file());
         let written = self.check_out_elsewhere(&stored)?;
@@ -62,20 +73,31 @@ impl Repo {
 
     /// Whether a regular file has exactly the bytes of an entry's blob.
     fn holds_blob(&self, file: &Path, entry: Entry) -> Result<bool> {
-        let Some(found) = file.symlink_metadata().ok().filter(|found| found.is_file() && entry.mode.is_file()) else {
+        let Some(found) = file
+            .symlink_metadata()
+            .ok()
+            .filter(|found| found.is_file() && entry.mode.is_file())
+        else {
             return Ok(false);
         };
         if found.len() != self.size(entry.id)? as u64 {
             return Ok(false);
         }
-        Ok(fs::read(file).is_ok_and(|bytes| self.hash(Kind::Blob, &bytes).is_ok_and(|id| id == entry.id)))
+        Ok(fs::read(file)
+            .is_ok_and(|bytes| self.hash(Kind::Blob, &bytes).is_ok_and(|id| id == entry.id)))
     }
 
     /// Of files that `git status` calls modified, with their index entries, those that nobody has edited.
-    pub(super) fn falsely_modified_among(&self, mut entries: Vec<(RepoPath, Entry)>) -> Result<HashSet<RepoPath>> {
-        let attributes = self.attributes(&entries.iter().map(|(path, _)| path).collect::<Vec<_>>())?;
+    pub(super) fn falsely_modified_among(
+        &self,
+        mut entries: Vec<(RepoPath, Entry)>,
+    ) -> Result<HashSet<RepoPath>> {
+        let attributes =
+            self.attributes(&entries.iter().map(|(path, _)| path).collect::<Vec<_>>())?;
         let converts_all = self.config.is_on("core.autocrlf");
-        entries.retain(|(path, _)| converts_all || attributes.get(path).is_some_and(|own| own.converts()));
+        entries.retain(|(path, _)| {
+            converts_all || attributes.get(path).is_some_and(|own| own.converts())
+        });
         let mut found = self.without_diff_among(&entries)?;
         entries.retain(|(path, _)| !found.contains(path));
         found.extend(self.pristine_among(&entries)?);
@@ -84,7 +106,10 @@ impl Repo {
 
     /// The paths whose working file `git add` would store as the given entry.
     pub fn without_diff_among(&self, entries: &[(RepoPath, Entry)]) -> Result<HashSet<RepoPath>> {
-        let known: Vec<_> = entries.iter().map(|(path, entry)| (path.clone(), Some(*entry))).collect();
+        let known: Vec<_> = entries
+            .iter()
+            .map(|(path, entry)| (path.clone(), Some(*entry)))
+            .collect();
         let stored = self.working_entries(&known)?;
         Ok(entries
             .iter()
@@ -109,12 +134,17 @@ impl Repo {
         }
         // The rest would never be stored as the blob that they came from. Git takes such a file for unchanged only by
         // its size and time, and trusts those only if the index is from a later second than the file.
-        self.acting().args(["checkout-index", "--force", "--index", "-z", "--stdin"]).input(input).run()?;
+        self.acting()
+            .args(["checkout-index", "--force", "--index", "-z", "--stdin"])
+            .input(input)
+            .run()?;
         std::thread::sleep(RACY_TIME);
         let index = self.git_dir.join("index");
         if self.local_changes()?.unstaged == changes.unstaged {
-            let touch =
-                fs::File::options().write(true).open(&index).and_then(|file| file.set_modified(SystemTime::now()));
+            let touch = fs::File::options()
+                .write(true)
+                .open(&index)
+                .and_then(|file| file.set_modified(SystemTime::now()));
             touch.map_err(Failure::io("write", &index))?;
         }
         Ok(true)
@@ -125,26 +155,47 @@ impl Repo {
     pub fn with_unseen_content(&self, entries: &[(RepoPath, Entry)]) -> Result<Vec<RepoPath>> {
         let mut filtered = Vec::new();
         if self.has_filters() {
-            let attributes = self.attributes(&entries.iter().map(|(path, _)| path).collect::<Vec<_>>())?;
-            let is_filtered = |path: &RepoPath| attributes.get(path).is_some_and(|own| own.content_filter().is_some());
-            filtered.extend(entries.iter().filter(|(path, _)| is_filtered(path)).cloned());
+            let attributes =
+                self.attributes(&entries.iter().map(|(path, _)| path).collect::<Vec<_>>())?;
+            let is_filtered = |path: &RepoPath| {
+                attributes
+                    .get(path)
+                    .is_some_and(|own| own.content_filter().is_some())
+            };
+            filtered.extend(
+                entries
+                    .iter()
+                    .filter(|(path, _)| is_filtered(path))
+                    .cloned(),
+            );
         }
         let pristine = self.pristine_among(&filtered)?;
-        let mut found: Vec<RepoPath> =
-            filtered.into_iter().map(|(path, _)| path).filter(|path| !pristine.contains(path)).collect();
+        let mut found: Vec<RepoPath> = filtered
+            .into_iter()
+            .map(|(path, _)| path)
+            .filter(|path| !pristine.contains(path))
+            .collect();
         if self.config.flag("core.filemode") == Some(false) {
             let has_other_mode = |(path, entry): &&(RepoPath, Entry)| {
                 let is_executable = executable_bit(&path.under(&self.root));
-                entry.mode.is_file() && is_executable.is_some_and(|bit| bit != (entry.mode == Mode::Executable))
+                entry.mode.is_file()
+                    && is_executable.is_some_and(|bit| bit != (entry.mode == Mode::Executable))
             };
-            found.extend(entries.iter().filter(has_other_mode).map(|(path, _)| path.clone()));
+            found.extend(
+                entries
+                    .iter()
+                    .filter(has_other_mode)
+                    .map(|(path, _)| path.clone()),
+            );
         }
         Ok(found)
     }
 
     /// Whether any filter but Git LFS is configured. It spares most repositories a look at the attributes.
     pub fn has_filters(&self) -> bool {
-        let names = ["clean", "smudge", "process"].into_iter().flat_map(|key| self.config.subsections("filter", key));
+        let names = ["clean", "smudge", "process"]
+            .into_iter()
+            .flat_map(|key| self.config.subsections("filter", key));
         names.into_iter().any(|name| name != super::conflict::LFS)
     }
 }
@@ -152,9 +203,8 @@ impl Repo {
 /// Whether two files have the same bytes, or two symlinks the same target.
 pub fn same_content(left: &Path, right: &Path) -> bool {
     match (left.symlink_metadata(), right.symlink_metadata()) {
-        (Ok(one), Ok(other)) if one.is_symlink() && other.is_symlink() => {
-            fs::read_link(left).is_ok_and(|target| fs::read_link(right).is_ok_and(|other| other == target))
-        }
+        (Ok(one), Ok(other)) if one.is_symlink() && other.is_symlink() => fs::read_link(left)
+            .is_ok_and(|target| fs::read_link(right).is_ok_and(|other| other == target)),
         (Ok(one), Ok(other)) if one.is_file() && other.is_file() && one.len() == other.len() => {
             fs::read(left).is_ok_and(|bytes| fs::read(right).is_ok_and(|other| other == bytes))
         }

@@ -15,7 +15,10 @@ pub struct IndexFlags {
 
 impl IndexFlags {
     pub fn paths(&self) -> Vec<RepoPath> {
-        self.assume_unchanged.union(&self.skip_worktree).cloned().collect()
+        self.assume_unchanged
+            .union(&self.skip_worktree)
+            .cloned()
+            .collect()
     }
 
     pub fn retain(&mut self, keep: impl Fn(&RepoPath) -> bool) {
@@ -38,7 +41,9 @@ impl Repo {
     pub fn index_flags(&self) -> Result<IndexFlags> {
         let mut flags = IndexFlags::default();
         for record in nul_fields(&self.tagged_index()?) {
-            let [tag @ (b'h' | b's' | b'S'), b' ', path @ ..] = record else { continue };
+            let [tag @ (b'h' | b's' | b'S'), b' ', path @ ..] = record else {
+                continue;
+            };
             let path = RepoPath::new(path);
             if !self.has_working_file(&path) {
                 continue;
@@ -56,22 +61,28 @@ impl Repo {
     /// Sets these flags on the paths that the index has and that are not unmerged.
     pub fn set_index_flags(&self, flags: &IndexFlags) -> Result<()> {
         let listing = self.tagged_index()?;
-        for (option, paths) in
-            [("--assume-unchanged", &flags.assume_unchanged), ("--skip-worktree", &flags.skip_worktree)]
-        {
+        for (option, paths) in [
+            ("--assume-unchanged", &flags.assume_unchanged),
+            ("--skip-worktree", &flags.skip_worktree),
+        ] {
             let merged = nul_fields(&listing).filter_map(|record| match record {
                 [b'H' | b'h' | b'S' | b's', b' ', path @ ..] => paths.get(&RepoPath::new(path)),
                 _ => None,
             });
             let input = nul_terminated(merged);
             if !input.is_empty() {
-                self.acting().args(["update-index", option, "-z", "--stdin"]).input(input).run()?;
+                self.acting()
+                    .args(["update-index", option, "-z", "--stdin"])
+                    .input(input)
+                    .run()?;
             }
         }
         Ok(())
     }
 
     fn tagged_index(&self) -> Result<Vec<u8>> {
-        self.reading().args(["ls-files", "-v", "--sparse", "-z"]).run()
+        self.reading()
+            .args(["ls-files", "-v", "--sparse", "-z"])
+            .run()
     }
 }

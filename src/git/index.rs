@@ -39,25 +39,49 @@ impl Repo {
     pub fn index_changes(&self, head: Option<Id>) -> Result<IndexChanges> {
         let output = self
             .reading()
-            .args(["diff-index", "--cached", "--name-status", "-z", "--no-renames", "--ignore-submodules=none"])
-            .args(["--ita-invisible-in-index", &head.unwrap_or(self.empty_tree()).to_string(), "--"])
+            .args([
+                "diff-index",
+                "--cached",
+                "--name-status",
+                "-z",
+                "--no-renames",
+                "--ignore-submodules=none",
+            ])
+            .args([
+                "--ita-invisible-in-index",
+                &head.unwrap_or(self.empty_tree()).to_string(),
+                "--",
+            ])
             .run()?;
         let (mut fields, mut changes) = (nul_fields(&output), IndexChanges::default());
         while let (Some(status), Some(path)) = (fields.next(), fields.next()) {
-            (if status == b"U" { &mut changes.unmerged } else { &mut changes.staged }).push(RepoPath::new(path));
+            (if status == b"U" {
+                &mut changes.unmerged
+            } else {
+                &mut changes.staged
+            })
+            .push(RepoPath::new(path));
         }
         Ok(changes)
     }
 
     pub fn local_changes(&self) -> Result<LocalChanges> {
-        let status =
-            ["status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty"];
+        let status = [
+            "status",
+            "--porcelain=v2",
+            "-z",
+            "--no-renames",
+            "--untracked-files=no",
+            "--ignore-submodules=dirty",
+        ];
         let output = self.reading().args(status).run()?;
         let (mut changes, mut modified) = (LocalChanges::default(), Vec::new());
         for record in nul_fields(&output) {
             let columns = if record.starts_with(b"u") { 11 } else { 9 };
             let parts: Vec<&[u8]> = record.splitn_str(columns, " ").collect();
-            let [b"1" | b"u", &[index, worktree], submodule, .., path] = parts[..] else { continue };
+            let [b"1" | b"u", &[index, worktree], submodule, .., path] = parts[..] else {
+                continue;
+            };
             if record.starts_with(b"u") {
                 changes.unmerged.push(RepoPath::new(path));
             }
@@ -76,20 +100,40 @@ impl Repo {
         }
         let unedited = self.falsely_modified_among(modified.clone())?;
         changes.unstaged.retain(|path| !unedited.contains(path));
-        changes.falsely_modified = modified.into_iter().filter(|(path, _)| unedited.contains(path)).collect();
+        changes.falsely_modified = modified
+            .into_iter()
+            .filter(|(path, _)| unedited.contains(path))
+            .collect();
         Ok(changes)
     }
 
     pub fn unmerged(&self) -> Result<Vec<Unmerged>> {
-        parse_stages(&self.reading().args(["ls-files", "--unmerged", "-z"]).run()?)
+        parse_stages(
+            &self
+                .reading()
+                .args(["ls-files", "--unmerged", "-z"])
+                .run()?,
+        )
     }
 
     /// The tree that committing now would record. It lasts for this call only, and the index file stays as it is.
     pub fn staged_tree(&self, head: Option<Id>) -> Result<Id> {
         let output = self
             .reading()
-            .args(["diff-index", "--cached", "--raw", "--no-abbrev", "-z", "--no-renames", "--ignore-submodules=none"])
-            .args(["--ita-invisible-in-index", &head.unwrap_or(self.empty_tree()).to_string(), "--"])
+            .args([
+                "diff-index",
+                "--cached",
+                "--raw",
+                "--no-abbrev",
+                "-z",
+                "--no-renames",
+                "--ignore-submodules=none",
+            ])
+            .args([
+                "--ita-invisible-in-index",
+                &head.unwrap_or(self.empty_tree()).to_string(),
+                "--",
+            ])
             .run()?;
         let (mut fields, mut edits) = (nul_fields(&output), Vec::new());
         while let (Some(record), Some(path)) = (fields.next(), fields.next()) {
@@ -99,7 +143,11 @@ impl Repo {
             edits.push((RepoPath::new(path), Entry::parse(mode, id)));
         }
         let tree = self.tree_of(head)?;
-        if edits.is_empty() { Ok(tree) } else { self.edit_tree(tree, &edits) }
+        if edits.is_empty() {
+            Ok(tree)
+        } else {
+            self.edit_tree(tree, &edits)
+        }
     }
 }
 
@@ -114,9 +162,14 @@ pub(super) fn parse_stages(output: &[u8]) -> Result<Vec<Unmerged>> {
 
 pub(super) fn add_stage(paths: &mut Vec<Unmerged>, record: &[u8]) -> Option<()> {
     let (info, path) = record.split_once_str("\t")?;
-    let [mode, id, stage] = info.split_str(" ").collect::<Vec<_>>()[..] else { return None };
+    let [mode, id, stage] = info.split_str(" ").collect::<Vec<_>>()[..] else {
+        return None;
+    };
     if paths.last().is_none_or(|last| last.path.bytes() != path) {
-        paths.push(Unmerged { path: RepoPath::new(path), ..Unmerged::default() });
+        paths.push(Unmerged {
+            path: RepoPath::new(path),
+            ..Unmerged::default()
+        });
     }
     let unmerged = paths.last_mut()?;
     let slot = match stage {

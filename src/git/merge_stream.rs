@@ -7,7 +7,10 @@ use std::{
     time::Duration,
 };
 
-use super::{Kind, Merged, Repo, Sides, Version, attributes::AttributeFiles, command::cannot_run, merge::parse_merge};
+use super::{
+    Kind, Merged, Repo, Sides, Version, attributes::AttributeFiles, command::cannot_run,
+    merge::parse_merge,
+};
 use crate::model::{Entry, Mode, Result};
 
 /// The first git that flushes its output after each merge.
@@ -54,8 +57,17 @@ impl Repo {
             Conversation::Open(_) | Conversation::OneMade => self.open_stream(sides, attributes)?,
         };
         let request = self.merge_request(sides)? + stream.filler.as_deref().unwrap_or_default();
-        let was_sent = stream.child.stdin.as_mut().is_some_and(|stdin| stdin.write_all(request.as_bytes()).is_ok());
-        if let Some(merged) = stream.answers.recv_timeout(PATIENCE).ok().filter(|_| was_sent) {
+        let was_sent = stream
+            .child
+            .stdin
+            .as_mut()
+            .is_some_and(|stdin| stdin.write_all(request.as_bytes()).is_ok());
+        if let Some(merged) = stream
+            .answers
+            .recv_timeout(PATIENCE)
+            .ok()
+            .filter(|_| was_sent)
+        {
             self.merges.conversation.replace(Conversation::Open(stream));
             return Ok(merged);
         }
@@ -65,8 +77,12 @@ impl Repo {
     }
 
     fn open_stream(&self, sides: Sides, attributes: AttributeFiles) -> Result<Stream> {
-        let filler = (self.version < FLUSHES).then(|| self.merge_request(self.long_winded_merge()?)).transpose()?;
-        let git = self.thinking_with_attributes_of(sides.branch)?.args(["merge-tree", "--stdin"]);
+        let filler = (self.version < FLUSHES)
+            .then(|| self.merge_request(self.long_winded_merge()?))
+            .transpose()?;
+        let git = self
+            .thinking_with_attributes_of(sides.branch)?
+            .args(["merge-tree", "--stdin"]);
         let mut child = git
             .into_command()
             .stdin(Stdio::piped())
@@ -77,21 +93,38 @@ impl Repo {
         let (sender, answers) = mpsc::channel();
         let (stdout, records_per_answer) = (child.stdout.take(), 1 + usize::from(filler.is_some()));
         std::thread::spawn(move || {
-            let mut fields =
-                stdout.into_iter().flat_map(|stdout| BufReader::new(stdout).split(0)).map_while(Result::ok);
+            let mut fields = stdout
+                .into_iter()
+                .flat_map(|stdout| BufReader::new(stdout).split(0))
+                .map_while(Result::ok);
             std::iter::from_fn(|| parse_merge(&mut fields))
                 .step_by(records_per_answer)
                 .try_for_each(|merged| sender.send(merged))
         });
-        Ok(Stream { child, attributes, answers, filler })
+        Ok(Stream {
+            child,
+            attributes,
+            answers,
+            filler,
+        })
     }
 
     /// A modify/delete conflict in a file with a very long name, which git prints five times.
     fn long_winded_merge(&self) -> Result<Sides> {
         let name = [b'x'; 4_000];
         let holding = |content: &[u8]| {
-            self.write_tree(vec![(&name, Entry { mode: Mode::File, id: self.write(Kind::Blob, content)? })])
+            self.write_tree(vec![(
+                &name,
+                Entry {
+                    mode: Mode::File,
+                    id: self.write(Kind::Blob, content)?,
+                },
+            )])
         };
-        Ok(Sides { base: holding(b"old")?, branch: holding(b"new")?, replaying: self.write_tree(Vec::new())? })
+        Ok(Sides {
+            base: holding(b"old")?,
+            branch: holding(b"new")?,
+            replaying: self.write_tree(Vec::new())?,
+        })
     }
 }

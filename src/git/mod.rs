@@ -37,5 +37,8 @@ pub use objects::Kind;
 pub use rebase::NewCommit;
 pub use refs::{Head, Ref, RefUpdate, ReflogEntry, is_valid_ref, short_ref};
 pub use repo::{Repo, Version};
-pub use sequencer::{CarriedRef, PAUSE, RETURN_FILES_MARK, SequencerDir, jump_to, remove_if_present, write_atomically};
+pub use sequencer::{
+    CarriedRef, PAUSE, RETURN_FILES_MARK, SequencerDir, jump_to, remove_if_present,
+    write_atomically,
+};
 pub use worktree::Stamp;

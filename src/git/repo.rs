@@ -27,7 +27,13 @@ const OLDEST_GIT: Version = Version(2, 39);
 
 impl Version {
     fn parse(line: &[u8]) -> Option<Self> {
-        let mut numbers = line.to_str().ok()?.strip_prefix("git version ")?.trim().split('.').map(str::parse);
+        let mut numbers = line
+            .to_str()
+            .ok()?
+            .strip_prefix("git version ")?
+            .trim()
+            .split('.')
+            .map(str::parse);
         Some(Self(numbers.next()?.ok()?, numbers.next()?.ok()?))
     }
 }
@@ -68,27 +74,41 @@ impl Repo {
         if branch_settings.apply_now(&repo) {
             Self::open_with(dir, branch_settings)
         } else {
-            Ok(Self { branch_settings, ..repo })
+            Ok(Self {
+                branch_settings,
+                ..repo
+            })
         }
     }
 
     fn open_with(dir: Option<&Path>, branch_settings: BranchSettings) -> Result<Self> {
         let start = dir.unwrap_or(Path::new("."));
         if !start.is_dir() {
-            return Err(Failure::new(Code::NotARepository, format!("{} is not a directory.", start.display())));
+            return Err(Failure::new(
+                Code::NotARepository,
+                format!("{} is not a directory.", start.display()),
+            ));
         }
         if start.is_relative() && std::env::current_dir().is_err() {
-            let message =
-                "The current folder has been deleted. Change to one in the repository, or name it with -C (repo).";
+            let message = "The current folder has been deleted. Change to one in the repository, or name it with -C (repo).";
             return Err(Failure::new(Code::NotARepository, message));
         }
         let git = || {
-            branch_settings.pin(if dir.is_some() { Git::quiet(start).without_location() } else { Git::quiet(start) })
+            branch_settings.pin(if dir.is_some() {
+                Git::quiet(start).without_location()
+            } else {
+                Git::quiet(start)
+            })
         };
         let version = git().arg("version").start()?;
         let config = git().args(["config", "--list", "-z"]).start()?;
         let layout = git()
-            .args(["rev-parse", "--is-bare-repository", "--is-shallow-repository", "--show-object-format"])
+            .args([
+                "rev-parse",
+                "--is-bare-repository",
+                "--is-shallow-repository",
+                "--show-object-format",
+            ])
             // Git cannot make an empty `core.hooksPath` absolute.
             .args([
                 "--git-path",
@@ -99,31 +119,54 @@ impl Repo {
                 "--git-path",
                 "objects",
             ])
-            .args(["--symbolic", "--glob=refs/replace/*", "--show-toplevel", "--show-prefix"])
+            .args([
+                "--symbolic",
+                "--glob=refs/replace/*",
+                "--show-toplevel",
+                "--show-prefix",
+            ])
             .output()?;
         let (version, config) = (version.wait()?, config.wait()?);
         let version = supported_version(&version.success()?)?;
 
         let lines: Vec<&[u8]> = layout.stdout.split_str("\n").collect();
-        let [bare, shallow, format, hooks, git_dir, common_dir, objects, rest @ ..] = &lines[..] else {
+        let [
+            bare,
+            shallow,
+            format,
+            hooks,
+            git_dir,
+            common_dir,
+            objects,
+            rest @ ..,
+        ] = &lines[..]
+        else {
             let said = layout.said();
             if !said.contains("not a git repository") {
                 return Err(layout.failure());
             }
             let place = std::path::absolute(start).unwrap_or_else(|_| start.into());
-            let message =
-                format!("{} is not in a git repository. Go to one, or name it with -C (repo).", place.display());
+            let message = format!(
+                "{} is not in a git repository. Go to one, or name it with -C (repo).",
+                place.display()
+            );
             return Err(Failure::new(Code::NotARepository, message).fact("git_said", said));
         };
         let path = |line: &[u8]| line.to_path_lossy().into_owned();
-        let (replaced, rest) = rest.split_at(rest.iter().take_while(|line| line.starts_with(b"refs/replace/")).count());
+        let (replaced, rest) = rest.split_at(
+            rest.iter()
+                .take_while(|line| line.starts_with(b"refs/replace/"))
+                .count(),
+        );
         let (prefix, root) = match rest {
             [root, prefix @ .., _] if layout.ok() => (prefix.join(&b'\n'), path(root)),
             _ if layout.said().contains("work tree") => (Vec::new(), path(git_dir)),
             _ => return Err(layout.failure()),
         };
         let is_whole = |line: &&[u8]| path(line).is_absolute();
-        if ![*git_dir, *common_dir, *objects].iter().all(is_whole) || !(prefix.is_empty() || prefix.ends_with(b"/")) {
+        if ![*git_dir, *common_dir, *objects].iter().all(is_whole)
+            || !(prefix.is_empty() || prefix.ends_with(b"/"))
+        {
             let message = "The path of this repository holds a line break. Move it to a folder whose name has none.";
             return Err(Failure::new(Code::InvalidPath, message));
         }
@@ -132,7 +175,9 @@ impl Repo {
         if is_bare && *bare == b"false" && root.ends_with(".git") && root != start {
             return Self::open_with(root.parent(), branch_settings);
         }
-        let replaced = replaced.iter().filter_map(|name| crate::model::Id::parse(name.strip_prefix(b"refs/replace/")?));
+        let replaced = replaced
+            .iter()
+            .filter_map(|name| crate::model::Id::parse(name.strip_prefix(b"refs/replace/")?));
         let config = Config::parse(&config.success()?);
         let has_hooks = config.get("core.hookspath") != Some("");
         Ok(Self {
@@ -150,7 +195,9 @@ impl Repo {
             version,
             config,
             named_by_environment: dir.is_none()
-                && ["GIT_DIR", "GIT_WORK_TREE"].iter().any(|name| std::env::var_os(name).is_some()),
+                && ["GIT_DIR", "GIT_WORK_TREE"]
+                    .iter()
+                    .any(|name| std::env::var_os(name).is_some()),
         })
     }
 
@@ -178,16 +225,28 @@ impl Repo {
     /// Like `acting`, for a command that takes no paths. It runs in the caller's folder, which git then never deletes.
     pub(super) fn checking_out(&self) -> Git {
         let folder = self.prefix.under(&self.root);
-        let is_there = folder.canonicalize().is_ok_and(|real| real == folder && real.is_dir());
-        if is_there { self.acting().in_dir(&folder) } else { self.acting() }
+        let is_there = folder
+            .canonicalize()
+            .is_ok_and(|real| real == folder && real.is_dir());
+        if is_there {
+            self.acting().in_dir(&folder)
+        } else {
+            self.acting()
+        }
     }
 
     pub(super) fn located(&self, git: Git) -> Git {
         let git = git.without_location();
-        let git = if self.branch_settings.apply_now(self) { self.branch_settings.pin(git) } else { git };
+        let git = if self.branch_settings.apply_now(self) {
+            self.branch_settings.pin(git)
+        } else {
+            git
+        };
         match (self.named_by_environment, self.is_bare) {
             (_, true) => git.env("GIT_DIR", &self.git_dir),
-            (true, false) => git.env("GIT_DIR", &self.git_dir).env("GIT_WORK_TREE", &self.root),
+            (true, false) => git
+                .env("GIT_DIR", &self.git_dir)
+                .env("GIT_WORK_TREE", &self.root),
             (false, false) => git,
         }
     }
@@ -196,9 +255,12 @@ impl Repo {
 fn supported_version(line: &[u8]) -> Result<Version> {
     let version = Version::parse(line).ok_or_else(|| unexpected_output(line))?;
     if version < OLDEST_GIT {
-        let message =
-            format!("This is git {version}, and {OLDEST_GIT} or later is needed. Put a newer git first on PATH.");
-        return Err(Failure::new(Code::GitTooOld, message).fact("git_said", line.trim().to_str_lossy()));
+        let message = format!(
+            "This is git {version}, and {OLDEST_GIT} or later is needed. Put a newer git first on PATH."
+        );
+        return Err(
+            Failure::new(Code::GitTooOld, message).fact("git_said", line.trim().to_str_lossy())
+        );
     }
     Ok(version)
 }

@@ -20,10 +20,13 @@ impl Scratch {
     /// An empty bare repository that can read the objects under `real_objects`.
     pub fn create(real_objects: &Path, sha256: bool) -> Result<Self> {
         let temp = std::env::temp_dir();
-        let dir = TempDir::with_prefix("rebase-safe-").map_err(Failure::io("make a folder in", &temp))?;
+        let dir =
+            TempDir::with_prefix("rebase-safe-").map_err(Failure::io("make a folder in", &temp))?;
         let path = dir.path();
         let config = match sha256 {
-            true => "[core]\nrepositoryformatversion = 1\nbare = true\n[extensions]\nobjectformat = sha256\n",
+            true => {
+                "[core]\nrepositoryformatversion = 1\nbare = true\n[extensions]\nobjectformat = sha256\n"
+            }
             false => "[core]\nrepositoryformatversion = 0\nbare = true\n",
         };
         fs::create_dir_all(path.join("objects/info"))
@@ -35,7 +38,8 @@ impl Scratch {
         // Opened before the alternate is named, so that writing never touches the real objects to freshen them.
         repository.odb().map_err(library_failed)?;
         let alternate = <[u8]>::from_path(real_objects).unwrap_or_default();
-        fs::write(path.join("objects/info/alternates"), alternate).map_err(Failure::io("write to", path))?;
+        fs::write(path.join("objects/info/alternates"), alternate)
+            .map_err(Failure::io("write to", path))?;
         Ok(Self { repository, dir })
     }
 
@@ -49,7 +53,9 @@ impl Scratch {
 
     /// A new empty folder that lives as long as the scratch repository.
     pub fn folder(&self) -> Result<PathBuf> {
-        Ok(TempDir::new_in(self.git_dir()).map_err(Failure::io("write to", self.git_dir()))?.keep())
+        Ok(TempDir::new_in(self.git_dir())
+            .map_err(Failure::io("write to", self.git_dir()))?
+            .keep())
     }
 }
 

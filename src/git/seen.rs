@@ -20,20 +20,37 @@ pub(super) struct SeenMemory {
 impl Repo {
     /// Reads in one process the attributes that `as_seen` will need.
     pub fn learn_filters<'a>(&self, paths: impl IntoIterator<Item = &'a RepoPath>) -> Result<()> {
-        if self.has_filters() { self.learn_attributes(paths) } else { Ok(()) }
+        if self.has_filters() {
+            self.learn_attributes(paths)
+        } else {
+            Ok(())
+        }
     }
 
     fn learn_attributes<'a>(&self, paths: impl IntoIterator<Item = &'a RepoPath>) -> Result<()> {
         let known = &self.seen.attributes;
-        let unknown: Vec<&RepoPath> = paths.into_iter().filter(|path| !known.borrow().contains_key(path)).collect();
+        let unknown: Vec<&RepoPath> = paths
+            .into_iter()
+            .filter(|path| !known.borrow().contains_key(path))
+            .collect();
         let found = self.attributes(&unknown)?;
-        known.borrow_mut().extend(found.into_iter().map(|(path, attributes)| (path, Rc::new(attributes))));
+        known.borrow_mut().extend(
+            found
+                .into_iter()
+                .map(|(path, attributes)| (path, Rc::new(attributes))),
+        );
         Ok(())
     }
 
     pub fn remembered_attributes(&self, path: &RepoPath) -> Result<Rc<Attributes>> {
         self.learn_attributes([path])?;
-        Ok(self.seen.attributes.borrow().get(path).cloned().unwrap_or_default())
+        Ok(self
+            .seen
+            .attributes
+            .borrow()
+            .get(path)
+            .cloned()
+            .unwrap_or_default())
     }
 
     /// The entry with the content that a checkout would write, if a filter makes that. Otherwise the entry itself.
@@ -46,7 +63,11 @@ impl Repo {
         }
     }
 
-    pub fn all_as_seen(&self, path: &RepoPath, entries: Versions<Option<Entry>>) -> Result<Versions<Option<Entry>>> {
+    pub fn all_as_seen(
+        &self,
+        path: &RepoPath,
+        entries: Versions<Option<Entry>>,
+    ) -> Result<Versions<Option<Entry>>> {
         entries.try_map(|entry| entry.map(|entry| self.as_seen(path, entry)).transpose())
     }
 
@@ -55,9 +76,21 @@ impl Repo {
         let drivers = self.config.subsections("diff", "textconv");
         let has_textconv = entry.mode.is_file()
             && !drivers.is_empty()
-            && self.remembered_attributes(path)?.diff.as_deref().is_some_and(|driver| drivers.contains(&driver));
-        let shown = if has_textconv { self.converted("--textconv", path, entry)? } else { entry };
-        if shown == entry { self.as_seen(path, entry) } else { Ok(shown) }
+            && self
+                .remembered_attributes(path)?
+                .diff
+                .as_deref()
+                .is_some_and(|driver| drivers.contains(&driver));
+        let shown = if has_textconv {
+            self.converted("--textconv", path, entry)?
+        } else {
+            entry
+        };
+        if shown == entry {
+            self.as_seen(path, entry)
+        } else {
+            Ok(shown)
+        }
     }
 
     /// Both trees, with the files that differ between them as they are shown.
@@ -69,7 +102,9 @@ impl Repo {
         self.learn_attributes(changes.iter().map(|change| &change.path))?;
         let shown = |tree: Id| {
             let files = self.entries_at(tree, changes.iter().map(|change| &change.path))?;
-            let edits = files.into_iter().map(|(path, entry)| Ok((path.clone(), Some(self.as_shown(&path, entry)?))));
+            let edits = files
+                .into_iter()
+                .map(|(path, entry)| Ok((path.clone(), Some(self.as_shown(&path, entry)?))));
             self.edit_tree(tree, &edits.collect::<Result<Vec<_>>>()?)
         };
         Ok((shown(old)?, shown(new)?))
@@ -81,10 +116,17 @@ impl Repo {
         if let Some(&id) = self.seen.blobs.borrow().get(&key) {
             return Ok(Entry { id, ..entry });
         }
-        let git = self.thinking()?.args(["cat-file", how, "--path"]).arg(path.as_os_str());
+        let git = self
+            .thinking()?
+            .args(["cat-file", how, "--path"])
+            .arg(path.as_os_str());
         let output = git.arg(entry.id.to_string()).output()?;
         let is_usable = output.ok() && output.stdout.len() <= text::LARGEST_TEXT;
-        let id = if is_usable { self.write(Kind::Blob, &output.stdout)? } else { entry.id };
+        let id = if is_usable {
+            self.write(Kind::Blob, &output.stdout)?
+        } else {
+            entry.id
+        };
         self.seen.blobs.borrow_mut().insert(key, id);
         Ok(Entry { id, ..entry })
     }

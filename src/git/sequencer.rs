@@ -62,7 +62,9 @@ pub fn write_atomically(path: &Path, content: &[u8], durable: bool) -> Result<()
 
 pub fn remove_if_present(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(Failure::io("remove", path)(error)),
+        Err(error) if error.kind() != ErrorKind::NotFound => {
+            Err(Failure::io("remove", path)(error))
+        }
         _ => Ok(()),
     }
 }
@@ -82,7 +84,10 @@ impl SequencerDir {
     }
 
     pub fn text(&self, name: &str) -> Option<String> {
-        let bytes = self.unsettled().and_then(|next| next.bytes(name)).or_else(|| self.bytes(name))?;
+        let bytes = self
+            .unsettled()
+            .and_then(|next| next.bytes(name))
+            .or_else(|| self.bytes(name))?;
         Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 
@@ -103,16 +108,25 @@ impl SequencerDir {
 
     fn unsettled(&self) -> Option<Self> {
         let next = Self(self.0.join(NEXT));
-        let (basis, done) = (next.bytes(NEXT_BASIS)?, self.bytes("done").unwrap_or_default());
+        let (basis, done) = (
+            next.bytes(NEXT_BASIS)?,
+            self.bytes("done").unwrap_or_default(),
+        );
         (done == basis || Some(done) == next.bytes("done")).then_some(next)
     }
 
     fn settle(&self) -> Result<()> {
-        let Some(next) = self.unsettled() else { return Ok(()) };
+        let Some(next) = self.unsettled() else {
+            return Ok(());
+        };
         let files = fs::read_dir(&next.0).map_err(Failure::io("read", &next.0))?;
-        for name in files.flatten().filter_map(|file| file.file_name().into_string().ok()) {
-            if let Some(new) =
-                next.bytes(&name).filter(|new| name != NEXT_BASIS && self.bytes(&name).as_ref() != Some(new))
+        for name in files
+            .flatten()
+            .filter_map(|file| file.file_name().into_string().ok())
+        {
+            if let Some(new) = next
+                .bytes(&name)
+                .filter(|new| name != NEXT_BASIS && self.bytes(&name).as_ref() != Some(new))
             {
                 write_atomically(&self.0.join(name), &new, false)?;
             }
@@ -123,7 +137,8 @@ impl SequencerDir {
 
     /// Whether the last line that git carried out is a `break`, ours or the user's.
     pub fn is_at_break(&self) -> bool {
-        self.text("done").is_some_and(|done| done.lines().last() == Some("break"))
+        self.text("done")
+            .is_some_and(|done| done.lines().last() == Some("break"))
     }
 
     pub fn id(&self, name: &str) -> Option<Id> {
@@ -142,18 +157,28 @@ impl SequencerDir {
     /// The steps in a list, without our own scaffolding.
     pub fn steps(&self, repo: &Repo, name: &str) -> Result<Vec<Step>> {
         let text = self.text(name).unwrap_or_default();
-        let text: String =
-            text.split_inclusive('\n').map(|line| if jump_target(line).is_some() { "\n" } else { line }).collect();
+        let text: String = text
+            .split_inclusive('\n')
+            .map(|line| {
+                if jump_target(line).is_some() {
+                    "\n"
+                } else {
+                    line
+                }
+            })
+            .collect();
         let lines = todo::parse(&text, repo.config.comment_prefix())?;
         let mut steps: Vec<Step> = Vec::new();
         for (_, step) in repo.resolve_todo(lines)? {
             match step {
                 Step::Break if steps.last() == Some(&Step::Noop) => {}
                 Step::Exec(command) if command.ends_with(RETURN_FILES_MARK) => {}
-                Step::Label(name) => steps.push(match name.strip_prefix(DROPPED_MERGE).and_then(Id::parse) {
-                    Some(merge) => Step::Commit(Action::Drop, merge),
-                    None => Step::Label(name),
-                }),
+                Step::Label(name) => {
+                    steps.push(match name.strip_prefix(DROPPED_MERGE).and_then(Id::parse) {
+                        Some(merge) => Step::Commit(Action::Drop, merge),
+                        None => Step::Label(name),
+                    })
+                }
                 step => steps.push(step),
             }
         }
@@ -167,7 +192,10 @@ impl SequencerDir {
         let listed = self.steps(repo, "done")?;
         let is_echo = |at: usize| {
             let following = listed.get(at + 1).or(next);
-            at >= 2 && listed[at] == listed[at - 2] && listed[at - 1].commits() && following == Some(&listed[at - 1])
+            at >= 2
+                && listed[at] == listed[at - 2]
+                && listed[at - 1].commits()
+                && following == Some(&listed[at - 1])
         };
         let mut done: Vec<Step> = Vec::new();
         for (at, step) in listed.iter().enumerate() {
@@ -181,11 +209,17 @@ impl SequencerDir {
 
     /// The commit of a jump that git has yet to make, or that was its last step.
     pub fn jump(&self) -> Option<Id> {
-        let queued = self.text("git-rebase-todo").and_then(|text| jump_target(text.lines().next()?));
+        let queued = self
+            .text("git-rebase-todo")
+            .and_then(|text| jump_target(text.lines().next()?));
         queued.or_else(|| jump_target(self.text("done")?.lines().last()?))
     }
 
-    pub fn write_todo<'a>(&self, repo: &Repo, steps: impl IntoIterator<Item = &'a Step>) -> Result<()> {
+    pub fn write_todo<'a>(
+        &self,
+        repo: &Repo,
+        steps: impl IntoIterator<Item = &'a Step>,
+    ) -> Result<()> {
         self.write("git-rebase-todo", text_for_git(repo, steps)?)
     }
 
@@ -199,12 +233,21 @@ impl SequencerDir {
     pub fn rewritten(&self) -> Vec<(Id, Id)> {
         let text = self.text("rewritten-list").unwrap_or_default();
         text.lines()
-            .filter_map(|line| line.split_once(' ').and_then(|(old, new)| Id::parse(old).zip(Id::parse(new))))
+            .filter_map(|line| {
+                line.split_once(' ')
+                    .and_then(|(old, new)| Id::parse(old).zip(Id::parse(new)))
+            })
             .collect()
     }
 
     pub fn write_rewritten(&self, pairs: &[(Id, Id)]) -> Result<()> {
-        self.write("rewritten-list", pairs.iter().map(|(old, new)| format!("{old} {new}\n")).collect::<String>())
+        self.write(
+            "rewritten-list",
+            pairs
+                .iter()
+                .map(|(old, new)| format!("{old} {new}\n"))
+                .collect::<String>(),
+        )
     }
 
     /// The branches that git moves when the rebase ends. `after` is none until its `update-ref` step is made.
@@ -214,7 +257,11 @@ impl SequencerDir {
         let lines: Vec<&str> = text.lines().collect();
         lines
             .chunks_exact(3)
-            .map(|record| CarriedRef { name: record[0].into(), before: id(record[1]), after: id(record[2]) })
+            .map(|record| CarriedRef {
+                name: record[0].into(),
+                before: id(record[1]),
+                after: id(record[2]),
+            })
             .collect()
     }
 
@@ -223,7 +270,12 @@ impl SequencerDir {
             return self.remove("update-refs");
         }
         let record = |carried: &CarriedRef| {
-            format!("{}\n{}\n{}\n", carried.name, repo.hex_or_null(carried.before), repo.hex_or_null(carried.after))
+            format!(
+                "{}\n{}\n{}\n",
+                carried.name,
+                repo.hex_or_null(carried.before),
+                repo.hex_or_null(carried.after)
+            )
         };
         self.write("update-refs", refs.iter().map(record).collect::<String>())
     }
@@ -231,8 +283,11 @@ impl SequencerDir {
     /// Makes this the stop that git makes at an `edit` of `original`, now replayed as `made`.
     pub fn write_edit_stop(&self, original: Id, made: &Commit) -> Result<()> {
         let quoted = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
-        let (name, email, date) =
-            (quoted(&made.author.name), quoted(&made.author.email), quoted(&made.author.git_date()));
+        let (name, email, date) = (
+            quoted(&made.author.name),
+            quoted(&made.author.email),
+            quoted(&made.author.git_date()),
+        );
         self.write(
             "author-script",
             format!("GIT_AUTHOR_NAME={name}\nGIT_AUTHOR_EMAIL={email}\nGIT_AUTHOR_DATE={date}\n"),
@@ -259,7 +314,9 @@ const DROPPED_MERGE: &str = "rebase-safe-drop-";
 
 fn text_for_git<'a>(repo: &Repo, steps: impl IntoIterator<Item = &'a Step>) -> Result<String> {
     let line = |step: &Step| match *step {
-        Step::Commit(Action::Drop, id) if repo.commit(id)?.is_merge() => Ok(format!("label {DROPPED_MERGE}{id}\n")),
+        Step::Commit(Action::Drop, id) if repo.commit(id)?.is_merge() => {
+            Ok(format!("label {DROPPED_MERGE}{id}\n"))
+        }
         _ => Ok(repo.todo_line(step)? + "\n"),
     };
     steps.into_iter().map(line).collect()
@@ -277,19 +334,32 @@ impl Repo {
 
     /// The steps with their commits looked up, each with its line number.
     pub fn resolve_todo(&self, lines: Vec<todo::Line>) -> Result<Vec<(usize, Step)>> {
-        let is_known = |name: &str| Id::parse(name).is_some_and(|id| self.has_object(id) && self.commit(id).is_ok());
+        let is_known = |name: &str| {
+            Id::parse(name).is_some_and(|id| self.has_object(id) && self.commit(id).is_ok())
+        };
         let names: Vec<&str> = lines
             .iter()
             .filter_map(|line| line.step.named())
             .map(String::as_str)
             .filter(|name| !is_known(name))
             .collect();
-        let found: HashMap<String, Option<Id>> =
-            names.iter().map(|&name| name.into()).zip(self.lookup_all(&names)?).collect();
+        let found: HashMap<String, Option<Id>> = names
+            .iter()
+            .map(|&name| name.into())
+            .zip(self.lookup_all(&names)?)
+            .collect();
         let resolve = |todo::Line { number, step }: todo::Line| {
             let id_of = |name: String| {
-                let id = found.get(&name).copied().unwrap_or_else(|| Id::parse(&name));
-                id.ok_or_else(|| todo::invalid_line(number, format!("{name:?} names no commit, or more than one")))
+                let id = found
+                    .get(&name)
+                    .copied()
+                    .unwrap_or_else(|| Id::parse(&name));
+                id.ok_or_else(|| {
+                    todo::invalid_line(
+                        number,
+                        format!("{name:?} names no commit, or more than one"),
+                    )
+                })
             };
             Ok((number, step.resolve(id_of)?))
         };
@@ -297,7 +367,11 @@ impl Repo {
     }
 
     /// The `earlier` commits, given with their subjects, that a `fixup!` could mean.
-    pub fn fixup_targets(&self, marker: &todo::Marker, earlier: &[(Id, String)]) -> Result<Vec<Id>> {
+    pub fn fixup_targets(
+        &self,
+        marker: &todo::Marker,
+        earlier: &[(Id, String)],
+    ) -> Result<Vec<Id>> {
         marker.targets(earlier, |revision| self.lookup(revision))
     }
 
@@ -306,16 +380,28 @@ impl Repo {
         if name == todo::NEW_ROOT {
             return Ok(self.sequencer_dir().id("squash-onto"));
         }
-        Ok(self.lookup_all(&[&format!("refs/rewritten/{name}"), name])?.into_iter().flatten().next())
+        Ok(self
+            .lookup_all(&[&format!("refs/rewritten/{name}"), name])?
+            .into_iter()
+            .flatten()
+            .next())
     }
 
     pub fn todo_line(&self, step: &Step) -> Result<String> {
         Ok(step.line(
-            &step.commit().map(|id| self.commit(id)).transpose()?.map(|commit| commit.subject()).unwrap_or_default(),
+            &step
+                .commit()
+                .map(|id| self.commit(id))
+                .transpose()?
+                .map(|commit| commit.subject())
+                .unwrap_or_default(),
         ))
     }
 
     pub fn todo_text<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Result<String> {
-        steps.into_iter().map(|step| Ok(self.todo_line(step)? + "\n")).collect()
+        steps
+            .into_iter()
+            .map(|step| Ok(self.todo_line(step)? + "\n"))
+            .collect()
     }
 }

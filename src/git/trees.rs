@@ -23,7 +23,10 @@ impl Tree {
     pub fn entries(&self) -> impl Iterator<Item = (&[u8], Entry)> {
         let mut rest = &self.raw[..];
         std::iter::from_fn(move || {
-            let (space, end) = (rest.iter().position(|&byte| byte == b' ')?, rest.find_byte(0)?);
+            let (space, end) = (
+                rest.iter().position(|&byte| byte == b' ')?,
+                rest.find_byte(0)?,
+            );
             let entry = Entry {
                 mode: Mode::parse(&rest[..space])?,
                 id: Id::from_raw(rest.get(end + 1..end + 1 + self.id_length)?)?,
@@ -37,13 +40,16 @@ impl Tree {
     /// Whether `entries` reaches the end. It stops at a malformed record, and a tree written from it would lack the rest.
     fn is_whole(&self) -> bool {
         let start = self.raw.as_ptr().addr();
-        let end =
-            self.entries().last().map_or(0, |(name, _)| name.as_ptr().addr() - start + name.len() + 1 + self.id_length);
+        let end = self.entries().last().map_or(0, |(name, _)| {
+            name.as_ptr().addr() - start + name.len() + 1 + self.id_length
+        });
         end == self.raw.len()
     }
 
     pub fn get(&self, name: &[u8]) -> Option<Entry> {
-        self.entries().find(|(other, _)| *other == name).map(|(_, entry)| entry)
+        self.entries()
+            .find(|(other, _)| *other == name)
+            .map(|(_, entry)| entry)
     }
 }
 
@@ -62,7 +68,10 @@ impl TreeCache {
             *self = Self::default();
         }
         self.bytes += raw.len();
-        let tree = Rc::new(Tree { raw, id_length: id.raw().len() });
+        let tree = Rc::new(Tree {
+            raw,
+            id_length: id.raw().len(),
+        });
         self.trees.insert(id, tree.clone());
         tree
     }
@@ -71,12 +80,19 @@ impl TreeCache {
 /// Git sorts a folder as if its name ended in a slash.
 fn tree_order(left: &(&[u8], Entry), right: &(&[u8], Entry)) -> Ordering {
     let common = left.0.len().min(right.0.len());
-    let after = |(name, entry): &(&[u8], Entry)| name.get(common).copied().or(entry.as_tree().map(|_| b'/'));
-    left.0[..common].cmp(&right.0[..common]).then_with(|| after(left).cmp(&after(right)))
+    let after = |(name, entry): &(&[u8], Entry)| {
+        name.get(common).copied().or(entry.as_tree().map(|_| b'/'))
+    };
+    left.0[..common]
+        .cmp(&right.0[..common])
+        .then_with(|| after(left).cmp(&after(right)))
 }
 
 /// The entries that differ between two trees, one level deep. A file that became a folder appears twice.
-pub(super) fn differing<'a>(old: &'a Tree, new: &'a Tree) -> Vec<(&'a [u8], Option<Entry>, Option<Entry>)> {
+pub(super) fn differing<'a>(
+    old: &'a Tree,
+    new: &'a Tree,
+) -> Vec<(&'a [u8], Option<Entry>, Option<Entry>)> {
     let (mut old, mut new) = (old.entries().peekable(), new.entries().peekable());
     let mut found = Vec::new();
     loop {
@@ -86,16 +102,26 @@ pub(super) fn differing<'a>(old: &'a Tree, new: &'a Tree) -> Vec<(&'a [u8], Opti
             (Some(_), None) => Ordering::Less,
             (None, Some(_)) => Ordering::Greater,
         };
-        let (left, right) = (old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge()));
+        let (left, right) = (
+            old.next_if(|_| order.is_le()),
+            new.next_if(|_| order.is_ge()),
+        );
         if let Some((name, _)) = left.or(right).filter(|_| left != right) {
-            found.push((name, left.map(|(_, entry)| entry), right.map(|(_, entry)| entry)));
+            found.push((
+                name,
+                left.map(|(_, entry)| entry),
+                right.map(|(_, entry)| entry),
+            ));
         }
     }
 }
 
 pub(super) fn check_depth(depth: usize) -> Result<()> {
     if depth > DEEPEST_TREE {
-        return Err(Failure::new(Code::TooLarge, format!("A tree is nested more than {DEEPEST_TREE} folders deep.")));
+        return Err(Failure::new(
+            Code::TooLarge,
+            format!("A tree is nested more than {DEEPEST_TREE} folders deep."),
+        ));
     }
     Ok(())
 }
@@ -105,7 +131,11 @@ impl Repo {
         if let Some(tree) = self.objects.trees.borrow().trees.get(&id) {
             return Ok(tree.clone());
         }
-        let raw = if id == self.empty_tree() { Vec::new() } else { self.read_object(id, Kind::Tree)? };
+        let raw = if id == self.empty_tree() {
+            Vec::new()
+        } else {
+            self.read_object(id, Kind::Tree)?
+        };
         Ok(self.objects.trees.borrow_mut().insert(id, raw))
     }
 
@@ -113,7 +143,9 @@ impl Repo {
     pub fn entry_at(&self, tree: Id, path: &RepoPath) -> Result<Option<Entry>> {
         let mut entry = Some(Entry::tree(tree));
         for name in path.components() {
-            let Some(folder) = entry.and_then(Entry::as_tree) else { return Ok(None) };
+            let Some(folder) = entry.and_then(Entry::as_tree) else {
+                return Ok(None);
+            };
             entry = self.tree(folder)?.get(name);
         }
         Ok(entry)
@@ -121,7 +153,9 @@ impl Repo {
 
     /// Like `entry_at`, but a folder counts as nothing.
     pub fn file_at(&self, tree: Id, path: &RepoPath) -> Result<Option<Entry>> {
-        Ok(self.entry_at(tree, path)?.filter(|entry| entry.mode != Mode::Tree))
+        Ok(self
+            .entry_at(tree, path)?
+            .filter(|entry| entry.mode != Mode::Tree))
     }
 
     /// The files and symlinks that `tree` has at these paths.
@@ -132,16 +166,24 @@ impl Repo {
     ) -> Result<Vec<(RepoPath, Entry)>> {
         let mut entries = Vec::new();
         for path in paths {
-            let entry = self.file_at(tree, path)?.filter(|entry| entry.mode != Mode::Submodule);
+            let entry = self
+                .file_at(tree, path)?
+                .filter(|entry| entry.mode != Mode::Submodule);
             entries.extend(entry.map(|entry| (path.clone(), entry)));
         }
         Ok(entries)
     }
 
     /// What `tree` has at each path, the removals first: a file can only take a folder's place once that is gone.
-    pub fn entries_or_none(&self, tree: Id, paths: &[RepoPath]) -> Result<Vec<(RepoPath, Option<Entry>)>> {
-        let mut entries =
-            paths.iter().map(|path| Ok((path.clone(), self.file_at(tree, path)?))).collect::<Result<Vec<_>>>()?;
+    pub fn entries_or_none(
+        &self,
+        tree: Id,
+        paths: &[RepoPath],
+    ) -> Result<Vec<(RepoPath, Option<Entry>)>> {
+        let mut entries = paths
+            .iter()
+            .map(|path| Ok((path.clone(), self.file_at(tree, path)?)))
+            .collect::<Result<Vec<_>>>()?;
         entries.sort_by_key(|(_, entry)| entry.is_some());
         Ok(entries)
     }
@@ -153,7 +195,13 @@ impl Repo {
         Ok(changes)
     }
 
-    fn diff_below(&self, folder: &RepoPath, old: Id, new: Id, changes: &mut Vec<Change>) -> Result<()> {
+    fn diff_below(
+        &self,
+        folder: &RepoPath,
+        old: Id,
+        new: Id,
+        changes: &mut Vec<Change>,
+    ) -> Result<()> {
         if old == new {
             return Ok(());
         }
@@ -180,7 +228,13 @@ impl Repo {
         entries.sort_by(tree_order);
         let mut raw = Vec::new();
         for (name, entry) in entries {
-            for part in [entry.mode.octal().as_bytes(), b" ", name, b"\0", entry.id.raw()] {
+            for part in [
+                entry.mode.octal().as_bytes(),
+                b" ",
+                name,
+                b"\0",
+                entry.id.raw(),
+            ] {
                 raw.extend_from_slice(part);
             }
         }
@@ -191,14 +245,24 @@ impl Repo {
 
     /// `tree` with these entries set. `None` removes a file, and the empty tree removes a folder.
     pub fn edit_tree(&self, tree: Id, edits: &[(RepoPath, Option<Entry>)]) -> Result<Id> {
-        self.edit_below(tree, edits.iter().map(|(path, entry)| (path.bytes(), *entry)).collect(), 0)
+        self.edit_below(
+            tree,
+            edits
+                .iter()
+                .map(|(path, entry)| (path.bytes(), *entry))
+                .collect(),
+            0,
+        )
     }
 
     fn edit_below(&self, tree: Id, edits: Vec<(&[u8], Option<Entry>)>, depth: usize) -> Result<Id> {
         check_depth(depth)?;
         let (id, tree) = (tree, self.tree(tree)?);
         if !tree.is_whole() {
-            return Err(Failure::new(Code::GitFailed, format!("The tree {id} is damaged. Run `git fsck`.")));
+            return Err(Failure::new(
+                Code::GitFailed,
+                format!("The tree {id} is damaged. Run `git fsck`."),
+            ));
         }
         let mut entries: BTreeMap<&[u8], Entry> = tree.entries().collect();
         let mut below: BTreeMap<&[u8], Vec<_>> = BTreeMap::new();
@@ -207,7 +271,9 @@ impl Repo {
                 (Some((folder, rest)), _) => below.entry(folder).or_default().push((rest, entry)),
                 (None, Some(entry)) if entry.id == self.empty_tree() => _ = entries.remove(path),
                 (None, Some(entry)) => _ = entries.insert(path, entry),
-                (None, None) if entries.get(path).is_some_and(|old| old.mode != Mode::Tree) => _ = entries.remove(path),
+                (None, None) if entries.get(path).is_some_and(|old| old.mode != Mode::Tree) => {
+                    _ = entries.remove(path)
+                }
                 (None, None) => {}
             }
         }

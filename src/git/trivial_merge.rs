@@ -32,16 +32,30 @@ impl Repo {
         edits: &mut Vec<(RepoPath, Option<Entry>)>,
     ) -> Result<bool> {
         check_depth(folder.components().count())?;
-        let (base, branch, replaying) = (self.tree(sides.base)?, self.tree(sides.branch)?, self.tree(sides.replaying)?);
+        let (base, branch, replaying) = (
+            self.tree(sides.base)?,
+            self.tree(sides.branch)?,
+            self.tree(sides.replaying)?,
+        );
         for (name, old, new) in differing(&base, &replaying) {
             let current = branch.get(name);
             let folders = [old, current, new].map(|entry| entry.and_then(Entry::as_tree));
             if current == old && (new.is_some() || replaying.get(name).is_none()) {
                 // A folder goes by being replaced with an empty one.
-                let emptied = old.and_then(Entry::as_tree).map(|_| Entry::tree(self.empty_tree()));
+                let emptied = old
+                    .and_then(Entry::as_tree)
+                    .map(|_| Entry::tree(self.empty_tree()));
                 edits.push((folder.join(name), new.or(emptied)));
             } else if let [Some(base), Some(branch), Some(replaying)] = folders {
-                if !self.collect_edits(&folder.join(name), Sides { base, branch, replaying }, edits)? {
+                if !self.collect_edits(
+                    &folder.join(name),
+                    Sides {
+                        base,
+                        branch,
+                        replaying,
+                    },
+                    edits,
+                )? {
                     return Ok(false);
                 }
             } else {

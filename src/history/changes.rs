@@ -23,11 +23,31 @@ pub struct Changes {
 }
 
 /// With no `since`, from the beginning.
-pub fn changes_since(repo: &Repo, cancel: &Cancel, since: Option<Id>, tip: Id, path: &RepoPath) -> Result<Changes> {
+pub fn changes_since(
+    repo: &Repo,
+    cancel: &Cancel,
+    since: Option<Id>,
+    tip: Id,
+    path: &RepoPath,
+) -> Result<Changes> {
     let range = since.map(|since| repo.range(tip, &[since])).transpose()?;
-    let mut walk = Walk::new(repo, cancel, tip, path, Reach::Lifetime(range.map(HashSet::from_iter)))?;
-    let touches = std::iter::from_fn(|| walk.next_touch().transpose()).collect::<Result<Vec<_>>>()?;
-    let Some(since) = since else { return Ok(Changes { then: None, stranger: None, touches, is_ancestor: true }) };
+    let mut walk = Walk::new(
+        repo,
+        cancel,
+        tip,
+        path,
+        Reach::Lifetime(range.map(HashSet::from_iter)),
+    )?;
+    let touches =
+        std::iter::from_fn(|| walk.next_touch().transpose()).collect::<Result<Vec<_>>>()?;
+    let Some(since) = since else {
+        return Ok(Changes {
+            then: None,
+            stranger: None,
+            touches,
+            is_ancestor: true,
+        });
+    };
 
     let is_ancestor = repo.is_ancestor(since, tip)?;
     let namesake = Version::at(repo, since, path)?;
@@ -36,7 +56,12 @@ pub fn changes_since(repo: &Repo, cancel: &Cancel, since: Option<Id>, tip: Id, p
         None if is_ancestor && walk.boundary.is_empty() && !touches.is_empty() => (None, namesake),
         None => (namesake, None),
     };
-    Ok(Changes { then, stranger, touches, is_ancestor })
+    Ok(Changes {
+        then,
+        stranger,
+        touches,
+        is_ancestor,
+    })
 }
 
 /// The version in `since`, given those that the walk met in it or in its ancestors.
@@ -49,6 +74,8 @@ fn traced(repo: &Repo, since: Id, boundary: &[(Id, Version)]) -> Result<Option<V
             return Ok(Some(version));
         }
     }
-    let Some((commit, older)) = boundary.first() else { return Ok(None) };
+    let Some((commit, older)) = boundary.first() else {
+        return Ok(None);
+    };
     renames::counterpart(repo, older, repo.tree_of(*commit)?, repo.tree_of(since)?)
 }

@@ -20,8 +20,13 @@ impl FromStr for LineRange {
     type Err = Failure;
 
     fn from_str(text: &str) -> Result<Self> {
-        let number =
-            |text: &str, open: usize| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
+        let number = |text: &str, open: usize| {
+            if text.trim().is_empty() {
+                Some(open)
+            } else {
+                text.trim().parse().ok()
+            }
+        };
         let (from, to) = text.split_once(':').unwrap_or((text, text));
         match (number(from, 1), number(to, usize::MAX)) {
             (Some(from @ 1..), Some(to)) if from <= to => Ok(Self(from..=to)),
@@ -37,7 +42,10 @@ pub fn working_content(root: &Path, path: &RepoPath) -> Result<Option<Vec<u8>>> 
     let file = path.under(root);
     let metadata = match file.symlink_metadata() {
         Err(error)
-            if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename) =>
+            if matches!(
+                error.kind(),
+                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename
+            ) =>
         {
             return Ok(None);
         }
@@ -49,7 +57,14 @@ pub fn working_content(root: &Path, path: &RepoPath) -> Result<Option<Vec<u8>>> 
         check_size(path, metadata.len())?;
         fs::read(&file)
     } else {
-        return Err(not_a_file(path, if metadata.is_dir() { "a folder" } else { "a pipe, a socket or a device" }));
+        return Err(not_a_file(
+            path,
+            if metadata.is_dir() {
+                "a folder"
+            } else {
+                "a pipe, a socket or a device"
+            },
+        ));
     };
     content.map(Some).map_err(Failure::io("read", &file))
 }
@@ -68,7 +83,11 @@ pub fn stored_content(repo: &Repo, Version { path, entry }: &Version) -> Result<
 }
 
 fn not_a_file(path: &RepoPath, what: &str) -> Failure {
-    let name = if path.is_root() { ".".into() } else { path.to_string() };
+    let name = if path.is_root() {
+        ".".into()
+    } else {
+        path.to_string()
+    };
     Failure::new(Code::InvalidPath, format!("{name} is {what}. Name a file.")).fact("path", path)
 }
 

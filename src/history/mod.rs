@@ -31,7 +31,12 @@ pub struct Version {
 
 impl Version {
     pub fn at(repo: &Repo, commit: impl Into<Option<Id>>, path: &RepoPath) -> Result<Option<Self>> {
-        Ok(repo.entry_at(repo.tree_of(commit)?, path)?.map(|entry| Self { path: path.clone(), entry }))
+        Ok(repo
+            .entry_at(repo.tree_of(commit)?, path)?
+            .map(|entry| Self {
+                path: path.clone(),
+                entry,
+            }))
     }
 
     pub fn is_folder(&self) -> bool {
@@ -41,9 +46,16 @@ impl Version {
 
 /// The failure for a path that no commit has, with the spelling that was probably meant.
 pub fn unknown_path(repo: &Repo, head: Id, path: &RepoPath) -> Failure {
-    let advice = match repo.tree_of(head).and_then(|tree| repo.spelled_otherwise(tree, path)) {
+    let advice = match repo
+        .tree_of(head)
+        .and_then(|tree| repo.spelled_otherwise(tree, path))
+    {
         Ok(Some(other)) => format!("There is {other}, which differs in letter case."),
         _ => "Paths are literal: check the spelling, and the folder it starts from.".into(),
     };
-    Failure::new(Code::UnknownPath, format!("No commit of this branch has {path}. {advice}")).fact("path", path)
+    Failure::new(
+        Code::UnknownPath,
+        format!("No commit of this branch has {path}. {advice}"),
+    )
+    .fact("path", path)
 }

@@ -12,7 +12,8 @@ use crate::{
 /// The most text that one diff holds, its notice included.
 const LONGEST: usize = 50_000;
 
-const NOTICE: &str = "[The diff is cut here. Ask for one file, a later commit, or each commit on its own.]\n";
+const NOTICE: &str =
+    "[The diff is cut here. Ask for one file, a later commit, or each commit on its own.]\n";
 
 #[derive(Debug, Default)]
 pub struct Diff {
@@ -26,8 +27,13 @@ impl Diff {
     /// Keeps the whole lines that fit in `limit` bytes together with a notice.
     pub fn cut(&mut self, limit: usize) {
         if self.text.len() > limit {
-            let room = self.text.as_bytes().get(..limit.saturating_sub(NOTICE.len())).unwrap_or_default();
-            self.text.truncate(room.rfind_byte(b'\n').map_or(0, |end| end + 1));
+            let room = self
+                .text
+                .as_bytes()
+                .get(..limit.saturating_sub(NOTICE.len()))
+                .unwrap_or_default();
+            self.text
+                .truncate(room.rfind_byte(b'\n').map_or(0, |end| end + 1));
             self.text.push_str(NOTICE);
             self.is_cut = true;
         }
@@ -41,9 +47,10 @@ pub fn diffs(repo: &Repo, pairs: &[Pair]) -> Result<Vec<Diff>> {
     let alone = |version: Option<&Version>, path: Option<&RepoPath>| match version {
         None => Ok(repo.empty_tree()),
         Some(Version { path, entry }) if path.is_root() => Ok(entry.id),
-        Some(version) => {
-            repo.edit_tree(repo.empty_tree(), &[(path.unwrap_or(&version.path).clone(), Some(version.entry))])
-        }
+        Some(version) => repo.edit_tree(
+            repo.empty_tree(),
+            &[(path.unwrap_or(&version.path).clone(), Some(version.entry))],
+        ),
     };
     let mut trees = Vec::new();
     for pair @ (old, new) in pairs {
@@ -54,10 +61,19 @@ pub fn diffs(repo: &Repo, pairs: &[Pair]) -> Result<Vec<Diff>> {
     // Full ids take room that the abbreviated ones give back.
     let patches = |quote_names| repo.patches(&trees, 2 * LONGEST, quote_names);
     let mut found = patches(false)?;
-    if found.iter().any(|patch| patch.bytes.lines().any(|line| line.starts_with(b"diff --git ") && !line.is_utf8())) {
+    if found.iter().any(|patch| {
+        patch
+            .bytes
+            .lines()
+            .any(|line| line.starts_with(b"diff --git ") && !line.is_utf8())
+    }) {
         found = patches(true)?;
     }
-    pairs.iter().zip(found).map(|(pair, patch)| readable(repo, pair, &patch)).collect()
+    pairs
+        .iter()
+        .zip(found)
+        .map(|(pair, patch)| readable(repo, pair, &patch))
+        .collect()
 }
 
 fn renamed_file(pair: &Pair) -> Option<(&Version, &Version)> {
@@ -74,16 +90,31 @@ fn readable(repo: &Repo, pair: &Pair, patch: &Patch) -> Result<Diff> {
         lines.next();
         let (from, to) = (&old.path, &new.path);
         text += &format!("diff --git {} {}\n", quoted("a/", from), quoted("b/", to));
-        text += &format!("rename from {}\nrename to {}\n", quoted("", from), quoted("", to));
+        text += &format!(
+            "rename from {}\nrename to {}\n",
+            quoted("", from),
+            quoted("", to)
+        );
         old_name = Some(quoted("a/", from));
-        if old.entry.id == new.entry.id && new.entry.mode.is_file() && is_binary(&repo.blob(new.entry.id)?) {
-            text += &format!("Binary file unchanged: {} bytes\n", repo.size(new.entry.id)?);
+        if old.entry.id == new.entry.id
+            && new.entry.mode.is_file()
+            && is_binary(&repo.blob(new.entry.id)?)
+        {
+            text += &format!(
+                "Binary file unchanged: {} bytes\n",
+                repo.size(new.entry.id)?
+            );
         }
     }
     let mut blobs = None;
     for line in lines {
         if let Some((old, new, mode)) = index_line(line) {
-            text += &format!("index {}..{}{}", old.short(), new.short(), mode.to_str_lossy());
+            text += &format!(
+                "index {}..{}{}",
+                old.short(),
+                new.short(),
+                mode.to_str_lossy()
+            );
             blobs = Some((old, new));
         } else if let Some((old, new)) = blobs.filter(|_| line.starts_with(b"Binary files ")) {
             text += &binary_summary(repo, old, new)?;
@@ -96,7 +127,11 @@ fn readable(repo: &Repo, pair: &Pair, patch: &Patch) -> Result<Diff> {
     if patch.is_cut {
         text += NOTICE;
     }
-    let mut diff = Diff { text, is_cut: patch.is_cut, is_lossy: !patch.bytes.is_utf8() };
+    let mut diff = Diff {
+        text,
+        is_cut: patch.is_cut,
+        is_lossy: !patch.bytes.is_utf8(),
+    };
     diff.cut(LONGEST);
     Ok(diff)
 }
@@ -112,7 +147,11 @@ fn binary_summary(repo: &Repo, old: Id, new: Id) -> Result<String> {
     Ok(match (old.is_null(), new.is_null()) {
         (true, _) => format!("Binary file added: {} bytes\n", repo.size(new)?),
         (_, true) => format!("Binary file deleted: {} bytes\n", repo.size(old)?),
-        _ => format!("Binary file changed: {} -> {} bytes\n", repo.size(old)?, repo.size(new)?),
+        _ => format!(
+            "Binary file changed: {} -> {} bytes\n",
+            repo.size(old)?,
+            repo.size(new)?
+        ),
     })
 }
 
@@ -126,7 +165,10 @@ fn quoted(prefix: &str, path: &RepoPath) -> String {
                 true => format!("\\{byte:03o}"),
                 false => char::from(byte).to_string(),
             };
-            format!("\"{prefix}{}\"", path.bytes().iter().map(spell).collect::<String>())
+            format!(
+                "\"{prefix}{}\"",
+                path.bytes().iter().map(spell).collect::<String>()
+            )
         }
     }
 }

@@ -17,7 +17,9 @@ fn is_sha(text: &str) -> bool {
 pub fn commit_by_sha(repo: &Repo, text: &str) -> Result<Id> {
     let text = text.trim();
     if !is_sha(text) {
-        let meant = repo.revision(text).map(|id| format!(" As a name it stands for {}.", id.short()));
+        let meant = repo
+            .revision(text)
+            .map(|id| format!(" As a name it stands for {}.", id.short()));
         let message = format!(
             "{text:?} is not a sha: give at least {FEWEST_DIGITS} hexadecimal digits, as `history` lists them.{}",
             meant.unwrap_or_default()
@@ -25,14 +27,19 @@ pub fn commit_by_sha(repo: &Repo, text: &str) -> Result<Id> {
         return Err(Failure::usage(message));
     }
     abbreviated(repo, text)?.ok_or_else(|| {
-        let message = format!("No commit here has a sha that starts with {text}. Take one from `history`.");
+        let message =
+            format!("No commit here has a sha that starts with {text}. Take one from `history`.");
         Failure::new(Code::UnknownRevision, message).fact("revision", text)
     })
 }
 
 /// Any revision; digits that abbreviate a commit mean that commit.
 pub fn commit_by_sha_or_name(repo: &Repo, text: &str) -> Result<Id> {
-    let by_sha = if is_sha(text.trim()) { abbreviated(repo, text.trim())? } else { None };
+    let by_sha = if is_sha(text.trim()) {
+        abbreviated(repo, text.trim())?
+    } else {
+        None
+    };
     by_sha.map_or_else(|| repo.revision(text), Ok)
 }
 
@@ -41,12 +48,17 @@ fn abbreviated(repo: &Repo, digits: &str) -> Result<Option<Id>> {
         [] => Ok(None),
         [commit] => Ok(Some(*commit)),
         several => {
-            let message = format!("{digits} is the start of several commits: {}. Give more digits.", list(several));
+            let message = format!(
+                "{digits} is the start of several commits: {}. Give more digits.",
+                list(several)
+            );
             let show = ["log", "--no-walk", "--format=%H %s"]
                 .map(String::from)
                 .into_iter()
                 .chain(several.iter().map(Id::to_string));
-            Err(Failure::new(Code::AmbiguousRevision, message).fact("candidates", several).next(Next::git(show)))
+            Err(Failure::new(Code::AmbiguousRevision, message)
+                .fact("candidates", several)
+                .next(Next::git(show)))
         }
     }
 }
@@ -54,5 +66,8 @@ fn abbreviated(repo: &Repo, digits: &str) -> Result<Option<Id>> {
 /// The first-parent commit with the latest date at or before `time`. By date, so that one wrong clock hides nothing.
 pub fn commit_by_time(repo: &Repo, tip: Id, time: Timestamp) -> Result<Option<Id>> {
     let line = repo.first_parent_dates(tip)?.into_iter().rev();
-    Ok(line.filter(|&(seconds, _)| seconds <= time.as_second()).max_by_key(|&(seconds, _)| seconds).map(|(_, id)| id))
+    Ok(line
+        .filter(|&(seconds, _)| seconds <= time.as_second())
+        .max_by_key(|&(seconds, _)| seconds)
+        .map(|(_, id)| id))
 }

@@ -18,33 +18,61 @@ pub fn counterpart(repo: &Repo, version: &Version, here: Id, there: Id) -> Resul
         false => file_counterpart(repo, version, &changes, here, there)?,
     };
     let Some(path) = path else { return Ok(None) };
-    Ok(repo.entry_at(there, &path)?.map(|entry| Version { path, entry }))
+    Ok(repo
+        .entry_at(there, &path)?
+        .map(|entry| Version { path, entry }))
 }
 
-fn file_counterpart(repo: &Repo, file: &Version, changes: &[Change], here: Id, there: Id) -> Result<Option<RepoPath>> {
+fn file_counterpart(
+    repo: &Repo,
+    file: &Version,
+    changes: &[Change],
+    here: Id,
+    there: Id,
+) -> Result<Option<RepoPath>> {
     /// Keeps a command line short, and the candidates within git's rename limit.
     const BATCH: usize = 400;
     let is_identical = |change: &&Change| change.old.is_some_and(|old| old.id == file.entry.id);
-    let gone: Vec<&Change> = changes.iter().filter(|change| change.new.is_none()).collect();
+    let gone: Vec<&Change> = changes
+        .iter()
+        .filter(|change| change.new.is_none())
+        .collect();
     // Of several files with the same bytes, the one with the closest name.
     let gone_with = |id: Id| {
-        let twins = gone.iter().filter(|change| change.old.is_some_and(|old| old.id == id));
-        twins.rev().max_by_key(|change| closeness(&change.path, &file.path)).map(|change| change.path.clone())
+        let twins = gone
+            .iter()
+            .filter(|change| change.old.is_some_and(|old| old.id == id));
+        twins
+            .rev()
+            .max_by_key(|change| closeness(&change.path, &file.path))
+            .map(|change| change.path.clone())
     };
     if let Some(path) = gone_with(file.entry.id) {
         return Ok(Some(path));
     }
     let mut renames = Vec::new();
     for batch in gone.chunks(BATCH) {
-        let paths: Vec<&RepoPath> = batch.iter().map(|change| &change.path).chain([&file.path]).collect();
-        renames.extend(repo.renames_between(there, here, &paths)?.into_iter().filter(|rename| rename.to == file.path));
+        let paths: Vec<&RepoPath> = batch
+            .iter()
+            .map(|change| &change.path)
+            .chain([&file.path])
+            .collect();
+        renames.extend(
+            repo.renames_between(there, here, &paths)?
+                .into_iter()
+                .filter(|rename| rename.to == file.path),
+        );
     }
     if let Some(rename) = renames.into_iter().max_by_key(|rename| rename.score) {
-        return Ok(repo.file_at(there, &rename.from)?.and_then(|old| gone_with(old.id)));
+        return Ok(repo
+            .file_at(there, &rename.from)?
+            .and_then(|old| gone_with(old.id)));
     }
     // Moved away, and its name given to another file in the same commit.
     for change in changes.iter().filter(is_identical) {
-        if let Some(new) = change.new.filter(|_| repo.size(file.entry.id).is_ok_and(|size| size > 0))
+        if let Some(new) = change
+            .new
+            .filter(|_| repo.size(file.entry.id).is_ok_and(|size| size > 0))
             && !are_alike(repo, file.entry, new)?
         {
             return Ok(Some(change.path.clone()));
@@ -65,25 +93,50 @@ fn folder_counterpart(
         return Ok(None);
     }
     let mut votes: BTreeMap<RepoPath, usize> = BTreeMap::new();
-    for rename in repo.renames_between(there, here, &[])?.iter().filter(|rename| rename.to.is_within(folder)) {
+    for rename in repo
+        .renames_between(there, here, &[])?
+        .iter()
+        .filter(|rename| rename.to.is_within(folder))
+    {
         let depth = rename.to.components().count() - folder.components().count();
         let from: Vec<&[u8]> = rename.from.components().collect();
-        if let Some(source) = from.len().checked_sub(depth).and_then(|length| from.get(..length)) {
+        if let Some(source) = from
+            .len()
+            .checked_sub(depth)
+            .and_then(|length| from.get(..length))
+        {
             *votes.entry(RepoPath::new(source.join(&b'/'))).or_default() += 1;
         }
     }
-    let Some((source, moved)) = votes.into_iter().max_by_key(|&(_, moved)| moved) else { return Ok(None) };
-    let Some(source_tree) = repo.entry_at(there, &source)?.and_then(Entry::as_tree) else { return Ok(None) };
+    let Some((source, moved)) = votes.into_iter().max_by_key(|&(_, moved)| moved) else {
+        return Ok(None);
+    };
+    let Some(source_tree) = repo.entry_at(there, &source)?.and_then(Entry::as_tree) else {
+        return Ok(None);
+    };
     let files = repo.diff_trees(repo.empty_tree(), source_tree)?.len();
-    let is_vacated = folder.is_within(&source) || source.is_within(folder) || repo.entry_at(here, &source)?.is_none();
+    let is_vacated = folder.is_within(&source)
+        || source.is_within(folder)
+        || repo.entry_at(here, &source)?.is_none();
     Ok((is_vacated && moved * 2 >= files).then_some(source))
 }
 
 /// How many components two paths share at their ends, then at their starts.
 fn closeness(left: &RepoPath, right: &RepoPath) -> (usize, usize) {
     let is_shared = |(left, right): &(&[u8], &[u8])| left == right;
-    let ending = left.bytes().rsplit_str("/").zip(right.bytes().rsplit_str("/")).take_while(is_shared).count();
-    (ending, left.components().zip(right.components()).take_while(is_shared).count())
+    let ending = left
+        .bytes()
+        .rsplit_str("/")
+        .zip(right.bytes().rsplit_str("/"))
+        .take_while(is_shared)
+        .count();
+    (
+        ending,
+        left.components()
+            .zip(right.components())
+            .take_while(is_shared)
+            .count(),
+    )
 }
 
 /// Whether two entries are versions of one thing: the same bytes, or files that share most of their lines.
@@ -98,7 +151,11 @@ pub fn are_alike(repo: &Repo, left: Entry, right: Entry) -> Result<bool> {
         return Ok(false);
     }
     let (left, right) = (repo.blob(left.id)?, repo.blob(right.id)?);
-    let diff = similar::TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&left[..], &right[..]);
-    let kept = diff.iter_all_changes().filter(|change| change.tag() == similar::ChangeTag::Equal);
+    let diff = similar::TextDiff::configure()
+        .timeout(Duration::from_secs(1))
+        .diff_lines(&left[..], &right[..]);
+    let kept = diff
+        .iter_all_changes()
+        .filter(|change| change.tag() == similar::ChangeTag::Equal);
     Ok(kept.map(|change| change.value().len()).sum::<usize>() * 2 >= left.len().max(right.len()))
 }

@@ -38,7 +38,9 @@ pub struct Touch {
 impl Touch {
     /// Where the commit moved it, if it ended the name that was asked about.
     pub fn moved_to(&self, repo: &Repo) -> Result<Option<Version>> {
-        let (Some(before), None) = (&self.before, &self.after) else { return Ok(None) };
+        let (Some(before), None) = (&self.before, &self.after) else {
+            return Ok(None);
+        };
         let commit = repo.commit(self.commit)?;
         renames::counterpart(repo, before, repo.tree_of(commit.parent())?, commit.tree)
     }
@@ -62,7 +64,10 @@ struct Place {
 
 impl Place {
     fn version(&self) -> Option<Version> {
-        self.entry.map(|entry| Version { path: (*self.name).clone(), entry })
+        self.entry.map(|entry| Version {
+            path: (*self.name).clone(),
+            entry,
+        })
     }
 }
 
@@ -83,11 +88,27 @@ pub struct Walk<'r> {
 }
 
 impl<'r> Walk<'r> {
-    pub fn new(repo: &'r Repo, cancel: &'r Cancel, tip: Id, path: &RepoPath, reach: Reach) -> Result<Self> {
+    pub fn new(
+        repo: &'r Repo,
+        cancel: &'r Cancel,
+        tip: Id,
+        path: &RepoPath,
+        reach: Reach,
+    ) -> Result<Self> {
         let (nodes, queue, queued, reported, boundary) = Default::default();
         let graph = Graph::new(repo);
-        let mut walk =
-            Self { repo, cancel, graph, nodes, queue, queued, reported, reach, boundary, was_cut_off: false };
+        let mut walk = Self {
+            repo,
+            cancel,
+            graph,
+            nodes,
+            queue,
+            queued,
+            reported,
+            reach,
+            boundary,
+            was_cut_off: false,
+        };
         let start = walk.place(tip, &Rc::new(path.clone()))?;
         walk.enqueue(start);
         Ok(walk)
@@ -96,15 +117,23 @@ impl<'r> Walk<'r> {
     pub fn next_touch(&mut self) -> Result<Option<Touch>> {
         while let Some((_, place)) = self.queue.pop_first() {
             if self.cancel.is_requested() {
-                return Err(Failure::new(Code::GitFailed, "Reading the history was cancelled."));
+                return Err(Failure::new(
+                    Code::GitFailed,
+                    "Reading the history was cancelled.",
+                ));
             }
             let id = place.node.id;
             if matches!(&self.reach, Reach::Lifetime(Some(range)) if !range.contains(&id)) {
-                self.boundary.extend(place.version().map(|version| (id, version)));
+                self.boundary
+                    .extend(place.version().map(|version| (id, version)));
                 continue;
             }
             self.was_cut_off |= self.graph.is_cut_off(id);
-            let parents = place.node.parents.iter().map(|&parent| self.place(parent, &place.name));
+            let parents = place
+                .node
+                .parents
+                .iter()
+                .map(|&parent| self.place(parent, &place.name));
             let parents = parents.collect::<Result<Vec<_>>>()?;
             let touch = match place.entry {
                 Some(entry) => self.follow(&place, entry, parents)?,
@@ -126,27 +155,45 @@ impl<'r> Walk<'r> {
                 node
             }
         };
-        Ok(Place { entry: self.graph.entry(node.tree, name)?, node, name: name.clone() })
+        Ok(Place {
+            entry: self.graph.entry(node.tree, name)?,
+            node,
+            name: name.clone(),
+        })
     }
 
     fn enqueue(&mut self, place: Place) {
         if self.queued.insert((place.node.id, place.name.clone())) {
-            self.queue.insert((Reverse(place.node.seconds), self.queued.len()), place);
+            self.queue
+                .insert((Reverse(place.node.seconds), self.queued.len()), place);
         }
     }
 
     /// One step from a commit that has the file.
-    fn follow(&mut self, place: &Place, entry: Entry, mut parents: Vec<Place>) -> Result<Option<Touch>> {
+    fn follow(
+        &mut self,
+        place: &Place,
+        entry: Entry,
+        mut parents: Vec<Place>,
+    ) -> Result<Option<Touch>> {
         for parent in &mut parents {
-            parent.entry = parent.entry.filter(|old| old.as_tree().is_some() == entry.as_tree().is_some());
+            parent.entry = parent
+                .entry
+                .filter(|old| old.as_tree().is_some() == entry.as_tree().is_some());
         }
-        let is_inherited = |parents: &[Place]| parents.iter().any(|parent| parent.entry == Some(entry));
+        let is_inherited =
+            |parents: &[Place]| parents.iter().any(|parent| parent.entry == Some(entry));
         let keeps_name = parents.iter().any(|parent| parent.entry.is_some());
         // A side that lacks the name matters only if it brought a change.
         if !is_inherited(&parents) {
-            let version = Version { path: (*place.name).clone(), entry };
+            let version = Version {
+                path: (*place.name).clone(),
+                entry,
+            };
             for parent in parents.iter_mut().filter(|parent| parent.entry.is_none()) {
-                if let Some(old) = renames::counterpart(self.repo, &version, place.node.tree, parent.node.tree)? {
+                if let Some(old) =
+                    renames::counterpart(self.repo, &version, place.node.tree, parent.node.tree)?
+                {
                     (parent.name, parent.entry) = (Rc::new(old.path), Some(old.entry));
                 }
             }
@@ -154,15 +201,21 @@ impl<'r> Walk<'r> {
         let is_touched = !(keeps_name && is_inherited(&parents)) || place.name.is_root();
         let mut touch = touch(place, &parents);
         match &parents[..] {
-            [parent @ Place { entry: None, .. }] => touch.copied_from = self.look_behind(parent, entry)?,
-            _ => parents.into_iter().filter(|parent| parent.entry.is_some()).for_each(|parent| self.enqueue(parent)),
+            [parent @ Place { entry: None, .. }] => {
+                touch.copied_from = self.look_behind(parent, entry)?
+            }
+            _ => parents
+                .into_iter()
+                .filter(|parent| parent.entry.is_some())
+                .for_each(|parent| self.enqueue(parent)),
         }
         Ok(is_touched.then_some(touch))
     }
 
     /// One step from a commit that lacks the name, looking for where it was last.
     fn seek(&mut self, place: &Place, parents: Vec<Place>) -> Option<Touch> {
-        let is_deletion = !parents.is_empty() && parents.iter().all(|parent| parent.entry.is_some());
+        let is_deletion =
+            !parents.is_empty() && parents.iter().all(|parent| parent.entry.is_some());
         if is_deletion {
             // Whatever had the name before this file is a stranger.
             self.queue.retain(|_, place| place.entry.is_some());
@@ -185,7 +238,9 @@ impl<'r> Walk<'r> {
         if !(entry.mode.is_file() && matches!(self.reach, Reach::Ancestry)) {
             return Ok(None);
         }
-        let source = self.repo.copy_source(parent.node.tree, &parent.name, entry)?;
+        let source = self
+            .repo
+            .copy_source(parent.node.tree, &parent.name, entry)?;
         if let Some(source) = &source {
             let original = self.place(parent.node.id, &Rc::new(source.clone()))?;
             self.enqueue(original);
@@ -197,11 +252,14 @@ impl<'r> Walk<'r> {
     fn deletion_undone(&mut self, parent: &Place, entry: Entry) -> Result<Option<Place>> {
         let mut lacking = parent.clone();
         for _ in 0..RESTORED_WITHIN {
-            let Some(&older) = lacking.node.parents.first() else { break };
+            let Some(&older) = lacking.node.parents.first() else {
+                break;
+            };
             let older = self.place(older, &lacking.name)?;
             if let Some(last) = older.version() {
                 let is_restored = renames::are_alike(self.repo, last.entry, entry)?
-                    && renames::counterpart(self.repo, &last, older.node.tree, lacking.node.tree)?.is_none();
+                    && renames::counterpart(self.repo, &last, older.node.tree, lacking.node.tree)?
+                        .is_none();
                 return Ok(is_restored.then_some(lacking));
             }
             lacking = older;
@@ -212,5 +270,11 @@ impl<'r> Walk<'r> {
 
 fn touch(place: &Place, parents: &[Place]) -> Touch {
     let before = parents.first().and_then(Place::version);
-    Touch { commit: place.node.id, seconds: place.node.seconds, before, after: place.version(), copied_from: None }
+    Touch {
+        commit: place.node.id,
+        seconds: place.node.seconds,
+        before,
+        after: place.version(),
+        copied_from: None,
+    }
 }

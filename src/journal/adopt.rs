@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::{
-    Kind, Lock, Options, Phase, Run, RunRef, load, new_id, remove, run::FORMAT, store::run_dir, worktree_name,
+    Kind, Lock, Options, Phase, Run, RunRef, load, new_id, remove, run::FORMAT, store::run_dir,
+    worktree_name,
 };
 use crate::{
     git::{Head, Repo, SequencerDir},
@@ -15,12 +16,18 @@ use crate::{
 const DONE: &str = "done";
 
 fn rebase_dir(repo: &Repo) -> SequencerDir {
-    if repo.apply_dir().has("rebasing") { repo.apply_dir() } else { repo.sequencer_dir() }
+    if repo.apply_dir().has("rebasing") {
+        repo.apply_dir()
+    } else {
+        repo.sequencer_dir()
+    }
 }
 
 /// The id of the run that the rebase under way belongs to.
 pub fn current_id(repo: &Repo) -> Option<String> {
-    Note::read(&rebase_dir(repo)).run.filter(|id| super::store::time_of(id).is_some())
+    Note::read(&rebase_dir(repo))
+        .run
+        .filter(|id| super::store::time_of(id).is_some())
 }
 
 pub(super) fn existing_run(repo: &Repo) -> Result<Option<Run>> {
@@ -29,7 +36,9 @@ pub(super) fn existing_run(repo: &Repo) -> Result<Option<Run>> {
 
 /// The run as it stands, with nothing stored. Its id is empty if it has no journal yet.
 pub fn peek_run(repo: &Repo, situation: &Situation) -> Result<Run> {
-    let Some(mut run) = existing_run(repo)? else { return from_git(repo, situation.rebase.as_ref()) };
+    let Some(mut run) = existing_run(repo)? else {
+        return from_git(repo, situation.rebase.as_ref());
+    };
     if let Some(rebase) = &situation.rebase {
         follow_edits(&mut run, rebase);
     }
@@ -82,7 +91,11 @@ impl Run {
         self.write_backup_refs(repo)?;
         self.save(repo)?;
         let dir = rebase_dir(repo);
-        Note { run: Some(self.id.clone()), ..Note::read(&dir) }.write(&dir)
+        Note {
+            run: Some(self.id.clone()),
+            ..Note::read(&dir)
+        }
+        .write(&dir)
     }
 }
 
@@ -90,10 +103,18 @@ impl Run {
 /// whatever was set aside under its id, and completes it like a redo.
 pub fn begin_fast_forward(repo: &Repo, head: &Head, tip: Id) -> Result<Run> {
     let run = Run::new(repo, head.branch.clone(), head.commit.unwrap_or(tip));
-    let mut run = Run { id: new_id(repo)?, kind: Kind::Sync, old_base: head.commit, onto: Some(tip), ..run };
+    let mut run = Run {
+        id: new_id(repo)?,
+        kind: Kind::Sync,
+        old_base: head.commit,
+        onto: Some(tip),
+        ..run
+    };
     if head.commit.is_some() {
         run.phase = Phase::Redoing;
-        run.refs.iter_mut().for_each(|moved| moved.after = Some(tip));
+        run.refs
+            .iter_mut()
+            .for_each(|moved| moved.after = Some(tip));
     }
     run.save(repo).map(|()| run)
 }
@@ -103,13 +124,17 @@ pub fn end_fast_forward(repo: &Repo, run: Run, has_moved: bool) -> Result<()> {
     if !has_moved || run.new_tip().is_none() {
         return remove(repo, &run.id);
     }
-    let run = Run { phase: Phase::Verified, ..run };
+    let run = Run {
+        phase: Phase::Verified,
+        ..run
+    };
     run.write_backup_refs(repo).and_then(|()| run.save(repo))
 }
 
 /// Takes in what `git rebase --edit-todo` changed. A line that was deleted there stays unaccounted for.
 fn follow_edits(run: &mut Run, rebase: &Rebase) {
-    let is_as_planned = run.steps.ends_with(&rebase.todo) && run.steps.len() - rebase.todo.len() <= rebase.done.len();
+    let is_as_planned = run.steps.ends_with(&rebase.todo)
+        && run.steps.len() - rebase.todo.len() <= rebase.done.len();
     if rebase.bad_todo.is_none() && !is_as_planned {
         run.steps = [&rebase.done[..], &rebase.todo[..]].concat();
     }
@@ -119,7 +144,10 @@ fn follow_edits(run: &mut Run, rebase: &Rebase) {
 /// the record of what plain git goes on to do. Without one, the verdict goes by the plan.
 pub fn watch_plain_git(repo: &Repo, id: &str) {
     stop_watching(repo, id);
-    let _ = std::fs::hard_link(repo.sequencer_dir().0.join(DONE), run_dir(repo, id).join(DONE));
+    let _ = std::fs::hard_link(
+        repo.sequencer_dir().0.join(DONE),
+        run_dir(repo, id).join(DONE),
+    );
 }
 
 pub fn stop_watching(repo: &Repo, id: &str) {
@@ -128,15 +156,19 @@ pub fn stop_watching(repo: &Repo, id: &str) {
 
 /// Takes in the todo edits of a run that plain git completed. Here too a deleted line stays unaccounted for.
 pub fn follow_plain_git(repo: &Repo, run: &mut Run) {
-    let mut done = SequencerDir(run_dir(repo, &run.id)).done(repo, None).unwrap_or_default();
+    let mut done = SequencerDir(run_dir(repo, &run.id))
+        .done(repo, None)
+        .unwrap_or_default();
     // A step that failed is listed again when it is made.
     done.dedup();
     let mut planned = run.steps.clone();
     planned.dedup();
     if !planned.starts_with(&done) {
         let named: HashSet<Id> = done.iter().filter_map(Step::commit).collect();
-        planned
-            .retain(|step| step.action() == Some(Action::Drop) && step.commit().is_some_and(|id| !named.contains(&id)));
+        planned.retain(|step| {
+            step.action() == Some(Action::Drop)
+                && step.commit().is_some_and(|id| !named.contains(&id))
+        });
         run.steps = [done, planned].concat();
     }
 }
@@ -144,41 +176,78 @@ pub fn follow_plain_git(repo: &Repo, run: &mut Run) {
 fn from_git(repo: &Repo, rebase: Option<&Rebase>) -> Result<Run> {
     let dir = rebase_dir(repo);
     let (Some(old_tip), Some(onto)) = (dir.id("orig-head"), dir.id("onto")) else {
-        return Err(Failure::new(Code::NothingInProgress, "No rebase is in progress."));
+        return Err(Failure::new(
+            Code::NothingInProgress,
+            "No rebase is in progress.",
+        ));
     };
-    let branch = dir.text("head-name").filter(|name| name.starts_with("refs/")).map(|name| name.trim_end().to_owned());
-    let steps = rebase.map_or_else(|| patches(&dir), |rebase| [&rebase.done[..], &rebase.todo[..]].concat());
-    let offered = dir.steps(repo, "git-rebase-todo.backup").unwrap_or_default();
-    let listed: HashSet<Id> = steps.iter().chain(&offered).filter_map(Step::commit).collect();
+    let branch = dir
+        .text("head-name")
+        .filter(|name| name.starts_with("refs/"))
+        .map(|name| name.trim_end().to_owned());
+    let steps = rebase.map_or_else(
+        || patches(&dir),
+        |rebase| [&rebase.done[..], &rebase.todo[..]].concat(),
+    );
+    let offered = dir
+        .steps(repo, "git-rebase-todo.backup")
+        .unwrap_or_default();
+    let listed: HashSet<Id> = steps
+        .iter()
+        .chain(&offered)
+        .filter_map(Step::commit)
+        .collect();
 
     // Git does not record the upstream: the range begins with the oldest commit that it listed.
     let onto = Some(onto).filter(|&onto| dir.id("squash-onto") != Some(onto));
     let mut range = repo.range(old_tip, onto.as_slice())?;
     let mut floors = Vec::new();
     for &id in &listed {
-        floors.extend(repo.commit(id)?.parents.iter().filter(|parent| !listed.contains(parent)));
+        floors.extend(
+            repo.commit(id)?
+                .parents
+                .iter()
+                .filter(|parent| !listed.contains(parent)),
+        );
     }
     let on_the_base: HashSet<Id> = &listed - &range.iter().copied().collect();
     if !on_the_base.is_empty() && listed.len() == on_the_base.len() + range.len() {
         range = repo.range(old_tip, &floors)?;
     }
-    let start = range.iter().position(|id| listed.contains(id)).unwrap_or(range.len());
+    let start = range
+        .iter()
+        .position(|id| listed.contains(id))
+        .unwrap_or(range.len());
     let originals = range.split_off(start);
-    let has_merges = originals.iter().any(|&id| repo.commit(id).is_ok_and(|commit| commit.is_merge()));
+    let has_merges = originals
+        .iter()
+        .any(|&id| repo.commit(id).is_ok_and(|commit| commit.is_merge()));
     let old_base = match (originals.first(), onto) {
         (Some(_), Some(onto)) if has_merges && start == 0 => repo.merge_base(old_tip, onto)?,
         (Some(&first), _) => repo.commit(first)?.parent(),
         (None, _) => Some(old_tip),
     };
 
-    let mut run = Run { old_base, onto, originals, steps, ..Run::new(repo, branch, old_tip) };
+    let mut run = Run {
+        old_base,
+        onto,
+        originals,
+        steps,
+        ..Run::new(repo, branch, old_tip)
+    };
     let carried = dir.carried_refs().into_iter();
-    run.refs.extend(carried.map(|carried| RunRef { name: carried.name, before: carried.before, after: None }));
+    run.refs.extend(carried.map(|carried| RunRef {
+        name: carried.name,
+        before: carried.before,
+        after: None,
+    }));
     run.options = Options {
         rewrites_messages: repo.rebase_rewrites_messages(),
         rewrites_dates: dir.has("ignore_date"),
         own_strategy: dir.has("strategy_opts")
-            || dir.text("strategy").is_some_and(|name| !matches!(name.trim(), "ort" | "recursive")),
+            || dir
+                .text("strategy")
+                .is_some_and(|name| !matches!(name.trim(), "ort" | "recursive")),
         ..Options::default()
     };
     Ok(run)
@@ -187,5 +256,8 @@ fn from_git(repo: &Repo, rebase: Option<&Rebase>) -> Result<Run> {
 /// The apply backend keeps numbered mails, each beginning `From SHA`.
 fn patches(dir: &SequencerDir) -> Vec<Step> {
     let commit = |number: usize| Id::parse(dir.text(&format!("{number:04}"))?.split(' ').nth(1)?);
-    (1..).map_while(commit).map(|id| Step::Commit(Action::Pick, id)).collect()
+    (1..)
+        .map_while(commit)
+        .map(|id| Step::Commit(Action::Pick, id))
+        .collect()
 }

@@ -26,16 +26,30 @@ fn loose_path(repo: &Repo) -> PathBuf {
 /// What was accepted at this stop, oldest first.
 pub fn accepted(repo: &Repo, situation: &Situation) -> Result<Vec<Accepted>> {
     if situation.operation == Some(Operation::Rebase) {
-        let all = existing_run(repo)?.map(|run| run.events.accepted).unwrap_or_default();
-        return Ok(all.into_iter().filter(|accepted| accepted.commit == situation.incoming).collect());
+        let all = existing_run(repo)?
+            .map(|run| run.events.accepted)
+            .unwrap_or_default();
+        return Ok(all
+            .into_iter()
+            .filter(|accepted| accepted.commit == situation.incoming)
+            .collect());
     }
-    let loose = std::fs::read(loose_path(repo)).ok().and_then(|bytes| serde_json::from_slice::<Loose>(&bytes).ok());
-    let current = loose.filter(|loose| (loose.head, loose.incoming) == (situation.head.commit, situation.incoming));
+    let loose = std::fs::read(loose_path(repo))
+        .ok()
+        .and_then(|bytes| serde_json::from_slice::<Loose>(&bytes).ok());
+    let current = loose.filter(|loose| {
+        (loose.head, loose.incoming) == (situation.head.commit, situation.incoming)
+    });
     Ok(current.map(|loose| loose.accepted).unwrap_or_default())
 }
 
 /// Adds to that. A rebase begun by hand gets its journal and its backup here.
-pub fn accept(repo: &Repo, lock: &Lock, situation: &Situation, records: Vec<Accepted>) -> Result<()> {
+pub fn accept(
+    repo: &Repo,
+    lock: &Lock,
+    situation: &Situation,
+    records: Vec<Accepted>,
+) -> Result<()> {
     if records.is_empty() {
         return Ok(());
     }
@@ -49,5 +63,9 @@ pub fn accept(repo: &Repo, lock: &Lock, situation: &Situation, records: Vec<Acce
         incoming: situation.incoming,
         accepted: [accepted(repo, situation)?, records].concat(),
     };
-    write_atomically(&loose_path(repo), &serde_json::to_vec(&loose).unwrap_or_default(), false)
+    write_atomically(
+        &loose_path(repo),
+        &serde_json::to_vec(&loose).unwrap_or_default(),
+        false,
+    )
 }

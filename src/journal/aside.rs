@@ -49,7 +49,8 @@ impl Slot {
     /// Whether the working tree lacks what it holds. Plain git may have brought a stashed file back as it was.
     fn is_owed(&self, repo: &Repo) -> bool {
         let file = self.path.under(&repo.root);
-        let is_there = || same_content(&self.kept, &file) && permissions(&self.kept) == permissions(&file);
+        let is_there =
+            || same_content(&self.kept, &file) && permissions(&self.kept) == permissions(&file);
         self.is_kept() && !(self.version.is_some() && is_there())
     }
 
@@ -70,21 +71,44 @@ fn slots(repo: &Repo, id: &str) -> Vec<Slot> {
     let slot = |number: usize| {
         let slot = dir.join(number.to_string());
         let path = RepoPath::new(fs::read(slot.join("path")).ok()?);
-        let version = fs::read(slot.join("version")).ok().and_then(|text| serde_json::from_slice(&text).ok());
-        Some(Slot { kept: RepoPath::new(path.file_name()).under(&slot.join("kept")), path, version })
+        let version = fs::read(slot.join("version"))
+            .ok()
+            .and_then(|text| serde_json::from_slice(&text).ok());
+        Some(Slot {
+            kept: RepoPath::new(path.file_name()).under(&slot.join("kept")),
+            path,
+            version,
+        })
     };
     (0..).map_while(slot).collect()
 }
 
 /// Sets untracked files aside.
 pub fn move_away(repo: &Repo, id: &str, paths: &[RepoPath]) -> Result<()> {
-    fill_slots(repo, id, paths.iter().map(|path| (path, None)).collect(), None)
+    fill_slots(
+        repo,
+        id,
+        paths.iter().map(|path| (path, None)).collect(),
+        None,
+    )
 }
 
 /// Sets tracked files aside, each with its version. The folder `stand_ins` has a file to put in the place of each.
-pub fn take_tracked(repo: &Repo, id: &str, files: &[(RepoPath, Entry)], stand_ins: Option<&Path>) -> Result<()> {
+pub fn take_tracked(
+    repo: &Repo,
+    id: &str,
+    files: &[(RepoPath, Entry)],
+    stand_ins: Option<&Path>,
+) -> Result<()> {
     let present = files.iter().filter(|(path, _)| repo.has_working_file(path));
-    fill_slots(repo, id, present.map(|(path, version)| (path, Some(*version))).collect(), stand_ins)
+    fill_slots(
+        repo,
+        id,
+        present
+            .map(|(path, version)| (path, Some(*version)))
+            .collect(),
+        stand_ins,
+    )
 }
 
 fn fill_slots(
@@ -94,35 +118,54 @@ fn fill_slots(
     stand_ins: Option<&Path>,
 ) -> Result<()> {
     files.retain(|(path, _)| path.under(&repo.root).symlink_metadata().is_ok());
-    let first = if files.is_empty() { 0 } else { slots(repo, id).len() };
+    let first = if files.is_empty() {
+        0
+    } else {
+        slots(repo, id).len()
+    };
     for (number, (path, version)) in (first..).zip(files) {
         let slot = slots_dir(repo, id).join(number.to_string());
         fs::create_dir_all(slot.join("kept")).map_err(Failure::io("make", &slot))?;
-        write_atomically(&slot.join("version"), &serde_json::to_vec(&version).unwrap_or_default(), false)?;
+        write_atomically(
+            &slot.join("version"),
+            &serde_json::to_vec(&version).unwrap_or_default(),
+            false,
+        )?;
         write_atomically(&slot.join("path"), path.bytes(), version.is_none())?;
         let source = path.under(&repo.root);
-        relocate(&source, &RepoPath::new(path.file_name()).under(&slot.join("kept")))
-            .and_then(|()| stand_ins.map_or(Ok(()), |folder| relocate(&path.under(folder), &source)))
-            .map_err(Failure::io("set aside", &source))?;
+        relocate(
+            &source,
+            &RepoPath::new(path.file_name()).under(&slot.join("kept")),
+        )
+        .and_then(|()| stand_ins.map_or(Ok(()), |folder| relocate(&path.under(folder), &source)))
+        .map_err(Failure::io("set aside", &source))?;
     }
     Ok(())
 }
 
 /// What is not back yet.
 pub fn kept_files(repo: &Repo, id: &str) -> Vec<Slot> {
-    slots(repo, id).into_iter().filter(|slot| slot.is_owed(repo)).collect()
+    slots(repo, id)
+        .into_iter()
+        .filter(|slot| slot.is_owed(repo))
+        .collect()
 }
 
 /// The tracked files that are set aside, also those whose like is in the working tree.
 pub fn tracked_files(repo: &Repo, id: &str) -> Vec<Slot> {
-    slots(repo, id).into_iter().filter(|slot| slot.version.is_some() && slot.is_kept()).collect()
+    slots(repo, id)
+        .into_iter()
+        .filter(|slot| slot.version.is_some() && slot.is_kept())
+        .collect()
 }
 
 /// Every untracked file that was set aside, and the tracked ones that a run which is over has not given back.
 pub fn list(repo: &Repo, id: &str) -> Vec<SetAside> {
     let is_over = super::current_id(repo).as_deref() != Some(id);
     let describe = |slot: Slot| {
-        let saved_at = slot.is_owed(repo).then(|| slot.kept.to_string_lossy().into_owned());
+        let saved_at = slot
+            .is_owed(repo)
+            .then(|| slot.kept.to_string_lossy().into_owned());
         let is_listed = slot.version.is_none() || is_over && saved_at.is_some();
         is_listed.then(|| SetAside {
             path: slot.path,
@@ -143,7 +186,11 @@ pub fn list(repo: &Repo, id: &str) -> Vec<SetAside> {
 /// Names the files that are not back.
 pub fn warnings(files: &[SetAside]) -> Vec<Warning> {
     let kinds = [
-        (false, "file_not_restored", "Untracked files could not go back, since their paths are now taken."),
+        (
+            false,
+            "file_not_restored",
+            "Untracked files could not go back, since their paths are now taken.",
+        ),
         (
             true,
             "work_saved",
@@ -152,16 +199,21 @@ pub fn warnings(files: &[SetAside]) -> Vec<Warning> {
     ];
     let warning = |(was_tracked, code, why): (bool, &'static str, &str)| {
         let own = files.iter().filter(|file| file.was_tracked == was_tracked);
-        let places: Vec<String> =
-            own.filter_map(|file| Some(format!("{} is at {}", file.path, file.saved_at.as_ref()?))).collect();
-        (!places.is_empty()).then(|| Warning::new(code, format!("{why} Your {}.", model::list(places))))
+        let places: Vec<String> = own
+            .filter_map(|file| Some(format!("{} is at {}", file.path, file.saved_at.as_ref()?)))
+            .collect();
+        (!places.is_empty())
+            .then(|| Warning::new(code, format!("{why} Your {}.", model::list(places))))
     };
     kinds.into_iter().filter_map(warning).collect()
 }
 
 /// Returns whatever has its place free, and the index flags. Nothing is overwritten that git could not write again.
 pub fn put_back(repo: &Repo, id: &str) -> Result<Vec<SetAside>> {
-    for Slot { path, kept, .. } in kept_files(repo, id).into_iter().filter(|slot| slot.version.is_none()) {
+    for Slot { path, kept, .. } in kept_files(repo, id)
+        .into_iter()
+        .filter(|slot| slot.version.is_none())
+    {
         if !is_blocked(repo, &path) {
             let target = path.under(&repo.root);
             fs::create_dir_all(target.parent().unwrap_or(&repo.root))
@@ -183,9 +235,13 @@ pub fn put_back(repo: &Repo, id: &str) -> Result<Vec<SetAside>> {
 /// At a stop: returns the index flags, and the tracked files that git will not take for changed.
 pub fn put_back_unseen(repo: &Repo, id: &str) -> Result<()> {
     put_back_tracked(repo, id, Moment::Stop)?;
-    let Some(mut flags) = remembered_flags(repo, id) else { return Ok(()) };
+    let Some(mut flags) = remembered_flags(repo, id) else {
+        return Ok(());
+    };
     // Applying a stash to a `skip-worktree` file, git leaves a stray copy of it in the working tree.
-    tracked_files(repo, id).iter().for_each(|stashed| flags.unskip(&stashed.path));
+    tracked_files(repo, id)
+        .iter()
+        .for_each(|stashed| flags.unskip(&stashed.path));
     repo.set_index_flags(&flags)
 }
 
@@ -202,7 +258,9 @@ fn put_back_tracked(repo: &Repo, id: &str, moment: Moment) -> Result<()> {
     }
     let (staged, mut returned) = (repo.staged_tree(repo.head()?.commit)?, Vec::new());
     for slot in &slots {
-        let Some(version) = slot.version else { continue };
+        let Some(version) = slot.version else {
+            continue;
+        };
         let (file, entry) = (slot.path.under(&repo.root), [(slot.path.clone(), version)]);
         let is_staged = repo.file_at(staged, &slot.path)? == Some(version);
         if moment == Moment::Stop && !is_staged {
@@ -210,7 +268,9 @@ fn put_back_tracked(repo: &Repo, id: &str, moment: Moment) -> Result<()> {
         }
         let has_its_place = match file.symlink_metadata() {
             Ok(_) => same_content(&slot.kept, &file) || !repo.pristine_among(&entry)?.is_empty(),
-            Err(_) => !is_blocked(repo, &slot.path) && (is_staged || repo.is_ignored(&slot.path)?),
+            Err(_) => {
+                !is_blocked(repo, &slot.path) && (is_staged || repo.is_ignored(&slot.path)?)
+            }
         };
         if has_its_place {
             let checked_out = permissions(&file).filter(|_| has_other_mode(&file, version));
@@ -219,9 +279,11 @@ fn put_back_tracked(repo: &Repo, id: &str, moment: Moment) -> Result<()> {
             returned.extend(is_staged.then_some((slot.path.clone(), version)));
         } else if moment == Moment::End {
             let written = slot.path.under(&repo.check_out_elsewhere(&entry)?);
-            let own = permissions(&slot.kept).filter(|own| Some(own) != permissions(&written).as_ref());
+            let own =
+                permissions(&slot.kept).filter(|own| Some(own) != permissions(&written).as_ref());
             // An undo writes an unmerged file anew, and needs the mode again.
-            let is_needed = own.is_some() && repo.unmerged()?.iter().any(|file| file.path == slot.path);
+            let is_needed =
+                own.is_some() && repo.unmerged()?.iter().any(|file| file.path == slot.path);
             set_permissions(&file, own.filter(|_| !has_other_mode(&file, version)))?;
             if same_content(&slot.kept, &written) && !is_needed {
                 remove_if_present(&slot.kept)?;
@@ -238,7 +300,12 @@ fn has_other_mode(file: &Path, version: Entry) -> bool {
 }
 
 fn is_blocked(repo: &Repo, path: &RepoPath) -> bool {
-    path.folders().any(|folder| folder.under(&repo.root).symlink_metadata().is_ok_and(|found| !found.is_dir()))
+    path.folders().any(|folder| {
+        folder
+            .under(&repo.root)
+            .symlink_metadata()
+            .is_ok_and(|found| !found.is_dir())
+    })
 }
 
 fn flags_file(repo: &Repo, id: &str) -> PathBuf {
@@ -255,14 +322,20 @@ pub fn remember_flags(repo: &Repo, id: &str, flags: &IndexFlags) -> Result<()> {
     }
     let mut all = remembered_flags(repo, id).unwrap_or_default();
     all.extend(flags.clone());
-    write_atomically(&flags_file(repo, id), &serde_json::to_vec(&all).unwrap_or_default(), false)
+    write_atomically(
+        &flags_file(repo, id),
+        &serde_json::to_vec(&all).unwrap_or_default(),
+        false,
+    )
 }
 
 fn merge_into(kept: &Path, target: &Path) -> io::Result<()> {
     match target.symlink_metadata() {
         Err(_) => relocate(kept, target),
         // A repository goes back whole or not at all.
-        Ok(_) if kept.join(".git").exists() && fs::remove_dir(target).is_ok() => relocate(kept, target),
+        Ok(_) if kept.join(".git").exists() && fs::remove_dir(target).is_ok() => {
+            relocate(kept, target)
+        }
         Ok(_) if kept.join(".git").exists() => Ok(()),
         Ok(found) if found.is_dir() && kept.symlink_metadata()?.is_dir() => {
             for entry in fs::read_dir(kept)? {

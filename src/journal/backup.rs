@@ -40,7 +40,10 @@ pub struct Saved {
 }
 
 fn ref_name(id: &str, moment: &str, name: &str) -> String {
-    format!("{NAMESPACE}/{id}/{moment}/{}", name.strip_prefix("refs/").unwrap_or(name))
+    format!(
+        "{NAMESPACE}/{id}/{moment}/{}",
+        name.strip_prefix("refs/").unwrap_or(name)
+    )
 }
 
 pub fn saved_ref(id: &str, kind: &str) -> String {
@@ -49,7 +52,10 @@ pub fn saved_ref(id: &str, kind: &str) -> String {
 
 impl Run {
     pub fn backup(&self) -> Backup {
-        Backup { id: self.id.clone(), name: ref_name(&self.id, "before", self.branch.as_deref().unwrap_or("HEAD")) }
+        Backup {
+            id: self.id.clone(),
+            name: ref_name(&self.id, "before", self.branch.as_deref().unwrap_or("HEAD")),
+        }
     }
 
     /// Writes a ref for each `before` and `after` that is known, and one for the autostash.
@@ -58,13 +64,20 @@ impl Run {
             [("before", moved.before), ("after", moved.after)]
                 .map(|(moment, id)| Some((ref_name(&self.id, moment, &moved.name), id?)))
         });
-        let autostash = self.autostash.map(|autostash| (saved_ref(&self.id, "autostash"), autostash.commit));
+        let autostash = self
+            .autostash
+            .map(|autostash| (saved_ref(&self.id, "autostash"), autostash.commit));
         let refs: Vec<_> = moments.chain([autostash]).flatten().collect();
         repo.set_refs(&refs).or_else(|failure| {
             // Only we write these refs, one process at a time, so a lock on one was left by a git that was killed.
-            let unlock =
-                |(name, _): &&(String, Id)| std::fs::remove_file(repo.common_dir.join(format!("{name}.lock"))).is_ok();
-            if refs.iter().filter(unlock).count() > 0 { repo.set_refs(&refs) } else { Err(failure) }
+            let unlock = |(name, _): &&(String, Id)| {
+                std::fs::remove_file(repo.common_dir.join(format!("{name}.lock"))).is_ok()
+            };
+            if refs.iter().filter(unlock).count() > 0 {
+                repo.set_refs(&refs)
+            } else {
+                Err(failure)
+            }
         })
     }
 }
@@ -72,11 +85,22 @@ impl Run {
 /// Saves HEAD, the index, the tracked files and the `untracked` ones that are named. `kind` is the verb that asks.
 pub fn save_work(repo: &Repo, kind: &str, untracked: &[RepoPath]) -> Result<Saved> {
     let head = repo.head()?;
-    let rebasing = repo.sequencer_dir().text("head-name").filter(|name| name.starts_with("refs/"));
+    let rebasing = repo
+        .sequencer_dir()
+        .text("head-name")
+        .filter(|name| name.starts_with("refs/"));
     let branch = head.branch.or(rebasing).unwrap_or_else(|| "HEAD".into());
-    let paths = [&repo.local_changes()?.unstaged[..], &repo.index_flags()?.paths(), untracked].concat();
-    let commit =
-        repo.snapshot(head.commit, &paths, &format!("On {}: saved by {kind}\n", short_ref(branch.trim_end())))?;
+    let paths = [
+        &repo.local_changes()?.unstaged[..],
+        &repo.index_flags()?.paths(),
+        untracked,
+    ]
+    .concat();
+    let commit = repo.snapshot(
+        head.commit,
+        &paths,
+        &format!("On {}: saved by {kind}\n", short_ref(branch.trim_end())),
+    )?;
     let id = new_id(repo)?;
     let name = saved_ref(&id, kind);
     repo.set_refs(&[(name.clone(), commit)])?;
@@ -85,7 +109,11 @@ pub fn save_work(repo: &Repo, kind: &str, untracked: &[RepoPath]) -> Result<Save
 
 /// Notes that the backup `id` is the only copy of work that was to stay, or to come back, and did not.
 pub fn mark_unreturned(repo: &Repo, id: &str) -> Result<()> {
-    crate::git::write_atomically(&super::store::run_dir(repo, id).join(UNRETURNED), b"", false)
+    crate::git::write_atomically(
+        &super::store::run_dir(repo, id).join(UNRETURNED),
+        b"",
+        false,
+    )
 }
 
 const UNRETURNED: &str = "unreturned";
@@ -94,7 +122,9 @@ const UNRETURNED: &str = "unreturned";
 pub fn rescue_tip(repo: &Repo, tip: Id) -> Result<String> {
     let id = new_id(repo)?;
     let name = saved_ref(&id, SAVED_TIP);
-    mark_unreturned(repo, &id).and_then(|()| repo.set_refs(&[(name.clone(), tip)])).map(|()| name)
+    mark_unreturned(repo, &id)
+        .and_then(|()| repo.set_refs(&[(name.clone(), tip)]))
+        .map(|()| name)
 }
 
 /// The kind of a saved ref that is a plain commit, not shaped like a stash.
@@ -122,10 +152,16 @@ impl Kept {
     /// Whether it holds work that never came back cleanly, so that deleting it would lose that.
     pub fn holds_unreturned_work(&self, repo: &Repo) -> bool {
         let is_back = || {
-            let stash = super::load(repo, &self.id).ok().flatten().and_then(|run| run.autostash);
+            let stash = super::load(repo, &self.id)
+                .ok()
+                .flatten()
+                .and_then(|run| run.autostash);
             stash.is_some_and(|stash| stash.returned && !stash.conflicted)
         };
-        let is_marked = !self.saved.is_empty() && super::store::run_dir(repo, &self.id).join(UNRETURNED).exists();
+        let is_marked = !self.saved.is_empty()
+            && super::store::run_dir(repo, &self.id)
+                .join(UNRETURNED)
+                .exists();
         is_marked
             || self.saved.iter().any(|(kind, _)| kind == "autostash") && !is_back()
             || !aside::kept_files(repo, &self.id).is_empty()
@@ -136,30 +172,59 @@ impl Kept {
 pub fn list(repo: &Repo) -> Result<Vec<Kept>> {
     let mut all: BTreeMap<String, Kept> = BTreeMap::new();
     for found in repo.refs(&[NAMESPACE])? {
-        let [id, moment, name] =
-            found.name[NAMESPACE.len()..].trim_start_matches('/').splitn(3, '/').collect::<Vec<_>>()[..]
+        let [id, moment, name] = found.name[NAMESPACE.len()..]
+            .trim_start_matches('/')
+            .splitn(3, '/')
+            .collect::<Vec<_>>()[..]
         else {
             continue;
         };
         let Some(time) = time_of(id) else { continue };
-        let kept = all.entry(id.into()).or_insert_with(|| Kept { id: id.into(), time, ..Kept::default() });
+        let kept = all.entry(id.into()).or_insert_with(|| Kept {
+            id: id.into(),
+            time,
+            ..Kept::default()
+        });
         kept.refs.push((found.name.clone(), found.id));
         if moment == "saved" {
             kept.saved.push((name.into(), found.id));
             continue;
         }
-        let name = if name == "HEAD" { name.into() } else { format!("refs/{name}") };
-        let known = kept.moved.iter().position(|moved| moved.name == name).unwrap_or(kept.moved.len());
+        let name = if name == "HEAD" {
+            name.into()
+        } else {
+            format!("refs/{name}")
+        };
+        let known = kept
+            .moved
+            .iter()
+            .position(|moved| moved.name == name)
+            .unwrap_or(kept.moved.len());
         if known == kept.moved.len() {
-            kept.moved.push(RunRef { name, before: None, after: None });
+            kept.moved.push(RunRef {
+                name,
+                before: None,
+                after: None,
+            });
         }
         let moved = &mut kept.moved[known];
-        *(if moment == "after" { &mut moved.after } else { &mut moved.before }) = Some(found.id);
+        *(if moment == "after" {
+            &mut moved.after
+        } else {
+            &mut moved.before
+        }) = Some(found.id);
     }
     // Files can be set aside outside any run, as by the abort of a rebase that was begun by hand.
-    for id in run_ids(repo).into_iter().filter(|id| !is_open(repo, id) && !aside::kept_files(repo, id).is_empty()) {
+    for id in run_ids(repo)
+        .into_iter()
+        .filter(|id| !is_open(repo, id) && !aside::kept_files(repo, id).is_empty())
+    {
         let time = time_of(&id).unwrap_or_default();
-        all.entry(id.clone()).or_insert(Kept { id, time, ..Kept::default() });
+        all.entry(id.clone()).or_insert(Kept {
+            id,
+            time,
+            ..Kept::default()
+        });
     }
     Ok(all.into_values().collect())
 }
@@ -172,12 +237,20 @@ pub fn former_tips(repo: &Repo, branch: &str) -> Result<Vec<Id>> {
     }
     let mut tips = Vec::new();
     for kept in list(repo)?.iter().rev() {
-        let moved = kept
-            .moved
-            .iter()
-            .find(|moved| moved.name == branch && moved.after.is_some() && moved.after != moved.before);
-        let stands = || super::load(repo, &kept.id).ok().flatten().is_none_or(|run| run.phase != super::Phase::Undone);
-        tips.extend(moved.filter(|_| tips.len() < LATEST && stands()).and_then(|moved| moved.before));
+        let moved = kept.moved.iter().find(|moved| {
+            moved.name == branch && moved.after.is_some() && moved.after != moved.before
+        });
+        let stands = || {
+            super::load(repo, &kept.id)
+                .ok()
+                .flatten()
+                .is_none_or(|run| run.phase != super::Phase::Undone)
+        };
+        tips.extend(
+            moved
+                .filter(|_| tips.len() < LATEST && stands())
+                .and_then(|moved| moved.before),
+        );
     }
     Ok(tips)
 }
@@ -185,7 +258,15 @@ pub fn former_tips(repo: &Repo, branch: &str) -> Result<Vec<Id>> {
 /// Deletes the refs and the journal of each.
 pub fn delete(repo: &Repo, doomed: &[Kept]) -> Result<()> {
     let refs = doomed.iter().flat_map(|kept| &kept.refs);
-    let updates: Vec<_> = refs.map(|(name, id)| RefUpdate { name: name.clone(), from: Some(*id), to: None }).collect();
+    let updates: Vec<_> = refs
+        .map(|(name, id)| RefUpdate {
+            name: name.clone(),
+            from: Some(*id),
+            to: None,
+        })
+        .collect();
     repo.update_refs(&updates, "rebase-safe: prune")?;
-    doomed.iter().try_for_each(|kept| super::remove(repo, &kept.id))
+    doomed
+        .iter()
+        .try_for_each(|kept| super::remove(repo, &kept.id))
 }

@@ -25,7 +25,11 @@ fn folder(repo: &Repo, id: &str) -> PathBuf {
 pub fn exact_files(repo: &Repo, id: &str) -> Vec<(RepoPath, PathBuf)> {
     let (top, mut found, mut pending) = (folder(repo, id), Vec::new(), vec![RepoPath::default()]);
     while let Some(next) = pending.pop() {
-        for entry in fs::read_dir(next.under(&top)).into_iter().flatten().flatten() {
+        for entry in fs::read_dir(next.under(&top))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
             let path = next.join(&Vec::from_os_str_lossy(&entry.file_name()));
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 pending.push(path);
@@ -43,7 +47,8 @@ impl Saved {
     pub fn take_files(&self, repo: &Repo, paths: &[RepoPath]) -> Result<()> {
         for path in paths.iter().filter(|path| repo.has_working_file(path)) {
             let file = path.under(&repo.root);
-            move_to(&file, &path.under(&folder(repo, &self.id))).map_err(Failure::io("save", &file))?;
+            move_to(&file, &path.under(&folder(repo, &self.id)))
+                .map_err(Failure::io("save", &file))?;
         }
         Ok(())
     }
@@ -62,13 +67,25 @@ impl Saved {
     /// Removes the copies that add nothing: the working file is still the same, or git restores the same from the commit.
     pub fn drop_needless_files(&self, repo: &Repo) -> Result<()> {
         let files = exact_files(repo, &self.id);
-        let entries = repo.entries_at(repo.tree_of(self.commit)?, files.iter().map(|(path, _)| path))?;
+        let entries = repo.entries_at(
+            repo.tree_of(self.commit)?,
+            files.iter().map(|(path, _)| path),
+        )?;
         // If a filter fails, git cannot restore them, and all are needed.
-        let Ok(written) = repo.check_out_elsewhere(&entries) else { return Ok(()) };
-        let mode = |file: &PathBuf| file.symlink_metadata().ok().map(|found| found.permissions());
+        let Ok(written) = repo.check_out_elsewhere(&entries) else {
+            return Ok(());
+        };
+        let mode = |file: &PathBuf| {
+            file.symlink_metadata()
+                .ok()
+                .map(|found| found.permissions())
+        };
         for (path, kept) in files {
             let others = [path.under(&written), path.under(&repo.root)];
-            if others.iter().any(|other| same_content(&kept, other) && mode(&kept) == mode(other)) {
+            if others
+                .iter()
+                .any(|other| same_content(&kept, other) && mode(&kept) == mode(other))
+            {
                 remove_if_present(&kept)?;
             }
         }

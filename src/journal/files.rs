@@ -11,7 +11,11 @@ pub fn relocate(source: &Path, target: &Path) -> io::Result<()> {
             let staging = tempfile::tempdir_in(target.parent().unwrap_or(target))?;
             copy_all(source, &staging.path().join("copy"))?;
             fs::rename(staging.path().join("copy"), target)?;
-            if source.symlink_metadata()?.is_dir() { fs::remove_dir_all(source) } else { fs::remove_file(source) }
+            if source.symlink_metadata()?.is_dir() {
+                fs::remove_dir_all(source)
+            } else {
+                fs::remove_file(source)
+            }
         }
         moved => moved,
     }
@@ -41,12 +45,17 @@ pub fn move_to(source: &Path, target: &Path) -> io::Result<()> {
 
 /// None for what is not a regular file.
 pub fn permissions(file: &Path) -> Option<fs::Permissions> {
-    file.symlink_metadata().ok().filter(fs::Metadata::is_file).map(|found| found.permissions())
+    file.symlink_metadata()
+        .ok()
+        .filter(fs::Metadata::is_file)
+        .map(|found| found.permissions())
 }
 
 pub fn set_permissions(file: &Path, wanted: Option<fs::Permissions>) -> Result<()> {
     match wanted.filter(|_| permissions(file).is_some()) {
-        Some(wanted) => fs::set_permissions(file, wanted).map_err(Failure::io("set the mode of", file)),
+        Some(wanted) => {
+            fs::set_permissions(file, wanted).map_err(Failure::io("set the mode of", file))
+        }
         None => Ok(()),
     }
 }

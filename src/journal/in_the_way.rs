@@ -56,33 +56,50 @@ pub fn in_the_way<'a>(
     }
     let suspects = Vec::from_iter(suspects);
     let ignores_case = repo.config.is_on("core.ignorecase");
-    let key =
-        |path: &RepoPath| RepoPath::new(if ignores_case { path.bytes().to_lowercase() } else { path.bytes().into() });
+    let key = |path: &RepoPath| {
+        RepoPath::new(if ignores_case {
+            path.bytes().to_lowercase()
+        } else {
+            path.bytes().into()
+        })
+    };
     let tracked = repo.tracked_among(&suspects)?;
-    let tracked_folders: HashSet<RepoPath> =
-        tracked.iter().flat_map(RepoPath::folders).map(|path| key(&path)).collect();
+    let tracked_folders: HashSet<RepoPath> = tracked
+        .iter()
+        .flat_map(RepoPath::folders)
+        .map(|path| key(&path))
+        .collect();
     let tracked_files: HashSet<RepoPath> = tracked.iter().map(key).collect();
 
     let (mut found, mut pending) = (BTreeSet::new(), suspects);
     while let Some(path) = pending.pop() {
-        let Some(metadata) = on_disk(repo, &path) else { continue };
+        let Some(metadata) = on_disk(repo, &path) else {
+            continue;
+        };
         if metadata.is_dir() && tracked_folders.contains(&key(&path)) {
             pending.extend(names_in(repo, &path).iter().map(|name| path.join(name)));
         } else if metadata.is_dir() {
             // The index holds nothing inside it. If it is a submodule, its own repository may be in there.
-            let is_empty_submodule = is_submodule(repo, staged, &path)? && names_in(repo, &path).is_empty();
+            let is_empty_submodule =
+                is_submodule(repo, staged, &path)? && names_in(repo, &path).is_empty();
             found.extend((!is_empty_submodule).then_some(path));
         } else if !tracked_files.contains(&key(&path)) {
             found.insert(path);
         }
     }
-    Ok(found.iter().filter(|path| !path.folders().any(|folder| found.contains(&folder))).cloned().collect())
+    Ok(found
+        .iter()
+        .filter(|path| !path.folders().any(|folder| found.contains(&folder)))
+        .cloned()
+        .collect())
 }
 
 /// What stands at `path`, or on the way to it, and is not plainly a tracked file.
 fn occupant(repo: &Repo, staged: Id, path: &RepoPath) -> Result<Option<RepoPath>> {
     for place in path.folders().chain([path.clone()]) {
-        let Some(metadata) = on_disk(repo, &place) else { return Ok(None) };
+        let Some(metadata) = on_disk(repo, &place) else {
+            return Ok(None);
+        };
         if metadata.is_dir() && place != *path && !is_submodule(repo, staged, &place)? {
             continue;
         }
@@ -93,7 +110,9 @@ fn occupant(repo: &Repo, staged: Id, path: &RepoPath) -> Result<Option<RepoPath>
 }
 
 fn is_submodule(repo: &Repo, staged: Id, path: &RepoPath) -> Result<bool> {
-    Ok(repo.file_at(staged, path)?.is_some_and(|entry| entry.mode == Mode::Submodule))
+    Ok(repo
+        .file_at(staged, path)?
+        .is_some_and(|entry| entry.mode == Mode::Submodule))
 }
 
 fn on_disk(repo: &Repo, path: &RepoPath) -> Option<Metadata> {
@@ -101,8 +120,13 @@ fn on_disk(repo: &Repo, path: &RepoPath) -> Option<Metadata> {
 }
 
 fn names_in(repo: &Repo, folder: &RepoPath) -> Vec<Vec<u8>> {
-    let entries = fs::read_dir(folder.under(&repo.root)).into_iter().flatten().flatten();
-    entries.map(|entry| Vec::from_os_str_lossy(&entry.file_name()).into_owned()).collect()
+    let entries = fs::read_dir(folder.under(&repo.root))
+        .into_iter()
+        .flatten()
+        .flatten();
+    entries
+        .map(|entry| Vec::from_os_str_lossy(&entry.file_name()).into_owned())
+        .collect()
 }
 
 /// A disk that ignores letter case answers to a name that none of its files has.
@@ -113,7 +137,11 @@ fn name_on_disk(repo: &Repo, path: &RepoPath) -> RepoPath {
     path.components().fold(RepoPath::default(), |folder, name| {
         let names = names_in(repo, &folder);
         let exact = names.iter().find(|other| *other == name);
-        let found = exact.or_else(|| names.iter().find(|other| other.to_lowercase() == name.to_lowercase()));
+        let found = exact.or_else(|| {
+            names
+                .iter()
+                .find(|other| other.to_lowercase() == name.to_lowercase())
+        });
         folder.join(found.map_or(name, Vec::as_slice))
     })
 }

@@ -24,7 +24,11 @@ fn path(repo: &Repo) -> PathBuf {
 impl Lock {
     pub fn take(repo: &Repo) -> Result<Self> {
         let path = path(repo);
-        let file = File::options().create(true).append(true).open(&path).map_err(Failure::io("write", &path))?;
+        let file = File::options()
+            .create(true)
+            .append(true)
+            .open(&path)
+            .map_err(Failure::io("write", &path))?;
         for _ in 0..ATTEMPTS {
             match file.try_lock() {
                 Ok(()) => return Ok(Self(file)),
@@ -37,7 +41,8 @@ impl Lock {
     }
 
     pub fn is_held(repo: &Repo) -> bool {
-        File::open(path(repo)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+        File::open(path(repo))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 }
 

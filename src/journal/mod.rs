@@ -20,8 +20,8 @@ mod run;
 mod store;
 
 pub use adopt::{
-    begin_fast_forward, current_id, end_fast_forward, follow_plain_git, peek_run, run_of, stop_watching,
-    watch_plain_git,
+    begin_fast_forward, current_id, end_fast_forward, follow_plain_git, peek_run, run_of,
+    stop_watching, watch_plain_git,
 };
 pub use answers::{accept, accepted};
 pub use backup::{Backup, Saved, save_work};
@@ -30,8 +30,10 @@ pub use in_the_way::{Touched, in_the_way};
 pub use lock::Lock;
 pub use room::Room;
 pub use run::{
-    Autostash, CheckMode, CheckPlan, Events, Kind, Options, Phase, Resolution, Run, RunRef, StopKind, StopRecord,
+    Autostash, CheckMode, CheckPlan, Events, Kind, Options, Phase, Resolution, Run, RunRef,
+    StopKind, StopRecord,
 };
 pub use store::{
-    FirstCheckout, Opened, close_marker, is_open, load, new_id, open_runs, remove, run_ids, worktree_name,
+    FirstCheckout, Opened, close_marker, is_open, load, new_id, open_runs, remove, run_ids,
+    worktree_name,
 };

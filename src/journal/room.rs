@@ -29,20 +29,36 @@ impl Room {
         let hidden = repo.hidden_edits(staged, &flags)?;
 
         let mut entries = repo.entries_at(staged, touched.written.union(&touched.removed))?;
-        entries.retain(|(path, _)| changed.binary_search(path).is_err() && repo.has_working_file(path));
+        entries.retain(|(path, _)| {
+            changed.binary_search(path).is_err() && repo.has_working_file(path)
+        });
         let mut unseen = [&hidden[..], &repo.with_unseen_content(&entries)?].concat();
         let pristine = repo.pristine_among(&local.falsely_modified)?;
         unseen.extend(
-            local.falsely_modified.iter().map(|(path, _)| path.clone()).filter(|path| !pristine.contains(path)),
+            local
+                .falsely_modified
+                .iter()
+                .map(|(path, _)| path.clone())
+                .filter(|path| !pristine.contains(path)),
         );
         unseen.sort();
         entries.retain(|(path, _)| unseen.binary_search(path).is_ok());
-        Ok(Self { untracked: in_the_way(repo, staged, &touched.written)?, hidden, unseen: entries, flags })
+        Ok(Self {
+            untracked: in_the_way(repo, staged, &touched.written)?,
+            hidden,
+            unseen: entries,
+            flags,
+        })
     }
 
     /// The room that these checkouts need, as things stand now.
     pub fn now(repo: &Repo, touched: &Touched) -> Result<Self> {
-        Self::find(repo, repo.staged_tree(repo.head()?.commit)?, &repo.local_changes()?, touched)
+        Self::find(
+            repo,
+            repo.staged_tree(repo.head()?.commit)?,
+            &repo.local_changes()?,
+            touched,
+        )
     }
 
     /// The room for a forced checkout of `target`. That also rewrites every file that has been edited, and clears
@@ -52,9 +68,14 @@ impl Room {
     }
 
     fn for_reset_with(repo: &Repo, target: Option<Id>, also: Vec<RepoPath>) -> Result<Self> {
-        let (staged, local) = (repo.staged_tree(repo.head()?.commit)?, repo.local_changes()?);
+        let (staged, local) = (
+            repo.staged_tree(repo.head()?.commit)?,
+            repo.local_changes()?,
+        );
         let mut touched = Touched::between(repo, staged, repo.tree_of(target)?)?;
-        touched.written.extend(local.unstaged.iter().cloned().chain(also));
+        touched
+            .written
+            .extend(local.unstaged.iter().cloned().chain(also));
         Self::find(repo, staged, &local, &touched)
     }
 
@@ -70,7 +91,12 @@ impl Room {
 
     /// Adds tracked files, with their index entries, that are to stay on disk once the checkout has made them ignored.
     pub fn keep_on_disk(&mut self, entries: Vec<(RepoPath, Entry)>) {
-        self.leave(&entries.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>());
+        self.leave(
+            &entries
+                .iter()
+                .map(|(path, _)| path.clone())
+                .collect::<Vec<_>>(),
+        );
         self.unseen.extend(entries);
     }
 
@@ -88,7 +114,11 @@ impl Room {
         // Written beforehand, so that no kill leaves a tracked file missing.
         let written = repo.check_out_elsewhere(&self.unseen)?;
         aside::take_tracked(repo, id, &self.unseen, Some(&written))?;
-        let entries: Vec<_> = self.unseen.iter().map(|(path, entry)| (path.clone(), Some(*entry))).collect();
+        let entries: Vec<_> = self
+            .unseen
+            .iter()
+            .map(|(path, entry)| (path.clone(), Some(*entry)))
+            .collect();
         repo.set_index_entries(&entries)?;
         repo.refresh_index();
         Ok(())

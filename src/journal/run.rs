@@ -98,7 +98,8 @@ impl Events {
             list.retain(|resolution| stays(&resolution.commit));
         }
         self.reworded.retain(|commit, _| stays(commit));
-        self.accepted.retain(|accepted| accepted.commit.as_ref().is_none_or(stays));
+        self.accepted
+            .retain(|accepted| accepted.commit.as_ref().is_none_or(stays));
     }
 }
 
@@ -216,7 +217,10 @@ pub enum StopKind {
 impl Run {
     /// What was checked out when the run was planned.
     pub fn start(&self) -> Head {
-        Head { commit: Some(self.old_tip), branch: self.branch.clone() }
+        Head {
+            commit: Some(self.old_tip),
+            branch: self.branch.clone(),
+        }
     }
 
     pub fn new_tip(&self) -> Option<Id> {
@@ -232,6 +236,10 @@ impl Run {
 
     /// The message that was last asked for, if any was.
     pub fn asked_message(&self, commit: Id) -> Option<&str> {
-        self.events.reworded.get(&commit).or(self.messages.get(&commit)).map(String::as_str)
+        self.events
+            .reworded
+            .get(&commit)
+            .or(self.messages.get(&commit))
+            .map(String::as_str)
     }
 }

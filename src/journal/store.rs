@@ -29,26 +29,44 @@ fn marker(repo: &Repo, id: &str) -> PathBuf {
 }
 
 pub fn worktree_name(repo: &Repo) -> String {
-    repo.git_dir.strip_prefix(&repo.common_dir).unwrap_or(&repo.git_dir).to_string_lossy().replace('\\', "/")
+    repo.git_dir
+        .strip_prefix(&repo.common_dir)
+        .unwrap_or(&repo.git_dir)
+        .to_string_lossy()
+        .replace('\\', "/")
 }
 
 /// When an id was made.
 pub(super) fn time_of(id: &str) -> Option<Timestamp> {
     let (second, millisecond) = id.rsplit_once('-')?;
-    let second = jiff::tz::Offset::UTC.to_timestamp(jiff::civil::DateTime::strptime(ID_FORMAT, second).ok()?).ok()?;
-    second.checked_add(SignedDuration::from_millis(millisecond.parse().ok()?)).ok()
+    let second = jiff::tz::Offset::UTC
+        .to_timestamp(jiff::civil::DateTime::strptime(ID_FORMAT, second).ok()?)
+        .ok()?;
+    second
+        .checked_add(SignedDuration::from_millis(millisecond.parse().ok()?))
+        .ok()
 }
 
 /// Claims an id, the UTC time to the millisecond, that sorts after every earlier one even if the clock went back.
 pub fn new_id(repo: &Repo) -> Result<String> {
     let runs = home(repo).join("runs");
     fs::create_dir_all(&runs).map_err(Failure::io("make", &runs))?;
-    let mut time = run_ids(repo).last().and_then(|id| time_of(id)).unwrap_or_default().max(Timestamp::now());
+    let mut time = run_ids(repo)
+        .last()
+        .and_then(|id| time_of(id))
+        .unwrap_or_default()
+        .max(Timestamp::now());
     loop {
-        let id = format!("{}-{:03}", time.strftime(ID_FORMAT), time.subsec_millisecond());
+        let id = format!(
+            "{}-{:03}",
+            time.strftime(ID_FORMAT),
+            time.subsec_millisecond()
+        );
         match fs::create_dir(runs.join(&id)) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists && time < Timestamp::MAX => {
-                time = time.saturating_add(SignedDuration::from_millis(1)).unwrap_or(Timestamp::MAX);
+                time = time
+                    .saturating_add(SignedDuration::from_millis(1))
+                    .unwrap_or(Timestamp::MAX);
             }
             made => return made.map(|()| id).map_err(Failure::io("write to", &runs)),
         }
@@ -56,8 +74,11 @@ pub fn new_id(repo: &Repo) -> Result<String> {
 }
 
 fn ids_in(dir: &Path) -> Vec<String> {
-    let names =
-        fs::read_dir(dir).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let names = fs::read_dir(dir)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok());
     let mut ids: Vec<String> = names.filter(|name| time_of(name).is_some()).collect();
     ids.sort();
     ids
@@ -83,9 +104,16 @@ pub struct Opened {
 pub fn open_runs(repo: &Repo) -> Vec<Opened> {
     let opened = |id: String| {
         let worktree = fs::read_to_string(marker(repo, &id)).ok()?;
-        Some(Opened { run: load(repo, &id).transpose()?, worktree, id })
+        Some(Opened {
+            run: load(repo, &id).transpose()?,
+            worktree,
+            id,
+        })
     };
-    ids_in(&home(repo).join("open")).into_iter().filter_map(opened).collect()
+    ids_in(&home(repo).join("open"))
+        .into_iter()
+        .filter_map(opened)
+        .collect()
 }
 
 pub fn load(repo: &Repo, id: &str) -> Result<Option<Run>> {
@@ -95,7 +123,9 @@ pub fn load(repo: &Repo, id: &str) -> Result<Option<Run>> {
             "The journal {} {why}. It is left as it is. The backup under refs/rebase-safe/{id}/ is whole: `abort` or `undo` goes back to it.",
             path.display()
         );
-        Failure::new(Code::JournalUnreadable, message).fact("journal", path.to_string_lossy()).next(Call::new("status"))
+        Failure::new(Code::JournalUnreadable, message)
+            .fact("journal", path.to_string_lossy())
+            .next(Call::new("status"))
     };
     let bytes = match fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound && !is_open(repo, id) => return Ok(None),
@@ -106,14 +136,17 @@ pub fn load(repo: &Repo, id: &str) -> Result<Option<Run>> {
         format: u32,
     }
     let damaged = |error| unreadable(format!("is damaged ({error})"));
-    match serde_json::from_slice::<Header>(&bytes).map_err(damaged)?.format {
+    match serde_json::from_slice::<Header>(&bytes)
+        .map_err(damaged)?
+        .format
+    {
         FORMAT => match serde_json::from_slice::<Run>(&bytes).map_err(damaged)? {
             run if run.id == id && !run.refs.is_empty() => Ok(Some(run)),
             _ => Err(unreadable("is damaged (it is not this run's)".into())),
         },
-        newer => {
-            Err(unreadable(format!("has format {newer}, and this release reads {FORMAT}; upgrade git-rebase-safe")))
-        }
+        newer => Err(unreadable(format!(
+            "has format {newer}, and this release reads {FORMAT}; upgrade git-rebase-safe"
+        ))),
     }
 }
 
@@ -130,14 +163,17 @@ pub fn remove(repo: &Repo, id: &str) -> Result<()> {
         return remove_if_present(&dir.join("journal.json"));
     }
     match fs::remove_dir_all(&dir) {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(Failure::io("remove", &dir)(error)),
+        Err(error) if error.kind() != ErrorKind::NotFound => {
+            Err(Failure::io("remove", &dir)(error))
+        }
         _ => Ok(()),
     }
 }
 
 impl Run {
     pub fn save(&self, repo: &Repo) -> Result<()> {
-        let text = serde_json::to_vec_pretty(self).map_err(|error| Failure::new(Code::Internal, error.to_string()))?;
+        let text = serde_json::to_vec_pretty(self)
+            .map_err(|error| Failure::new(Code::Internal, error.to_string()))?;
         write_atomically(&run_dir(repo, &self.id).join("journal.json"), &text, true)?;
         let marker = marker(repo, &self.id);
         match self.phase {

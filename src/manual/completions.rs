@@ -11,12 +11,24 @@ pub const POWERSHELL_SCRIPT: &str = "share/powershell/git-rebase-safe.ps1";
 
 pub fn all(command: &Command) -> Vec<File> {
     let command = command.clone().disable_help_subcommand(true);
-    let file = |path: &str, text: String| File { path: path.into(), text };
+    let file = |path: &str, text: String| File {
+        path: path.into(),
+        text,
+    };
     vec![
-        file("share/bash-completion/completions/git-rebase-safe", bash(command.clone())),
+        file(
+            "share/bash-completion/completions/git-rebase-safe",
+            bash(command.clone()),
+        ),
         file(&format!("{ZSH_FOLDER}/_git-rebase-safe"), zsh(&command)),
-        file("share/fish/vendor_completions.d/git-rebase-safe.fish", fish(&command)),
-        file("share/fish/vendor_conf.d/git-rebase-safe-hook.fish", include_str!("shells/hook.fish").into()),
+        file(
+            "share/fish/vendor_completions.d/git-rebase-safe.fish",
+            fish(&command),
+        ),
+        file(
+            "share/fish/vendor_conf.d/git-rebase-safe-hook.fish",
+            include_str!("shells/hook.fish").into(),
+        ),
         file(POWERSHELL_SCRIPT, generated(Shell::PowerShell, &command)),
     ]
 }
@@ -33,34 +45,48 @@ fn generated(shell: Shell, command: &Command) -> String {
         },
         None => arg,
     };
-    let mut command = command.clone().mut_args(|arg| hint("", arg)).mut_subcommands(|verb| {
-        let name = verb.get_name().to_owned();
-        verb.mut_args(|arg| hint(&name, arg))
-    });
+    let mut command = command
+        .clone()
+        .mut_args(|arg| hint("", arg))
+        .mut_subcommands(|verb| {
+            let name = verb.get_name().to_owned();
+            verb.mut_args(|arg| hint(&name, arg))
+        });
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, PROGRAM, &mut script);
     String::from_utf8_lossy(&script).into_owned()
 }
 
 fn functions() -> impl Iterator<Item = &'static str> {
-    [Values::Revisions, Values::ConflictedPaths].into_iter().filter_map(|values| values.function())
+    [Values::Revisions, Values::ConflictedPaths]
+        .into_iter()
+        .filter_map(|values| values.function())
 }
 
 fn zsh(command: &Command) -> String {
     // With two colons, no flag would be completed after a list of paths has begun.
     let script = generated(Shell::Zsh, command).replace("\n'*::", "\n'*:");
-    let script = functions().fold(script, |script, name| script.replace(&format!("({name})"), name));
-    let body = script.split_once('\n').map_or(&*script, |(_compdef, body)| body);
+    let script = functions().fold(script, |script, name| {
+        script.replace(&format!("({name})"), name)
+    });
+    let body = script
+        .split_once('\n')
+        .map_or(&*script, |(_compdef, body)| body);
     format!("{}{body}", include_str!("shells/values.zsh"))
 }
 
 fn fish(command: &Command) -> String {
     let script = generated(Shell::Fish, command);
-    let mut script =
-        functions().fold(script, |script, name| script.replace(&format!("{name}\\t''"), &format!("({name})")));
+    let mut script = functions().fold(script, |script, name| {
+        script.replace(&format!("{name}\\t''"), &format!("({name})"))
+    });
     // Clap's script leaves out positionals.
     for verb in command.get_subcommands() {
-        let offer = match verb.get_positionals().next().and_then(|arg| Values::of(verb.get_name(), arg)) {
+        let offer = match verb
+            .get_positionals()
+            .next()
+            .and_then(|arg| Values::of(verb.get_name(), arg))
+        {
             Some(Values::Files) => "-F".into(),
             values => match values.and_then(|values| values.function()) {
                 Some(function) => format!("-f -a \"({function})\""),
@@ -68,7 +94,9 @@ fn fish(command: &Command) -> String {
             },
         };
         let names = verb.get_name_and_visible_aliases().join(" ");
-        script += &format!("complete -c {PROGRAM} -n \"__fish_git_rebase_safe_using_subcommand {names}\" {offer}\n");
+        script += &format!(
+            "complete -c {PROGRAM} -n \"__fish_git_rebase_safe_using_subcommand {names}\" {offer}\n"
+        );
     }
     format!("{}\n{script}", include_str!("shells/values.fish"))
 }
@@ -76,15 +104,25 @@ fn fish(command: &Command) -> String {
 /// Clap's script cannot start in the middle of git's command line, so this one only fills two tables.
 fn bash(mut command: Command) -> String {
     command.build();
-    let verbs: Vec<&str> = command.get_subcommands().flat_map(Command::get_name_and_visible_aliases).collect();
-    let (mut flags, mut values) = (String::new(), format!("    '':) kind='words {}' ;;\n", verbs.join(" ")));
-    let named = command.get_subcommands().map(|verb| (verb.get_name_and_visible_aliases(), verb));
+    let verbs: Vec<&str> = command
+        .get_subcommands()
+        .flat_map(Command::get_name_and_visible_aliases)
+        .collect();
+    let (mut flags, mut values) = (
+        String::new(),
+        format!("    '':) kind='words {}' ;;\n", verbs.join(" ")),
+    );
+    let named = command
+        .get_subcommands()
+        .map(|verb| (verb.get_name_and_visible_aliases(), verb));
     for (names, verb) in [(vec!["''"], &command)].into_iter().chain(named) {
         let shown = || verb.get_arguments().filter(|arg| !arg.is_hide_set());
         let all: Vec<String> = shown().flat_map(spellings).collect();
         flags += &format!("    {}) echo '{}' ;;\n", names.join(" | "), all.join(" "));
         let is_root = verb.has_subcommands();
-        for arg in shown().filter(|arg| (is_root || !arg.is_global_set()) && arg.get_index().is_none_or(|at| at == 1)) {
+        for arg in shown().filter(|arg| {
+            (is_root || !arg.is_global_set()) && arg.get_index().is_none_or(|at| at == 1)
+        }) {
             let kind = match Values::of(verb.get_name(), arg) {
                 None => continue,
                 Some(Values::Words(words)) => format!("'words {}'", words.join(" ")),
@@ -93,16 +131,29 @@ fn bash(mut command: Command) -> String {
                 Some(Values::Files | Values::Folders) => "files".into(),
                 Some(Values::Nothing) => "nothing".into(),
             };
-            let places = if arg.is_positional() { vec![String::new()] } else { spellings(arg) };
+            let places = if arg.is_positional() {
+                vec![String::new()]
+            } else {
+                spellings(arg)
+            };
             let names = if is_root { &["*"][..] } else { &names };
-            let cases = names.iter().flat_map(|name| places.iter().map(move |place| format!("{name}:{place}")));
-            values += &format!("    {}) kind={kind} ;;\n", cases.collect::<Vec<_>>().join(" | "));
+            let cases = names
+                .iter()
+                .flat_map(|name| places.iter().map(move |place| format!("{name}:{place}")));
+            values += &format!(
+                "    {}) kind={kind} ;;\n",
+                cases.collect::<Vec<_>>().join(" | ")
+            );
         }
     }
-    include_str!("shells/template.bash").replace("    # FLAGS\n", &flags).replace("    # VALUES\n", &values)
+    include_str!("shells/template.bash")
+        .replace("    # FLAGS\n", &flags)
+        .replace("    # VALUES\n", &values)
 }
 
 fn spellings(arg: &Arg) -> Vec<String> {
     let long = arg.get_long().map(|long| format!("--{long}"));
-    long.into_iter().chain(arg.get_short().map(|short| format!("-{short}"))).collect()
+    long.into_iter()
+        .chain(arg.get_short().map(|short| format!("-{short}")))
+        .collect()
 }

@@ -19,15 +19,19 @@ pub struct Installed {
 
 pub fn default_prefix() -> Result<PathBuf> {
     let home = std::env::home_dir().filter(|home| !home.as_os_str().is_empty());
-    let home =
-        home.ok_or_else(|| Failure::usage("There is no home folder to install under. Name one with --prefix."))?;
+    let home = home.ok_or_else(|| {
+        Failure::usage("There is no home folder to install under. Name one with --prefix.")
+    })?;
     Ok(home.join(".local"))
 }
 
 pub fn install(command: &clap::Command, examples: Examples, prefix: &Path) -> Result<Installed> {
     let prefix = std::path::absolute(prefix).map_err(Failure::io("find", prefix))?;
     let mut written = Vec::new();
-    for file in pages::all(command, examples).into_iter().chain(completions::all(command)) {
+    for file in pages::all(command, examples)
+        .into_iter()
+        .chain(completions::all(command))
+    {
         let path = prefix.join(file.path);
         let folder = path.parent().unwrap_or(&prefix);
         fs::create_dir_all(folder).map_err(Failure::io("create", folder))?;
@@ -44,6 +48,9 @@ pub fn install(command: &clap::Command, examples: Examples, prefix: &Path) -> Re
 
 /// False where there is no `man` to ask.
 fn man_misses_the_page() -> bool {
-    let asked = Command::new("man").args(["-w", env!("CARGO_PKG_NAME")]).stdin(Stdio::null()).output();
+    let asked = Command::new("man")
+        .args(["-w", env!("CARGO_PKG_NAME")])
+        .stdin(Stdio::null())
+        .output();
     asked.is_ok_and(|answer| !answer.status.success())
 }

@@ -8,13 +8,20 @@ const PREAMBLE: [&str; 2] = [r".ie \n(.g .ds Aq \(aq", ".el .ds Aq '"];
 pub fn tidy(pieces: &str) -> String {
     let mut lines: Vec<String> = PREAMBLE.map(String::from).into();
     let mut is_filled = true;
-    for line in pieces.lines().map(str::trim_end).filter(|line| !PREAMBLE.contains(line)) {
+    for line in pieces
+        .lines()
+        .map(str::trim_end)
+        .filter(|line| !PREAMBLE.contains(line))
+    {
         let is_break = |line: &str| [".br", ".sp", ".PP"].contains(&line);
         let line = if line.is_empty() { ".sp" } else { line };
         let after_tag = lines.last().is_some_and(|last| last == ".TP");
         match line {
             _ if is_break(line) => {
-                if !lines.last().is_some_and(|last| is_break(last) || last.starts_with(".SH")) {
+                if !lines
+                    .last()
+                    .is_some_and(|last| is_break(last) || last.starts_with(".SH"))
+                {
                     lines.push(line.into());
                 }
             }
@@ -34,7 +41,13 @@ pub fn tidy(pieces: &str) -> String {
 
 /// Code spans in backticks become bold.
 fn embolden(line: &str) -> String {
-    let span = |(index, part): (usize, &str)| if index % 2 == 1 { format!(r"\fB{part}\fR") } else { part.into() };
+    let span = |(index, part): (usize, &str)| {
+        if index % 2 == 1 {
+            format!(r"\fB{part}\fR")
+        } else {
+            part.into()
+        }
+    };
     line.split('`').enumerate().map(span).collect()
 }
 

@@ -41,17 +41,24 @@ impl Catalog {
 
     /// Help text with the command line's flags and verbs spelled as parameters and tools.
     fn respell(&self, text: &str, command: &Command) -> String {
-        let Ok(names) = Regex::new(r"\B--[a-z][a-z-]*|\B-m\b|`[a-z]+`") else { return text.into() };
+        let Ok(names) = Regex::new(r"\B--[a-z][a-z-]*|\B-m\b|`[a-z]+`") else {
+            return text.into();
+        };
         let respell = |found: &Captures| {
             let name = found.get_match().as_str();
-            let tool = name.strip_prefix('`').and_then(|name| self.for_verb(name.trim_end_matches('`')));
+            let tool = name
+                .strip_prefix('`')
+                .and_then(|name| self.for_verb(name.trim_end_matches('`')));
             let flag = command.get_arguments().find(|arg| {
-                arg.get_long().is_some_and(|long| name.strip_prefix("--") == Some(long))
+                arg.get_long()
+                    .is_some_and(|long| name.strip_prefix("--") == Some(long))
                     || (name == "-m" && arg.get_short() == Some('m'))
             });
             match (tool, flag) {
                 // The same word may name a field of this verb: `todo`, `diff`.
-                (Some(tool), _) if !["todo", "diff"].contains(&tool.verb.name) => format!("`{}`", tool.verb.tool),
+                (Some(tool), _) if !["todo", "diff"].contains(&tool.verb.name) => {
+                    format!("`{}`", tool.verb.tool)
+                }
                 (_, Some(flag)) if is_negative(flag) => {
                     format!("{}=false", flag.get_id())
                 }
@@ -59,7 +66,12 @@ impl Catalog {
                 _ => name.into(),
             }
         };
-        names.replace_all(&text.split_whitespace().collect::<Vec<_>>().join(" "), respell).into_owned()
+        names
+            .replace_all(
+                &text.split_whitespace().collect::<Vec<_>>().join(" "),
+                respell,
+            )
+            .into_owned()
     }
 }
 
@@ -71,38 +83,70 @@ impl Tool {
             _ => Object::new(),
         };
         let mut add = |name: &str, kind: &str, description: &str| {
-            parameters.insert(name.into(), json!({"description": description, "type": kind}));
+            parameters.insert(
+                name.into(),
+                json!({"description": description, "type": kind}),
+            );
         };
-        add("repo", "string", "Folder of the repository. Default: the server's");
+        add(
+            "repo",
+            "string",
+            "Folder of the repository. Default: the server's",
+        );
         add("max_bytes", "integer", "Size limit of the result");
         if verb.effect.can_take_long() {
             add(
                 "wait",
                 "number",
-                &format!("Seconds until it returns state running and works on. Default {DEFAULT_WAIT}"),
+                &format!(
+                    "Seconds until it returns state running and works on. Default {DEFAULT_WAIT}"
+                ),
             );
         } else if verb.name == "status" {
-            add("wait", "number", "Seconds to wait for running work to end and give its result. Default 0");
+            add(
+                "wait",
+                "number",
+                "Seconds to wait for running work to end and give its result. Default 0",
+            );
         }
-        Self { verb, parameters, required: input.remove("required") }
+        Self {
+            verb,
+            parameters,
+            required: input.remove("required"),
+        }
     }
 
     pub fn takes_list(&self, parameter: &str) -> bool {
-        self.parameters.get(parameter).and_then(|schema| schema.get("type")).is_some_and(|kind| kind == "array")
+        self.parameters
+            .get(parameter)
+            .and_then(|schema| schema.get("type"))
+            .is_some_and(|kind| kind == "array")
     }
 
     fn listed(&self, catalog: &Catalog) -> rmcp::model::Tool {
         let command = (self.verb.command)();
-        let about = command.get_long_about().or(command.get_about()).map(ToString::to_string).unwrap_or_default();
+        let about = command
+            .get_long_about()
+            .or(command.get_about())
+            .map(ToString::to_string)
+            .unwrap_or_default();
         // A summary has no full stop.
-        let about = about.split("\n\n").map(|part| part.trim_end_matches('.')).collect::<Vec<_>>().join(". ") + ".";
+        let about = about
+            .split("\n\n")
+            .map(|part| part.trim_end_matches('.'))
+            .collect::<Vec<_>>()
+            .join(". ")
+            + ".";
         let mut parameters = self.parameters.clone();
         for (name, parameter) in &mut parameters {
             if let Some(Value::String(description)) = parameter.get_mut("description") {
                 let first_paragraph = description.split("\n\n").next().unwrap_or_default();
                 *description = catalog.respell(first_paragraph.trim_end_matches('.'), &command);
                 // The help of a `--no-…` flag says what `false` does.
-                if command.get_arguments().any(|arg| arg.get_id() == name && is_negative(arg)) {
+                if command
+                    .get_arguments()
+                    .any(|arg| arg.get_id() == name && is_negative(arg))
+                {
                     description.insert_str(0, "If false: ");
                 }
             }
@@ -110,8 +154,15 @@ impl Tool {
                 items.shift_remove("description");
             }
         }
-        let mut input = Object::from_iter([("type".into(), json!("object")), ("properties".into(), parameters.into())]);
-        input.extend(self.required.clone().map(|required| ("required".into(), required)));
+        let mut input = Object::from_iter([
+            ("type".into(), json!("object")),
+            ("properties".into(), parameters.into()),
+        ]);
+        input.extend(
+            self.required
+                .clone()
+                .map(|required| ("required".into(), required)),
+        );
         input.insert("additionalProperties".into(), json!(false));
 
         let effect = self.verb.effect;
@@ -133,7 +184,10 @@ impl Tool {
         let mut added = vec![
             ("guidance", text.clone()),
             ("next", json!({"type": "array", "items": step})),
-            ("warnings", json!({"type": "array", "items": object(json!({"code": text, "message": text}))})),
+            (
+                "warnings",
+                json!({"type": "array", "items": object(json!({"code": text, "message": text}))}),
+            ),
             ("truncated", json!({"type": "boolean"})),
         ];
         if self.parameters.contains_key("wait") {
@@ -142,7 +196,10 @@ impl Tool {
         }
         if self.verb.name == "status" {
             let any = json!({"type": "object"});
-            added.push(("finished", object(json!({"tool": text, "report": any, "error": any}))));
+            added.push((
+                "finished",
+                object(json!({"tool": text, "report": any, "error": any})),
+            ));
         }
 
         let mut schema = schema::of(self.verb.body_schema, Direction::Output);
@@ -152,8 +209,15 @@ impl Tool {
             }
         }
         // Work that is still running has none of its own fields yet.
-        let own = schema.get("required").and_then(Value::as_array).filter(|_| !self.verb.effect.can_take_long());
-        let required = own.into_iter().flatten().cloned().chain(["guidance", "next", "warnings"].map(Value::from));
+        let own = schema
+            .get("required")
+            .and_then(Value::as_array)
+            .filter(|_| !self.verb.effect.can_take_long());
+        let required = own
+            .into_iter()
+            .flatten()
+            .cloned()
+            .chain(["guidance", "next", "warnings"].map(Value::from));
         schema.insert("required".into(), required.collect());
         schema
     }

@@ -26,8 +26,13 @@ struct Reporter(watch::Sender<Activity>);
 
 impl Watcher for Reporter {
     fn progress(&self, done: usize, total: usize, doing: &str) {
-        let progress = if total == 0 { doing.into() } else { format!("{done}/{total} {doing}") };
-        self.0.send_modify(|activity| activity.progress = Some(progress));
+        let progress = if total == 0 {
+            doing.into()
+        } else {
+            format!("{done}/{total} {doing}")
+        };
+        self.0
+            .send_modify(|activity| activity.progress = Some(progress));
     }
 
     /// The end of a check's output is in the report.
@@ -47,7 +52,11 @@ impl Job {
     }
 
     pub async fn ended(&self) {
-        let _ = self.activity.clone().wait_for(|activity| activity.ended).await;
+        let _ = self
+            .activity
+            .clone()
+            .wait_for(|activity| activity.ended)
+            .await;
     }
 
     /// The outcome of an ended job, for the first to ask.
@@ -80,9 +89,18 @@ impl Jobs {
     ) -> Result<Arc<Job>> {
         let (sender, activity) = watch::channel(Activity::default());
         let watcher = Arc::new(Reporter(sender.clone()));
-        let audience = Audience { is_person: false, watcher, cancel: Cancel::default() };
+        let audience = Audience {
+            is_person: false,
+            watcher,
+            cancel: Cancel::default(),
+        };
         let context = Context::new(dir, Frontend::Mcp, audience, max_bytes);
-        let job = Arc::new(Job { verb, context, activity, outcome: Mutex::default() });
+        let job = Arc::new(Job {
+            verb,
+            context,
+            activity,
+            outcome: Mutex::default(),
+        });
         let working = job.clone();
         let work = move || {
             let outcome = verbs::invoke(invocation, verb.effect, &working.context);
@@ -92,7 +110,12 @@ impl Jobs {
         std::thread::Builder::new()
             .stack_size(STACK_BYTES)
             .spawn(work)
-            .map_err(|error| Failure::new(Code::IoFailed, format!("Could not start a thread: {error}.")))?;
+            .map_err(|error| {
+                Failure::new(
+                    Code::IoFailed,
+                    format!("Could not start a thread: {error}."),
+                )
+            })?;
         if verb.effect != Effect::Reads {
             let mut writers = locked(&self.writers);
             writers.retain(|writer| !writer.has_ended());
@@ -110,13 +133,19 @@ impl Jobs {
 
     /// The writers that have not ended, oldest first.
     pub fn at_work(&self) -> Vec<Arc<Job>> {
-        locked(&self.writers).iter().filter(|job| !job.has_ended()).cloned().collect()
+        locked(&self.writers)
+            .iter()
+            .filter(|job| !job.has_ended())
+            .cloned()
+            .collect()
     }
 
     /// The oldest job in this worktree that was left and has ended.
     pub fn claim(&self, place: &Context) -> Option<Arc<Job>> {
         let mut unclaimed = locked(&self.unclaimed);
-        let position = unclaimed.iter().position(|job| job.has_ended() && job.shares_worktree(place))?;
+        let position = unclaimed
+            .iter()
+            .position(|job| job.has_ended() && job.shares_worktree(place))?;
         Some(unclaimed.remove(position))
     }
 
@@ -127,7 +156,9 @@ impl Jobs {
             if writers.is_empty() {
                 return;
             }
-            writers.iter().for_each(|job| job.context.audience.cancel.request());
+            writers
+                .iter()
+                .for_each(|job| job.context.audience.cancel.request());
             for job in writers {
                 job.ended().await;
             }
@@ -146,7 +177,14 @@ mod tests {
     #[tokio::test]
     async fn a_verb_that_panics_still_ends_with_an_answer() {
         let jobs = Jobs::default();
-        let job = jobs.start(verbs::all()[0], Box::new(|_| panic!("on purpose")), None, None).unwrap();
+        let job = jobs
+            .start(
+                verbs::all()[0],
+                Box::new(|_| panic!("on purpose")),
+                None,
+                None,
+            )
+            .unwrap();
         job.ended().await;
         let failure = job.take_outcome().unwrap().err().unwrap();
         assert_eq!(failure.code, Code::Internal);

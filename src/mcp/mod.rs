@@ -19,14 +19,26 @@ const LONGEST_LINE: usize = 4 * request::LARGEST_ARGUMENTS;
 
 /// Serves until the client leaves. `dir` is the repository of calls that name none.
 pub fn serve(dir: Option<PathBuf>) -> Result<()> {
-    let failed = |error: &dyn std::fmt::Display| Failure::new(Code::IoFailed, format!("The server stopped: {error}."));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| failed(&error))?;
+    let failed = |error: &dyn std::fmt::Display| {
+        Failure::new(Code::IoFailed, format!("The server stopped: {error}."))
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map_err(|error| failed(&error))?;
     let jobs = Arc::new(jobs::Jobs::default());
     let session = async {
         let (input, output) = rmcp::transport::stdio();
         let transport = AsyncRwTransport::new(input, output).with_max_line_length(LONGEST_LINE);
-        match server::Server::new(dir, jobs.clone()).serve(transport).await {
-            Ok(service) => service.waiting().await.map(drop).map_err(|error| failed(&error)),
+        match server::Server::new(dir, jobs.clone())
+            .serve(transport)
+            .await
+        {
+            Ok(service) => service
+                .waiting()
+                .await
+                .map(drop)
+                .map_err(|error| failed(&error)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(failed(&error)),
         }

@@ -36,7 +36,9 @@ impl Replier<'_> {
         if let Some(progress) = &job.activity.borrow().progress {
             running["progress"] = json!(progress);
         }
-        let guidance = format!("{tool} is still at work. Do not repeat it: `status` with `wait` returns its result.");
+        let guidance = format!(
+            "{tool} is still at work. Do not repeat it: `status` with `wait` returns its result."
+        );
         Object::from_iter([
             ("state".into(), json!("running")),
             ("running".into(), running),
@@ -56,21 +58,33 @@ impl Replier<'_> {
         let (finished, summary) = match job.take_outcome() {
             Some(Ok(report)) => {
                 let mut fields = self.report(&report);
-                let is_current = ["state", "head"].iter().all(|&field| fields.get(field) == status.get(field));
+                let is_current = ["state", "head"]
+                    .iter()
+                    .all(|&field| fields.get(field) == status.get(field));
                 if is_current {
                     // It is this very status, with more to say.
                     fields.retain(|name, value| status.get(name) != Some(value));
                     for name in ["verdict", "check", "git_said", "next", "warnings"] {
-                        status.extend(fields.shift_remove_entry(name).filter(|(_, value)| !value.is_null()));
+                        status.extend(
+                            fields
+                                .shift_remove_entry(name)
+                                .filter(|(_, value)| !value.is_null()),
+                        );
                     }
                     fields.shift_remove("guidance");
                     status.shift_remove("guidance");
                 }
-                (json!({"tool": tool, "report": fields}), format!("{tool} has ended. {}", report.guidance))
+                (
+                    json!({"tool": tool, "report": fields}),
+                    format!("{tool} has ended. {}", report.guidance),
+                )
             }
             Some(Err(failure)) => (
                 json!({"tool": tool, "error": failure_to_json(&failure, |step| self.spell(step))}),
-                format!("{tool} has failed with {}; `finished.error` says why and what to do.", failure.code),
+                format!(
+                    "{tool} has failed with {}; `finished.error` says why and what to do.",
+                    failure.code
+                ),
             ),
             None => return,
         };
@@ -100,7 +114,11 @@ impl Replier<'_> {
 
     fn fit(&self, object: Object) -> Object {
         match self.options.max_bytes {
-            Some(max_bytes) => Budget { max_bytes, effect: self.effect }.fit(object),
+            Some(max_bytes) => Budget {
+                max_bytes,
+                effect: self.effect,
+            }
+            .fit(object),
             None => object,
         }
     }
@@ -110,8 +128,14 @@ impl Replier<'_> {
             Next::Call(call) => self.call(call),
             Next::Shell(words) => {
                 let mut words: Vec<String> = words.iter().map(|word| shell_word(word)).collect();
-                if let Some(root) = self.root.filter(|_| words.first().is_some_and(|program| program == "git")) {
-                    words.splice(1..1, ["-C".into(), shell_word(root.as_os_str().as_encoded_bytes())]);
+                if let Some(root) = self
+                    .root
+                    .filter(|_| words.first().is_some_and(|program| program == "git"))
+                {
+                    words.splice(
+                        1..1,
+                        ["-C".into(), shell_word(root.as_os_str().as_encoded_bytes())],
+                    );
                 }
                 json!({"command": words.join(" ")})
             }
@@ -135,7 +159,12 @@ impl Replier<'_> {
                 lone => *lone = value,
             }
         }
-        arguments.extend(self.options.repo.iter().map(|repo| ("repo".into(), json!(repo))));
+        arguments.extend(
+            self.options
+                .repo
+                .iter()
+                .map(|repo| ("repo".into(), json!(repo))),
+        );
         json!({"tool": tool.map_or(call.verb, |tool| tool.verb.tool), "arguments": arguments})
     }
 }

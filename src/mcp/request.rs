@@ -32,12 +32,18 @@ pub struct Options {
 impl Options {
     /// For a call whose own options could not be read.
     pub fn fallback() -> Self {
-        Self { repo: None, max_bytes: Some(DEFAULT_MAX_BYTES), wait: None }
+        Self {
+            repo: None,
+            max_bytes: Some(DEFAULT_MAX_BYTES),
+            wait: None,
+        }
     }
 
     /// The folder that `repo` names. No shell has expanded a `~` in it.
     pub fn dir(&self, default: Option<&Path>) -> Option<PathBuf> {
-        let Some(repo) = self.repo.as_deref().map(Path::new) else { return default.map(Into::into) };
+        let Some(repo) = self.repo.as_deref().map(Path::new) else {
+            return default.map(Into::into);
+        };
         Some(match (repo.strip_prefix("~"), std::env::home_dir()) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => default.map_or_else(|| repo.into(), |default| default.join(repo)),
@@ -63,18 +69,40 @@ pub fn read(tool: &Tool, mut arguments: Object) -> Result<(Options, Invocation)>
         }
     }
 
-    let repo = take(&mut arguments, "repo", "the path of a folder", |value| value.as_str().map(String::from))?;
-    let bytes = |value: &Value| value.as_u64().map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
-    let max_bytes = take(&mut arguments, "max_bytes", "a whole number of bytes", bytes)?;
-    let seconds = |value: &Value| Duration::try_from_secs_f64(value.as_f64()?.min(LONGEST_WAIT.as_secs_f64())).ok();
+    let repo = take(&mut arguments, "repo", "the path of a folder", |value| {
+        value.as_str().map(String::from)
+    })?;
+    let bytes = |value: &Value| {
+        value
+            .as_u64()
+            .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX))
+    };
+    let max_bytes = take(
+        &mut arguments,
+        "max_bytes",
+        "a whole number of bytes",
+        bytes,
+    )?;
+    let seconds = |value: &Value| {
+        Duration::try_from_secs_f64(value.as_f64()?.min(LONGEST_WAIT.as_secs_f64())).ok()
+    };
     let wait = match tool.parameters.contains_key("wait") {
-        true => take(&mut arguments, "wait", "a number of seconds, 0 or more", seconds)?,
+        true => take(
+            &mut arguments,
+            "wait",
+            "a number of seconds, 0 or more",
+            seconds,
+        )?,
         false => None,
     };
     let options = Options {
         repo: repo.filter(|repo| !repo.is_empty()),
         max_bytes: max_bytes.or_else(|| default_max_bytes(tool, &arguments)),
-        wait: wait.or(tool.verb.effect.can_take_long().then_some(Duration::from_secs(DEFAULT_WAIT))),
+        wait: wait.or(tool
+            .verb
+            .effect
+            .can_take_long()
+            .then_some(Duration::from_secs(DEFAULT_WAIT))),
     };
     match (tool.verb.from_json)(arguments.clone().into()) {
         Ok(invocation) => Ok((options, invocation)),
@@ -85,30 +113,50 @@ pub fn read(tool: &Tool, mut arguments: Object) -> Result<(Options, Invocation)>
 /// One diff has a limit of its own. A list of them needs one more, with room for a whole diff.
 fn default_max_bytes(tool: &Tool, arguments: &Object) -> Option<usize> {
     match tool.verb.name {
-        "diff" => arguments.get("per_commit").is_some_and(|on| on == true).then_some(2 * DEFAULT_MAX_BYTES),
+        "diff" => arguments
+            .get("per_commit")
+            .is_some_and(|on| on == true)
+            .then_some(2 * DEFAULT_MAX_BYTES),
         _ => Some(DEFAULT_MAX_BYTES),
     }
 }
 
-fn take<T>(arguments: &mut Object, name: &str, what: &str, read: impl Fn(&Value) -> Option<T>) -> Result<Option<T>> {
-    let wrong = |value: &Value| Failure::usage(format!("`{name}` must be {what}, and it is {value}."));
-    arguments.shift_remove(name).map(|value| read(&value).ok_or_else(|| wrong(&value))).transpose()
+fn take<T>(
+    arguments: &mut Object,
+    name: &str,
+    what: &str,
+    read: impl Fn(&Value) -> Option<T>,
+) -> Result<Option<T>> {
+    let wrong =
+        |value: &Value| Failure::usage(format!("`{name}` must be {what}, and it is {value}."));
+    arguments
+        .shift_remove(name)
+        .map(|value| read(&value).ok_or_else(|| wrong(&value)))
+        .transpose()
 }
 
 /// Serde does not say which parameter it could not read, so each is tried alone.
 fn blame(tool: &Tool, arguments: Object, failure: &Failure) -> Failure {
     const MISSING: &str = "missing field";
     let misread = arguments.into_iter().find_map(|(name, value)| {
-        let alone = (tool.verb.from_json)(Object::from_iter([(name.clone(), value)]).into()).err()?;
+        let alone =
+            (tool.verb.from_json)(Object::from_iter([(name.clone(), value)]).into()).err()?;
         if alone.message.starts_with("unknown field") {
             let known: Vec<&str> = tool.parameters.keys().map(String::as_str).collect();
-            return Some(format!("{} has no parameter `{name}`. It takes: {}.", tool.verb.tool, known.join(", ")));
+            return Some(format!(
+                "{} has no parameter `{name}`. It takes: {}.",
+                tool.verb.tool,
+                known.join(", ")
+            ));
         }
         let kind = tool.parameters.get(&name)?.get("type")?.as_str()?;
-        (!alone.message.starts_with(MISSING)).then(|| format!("`{name}` ({kind}) is not right: {}.", alone.message))
+        (!alone.message.starts_with(MISSING))
+            .then(|| format!("`{name}` ({kind}) is not right: {}.", alone.message))
     });
-    Failure::usage(misread.unwrap_or_else(|| match failure.message.strip_prefix(MISSING) {
-        Some(name) => format!("{} needs the parameter{name}.", tool.verb.tool),
-        None => failure.message.clone(),
-    }))
+    Failure::usage(
+        misread.unwrap_or_else(|| match failure.message.strip_prefix(MISSING) {
+            Some(name) => format!("{} needs the parameter{name}.", tool.verb.tool),
+            None => failure.message.clone(),
+        }),
+    )
 }

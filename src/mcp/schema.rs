@@ -17,12 +17,19 @@ const COMBINATORS: [&str; 3] = ["oneOf", "anyOf", "allOf"];
 /// An object's schema, with nothing to look up and no alternatives at its root.
 pub fn of(describe: fn(&mut SchemaGenerator) -> Schema, direction: Direction) -> Object {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    let settings = if direction == Direction::Input { settings.for_deserialize() } else { settings.for_serialize() };
+    let settings = if direction == Direction::Input {
+        settings.for_deserialize()
+    } else {
+        settings.for_serialize()
+    };
     let mut schema = describe(&mut settings.into_generator()).to_value();
     simplify(&mut schema, direction);
     let mut properties = Object::new();
     gather_properties(&schema, &mut properties);
-    let mut root = Object::from_iter([("type".into(), json!("object")), ("properties".into(), properties.into())]);
+    let mut root = Object::from_iter([
+        ("type".into(), json!("object")),
+        ("properties".into(), properties.into()),
+    ]);
     if let Some(required) = schema.get("required") {
         root.insert("required".into(), required.clone());
     }
@@ -31,13 +38,22 @@ pub fn of(describe: fn(&mut SchemaGenerator) -> Schema, direction: Direction) ->
 
 /// The fields of an object and of all its alternatives.
 fn gather_properties(schema: &Value, all: &mut Object) {
-    for (name, property) in schema.get("properties").and_then(Value::as_object).into_iter().flatten() {
+    for (name, property) in schema
+        .get("properties")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten()
+    {
         let known = all.entry(name).or_insert_with(|| property.clone());
         if known != property {
             *known = json!({"anyOf": [known, property]});
         }
     }
-    for alternative in COMBINATORS.iter().filter_map(|key| schema.get(key)?.as_array()).flatten() {
+    for alternative in COMBINATORS
+        .iter()
+        .filter_map(|key| schema.get(key)?.as_array())
+        .flatten()
+    {
         gather_properties(alternative, all);
     }
 }
@@ -46,11 +62,15 @@ fn simplify(schema: &mut Value, direction: Direction) {
     if *schema == true {
         *schema = json!({});
     }
-    let Value::Object(schema) = schema else { return };
+    let Value::Object(schema) = schema else {
+        return;
+    };
     for (key, value) in schema.iter_mut() {
         let children: Vec<&mut Value> = match (key.as_str(), value) {
             ("properties", Value::Object(properties)) => properties.values_mut().collect(),
-            ("oneOf" | "anyOf" | "allOf", Value::Array(alternatives)) => alternatives.iter_mut().collect(),
+            ("oneOf" | "anyOf" | "allOf", Value::Array(alternatives)) => {
+                alternatives.iter_mut().collect()
+            }
             // A tuple is spelled differently in each draft.
             ("items", tuple @ Value::Array(_)) => {
                 *tuple = json!({});
@@ -59,7 +79,9 @@ fn simplify(schema: &mut Value, direction: Direction) {
             ("items" | "additionalProperties", child) => vec![child],
             _ => continue,
         };
-        children.into_iter().for_each(|child| simplify(child, direction));
+        children
+            .into_iter()
+            .for_each(|child| simplify(child, direction));
     }
     schema.retain(|key, value| match key.as_str() {
         "format" | "title" | "minItems" | "maxItems" | "uniqueItems" => false,
@@ -75,15 +97,23 @@ fn simplify(schema: &mut Value, direction: Direction) {
 
 fn drop_null(schema: &mut Object) {
     if let Some(Value::Array(types)) = schema.get("type") {
-        let only = types.iter().find(|name| *name != "null").cloned().unwrap_or_default();
+        let only = types
+            .iter()
+            .find(|name| *name != "null")
+            .cloned()
+            .unwrap_or_default();
         schema.insert("type".into(), only);
     }
     if let Some(Value::Array(values)) = schema.get_mut("enum") {
         values.retain(|value| !value.is_null());
     }
-    let Some(Value::Array(alternatives)) = schema.get("anyOf") else { return };
-    let real: Vec<&Value> =
-        alternatives.iter().filter(|one| one.get("type").is_none_or(|name| name != "null")).collect();
+    let Some(Value::Array(alternatives)) = schema.get("anyOf") else {
+        return;
+    };
+    let real: Vec<&Value> = alternatives
+        .iter()
+        .filter(|one| one.get("type").is_none_or(|name| name != "null"))
+        .collect();
     if let [Value::Object(only)] = real[..] {
         for (key, value) in only.clone() {
             schema.entry(key).or_insert(value);
@@ -99,7 +129,9 @@ fn merge_names(schema: &mut Object) {
         (_, Some(Value::Array(names))) if names.iter().all(Value::is_string) => Some(names.clone()),
         _ => None,
     };
-    let Some(Value::Array(alternatives)) = schema.get("oneOf") else { return };
+    let Some(Value::Array(alternatives)) = schema.get("oneOf") else {
+        return;
+    };
     if let Some(names) = alternatives.iter().map(names).collect::<Option<Vec<_>>>() {
         schema.shift_remove("oneOf");
         schema.insert("type".into(), json!("string"));

@@ -53,29 +53,65 @@ impl ServerHandler for Server {
         request: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = self.catalog.tool(&call.name) else {
-            let verb = call.name.split_once('_').map_or(&*call.name, |(_prefix, verb)| verb);
-            let meant = self.catalog.for_verb(verb).map(|tool| format!(" It is called {}.", tool.verb.tool));
-            let message = format!("There is no tool {:?}.{}", call.name, meant.unwrap_or_default());
+            let verb = call
+                .name
+                .split_once('_')
+                .map_or(&*call.name, |(_prefix, verb)| verb);
+            let meant = self
+                .catalog
+                .for_verb(verb)
+                .map(|tool| format!(" It is called {}.", tool.verb.tool));
+            let message = format!(
+                "There is no tool {:?}.{}",
+                call.name,
+                meant.unwrap_or_default()
+            );
             return Err(ErrorData::invalid_params(message, None));
         };
-        let answer = self.answer(tool, call.arguments.unwrap_or_default(), Caller::new(request)).await;
-        Ok(answer.unwrap_or_else(|failure| self.replier(tool, &Options::fallback(), None).failure(&failure)).into())
+        let answer = self
+            .answer(
+                tool,
+                call.arguments.unwrap_or_default(),
+                Caller::new(request),
+            )
+            .await;
+        Ok(answer
+            .unwrap_or_else(|failure| {
+                self.replier(tool, &Options::fallback(), None)
+                    .failure(&failure)
+            })
+            .into())
     }
 }
 
 impl Server {
     pub fn new(dir: Option<PathBuf>, jobs: Arc<Jobs>) -> Self {
-        Self { catalog: Catalog::new(), dir, jobs }
+        Self {
+            catalog: Catalog::new(),
+            dir,
+            jobs,
+        }
     }
 
     /// Fails only when the verb could not be started, or nobody is listening any more.
-    async fn answer(&self, tool: &Tool, arguments: Object, mut caller: Caller) -> Result<CallToolResult> {
+    async fn answer(
+        &self,
+        tool: &Tool,
+        arguments: Object,
+        mut caller: Caller,
+    ) -> Result<CallToolResult> {
         if tool.verb.name == "status" {
             return self.status(tool, arguments, caller).await;
         }
         let (options, invocation) = request::read(tool, arguments)?;
         let job = self.start(tool, invocation, &options)?;
-        let outcome = self.outcome(&job, &mut caller, options.wait.map(|wait| Instant::now() + wait)).await?;
+        let outcome = self
+            .outcome(
+                &job,
+                &mut caller,
+                options.wait.map(|wait| Instant::now() + wait),
+            )
+            .await?;
         let replier = self.replier(tool, &options, Some(&job));
         Ok(match outcome {
             Some(Ok(report)) => replier.success(replier.report(&report)),
@@ -85,23 +121,35 @@ impl Server {
     }
 
     /// The one tool that can wait for the work of another call, or of another process.
-    async fn status(&self, tool: &Tool, arguments: Object, mut caller: Caller) -> Result<CallToolResult> {
+    async fn status(
+        &self,
+        tool: &Tool,
+        arguments: Object,
+        mut caller: Caller,
+    ) -> Result<CallToolResult> {
         let began = Instant::now();
         loop {
             let (options, invocation) = request::read(tool, arguments.clone())?;
             let deadline = began + options.wait.unwrap_or_default();
             let writers = self.jobs.at_work();
             let look = self.start(tool, invocation, &options)?;
-            let outcome = self.outcome(&look, &mut caller, None).await?.ok_or_else(cancelled)?;
+            let outcome = self
+                .outcome(&look, &mut caller, None)
+                .await?
+                .ok_or_else(cancelled)?;
             let replier = self.replier(tool, &options, Some(&look));
-            let writer = writers.into_iter().find(|job| job.shares_worktree(&look.context));
+            let writer = writers
+                .into_iter()
+                .find(|job| job.shares_worktree(&look.context));
             let mut status = match (outcome, &writer) {
                 // What was read while the writer worked is out of date.
                 (_, Some(writer)) if writer.has_ended() => continue,
-                (_, Some(writer)) if Instant::now() < deadline => match caller.wait_for(writer, Some(deadline)).await {
-                    Waited::Cancelled => return Err(cancelled()),
-                    Waited::Ended | Waited::OutOfTime => continue,
-                },
+                (_, Some(writer)) if Instant::now() < deadline => {
+                    match caller.wait_for(writer, Some(deadline)).await {
+                        Waited::Cancelled => return Err(cancelled()),
+                        Waited::Ended | Waited::OutOfTime => continue,
+                    }
+                }
                 (Ok(report), _) => replier.report(&report),
                 (Err(failure), _) => return Ok(replier.failure(&failure)),
             };
@@ -121,7 +169,12 @@ impl Server {
     }
 
     fn start(&self, tool: &Tool, invocation: Invocation, options: &Options) -> Result<Arc<Job>> {
-        self.jobs.start(tool.verb, invocation, options.dir(self.dir.as_deref()), options.max_bytes)
+        self.jobs.start(
+            tool.verb,
+            invocation,
+            options.dir(self.dir.as_deref()),
+            options.max_bytes,
+        )
     }
 
     /// None when the job goes on past the deadline.
@@ -145,9 +198,19 @@ impl Server {
         }
     }
 
-    fn replier<'a>(&'a self, tool: &Tool, options: &'a Options, job: Option<&'a Job>) -> Replier<'a> {
+    fn replier<'a>(
+        &'a self,
+        tool: &Tool,
+        options: &'a Options,
+        job: Option<&'a Job>,
+    ) -> Replier<'a> {
         let root = job.and_then(|job| job.context.root());
-        Replier { catalog: &self.catalog, options, effect: tool.verb.effect, root }
+        Replier {
+            catalog: &self.catalog,
+            options,
+            effect: tool.verb.effect,
+            root,
+        }
     }
 }
 

@@ -25,7 +25,10 @@ pub struct Caller {
 
 impl Caller {
     pub fn new(request: RequestContext<RoleServer>) -> Self {
-        Self { request, notices: 0 }
+        Self {
+            request,
+            notices: 0,
+        }
     }
 
     pub async fn wait_for(&mut self, job: &Job, deadline: Option<Instant>) -> Waited {
@@ -51,17 +54,27 @@ impl Caller {
 
     /// Lets a moment pass. None when the caller has cancelled.
     pub async fn pause(&self) -> Option<()> {
-        timeout(3 * PAUSE, self.request.ct.cancelled()).await.err().map(drop)
+        timeout(3 * PAUSE, self.request.ct.cancelled())
+            .await
+            .err()
+            .map(drop)
     }
 
     async fn relay_progress(&mut self, job: &Job) -> std::convert::Infallible {
-        let Some(token) = self.request.meta.get_progress_token() else { return std::future::pending().await };
+        let Some(token) = self.request.meta.get_progress_token() else {
+            return std::future::pending().await;
+        };
         let mut activity = job.activity.clone();
         loop {
             let _ = timeout(HEARTBEAT, activity.changed()).await;
-            let message = activity.borrow_and_update().progress.clone().unwrap_or_else(|| job.verb.title.into());
+            let message = activity
+                .borrow_and_update()
+                .progress
+                .clone()
+                .unwrap_or_else(|| job.verb.title.into());
             self.notices += 1;
-            let notice = ProgressNotificationParam::new(token.clone(), self.notices.into()).with_message(message);
+            let notice = ProgressNotificationParam::new(token.clone(), self.notices.into())
+                .with_message(message);
             let _ = self.request.peer.notify_progress(notice).await;
             sleep(PAUSE).await;
         }

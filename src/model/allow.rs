@@ -12,7 +12,9 @@ impl Allow {
     /// replayed, or none.
     pub fn covers(&self, code: Code, commits: &[Id]) -> bool {
         code.is_waivable()
-            && self.0.iter().any(|&(waived, only)| waived == code && only.is_none_or(|only| commits.contains(&only)))
+            && self.0.iter().any(|&(waived, only)| {
+                waived == code && only.is_none_or(|only| commits.contains(&only))
+            })
     }
 }
 

@@ -19,11 +19,17 @@ impl Ident {
     pub fn parse(line: &str) -> Self {
         let (name, rest) = line.split_once('<').unwrap_or((line, ""));
         let email = rest.split_once('>').map_or(rest, |(email, _)| email);
-        let mut date = rest.rsplit_once('>').map_or("", |(_, date)| date).split_whitespace();
+        let mut date = rest
+            .rsplit_once('>')
+            .map_or("", |(_, date)| date)
+            .split_whitespace();
         Self {
             name: name.trim().into(),
             email: email.into(),
-            seconds: date.next().and_then(|seconds| seconds.parse().ok()).unwrap_or(0),
+            seconds: date
+                .next()
+                .and_then(|seconds| seconds.parse().ok())
+                .unwrap_or(0),
             zone: date.next().unwrap_or("+0000").into(),
         }
     }
@@ -71,12 +77,22 @@ impl Commit {
 
     /// The first paragraph on one line, like git's `%s`.
     pub fn subject(&self) -> String {
-        let lines = self.message.lines().map(str::trim_end).skip_while(|line| line.is_empty());
-        lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+        let lines = self
+            .message
+            .lines()
+            .map(str::trim_end)
+            .skip_while(|line| line.is_empty());
+        lines
+            .take_while(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     pub fn to_ref(&self) -> CommitRef {
-        CommitRef { sha: self.id, subject: self.subject() }
+        CommitRef {
+            sha: self.id,
+            subject: self.subject(),
+        }
     }
 }
 

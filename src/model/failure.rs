@@ -19,7 +19,12 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), next: Vec::new(), facts: Box::default() }
+        Self {
+            code,
+            message: message.into(),
+            next: Vec::new(),
+            facts: Box::default(),
+        }
     }
 
     pub fn usage(message: impl Into<String>) -> Self {
@@ -28,7 +33,12 @@ impl Failure {
 
     /// For `map_err`: `fs::read(&path).map_err(Failure::io("read", &path))`.
     pub fn io(action: &str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |error| Self::new(Code::IoFailed, format!("Could not {action} {}: {error}.", path.display()))
+        move |error| {
+            Self::new(
+                Code::IoFailed,
+                format!("Could not {action} {}: {error}.", path.display()),
+            )
+        }
     }
 
     pub fn next(mut self, step: impl Into<Next>) -> Self {
@@ -42,7 +52,8 @@ impl Failure {
     }
 
     pub fn fact(mut self, name: &str, value: impl Serialize) -> Self {
-        self.facts.insert(name.into(), serde_json::to_value(value).unwrap_or_default());
+        self.facts
+            .insert(name.into(), serde_json::to_value(value).unwrap_or_default());
         self
     }
 }

@@ -15,7 +15,10 @@ impl Id {
         let mut bytes = [0; 32];
         matches!(raw.len(), 20 | 32).then(|| {
             bytes[..raw.len()].copy_from_slice(raw);
-            Self { bytes, len: raw.len() as u8 }
+            Self {
+                bytes,
+                len: raw.len() as u8,
+            }
         })
     }
 
@@ -30,7 +33,10 @@ impl Id {
             let digit = |i: usize| char::from(pair[i]).to_digit(16);
             *byte = (digit(0)? * 16 + digit(1)?) as u8;
         }
-        Some(Self { bytes, len: (hex.len() / 2) as u8 })
+        Some(Self {
+            bytes,
+            len: (hex.len() / 2) as u8,
+        })
     }
 
     pub fn raw(&self) -> &[u8] {
@@ -51,7 +57,9 @@ impl Id {
 
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.raw().iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+        self.raw()
+            .iter()
+            .try_for_each(|byte| write!(f, "{byte:02x}"))
     }
 }
 
@@ -69,7 +77,8 @@ impl Serialize for Id {
 
 impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::parse(String::deserialize(deserializer)?).ok_or_else(|| de::Error::custom("not a full object name"))
+        Self::parse(String::deserialize(deserializer)?)
+            .ok_or_else(|| de::Error::custom("not a full object name"))
     }
 }
 

@@ -43,7 +43,11 @@ pub fn count(n: usize, noun: &str) -> String {
 pub fn list<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 5;
     let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
+    let shown: Vec<String> = items
+        .by_ref()
+        .take(SHOWN)
+        .map(|item| item.to_string())
+        .collect();
     match items.count() {
         0 => shown.join(", "),
         rest => format!("{} and {rest} more", shown.join(", ")),
@@ -52,6 +56,9 @@ pub fn list<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String 
 
 /// The words as the start of a sentence.
 pub fn capitalised(mut words: String) -> String {
-    words.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    words
+        .get_mut(..1)
+        .into_iter()
+        .for_each(str::make_ascii_uppercase);
     words
 }

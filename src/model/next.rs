@@ -32,7 +32,10 @@ impl Next {
 
     pub fn git<W: AsRef<[u8]>>(arguments: impl IntoIterator<Item = W>) -> Self {
         Self::Shell(
-            [b"git".to_vec()].into_iter().chain(arguments.into_iter().map(|word| word.as_ref().to_vec())).collect(),
+            [b"git".to_vec()]
+                .into_iter()
+                .chain(arguments.into_iter().map(|word| word.as_ref().to_vec()))
+                .collect(),
         )
     }
 }
@@ -56,7 +59,10 @@ pub enum Argument {
 
 impl Call {
     pub fn new(verb: &'static str) -> Self {
-        Self { verb, arguments: Vec::new() }
+        Self {
+            verb,
+            arguments: Vec::new(),
+        }
     }
 
     /// Adds an argument; a name given several times makes a list.
@@ -116,7 +122,11 @@ impl From<&RepoPath> for Argument {
 pub fn shell_word(word: &[u8]) -> String {
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_./:=,+@%".contains(byte);
     match word.to_str() {
-        Ok(text) if !text.is_empty() && !text.starts_with(['=', '%']) && word.iter().all(is_plain) => text.into(),
+        Ok(text)
+            if !text.is_empty() && !text.starts_with(['=', '%']) && word.iter().all(is_plain) =>
+        {
+            text.into()
+        }
         // A backslash stays outside the quotes too: to fish, it would escape the closing one.
         Ok(text) if !text.contains(acts_on_terminal) => format!("'{}'", single_quoted(text)),
         _ => {
@@ -129,7 +139,15 @@ pub fn shell_word(word: &[u8]) -> String {
 }
 
 fn single_quoted(text: &str) -> String {
-    text.chars().map(|c| if matches!(c, '\'' | '\\') { format!("'\\{c}'") } else { c.into() }).collect()
+    text.chars()
+        .map(|c| {
+            if matches!(c, '\'' | '\\') {
+                format!("'\\{c}'")
+            } else {
+                c.into()
+            }
+        })
+        .collect()
 }
 
 fn octal_escaped(word: &[u8]) -> String {

@@ -37,21 +37,33 @@ impl RepoPath {
     }
 
     pub fn components(&self) -> impl Iterator<Item = &[u8]> {
-        self.0.split(|&byte| byte == b'/').filter(|part| !part.is_empty())
+        self.0
+            .split(|&byte| byte == b'/')
+            .filter(|part| !part.is_empty())
     }
 
     /// Git's merge in memory calls a file that lost its path to a folder `PATH~ID`, which is nobody's name for it.
     pub fn without_label(&self) -> Self {
-        let labelled = self.bytes().rsplit_once_str("~").filter(|(_, label)| super::Id::parse(label).is_some());
+        let labelled = self
+            .bytes()
+            .rsplit_once_str("~")
+            .filter(|(_, label)| super::Id::parse(label).is_some());
         labelled.map_or_else(|| self.clone(), |(path, _)| Self::new(path))
     }
 
     pub fn file_name(&self) -> &[u8] {
-        self.0.rsplit(|&byte| byte == b'/').next().unwrap_or_default()
+        self.0
+            .rsplit(|&byte| byte == b'/')
+            .next()
+            .unwrap_or_default()
     }
 
     pub fn join(&self, name: &[u8]) -> Self {
-        if self.is_root() { Self::new(name) } else { Self([&self.0, &b"/"[..], name].concat()) }
+        if self.is_root() {
+            Self::new(name)
+        } else {
+            Self([&self.0, &b"/"[..], name].concat())
+        }
     }
 
     /// The folders that lead to this path, outermost first, without the root.
@@ -62,7 +74,10 @@ impl RepoPath {
     /// Whether this is `folder` or lies inside it.
     pub fn is_within(&self, folder: &Self) -> bool {
         folder.is_root()
-            || self.0.strip_prefix(&folder.0[..]).is_some_and(|rest| matches!(rest.first(), None | Some(b'/')))
+            || self
+                .0
+                .strip_prefix(&folder.0[..])
+                .is_some_and(|rest| matches!(rest.first(), None | Some(b'/')))
     }
 
     pub fn as_os_str(&self) -> Cow<'_, OsStr> {
@@ -85,7 +100,11 @@ fn unquote(text: &str) -> Option<Vec<u8>> {
         bytes.push(match rest.next()? {
             first @ b'0'..=b'3' => {
                 saw_octal = true;
-                let mut digit = || char::from(rest.next()?).to_digit(8).map(|digit| digit as u8);
+                let mut digit = || {
+                    char::from(rest.next()?)
+                        .to_digit(8)
+                        .map(|digit| digit as u8)
+                };
                 (first - b'0') * 64 + digit()? * 8 + digit()?
             }
             b'a' => 7,
@@ -166,7 +185,13 @@ mod tests {
 
     #[test]
     fn every_name_survives_being_written_and_read_back() {
-        for name in [&b"plain.txt"[..], "é".as_bytes(), b"caf\xe9\n\"\\", b"\"quoted\"", b"\"a\\101\""] {
+        for name in [
+            &b"plain.txt"[..],
+            "é".as_bytes(),
+            b"caf\xe9\n\"\\",
+            b"\"quoted\"",
+            b"\"a\\101\"",
+        ] {
             let path = RepoPath::new(name);
             assert_eq!(RepoPath::from_text(&path.to_string()), path);
         }

@@ -11,14 +11,21 @@ use super::{
 #[test]
 fn fuzz_paths_are_read_back_from_text_and_from_json() {
     for mut rng in cases(5_000) {
-        let mut name = babble(&mut rng, &["\"", "\\", "\\101", "\\4", "\\n", "7", "a", "/"], 6);
+        let mut name = babble(
+            &mut rng,
+            &["\"", "\\", "\\101", "\\4", "\\n", "7", "a", "/"],
+            6,
+        );
         if rng.bool() {
             name = [b"\"", &name[..], b"\""].concat();
         }
         let path = RepoPath::new(name);
         assert!(!path.to_string().contains('\n'));
         assert_eq!(RepoPath::from_text(&path.to_string()), path);
-        assert_eq!(serde_json::from_value::<RepoPath>(serde_json::json!(path)).unwrap(), path);
+        assert_eq!(
+            serde_json::from_value::<RepoPath>(serde_json::json!(path)).unwrap(),
+            path
+        );
     }
 }
 
@@ -30,8 +37,8 @@ fn a_line_break_in_a_path_is_itself_in_json() {
 /// `is_spellable` leaves out the words that this shell has no way to take.
 fn words_come_back_from(shell: &str, is_spellable: fn(&[u8]) -> bool) {
     let syntax = [
-        "'", "\"", "\\", "$", "$x", "$(echo)", "`", "!", "*", "?", "[a]", "{a,b}", "~", "=", "%", "%s", "%self", ";",
-        "&", "|", "(", ")", "^", "a", "0", ",", "@", "+", ":",
+        "'", "\"", "\\", "$", "$x", "$(echo)", "`", "!", "*", "?", "[a]", "{a,b}", "~", "=", "%",
+        "%s", "%self", ";", "&", "|", "(", ")", "^", "a", "0", ",", "@", "+", ":",
     ];
     let words = cases(300).map(|mut rng| babble(&mut rng, &syntax, 6).replace(b"\0", b""));
     let words: Vec<Vec<u8>> = words.filter(|word| is_spellable(word)).collect();
@@ -40,9 +47,15 @@ fn words_come_back_from(shell: &str, is_spellable: fn(&[u8]) -> bool) {
         assert!(!spelled.concat().contains(acts_on_terminal));
         let mut script = tempfile::NamedTempFile::new().unwrap();
         writeln!(script, "env printf '%s\\000' {}", spelled.join(" ")).unwrap();
-        let output = Command::new(shell).arg(script.path()).env("LC_ALL", "C.UTF-8").output().unwrap();
+        let output = Command::new(shell)
+            .arg(script.path())
+            .env("LC_ALL", "C.UTF-8")
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{}", output.stderr.as_bstr());
-        for ((word, spelled), echoed) in words.iter().zip(spelled).zip(output.stdout.split_str("\0")) {
+        for ((word, spelled), echoed) in
+            words.iter().zip(spelled).zip(output.stdout.split_str("\0"))
+        {
             assert_eq!(echoed.as_bstr(), word.as_bstr(), "{shell}: {spelled}");
         }
     }

@@ -51,11 +51,17 @@ pub struct Entry {
 
 impl Entry {
     pub fn parse(mode: &[u8], id: &[u8]) -> Option<Self> {
-        Some(Self { mode: Mode::parse(mode)?, id: Id::parse(id)? })
+        Some(Self {
+            mode: Mode::parse(mode)?,
+            id: Id::parse(id)?,
+        })
     }
 
     pub fn tree(id: Id) -> Self {
-        Self { mode: Mode::Tree, id }
+        Self {
+            mode: Mode::Tree,
+            id,
+        }
     }
 
     pub fn as_tree(self) -> Option<Id> {

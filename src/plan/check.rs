@@ -12,7 +12,12 @@ use crate::{
 };
 
 /// The steps of a todo that git can run to its end, after the steps that are `done`.
-pub fn read_todo(repo: &Repo, text: &str, done: &[Step], branch: Option<&str>) -> Result<Vec<Step>> {
+pub fn read_todo(
+    repo: &Repo,
+    text: &str,
+    done: &[Step],
+    branch: Option<&str>,
+) -> Result<Vec<Step>> {
     let mut steps = done.to_vec();
     for (number, step) in repo.resolve_todo(todo::parse(text, repo.config.comment_prefix())?)? {
         if let Some(fault) = fault_of(repo, &step, &steps, branch)? {
@@ -25,22 +30,32 @@ pub fn read_todo(repo: &Repo, text: &str, done: &[Step], branch: Option<&str>) -
     Ok(steps.split_off(done.len()))
 }
 
-fn fault_of(repo: &Repo, step: &Step, earlier: &[Step], branch: Option<&str>) -> Result<Option<String>> {
+fn fault_of(
+    repo: &Repo,
+    step: &Step,
+    earlier: &[Step],
+    branch: Option<&str>,
+) -> Result<Option<String>> {
     let is_unknown = |name: &String| -> Result<bool> {
-        let is_label =
-            name == NEW_ROOT || earlier.iter().any(|step| matches!(step, Step::Label(label) if label == name));
+        let is_label = name == NEW_ROOT
+            || earlier
+                .iter()
+                .any(|step| matches!(step, Step::Label(label) if label == name));
         Ok(!is_label && repo.lookup(name)?.is_none())
     };
     let unknown = |name| format!("{name:?} is neither a label set above nor a commit");
     Ok(match step {
-        Step::Commit(action, id) if *action != Action::Drop && repo.commit(*id)?.is_merge() => Some(format!(
-            "{} is a merge, which `{}` cannot replay; use `merge -C`, or --rebase-merges",
-            repo.commit(*id)?,
+        Step::Commit(action, id) if *action != Action::Drop && repo.commit(*id)?.is_merge() => {
+            Some(format!(
+                "{} is a merge, which `{}` cannot replay; use `merge -C`, or --rebase-merges",
+                repo.commit(*id)?,
+                step.verb()
+            ))
+        }
+        _ if step.folds() && chain_start(earlier).is_none() => Some(format!(
+            "`{}` has no commit before it to go into",
             step.verb()
         )),
-        _ if step.folds() && chain_start(earlier).is_none() => {
-            Some(format!("`{}` has no commit before it to go into", step.verb()))
-        }
         Step::Label(name) if !is_valid_ref(&format!("refs/rewritten/{name}")) => {
             Some(format!("{name:?} cannot be a label"))
         }
@@ -48,17 +63,24 @@ fn fault_of(repo: &Repo, step: &Step, earlier: &[Step], branch: Option<&str>) ->
         Step::Merge(merge) => merge
             .parents
             .iter()
-            .find_map(|name| is_unknown(name).map(|is| is.then(|| unknown(name))).transpose())
+            .find_map(|name| {
+                is_unknown(name)
+                    .map(|is| is.then(|| unknown(name)))
+                    .transpose()
+            })
             .transpose()?,
-        Step::UpdateRef(name) if !name.starts_with("refs/") || !is_valid_ref(name) => {
-            Some(format!("{name:?} is not the full name of a ref, such as refs/heads/topic"))
-        }
-        Step::UpdateRef(name) if Some(&**name) == branch => {
-            Some(format!("{name} is the branch being rebased, which moves by itself"))
-        }
+        Step::UpdateRef(name) if !name.starts_with("refs/") || !is_valid_ref(name) => Some(
+            format!("{name:?} is not the full name of a ref, such as refs/heads/topic"),
+        ),
+        Step::UpdateRef(name) if Some(&**name) == branch => Some(format!(
+            "{name} is the branch being rebased, which moves by itself"
+        )),
         Step::UpdateRef(name) if earlier.contains(step) => Some(format!("{name} is updated twice")),
         Step::UpdateRef(name) => {
-            let elsewhere = repo.branches_elsewhere()?.into_iter().find(|(other, _)| other == name);
+            let elsewhere = repo
+                .branches_elsewhere()?
+                .into_iter()
+                .find(|(other, _)| other == name);
             elsewhere.map(|(_, place)| format!("{name} is checked out in {}", place.display()))
         }
         _ => None,
@@ -83,8 +105,16 @@ pub fn check_coverage(
         }
     }
     let (mut omitted, mut merges) = (Vec::new(), Vec::new());
-    for &commit in expected.iter().filter(|commit| !named.contains(commit) && !run.upstream.contains(commit)) {
-        (if repo.commit(commit)?.is_merge() { &mut merges } else { &mut omitted }).push(commit);
+    for &commit in expected
+        .iter()
+        .filter(|commit| !named.contains(commit) && !run.upstream.contains(commit))
+    {
+        (if repo.commit(commit)?.is_merge() {
+            &mut merges
+        } else {
+            &mut omitted
+        })
+        .push(commit);
     }
     let base = BaseHistory::read(repo, run.old_base, run.onto, &omitted)?;
     for &commit in &omitted {
@@ -128,7 +158,11 @@ fn stranded(steps: &[Step]) -> Vec<Id> {
             Step::Label(name) => _ = labels.insert(name, head),
             Step::Reset(name) => head = place(name),
             Step::Merge(merge) => {
-                parents[at] = head.replace(at).into_iter().chain(merge.parents.iter().filter_map(place)).collect()
+                parents[at] = head
+                    .replace(at)
+                    .into_iter()
+                    .chain(merge.parents.iter().filter_map(place))
+                    .collect()
             }
             _ if step.commits() => parents[at] = Vec::from_iter(head.replace(at)),
             _ => {}
@@ -137,10 +171,17 @@ fn stranded(steps: &[Step]) -> Vec<Id> {
     let mut is_reached: Vec<bool> = (0..steps.len()).map(|at| Some(at) == head).collect();
     for at in (0..steps.len()).rev() {
         if is_reached[at] {
-            parents[at].iter().for_each(|&parent| is_reached[parent] = true);
+            parents[at]
+                .iter()
+                .for_each(|&parent| is_reached[parent] = true);
         }
     }
-    steps.iter().zip(is_reached).filter(|(_, is_reached)| !is_reached).filter_map(|(step, _)| step.replays()).collect()
+    steps
+        .iter()
+        .zip(is_reached)
+        .filter(|(_, is_reached)| !is_reached)
+        .filter_map(|(step, _)| step.replays())
+        .collect()
 }
 
 /// The tips of the branches that are put on a commit which a later fixup replaces.
@@ -155,7 +196,11 @@ fn forked(repo: &Repo, steps: &[Step]) -> Result<Vec<Id>> {
             _ => {}
         }
     }
-    Ok(if names.is_empty() { Vec::new() } else { repo.lookup_all(&names)?.into_iter().flatten().collect() })
+    Ok(if names.is_empty() {
+        Vec::new()
+    } else {
+        repo.lookup_all(&names)?.into_iter().flatten().collect()
+    })
 }
 
 /// Fixups that directly follow the `drop` of the commit that their subject names.
@@ -183,7 +228,12 @@ pub fn losses(repo: &Repo, run: &Run, rewritten: &[Id]) -> Result<Vec<Warning>> 
     let (mut signed, mut headers, mut evil) = (0, Vec::new(), Vec::new());
     for &id in rewritten.iter().filter(|id| !run.upstream.contains(id)) {
         let commit = repo.commit(id)?;
-        signed += usize::from(commit.extra_headers.iter().any(|header| header.starts_with("gpgsig")));
+        signed += usize::from(
+            commit
+                .extra_headers
+                .iter()
+                .any(|header| header.starts_with("gpgsig")),
+        );
         headers.extend(
             commit
                 .extra_headers

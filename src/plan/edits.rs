@@ -11,38 +11,78 @@ use crate::{
 
 pub fn apply(draft: &mut Draft, autosquash: bool) -> Result<()> {
     let (repo, request) = (draft.repo, draft.request);
-    let singles = request.edits.iter().chain(&request.drops).chain(request.rewords.iter().map(|(commit, _)| commit));
-    let pairs = request.fixups.iter().chain(&request.moves).flat_map(|(commit, other)| [commit, other]);
+    let singles = request
+        .edits
+        .iter()
+        .chain(&request.drops)
+        .chain(request.rewords.iter().map(|(commit, _)| commit));
+    let pairs = request
+        .fixups
+        .iter()
+        .chain(&request.moves)
+        .flat_map(|(commit, other)| [commit, other]);
     let names: Vec<&str> = singles.chain(pairs).map(String::as_str).collect();
     let ids: HashMap<&str, Id> = names.iter().copied().zip(repo.revisions(&names)?).collect();
     let id = |name: &String| ids[name.as_str()];
 
-    let mut steps = Steps { repo, list: std::mem::take(&mut draft.run.steps) };
-    let mut folds: Vec<_> =
-        request.fixups.iter().map(|(commit, target)| (id(commit), Action::Fixup, id(target))).collect();
+    let mut steps = Steps {
+        repo,
+        list: std::mem::take(&mut draft.run.steps),
+    };
+    let mut folds: Vec<_> = request
+        .fixups
+        .iter()
+        .map(|(commit, target)| (id(commit), Action::Fixup, id(target)))
+        .collect();
     if autosquash {
-        let spoken_for = request.fixups.iter().map(|(commit, _)| commit).chain(&request.drops).map(id).collect();
+        let spoken_for = request
+            .fixups
+            .iter()
+            .map(|(commit, _)| commit)
+            .chain(&request.drops)
+            .map(id)
+            .collect();
         folds.extend(marked_folds(draft, &steps.list, &spoken_for)?);
     }
     // Each builds on the ones before it in the history, whatever the order of the options.
-    let places: HashMap<Id, usize> = steps.list.iter().filter_map(Step::commit).zip(0..).collect();
+    let places: HashMap<Id, usize> = steps
+        .list
+        .iter()
+        .filter_map(Step::commit)
+        .zip(0..)
+        .collect();
     folds.sort_by_key(|(commit, ..)| places.get(commit));
     for (commit, action, target) in folds {
         steps.fold(commit, action, target)?;
     }
     let bases = [draft.range.upstream, draft.range.old_base, draft.range.onto];
-    let mut moves: Vec<(Id, Id)> = request.moves.iter().map(|(commit, after)| (id(commit), id(after))).collect();
+    let mut moves: Vec<(Id, Id)> = request
+        .moves
+        .iter()
+        .map(|(commit, after)| (id(commit), id(after)))
+        .collect();
     while let Some(&(first, _)) = moves.first() {
         // A commit that is to follow another waits until that one is in its place.
-        let is_ready = |&(commit, after): &(Id, Id)| commit == after || moves.iter().all(|(other, _)| *other != after);
+        let is_ready = |&(commit, after): &(Id, Id)| {
+            commit == after || moves.iter().all(|(other, _)| *other != after)
+        };
         let Some(next) = moves.iter().position(is_ready) else {
-            return Err(steps.contradiction(first, "cannot be placed: the --move options go round in a circle"));
+            return Err(steps.contradiction(
+                first,
+                "cannot be placed: the --move options go round in a circle",
+            ));
         };
         let (commit, after) = moves.remove(next);
-        if moves.iter().any(|&(other, place)| other == commit && place != after) {
+        if moves
+            .iter()
+            .any(|&(other, place)| other == commit && place != after)
+        {
             return Err(steps.contradiction(commit, "is given two places by --move"));
         }
-        steps.relocate(commit, Some(after).filter(|&after| !bases.contains(&Some(after))))?;
+        steps.relocate(
+            commit,
+            Some(after).filter(|&after| !bases.contains(&Some(after))),
+        )?;
     }
     let drops: Vec<Id> = request.drops.iter().map(id).collect();
     let orphans = steps.drop_all(&drops)?;
@@ -51,8 +91,16 @@ pub fn apply(draft: &mut Draft, autosquash: bool) -> Result<()> {
     })?;
     for (commit, message) in &request.rewords {
         steps.reword(id(commit))?;
-        if draft.run.messages.insert(id(commit), message.clone()).is_some_and(|other| other != *message) {
-            return Err(Failure::usage(format!("--reword gives {} two messages.", repo.commit(id(commit))?)));
+        if draft
+            .run
+            .messages
+            .insert(id(commit), message.clone())
+            .is_some_and(|other| other != *message)
+        {
+            return Err(Failure::usage(format!(
+                "--reword gives {} two messages.",
+                repo.commit(id(commit))?
+            )));
         }
     }
     for commit in &request.edits {
@@ -71,13 +119,21 @@ pub fn apply(draft: &mut Draft, autosquash: bool) -> Result<()> {
 }
 
 /// The `fixup!`, `squash!` and `amend!` commits, each with the earlier commit that it names.
-fn marked_folds(draft: &mut Draft, steps: &[Step], spoken_for: &HashSet<Id>) -> Result<Vec<(Id, Action, Id)>> {
+fn marked_folds(
+    draft: &mut Draft,
+    steps: &[Step],
+    spoken_for: &HashSet<Id>,
+) -> Result<Vec<(Id, Action, Id)>> {
     let (mut folds, mut earlier) = (Vec::new(), Vec::<(Id, String)>::new());
     for step in steps {
-        let Step::Commit(action, id) = *step else { continue };
+        let Step::Commit(action, id) = *step else {
+            continue;
+        };
         let commit = draft.repo.commit(id)?;
         let subject = commit.subject();
-        if let Some(marker) = Marker::of(&subject).filter(|_| action == Action::Pick && !spoken_for.contains(&id)) {
+        if let Some(marker) =
+            Marker::of(&subject).filter(|_| action == Action::Pick && !spoken_for.contains(&id))
+        {
             match draft.repo.fixup_targets(&marker, &earlier)?[..] {
                 [target] => folds.push((id, marker.action, target)),
                 [] => draft.warnings.push(Warning::new(
@@ -111,7 +167,11 @@ struct Steps<'a> {
 
 impl Steps<'_> {
     fn position(&self, commit: Id) -> Result<usize> {
-        match self.list.iter().position(|step| step.commit() == Some(commit)) {
+        match self
+            .list
+            .iter()
+            .position(|step| step.commit() == Some(commit))
+        {
             Some(position) => Ok(position),
             None => {
                 let commit = self.repo.commit(commit)?;
@@ -132,20 +192,34 @@ impl Steps<'_> {
 
     /// Just past the step at `position` and the fixups that follow it.
     fn chain_end(&self, position: usize) -> usize {
-        position + 1 + self.list[position + 1..].iter().take_while(|step| step.folds()).count()
+        position
+            + 1
+            + self.list[position + 1..]
+                .iter()
+                .take_while(|step| step.folds())
+                .count()
     }
 
     fn contradiction(&self, commit: Id, why: &str) -> Failure {
-        self.repo.commit(commit).map_or_else(|failure| failure, |commit| Failure::usage(format!("{commit} {why}.")))
+        self.repo.commit(commit).map_or_else(
+            |failure| failure,
+            |commit| Failure::usage(format!("{commit} {why}.")),
+        )
     }
 
     /// Removes a commit's step, with the fixups that go into it.
     fn lift(&mut self, commit: Id, other: Option<Id>) -> Result<Vec<Step>> {
         let start = self.position(commit)?;
-        let end = if self.list[start].folds() { start + 1 } else { self.chain_end(start) };
+        let end = if self.list[start].folds() {
+            start + 1
+        } else {
+            self.chain_end(start)
+        };
         let lifted: Vec<Step> = self.list.drain(start..end).collect();
         match &lifted[..] {
-            [Step::Merge(_), ..] => Err(self.contradiction(commit, "is a merge, which only a todo can move or fold")),
+            [Step::Merge(_), ..] => {
+                Err(self.contradiction(commit, "is a merge, which only a todo can move or fold"))
+            }
             _ if lifted.iter().any(|step| step.commit() == other) => {
                 Err(self.contradiction(commit, "cannot follow itself or one of its own fixups"))
             }
@@ -164,15 +238,25 @@ impl Steps<'_> {
     /// `after` is none for the very front.
     fn relocate(&mut self, commit: Id, after: Option<Id>) -> Result<()> {
         if self.list[self.position(commit)?].folds() {
-            return Err(self.contradiction(commit, "is folded into another commit, so it cannot also be moved"));
+            return Err(self.contradiction(
+                commit,
+                "is folded into another commit, so it cannot also be moved",
+            ));
         }
         let lifted = self.lift(commit, after)?;
         let mut at = match after {
             Some(after) => self.chain_end(self.position(after)?),
-            None => self.list.iter().take_while(|step| matches!(step, Step::Label(_) | Step::Reset(_))).count(),
+            None => self
+                .list
+                .iter()
+                .take_while(|step| matches!(step, Step::Label(_) | Step::Reset(_)))
+                .count(),
         };
         // A branch that ends on `after` keeps ending there.
-        at += self.list[at..].iter().take_while(|step| matches!(step, Step::UpdateRef(_))).count();
+        at += self.list[at..]
+            .iter()
+            .take_while(|step| matches!(step, Step::UpdateRef(_)))
+            .count();
         self.list.splice(at..at, lifted);
         Ok(())
     }
@@ -182,7 +266,11 @@ impl Steps<'_> {
         let mut orphans = Vec::new();
         for &commit in commits {
             let position = self.position(commit)?;
-            let end = if self.list[position].folds() { position + 1 } else { self.chain_end(position) };
+            let end = if self.list[position].folds() {
+                position + 1
+            } else {
+                self.chain_end(position)
+            };
             for step in &mut self.list[position + 1..end] {
                 if let Step::Commit(action, fixup) = step {
                     *action = Action::Pick;
@@ -205,8 +293,10 @@ impl Steps<'_> {
             Step::Commit(Action::Reword | Action::Edit, _) => {}
             Step::Merge(merge) => merge.reword = true,
             _ => {
-                return Err(self
-                    .contradiction(commit, "is dropped or folded into another commit, so it cannot also be reworded"));
+                return Err(self.contradiction(
+                    commit,
+                    "is dropped or folded into another commit, so it cannot also be reworded",
+                ));
             }
         }
         // The message given here wins over that of an `amend!` commit.
@@ -222,13 +312,16 @@ impl Steps<'_> {
     fn edit(&mut self, commit: Id) -> Result<()> {
         let position = self.position(commit)?;
         match &mut self.list[position] {
-            Step::Commit(action @ (Action::Pick | Action::Reword | Action::Edit), _) => *action = Action::Edit,
+            Step::Commit(action @ (Action::Pick | Action::Reword | Action::Edit), _) => {
+                *action = Action::Edit
+            }
             // The one way to stop on a merge with leave to amend it.
             Step::Merge(merge) => merge.reword = true,
             _ => {
-                return Err(
-                    self.contradiction(commit, "is dropped or folded into another commit, so it cannot also be edited")
-                );
+                return Err(self.contradiction(
+                    commit,
+                    "is dropped or folded into another commit, so it cannot also be edited",
+                ));
             }
         }
         Ok(())

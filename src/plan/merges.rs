@@ -16,8 +16,17 @@ pub fn steps(repo: &Repo, range: &Range, moves_cousins: bool) -> Result<Vec<Step
     let mut tips = Vec::new();
     for &id in &range.commits {
         let commit = repo.commit(id)?;
-        commit.parents.iter().for_each(|&parent| *children.entry(parent).or_default() += 1);
-        tips.extend(commit.parents.iter().skip(1).filter(|parent| inside.contains(parent)));
+        commit
+            .parents
+            .iter()
+            .for_each(|&parent| *children.entry(parent).or_default() += 1);
+        tips.extend(
+            commit
+                .parents
+                .iter()
+                .skip(1)
+                .filter(|parent| inside.contains(parent)),
+        );
     }
     let merged_tips: HashSet<Id> = tips.iter().copied().collect();
     let label = |id: Id| format!("after-{}", &id.to_string()[..12]);
@@ -39,21 +48,33 @@ pub fn steps(repo: &Repo, range: &Range, moves_cousins: bool) -> Result<Vec<Step
         }
         if !chain.is_empty() {
             let is_outside = below.is_none_or(|below| !inside.contains(&below));
-            steps.push(Step::Reset(if moves_cousins && is_outside && range.onto.is_some() {
-                "onto".into()
-            } else {
-                place(below)
-            }));
+            steps.push(Step::Reset(
+                if moves_cousins && is_outside && range.onto.is_some() {
+                    "onto".into()
+                } else {
+                    place(below)
+                },
+            ));
         }
         for commit in chain.into_iter().rev() {
-            let parents: Vec<String> = commit.parents.iter().skip(1).map(|&parent| place(Some(parent))).collect();
+            let parents: Vec<String> = commit
+                .parents
+                .iter()
+                .skip(1)
+                .map(|&parent| place(Some(parent)))
+                .collect();
             steps.push(match commit.is_merge() {
-                true => {
-                    Step::Merge(Merge { original: Some(commit.id), reword: false, parents, subject: String::new() })
-                }
+                true => Step::Merge(Merge {
+                    original: Some(commit.id),
+                    reword: false,
+                    parents,
+                    subject: String::new(),
+                }),
                 false => Step::Commit(Action::Pick, commit.id),
             });
-            if merged_tips.contains(&commit.id) || children.get(&commit.id).is_some_and(|&count| count > 1) {
+            if merged_tips.contains(&commit.id)
+                || children.get(&commit.id).is_some_and(|&count| count > 1)
+            {
                 steps.push(Step::Label(label(commit.id)));
             }
         }

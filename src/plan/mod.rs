@@ -64,7 +64,10 @@ pub struct Problems<'a> {
 
 impl<'a> Problems<'a> {
     pub fn new(allow: &'a Allow) -> Self {
-        Self { allow, found: Vec::new() }
+        Self {
+            allow,
+            found: Vec::new(),
+        }
     }
 
     /// Raises `code` for those of `commits` that are not waived, and notes the waivers in the run.
@@ -76,12 +79,16 @@ impl<'a> Problems<'a> {
         commits: &[Id],
         explain: impl Fn(&str) -> String,
     ) -> Result<()> {
-        let (waived, refused): (Vec<Id>, Vec<Id>) =
-            commits.iter().partition(|&&commit| self.allow.covers(code, &[commit]));
-        waived.into_iter().for_each(|commit| run.waive(code, Some(commit)));
+        let (waived, refused): (Vec<Id>, Vec<Id>) = commits
+            .iter()
+            .partition(|&&commit| self.allow.covers(code, &[commit]));
+        waived
+            .into_iter()
+            .for_each(|commit| run.waive(code, Some(commit)));
         if !refused.is_empty() {
             let commits = repo.commit_refs(&refused)?;
-            self.found.push(Failure::new(code, explain(&list(&commits))).fact("commits", commits));
+            self.found
+                .push(Failure::new(code, explain(&list(&commits))).fact("commits", commits));
         }
         Ok(())
     }
@@ -106,7 +113,8 @@ impl<'a> Problems<'a> {
             OrphanedFixup,
             RefNotMoved,
         ];
-        self.found.sort_by_key(|problem| ORDER.iter().position(|&code| code == problem.code));
+        self.found
+            .sort_by_key(|problem| ORDER.iter().position(|&code| code == problem.code));
         self.found
     }
 }
@@ -133,27 +141,44 @@ impl<'a> Draft<'a> {
             options: request.options.clone(),
             ..Run::new(repo, range.branch.clone(), range.tip)
         };
-        let mut draft =
-            Self { repo, request, range, run, problems: Problems::new(&request.allow), warnings: Vec::new() };
+        let mut draft = Self {
+            repo,
+            request,
+            range,
+            run,
+            problems: Problems::new(&request.allow),
+            warnings: Vec::new(),
+        };
         if draft.range.commits.is_empty() && request.gives_plan() {
             let message = format!(
                 "{} has no commits of its own beyond {}, so the plan has nothing to apply to. Name an earlier BASE.",
                 draft.range.name(),
                 draft.range.base_name()
             );
-            draft.problems.found.push(Failure::new(Code::EmptyRange, message));
+            draft
+                .problems
+                .found
+                .push(Failure::new(Code::EmptyRange, message));
             return Ok(draft);
         }
         // The setting has no say where there is no merge to keep, or where flattening was asked for.
-        let has_merges = draft.range.commits.iter().any(|&id| repo.commit(id).is_ok_and(|commit| commit.is_merge()));
-        let flattens = request.allow.0.iter().any(|&(code, _)| code == Code::MergesInRange);
+        let has_merges = draft
+            .range
+            .commits
+            .iter()
+            .any(|&id| repo.commit(id).is_ok_and(|commit| commit.is_merge()));
+        let flattens = request
+            .allow
+            .0
+            .iter()
+            .any(|&(code, _)| code == Code::MergesInRange);
         let keeps_merges = draft.setting(
             request.rebase_merges,
             "rebase.rebaseMerges",
             has_merges && !flattens && request.todo.is_none(),
         );
-        let moves_cousins =
-            request.rebase_merges.is_none() && repo.config.get("rebase.rebasemerges") == Some("rebase-cousins");
+        let moves_cousins = request.rebase_merges.is_none()
+            && repo.config.get("rebase.rebasemerges") == Some("rebase-cousins");
         draft.warn_of_strategy();
         draft.run.steps = match &request.todo {
             Some(text) => read_todo(repo, text, &[], draft.run.branch.as_deref())?,
@@ -161,21 +186,31 @@ impl<'a> Draft<'a> {
             None => linear::steps(repo, &draft.range.commits)?,
         };
         // A caller's own todo says what it means.
-        if draft.setting(request.update_refs, "rebase.updateRefs", request.todo.is_none()) {
+        if draft.setting(
+            request.update_refs,
+            "rebase.updateRefs",
+            request.todo.is_none(),
+        ) {
             stack::carry_along(repo, &draft.range, &mut draft.run.steps)?;
         }
-        let autosquash =
-            draft.setting(request.autosquash, "rebase.autoSquash", request.gives_plan() && request.todo.is_none());
+        let autosquash = draft.setting(
+            request.autosquash,
+            "rebase.autoSquash",
+            request.gives_plan() && request.todo.is_none(),
+        );
         edits::apply(&mut draft, autosquash)?;
         Ok(draft)
     }
 
     /// A flag's value, or the setting's where git would use it.
     fn setting(&mut self, flag: Option<bool>, key: &str, applies: bool) -> bool {
-        let configured = flag.is_none() && applies && self.repo.config.is_on(&key.to_ascii_lowercase());
+        let configured =
+            flag.is_none() && applies && self.repo.config.is_on(&key.to_ascii_lowercase());
         if configured {
-            self.warnings
-                .push(Warning::new("config_default", format!("{key} is set in your configuration, so it applies.")));
+            self.warnings.push(Warning::new(
+                "config_default",
+                format!("{key} is set in your configuration, so it applies."),
+            ));
         }
         flag.unwrap_or(configured)
     }
@@ -196,14 +231,20 @@ impl<'a> Draft<'a> {
 
     /// Whether editing the steps would be wasted work.
     pub fn is_refused_whatever_the_steps(&self) -> Result<bool> {
-        let may_stash = self.request.autostash.unwrap_or_else(|| self.repo.config.is_on("rebase.autostash"));
-        Ok(self.range.commits.is_empty() || !may_stash && !self.repo.local_changes()?.paths().is_empty())
+        let may_stash = self
+            .request
+            .autostash
+            .unwrap_or_else(|| self.repo.config.is_on("rebase.autostash"));
+        Ok(self.range.commits.is_empty()
+            || !may_stash && !self.repo.local_changes()?.paths().is_empty())
     }
 
     /// Takes the steps as the user edited them.
     pub fn rewrite(&mut self, text: &str) -> Result<()> {
         self.run.steps = read_todo(self.repo, text, &[], self.run.branch.as_deref())?;
-        self.problems.found.retain(|problem| !matches!(problem.code, Code::AmbiguousFixup | Code::OrphanedFixup));
+        self.problems
+            .found
+            .retain(|problem| !matches!(problem.code, Code::AmbiguousFixup | Code::OrphanedFixup));
         Ok(())
     }
 
@@ -212,11 +253,22 @@ impl<'a> Draft<'a> {
         if let Err(moved) = repo.require_head(&self.run.start()) {
             self.problems.found.push(moved);
         }
-        let related = self.range.check_related(repo, &mut self.run, &mut self.problems);
-        let (forecast, already_upstream, proposal) = if related { self.foresee()? } else { Default::default() };
+        let related = self
+            .range
+            .check_related(repo, &mut self.run, &mut self.problems);
+        let (forecast, already_upstream, proposal) = if related {
+            self.foresee()?
+        } else {
+            Default::default()
+        };
         let uncommitted = Uncommitted::find(repo, &self.run, &forecast, &self.request.stay_local)?;
         self.check_clean(&uncommitted);
-        if self.problems.found.iter().all(|problem| problem.code != Code::EmptyRange) {
+        if self
+            .problems
+            .found
+            .iter()
+            .all(|problem| problem.code != Code::EmptyRange)
+        {
             let (steps, expected) = (self.run.steps.clone(), self.run.originals.clone());
             check_coverage(repo, &mut self.run, &steps, &expected, &mut self.problems)?;
         }
@@ -225,9 +277,17 @@ impl<'a> Draft<'a> {
             parent::warn_of_removed(repo, &self.range, &replayed, &mut self.warnings)?;
         }
         let rewritten = self.rewritten_commits()?;
-        self.range.check_published(repo, &mut self.run, &rewritten, &mut self.problems)?;
-        self.warnings.extend(check::losses(repo, &self.run, &rewritten)?);
-        let stack = stack::fates(repo, &self.range, &self.run.steps, &rewritten, &mut self.warnings)?;
+        self.range
+            .check_published(repo, &mut self.run, &rewritten, &mut self.problems)?;
+        self.warnings
+            .extend(check::losses(repo, &self.run, &rewritten)?);
+        let stack = stack::fates(
+            repo,
+            &self.range,
+            &self.run.steps,
+            &rewritten,
+            &mut self.warnings,
+        )?;
         for step in &self.run.steps {
             if let Step::UpdateRef(name) = step {
                 self.run.refs.push(RunRef {
@@ -260,9 +320,14 @@ impl<'a> Draft<'a> {
             list(dirty)
         );
         if !hidden.is_empty() {
-            message += &format!(" An index flag hides those in {} from `git status`.", list(hidden));
+            message += &format!(
+                " An index flag hides those in {} from `git status`.",
+                list(hidden)
+            );
         }
-        self.problems.found.push(Failure::new(Code::DirtyWorktree, message).fact("paths", dirty));
+        self.problems
+            .found
+            .push(Failure::new(Code::DirtyWorktree, message).fact("paths", dirty));
     }
 
     /// Forecasts the steps, leaving out the picks that the base turns out to have.
@@ -279,27 +344,38 @@ impl<'a> Draft<'a> {
             let base = BaseHistory::read(repo, run.old_base, run.onto, &commits)?;
             let mut left_out = BTreeSet::new();
             for step in troubled {
-                if repo.commit(step.commit)?.is_merge() || !base.has_commit(step.commit, step.tree_before)? {
+                if repo.commit(step.commit)?.is_merge()
+                    || !base.has_commit(step.commit, step.tree_before)?
+                {
                     continue;
                 }
                 upstream.push(step.commit);
                 // A commit that is to be edited or fixed up stops the run instead, so that the request is not lost.
-                if run.steps[step.index].action() == Some(Action::Pick) && !folds_next(&run.steps[step.index + 1..]) {
+                if run.steps[step.index].action() == Some(Action::Pick)
+                    && !folds_next(&run.steps[step.index + 1..])
+                {
                     left_out.insert(step.commit);
                 }
             }
             if asked.is_empty() && self.request.onto.is_none() {
-                proposal = parent::propose(repo, &self.range, &base, &upstream, &mut self.warnings)?;
+                proposal =
+                    parent::propose(repo, &self.range, &base, &upstream, &mut self.warnings)?;
             }
             asked.extend(commits);
             if left_out.is_empty() {
                 break foreseen;
             }
-            run.steps.retain(|step| step.replays().is_none_or(|commit| !left_out.contains(&commit)));
+            run.steps.retain(|step| {
+                step.replays()
+                    .is_none_or(|commit| !left_out.contains(&commit))
+            });
             run.upstream.extend(left_out);
         };
-        let emptied: Vec<Id> =
-            foreseen.iter().filter(|step| step.outcome == Outcome::Empty).map(|step| step.commit).collect();
+        let emptied: Vec<Id> = foreseen
+            .iter()
+            .filter(|step| step.outcome == Outcome::Empty)
+            .map(|step| step.commit)
+            .collect();
         if !emptied.is_empty() {
             let message = format!(
                 "{} will have nothing left to change, and the run will ask whether to skip or keep it: {}.",
@@ -317,7 +393,8 @@ impl<'a> Draft<'a> {
         for (index, step) in self.run.steps.iter().enumerate() {
             match step {
                 Step::Commit(Action::Pick, id)
-                    if self.repo.commit(*id)?.parent() == head && !folds_next(&self.run.steps[index + 1..]) =>
+                    if self.repo.commit(*id)?.parent() == head
+                        && !folds_next(&self.run.steps[index + 1..]) =>
                 {
                     head = Some(*id);
                     untouched.insert(*id);
@@ -326,7 +403,13 @@ impl<'a> Draft<'a> {
                 _ => break,
             }
         }
-        Ok(self.run.originals.iter().copied().filter(|id| !untouched.contains(id)).collect())
+        Ok(self
+            .run
+            .originals
+            .iter()
+            .copied()
+            .filter(|id| !untouched.contains(id))
+            .collect())
     }
 }
 
@@ -336,9 +419,15 @@ impl Plan {
         let mut head = self.run.onto;
         for step in &self.run.steps {
             match step {
-                Step::Commit(Action::Pick, id) if repo.commit(*id)?.parent() == head => head = Some(*id),
+                Step::Commit(Action::Pick, id) if repo.commit(*id)?.parent() == head => {
+                    head = Some(*id)
+                }
                 Step::UpdateRef(name)
-                    if self.run.refs.iter().any(|moved| moved.name == *name && moved.before == head) => {}
+                    if self
+                        .run
+                        .refs
+                        .iter()
+                        .any(|moved| moved.name == *name && moved.before == head) => {}
                 _ => return Ok(false),
             }
         }

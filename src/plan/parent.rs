@@ -19,37 +19,60 @@ pub fn propose(
     dropped: &[Id],
     warnings: &mut Vec<Warning>,
 ) -> Result<Option<Call>> {
-    let (Some(name), Some(onto)) = (&range.upstream_name, range.onto) else { return Ok(None) };
+    let (Some(name), Some(onto)) = (&range.upstream_name, range.onto) else {
+        return Ok(None);
+    };
     let past = Past::read(repo, range, name)?;
     if base.commits().next().is_none() && past.commits.is_empty() {
         return Ok(None);
     }
     let mut chain = Vec::new();
     for &commit in range.commits.iter().take(LONGEST_PARENT) {
-        if repo.commit(commit)?.parents != Vec::from_iter(chain.last().copied().or(range.old_base)) {
+        if repo.commit(commit)?.parents != Vec::from_iter(chain.last().copied().or(range.old_base))
+        {
             break;
         }
         chain.push(commit);
     }
-    let search = Search { repo, range, onto, base, chain: &chain };
-    let squashed = if base.commits().next().is_some() { search.squashed_length()? } else { 0 };
+    let search = Search {
+        repo,
+        range,
+        onto,
+        base,
+        chain: &chain,
+    };
+    let squashed = if base.commits().next().is_some() {
+        search.squashed_length()?
+    } else {
+        0
+    };
     // A squash-merged grandparent may be followed by a parent that was rewritten.
     let known = squashed.max(past.length_in(&chain));
     let theirs: Vec<Id> = base.commits().chain(past.commits.iter().copied()).collect();
     let mut rewritten = known + rewritten_length(repo, &theirs, &chain[known..])?;
     if rewritten > 0 {
         // Whatever the base has lost is the parent's too, once it is plain that there is a parent.
-        rewritten = rewritten.max(chain.iter().position(|&commit| Some(commit) == past.tip).map_or(0, |last| last + 1));
+        rewritten = rewritten.max(
+            chain
+                .iter()
+                .position(|&commit| Some(commit) == past.tip)
+                .map_or(0, |last| last + 1),
+        );
     }
     let parent = &chain[..rewritten];
     // A whole branch that seems rewritten is two people's versions of it, and leaving it all out would lose one.
     let is_whole_branch = parent.len() == range.commits.len() && known < rewritten;
-    let Some(&last) =
-        parent.last().filter(|_| !is_whole_branch && !parent.iter().all(|commit| dropped.contains(commit)))
+    let Some(&last) = parent
+        .last()
+        .filter(|_| !is_whole_branch && !parent.iter().all(|commit| dropped.contains(commit)))
     else {
         return Ok(None);
     };
-    let what = if squashed >= rewritten { "was squash-merged into" } else { "was rewritten in" };
+    let what = if squashed >= rewritten {
+        "was squash-merged into"
+    } else {
+        "was rewritten in"
+    };
     let message = format!(
         "The range seems to begin with a parent branch that {what} {2}: {0}, up to {1}. To leave that out, with anything that only your copy has: start {3} --onto {4}",
         count(parent.len(), "commit"),
@@ -59,7 +82,11 @@ pub fn propose(
         crate::model::shell_word(range.base_name().as_bytes()),
     );
     warnings.push(Warning::new("rewritten_parent", message));
-    Ok(Some(Call::new("start").with("base", last).with("onto", name.as_str())))
+    Ok(Some(
+        Call::new("start")
+            .with("base", last)
+            .with("onto", name.as_str()),
+    ))
 }
 
 /// What is known of the branch that BASE names, from before it was rewritten.
@@ -72,11 +99,23 @@ struct Past {
 
 impl Past {
     fn read(repo: &Repo, range: &Range, name: &str) -> Result<Self> {
-        let Some(base) = range.refs.iter().find(|known| known.name == name || short_ref(&known.name) == name) else {
-            return Ok(Self { commits: Vec::new(), tip: None });
+        let Some(base) = range
+            .refs
+            .iter()
+            .find(|known| known.name == name || short_ref(&known.name) == name)
+        else {
+            return Ok(Self {
+                commits: Vec::new(),
+                tip: None,
+            });
         };
-        let local = base.name.strip_prefix("refs/remotes/").and_then(|rest| rest.split_once('/'));
-        let local = local.map_or(base.name.clone(), |(_, branch)| format!("refs/heads/{branch}"));
+        let local = base
+            .name
+            .strip_prefix("refs/remotes/")
+            .and_then(|rest| rest.split_once('/'));
+        let local = local.map_or(base.name.clone(), |(_, branch)| {
+            format!("refs/heads/{branch}")
+        });
         let mut commits = Vec::new();
         // A branch's own past says nothing about a parent.
         if range.branch.as_ref() != Some(&local) {
@@ -84,21 +123,41 @@ impl Past {
                 commits.extend(repo.range(former, range.upstream.as_slice())?);
             }
         }
-        Ok(Self { commits, tip: repo.last_former_tip(&base.name, &range.commits)? })
+        Ok(Self {
+            commits,
+            tip: repo.last_former_tip(&base.name, &range.commits)?,
+        })
     }
 
     /// How many of the first commits of `chain` it has had.
     fn length_in(&self, chain: &[Id]) -> usize {
-        chain.iter().rposition(|commit| self.commits.contains(commit)).map_or(0, |last| last + 1)
+        chain
+            .iter()
+            .rposition(|commit| self.commits.contains(commit))
+            .map_or(0, |last| last + 1)
     }
 }
 
 /// A base that was force-pushed or reset may have dropped commits that the branch still has. They can also be the user's
 /// own, made on the base by mistake, so they are replayed, with a word.
-pub fn warn_of_removed(repo: &Repo, range: &Range, replayed: &[Id], warnings: &mut Vec<Warning>) -> Result<()> {
-    let Some(name) = &range.upstream_name else { return Ok(()) };
-    let base = range.refs.iter().find(|known| known.name == *name || short_ref(&known.name) == name);
-    let Some(last) = base.map(|base| repo.last_former_tip(&base.name, &range.commits)).transpose()?.flatten() else {
+pub fn warn_of_removed(
+    repo: &Repo,
+    range: &Range,
+    replayed: &[Id],
+    warnings: &mut Vec<Warning>,
+) -> Result<()> {
+    let Some(name) = &range.upstream_name else {
+        return Ok(());
+    };
+    let base = range
+        .refs
+        .iter()
+        .find(|known| known.name == *name || short_ref(&known.name) == name);
+    let Some(last) = base
+        .map(|base| repo.last_former_tip(&base.name, &range.commits))
+        .transpose()?
+        .flatten()
+    else {
         return Ok(());
     };
     let mut removed = repo.range(last, range.upstream.as_slice())?;
@@ -119,12 +178,22 @@ pub fn warn_of_removed(repo: &Repo, range: &Range, replayed: &[Id], warnings: &m
 /// How many of the first commits have a counterpart in the base: same author and date, and the same subject or a date
 /// that no other commit shares. Where the branch's own version was committed later, the rewrite was made here.
 fn rewritten_length(repo: &Repo, theirs: &[Id], chain: &[Id]) -> Result<usize> {
-    let own = chain.iter().map(|&id| repo.commit(id)).collect::<Result<Vec<_>>>()?;
-    let theirs = theirs.iter().map(|&id| repo.commit(id)).collect::<Result<Vec<_>>>()?;
+    let own = chain
+        .iter()
+        .map(|&id| repo.commit(id))
+        .collect::<Result<Vec<_>>>()?;
+    let theirs = theirs
+        .iter()
+        .map(|&id| repo.commit(id))
+        .collect::<Result<Vec<_>>>()?;
     let dates_tell = own.len() > 1 && own.windows(2).all(|pair| pair[0].author != pair[1].author);
     let has_counterpart = |commit: &&std::rc::Rc<crate::model::Commit>| {
-        let mut newer = theirs.iter().filter(|other| other.committer.seconds >= commit.committer.seconds);
-        newer.any(|other| other.author == commit.author && (dates_tell || other.subject() == commit.subject()))
+        let mut newer = theirs
+            .iter()
+            .filter(|other| other.committer.seconds >= commit.committer.seconds);
+        newer.any(|other| {
+            other.author == commit.author && (dates_tell || other.subject() == commit.subject())
+        })
     };
     Ok(own.iter().take_while(has_counterpart).count())
 }

@@ -43,14 +43,30 @@ impl Range {
             (Some(base), false) => Some(base.trim().to_owned()),
             (None, false) => Some(default_base(&refs, head.branch.as_deref())?),
         };
-        let names: Vec<&str> = upstream_name.iter().chain(&request.onto).map(String::as_str).collect();
+        let names: Vec<&str> = upstream_name
+            .iter()
+            .chain(&request.onto)
+            .map(String::as_str)
+            .collect();
         let ids = repo.revisions(&names)?;
-        let (upstream, onto) = (ids.first().copied().filter(|_| !request.root), ids.last().copied());
+        let (upstream, onto) = (
+            ids.first().copied().filter(|_| !request.root),
+            ids.last().copied(),
+        );
         let (commits, old_base) = match upstream.or(onto) {
             Some(excluded) => repo.fork(tip, excluded)?,
             None => (repo.range(tip, &[])?, None),
         };
-        Ok(Self { branch: head.branch, tip, upstream, upstream_name, old_base, onto, commits, refs })
+        Ok(Self {
+            branch: head.branch,
+            tip,
+            upstream,
+            upstream_name,
+            old_base,
+            onto,
+            commits,
+            refs,
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -70,7 +86,11 @@ impl Range {
 
     /// Whether the range can be replayed at all. With no common ancestor, git replays the whole history as if it were new.
     pub fn check_related(&self, repo: &Repo, run: &mut Run, problems: &mut Problems) -> bool {
-        let is_cut_off = repo.is_shallow && self.commits.iter().any(|&commit| repo.is_shallow_boundary(commit));
+        let is_cut_off = repo.is_shallow
+            && self
+                .commits
+                .iter()
+                .any(|&commit| repo.is_shallow_boundary(commit));
         if !is_cut_off && (self.upstream.is_none() || self.old_base.is_some()) {
             return true;
         }
@@ -94,16 +114,36 @@ impl Range {
         false
     }
 
-    pub fn check_published(&self, repo: &Repo, run: &mut Run, rewritten: &[Id], problems: &mut Problems) -> Result<()> {
-        let defaults: Vec<&Ref> =
-            default_branches(&self.refs).into_iter().filter(|default| Some(default.id) != self.upstream).collect();
+    pub fn check_published(
+        &self,
+        repo: &Repo,
+        run: &mut Run,
+        rewritten: &[Id],
+        problems: &mut Problems,
+    ) -> Result<()> {
+        let defaults: Vec<&Ref> = default_branches(&self.refs)
+            .into_iter()
+            .filter(|default| Some(default.id) != self.upstream)
+            .collect();
         if defaults.is_empty() || rewritten.is_empty() {
             return Ok(());
         }
-        let excluded: Vec<Id> = defaults.iter().map(|default| default.id).chain(self.upstream).collect();
+        let excluded: Vec<Id> = defaults
+            .iter()
+            .map(|default| default.id)
+            .chain(self.upstream)
+            .collect();
         let private: HashSet<Id> = repo.range(self.tip, &excluded)?.into_iter().collect();
-        let published: Vec<Id> = rewritten.iter().copied().filter(|commit| !private.contains(commit)).collect();
-        let names = defaults.iter().map(|default| short_ref(&default.name)).collect::<Vec<_>>().join(" or ");
+        let published: Vec<Id> = rewritten
+            .iter()
+            .copied()
+            .filter(|commit| !private.contains(commit))
+            .collect();
+        let names = defaults
+            .iter()
+            .map(|default| short_ref(&default.name))
+            .collect::<Vec<_>>()
+            .join(" or ");
         problems.raise(repo, run, Code::Published, &published, |commits| {
             format!("The plan rewrites commits that are already on {names}, where others build on them: {commits}. Choose a later BASE, or allow published.")
         })
@@ -113,8 +153,10 @@ impl Range {
 /// Each remote's default branch, `origin`'s first. A remote that was added rather than cloned has no HEAD to say which.
 fn default_branches(refs: &[Ref]) -> Vec<&Ref> {
     let find = |name: &str| refs.iter().find(|known| known.name == name);
-    let mut remotes: Vec<&str> =
-        refs.iter().filter_map(|known| known.name.strip_prefix("refs/remotes/")?.split('/').next()).collect();
+    let mut remotes: Vec<&str> = refs
+        .iter()
+        .filter_map(|known| known.name.strip_prefix("refs/remotes/")?.split('/').next())
+        .collect();
     remotes.dedup();
     remotes.sort_by_key(|&remote| remote != "origin");
     let default = |remote: &str| {
@@ -128,7 +170,10 @@ fn default_branches(refs: &[Ref]) -> Vec<&Ref> {
 }
 
 fn default_base(refs: &[Ref], branch: Option<&str>) -> Result<String> {
-    let upstream = refs.iter().find(|known| Some(&*known.name) == branch).and_then(|branch| branch.upstream.clone());
+    let upstream = refs
+        .iter()
+        .find(|known| Some(&*known.name) == branch)
+        .and_then(|branch| branch.upstream.clone());
     let existing = upstream.filter(|upstream| refs.iter().any(|known| known.name == *upstream));
     existing.or_else(|| Some(default_branches(refs).first()?.name.clone())).ok_or_else(|| {
         Failure::usage("Name the BASE to rebase onto, such as main: this branch has no upstream, and no remote has a default branch.")

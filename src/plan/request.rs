@@ -35,8 +35,14 @@ pub struct Request {
 impl Request {
     /// Whether it asks for what plain git needs `-i` for.
     pub fn gives_plan(&self) -> bool {
-        let edits_commits = !(self.edits.is_empty() && self.drops.is_empty() && self.rewords.is_empty());
+        let edits_commits =
+            !(self.edits.is_empty() && self.drops.is_empty() && self.rewords.is_empty());
         let reorders = !(self.fixups.is_empty() && self.moves.is_empty());
-        self.todo.is_some() || self.interactive || self.edit_every || self.break_first || edits_commits || reorders
+        self.todo.is_some()
+            || self.interactive
+            || self.edit_every
+            || self.break_first
+            || edits_commits
+            || reorders
     }
 }

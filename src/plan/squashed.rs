@@ -35,18 +35,28 @@ impl Search<'_> {
 
     fn sides(&self, from: Option<Id>, to: Id) -> Result<Sides> {
         let repo = self.repo;
-        Ok(Sides { base: repo.tree_of(from)?, branch: repo.tree_of(self.onto)?, replaying: repo.tree_of(to)? })
+        Ok(Sides {
+            base: repo.tree_of(from)?,
+            branch: repo.tree_of(self.onto)?,
+            replaying: repo.tree_of(to)?,
+        })
     }
 
     fn is_in_base(&self, sum: Sides) -> Result<bool> {
         let merged = self.repo.merge(sum)?;
-        let is_there =
-            if merged.clean { merged.tree == sum.branch } else { self.base.has_change(sum.base, sum.replaying)? };
+        let is_there = if merged.clean {
+            merged.tree == sum.branch
+        } else {
+            self.base.has_change(sum.base, sum.replaying)?
+        };
         Ok(is_there && sum.replaying != sum.base)
     }
 
     fn by_sum(&self) -> Result<usize> {
-        let sums = self.chain.iter().map(|&commit| self.sides(self.range.old_base, commit));
+        let sums = self
+            .chain
+            .iter()
+            .map(|&commit| self.sides(self.range.old_base, commit));
         let sums = sums.collect::<Result<Vec<_>>>()?;
         self.repo.prepare_merges(&sums)?;
         for (index, &sum) in sums.iter().enumerate().rev() {
@@ -61,11 +71,19 @@ impl Search<'_> {
     /// The commits that we share with another branch whose whole change the base has.
     fn by_branch(&self) -> Result<usize> {
         let (repo, mut longest) = (self.repo, 0);
-        let Some(&first) = self.chain.first() else { return Ok(0) };
+        let Some(&first) = self.chain.first() else {
+            return Ok(0);
+        };
         for other in repo.branches_forking(first, self.range.tip, MOST_BRANCHES)? {
             let fork = repo.merge_base(other, self.range.tip)?;
-            let shared = self.chain.iter().position(|&commit| Some(commit) == fork).map_or(0, |place| place + 1);
-            if shared > longest && self.is_in_base(self.sides(repo.merge_base(other, self.onto)?, other)?)? {
+            let shared = self
+                .chain
+                .iter()
+                .position(|&commit| Some(commit) == fork)
+                .map_or(0, |place| place + 1);
+            if shared > longest
+                && self.is_in_base(self.sides(repo.merge_base(other, self.onto)?, other)?)?
+            {
                 longest = shared;
             }
         }
@@ -77,17 +95,30 @@ impl Search<'_> {
         let (repo, mut longest) = (self.repo, 0);
         for id in self.base.commits() {
             let squash = repo.commit(id)?;
-            let items =
-                squash.message.lines().filter_map(|line| line.strip_prefix("* ").or(line.strip_prefix("commit ")));
+            let items = squash
+                .message
+                .lines()
+                .filter_map(|line| line.strip_prefix("* ").or(line.strip_prefix("commit ")));
             let items: HashSet<&str> = items.map(str::trim).collect();
             let is_listed = |&&own: &&Id| {
-                items.contains(&*own.to_string()) || repo.commit(own).is_ok_and(|own| items.contains(&*own.subject()))
+                items.contains(&*own.to_string())
+                    || repo
+                        .commit(own)
+                        .is_ok_and(|own| items.contains(&*own.subject()))
             };
             let listed = self.chain.iter().take_while(is_listed).count();
             if listed > longest {
-                let touched: HashSet<_> = repo.changes_of(id)?.into_iter().map(|change| change.path).collect();
+                let touched: HashSet<_> = repo
+                    .changes_of(id)?
+                    .into_iter()
+                    .map(|change| change.path)
+                    .collect();
                 let sum = self.sides(self.range.old_base, self.chain[listed - 1])?;
-                if repo.diff_trees(sum.base, sum.replaying)?.iter().all(|change| touched.contains(&change.path)) {
+                if repo
+                    .diff_trees(sum.base, sum.replaying)?
+                    .iter()
+                    .all(|change| touched.contains(&change.path))
+                {
                     longest = listed;
                 }
             }

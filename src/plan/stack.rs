@@ -35,9 +35,15 @@ pub struct StackedRef {
 fn stacked(range: &Range) -> Vec<&Ref> {
     let inside: HashSet<&Id> = range.commits.iter().collect();
     let is_other_branch = |other: &Ref| {
-        other.name.starts_with("refs/heads/") && other.target.is_none() && Some(&other.name) != range.branch.as_ref()
+        other.name.starts_with("refs/heads/")
+            && other.target.is_none()
+            && Some(&other.name) != range.branch.as_ref()
     };
-    range.refs.iter().filter(|other| is_other_branch(other) && inside.contains(&other.id)).collect()
+    range
+        .refs
+        .iter()
+        .filter(|other| is_other_branch(other) && inside.contains(&other.id))
+        .collect()
 }
 
 /// Adds an `update-ref` step behind the commit of each branch that is free to move.
@@ -51,13 +57,23 @@ pub fn carry_along(repo: &Repo, range: &Range, steps: &mut Vec<Step>) -> Result<
         // A flattened merge has no step: its branch ends on the last commit that the merge held.
         let held: HashSet<Id> = match steps.iter().any(|step| step.commit() == Some(branch.id)) {
             true => HashSet::from([branch.id]),
-            false => repo.range(branch.id, range.upstream.as_slice())?.into_iter().collect(),
+            false => repo
+                .range(branch.id, range.upstream.as_slice())?
+                .into_iter()
+                .collect(),
         };
         let after = steps
             .iter()
             .rposition(|step| step.commit().is_some_and(|commit| held.contains(&commit)))
             .map_or(0, |last| last + 1);
-        steps.insert(after + steps[after..].iter().take_while(|step| step.folds()).count(), step);
+        steps.insert(
+            after
+                + steps[after..]
+                    .iter()
+                    .take_while(|step| step.folds())
+                    .count(),
+            step,
+        );
     }
     Ok(())
 }
@@ -70,25 +86,46 @@ pub fn fates(
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<StackedRef>> {
     let branches = stacked(range);
-    let elsewhere = if branches.is_empty() { Vec::new() } else { repo.branches_elsewhere()? };
+    let elsewhere = if branches.is_empty() {
+        Vec::new()
+    } else {
+        repo.branches_elsewhere()?
+    };
     let fate_of = |branch: &Ref| {
         let (fate, why) = match elsewhere.iter().find(|(name, _)| *name == branch.name) {
-            _ if steps.contains(&Step::UpdateRef(branch.name.clone())) => {
-                (RefFate::Moved, "it is carried along to the new commits".into())
+            _ if steps.contains(&Step::UpdateRef(branch.name.clone())) => (
+                RefFate::Moved,
+                "it is carried along to the new commits".into(),
+            ),
+            _ if !rewritten.contains(&branch.id) => {
+                (RefFate::Unchanged, "its commits are not rewritten".into())
             }
-            _ if !rewritten.contains(&branch.id) => (RefFate::Unchanged, "its commits are not rewritten".into()),
-            Some((_, place)) => {
-                (RefFate::LeftBehind, format!("it is checked out in another worktree, {}", place.display()))
-            }
-            None => (RefFate::LeftBehind, "only --update-refs carries it along".into()),
+            Some((_, place)) => (
+                RefFate::LeftBehind,
+                format!("it is checked out in another worktree, {}", place.display()),
+            ),
+            None => (
+                RefFate::LeftBehind,
+                "only --update-refs carries it along".into(),
+            ),
         };
-        StackedRef { name: branch.name.clone(), sha: branch.id, fate, why }
+        StackedRef {
+            name: branch.name.clone(),
+            sha: branch.id,
+            fate,
+            why,
+        }
     };
     let mut fates: Vec<StackedRef> = branches.into_iter().map(fate_of).collect();
     fates.extend(built_on(repo, range, rewritten)?);
-    let behind: Vec<_> = fates.iter().filter(|branch| branch.fate == RefFate::LeftBehind).collect();
+    let behind: Vec<_> = fates
+        .iter()
+        .filter(|branch| branch.fate == RefFate::LeftBehind)
+        .collect();
     if !behind.is_empty() {
-        let named = behind.iter().map(|branch| format!("{} ({})", short_ref(&branch.name), branch.why));
+        let named = behind
+            .iter()
+            .map(|branch| format!("{} ({})", short_ref(&branch.name), branch.why));
         warnings.push(Warning::new(
             "branch_left_behind",
             format!("These branches stay on the old commits: {}.", list(named)),
@@ -99,23 +136,44 @@ pub fn fates(
 
 /// The branches outside the range that are built on one of its `rewritten` commits. No run carries those along.
 fn built_on(repo: &Repo, range: &Range, rewritten: &[Id]) -> Result<Vec<StackedRef>> {
-    let known: HashSet<Id> = range.commits.iter().copied().chain(range.upstream).collect();
-    let is_outside =
-        |other: &&Ref| other.name.starts_with("refs/heads/") && other.target.is_none() && !known.contains(&other.id);
+    let known: HashSet<Id> = range
+        .commits
+        .iter()
+        .copied()
+        .chain(range.upstream)
+        .collect();
+    let is_outside = |other: &&Ref| {
+        other.name.starts_with("refs/heads/")
+            && other.target.is_none()
+            && !known.contains(&other.id)
+    };
     let mut outside: Vec<&Ref> = range.refs.iter().filter(is_outside).collect();
     let changed: HashSet<&Id> = rewritten.iter().collect();
-    let is_lowest =
-        |id: &Id| repo.commit(*id).is_ok_and(|commit| !commit.parents.iter().any(|parent| changed.contains(parent)));
+    let is_lowest = |id: &Id| {
+        repo.commit(*id)
+            .is_ok_and(|commit| !commit.parents.iter().any(|parent| changed.contains(parent)))
+    };
     let lowest: Vec<Id> = rewritten.iter().copied().filter(is_lowest).collect();
-    if outside.is_empty() || lowest.is_empty() || !repo.leads_to_any(outside.iter().map(|other| other.id), &lowest)? {
+    if outside.is_empty()
+        || lowest.is_empty()
+        || !repo.leads_to_any(outside.iter().map(|other| other.id), &lowest)?
+    {
         return Ok(Vec::new());
     }
     let containing = repo.branches_containing(&lowest)?;
     outside.retain(|other| containing.contains(&other.name));
     let left_behind = |other: &Ref| {
         let fork = repo.merge_base(other.id, range.tip)?.unwrap_or(other.id);
-        let why = format!("it has commits of its own on {}, which is rewritten", fork.short());
-        Ok(StackedRef { name: other.name.clone(), sha: other.id, fate: RefFate::LeftBehind, why })
+        let why = format!(
+            "it has commits of its own on {}, which is rewritten",
+            fork.short()
+        );
+        Ok(StackedRef {
+            name: other.name.clone(),
+            sha: other.id,
+            fate: RefFate::LeftBehind,
+            why,
+        })
     };
     outside.into_iter().map(left_behind).collect()
 }

@@ -33,7 +33,11 @@ pub fn touched_paths(
         }
     }
     // A folder that the base renamed takes new files to other paths than their commits name.
-    trees.extend(forecast.iter().map(|step| (step.tree_before, step.tree_after)));
+    trees.extend(
+        forecast
+            .iter()
+            .map(|step| (step.tree_before, step.tree_after)),
+    );
     let mut touched = Touched::default();
     for (old, new) in trees {
         touched.add(repo.diff_trees(old, new)?);
@@ -55,18 +59,33 @@ pub struct Uncommitted {
 }
 
 impl Uncommitted {
-    pub fn find(repo: &Repo, run: &Run, forecast: &[Foreseen], stay_local: &[RepoPath]) -> Result<Self> {
+    pub fn find(
+        repo: &Repo,
+        run: &Run,
+        forecast: &[Foreseen],
+        stay_local: &[RepoPath],
+    ) -> Result<Self> {
         let (local, head) = (repo.local_changes()?, repo.tree_of(run.old_tip)?);
         let mut dirty = local.paths();
         let mut touched = touched_paths(repo, run.old_tip, run.onto, &run.steps, forecast)?;
         // An autostash puts these back as HEAD has them.
-        touched.written.extend(repo.entries_at(head, &dirty)?.into_iter().map(|(path, _)| path));
+        touched.written.extend(
+            repo.entries_at(head, &dirty)?
+                .into_iter()
+                .map(|(path, _)| path),
+        );
         touched.removed.extend(dirty.iter().cloned());
-        let staged = if local.staged.is_empty() { head } else { repo.staged_tree(Some(run.old_tip))? };
+        let staged = if local.staged.is_empty() {
+            head
+        } else {
+            repo.staged_tree(Some(run.old_tip))?
+        };
         let mut room = Room::find(repo, staged, &local, &touched)?;
 
         // A hidden edit of a file that ends up as it was is only set aside. Any other has to be merged.
-        let end = forecast.last().map_or_else(|| repo.tree_of(run.onto), |last| Ok(last.tree_after))?;
+        let end = forecast
+            .last()
+            .map_or_else(|| repo.tree_of(run.onto), |last| Ok(last.tree_after))?;
         let mut hidden = Vec::new();
         for path in &room.hidden {
             if dirty.contains(path) || repo.file_at(end, path)? != repo.file_at(head, path)? {

@@ -33,13 +33,21 @@ pub struct Page {
 
 impl Page {
     pub fn new(width: Option<usize>, colour: bool) -> Self {
-        Self { text: String::new(), width, colour }
+        Self {
+            text: String::new(),
+            width,
+            colour,
+        }
     }
 
     /// Adds text to the current line.
     pub fn put(&mut self, style: Style, text: impl AsRef<str>) -> &mut Self {
         let text = escape(text.as_ref());
-        let _ = write!(self.text, "{}", text.style(if self.colour { style } else { PLAIN }));
+        let _ = write!(
+            self.text,
+            "{}",
+            text.style(if self.colour { style } else { PLAIN })
+        );
         self
     }
 
@@ -55,11 +63,17 @@ impl Page {
 
     /// Leaves one empty line, unless the page is empty or has just had one.
     pub fn gap(&mut self) -> &mut Self {
-        if self.text.is_empty() || self.text.ends_with("\n\n") { self } else { self.end() }
+        if self.text.is_empty() || self.text.ends_with("\n\n") {
+            self
+        } else {
+            self.end()
+        }
     }
 
     pub fn commit(&mut self, commit: &CommitRef) -> &mut Self {
-        self.put(NOTICE, commit.sha.short()).put(PLAIN, " ").put(PLAIN, &commit.subject)
+        self.put(NOTICE, commit.sha.short())
+            .put(PLAIN, " ")
+            .put(PLAIN, &commit.subject)
     }
 
     /// Sentences behind a label, wrapped to the terminal. Lines after the first that are indented stay as they are.
@@ -109,7 +123,9 @@ impl Page {
 
 fn diff_style(line: &str) -> Style {
     match line.as_bytes() {
-        [b'd', b'i', b'f', b'f', b' ', ..] | [b'+', b'+', b'+', b' ', ..] | [b'-', b'-', b'-', b' ', ..] => STRONG,
+        [b'd', b'i', b'f', b'f', b' ', ..]
+        | [b'+', b'+', b'+', b' ', ..]
+        | [b'-', b'-', b'-', b' ', ..] => STRONG,
         [b'+', ..] => GOOD,
         [b'-', ..] => BAD,
         [b'@', b'@', ..] => ACCENT,

@@ -17,14 +17,26 @@ const COMMIT_HOOKS: [&str; 2] = ["prepare-commit-msg", "post-commit"];
 const REWORD_HOOKS: [&str; 2] = ["pre-commit", "commit-msg"];
 
 /// Options of a rebase begun by hand that change the commits it makes.
-const REWRITING_OPTIONS: [&str; 7] =
-    ["signoff", "trailer", "ignore_date", "cdate_is_adate", "gpg_sign_opt", "strategy_opts", "no-ff"];
+const REWRITING_OPTIONS: [&str; 7] = [
+    "signoff",
+    "trailer",
+    "ignore_date",
+    "cdate_is_adate",
+    "gpg_sign_opt",
+    "strategy_opts",
+    "no-ff",
+];
 
 /// Why git's sequencer has to make this run's commits, if it has to.
 pub fn obstacle(repo: &Repo, run: &Run) -> Option<String> {
-    let encoding =
-        repo.config.get("i18n.commitencoding").filter(|name| !matches!(&*name.to_ascii_lowercase(), "utf-8" | "utf8"));
-    let is_shared = repo.config.get("core.sharedrepository").is_some_and(|how| !matches!(how, "false" | "umask" | "0"));
+    let encoding = repo
+        .config
+        .get("i18n.commitencoding")
+        .filter(|name| !matches!(&*name.to_ascii_lowercase(), "utf-8" | "utf8"));
+    let is_shared = repo
+        .config
+        .get("core.sharedrepository")
+        .is_some_and(|how| !matches!(how, "false" | "umask" | "0"));
     let hook = COMMIT_HOOKS.into_iter().find(|hook| repo.has_hook(hook));
     Some(match (hook, encoding) {
         _ if run.options.sequencer_only => "that was asked for".into(),
@@ -32,8 +44,14 @@ pub fn obstacle(repo: &Repo, run: &Run) -> Option<String> {
         (Some(hook), _) => format!("the {hook} hook runs for each commit"),
         (_, Some(encoding)) => format!("messages are stored in {encoding}"),
         _ if is_shared => "core.sharedRepository sets the permissions of new objects".into(),
-        _ if repo.config.other_strategy().is_some() => "pull.twohead names another merge strategy".into(),
-        _ if run.options.own_strategy || REWRITING_OPTIONS.iter().any(|file| repo.sequencer_dir().has(file)) => {
+        _ if repo.config.other_strategy().is_some() => {
+            "pull.twohead names another merge strategy".into()
+        }
+        _ if run.options.own_strategy
+            || REWRITING_OPTIONS
+                .iter()
+                .any(|file| repo.sequencer_dir().has(file)) =>
+        {
             "the rebase was begun with options that change its commits".into()
         }
         _ => return None,
@@ -73,7 +91,12 @@ impl Progress {
 
     /// Whatever had become `from` has now become `to`.
     pub fn follow(&mut self, from: Id, to: Id) {
-        for (_, new) in self.rewritten.iter_mut().rev().take_while(|(_, new)| *new == from) {
+        for (_, new) in self
+            .rewritten
+            .iter_mut()
+            .rev()
+            .take_while(|(_, new)| *new == from)
+        {
             *new = to;
         }
     }
@@ -100,7 +123,13 @@ pub struct Replayer<'a> {
 
 impl<'a> Replayer<'a> {
     pub fn new(repo: &'a Repo, run: &'a Run, answers: &'a Answers) -> Self {
-        Self { repo, run, answers, obstacle: obstacle(repo, run), committer: None }
+        Self {
+            repo,
+            run,
+            answers,
+            obstacle: obstacle(repo, run),
+            committer: None,
+        }
     }
 
     /// Makes one step, unless it needs git. The caller counts it as done.
@@ -123,7 +152,12 @@ impl<'a> Replayer<'a> {
         }
     }
 
-    fn commit(&mut self, action: Action, original: &Commit, progress: &mut Progress) -> Result<Replayed> {
+    fn commit(
+        &mut self,
+        action: Action,
+        original: &Commit,
+        progress: &mut Progress,
+    ) -> Result<Replayed> {
         let repo = self.repo;
         let asked = self.run.messages.get(&original.id);
         let answer = self.answers.get(&original.id).copied();
@@ -131,33 +165,53 @@ impl<'a> Replayer<'a> {
             && answer.is_none()
             && original.parent() == progress.head
             && asked.is_none_or(|asked| *asked == original.message);
-        let new = if stays && !self.run.options.rewrites_messages && !self.run.options.rewrites_dates {
-            original.id
-        } else {
-            let target = progress.head.filter(|_| action.folds()).map(|head| repo.commit(head)).transpose()?;
-            if let Some(why) = self.obstacle_to(original, target.as_deref(), asked.is_some()) {
-                return Ok(Replayed::NeedsGit(Some(why)));
-            }
-            let sides = repo.replay_sides(original.id, repo.tree_of(progress.head)?)?;
-            let merged = repo.merge(sides)?;
-            let parents = target.as_ref().map_or(Vec::from_iter(progress.head), |target| target.parents.clone());
-            let changes_something = sides.base != sides.replaying;
-            let empties = changes_something && merged.tree == repo.tree_of(parents.first().copied())?;
-            let Some(tree) = answer.or((merged.clean && !empties).then_some(merged.tree)) else {
-                return Ok(Replayed::NeedsGit(None));
+        let new =
+            if stays && !self.run.options.rewrites_messages && !self.run.options.rewrites_dates {
+                original.id
+            } else {
+                let target = progress
+                    .head
+                    .filter(|_| action.folds())
+                    .map(|head| repo.commit(head))
+                    .transpose()?;
+                if let Some(why) = self.obstacle_to(original, target.as_deref(), asked.is_some()) {
+                    return Ok(Replayed::NeedsGit(Some(why)));
+                }
+                let sides = repo.replay_sides(original.id, repo.tree_of(progress.head)?)?;
+                let merged = repo.merge(sides)?;
+                let parents = target
+                    .as_ref()
+                    .map_or(Vec::from_iter(progress.head), |target| {
+                        target.parents.clone()
+                    });
+                let changes_something = sides.base != sides.replaying;
+                let empties =
+                    changes_something && merged.tree == repo.tree_of(parents.first().copied())?;
+                let Some(tree) = answer.or((merged.clean && !empties).then_some(merged.tree))
+                else {
+                    return Ok(Replayed::NeedsGit(None));
+                };
+                let (author, message) = match &target {
+                    Some(target) => (
+                        &target.author,
+                        fold_messages(
+                            &target.message,
+                            [(action.behind(progress.done()), &*original.message)],
+                        ),
+                    ),
+                    None => (&original.author, asked.unwrap_or(&original.message).clone()),
+                };
+                let committer = self.committer.take().map_or_else(|| repo.committer(), Ok)?;
+                let new = repo.write_commit(
+                    tree,
+                    &parents,
+                    author,
+                    self.committer.insert(committer),
+                    &message,
+                )?;
+                target.inspect(|target| progress.follow(target.id, new));
+                new
             };
-            let (author, message) = match &target {
-                Some(target) => (
-                    &target.author,
-                    fold_messages(&target.message, [(action.behind(progress.done()), &*original.message)]),
-                ),
-                None => (&original.author, asked.unwrap_or(&original.message).clone()),
-            };
-            let committer = self.committer.take().map_or_else(|| repo.committer(), Ok)?;
-            let new = repo.write_commit(tree, &parents, author, self.committer.insert(committer), &message)?;
-            target.inspect(|target| progress.follow(target.id, new));
-            new
-        };
         progress.head = Some(new);
         if action == Action::Edit && answer.is_none() || action.wants_turn() && asked.is_none() {
             return Ok(Replayed::Turn);
@@ -166,18 +220,34 @@ impl<'a> Replayer<'a> {
         Ok(Replayed::Done)
     }
 
-    fn obstacle_to(&self, original: &Commit, target: Option<&Commit>, reworded: bool) -> Option<String> {
-        let begins_blank = |message: &str| message.lines().next().is_none_or(|line| line.trim().is_empty());
-        let is_unusual =
-            |commit: &Commit| !commit.verbatim || begins_blank(&commit.message) || commit.author.name.is_empty();
+    fn obstacle_to(
+        &self,
+        original: &Commit,
+        target: Option<&Commit>,
+        reworded: bool,
+    ) -> Option<String> {
+        let begins_blank = |message: &str| {
+            message
+                .lines()
+                .next()
+                .is_none_or(|line| line.trim().is_empty())
+        };
+        let is_unusual = |commit: &Commit| {
+            !commit.verbatim || begins_blank(&commit.message) || commit.author.name.is_empty()
+        };
         // An amend keeps the headers that a pick strips.
-        let keeps_headers = target.is_some_and(|target| is_unusual(target) || !target.extra_headers.is_empty());
-        match REWORD_HOOKS.into_iter().find(|hook| reworded && self.repo.has_hook(hook)) {
+        let keeps_headers =
+            target.is_some_and(|target| is_unusual(target) || !target.extra_headers.is_empty());
+        match REWORD_HOOKS
+            .into_iter()
+            .find(|hook| reworded && self.repo.has_hook(hook))
+        {
             _ if self.obstacle.is_some() => self.obstacle.clone(),
             Some(hook) => Some(format!("the {hook} hook runs for a reworded commit")),
-            None if is_unusual(original) || keeps_headers => {
-                Some(format!("git converts the message or headers of {}", original.id.short()))
-            }
+            None if is_unusual(original) || keeps_headers => Some(format!(
+                "git converts the message or headers of {}",
+                original.id.short()
+            )),
             None => None,
         }
     }

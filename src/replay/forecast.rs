@@ -37,7 +37,9 @@ pub fn forecast(repo: &Repo, onto: Option<Id>, steps: &[Step]) -> Result<Vec<For
         let place = |name: &str| match labels.get(name) {
             Some(&place) => Ok(place),
             None if name == NEW_ROOT => Ok((None, repo.empty_tree())),
-            None => repo.label_or_revision(name).and_then(|commit| Ok((commit, repo.tree_of(commit)?))),
+            None => repo
+                .label_or_revision(name)
+                .and_then(|commit| Ok((commit, repo.tree_of(commit)?))),
         };
         let (commit, merged, others): (Id, Rc<Merged>, Vec<Id>) = match step {
             Step::Label(name) => {
@@ -54,11 +56,21 @@ pub fn forecast(repo: &Repo, onto: Option<Id>, steps: &[Step]) -> Result<Vec<For
                     .iter()
                     .filter_map(|name| place(name).map(|(id, _)| id).transpose())
                     .collect::<Result<_>>()?;
-                let (Some(head), Some(&other)) = (head, others.first()) else { continue };
-                (merge.original.unwrap_or(other), Rc::new(repo.merge_commits(head, other)?), others)
+                let (Some(head), Some(&other)) = (head, others.first()) else {
+                    continue;
+                };
+                (
+                    merge.original.unwrap_or(other),
+                    Rc::new(repo.merge_commits(head, other)?),
+                    others,
+                )
             }
             _ => match step.replays() {
-                Some(commit) => (commit, repo.merge(repo.replay_sides(commit, tree)?)?, Vec::new()),
+                Some(commit) => (
+                    commit,
+                    repo.merge(repo.replay_sides(commit, tree)?)?,
+                    Vec::new(),
+                ),
                 None => continue,
             },
         };
@@ -67,9 +79,13 @@ pub fn forecast(repo: &Repo, onto: Option<Id>, steps: &[Step]) -> Result<Vec<For
         let is_unchanged = keeps_history && original.parents == parents && !step.folds();
         let outcome = match () {
             () if is_unchanged => Outcome::Clean,
-            () if !merged.clean => {
-                Outcome::Conflict(merged.conflicts.iter().map(|conflict| conflict.path.without_label()).collect())
-            }
+            () if !merged.clean => Outcome::Conflict(
+                merged
+                    .conflicts
+                    .iter()
+                    .map(|conflict| conflict.path.without_label())
+                    .collect(),
+            ),
             () if others.is_empty()
                 && !step.folds()
                 && merged.tree == tree
@@ -79,8 +95,18 @@ pub fn forecast(repo: &Repo, onto: Option<Id>, steps: &[Step]) -> Result<Vec<For
             }
             () => Outcome::Clean,
         };
-        let tree_after = if is_unchanged { original.tree } else { merged.tree };
-        foreseen.push(Foreseen { index, commit, outcome, tree_before: tree, tree_after });
+        let tree_after = if is_unchanged {
+            original.tree
+        } else {
+            merged.tree
+        };
+        foreseen.push(Foreseen {
+            index,
+            commit,
+            outcome,
+            tree_before: tree,
+            tree_after,
+        });
         tree = tree_after;
         if keeps_history {
             head = Some(if is_unchanged {

@@ -17,11 +17,20 @@ pub struct BaseHistory<'a> {
 }
 
 fn paths_of(repo: &Repo, commit: Id) -> Result<BTreeSet<RepoPath>> {
-    Ok(repo.changes_of(commit)?.into_iter().map(|change| change.path).collect())
+    Ok(repo
+        .changes_of(commit)?
+        .into_iter()
+        .map(|change| change.path)
+        .collect())
 }
 
 impl<'a> BaseHistory<'a> {
-    pub fn read(repo: &'a Repo, old_base: Option<Id>, onto: Option<Id>, about: &[Id]) -> Result<Self> {
+    pub fn read(
+        repo: &'a Repo,
+        old_base: Option<Id>,
+        onto: Option<Id>,
+        about: &[Id],
+    ) -> Result<Self> {
         let mut paths = BTreeSet::new();
         for &commit in about {
             paths.append(&mut paths_of(repo, commit)?);
@@ -41,15 +50,37 @@ impl<'a> BaseHistory<'a> {
 
     /// Whether one commit of the base makes exactly this change, and no later one exactly undoes it.
     pub fn has_change(&self, from: Id, to: Id) -> Result<bool> {
-        let paths: BTreeSet<RepoPath> = self.repo.diff_trees(from, to)?.into_iter().map(|change| change.path).collect();
+        let paths: BTreeSet<RepoPath> = self
+            .repo
+            .diff_trees(from, to)?
+            .into_iter()
+            .map(|change| change.path)
+            .collect();
         let mut trials = Vec::new();
         for (id, _) in self.commits.iter().filter(|(_, touched)| *touched == paths) {
             let candidate = self.repo.commit(*id)?;
             let branch = self.repo.tree_of(candidate.parent())?;
-            trials.push((Sides { base: from, branch, replaying: to }, candidate.tree, true));
-            trials.push((Sides { base: to, branch, replaying: from }, candidate.tree, false));
+            trials.push((
+                Sides {
+                    base: from,
+                    branch,
+                    replaying: to,
+                },
+                candidate.tree,
+                true,
+            ));
+            trials.push((
+                Sides {
+                    base: to,
+                    branch,
+                    replaying: from,
+                },
+                candidate.tree,
+                false,
+            ));
         }
-        self.repo.prepare_merges(&trials.iter().map(|&(sides, ..)| sides).collect::<Vec<_>>())?;
+        self.repo
+            .prepare_merges(&trials.iter().map(|&(sides, ..)| sides).collect::<Vec<_>>())?;
         for (sides, tree, applies) in trials {
             let merged = self.repo.merge(sides)?;
             if merged.clean && merged.tree == tree {

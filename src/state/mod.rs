@@ -114,14 +114,21 @@ impl Situation {
     pub fn read(repo: &Repo) -> Result<Self> {
         let head = repo.head()?;
         let index = repo.index_changes(head.commit)?;
-        let mut situation =
-            Self { head, index, operation: None, incoming: None, stop: Stop::Idle, rebase: Rebase::read(repo)? };
+        let mut situation = Self {
+            head,
+            index,
+            operation: None,
+            incoming: None,
+            stop: Stop::Idle,
+            rebase: Rebase::read(repo)?,
+        };
         let picking = repo.pseudo_ref("CHERRY_PICK_HEAD")?;
         if let Some((operation, incoming)) = situation.other_operation(repo, picking)? {
             situation.stop = situation.stop_of(repo, operation, incoming);
             (situation.operation, situation.incoming) = (Some(operation), incoming);
         } else if let Some(rebase) = &mut situation.rebase {
-            situation.stop = rebase_stop::classify(repo, rebase, &situation.head, &situation.index, picking)?;
+            situation.stop =
+                rebase_stop::classify(repo, rebase, &situation.head, &situation.index, picking)?;
             situation.operation = Some(Operation::Rebase);
             situation.incoming = match rebase.current() {
                 Some(Step::Merge(merge)) => merge.original.or(merge_heads(repo).pop()),
@@ -129,7 +136,8 @@ impl Situation {
             }
             .filter(|_| !matches!(situation.stop, Stop::Paused | Stop::CheckFailed { .. }));
         } else if repo.sequencer_dir().0.exists() {
-            (situation.operation, situation.stop) = (Some(Operation::Rebase), Stop::Blocked(Block::HalfStarted));
+            (situation.operation, situation.stop) =
+                (Some(Operation::Rebase), Stop::Blocked(Block::HalfStarted));
         } else if !situation.index.unmerged.is_empty() {
             (situation.operation, situation.stop) = (Some(Operation::Unknown), Stop::Conflicted);
         }
@@ -137,31 +145,49 @@ impl Situation {
     }
 
     /// Any operation but a step of git's own rebase sequencer.
-    fn other_operation(&self, repo: &Repo, picking: Option<Id>) -> Result<Option<(Operation, Option<Id>)>> {
+    fn other_operation(
+        &self,
+        repo: &Repo,
+        picking: Option<Id>,
+    ) -> Result<Option<(Operation, Option<Id>)>> {
         let step = self.rebase.as_ref().and_then(Rebase::current);
-        let at_edit =
-            self.rebase.as_ref().is_some_and(|rebase| rebase.dir.has("amend")) && !step.is_some_and(Step::folds);
+        let at_edit = self
+            .rebase
+            .as_ref()
+            .is_some_and(|rebase| rebase.dir.has("amend"))
+            && !step.is_some_and(Step::folds);
         let (apply, merging) = (repo.apply_dir(), merge_heads(repo));
         let queued = std::fs::read(repo.git_dir.join("sequencer/todo")).ok();
-        Ok(if !merging.is_empty() && !matches!(step, Some(Step::Merge(_))) {
-            Some((Operation::Merge, merging.first().copied()))
-        } else if let Some(reverting) = repo.pseudo_ref("REVERT_HEAD")? {
-            Some((Operation::Revert, Some(reverting)))
-        } else if picking.is_some() && (picking != step.and_then(Step::commit) || at_edit) {
-            Some((Operation::CherryPick, picking))
-        } else if let Some(queued) = queued {
-            Some((if queued.starts_with(b"revert") { Operation::Revert } else { Operation::CherryPick }, None))
-        } else if apply.has("rebasing") {
-            Some((Operation::Rebase, apply.id("original-commit")))
-        } else {
-            apply.has("next").then_some((Operation::Am, None))
-        })
+        Ok(
+            if !merging.is_empty() && !matches!(step, Some(Step::Merge(_))) {
+                Some((Operation::Merge, merging.first().copied()))
+            } else if let Some(reverting) = repo.pseudo_ref("REVERT_HEAD")? {
+                Some((Operation::Revert, Some(reverting)))
+            } else if picking.is_some() && (picking != step.and_then(Step::commit) || at_edit) {
+                Some((Operation::CherryPick, picking))
+            } else if let Some(queued) = queued {
+                Some((
+                    if queued.starts_with(b"revert") {
+                        Operation::Revert
+                    } else {
+                        Operation::CherryPick
+                    },
+                    None,
+                ))
+            } else if apply.has("rebasing") {
+                Some((Operation::Rebase, apply.id("original-commit")))
+            } else {
+                apply.has("next").then_some((Operation::Am, None))
+            },
+        )
     }
 
     fn stop_of(&self, repo: &Repo, operation: Operation, incoming: Option<Id>) -> Stop {
         let applies_patches = matches!(operation, Operation::Am | Operation::Rebase);
-        let committed_by_hand =
-            repo.apply_dir().id("abort-safety").is_some_and(|before| Some(before) != self.head.commit);
+        let committed_by_hand = repo
+            .apply_dir()
+            .id("abort-safety")
+            .is_some_and(|before| Some(before) != self.head.commit);
         match operation {
             _ if !self.index.unmerged.is_empty() => Stop::Conflicted,
             Operation::Merge => Stop::Resolved,
@@ -169,19 +195,25 @@ impl Situation {
             _ if !applies_patches && incoming.is_none() => Stop::Paused,
             _ if !self.index.staged.is_empty() => Stop::Resolved,
             // Without a three-way merge, a patch that does not apply leaves no trace.
-            Operation::Am if !repo.apply_dir().has("patch-merge-index") => Stop::Blocked(Block::StepNotMade),
+            Operation::Am if !repo.apply_dir().has("patch-merge-index") => {
+                Stop::Blocked(Block::StepNotMade)
+            }
             _ => Stop::Emptied,
         }
     }
 
     /// The rebase, if it is what `proceed` would continue now.
     pub fn active_rebase(&self) -> Option<&Rebase> {
-        self.rebase.as_ref().filter(|_| self.operation == Some(Operation::Rebase))
+        self.rebase
+            .as_ref()
+            .filter(|_| self.operation == Some(Operation::Rebase))
     }
 
     pub fn amendable(&self) -> Option<Amendable> {
         match self.stop {
-            Stop::Applied | Stop::CheckFailed { made_by_run: true } => self.head.commit.map(Amendable),
+            Stop::Applied | Stop::CheckFailed { made_by_run: true } => {
+                self.head.commit.map(Amendable)
+            }
             Stop::Idle
             | Stop::Conflicted
             | Stop::Resolved
@@ -195,7 +227,10 @@ impl Situation {
 
     /// Whether the step is a fixup that takes back all of the commit that it goes into.
     pub fn cancels_head(&self) -> bool {
-        let folds = self.active_rebase().and_then(Rebase::current).is_some_and(Step::folds);
+        let folds = self
+            .active_rebase()
+            .and_then(Rebase::current)
+            .is_some_and(Step::folds);
         folds && matches!(self.stop, Stop::Emptied) && !self.index.staged.is_empty()
     }
 
@@ -209,7 +244,8 @@ impl Situation {
 
     /// False where a conflict came from something else, such as a stash popped at an `edit`.
     fn step_is_uncommitted(&self) -> bool {
-        self.active_rebase().is_none_or(|rebase| rebase.before == self.head.commit && rebase.made.is_none())
+        self.active_rebase()
+            .is_none_or(|rebase| rebase.before == self.head.commit && rebase.made.is_none())
     }
 
     /// Git's merge at this stop, made again. None where its sides are not on record: a patch, a popped stash, an
@@ -228,7 +264,9 @@ impl Situation {
             ([], _) => {}
             _ => return Ok(None),
         }
-        let Some(incoming) = self.incoming.filter(|_| self.step_is_uncommitted()) else { return Ok(None) };
+        let Some(incoming) = self.incoming.filter(|_| self.step_is_uncommitted()) else {
+            return Ok(None);
+        };
         if repo.commit(incoming)?.is_merge() {
             return Ok(None);
         }
@@ -242,5 +280,9 @@ impl Situation {
 
 /// `MERGE_HEAD` is a file under every kind of ref storage.
 pub fn merge_heads(repo: &Repo) -> Vec<Id> {
-    std::fs::read_to_string(repo.git_dir.join("MERGE_HEAD")).unwrap_or_default().lines().filter_map(Id::parse).collect()
+    std::fs::read_to_string(repo.git_dir.join("MERGE_HEAD"))
+        .unwrap_or_default()
+        .lines()
+        .filter_map(Id::parse)
+        .collect()
 }

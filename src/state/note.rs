@@ -93,7 +93,9 @@ pub struct Check {
 impl Note {
     /// Without a readable note, a rebase counts as begun by hand.
     pub fn read(dir: &SequencerDir) -> Self {
-        dir.text(FILE).and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+        dir.text(FILE)
+            .and_then(|text| serde_json::from_str(&text).ok())
+            .unwrap_or_default()
     }
 
     pub fn write(&self, dir: &SequencerDir) -> Result<()> {

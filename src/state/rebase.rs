@@ -41,16 +41,23 @@ impl Rebase {
     /// None where there is no rebase, or too little of one to go on with.
     pub fn read(repo: &Repo) -> Result<Option<Self>> {
         let dir = repo.sequencer_dir();
-        let (Some(orig_head), Some(onto), Some(name), true) =
-            (dir.id("orig-head"), dir.id("onto"), dir.text("head-name"), dir.has("git-rebase-todo"))
-        else {
+        let (Some(orig_head), Some(onto), Some(name), true) = (
+            dir.id("orig-head"),
+            dir.id("onto"),
+            dir.text("head-name"),
+            dir.has("git-rebase-todo"),
+        ) else {
             return Ok(None);
         };
         let todo = dir.steps(repo, "git-rebase-todo");
-        let lists = dir.done(repo, todo.as_ref().ok().and_then(|todo| todo.first())).map(|done| (done, todo));
+        let lists = dir
+            .done(repo, todo.as_ref().ok().and_then(|todo| todo.first()))
+            .map(|done| (done, todo));
         let (mut done, mut todo, bad_todo) = match lists {
             Ok((done, Ok(todo))) => (done, todo, None),
-            Ok((_, Err(failure))) | Err(failure) if failure.code != Code::InvalidTodo => return Err(failure),
+            Ok((_, Err(failure))) | Err(failure) if failure.code != Code::InvalidTodo => {
+                return Err(failure);
+            }
             Ok((done, Err(failure))) => (done, Vec::new(), Some(failure)),
             Err(failure) => (Vec::new(), Vec::new(), Some(failure)),
         };
@@ -60,10 +67,18 @@ impl Rebase {
             done.splice(0..0, handed.done);
         }
         if let Some((planned, next)) = handed.planned.zip(handed.next.as_ref()) {
-            let told = done.iter_mut().chain(&mut todo).nth(next.index.saturating_sub(1));
-            told.filter(|told| told.commit() == planned.commit()).into_iter().for_each(|told| *told = planned.clone());
+            let told = done
+                .iter_mut()
+                .chain(&mut todo)
+                .nth(next.index.saturating_sub(1));
+            told.filter(|told| told.commit() == planned.commit())
+                .into_iter()
+                .for_each(|told| *told = planned.clone());
         }
-        note.step = [note.step, handed.next].into_iter().flatten().find(|step| step.index == done.len());
+        note.step = [note.step, handed.next]
+            .into_iter()
+            .flatten()
+            .find(|step| step.index == done.len());
         Ok(Some(Self {
             branch: name.starts_with("refs/").then(|| name.trim_end().into()),
             fake_root: dir.id("squash-onto"),
@@ -87,7 +102,11 @@ impl Rebase {
 
     pub fn step_note(&mut self) -> &mut StepNote {
         let (index, before) = (self.done.len(), self.before);
-        self.note.step.get_or_insert_with(|| StepNote { index, before, ..StepNote::default() })
+        self.note.step.get_or_insert_with(|| StepNote {
+            index,
+            before,
+            ..StepNote::default()
+        })
     }
 
     pub fn save_note(&self) -> Result<()> {
@@ -97,11 +116,15 @@ impl Rebase {
     /// Writes the lists and the note, which only make sense together.
     pub fn save(&mut self, repo: &Repo) -> Result<()> {
         // The lists now say all the rest.
-        self.note.handed = self.note.handed.take().map(|Handing { begins, checkout, .. }| Handing {
-            begins,
-            checkout,
-            ..Handing::default()
-        });
+        self.note.handed = self.note.handed.take().map(
+            |Handing {
+                 begins, checkout, ..
+             }| Handing {
+                begins,
+                checkout,
+                ..Handing::default()
+            },
+        );
         self.dir.together(|dir| {
             dir.write_todo(repo, self.jump.map(jump_to).iter().chain(&self.todo))?;
             dir.write_done(repo, &self.done, self.todo.len())?;
@@ -120,7 +143,11 @@ impl Rebase {
     }
 
     pub fn new_id(&self, old: Id) -> Option<Id> {
-        self.rewritten.iter().rev().find(|(original, _)| *original == old).map(|&(_, new)| new)
+        self.rewritten
+            .iter()
+            .rev()
+            .find(|(original, _)| *original == old)
+            .map(|&(_, new)| new)
     }
 
     /// None for the fake root, which no real commit has as its parent.
@@ -142,12 +169,20 @@ impl Rebase {
                 _ => step.commit().and_then(|old| self.new_id(old)),
             };
             // Git records nothing for the picks that it fast-forwards at the start, nor inside a chain of fixups.
-            let unrecorded = step.commit().filter(|_| self.rewritten.is_empty() && !self.dir.has("rewritten-pending"));
+            let unrecorded = step
+                .commit()
+                .filter(|_| self.rewritten.is_empty() && !self.dir.has("rewritten-pending"));
             return Ok(match found.or(unrecorded) {
                 Some(commit) => Position { commit, exact },
-                None => Position { commit: self.onto, exact: false },
+                None => Position {
+                    commit: self.onto,
+                    exact: false,
+                },
             });
         }
-        Ok(Position { commit: self.onto, exact })
+        Ok(Position {
+            commit: self.onto,
+            exact,
+        })
     }
 }

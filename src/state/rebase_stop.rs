@@ -21,17 +21,31 @@ pub fn classify(
 ) -> Result<Stop> {
     let on_branch = head.branch.is_some();
     let Some(head) = head.commit else {
-        return Ok(moved(rebase.position_after(repo, rebase.done.len())?.commit, Moved::CheckedOut));
+        return Ok(moved(
+            rebase.position_after(repo, rebase.done.len())?.commit,
+            Moved::CheckedOut,
+        ));
     };
     if on_branch {
         let stop = on_a_branch(repo, rebase, head)?;
         let is_aborting = rebase.discarding() == Some(Discarding::Abort);
-        return Ok(if is_aborting { Stop::Blocked(Block::CutShort(Discarding::Abort)) } else { stop });
+        return Ok(if is_aborting {
+            Stop::Blocked(Block::CutShort(Discarding::Abort))
+        } else {
+            stop
+        });
     }
     rebase.jump.take_if(|target| *target == head);
     let stop = match rebase.jump {
         Some(_) => Stop::Blocked(Block::Halted),
-        None => Evidence { repo, rebase, head, index, picking }.stop()?,
+        None => Evidence {
+            repo,
+            rebase,
+            head,
+            index,
+            picking,
+        }
+        .stop()?,
     };
     if let Some(verb) = rebase.discarding() {
         return Ok(Stop::Blocked(Block::CutShort(verb)));
@@ -39,7 +53,11 @@ pub fn classify(
     if matches!(stop, Stop::Paused) && has_moved_the_branch(repo, rebase, head)? {
         return Ok(Stop::Blocked(Block::HalfStarted));
     }
-    let git_failed = rebase.note.step.as_ref().is_some_and(|note| note.git_said.is_some());
+    let git_failed = rebase
+        .note
+        .step
+        .as_ref()
+        .is_some_and(|note| note.git_said.is_some());
     Ok(match (rebase.bad_todo.clone(), stop) {
         _ if !index.unmerged.is_empty() => Stop::Conflicted,
         (Some(failure), _) => Stop::Blocked(Block::BadTodo(failure)),
@@ -51,8 +69,14 @@ pub fn classify(
 
 /// Git ends a rebase by moving the branch, and only then attaches HEAD to it.
 fn has_moved_the_branch(repo: &Repo, rebase: &Rebase, head: Id) -> Result<bool> {
-    let may_be_ending = rebase.todo.is_empty() && head != rebase.orig_head && !rebase.dir.is_at_break();
-    Ok(rebase.branch.as_deref().filter(|_| may_be_ending).map(|branch| repo.lookup(branch)).transpose()?
+    let may_be_ending =
+        rebase.todo.is_empty() && head != rebase.orig_head && !rebase.dir.is_at_break();
+    Ok(rebase
+        .branch
+        .as_deref()
+        .filter(|_| may_be_ending)
+        .map(|branch| repo.lookup(branch))
+        .transpose()?
         == Some(Some(head)))
 }
 
@@ -63,23 +87,37 @@ fn moved(expected: Id, how: Moved) -> Stop {
 /// A rebase works on a detached HEAD from its first checkout to its last step.
 fn on_a_branch(repo: &Repo, rebase: &Rebase, head: Id) -> Result<Stop> {
     let log = repo.reflog("HEAD", REFLOG_DEPTH)?;
-    let this_rebase =
-        log.iter().position(|entry| entry.message.contains("(start)")).map_or(&log[..], |start| &log[..=start]);
+    let this_rebase = log
+        .iter()
+        .position(|entry| entry.message.contains("(start)"))
+        .map_or(&log[..], |start| &log[..=start]);
     let left_from = this_rebase.windows(2).find(|pair| {
-        let from = pair[0].message.strip_prefix("checkout: moving from ").and_then(|rest| rest.split(' ').next());
+        let from = pair[0]
+            .message
+            .strip_prefix("checkout: moving from ")
+            .and_then(|rest| rest.split(' ').next());
         from.and_then(Id::parse).is_some()
     });
-    let ended = this_rebase.iter().any(|entry| entry.message.contains("(finish)") || entry.message.contains("(abort)"));
+    let ended = this_rebase
+        .iter()
+        .any(|entry| entry.message.contains("(finish)") || entry.message.contains("(abort)"));
     let never_left = rebase.note.handed.as_ref().is_some_and(|handed| {
         handed.begins
-            && !this_rebase.iter().any(|entry| entry.message.contains("(start)") && Some(entry.id) == handed.checkout)
+            && !this_rebase
+                .iter()
+                .any(|entry| entry.message.contains("(start)") && Some(entry.id) == handed.checkout)
     });
     Ok(match left_from {
         Some(pair) if !ended && !never_left => moved(pair[1].id, Moved::CheckedOut),
-        _ if head == rebase.orig_head || rebase.todo.is_empty() && rebase.branch == repo.head()?.branch => {
+        _ if head == rebase.orig_head
+            || rebase.todo.is_empty() && rebase.branch == repo.head()?.branch =>
+        {
             Stop::Blocked(Block::HalfStarted)
         }
-        _ => moved(rebase.position_after(repo, rebase.done.len())?.commit, Moved::CheckedOut),
+        _ => moved(
+            rebase.position_after(repo, rebase.done.len())?.commit,
+            Moved::CheckedOut,
+        ),
     })
 }
 
@@ -96,9 +134,15 @@ impl Evidence<'_> {
         let note = self.rebase.note.step.clone().unwrap_or_default();
         self.rebase.before = note.before;
         let failed = note.failed_check.is_some();
-        let Some(step) = self.rebase.current().cloned() else { return self.between_steps(note.closed_at, failed) };
+        let Some(step) = self.rebase.current().cloned() else {
+            return self.between_steps(note.closed_at, failed);
+        };
         let recorded = step.commit().is_some_and(|old| {
-            let pending = self.rebase.dir.text("rewritten-pending").unwrap_or_default();
+            let pending = self
+                .rebase
+                .dir
+                .text("rewritten-pending")
+                .unwrap_or_default();
             self.rebase.new_id(old).is_some() || pending.contains(&old.to_string())
         });
         let is_over = recorded && !self.rebase.dir.has("stopped-sha") && self.picking.is_none();
@@ -114,8 +158,15 @@ impl Evidence<'_> {
             _ if requeued || self.is_unmade(&step)? => Stop::Blocked(Block::StepNotMade),
             _ => self.between_steps(None, failed)?,
         };
-        let exec_requeued = matches!(step, Step::Exec(_)) && self.rebase.dir.has("reschedule-failed-exec");
-        if requeued && (exec_requeued || matches!(stop, Stop::Blocked(Block::StepNotMade | Block::CommitNotMade))) {
+        let exec_requeued =
+            matches!(step, Step::Exec(_)) && self.rebase.dir.has("reschedule-failed-exec");
+        if requeued
+            && (exec_requeued
+                || matches!(
+                    stop,
+                    Stop::Blocked(Block::StepNotMade | Block::CommitNotMade)
+                ))
+        {
             self.rebase.todo.remove(0);
         }
         Ok(stop)
@@ -126,39 +177,63 @@ impl Evidence<'_> {
         let dir = &self.rebase.dir;
         Ok(match step {
             Step::Reset(_) => {
-                let target = self.rebase.position_after(self.repo, self.rebase.done.len())?;
+                let target = self
+                    .rebase
+                    .position_after(self.repo, self.rebase.done.len())?;
                 target.exact && target.commit != self.head
             }
             _ if dir.is_at_break() => false,
-            Step::Label(name) => self.repo.lookup(&format!("refs/rewritten/{name}"))?.is_none(),
-            Step::UpdateRef(name) => {
-                dir.carried_refs().iter().any(|carried| carried.name == *name && carried.after.is_none())
-            }
+            Step::Label(name) => self
+                .repo
+                .lookup(&format!("refs/rewritten/{name}"))?
+                .is_none(),
+            Step::UpdateRef(name) => dir
+                .carried_refs()
+                .iter()
+                .any(|carried| carried.name == *name && carried.after.is_none()),
             _ => false,
         })
     }
 
     /// At a pause, HEAD may be amended or built on, but it must not leave the commits made so far behind.
     fn between_steps(&mut self, known: Option<Id>, check_failed: bool) -> Result<Stop> {
-        let position = self.rebase.position_after(self.repo, self.rebase.done.len())?;
+        let position = self
+            .rebase
+            .position_after(self.repo, self.rebase.done.len())?;
         let chain = chain_start(&self.rebase.done);
         // Inside a chain of fixups git's records do not say where HEAD was.
         let unknown = chain.is_some() && position.commit == self.rebase.onto;
         let expected = known.unwrap_or(if unknown { self.head } else { position.commit });
         self.rebase.before.get_or_insert(expected);
         if self.head != expected && !self.descends(expected)? {
-            let floor = self.repo.commit(expected)?.parent().filter(|_| chain.is_some());
+            let floor = self
+                .repo
+                .commit(expected)?
+                .parent()
+                .filter(|_| chain.is_some());
             let rewrote_own_commit = match floor {
                 Some(floor) => self.head != floor && self.descends(floor)?,
                 None => chain.is_some(),
             };
             if !rewrote_own_commit {
                 let amended = self.is_sibling_of(expected)? || floor == Some(self.head);
-                return Ok(moved(expected, if amended { Moved::Miscommitted } else { Moved::CheckedOut }));
+                return Ok(moved(
+                    expected,
+                    if amended {
+                        Moved::Miscommitted
+                    } else {
+                        Moved::CheckedOut
+                    },
+                ));
             }
         }
-        let made_by_run = self.head != self.rebase.onto && (chain.is_some() || self.head != position.commit);
-        Ok(if check_failed { Stop::CheckFailed { made_by_run } } else { Stop::Paused })
+        let made_by_run =
+            self.head != self.rebase.onto && (chain.is_some() || self.head != position.commit);
+        Ok(if check_failed {
+            Stop::CheckFailed { made_by_run }
+        } else {
+            Stop::Paused
+        })
     }
 
     fn at_commit(&mut self, step: &Step) -> Result<Stop> {
@@ -167,7 +242,12 @@ impl Evidence<'_> {
             None => self.infer_before(step)?,
         };
         self.rebase.before = Some(before);
-        let taken_out = self.rebase.note.step.as_ref().and_then(|note| note.taken_out);
+        let taken_out = self
+            .rebase
+            .note
+            .step
+            .as_ref()
+            .and_then(|note| note.taken_out);
         self.rebase.made = taken_out.or(self.rebase.dir.id("amend").filter(|&made| made != before));
         if step.folds() && self.head != before {
             return Ok(match () {
@@ -177,9 +257,9 @@ impl Evidence<'_> {
             });
         }
         match self.rebase.made {
-            Some(whole) if self.head == before && !step.folds() => {
-                Ok(Stop::Unapplied { whole: self.last_whole(whole, before)?.unwrap_or(whole) })
-            }
+            Some(whole) if self.head == before && !step.folds() => Ok(Stop::Unapplied {
+                whole: self.last_whole(whole, before)?.unwrap_or(whole),
+            }),
             _ if self.head == before => self.uncommitted(step),
             made if !self.descends(before)? => Ok(match self.is_sibling_of(before)? {
                 true => moved(before, Moved::Miscommitted),
@@ -199,7 +279,9 @@ impl Evidence<'_> {
         let requeued = self.rebase.todo.first() == Some(step) && !self.had_conflict();
         let staged = !self.index.staged.is_empty();
         Ok(match step {
-            Step::Merge(_) if merge_heads(self.repo).is_empty() => Stop::Blocked(Block::StepNotMade),
+            Step::Merge(_) if merge_heads(self.repo).is_empty() => {
+                Stop::Blocked(Block::StepNotMade)
+            }
             // Git writes `MERGE_HEAD` before it merges, and may have been killed between the two.
             Step::Merge(_) if self.rebase.note.handed.is_some() && !staged && !stopped => {
                 Stop::Blocked(Block::StepNotMade)
@@ -228,22 +310,32 @@ impl Evidence<'_> {
 
     fn fold_would_empty(&self) -> Result<bool> {
         let parent = self.repo.commit(self.head)?.parent();
-        Ok(self.index.unmerged.is_empty() && self.repo.staged_tree(Some(self.head))? == self.repo.tree_of(parent)?)
+        Ok(self.index.unmerged.is_empty()
+            && self.repo.staged_tree(Some(self.head))? == self.repo.tree_of(parent)?)
     }
 
     /// For a step that plain git began.
     fn infer_before(&self, step: &Step) -> Result<Id> {
-        let position = self.rebase.position_after(self.repo, self.rebase.done.len() - 1)?;
+        let position = self
+            .rebase
+            .position_after(self.repo, self.rebase.done.len() - 1)?;
         let amend = self.rebase.dir.id("amend");
         let below = |commit: Id| -> Result<Id> {
-            let (made, original) =
-                (self.repo.commit(commit)?, step.commit().map(|id| self.repo.commit(id)).transpose()?);
-            let is_replay =
-                original.is_none_or(|original| original.subject() == made.subject() || original.author == made.author);
-            let parent = made.parent().or(self.rebase.fake_root).filter(|_| is_replay && commit != position.commit);
+            let (made, original) = (
+                self.repo.commit(commit)?,
+                step.commit().map(|id| self.repo.commit(id)).transpose()?,
+            );
+            let is_replay = original.is_none_or(|original| {
+                original.subject() == made.subject() || original.author == made.author
+            });
+            let parent = made
+                .parent()
+                .or(self.rebase.fake_root)
+                .filter(|_| is_replay && commit != position.commit);
             Ok(parent.unwrap_or(commit))
         };
-        let nothing_committed = self.picking.is_some() && !self.index.staged.is_empty() || self.had_conflict();
+        let nothing_committed =
+            self.picking.is_some() && !self.index.staged.is_empty() || self.had_conflict();
         match amend {
             Some(amend) if step.folds() => Ok(amend),
             Some(_) if position.exact => Ok(position.commit),
@@ -257,18 +349,34 @@ impl Evidence<'_> {
 
     /// The step's commit as it stood when it was taken out, by `split` or by hand. None if it never was.
     fn last_whole(&self, made: Id, before: Id) -> Result<Option<Id>> {
-        if let Some(whole) = self.rebase.note.step.as_ref().and_then(|note| note.taken_out) {
+        if let Some(whole) = self
+            .rebase
+            .note
+            .step
+            .as_ref()
+            .and_then(|note| note.taken_out)
+        {
             return Ok(Some(whole));
         }
         let log = self.repo.reflog("HEAD", REFLOG_DEPTH)?;
-        let Some(arrival) = log.iter().position(|entry| entry.id == made) else { return Ok(None) };
-        Ok(log[..=arrival].windows(2).rev().find(|pair| pair[0].id == before).map(|pair| pair[1].id))
+        let Some(arrival) = log.iter().position(|entry| entry.id == made) else {
+            return Ok(None);
+        };
+        Ok(log[..=arrival]
+            .windows(2)
+            .rev()
+            .find(|pair| pair[0].id == before)
+            .map(|pair| pair[1].id))
     }
 
     /// By trees, because `git status` can be empty while a file that the commit added is left out.
     fn holds_all_of(&self, whole: Id, before: Id) -> Result<bool> {
         let tree = |commit| self.repo.tree_of(commit);
-        let sides = Sides { base: tree(before)?, branch: tree(self.head)?, replaying: tree(whole)? };
+        let sides = Sides {
+            base: tree(before)?,
+            branch: tree(self.head)?,
+            replaying: tree(whole)?,
+        };
         if sides.branch == sides.replaying {
             return Ok(true);
         }
@@ -277,7 +385,9 @@ impl Evidence<'_> {
     }
 
     fn descends(&self, ancestor: Id) -> Result<bool> {
-        self.rebase.real(ancestor).map_or(Ok(true), |ancestor| self.repo.is_ancestor(ancestor, self.head))
+        self.rebase.real(ancestor).map_or(Ok(true), |ancestor| {
+            self.repo.is_ancestor(ancestor, self.head)
+        })
     }
 
     fn is_sibling_of(&self, other: Id) -> Result<bool> {

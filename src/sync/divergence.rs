@@ -26,48 +26,91 @@ pub struct Divergence {
 }
 
 impl Divergence {
-    pub fn read(repo: &Repo, branch: &str, head: Option<Id>, tip: Id, former_tips: &[Id]) -> Result<Self> {
+    pub fn read(
+        repo: &Repo,
+        branch: &str,
+        head: Option<Id>,
+        tip: Id,
+        former_tips: &[Id],
+    ) -> Result<Self> {
         let incoming = repo.range(tip, head.as_slice())?;
         let Some(head) = head else {
-            return Ok(Self { incoming, ..Self::default() });
+            return Ok(Self {
+                incoming,
+                ..Self::default()
+            });
         };
         let (removed, mut own) = split(repo, repo.range(head, &[tip])?, head, tip, former_tips)?;
         let mut former_heads = Vec::new();
         if !incoming.is_empty() {
-            former_heads.extend(repo.reflog(branch, REMEMBERED)?.into_iter().map(|entry| entry.id));
+            former_heads.extend(
+                repo.reflog(branch, REMEMBERED)?
+                    .into_iter()
+                    .map(|entry| entry.id),
+            );
         }
         let (mut rewritten, _) = split(repo, incoming.clone(), tip, head, &former_heads)?;
         let mut landed = Vec::new();
         if !rewritten.is_empty() {
             let runs = undone_runs(repo);
-            let pushed = runs.iter().filter(|run| run.kind == Kind::Sync && is_pushed(run, &incoming));
+            let pushed = runs
+                .iter()
+                .filter(|run| run.kind == Kind::Sync && is_pushed(run, &incoming));
             let pushed: Vec<Id> = pushed.map(|run| run.old_tip).collect();
             (landed, own) = split(repo, own, head, tip, &pushed)?;
             // Undoing a pull, or a rebase onto the remote's commits, rejects none of those. Undoing a rebase that was pushed does.
-            let undone = runs.iter().filter(|run| run.kind == Kind::Sync || !is_pushed(run, &incoming));
+            let undone = runs
+                .iter()
+                .filter(|run| run.kind == Kind::Sync || !is_pushed(run, &incoming));
             let undone: HashSet<Id> = undone.filter_map(Run::new_tip).collect();
             former_heads.retain(|id| !undone.contains(id));
             (rewritten, _) = split(repo, rewritten, tip, head, &former_heads)?;
         }
-        Ok(Self { incoming, rewritten, own, removed, landed })
+        Ok(Self {
+            incoming,
+            rewritten,
+            own,
+            removed,
+            landed,
+        })
     }
 }
 
 /// `commits`, which `tip` has and `other` lacks: those that one of `former` had, and the rest.
-fn split(repo: &Repo, commits: Vec<Id>, tip: Id, other: Id, former: &[Id]) -> Result<(Vec<Id>, Vec<Id>)> {
+fn split(
+    repo: &Repo,
+    commits: Vec<Id>,
+    tip: Id,
+    other: Id,
+    former: &[Id],
+) -> Result<(Vec<Id>, Vec<Id>)> {
     if commits.is_empty() {
         return Ok(Default::default());
     }
-    let excluded: HashSet<Id> = former.iter().copied().filter(|&id| repo.has_object(id)).chain([other]).collect();
-    let fresh: HashSet<Id> = repo.range(tip, &Vec::from_iter(excluded))?.into_iter().collect();
-    Ok(commits.into_iter().partition(|commit| !fresh.contains(commit)))
+    let excluded: HashSet<Id> = former
+        .iter()
+        .copied()
+        .filter(|&id| repo.has_object(id))
+        .chain([other])
+        .collect();
+    let fresh: HashSet<Id> = repo
+        .range(tip, &Vec::from_iter(excluded))?
+        .into_iter()
+        .collect();
+    Ok(commits
+        .into_iter()
+        .partition(|commit| !fresh.contains(commit)))
 }
 
 fn undone_runs(repo: &Repo) -> Vec<Run> {
-    let runs = journal::run_ids(repo).into_iter().filter_map(|id| journal::load(repo, &id).ok().flatten());
-    runs.filter(|run| matches!(run.phase, Phase::Undone | Phase::Aborted)).collect()
+    let runs = journal::run_ids(repo)
+        .into_iter()
+        .filter_map(|id| journal::load(repo, &id).ok().flatten());
+    runs.filter(|run| matches!(run.phase, Phase::Undone | Phase::Aborted))
+        .collect()
 }
 
 fn is_pushed(run: &Run, incoming: &[Id]) -> bool {
-    run.new_tip().is_some_and(|tip| run.onto != Some(tip) && incoming.contains(&tip))
+    run.new_tip()
+        .is_some_and(|tip| run.onto != Some(tip) && incoming.contains(&tip))
 }

@@ -50,17 +50,28 @@ pub struct Syncing<'a> {
 }
 
 impl<'a> Syncing<'a> {
-    pub fn begin(repo: &'a Repo, audience: &'a Audience, on_conflict: OnConflict, dry_run: bool) -> Result<Self> {
+    pub fn begin(
+        repo: &'a Repo,
+        audience: &'a Audience,
+        on_conflict: OnConflict,
+        dry_run: bool,
+    ) -> Result<Self> {
         if repo.remote_names().is_empty() {
-            let message = "This repository has no remote to sync with. Add one with `git remote add`.";
-            return Err(Failure::new(Code::NoRemote, message).next(Next::git(["remote", "--verbose"])));
+            let message =
+                "This repository has no remote to sync with. Add one with `git remote add`.";
+            return Err(
+                Failure::new(Code::NoRemote, message).next(Next::git(["remote", "--verbose"]))
+            );
         }
         let session = Session::open(repo, audience)?;
         let standing = Standing::read(repo)?;
         if let Some(refusal) = drive::readiness(repo, &standing, &Allow::default()) {
             return Err(refusal);
         }
-        let Head { commit: start, branch } = standing.situation.head;
+        let Head {
+            commit: start,
+            branch,
+        } = standing.situation.head;
         Ok(Self {
             repo,
             audience,
@@ -75,15 +86,24 @@ impl<'a> Syncing<'a> {
     }
 
     fn head_at_start(&self) -> Head {
-        Head { commit: self.start, branch: self.branch.clone() }
+        Head {
+            commit: self.start,
+            branch: self.branch.clone(),
+        }
     }
 
     /// The pull's failure, if somebody has committed or checked out another branch since the call began.
     fn overtaken(&mut self) -> Result<Option<Pull>> {
         match self.repo.require_head(&self.head_at_start()) {
             Err(moved) if moved.code == Code::HeadMoved => {
-                self.advice.say(&moved.message).say("Nothing was pulled.").then(Call::new("sync"));
-                Ok(Some(Pull { hint: Some(moved.message), ..self.not_pulled(Reason::PullFailed) }))
+                self.advice
+                    .say(&moved.message)
+                    .say("Nothing was pulled.")
+                    .then(Call::new("sync"));
+                Ok(Some(Pull {
+                    hint: Some(moved.message),
+                    ..self.not_pulled(Reason::PullFailed)
+                }))
             }
             result => result.map(|()| None),
         }

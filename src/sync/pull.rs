@@ -13,26 +13,47 @@ impl Syncing<'_> {
     pub fn pull(&mut self) -> Result<Pull> {
         let (repo, head) = (self.repo, self.head_at_start());
         // A branch with no upstream may still have a place to push to, and what is there has to come in first.
-        let source_of = |branch: &str| repo.pull_source(branch).or_else(|| repo.push_target(branch));
-        let Some((branch, source)) = head.branch.and_then(|branch| source_of(&branch).map(|from| (branch, from)))
+        let source_of = |branch: &str| {
+            repo.pull_source(branch)
+                .or_else(|| repo.push_target(branch))
+        };
+        let Some((branch, source)) = head
+            .branch
+            .and_then(|branch| source_of(&branch).map(|from| (branch, from)))
         else {
             let hint = self.explain_missing_target()?;
-            return Ok(Pull { hint: Some(hint), ..self.not_pulled(Reason::NoRemote) });
+            return Ok(Pull {
+                hint: Some(hint),
+                ..self.not_pulled(Reason::NoRemote)
+            });
         };
-        let former_tips = head.commit.map(|head| repo.former_tips(&source, head)).transpose()?.unwrap_or_default();
-        self.audience.watcher.progress(0, 2, &format!("fetching {source}"));
+        let former_tips = head
+            .commit
+            .map(|head| repo.former_tips(&source, head))
+            .transpose()?
+            .unwrap_or_default();
+        self.audience
+            .watcher
+            .progress(0, 2, &format!("fetching {source}"));
         let tip = match repo.fetch(&source, self.audience, self.dry_run)? {
             Ok(tip) => tip,
             Err(trouble) => {
-                self.advice.say(format!("Could not fetch {source}, and nothing was changed."));
-                return Ok(Pull { hint: Some(trouble.said), ..self.not_pulled(Reason::FetchFailed) });
+                self.advice.say(format!(
+                    "Could not fetch {source}, and nothing was changed."
+                ));
+                return Ok(Pull {
+                    hint: Some(trouble.said),
+                    ..self.not_pulled(Reason::FetchFailed)
+                });
             }
         };
         self.fetched = Some((source.clone(), tip));
         if let Some(pull) = self.overtaken()? {
             return Ok(pull);
         }
-        let Some(tip) = tip else { return Ok(self.without_remote_branch(&branch, &source, !former_tips.is_empty())) };
+        let Some(tip) = tip else {
+            return Ok(self.without_remote_branch(&branch, &source, !former_tips.is_empty()));
+        };
         if head.commit == Some(tip) {
             return Ok(self.nothing_to_pull(&source));
         }
@@ -41,12 +62,16 @@ impl Syncing<'_> {
             Divergence { rewritten, .. } if !rewritten.is_empty() => {
                 self.keep_rewrite(&branch, &source, tip, &divergence)
             }
-            Divergence { incoming, removed, .. } if incoming.is_empty() && removed.is_empty() => {
-                Ok(self.nothing_to_pull(&source))
-            }
-            Divergence { incoming, own, removed, landed, .. }
-                if [own, removed, landed].iter().all(|all| all.is_empty()) =>
-            {
+            Divergence {
+                incoming, removed, ..
+            } if incoming.is_empty() && removed.is_empty() => Ok(self.nothing_to_pull(&source)),
+            Divergence {
+                incoming,
+                own,
+                removed,
+                landed,
+                ..
+            } if [own, removed, landed].iter().all(|all| all.is_empty()) => {
                 self.fast_forward(&source, tip, incoming.len())
             }
             _ => self.rebase(&source, tip, &divergence),
@@ -55,33 +80,66 @@ impl Syncing<'_> {
 
     /// A pull that left the branch where it was.
     pub fn not_pulled(&self, reason: Reason) -> Pull {
-        Pull { reason: Some(reason), ..self.unmoved() }
+        Pull {
+            reason: Some(reason),
+            ..self.unmoved()
+        }
     }
 
     pub fn unmoved(&self) -> Pull {
-        Pull { from_sha: self.start, to_sha: self.start, would_apply: self.dry_run.then_some(false), ..Pull::default() }
+        Pull {
+            from_sha: self.start,
+            to_sha: self.start,
+            would_apply: self.dry_run.then_some(false),
+            ..Pull::default()
+        }
     }
 
     fn nothing_to_pull(&mut self, source: &RemoteBranch) -> Pull {
         self.advice.say(format!("{source} has nothing new."));
-        Pull { applied: true, fast_forward: true, ..self.unmoved() }
+        Pull {
+            applied: true,
+            fast_forward: true,
+            ..self.unmoved()
+        }
     }
 
     /// A branch that the remote never had is for the push to make. One that it deleted is not ours to bring back.
-    fn without_remote_branch(&mut self, branch: &str, source: &RemoteBranch, existed: bool) -> Pull {
+    fn without_remote_branch(
+        &mut self,
+        branch: &str,
+        source: &RemoteBranch,
+        existed: bool,
+    ) -> Pull {
         if !existed {
             return self.nothing_to_pull(source);
         }
         let hint = format!("{source} was deleted or renamed on the remote.");
-        self.advice.say(format!("{hint} Nothing was changed. Choose another upstream, or push to make it again."));
+        self.advice.say(format!(
+            "{hint} Nothing was changed. Choose another upstream, or push to make it again."
+        ));
         if self.repo.push_target(branch).as_ref() == Some(source) {
-            self.advice.then(Call::new("sync").with("direction", "push"));
+            self.advice
+                .then(Call::new("sync").with("direction", "push"));
         }
-        Pull { hint: Some(hint), ..self.not_pulled(Reason::FetchFailed) }
+        Pull {
+            hint: Some(hint),
+            ..self.not_pulled(Reason::FetchFailed)
+        }
     }
 
-    fn keep_rewrite(&mut self, branch: &str, source: &RemoteBranch, tip: Id, divergence: &Divergence) -> Result<Pull> {
-        let Divergence { incoming, rewritten, .. } = divergence;
+    fn keep_rewrite(
+        &mut self,
+        branch: &str,
+        source: &RemoteBranch,
+        tip: Id,
+        divergence: &Divergence,
+    ) -> Result<Pull> {
+        let Divergence {
+            incoming,
+            rewritten,
+            ..
+        } = divergence;
         let commits = list(self.repo.commit_refs(rewritten)?);
         self.advice.say(format!(
             "This clone amended, rebased or dropped what {source} still has: {commits}. A pull would bring that back, \
@@ -89,16 +147,29 @@ impl Syncing<'_> {
         ));
         let publish = "`git push --force-with-lease --force-if-includes`";
         let hint = match incoming.len() - rewritten.len() {
-            0 => format!("If the rewrite is meant, publish it yourself with {publish}; sync never forces."),
+            0 => format!(
+                "If the rewrite is meant, publish it yourself with {publish}; sync never forces."
+            ),
             new => format!(
                 "The remote also has {} that this clone never had, which {publish} will refuse to overwrite. Bring \
                  them over first.",
                 count(new, "commit")
             ),
         };
-        self.advice.say(&hint).say(format!("To take the remote's history back instead, rebase onto {source}."));
-        self.advice.then(Next::git(["log", "--oneline", "--left-right", &format!("{branch}...{tip}"), "--"]));
-        Ok(Pull { hint: Some(hint), ..self.not_pulled(Reason::HistoryRewritten) })
+        self.advice.say(&hint).say(format!(
+            "To take the remote's history back instead, rebase onto {source}."
+        ));
+        self.advice.then(Next::git([
+            "log",
+            "--oneline",
+            "--left-right",
+            &format!("{branch}...{tip}"),
+            "--",
+        ]));
+        Ok(Pull {
+            hint: Some(hint),
+            ..self.not_pulled(Reason::HistoryRewritten)
+        })
     }
 
     pub fn blocked_by_changes(&mut self, paths: Vec<RepoPath>) -> Pull {
@@ -110,42 +181,71 @@ impl Syncing<'_> {
         ));
         self.advice.next.extend(drive::unhide(&hidden));
         self.advice.then(Next::git(["status", "--short"]));
-        Pull { blocking_paths: paths, ..self.not_pulled(Reason::DirtyWorktree) }
+        Pull {
+            blocking_paths: paths,
+            ..self.not_pulled(Reason::DirtyWorktree)
+        }
     }
 
     pub fn mention(&mut self, set_aside: &[aside::SetAside]) {
-        self.advice
-            .warnings
-            .extend(aside::warnings(set_aside).into_iter().filter(|warning| warning.code != "file_not_restored"));
+        self.advice.warnings.extend(
+            aside::warnings(set_aside)
+                .into_iter()
+                .filter(|warning| warning.code != "file_not_restored"),
+        );
         for (path, place) in set_aside
             .iter()
             .filter(|file| !file.was_tracked)
             .filter_map(|file| Some((&file.path, file.saved_at.as_ref()?)))
         {
-            self.advice.warn("set_aside", format!("The remote now has {path}. Your untracked one is kept at {place}."));
+            self.advice.warn(
+                "set_aside",
+                format!("The remote now has {path}. Your untracked one is kept at {place}."),
+            );
         }
     }
 
-    fn fast_forward(&mut self, source: &RemoteBranch, tip: Id, commits_pulled: usize) -> Result<Pull> {
+    fn fast_forward(
+        &mut self,
+        source: &RemoteBranch,
+        tip: Id,
+        commits_pulled: usize,
+    ) -> Result<Pull> {
         let repo = self.repo;
         let changes = repo.diff_trees(repo.tree_of(self.start)?, repo.tree_of(tip)?)?;
         let mut touched = Touched::default();
         touched.add(changes.iter().cloned());
-        let (mut room, stay_local) = (Room::now(repo, &touched)?, self.untracked_by_remote(self.start, tip)?);
+        let (mut room, stay_local) = (
+            Room::now(repo, &touched)?,
+            self.untracked_by_remote(self.start, tip)?,
+        );
         room.keep_on_disk(repo.entries_at(repo.tree_of(self.start)?, &stay_local)?);
         let mut dirty = [repo.local_changes()?.paths(), room.hidden.clone()].concat();
         dirty.retain(|path| !stay_local.contains(path));
-        dirty.retain(|path| changes.iter().any(|change| change.path.is_within(path) || path.is_within(&change.path)));
+        dirty.retain(|path| {
+            changes
+                .iter()
+                .any(|change| change.path.is_within(path) || path.is_within(&change.path))
+        });
         if !dirty.is_empty() {
             return Ok(self.blocked_by_changes(dirty));
         }
         let (pulled, commits) = (
-            Pull { fast_forward: true, commits_pulled, to_sha: Some(tip), ..self.unmoved() },
+            Pull {
+                fast_forward: true,
+                commits_pulled,
+                to_sha: Some(tip),
+                ..self.unmoved()
+            },
             count(commits_pulled, "commit"),
         );
         if self.dry_run {
-            self.advice.say(format!("A sync would pull {commits} from {source}."));
-            return Ok(Pull { would_apply: Some(true), ..pulled });
+            self.advice
+                .say(format!("A sync would pull {commits} from {source}."));
+            return Ok(Pull {
+                would_apply: Some(true),
+                ..pulled
+            });
         }
 
         let (seen, mut driven) = (self.head_at_start(), Driven::default());
@@ -156,12 +256,17 @@ impl Syncing<'_> {
             let output = repo.fast_forward(tip)?;
             watch.end(repo, &mut driven).map(|()| output)
         });
-        let has_arrived = |branch: &String| repo.lookup(branch)?.map_or(Ok(false), |now| repo.is_ancestor(tip, now));
+        let has_arrived = |branch: &String| {
+            repo.lookup(branch)?
+                .map_or(Ok(false), |now| repo.is_ancestor(tip, now))
+        };
         let failure = match merged {
             Ok(_) if self.branch.as_ref().map_or(Ok(false), has_arrived)? => None,
             Ok(output) => {
                 // Where git could not even begin, as with a locked index, this cannot either, and need not.
-                let _ = repo.require_head(&seen).and_then(|()| repo.take_back(&changes));
+                let _ = repo
+                    .require_head(&seen)
+                    .and_then(|()| repo.take_back(&changes));
                 Some(output.said())
             }
             Err(failure) => Some(failure.message),
@@ -176,11 +281,21 @@ impl Syncing<'_> {
             return Ok(Pull { set_aside, ..pull });
         }
         if failure.is_some() {
-            self.advice.say(format!("Git could not bring the files up to {source}, so the branch is where it was."));
-            return Ok(Pull { hint: failure, set_aside, ..self.not_pulled(Reason::PullFailed) });
+            self.advice.say(format!(
+                "Git could not bring the files up to {source}, so the branch is where it was."
+            ));
+            return Ok(Pull {
+                hint: failure,
+                set_aside,
+                ..self.not_pulled(Reason::PullFailed)
+            });
         }
         self.advice.say(format!("Pulled {commits} from {source}."));
         self.mention_local(&stay_local);
-        Ok(Pull { applied: true, set_aside, ..pulled })
+        Ok(Pull {
+            applied: true,
+            set_aside,
+            ..pulled
+        })
     }
 }

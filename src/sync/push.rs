@@ -12,17 +12,31 @@ use crate::{
 impl Syncing<'_> {
     pub fn push(&mut self) -> Result<Push> {
         let repo = self.repo;
-        let Some((branch, target)) =
-            self.branch.clone().and_then(|branch| repo.push_target(&branch).map(|to| (branch, to)))
+        let Some((branch, target)) = self
+            .branch
+            .clone()
+            .and_then(|branch| repo.push_target(&branch).map(|to| (branch, to)))
         else {
             let hint = self.explain_missing_target()?;
-            return Ok(Push { reason: Some(Reason::NoRemote), hint: Some(hint), ..Push::default() });
+            return Ok(Push {
+                reason: Some(Reason::NoRemote),
+                hint: Some(hint),
+                ..Push::default()
+            });
         };
         let known = repo.last_known(&target)?;
-        let unmoved = |tip| Push { remote_sha_before: tip, remote_sha_after: tip, ..Push::default() };
+        let unmoved = |tip| Push {
+            remote_sha_before: tip,
+            remote_sha_after: tip,
+            ..Push::default()
+        };
         if self.dry_run {
             let hint = "A dry run does not contact the remote to try a push.".into();
-            let fetched = self.fetched.as_ref().filter(|(source, _)| *source == target).map(|&(_, tip)| tip);
+            let fetched = self
+                .fetched
+                .as_ref()
+                .filter(|(source, _)| *source == target)
+                .map(|&(_, tip)| tip);
             let reason = Some(Reason::DryRunUnsupported);
             return Ok(Push {
                 reason,
@@ -33,19 +47,34 @@ impl Syncing<'_> {
         }
         let Some(tip) = repo.lookup(&branch)? else {
             self.advice.say("There is no commit to push yet.");
-            return Ok(Push { applied: true, ..unmoved(known) });
+            return Ok(Push {
+                applied: true,
+                ..unmoved(known)
+            });
         };
         let on_remote = repo.refs(&[&format!("refs/remotes/{}", target.remote)])?;
-        self.audience.watcher.progress(1, 2, &format!("pushing to {target}"));
+        self.audience
+            .watcher
+            .progress(1, 2, &format!("pushing to {target}"));
         let (before, after) = match repo.push(&branch, &target, self.audience)? {
             Pushed::From(before) => (before, repo.last_known(&target)?.unwrap_or(tip)),
             Pushed::UpToDate => (Some(tip), tip),
-            Pushed::NotFastForward(trouble) => return self.failed(Reason::NonFastForward, &target, trouble, known),
-            Pushed::Failed(trouble) => return self.failed(Reason::PushFailed, &target, trouble, known),
+            Pushed::NotFastForward(trouble) => {
+                return self.failed(Reason::NonFastForward, &target, trouble, known);
+            }
+            Pushed::Failed(trouble) => {
+                return self.failed(Reason::PushFailed, &target, trouble, known);
+            }
         };
-        let there_before =
-            before.map_or_else(|| on_remote.iter().map(|known| known.id).collect(), |before| vec![before]);
-        let commits_pushed = if before == Some(after) { 0 } else { repo.range(after, &there_before)?.len() };
+        let there_before = before.map_or_else(
+            || on_remote.iter().map(|known| known.id).collect(),
+            |before| vec![before],
+        );
+        let commits_pushed = if before == Some(after) {
+            0
+        } else {
+            repo.range(after, &there_before)?.len()
+        };
         self.advice.say(match before == Some(after) {
             true => "There was nothing to push.".into(),
             false => format!("Pushed {} to {target}.", count(commits_pushed, "commit")),
@@ -59,22 +88,34 @@ impl Syncing<'_> {
         })
     }
 
-    fn failed(&mut self, reason: Reason, target: &RemoteBranch, trouble: Trouble, known: Option<Id>) -> Result<Push> {
-        let asked = if trouble.remote_answered { self.repo.pushed_tip(target, self.audience)?.ok() } else { None };
+    fn failed(
+        &mut self,
+        reason: Reason,
+        target: &RemoteBranch,
+        trouble: Trouble,
+        known: Option<Id>,
+    ) -> Result<Push> {
+        let asked = if trouble.remote_answered {
+            self.repo.pushed_tip(target, self.audience)?.ok()
+        } else {
+            None
+        };
         let is_rewritten = |branch: &String| {
             let Some(known) = known else { return Ok(false) };
             Divergence::read(self.repo, branch, self.repo.lookup(branch)?, known, &[])
                 .map(|found| !found.rewritten.is_empty())
         };
-        let hint = if reason == Reason::NonFastForward && self.branch.as_ref().map_or(Ok(false), is_rewritten)? {
+        let hint = if reason == Reason::NonFastForward
+            && self.branch.as_ref().map_or(Ok(false), is_rewritten)?
+        {
             let hint = format!(
                 "This clone amended, rebased or dropped commits that {target} still has, so nothing was pushed, and a pull would bring them back. If the rewrite is meant, publish it yourself with `git push --force-with-lease --force-if-includes`; sync never forces."
             );
-            let range = known.map(|known| format!("{}...{known}", self.branch.as_deref().unwrap_or("HEAD")));
-            self.advice
-                .say(&hint)
-                .next
-                .extend(range.map(|range| Next::git(["log", "--oneline", "--left-right", &range, "--"])));
+            let range = known
+                .map(|known| format!("{}...{known}", self.branch.as_deref().unwrap_or("HEAD")));
+            self.advice.say(&hint).next.extend(
+                range.map(|range| Next::git(["log", "--oneline", "--left-right", &range, "--"])),
+            );
             hint
         } else if reason == Reason::NonFastForward {
             let hint = format!(
@@ -83,9 +124,14 @@ impl Syncing<'_> {
             self.advice.say(&hint).then(Call::new("sync"));
             hint
         } else {
-            let doubt =
-                if trouble.was_stopped { " It may have arrived all the same; the next sync will tell." } else { "" };
-            self.advice.say(format!("The push to {target} failed, and your commits are safe here.{doubt}"));
+            let doubt = if trouble.was_stopped {
+                " It may have arrived all the same; the next sync will tell."
+            } else {
+                ""
+            };
+            self.advice.say(format!(
+                "The push to {target} failed, and your commits are safe here.{doubt}"
+            ));
             trouble.said
         };
         let tip = asked.unwrap_or(known);
@@ -107,7 +153,11 @@ impl Syncing<'_> {
             self.advice.say(hint);
             return Ok(hint.into());
         };
-        let (name, upstream, remotes) = (short_ref(&branch), repo.pull_source(&branch), repo.remote_names());
+        let (name, upstream, remotes) = (
+            short_ref(&branch),
+            repo.pull_source(&branch),
+            repo.remote_names(),
+        );
         let hint = match &upstream {
             Some(upstream) => format!(
                 "{name} pulls from {upstream}, which has another name, so it was not pushed there. Publish it under its \
@@ -116,15 +166,32 @@ impl Syncing<'_> {
             None => format!("{name} has no upstream on a remote. Give it one, then sync again."),
         };
         self.advice.say(&hint);
-        let usual = remotes.iter().find(|&&remote| remote == "origin").or(remotes.first()).copied();
-        if let Some(remote) = upstream.as_ref().map(|upstream| &*upstream.remote).or(usual) {
+        let usual = remotes
+            .iter()
+            .find(|&&remote| remote == "origin")
+            .or(remotes.first())
+            .copied();
+        if let Some(remote) = upstream
+            .as_ref()
+            .map(|upstream| &*upstream.remote)
+            .or(usual)
+        {
             let namesake = format!("refs/remotes/{remote}/{name}");
             match (repo.lookup(&namesake)?, head.commit) {
-                (Some(_), Some(_)) => self.advice.then(Next::git(["branch", &format!("--set-upstream-to={namesake}")])),
-                (Some(_), None) => self.advice.then(Next::git(["checkout", "--track", &namesake])),
-                (None, Some(_)) => {
-                    self.advice.then(Next::git(["push", "--set-upstream", "--", remote, &format!("{branch}:{branch}")]))
-                }
+                (Some(_), Some(_)) => self.advice.then(Next::git([
+                    "branch",
+                    &format!("--set-upstream-to={namesake}"),
+                ])),
+                (Some(_), None) => self
+                    .advice
+                    .then(Next::git(["checkout", "--track", &namesake])),
+                (None, Some(_)) => self.advice.then(Next::git([
+                    "push",
+                    "--set-upstream",
+                    "--",
+                    remote,
+                    &format!("{branch}:{branch}"),
+                ])),
                 (None, None) => &mut self.advice,
             };
         }

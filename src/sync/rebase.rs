@@ -17,29 +17,57 @@ use crate::{
 };
 
 impl Syncing<'_> {
-    pub fn rebase(&mut self, source: &RemoteBranch, tip: Id, divergence: &Divergence) -> Result<Pull> {
+    pub fn rebase(
+        &mut self,
+        source: &RemoteBranch,
+        tip: Id,
+        divergence: &Divergence,
+    ) -> Result<Pull> {
         let (plan, course) = match self.decide(source, tip, divergence)? {
             Ok(decided) => decided,
-            Err(pull) if self.dry_run && pull.reason == Some(Reason::NonFastForwardWithConflicts) => {
-                return Ok(Pull { reason: Some(Reason::Diverged), ..pull });
+            Err(pull)
+                if self.dry_run && pull.reason == Some(Reason::NonFastForwardWithConflicts) =>
+            {
+                return Ok(Pull {
+                    reason: Some(Reason::Diverged),
+                    ..pull
+                });
             }
             Err(pull) => return Ok(pull),
         };
-        let (left_out, own) = (self.repo.commit_refs(&divergence.removed)?, count(divergence.own.len(), "commit"));
+        let (left_out, own) = (
+            self.repo.commit_refs(&divergence.removed)?,
+            count(divergence.own.len(), "commit"),
+        );
         if !left_out.is_empty() {
-            let message =
-                format!("The remote removed {}, which a pull leaves out. Its backup keeps that.", list(&left_out));
+            let message = format!(
+                "The remote removed {}, which a pull leaves out. Its backup keeps that.",
+                list(&left_out)
+            );
             self.advice.warn("removed_upstream", message);
         }
         if self.dry_run {
             let (would_apply, then) = match &course {
                 Course::Clean => (true, String::new()),
-                Course::Siblings(script) => (true, format!(", and make {}", count(script.siblings.len(), "sibling"))),
-                Course::StopAt(paths) => (false, format!(", and stop at a conflict in {}", list(paths))),
+                Course::Siblings(script) => (
+                    true,
+                    format!(", and make {}", count(script.siblings.len(), "sibling")),
+                ),
+                Course::StopAt(paths) => (
+                    false,
+                    format!(", and stop at a conflict in {}", list(paths)),
+                ),
             };
-            self.advice.say(format!("The branch and {source} have diverged. A sync would rebase {own}{then}."));
+            self.advice.say(format!(
+                "The branch and {source} have diverged. A sync would rebase {own}{then}."
+            ));
             let to_sha = if would_apply { Some(tip) } else { self.start };
-            return Ok(Pull { would_apply: Some(would_apply), to_sha, left_out, ..self.not_pulled(Reason::Diverged) });
+            return Ok(Pull {
+                would_apply: Some(would_apply),
+                to_sha,
+                left_out,
+                ..self.not_pulled(Reason::Diverged)
+            });
         }
 
         if let Some(pull) = self.overtaken()? {
@@ -47,7 +75,9 @@ impl Syncing<'_> {
         }
         let stay_local = plan.uncommitted.stay_local.clone();
         let ran = self.run(plan, &course)?;
-        self.advice.warnings.extend(self.session.close(Driven::default())?.warnings);
+        self.advice
+            .warnings
+            .extend(self.session.close(Driven::default())?.warnings);
         let pull = match ran {
             Ran::Landed(pull) => Pull { left_out, ..pull },
             Ran::Stopped(pull) => return Ok(Pull { left_out, ..pull }),
@@ -58,7 +88,11 @@ impl Syncing<'_> {
             _ => format!("Rebased {own} onto {source}; the verdict is ok."),
         });
         self.mention_local(&stay_local);
-        Ok(if let Course::Siblings(script) = course { self.with_siblings(pull, script) } else { pull })
+        Ok(if let Course::Siblings(script) = course {
+            self.with_siblings(pull, script)
+        } else {
+            pull
+        })
     }
 
     /// The plan and how to get through it, or else the pull's failure.
@@ -70,29 +104,50 @@ impl Syncing<'_> {
     ) -> Result<Result<(Plan, Course), Pull>> {
         let (repo, own, head) = (self.repo, &divergence.own, self.start.unwrap_or(tip));
         let base = repo.merge_base(head, tip)?;
-        let stay_local = if base.is_some() { self.untracked_by_remote(base, tip)? } else { Vec::new() };
+        let stay_local = if base.is_some() {
+            self.untracked_by_remote(base, tip)?
+        } else {
+            Vec::new()
+        };
         let mut dirty = repo.local_changes()?.paths();
         dirty.retain(|path| !stay_local.contains(path));
         if !dirty.is_empty() {
             return Ok(Err(self.blocked_by_changes(dirty)));
         }
         // Else every local commit would count as removed from a remote that is simply another repository.
-        let fork = own.first().map_or(Ok(Some(head)), |&first| repo.commit(first).map(|commit| commit.parent()))?;
+        let fork = own.first().map_or(Ok(Some(head)), |&first| {
+            repo.commit(first).map(|commit| commit.parent())
+        })?;
         let Some((fork, _)) = fork.zip(base) else {
-            let check =
-                if repo.is_shallow { "Deepen this shallow clone" } else { "Check the remote's URL and the upstream" };
+            let check = if repo.is_shallow {
+                "Deepen this shallow clone"
+            } else {
+                "Check the remote's URL and the upstream"
+            };
             self.advice
                 .say(format!("{source} has no commit in common with this branch, so nothing was changed. {check}."));
             return Ok(Err(self.not_pulled(Reason::NoMergeBase)));
         };
-        if let Some(merge) = own.iter().filter_map(|&id| repo.commit(id).ok()).find(|commit| commit.is_merge()) {
+        if let Some(merge) = own
+            .iter()
+            .filter_map(|&id| repo.commit(id).ok())
+            .find(|commit| commit.is_merge())
+        {
             self.advice.say(format!(
                 "A rebase would flatten your merge {merge}, so nothing was changed. Merge {source} instead."
             ));
             // A merge would bring back what the remote removed.
             match divergence.removed.is_empty() {
-                true => self.advice.then(Next::git(["merge", "--no-edit", &tip.to_string()])),
-                false => self.advice.then(Next::git(["log", "--oneline", "--graph", &format!("HEAD...{tip}"), "--"])),
+                true => self
+                    .advice
+                    .then(Next::git(["merge", "--no-edit", &tip.to_string()])),
+                false => self.advice.then(Next::git([
+                    "log",
+                    "--oneline",
+                    "--graph",
+                    &format!("HEAD...{tip}"),
+                    "--",
+                ])),
             };
             return Ok(Err(self.not_pulled(Reason::MergesInRange)));
         }
@@ -100,7 +155,12 @@ impl Syncing<'_> {
         let request = Request {
             kind: Kind::Sync,
             base: Some(
-                if divergence.removed.is_empty() && divergence.landed.is_empty() { tip } else { fork }.to_string(),
+                if divergence.removed.is_empty() && divergence.landed.is_empty() {
+                    tip
+                } else {
+                    fork
+                }
+                .to_string(),
             ),
             onto: Some(tip.to_string()),
             autosquash: Some(false),
@@ -121,9 +181,19 @@ impl Syncing<'_> {
         });
         let Some(paths) = conflict else {
             // Dropped beforehand, since a skip would reset the working files.
-            let emptied = plan.forecast.iter().filter(|step| step.outcome == Outcome::Empty);
-            let request = Request { drops: emptied.map(|step| step.commit.to_string()).collect(), ..request };
-            let plan = if request.drops.is_empty() { plan } else { plan::make(repo, &request)? };
+            let emptied = plan
+                .forecast
+                .iter()
+                .filter(|step| step.outcome == Outcome::Empty);
+            let request = Request {
+                drops: emptied.map(|step| step.commit.to_string()).collect(),
+                ..request
+            };
+            let plan = if request.drops.is_empty() {
+                plan
+            } else {
+                plan::make(repo, &request)?
+            };
             return Ok(Ok((plan, Course::Clean)));
         };
         let why_not = match self.on_conflict {
@@ -136,10 +206,21 @@ impl Syncing<'_> {
             OnConflict::Siblings => None,
         };
         if let Some(why_not) = why_not {
-            return Ok(Err(self.left_conflicted(Reason::NonFastForwardWithConflicts, source, paths, &why_not)));
+            return Ok(Err(self.left_conflicted(
+                Reason::NonFastForwardWithConflicts,
+                source,
+                paths,
+                &why_not,
+            )));
         }
-        let replay =
-            Replay { repo, fork, commits: own, upstream: &plan.run.upstream, onto: tip, stay_local: &stay_local };
+        let replay = Replay {
+            repo,
+            fork,
+            commits: own,
+            upstream: &plan.run.upstream,
+            onto: tip,
+            stay_local: &stay_local,
+        };
         Ok(match replay.script()? {
             Ok(script) => Ok((replay.plan(request, &script)?, Course::Siblings(script))),
             Err(Inexpressible(paths)) => {
@@ -149,17 +230,37 @@ impl Syncing<'_> {
         })
     }
 
-    fn left_conflicted(&mut self, reason: Reason, source: &RemoteBranch, paths: Vec<RepoPath>, why: &str) -> Pull {
-        let place = if paths.is_empty() { "where files belong".into() } else { list(&paths) };
-        self.advice.say(format!("Your commits and {source} conflict over {place}, so nothing was changed.{why}"));
-        self.advice.say("To resolve it yourself, sync again and stop at the conflict.");
-        self.advice.then(Call::new("sync").with("on_conflict", "stop"));
-        Pull { blocking_paths: paths, ..self.not_pulled(reason) }
+    fn left_conflicted(
+        &mut self,
+        reason: Reason,
+        source: &RemoteBranch,
+        paths: Vec<RepoPath>,
+        why: &str,
+    ) -> Pull {
+        let place = if paths.is_empty() {
+            "where files belong".into()
+        } else {
+            list(&paths)
+        };
+        self.advice.say(format!(
+            "Your commits and {source} conflict over {place}, so nothing was changed.{why}"
+        ));
+        self.advice
+            .say("To resolve it yourself, sync again and stop at the conflict.");
+        self.advice
+            .then(Call::new("sync").with("on_conflict", "stop"));
+        Pull {
+            blocking_paths: paths,
+            ..self.not_pulled(reason)
+        }
     }
 
     fn with_siblings(&mut self, pull: Pull, script: Script) -> Pull {
         if !script.carried.is_empty() {
-            let message = format!("New files went along with their renamed folders: {}.", list(&script.carried));
+            let message = format!(
+                "New files went along with their renamed folders: {}.",
+                list(&script.carried)
+            );
             self.advice.warn("folder_renamed", message);
         }
         if !script.deleted.is_empty() {
@@ -185,9 +286,21 @@ impl Syncing<'_> {
                 false => "",
             }
         ));
-        let mut conflict_files: Vec<RepoPath> = script.siblings.into_iter().map(|sibling| sibling.path).collect();
+        let mut conflict_files: Vec<RepoPath> = script
+            .siblings
+            .into_iter()
+            .map(|sibling| sibling.path)
+            .collect();
         conflict_files.sort();
-        self.advice.next.extend(conflict_files.first().map(|path| Call::new("read").with("path", path).into()));
-        Pull { reason: Some(Reason::ConflictsResolvedWithSiblings), conflict_files, ..pull }
+        self.advice.next.extend(
+            conflict_files
+                .first()
+                .map(|path| Call::new("read").with("path", path).into()),
+        );
+        Pull {
+            reason: Some(Reason::ConflictsResolvedWithSiblings),
+            conflict_files,
+            ..pull
+        }
     }
 }

@@ -17,11 +17,19 @@ impl Syncing<'_> {
         let (repo, session, allow) = (self.repo, &self.session, Allow::default());
         let situation = Situation::read(repo)?;
         let edited = conflict::edited_files(repo, &situation)?;
-        let latest = drive::latest_run(repo, &self.head_at_start()).filter(|run| Some(&*run.id) > earlier);
+        let latest =
+            drive::latest_run(repo, &self.head_at_start()).filter(|run| Some(&*run.id) > earlier);
         let driven = match latest {
             _ if situation.rebase.is_some() => drive::abort(session, &allow)?,
             Some(run) if run.new_tip().is_some() => {
-                drive::undo(session, &UndoRequest { id: Some(run.id), ..UndoRequest::default() })?.0
+                drive::undo(
+                    session,
+                    &UndoRequest {
+                        id: Some(run.id),
+                        ..UndoRequest::default()
+                    },
+                )?
+                .0
             }
             _ => drive::Driven::default(),
         };
@@ -29,8 +37,13 @@ impl Syncing<'_> {
         if edited.is_empty() {
             return Ok(None);
         }
-        let left = driven.saved.as_ref().map(|saved| self.return_edits(saved, &edited, &situation)).transpose()?;
-        let Some((saved, left)) = driven.saved.zip(left).filter(|(_, left)| !left.is_empty()) else {
+        let left = driven
+            .saved
+            .as_ref()
+            .map(|saved| self.return_edits(saved, &edited, &situation))
+            .transpose()?;
+        let Some((saved, left)) = driven.saved.zip(left).filter(|(_, left)| !left.is_empty())
+        else {
             return Ok(Some(self.blocked_by_changes(edited)));
         };
         let message = format!(
@@ -38,30 +51,60 @@ impl Syncing<'_> {
             list(&left),
             saved.name
         );
-        self.advice.say("The pull was taken back.").say(&message).say("Make the edit again, commit, and sync.");
+        self.advice
+            .say("The pull was taken back.")
+            .say(&message)
+            .say("Make the edit again, commit, and sync.");
         self.advice.warn("work_saved", message);
         crate::journal::backup::mark_unreturned(repo, &saved.id)?;
         for path in &left {
-            self.advice.then(Next::git([&b"show"[..], &[saved.name.as_bytes(), b":", path.bytes()].concat()]));
+            self.advice.then(Next::git([
+                &b"show"[..],
+                &[saved.name.as_bytes(), b":", path.bytes()].concat(),
+            ]));
         }
-        Ok(Some(Pull { blocking_paths: edited, ..self.not_pulled(Reason::DirtyWorktree) }))
+        Ok(Some(Pull {
+            blocking_paths: edited,
+            ..self.not_pulled(Reason::DirtyWorktree)
+        }))
     }
 
     /// Makes each edit again in the branch's own version of its file. Returns the paths where that cannot be done.
-    fn return_edits(&self, saved: &Saved, edited: &[RepoPath], stop: &Situation) -> Result<Vec<RepoPath>> {
+    fn return_edits(
+        &self,
+        saved: &Saved,
+        edited: &[RepoPath],
+        stop: &Situation,
+    ) -> Result<Vec<RepoPath>> {
         let repo = self.repo;
-        let Some(snapshot) = repo.lookup(&saved.name)?.map(|id| repo.commit(id)).transpose()? else {
+        let Some(snapshot) = repo
+            .lookup(&saved.name)?
+            .map(|id| repo.commit(id))
+            .transpose()?
+        else {
             return Ok(edited.to_vec());
         };
-        let (base, branch) = (repo.tree_of(snapshot.parents.last().copied())?, repo.tree_of(self.start)?);
+        let (base, branch) = (
+            repo.tree_of(snapshot.parents.last().copied())?,
+            repo.tree_of(self.start)?,
+        );
         let (mut left, mut returned) = (Vec::new(), Vec::new());
         let edited_again = repo.local_changes()?.paths();
         for path in edited {
-            let replaying = repo.edit_tree(base, &[(path.clone(), repo.file_at(snapshot.tree, path)?)])?;
-            let merged = repo.merge(Sides { base, branch, replaying })?;
+            let replaying =
+                repo.edit_tree(base, &[(path.clone(), repo.file_at(snapshot.tree, path)?)])?;
+            let merged = repo.merge(Sides {
+                base,
+                branch,
+                replaying,
+            })?;
             let changes = repo.diff_trees(branch, merged.tree)?;
             let fits = merged.clean && !stop.index.unmerged.contains(path);
-            if fits && changes.iter().all(|change| change.old.is_some() && !edited_again.contains(&change.path)) {
+            if fits
+                && changes
+                    .iter()
+                    .all(|change| change.old.is_some() && !edited_again.contains(&change.path))
+            {
                 returned.extend(changes.into_iter().map(|change| (change.path, change.new)));
             } else {
                 left.push(path.clone());

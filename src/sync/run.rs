@@ -29,7 +29,12 @@ pub enum Ran {
 }
 
 /// The run's warnings about what the sync then deals with, and reports, itself.
-const OVERTAKEN: [&str; 4] = ["will_be_emptied", "discarded", "upstream_undone", "file_not_restored"];
+const OVERTAKEN: [&str; 4] = [
+    "will_be_emptied",
+    "discarded",
+    "upstream_undone",
+    "file_not_restored",
+];
 
 impl Syncing<'_> {
     pub fn run(&mut self, plan: Plan, course: &Course) -> Result<Ran> {
@@ -39,11 +44,11 @@ impl Syncing<'_> {
         let (hint, verdict) = match (driven, course) {
             (Ok(driven), _) if self.has_landed(&driven, course)? => {
                 let about_files = journal::aside::warnings(&driven.set_aside);
-                self.advice.warnings.extend(
-                    warnings
-                        .into_iter()
-                        .filter(|warning| !OVERTAKEN.contains(&&*warning.code) && !about_files.contains(warning)),
-                );
+                self.advice
+                    .warnings
+                    .extend(warnings.into_iter().filter(|warning| {
+                        !OVERTAKEN.contains(&&*warning.code) && !about_files.contains(warning)
+                    }));
                 self.mention(&driven.set_aside);
 
                 return Ok(Ran::Landed(Pull {
@@ -55,11 +60,19 @@ impl Syncing<'_> {
                     ..self.not_pulled(Reason::Rebased)
                 }));
             }
-            (Ok(_), Course::StopAt(paths)) if matches!(Situation::read(repo)?.stop, Stop::Conflicted) => {
+            (Ok(_), Course::StopAt(paths))
+                if matches!(Situation::read(repo)?.stop, Stop::Conflicted) =>
+            {
                 self.advice.warnings.extend(warnings);
-                self.advice.say(format!("The pull stopped at a conflict in {}.", list(paths)));
-                self.advice.say("Resolve it and proceed, then sync again; or abort.");
-                self.advice.then(Call::new("conflicts")).then(Call::new("abort"));
+                self.advice.say(format!(
+                    "The pull stopped at a conflict in {}.",
+                    list(paths)
+                ));
+                self.advice
+                    .say("Resolve it and proceed, then sync again; or abort.");
+                self.advice
+                    .then(Call::new("conflicts"))
+                    .then(Call::new("abort"));
                 return Ok(Ran::Stopped(Pull {
                     blocking_paths: paths.clone(),
                     backup: Standing::read(repo)?.current.as_ref().map(Run::backup),
@@ -69,23 +82,39 @@ impl Syncing<'_> {
             (Ok(driven), _) => (self.why_unfinished(&driven)?, driven.verdict),
             (Err(failure), _) => (failure.message, None),
         };
-        self.advice
-            .warnings
-            .extend(warnings.into_iter().filter(|warning| matches!(&*warning.code, "head_moved" | "work_saved")));
+        self.advice.warnings.extend(
+            warnings
+                .into_iter()
+                .filter(|warning| matches!(&*warning.code, "head_moved" | "work_saved")),
+        );
         if let Some(pull) = self.take_back(earlier.as_deref())? {
             return Ok(Ran::TakenBack(pull));
         }
         if let Some(pull) = self.overtaken()? {
             return Ok(Ran::TakenBack(pull));
         }
-        self.advice.say("The rebase could not be completed, so the branch and its files are as they were.");
-        let reason =
-            if matches!(course, Course::Siblings(_)) { Reason::ConflictResolutionFailed } else { Reason::PullFailed };
-        Ok(Ran::TakenBack(Pull { hint: Some(hint), verdict, ..self.not_pulled(reason) }))
+        self.advice.say(
+            "The rebase could not be completed, so the branch and its files are as they were.",
+        );
+        let reason = if matches!(course, Course::Siblings(_)) {
+            Reason::ConflictResolutionFailed
+        } else {
+            Reason::PullFailed
+        };
+        Ok(Ran::TakenBack(Pull {
+            hint: Some(hint),
+            verdict,
+            ..self.not_pulled(reason)
+        }))
     }
 
     /// Goes on until the end, or a stop that is not ours to answer.
-    fn drive(&self, plan: Plan, course: &Course, warnings: &mut Vec<model::Warning>) -> Result<Driven> {
+    fn drive(
+        &self,
+        plan: Plan,
+        course: &Course,
+        warnings: &mut Vec<model::Warning>,
+    ) -> Result<Driven> {
         let (repo, session) = (self.repo, &self.session);
         // A commit stops at most twice: at its conflict, and at its `edit`.
         let most_stops = 2 * plan.run.steps.len();
@@ -93,8 +122,10 @@ impl Syncing<'_> {
         for _ in 0..most_stops {
             warnings.append(&mut driven.warnings);
             let mut situation = Situation::read(repo)?;
-            if let (Course::Siblings(script), Stop::Conflicted | Stop::Resolved | Stop::Emptied | Stop::Applied) =
-                (course, &situation.stop)
+            if let (
+                Course::Siblings(script),
+                Stop::Conflicted | Stop::Resolved | Stop::Emptied | Stop::Applied,
+            ) = (course, &situation.stop)
             {
                 self.follow(script, &situation)?;
                 situation = Situation::read(repo)?;
@@ -102,9 +133,16 @@ impl Syncing<'_> {
             driven = match (&situation.stop, course) {
                 _ if driven.needs_attention && driven.git_said.is_some() => break,
                 (Stop::Emptied, _) => drive::skip(session, &SkipRequest::default())?.0,
-                (Stop::Resolved | Stop::Applied | Stop::Blocked(Block::CommitNotMade), Course::Siblings(_)) => {
-                    drive::proceed(session, &ProceedRequest { no_keep_stop: true, ..ProceedRequest::default() })?
-                }
+                (
+                    Stop::Resolved | Stop::Applied | Stop::Blocked(Block::CommitNotMade),
+                    Course::Siblings(_),
+                ) => drive::proceed(
+                    session,
+                    &ProceedRequest {
+                        no_keep_stop: true,
+                        ..ProceedRequest::default()
+                    },
+                )?,
                 _ => break,
             };
         }
@@ -115,19 +153,38 @@ impl Syncing<'_> {
     /// Stages what the script has for a step that git had to make.
     fn follow(&self, script: &Script, situation: &Situation) -> Result<()> {
         let repo = self.repo;
-        let astray = || Failure::new(Code::Internal, "The rebase stopped where no stop was planned.");
-        let &(_, tree) =
-            script.trees.iter().find(|(commit, _)| Some(*commit) == situation.incoming).ok_or_else(astray)?;
-        let differing =
-            repo.diff_trees(repo.staged_tree(situation.head.commit)?, tree)?.into_iter().map(|change| change.path);
-        let paths: BTreeSet<RepoPath> = differing.chain(situation.index.unmerged.iter().cloned()).collect();
-        let entries =
-            paths.into_iter().map(|path| Ok((path.clone(), repo.file_at(tree, &path)?))).collect::<Result<Vec<_>>>()?;
+        let astray = || {
+            Failure::new(
+                Code::Internal,
+                "The rebase stopped where no stop was planned.",
+            )
+        };
+        let &(_, tree) = script
+            .trees
+            .iter()
+            .find(|(commit, _)| Some(*commit) == situation.incoming)
+            .ok_or_else(astray)?;
+        let differing = repo
+            .diff_trees(repo.staged_tree(situation.head.commit)?, tree)?
+            .into_iter()
+            .map(|change| change.path);
+        let paths: BTreeSet<RepoPath> = differing
+            .chain(situation.index.unmerged.iter().cloned())
+            .collect();
+        let entries = paths
+            .into_iter()
+            .map(|path| Ok((path.clone(), repo.file_at(tree, &path)?)))
+            .collect::<Result<Vec<_>>>()?;
         repo.keep(tree, Kind::Tree)?;
         // Keeping the remote's version is no answer for rerere to learn.
         repo.clear_rerere()?;
         let files: Vec<RepoPath> = entries.iter().map(|(path, _)| path.clone()).collect();
-        let stamps = || files.iter().map(|path| repo.stamp(path)).collect::<Vec<_>>();
+        let stamps = || {
+            files
+                .iter()
+                .map(|path| repo.stamp(path))
+                .collect::<Vec<_>>()
+        };
         let (seen, edited) = (stamps(), conflict::edited_files(repo, situation)?);
         if !edited.is_empty() || stamps() != seen {
             let message = format!(
@@ -136,11 +193,18 @@ impl Syncing<'_> {
             );
             return Err(Failure::new(Code::UnstagedChanges, message));
         }
-        situation.rebase.clone().map(|mut rebase| rebase.begin_discarding(Discarding::Pull)).transpose()?;
+        situation
+            .rebase
+            .clone()
+            .map(|mut rebase| rebase.begin_discarding(Discarding::Pull))
+            .transpose()?;
         // A file that is saved from here on stays, and stops the run.
         let present = files.iter().filter(|path| repo.has_working_file(path));
-        present.into_iter().try_for_each(|path| remove_if_present(&path.under(&repo.root)))?;
-        repo.stage(&entries).and_then(|()| repo.check_out_missing(&entries))?;
+        present
+            .into_iter()
+            .try_for_each(|path| remove_if_present(&path.under(&repo.root)))?;
+        repo.stage(&entries)
+            .and_then(|()| repo.check_out_missing(&entries))?;
         repo.refresh_index();
         situation.rebase.as_ref().map_or(Ok(()), Rebase::save_note)
     }
@@ -150,16 +214,24 @@ impl Syncing<'_> {
             Course::Siblings(script) => script.trees.last().map(|&(_, tree)| tree),
             Course::Clean | Course::StopAt(_) => None,
         };
-        let actual = self.repo.tree_of(driven.ended.as_ref().and_then(Run::new_tip).or(self.start))?;
-        Ok(driven.verdict.as_ref().is_some_and(|verdict| verdict.ok) && planned.is_none_or(|tree| tree == actual))
+        let actual = self
+            .repo
+            .tree_of(driven.ended.as_ref().and_then(Run::new_tip).or(self.start))?;
+        Ok(driven.verdict.as_ref().is_some_and(|verdict| verdict.ok)
+            && planned.is_none_or(|tree| tree == actual))
     }
 
     fn why_unfinished(&self, driven: &Driven) -> Result<String> {
         let situation = Situation::read(self.repo)?;
-        let noted = situation.rebase.as_ref().and_then(|rebase| rebase.note.step.as_ref()?.git_said.clone());
+        let noted = situation
+            .rebase
+            .as_ref()
+            .and_then(|rebase| rebase.note.step.as_ref()?.git_said.clone());
         Ok(match (&driven.verdict, driven.git_said.clone().or(noted)) {
             _ if self.audience.cancel.is_requested() => "The call was cancelled.".into(),
-            (Some(verdict), _) if !verdict.ok => list(verdict.findings.iter().map(|finding| &finding.message)),
+            (Some(verdict), _) if !verdict.ok => {
+                list(verdict.findings.iter().map(|finding| &finding.message))
+            }
             (_, Some(said)) => said,
             _ => "The rebase did not go as it had in memory.".into(),
         })

@@ -9,9 +9,15 @@ impl Syncing<'_> {
     pub fn untracked_by_remote(&self, fork: Option<Id>, tip: Id) -> Result<Vec<RepoPath>> {
         let (repo, remote) = (self.repo, self.repo.tree_of(tip)?);
         let changes = repo.diff_trees(repo.tree_of(fork)?, remote)?;
-        let removed = changes.iter().filter(|change| change.new.is_none()).map(|change| &change.path);
-        let mut paths =
-            Vec::from_iter(repo.entries_at(repo.tree_of(self.start)?, removed)?.into_iter().map(|(path, _)| path));
+        let removed = changes
+            .iter()
+            .filter(|change| change.new.is_none())
+            .map(|change| &change.path);
+        let mut paths = Vec::from_iter(
+            repo.entries_at(repo.tree_of(self.start)?, removed)?
+                .into_iter()
+                .map(|(path, _)| path),
+        );
         paths.retain(|path| repo.has_working_file(path));
         let mut ignored = repo.ignored_by(remote, &paths)?;
         if !ignored.is_empty() {
@@ -37,11 +43,17 @@ impl Syncing<'_> {
         if self.repo.sequencer_dir().has("onto") {
             return Ok(());
         }
-        let (changed, mut untracked) = (self.repo.local_changes()?.paths(), self.repo.untracked_files()?);
+        let (changed, mut untracked) = (
+            self.repo.local_changes()?.paths(),
+            self.repo.untracked_files()?,
+        );
         untracked.retain(notes::has_a_notes_name);
-        let parts =
-            [("changes to", changed), ("the untracked", untracked)].into_iter().filter(|(_, paths)| !paths.is_empty());
-        let parts: Vec<String> = parts.map(|(what, paths)| format!("{what} {}", list(paths))).collect();
+        let parts = [("changes to", changed), ("the untracked", untracked)]
+            .into_iter()
+            .filter(|(_, paths)| !paths.is_empty());
+        let parts: Vec<String> = parts
+            .map(|(what, paths)| format!("{what} {}", list(paths)))
+            .collect();
         if !parts.is_empty() {
             let message = format!(
                 "A sync sends only commits, and these are in none: {}. Commit them, and sync again.",

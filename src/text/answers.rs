@@ -14,13 +14,21 @@ pub const BOM: &[u8] = b"\xef\xbb\xbf";
 /// The line end that a text uses, by its first line.
 pub fn line_end(text: &[u8]) -> Option<&'static [u8]> {
     let first = lines(text).next().filter(|line| line.ends_with(b"\n"))?;
-    Some(if first.ends_with(b"\r\n") { b"\r\n" } else { b"\n" })
+    Some(if first.ends_with(b"\r\n") {
+        b"\r\n"
+    } else {
+        b"\n"
+    })
 }
 
 /// One side's lines after the other's, neither running into the other.
 pub fn one_after_another(first: &[u8], second: &[u8], line_end: &[u8]) -> Vec<u8> {
     let needs_end = !first.is_empty() && !first.ends_with(b"\n") && !second.is_empty();
-    let second = if first.is_empty() { second } else { second.strip_prefix(BOM).unwrap_or(second) };
+    let second = if first.is_empty() {
+        second
+    } else {
+        second.strip_prefix(BOM).unwrap_or(second)
+    };
     [first, if needs_end { line_end } else { b"" }, second].concat()
 }
 
@@ -28,7 +36,8 @@ pub fn one_after_another(first: &[u8], second: &[u8], line_end: &[u8]) -> Vec<u8
 pub fn fitted(typed: &[u8], region: Region, line_end: &[u8]) -> Vec<u8> {
     let sides = [region.branch, region.replaying];
     let lacks_mark = !typed.starts_with(BOM) && sides.iter().all(|side| side.starts_with(BOM));
-    let ends_unended = sides.iter().all(|side| !side.ends_with(b"\n")) && sides.iter().any(|side| !side.is_empty());
+    let ends_unended = sides.iter().all(|side| !side.ends_with(b"\n"))
+        && sides.iter().any(|side| !side.is_empty());
     let mut text = if lacks_mark { BOM.to_vec() } else { Vec::new() };
     for line in lines(typed) {
         let end = match &line[without_end(line).len()..] {
@@ -48,11 +57,26 @@ pub fn doubled_lines<'a>(
     originals: Versions<&[u8]>,
     file: &[u8],
 ) -> Vec<&'a [u8]> {
-    let written = || answers.iter().flat_map(|answer| lines(answer)).map(without_end).filter(|line| has_word(line));
+    let written = || {
+        answers
+            .iter()
+            .flat_map(|answer| lines(answer))
+            .map(without_end)
+            .filter(|line| has_word(line))
+    };
     let mut wanted: HashSet<&[u8]> = written().collect();
-    let [base, branch, replaying, file] = [originals.base, originals.branch, originals.replaying, file]
-        .map(|text| lines(text).map(without_end).filter(|line| wanted.contains(line)).collect::<Tally>());
-    let old: Tally = regions.iter().flat_map(|region| lines(region.base)).map(without_end).collect();
+    let [base, branch, replaying, file] =
+        [originals.base, originals.branch, originals.replaying, file].map(|text| {
+            lines(text)
+                .map(without_end)
+                .filter(|line| wanted.contains(line))
+                .collect::<Tally>()
+        });
+    let old: Tally = regions
+        .iter()
+        .flat_map(|region| lines(region.base))
+        .map(without_end)
+        .collect();
     let is_doubled = |line: &[u8]| {
         let counts = [branch.count(line), replaying.count(line)];
         let most = counts[0].max(counts[1]);
@@ -60,18 +84,25 @@ pub fn doubled_lines<'a>(
         let was_single = counts == [1, 1] || old.count(line) > 0 && counts == [base.count(line); 2];
         was_single && file.count(line) > most
     };
-    written().filter(|line| is_doubled(line) && wanted.remove(line)).collect()
+    written()
+        .filter(|line| is_doubled(line) && wanted.remove(line))
+        .collect()
 }
 
 /// Lines of the regions that the base and both sides have, and the answers do not.
 pub fn lost_lines<'a>(regions: &[Region<'a>], answers: &[&[u8]]) -> Vec<&'a [u8]> {
     let trimmed = |text| lines(text).map(<[u8]>::trim_ascii);
-    let mut written: Tally = answers.iter().flat_map(|answer| lines(answer)).map(<[u8]>::trim_ascii).collect();
+    let mut written: Tally = answers
+        .iter()
+        .flat_map(|answer| lines(answer))
+        .map(<[u8]>::trim_ascii)
+        .collect();
     let mut lost = Vec::new();
     for region in regions {
         let [mut branch, mut replaying] =
             [region.branch, region.replaying].map(|side| trimmed(side).collect::<Tally>());
-        let kept = trimmed(region.base).filter(|line| has_word(line) && branch.take(line) && replaying.take(line));
+        let kept = trimmed(region.base)
+            .filter(|line| has_word(line) && branch.take(line) && replaying.take(line));
         lost.extend(kept.filter(|line| !written.take(line)));
     }
     lost

@@ -15,15 +15,30 @@ pub struct Versions<T> {
 
 impl<T> Versions<T> {
     pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Versions<U> {
-        Versions { base: change(self.base), branch: change(self.branch), replaying: change(self.replaying) }
+        Versions {
+            base: change(self.base),
+            branch: change(self.branch),
+            replaying: change(self.replaying),
+        }
     }
 
-    pub fn try_map<U, E>(self, mut change: impl FnMut(T) -> Result<U, E>) -> Result<Versions<U>, E> {
-        Ok(Versions { base: change(self.base)?, branch: change(self.branch)?, replaying: change(self.replaying)? })
+    pub fn try_map<U, E>(
+        self,
+        mut change: impl FnMut(T) -> Result<U, E>,
+    ) -> Result<Versions<U>, E> {
+        Ok(Versions {
+            base: change(self.base)?,
+            branch: change(self.branch)?,
+            replaying: change(self.replaying)?,
+        })
     }
 
     pub fn as_ref(&self) -> Versions<&T> {
-        Versions { base: &self.base, branch: &self.branch, replaying: &self.replaying }
+        Versions {
+            base: &self.base,
+            branch: &self.branch,
+            replaying: &self.replaying,
+        }
     }
 
     pub fn side(self, side: Side) -> T {
@@ -56,7 +71,10 @@ pub struct Blocks {
 
 /// The character and the length of the run that opens a line, if a marker could be made of it.
 pub(super) fn marker_run(line: &[u8]) -> Option<(u8, usize)> {
-    let sign = line.first().copied().filter(|sign| b"<|=>".contains(sign))?;
+    let sign = line
+        .first()
+        .copied()
+        .filter(|sign| b"<|=>".contains(sign))?;
     Some((sign, line.iter().take_while(|&&byte| byte == sign).count()))
 }
 
@@ -68,7 +86,11 @@ pub fn marker_runs(text: &[u8]) -> impl Iterator<Item = usize> {
 impl Blocks {
     /// A file that merged without conflict.
     pub fn clean(text: Vec<u8>) -> Self {
-        Self { stretches: std::iter::once(0..text.len()).collect(), regions: Vec::new(), text }
+        Self {
+            stretches: std::iter::once(0..text.len()).collect(),
+            regions: Vec::new(),
+            text,
+        }
     }
 
     /// Reads git's output, whose markers have a size that no line of the `originals` has.
@@ -78,7 +100,9 @@ impl Blocks {
         for line in lines(&text) {
             let section = start..end;
             end += line.len();
-            let Some((sign, _)) = marker_run(line).filter(|&(_, size)| size == marker_size) else { continue };
+            let Some((sign, _)) = marker_run(line).filter(|&(_, size)| size == marker_size) else {
+                continue;
+            };
             if b"<|=>".get(sections.len()) != Some(&sign) {
                 return None;
             }
@@ -86,28 +110,48 @@ impl Blocks {
             (start, line_end) = (end, if line.ends_with(b"\r\n") { 2 } else { 1 });
             if let [stretch, branch, base, replaying] = &sections[..] {
                 stretches.push(stretch.clone());
-                regions.push(Versions { base, branch, replaying }.map(Range::clone));
+                regions.push(
+                    Versions {
+                        base,
+                        branch,
+                        replaying,
+                    }
+                    .map(Range::clone),
+                );
                 sections.clear();
             }
         }
         stretches.push(start..end);
         // Git ends a last line that has no line end, to put a marker after it.
-        if let Some(Versions { base, branch, replaying }) = regions.last_mut().filter(|_| start == end) {
+        if let Some(Versions {
+            base,
+            branch,
+            replaying,
+        }) = regions.last_mut().filter(|_| start == end)
+        {
             for (section, original) in [base, branch, replaying].into_iter().zip(originals.all()) {
                 if !original.ends_with(b"\n") && section.len() > line_end {
                     section.end -= line_end;
                 }
             }
         }
-        sections.is_empty().then_some(Self { text, stretches, regions })
+        sections.is_empty().then_some(Self {
+            text,
+            stretches,
+            regions,
+        })
     }
 
     pub fn regions(&self) -> impl ExactSizeIterator<Item = Region<'_>> {
-        self.regions.iter().map(|region| region.clone().map(|section| &self.text[section]))
+        self.regions
+            .iter()
+            .map(|region| region.clone().map(|section| &self.text[section]))
     }
 
     pub fn stretches(&self) -> impl ExactSizeIterator<Item = &[u8]> {
-        self.stretches.iter().map(|stretch| &self.text[stretch.clone()])
+        self.stretches
+            .iter()
+            .map(|stretch| &self.text[stretch.clone()])
     }
 
     /// The file with one text in the place of each region.
@@ -121,7 +165,10 @@ impl Blocks {
     }
 
     /// The lines that each stretch has in the file that `fill` makes of these answers.
-    pub fn stretch_lines<'a>(&self, answers: impl IntoIterator<Item = &'a [u8]>) -> Vec<Range<usize>> {
+    pub fn stretch_lines<'a>(
+        &self,
+        answers: impl IntoIterator<Item = &'a [u8]>,
+    ) -> Vec<Range<usize>> {
         let (mut start, mut answers) = (0, answers.into_iter());
         let place = |stretch| {
             let range = start..start + lines(stretch).count();
@@ -132,27 +179,49 @@ impl Blocks {
     }
 
     /// The lines that each region takes up in `original`, the version that `pick` chooses.
-    pub fn places(&self, original: &Lines, pick: impl Fn(Region<'_>) -> &[u8]) -> Vec<Range<usize>> {
+    pub fn places(
+        &self,
+        original: &Lines,
+        pick: impl Fn(Region<'_>) -> &[u8],
+    ) -> Vec<Range<usize>> {
         const FARTHEST: usize = 64;
-        let changes = hunks(&self.fill(self.regions().map(&pick)), original.slice(0..original.len()));
+        let changes = hunks(
+            &self.fill(self.regions().map(&pick)),
+            original.slice(0..original.len()),
+        );
         let place = |(text, stretch): (&[u8], Range<usize>)| {
             let (guess, length) = (follow(&changes, stretch.end), lines(text).count());
             // Among repeated lines a diff may be off by a few.
-            let mut near = (0..FARTHEST).flat_map(|step| [guess + step, guess.saturating_sub(step)]);
-            let start = near.find(|&start| original.slice(start..start + length) == text).unwrap_or(guess);
+            let mut near =
+                (0..FARTHEST).flat_map(|step| [guess + step, guess.saturating_sub(step)]);
+            let start = near
+                .find(|&start| original.slice(start..start + length) == text)
+                .unwrap_or(guess);
             start..start + length
         };
-        self.regions().map(&pick).zip(self.stretch_lines(self.regions().map(&pick))).map(place).collect()
+        self.regions()
+            .map(&pick)
+            .zip(self.stretch_lines(self.regions().map(&pick)))
+            .map(place)
+            .collect()
     }
 
     /// The file with its conflicts marked, as git's diff3 style does.
     pub fn marked(&self, size: usize, line_end: &[u8]) -> Vec<u8> {
         let block = |region: Region| {
-            let sections =
-                [(b'<', " branch so far", region.branch), (b'|', " base", region.base), (b'=', "", region.replaying)];
+            let sections = [
+                (b'<', " branch so far", region.branch),
+                (b'|', " base", region.base),
+                (b'=', "", region.replaying),
+            ];
             let mut block = Vec::new();
-            for (sign, label, text) in sections.into_iter().chain([(b'>', " replaying", &b""[..])]) {
-                let ended = if text.is_empty() || text.ends_with(b"\n") { b"" } else { line_end };
+            for (sign, label, text) in sections.into_iter().chain([(b'>', " replaying", &b""[..])])
+            {
+                let ended = if text.is_empty() || text.ends_with(b"\n") {
+                    b""
+                } else {
+                    line_end
+                };
                 block.extend([&vec![sign; size], label.as_bytes(), line_end, text, ended].concat());
             }
             block
@@ -162,17 +231,22 @@ impl Blocks {
 
     /// Whether `file` is this merge with its markers and nothing else, in whichever style git wrote it.
     pub fn is_untouched_in(&self, file: &[u8], marker_size: usize) -> bool {
-        [(Side::Branch, b'<'), (Side::Replaying, b'=')].into_iter().all(|(side, opener)| {
-            let mut section = b'>';
-            let seen = lines(file).filter(|line| match marker_run(line).filter(|&(_, size)| size == marker_size) {
-                Some((sign, _)) if (sign == b'<') == (section == b'>') => {
-                    section = sign;
-                    false
-                }
-                _ => section == b'>' || section == opener,
-            });
-            let expected = self.fill(self.regions().map(|region| region.side(side)));
-            seen.map(super::without_end).eq(lines(&expected).map(super::without_end))
-        })
+        [(Side::Branch, b'<'), (Side::Replaying, b'=')]
+            .into_iter()
+            .all(|(side, opener)| {
+                let mut section = b'>';
+                let seen = lines(file).filter(|line| {
+                    match marker_run(line).filter(|&(_, size)| size == marker_size) {
+                        Some((sign, _)) if (sign == b'<') == (section == b'>') => {
+                            section = sign;
+                            false
+                        }
+                        _ => section == b'>' || section == opener,
+                    }
+                });
+                let expected = self.fill(self.regions().map(|region| region.side(side)));
+                seen.map(super::without_end)
+                    .eq(lines(&expected).map(super::without_end))
+            })
     }
 }

@@ -47,24 +47,44 @@ const LARGEST_REGION: usize = 1 << 20;
 
 pub fn compose(region: Region) -> Option<Composed> {
     if region.branch == region.replaying {
-        return Some(Composed { text: region.branch.into(), rule: Rule::Contains, automatic: true });
+        return Some(Composed {
+            text: region.branch.into(),
+            rule: Rule::Contains,
+            automatic: true,
+        });
     }
     if region.all().iter().any(|text| text.len() > LARGEST_REGION) {
         return None;
     }
     let ended = base_ended_like_the_sides(region);
-    let region = Region { base: ended.as_deref().unwrap_or(region.base), ..region };
-    let offered = |rule| move |text| Composed { text, rule, automatic: false };
+    let region = Region {
+        base: ended.as_deref().unwrap_or(region.base),
+        ..region
+    };
+    let offered = |rule| {
+        move |text| Composed {
+            text,
+            rule,
+            automatic: false,
+        }
+    };
     by_lines(region)
-        .or_else(|| reindented(region.base, region.branch, region.replaying).map(offered(Rule::Reindented)))
-        .or_else(|| reindented(region.base, region.replaying, region.branch).map(offered(Rule::Reindented)))
+        .or_else(|| {
+            reindented(region.base, region.branch, region.replaying).map(offered(Rule::Reindented))
+        })
+        .or_else(|| {
+            reindented(region.base, region.replaying, region.branch).map(offered(Rule::Reindented))
+        })
         .or_else(|| by_words(region).map(offered(Rule::DifferentWords)))
 }
 
 /// Where both sides gave the file its missing last line end, that is no edit to disagree about.
 fn base_ended_like_the_sides(region: Region) -> Option<Vec<u8>> {
-    let [base, branch, replaying] = region.all().map(|text| lines(text).next_back().and_then(line_end));
-    let end = branch.filter(|_| !region.base.is_empty() && base.is_none() && branch == replaying)?;
+    let [base, branch, replaying] = region
+        .all()
+        .map(|text| lines(text).next_back().and_then(line_end));
+    let end =
+        branch.filter(|_| !region.base.is_empty() && base.is_none() && branch == replaying)?;
     Some([region.base, end].concat())
 }
 
@@ -79,7 +99,13 @@ struct Edit<'a> {
 
 fn edits<'a>(base: &Pieces<'a>, side: &'a Pieces<'a>) -> Vec<Edit<'a>> {
     let found = hunks_of(base.iter().copied(), side.iter().copied());
-    found.into_iter().map(|hunk| Edit { old: hunk.old, new: &side[hunk.new] }).collect()
+    found
+        .into_iter()
+        .map(|hunk| Edit {
+            old: hunk.old,
+            new: &side[hunk.new],
+        })
+        .collect()
 }
 
 /// A stretch of the base, and each side's edits in it. Edits that overlap or insert at one point share a cluster.
@@ -89,14 +115,22 @@ struct Cluster<'a> {
 }
 
 fn clusters<'a>(sides: [Vec<Edit<'a>>; 2]) -> Vec<Cluster<'a>> {
-    let tagged =
-        sides.into_iter().enumerate().flat_map(|(side, edits)| edits.into_iter().map(move |edit| (side, edit)));
+    let tagged = sides
+        .into_iter()
+        .enumerate()
+        .flat_map(|(side, edits)| edits.into_iter().map(move |edit| (side, edit)));
     let mut all: Vec<(usize, Edit)> = tagged.collect();
     all.sort_by_key(|(_, edit)| (edit.old.start, edit.old.end));
     let mut found: Vec<Cluster> = Vec::new();
     for (side, edit) in all {
-        if found.last().is_none_or(|last| edit.old.start >= last.old.end && edit.old != last.old) {
-            found.push(Cluster { old: edit.old.clone(), sides: Default::default() });
+        if found
+            .last()
+            .is_none_or(|last| edit.old.start >= last.old.end && edit.old != last.old)
+        {
+            found.push(Cluster {
+                old: edit.old.clone(),
+                sides: Default::default(),
+            });
         }
         if let Some(last) = found.last_mut() {
             last.old.end = last.old.end.max(edit.old.end);
@@ -124,7 +158,10 @@ fn weave<'a>(
 ) -> Option<Vec<&'a [u8]>> {
     let (mut result, mut at) = (Vec::new(), 0);
     for cluster in clusters {
-        let [left, right] = cluster.sides.each_ref().map(|edits| applied(base, cluster.old.clone(), edits));
+        let [left, right] = cluster
+            .sides
+            .each_ref()
+            .map(|edits| applied(base, cluster.old.clone(), edits));
         result.extend(&base[at..cluster.old.start]);
         result.extend(match &cluster.sides {
             [_, none] if none.is_empty() => left,
@@ -139,7 +176,11 @@ fn weave<'a>(
 
 /// None if a line without a line end would run into the next.
 fn join_lines<T: AsRef<[u8]>>(all: &[T]) -> Option<Vec<u8>> {
-    let ended = all.iter().rev().skip(1).all(|line| line.as_ref().ends_with(b"\n"));
+    let ended = all
+        .iter()
+        .rev()
+        .skip(1)
+        .all(|line| line.as_ref().ends_with(b"\n"));
     ended.then(|| all.iter().flat_map(AsRef::as_ref).copied().collect())
 }
 
@@ -154,18 +195,30 @@ fn by_lines(region: Region) -> Option<Composed> {
             .into_iter()
             .find(|(larger, smaller)| contains(&base, larger, smaller));
         if let Some((larger, _)) = larger {
-            return Some(Composed { text: larger.concat(), rule: Rule::Contains, automatic: false });
+            return Some(Composed {
+                text: larger.concat(),
+                rule: Rule::Contains,
+                automatic: false,
+            });
         }
     }
     let woven = weave(&base, &clusters, |cluster, [left, right]| {
         let old = &base[cluster.old.clone()];
         inserts_at_one_point |= old.is_empty();
-        if contains(old, &left, &right) { Some(left) } else { contains(old, &right, &left).then_some(right) }
+        if contains(old, &left, &right) {
+            Some(left)
+        } else {
+            contains(old, &right, &left).then_some(right)
+        }
     })?;
     let is_one_side = woven == branch || woven == replaying;
     Some(Composed {
         text: join_lines(&woven)?,
-        rule: if is_one_side { Rule::Contains } else { Rule::DifferentLines },
+        rule: if is_one_side {
+            Rule::Contains
+        } else {
+            Rule::DifferentLines
+        },
         automatic: !inserts_at_one_point && !doubles && !inserts_beside_a_rewrite(&base, &clusters),
     })
 }
@@ -177,12 +230,21 @@ fn contains(old: &Pieces, larger: &Pieces, smaller: &Pieces) -> bool {
     for hunk in hunks_of(old.iter().copied(), smaller.iter().copied()) {
         is_new[hunk.new].fill(true);
     }
-    let removed: Vec<&[u8]> = own.iter().flat_map(|edit| &old[edit.old.clone()]).copied().collect();
-    let gone: Tally = removed.iter().copied().filter(|line| has_word(line)).collect();
+    let removed: Vec<&[u8]> = own
+        .iter()
+        .flat_map(|edit| &old[edit.old.clone()])
+        .copied()
+        .collect();
+    let gone: Tally = removed
+        .iter()
+        .copied()
+        .filter(|line| has_word(line))
+        .collect();
     let shrinks = own.iter().any(|edit| edit.new.len() < edit.old.len());
     edits(smaller, larger).iter().all(|further| {
         let replaced = &smaller[further.old.clone()];
-        let undoes = is_new[further.old.clone()].contains(&true) || further.new.iter().any(|line| gone.count(line) > 0);
+        let undoes = is_new[further.old.clone()].contains(&true)
+            || further.new.iter().any(|line| gone.count(line) > 0);
         // Where the smaller edit deletes, new lines may be the deleted ones, changed: that is a real disagreement.
         let revives = shrinks
             && !further.new.is_empty()
@@ -195,9 +257,14 @@ fn contains(old: &Pieces, larger: &Pieces, smaller: &Pieces) -> bool {
 /// Two imports of one name, or two fixes of one problem.
 fn adds_a_line_twice(clusters: &[Cluster]) -> bool {
     let added = |side: usize, alone: bool| {
-        let chosen = clusters.iter().filter(move |cluster| !alone || cluster.sides[1 - side].is_empty());
-        let new = chosen.flat_map(move |cluster| &cluster.sides[side]).flat_map(|edit| edit.new);
-        new.map(|line| line.trim_ascii()).filter(|line| has_word(line))
+        let chosen = clusters
+            .iter()
+            .filter(move |cluster| !alone || cluster.sides[1 - side].is_empty());
+        let new = chosen
+            .flat_map(move |cluster| &cluster.sides[side])
+            .flat_map(|edit| edit.new);
+        new.map(|line| line.trim_ascii())
+            .filter(|line| has_word(line))
     };
     [0, 1].into_iter().any(|side| {
         let others: Tally = added(1 - side, false).collect();
@@ -212,30 +279,43 @@ fn inserts_beside_a_rewrite(base: &Pieces, clusters: &[Cluster]) -> bool {
     const LEAST_LIKENESS: usize = 40;
     let is_at_odds = |insertion: &Edit, edit: &Edit| {
         let old = &base[edit.old.clone()];
-        let borders = insertion.old.is_empty() && [edit.old.start, edit.old.end].contains(&insertion.old.start);
+        let borders = insertion.old.is_empty()
+            && [edit.old.start, edit.old.end].contains(&insertion.old.start);
         if !borders || old.is_empty() || edit.new.is_empty() {
             return false;
         }
         let texts = [old, edit.new, insertion.new].map(<[_]>::concat);
-        let [before, after, inserted] = texts.each_ref().map(|text| words(text).filter(|word| has_word(word)));
+        let [before, after, inserted] = texts
+            .each_ref()
+            .map(|text| words(text).filter(|word| has_word(word)));
         let (before, after): (Tally, Tally) = (before.collect(), after.collect());
         edit.new.len() < old.len()
             || old.len() > LONGEST_TWEAK
             || likeness(old, edit.new) < LEAST_LIKENESS
-            || inserted.into_iter().any(|word| before.count(word) > 0 && after.count(word) == 0)
+            || inserted
+                .into_iter()
+                .any(|word| before.count(word) > 0 && after.count(word) == 0)
     };
     clusters.windows(2).any(|pair| {
-        [0, 1].into_iter().any(|side| match (pair[0].sides[side].last(), pair[1].sides[1 - side].first()) {
-            (Some(first), Some(second)) => is_at_odds(first, second) || is_at_odds(second, first),
-            _ => false,
+        [0, 1].into_iter().any(|side| {
+            match (pair[0].sides[side].last(), pair[1].sides[1 - side].first()) {
+                (Some(first), Some(second)) => {
+                    is_at_odds(first, second) || is_at_odds(second, first)
+                }
+                _ => false,
+            }
         })
     })
 }
 
 /// `edited`'s changes, made in `shifted`, which wrapped or reindented the lines that they touch.
 fn reindented(base: &[u8], shifted: &[u8], edited: &[u8]) -> Option<Vec<u8>> {
-    let [base, shifted, edited] = [base, shifted, edited].map(|text| lines(text).collect::<Vec<_>>());
-    let real = hunks_of(base.iter().map(|line| line.trim_ascii()), shifted.iter().map(|line| line.trim_ascii()));
+    let [base, shifted, edited] =
+        [base, shifted, edited].map(|text| lines(text).collect::<Vec<_>>());
+    let real = hunks_of(
+        base.iter().map(|line| line.trim_ascii()),
+        shifted.iter().map(|line| line.trim_ascii()),
+    );
     let mut survives = vec![true; base.len()];
     for hunk in &real {
         survives[hunk.old.clone()].fill(false);
@@ -244,13 +324,24 @@ fn reindented(base: &[u8], shifted: &[u8], edited: &[u8]) -> Option<Vec<u8>> {
     let (mut result, mut at, mut any_shift) = (Vec::<Vec<u8>>::new(), 0, false);
     for Edit { old, new } in edits(&base, &edited) {
         // An insertion goes with the line before it, so that it stays inside a wrapper that ends there.
-        let around =
-            if old.is_empty() { old.start.saturating_sub(1)..(old.start + 1).min(base.len()) } else { old.clone() };
-        let anchor = around.clone().chain((0..around.start).rev().take(NEARBY)).find(is_anchor)?;
+        let around = if old.is_empty() {
+            old.start.saturating_sub(1)..(old.start + 1).min(base.len())
+        } else {
+            old.clone()
+        };
+        let anchor = around
+            .clone()
+            .chain((0..around.start).rev().take(NEARBY))
+            .find(is_anchor)?;
         let place = place_in(&real, &survives, &old, anchor)?;
         let (before, after) = (base[anchor], *shifted.get(follow(&real, anchor))?);
         any_shift |= before != after;
-        result.extend(shifted.get(at..place.start)?.iter().map(|line| line.to_vec()));
+        result.extend(
+            shifted
+                .get(at..place.start)?
+                .iter()
+                .map(|line| line.to_vec()),
+        );
         result.extend(new.iter().map(|line| shift(line, before, after)));
         at = place.end;
     }
@@ -261,9 +352,18 @@ fn reindented(base: &[u8], shifted: &[u8], edited: &[u8]) -> Option<Vec<u8>> {
 const NEARBY: usize = 3;
 
 /// Where the base's lines `old` are after `real`, if they are all still there, side by side.
-fn place_in(real: &[Hunk], survives: &[bool], old: &Range<usize>, anchor: usize) -> Option<Range<usize>> {
+fn place_in(
+    real: &[Hunk],
+    survives: &[bool],
+    old: &Range<usize>,
+    anchor: usize,
+) -> Option<Range<usize>> {
     if old.is_empty() {
-        let neighbour = if anchor < old.start { old.start - 1 } else { old.start };
+        let neighbour = if anchor < old.start {
+            old.start - 1
+        } else {
+            old.start
+        };
         let at = follow(real, neighbour) + usize::from(anchor < old.start);
         return survives[neighbour].then_some(at..at);
     }
@@ -274,15 +374,29 @@ fn place_in(real: &[Hunk], survives: &[bool], old: &Range<usize>, anchor: usize)
 /// Does to `line`'s indentation and line end what turned `before` into `after`.
 fn shift(line: &[u8], before: &[u8], after: &[u8]) -> Vec<u8> {
     let (old, new) = (indentation(before), indentation(after));
-    let mut shifted = match (line.strip_prefix(old), new.strip_suffix(old), old.strip_suffix(new)) {
+    let mut shifted = match (
+        line.strip_prefix(old),
+        new.strip_suffix(old),
+        old.strip_suffix(new),
+    ) {
         _ if line.trim_ascii().is_empty() => line.to_vec(),
         (Some(rest), ..) => [new, rest].concat(),
         (None, Some(added), _) => [added, line].concat(),
-        (None, None, removed) => removed.and_then(|removed| line.strip_prefix(removed)).unwrap_or(line).to_vec(),
+        (None, None, removed) => removed
+            .and_then(|removed| line.strip_prefix(removed))
+            .unwrap_or(line)
+            .to_vec(),
     };
-    if before.ends_with(b"\r\n") != after.ends_with(b"\r\n") && after.ends_with(b"\n") && shifted.ends_with(b"\n") {
+    if before.ends_with(b"\r\n") != after.ends_with(b"\r\n")
+        && after.ends_with(b"\n")
+        && shifted.ends_with(b"\n")
+    {
         shifted.truncate(shifted.len() - if shifted.ends_with(b"\r\n") { 2 } else { 1 });
-        shifted.extend(if after.ends_with(b"\r\n") { &b"\r\n"[..] } else { b"\n" });
+        shifted.extend(if after.ends_with(b"\r\n") {
+            &b"\r\n"[..]
+        } else {
+            b"\n"
+        });
     }
     shifted
 }
@@ -298,7 +412,12 @@ fn by_words(region: Region) -> Option<Vec<u8>> {
     if clusters.windows(2).any(collide) {
         return None;
     }
-    Some(weave(&base, &clusters, |_, [left, right]| (left == right).then_some(left))?.concat())
+    Some(
+        weave(&base, &clusters, |_, [left, right]| {
+            (left == right).then_some(left)
+        })?
+        .concat(),
+    )
 }
 
 /// Whether the sides' edits of a region leave each other's lines alone.
@@ -308,5 +427,7 @@ pub(super) fn touch_different_lines(region: Region) -> bool {
     }
     let [base, branch, replaying] = region.all().map(|text| lines(text).collect::<Vec<_>>());
     let found = clusters([edits(&base, &branch), edits(&base, &replaying)]);
-    found.iter().all(|cluster| cluster.sides.iter().any(Vec::is_empty))
+    found
+        .iter()
+        .all(|cluster| cluster.sides.iter().any(Vec::is_empty))
 }

@@ -21,15 +21,25 @@ static DEFINITION: LazyLock<Option<Regex>> = LazyLock::new(|| {
 
 /// Each with its indentation, which stands for its scope. Only the outermost ones count.
 fn definitions(text: &[u8]) -> Vec<(&[u8], &[u8])> {
-    let Some(pattern) = DEFINITION.as_ref() else { return Vec::new() };
-    let outermost =
-        lines(text).filter(|line| !super::is_blank(line)).map(|line| super::lines::indentation(line).len()).min();
+    let Some(pattern) = DEFINITION.as_ref() else {
+        return Vec::new();
+    };
+    let outermost = lines(text)
+        .filter(|line| !super::is_blank(line))
+        .map(|line| super::lines::indentation(line).len())
+        .min();
     let definition = |line| {
         let found = pattern.captures(line)?;
-        let name = found.name("keyword").or(found.name("function")).or(found.name("key"))?;
+        let name = found
+            .name("keyword")
+            .or(found.name("function"))
+            .or(found.name("key"))?;
         Some((found.name("indentation")?.as_bytes(), name.as_bytes()))
     };
-    lines(text).filter_map(definition).filter(|(indentation, _)| Some(indentation.len()) == outermost).collect()
+    lines(text)
+        .filter_map(definition)
+        .filter(|(indentation, _)| Some(indentation.len()) == outermost)
+        .collect()
 }
 
 /// The names that each side defines once, and that `answer` defines more often.
@@ -38,10 +48,14 @@ pub fn defined_twice(branch: &[u8], replaying: &[u8], answer: &[u8]) -> Vec<Stri
     let counts = |all: &[(&[u8], &[u8])], one| all.iter().filter(|other| **other == one).count();
     const MOST_DEFINITIONS: usize = 500;
     let mut seen = HashSet::new();
-    let once_each =
-        branch.iter().take(MOST_DEFINITIONS).filter(|&&one| counts(&branch, one) == 1 && counts(&replaying, one) == 1);
+    let once_each = branch
+        .iter()
+        .take(MOST_DEFINITIONS)
+        .filter(|&&one| counts(&branch, one) == 1 && counts(&replaying, one) == 1);
     let twice = once_each.filter(|&&one| counts(&answer, one) > 1 && seen.insert(one.1));
-    twice.map(|(_, name)| name.to_str_lossy().into_owned()).collect()
+    twice
+        .map(|(_, name)| name.to_str_lossy().into_owned())
+        .collect()
 }
 
 #[cfg(test)]
@@ -49,19 +63,35 @@ mod tests {
     use super::defined_twice;
 
     fn in_both(branch: &str, replaying: &str) -> Vec<String> {
-        defined_twice(branch.as_bytes(), replaying.as_bytes(), [branch, replaying].concat().as_bytes())
+        defined_twice(
+            branch.as_bytes(),
+            replaying.as_bytes(),
+            [branch, replaying].concat().as_bytes(),
+        )
     }
 
     #[test]
     fn a_name_that_both_sides_define_is_found() {
         for (branch, replaying, name) in [
-            ("def greet(a):\n    x = 1\n", "def greet(b):\n    x = 2\n", "greet"),
+            (
+                "def greet(a):\n    x = 1\n",
+                "def greet(b):\n    x = 2\n",
+                "greet",
+            ),
             ("pub fn run() {}\n", "async fn run(x: u8) {}\n", "run"),
             ("export const limit = 1;\n", "const limit = 2;\n", "limit"),
             ("TIMEOUT = 1\n", "TIMEOUT=2\n", "TIMEOUT"),
-            ("  \"version\": \"1\",\n", "  \"version\": \"2\",\n", "version"),
+            (
+                "  \"version\": \"1\",\n",
+                "  \"version\": \"2\",\n",
+                "version",
+            ),
             ("flask==2.0\n", "flask==3.0\n", "flask"),
-            ("static int size(void) {\n", "long size(void)\n", "size(void)"),
+            (
+                "static int size(void) {\n",
+                "long size(void)\n",
+                "size(void)",
+            ),
         ] {
             assert_eq!(in_both(branch, replaying), [name]);
         }

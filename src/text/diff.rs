@@ -24,20 +24,38 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// The hunks that turn `old` into `new`, without context.
 pub fn hunks(old: &[u8], new: &[u8]) -> Vec<Hunk> {
     let (mut skipped, mut start) = (0, 0);
-    for (line, _) in lines(old).zip(lines(new)).take_while(|(old, new)| old == new) {
+    for (line, _) in lines(old)
+        .zip(lines(new))
+        .take_while(|(old, new)| old == new)
+    {
         skipped += 1;
         start += line.len();
     }
     let (old, new) = (&old[start..], &new[start..]);
-    let common_end = lines(old).rev().zip(lines(new).rev()).take_while(|(old, new)| old == new);
+    let common_end = lines(old)
+        .rev()
+        .zip(lines(new).rev())
+        .take_while(|(old, new)| old == new);
     let end: usize = common_end.map(|(line, _)| line.len()).sum();
     let shift = |range: Range<usize>| range.start + skipped..range.end + skipped;
-    let found = hunks_of(lines(&old[..old.len() - end]), lines(&new[..new.len() - end]));
-    found.into_iter().map(|hunk| Hunk { old: shift(hunk.old), new: shift(hunk.new) }).collect()
+    let found = hunks_of(
+        lines(&old[..old.len() - end]),
+        lines(&new[..new.len() - end]),
+    );
+    found
+        .into_iter()
+        .map(|hunk| Hunk {
+            old: shift(hunk.old),
+            new: shift(hunk.new),
+        })
+        .collect()
 }
 
 /// The same for any pieces of text: words, or lines without their indentation.
-pub fn hunks_of<'a>(old: impl Iterator<Item = &'a [u8]>, new: impl Iterator<Item = &'a [u8]>) -> Vec<Hunk> {
+pub fn hunks_of<'a>(
+    old: impl Iterator<Item = &'a [u8]>,
+    new: impl Iterator<Item = &'a [u8]>,
+) -> Vec<Hunk> {
     let mut numbers: HashMap<&[u8], u32> = HashMap::new();
     let mut number = |item| {
         let next = numbers.len() as u32;
@@ -49,11 +67,16 @@ pub fn hunks_of<'a>(old: impl Iterator<Item = &'a [u8]>, new: impl Iterator<Item
     let deadline = Some(Instant::now() + PATIENCE);
     let (mut found, mut old_at, mut new_at) = (Vec::<Hunk>::new(), 0, 0);
     for step in similar::capture_diff_slices_deadline(Algorithm::Patience, &old, &new, deadline) {
-        let (old, new) = (old_at..old_at + step.old_range().len(), new_at..new_at + step.new_range().len());
+        let (old, new) = (
+            old_at..old_at + step.old_range().len(),
+            new_at..new_at + step.new_range().len(),
+        );
         (old_at, new_at) = (old.end, new.end);
         match found.last_mut() {
             _ if step.tag() == DiffTag::Equal => {}
-            Some(last) if last.old.end == old.start => (last.old.end, last.new.end) = (old.end, new.end),
+            Some(last) if last.old.end == old.start => {
+                (last.old.end, last.new.end) = (old.end, new.end)
+            }
             _ => found.push(Hunk { old, new }),
         }
     }
@@ -65,8 +88,16 @@ pub fn changed_lines(old: &[u8], new: &[u8]) -> (Vec<BString>, Vec<BString>) {
     let found = hunks(old, new);
     let (old, new) = (Lines::new(old), Lines::new(new));
     (
-        found.iter().flat_map(|hunk| lines(old.slice(hunk.old.clone()))).map(BString::from).collect(),
-        found.iter().flat_map(|hunk| lines(new.slice(hunk.new.clone()))).map(BString::from).collect(),
+        found
+            .iter()
+            .flat_map(|hunk| lines(old.slice(hunk.old.clone())))
+            .map(BString::from)
+            .collect(),
+        found
+            .iter()
+            .flat_map(|hunk| lines(new.slice(hunk.new.clone())))
+            .map(BString::from)
+            .collect(),
     )
 }
 
@@ -84,8 +115,12 @@ pub fn follow(hunks: &[Hunk], line: usize) -> usize {
 pub fn changed_lines_in_words(old: &str, new: &str) -> String {
     const SHOWN: usize = 6;
     let only_in = |sign: char, text: &str, other: &str| -> String {
-        let own = text.lines().filter(|line| !other.lines().any(|kept| kept == *line));
-        own.take(SHOWN).map(|line| format!("\n  {sign}{line}")).collect()
+        let own = text
+            .lines()
+            .filter(|line| !other.lines().any(|kept| kept == *line));
+        own.take(SHOWN)
+            .map(|line| format!("\n  {sign}{line}"))
+            .collect()
     };
     only_in('-', old, new) + &only_in('+', new, old)
 }

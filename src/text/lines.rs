@@ -53,10 +53,15 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// The percentage of their words that two runs of lines share.
 pub(super) fn likeness(left: &[&[u8]], right: &[&[u8]]) -> usize {
-    let [left, right] = [left, right]
-        .map(|run| run.iter().flat_map(|line| words(line)).filter(|word| has_word(word)).collect::<Vec<_>>());
+    let [left, right] = [left, right].map(|run| {
+        run.iter()
+            .flat_map(|line| words(line))
+            .filter(|word| has_word(word))
+            .collect::<Vec<_>>()
+    });
     let mut unmatched: Tally = left.iter().copied().collect();
-    200 * right.iter().filter(|word| unmatched.take(word)).count() / (left.len() + right.len()).max(1)
+    200 * right.iter().filter(|word| unmatched.take(word)).count()
+        / (left.len() + right.len()).max(1)
 }
 
 /// The percentage of `old`, by size, whose lines `new` holds too.
@@ -64,7 +69,12 @@ pub fn share_kept(old: &[u8], new: &[u8]) -> usize {
     let mut held: Tally = lines(new).map(<[u8]>::trim_ascii).collect();
     let (kept, all) = lines(old)
         .map(<[u8]>::trim_ascii)
-        .fold((0, 0), |(kept, all), line| (kept + if held.take(line) { line.len() } else { 0 }, all + line.len()));
+        .fold((0, 0), |(kept, all), line| {
+            (
+                kept + if held.take(line) { line.len() } else { 0 },
+                all + line.len(),
+            )
+        });
     100 * kept / all.max(1)
 }
 
@@ -81,7 +91,10 @@ impl<'a> Lines<'a> {
             end += line.len();
             u32::try_from(end).ok()
         });
-        Self { text, ends: ends.collect() }
+        Self {
+            text,
+            ends: ends.collect(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -90,7 +103,11 @@ impl<'a> Lines<'a> {
 
     /// Where a line starts; past the last line, the end of the text.
     pub fn offset(&self, line: usize) -> usize {
-        line.checked_sub(1).map_or(0, |before| self.ends.get(before).map_or(self.text.len(), |&end| end as usize))
+        line.checked_sub(1).map_or(0, |before| {
+            self.ends
+                .get(before)
+                .map_or(self.text.len(), |&end| end as usize)
+        })
     }
 
     /// The line that holds the byte at `offset`.
@@ -104,7 +121,9 @@ impl<'a> Lines<'a> {
     }
 
     pub fn slice(&self, range: Range<usize>) -> &'a [u8] {
-        self.text.get(self.offset(range.start)..self.offset(range.end)).unwrap_or_default()
+        self.text
+            .get(self.offset(range.start)..self.offset(range.end))
+            .unwrap_or_default()
     }
 }
 
@@ -119,7 +138,11 @@ impl<'a> Tally<'a> {
 
     /// Uses up one occurrence, if there is one left.
     pub fn take(&mut self, item: &[u8]) -> bool {
-        self.0.get_mut(item).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+        self.0
+            .get_mut(item)
+            .filter(|left| **left > 0)
+            .map(|left| *left -= 1)
+            .is_some()
     }
 }
 
@@ -150,7 +173,8 @@ impl LineSet {
     }
 
     pub fn add<T: AsRef<[u8]>>(&mut self, lines: impl IntoIterator<Item = T>) {
-        self.0.extend(lines.into_iter().map(|line| Self::digest(line.as_ref())));
+        self.0
+            .extend(lines.into_iter().map(|line| Self::digest(line.as_ref())));
     }
 
     pub fn contains(&self, line: &[u8]) -> bool {

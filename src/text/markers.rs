@@ -27,35 +27,64 @@ impl Suspect<'_> {
     fn tells(&self) -> bool {
         let label = self.line.get(self.size + 1..).unwrap_or_default();
         !self.is_disguised
-            || label.first().is_some_and(u8::is_ascii_alphanumeric) && !label.ends_with(b"<") && !label.ends_with(b">")
+            || label.first().is_some_and(u8::is_ascii_alphanumeric)
+                && !label.ends_with(b"<")
+                && !label.ends_with(b">")
     }
 }
 
 /// The line without what an editor puts around it when it indents it or comments it out.
 fn undisguised(line: &[u8]) -> &[u8] {
-    const OPENERS: [&str; 12] = ["<!--", "{/*", "{#", "(*", "/*", "//", "--", "#", ";", "%", "*", "'"];
+    const OPENERS: [&str; 12] = [
+        "<!--", "{/*", "{#", "(*", "/*", "//", "--", "#", ";", "%", "*", "'",
+    ];
     const CLOSERS: [&str; 5] = ["-->", "*/}", "#}", "*)", "*/"];
     let mut rest = line.trim_ascii_start();
-    while let Some(inner) = OPENERS.iter().find_map(|opener| rest.strip_prefix(opener.as_bytes())) {
+    while let Some(inner) = OPENERS
+        .iter()
+        .find_map(|opener| rest.strip_prefix(opener.as_bytes()))
+    {
         rest = inner.trim_ascii_start();
     }
     let is_comment = rest.len() < line.trim_ascii_start().len();
-    let closed = CLOSERS.iter().filter(|_| is_comment).find_map(|closer| rest.strip_suffix(closer.as_bytes()));
+    let closed = CLOSERS
+        .iter()
+        .filter(|_| is_comment)
+        .find_map(|closer| rest.strip_suffix(closer.as_bytes()));
     closed.unwrap_or(rest).trim_ascii_end()
 }
 
 fn suspects(text: &[u8]) -> impl Iterator<Item = Suspect<'_>> {
-    let mut rest = text.strip_prefix(super::BOM).unwrap_or(text).lines().map(<[u8]>::trim_ascii_end).peekable();
+    let mut rest = text
+        .strip_prefix(super::BOM)
+        .unwrap_or(text)
+        .lines()
+        .map(<[u8]>::trim_ascii_end)
+        .peekable();
     let (mut number, mut earlier) = (0, [&b""[..]; 2]);
     std::iter::from_fn(move || {
         loop {
             let (line, [two_before, before]) = (rest.next()?, earlier);
             (number, earlier) = (number + 1, [before, line]);
             let (is_disguised, line) = (marker_run(line).is_none(), undisguised(line));
-            let Some((sign, size)) = marker_run(line) else { continue };
-            if line.get(size).is_none_or(|&next| next == b' ' && sign != b'=') {
+            let Some((sign, size)) = marker_run(line) else {
+                continue;
+            };
+            if line
+                .get(size)
+                .is_none_or(|&next| next == b' ' && sign != b'=')
+            {
                 let after = rest.peek().copied().unwrap_or_default();
-                return Some(Suspect { number, sign, size, is_disguised, line, two_before, before, after });
+                return Some(Suspect {
+                    number,
+                    sign,
+                    size,
+                    is_disguised,
+                    line,
+                    two_before,
+                    before,
+                    after,
+                });
             }
         }
     })
@@ -71,14 +100,23 @@ impl<'a> Markers<'a> {
     /// Markers of the `sizes` that git writes in this file, even alone, and whole sets of any larger size.
     pub fn find(text: &'a [u8], sizes: &[usize]) -> Self {
         let mut signs: HashMap<usize, BTreeSet<u8>> = HashMap::new();
-        let is_possible = |suspect: &Suspect| suspect.size >= DEFAULT_MARKER_SIZE || sizes.contains(&suspect.size);
+        let is_possible = |suspect: &Suspect| {
+            suspect.size >= DEFAULT_MARKER_SIZE || sizes.contains(&suspect.size)
+        };
         let mut found: Vec<Suspect> = suspects(text).filter(is_possible).collect();
         for suspect in &found {
             signs.entry(suspect.size).or_default().insert(suspect.sign);
         }
-        let is_whole_set = |size| signs.get(&size).is_some_and(|signs| b"<=>".iter().all(|sign| signs.contains(sign)));
+        let is_whole_set = |size| {
+            signs
+                .get(&size)
+                .is_some_and(|signs| b"<=>".iter().all(|sign| signs.contains(sign)))
+        };
         found.retain(|suspect| sizes.contains(&suspect.size) || is_whole_set(suspect.size));
-        Self { text, suspects: found }
+        Self {
+            text,
+            suspects: found,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -103,26 +141,46 @@ impl<'a> Markers<'a> {
     pub fn excuse_held_by(&mut self, version: &[u8]) {
         let held: Tally = suspects(version).map(|suspect| suspect.line).collect();
         let present: Tally = suspects(self.text).map(|suspect| suspect.line).collect();
-        self.suspects.retain(|suspect| present.count(suspect.line) > held.count(suspect.line));
+        self.suspects
+            .retain(|suspect| present.count(suspect.line) > held.count(suspect.line));
         self.excuse_copied_from(version);
     }
 
     /// Clears the lines that another text holds beside the same neighbour.
     pub fn excuse_copied_from(&mut self, other: &[u8]) {
         let (mut befores, mut pairs) = (HashSet::new(), HashSet::new());
-        for Suspect { line, before, after, .. } in suspects(other) {
+        for Suspect {
+            line,
+            before,
+            after,
+            ..
+        } in suspects(other)
+        {
             befores.insert((before, line));
             pairs.insert((before, line, after));
         }
-        self.suspects.retain(|&Suspect { line, before, after, sign, .. }| {
-            let same_title = sign == b'=' && !before.is_empty() && befores.contains(&(before, line));
-            !same_title && !pairs.contains(&(before, line, after))
-        });
+        self.suspects.retain(
+            |&Suspect {
+                 line,
+                 before,
+                 after,
+                 sign,
+                 ..
+             }| {
+                let same_title =
+                    sign == b'=' && !before.is_empty() && befores.contains(&(before, line));
+                !same_title && !pairs.contains(&(before, line, after))
+            },
+        );
     }
 
     /// Clears rows of `=` that underline a new heading. `versions` are the earlier ones of the file.
     pub fn excuse_underlines(&mut self, is_prose: bool, versions: &[Vec<u8>]) {
-        let known: HashSet<&[u8]> = versions.iter().flat_map(|text| text.lines()).map(<[u8]>::trim_ascii_end).collect();
+        let known: HashSet<&[u8]> = versions
+            .iter()
+            .flat_map(|text| text.lines())
+            .map(<[u8]>::trim_ascii_end)
+            .collect();
         let (mut in_block, mut overlines) = (false, HashSet::new());
         self.suspects.retain(|suspect| {
             if suspect.is_disguised {
@@ -132,9 +190,18 @@ impl<'a> Markers<'a> {
                 in_block = suspect.sign != b'>';
                 return true;
             }
-            let &Suspect { number, size, line, two_before, before: title, after, .. } = suspect;
+            let &Suspect {
+                number,
+                size,
+                line,
+                two_before,
+                before: title,
+                after,
+                ..
+            } = suspect;
             // What a separator looks like once the markers around it are gone: one side's line, then the other's.
-            let parts_two_sides = !after.is_empty() && known.contains(title) && known.contains(after);
+            let parts_two_sides =
+                !after.is_empty() && known.contains(title) && known.contains(after);
             let is_overlined = two_before == line;
             let stands_alone = two_before.is_empty() || is_overlined || after.is_empty();
             let fits = is_prose && stands_alone || title.chars().count() == size;
@@ -144,6 +211,7 @@ impl<'a> Markers<'a> {
             }
             !underlines
         });
-        self.suspects.retain(|suspect| !overlines.contains(&suspect.number));
+        self.suspects
+            .retain(|suspect| !overlines.contains(&suspect.number));
     }
 }

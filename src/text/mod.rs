@@ -19,7 +19,9 @@ pub use blocks::{Blocks, Region, Versions, marker_runs};
 pub use compose::{Rule, compose};
 pub use definitions::defined_twice;
 pub use diff::{Hunk, changed_lines, changed_lines_in_words, follow, hunks, hunks_of};
-pub use lines::{LARGEST_TEXT, LineSet, Lines, Tally, is_binary, is_blank, lines, share_kept, without_end, words};
+pub use lines::{
+    LARGEST_TEXT, LineSet, Lines, Tally, is_binary, is_blank, lines, share_kept, without_end, words,
+};
 pub use markers::{DEFAULT_MARKER_SIZE, Markers};
 pub use outline::{Outline, likely_definition};
 pub use reverts::reverted_sides;

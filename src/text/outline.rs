@@ -11,7 +11,10 @@ const LONGEST_CANDIDATE: usize = 240;
 const MOST_CANDIDATES: usize = 24;
 
 fn depth(line: &[u8]) -> usize {
-    indentation(line).iter().map(|&space| if space == b'\t' { 8 } else { 1 }).sum()
+    indentation(line)
+        .iter()
+        .map(|&space| if space == b'\t' { 8 } else { 1 })
+        .sum()
 }
 
 fn candidate(line: &[u8]) -> &[u8] {
@@ -19,12 +22,18 @@ fn candidate(line: &[u8]) -> &[u8] {
 }
 
 fn starts_with_any(text: &[u8], starts: &[&str]) -> bool {
-    starts.iter().any(|start| text.starts_with(start.as_bytes()))
+    starts
+        .iter()
+        .any(|start| text.starts_with(start.as_bytes()))
 }
 
 /// Comments and preprocessor lines stand at any depth.
 fn is_aside(line: &[u8]) -> bool {
-    is_blank(line) || starts_with_any(line.trim_ascii_start(), &["#", "//", "/*", "* ", "*\n", "*/", "-- ", ";"])
+    is_blank(line)
+        || starts_with_any(
+            line.trim_ascii_start(),
+            &["#", "//", "/*", "* ", "*\n", "*/", "-- ", ";"],
+        )
 }
 
 /// The rest of a signature, or a brace of its own, which belongs to the line above at the same depth.
@@ -41,7 +50,10 @@ fn closes(line: &[u8]) -> bool {
 /// `cleanup:` or `public:`.
 fn is_label(line: &[u8]) -> bool {
     let name = line.trim_ascii_end().strip_suffix(b":");
-    name.is_some_and(|name| name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_'))
+    name.is_some_and(|name| {
+        name.iter()
+            .all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    })
 }
 
 /// Reads a file once from the top, for places that are asked about in order.
@@ -54,22 +66,32 @@ pub struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn new(file: &'a Lines<'a>, has_labels: bool) -> Self {
-        Self { file, has_labels, read: 0, open: Vec::new() }
+        Self {
+            file,
+            has_labels,
+            read: 0,
+            open: Vec::new(),
+        }
     }
 
     /// For headings, which hold until the next: the lines between the last place asked about and `line`.
     pub fn above(&mut self, line: usize) -> Vec<&'a [u8]> {
         const FARTHEST: usize = 2000;
         let start = std::mem::replace(&mut self.read, line).max(line.saturating_sub(FARTHEST));
-        lines(self.file.slice(start..line)).filter(|line| !is_blank(line)).map(candidate).collect()
+        lines(self.file.slice(start..line))
+            .filter(|line| !is_blank(line))
+            .map(candidate)
+            .collect()
     }
 
     /// The lines that enclose a region that starts at `line`, outermost first.
     pub fn around(&mut self, line: usize, region: Region<'a>) -> Vec<&'a [u8]> {
         for passed in lines(self.file.slice(self.read..line)).filter(|passed| !is_aside(passed)) {
             let is_inside = continues(passed) || self.has_labels && is_label(passed);
-            let limit = depth(passed) + usize::from(is_inside && !(passed.trim_ascii().starts_with(b"]")));
-            self.open.truncate(self.open.partition_point(|open| depth(open) < limit));
+            let limit =
+                depth(passed) + usize::from(is_inside && !(passed.trim_ascii().starts_with(b"]")));
+            self.open
+                .truncate(self.open.partition_point(|open| depth(open) < limit));
             if !is_inside {
                 self.open.push(passed);
             }
@@ -82,13 +104,17 @@ impl<'a> Outline<'a> {
         });
         let first = first.unwrap_or_default();
         let is_inside = continues(first) || closes(first) || self.has_labels && is_label(first);
-        let enclosing =
-            &self.open[..self.open.partition_point(|open| depth(open) < depth(first) + usize::from(is_inside))];
+        let enclosing = &self.open[..self
+            .open
+            .partition_point(|open| depth(open) < depth(first) + usize::from(is_inside))];
         let mut found = enclosing[enclosing.len().saturating_sub(MOST_CANDIDATES)..].to_vec();
         // A conflict in a signature sits in that definition.
-        let next =
-            lines(self.file.slice(line..self.file.len())).take(MOST_CANDIDATES).filter(|line| !is_aside(line)).nth(1);
-        let opens = next.is_some_and(|next| depth(next) > depth(first) || next.trim_ascii() == b"{");
+        let next = lines(self.file.slice(line..self.file.len()))
+            .take(MOST_CANDIDATES)
+            .filter(|line| !is_aside(line))
+            .nth(1);
+        let opens =
+            next.is_some_and(|next| depth(next) > depth(first) || next.trim_ascii() == b"{");
         if opens && !is_inside && lines(region.base).any(|line| !is_aside(line)) {
             found.push(first);
         }
@@ -107,10 +133,23 @@ pub fn likely_definition(enclosing: &[Vec<u8>]) -> Option<&[u8]> {
             r"|impl|object|module|namespace|message|service|resource)\s+\S|^\s*[\w<>\[\]:*&,. ]+\(.*\)[^;=]*\{$",
         ))
     });
-    static CONTROL: LazyLock<Option<Regex>> =
-        LazyLock::new(|| pattern(r"^\s*(if|else|for|foreach|while|switch|catch|match|when|with|return|guard)\b"));
-    let matches = |pattern: &Option<Regex>, line| pattern.as_ref().is_some_and(|pattern| pattern.is_match(line));
-    let plain = || enclosing.iter().map(Vec::as_slice).filter(|line| !matches(&CONTROL, line));
+    static CONTROL: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        pattern(r"^\s*(if|else|for|foreach|while|switch|catch|match|when|with|return|guard)\b")
+    });
+    let matches = |pattern: &Option<Regex>, line| {
+        pattern
+            .as_ref()
+            .is_some_and(|pattern| pattern.is_match(line))
+    };
+    let plain = || {
+        enclosing
+            .iter()
+            .map(Vec::as_slice)
+            .filter(|line| !matches(&CONTROL, line))
+    };
     let is_named = |line: &&[u8]| line.iter().any(u8::is_ascii_alphabetic);
-    plain().rfind(|line| matches(&DEFINITION, line)).or_else(|| plain().find(is_named)).map(<[u8]>::trim_ascii)
+    plain()
+        .rfind(|line| matches(&DEFINITION, line))
+        .or_else(|| plain().find(is_named))
+        .map(<[u8]>::trim_ascii)
 }

@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Lines, Region, Tally, compose::touch_different_lines, hunks, is_blank, lines, lines::without_end};
+use super::{
+    Lines, Region, Tally, compose::touch_different_lines, hunks, is_blank, lines,
+    lines::without_end,
+};
 use crate::model::count;
 
 /// "adds 1 line and reindents or moves 3 lines".
@@ -12,27 +15,47 @@ pub fn summary(old: &[u8], new: &[u8]) -> String {
         return "changes nothing".into();
     }
     if lines(old).map(without_end).eq(lines(new).map(without_end)) {
-        let changed = lines(old).zip(lines(new)).filter(|(old, new)| old != new).count();
+        let changed = lines(old)
+            .zip(lines(new))
+            .filter(|(old, new)| old != new)
+            .count();
         return format!("changes only the line end of {}", count(changed, "line"));
     }
     let found = hunks(old, new);
     let (old, new) = (Lines::new(old), Lines::new(new));
     let trimmed = |text| lines(text).map(<[u8]>::trim_ascii);
-    let mut gone: Tally = found.iter().flat_map(|hunk| trimmed(old.slice(hunk.old.clone()))).collect();
-    let mut come: Tally = found.iter().flat_map(|hunk| trimmed(new.slice(hunk.new.clone()))).collect();
+    let mut gone: Tally = found
+        .iter()
+        .flat_map(|hunk| trimmed(old.slice(hunk.old.clone())))
+        .collect();
+    let mut come: Tally = found
+        .iter()
+        .flat_map(|hunk| trimmed(new.slice(hunk.new.clone())))
+        .collect();
     let (mut changed, mut added, mut removed, mut moved) = (0, 0, 0, 0);
     for hunk in found {
-        let really_removed = trimmed(old.slice(hunk.old)).filter(|line| !come.take(line)).count();
-        let really_added = trimmed(new.slice(hunk.new.clone())).filter(|line| !gone.take(line)).count();
+        let really_removed = trimmed(old.slice(hunk.old))
+            .filter(|line| !come.take(line))
+            .count();
+        let really_added = trimmed(new.slice(hunk.new.clone()))
+            .filter(|line| !gone.take(line))
+            .count();
         let replaced = really_added.min(really_removed);
         changed += replaced;
         added += really_added - replaced;
         removed += really_removed - replaced;
         moved += hunk.new.len() - really_added;
     }
-    let parts = [("changes", changed), ("adds", added), ("removes", removed), ("reindents or moves", moved)];
-    let parts =
-        parts.iter().filter(|(_, lines)| *lines > 0).map(|(verb, lines)| format!("{verb} {}", count(*lines, "line")));
+    let parts = [
+        ("changes", changed),
+        ("adds", added),
+        ("removes", removed),
+        ("reindents or moves", moved),
+    ];
+    let parts = parts
+        .iter()
+        .filter(|(_, lines)| *lines > 0)
+        .map(|(verb, lines)| format!("{verb} {}", count(*lines, "line")));
     match &parts.collect::<Vec<_>>()[..] {
         [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
         only => only.concat(),
@@ -52,7 +75,11 @@ pub enum Shape {
 
 impl Shape {
     pub fn of(region: Region) -> Self {
-        let Region { base, branch, replaying } = region;
+        let Region {
+            base,
+            branch,
+            replaying,
+        } = region;
         let alike = |left: &[u8], right: &[u8]| {
             let is_ink = |byte: &&u8| !byte.is_ascii_whitespace();
             left.iter().filter(is_ink).eq(right.iter().filter(is_ink))

@@ -12,10 +12,15 @@ pub struct Marker<'a> {
 
 impl<'a> Marker<'a> {
     pub fn of(subject: &'a str) -> Option<Self> {
-        const MARKERS: [(&str, Action); 3] =
-            [("fixup! ", Action::Fixup), ("squash! ", Action::Squash), ("amend! ", Action::FixupMessage)];
+        const MARKERS: [(&str, Action); 3] = [
+            ("fixup! ", Action::Fixup),
+            ("squash! ", Action::Squash),
+            ("amend! ", Action::FixupMessage),
+        ];
         let strip = |text: &'a str| {
-            MARKERS.iter().find_map(|&(marker, action)| Some((action, text.strip_prefix(marker)?.trim_start())))
+            MARKERS.iter().find_map(|&(marker, action)| {
+                Some((action, text.strip_prefix(marker)?.trim_start()))
+            })
         };
         let (action, mut target) = strip(subject)?;
         while let Some((_, inner)) = strip(target) {
@@ -31,11 +36,18 @@ impl<'a> Marker<'a> {
         lookup: impl FnOnce(&str) -> Result<Option<Id>, E>,
     ) -> Result<Vec<Id>, E> {
         let matching = |rule: &dyn Fn(Id, &str) -> bool| -> Vec<Id> {
-            earlier.iter().filter(|(id, subject)| rule(*id, subject)).map(|(id, _)| *id).collect()
+            earlier
+                .iter()
+                .filter(|(id, subject)| rule(*id, subject))
+                .map(|(id, _)| *id)
+                .collect()
         };
         let mut found = matching(&|_, subject| subject == self.target);
         if found.is_empty() && self.target.len() >= 4 {
-            found = matching(&|id, _| id.to_string().starts_with(&self.target.to_ascii_lowercase()));
+            found = matching(&|id, _| {
+                id.to_string()
+                    .starts_with(&self.target.to_ascii_lowercase())
+            });
         }
         if found.is_empty() && !self.target.is_empty() && !self.target.contains(' ') {
             let named = lookup(self.target)?;
@@ -51,7 +63,11 @@ impl<'a> Marker<'a> {
 /// Git's whitespace clean-up: no trailing spaces, no blank lines at the ends or in pairs, one final newline.
 pub fn tidy_message(message: &str) -> String {
     let (mut tidy, mut gap) = (String::new(), false);
-    for line in message.trim_start_matches('\u{feff}').lines().map(|line| line.trim_end_matches([' ', '\t', '\r'])) {
+    for line in message
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .map(|line| line.trim_end_matches([' ', '\t', '\r']))
+    {
         if !line.is_empty() {
             tidy.extend([if gap { "\n" } else { "" }, line, "\n"]);
         }
@@ -61,14 +77,20 @@ pub fn tidy_message(message: &str) -> String {
 }
 
 /// The message of a commit once `folds` have gone into it.
-pub fn fold_messages<'a>(first: &str, folds: impl IntoIterator<Item = (Action, &'a str)>) -> String {
+pub fn fold_messages<'a>(
+    first: &str,
+    folds: impl IntoIterator<Item = (Action, &'a str)>,
+) -> String {
     let (mut message, mut squashed) = (first.to_owned(), false);
     for (action, own) in folds {
         // The marker's paragraph is an instruction, not part of the message.
-        let body = Marker::of(own).map_or(own, |_| own.split_once("\n\n").map_or("", |(_, body)| body));
+        let body =
+            Marker::of(own).map_or(own, |_| own.split_once("\n\n").map_or("", |(_, body)| body));
         match action {
             Action::FixupMessage | Action::FixupReword if !squashed && body.trim().is_empty() => {}
-            Action::FixupMessage | Action::FixupReword if !squashed => message = body.trim_start_matches('\n').into(),
+            Action::FixupMessage | Action::FixupReword if !squashed => {
+                message = body.trim_start_matches('\n').into()
+            }
             Action::Squash | Action::FixupMessage | Action::FixupReword => {
                 message = tidy_message(&format!("{message}\n\n{body}"));
                 squashed = true;
@@ -95,11 +117,19 @@ impl MessageParts {
             let key = line.split_once(": ").map_or("", |(key, _)| key);
             !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
         };
-        let last = || paragraphs.last().into_iter().flat_map(|paragraph| paragraph.lines());
-        let ends_in_prose = last().any(|line| !is_trailer(&line) && !line.starts_with([' ', '\t', '(', '[']));
+        let last = || {
+            paragraphs
+                .last()
+                .into_iter()
+                .flat_map(|paragraph| paragraph.lines())
+        };
+        let ends_in_prose =
+            last().any(|line| !is_trailer(&line) && !line.starts_with([' ', '\t', '(', '[']));
         let trailers: Vec<String> = last().filter(is_trailer).map(str::to_owned).collect();
         Self {
-            has_body: paragraphs.len() > 1 || ends_in_prose || !paragraphs.is_empty() && trailers.is_empty(),
+            has_body: paragraphs.len() > 1
+                || ends_in_prose
+                || !paragraphs.is_empty() && trailers.is_empty(),
             lines: message.lines().map(str::to_owned).collect(),
             trailers,
         }

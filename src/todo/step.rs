@@ -24,7 +24,10 @@ pub enum Action {
 impl Action {
     /// Whether the commit goes into the one before it.
     pub fn folds(self) -> bool {
-        matches!(self, Self::Squash | Self::Fixup | Self::FixupMessage | Self::FixupReword)
+        matches!(
+            self,
+            Self::Squash | Self::Fixup | Self::FixupMessage | Self::FixupReword
+        )
     }
 
     /// Whether the user is owed a turn once the commit exists.
@@ -39,7 +42,11 @@ impl Action {
     }
 
     pub fn after_squash(self, squashed: bool) -> Self {
-        if squashed && matches!(self, Self::FixupMessage | Self::FixupReword) { Self::Squash } else { self }
+        if squashed && matches!(self, Self::FixupMessage | Self::FixupReword) {
+            Self::Squash
+        } else {
+            self
+        }
     }
 
     fn spelling(self) -> &'static str {
@@ -115,7 +122,8 @@ impl<C> Step<C> {
     }
 
     pub fn wants_turn(&self) -> bool {
-        self.action().is_some_and(Action::wants_turn) || matches!(self, Self::Merge(merge) if merge.reword)
+        self.action().is_some_and(Action::wants_turn)
+            || matches!(self, Self::Merge(merge) if merge.reword)
     }
 
     /// Whether it makes or changes a commit.
@@ -126,9 +134,17 @@ impl<C> Step<C> {
     pub fn resolve<E>(self, id_of: impl FnOnce(C) -> Result<Id, E>) -> Result<Step, E> {
         Ok(match self {
             Self::Commit(action, commit) => Step::Commit(action, id_of(commit)?),
-            Self::Merge(Merge { original, reword, parents, subject }) => {
-                Step::Merge(Merge { original: original.map(id_of).transpose()?, reword, parents, subject })
-            }
+            Self::Merge(Merge {
+                original,
+                reword,
+                parents,
+                subject,
+            }) => Step::Merge(Merge {
+                original: original.map(id_of).transpose()?,
+                reword,
+                parents,
+                subject,
+            }),
             Self::Exec(command) => Step::Exec(command),
             Self::Break => Step::Break,
             Self::Label(name) => Step::Label(name),
@@ -154,7 +170,9 @@ impl Step {
         let subject = subject.replace(char::is_control, " ");
         match self {
             Self::Commit(..) => format!("{self} {subject}").trim_end().into(),
-            Self::Merge(Merge { original: Some(_), .. }) => format!("{self} # {subject}"),
+            Self::Merge(Merge {
+                original: Some(_), ..
+            }) => format!("{self} # {subject}"),
             _ => self.to_string(),
         }
     }
@@ -164,13 +182,27 @@ impl<C: fmt::Display> fmt::Display for Step<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Commit(action, commit) => write!(f, "{} {commit}", action.spelling()),
-            Self::Merge(Merge { original: Some(original), reword, parents, .. }) => {
-                write!(f, "merge {} {original} {}", if *reword { "-c" } else { "-C" }, parents.join(" "))
+            Self::Merge(Merge {
+                original: Some(original),
+                reword,
+                parents,
+                ..
+            }) => {
+                write!(
+                    f,
+                    "merge {} {original} {}",
+                    if *reword { "-c" } else { "-C" },
+                    parents.join(" ")
+                )
             }
-            Self::Merge(Merge { parents, subject, .. }) if subject.is_empty() => {
+            Self::Merge(Merge {
+                parents, subject, ..
+            }) if subject.is_empty() => {
                 write!(f, "merge {}", parents.join(" "))
             }
-            Self::Merge(Merge { parents, subject, .. }) => write!(f, "merge {} # {subject}", parents.join(" ")),
+            Self::Merge(Merge {
+                parents, subject, ..
+            }) => write!(f, "merge {} # {subject}", parents.join(" ")),
             Self::Exec(text) | Self::Label(text) | Self::Reset(text) | Self::UpdateRef(text) => {
                 write!(f, "{} {text}", self.verb())
             }
@@ -187,18 +219,26 @@ impl Serialize for Step {
 
 impl<'de> Deserialize<'de> for Step {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let step = super::parse::parse_step(&String::deserialize(deserializer)?).map_err(de::Error::custom)?;
-        step.resolve(|name| Id::parse(name).ok_or_else(|| de::Error::custom("not a full object name")))
+        let step = super::parse::parse_step(&String::deserialize(deserializer)?)
+            .map_err(de::Error::custom)?;
+        step.resolve(|name| {
+            Id::parse(name).ok_or_else(|| de::Error::custom("not a full object name"))
+        })
     }
 }
 
 /// Whether the first of `steps` that does anything folds into the commit before.
 pub fn folds_next(steps: &[Step]) -> bool {
-    steps.iter().find(|step| step.action() != Some(Action::Drop)).is_some_and(Step::folds)
+    steps
+        .iter()
+        .find(|step| step.action() != Some(Action::Drop))
+        .is_some_and(Step::folds)
 }
 
 /// The position of the step that began the commit which `steps` end on: the last one that commits without folding.
 pub fn chain_start(steps: &[Step]) -> Option<usize> {
-    let start = steps.iter().rposition(|step| matches!(step, Step::Reset(_)) || (step.commits() && !step.folds()))?;
+    let start = steps
+        .iter()
+        .rposition(|step| matches!(step, Step::Reset(_)) || (step.commits() && !step.folds()))?;
     steps[start].commits().then_some(start)
 }

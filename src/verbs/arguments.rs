@@ -20,13 +20,17 @@ use crate::{
 };
 
 /// For `#[serde(default, deserialize_with = "one_or_many")]`: a list, for which a lone value is accepted too.
-pub fn one_or_many<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<Vec<T>, D::Error> {
+pub fn one_or_many<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
     let list = match Value::deserialize(deserializer)? {
         Value::Array(items) => items,
         Value::Null => Vec::new(),
         lone => vec![lone],
     };
-    list.into_iter().map(|item| serde_json::from_value(item).map_err(serde::de::Error::custom)).collect()
+    list.into_iter()
+        .map(|item| serde_json::from_value(item).map_err(serde::de::Error::custom))
+        .collect()
 }
 
 /// A path as the caller typed it.
@@ -54,20 +58,31 @@ impl PathArg {
     }
 
     /// The same for any folder taken as the root, with the caller standing at `prefix` in it.
-    pub fn resolve_in(&self, context: &Context, root: &Path, prefix: &RepoPath) -> Result<RepoPath> {
+    pub fn resolve_in(
+        &self,
+        context: &Context,
+        root: &Path,
+        prefix: &RepoPath,
+    ) -> Result<RepoPath> {
         let typed = match self.0.to_str() {
             Some(text) => RepoPath::from_text(text),
             None => RepoPath::new(Vec::from_os_str_lossy(&self.0)),
         };
-        let invalid =
-            |why: &str| Failure::new(Code::InvalidPath, format!("The path {typed} {why}.")).fact("path", &typed);
+        let invalid = |why: &str| {
+            Failure::new(Code::InvalidPath, format!("The path {typed} {why}.")).fact("path", &typed)
+        };
         let outside = || invalid(&format!("is outside the worktree, {}", root.display()));
         if typed.is_root() || typed.bytes().contains(&0) {
-            return Err(invalid("is empty or holds a NUL; use . for the current folder"));
+            return Err(invalid(
+                "is empty or holds a NUL; use . for the current folder",
+            ));
         }
         let typed_path = PathBuf::from(&*typed.as_os_str());
         let (start, relative) = match context.frontend {
-            _ if typed_path.is_absolute() => (RepoPath::default(), below_root(&typed_path, root).ok_or_else(outside)?),
+            _ if typed_path.is_absolute() => (
+                RepoPath::default(),
+                below_root(&typed_path, root).ok_or_else(outside)?,
+            ),
             Frontend::CommandLine => (prefix.clone(), &*typed_path),
             Frontend::Mcp => (RepoPath::default(), &*typed_path),
         };
@@ -75,15 +90,22 @@ impl PathArg {
         for component in relative.components() {
             match component {
                 Component::CurDir => {}
-                Component::Normal(name) if name.eq_ignore_ascii_case(".git") => return Err(invalid("is inside .git")),
+                Component::Normal(name) if name.eq_ignore_ascii_case(".git") => {
+                    return Err(invalid("is inside .git"));
+                }
                 Component::Normal(name) => parts.push(Vec::from_os_str_lossy(name)),
                 Component::ParentDir if parts.pop().is_some() => {}
                 _ => return Err(outside()),
             }
         }
         let path = RepoPath::new(parts.join(&b'/'));
-        if let Some(link) = path.folders().find(|folder| folder.under(root).is_symlink()) {
-            return Err(invalid(&format!("passes through the symlink {link}; name the real path")));
+        if let Some(link) = path
+            .folders()
+            .find(|folder| folder.under(root).is_symlink())
+        {
+            return Err(invalid(&format!(
+                "passes through the symlink {link}; name the real path"
+            )));
         }
         Ok(path)
     }
@@ -92,7 +114,10 @@ impl PathArg {
 /// The root may itself be reached through a symlink.
 fn below_root<'a>(path: &'a Path, root: &Path) -> Option<&'a Path> {
     let root = root.canonicalize().ok()?;
-    let spelled = path.ancestors().filter(|folder| folder.canonicalize().is_ok_and(|real| real == root)).last()?;
+    let spelled = path
+        .ancestors()
+        .filter(|folder| folder.canonicalize().is_ok_and(|real| real == root))
+        .last()?;
     path.strip_prefix(spelled).ok()
 }
 
@@ -133,18 +158,33 @@ impl JsonSchema for Input {
 impl Input {
     /// The bytes, refused as `too_large` as soon as they pass `limit`.
     pub fn read(&self, context: &Context, limit: usize) -> Result<Vec<u8>> {
-        let unreadable = |path: &Path, error| Failure::usage(format!("Could not read {}: {error}.", path.display()));
+        let unreadable = |path: &Path, error| {
+            Failure::usage(format!("Could not read {}: {error}.", path.display()))
+        };
         let (source, name): (Box<dyn Read>, &Path) = match self {
             Self::Text(text) => (Box::new(text.as_bytes()), Path::new("the text")),
-            Self::File(path) if path == Path::new("-") => (Box::new(std::io::stdin()), Path::new("standard input")),
-            Self::File(path) => {
-                (Box::new(File::open(context.directory().join(path)).map_err(|error| unreadable(path, error))?), path)
+            Self::File(path) if path == Path::new("-") => {
+                (Box::new(std::io::stdin()), Path::new("standard input"))
             }
+            Self::File(path) => (
+                Box::new(
+                    File::open(context.directory().join(path))
+                        .map_err(|error| unreadable(path, error))?,
+                ),
+                path,
+            ),
         };
         let mut bytes = Vec::new();
-        source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, error))?;
+        source
+            .take(limit as u64 + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| unreadable(name, error))?;
         if bytes.len() > limit {
-            let message = format!("The input is over the limit of {} MiB ({}).", limit >> 20, name.display());
+            let message = format!(
+                "The input is over the limit of {} MiB ({}).",
+                limit >> 20,
+                name.display()
+            );
             return Err(Failure::new(Code::TooLarge, message).fact("limit", limit));
         }
         Ok(bytes)
@@ -170,18 +210,27 @@ impl Allowed {
 
     pub fn resolve(all: &[Self], repo: &Repo) -> Result<Allow> {
         let waiver = |Self(text): &Self| {
-            let (name, revision) =
-                text.split_once(':').map_or((&**text, None), |(name, revision)| (name, Some(revision)));
+            let (name, revision) = text
+                .split_once(':')
+                .map_or((&**text, None), |(name, revision)| (name, Some(revision)));
             let name = name.trim().to_ascii_lowercase().replace('-', "_");
             let Some(&code) = Code::ALL.iter().find(|code| code.name() == name) else {
-                let waivable: Vec<_> =
-                    Code::ALL.iter().filter(|code| code.is_waivable()).map(|code| code.name()).collect();
+                let waivable: Vec<_> = Code::ALL
+                    .iter()
+                    .filter(|code| code.is_waivable())
+                    .map(|code| code.name())
+                    .collect();
                 return Err(Failure::usage(format!(
                     "{name:?} is not a code. These can be allowed: {}.",
                     waivable.join(", ")
                 )));
             };
-            Ok((code, revision.map(|revision| repo.revision(revision)).transpose()?))
+            Ok((
+                code,
+                revision
+                    .map(|revision| repo.revision(revision))
+                    .transpose()?,
+            ))
         };
         all.iter().map(waiver).collect::<Result<_>>().map(Allow)
     }

@@ -15,7 +15,9 @@ const BYTES_A_LEVEL: usize = 64;
 /// Ids, names and subjects are useless in part.
 const SHORTEST_TEXT: usize = 200;
 /// Fields that are never cut, at any depth.
-const WHOLE: [&str; 7] = ["state", "code", "guidance", "next", "path", "worktree", "ref"];
+const WHOLE: [&str; 7] = [
+    "state", "code", "guidance", "next", "path", "worktree", "ref",
+];
 /// The first item with each value of these stays in its list, however short the list gets.
 const KINDS: [&str; 2] = ["code", "fate"];
 
@@ -34,10 +36,16 @@ impl Budget {
             return report;
         }
         let at_level = |level| {
-            let mut cut = Cut { level, missing: BTreeMap::new() };
+            let mut cut = Cut {
+                level,
+                missing: BTreeMap::new(),
+            };
             let mut object = cut.object(&report, "");
             if !cut.missing.is_empty() {
-                let warning = self.warning(&list(cut.missing.iter().map(|(field, gap)| gap.describe(field))), whole);
+                let warning = self.warning(
+                    &list(cut.missing.iter().map(|(field, gap)| gap.describe(field))),
+                    whole,
+                );
                 object.insert("truncated".into(), json!(true));
                 if let Value::Array(warnings) = object.entry("warnings").or_insert(json!([])) {
                     warnings.push(json!(warning));
@@ -48,7 +56,11 @@ impl Budget {
         let (mut fits, mut too_big) = (0, self.max_bytes + 1);
         while too_big - fits > 1 {
             let level = fits.midpoint(too_big);
-            *(if size(&at_level(level)) <= self.max_bytes { &mut fits } else { &mut too_big }) = level;
+            *(if size(&at_level(level)) <= self.max_bytes {
+                &mut fits
+            } else {
+                &mut too_big
+            }) = level;
         }
         at_level(fits)
     }
@@ -59,9 +71,14 @@ impl Budget {
         let enough = (whole + whole / 4).next_multiple_of(1024) + 2048;
         let way = match self.effect {
             Effect::Reads => "Ask for less, or repeat the call",
-            _ => "The call itself ran in full, so do not repeat it: ask `status`, `conflicts` or `verify`",
+            _ => {
+                "The call itself ran in full, so do not repeat it: ask `status`, `conflicts` or `verify`"
+            }
         };
-        Warning::new("truncated", format!("Left out: {missing}. {way} with --max-bytes {enough} (max_bytes)."))
+        Warning::new(
+            "truncated",
+            format!("Left out: {missing}. {way} with --max-bytes {enough} (max_bytes)."),
+        )
     }
 }
 
@@ -93,8 +110,19 @@ struct Cut {
 impl Cut {
     fn object(&mut self, object: &Map<String, Value>, place: &str) -> Map<String, Value> {
         let field = |(name, value): (&String, &Value)| {
-            let place = if place.is_empty() { name.clone() } else { format!("{place}.{name}") };
-            (name.clone(), if WHOLE.contains(&&**name) { value.clone() } else { self.value(value, &place) })
+            let place = if place.is_empty() {
+                name.clone()
+            } else {
+                format!("{place}.{name}")
+            };
+            (
+                name.clone(),
+                if WHOLE.contains(&&**name) {
+                    value.clone()
+                } else {
+                    self.value(value, &place)
+                },
+            )
         };
         object.iter().map(field).collect()
     }
@@ -128,8 +156,14 @@ impl Cut {
         if text.len() <= room.saturating_add(BYTES_A_LEVEL) {
             return text.into();
         }
-        let start = (0..=room).rev().find_map(|end| text.get(..end)).unwrap_or_default();
-        let lines = start.rsplit_once('\n').map(|(lines, _)| lines).filter(|lines| lines.len() >= room / 2);
+        let start = (0..=room)
+            .rev()
+            .find_map(|end| text.get(..end))
+            .unwrap_or_default();
+        let lines = start
+            .rsplit_once('\n')
+            .map(|(lines, _)| lines)
+            .filter(|lines| lines.len() >= room / 2);
         let kept = lines.unwrap_or(start);
         let lost = text.len() - kept.len();
         self.note(place, Gap::Bytes(lost));
@@ -139,7 +173,10 @@ impl Cut {
     fn note(&mut self, place: &str, gap: Gap) {
         let (Gap::Items(more) | Gap::Bytes(more)) = gap;
         let add = |(Gap::Items(sum) | Gap::Bytes(sum)): &mut Gap| *sum += more;
-        self.missing.entry(place.into()).and_modify(add).or_insert(gap);
+        self.missing
+            .entry(place.into())
+            .and_modify(add)
+            .or_insert(gap);
     }
 }
 
@@ -165,7 +202,10 @@ mod tests {
     fn a_cut_report_fills_most_of_its_budget_and_no_more() {
         for max_bytes in [4_000, 32_768, 100_000] {
             let size = size(&fit(max_bytes, Effect::Reads));
-            assert!((max_bytes * 3 / 4..=max_bytes).contains(&size), "{size} of {max_bytes}");
+            assert!(
+                (max_bytes * 3 / 4..=max_bytes).contains(&size),
+                "{size} of {max_bytes}"
+            );
         }
         assert_eq!(fit(usize::MAX, Effect::Reads), report());
     }
@@ -177,10 +217,26 @@ mod tests {
             assert_eq!(cut[field], report()[field]);
         }
         let findings = cut["verdict"]["findings"].as_array().unwrap();
-        assert_eq!(findings.iter().map(|finding| &finding["code"]).collect::<Vec<_>>(), ["markers", "lost_commit"]);
+        assert_eq!(
+            findings
+                .iter()
+                .map(|finding| &finding["code"])
+                .collect::<Vec<_>>(),
+            ["markers", "lost_commit"]
+        );
         assert_eq!(cut["truncated"], true);
         let message = cut["warnings"][0]["message"].as_str().unwrap();
-        assert!(message.contains("499 items of verdict.findings") && message.contains("do not repeat"), "{message}");
-        assert!(cut["diff"].as_str().unwrap().ends_with("+a line\n[cut: 71801 more bytes]"), "{}", cut["diff"]);
+        assert!(
+            message.contains("499 items of verdict.findings") && message.contains("do not repeat"),
+            "{message}"
+        );
+        assert!(
+            cut["diff"]
+                .as_str()
+                .unwrap()
+                .ends_with("+a line\n[cut: 71801 more bytes]"),
+            "{}",
+            cut["diff"]
+        );
     }
 }

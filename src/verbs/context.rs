@@ -32,14 +32,27 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(dir: Option<PathBuf>, frontend: Frontend, audience: Audience, max_bytes: Option<usize>) -> Self {
-        Self { dir, frontend, audience, max_bytes, opened: OnceLock::new(), allowed: OnceLock::new() }
+    pub fn new(
+        dir: Option<PathBuf>,
+        frontend: Frontend,
+        audience: Audience,
+        max_bytes: Option<usize>,
+    ) -> Self {
+        Self {
+            dir,
+            frontend,
+            audience,
+            max_bytes,
+            opened: OnceLock::new(),
+            allowed: OnceLock::new(),
+        }
     }
 
     /// The repository, bare or not.
     pub fn repository(&self) -> Result<Repo> {
         let repo = Repo::open(self.dir.as_deref())?;
-        self.opened.get_or_init(|| (repo.root.clone(), repo.prefix.clone()));
+        self.opened
+            .get_or_init(|| (repo.root.clone(), repo.prefix.clone()));
         Ok(repo)
     }
 
@@ -55,9 +68,20 @@ impl Context {
 
     /// A sentence on those of them that waive nothing.
     pub fn unwaivable(&self) -> Option<String> {
-        let codes: Vec<Code> =
-            self.allowed.get()?.0.iter().map(|&(code, _)| code).filter(|code| !code.is_waivable()).collect();
-        (!codes.is_empty()).then(|| format!("{} cannot be waived, so allowing that has no effect.", list(codes)))
+        let codes: Vec<Code> = self
+            .allowed
+            .get()?
+            .0
+            .iter()
+            .map(|&(code, _)| code)
+            .filter(|code| !code.is_waivable())
+            .collect();
+        (!codes.is_empty()).then(|| {
+            format!(
+                "{} cannot be waived, so allowing that has no effect.",
+                list(codes)
+            )
+        })
     }
 
     /// Where the call was made.
@@ -67,7 +91,10 @@ impl Context {
 
     /// That directory from the worktree's root, once a verb has opened the repository.
     pub fn prefix(&self) -> RepoPath {
-        self.opened.get().map(|(_, prefix)| prefix.clone()).unwrap_or_default()
+        self.opened
+            .get()
+            .map(|(_, prefix)| prefix.clone())
+            .unwrap_or_default()
     }
 
     /// The worktree's root, once a verb has opened the repository.

@@ -62,9 +62,11 @@ pub type Invocation = Box<dyn FnOnce(&Context) -> Result<AnyReport> + Send>;
 /// Runs a verb. A panic becomes a failure, since a script or an agent is waiting for an answer.
 pub fn invoke(invocation: Invocation, effect: Effect, context: &Context) -> Result<AnyReport> {
     let outcome = || match invocation(context) {
-        Ok(report) => {
-            Ok(report.warnings(context.unwaivable().map(|message| Warning::new("cannot_be_waived", message))))
-        }
+        Ok(report) => Ok(report.warnings(
+            context
+                .unwaivable()
+                .map(|message| Warning::new("cannot_be_waived", message)),
+        )),
         Err(failure) => Err(with_way_on(failure, effect, context)),
     };
     catch_unwind(AssertUnwindSafe(outcome)).unwrap_or_else(|panic| {
@@ -89,7 +91,9 @@ fn with_way_on(mut failure: Failure, effect: Effect, context: &Context) -> Failu
         failure.message += &format!(" {sentence}");
     }
     if failure.next.iter().any(Next::moves_a_run) {
-        let stop_id = context.worktree().and_then(|repo| drive::stop_id(&repo, &Situation::read(&repo)?));
+        let stop_id = context
+            .worktree()
+            .and_then(|repo| drive::stop_id(&repo, &Situation::read(&repo)?));
         Next::tie_to_stop(&mut failure.next, stop_id.ok().flatten().as_deref());
     }
     failure
@@ -131,5 +135,7 @@ impl Definition {
 
 fn invocation<V: Verb>(parsed: Result<V, impl ToString>) -> Result<Invocation> {
     let verb = parsed.map_err(|error| Failure::usage(error.to_string()))?;
-    Ok(Box::new(move |context| verb.run(context).map(Report::erase)))
+    Ok(Box::new(move |context| {
+        verb.run(context).map(Report::erase)
+    }))
 }

@@ -17,7 +17,10 @@ pub use report::{AnyReport, Report, failure_to_json};
 
 /// Every verb, in the order of the help.
 pub fn all() -> Vec<Definition> {
-    [rebase::verbs(), conflict::verbs(), history::verbs()].into_iter().flatten().collect()
+    [rebase::verbs(), conflict::verbs(), history::verbs()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// The verb with this command-line name.

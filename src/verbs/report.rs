@@ -22,7 +22,13 @@ pub struct Report<B> {
 
 impl<B> Report<B> {
     pub fn new(body: B, guidance: impl Into<String>) -> Self {
-        Self { body, guidance: guidance.into(), next: Vec::new(), warnings: Vec::new(), needs_attention: false }
+        Self {
+            body,
+            guidance: guidance.into(),
+            next: Vec::new(),
+            warnings: Vec::new(),
+            needs_attention: false,
+        }
     }
 
     pub fn next(mut self, step: impl Into<Next>) -> Self {
@@ -44,8 +50,20 @@ impl<B> Report<B> {
     }
 
     pub fn map<C>(self, change: impl FnOnce(B) -> C) -> Report<C> {
-        let Self { body, guidance, next, warnings, needs_attention } = self;
-        Report { body: change(body), guidance, next, warnings, needs_attention }
+        let Self {
+            body,
+            guidance,
+            next,
+            warnings,
+            needs_attention,
+        } = self;
+        Report {
+            body: change(body),
+            guidance,
+            next,
+            warnings,
+            needs_attention,
+        }
     }
 }
 

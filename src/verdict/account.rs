@@ -46,18 +46,30 @@ impl<'a> Account<'a> {
     /// Records a finding about a commit that became `news`, and returns whether it is allowed.
     pub fn find(&mut self, mut finding: Finding, news: &[Id]) -> bool {
         let commit = finding.names.first().copied();
-        finding.commit = commit.and_then(|commit| self.repo.commit(commit).ok()).map(|commit| commit.to_ref());
+        finding.commit = commit
+            .and_then(|commit| self.repo.commit(commit).ok())
+            .map(|commit| commit.to_ref());
         finding.names.extend(news);
         finding.allowed |= self.is_waived(finding.code, finding.instance())
-            || finding.code == Code::LostCommit && self.is_waived(Code::DroppedCommits, finding.instance());
+            || finding.code == Code::LostCommit
+                && self.is_waived(Code::DroppedCommits, finding.instance());
         let allowed = finding.allowed;
         self.findings.push(finding);
         allowed
     }
 
-    pub fn fate(&mut self, old: Option<Id>, new: &[Id], fate: Fate, why: impl Into<String>) -> Result<&mut CommitFate> {
-        let subject =
-            old.or(new.first().copied()).map(|id| self.repo.commit(id)).transpose()?.map(|commit| commit.subject());
+    pub fn fate(
+        &mut self,
+        old: Option<Id>,
+        new: &[Id],
+        fate: Fate,
+        why: impl Into<String>,
+    ) -> Result<&mut CommitFate> {
+        let subject = old
+            .or(new.first().copied())
+            .map(|id| self.repo.commit(id))
+            .transpose()?
+            .map(|commit| commit.subject());
         let index = self.fates.len();
         self.fates.push(CommitFate {
             old,
@@ -88,24 +100,42 @@ impl Edits {
 
     /// "+2 -1 in 1 file".
     pub fn size(&self) -> String {
-        let (added, removed) = self
-            .0
-            .iter()
-            .fold((0, 0), |(added, removed), (_, edit)| (added + edit.added.len(), removed + edit.removed.len()));
-        format!("+{added} -{removed} in {}", count(self.paths().len(), "file"))
+        let (added, removed) = self.0.iter().fold((0, 0), |(added, removed), (_, edit)| {
+            (added + edit.added.len(), removed + edit.removed.len())
+        });
+        format!(
+            "+{added} -{removed} in {}",
+            count(self.paths().len(), "file")
+        )
     }
 
     fn lines(&self) -> impl Iterator<Item = String> {
-        self.0.chunk_by(|left, right| left.0 == right.0).flat_map(|edits| {
-            let lines = edits.iter().flat_map(|(_, edit)| {
-                let signed =
-                    edit.removed.iter().map(|line| ('-', line)).chain(edit.added.iter().map(|line| ('+', line)));
-                let text = signed
-                    .map(|(sign, line)| format!("{sign}{}", line.strip_suffix(b"\n").unwrap_or(line).to_str_lossy()));
-                edit.other.iter().map(|other| format!(" ({other})")).chain(text)
-            });
-            edits.first().map(|(path, _)| format!("@@ {path}")).into_iter().chain(lines)
-        })
+        self.0
+            .chunk_by(|left, right| left.0 == right.0)
+            .flat_map(|edits| {
+                let lines = edits.iter().flat_map(|(_, edit)| {
+                    let signed = edit
+                        .removed
+                        .iter()
+                        .map(|line| ('-', line))
+                        .chain(edit.added.iter().map(|line| ('+', line)));
+                    let text = signed.map(|(sign, line)| {
+                        format!(
+                            "{sign}{}",
+                            line.strip_suffix(b"\n").unwrap_or(line).to_str_lossy()
+                        )
+                    });
+                    edit.other
+                        .iter()
+                        .map(|other| format!(" ({other})"))
+                        .chain(text)
+                });
+                edits
+                    .first()
+                    .map(|(path, _)| format!("@@ {path}"))
+                    .into_iter()
+                    .chain(lines)
+            })
     }
 
     pub fn diff(&self) -> String {
@@ -122,7 +152,10 @@ impl Edits {
             .map(|line| format!("\n  {}", line.chars().take(COLUMNS).collect::<String>()))
             .collect();
         if let more @ 1.. = self.lines().skip(LINES).count() {
-            text += &format!("\n  ... {} (`verify --include-diff` shows them)", count(more, "more line"));
+            text += &format!(
+                "\n  ... {} (`verify --include-diff` shows them)",
+                count(more, "more line")
+            );
         }
         text
     }

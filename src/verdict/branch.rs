@@ -27,19 +27,36 @@ pub fn begin(repo: &Repo, run: &Run) -> Result<impl FnOnce() -> Result<(Sides, M
     };
     let both_changed = sides.base != sides.branch && sides.base != sides.replaying;
     let merge = both_changed.then(|| repo.begin_merge(sides)).transpose()?;
-    let tree = if sides.base == sides.branch { sides.replaying } else { sides.branch };
-    let only_change = Merged { tree, clean: true, conflicts: Vec::new(), notes: Vec::new() };
+    let tree = if sides.base == sides.branch {
+        sides.replaying
+    } else {
+        sides.branch
+    };
+    let only_change = Merged {
+        tree,
+        clean: true,
+        conflicts: Vec::new(),
+        notes: Vec::new(),
+    };
     Ok(move || Ok((sides, merge.map_or(Ok(only_change), |wait| wait())?)))
 }
 
-pub fn check(account: &mut Account, paired: &Paired, (sides, merged): (Sides, Merged)) -> Result<()> {
+pub fn check(
+    account: &mut Account,
+    paired: &Paired,
+    (sides, merged): (Sides, Merged),
+) -> Result<()> {
     let (repo, run) = (account.repo, account.audit.run);
     let actual = repo.tree_of(account.audit.new_tip)?;
     if merged.tree == actual {
         return Ok(());
     }
     // A commit from outside the range is not in the old tip.
-    for group in paired.groups.iter().filter(|group| !group.is_base && !group.news.is_empty()) {
+    for group in paired
+        .groups
+        .iter()
+        .filter(|group| !group.is_base && !group.news.is_empty())
+    {
         for member in [&group.head].into_iter().chain(&group.folds) {
             if [Code::ForeignCommits, Code::DuplicateCommits]
                 .into_iter()
@@ -50,72 +67,151 @@ pub fn check(account: &mut Account, paired: &Paired, (sides, merged): (Sides, Me
         }
     }
     let in_order = is_in_order(account, paired)?;
-    let mut deviations: Vec<Deviation> = judge(repo, &[Attempt { sides, merged: &merged, answer: actual }])?
-        .into_iter()
-        .flat_map(|judgement| judgement.deviations)
-        .collect();
+    let mut deviations: Vec<Deviation> = judge(
+        repo,
+        &[Attempt {
+            sides,
+            merged: &merged,
+            answer: actual,
+        }],
+    )?
+    .into_iter()
+    .flat_map(|judgement| judgement.deviations)
+    .collect();
     for deviation in &mut deviations {
-        let is_conflicted = merged.conflicts.iter().any(|conflict| conflict.path == deviation.path);
-        let excuse = Excuse::at(account, deviation, [merged.tree, actual], in_order, is_conflicted)?;
+        let is_conflicted = merged
+            .conflicts
+            .iter()
+            .any(|conflict| conflict.path == deviation.path);
+        let excuse = Excuse::at(
+            account,
+            deviation,
+            [merged.tree, actual],
+            in_order,
+            is_conflicted,
+        )?;
         deviation.edits.retain(|edit| !excuse.covers(edit));
     }
     // Sync fills these paths on purpose, and each commit has been held to what it put there.
-    let siblings = run.events.accepted.iter().filter(|record| record.reason == Reason::Sibling);
+    let siblings = run
+        .events
+        .accepted
+        .iter()
+        .filter(|record| record.reason == Reason::Sibling);
     let siblings: HashSet<&RepoPath> = siblings.map(|record| &record.path).collect();
-    deviations.retain(|deviation| !deviation.edits.is_empty() && !siblings.contains(&deviation.path));
+    deviations
+        .retain(|deviation| !deviation.edits.is_empty() && !siblings.contains(&deviation.path));
     if !deviations.is_empty() && !account.explained.steps.is_empty() {
         let expected = with_explained_changes(account, merged.tree)?;
-        let differing: HashSet<RepoPath> =
-            repo.diff_trees(expected, actual)?.into_iter().map(|change| change.path).collect();
+        let differing: HashSet<RepoPath> = repo
+            .diff_trees(expected, actual)?
+            .into_iter()
+            .map(|change| change.path)
+            .collect();
         deviations.retain(|deviation| differing.contains(&deviation.path));
     }
 
     // Where every commit is a clean merge that git has made afresh for this verdict, in the old order, git has only merged the sum differently.
     let conflicted = &account.explained.conflicted;
-    let stayed =
-        conflicted.iter().try_fold(true, |all, path| repo.file_at(actual, path).map(|entry| all && entry.is_some()))?;
-    let is_faithful =
-        in_order && stayed && account.findings.iter().all(|finding| finding.allowed || finding.paths.is_empty());
+    let stayed = conflicted.iter().try_fold(true, |all, path| {
+        repo.file_at(actual, path)
+            .map(|entry| all && entry.is_some())
+    })?;
+    let is_faithful = in_order
+        && stayed
+        && account
+            .findings
+            .iter()
+            .all(|finding| finding.allowed || finding.paths.is_empty());
     let (mut harmless, mut changed) = (Edits::default(), Edits::default());
     for Deviation { path, edits, .. } in deviations {
-        let into = if is_faithful && !conflicted.contains(&path) { &mut harmless } else { &mut changed };
-        into.0.extend(edits.into_iter().map(|edit| (path.clone(), edit)));
+        let into = if is_faithful && !conflicted.contains(&path) {
+            &mut harmless
+        } else {
+            &mut changed
+        };
+        into.0
+            .extend(edits.into_iter().map(|edit| (path.clone(), edit)));
     }
     if !harmless.0.is_empty() {
         let message = "Every commit is git's own merge, yet the tip differs from merging the whole branch at once.";
         account.warn("branch_change", message.to_owned() + &harmless.excerpt());
     }
     if !changed.0.is_empty() {
-        let is_reported =
-            |path: &RepoPath| account.findings.iter().any(|finding| !finding.allowed && finding.paths.contains(path));
+        let is_reported = |path: &RepoPath| {
+            account
+                .findings
+                .iter()
+                .any(|finding| !finding.allowed && finding.paths.contains(path))
+        };
         let (cause, suspect) = match account.explained.last_conflict_over(&changed) {
-            _ if changed.paths().iter().all(is_reported) => ("in the files named above".into(), None),
-            Some(id) => (format!("in lines that were last answered at the conflict of {}", repo.commit(id)?), Some(id)),
+            _ if changed.paths().iter().all(is_reported) => {
+                ("in the files named above".into(), None)
+            }
+            Some(id) => (
+                format!(
+                    "in lines that were last answered at the conflict of {}",
+                    repo.commit(id)?
+                ),
+                Some(id),
+            ),
             None => ("and nothing explains it".into(), None),
         };
-        let message = format!("The branch as a whole no longer makes the same change to its base, {cause}.");
-        account.find(changed.finding(Code::BranchChange, suspect, message), &[account.audit.new_tip]);
+        let message =
+            format!("The branch as a whole no longer makes the same change to its base, {cause}.");
+        account.find(
+            changed.finding(Code::BranchChange, suspect, message),
+            &[account.audit.new_tip],
+        );
     }
     Ok(())
 }
 
 fn is_in_order(account: &Account, paired: &Paired) -> Result<bool> {
-    let mut groups: Vec<_> = paired.groups.iter().filter(|group| !group.is_base && !group.news.is_empty()).collect();
-    let place_of: HashMap<Id, usize> = paired.news.iter().enumerate().map(|(place, &id)| (id, place)).collect();
+    let mut groups: Vec<_> = paired
+        .groups
+        .iter()
+        .filter(|group| !group.is_base && !group.news.is_empty())
+        .collect();
+    let place_of: HashMap<Id, usize> = paired
+        .news
+        .iter()
+        .enumerate()
+        .map(|(place, &id)| (id, place))
+        .collect();
     groups.sort_by_key(|group| place_of.get(&group.news[0]));
-    let members = groups.iter().flat_map(|group| [&group.head].into_iter().chain(&group.folds));
+    let members = groups
+        .iter()
+        .flat_map(|group| [&group.head].into_iter().chain(&group.folds));
     let has_merges = account
         .audit
         .run
         .originals
         .iter()
-        .try_fold(false, |found, &id| account.repo.commit(id).map(|commit| found || commit.is_merge()))?;
-    Ok(!has_merges && members.map(|member| account.intent.original_order.get(&member.id)).is_sorted())
+        .try_fold(false, |found, &id| {
+            account
+                .repo
+                .commit(id)
+                .map(|commit| found || commit.is_merge())
+        })?;
+    Ok(!has_merges
+        && members
+            .map(|member| account.intent.original_order.get(&member.id))
+            .is_sorted())
 }
 
 /// `tree` with every explained change merged in by git, which follows renames as lines cannot.
 fn with_explained_changes(account: &Account, tree: Id) -> Result<Id> {
-    let apply = |branch, &(base, replaying): &(Id, Id)| Ok(account.repo.merge(Sides { base, branch, replaying })?.tree);
+    let apply = |branch, &(base, replaying): &(Id, Id)| {
+        Ok(account
+            .repo
+            .merge(Sides {
+                base,
+                branch,
+                replaying,
+            })?
+            .tree)
+    };
     account.explained.steps.iter().try_fold(tree, apply)
 }
 
@@ -143,8 +239,12 @@ impl<'a> Excuse<'a> {
         let explained = &account.explained;
         let applies = |path: &RepoPath| -> Result<bool> {
             let is_renamed_away = || {
-                tips.iter()
-                    .try_fold(true, |gone, &tip| account.repo.file_at(tip, path).map(|entry| gone && entry.is_none()))
+                tips.iter().try_fold(true, |gone, &tip| {
+                    account
+                        .repo
+                        .file_at(tip, path)
+                        .map(|entry| gone && entry.is_none())
+                })
             };
             Ok(*path == deviation.path || is_renamed_away()?)
         };
@@ -163,8 +263,16 @@ impl<'a> Excuse<'a> {
             }
             for (_, lines) in conflicts {
                 // A reorder makes conflicts of its own, which an edit elsewhere in the file does not excuse.
-                let is_involved = excuse.added.iter().chain(&excuse.removed).any(|known| known.overlaps(lines));
-                if in_order && follows_an_edit || conflicts_as_a_whole || is_involved || excuse.other {
+                let is_involved = excuse
+                    .added
+                    .iter()
+                    .chain(&excuse.removed)
+                    .any(|known| known.overlaps(lines));
+                if in_order && follows_an_edit
+                    || conflicts_as_a_whole
+                    || is_involved
+                    || excuse.other
+                {
                     excuse.added.push(lines);
                     excuse.removed.push(lines);
                     excuse.other |= follows_an_edit && *path == deviation.path;
@@ -172,7 +280,11 @@ impl<'a> Excuse<'a> {
             }
         }
         if follows_an_edit || conflicts_as_a_whole {
-            let added: HashSet<&BString> = deviation.edits.iter().flat_map(|edit| &edit.added).collect();
+            let added: HashSet<&BString> = deviation
+                .edits
+                .iter()
+                .flat_map(|edit| &edit.added)
+                .collect();
             excuse.shuffled = deviation
                 .edits
                 .iter()
@@ -186,8 +298,12 @@ impl<'a> Excuse<'a> {
 
     fn covers(&self, edit: &Stray) -> bool {
         let within = |lines: &[BString], sets: &[&LineSet]| {
-            lines.iter().all(|line| self.shuffled.contains(line) || sets.iter().any(|set| set.contains(line)))
+            lines.iter().all(|line| {
+                self.shuffled.contains(line) || sets.iter().any(|set| set.contains(line))
+            })
         };
-        (edit.other.is_none() || self.other) && within(&edit.added, &self.added) && within(&edit.removed, &self.removed)
+        (edit.other.is_none() || self.other)
+            && within(&edit.added, &self.added)
+            && within(&edit.removed, &self.removed)
     }
 }

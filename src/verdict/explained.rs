@@ -42,16 +42,34 @@ impl Explained {
 
     pub fn add_unjudged(&mut self, commit: Id, deviation: &Deviation) {
         let mut lines = LineSet::default();
-        lines.add(deviation.edits.iter().flat_map(|edit| edit.added.iter().chain(&edit.removed)));
-        self.unjudged.entry(deviation.path.clone()).or_default().push((commit, lines));
+        lines.add(
+            deviation
+                .edits
+                .iter()
+                .flat_map(|edit| edit.added.iter().chain(&edit.removed)),
+        );
+        self.unjudged
+            .entry(deviation.path.clone())
+            .or_default()
+            .push((commit, lines));
     }
 
     /// The last commit at whose conflicts one of these lines was answered.
     pub fn last_conflict_over(&self, edits: &Edits) -> Option<Id> {
         edits.0.iter().find_map(|(path, edit)| {
-            let holds = |lines: &LineSet| edit.added.iter().chain(&edit.removed).any(|line| lines.contains(line));
-            let answers = [&self.unjudged, &self.regions].into_iter().filter_map(|known| known.get(path));
-            answers.flatten().rfind(|(_, lines)| holds(lines)).map(|&(commit, _)| commit)
+            let holds = |lines: &LineSet| {
+                edit.added
+                    .iter()
+                    .chain(&edit.removed)
+                    .any(|line| lines.contains(line))
+            };
+            let answers = [&self.unjudged, &self.regions]
+                .into_iter()
+                .filter_map(|known| known.get(path));
+            answers
+                .flatten()
+                .rfind(|(_, lines)| holds(lines))
+                .map(|&(commit, _)| commit)
         })
     }
 
@@ -74,7 +92,10 @@ impl Explained {
     }
 
     pub fn add_settlement(&mut self, commit: Id, settlement: &Settlement) {
-        self.regions.entry(settlement.path.clone()).or_default().push((commit, settlement.lines.clone()));
+        self.regions
+            .entry(settlement.path.clone())
+            .or_default()
+            .push((commit, settlement.lines.clone()));
         self.conflicted.insert(settlement.path.clone());
     }
 }
@@ -84,15 +105,27 @@ pub fn edits_between(repo: &Repo, from: Id, to: Id) -> Result<Edits> {
     let text_of = |entry: Option<Entry>| -> Result<Option<Vec<u8>>> {
         match entry {
             None => Ok(Some(Vec::new())),
-            Some(entry) if entry.mode == Mode::Submodule || repo.size(entry.id)? > text::LARGEST_TEXT => Ok(None),
-            Some(entry) => Ok(Some(repo.blob(entry.id)?).filter(|content| !text::is_binary(content))),
+            Some(entry)
+                if entry.mode == Mode::Submodule || repo.size(entry.id)? > text::LARGEST_TEXT =>
+            {
+                Ok(None)
+            }
+            Some(entry) => {
+                Ok(Some(repo.blob(entry.id)?).filter(|content| !text::is_binary(content)))
+            }
         }
     };
     let mut edits = Vec::new();
     let changes = repo.diff_trees(from, to)?;
     repo.learn_filters(changes.iter().map(|change| &change.path))?;
     for change in changes {
-        let seen = |entry: Option<Entry>| text_of(entry.map(|entry| repo.as_seen(&change.path, entry)).transpose()?);
+        let seen = |entry: Option<Entry>| {
+            text_of(
+                entry
+                    .map(|entry| repo.as_seen(&change.path, entry))
+                    .transpose()?,
+            )
+        };
         let texts = seen(change.old)?.zip(seen(change.new)?);
         let other = match (change.old, change.new) {
             (None, _) => Some("added".to_owned()),
@@ -102,8 +135,18 @@ pub fn edits_between(repo: &Repo, from: Id, to: Id) -> Result<Edits> {
             }
             (Some(_), Some(new)) => texts.is_none().then(|| format!("now {}", new.id.short())),
         };
-        let (removed, added) = texts.map(|(old, new)| text::changed_lines(&old, &new)).unwrap_or_default();
-        edits.push((change.path, Stray { reverts: None, removed, added, other }));
+        let (removed, added) = texts
+            .map(|(old, new)| text::changed_lines(&old, &new))
+            .unwrap_or_default();
+        edits.push((
+            change.path,
+            Stray {
+                reverts: None,
+                removed,
+                added,
+                other,
+            },
+        ));
     }
     Ok(Edits(edits))
 }

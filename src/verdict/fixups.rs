@@ -20,14 +20,27 @@ pub fn absent(account: &Account, signatures: &Signatures, group: &Group) -> Resu
     };
     // A resolution that is on record stands for all that went before it.
     let mut parts = group.members();
-    let recorded = |member: &Id| events.resolved.get(member).copied().filter(|&made| repo.has_object(made));
-    if let Some((at, made)) = parts.iter().enumerate().rev().find_map(|(at, member)| Some((at, recorded(member)?))) {
+    let recorded = |member: &Id| {
+        events
+            .resolved
+            .get(member)
+            .copied()
+            .filter(|&made| repo.has_object(made))
+    };
+    if let Some((at, made)) = parts
+        .iter()
+        .enumerate()
+        .rev()
+        .find_map(|(at, member)| Some((at, recorded(member)?)))
+    {
         parts.splice(..=at, [made]);
     }
     let mut remainder = signatures.remainder(repo, new, &parts)?;
     // One that we saw go in was changed afterwards, which is for the check of the content to judge.
-    let was_seen =
-        |id: &Id| events.resolved.contains_key(id) || group.head.opened_by.is_some() && events.made.contains_key(id);
+    let was_seen = |id: &Id| {
+        events.resolved.contains_key(id)
+            || group.head.opened_by.is_some() && events.made.contains_key(id)
+    };
     let folds = parts.iter().skip(1).copied().filter(|id| !was_seen(id));
 
     // From the last, each alone and then with those behind it, since a later fixup may rework an earlier one.
@@ -63,7 +76,12 @@ pub fn absent(account: &Account, signatures: &Signatures, group: &Group) -> Resu
 
 /// Whether git, replaying the fixup on `new`, would cleanly make all of its change.
 fn applies_in_full(account: &Account, fold: Id, new: Id) -> Result<bool> {
-    let (repo, sides) = (account.repo, account.repo.replay_sides(fold, account.repo.tree_of(new)?)?);
+    let (repo, sides) = (
+        account.repo,
+        account
+            .repo
+            .replay_sides(fold, account.repo.tree_of(new)?)?,
+    );
     let merged = repo.merge(sides)?;
     let change = |from, to| edits_between(repo, from, to).map(|edits| edits.0);
     Ok(merged.clean
@@ -81,12 +99,20 @@ fn could_go_in(account: &Account, folds: &[Id], new: Id, is_all_else: bool) -> R
         if merged.clean && merged.tree != tree || !merged.clean && is_all_else {
             return Ok(true);
         }
-        for (path, edit) in edits_between(repo, sides.base, sides.replaying)?.0.iter().filter(|_| !merged.clean) {
+        for (path, edit) in edits_between(repo, sides.base, sides.replaying)?
+            .0
+            .iter()
+            .filter(|_| !merged.clean)
+        {
             let mut lines = LineSet::default();
             for (_, entry) in repo.entries_at(tree, [path])? {
                 lines.add(text::lines(&repo.blob(repo.as_seen(path, entry)?.id)?));
             }
-            let mut removed = edit.removed.iter().filter(|line| !text::is_blank(line)).peekable();
+            let mut removed = edit
+                .removed
+                .iter()
+                .filter(|line| !text::is_blank(line))
+                .peekable();
             if removed.peek().is_some() && removed.all(|line| lines.contains(line)) {
                 return Ok(true);
             }

@@ -11,24 +11,37 @@ use crate::{
 pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
     let (repo, run) = (account.repo, account.audit.run);
     let old = repo.commit(group.head.id)?;
-    let news = group.news.iter().map(|&new| repo.commit(new)).collect::<Result<Vec<_>>>()?;
+    let news = group
+        .news
+        .iter()
+        .map(|&new| repo.commit(new))
+        .collect::<Result<Vec<_>>>()?;
     let by_exec = group.head.opened_by == Some(Occasion::Exec);
     let mut changes = Vec::new();
 
     let keeps_author = |new: &&std::rc::Rc<Commit>| {
-        new.author == old.author || run.options.rewrites_dates && new.author.person() == old.author.person()
+        new.author == old.author
+            || run.options.rewrites_dates && new.author.person() == old.author.person()
     };
     if let Some(new) = news.iter().find(|new| !keeps_author(new)) {
         changes.push("author changed".into());
         let what = match new.author.person() == old.author.person() {
             true => "has another author date than it had".to_owned(),
-            false => format!("was by {} and is now by {}", old.author.person(), new.author.person()),
+            false => format!(
+                "was by {} and is now by {}",
+                old.author.person(),
+                new.author.person()
+            ),
         };
         if news.len() > 1 {
             account.warn("author_changed", format!("A piece of {old} {what}."));
         } else if !by_exec {
             account.find(
-                Finding::new(Code::AuthorChanged, Some(old.id), format!("{old} {what}, and nobody asked for that.")),
+                Finding::new(
+                    Code::AuthorChanged,
+                    Some(old.id),
+                    format!("{old} {what}, and nobody asked for that."),
+                ),
                 &group.news,
             );
         }
@@ -36,9 +49,13 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
 
     if group.intruders.is_empty() {
         let messages: Vec<&str> = news.iter().map(|new| &*new.message).collect();
-        account.warnings.extend(dropped_from_message(&old, &messages));
+        account
+            .warnings
+            .extend(dropped_from_message(&old, &messages));
     }
-    let ([new], []) = (&news[..], &group.intruders[..]) else { return Ok(changes) };
+    let ([new], []) = (&news[..], &group.intruders[..]) else {
+        return Ok(changes);
+    };
     if tidy_message(&new.message) != tidy_message(&old.message) {
         changes.push(if new.subject() == old.subject() {
             "message changed".into()
@@ -49,47 +66,75 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
     let mut wanted = run.asked_message(old.id).unwrap_or(&old.message).to_owned();
     let mut squashed = false;
     for fold in &group.folds {
-        let (own, action) = (repo.commit(fold.id)?, fold.action.unwrap_or(Action::Fixup).after_squash(squashed));
+        let (own, action) = (
+            repo.commit(fold.id)?,
+            fold.action.unwrap_or(Action::Fixup).after_squash(squashed),
+        );
         squashed |= action == Action::Squash;
         let folded = || fold_messages(&wanted, [(action, &*own.message)]);
-        wanted = run.asked_message(fold.id).map_or_else(folded, str::to_owned);
+        wanted = run
+            .asked_message(fold.id)
+            .map_or_else(folded, str::to_owned);
     }
     let (wanted, actual) = (tidy_message(&wanted), tidy_message(&new.message));
-    let mut actions = [&group.head].into_iter().chain(&group.folds).filter_map(|member| member.action);
+    let mut actions = [&group.head]
+        .into_iter()
+        .chain(&group.folds)
+        .filter_map(|member| member.action);
     let was_open = group.head.opened_by.is_some()
         || run.options.rewrites_messages
         || actions.any(|action| action.wants_turn() || action == Action::Squash);
     let prefix = repo.config.comment_prefix();
-    let without_comments =
-        tidy_message(&wanted.lines().filter(|line| !line.starts_with(prefix)).collect::<Vec<_>>().join("\n"));
+    let without_comments = tidy_message(
+        &wanted
+            .lines()
+            .filter(|line| !line.starts_with(prefix))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    );
     let gained = |text: &str| actual.contains(text) && !wanted.contains(text);
     let fault = match () {
         () if actual == wanted => return Ok(changes),
         () if actual == without_comments => {
             format!("lost the lines that start with {prefix}, which git took for comments")
         }
-        () if gained(" Conflicts:\n") || gained(" This is a combination of ") => "has git's own comments in it".into(),
+        () if gained(" Conflicts:\n") || gained(" This is a combination of ") => {
+            "has git's own comments in it".into()
+        }
         () if run.messages.contains_key(&old.id) && actual == tidy_message(&old.message) => {
             "was to be replaced, and was not".into()
         }
         () if was_open => return Ok(changes),
         () => "changed, and nobody asked for that".into(),
     };
-    let message = format!("The message of {old} {fault}.{}", text::changed_lines_in_words(&wanted, &actual));
-    account.find(Finding::new(Code::MessageChanged, Some(old.id), message), &group.news);
+    let message = format!(
+        "The message of {old} {fault}.{}",
+        text::changed_lines_in_words(&wanted, &actual)
+    );
+    account.find(
+        Finding::new(Code::MessageChanged, Some(old.id), message),
+        &group.news,
+    );
     Ok(changes)
 }
 
 /// Warns if none of the `new` messages has the body that `commit` has, or one of its trailers.
 pub fn dropped_from_message(commit: &Commit, new: &[&str]) -> Option<Warning> {
-    let (old, new): (_, Vec<_>) =
-        (MessageParts::of(&commit.message), new.iter().map(|new| MessageParts::of(new)).collect());
+    let (old, new): (_, Vec<_>) = (
+        MessageParts::of(&commit.message),
+        new.iter().map(|new| MessageParts::of(new)).collect(),
+    );
     let mut dropped: Vec<String> = Vec::new();
     if old.has_body && !new.iter().any(|new| new.has_body) {
         dropped.push("its body".into());
     }
     let is_kept = |trailer: &&String| new.iter().any(|new| new.lines.contains(trailer));
-    dropped.extend(old.trailers.iter().filter(|trailer| !is_kept(trailer)).map(|trailer| format!("`{trailer}`")));
+    dropped.extend(
+        old.trailers
+            .iter()
+            .filter(|trailer| !is_kept(trailer))
+            .map(|trailer| format!("`{trailer}`")),
+    );
     let message = format!("The new message of {commit} lacks {}.", dropped.join(", "));
     (!dropped.is_empty()).then(|| Warning::new("message_shortened", message))
 }

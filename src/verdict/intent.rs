@@ -59,7 +59,12 @@ pub struct Intent {
 
 impl Intent {
     pub fn of(repo: &Repo, run: &Run, pending: Option<&HashSet<Id>>) -> Result<Self> {
-        let original_order = run.originals.iter().enumerate().map(|(place, &id)| (id, place)).collect();
+        let original_order = run
+            .originals
+            .iter()
+            .enumerate()
+            .map(|(place, &id)| (id, place))
+            .collect();
         let mut intent = Self {
             originals: Vec::new(),
             original_order,
@@ -68,10 +73,22 @@ impl Intent {
             adds_merges: false,
         };
         let mut head: Option<usize> = None;
-        let is_pending = |step: &Step| pending.zip(step.commit()).is_some_and(|(pending, id)| pending.contains(&id));
-        let mut steps: Vec<&Step> = run.steps.iter().take_while(|step| !is_pending(step)).collect();
+        let is_pending = |step: &Step| {
+            pending
+                .zip(step.commit())
+                .is_some_and(|(pending, id)| pending.contains(&id))
+        };
+        let mut steps: Vec<&Step> = run
+            .steps
+            .iter()
+            .take_while(|step| !is_pending(step))
+            .collect();
         // Git lists a step that failed once more when it is made.
-        if run.waivers.iter().all(|waiver| waiver.code != Code::DuplicateCommits) {
+        if run
+            .waivers
+            .iter()
+            .all(|waiver| waiver.code != Code::DuplicateCommits)
+        {
             steps.dedup_by(|step, earlier| step == earlier && step.commit().is_some());
         }
         for step in steps {
@@ -91,22 +108,37 @@ impl Intent {
             match step {
                 Step::Commit(action, id) => commit(*action, *id),
                 Step::Merge(merge) => match merge.original {
-                    Some(id) => commit(if merge.reword { Action::Edit } else { Action::Pick }, id),
+                    Some(id) => commit(
+                        if merge.reword {
+                            Action::Edit
+                        } else {
+                            Action::Pick
+                        },
+                        id,
+                    ),
                     None => intent.adds_merges = true,
                 },
                 _ => {}
             }
             let owner = head.map(|head| intent.originals[head].id);
-            let by_owner = |set: &std::collections::BTreeSet<Id>| owner.is_some_and(|owner| set.contains(&owner));
+            let by_owner = |set: &std::collections::BTreeSet<Id>| {
+                owner.is_some_and(|owner| set.contains(&owner))
+            };
             let (opens, adds) = match step {
                 Step::Commit(Action::Edit, _) => (true, Some(Occasion::Edit)),
                 Step::Merge(merge) if merge.reword => (true, Some(Occasion::Edit)),
                 Step::Break => (true, Some(Occasion::Break)),
                 // Where plain git ran the command we did not see what it did, and go by what it says.
-                Step::Exec(command) if !by_owner(&run.events.exec_quiet) => {
-                    (by_owner(&run.events.exec_amended) || command.contains("--amend"), Some(Occasion::Exec))
+                Step::Exec(command) if !by_owner(&run.events.exec_quiet) => (
+                    by_owner(&run.events.exec_amended) || command.contains("--amend"),
+                    Some(Occasion::Exec),
+                ),
+                _ if step
+                    .replays()
+                    .is_some_and(|id| run.events.amended.contains(&id)) =>
+                {
+                    (true, Some(Occasion::Stop))
                 }
-                _ if step.replays().is_some_and(|id| run.events.amended.contains(&id)) => (true, Some(Occasion::Stop)),
                 _ => (false, None),
             };
             match head.map(|head| &mut intent.originals[head]) {
@@ -118,7 +150,12 @@ impl Intent {
             }
         }
         intent.add_unplanned(repo, run)?;
-        intent.planned_order = intent.originals.iter().map(|original| original.id).zip(0..).collect();
+        intent.planned_order = intent
+            .originals
+            .iter()
+            .map(|original| original.id)
+            .zip(0..)
+            .collect();
         Ok(intent)
     }
 
@@ -129,13 +166,22 @@ impl Intent {
         for &id in run.originals.iter().filter(|id| !planned.contains(id)) {
             let subject = repo.commit(id)?.subject();
             let marker = Marker::of(&subject).filter(|_| run.steps.is_empty());
-            let candidates = marker.as_ref().map(|marker| repo.fixup_targets(marker, &earlier)).transpose()?;
+            let candidates = marker
+                .as_ref()
+                .map(|marker| repo.fixup_targets(marker, &earlier))
+                .transpose()?;
             // Of several with one subject, git takes the oldest.
             let place = candidates.and_then(|all| places.get(all.first()?).copied());
             let target = place.map(|place| self.originals[place].target.unwrap_or(place));
             let action = marker.zip(target).map(|(marker, _)| marker.action);
             places.insert(id, self.originals.len());
-            self.originals.push(Original { id, action, target, opened_by: None, additions_by: None });
+            self.originals.push(Original {
+                id,
+                action,
+                target,
+                opened_by: None,
+                additions_by: None,
+            });
             earlier.push((id, subject));
         }
         Ok(())

@@ -12,24 +12,57 @@ pub fn check(account: &mut Account, group: Option<&Group>, news: &[Id]) -> Resul
     let originals = group.map(Group::members).unwrap_or_default();
     for &new in news.iter().filter(|new| !originals.contains(new)) {
         let commit = repo.commit(new)?;
-        let known =
-            [commit.parent()].into_iter().chain(commit.parents.iter().skip(1).chain(&originals).copied().map(Some));
-        let mut innocent = known.map(|known| repo.tree_of(known)).collect::<Result<Vec<_>>>()?;
+        let known = [commit.parent()].into_iter().chain(
+            commit
+                .parents
+                .iter()
+                .skip(1)
+                .chain(&originals)
+                .copied()
+                .map(Some),
+        );
+        let mut innocent = known
+            .map(|known| repo.tree_of(known))
+            .collect::<Result<Vec<_>>>()?;
         let found = introduced_markers(repo, commit.tree, &innocent)?;
         if found.is_empty() {
             continue;
         }
-        let records =
-            account.audit.run.events.accepted.iter().filter(|record| record.reason == Reason::Waived(Code::Markers));
-        let records =
-            records.filter(|record| group.is_none() || record.commit.is_none_or(|commit| originals.contains(&commit)));
-        let waived: Vec<_> = records.map(|record| (record.path.clone(), record.entry)).collect();
+        let records = account
+            .audit
+            .run
+            .events
+            .accepted
+            .iter()
+            .filter(|record| record.reason == Reason::Waived(Code::Markers));
+        let records = records.filter(|record| {
+            group.is_none()
+                || record
+                    .commit
+                    .is_none_or(|commit| originals.contains(&commit))
+        });
+        let waived: Vec<_> = records
+            .map(|record| (record.path.clone(), record.entry))
+            .collect();
         innocent.push(repo.edit_tree(innocent[0], &waived)?);
         let allowed = introduced_markers(repo, commit.tree, &innocent)?.is_empty();
-        let places = found.iter().map(|(path, lines)| format!("{path} (line {})", list(lines)));
+        let places = found
+            .iter()
+            .map(|(path, lines)| format!("{path} (line {})", list(lines)));
         let message = format!("{commit} brings in conflict markers: {}.", list(places));
-        let finding = Finding::new(Code::Markers, Some(originals.first().copied().unwrap_or(new)), message);
-        account.find(Finding { paths: found.into_iter().map(|(path, _)| path).collect(), allowed, ..finding }, &[new]);
+        let finding = Finding::new(
+            Code::Markers,
+            Some(originals.first().copied().unwrap_or(new)),
+            message,
+        );
+        account.find(
+            Finding {
+                paths: found.into_iter().map(|(path, _)| path).collect(),
+                allowed,
+                ..finding
+            },
+            &[new],
+        );
     }
     Ok(())
 }

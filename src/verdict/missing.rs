@@ -20,33 +20,54 @@ use crate::{
 pub fn settle(account: &mut Account, paired: &mut Paired) -> Result<()> {
     let (repo, run) = (account.repo, account.audit.run);
     let mut unexplained = Vec::new();
-    for (place, group) in paired.groups.iter().enumerate().filter(|(_, group)| group.news.is_empty() && !group.is_base)
+    for (place, group) in paired
+        .groups
+        .iter()
+        .enumerate()
+        .filter(|(_, group)| group.news.is_empty() && !group.is_base)
     {
         if !settle_as_asked(account, group)? {
             unexplained.push(place);
         }
     }
-    let commits: Vec<Id> = unexplained.iter().map(|&place| paired.groups[place].head.id).collect();
+    let commits: Vec<Id> = unexplained
+        .iter()
+        .map(|&place| paired.groups[place].head.id)
+        .collect();
     let base = BaseHistory::read(repo, run.old_base, run.onto, &commits)?;
-    let predecessors = if unexplained.is_empty() { Vec::new() } else { predecessors(account, paired)? };
+    let predecessors = if unexplained.is_empty() {
+        Vec::new()
+    } else {
+        predecessors(account, paired)?
+    };
     let (mut missing, mut needless) = (Vec::new(), HashSet::new());
     for (place, id) in unexplained.into_iter().zip(commits) {
-        let position = predecessors[place].and_then(|before| paired.groups[before].news.last().copied()).or(run.onto);
+        let position = predecessors[place]
+            .and_then(|before| paired.groups[before].news.last().copied())
+            .or(run.onto);
         if base.has_commit(id, repo.tree_of(position)?)? {
             settle_as_upstream(account, id)?;
             continue;
         }
         let base_touched_it = base.commits().next().is_some();
-        if base_touched_it && changes_nothing(account, id, position)? && changes_nothing(account, id, run.onto)? {
+        if base_touched_it
+            && changes_nothing(account, id, position)?
+            && changes_nothing(account, id, run.onto)?
+        {
             needless.insert(place);
         }
         missing.push(place);
     }
 
     // A commit that changes nothing on the base may also take back an earlier one, inside a squash of both.
-    let mut squashed: HashMap<usize, usize> = squashes::find(account, paired, &missing)?.into_iter().collect();
-    let squashes: HashSet<usize> =
-        squashed.iter().filter(|(place, _)| !needless.contains(place)).map(|(_, &host)| host).collect();
+    let mut squashed: HashMap<usize, usize> = squashes::find(account, paired, &missing)?
+        .into_iter()
+        .collect();
+    let squashes: HashSet<usize> = squashed
+        .iter()
+        .filter(|(place, _)| !needless.contains(place))
+        .map(|(_, &host)| host)
+        .collect();
     squashed.retain(|_, host| squashes.contains(host));
     let mut gains = Gains::default();
     for place in missing {
@@ -57,9 +78,10 @@ pub fn settle(account: &mut Account, paired: &mut Paired) -> Result<()> {
         }
         let host = match squashed.get(&place) {
             Some(&host) => Some(host),
-            None => gains
-                .host_of(account, paired, id)?
-                .map_or_else(|| amended_host(account, paired, id, predecessors[place]), |host| Ok(Some(host)))?,
+            None => gains.host_of(account, paired, id)?.map_or_else(
+                || amended_host(account, paired, id, predecessors[place]),
+                |host| Ok(Some(host)),
+            )?,
         };
         match host {
             Some(host) => fold_unasked(account, &mut paired.groups[host], id)?,
@@ -83,22 +105,60 @@ fn fold_unasked(account: &mut Account, host: &mut Group, id: Id) -> Result<()> {
         account.repo.commit(host.head.id)?
     );
     let paths = paths_of(account, id)?;
-    account.find(Finding { paths, ..Finding::new(Code::FoldedCommit, Some(id), message) }, &[]);
-    account.fate(Some(id), &host.news, Fate::Folded, format!("folded into {} unasked", host.head.id.short())).map(drop)
+    account.find(
+        Finding {
+            paths,
+            ..Finding::new(Code::FoldedCommit, Some(id), message)
+        },
+        &[],
+    );
+    account
+        .fate(
+            Some(id),
+            &host.news,
+            Fate::Folded,
+            format!("folded into {} unasked", host.head.id.short()),
+        )
+        .map(drop)
 }
 
 /// For a fixup that is not in the group at `place`, where it was to go.
-fn settle_absent_fixup(account: &mut Account, paired: &mut Paired, place: usize, id: Id) -> Result<()> {
+fn settle_absent_fixup(
+    account: &mut Account,
+    paired: &mut Paired,
+    place: usize,
+    id: Id,
+) -> Result<()> {
     let (repo, group) = (account.repo, &mut paired.groups[place]);
-    let Some(fixup) = group.folds.extract_if(.., |fold| fold.id == id).next() else { return Ok(()) };
+    let Some(fixup) = group.folds.extract_if(.., |fold| fold.id == id).next() else {
+        return Ok(());
+    };
     // A commit that was made between the two, as by an `exec` step, takes the fixup in its target's place.
-    for &added in paired.added.iter().filter(|_| group.head.additions_by.is_some()) {
-        if share(&*paired.signatures.of(repo, id)?, &*paired.signatures.of(repo, added)?) >= RELATED {
-            return account.fate(Some(id), &[added], Fate::Folded, format!("folded into {}", added.short())).map(drop);
+    for &added in paired
+        .added
+        .iter()
+        .filter(|_| group.head.additions_by.is_some())
+    {
+        if share(
+            &*paired.signatures.of(repo, id)?,
+            &*paired.signatures.of(repo, added)?,
+        ) >= RELATED
+        {
+            return account
+                .fate(
+                    Some(id),
+                    &[added],
+                    Fate::Folded,
+                    format!("folded into {}", added.short()),
+                )
+                .map(drop);
         }
     }
     let subject = repo.commit(group.head.id)?.subject();
-    let Some(host) = Gains::default().host_of(account, paired, id)?.filter(|&host| host != place) else {
+    let Some(host) = Gains::default()
+        .host_of(account, paired, id)?
+        .filter(|&host| host != place)
+    else {
         return lose(account, id);
     };
     // With no plan to say which, a fixup may be meant for any commit with that subject.
@@ -115,20 +175,44 @@ fn settle_absent_fixup(account: &mut Account, paired: &mut Paired, place: usize,
 fn settle_as_asked(account: &mut Account, group: &Group) -> Result<bool> {
     let (repo, run, id) = (account.repo, account.audit.run, group.head.id);
     let is_merge = repo.commit(id)?.is_merge();
-    if account.audit.pending.as_ref().is_some_and(|pending| pending.contains(&id)) {
+    if account
+        .audit
+        .pending
+        .as_ref()
+        .is_some_and(|pending| pending.contains(&id))
+    {
         account.fate(Some(id), &[], Fate::Pending, "not replayed yet")?;
     } else if run.upstream.contains(&id) {
         settle_as_upstream(account, id)?;
     } else if group.head.action == Some(Action::Drop) || run.events.skipped.contains(&id) {
         let edits = account.explained.remove_commit(repo, id)?;
-        let how = if run.events.skipped.contains(&id) { "skipped" } else { "dropped by the plan" };
-        account.fate(Some(id), &[], Fate::Dropped, format!("{how} ({})", edits.size()))?.diff = Some(edits.diff());
+        let how = if run.events.skipped.contains(&id) {
+            "skipped"
+        } else {
+            "dropped by the plan"
+        };
+        account
+            .fate(
+                Some(id),
+                &[],
+                Fate::Dropped,
+                format!("{how} ({})", edits.size()),
+            )?
+            .diff = Some(edits.diff());
     } else if is_merge && group.head.action.is_none() {
         // What was changed in the merge itself is for the check of the whole branch to miss.
-        account.warn("merge_flattened", format!("The merge {} was flattened.", repo.commit(id)?));
+        account.warn(
+            "merge_flattened",
+            format!("The merge {} was flattened.", repo.commit(id)?),
+        );
         account.fate(Some(id), &[], Fate::Dropped, "a merge, flattened")?;
     } else if is_merge && has_nothing_to_merge(account, id)? {
-        account.fate(Some(id), &[], Fate::Dropped, "a merge with nothing left to merge")?;
+        account.fate(
+            Some(id),
+            &[],
+            Fate::Dropped,
+            "a merge with nothing left to merge",
+        )?;
     } else if is_merge || account.is_waived(Code::DroppedCommits, Some(id)) {
         lose(account, id)?;
     } else {
@@ -145,14 +229,14 @@ fn has_nothing_to_merge(account: &Account, id: Id) -> Result<bool> {
         run.upstream.contains(commit)
             || run.events.skipped.contains(commit)
             || run.steps.contains(&Step::Commit(Action::Drop, *commit))
-            || repo.commit(*commit).is_ok_and(|commit| commit.is_merge() && run.originals.contains(&commit.id))
+            || repo
+                .commit(*commit)
+                .is_ok_and(|commit| commit.is_merge() && run.originals.contains(&commit.id))
     };
     let there = [merge.parent().as_slice(), &[account.audit.new_tip]].concat();
-    merge
-        .parents
-        .iter()
-        .skip(1)
-        .try_fold(true, |all, &side| Ok(all && repo.range(side, &there)?.iter().all(is_left_out)))
+    merge.parents.iter().skip(1).try_fold(true, |all, &side| {
+        Ok(all && repo.range(side, &there)?.iter().all(is_left_out))
+    })
 }
 
 fn lose(account: &mut Account, id: Id) -> Result<()> {
@@ -164,20 +248,34 @@ fn lose(account: &mut Account, id: Id) -> Result<()> {
         account.explained.remove_commit(repo, id)?;
     }
     let left_out = account.is_waived(Code::DroppedCommits, Some(id));
-    let (fate, how) = if left_out { (Fate::Dropped, "left out of the todo") } else { (Fate::Lost, "in no new commit") };
-    account.fate(Some(id), &[], fate, format!("{how} ({})", edits.size())).map(drop)
+    let (fate, how) = if left_out {
+        (Fate::Dropped, "left out of the todo")
+    } else {
+        (Fate::Lost, "in no new commit")
+    };
+    account
+        .fate(Some(id), &[], fate, format!("{how} ({})", edits.size()))
+        .map(drop)
 }
 
 /// For each group, the one that it would have been replayed on.
 fn predecessors(account: &Account, paired: &Paired) -> Result<Vec<Option<usize>>> {
     let groups = &paired.groups;
-    let members =
-        groups.iter().enumerate().flat_map(|(place, group)| group.members().into_iter().map(move |id| (id, place)));
+    let members = groups
+        .iter()
+        .enumerate()
+        .flat_map(|(place, group)| group.members().into_iter().map(move |id| (id, place)));
     let places: HashMap<Id, usize> = members.collect();
-    let last_of_base = groups.iter().rposition(|group| group.is_base && !group.news.is_empty());
+    let last_of_base = groups
+        .iter()
+        .rposition(|group| group.is_base && !group.news.is_empty());
     let (mut found, mut last_made) = (Vec::<Option<usize>>::new(), None);
     for (place, group) in groups.iter().enumerate() {
-        let parent = account.repo.commit(group.head.id)?.parent().and_then(|parent| places.get(&parent).copied());
+        let parent = account
+            .repo
+            .commit(group.head.id)?
+            .parent()
+            .and_then(|parent| places.get(&parent).copied());
         found.push(match parent {
             _ if group.head.action.is_some() || group.is_base => last_made,
             // A commit that the plan does not name has its place behind its parent.
@@ -185,13 +283,22 @@ fn predecessors(account: &Account, paired: &Paired) -> Result<Vec<Option<usize>>
             Some(parent) => found.get(parent).copied().flatten(),
             None => last_of_base,
         });
-        last_made = if group.news.is_empty() { last_made } else { Some(place) };
+        last_made = if group.news.is_empty() {
+            last_made
+        } else {
+            Some(place)
+        };
     }
     Ok(found)
 }
 
 fn paths_of(account: &Account, commit: Id) -> Result<Vec<RepoPath>> {
-    Ok(account.repo.changes_of(commit)?.into_iter().map(|change| change.path).collect())
+    Ok(account
+        .repo
+        .changes_of(commit)?
+        .into_iter()
+        .map(|change| change.path)
+        .collect())
 }
 
 fn changes_nothing(account: &Account, id: Id, onto: Option<Id>) -> Result<bool> {
@@ -202,7 +309,14 @@ fn changes_nothing(account: &Account, id: Id, onto: Option<Id>) -> Result<bool> 
 
 fn settle_as_upstream(account: &mut Account, id: Id) -> Result<()> {
     account.explained.remove_commit(account.repo, id)?;
-    account.fate(Some(id), &[], Fate::Upstream, "the base already has its change").map(drop)
+    account
+        .fate(
+            Some(id),
+            &[],
+            Fate::Upstream,
+            "the base already has its change",
+        )
+        .map(drop)
 }
 
 /// For each group that has any, the lines that its new commits change and its originals did not.
@@ -212,9 +326,17 @@ struct Gains(Option<Vec<(usize, HashSet<u64>)>>);
 impl Gains {
     /// The group whose new commits hold this commit's change.
     fn host_of(&mut self, account: &Account, paired: &Paired, id: Id) -> Result<Option<usize>> {
-        let gains = self.0.take().map_or_else(|| Self::read(account, paired), Ok)?;
+        let gains = self
+            .0
+            .take()
+            .map_or_else(|| Self::read(account, paired), Ok)?;
         let own = paired.signatures.of(account.repo, id)?;
-        let held = self.0.insert(gains).iter().rev().map(|(place, gained)| (share(&own, gained), *place));
+        let held = self
+            .0
+            .insert(gains)
+            .iter()
+            .rev()
+            .map(|(place, gained)| (share(&own, gained), *place));
         Ok(held
             .filter(|(held, _)| *held >= RELATED)
             .max_by(|left, right| left.0.total_cmp(&right.0))
@@ -223,15 +345,22 @@ impl Gains {
 
     fn read(account: &Account, paired: &Paired) -> Result<Vec<(usize, HashSet<u64>)>> {
         let mut gains = Vec::new();
-        for (place, group) in
-            paired.groups.iter().enumerate().filter(|(_, group)| group.news.iter().any(|&new| new != group.head.id))
+        for (place, group) in paired
+            .groups
+            .iter()
+            .enumerate()
+            .filter(|(_, group)| group.news.iter().any(|&new| new != group.head.id))
         {
             let mut gained = HashSet::new();
             for &new in &group.news {
                 gained.extend(paired.signatures.of(account.repo, new)?.iter());
             }
             for member in [&group.head].into_iter().chain(&group.folds) {
-                paired.signatures.of(account.repo, member.id)?.iter().for_each(|line| _ = gained.remove(line));
+                paired
+                    .signatures
+                    .of(account.repo, member.id)?
+                    .iter()
+                    .for_each(|line| _ = gained.remove(line));
             }
             gains.extend((!gained.is_empty()).then_some((place, gained)));
         }
@@ -240,14 +369,32 @@ impl Gains {
 }
 
 /// An amend at a conflict, whose resolution was typed anew: the commit `before` has changed in this commit's files.
-fn amended_host(account: &Account, paired: &Paired, id: Id, before: Option<usize>) -> Result<Option<usize>> {
+fn amended_host(
+    account: &Account,
+    paired: &Paired,
+    id: Id,
+    before: Option<usize>,
+) -> Result<Option<usize>> {
     let repo = account.repo;
-    let Some((place, group)) = before.map(|place| (place, &paired.groups[place])) else { return Ok(None) };
-    let (&[new], []) = (&group.news[..], &group.folds[..]) else { return Ok(None) };
+    let Some((place, group)) = before.map(|place| (place, &paired.groups[place])) else {
+        return Ok(None);
+    };
+    let (&[new], []) = (&group.news[..], &group.folds[..]) else {
+        return Ok(None);
+    };
     let new = repo.commit(new)?;
     let expected = repo.merge(repo.replay_sides(group.head.id, repo.tree_of(new.parent())?)?)?;
     let paths = paths_of(account, id)?;
-    let is_stray =
-        |path: &RepoPath| paths.contains(path) && expected.conflicts.iter().all(|conflict| conflict.path != *path);
-    Ok(repo.diff_trees(expected.tree, new.tree)?.iter().any(|change| is_stray(&change.path)).then_some(place))
+    let is_stray = |path: &RepoPath| {
+        paths.contains(path)
+            && expected
+                .conflicts
+                .iter()
+                .all(|conflict| conflict.path != *path)
+    };
+    Ok(repo
+        .diff_trees(expected.tree, new.tree)?
+        .iter()
+        .any(|change| is_stray(&change.path))
+        .then_some(place))
 }

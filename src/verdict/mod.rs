@@ -49,37 +49,70 @@ pub struct Audit<'a> {
 
 impl<'a> Audit<'a> {
     pub fn of(run: &'a Run, new_tip: Id) -> Self {
-        Self { run, new_tip, base_tip: run.onto, pending: None, include_diff: false }
+        Self {
+            run,
+            new_tip,
+            base_tip: run.onto,
+            pending: None,
+            include_diff: false,
+        }
     }
 
     pub fn judge(&self, repo: &Repo) -> Result<(Verdict, Vec<Warning>)> {
         let run = self.run;
-        let whole_branch = self.pending.is_none().then(|| branch::begin(repo, run)).transpose()?;
+        let whole_branch = self
+            .pending
+            .is_none()
+            .then(|| branch::begin(repo, run))
+            .transpose()?;
         let intent = Intent::of(repo, run, self.pending.as_ref())?;
         let mut paired = pairing::pair(repo, self, &intent)?;
         let mut account = Account::new(repo, self, &intent);
         missing::settle(&mut account, &mut paired)?;
-        for (group, tried) in paired.groups.iter().zip(trials::run(&mut account, &paired)?) {
+        for (group, tried) in paired
+            .groups
+            .iter()
+            .zip(trials::run(&mut account, &paired)?)
+        {
             content::check(&mut account, group, &tried)?;
         }
-        paired.added.iter().try_for_each(|&added| additions::check(&mut account, &paired, added))?;
+        paired
+            .added
+            .iter()
+            .try_for_each(|&added| additions::check(&mut account, &paired, added))?;
         remarks::warn_of_revived_lines(&mut account)?;
         if let Some(wait) = whole_branch {
             branch::check(&mut account, &paired, wait()?)?;
             refs::check(&mut account, &paired)?;
         }
-        let Account { mut fates, mut findings, warnings, discarded, .. } = account;
-        let place =
-            |fate: &CommitFate| fate.old.and_then(|old| intent.original_order.get(&old).copied()).unwrap_or(usize::MAX);
+        let Account {
+            mut fates,
+            mut findings,
+            warnings,
+            discarded,
+            ..
+        } = account;
+        let place = |fate: &CommitFate| {
+            fate.old
+                .and_then(|old| intent.original_order.get(&old).copied())
+                .unwrap_or(usize::MAX)
+        };
         fates.sort_by_key(place);
         if !self.include_diff {
             findings.iter_mut().for_each(|finding| finding.diff = None);
             fates.iter_mut().for_each(|fate| fate.diff = None);
         }
-        let refs = run.refs.iter().enumerate().map(|(index, moved)| match index {
-            0 => RunRef { after: Some(self.new_tip), ..moved.clone() },
-            _ => moved.clone(),
-        });
+        let refs = run
+            .refs
+            .iter()
+            .enumerate()
+            .map(|(index, moved)| match index {
+                0 => RunRef {
+                    after: Some(self.new_tip),
+                    ..moved.clone()
+                },
+                _ => moved.clone(),
+            });
         let verdict = Verdict {
             ok: findings.iter().all(|finding| finding.allowed),
             tree_identical: repo.tree_of(run.old_tip)? == repo.tree_of(self.new_tip)?,
@@ -88,7 +121,10 @@ impl<'a> Audit<'a> {
             refs: refs.collect(),
             waivers: run.waivers.clone(),
             discarded: Vec::from_iter(discarded),
-            remarks: warnings.iter().map(|warning| warning.code.clone()).collect(),
+            remarks: warnings
+                .iter()
+                .map(|warning| warning.code.clone())
+                .collect(),
         };
         Ok((verdict, warnings))
     }
@@ -109,8 +145,12 @@ impl Verdict {
                 .findings
                 .iter()
                 .filter(|finding| !finding.allowed && allow.covers(finding.code, &finding.names));
-            let waivers = covered.map(|finding| Waiver { code: finding.code, commit: finding.instance() });
-            run.waivers.extend(waivers.filter(|&waiver| waived.insert(waiver)));
+            let waivers = covered.map(|finding| Waiver {
+                code: finding.code,
+                commit: finding.instance(),
+            });
+            run.waivers
+                .extend(waivers.filter(|&waiver| waived.insert(waiver)));
             // A waived finding explains its lines in the whole branch, so the verdict is taken again.
             if run.waivers.len() == known {
                 return Ok((verdict, warnings));

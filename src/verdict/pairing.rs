@@ -41,7 +41,10 @@ pub struct Group {
 impl Group {
     /// Every original that is in it.
     pub fn members(&self) -> Vec<Id> {
-        let planned = [&self.head].into_iter().chain(&self.folds).map(|member| member.id);
+        let planned = [&self.head]
+            .into_iter()
+            .chain(&self.folds)
+            .map(|member| member.id);
         planned.chain(self.intruders.iter().copied()).collect()
     }
 }
@@ -79,8 +82,10 @@ struct Matcher<'a> {
 
 pub fn pair(repo: &Repo, audit: &Audit, intent: &Intent) -> Result<Paired> {
     let news = repo.new_commits(audit.new_tip, audit.run.onto)?;
-    let descends =
-        |base: Id| news.is_empty() && base == audit.new_tip || news.iter().any(|new| new.parents.contains(&base));
+    let descends = |base: Id| {
+        news.is_empty() && base == audit.new_tip
+            || news.iter().any(|new| new.parents.contains(&base))
+    };
     let mut lost_base = match audit.base_tip.filter(|&base| !descends(base)) {
         Some(base) => repo.range(base, &[audit.new_tip])?,
         None => Vec::new(),
@@ -88,10 +93,22 @@ pub fn pair(repo: &Repo, audit: &Audit, intent: &Intent) -> Result<Paired> {
     // A base that has merely advanced is missing its new commits too, and the oldest of those would be the rewritten one.
     lost_base.truncate(DEEPEST_BASE);
     let own = intent.originals.len();
-    let unplanned = |id| Original { id, action: None, target: None, opened_by: None, additions_by: None };
-    let olds = intent.originals.iter().cloned().chain(lost_base.into_iter().map(unplanned));
+    let unplanned = |id| Original {
+        id,
+        action: None,
+        target: None,
+        opened_by: None,
+        additions_by: None,
+    };
+    let olds = intent
+        .originals
+        .iter()
+        .cloned()
+        .chain(lost_base.into_iter().map(unplanned));
     let olds = olds
-        .map(|original| Ok((repo.commit(original.id)?, original)).map(|(commit, original)| (original, commit)))
+        .map(|original| {
+            Ok((repo.commit(original.id)?, original)).map(|(commit, original)| (original, commit))
+        })
         .collect::<Result<Vec<_>>>()?;
     let mut matcher = Matcher {
         repo,
@@ -102,20 +119,34 @@ pub fn pair(repo: &Repo, audit: &Audit, intent: &Intent) -> Result<Paired> {
         signatures: Signatures::default(),
     };
 
-    let is_pending = |original: &Original| audit.pending.as_ref().is_some_and(|pending| pending.contains(&original.id));
+    let is_pending = |original: &Original| {
+        audit
+            .pending
+            .as_ref()
+            .is_some_and(|pending| pending.contains(&original.id))
+    };
     let is_expected = |original: &Original| {
         original.target.is_none()
             && original.action != Some(Action::Drop)
             && !audit.run.upstream.contains(&original.id)
             && !is_pending(original)
     };
-    let expected: Vec<usize> = (0..own).filter(|&place| is_expected(&matcher.olds[place].0)).collect();
+    let expected: Vec<usize> = (0..own)
+        .filter(|&place| is_expected(&matcher.olds[place].0))
+        .collect();
     let unexpected: Vec<usize> = (0..matcher.olds.len())
-        .filter(|&place| place >= own || !is_expected(&matcher.olds[place].0) && !is_pending(&matcher.olds[place].0))
+        .filter(|&place| {
+            place >= own
+                || !is_expected(&matcher.olds[place].0) && !is_pending(&matcher.olds[place].0)
+        })
         .collect();
     let made = &audit.run.events.made;
     matcher.pair_by(&expected, |old| old.id, |new| new.id);
-    matcher.pair_by(&expected, |old| made.get(&old.id).copied(), |new| Some(new.id));
+    matcher.pair_by(
+        &expected,
+        |old| made.get(&old.id).copied(),
+        |new| Some(new.id),
+    );
     let identity = |commit: &Commit| (commit.author.clone(), commit.subject());
     matcher.pair_by(&expected, identity, identity);
     // A commit that was not expected on its own must be unmistakable.
@@ -124,8 +155,10 @@ pub fn pair(repo: &Repo, audit: &Audit, intent: &Intent) -> Result<Paired> {
         .filter(|&&place| !matcher.is_paired[place])
         .map(|&place| identity(&matcher.olds[place].1))
         .collect();
-    let distinct: Vec<usize> =
-        unexpected.into_iter().filter(|&place| !ambiguous.contains(&identity(&matcher.olds[place].1))).collect();
+    let distinct: Vec<usize> = unexpected
+        .into_iter()
+        .filter(|&place| !ambiguous.contains(&identity(&matcher.olds[place].1)))
+        .collect();
     matcher.pair_by(&distinct, identity, identity);
     matcher.pair_by_likeness(&expected)?;
     matcher.gather_pieces(&expected)?;
@@ -135,11 +168,17 @@ pub fn pair(repo: &Repo, audit: &Audit, intent: &Intent) -> Result<Paired> {
 
 impl Matcher<'_> {
     fn unpaired(&self, places: &[usize]) -> Vec<usize> {
-        places.iter().copied().filter(|&place| !self.is_paired[place]).collect()
+        places
+            .iter()
+            .copied()
+            .filter(|&place| !self.is_paired[place])
+            .collect()
     }
 
     fn unowned(&self) -> Vec<usize> {
-        (0..self.news.len()).filter(|&index| self.owner[index].is_none()).collect()
+        (0..self.news.len())
+            .filter(|&index| self.owner[index].is_none())
+            .collect()
     }
 
     fn assign(&mut self, place: usize, index: usize) {
@@ -156,10 +195,18 @@ impl Matcher<'_> {
     ) {
         let mut by_key: HashMap<K, (Vec<usize>, Vec<usize>)> = HashMap::new();
         for place in self.unpaired(places) {
-            by_key.entry(old_key(&self.olds[place].1)).or_default().0.push(place);
+            by_key
+                .entry(old_key(&self.olds[place].1))
+                .or_default()
+                .0
+                .push(place);
         }
         for index in self.unowned() {
-            by_key.entry(new_key(&self.news[index])).or_default().1.push(index);
+            by_key
+                .entry(new_key(&self.news[index]))
+                .or_default()
+                .1
+                .push(index);
         }
         for (places, indexes) in by_key.into_values() {
             if let ([place], [index]) = (&places[..], &indexes[..]) {
@@ -175,30 +222,48 @@ impl Matcher<'_> {
             return Ok(());
         }
         let mut sharing: HashMap<_, usize> = HashMap::new();
-        self.olds.iter().for_each(|(_, old)| *sharing.entry(&old.author).or_default() += 1);
+        self.olds
+            .iter()
+            .for_each(|(_, old)| *sharing.entry(&old.author).or_default() += 1);
         // Comparing every old commit with every new one would take quadratic time.
         let mut having: HashMap<Trait, Vec<usize>> = HashMap::new();
         for index in self.unowned() {
-            self.traits(&self.news[index])?.into_iter().for_each(|found| having.entry(found).or_default().push(index));
+            self.traits(&self.news[index])?
+                .into_iter()
+                .for_each(|found| having.entry(found).or_default().push(index));
         }
         let mut scored = Vec::new();
         for (number, &place) in places.iter().enumerate() {
             let (old, mut candidates) = (&self.olds[place].1, BTreeSet::new());
-            for alike in self.traits(old)?.iter().filter_map(|found| having.get(found)) {
+            for alike in self
+                .traits(old)?
+                .iter()
+                .filter_map(|found| having.get(found))
+            {
                 // Of a trait that many have, only the commits at about the same place count.
                 let first = (number * alike.len() / places.len())
                     .saturating_sub(MOST_ALIKE / 2)
                     .min(alike.len().saturating_sub(MOST_ALIKE));
                 candidates.extend(alike[first..].iter().take(MOST_ALIKE).copied());
             }
-            for index in candidates.into_iter().filter(|&index| old.is_merge() == self.news[index].is_merge()) {
+            for index in candidates
+                .into_iter()
+                .filter(|&index| old.is_merge() == self.news[index].is_merge())
+            {
                 let new = &self.news[index];
-                let (before, after) = (self.signatures.of(self.repo, old.id)?, self.signatures.of(self.repo, new.id)?);
+                let (before, after) = (
+                    self.signatures.of(self.repo, old.id)?,
+                    self.signatures.of(self.repo, new.id)?,
+                );
                 let (kept, own) = (share(&before, &after), share(&after, &before));
                 let same_date = old.author == new.author && sharing[&old.author] == 1;
                 let same_subject = old.subject() == new.subject();
                 if same_date || same_subject || kept.max(own) >= RELATED {
-                    scored.push((f64::from(u8::from(same_date) + u8::from(same_subject)) + kept + own, place, index));
+                    scored.push((
+                        f64::from(u8::from(same_date) + u8::from(same_subject)) + kept + own,
+                        place,
+                        index,
+                    ));
                 }
             }
         }
@@ -213,8 +278,14 @@ impl Matcher<'_> {
 
     fn traits(&self, commit: &Commit) -> Result<Vec<Trait>> {
         let lines = self.signatures.of(self.repo, commit.id)?;
-        let own = [Trait::Author(commit.author.clone()), Trait::Subject(commit.subject())];
-        Ok(own.into_iter().chain(lines.iter().map(|&line| Trait::Line(line))).collect())
+        let own = [
+            Trait::Author(commit.author.clone()),
+            Trait::Subject(commit.subject()),
+        ];
+        Ok(own
+            .into_iter()
+            .chain(lines.iter().map(|&line| Trait::Line(line)))
+            .collect())
     }
 
     /// Pairs a commit that nothing else tells with an original that stood between the same neighbours and changes one
@@ -222,7 +293,13 @@ impl Matcher<'_> {
     /// of several that together have its lines, as when they were squashed.
     fn pair_by_place(&mut self, expected: &[usize]) -> Result<()> {
         let paths = |id: Id| {
-            Ok::<HashSet<_>, Failure>(self.repo.changes_of(id)?.into_iter().map(|change| change.path).collect())
+            Ok::<HashSet<_>, Failure>(
+                self.repo
+                    .changes_of(id)?
+                    .into_iter()
+                    .map(|change| change.path)
+                    .collect(),
+            )
         };
         let mut start = 0;
         for index in 0..self.news.len() {
@@ -238,7 +315,10 @@ impl Matcher<'_> {
                 .take(MOST_ALIKE * MOST_ALIKE)
                 .collect();
             let (mut found, mut lines) = (None, HashSet::new());
-            for &place in gap.iter().filter(|&&place| self.olds[place].1.is_merge() == new.is_merge()) {
+            for &place in gap
+                .iter()
+                .filter(|&&place| self.olds[place].1.is_merge() == new.is_merge())
+            {
                 let old = &self.olds[place].1;
                 if old.author == new.author && !paths(old.id)?.is_disjoint(&own) {
                     found = Some(place);
@@ -248,8 +328,13 @@ impl Matcher<'_> {
             }
             // The answers to its conflicts may have left few of those lines, so the only new commit needs just one.
             let held = share(&*self.signatures.of(self.repo, new.id)?, &lines);
-            let is_squash = gap.len() > 1 && !new.is_merge() && (held >= RELATED || held > 0.0 && self.news.len() == 1);
-            let first = gap.iter().copied().find(|&place| is_squash && !self.olds[place].1.is_merge());
+            let is_squash = gap.len() > 1
+                && !new.is_merge()
+                && (held >= RELATED || held > 0.0 && self.news.len() == 1);
+            let first = gap
+                .iter()
+                .copied()
+                .find(|&place| is_squash && !self.olds[place].1.is_merge());
             if let Some(place) = found.or(first) {
                 self.owner[index] = Some(place);
                 self.is_paired[place] = true;
@@ -261,18 +346,28 @@ impl Matcher<'_> {
 
     /// Gives each commit that is left to the neighbour that it is a piece of, or to the commit being edited there.
     fn gather_pieces(&mut self, expected: &[usize]) -> Result<()> {
-        let follows = |news: &[Rc<Commit>], index: usize| index > 0 && news[index].parents == [news[index - 1].id];
+        let follows = |news: &[Rc<Commit>], index: usize| {
+            index > 0 && news[index].parents == [news[index - 1].id]
+        };
         let backwards = (1..self.news.len()).rev().map(|index| (index - 1, index));
-        for (piece, neighbour) in (1..self.news.len()).map(|index| (index, index - 1)).chain(backwards) {
-            let (None, Some(place)) = (self.owner[piece], self.owner[neighbour]) else { continue };
+        for (piece, neighbour) in (1..self.news.len())
+            .map(|index| (index, index - 1))
+            .chain(backwards)
+        {
+            let (None, Some(place)) = (self.owner[piece], self.owner[neighbour]) else {
+                continue;
+            };
             let (original, old) = &self.olds[place];
             if !follows(&self.news, piece.max(neighbour)) || old.is_merge() {
                 continue;
             }
-            let (new, whole) =
-                (self.signatures.of(self.repo, self.news[piece].id)?, self.signatures.of(self.repo, old.id)?);
-            let has_its_author =
-                original.opened_by.is_some() && self.news[piece].author == old.author && !new.is_disjoint(&whole);
+            let (new, whole) = (
+                self.signatures.of(self.repo, self.news[piece].id)?,
+                self.signatures.of(self.repo, old.id)?,
+            );
+            let has_its_author = original.opened_by.is_some()
+                && self.news[piece].author == old.author
+                && !new.is_disjoint(&whole);
             if has_its_author || share(&new, &whole) >= RELATED {
                 self.assign(place, piece);
             }
@@ -280,10 +375,13 @@ impl Matcher<'_> {
         // Rewritten beyond recognition, by somebody who had stopped there to do so.
         for index in self.unowned() {
             let before = self.owner[..index].iter().rev().flatten().next().copied();
-            let next = expected.iter().copied().find(|&place| before.is_none_or(|before| place > before));
-            if let Some(place) =
-                next.filter(|&place| !self.is_paired[place] && self.olds[place].0.action == Some(Action::Edit))
-            {
+            let next = expected
+                .iter()
+                .copied()
+                .find(|&place| before.is_none_or(|before| place > before));
+            if let Some(place) = next.filter(|&place| {
+                !self.is_paired[place] && self.olds[place].0.action == Some(Action::Edit)
+            }) {
                 self.assign(place, index);
             }
         }
@@ -295,22 +393,31 @@ impl Matcher<'_> {
         let mut groups: Vec<Option<Group>> = Vec::new();
         for (place, (original, _)) in self.olds.into_iter().enumerate() {
             let is_base = place >= own;
-            let target = original.target.filter(|&target| !self.is_paired[place] && self.is_paired[target]);
+            let target = original
+                .target
+                .filter(|&target| !self.is_paired[place] && self.is_paired[target]);
             let group = match target.and_then(|target| groups.get_mut(target)?.as_mut()) {
                 Some(target) => {
                     target.folds.push(original);
                     None
                 }
                 None if is_base && !self.is_paired[place] && !base_must_be_whole => None,
-                None => {
-                    Some(Group { head: original, folds: Vec::new(), intruders: Vec::new(), news: Vec::new(), is_base })
-                }
+                None => Some(Group {
+                    head: original,
+                    folds: Vec::new(),
+                    intruders: Vec::new(),
+                    news: Vec::new(),
+                    is_base,
+                }),
             };
             groups.push(group);
         }
         let mut added = Vec::new();
         for (new, owner) in self.news.iter().zip(self.owner) {
-            owner.and_then(|place| groups[place].as_mut()).map_or(&mut added, |group| &mut group.news).push(new.id);
+            owner
+                .and_then(|place| groups[place].as_mut())
+                .map_or(&mut added, |group| &mut group.news)
+                .push(new.id);
         }
         groups.rotate_left(own);
         Paired {

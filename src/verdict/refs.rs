@@ -25,18 +25,33 @@ pub fn check(account: &mut Account, paired: &Paired) -> Result<()> {
     }
     for moved in run.refs.iter().filter(|moved| moved.after == moved.before) {
         let step = Step::UpdateRef(moved.name.clone());
-        let Some(at) = run.steps.iter().position(|other| *other == step) else { continue };
-        if moved.before.is_some_and(|before| paired.news.contains(&before) || Some(before) == run.onto) {
+        let Some(at) = run.steps.iter().position(|other| *other == step) else {
+            continue;
+        };
+        if moved
+            .before
+            .is_some_and(|before| paired.news.contains(&before) || Some(before) == run.onto)
+        {
             continue;
         }
-        let mut message = format!("{} was to be carried along, and the run did not move it.", short_ref(&moved.name));
+        let mut message = format!(
+            "{} was to be carried along, and the run did not move it.",
+            short_ref(&moved.name)
+        );
         if let Some(place) = place_after(&run.steps[..at], paired).or(run.onto) {
             message += &format!(" It belongs on {}.", repo.commit(place)?);
-            if let Some((before, now)) = moved.before.zip(repo.lookup(&moved.name)?).filter(|(old, now)| old != now) {
+            if let Some((before, now)) = moved
+                .before
+                .zip(repo.lookup(&moved.name)?)
+                .filter(|(old, now)| old != now)
+            {
                 let gained = repo.commit_refs(&repo.range(now, &[before, run.old_tip, place])?)?;
                 if !gained.is_empty() {
                     let call = format!("start {} --onto {}", before.short(), place.short());
-                    message += &format!(" It has gained {}: to keep that, run `{call}` on it.", list(gained));
+                    message += &format!(
+                        " It has gained {}: to keep that, run `{call}` on it.",
+                        list(gained)
+                    );
                 }
             }
         }
@@ -51,5 +66,13 @@ fn place_after(steps: &[Step], paired: &Paired) -> Option<Id> {
         .iter()
         .rev()
         .filter_map(Step::replays)
-        .find_map(|old| paired.groups.iter().find(|group| group.members().contains(&old))?.news.last().copied())
+        .find_map(|old| {
+            paired
+                .groups
+                .iter()
+                .find(|group| group.members().contains(&old))?
+                .news
+                .last()
+                .copied()
+        })
 }

@@ -24,25 +24,48 @@ pub fn note_conflicts<'a>(
     for settlement in judged.flat_map(|judgement| &judgement.settlements) {
         account.explained.add_settlement(group.head.id, settlement);
         for warning in &settlement.warnings {
-            if account.warnings.iter().all(|earlier| earlier.message != warning.message) {
+            if account
+                .warnings
+                .iter()
+                .all(|earlier| earlier.message != warning.message)
+            {
                 account.warnings.push(warning.clone());
             }
         }
         paths.insert(&settlement.path);
-        account.discarded.extend((!settlement.discarded.is_empty()).then(|| settlement.path.clone()));
-        losses.extend(settlement.discarded.iter().map(|Loss { side, lines, undeleted }| {
-            let whose = if *side == Side::Branch { "the branch side" } else { "the replayed commit" };
-            let what = Loss::in_words(lines.len(), undeleted.len()).unwrap_or("the change".into());
-            format!("{what} of {whose} in {}", settlement.path)
-        }));
+        account
+            .discarded
+            .extend((!settlement.discarded.is_empty()).then(|| settlement.path.clone()));
+        losses.extend(settlement.discarded.iter().map(
+            |Loss {
+                 side,
+                 lines,
+                 undeleted,
+             }| {
+                let whose = if *side == Side::Branch {
+                    "the branch side"
+                } else {
+                    "the replayed commit"
+                };
+                let what =
+                    Loss::in_words(lines.len(), undeleted.len()).unwrap_or("the change".into());
+                format!("{what} of {whose} in {}", settlement.path)
+            },
+        ));
     }
     if !losses.is_empty() {
         account.warn(
             "discarded",
-            format!("Resolving {} discarded {}.", account.repo.commit(group.head.id)?, list(losses)),
+            format!(
+                "Resolving {} discarded {}.",
+                account.repo.commit(group.head.id)?,
+                list(losses)
+            ),
         );
     }
-    Ok(Vec::from_iter((!paths.is_empty()).then(|| format!("conflict resolved in {}", list(paths)))))
+    Ok(Vec::from_iter(
+        (!paths.is_empty()).then(|| format!("conflict resolved in {}", list(paths))),
+    ))
 }
 
 pub fn warn_of_edits(account: &mut Account, group: &Group, edits: &Edits) -> Result<()> {
@@ -50,11 +73,22 @@ pub fn warn_of_edits(account: &mut Account, group: &Group, edits: &Edits) -> Res
     let old = repo.commit(group.head.id)?;
     let mut own = BTreeSet::new();
     for member in group.members() {
-        own.extend(repo.changes_of(member)?.into_iter().map(|change| change.path));
+        own.extend(
+            repo.changes_of(member)?
+                .into_iter()
+                .map(|change| change.path),
+        );
     }
-    let new_paths: Vec<RepoPath> = edits.paths().into_iter().filter(|path| !own.contains(path)).collect();
+    let new_paths: Vec<RepoPath> = edits
+        .paths()
+        .into_iter()
+        .filter(|path| !own.contains(path))
+        .collect();
     if !new_paths.is_empty() {
-        account.warn("new_paths", format!("{old} now also changes {}.", list(new_paths)));
+        account.warn(
+            "new_paths",
+            format!("{old} now also changes {}.", list(new_paths)),
+        );
     }
     let entries = |commit: Option<Id>| {
         edits
@@ -66,17 +100,26 @@ pub fn warn_of_edits(account: &mut Account, group: &Group, edits: &Edits) -> Res
     let only = |commit| repo.edit_tree(repo.empty_tree(), &entries(commit)?);
     let upstream = edits_between(repo, only(run.old_base)?, only(run.onto)?)?;
     let undone = edits.0.iter().filter(|(path, edit)| {
-        let brought = upstream.0.iter().filter(|(other, _)| other == path).flat_map(|(_, upstream)| &upstream.added);
+        let brought = upstream
+            .0
+            .iter()
+            .filter(|(other, _)| other == path)
+            .flat_map(|(_, upstream)| &upstream.added);
         edit.reverts == Some(Side::Branch)
             && brought.clone().next().is_none()
             && upstream.0.iter().any(|(other, _)| other == path)
-            || brought.filter(|line| !line.trim_ascii().is_empty()).any(|line| edit.removed.contains(line))
+            || brought
+                .filter(|line| !line.trim_ascii().is_empty())
+                .any(|line| edit.removed.contains(line))
     });
     let undone = Edits(undone.cloned().collect());
     if !undone.0.is_empty() {
         account.warn(
             "upstream_undone",
-            format!("The edit of {old} undoes lines that the base brought in.{}", undone.excerpt()),
+            format!(
+                "The edit of {old} undoes lines that the base brought in.{}",
+                undone.excerpt()
+            ),
         );
     }
     Ok(())
@@ -88,11 +131,18 @@ pub fn warn_of_revived_lines(account: &mut Account) -> Result<()> {
     if account.explained.regions.is_empty() {
         return Ok(());
     }
-    let dropped: Vec<Id> =
-        account.fates.iter().filter(|fate| fate.fate == Fate::Dropped).filter_map(|fate| fate.old).collect();
+    let dropped: Vec<Id> = account
+        .fates
+        .iter()
+        .filter(|fate| fate.fate == Fate::Dropped)
+        .filter_map(|fate| fate.old)
+        .collect();
     let lines_at = |commit: Option<Id>, path: &RepoPath| -> Result<LineSet> {
         let mut lines = LineSet::default();
-        if let Some(entry) = repo.file_at(repo.tree_of(commit)?, path)?.filter(|entry| entry.mode.is_file()) {
+        if let Some(entry) = repo
+            .file_at(repo.tree_of(commit)?, path)?
+            .filter(|entry| entry.mode.is_file())
+        {
             lines.add(text::lines(&repo.blob(entry.id)?));
         }
         Ok(lines)
@@ -105,9 +155,11 @@ pub fn warn_of_revived_lines(account: &mut Account) -> Result<()> {
             edits_between(repo, repo.tree_of(commit.parent())?, commit.tree)?
         };
         for (path, mut edit) in edits.0 {
-            let Some(regions) = account.explained.regions.get(&path) else { continue };
-            let [before, base, tip] =
-                [commit.parent(), run.onto, Some(account.audit.new_tip)].map(|at| lines_at(at, &path));
+            let Some(regions) = account.explained.regions.get(&path) else {
+                continue;
+            };
+            let [before, base, tip] = [commit.parent(), run.onto, Some(account.audit.new_tip)]
+                .map(|at| lines_at(at, &path));
             let (before, base, tip) = (before?, base?, tip?);
             edit.added.retain(|line| {
                 let was_in_conflict = regions.iter().any(|(_, lines)| lines.contains(line));
@@ -118,11 +170,19 @@ pub fn warn_of_revived_lines(account: &mut Account) -> Result<()> {
                     && !text::is_blank(line)
             });
             if !edit.added.is_empty() {
-                revived.0.push((path, Stray { removed: Vec::new(), other: None, ..edit }));
+                revived.0.push((
+                    path,
+                    Stray {
+                        removed: Vec::new(),
+                        other: None,
+                        ..edit
+                    },
+                ));
             }
         }
         if !revived.0.is_empty() {
-            let message = format!("{commit} was dropped, and a resolution has brought lines of it back.");
+            let message =
+                format!("{commit} was dropped, and a resolution has brought lines of it back.");
             account.warn("drop_undone", message + &revived.excerpt());
         }
     }

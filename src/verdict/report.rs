@@ -28,18 +28,41 @@ pub struct Verdict {
 impl Verdict {
     /// What a good verdict comes to. Only a run that waived, dropped and discarded nothing has all accounted for.
     pub fn closing_words(&self) -> String {
-        let allowed = self.findings.iter().filter(|finding| finding.allowed).map(|finding| finding.code);
-        let waived: BTreeSet<&str> =
-            self.waivers.iter().map(|waiver| waiver.code).chain(allowed).map(Code::name).collect();
-        let gone = self.commits.iter().filter(|commit| matches!(commit.fate, Fate::Dropped | Fate::Lost));
-        let gone: Vec<_> =
-            gone.filter_map(|commit| Some(CommitRef { sha: commit.old?, subject: commit.subject.clone() })).collect();
+        let allowed = self
+            .findings
+            .iter()
+            .filter(|finding| finding.allowed)
+            .map(|finding| finding.code);
+        let waived: BTreeSet<&str> = self
+            .waivers
+            .iter()
+            .map(|waiver| waiver.code)
+            .chain(allowed)
+            .map(Code::name)
+            .collect();
+        let gone = self
+            .commits
+            .iter()
+            .filter(|commit| matches!(commit.fate, Fate::Dropped | Fate::Lost));
+        let gone: Vec<_> = gone
+            .filter_map(|commit| {
+                Some(CommitRef {
+                    sha: commit.old?,
+                    subject: commit.subject.clone(),
+                })
+            })
+            .collect();
         let exceptions = [
             (!waived.is_empty()).then(|| format!("it allowed {}", list(&waived))),
             (!gone.is_empty()).then(|| format!("it dropped {}", list(&gone))),
-            (!self.discarded.is_empty()).then(|| format!("it discarded changes to {}", list(&self.discarded))),
-            self.remarks.contains("message_shortened").then(|| "it dropped part of a message".into()),
-            self.remarks.contains("branch_change").then(|| "its tip differs from a merge of the whole branch".into()),
+            (!self.discarded.is_empty())
+                .then(|| format!("it discarded changes to {}", list(&self.discarded))),
+            self.remarks
+                .contains("message_shortened")
+                .then(|| "it dropped part of a message".into()),
+            self.remarks
+                .contains("branch_change")
+                .then(|| "its tip differs from a merge of the whole branch".into()),
         ];
         match &exceptions.into_iter().flatten().collect::<Vec<String>>()[..] {
             [] => "every commit and line is accounted for".into(),

@@ -9,7 +9,9 @@ use super::{
 use crate::model::{Code, Result};
 
 pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> {
-    let Some(&first) = group.news.first() else { return Ok(()) };
+    let Some(&first) = group.news.first() else {
+        return Ok(());
+    };
     let (repo, run) = (account.repo, account.audit.run);
     let (old, new) = (repo.commit(group.head.id)?, repo.commit(first)?);
 
@@ -28,15 +30,31 @@ pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> 
             .then_some("was the root of a history of its own, and has gained a parent"),
     };
     if let Some(fault) = fault {
-        account.find(Finding::new(Code::UnexplainedChange, Some(old.id), format!("{old} {fault}.")), &group.news);
+        account.find(
+            Finding::new(
+                Code::UnexplainedChange,
+                Some(old.id),
+                format!("{old} {fault}."),
+            ),
+            &group.news,
+        );
     }
 
     let had_conflict = tried.of(Role::Actual).any(|(trial, _)| !trial.merged.clean);
-    let is_emptied = group.news.len() == 1 && !new.is_merge() && new.tree == repo.tree_of(new.parent())?;
-    let was_allowed = || group.members().into_iter().any(|member| account.is_waived(Code::EmptyCommit, Some(member)));
+    let is_emptied =
+        group.news.len() == 1 && !new.is_merge() && new.tree == repo.tree_of(new.parent())?;
+    let was_allowed = || {
+        group
+            .members()
+            .into_iter()
+            .any(|member| account.is_waived(Code::EmptyCommit, Some(member)))
+    };
     if had_conflict && is_emptied && !was_allowed() {
         let message = format!("{old} was left with no change by the answer to its conflict.");
-        account.find(Finding::new(Code::EmptyCommit, Some(old.id), message), &group.news);
+        account.find(
+            Finding::new(Code::EmptyCommit, Some(old.id), message),
+            &group.news,
+        );
     }
     Ok(())
 }

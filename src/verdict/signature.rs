@@ -45,11 +45,17 @@ impl Balance {
     }
 
     pub fn add(&mut self, other: &Self) {
-        other.copies.iter().for_each(|(&line, &copies)| self.count(line, copies));
+        other
+            .copies
+            .iter()
+            .for_each(|(&line, &copies)| self.count(line, copies));
     }
 
     pub fn subtract(&mut self, other: &Self) {
-        other.copies.iter().for_each(|(&line, &copies)| self.count(line, -copies));
+        other
+            .copies
+            .iter()
+            .for_each(|(&line, &copies)| self.count(line, -copies));
     }
 }
 
@@ -84,25 +90,39 @@ impl Signatures {
         let sides = repo.replay_sides(commit, repo.empty_tree())?;
         let (mut signature, mut balance) = (HashSet::new(), Balance::default());
         let edits = edits_between(repo, sides.base, sides.replaying)?.0;
-        for ((path, edit), change) in edits.into_iter().zip(repo.diff_trees(sides.base, sides.replaying)?) {
+        for ((path, edit), change) in edits
+            .into_iter()
+            .zip(repo.diff_trees(sides.base, sides.replaying)?)
+        {
             // By file name, so that it survives a renamed folder.
             let name = path.file_name();
             let has_lines = !edit.removed.is_empty() || !edit.added.is_empty();
-            for (sign, lines, entry) in [(-1, &edit.removed, change.old), (1, &edit.added, change.new)] {
+            for (sign, lines, entry) in [
+                (-1, &edit.removed, change.old),
+                (1, &edit.added, change.new),
+            ] {
                 for line in lines {
                     signature.insert(self.hasher.hash_one((name, sign, line.trim_ascii())));
                     balance.count(self.hasher.hash_one((name, line)), sign);
                 }
                 if let Some(entry) = entry {
-                    let content = (!has_lines && change.old.map(|old| old.id) != change.new.map(|new| new.id))
-                        .then_some(entry.id);
+                    let content = (!has_lines
+                        && change.old.map(|old| old.id) != change.new.map(|new| new.id))
+                    .then_some(entry.id);
                     balance.count(self.hasher.hash_one((name, entry.mode)), sign);
-                    content.into_iter().for_each(|id| balance.count(self.hasher.hash_one((name, id)), sign));
+                    content
+                        .into_iter()
+                        .for_each(|id| balance.count(self.hasher.hash_one((name, id)), sign));
                 }
             }
             signature.extend(edit.other.map(|other| self.hasher.hash_one((name, other))));
         }
-        Ok(self.known.borrow_mut().entry(commit).or_insert((Rc::new(signature), Rc::new(balance))).clone())
+        Ok(self
+            .known
+            .borrow_mut()
+            .entry(commit)
+            .or_insert((Rc::new(signature), Rc::new(balance)))
+            .clone())
     }
 }
 

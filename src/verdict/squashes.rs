@@ -15,11 +15,16 @@ use crate::model::{Id, Result, Side};
 /// Of the groups at the places `missing`, each that is inside a neighbour, with that neighbour's place.
 pub fn find(account: &Account, paired: &Paired, missing: &[usize]) -> Result<Vec<(usize, usize)>> {
     let mut missing: BTreeSet<usize> = missing.iter().copied().collect();
-    let hosts: Vec<usize> = (0..paired.groups.len()).filter(|&place| !paired.groups[place].news.is_empty()).collect();
+    let hosts: Vec<usize> = (0..paired.groups.len())
+        .filter(|&place| !paired.groups[place].news.is_empty())
+        .collect();
     let mut found = Vec::new();
     for (number, &host) in hosts.iter().enumerate() {
         let first = number.checked_sub(1).map_or(0, |previous| hosts[previous]);
-        let end = hosts.get(number + 1).copied().unwrap_or(paired.groups.len());
+        let end = hosts
+            .get(number + 1)
+            .copied()
+            .unwrap_or(paired.groups.len());
         // Both begin next to the host.
         let before: Vec<usize> = missing.range(first..host).rev().copied().collect();
         let after: Vec<usize> = missing.range(host..end).copied().collect();
@@ -32,7 +37,14 @@ pub fn find(account: &Account, paired: &Paired, missing: &[usize]) -> Result<Vec
         {
             continue;
         }
-        for place in (Search { account, paired, group, new }).inside(&before, &after)? {
+        for place in (Search {
+            account,
+            paired,
+            group,
+            new,
+        })
+        .inside(&before, &after)?
+        {
             missing.remove(&place);
             found.push((place, host));
         }
@@ -57,7 +69,8 @@ impl Search<'_> {
         let (repo, signatures) = (self.account.repo, &self.paired.signatures);
         let all = [before, after].concat();
         let alone = signatures.remainder(repo, self.new, &self.group.members())?;
-        let is_reworded = repo.commit(self.new)?.message != repo.commit(self.group.head.id)?.message;
+        let is_reworded =
+            repo.commit(self.new)?.message != repo.commit(self.group.head.id)?.message;
         // A commit that is unchanged, beside one that is gone, is no squash. Nor is it if that one was empty.
         if alone.size() == 0 && !is_reworded && all.len() < 2 {
             return Ok(Vec::new());
@@ -92,17 +105,32 @@ impl Search<'_> {
     /// Whether the new commit is git's merge of the host and all of these as one change.
     fn is_their_sum(&self, places: &[usize], is_reworded: bool) -> Result<bool> {
         let intruders = places.iter().map(|&place| self.id(place)).collect();
-        let squash = Group { intruders, ..self.group.clone() };
-        let Some(sum) = trials::sum(self.account, self.paired, &squash)? else { return Ok(false) };
+        let squash = Group {
+            intruders,
+            ..self.group.clone()
+        };
+        let Some(sum) = trials::sum(self.account, self.paired, &squash)? else {
+            return Ok(false);
+        };
         // A commit that was skipped at its conflict leaves the same files as a squash whose answer discards it.
-        let mut losses = sum.judgement.settlements.iter().flat_map(|settlement| &settlement.discarded);
-        Ok(is_reworded && self.paired.news.len() == 1 || !losses.any(|loss| loss.side == Side::Replaying))
+        let mut losses = sum
+            .judgement
+            .settlements
+            .iter()
+            .flat_map(|settlement| &settlement.discarded);
+        Ok(is_reworded && self.paired.news.len() == 1
+            || !losses.any(|loss| loss.side == Side::Replaying))
     }
 
     fn without(&self, remainder: &Balance, places: &[usize]) -> Result<Balance> {
         let mut remainder = remainder.clone();
         for &place in places {
-            remainder.subtract(&*self.paired.signatures.balance(self.account.repo, self.id(place))?);
+            remainder.subtract(
+                &*self
+                    .paired
+                    .signatures
+                    .balance(self.account.repo, self.id(place))?,
+            );
         }
         Ok(remainder)
     }
@@ -111,8 +139,17 @@ impl Search<'_> {
     fn reach(&self, remainder: &Balance, places: &[usize]) -> Result<usize> {
         let (mut remainder, mut best) = (remainder.clone(), (remainder.size(), 0));
         for (count, &place) in (1..).zip(places) {
-            remainder.subtract(&*self.paired.signatures.balance(self.account.repo, self.id(place))?);
-            best = if remainder.size() < best.0 { (remainder.size(), count) } else { best };
+            remainder.subtract(
+                &*self
+                    .paired
+                    .signatures
+                    .balance(self.account.repo, self.id(place))?,
+            );
+            best = if remainder.size() < best.0 {
+                (remainder.size(), count)
+            } else {
+                best
+            };
         }
         Ok(best.1)
     }

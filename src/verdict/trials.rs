@@ -43,22 +43,39 @@ pub struct Tried {
 
 impl Tried {
     pub fn of(&self, role: Role) -> impl Iterator<Item = &(Trial, Judgement)> {
-        self.judged.iter().filter(move |(trial, _)| trial.role == role)
+        self.judged
+            .iter()
+            .filter(move |(trial, _)| trial.role == role)
     }
 
     /// Whether `path` conflicted, its answer is known, and it was not `proceed` that committed that.
     pub fn was_answered_with_plain_git(&self, events: &Events, path: &RepoPath) -> bool {
-        let mut unrecorded = self.of(Role::Actual).filter(|(trial, _)| !events.resolved.contains_key(&trial.original));
+        let mut unrecorded = self
+            .of(Role::Actual)
+            .filter(|(trial, _)| !events.resolved.contains_key(&trial.original));
         !self.unknowable.contains(path)
-            && unrecorded.any(|(trial, _)| trial.merged.conflicts.iter().any(|conflict| conflict.path == *path))
+            && unrecorded.any(|(trial, _)| {
+                trial
+                    .merged
+                    .conflicts
+                    .iter()
+                    .any(|conflict| conflict.path == *path)
+            })
     }
 
     /// The edits outside the conflicts.
     pub fn strays(&self, role: Role) -> Edits {
-        let deviations = self.of(role).flat_map(|(_, judgement)| &judgement.deviations);
+        let deviations = self
+            .of(role)
+            .flat_map(|(_, judgement)| &judgement.deviations);
         Edits(
             deviations
-                .flat_map(|deviation| deviation.edits.iter().map(|edit| (deviation.path.clone(), edit.clone())))
+                .flat_map(|deviation| {
+                    deviation
+                        .edits
+                        .iter()
+                        .map(|edit| (deviation.path.clone(), edit.clone()))
+                })
                 .collect(),
         )
     }
@@ -68,10 +85,14 @@ impl Tried {
 pub fn run(account: &mut Account, paired: &Paired) -> Result<Vec<Tried>> {
     let repo = account.repo;
     let mut firsts = Vec::new();
-    for group in paired.groups.iter().filter(|group| !repo.commit(group.head.id).is_ok_and(|commit| commit.is_merge()))
-    {
+    for group in paired.groups.iter().filter(|group| {
+        !repo
+            .commit(group.head.id)
+            .is_ok_and(|commit| commit.is_merge())
+    }) {
         if let Some(&new) = group.news.first() {
-            firsts.push(repo.replay_sides(group.head.id, repo.tree_of(repo.commit(new)?.parent())?)?);
+            firsts
+                .push(repo.replay_sides(group.head.id, repo.tree_of(repo.commit(new)?.parent())?)?);
         }
     }
     repo.prepare_merges(&firsts)?;
@@ -79,8 +100,20 @@ pub fn run(account: &mut Account, paired: &Paired) -> Result<Vec<Tried>> {
     let (mut trials, mut unknowable) = (Vec::new(), Vec::new());
     for (place, group) in paired.groups.iter().enumerate() {
         match sum(account, paired, group)? {
-            Some(Sum { sides, merged, answer, .. }) => {
-                trials.push(Trial { group: place, original: group.head.id, sides, merged, answer, role: Role::Actual });
+            Some(Sum {
+                sides,
+                merged,
+                answer,
+                ..
+            }) => {
+                trials.push(Trial {
+                    group: place,
+                    original: group.head.id,
+                    sides,
+                    merged,
+                    answer,
+                    role: Role::Actual,
+                });
                 unknowable.push(BTreeSet::new());
             }
             None => unknowable.push(add_trials(account, place, group, &mut trials)?),
@@ -88,21 +121,39 @@ pub fn run(account: &mut Account, paired: &Paired) -> Result<Vec<Tried>> {
     }
     let attempts: Vec<Attempt> = trials
         .iter()
-        .map(|trial| Attempt { sides: trial.sides, merged: &trial.merged, answer: trial.answer })
+        .map(|trial| Attempt {
+            sides: trial.sides,
+            merged: &trial.merged,
+            answer: trial.answer,
+        })
         .collect();
     let judgements = judge(repo, &attempts)?;
-    let mut tried: Vec<Tried> =
-        unknowable.into_iter().map(|unknowable| Tried { judged: Vec::new(), unknowable }).collect();
+    let mut tried: Vec<Tried> = unknowable
+        .into_iter()
+        .map(|unknowable| Tried {
+            judged: Vec::new(),
+            unknowable,
+        })
+        .collect();
     for (trial, mut judgement) in trials.into_iter().zip(judgements) {
         let Tried { judged, unknowable } = &mut tried[trial.group];
         // Git's markers stood in for the answer there, so nothing is known to be discarded, or to be a stray edit.
-        for settlement in judgement.settlements.iter_mut().filter(|settlement| unknowable.contains(&settlement.path)) {
+        for settlement in judgement
+            .settlements
+            .iter_mut()
+            .filter(|settlement| unknowable.contains(&settlement.path))
+        {
             (settlement.discarded, settlement.warnings) = Default::default();
         }
         // An edit explains them anyway, and the check of the whole branch must know of it.
         if paired.groups[trial.group].head.opened_by.is_none() {
-            for deviation in judgement.deviations.extract_if(.., |deviation| unknowable.contains(&deviation.path)) {
-                account.explained.add_unjudged(paired.groups[trial.group].head.id, &deviation);
+            for deviation in judgement
+                .deviations
+                .extract_if(.., |deviation| unknowable.contains(&deviation.path))
+            {
+                account
+                    .explained
+                    .add_unjudged(paired.groups[trial.group].head.id, &deviation);
             }
         }
         judged.push((trial, judgement));
@@ -122,17 +173,23 @@ pub struct Sum {
 /// It is what `git merge --squash` makes, and it spares a merge for each commit.
 pub fn sum(account: &Account, paired: &Paired, group: &Group) -> Result<Option<Sum>> {
     let (repo, run, members) = (account.repo, account.audit.run, in_order(account, group)?);
-    let (&[new], Some(&first), Some(&last)) = (&group.news[..], members.first(), members.last()) else {
+    let (&[new], Some(&first), Some(&last)) = (&group.news[..], members.first(), members.last())
+    else {
         return Ok(None);
     };
     // Where one commit is all that is left of a branch, and no plan says how, it may be a squash of the whole, with its
     // merges and with the commits that the base has too.
     let is_unplanned = run.steps.is_empty() || !group.intruders.is_empty();
-    let may_be_whole =
-        paired.news.len() == 1 && run.originals.len() > 1 && is_unplanned && account.audit.pending.is_none();
+    let may_be_whole = paired.news.len() == 1
+        && run.originals.len() > 1
+        && is_unplanned
+        && account.audit.pending.is_none();
     // What happened at a stop is on record for one commit at a time.
     let has_records = || {
-        members.iter().any(|member| run.events.resolved.contains_key(member)) || !accepted(account, group).is_empty()
+        members
+            .iter()
+            .any(|member| run.events.resolved.contains_key(member))
+            || !accepted(account, group).is_empty()
     };
     if members.len() == 1 && !may_be_whole || repo.commit(new)?.is_merge() || has_records() {
         return Ok(None);
@@ -142,14 +199,34 @@ pub fn sum(account: &Account, paired: &Paired, group: &Group) -> Result<Option<S
         is_a_line &= repo.commit(pair[1])?.parents == [pair[0]];
     }
     let (new, line) = (repo.commit(new)?, (repo.commit(first)?.parent(), last));
-    for (base, tip) in is_a_line.then_some(line).into_iter().chain(may_be_whole.then_some((run.old_base, run.old_tip)))
+    for (base, tip) in is_a_line
+        .then_some(line)
+        .into_iter()
+        .chain(may_be_whole.then_some((run.old_base, run.old_tip)))
     {
-        let sides =
-            Sides { base: repo.tree_of(base)?, branch: repo.tree_of(new.parent())?, replaying: repo.tree_of(tip)? };
+        let sides = Sides {
+            base: repo.tree_of(base)?,
+            branch: repo.tree_of(new.parent())?,
+            replaying: repo.tree_of(tip)?,
+        };
         let merged = repo.merge(sides)?;
-        let judgement = judge(repo, &[Attempt { sides, merged: &merged, answer: new.tree }])?.pop().unwrap_or_default();
+        let judgement = judge(
+            repo,
+            &[Attempt {
+                sides,
+                merged: &merged,
+                answer: new.tree,
+            }],
+        )?
+        .pop()
+        .unwrap_or_default();
         if judgement.deviations.is_empty() {
-            return Ok(Some(Sum { sides, merged, answer: new.tree, judgement }));
+            return Ok(Some(Sum {
+                sides,
+                merged,
+                answer: new.tree,
+                judgement,
+            }));
         }
     }
     Ok(None)
@@ -158,7 +235,10 @@ pub fn sum(account: &Account, paired: &Paired, group: &Group) -> Result<Option<S
 /// The originals in the order in which they were applied. One that is inside the group unasked may precede its head.
 fn in_order(account: &Account, group: &Group) -> Result<Vec<Id>> {
     let mut members = group.members();
-    if !group.intruders.is_empty() && !group.is_base && !account.repo.commit(group.head.id)?.is_merge() {
+    if !group.intruders.is_empty()
+        && !group.is_base
+        && !account.repo.commit(group.head.id)?.is_merge()
+    {
         members.sort_by_key(|member| account.intent.planned_order.get(member));
     }
     Ok(members)
@@ -173,21 +253,34 @@ pub fn accepted<'a>(account: &Account<'a>, group: &Group) -> Vec<&'a Accepted> {
         .events
         .accepted
         .iter()
-        .filter(|accepted| accepted.commit.is_some_and(|commit| members.contains(&commit)))
+        .filter(|accepted| {
+            accepted
+                .commit
+                .is_some_and(|commit| members.contains(&commit))
+        })
         .collect()
 }
 
 /// Returns the paths whose answer is unknowable.
-fn add_trials(account: &Account, place: usize, group: &Group, trials: &mut Vec<Trial>) -> Result<BTreeSet<RepoPath>> {
+fn add_trials(
+    account: &Account,
+    place: usize,
+    group: &Group,
+    trials: &mut Vec<Trial>,
+) -> Result<BTreeSet<RepoPath>> {
     let repo = account.repo;
     let mut unknowable = BTreeSet::new();
-    let (Some(&first), Some(&last)) = (group.news.first(), group.news.last()) else { return Ok(unknowable) };
+    let (Some(&first), Some(&last)) = (group.news.first(), group.news.last()) else {
+        return Ok(unknowable);
+    };
     if last == group.head.id && group.folds.is_empty() {
         return Ok(unknowable);
     }
     let (first, actual) = (repo.commit(first)?, repo.tree_of(last)?);
     let remerge = |parents: &[Id]| -> Result<Option<(Sides, Rc<Merged>)>> {
-        let &[left, right] = parents else { return Ok(None) };
+        let &[left, right] = parents else {
+            return Ok(None);
+        };
         let sides = Sides {
             base: repo.tree_of(repo.merge_base(left, right)?)?,
             branch: repo.tree_of(left)?,
@@ -201,7 +294,9 @@ fn add_trials(account: &Account, place: usize, group: &Group, trials: &mut Vec<T
         let original = repo.commit(member)?;
         let (sides, merged) = if index == 0 && original.is_merge() {
             // Git merges an octopus in another way; the check of the whole branch covers it.
-            let (Some((sides, merged)), Some(new)) = (remerge(&original.parents)?, remerge(&first.parents)?) else {
+            let (Some((sides, merged)), Some(new)) =
+                (remerge(&original.parents)?, remerge(&first.parents)?)
+            else {
                 return Ok(unknowable);
             };
             trials.push(Trial {
@@ -217,20 +312,35 @@ fn add_trials(account: &Account, place: usize, group: &Group, trials: &mut Vec<T
             let sides = repo.replay_sides(member, tree)?;
             (sides, repo.merge(sides)?)
         };
-        let resolution = account.audit.run.events.resolved.get(&member).filter(|&&commit| repo.has_object(commit));
+        let resolution = account
+            .audit
+            .run
+            .events
+            .resolved
+            .get(&member)
+            .filter(|&&commit| repo.has_object(commit));
         let answer = match resolution {
             _ if index + 1 == members.len() => actual,
             Some(&commit) => repo.tree_of(commit)?,
             None => {
-                unknowable.extend(merged.conflicts.iter().map(|conflict| conflict.path.clone()));
+                unknowable.extend(
+                    merged
+                        .conflicts
+                        .iter()
+                        .map(|conflict| conflict.path.clone()),
+                );
                 merged.tree
             }
         };
-        let records = all_accepted
-            .iter()
-            .filter(|record| record.commit == Some(member) && record.reason != Reason::Waived(Code::Markers));
+        let records = all_accepted.iter().filter(|record| {
+            record.commit == Some(member) && record.reason != Reason::Waived(Code::Markers)
+        });
         let entries: Vec<_> = records
-            .filter(|record| record.entry.is_none_or(|entry| repo.has_object(entry.id) || !entry.mode.is_file()))
+            .filter(|record| {
+                record
+                    .entry
+                    .is_none_or(|entry| repo.has_object(entry.id) || !entry.mode.is_file())
+            })
             .map(|record| (record.path.clone(), record.entry))
             .collect();
         if !entries.is_empty() {
@@ -243,7 +353,14 @@ fn add_trials(account: &Account, place: usize, group: &Group, trials: &mut Vec<T
                 role: Role::Accepted,
             });
         }
-        trials.push(Trial { group: place, original: member, sides, merged, answer, role: Role::Actual });
+        trials.push(Trial {
+            group: place,
+            original: member,
+            sides,
+            merged,
+            answer,
+            role: Role::Actual,
+        });
         tree = answer;
     }
     Ok(unknowable)

@@ -46,44 +46,74 @@ impl Attributes {
 
     /// A merge driver other than git's plain ones.
     pub fn driver(&self) -> Option<&str> {
-        self.merge.as_deref().filter(|name| !matches!(*name, "set" | "unset" | "text" | "binary"))
+        self.merge
+            .as_deref()
+            .filter(|name| !matches!(*name, "set" | "unset" | "text" | "binary"))
     }
 }
 
 impl Repo {
     /// The attributes that these paths have in the working tree.
     pub fn attributes(&self, paths: &[&RepoPath]) -> Result<HashMap<RepoPath, Attributes>> {
-        if paths.is_empty() { Ok(HashMap::new()) } else { ask(self.reading(), paths) }
+        if paths.is_empty() {
+            Ok(HashMap::new())
+        } else {
+            ask(self.reading(), paths)
+        }
     }
 
     /// The attributes that a checkout of `tree` would give these paths.
-    pub fn attributes_in(&self, tree: Id, paths: &[&RepoPath]) -> Result<HashMap<RepoPath, Attributes>> {
+    pub fn attributes_in(
+        &self,
+        tree: Id,
+        paths: &[&RepoPath],
+    ) -> Result<HashMap<RepoPath, Attributes>> {
         ask(self.thinking_with_attributes_of(tree)?, paths)
     }
 
     /// Every `conflict-marker-size` written in a file that could speak of `path`. It needs no process.
     pub fn marker_sizes_mentioned(&self, tree: Id, path: &RepoPath) -> Result<Vec<usize>> {
-        let outside = [Some(self.common_dir.join("info/attributes")), self.users_attributes_file()];
-        let mut texts: Vec<Vec<u8>> = outside.iter().flatten().filter_map(|file| fs::read(file).ok()).collect();
+        let outside = [
+            Some(self.common_dir.join("info/attributes")),
+            self.users_attributes_file(),
+        ];
+        let mut texts: Vec<Vec<u8>> = outside
+            .iter()
+            .flatten()
+            .filter_map(|file| fs::read(file).ok())
+            .collect();
         for folder in path.folders().chain([RepoPath::default()]) {
-            if let Some(entry) = self.file_at(tree, &folder.join(b".gitattributes"))?.filter(|file| file.mode.is_file())
+            if let Some(entry) = self
+                .file_at(tree, &folder.join(b".gitattributes"))?
+                .filter(|file| file.mode.is_file())
             {
                 texts.push(self.blob(entry.id)?);
             }
         }
-        let settings = texts.iter().flat_map(|text| text.split(u8::is_ascii_whitespace));
+        let settings = texts
+            .iter()
+            .flat_map(|text| text.split(u8::is_ascii_whitespace));
         Ok(settings
-            .filter_map(|word| word.strip_prefix(b"conflict-marker-size=")?.to_str().ok()?.parse().ok())
+            .filter_map(|word| {
+                word.strip_prefix(b"conflict-marker-size=")?
+                    .to_str()
+                    .ok()?
+                    .parse()
+                    .ok()
+            })
             .collect())
     }
 
     fn users_attributes_file(&self) -> Option<PathBuf> {
         let home = || env::var_os("HOME").map(PathBuf::from);
         match self.config.get("core.attributesfile") {
-            Some(file) => file.strip_prefix("~/").map_or(Some(self.root.join(file)), |file| Some(home()?.join(file))),
+            Some(file) => file
+                .strip_prefix("~/")
+                .map_or(Some(self.root.join(file)), |file| Some(home()?.join(file))),
             None => {
-                let configs =
-                    env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).or_else(|| Some(home()?.join(".config")));
+                let configs = env::var_os("XDG_CONFIG_HOME")
+                    .map(PathBuf::from)
+                    .or_else(|| Some(home()?.join(".config")));
                 Some(configs?.join("git/attributes"))
             }
         }
@@ -107,7 +137,8 @@ fn ask(git: Git, paths: &[&RepoPath]) -> Result<HashMap<RepoPath, Attributes>> {
     ]);
     let output = git.input(nul_terminated(paths.iter().copied())).run()?;
     let (mut fields, mut found) = (nul_fields(&output), HashMap::<_, Attributes>::new());
-    while let (Some(path), Some(name), Some(value)) = (fields.next(), fields.next(), fields.next()) {
+    while let (Some(path), Some(name), Some(value)) = (fields.next(), fields.next(), fields.next())
+    {
         let attributes = found.entry(RepoPath::new(path)).or_default();
         let value = (value != b"unspecified").then(|| value.to_str_lossy().into_owned());
         match name {
@@ -117,8 +148,14 @@ fn ask(git: Git, paths: &[&RepoPath]) -> Result<HashMap<RepoPath, Attributes>> {
             b"text" | b"eol" | b"crlf" | b"ident" => {
                 attributes.is_normalised |= value.is_some_and(|value| value != "unset")
             }
-            b"working-tree-encoding" => attributes.encoding = value.filter(|value| value != "unset"),
-            _ => attributes.marker_size = value.and_then(|size| size.parse().ok()).filter(|&size| size > 0),
+            b"working-tree-encoding" => {
+                attributes.encoding = value.filter(|value| value != "unset")
+            }
+            _ => {
+                attributes.marker_size = value
+                    .and_then(|size| size.parse().ok())
+                    .filter(|&size| size > 0)
+            }
         }
     }
     Ok(found)

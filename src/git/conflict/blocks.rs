@@ -45,20 +45,47 @@ impl Repo {
         if texts.is_empty() {
             return Ok(found);
         }
-        let marker_size = (SMALLEST_MARKER..).find(|size| !taken_sizes.contains(size)).unwrap_or(SMALLEST_MARKER);
+        let marker_size = (SMALLEST_MARKER..)
+            .find(|size| !taken_sizes.contains(size))
+            .unwrap_or(SMALLEST_MARKER);
         let flat_tree = |pick: fn(Stages) -> Option<Id>| {
-            let entries = texts.iter().filter_map(|(name, _, stages)| Some((name.as_bytes(), pick(*stages)?)));
-            self.write_tree(entries.map(|(name, id)| (name, Entry { mode: Mode::File, id })).collect())
+            let entries = texts
+                .iter()
+                .filter_map(|(name, _, stages)| Some((name.as_bytes(), pick(*stages)?)));
+            self.write_tree(
+                entries
+                    .map(|(name, id)| {
+                        (
+                            name,
+                            Entry {
+                                mode: Mode::File,
+                                id,
+                            },
+                        )
+                    })
+                    .collect(),
+            )
         };
         let trees = Versions {
             base: flat_tree(|stages| stages.base)?,
             branch: flat_tree(|stages| stages.branch)?,
             replaying: flat_tree(|stages| stages.replaying)?,
         };
-        for (name, entry) in self.tree(self.merge_flat_trees(trees, marker_size)?)?.entries() {
-            let index = str::from_utf8(name).ok().and_then(|name| name.parse::<usize>().ok());
-            let index = index.filter(|&index| index < files.len()).ok_or_else(|| unexpected_output(name))?;
-            found[index] = Some(BlockFile { stages: files[index], merged: entry.id, marker_size });
+        for (name, entry) in self
+            .tree(self.merge_flat_trees(trees, marker_size)?)?
+            .entries()
+        {
+            let index = str::from_utf8(name)
+                .ok()
+                .and_then(|name| name.parse::<usize>().ok());
+            let index = index
+                .filter(|&index| index < files.len())
+                .ok_or_else(|| unexpected_output(name))?;
+            found[index] = Some(BlockFile {
+                stages: files[index],
+                merged: entry.id,
+                marker_size,
+            });
         }
         Ok(found)
     }
@@ -80,31 +107,61 @@ impl Repo {
 
     fn merge_flat_trees(&self, trees: Versions<Id>, marker_size: usize) -> Result<Id> {
         let nobody = Ident::parse("merge <merge> 1 +0000");
-        let wrap = |tree, parents: &[Id], message| self.write_commit(tree, parents, &nobody, &nobody, message);
+        let wrap = |tree, parents: &[Id], message| {
+            self.write_commit(tree, parents, &nobody, &nobody, message)
+        };
         let base = wrap(trees.base, &[], "base\n")?;
-        let (branch, replaying) =
-            (wrap(trees.branch, &[base], "branch\n")?, wrap(trees.replaying, &[base], "replaying\n")?);
+        let (branch, replaying) = (
+            wrap(trees.branch, &[base], "branch\n")?,
+            wrap(trees.replaying, &[base], "replaying\n")?,
+        );
         let info = self.scratch()?.git_dir().join("info");
         fs::create_dir_all(&info)
-            .and_then(|()| fs::write(info.join("attributes"), format!("* merge conflict-marker-size={marker_size}\n")))
+            .and_then(|()| {
+                fs::write(
+                    info.join("attributes"),
+                    format!("* merge conflict-marker-size={marker_size}\n"),
+                )
+            })
             .map_err(Failure::io("write to", &info))?;
-        let settings = ["merge.conflictStyle=diff3", "merge.renormalize=false", "core.looseCompression=0"];
+        let settings = [
+            "merge.conflictStyle=diff3",
+            "merge.renormalize=false",
+            "core.looseCompression=0",
+        ];
         let git = settings.into_iter().fold(self.in_scratch()?, Git::config);
-        let output = git.args(["merge-tree", "--stdin"]).input(format!("{branch} {replaying}\n")).run()?;
-        parse_merges(&output, 1)?.pop().map(|merged| merged.tree).ok_or_else(|| unexpected_output(&output))
+        let output = git
+            .args(["merge-tree", "--stdin"])
+            .input(format!("{branch} {replaying}\n"))
+            .run()?;
+        parse_merges(&output, 1)?
+            .pop()
+            .map(|merged| merged.tree)
+            .ok_or_else(|| unexpected_output(&output))
     }
 
     /// A process for which the scratch repository is the repository.
     pub(in crate::git) fn in_scratch(&self) -> Result<Git> {
         let scratch = self.scratch()?;
-        let git = Git::reading(scratch.git_dir()).without_location().env("GIT_DIR", scratch.git_dir());
+        let git = Git::reading(scratch.git_dir())
+            .without_location()
+            .env("GIT_DIR", scratch.git_dir());
         Ok(git.env("GIT_OBJECT_DIRECTORY", scratch.objects_dir()))
     }
 
     /// The file's blocks, and its three versions; a missing base is empty.
     pub fn read_blocks(&self, file: &BlockFile) -> Result<(Blocks, Versions<Vec<u8>>)> {
-        let originals = file.stages.try_map(|id| id.map_or(Ok(Vec::new()), |id| self.blob(id)))?;
-        let blocks = Blocks::parse(self.blob(file.merged)?, file.marker_size, originals.slices());
-        Ok((blocks.ok_or_else(|| unexpected_output(b"conflict markers out of order"))?, originals))
+        let originals = file
+            .stages
+            .try_map(|id| id.map_or(Ok(Vec::new()), |id| self.blob(id)))?;
+        let blocks = Blocks::parse(
+            self.blob(file.merged)?,
+            file.marker_size,
+            originals.slices(),
+        );
+        Ok((
+            blocks.ok_or_else(|| unexpected_output(b"conflict markers out of order"))?,
+            originals,
+        ))
     }
 }

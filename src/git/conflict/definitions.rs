@@ -59,7 +59,10 @@ const OUR_PATTERNS: [(&str, &str); 3] = [
         ),
     ),
     ("ini", "^[ \t]*(\\[[^]]+\\]+)"),
-    ("r", "^[ \t]*([A-Za-z.][A-Za-z0-9_.]*[ \t]*(<-|=)[ \t]*function.*)$"),
+    (
+        "r",
+        "^[ \t]*([A-Za-z.][A-Za-z0-9_.]*[ \t]*(<-|=)[ \t]*function.*)$",
+    ),
 ];
 
 /// A funcname driver.
@@ -69,7 +72,10 @@ pub struct Language(String);
 impl Language {
     /// Whether a heading holds until the next one, whatever the indentation.
     pub fn is_flat(&self) -> bool {
-        matches!(&*self.0, "markdown" | "tex" | "fountain" | "ini" | "html" | "fortran" | "matlab" | "bibtex")
+        matches!(
+            &*self.0,
+            "markdown" | "tex" | "fountain" | "ini" | "html" | "fortran" | "matlab" | "bibtex"
+        )
     }
 
     /// Whether a line such as `cleanup:` may stand at the margin inside a function.
@@ -87,13 +93,26 @@ pub struct Question<'a> {
 impl Repo {
     /// The driver that the `diff` attribute names, or else the one for the extension.
     pub fn language(&self, path: &RepoPath, attribute: Option<&str>) -> Option<Language> {
-        let is_known =
-            |name: &&str| DRIVERS.iter().any(|(driver, _)| driver == name) || self.own_pattern(name).is_some();
-        let by_extension = || {
-            let extension = path.file_name().rsplit_once_str(".")?.1.to_str().ok()?.to_ascii_lowercase();
-            DRIVERS.iter().find(|(_, all)| all.split(' ').any(|known| known == extension)).map(|(driver, _)| *driver)
+        let is_known = |name: &&str| {
+            DRIVERS.iter().any(|(driver, _)| driver == name) || self.own_pattern(name).is_some()
         };
-        attribute.filter(is_known).or_else(by_extension).map(|name| Language(name.into()))
+        let by_extension = || {
+            let extension = path
+                .file_name()
+                .rsplit_once_str(".")?
+                .1
+                .to_str()
+                .ok()?
+                .to_ascii_lowercase();
+            DRIVERS
+                .iter()
+                .find(|(_, all)| all.split(' ').any(|known| known == extension))
+                .map(|(driver, _)| *driver)
+        };
+        attribute
+            .filter(is_known)
+            .or_else(by_extension)
+            .map(|name| Language(name.into()))
     }
 
     fn own_pattern(&self, driver: &str) -> Option<(&'static str, &str)> {
@@ -107,11 +126,19 @@ impl Repo {
         const MARK: &str = "\u{1}";
         let mut found = vec![None; questions.len()];
         let mut files: BTreeMap<&Language, [Vec<u8>; 2]> = BTreeMap::new();
-        for (index, question) in questions.iter().enumerate().filter(|(_, question)| !question.candidates.is_empty()) {
+        for (index, question) in questions
+            .iter()
+            .enumerate()
+            .filter(|(_, question)| !question.candidates.is_empty())
+        {
             let [old, new] = files.entry(question.language).or_default();
             let candidates = [question.candidates.join(&b'\n'), b"\n".into()].concat();
             old.extend(&candidates);
-            new.extend(candidates.iter().chain(format!("{MARK}{index}\n").as_bytes()));
+            new.extend(
+                candidates
+                    .iter()
+                    .chain(format!("{MARK}{index}\n").as_bytes()),
+            );
         }
         if files.is_empty() {
             return Ok(found);
@@ -120,15 +147,20 @@ impl Repo {
         let write = |name: &str, content: &[u8]| {
             let file = folder.join(name);
             let made = fs::create_dir_all(file.parent().unwrap_or(&folder));
-            made.and_then(|()| fs::write(&file, content)).map_err(Failure::io("write", &file))
+            made.and_then(|()| fs::write(&file, content))
+                .map_err(Failure::io("write", &file))
         };
         let (mut git, mut attributes) = (self.in_scratch()?.in_dir(&folder), String::new());
         for (number, (Language(driver), [old, new])) in files.iter().enumerate() {
             write(&format!("a/{number}"), old)?;
             write(&format!("b/{number}"), new)?;
             attributes += &format!("{number} diff={driver}\n");
-            let ours =
-                || OUR_PATTERNS.iter().find(|(name, _)| name == driver).map(|(_, pattern)| ("xfuncname", *pattern));
+            let ours = || {
+                OUR_PATTERNS
+                    .iter()
+                    .find(|(name, _)| name == driver)
+                    .map(|(_, pattern)| ("xfuncname", *pattern))
+            };
             if let Some((key, pattern)) = self.own_pattern(driver).or_else(ours) {
                 git = git.config(format!("diff.{driver}.{key}={pattern}"));
             }
@@ -137,14 +169,26 @@ impl Repo {
         let mut setting = std::ffi::OsString::from("core.attributesFile=");
         setting.push(folder.join("attributes"));
         let git = git.config(setting).config("core.autocrlf=false");
-        let options =
-            ["--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--text", "--diff-algorithm=myers"];
+        let options = [
+            "--no-index",
+            "--no-ext-diff",
+            "--no-textconv",
+            "--no-color",
+            "--text",
+            "--diff-algorithm=myers",
+        ];
         // A pattern that git rejects costs the definitions, not the report.
-        let output = git.arg("diff").args(options).args(["-U0", "--inter-hunk-context=0", "a", "b"]).output()?;
+        let output = git
+            .arg("diff")
+            .args(options)
+            .args(["-U0", "--inter-hunk-context=0", "a", "b"])
+            .output()?;
         let mut heading = &b""[..];
         for line in output.stdout.lines() {
             if let Some(header) = line.strip_prefix(b"@@ ") {
-                heading = header.split_once_str("@@").map_or(&b""[..], |(_, heading)| heading.trim_ascii());
+                heading = header
+                    .split_once_str("@@")
+                    .map_or(&b""[..], |(_, heading)| heading.trim_ascii());
             } else if let Some(index) = line.strip_prefix(b"+\x01").and_then(|index| index.to_str().ok()?.parse::<usize>().ok())
                 && let Some(question) = questions.get(index)
                 // Without a definition of its own, a place is given an earlier place's.

@@ -31,9 +31,21 @@ pub struct Graph<'r> {
 
 impl<'r> Graph<'r> {
     pub fn new(repo: &'r Repo) -> Self {
-        let shallow = if repo.is_shallow { fs::read(repo.common_dir.join("shallow")).ok() } else { None };
-        let shallow = shallow.unwrap_or_default().lines().filter_map(Id::parse).collect();
-        Self { repo, shallow, found: Default::default() }
+        let shallow = if repo.is_shallow {
+            fs::read(repo.common_dir.join("shallow")).ok()
+        } else {
+            None
+        };
+        let shallow = shallow
+            .unwrap_or_default()
+            .lines()
+            .filter_map(Id::parse)
+            .collect();
+        Self {
+            repo,
+            shallow,
+            found: Default::default(),
+        }
     }
 
     /// Whether a shallow clone ends at this commit.
@@ -50,7 +62,9 @@ impl<'r> Graph<'r> {
             } else if let Some(hex) = line.strip_prefix(b"parent ") {
                 parents.extend(Id::parse(hex));
             } else if line.starts_with(b"committer ") {
-                let date = line.rsplit_once_str(">").and_then(|(_, date)| date.fields().next()?.to_str().ok());
+                let date = line
+                    .rsplit_once_str(">")
+                    .and_then(|(_, date)| date.fields().next()?.to_str().ok());
                 seconds = date.and_then(|date| date.parse().ok()).unwrap_or(0);
                 break;
             }
@@ -58,20 +72,31 @@ impl<'r> Graph<'r> {
         if self.is_cut_off(id) {
             parents.clear();
         }
-        Ok(Node { id, tree: tree.ok_or_else(|| unexpected_output(&raw))?, parents, seconds })
+        Ok(Node {
+            id,
+            tree: tree.ok_or_else(|| unexpected_output(&raw))?,
+            parents,
+            seconds,
+        })
     }
 
     /// The file or folder at `path` in `tree`.
     pub fn entry(&mut self, tree: Id, path: &RepoPath) -> Result<Option<Entry>> {
         let mut entry = Some(Entry::tree(tree));
         for name in path.components() {
-            let Some(folder) = entry.and_then(Entry::as_tree) else { return Ok(None) };
+            let Some(folder) = entry.and_then(Entry::as_tree) else {
+                return Ok(None);
+            };
             let key = (folder, Box::from(name));
             entry = match self.found.get(&key) {
                 Some(&known) => known,
                 None if folder == self.repo.empty_tree() => None,
                 None => {
-                    let found = find(&self.repo.read_object(folder, Kind::Tree)?, name, folder.raw().len());
+                    let found = find(
+                        &self.repo.read_object(folder, Kind::Tree)?,
+                        name,
+                        folder.raw().len(),
+                    );
                     self.found.insert(key, found);
                     found
                 }
@@ -86,10 +111,15 @@ fn find(mut tree: &[u8], name: &[u8], id_length: usize) -> Option<Entry> {
     loop {
         let (label, rest) = tree.split_at_checked(tree.find_byte(0)?)?;
         let (id, rest) = rest.get(1..)?.split_at_checked(id_length)?;
-        if let Some(mode) = label.strip_suffix(name).and_then(|mode| mode.strip_suffix(b" "))
+        if let Some(mode) = label
+            .strip_suffix(name)
+            .and_then(|mode| mode.strip_suffix(b" "))
             && !mode.contains(&b' ')
         {
-            return Some(Entry { mode: Mode::parse(mode)?, id: Id::from_raw(id)? });
+            return Some(Entry {
+                mode: Mode::parse(mode)?,
+                id: Id::from_raw(id)?,
+            });
         }
         tree = rest;
     }

@@ -8,7 +8,13 @@ use crate::{
 impl Repo {
     /// Moves the branch ahead with its files, keeping local changes to other files. The user's hooks run.
     pub fn fast_forward(&self, to: Id) -> Result<Output> {
-        let options = ["--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore"];
+        let options = [
+            "--quiet",
+            "--ff-only",
+            "--no-squash",
+            "--no-autostash",
+            "--no-overwrite-ignore",
+        ];
         self.checking_out()
             .env("GIT_REFLOG_ACTION", "rebase-safe: sync")
             .arg("merge")
@@ -33,10 +39,16 @@ impl Repo {
 
     /// Makes the index and the working files hold these entries, and touches no other path. `None` removes a file.
     fn check_out_entries(&self, entries: &[(RepoPath, Option<Entry>)]) -> Result<()> {
-        let (removed, written): (Vec<_>, Vec<_>) = entries.iter().cloned().partition(|(_, entry)| entry.is_none());
+        let (removed, written): (Vec<_>, Vec<_>) = entries
+            .iter()
+            .cloned()
+            .partition(|(_, entry)| entry.is_none());
         self.set_index_entries(&[&removed[..], &written[..]].concat())?;
         for (path, _) in &removed {
-            let (file, folders) = (path.under(&self.root), path.folders().map(|folder| folder.under(&self.root)));
+            let (file, folders) = (
+                path.under(&self.root),
+                path.folders().map(|folder| folder.under(&self.root)),
+            );
             let folders: Vec<_> = folders.collect();
             if file.symlink_metadata().is_ok_and(|found| !found.is_dir())
                 && !folders.iter().any(|folder| folder.is_symlink())
@@ -46,7 +58,18 @@ impl Repo {
                 let _ = folders.iter().rev().try_for_each(std::fs::remove_dir);
             }
         }
-        let checkout = ["checkout-index", "--force", "--index", "--quiet", "-z", "--stdin"];
-        self.acting().args(checkout).input(nul_terminated(written.iter().map(|(path, _)| path))).run().map(drop)
+        let checkout = [
+            "checkout-index",
+            "--force",
+            "--index",
+            "--quiet",
+            "-z",
+            "--stdin",
+        ];
+        self.acting()
+            .args(checkout)
+            .input(nul_terminated(written.iter().map(|(path, _)| path)))
+            .run()
+            .map(drop)
     }
 }

@@ -30,7 +30,11 @@ impl Repo {
     /// The upstream of a branch, given by its full name, if that is on a remote.
     pub fn pull_source(&self, branch: &str) -> Option<RemoteBranch> {
         let name = self.branch_setting(branch, "merge")?;
-        let name = if name.starts_with("refs/") { name.into() } else { format!("refs/heads/{name}") };
+        let name = if name.starts_with("refs/") {
+            name.into()
+        } else {
+            format!("refs/heads/{name}")
+        };
         self.remote_branch(self.branch_setting(branch, "remote")?, name)
     }
 
@@ -42,9 +46,15 @@ impl Repo {
             _ => "origin",
         };
         let fetched_from = self.branch_setting(branch, "remote").unwrap_or(usual);
-        let remote = self.branch_setting(branch, "pushremote").or(self.config.get("remote.pushdefault"));
+        let remote = self
+            .branch_setting(branch, "pushremote")
+            .or(self.config.get("remote.pushdefault"));
         let remote = remote.unwrap_or(fetched_from);
-        let name = match (self.mapped(remote, "push", branch), self.config.get("push.default"), upstream) {
+        let name = match (
+            self.mapped(remote, "push", branch),
+            self.config.get("push.default"),
+            upstream,
+        ) {
             (Some(name), ..) => name,
             (_, Some("current"), _) => branch.into(),
             (_, Some("nothing"), None) => return None,
@@ -60,7 +70,10 @@ impl Repo {
 
     /// Where the remote's branch stood when git last heard of it.
     pub fn last_known(&self, branch: &RemoteBranch) -> Result<Option<Id>> {
-        branch.tracking.as_ref().map_or(Ok(None), |tracking| self.lookup(tracking))
+        branch
+            .tracking
+            .as_ref()
+            .map_or(Ok(None), |tracking| self.lookup(tracking))
     }
 
     /// Every commit that the remote's branch is known to have stood at.
@@ -70,22 +83,39 @@ impl Repo {
             return Ok(Vec::new());
         };
         let logged = self.reflog(tracking, REMEMBERED)?.into_iter();
-        if self.config.get(&format!("remote.{}.pushurl", branch.remote)).is_some() {
+        if self
+            .config
+            .get(&format!("remote.{}.pushurl", branch.remote))
+            .is_some()
+        {
             // What went to another address may not have arrived at this one yet.
-            return Ok(logged.filter(|entry| entry.message != "update by push").map(|entry| entry.id).collect());
+            return Ok(logged
+                .filter(|entry| entry.message != "update by push")
+                .map(|entry| entry.id)
+                .collect());
         }
         // Where a clone began is in no entry of the log, only ahead of the first.
-        let fork = self.reading().args(["merge-base", "--fork-point", tracking, &head.to_string()]).output()?;
-        Ok(logged.map(|entry| entry.id).chain([latest]).chain(Id::parse(fork.stdout)).collect())
+        let fork = self
+            .reading()
+            .args(["merge-base", "--fork-point", tracking, &head.to_string()])
+            .output()?;
+        Ok(logged
+            .map(|entry| entry.id)
+            .chain([latest])
+            .chain(Id::parse(fork.stdout))
+            .collect())
     }
 
     fn branch_setting(&self, branch: &str, key: &str) -> Option<&str> {
-        self.config.get(&format!("branch.{}.{key}", short_ref(branch)))
+        self.config
+            .get(&format!("branch.{}.{key}", short_ref(branch)))
     }
 
     fn remote_branch(&self, remote: &str, name: String) -> Option<RemoteBranch> {
         // A mirror's refspec would have us fetch into the branch itself.
-        let tracking = self.mapped(remote, "fetch", &name).filter(|tracking| !tracking.starts_with("refs/heads/"));
+        let tracking = self
+            .mapped(remote, "fetch", &name)
+            .filter(|tracking| !tracking.starts_with("refs/heads/"));
         let is_one_ref = !name.contains([':', '*']);
         (is_one_ref && self.remote_names().contains(&remote)).then(|| RemoteBranch {
             remote: remote.into(),
@@ -96,17 +126,30 @@ impl Repo {
 
     /// What the remote's `fetch` or `push` refspecs make of a full ref name. Their `+` is left behind.
     fn mapped(&self, remote: &str, direction: &str, name: &str) -> Option<String> {
-        let full = |side: &str| if side.starts_with("refs/") { side.into() } else { format!("refs/heads/{side}") };
-        self.config.all(&format!("remote.{remote}.{direction}")).iter().find_map(|refspec| {
-            let (source, target) = refspec.trim_start_matches('+').split_once(':')?;
-            if source.is_empty() || target.is_empty() {
-                return None;
+        let full = |side: &str| {
+            if side.starts_with("refs/") {
+                side.into()
+            } else {
+                format!("refs/heads/{side}")
             }
-            let is_current_branch = source == "HEAD" && direction == "push";
-            match full(source).split_once('*') {
-                Some((start, end)) => Some(full(target).replacen('*', name.strip_prefix(start)?.strip_suffix(end)?, 1)),
-                None => (is_current_branch || full(source) == name).then(|| full(target)),
-            }
-        })
+        };
+        self.config
+            .all(&format!("remote.{remote}.{direction}"))
+            .iter()
+            .find_map(|refspec| {
+                let (source, target) = refspec.trim_start_matches('+').split_once(':')?;
+                if source.is_empty() || target.is_empty() {
+                    return None;
+                }
+                let is_current_branch = source == "HEAD" && direction == "push";
+                match full(source).split_once('*') {
+                    Some((start, end)) => Some(full(target).replacen(
+                        '*',
+                        name.strip_prefix(start)?.strip_suffix(end)?,
+                        1,
+                    )),
+                    None => (is_current_branch || full(source) == name).then(|| full(target)),
+                }
+            })
     }
 }

@@ -41,7 +41,12 @@ pub(super) struct Exchange {
 }
 
 impl Repo {
-    pub(super) fn exchange(&self, git: Git, audience: &Audience, runs_hook: bool) -> Result<Exchange> {
+    pub(super) fn exchange(
+        &self,
+        git: Git,
+        audience: &Audience,
+        runs_hook: bool,
+    ) -> Result<Exchange> {
         let patience = self.patience(audience.is_person || runs_hook)?;
         let mut command = git.env("GIT_LFS_FORCE_PROGRESS", "1").into_command();
         if !audience.is_person {
@@ -50,13 +55,21 @@ impl Repo {
         // Files, not pipes: a credential cache or an ssh master outlives git and keeps them open.
         let mut run = || {
             let (mut stdout, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-            let mut child =
-                command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
+            let mut child = command
+                .stdin(Stdio::null())
+                .stdout(stdout.try_clone()?)
+                .stderr(stderr.try_clone()?)
+                .spawn()?;
             let stopped = watch(&mut child, &stderr, audience, patience);
             if !matches!(stopped, Ok(None)) {
                 stop(&mut child, !audience.is_person);
             }
-            Ok((child.wait()?, stopped?, captured(&mut stdout)?, captured(&mut stderr)?))
+            Ok((
+                child.wait()?,
+                stopped?,
+                captured(&mut stdout)?,
+                captured(&mut stderr)?,
+            ))
         };
         let (status, stopped, stdout, stderr) = run().map_err(cannot_run)?;
         let trouble = (!status.success()).then(|| Trouble {
@@ -69,7 +82,11 @@ impl Repo {
 
     fn patience(&self, expects_silence: bool) -> Result<Duration> {
         let Some(setting) = self.config.get("rebasesafe.remotetimeout") else {
-            return Ok(Duration::from_secs(if expects_silence { LONG_PATIENCE } else { PATIENCE }));
+            return Ok(Duration::from_secs(if expects_silence {
+                LONG_PATIENCE
+            } else {
+                PATIENCE
+            }));
         };
         setting.trim().parse().ok().filter(|&seconds| seconds > 0).map(Duration::from_secs).ok_or_else(|| {
             Failure::usage(format!(
@@ -81,13 +98,23 @@ impl Repo {
 
 /// Credential helpers and ssh agents still answer. An empty `GIT_ASKPASS` also overrides `core.askPass`.
 fn forbid_prompts(command: &mut Command) {
-    command.env("GIT_TERMINAL_PROMPT", "0").env("GIT_ASKPASS", "").env("GCM_INTERACTIVE", "never");
-    command.env("SSH_ASKPASS_REQUIRE", "never").env_remove("SSH_ASKPASS");
+    command
+        .env("GIT_TERMINAL_PROMPT", "0")
+        .env("GIT_ASKPASS", "")
+        .env("GCM_INTERACTIVE", "never");
+    command
+        .env("SSH_ASKPASS_REQUIRE", "never")
+        .env_remove("SSH_ASKPASS");
     detach_from_terminal(command);
 }
 
 /// Waits for git to end, or says why it must be stopped. Whatever it prints, progress included, is a sign of life.
-fn watch(child: &mut Child, stderr: &File, audience: &Audience, patience: Duration) -> io::Result<Option<String>> {
+fn watch(
+    child: &mut Child,
+    stderr: &File,
+    audience: &Audience,
+    patience: Duration,
+) -> io::Result<Option<String>> {
     let (began, mut heard, mut heard_at) = (Instant::now(), 0, Instant::now());
     while child.try_wait()?.is_none() {
         let length = stderr.metadata()?.len();
@@ -99,9 +126,13 @@ fn watch(child: &mut Child, stderr: &File, audience: &Audience, patience: Durati
         }
         if heard_at.elapsed() > patience {
             let seconds = patience.as_secs();
-            return Ok(Some(format!("Timed out after {seconds} s without an answer (see rebaseSafe.remoteTimeout).")));
+            return Ok(Some(format!(
+                "Timed out after {seconds} s without an answer (see rebaseSafe.remoteTimeout)."
+            )));
         }
-        std::thread::sleep((began.elapsed() / 16).clamp(Duration::from_millis(1), Duration::from_millis(50)));
+        std::thread::sleep(
+            (began.elapsed() / 16).clamp(Duration::from_millis(1), Duration::from_millis(50)),
+        );
     }
     Ok(None)
 }
@@ -111,7 +142,11 @@ fn stop(child: &mut Child, has_own_group: bool) {
     #[cfg(unix)]
     if let Ok(id) = libc::pid_t::try_from(child.id()) {
         // At a terminal git shares our group, and its ssh would live on to read the user's next command.
-        for id in if has_own_group { vec![-id] } else { with_descendants(id) } {
+        for id in if has_own_group {
+            vec![-id]
+        } else {
+            with_descendants(id)
+        } {
             // SAFETY: `kill` touches no memory, and the child has not been waited for, so the id is still its own.
             unsafe { libc::kill(id, libc::SIGTERM) };
         }
@@ -128,12 +163,25 @@ fn stop(child: &mut Child, has_own_group: bool) {
 /// Only the process itself where there is no `ps`.
 #[cfg(unix)]
 fn with_descendants(id: libc::pid_t) -> Vec<libc::pid_t> {
-    let listing = Command::new("ps").args(["-A", "-o", "pid=", "-o", "ppid="]).stdin(Stdio::null()).output();
-    let listing = listing.map(|output| output.stdout.to_str_lossy().into_owned()).unwrap_or_default();
-    let numbers: Vec<libc::pid_t> = listing.split_whitespace().map_while(|word| word.parse().ok()).collect();
+    let listing = Command::new("ps")
+        .args(["-A", "-o", "pid=", "-o", "ppid="])
+        .stdin(Stdio::null())
+        .output();
+    let listing = listing
+        .map(|output| output.stdout.to_str_lossy().into_owned())
+        .unwrap_or_default();
+    let numbers: Vec<libc::pid_t> = listing
+        .split_whitespace()
+        .map_while(|word| word.parse().ok())
+        .collect();
     let (mut family, mut searched) = (vec![id], 0);
     while let Some(&parent) = family.get(searched) {
-        family.extend(numbers.chunks_exact(2).filter(|pair| pair[1] == parent && pair[0] != id).map(|pair| pair[0]));
+        family.extend(
+            numbers
+                .chunks_exact(2)
+                .filter(|pair| pair[1] == parent && pair[0] != id)
+                .map(|pair| pair[0]),
+        );
         searched += 1;
     }
     family
@@ -141,8 +189,16 @@ fn with_descendants(id: libc::pid_t) -> Vec<libc::pid_t> {
 
 fn without_progress(stderr: &[u8]) -> String {
     const LAST_LINES: usize = 20;
-    const NOISE: [&str; 8] =
-        ["hint:", "Enumerating ", "Counting ", "Compressing ", "Writing ", "Receiving ", "Delta compression", "Total "];
+    const NOISE: [&str; 8] = [
+        "hint:",
+        "Enumerating ",
+        "Counting ",
+        "Compressing ",
+        "Writing ",
+        "Receiving ",
+        "Delta compression",
+        "Total ",
+    ];
     last_lines(stderr, LAST_LINES, |line| {
         let line = line.trim_end();
         let words = line.trim_start_matches("remote:").trim_start();

@@ -21,14 +21,31 @@ pub enum Pushed {
 
 impl Repo {
     /// Brings in the branch's commits. With `moves_no_ref` its tracking ref stays too, and with it any lease.
-    pub fn fetch(&self, branch: &RemoteBranch, audience: &Audience, moves_no_ref: bool) -> Result<Answer> {
+    pub fn fetch(
+        &self,
+        branch: &RemoteBranch,
+        audience: &Audience,
+        moves_no_ref: bool,
+    ) -> Result<Answer> {
         let fetch = |refspec: &str| {
             // Unpacking into loose objects shows no progress, so a large file would look like a dead remote.
-            let git = self.acting().config("fetch.unpackLimit=1").env("LANGUAGE", "en");
-            let git =
-                git.args(["fetch", "--progress", "--refmap=", "--no-tags", "--no-prune", "--no-write-fetch-head"]);
-            let git = git.arg("--no-recurse-submodules").args(moves_no_ref.then_some("--no-auto-gc"));
-            self.exchange(git.args(["--", &branch.remote, refspec]), audience, false).map(|exchange| exchange.trouble)
+            let git = self
+                .acting()
+                .config("fetch.unpackLimit=1")
+                .env("LANGUAGE", "en");
+            let git = git.args([
+                "fetch",
+                "--progress",
+                "--refmap=",
+                "--no-tags",
+                "--no-prune",
+                "--no-write-fetch-head",
+            ]);
+            let git = git
+                .arg("--no-recurse-submodules")
+                .args(moves_no_ref.then_some("--no-auto-gc"));
+            self.exchange(git.args(["--", &branch.remote, refspec]), audience, false)
+                .map(|exchange| exchange.trouble)
         };
         if let Some(tracking) = branch.tracking.as_ref().filter(|_| !moves_no_ref) {
             return Ok(match fetch(&format!("+{}:{tracking}", branch.name))? {
@@ -38,22 +55,36 @@ impl Repo {
             });
         }
         Ok(match self.ask(&branch.remote, branch, audience)? {
-            Ok(Some(tip)) if self.last_known(branch)? != Some(tip) => fetch(&branch.name)?.map_or(Ok(Some(tip)), Err),
+            Ok(Some(tip)) if self.last_known(branch)? != Some(tip) => {
+                fetch(&branch.name)?.map_or(Ok(Some(tip)), Err)
+            }
             answer => answer,
         })
     }
 
     /// Asks the place that pushes go to.
     pub fn pushed_tip(&self, branch: &RemoteBranch, audience: &Audience) -> Result<Answer> {
-        let address = self.config.all(&format!("remote.{}.pushurl", branch.remote)).first();
+        let address = self
+            .config
+            .all(&format!("remote.{}.pushurl", branch.remote))
+            .first();
         self.ask(address.unwrap_or(&branch.remote), branch, audience)
     }
 
     fn ask(&self, address: &str, branch: &RemoteBranch, audience: &Audience) -> Result<Answer> {
-        let exchange =
-            self.exchange(self.acting().args(["ls-remote", "--", address, &branch.name]), audience, false)?;
-        let mut refs = exchange.stdout.lines().filter_map(|line| line.split_once_str("\t"));
-        let tip = refs.find(|(_, name)| *name == branch.name.as_bytes()).and_then(|(id, _)| Id::parse(id));
+        let exchange = self.exchange(
+            self.acting()
+                .args(["ls-remote", "--", address, &branch.name]),
+            audience,
+            false,
+        )?;
+        let mut refs = exchange
+            .stdout
+            .lines()
+            .filter_map(|line| line.split_once_str("\t"));
+        let tip = refs
+            .find(|(_, name)| *name == branch.name.as_bytes())
+            .and_then(|(id, _)| Id::parse(id));
         Ok(exchange.trouble.map_or(Ok(tip), Err))
     }
 
@@ -64,23 +95,42 @@ impl Repo {
             git = git.config(format!("{mirror}=false"));
         }
         let refspec = format!("{local}:{}", target.name);
-        let git = git.args(["push", "--porcelain", "--progress", "--no-follow-tags", "--", &target.remote, &refspec]);
+        let git = git.args([
+            "push",
+            "--porcelain",
+            "--progress",
+            "--no-follow-tags",
+            "--",
+            &target.remote,
+            &refspec,
+        ]);
         let exchange = self.exchange(git, audience, self.has_hook("pre-push"))?;
 
         let stdout = exchange.stdout.to_str_lossy();
-        let results: Vec<(&str, &str)> =
-            stdout.lines().filter_map(|line| line.split_once(&format!("\t{refspec}\t"))).collect();
+        let results: Vec<(&str, &str)> = stdout
+            .lines()
+            .filter_map(|line| line.split_once(&format!("\t{refspec}\t")))
+            .collect();
         if let Some(mut trouble) = exchange.trouble {
-            let refusal = results.iter().find(|(flag, _)| *flag == "!").map(|(_, summary)| *summary);
+            let refusal = results
+                .iter()
+                .find(|(flag, _)| *flag == "!")
+                .map(|(_, summary)| *summary);
             // A pre-push hook explains itself on stdout as often as on stderr.
-            let remarks =
-                stdout.lines().filter(|line| !line.contains(&refspec) && !line.starts_with("To ") && *line != "Done");
+            let remarks = stdout.lines().filter(|line| {
+                !line.contains(&refspec) && !line.starts_with("To ") && *line != "Done"
+            });
             for remark in remarks.take(20).chain(refusal) {
                 trouble.said += &format!("\n{}", redact(remark, &self.config));
             }
-            let is_behind =
-                refusal.is_some_and(|why| why.ends_with("(fetch first)") || why.contains("non-fast-forward"));
-            return Ok(if is_behind { Pushed::NotFastForward(trouble) } else { Pushed::Failed(trouble) });
+            let is_behind = refusal.is_some_and(|why| {
+                why.ends_with("(fetch first)") || why.contains("non-fast-forward")
+            });
+            return Ok(if is_behind {
+                Pushed::NotFastForward(trouble)
+            } else {
+                Pushed::Failed(trouble)
+            });
         }
         Ok(match results.first() {
             Some((" ", summary)) => {

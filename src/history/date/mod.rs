@@ -23,7 +23,10 @@ pub struct Period {
 
 impl From<Timestamp> for Period {
     fn from(instant: Timestamp) -> Self {
-        Self { start: instant, end: instant }
+        Self {
+            start: instant,
+            end: instant,
+        }
     }
 }
 
@@ -48,7 +51,15 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+const WEEKDAYS: [&str; 7] = [
+    "monday",
+    "tuesday",
+    "wednesday",
+    "thursday",
+    "friday",
+    "saturday",
+    "sunday",
+];
 
 struct Forms {
     ago: Regex,
@@ -61,25 +72,45 @@ static FORMS: LazyLock<Option<Forms>> = LazyLock::new(|| {
     let whole = |pattern: &str| Regex::new(&format!("(?-u)^{pattern}$")).ok();
     let zone = r"(?: ?(?<zone>[+-]\d\d(?::?\d\d)?|[a-z]+)(?: \([a-z]+\))?)?";
     let second = r"(?<second>\d\d)(?:[.,](?<fraction>\d{1,9}))?";
-    let time = format!(r"(?:(?:t|,? | at )(?<hour>\d\d?):(?<minute>\d\d)(?::{second})?(?: ?(?<half>[ap]m))?{zone})?");
-    let (weekday, day) = (r"(?:(?<weekday>[a-z]+),? )?", r"(?<day>\d\d?)(?:st|nd|rd|th)?");
+    let time = format!(
+        r"(?:(?:t|,? | at )(?<hour>\d\d?):(?<minute>\d\d)(?::{second})?(?: ?(?<half>[ap]m))?{zone})?"
+    );
+    let (weekday, day) = (
+        r"(?:(?<weekday>[a-z]+),? )?",
+        r"(?<day>\d\d?)(?:st|nd|rd|th)?",
+    );
     let calendar = [
-        format!(r"(?<year>\d{{4}})(?<first>[-/.])(?<month>\d\d?)(?<again>[-/.])(?<day>\d\d?){time}"),
-        format!(r"(?<year>\d{{4}})(?<month>\d\d)(?<day>\d\d)(?:t(?<hour>\d\d)(?<minute>\d\d)(?:{second})?{zone})?"),
+        format!(
+            r"(?<year>\d{{4}})(?<first>[-/.])(?<month>\d\d?)(?<again>[-/.])(?<day>\d\d?){time}"
+        ),
+        format!(
+            r"(?<year>\d{{4}})(?<month>\d\d)(?<day>\d\d)(?:t(?<hour>\d\d)(?<minute>\d\d)(?:{second})?{zone})?"
+        ),
         format!(r"{weekday}{day} (?<month>[a-z]+)\.?,? (?<year>\d{{4}}){time}"),
         format!(r"{weekday}(?<month>[a-z]+)\.? {day},? (?<year>\d{{4}}){time}"),
     ];
     Some(Forms {
         ago: whole(r"(?:(?<count>\d+)[ .]?|(?:an?|one)[ .])(?<unit>[a-z]+)[ .]ago")?,
-        calendar: calendar.iter().map(|pattern| whole(pattern)).collect::<Option<_>>()?,
+        calendar: calendar
+            .iter()
+            .map(|pattern| whole(pattern))
+            .collect::<Option<_>>()?,
         year_last: whole(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}(?:[ t,][ -~]*)?")?,
     })
 });
 
 /// `now` gives the present and the local zone.
 pub fn parse(text: &str, now: &ZonedDateTime) -> Result<Period> {
-    let plain = text.split_whitespace().collect::<Vec<_>>().join(" ").to_ascii_lowercase();
-    let period = if plain.len() > LONGEST { Err(UNKNOWN_FORM) } else { period(&plain, now) };
+    let plain = text
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .to_ascii_lowercase();
+    let period = if plain.len() > LONGEST {
+        Err(UNKNOWN_FORM)
+    } else {
+        period(&plain, now)
+    };
     period.map_err(|why| {
         let shown: String = text.chars().take(LONGEST).collect();
         let message = format!(
@@ -95,18 +126,30 @@ fn period(text: &str, now: &ZonedDateTime) -> Parsed<Period> {
         "now" => now.timestamp().into(),
         "today" => whole_day(now.date(), zone)?,
         "yesterday" => whole_day(now.date().yesterday().or(Err(OUT_OF_RANGE))?, zone)?,
-        _ if forms.year_last.is_match(text) => return Err("is ambiguous: the day or the month could come first"),
-        _ => match (forms.ago.captures(text), forms.calendar.iter().find_map(|form| form.captures(text))) {
+        _ if forms.year_last.is_match(text) => {
+            return Err("is ambiguous: the day or the month could come first");
+        }
+        _ => match (
+            forms.ago.captures(text),
+            forms.calendar.iter().find_map(|form| form.captures(text)),
+        ) {
             (Some(parts), _) => ago(&parts, now)?.into(),
             (None, Some(parts)) => on_calendar(&parts, zone)?,
             (None, None) => return Err(UNKNOWN_FORM),
         },
     };
-    if zone.to_datetime(period.start).year() < 1 { Err(OUT_OF_RANGE) } else { Ok(period) }
+    if zone.to_datetime(period.start).year() < 1 {
+        Err(OUT_OF_RANGE)
+    } else {
+        Ok(period)
+    }
 }
 
 fn ago(parts: &Captures, now: &ZonedDateTime) -> Parsed<Timestamp> {
-    let count: i64 = part(parts, "count").unwrap_or("1").parse().or(Err(OUT_OF_RANGE))?;
+    let count: i64 = part(parts, "count")
+        .unwrap_or("1")
+        .parse()
+        .or(Err(OUT_OF_RANGE))?;
     let span = match part(parts, "unit").unwrap_or_default() {
         "s" | "sec" | "secs" | "second" | "seconds" => Span::new().try_seconds(count),
         "min" | "mins" | "minute" | "minutes" => Span::new().try_minutes(count),
@@ -116,9 +159,15 @@ fn ago(parts: &Captures, now: &ZonedDateTime) -> Parsed<Timestamp> {
         "mo" | "mos" | "month" | "months" => Span::new().try_months(count),
         "y" | "yr" | "yrs" | "year" | "years" => Span::new().try_years(count),
         "m" => return Err("is ambiguous: m could be minutes or months"),
-        _ => return Err("counts something other than seconds, minutes, hours, days, weeks, months or years"),
+        _ => {
+            return Err(
+                "counts something other than seconds, minutes, hours, days, weeks, months or years",
+            );
+        }
     };
-    span.and_then(|span| now.checked_sub(span)).map(|then| then.timestamp()).or(Err(OUT_OF_RANGE))
+    span.and_then(|span| now.checked_sub(span))
+        .map(|then| then.timestamp())
+        .or(Err(OUT_OF_RANGE))
 }
 
 fn on_calendar(parts: &Captures, local: &TimeZone) -> Parsed<Period> {
@@ -126,8 +175,13 @@ fn on_calendar(parts: &Captures, local: &TimeZone) -> Parsed<Period> {
         return Err(UNKNOWN_FORM);
     }
     let month = part(parts, "month").unwrap_or_default();
-    let month = month.parse().ok().or_else(|| named(&MONTHS, month)).ok_or("names no month")?;
-    let date = Date::new(number(parts, "year"), month, number(parts, "day")).or(Err("is not on the calendar"))?;
+    let month = month
+        .parse()
+        .ok()
+        .or_else(|| named(&MONTHS, month))
+        .ok_or("names no month")?;
+    let date = Date::new(number(parts, "year"), month, number(parts, "day"))
+        .or(Err("is not on the calendar"))?;
     if let Some(weekday) = part(parts, "weekday")
         && named(&WEEKDAYS, weekday).ok_or(UNKNOWN_FORM)? != date.weekday().to_monday_one_offset()
     {
@@ -138,9 +192,13 @@ fn on_calendar(parts: &Captures, local: &TimeZone) -> Parsed<Period> {
     }
     let moment = date.to_datetime(time_of_day(parts).ok_or("has a time that no clock shows")?);
     let instant = match part(parts, "zone") {
-        Some(zone) => offset(zone).ok_or("has an unknown zone; give an offset such as +02:00")?.to_timestamp(moment),
+        Some(zone) => offset(zone)
+            .ok_or("has an unknown zone; give an offset such as +02:00")?
+            .to_timestamp(moment),
         None if local.to_ambiguous_timestamp(moment).is_ambiguous() => {
-            return Err("is ambiguous, because the clocks changed then; add an offset such as +02:00");
+            return Err(
+                "is ambiguous, because the clocks changed then; add an offset such as +02:00",
+            );
         }
         None => local.to_timestamp(moment),
     };
@@ -153,9 +211,13 @@ fn time_of_day(parts: &Captures) -> Option<Time> {
         (hour @ 1..=12, Some(half)) => hour % 12 + if half == "pm" { 12 } else { 0 },
         _ => return None,
     };
-    let nanoseconds = format!("{:0<9}", part(parts, "fraction").unwrap_or_default()).parse().ok()?;
+    let nanoseconds = format!("{:0<9}", part(parts, "fraction").unwrap_or_default())
+        .parse()
+        .ok()?;
     // Git's clock has no leap second.
-    let second = Some(number(parts, "second")).filter(|&second| second != 60).unwrap_or(59);
+    let second = Some(number(parts, "second"))
+        .filter(|&second| second != 60)
+        .unwrap_or(59);
     Time::new(hour, number(parts, "minute"), second, nanoseconds).ok()
 }
 
@@ -169,10 +231,17 @@ fn offset(zone: &str) -> Option<Offset> {
         "mst" | "pdt" => -7,
         "pst" => -8,
         _ => {
-            let (sign, digits) = zone.split_at_checked(1).filter(|(sign, _)| matches!(*sign, "+" | "-"))?;
+            let (sign, digits) = zone
+                .split_at_checked(1)
+                .filter(|(sign, _)| matches!(*sign, "+" | "-"))?;
             let clock: i32 = format!("{:0<4}", digits.replace(':', "")).parse().ok()?;
-            let (hours @ 0..24, minutes @ 0..60) = (clock / 100, clock % 100) else { return None };
-            return Offset::from_seconds((hours * 3600 + minutes * 60) * if sign == "-" { -1 } else { 1 }).ok();
+            let (hours @ 0..24, minutes @ 0..60) = (clock / 100, clock % 100) else {
+                return None;
+            };
+            return Offset::from_seconds(
+                (hours * 3600 + minutes * 60) * if sign == "-" { -1 } else { 1 },
+            )
+            .ok();
         }
     };
     Offset::from_hours(hours).ok()
@@ -180,11 +249,17 @@ fn offset(zone: &str) -> Option<Offset> {
 
 fn whole_day(date: Date, zone: &TimeZone) -> Parsed<Period> {
     let start = |date: Date| zone.to_timestamp(date.to_datetime(Time::midnight()));
-    let last_second = date.tomorrow().and_then(start).and_then(|next| Timestamp::from_second(next.as_second() - 1));
+    let last_second = date
+        .tomorrow()
+        .and_then(start)
+        .and_then(|next| Timestamp::from_second(next.as_second() - 1));
     // Where the clocks go back just after midnight, the day's last hour comes round once more.
     let closing = zone.to_ambiguous_timestamp(date.at(23, 59, 59, 0));
-    let last_second =
-        if matches!(closing.offset(), AmbiguousOffset::Fold { .. }) { closing.later() } else { last_second };
+    let last_second = if matches!(closing.offset(), AmbiguousOffset::Fold { .. }) {
+        closing.later()
+    } else {
+        last_second
+    };
     match (start(date), last_second) {
         (Ok(start), Ok(end)) if start <= end => Ok(Period { start, end }),
         (Ok(_), Ok(_)) => Err("is a day that the local zone skipped"),
@@ -198,28 +273,43 @@ fn part<'t>(parts: &Captures<'t>, name: &str) -> Option<&'t str> {
 
 /// A part that its pattern keeps within the type; zero when absent.
 fn number<N: std::str::FromStr + Default>(parts: &Captures, name: &str) -> N {
-    part(parts, name).and_then(|digits| digits.parse().ok()).unwrap_or_default()
+    part(parts, name)
+        .and_then(|digits| digits.parse().ok())
+        .unwrap_or_default()
 }
 
 /// The position, from 1, of the name that three or more letters begin.
 fn named(names: &[&str], text: &str) -> Option<i8> {
-    (1..).zip(names).find(|(_, name)| text.len() >= 3 && name.starts_with(text)).map(|(position, _)| position)
+    (1..)
+        .zip(names)
+        .find(|(_, name)| text.len() >= 3 && name.starts_with(text))
+        .map(|(position, _)| position)
 }
 
 /// An instant in ISO 8601, in the local zone. `parse` reads it back as the same instant.
 pub fn local(instant: Timestamp, zone: &TimeZone) -> String {
     let offset = zone.to_offset(instant);
     // Before standard time, zones were off by seconds too, which the notation cannot say.
-    instant.display_with_offset(if offset.seconds() % 60 == 0 { offset } else { Offset::UTC }).to_string()
+    instant
+        .display_with_offset(if offset.seconds() % 60 == 0 {
+            offset
+        } else {
+            Offset::UTC
+        })
+        .to_string()
 }
 
 /// When somebody made a commit, in ISO 8601 and in their own zone.
 pub fn of(person: &Ident) -> String {
     let instant = Timestamp::from_second(person.seconds).unwrap_or_default();
-    instant.display_with_offset(offset(&person.zone).unwrap_or(Offset::UTC)).to_string()
+    instant
+        .display_with_offset(offset(&person.zone).unwrap_or(Offset::UTC))
+        .to_string()
 }
 
 /// The present, to the second, in the local zone.
 pub fn now() -> ZonedDateTime {
-    Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default().to_zoned_datetime(TimeZone::system())
+    Timestamp::from_second(Timestamp::now().as_second())
+        .unwrap_or_default()
+        .to_zoned_datetime(TimeZone::system())
 }

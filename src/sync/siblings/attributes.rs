@@ -10,15 +10,23 @@ use crate::{
 };
 
 /// The line for the `.gitattributes` beside `sibling` that converts it like `original`. None where it needs none.
-pub fn line_for(replay: &Replay, original: &RepoPath, sibling: &RepoPath) -> Result<Option<Vec<u8>>> {
+pub fn line_for(
+    replay: &Replay,
+    original: &RepoPath,
+    sibling: &RepoPath,
+) -> Result<Option<Vec<u8>>> {
     let repo = replay.repo;
     let attributes = |tree: Id, path: &RepoPath| {
-        repo.attributes_in(tree, &[path]).map(|mut all| all.remove(path).unwrap_or_default())
+        repo.attributes_in(tree, &[path])
+            .map(|mut all| all.remove(path).unwrap_or_default())
     };
     let wanted = attributes(replay.local_tree(replay.commits.len())?, original)?;
     let given = attributes(repo.tree_of(replay.onto)?, sibling)?;
-    let has_textconv =
-        wanted.diff.as_ref().is_some_and(|driver| repo.config.get(&format!("diff.{driver}.textconv")).is_some());
+    let has_textconv = wanted.diff.as_ref().is_some_and(|driver| {
+        repo.config
+            .get(&format!("diff.{driver}.textconv"))
+            .is_some()
+    });
     if (&wanted.filter, &wanted.encoding) == (&given.filter, &given.encoding)
         && (!has_textconv || wanted.diff == given.diff)
     {
@@ -46,10 +54,23 @@ pub fn line_for(replay: &Replay, original: &RepoPath, sibling: &RepoPath) -> Res
 
 /// `tree` with that line added.
 pub fn add_line(repo: &Repo, tree: Id, sibling: &RepoPath, line: &[u8]) -> Result<Id> {
-    let file = sibling.folders().last().unwrap_or_default().join(b".gitattributes");
-    let old = repo.file_at(tree, &file)?.filter(|entry| entry.mode.is_file());
-    let text = crate::text::one_after_another(&old.map_or(Ok(Vec::new()), |old| repo.blob(old.id))?, line, b"\n");
-    let entry = Entry { mode: old.map_or(Mode::File, |old| old.mode), id: repo.write(Kind::Blob, &text)? };
+    let file = sibling
+        .folders()
+        .last()
+        .unwrap_or_default()
+        .join(b".gitattributes");
+    let old = repo
+        .file_at(tree, &file)?
+        .filter(|entry| entry.mode.is_file());
+    let text = crate::text::one_after_another(
+        &old.map_or(Ok(Vec::new()), |old| repo.blob(old.id))?,
+        line,
+        b"\n",
+    );
+    let entry = Entry {
+        mode: old.map_or(Mode::File, |old| old.mode),
+        id: repo.write(Kind::Blob, &text)?,
+    };
     repo.edit_tree(tree, &[(file, Some(entry))])
 }
 
@@ -61,5 +82,10 @@ fn pattern(name: &[u8]) -> Vec<u8> {
         b'"' | ..b' ' => format!("\\{byte:03o}").into_bytes(),
         _ => vec![byte],
     };
-    [b"\"/".to_vec(), name.iter().flat_map(spell).collect(), b"\"".to_vec()].concat()
+    [
+        b"\"/".to_vec(),
+        name.iter().flat_map(spell).collect(),
+        b"\"".to_vec(),
+    ]
+    .concat()
 }

@@ -25,10 +25,20 @@ impl Contested {
         let mut local = follow(replay, step, &path, (0..step).rev())?;
         local.reverse();
         local.push(found);
-        local.extend(follow(replay, step, &path, step + 1..=replay.commits.len())?);
+        local.extend(follow(
+            replay,
+            step,
+            &path,
+            step + 1..=replay.commits.len(),
+        )?);
 
         let (fork, onto) = (replay.local_tree(0)?, repo.tree_of(replay.onto)?);
-        let last_name = local.iter().flatten().last().map_or(&path, |version| &version.path).clone();
+        let last_name = local
+            .iter()
+            .flatten()
+            .last()
+            .map_or(&path, |version| &version.path)
+            .clone();
         let remote = match local.first() {
             Some(Some(base)) => match file_in(repo, onto, &base.path)? {
                 None => counterpart(repo, base, fork, onto)?,
@@ -37,10 +47,21 @@ impl Contested {
             _ => None,
         };
         // Both sides made a file of this name.
-        let remote = if remote.is_some() { remote } else { file_in(repo, onto, &last_name)? };
+        let remote = if remote.is_some() {
+            remote
+        } else {
+            file_in(repo, onto, &last_name)?
+        };
         let stays_local = replay.stay_local.contains(&last_name);
-        let mut file = Self { local, remote, sibling: RepoPath::default(), attributes: None, stays_local };
-        file.sibling = namer.sibling_of(&file.home(replay.commits.len()).unwrap_or(last_name.clone()));
+        let mut file = Self {
+            local,
+            remote,
+            sibling: RepoPath::default(),
+            attributes: None,
+            stays_local,
+        };
+        file.sibling =
+            namer.sibling_of(&file.home(replay.commits.len()).unwrap_or(last_name.clone()));
         file.attributes = super::attributes::line_for(replay, &last_name, &file.sibling)?;
         Ok(file)
     }
@@ -74,7 +95,13 @@ impl Contested {
     fn home(&self, step: usize) -> Option<RepoPath> {
         let remote = self.remote_path()?;
         let follows = self.local_path(0).as_ref() == Some(&remote);
-        let latest = self.local.iter().take(step + 1).flatten().last().filter(|_| follows);
+        let latest = self
+            .local
+            .iter()
+            .take(step + 1)
+            .flatten()
+            .last()
+            .filter(|_| follows);
         Some(latest.map_or(remote, |version| version.path.clone()))
     }
 
@@ -89,7 +116,8 @@ impl Contested {
     }
 
     pub fn deleted_from_moved_folder(&self) -> Option<RepoPath> {
-        self.local_path(0).filter(|_| self.is_deleted_from_moved_folder(self.local.len() - 1))
+        self.local_path(0)
+            .filter(|_| self.is_deleted_from_moved_folder(self.local.len() - 1))
     }
 
     /// What `tree`, which lacks this file, is to get after `step` commits.
@@ -99,9 +127,13 @@ impl Contested {
             return Ok(Vec::new());
         }
         let mut placed = Vec::from_iter(self.home(step).zip(remote));
-        let (Some(local), base) = (self.at(step), self.at(0)) else { return Ok(placed) };
+        let (Some(local), base) = (self.at(step), self.at(0)) else {
+            return Ok(placed);
+        };
         let says_nothing_new = match remote {
-            Some(remote) => local.entry == remote || Some(local.entry) == base.map(|base| base.entry),
+            Some(remote) => {
+                local.entry == remote || Some(local.entry) == base.map(|base| base.entry)
+            }
             None => Some(local) == base,
         };
         // A new file that clashed only under a passing name has no rival.
@@ -114,20 +146,28 @@ impl Contested {
     }
 
     pub fn sibling_at(&self, path: &RepoPath, step: usize) -> Option<Sibling> {
-        (*path == self.sibling).then(|| Sibling { beside: self.home(step), path: path.clone() })
+        (*path == self.sibling).then(|| Sibling {
+            beside: self.home(step),
+            path: path.clone(),
+        })
     }
 
     /// The file's name, if a sibling would silently undo a local deletion or a local rename.
     pub fn inexpressible(&self) -> Option<RepoPath> {
         let (base, tip) = (self.at(0)?, self.local.len() - 1);
         let home = self.home(tip)?;
-        let is_kept = self.at(tip).is_some_and(|last| last.path == base.path || last.path == home);
+        let is_kept = self
+            .at(tip)
+            .is_some_and(|last| last.path == base.path || last.path == home);
         (!is_kept && !self.is_deleted_from_moved_folder(tip)).then(|| base.path.clone())
     }
 }
 
 fn file_in(repo: &Repo, tree: Id, path: &RepoPath) -> Result<Option<Version>> {
-    Ok(repo.file_at(tree, path)?.map(|entry| Version { path: path.clone(), entry }))
+    Ok(repo.file_at(tree, path)?.map(|entry| Version {
+        path: path.clone(),
+        entry,
+    }))
 }
 
 /// The file's version at each of `steps`, going one way from `start`. Deleted and made again, it is the same file.
@@ -142,7 +182,11 @@ fn follow(
     let (mut version, mut versions) = (file_in(repo, here, path)?, Vec::new());
     for step in steps {
         let there = replay.local_tree(step)?;
-        let namesake = name.as_ref().map(|name| file_in(repo, there, name)).transpose()?.flatten();
+        let namesake = name
+            .as_ref()
+            .map(|name| file_in(repo, there, name))
+            .transpose()?
+            .flatten();
         version = match (&version, namesake) {
             (Some(known), None) => counterpart(repo, known, here, there)?,
             (None, Some(other)) if counterpart(repo, &other, there, here)?.is_some() => {
@@ -151,7 +195,10 @@ fn follow(
             }
             (_, namesake) => namesake,
         };
-        name = version.as_ref().map(|version| version.path.clone()).or(name);
+        name = version
+            .as_ref()
+            .map(|version| version.path.clone())
+            .or(name);
         versions.push(version.clone());
         here = there;
     }

@@ -67,18 +67,33 @@ impl Replay<'_> {
                 }
             }
             if files.len() == known {
-                script.contested.extend(files.iter().flat_map(Contested::names));
-                script.deleted.extend(files.iter().filter_map(Contested::deleted_from_moved_folder));
+                script
+                    .contested
+                    .extend(files.iter().flat_map(Contested::names));
+                script.deleted.extend(
+                    files
+                        .iter()
+                        .filter_map(Contested::deleted_from_moved_folder),
+                );
                 let mut stuck = trouble.paths;
                 stuck.extend(files.iter().filter_map(Contested::inexpressible));
-                return Ok(if stuck.is_empty() { Ok(script) } else { Err(Inexpressible(Vec::from_iter(stuck))) });
+                return Ok(if stuck.is_empty() {
+                    Ok(script)
+                } else {
+                    Err(Inexpressible(Vec::from_iter(stuck)))
+                });
             }
         }
     }
 
     /// The local tree after `step` commits.
     fn local_tree(&self, step: usize) -> Result<Id> {
-        self.repo.tree_of(step.checked_sub(1).and_then(|index| self.commits.get(index)).copied().unwrap_or(self.fork))
+        self.repo.tree_of(
+            step.checked_sub(1)
+                .and_then(|index| self.commits.get(index))
+                .copied()
+                .unwrap_or(self.fork),
+        )
     }
 
     /// Replays every commit with `files` left out of the merges.
@@ -86,24 +101,51 @@ impl Replay<'_> {
         let repo = self.repo;
         let without = |tree: Id, paths: Vec<RepoPath>| match paths.is_empty() {
             true => Ok(tree),
-            false => repo.edit_tree(tree, &paths.into_iter().map(|path| (path, None)).collect::<Vec<_>>()),
+            false => repo.edit_tree(
+                tree,
+                &paths
+                    .into_iter()
+                    .map(|path| (path, None))
+                    .collect::<Vec<_>>(),
+            ),
         };
-        let local =
-            |step| without(self.local_tree(step)?, files.iter().filter_map(|file| file.local_path(step)).collect());
-        let mut rest = without(repo.tree_of(self.onto)?, files.iter().filter_map(Contested::remote_path).collect())?;
+        let local = |step| {
+            without(
+                self.local_tree(step)?,
+                files
+                    .iter()
+                    .filter_map(|file| file.local_path(step))
+                    .collect(),
+            )
+        };
+        let mut rest = without(
+            repo.tree_of(self.onto)?,
+            files.iter().filter_map(Contested::remote_path).collect(),
+        )?;
         let (mut script, mut trouble) = (Script::default(), Trouble::default());
         for (step, &commit) in (1..).zip(self.commits) {
             if !self.upstream.contains(&commit) {
-                let sides = Sides { base: local(step - 1)?, branch: rest, replaying: local(step)? };
+                let sides = Sides {
+                    base: local(step - 1)?,
+                    branch: rest,
+                    replaying: local(step)?,
+                };
                 let merged = repo.merge(sides)?;
                 for conflict in &merged.conflicts {
                     if is_only_carried(&merged, &conflict.path) {
                         script.carried.push(conflict.path.clone());
-                        let notes = merged.notes.iter().filter(|note| note.paths.contains(&conflict.path));
-                        script.contested.extend(notes.flat_map(|note| note.paths.iter().cloned()));
+                        let notes = merged
+                            .notes
+                            .iter()
+                            .filter(|note| note.paths.contains(&conflict.path));
+                        script
+                            .contested
+                            .extend(notes.flat_map(|note| note.paths.iter().cloned()));
                     } else {
                         trouble.paths.insert(conflict.path.without_label());
-                        trouble.local_files.extend(local_file(repo, sides, conflict, step)?);
+                        trouble
+                            .local_files
+                            .extend(local_file(repo, sides, conflict, step)?);
                     }
                 }
                 rest = merged.tree;
@@ -118,10 +160,9 @@ impl Replay<'_> {
                     }
                     if let Some(sibling) = file.sibling_at(&path, step) {
                         script.siblings.push(sibling);
-                        tree = file
-                            .attributes
-                            .as_ref()
-                            .map_or(Ok(tree), |line| attributes::add_line(repo, tree, &path, line))?;
+                        tree = file.attributes.as_ref().map_or(Ok(tree), |line| {
+                            attributes::add_line(repo, tree, &path, line)
+                        })?;
                     }
                     tree = repo.edit_tree(tree, &[(path, Some(entry))])?;
                 }
@@ -141,20 +182,46 @@ struct Trouble {
 
 /// Git calls it a conflict when it moves a new file along with its folder, though there is only one version.
 fn is_only_carried(merged: &Merged, path: &RepoPath) -> bool {
-    let notes = merged.notes.iter().filter(|note| note.kind.starts_with("CONFLICT") && note.paths.contains(path));
+    let notes = merged
+        .notes
+        .iter()
+        .filter(|note| note.kind.starts_with("CONFLICT") && note.paths.contains(path));
     let mut kinds = notes.map(|note| &*note.kind).peekable();
     kinds.peek().is_some() && kinds.all(|kind| kind == "CONFLICT (directory rename suggested)")
 }
 
 /// The change behind a conflict, which git may report under a name that the remote gave the file.
-fn local_file(repo: &Repo, sides: Sides, conflict: &Unmerged, step: usize) -> Result<Option<(usize, RepoPath)>> {
+fn local_file(
+    repo: &Repo,
+    sides: Sides,
+    conflict: &Unmerged,
+    step: usize,
+) -> Result<Option<(usize, RepoPath)>> {
     let mut changes = repo.diff_trees(sides.base, sides.replaying)?;
-    changes.retain(|change| [change.old, change.new].iter().flatten().all(|entry| entry.mode != Mode::Submodule));
+    changes.retain(|change| {
+        [change.old, change.new]
+            .iter()
+            .flatten()
+            .all(|entry| entry.mode != Mode::Submodule)
+    });
     let named = changes.iter().find(|change| change.path == conflict.path);
-    let written = || changes.iter().find(|change| change.new.is_some() && change.new == conflict.replaying);
-    let removed = || changes.iter().find(|change| change.old.is_some() && change.old == conflict.base);
+    let written = || {
+        changes
+            .iter()
+            .find(|change| change.new.is_some() && change.new == conflict.replaying)
+    };
+    let removed = || {
+        changes
+            .iter()
+            .find(|change| change.old.is_some() && change.old == conflict.base)
+    };
     let change = named.or_else(written).or_else(removed);
-    Ok(change.map(|change| (if change.new.is_some() { step } else { step - 1 }, change.path.clone())))
+    Ok(change.map(|change| {
+        (
+            if change.new.is_some() { step } else { step - 1 },
+            change.path.clone(),
+        )
+    }))
 }
 
 fn is_free(repo: &Repo, tree: Id, path: &RepoPath) -> Result<bool> {

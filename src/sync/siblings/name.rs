@@ -26,10 +26,18 @@ impl Namer {
         for &commit in replay.commits {
             changes.extend(repo.changes_of(commit)?);
         }
-        let paths =
-            changes.iter().map(|change| &change.path).filter(|path| path.bytes().to_lowercase().contains_str(MARK));
-        let taken = paths.flat_map(|path| path.folders().chain([path.clone()])).map(|path| path.bytes().to_lowercase());
-        Ok(Self { root: repo.root.clone(), now: Timestamp::now(), taken: taken.collect() })
+        let paths = changes
+            .iter()
+            .map(|change| &change.path)
+            .filter(|path| path.bytes().to_lowercase().contains_str(MARK));
+        let taken = paths
+            .flat_map(|path| path.folders().chain([path.clone()]))
+            .map(|path| path.bytes().to_lowercase());
+        Ok(Self {
+            root: repo.root.clone(),
+            now: Timestamp::now(),
+            taken: taken.collect(),
+        })
     }
 
     /// A taken name gives way to the next second's.
@@ -50,12 +58,24 @@ impl Namer {
 fn named(path: &RepoPath, time: Timestamp) -> RepoPath {
     const LONGEST_EXTENSION: usize = 32;
     let name = path.file_name();
-    let dot = name.rfind_byte(b'.').filter(|&dot| dot > 0 && name.len() - dot <= LONGEST_EXTENSION);
+    let dot = name
+        .rfind_byte(b'.')
+        .filter(|&dot| dot > 0 && name.len() - dot <= LONGEST_EXTENSION);
     let (stem, extension) = name.split_at(dot.unwrap_or(name.len()));
-    let ending = [format!("{MARK}{}", time.strftime("%Y%m%d-%H%M%S")).as_bytes(), extension].concat();
-    let fits = stem.char_indices().map(|(_, end, _)| end).take_while(|end| end + ending.len() <= LONGEST_NAME);
+    let ending = [
+        format!("{MARK}{}", time.strftime("%Y%m%d-%H%M%S")).as_bytes(),
+        extension,
+    ]
+    .concat();
+    let fits = stem
+        .char_indices()
+        .map(|(_, end, _)| end)
+        .take_while(|end| end + ending.len() <= LONGEST_NAME);
     let (stem, _) = stem.split_at(fits.last().unwrap_or(0));
-    path.folders().last().unwrap_or_default().join(&[stem, &ending].concat())
+    path.folders()
+        .last()
+        .unwrap_or_default()
+        .join(&[stem, &ending].concat())
 }
 
 #[cfg(test)]
@@ -64,9 +84,21 @@ mod tests {
 
     #[test]
     fn the_mark_goes_before_the_last_extension_and_the_name_stays_storable() {
-        let name = |path: &str| named(&RepoPath::new(path), "2026-04-01T14:30:05+02:00".parse().unwrap()).to_string();
-        assert_eq!(name("a.d/b.tar.gz"), "a.d/b.tar.conflict-mcp-20260401-123005.gz");
-        assert_eq!(name("a.d/README"), "a.d/README.conflict-mcp-20260401-123005");
+        let name = |path: &str| {
+            named(
+                &RepoPath::new(path),
+                "2026-04-01T14:30:05+02:00".parse().unwrap(),
+            )
+            .to_string()
+        };
+        assert_eq!(
+            name("a.d/b.tar.gz"),
+            "a.d/b.tar.conflict-mcp-20260401-123005.gz"
+        );
+        assert_eq!(
+            name("a.d/README"),
+            "a.d/README.conflict-mcp-20260401-123005"
+        );
         assert_eq!(name(".hidden"), ".hidden.conflict-mcp-20260401-123005");
         assert_eq!(
             name(&format!("{}.md", "é".repeat(125))),

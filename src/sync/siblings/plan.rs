@@ -13,14 +13,17 @@ impl Replay<'_> {
     /// Wherever the script departs from git's own merge, the run has an answer, and a stop in case git makes that step.
     pub fn plan(&self, mut request: Request, script: &Script) -> Result<Plan> {
         let repo = self.repo;
-        let (mut before, mut answers, mut accepted) = (repo.tree_of(self.onto)?, Answers::new(), Vec::new());
+        let (mut before, mut answers, mut accepted) =
+            (repo.tree_of(self.onto)?, Answers::new(), Vec::new());
         for &(commit, tree) in &script.trees {
             let sides = repo.replay_sides(commit, std::mem::replace(&mut before, tree))?;
             let (merged, is_upstream) = (repo.merge(sides)?, self.upstream.contains(&commit));
             let is_gits_own = merged.clean && merged.tree == tree;
             if tree == sides.branch {
                 let was_empty = sides.base == sides.replaying;
-                request.drops.extend((!is_upstream && !was_empty).then(|| commit.to_string()));
+                request
+                    .drops
+                    .extend((!is_upstream && !was_empty).then(|| commit.to_string()));
                 continue;
             }
             if is_upstream || merged.clean && !is_gits_own {
@@ -28,12 +31,25 @@ impl Replay<'_> {
             } else if is_gits_own {
                 continue;
             }
-            let differing = repo.diff_trees(merged.tree, tree)?.into_iter().map(|change| change.path);
-            let mut paths: BTreeSet<RepoPath> = merged.conflicts.iter().map(|conflict| conflict.path.clone()).collect();
+            let differing = repo
+                .diff_trees(merged.tree, tree)?
+                .into_iter()
+                .map(|change| change.path);
+            let mut paths: BTreeSet<RepoPath> = merged
+                .conflicts
+                .iter()
+                .map(|conflict| conflict.path.clone())
+                .collect();
             paths.extend(differing);
             // Merging the whole branch at once may pair a renamed file otherwise than its commits did, and so expect other
             // bytes under any name of a contested file. The pull holds those to the script.
-            paths.extend(script.contested.iter().filter(|_| answers.is_empty()).cloned());
+            paths.extend(
+                script
+                    .contested
+                    .iter()
+                    .filter(|_| answers.is_empty())
+                    .cloned(),
+            );
             for path in paths {
                 let entry = repo.file_at(tree, &path)?;
                 // Markers that a note already held are no less innocent under its sibling's name.

@@ -25,19 +25,28 @@ pub struct Row {
 
 impl Row {
     pub fn prose(spans: impl IntoIterator<Item = (Style, String)>) -> Self {
-        Self { spans: spans.into_iter().collect(), key: (0, false), is_prose: true }
+        Self {
+            spans: spans.into_iter().collect(),
+            key: (0, false),
+            is_prose: true,
+        }
     }
 
     /// The row as lines no wider than `width`, each with the columns that it takes.
     fn wrap(&self, width: usize) -> Vec<(Vec<(Style, String)>, usize)> {
-        let (mut done, mut line, mut used, mut column) = (Vec::new(), Vec::<(Style, String)>::new(), 0, 0_usize);
+        let (mut done, mut line, mut used, mut column) =
+            (Vec::new(), Vec::<(Style, String)>::new(), 0, 0_usize);
         for (style, text) in &self.spans {
             let text = escape(text);
             for piece in text.split_inclusive(|c| c == ' ' || !self.is_prose) {
                 // The sign in front of a line is no part of its indentation.
                 let spaces = " ".repeat(TAB - column.saturating_sub(1) % TAB);
                 let piece = if piece == "\t" { &spaces } else { piece };
-                let mut needs = if self.is_prose { piece.trim_end().width().min(width / 2) } else { 0 };
+                let mut needs = if self.is_prose {
+                    piece.trim_end().width().min(width / 2)
+                } else {
+                    0
+                };
                 for c in piece.chars().map(|c| if c == '\t' { ' ' } else { c }) {
                     let size = c.width().unwrap_or(0);
                     if used + size.max(std::mem::take(&mut needs)) > width && used > 2 {
@@ -45,7 +54,10 @@ impl Row {
                             continue;
                         }
                         let lead = if self.is_prose { "" } else { WRAPPED };
-                        done.push((std::mem::replace(&mut line, vec![(FAINT, lead.into())]), used));
+                        done.push((
+                            std::mem::replace(&mut line, vec![(FAINT, lead.into())]),
+                            used,
+                        ));
                         used = lead.width();
                     }
                     match line.last_mut() {
@@ -67,29 +79,57 @@ impl Row {
 
 /// The rows of a unified diff. `headers` keeps its `@@` lines.
 pub fn diff_rows(diff: &str, headers: bool) -> Vec<Row> {
-    let lines: Vec<&str> = diff.split_terminator('\n').filter(|line| headers || !line.starts_with("@@")).collect();
+    let lines: Vec<&str> = diff
+        .split_terminator('\n')
+        .filter(|line| headers || !line.starts_with("@@"))
+        .collect();
     // A file's CRLF is noise, unless it is what changed.
-    let is_crlf =
-        lines.iter().filter(|line| line.starts_with([' ', '+', '-'])).filter(|line| !line.ends_with('\r')).count()
-            <= lines.iter().filter(|line| line.starts_with('\\')).count();
-    let lines: Vec<&str> =
-        lines.iter().map(|line| line.strip_suffix('\r').filter(|_| is_crlf).unwrap_or(line)).collect();
+    let is_crlf = lines
+        .iter()
+        .filter(|line| line.starts_with([' ', '+', '-']))
+        .filter(|line| !line.ends_with('\r'))
+        .count()
+        <= lines.iter().filter(|line| line.starts_with('\\')).count();
+    let lines: Vec<&str> = lines
+        .iter()
+        .map(|line| line.strip_suffix('\r').filter(|_| is_crlf).unwrap_or(line))
+        .collect();
     let (mut rows, mut base_line) = (Vec::new(), 0);
     let is_change = |line: &&str| line.starts_with(['-', '+']);
     for run in lines.chunk_by(|left, right| is_change(left) && is_change(right)) {
-        let (removed, added) = run.split_at(run.iter().take_while(|line| line.starts_with('-')).count());
+        let (removed, added) =
+            run.split_at(run.iter().take_while(|line| line.starts_with('-')).count());
         let marks = changed_words(removed, added);
         for (line, marks) in run.iter().zip(marks) {
-            let elided = line.strip_prefix(text::ELISION).filter(|_| !line.ends_with("added lines"));
+            let elided = line
+                .strip_prefix(text::ELISION)
+                .filter(|_| !line.ends_with("added lines"));
             let (style, base_lines) = match line.as_bytes().first() {
                 Some(b'-') => (BAD, 1),
                 Some(b'+') => (GOOD, 0),
                 Some(b' ') => (PLAIN, 1),
-                _ => (FAINT, elided.and_then(|note| note.split(' ').next()?.parse().ok()).unwrap_or(0)),
+                _ => (
+                    FAINT,
+                    elided
+                        .and_then(|note| note.split(' ').next()?.parse().ok())
+                        .unwrap_or(0),
+                ),
             };
-            let spans =
-                marks.into_iter().map(|(marked, text)| (if marked { style.bold().reversed() } else { style }, text));
-            rows.push(Row { spans: spans.collect(), key: (base_line, base_lines > 0), is_prose: false });
+            let spans = marks.into_iter().map(|(marked, text)| {
+                (
+                    if marked {
+                        style.bold().reversed()
+                    } else {
+                        style
+                    },
+                    text,
+                )
+            });
+            rows.push(Row {
+                spans: spans.collect(),
+                key: (base_line, base_lines > 0),
+                is_prose: false,
+            });
             base_line += base_lines;
         }
     }
@@ -105,24 +145,38 @@ fn changed_words(removed: &[&str], added: &[&str]) -> Vec<Vec<(bool, String)>> {
         words.collect::<Vec<_>>()
     });
     let mut marks = [vec![false; old.len()], vec![false; new.len()]];
-    for hunk in text::hunks_of(old.iter().map(|(_, word)| *word), new.iter().map(|(_, word)| *word)) {
+    for hunk in text::hunks_of(
+        old.iter().map(|(_, word)| *word),
+        new.iter().map(|(_, word)| *word),
+    ) {
         marks[0][hunk.old].fill(true);
         marks[1][hunk.new].fill(true);
     }
     let mut rows = Vec::new();
     for ((lines, words), marks) in [(removed, old), (added, new)].into_iter().zip(marks) {
         let first = rows.len();
-        rows.extend(lines.iter().map(|line| vec![(false, line.chars().take(1).collect::<String>())]));
+        rows.extend(
+            lines
+                .iter()
+                .map(|line| vec![(false, line.chars().take(1).collect::<String>())]),
+        );
         for (&(row, word), marked) in words.iter().zip(marks) {
             rows[first + row].push((marked, word.to_str_lossy().into_owned()));
         }
     }
     for row in &mut rows {
         // A change of indentation shows by itself.
-        row.iter_mut().skip(1).take_while(|piece| piece.1.trim().is_empty()).for_each(|piece| piece.0 = false);
+        row.iter_mut()
+            .skip(1)
+            .take_while(|piece| piece.1.trim().is_empty())
+            .for_each(|piece| piece.0 = false);
         // In a line that is mostly new, marks would only glare.
         let ink = |marked: bool| {
-            row.iter().skip(1).filter(|piece| piece.0 == marked).map(|piece| piece.1.trim().len()).sum::<usize>()
+            row.iter()
+                .skip(1)
+                .filter(|piece| piece.0 == marked)
+                .map(|piece| piece.1.trim().len())
+                .sum::<usize>()
         };
         if ink(true) > 2 * ink(false) {
             row.iter_mut().for_each(|piece| piece.0 = false);
@@ -133,7 +187,10 @@ fn changed_words(removed: &[&str], added: &[&str]) -> Vec<Vec<(bool, String)>> {
 
 fn put(page: &mut Page, spans: &[(Style, String)]) {
     for run in spans.chunk_by(|left, right| left.0 == right.0) {
-        page.put(run[0].0, run.iter().map(|(_, text)| &**text).collect::<String>());
+        page.put(
+            run[0].0,
+            run.iter().map(|(_, text)| &**text).collect::<String>(),
+        );
     }
 }
 
@@ -165,7 +222,10 @@ pub fn side_by_side(page: &mut Page, indent: &str, width: usize, left: &[Row], r
             (Some(_), None) => Ordering::Less,
             (None, Some(_)) => Ordering::Greater,
         };
-        let rows = [left.next_if(|_| order.is_le()), right.next_if(|_| order.is_ge())];
+        let rows = [
+            left.next_if(|_| order.is_le()),
+            right.next_if(|_| order.is_ge()),
+        ];
         let [left, right] = rows.map(|row| row.map(|row| row.wrap(width)).unwrap_or_default());
         for index in 0..left.len().max(right.len()) {
             let (spans, used) = left.get(index).cloned().unwrap_or_default();

@@ -64,7 +64,10 @@ impl Verb for Conflicts {
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[
         ("Show every conflict", "conflicts"),
-        ("One file, with more lines around each region", "conflicts greet.py --context 10"),
+        (
+            "One file, with more lines around each region",
+            "conflicts greet.py --context 10",
+        ),
     ];
 
     type Body = Listing;
@@ -75,39 +78,82 @@ impl Verb for Conflicts {
         }
         let repo = context.worktree()?;
         let situation = Situation::read(&repo)?;
-        let has_incoming = matches!(situation.stop, Stop::Conflicted | Stop::Resolved | Stop::Emptied);
-        let commit = situation.incoming.filter(|_| has_incoming).map(|id| repo.commit(id)).transpose()?;
+        let has_incoming = matches!(
+            situation.stop,
+            Stop::Conflicted | Stop::Resolved | Stop::Emptied
+        );
+        let commit = situation
+            .incoming
+            .filter(|_| has_incoming)
+            .map(|id| repo.commit(id))
+            .transpose()?;
         let replaying = commit.map(|commit| Incoming {
             sha: commit.id,
             subject: commit.subject(),
             message: commit.message.clone(),
         });
-        let preamble = replaying.as_ref().map_or(0, |commit| commit.subject.len() + commit.message.len());
+        let preamble = replaying
+            .as_ref()
+            .map_or(0, |commit| commit.subject.len() + commit.message.len());
         let options = ViewOptions {
-            paths: self.path.iter().map(|path| path.resolve(context, &repo)).collect::<Result<_>>()?,
-            detail: Detail { context: self.context.unwrap_or(DEFAULT_CONTEXT), full: self.full },
+            paths: self
+                .path
+                .iter()
+                .map(|path| path.resolve(context, &repo))
+                .collect::<Result<_>>()?,
+            detail: Detail {
+                context: self.context.unwrap_or(DEFAULT_CONTEXT),
+                full: self.full,
+            },
             file_diffs: self.include_file_diffs,
             first_region: self.from_region.unwrap_or(1),
             budget: context.max_bytes.map_or(usize::MAX, |budget| {
-                budget.saturating_sub(RESERVED + preamble).max(budget / 3).min(usize::MAX / 4)
+                budget
+                    .saturating_sub(RESERVED + preamble)
+                    .max(budget / 3)
+                    .min(usize::MAX / 4)
             }),
         };
         let view = conflict::view(&repo, &situation, &options)?;
         let (mut guidance, mut next) = advice(&situation, &view.files, view.files_omitted);
         let cut = view.files.iter().find(|file| file.truncated);
         if let Some(file) = cut {
-            guidance += &format!(" The report is cut short from {} on; ask for it by path to see more.", file.path);
+            guidance += &format!(
+                " The report is cut short from {} on; ask for it by path to see more.",
+                file.path
+            );
             let rest = Call::new("conflicts").with("path", &file.path);
-            let resume = file.regions.last().map(|last| last.region + 1).filter(|&region| region <= file.region_count);
-            next.push(resume.into_iter().fold(rest, |call, region| call.with("from_region", region)).into());
+            let resume = file
+                .regions
+                .last()
+                .map(|last| last.region + 1)
+                .filter(|&region| region <= file.region_count);
+            next.push(
+                resume
+                    .into_iter()
+                    .fold(rest, |call, region| call.with("from_region", region))
+                    .into(),
+            );
         }
         if view.files_omitted > 0 {
-            guidance +=
-                &format!(" {} did not fit; resolve these and ask again.", count(view.files_omitted, "more file"));
+            guidance += &format!(
+                " {} did not fit; resolve these and ask again.",
+                count(view.files_omitted, "more file")
+            );
         }
         let truncated = cut.is_some() || view.files_omitted > 0;
-        let body = Listing { operation: situation.operation, replaying, truncated, files: view.files };
-        Report { next, ..Report::new(body, guidance) }.warnings(view.warnings).at_stop(&repo, &situation)
+        let body = Listing {
+            operation: situation.operation,
+            replaying,
+            truncated,
+            files: view.files,
+        };
+        Report {
+            next,
+            ..Report::new(body, guidance)
+        }
+        .warnings(view.warnings)
+        .at_stop(&repo, &situation)
     }
 }
 
@@ -120,10 +166,18 @@ fn advice(situation: &Situation, files: &[FileView], omitted: usize) -> (String,
         };
         return (guidance.into(), vec![Call::new(verb).into()]);
     };
-    let verb = if files.len() + omitted == 1 { "is" } else { "are" };
-    let mut guidance = format!("{} {verb} conflicted.", count(files.len() + omitted, "file"));
+    let verb = if files.len() + omitted == 1 {
+        "is"
+    } else {
+        "are"
+    };
+    let mut guidance = format!(
+        "{} {verb} conflicted.",
+        count(files.len() + omitted, "file")
+    );
     if situation.operation == Some(Operation::Rebase) {
-        guidance += " The side branch is the base with what was replayed so far; replaying is your commit.";
+        guidance +=
+            " The side branch is the base with what was replayed so far; replaying is your commit.";
     }
     guidance += if files.iter().any(|file| file.region_count > 0) {
         " Answer with resolve: --take for all of a file's regions, --region N=CHOICE or --region-text N=TEXT for one. Or edit the file and resolve it as it is. What merged cleanly stays."
@@ -131,12 +185,29 @@ fn advice(situation: &Situation, files: &[FileView], omitted: usize) -> (String,
         " Answer with resolve --take, which names the side to keep."
     };
     let mut choices = first.choices.clone();
-    let offers_both = !first.choices.contains(&Choice::Composed) && first.both_defines_twice.is_empty();
-    choices.retain(|&choice| choice != Choice::BothReversed && (choice != Choice::Both || offers_both));
-    for file in files.iter().filter(|file| !file.both_defines_twice.is_empty()).take(3) {
-        guidance += &format!(" In {}, taking both would define {} twice.", file.path, list(&file.both_defines_twice));
+    let offers_both =
+        !first.choices.contains(&Choice::Composed) && first.both_defines_twice.is_empty();
+    choices.retain(|&choice| {
+        choice != Choice::BothReversed && (choice != Choice::Both || offers_both)
+    });
+    for file in files
+        .iter()
+        .filter(|file| !file.both_defines_twice.is_empty())
+        .take(3)
+    {
+        guidance += &format!(
+            " In {}, taking both would define {} twice.",
+            file.path,
+            list(&file.both_defines_twice)
+        );
     }
     choices.sort_by_key(|&choice| choice != Choice::Composed);
     guidance += &format!(" The next steps are alternatives for {}.", first.path);
-    (guidance, choices.iter().map(|choice| choice.call(&first.path)).collect())
+    (
+        guidance,
+        choices
+            .iter()
+            .map(|choice| choice.call(&first.path))
+            .collect(),
+    )
 }

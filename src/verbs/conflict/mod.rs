@@ -8,5 +8,8 @@ mod screen;
 use super::Definition;
 
 pub fn verbs() -> Vec<Definition> {
-    vec![Definition::of::<conflicts::Conflicts>(), Definition::of::<resolve::Resolve>()]
+    vec![
+        Definition::of::<conflicts::Conflicts>(),
+        Definition::of::<resolve::Resolve>(),
+    ]
 }

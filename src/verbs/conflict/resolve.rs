@@ -98,7 +98,10 @@ impl Verb for Resolve {
             "resolve greet.py --region 1=branch --take replaying",
         ),
         ("Stage a file that was edited by hand", "resolve greet.py"),
-        ("Stage a caller that had to change too", "resolve farewell.py --adapt"),
+        (
+            "Stage a caller that had to change too",
+            "resolve farewell.py --adapt",
+        ),
     ];
 
     type Body = Answered;
@@ -106,7 +109,11 @@ impl Verb for Resolve {
     fn run(self, context: &Context) -> Result<Report<Answered>> {
         let answer = self.answer(context)?;
         let repo = context.worktree()?;
-        let paths: Vec<RepoPath> = self.path.iter().map(|path| path.resolve(context, &repo)).collect::<Result<_>>()?;
+        let paths: Vec<RepoPath> = self
+            .path
+            .iter()
+            .map(|path| path.resolve(context, &repo))
+            .collect::<Result<_>>()?;
         let allow = context.allow(&self.allow, &repo)?;
         let lock = Lock::take(&repo)?;
         let situation = Situation::read(&repo)?;
@@ -114,27 +121,57 @@ impl Verb for Resolve {
         if self.reopen {
             let (reopened, saved) = conflict::reopen(&repo, &situation, &paths)?;
             still_conflicted = repo.index_changes(situation.head.commit)?.unmerged;
-            let body = Answered { reopened, still_conflicted, saved, ..Answered::default() };
+            let body = Answered {
+                reopened,
+                still_conflicted,
+                saved,
+                ..Answered::default()
+            };
             return report(body, &situation).at_stop(&repo, &situation);
         }
         let retry = matches!(answer, Answer::Working).then(|| self.again(&paths, &allow));
-        let request = Request { paths, answer, adapt: self.adapt, allow, retry };
-        let Resolution { resolved, discarded, adapted, stale_submodules, saved, warnings } =
-            conflict::resolve(&repo, &lock, &situation, &request)?;
+        let request = Request {
+            paths,
+            answer,
+            adapt: self.adapt,
+            allow,
+            retry,
+        };
+        let Resolution {
+            resolved,
+            discarded,
+            adapted,
+            stale_submodules,
+            saved,
+            warnings,
+        } = conflict::resolve(&repo, &lock, &situation, &request)?;
         let settled: std::collections::HashSet<&RepoPath> = resolved.iter().collect();
         still_conflicted.retain(|path| !settled.contains(path));
         let first_of = |lines: &[BString]| {
-            lines.iter().take(DISCARDED_LINES).map(|line| text::excerpt(text::without_end(line), b"")).collect()
+            lines
+                .iter()
+                .take(DISCARDED_LINES)
+                .map(|line| text::excerpt(text::without_end(line), b""))
+                .collect()
         };
-        let discarded = discarded.into_iter().map(|(path, Loss { side, lines, undeleted })| Discarded {
-            path,
-            side,
-            line_count: lines.len(),
-            undeleted_count: undeleted.len(),
-            lossy: lines.iter().chain(&undeleted).any(|line| !line.is_utf8()),
-            lines: first_of(&lines),
-            undeleted: first_of(&undeleted),
-        });
+        let discarded = discarded.into_iter().map(
+            |(
+                path,
+                Loss {
+                    side,
+                    lines,
+                    undeleted,
+                },
+            )| Discarded {
+                path,
+                side,
+                line_count: lines.len(),
+                undeleted_count: undeleted.len(),
+                lossy: lines.iter().chain(&undeleted).any(|line| !line.is_utf8()),
+                lines: first_of(&lines),
+                undeleted: first_of(&undeleted),
+            },
+        );
         let body = Answered {
             resolved,
             still_conflicted,
@@ -149,9 +186,15 @@ impl Verb for Resolve {
                 "The checkout of {} is not at the commit that is staged now; `git add` would stage the wrong one.",
                 list(&stale_submodules)
             );
-            report.warnings.push(Warning::new("submodule_not_updated", message));
+            report
+                .warnings
+                .push(Warning::new("submodule_not_updated", message));
             let update = [&b"--literal-pathspecs"[..], b"submodule", b"update", b"--"];
-            report.next.push(Next::git(update.into_iter().chain(stale_submodules.iter().map(RepoPath::bytes))));
+            report.next.push(Next::git(
+                update
+                    .into_iter()
+                    .chain(stale_submodules.iter().map(RepoPath::bytes)),
+            ));
         }
         report.at_stop(&repo, &situation)
     }
@@ -159,13 +202,22 @@ impl Verb for Resolve {
 
 impl Resolve {
     fn answer(&self, context: &Context) -> Result<Answer> {
-        let mut picks = Picks { take: self.take, ..Picks::default() };
-        let choices = self.region.iter().map(|pick| (pick, "--region", "2=branch"));
-        for (pick, flag, example) in
-            choices.chain(self.region_text.iter().map(|pick| (pick, "--region-text", "2=the new line")))
-        {
-            let parts =
-                pick.split_once('=').and_then(|(number, value)| Some((number.trim().parse::<usize>().ok()?, value)));
+        let mut picks = Picks {
+            take: self.take,
+            ..Picks::default()
+        };
+        let choices = self
+            .region
+            .iter()
+            .map(|pick| (pick, "--region", "2=branch"));
+        for (pick, flag, example) in choices.chain(
+            self.region_text
+                .iter()
+                .map(|pick| (pick, "--region-text", "2=the new line")),
+        ) {
+            let parts = pick
+                .split_once('=')
+                .and_then(|(number, value)| Some((number.trim().parse::<usize>().ok()?, value)));
             let Some((number @ 1.., value)) = parts else {
                 return Err(Failure::usage(format!(
                     "{flag} takes a region's number, from 1, and its answer, as in {example:?}; not {pick:?}."
@@ -176,14 +228,20 @@ impl Resolve {
                 _ => Pick::Text(value.into()),
             };
             if picks.regions.insert(number, pick).is_some() {
-                return Err(Failure::usage(format!("Region {number} is given two answers.")));
+                return Err(Failure::usage(format!(
+                    "Region {number} is given two answers."
+                )));
             }
         }
         let has_picks = picks.take.is_some() || !picks.regions.is_empty();
         if self.path.is_empty() {
             return Err(Failure::usage("Name the path to resolve.").next(Call::new("conflicts")));
         }
-        if [has_picks, self.content.is_some(), self.reopen].iter().filter(|&&given| given).count() > 1
+        if [has_picks, self.content.is_some(), self.reopen]
+            .iter()
+            .filter(|&&given| given)
+            .count()
+            > 1
             || self.reopen && self.adapt
         {
             return Err(Failure::usage(
@@ -198,21 +256,36 @@ impl Resolve {
     }
 
     fn again(&self, paths: &[RepoPath], allow: &Allow) -> Call {
-        let call = paths.iter().fold(Call::new("resolve"), |call, path| call.with("path", path));
+        let call = paths
+            .iter()
+            .fold(Call::new("resolve"), |call, path| call.with("path", path));
         let waived: Vec<Code> = allow.0.iter().map(|(code, _)| *code).collect();
-        waived.into_iter().fold(if self.adapt { call.with("adapt", true) } else { call }, Call::allow)
+        waived.into_iter().fold(
+            if self.adapt {
+                call.with("adapt", true)
+            } else {
+                call
+            },
+            Call::allow,
+        )
     }
 }
 
 fn report(body: Answered, situation: &Situation) -> Report<Answered> {
     let (mut guidance, verb) = match (body.still_conflicted.len(), situation.operation) {
-        (0, None | Some(Operation::Unknown)) => {
-            ("Every conflict is resolved and staged. No operation is waiting to go on.".into(), "status")
-        }
+        (0, None | Some(Operation::Unknown)) => (
+            "Every conflict is resolved and staged. No operation is waiting to go on.".into(),
+            "status",
+        ),
         (0, _) => ("Every conflict is resolved and staged.".into(), "proceed"),
-        (left, _) => {
-            (format!("{} left to resolve: {}.", count(left, "path"), list(&body.still_conflicted)), "conflicts")
-        }
+        (left, _) => (
+            format!(
+                "{} left to resolve: {}.",
+                count(left, "path"),
+                list(&body.still_conflicted)
+            ),
+            "conflicts",
+        ),
     };
     if let Some(saved) = &body.saved {
         guidance += &format!(" What this overwrote is saved in {}.", saved.name);
@@ -229,22 +302,40 @@ impl Render for Answered {
         for path in &self.reopened {
             page.put(NOTICE, "reopened ").line(PLAIN, path.to_string());
         }
-        for Discarded { path, side, lines, line_count, undeleted, undeleted_count, .. } in &self.discarded {
+        for Discarded {
+            path,
+            side,
+            lines,
+            line_count,
+            undeleted,
+            undeleted_count,
+            ..
+        } in &self.discarded
+        {
             let what = Loss::in_words(*line_count, *undeleted_count).unwrap_or("its change".into());
-            page.gap().put(NOTICE, "discarded ").line(PLAIN, format!("from {} in {path}: {what}", side_label(*side)));
-            for (style, sign, lines, all) in
-                [(BAD, '-', lines, *line_count), (NOTICE, '+', undeleted, *undeleted_count)]
-            {
+            page.gap().put(NOTICE, "discarded ").line(
+                PLAIN,
+                format!("from {} in {path}: {what}", side_label(*side)),
+            );
+            for (style, sign, lines, all) in [
+                (BAD, '-', lines, *line_count),
+                (NOTICE, '+', undeleted, *undeleted_count),
+            ] {
                 for line in lines.iter().take(SHOWN_LINES) {
                     page.put(PLAIN, "  ").line(style, format!("{sign}{line}"));
                 }
                 if all > SHOWN_LINES {
-                    page.line(FAINT, format!("  {}{} more", text::ELISION, all - SHOWN_LINES));
+                    page.line(
+                        FAINT,
+                        format!("  {}{} more", text::ELISION, all - SHOWN_LINES),
+                    );
                 }
             }
         }
         for edit in &self.adapted {
-            page.gap().put(NOTICE, "outside the conflicts ").line(PLAIN, format!("in {}: {}", edit.path, edit.summary));
+            page.gap()
+                .put(NOTICE, "outside the conflicts ")
+                .line(PLAIN, format!("in {}: {}", edit.path, edit.summary));
             page.diff("  ", &edit.diff);
         }
     }

@@ -30,13 +30,25 @@ impl Render for Listing {
                 Some(Operation::Merge) => "Replaying, as a merge, ",
                 _ => "Replaying ",
             };
-            let heading =
-                [(STRONG, doing.into()), (NOTICE, commit.sha.short()), (STRONG, format!(" {}", commit.subject))];
+            let heading = [
+                (STRONG, doing.into()),
+                (NOTICE, commit.sha.short()),
+                (STRONG, format!(" {}", commit.subject)),
+            ];
             stacked(page, "", &[Row::prose(heading)]);
-            let body: Vec<&str> =
-                commit.message.trim().lines().skip_while(|line| !line.trim().is_empty()).skip(1).collect();
+            let body: Vec<&str> = commit
+                .message
+                .trim()
+                .lines()
+                .skip_while(|line| !line.trim().is_empty())
+                .skip(1)
+                .collect();
             let more = (body.len() > MESSAGE_LINES).then_some(text::ELISION);
-            let rows = body.into_iter().take(MESSAGE_LINES).chain(more).map(|line| Row::prose([(PLAIN, line.into())]));
+            let rows = body
+                .into_iter()
+                .take(MESSAGE_LINES)
+                .chain(more)
+                .map(|line| Row::prose([(PLAIN, line.into())]));
             stacked(page, INDENT, &rows.collect::<Vec<_>>());
         }
         for file in &self.files {
@@ -50,9 +62,13 @@ fn render_file(page: &mut Page, file: &FileView) {
         .ok()
         .and_then(|kind| Some(kind.as_str()?.replace('_', "/")))
         .unwrap_or_default();
-    let regions =
-        if file.region_count > 0 { format!(", {}", count(file.region_count, "region")) } else { String::new() };
-    page.put(STRONG.underline(), file.path.to_string()).line(FAINT, format!("  {kind}{regions}"));
+    let regions = if file.region_count > 0 {
+        format!(", {}", count(file.region_count, "region"))
+    } else {
+        String::new()
+    };
+    page.put(STRONG.underline(), file.path.to_string())
+        .line(FAINT, format!("  {kind}{regions}"));
     if let Some(explanation) = &file.explanation {
         stacked(page, INDENT, &[Row::prose([(PLAIN, explanation.clone())])]);
     }
@@ -68,13 +84,23 @@ fn render_file(page: &mut Page, file: &FileView) {
     }
     let mut notes = Vec::new();
     if file.lossy {
-        notes.push("Some of this is not UTF-8 and is shown with \u{fffd}; a choice keeps the real bytes.".into());
+        notes.push(
+            "Some of this is not UTF-8 and is shown with \u{fffd}; a choice keeps the real bytes."
+                .into(),
+        );
     }
     if file.truncated {
         notes.push("More of this file is not shown.".into());
     }
     notes.push(format!("Choices: {}", list(&file.choices)));
-    stacked(page.gap(), INDENT, &notes.into_iter().map(|note| Row::prose([(FAINT, note)])).collect::<Vec<_>>());
+    stacked(
+        page.gap(),
+        INDENT,
+        &notes
+            .into_iter()
+            .map(|note| Row::prose([(FAINT, note)]))
+            .collect::<Vec<_>>(),
+    );
 }
 
 fn render_region(page: &mut Page, region: &RegionView) {
@@ -84,12 +110,20 @@ fn render_region(page: &mut Page, region: &RegionView) {
         [_, last] if last > 0 => format!("after line {last}"),
         _ => "at the start".into(),
     };
-    let definition = region
-        .definition
-        .iter()
-        .flat_map(|name| [(PLAIN, ", in ".into()), (STRONG, name.trim_end_matches([' ', '{', ':']).into())]);
-    let heading = [(ACCENT.bold(), format!("Region {}", region.region)), (PLAIN, format!(", {place}"))];
-    let heading = heading.into_iter().chain(definition).chain([(PLAIN, format!(": {}", region.shape.in_words()))]);
+    let definition = region.definition.iter().flat_map(|name| {
+        [
+            (PLAIN, ", in ".into()),
+            (STRONG, name.trim_end_matches([' ', '{', ':']).into()),
+        ]
+    });
+    let heading = [
+        (ACCENT.bold(), format!("Region {}", region.region)),
+        (PLAIN, format!(", {place}")),
+    ];
+    let heading = heading
+        .into_iter()
+        .chain(definition)
+        .chain([(PLAIN, format!(": {}", region.shape.in_words()))]);
     stacked(page, INDENT, &[Row::prose(heading)]);
     render_intents(page.gap(), &region.branch, &region.replaying, false);
     if let Some(composed) = &region.composed {
@@ -102,20 +136,40 @@ fn render_intents(page: &mut Page, branch: &Intent, replaying: &Intent, are_whol
     const ROOMY: usize = 58;
     const NARROWEST: usize = 36;
     let headings = [(Side::Branch, branch), (Side::Replaying, replaying)].map(|(side, intent)| {
-        let summary = Row::prose([(STRONG, side_label(side).into()), (PLAIN, format!(" {}", intent.summary))]);
+        let summary = Row::prose([
+            (STRONG, side_label(side).into()),
+            (PLAIN, format!(" {}", intent.summary)),
+        ]);
         let commits = intent.commits.iter().flatten().map(|commit| {
-            let origin = if commit.origin == Origin::Replayed { " (replayed)" } else { " (base)" };
-            Row::prose([(NOTICE, commit.sha.short()), (PLAIN, format!(" {}", commit.subject)), (FAINT, origin.into())])
+            let origin = if commit.origin == Origin::Replayed {
+                " (replayed)"
+            } else {
+                " (base)"
+            };
+            Row::prose([
+                (NOTICE, commit.sha.short()),
+                (PLAIN, format!(" {}", commit.subject)),
+                (FAINT, origin.into()),
+            ])
         });
         [summary].into_iter().chain(commits).collect::<Vec<_>>()
     });
     let diffs = [branch, replaying].map(|intent| diff_rows(&intent.diff, are_whole_files));
-    let fits =
-        |&width: &usize| width >= ROOMY || width >= NARROWEST && diffs.iter().flatten().all(|row| row.width() <= width);
-    match column_width(page, INDENT).filter(fits).filter(|_| !are_whole_files) {
+    let fits = |&width: &usize| {
+        width >= ROOMY
+            || width >= NARROWEST && diffs.iter().flatten().all(|row| row.width() <= width)
+    };
+    match column_width(page, INDENT)
+        .filter(fits)
+        .filter(|_| !are_whole_files)
+    {
         Some(width) => {
             let rule = [Row::prose([(FAINT, "─".repeat(width))])];
-            for [left, right] in [[&headings[0][..], &headings[1]], [&rule, &rule], [&diffs[0], &diffs[1]]] {
+            for [left, right] in [
+                [&headings[0][..], &headings[1]],
+                [&rule, &rule],
+                [&diffs[0], &diffs[1]],
+            ] {
                 side_by_side(page, INDENT, width, left, right);
             }
         }
@@ -130,18 +184,34 @@ fn render_intents(page: &mut Page, branch: &Intent, replaying: &Intent, are_whol
 
 fn render_composed(page: &mut Page, composed: &ComposedView) {
     const SHOWN_LINES: usize = 40;
-    let trust = if composed.automatic { "" } else { "; read it before taking it" };
+    let trust = if composed.automatic {
+        ""
+    } else {
+        "; read it before taking it"
+    };
     stacked(
         page,
         INDENT,
-        &[Row::prose([(GOOD.bold(), "composed".into()), (PLAIN, format!(" since {}{trust}", composed.rule.reason()))])],
+        &[Row::prose([
+            (GOOD.bold(), "composed".into()),
+            (PLAIN, format!(" since {}{trust}", composed.rule.reason())),
+        ])],
     );
     let lines: Vec<&str> = composed.text.lines().collect();
-    let mut shown: String =
-        lines.iter().take(SHOWN_LINES).map(|line| format!(" {}\n", text::excerpt(line.as_bytes(), b""))).collect();
+    let mut shown: String = lines
+        .iter()
+        .take(SHOWN_LINES)
+        .map(|line| format!(" {}\n", text::excerpt(line.as_bytes(), b"")))
+        .collect();
     match lines.len() {
         0 => shown = format!("{}no lines\n", text::ELISION),
-        all if all > SHOWN_LINES => shown += &format!("{}{}\n", text::ELISION, count(all - SHOWN_LINES, "more line")),
+        all if all > SHOWN_LINES => {
+            shown += &format!(
+                "{}{}\n",
+                text::ELISION,
+                count(all - SHOWN_LINES, "more line")
+            )
+        }
         _ => {}
     }
     stacked(page, INDENT, &diff_rows(&shown, false));

@@ -71,8 +71,14 @@ impl Verb for Diff {
     const EFFECT: Effect = Effect::Reads;
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[
-        ("What changed in a file since a commit", "diff src/main.rs --since-sha 3f2a9c1"),
-        ("Each change to a folder since yesterday", "diff docs --since-timestamp yesterday --per-commit"),
+        (
+            "What changed in a file since a commit",
+            "diff src/main.rs --since-sha 3f2a9c1",
+        ),
+        (
+            "Each change to a folder since yesterday",
+            "diff docs --since-timestamp yesterday --per-commit",
+        ),
     ];
     type Body = Body;
 
@@ -87,21 +93,39 @@ impl Verb for Diff {
             Reference::Sha(sha) => Some(history::commit_by_sha(repo, sha)?),
             Reference::Time(time) => history::commit_by_time(repo, *head, time)?,
         };
-        let changes = history::changes_since(repo, &context.audience.cancel, body.from_sha, *head, path)?;
+        let changes =
+            history::changes_since(repo, &context.audience.cancel, body.from_sha, *head, path)?;
         let mut now = Version::at(repo, *head, path)?;
-        let latest = if now.is_some() { None } else { subject.latest(context)? };
+        let latest = if now.is_some() {
+            None
+        } else {
+            subject.latest(context)?
+        };
         if now.is_none() && latest.is_none() && changes.then.is_none() {
             return Ok(without_history(body, subject.never_committed()?));
         }
-        let (ending, new_name) = latest.map(|latest| subject.ending(&latest)).transpose()?.flatten().unzip();
+        let (ending, new_name) = latest
+            .map(|latest| subject.ending(&latest))
+            .transpose()?
+            .flatten()
+            .unzip();
         let new_name = new_name.flatten();
         if let Some(name) = new_name.as_ref().filter(|_| changes.then.is_some()) {
             now = Version::at(repo, *head, name)?;
         }
-        body.renamed_from = changes.then.as_ref().map(|then| then.path.clone()).filter(|old| old != path);
+        body.renamed_from = changes
+            .then
+            .as_ref()
+            .map(|then| then.path.clone())
+            .filter(|old| old != path);
 
         let outcome = match self.per_commit {
-            true => body.list_commits(&subject, &changes, self.limit.map_or(usize::MAX, clamped), room(context))?,
+            true => body.list_commits(
+                &subject,
+                &changes,
+                self.limit.map_or(usize::MAX, clamped),
+                room(context),
+            )?,
             false => body.compare(&subject, (changes.then.clone(), now), room(context))?,
         };
         let start = match body.from_sha {
@@ -110,13 +134,26 @@ impl Verb for Diff {
         };
         let sentences = [
             Some(format!("{outcome} since {start}.")),
-            body.since.as_ref().map(|time| format!("That is where the branch stood at {time}.")),
-            body.renamed_from.as_ref().map(|old| format!("It was called {old} then.")),
+            body.since
+                .as_ref()
+                .map(|time| format!("That is where the branch stood at {time}.")),
+            body.renamed_from
+                .as_ref()
+                .map(|old| format!("It was called {old} then.")),
             ending,
         ];
         let warnings = warnings(&subject, &changes, body.from_sha);
-        let mut report = Report::new(body, sentences.into_iter().flatten().collect::<Vec<_>>().join(" "));
-        report.next.extend(new_name.map(|name| Call::new("history").with("path", &name).into()));
+        let mut report = Report::new(
+            body,
+            sentences
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join(" "),
+        );
+        report
+            .next
+            .extend(new_name.map(|name| Call::new("history").with("path", &name).into()));
         if report.body.truncated {
             report = report.next(Call::new("history").with("path", path));
         }
@@ -128,15 +165,29 @@ impl Diff {
     /// The one reference, and an empty report that echoes it.
     fn reference(&self) -> Result<(Reference<'_>, Body)> {
         let empty = match self.per_commit {
-            true => Body { commits: Some(Vec::new()), total: Some(0), has_more: Some(false), ..Body::default() },
-            false => Body { diff: Some(String::new()), ..Body::default() },
+            true => Body {
+                commits: Some(Vec::new()),
+                total: Some(0),
+                has_more: Some(false),
+                ..Body::default()
+            },
+            false => Body {
+                diff: Some(String::new()),
+                ..Body::default()
+            },
         };
         match (&self.since_sha, &self.since_timestamp) {
             (Some(sha), None) => Ok((Reference::Sha(sha), empty)),
             (None, Some(text)) => {
                 let now = date::now();
                 let time = date::parse(text, &now)?.start;
-                Ok((Reference::Time(time), Body { since: Some(date::local(time, now.time_zone())), ..empty }))
+                Ok((
+                    Reference::Time(time),
+                    Body {
+                        since: Some(date::local(time, now.time_zone())),
+                        ..empty
+                    },
+                ))
             }
             _ => Err(Failure::usage(
                 "Give exactly one of --since-sha (since_sha) and --since-timestamp (since_timestamp).",
@@ -148,47 +199,83 @@ impl Diff {
 fn warnings(subject: &Subject, changes: &Changes, since: Option<Id>) -> Vec<Warning> {
     let (start, mut warnings) = (since.map(|id| id.short()).unwrap_or_default(), Vec::new());
     if changes.stranger.is_some() {
-        let message = format!("At {start}, the name {} belonged to something else, which is left out.", subject.path);
+        let message = format!(
+            "At {start}, the name {} belonged to something else, which is left out.",
+            subject.path
+        );
         warnings.push(Warning::new("name_reused", message));
     }
     if !changes.is_ancestor {
-        let message = format!("{start} is not in this branch's history, so what only it has shows as removed.");
+        let message = format!(
+            "{start} is not in this branch's history, so what only it has shows as removed."
+        );
         warnings.push(Warning::new("not_an_ancestor", message));
     }
     if since.is_none() && subject.repo.is_shallow {
-        warnings.push(Warning::new("shallow", "This clone is shallow and does not reach back to that time."));
+        warnings.push(Warning::new(
+            "shallow",
+            "This clone is shallow and does not reach back to that time.",
+        ));
     }
     warnings
 }
 
 impl Body {
     /// Fills in the one diff, and says what it shows.
-    fn compare(&mut self, subject: &Subject, pair: (Option<Version>, Option<Version>), room: usize) -> Result<String> {
-        let diff = history::diffs(&subject.repo, &[pair])?.pop().unwrap_or_default();
-        let outcome = if diff.text.is_empty() { "No committed change to" } else { "The committed changes to" };
+    fn compare(
+        &mut self,
+        subject: &Subject,
+        pair: (Option<Version>, Option<Version>),
+        room: usize,
+    ) -> Result<String> {
+        let diff = history::diffs(&subject.repo, &[pair])?
+            .pop()
+            .unwrap_or_default();
+        let outcome = if diff.text.is_empty() {
+            "No committed change to"
+        } else {
+            "The committed changes to"
+        };
         self.diff = Some(self.fitted(diff, room));
         Ok(format!("{outcome} {}", subject.name()))
     }
 
     /// Fills in the newest commits that fit, and says how many there are.
-    fn list_commits(&mut self, subject: &Subject, changes: &Changes, limit: usize, mut room: usize) -> Result<String> {
+    fn list_commits(
+        &mut self,
+        subject: &Subject,
+        changes: &Changes,
+        limit: usize,
+        mut room: usize,
+    ) -> Result<String> {
         /// A commit is listed only if this much of its diff can be shown.
         const LEAST_SHOWN: usize = 1000;
         let most = limit.min(room / LEAST_SHOWN * 4 + 1);
         let touches: Vec<_> = changes.touches.iter().take(most).collect();
         let mut pairs = Vec::new();
         for touch in &touches {
-            pairs.push((touch.before.clone(), touch.after.clone().or(touch.moved_to(&subject.repo)?)));
+            pairs.push((
+                touch.before.clone(),
+                touch.after.clone().or(touch.moved_to(&subject.repo)?),
+            ));
         }
         let mut commits = Vec::new();
-        for (position, (touch, diff)) in touches.iter().zip(history::diffs(&subject.repo, &pairs)?).enumerate() {
+        for (position, (touch, diff)) in touches
+            .iter()
+            .zip(history::diffs(&subject.repo, &pairs)?)
+            .enumerate()
+        {
             let commit = Listed::from(&*subject.repo.commit(touch.commit)?);
             room = room.saturating_sub(json_size(&commit) + r#","diff":,"#.len());
             if position > 0 && room < diff.text.len().min(LEAST_SHOWN) {
                 break;
             }
             // One large diff does not crowd out the commits after it.
-            let share = if position + 1 == touches.len() { room } else { (room / 2).max(room.min(LEAST_SHOWN)) };
+            let share = if position + 1 == touches.len() {
+                room
+            } else {
+                (room / 2).max(room.min(LEAST_SHOWN))
+            };
             let diff = self.fitted(diff, share);
             room = room.saturating_sub(json_size(&diff));
             commits.push(CommitDiff { commit, diff });
@@ -196,8 +283,16 @@ impl Body {
         let (shown, all) = (commits.len(), changes.touches.len());
         self.truncated |= shown < all.min(limit);
         (self.commits, self.total, self.has_more) = (Some(commits), Some(shown), Some(shown < all));
-        let part = if shown < all { format!("The newest {shown} of ") } else { String::new() };
-        Ok(format!("{part}{} that changed {}", count(all, "commit"), subject.name()))
+        let part = if shown < all {
+            format!("The newest {shown} of ")
+        } else {
+            String::new()
+        };
+        Ok(format!(
+            "{part}{} that changed {}",
+            count(all, "commit"),
+            subject.name()
+        ))
     }
 
     /// The text of a diff, cut until it fits in `room` as JSON.

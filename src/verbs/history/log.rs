@@ -60,8 +60,14 @@ impl Verb for History {
     const EFFECT: Effect = Effect::Reads;
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[
-        ("Who changed a file, under whatever name", "history src/main.rs"),
-        ("What happened in a folder this week", "history docs --since '1 week ago'"),
+        (
+            "Who changed a file, under whatever name",
+            "history src/main.rs",
+        ),
+        (
+            "What happened in a folder this week",
+            "history docs --since '1 week ago'",
+        ),
     ];
     type Body = Body;
 
@@ -74,16 +80,24 @@ impl Verb for History {
         let Subject { repo, head, path } = &subject;
         let limit = clamped(self.limit.unwrap_or(20));
         let log = history::log(repo, &context.audience.cancel, *head, path, bounds, limit)?;
-        let Some(latest) = &log.latest else { return Ok(without_history(body, subject.never_committed()?)) };
+        let Some(latest) = &log.latest else {
+            return Ok(without_history(body, subject.never_committed()?));
+        };
 
-        body.commits = log.touches.iter().map(|touch| Entry::new(&subject, touch)).collect::<Result<_>>()?;
+        body.commits = log
+            .touches
+            .iter()
+            .map(|touch| Entry::new(&subject, touch))
+            .collect::<Result<_>>()?;
         body.has_more = log.has_more;
         body.fit(room(context));
         let guidance = body.summary(&subject.name());
         let mut report = Report::new(body, guidance);
         if let Some((sentence, new_name)) = subject.ending(latest)? {
             report.guidance += &format!(" {sentence}");
-            report.next.extend(new_name.map(|name| Call::new("history").with("path", &name).into()));
+            report
+                .next
+                .extend(new_name.map(|name| Call::new("history").with("path", &name).into()));
         }
         if log.was_cut_off {
             let message = "This clone is shallow: older commits are missing, and its oldest seems to add every file.";
@@ -100,33 +114,70 @@ impl History {
             return Ok((Bounds::default(), Body::default()));
         }
         let now = date::now();
-        let period = |text: &Option<String>| text.as_deref().map(|text| date::parse(text, &now)).transpose();
-        let (since, until) = (period(&self.since)?.map(|day| day.start), period(&self.until)?.map(|day| day.end));
+        let period = |text: &Option<String>| {
+            text.as_deref()
+                .map(|text| date::parse(text, &now))
+                .transpose()
+        };
+        let (since, until) = (
+            period(&self.since)?.map(|day| day.start),
+            period(&self.until)?.map(|day| day.end),
+        );
         let echo = |instant| date::local(instant, now.time_zone());
         if let Some((since, until)) = since.zip(until).filter(|(since, until)| since > until) {
-            let message = format!("since ({}) is later than until ({}). Swap them.", echo(since), echo(until));
+            let message = format!(
+                "since ({}) is later than until ({}). Swap them.",
+                echo(since),
+                echo(until)
+            );
             return Err(Failure::new(Code::InvalidDate, message));
         }
-        Ok((Bounds { since, until }, Body { since: since.map(echo), until: until.map(echo), ..Body::default() }))
+        Ok((
+            Bounds { since, until },
+            Body {
+                since: since.map(echo),
+                until: until.map(echo),
+                ..Body::default()
+            },
+        ))
     }
 }
 
-fn next_steps(mut report: Report<Body>, subject: &Subject, log: &Log, limit: usize) -> Result<Report<Body>> {
-    let Some(oldest) = report.body.total.checked_sub(1).and_then(|last| log.touches.get(last)) else {
+fn next_steps(
+    mut report: Report<Body>,
+    subject: &Subject,
+    log: &Log,
+    limit: usize,
+) -> Result<Report<Body>> {
+    let Some(oldest) = report
+        .body
+        .total
+        .checked_sub(1)
+        .and_then(|last| log.touches.get(last))
+    else {
         return Ok(report);
     };
     if let Some(parent) = subject.repo.commit(oldest.commit)?.parent() {
-        let diff = Call::new("diff").with("path", &subject.path).with("since_sha", parent);
+        let diff = Call::new("diff")
+            .with("path", &subject.path)
+            .with("since_sha", parent);
         report = report.next(diff.with("per_commit", true).with("limit", limit));
     }
     if report.body.has_more {
-        let mut more = Call::new("history").with("path", &subject.path).with("limit", 100);
+        let mut more = Call::new("history")
+            .with("path", &subject.path)
+            .with("limit", 100);
         if let Some(since) = &report.body.since {
             more = more.with("since", since.as_str());
         }
         let last = date::of(&subject.repo.commit(oldest.commit)?.committer);
         // Going on from the last date gets nowhere when all the listed commits share it.
-        if log.touches.first().is_some_and(|newest| newest.seconds > oldest.seconds) || limit < 100 {
+        if log
+            .touches
+            .first()
+            .is_some_and(|newest| newest.seconds > oldest.seconds)
+            || limit < 100
+        {
             report = report.next(more.with("until", last));
         }
     }
@@ -135,10 +186,16 @@ fn next_steps(mut report: Report<Body>, subject: &Subject, log: &Log, limit: usi
 
 impl Entry {
     fn new(subject: &Subject, touch: &Touch) -> Result<Self> {
-        let renamed = touch.before.as_ref().zip(touch.after.as_ref()).filter(|(old, new)| old.path != new.path);
+        let renamed = touch
+            .before
+            .as_ref()
+            .zip(touch.after.as_ref())
+            .filter(|(old, new)| old.path != new.path);
         let commit = subject.repo.commit(touch.commit)?;
         Ok(Self {
-            renamed_from: renamed.filter(|_| !commit.is_merge()).map(|(old, _)| old.path.clone()),
+            renamed_from: renamed
+                .filter(|_| !commit.is_merge())
+                .map(|(old, _)| old.path.clone()),
             copied_from: touch.copied_from.clone(),
             commit: Listed::from(&*commit),
             paths_changed: touch.paths_changed(&subject.repo)?,
@@ -154,7 +211,11 @@ impl Body {
             if room == usize::MAX || json_size(self) <= room {
                 break;
             }
-            for entry in self.commits.iter_mut().filter(|entry| entry.paths_changed.len() > most) {
+            for entry in self
+                .commits
+                .iter_mut()
+                .filter(|entry| entry.paths_changed.len() > most)
+            {
                 *entry.paths_omitted.get_or_insert(0) += entry.paths_changed.drain(most..).count();
                 self.truncated = true;
             }
@@ -167,13 +228,21 @@ impl Body {
     }
 
     fn summary(&self, name: &str) -> String {
-        let bound = |word, instant: &Option<String>| instant.as_ref().map(|instant| format!(" {word} {instant}"));
-        let when = [bound("since", &self.since), bound("until", &self.until)].into_iter().flatten().collect::<String>();
+        let bound = |word, instant: &Option<String>| {
+            instant.as_ref().map(|instant| format!(" {word} {instant}"))
+        };
+        let when = [bound("since", &self.since), bound("until", &self.until)]
+            .into_iter()
+            .flatten()
+            .collect::<String>();
         match (self.total, self.has_more) {
             (0, _) => format!("No commit touched {name}{when}."),
             (total, false) => format!("{} touched {name}{when}.", count(total, "commit")),
             (total, true) => {
-                format!("The newest {} that touched {name}{when}; there are more.", count(total, "commit"))
+                format!(
+                    "The newest {} that touched {name}{when}; there are more.",
+                    count(total, "commit")
+                )
             }
         }
     }
@@ -183,19 +252,29 @@ impl Render for Body {
     fn render(&self, page: &mut Page) {
         const PATHS_SHOWN: usize = 8;
         const INDENT: &str = "         ";
-        let name_width = self.commits.iter().map(|entry| entry.commit.name_width()).max().unwrap_or(0).min(20);
+        let name_width = self
+            .commits
+            .iter()
+            .map(|entry| entry.commit.name_width())
+            .max()
+            .unwrap_or(0)
+            .min(20);
         for entry in &self.commits {
             entry.commit.render(page, name_width);
             if let Some(old) = &entry.renamed_from {
                 page.line(FAINT, format!("{INDENT}renamed from {old}"));
             }
             if let Some(source) = &entry.copied_from {
-                page.line(FAINT, format!("{INDENT}copied from {source}, whose history follows"));
+                page.line(
+                    FAINT,
+                    format!("{INDENT}copied from {source}, whose history follows"),
+                );
             }
             for path in entry.paths_changed.iter().take(PATHS_SHOWN) {
                 page.line(FAINT, format!("{INDENT}{path}"));
             }
-            let hidden = entry.paths_changed.len().saturating_sub(PATHS_SHOWN) + entry.paths_omitted.unwrap_or(0);
+            let hidden = entry.paths_changed.len().saturating_sub(PATHS_SHOWN)
+                + entry.paths_omitted.unwrap_or(0);
             if hidden > 0 {
                 page.line(FAINT, format!("{INDENT}and {hidden} more"));
             }

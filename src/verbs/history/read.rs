@@ -56,7 +56,10 @@ impl Verb for Read {
     const EFFECT: Effect = Effect::Reads;
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[
-        ("A file as it was three commits ago, whatever it was called", "read notes/plan.md --revision HEAD~3"),
+        (
+            "A file as it was three commits ago, whatever it was called",
+            "read notes/plan.md --revision HEAD~3",
+        ),
         ("Part of a working file", "read src/main.rs --lines 10:40"),
     ];
     type Body = Body;
@@ -67,7 +70,15 @@ impl Verb for Read {
             None => self.working(context)?,
             Some(revision) => match Subject::open(context, Some(&self.path))? {
                 Ok(subject) => stored(context, &subject, revision)?,
-                Err(why) => return Ok(without_history(Body { content: Some(String::new()), ..Body::default() }, why)),
+                Err(why) => {
+                    return Ok(without_history(
+                        Body {
+                            content: Some(String::new()),
+                            ..Body::default()
+                        },
+                        why,
+                    ));
+                }
             },
         };
         Ok(found.report(&lines, room(context)))
@@ -83,14 +94,25 @@ impl Read {
             }
             Err(warning) => {
                 let root = context.directory();
-                (root.to_owned(), self.path.resolve_in(context, root, &RepoPath::default())?, Some(warning))
+                (
+                    root.to_owned(),
+                    self.path.resolve_in(context, root, &RepoPath::default())?,
+                    Some(warning),
+                )
             }
         };
         match history::working_content(&root, &path)? {
-            Some(bytes) => Ok(Found { asked: path.clone(), path, revision: None, bytes, warning }),
+            Some(bytes) => Ok(Found {
+                asked: path.clone(),
+                path,
+                revision: None,
+                bytes,
+                warning,
+            }),
             None => Err(match Subject::open(context, Some(&self.path))? {
                 Ok(subject) => missing(context, &subject, "in the working tree")?,
-                Err(_) => Failure::new(Code::UnknownPath, format!("There is no file {path}.")).fact("path", path),
+                Err(_) => Failure::new(Code::UnknownPath, format!("There is no file {path}."))
+                    .fact("path", path),
             }),
         }
     }
@@ -103,39 +125,81 @@ fn stored(context: &Context, subject: &Subject, revision: &str) -> Result<Found>
     let (version, stranger) = if namesake.is_some() && namesake == Version::at(repo, *head, path)? {
         (namesake, None)
     } else {
-        let changes = history::changes_since(repo, &context.audience.cancel, Some(commit), *head, path)?;
+        let changes =
+            history::changes_since(repo, &context.audience.cancel, Some(commit), *head, path)?;
         (changes.then, changes.stranger)
     };
     let (version, warning) = if let Some(version) = version {
         (version, None)
-    } else if let Some(source) = history::listed_version(repo, &context.audience.cancel, *head, path, commit)? {
-        let message = format!("{path} did not exist yet. This is {}, which it was later copied from.", source.path);
+    } else if let Some(source) =
+        history::listed_version(repo, &context.audience.cancel, *head, path, commit)?
+    {
+        let message = format!(
+            "{path} did not exist yet. This is {}, which it was later copied from.",
+            source.path
+        );
         (source, Some(Warning::new("copy_source", message)))
     } else if let Some(stranger) = stranger {
-        let message = format!("This is an earlier file called {path}, not a version of the present one.");
+        let message =
+            format!("This is an earlier file called {path}, not a version of the present one.");
         (stranger, Some(Warning::new("name_reused", message)))
     } else {
-        return Err(missing(context, subject, &format!("at {}", repo.commit(commit)?))?);
+        return Err(missing(
+            context,
+            subject,
+            &format!("at {}", repo.commit(commit)?),
+        )?);
     };
     let bytes = history::stored_content(repo, &version)?;
-    Ok(Found { asked: path.clone(), path: version.path, revision: Some(commit), bytes, warning })
+    Ok(Found {
+        asked: path.clone(),
+        path: version.path,
+        revision: Some(commit),
+        bytes,
+        warning,
+    })
 }
 
 /// The failure for a file that is not at `place`, with the way to its last version.
 fn missing(context: &Context, subject: &Subject, place: &str) -> Result<Failure> {
     let Subject { repo, head, path } = subject;
-    let Some(latest) = subject.latest(context)? else { return Ok(history::unknown_path(repo, *head, path)) };
-    let ending = subject.ending(&latest)?.map(|(sentence, _)| format!(" {sentence}")).unwrap_or_default();
-    let holder = if latest.after.is_some() { Some(latest.commit) } else { repo.commit(latest.commit)?.parent() };
-    let last_version = holder.map(|commit| Call::new("read").with("path", path).with("revision", commit).into());
-    let failure = Failure::new(Code::UnknownPath, format!("There is no {path} {place}.{ending}"));
-    Ok(failure.fact("path", path).steps(last_version).next(Call::new("history").with("path", path)))
+    let Some(latest) = subject.latest(context)? else {
+        return Ok(history::unknown_path(repo, *head, path));
+    };
+    let ending = subject
+        .ending(&latest)?
+        .map(|(sentence, _)| format!(" {sentence}"))
+        .unwrap_or_default();
+    let holder = if latest.after.is_some() {
+        Some(latest.commit)
+    } else {
+        repo.commit(latest.commit)?.parent()
+    };
+    let last_version = holder.map(|commit| {
+        Call::new("read")
+            .with("path", path)
+            .with("revision", commit)
+            .into()
+    });
+    let failure = Failure::new(
+        Code::UnknownPath,
+        format!("There is no {path} {place}.{ending}"),
+    );
+    Ok(failure
+        .fact("path", path)
+        .steps(last_version)
+        .next(Call::new("history").with("path", path)))
 }
 
 impl Found {
     fn report(self, LineRange(range): &LineRange, room: usize) -> Report<Body> {
         let (first, total_lines) = (*range.start(), self.bytes.lines_with_terminator().count());
-        let lines = || self.bytes.lines_with_terminator().take(*range.end()).skip(first - 1);
+        let lines = || {
+            self.bytes
+                .lines_with_terminator()
+                .take(*range.end())
+                .skip(first - 1)
+        };
         let is_text = lines().all(|line| line.is_utf8());
         let (part, whole_lines) = fitting(lines(), is_text, room);
         let truncated = whole_lines < lines().count();
@@ -145,19 +209,31 @@ impl Found {
             None => format!("The working file {}", self.path),
         };
         guidance += &match (is_text, whole_lines) {
-            (false, _) => format!(": {}, not UTF-8, so given in base64.", count(self.bytes.len(), "byte")),
+            (false, _) => format!(
+                ": {}, not UTF-8, so given in base64.",
+                count(self.bytes.len(), "byte")
+            ),
             _ if whole_lines == total_lines => format!(": {}.", count(total_lines, "line")),
             (_, 0) if truncated => format!(": the start of line {first}."),
             (_, 0) => format!(" has only {}.", count(total_lines, "line")),
-            _ => format!(": lines {first} to {} of {total_lines}.", first + whole_lines - 1),
+            _ => format!(
+                ": lines {first} to {} of {total_lines}.",
+                first + whole_lines - 1
+            ),
         };
         if truncated {
-            guidance += " The rest did not fit; a larger --max-bytes (max_bytes) gives more at once.";
+            guidance +=
+                " The rest did not fit; a larger --max-bytes (max_bytes) gives more at once.";
         }
         let rest = (truncated && whole_lines > 0).then(|| {
             let lines = format!("{}:{}", first + whole_lines, total_lines.min(*range.end()));
-            let call = Call::new("read").with("path", &self.asked).with("lines", lines);
-            self.revision.into_iter().fold(call, |call, commit| call.with("revision", commit)).into()
+            let call = Call::new("read")
+                .with("path", &self.asked)
+                .with("lines", lines);
+            self.revision
+                .into_iter()
+                .fold(call, |call, commit| call.with("revision", commit))
+                .into()
         });
         let body = Body {
             content: is_text.then(|| part.to_str_lossy().into_owned()),
@@ -168,20 +244,38 @@ impl Found {
             total_lines,
             truncated,
         };
-        Report { next: rest.into_iter().collect(), ..Report::new(body, guidance).warnings(self.warning) }
+        Report {
+            next: rest.into_iter().collect(),
+            ..Report::new(body, guidance).warnings(self.warning)
+        }
     }
 }
 
 /// The whole lines that fit in `room` bytes of JSON, and their number; or else the start of the first.
-fn fitting<'a>(lines: impl Iterator<Item = &'a [u8]>, is_text: bool, mut room: usize) -> (Vec<u8>, usize) {
-    let cost =
-        |bytes: &[u8]| if is_text { json_size(&bytes.to_str_lossy()) - 2 } else { (bytes.len() * 4).div_ceil(3) };
+fn fitting<'a>(
+    lines: impl Iterator<Item = &'a [u8]>,
+    is_text: bool,
+    mut room: usize,
+) -> (Vec<u8>, usize) {
+    let cost = |bytes: &[u8]| {
+        if is_text {
+            json_size(&bytes.to_str_lossy()) - 2
+        } else {
+            (bytes.len() * 4).div_ceil(3)
+        }
+    };
     let (mut part, mut whole_lines) = (Vec::new(), 0);
     for line in lines {
         let Some(left) = room.checked_sub(cost(line)) else {
             if whole_lines == 0 {
-                let characters = line.char_indices().filter_map(|(start, end, _)| line.get(start..end));
-                let fits = |character: &&[u8]| room.checked_sub(cost(character)).map(|left| room = left).is_some();
+                let characters = line
+                    .char_indices()
+                    .filter_map(|(start, end, _)| line.get(start..end));
+                let fits = |character: &&[u8]| {
+                    room.checked_sub(cost(character))
+                        .map(|left| room = left)
+                        .is_some()
+                };
                 part.extend(characters.take_while(fits).flatten());
             }
             break;

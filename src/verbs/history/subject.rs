@@ -25,13 +25,24 @@ impl Subject {
             Ok(repo) => repo,
             Err(warning) => return Ok(Err(warning)),
         };
-        let path = path.map(|path| path.resolve(context, &repo)).transpose()?.unwrap_or_default();
+        let path = path
+            .map(|path| path.resolve(context, &repo))
+            .transpose()?
+            .unwrap_or_default();
         let unborn = || Warning::new("unborn_branch", "This branch has no commits yet.");
-        Ok(repo.head()?.commit.map(|head| Self { repo, head, path }).ok_or_else(unborn))
+        Ok(repo
+            .head()?
+            .commit
+            .map(|head| Self { repo, head, path })
+            .ok_or_else(unborn))
     }
 
     pub fn name(&self) -> String {
-        if self.path.is_root() { "the repository".into() } else { self.path.to_string() }
+        if self.path.is_root() {
+            "the repository".into()
+        } else {
+            self.path.to_string()
+        }
     }
 
     /// For a path that no commit has: a warning if it is in the working tree, and otherwise a failure.
@@ -39,13 +50,27 @@ impl Subject {
         if self.repo.is_bare || self.path.under(&self.repo.root).symlink_metadata().is_err() {
             return Err(history::unknown_path(&self.repo, self.head, &self.path));
         }
-        Ok(Warning::new("untracked", format!("{} exists, but has never been committed on this branch.", self.path)))
+        Ok(Warning::new(
+            "untracked",
+            format!(
+                "{} exists, but has never been committed on this branch.",
+                self.path
+            ),
+        ))
     }
 
     /// The newest commit that touched the path.
     pub fn latest(&self, context: &Context) -> Result<Option<Touch>> {
         let always = history::Bounds::default();
-        Ok(history::log(&self.repo, &context.audience.cancel, self.head, &self.path, always, 0)?.latest)
+        Ok(history::log(
+            &self.repo,
+            &context.audience.cancel,
+            self.head,
+            &self.path,
+            always,
+            0,
+        )?
+        .latest)
     }
 
     /// If `latest` ended the path: a sentence that says how, and the new name if it got one.
@@ -54,8 +79,17 @@ impl Subject {
             return Ok(None);
         }
         let new_name = latest.moved_to(&self.repo)?.map(|version| version.path);
-        let fate = new_name.as_ref().map_or("deleted".into(), |name| format!("renamed to {name}"));
-        Ok(Some((format!("{} was {fate} in {}.", self.path, self.repo.commit(latest.commit)?), new_name)))
+        let fate = new_name
+            .as_ref()
+            .map_or("deleted".into(), |name| format!("renamed to {name}"));
+        Ok(Some((
+            format!(
+                "{} was {fate} in {}.",
+                self.path,
+                self.repo.commit(latest.commit)?
+            ),
+            new_name,
+        )))
     }
 }
 
@@ -80,7 +114,9 @@ pub fn clamped(limit: i64) -> usize {
 
 /// The bytes that a report's own fields may take, leaving room for guidance, steps and warnings.
 pub fn room(context: &Context) -> usize {
-    context.max_bytes.map_or(usize::MAX, |budget| budget.saturating_sub(1200).max(budget / 2))
+    context.max_bytes.map_or(usize::MAX, |budget| {
+        budget.saturating_sub(1200).max(budget / 2)
+    })
 }
 
 pub fn json_size(value: &impl Serialize) -> usize {
@@ -107,7 +143,13 @@ impl From<&Commit> for Listed {
             short_sha: commit.id.short(),
             timestamp: date::of(&commit.author),
             author: commit.author.person(),
-            message: commit.message.lines().find(|line| !line.trim().is_empty()).unwrap_or_default().trim_end().into(),
+            message: commit
+                .message
+                .lines()
+                .find(|line| !line.trim().is_empty())
+                .unwrap_or_default()
+                .trim_end()
+                .into(),
         }
     }
 }
@@ -115,14 +157,25 @@ impl From<&Commit> for Listed {
 impl Listed {
     /// One line: sha, date, author's name padded to `name_width`, message.
     pub fn render(&self, page: &mut Page, name_width: usize) {
-        let minute = self.timestamp.get(..16).unwrap_or_default().replace('T', " ");
+        let minute = self
+            .timestamp
+            .get(..16)
+            .unwrap_or_default()
+            .replace('T', " ");
         let padding = " ".repeat(name_width.saturating_sub(self.name_width()) + 2);
-        page.put(NOTICE, &self.short_sha).put(PLAIN, "  ").put(FAINT, minute).put(PLAIN, "  ");
-        page.put(ACCENT, self.name()).put(PLAIN, padding).line(PLAIN, &self.message);
+        page.put(NOTICE, &self.short_sha)
+            .put(PLAIN, "  ")
+            .put(FAINT, minute)
+            .put(PLAIN, "  ");
+        page.put(ACCENT, self.name())
+            .put(PLAIN, padding)
+            .line(PLAIN, &self.message);
     }
 
     fn name(&self) -> &str {
-        self.author.rsplit_once(" <").map_or(&self.author, |(name, _)| name)
+        self.author
+            .rsplit_once(" <")
+            .map_or(&self.author, |(name, _)| name)
     }
 
     pub fn name_width(&self) -> usize {

@@ -62,25 +62,42 @@ impl Verb for Sync {
     const EXAMPLES: &'static [Example] = &[
         ("Pull, then push", "sync"),
         ("See what a pull would bring", "sync --dry-run"),
-        ("Keep both versions of whatever conflicts", "sync --on-conflict siblings"),
+        (
+            "Keep both versions of whatever conflicts",
+            "sync --on-conflict siblings",
+        ),
     ];
     type Body = Body;
 
     fn run(self, context: &Context) -> Result<Report<Body>> {
-        let Self { direction, dry_run, on_conflict } = self;
+        let Self {
+            direction,
+            dry_run,
+            on_conflict,
+        } = self;
         let repo = context.worktree()?;
         let on_conflict = on_conflict.map_or_else(|| configured(&repo), Ok)?;
         let mut syncing = Syncing::begin(&repo, &context.audience, on_conflict, dry_run)?;
-        let branch = repo.head()?.branch.as_deref().map_or("HEAD", short_ref).to_owned();
+        let branch = repo
+            .head()?
+            .branch
+            .as_deref()
+            .map_or("HEAD", short_ref)
+            .to_owned();
 
-        let pull = (direction != Direction::Push).then(|| syncing.pull()).transpose()?;
+        let pull = (direction != Direction::Push)
+            .then(|| syncing.pull())
+            .transpose()?;
         let pull_failed = pull.as_ref().is_some_and(|pull| match dry_run {
             true => matches!(pull.reason, Some(Reason::FetchFailed | Reason::NoRemote)),
             false => !pull.applied,
         });
-        let push = (direction != Direction::Pull && !pull_failed).then(|| syncing.push()).transpose()?;
-        let push_failed =
-            push.as_ref().is_some_and(|push| !push.applied && push.reason != Some(Reason::DryRunUnsupported));
+        let push = (direction != Direction::Pull && !pull_failed)
+            .then(|| syncing.push())
+            .transpose()?;
+        let push_failed = push
+            .as_ref()
+            .is_some_and(|push| !push.applied && push.reason != Some(Reason::DryRunUnsupported));
 
         if direction != Direction::Pull {
             syncing.warn_of_unsent()?;
@@ -92,7 +109,14 @@ impl Verb for Sync {
             advice.say("Nothing was pushed.");
         }
         Ok(Report {
-            body: Body { direction, head_sha: repo.head()?.commit, branch, pull, push, dry_run },
+            body: Body {
+                direction,
+                head_sha: repo.head()?.commit,
+                branch,
+                pull,
+                push,
+                dry_run,
+            },
             guidance: advice.sentences.join(" "),
             next: advice.next,
             warnings: advice.warnings,
@@ -104,7 +128,9 @@ impl Verb for Sync {
 fn configured(repo: &Repo) -> Result<OnConflict> {
     let setting = repo.config.get("rebasesafe.onconflict").unwrap_or("auto");
     OnConflict::from_str(setting.trim(), true).map_err(|_| {
-        Failure::usage(format!("rebaseSafe.onConflict is {setting:?}. Set it to auto, siblings, stop or abort."))
+        Failure::usage(format!(
+            "rebaseSafe.onConflict is {setting:?}. Set it to auto, siblings, stop or abort."
+        ))
     })
 }
 
@@ -113,15 +139,34 @@ impl Render for Body {
         if let Some(pull) = &self.pull {
             let went_well = pull.applied || pull.would_apply == Some(true);
             let moved = [pull.from_sha, pull.to_sha];
-            leg(page, "pull", went_well, pull.reason, pull.commits_pulled, moved);
+            leg(
+                page,
+                "pull",
+                went_well,
+                pull.reason,
+                pull.commits_pulled,
+                moved,
+            );
             remote_words(page, pull.reason, pull.hint.as_deref());
             for sibling in &pull.conflict_files {
-                page.put(FAINT, "      your version: ").line(NOTICE, sibling.to_string());
+                page.put(FAINT, "      your version: ")
+                    .line(NOTICE, sibling.to_string());
             }
         }
-        if let Some(push) = self.push.as_ref().filter(|push| push.reason != Some(Reason::DryRunUnsupported)) {
+        if let Some(push) = self
+            .push
+            .as_ref()
+            .filter(|push| push.reason != Some(Reason::DryRunUnsupported))
+        {
             let moved = [push.remote_sha_before, push.remote_sha_after];
-            leg(page, "push", push.applied, push.reason, push.commits_pushed, moved);
+            leg(
+                page,
+                "push",
+                push.applied,
+                push.reason,
+                push.commits_pushed,
+                moved,
+            );
             remote_words(page, push.reason, push.hint.as_deref());
         }
     }
@@ -140,9 +185,13 @@ fn leg(
         None if commits == 0 => "up to date".into(),
         None => count(commits, "commit"),
     };
-    page.put(STRONG, name).put(PLAIN, "  ").put(if went_well { GOOD } else { BAD }, outcome);
+    page.put(STRONG, name)
+        .put(PLAIN, "  ")
+        .put(if went_well { GOOD } else { BAD }, outcome);
     if let Some(to) = to.filter(|_| from != to) {
-        let from = from.map(|from| format!("{} -> ", from.short())).unwrap_or_default();
+        let from = from
+            .map(|from| format!("{} -> ", from.short()))
+            .unwrap_or_default();
         page.put(FAINT, format!("  {from}{}", to.short()));
     }
     page.end();
@@ -152,7 +201,12 @@ fn leg(
 fn remote_words(page: &mut Page, reason: Option<Reason>, hint: Option<&str>) {
     if matches!(
         reason,
-        Some(Reason::FetchFailed | Reason::PushFailed | Reason::PullFailed | Reason::ConflictResolutionFailed)
+        Some(
+            Reason::FetchFailed
+                | Reason::PushFailed
+                | Reason::PullFailed
+                | Reason::ConflictResolutionFailed
+        )
     ) {
         for line in hint.unwrap_or_default().lines() {
             page.put(PLAIN, "      ").line(PLAIN, line);

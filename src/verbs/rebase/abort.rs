@@ -37,7 +37,10 @@ impl Verb for Abort {
         let mut report = status_report(&repo, session.close(driven)?)?;
         report.needs_attention |= report.body.state == State::Conflicted;
         if report.body.state == State::Idle && report.next.is_empty() {
-            let is_rewound = report.warnings.iter().all(|warning| warning.code != "not_rewound");
+            let is_rewound = report
+                .warnings
+                .iter()
+                .all(|warning| warning.code != "not_rewound");
             let outcome = match start {
                 Some(start) if start.branch != repo.head()?.branch => format!(
                     "The run is closed, and {} is as it was before. You had left it, and HEAD stays where it is.",

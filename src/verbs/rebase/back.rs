@@ -34,6 +34,9 @@ impl Verb for Back {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
         drive::require_stop(&repo, self.expect_stop.as_deref())?;
-        driving_report(&repo, session.close(drive::back(&session, self.autostash)?)?)
+        driving_report(
+            &repo,
+            session.close(drive::back(&session, self.autostash)?)?,
+        )
     }
 }

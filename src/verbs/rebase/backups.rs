@@ -36,8 +36,10 @@ impl Verb for Backups {
     const TOOL: &'static str = "rebase_backups";
     const TITLE: &'static str = "List backups";
     const EFFECT: Effect = Effect::Settles;
-    const EXAMPLES: &'static [Example] =
-        &[("See what can be had back", "backups"), ("Delete what is over a month old", "backups --prune 30d")];
+    const EXAMPLES: &'static [Example] = &[
+        ("See what can be had back", "backups"),
+        ("Delete what is over a month old", "backups --prune 30d"),
+    ];
     type Body = Listing;
 
     fn run(self, context: &Context) -> Result<Report<Listing>> {
@@ -48,26 +50,48 @@ impl Verb for Backups {
             let (cutoff, _lock) = (cutoff(age)?, Lock::take(&repo)?);
             // An open run still needs its backup.
             let is_due = |kept: &Kept| kept.time <= cutoff && !journal::is_open(&repo, &kept.id);
-            let doomed: Vec<Kept> =
-                kept.extract_if(.., |kept| is_due(kept) && !kept.holds_unreturned_work(&repo)).collect();
-            warnings.extend(kept.iter().filter(|kept| is_due(kept)).map(|kept| kept_warning(&repo, kept)));
+            let doomed: Vec<Kept> = kept
+                .extract_if(.., |kept| {
+                    is_due(kept) && !kept.holds_unreturned_work(&repo)
+                })
+                .collect();
+            warnings.extend(
+                kept.iter()
+                    .filter(|kept| is_due(kept))
+                    .map(|kept| kept_warning(&repo, kept)),
+            );
             backup::delete(&repo, &doomed)?;
             pruned = doomed.into_iter().map(|kept| kept.id).collect();
         }
-        let backups = kept.iter().rev().map(|kept| Listed::of(&repo, kept)).collect::<Result<Vec<_>>>()?;
+        let backups = kept
+            .iter()
+            .rev()
+            .map(|kept| Listed::of(&repo, kept))
+            .collect::<Result<Vec<_>>>()?;
         let guidance = match (&self.prune, backups.len()) {
             (Some(_), left) => format!("Deleted {}; {left} left.", count(pruned.len(), "backup")),
             (None, 0) => "There are no backups yet. Every run makes one.".into(),
-            (None, _) => "Backups survive `git gc`, and stay until `backups --prune AGE` deletes them.".into(),
+            (None, _) => {
+                "Backups survive `git gc`, and stay until `backups --prune AGE` deletes them."
+                    .into()
+            }
         };
         Ok(Report::new(Listing { backups, pruned }, guidance).warnings(warnings))
     }
 }
 
 fn kept_warning(repo: &Repo, kept: &Kept) -> Warning {
-    let refs = kept.saved.iter().map(|(kind, _)| format!("git update-ref -d {}", backup::saved_ref(&kept.id, kind)));
+    let refs = kept
+        .saved
+        .iter()
+        .map(|(kind, _)| format!("git update-ref -d {}", backup::saved_ref(&kept.id, kind)));
     let files = aside::kept_files(repo, &kept.id).into_iter();
-    let files = files.map(|slot| format!("rm -r {}", shell_word(slot.kept.as_os_str().as_encoded_bytes())));
+    let files = files.map(|slot| {
+        format!(
+            "rm -r {}",
+            shell_word(slot.kept.as_os_str().as_encoded_bytes())
+        )
+    });
     let message = format!(
         "{} is the only copy of work that did not come back cleanly, so it stays. Once you no longer need it: {}",
         kept.id,
@@ -87,13 +111,24 @@ fn cutoff(age: &str) -> Result<Timestamp> {
         .filter(|(_, unit)| unit.starts_with(char::is_alphabetic))
         .map_or(text.into(), |(number, unit)| format!("{number} {unit}"));
     // A bare `m` is minutes to some and months to others.
-    let is_ambiguous = text.strip_suffix('m').is_some_and(|number| number.trim().parse::<u64>().is_ok());
-    let span = if matches!(&*text, "0" | "now") { Some(Span::new()) } else { text.parse::<Span>().ok() };
-    match span.filter(|span| !span.is_negative() && !is_ambiguous).and_then(|span| now.checked_sub(span).ok()) {
+    let is_ambiguous = text
+        .strip_suffix('m')
+        .is_some_and(|number| number.trim().parse::<u64>().is_ok());
+    let span = if matches!(&*text, "0" | "now") {
+        Some(Span::new())
+    } else {
+        text.parse::<Span>().ok()
+    };
+    match span
+        .filter(|span| !span.is_negative() && !is_ambiguous)
+        .and_then(|span| now.checked_sub(span).ok())
+    {
         Some(cutoff) => Ok(cutoff.timestamp()),
         None => Err(Failure::new(
             Code::InvalidDate,
-            format!("{age:?} is not an age. Write it like 30d, 12 hours, 2 weeks, 5 minutes or 6 months."),
+            format!(
+                "{age:?} is not an age. Write it like 30d, 12 hours, 2 weeks, 5 minutes or 6 months."
+            ),
         )),
     }
 }

@@ -60,9 +60,19 @@ impl Listed {
             time: date::local(kept.time, &TimeZone::system()),
             kind: "set_aside".into(),
             branch: None,
-            refs: kept.refs.iter().map(|(name, sha)| ListedRef { name: name.clone(), sha: *sha }).collect(),
+            refs: kept
+                .refs
+                .iter()
+                .map(|(name, sha)| ListedRef {
+                    name: name.clone(),
+                    sha: *sha,
+                })
+                .collect(),
             moved: kept.moved.clone(),
-            set_aside: aside::list(repo, &kept.id).into_iter().filter(|file| !file.restored).collect(),
+            set_aside: aside::list(repo, &kept.id)
+                .into_iter()
+                .filter(|file| !file.restored)
+                .collect(),
             restore: String::new(),
             also: Vec::new(),
         };
@@ -76,27 +86,55 @@ impl Listed {
 
     fn describe_files(&mut self, repo: &Repo) {
         let copy = |aside::Slot { path, kept, .. }| {
-            let beside = [path.under(&repo.root).as_os_str().as_encoded_bytes(), b".set-aside"].concat();
-            format!("cp -Rp {} {}", shell_word(kept.as_os_str().as_encoded_bytes()), shell_word(&beside))
+            let beside = [
+                path.under(&repo.root).as_os_str().as_encoded_bytes(),
+                b".set-aside",
+            ]
+            .concat();
+            format!(
+                "cp -Rp {} {}",
+                shell_word(kept.as_os_str().as_encoded_bytes()),
+                shell_word(&beside)
+            )
         };
-        self.restore = Vec::from_iter(aside::kept_files(repo, &self.id).into_iter().map(copy)).join(" && ");
+        self.restore =
+            Vec::from_iter(aside::kept_files(repo, &self.id).into_iter().map(copy)).join(" && ");
     }
 
     fn describe_run(&mut self, repo: &Repo, kept: &Kept, run: Option<Run>) -> Result<()> {
         let is = |test: fn(&Run) -> bool| run.as_ref().is_some_and(test);
-        self.kind = if is(|run| run.kind == Kind::Sync) { "sync" } else { "rebase" }.into();
-        let name = run.as_ref().map_or(kept.moved.first().map(|moved| &*moved.name), |run| run.branch.as_deref());
+        self.kind = if is(|run| run.kind == Kind::Sync) {
+            "sync"
+        } else {
+            "rebase"
+        }
+        .into();
+        let name = run
+            .as_ref()
+            .map_or(kept.moved.first().map(|moved| &*moved.name), |run| {
+                run.branch.as_deref()
+            });
         self.branch = name.map(|name| short_ref(name).into());
-        let redo = if is(|run| run.phase == Phase::Undone) { " --redo" } else { "" };
+        let redo = if is(|run| run.phase == Phase::Undone) {
+            " --redo"
+        } else {
+            ""
+        };
         self.restore = format!("git rebase-safe undo {}{redo}", self.id);
 
-        let is_back = is(|run| run.autostash.is_some_and(|stash| stash.returned && !stash.conflicted));
+        let is_back = is(|run| {
+            run.autostash
+                .is_some_and(|stash| stash.returned && !stash.conflicted)
+        });
         if let Some((kind, stash)) = kept.saved.first()
             && !is_back
             && !drive::is_under_way_elsewhere(repo, &self.id)
         {
             let name = backup::saved_ref(&self.id, kind);
-            self.also.push(Further { what: "the uncommitted changes", restore: format!("git stash apply {name}") });
+            self.also.push(Further {
+                what: "the uncommitted changes",
+                restore: format!("git stash apply {name}"),
+            });
             self.offer_staged(repo, &name, *stash)?;
         }
         Ok(())
@@ -105,7 +143,13 @@ impl Listed {
     /// Saved files go back into the working tree; where there are none, or very many, the commits get a branch.
     fn describe_saved(&mut self, repo: &Repo, kind: &str, commit: Id) -> Result<()> {
         let (name, saved) = (backup::saved_ref(&self.id, kind), repo.commit(commit)?);
-        let branch_at = |revision: &str| format!("git branch saved-{} {}", self.id, shell_word(revision.as_bytes()));
+        let branch_at = |revision: &str| {
+            format!(
+                "git branch saved-{} {}",
+                self.id,
+                shell_word(revision.as_bytes())
+            )
+        };
         let (whole, commits) = (branch_at(&name), branch_at(&format!("{name}^")));
         self.kind = kind.into();
         if kind == SAVED_TIP {
@@ -113,9 +157,14 @@ impl Listed {
             return Ok(());
         }
         let subject = saved.subject();
-        self.branch =
-            subject.strip_prefix("On ").and_then(|rest| rest.split_once(':')).map(|(branch, _)| branch.into());
-        let changed = repo.changes_of(commit)?.into_iter().filter(|change| change.new.is_some());
+        self.branch = subject
+            .strip_prefix("On ")
+            .and_then(|rest| rest.split_once(':'))
+            .map(|(branch, _)| branch.into());
+        let changed = repo
+            .changes_of(commit)?
+            .into_iter()
+            .filter(|change| change.new.is_some());
         let paths: Vec<RepoPath> = changed.map(|change| change.path).collect();
         self.restore = match paths.len() {
             0 => commits,
@@ -124,7 +173,10 @@ impl Listed {
                     && let Some((made, head)) = saved.parent().zip(repo.head()?.commit)
                     && !repo.is_ancestor(made, head)?
                 {
-                    self.also.push(Further { what: "the commits made until then", restore: commits });
+                    self.also.push(Further {
+                        what: "the commits made until then",
+                        restore: commits,
+                    });
                 }
                 restore_command(repo, &format!("--source {name}"), &paths)
             }
@@ -132,11 +184,16 @@ impl Listed {
         };
         let exact = journal::exact_files(repo, &self.id);
         if !exact.is_empty() {
-            let copies = exact.iter().map(|(path, kept)| copy_command(kept, &path.under(&repo.root)));
+            let copies = exact
+                .iter()
+                .map(|(path, kept)| copy_command(kept, &path.under(&repo.root)));
             let copies = copies.collect::<Vec<_>>().join(" && ");
             match paths.len() {
                 1..=MOST_PATHS => self.restore += &format!(" && {copies}"),
-                _ => self.also.push(Further { what: "the files as they were on disk", restore: copies }),
+                _ => self.also.push(Further {
+                    what: "the files as they were on disk",
+                    restore: copies,
+                }),
             }
         }
         self.offer_staged(repo, &name, commit)
@@ -146,40 +203,64 @@ impl Listed {
         let index = shell_word(format!("{name}^2").as_bytes());
         let restore = match &drive::only_staged_in(repo, stash)?[..] {
             [] => return Ok(()),
-            paths if paths.len() <= MOST_PATHS => restore_command(repo, &format!("--staged --source {index}"), paths),
+            paths if paths.len() <= MOST_PATHS => {
+                restore_command(repo, &format!("--staged --source {index}"), paths)
+            }
             _ => format!("git branch staged-{} {index}", self.id),
         };
-        self.also.push(Further { what: "what was only staged", restore });
+        self.also.push(Further {
+            what: "what was only staged",
+            restore,
+        });
         Ok(())
     }
 }
 
 /// Git's version of a file may have other line ends or another mode, and lack what a filter strips.
 fn copy_command(kept: &Path, place: &Path) -> String {
-    let [kept, folder, place] =
-        [kept, place.parent().unwrap_or(place), place].map(|path| shell_word(path.as_os_str().as_encoded_bytes()));
+    let [kept, folder, place] = [kept, place.parent().unwrap_or(place), place]
+        .map(|path| shell_word(path.as_os_str().as_encoded_bytes()));
     format!("mkdir -p {folder} && rm -f {place} && cp -Pp {kept} {place}")
 }
 
 fn restore_command(repo: &Repo, options: &str, paths: &[RepoPath]) -> String {
     let root = shell_word(repo.root.as_os_str().as_encoded_bytes());
-    let place = if repo.prefix.bytes().is_empty() { String::new() } else { format!(" -C {root}") };
+    let place = if repo.prefix.bytes().is_empty() {
+        String::new()
+    } else {
+        format!(" -C {root}")
+    };
     let words: Vec<String> = paths.iter().map(|path| shell_word(path.bytes())).collect();
-    format!("git{place} --literal-pathspecs restore {options} -- {}", words.join(" "))
+    format!(
+        "git{place} --literal-pathspecs restore {options} -- {}",
+        words.join(" ")
+    )
 }
 
 impl Render for Listed {
     fn render(&self, page: &mut Page) {
-        let branch = self.branch.as_ref().map(|branch| format!(" on {branch}")).unwrap_or_default();
+        let branch = self
+            .branch
+            .as_ref()
+            .map(|branch| format!(" on {branch}"))
+            .unwrap_or_default();
         page.put(NOTICE, &self.id)
             .put(PLAIN, format!("  {}{branch}", self.kind))
             .line(FAINT, format!("  {}", self.time));
         page.line(ACCENT, format!("  {}", self.restore));
         for Further { what, restore } in &self.also {
-            page.line(PLAIN, format!("  and for {what}:")).line(ACCENT, format!("    {restore}"));
+            page.line(PLAIN, format!("  and for {what}:"))
+                .line(ACCENT, format!("    {restore}"));
         }
         for file in &self.set_aside {
-            page.line(PLAIN, format!("  your {} is at {}", file.path, file.saved_at.as_deref().unwrap_or_default()));
+            page.line(
+                PLAIN,
+                format!(
+                    "  your {} is at {}",
+                    file.path,
+                    file.saved_at.as_deref().unwrap_or_default()
+                ),
+            );
         }
     }
 }

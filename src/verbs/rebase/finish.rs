@@ -32,8 +32,14 @@ impl Verb for Finish {
     const TITLE: &'static str = "Close a run";
     const EFFECT: Effect = Effect::Settles;
     const EXAMPLES: &'static [Example] = &[
-        ("Take the verdict after plain git completed the run", "finish"),
-        ("Accept a finding that is what you meant", "finish --allow branch_change"),
+        (
+            "Take the verdict after plain git completed the run",
+            "finish",
+        ),
+        (
+            "Accept a finding that is what you meant",
+            "finish --allow branch_change",
+        ),
     ];
     type Body = StatusBody;
 
@@ -41,9 +47,19 @@ impl Verb for Finish {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
         let mut driven = drive::finish(&session, &context.allow(&self.allow, &repo)?)?;
-        let ended = driven.ended.as_ref().filter(|_| self.include_diff && driven.verdict.is_some());
+        let ended = driven
+            .ended
+            .as_ref()
+            .filter(|_| self.include_diff && driven.verdict.is_some());
         if let Some((run, tip)) = ended.and_then(|run| Some((run, run.new_tip()?))) {
-            driven.verdict = Some(Audit { include_diff: true, ..Audit::of(run, tip) }.judge(&repo)?.0);
+            driven.verdict = Some(
+                Audit {
+                    include_diff: true,
+                    ..Audit::of(run, tip)
+                }
+                .judge(&repo)?
+                .0,
+            );
         }
         status_report(&repo, driven)
     }

@@ -40,11 +40,22 @@ impl TodoInput {
             Self::File(file) => file.clone(),
             // A lone value may be the whole todo. In a list, a line break would smuggle in a step.
             Self::Lines(lines) => {
-                match lines.iter().position(|line| lines.len() > 1 && line.trim_end().contains(['\n', '\r'])) {
+                match lines
+                    .iter()
+                    .position(|line| lines.len() > 1 && line.trim_end().contains(['\n', '\r']))
+                {
                     Some(index) => {
-                        return Err(invalid_line(index + 1, "it holds a line break; give one step in each item"));
+                        return Err(invalid_line(
+                            index + 1,
+                            "it holds a line break; give one step in each item",
+                        ));
                     }
-                    None => Input::Text(lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()),
+                    None => Input::Text(
+                        lines
+                            .iter()
+                            .flat_map(|line| [line.trim_end(), "\n"])
+                            .collect(),
+                    ),
                 }
             }
         };

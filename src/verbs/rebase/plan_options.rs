@@ -136,11 +136,17 @@ fn split_after_revision(value: &str) -> Option<(&str, &str)> {
 
 fn pairs(flag: &str, form: &str, values: &[String]) -> Result<Vec<(String, String)>> {
     let pair = |value: &String| match split_after_revision(value) {
-        Some((left, right)) if left.starts_with(":/") && right.contains('=') => Err(Failure::usage(format!(
-            "--{flag} cannot tell where the revision ends in {value:?}. Write it as @^{{/TEXT}}, or give its sha."
+        Some((left, right)) if left.starts_with(":/") && right.contains('=') => {
+            Err(Failure::usage(format!(
+                "--{flag} cannot tell where the revision ends in {value:?}. Write it as @^{{/TEXT}}, or give its sha."
+            )))
+        }
+        Some((left, right)) if !left.trim().is_empty() && !right.trim().is_empty() => {
+            Ok((left.into(), right.into()))
+        }
+        _ => Err(Failure::usage(format!(
+            "--{flag} takes {form}, and got {value:?}."
         ))),
-        Some((left, right)) if !left.trim().is_empty() && !right.trim().is_empty() => Ok((left.into(), right.into())),
-        _ => Err(Failure::usage(format!("--{flag} takes {form}, and got {value:?}."))),
     };
     values.iter().map(pair).collect()
 }
@@ -160,7 +166,11 @@ impl PlanOptions {
             autosquash: unless(self.no_autosquash, self.autosquash),
             update_refs: unless(self.no_update_refs, self.update_refs),
             autostash: unless(self.no_autostash, self.autostash),
-            todo: self.todo.as_ref().map(|todo| todo.read(context)).transpose()?,
+            todo: self
+                .todo
+                .as_ref()
+                .map(|todo| todo.read(context))
+                .transpose()?,
             interactive: self.interactive,
             edits: self.edit.clone(),
             edit_every: self.edit_every,
@@ -199,10 +209,14 @@ impl PlanOptions {
             Some(_) if self.check_timeout == Some(0) => {
                 Err(Failure::usage("--check-timeout must be at least 1 second."))
             }
-            Some(command) => {
-                Ok(Some(CheckPlan { command: command.clone(), mode, timeout_seconds: self.check_timeout }))
-            }
-            None => Err(Failure::usage("The other check options need --check-command.")),
+            Some(command) => Ok(Some(CheckPlan {
+                command: command.clone(),
+                mode,
+                timeout_seconds: self.check_timeout,
+            })),
+            None => Err(Failure::usage(
+                "The other check options need --check-command.",
+            )),
         }
     }
 
@@ -211,7 +225,9 @@ impl PlanOptions {
         let todo: Vec<String> = match &self.todo {
             None => Vec::new(),
             Some(TodoInput::Lines(lines)) => lines.clone(),
-            Some(TodoInput::File(Input::File(path))) => vec![path.to_str().filter(|path| *path != "-")?.into()],
+            Some(TodoInput::File(Input::File(path))) => {
+                vec![path.to_str().filter(|path| *path != "-")?.into()]
+            }
             Some(TodoInput::File(Input::Text(_))) => return None,
         };
         let mut call = self.how(Call::new(verb));
@@ -223,28 +239,48 @@ impl PlanOptions {
             ("fixup", &self.fixup),
             ("move", &self.moves),
         ];
-        call.arguments.extend(
-            lists.into_iter().flat_map(|(name, values)| values.iter().map(move |value| (name, value.as_str().into()))),
-        );
+        call.arguments
+            .extend(lists.into_iter().flat_map(|(name, values)| {
+                values
+                    .iter()
+                    .map(move |value| (name, value.as_str().into()))
+            }));
         let switches = [
             ("no_rebase_merges", self.no_rebase_merges),
             ("edit_every", self.edit_every),
             ("break_first", self.break_first),
             ("interactive", self.interactive),
         ];
-        call.arguments.extend(switches.into_iter().filter(|(_, on)| *on).map(|(name, on)| (name, on.into())));
-        call.arguments.extend(self.rebase_merges.map(|on| ("rebase_merges", on.into())));
-        call.arguments.extend(self.autosquash.map(|on| ("autosquash", on.into())));
-        call.arguments.extend(self.update_refs.map(|on| ("update_refs", on.into())));
-        let negations = [("no_autosquash", self.no_autosquash), ("no_update_refs", self.no_update_refs)];
-        call.arguments.extend(negations.into_iter().filter(|(_, on)| *on).map(|(name, on)| (name, on.into())));
+        call.arguments.extend(
+            switches
+                .into_iter()
+                .filter(|(_, on)| *on)
+                .map(|(name, on)| (name, on.into())),
+        );
+        call.arguments
+            .extend(self.rebase_merges.map(|on| ("rebase_merges", on.into())));
+        call.arguments
+            .extend(self.autosquash.map(|on| ("autosquash", on.into())));
+        call.arguments
+            .extend(self.update_refs.map(|on| ("update_refs", on.into())));
+        let negations = [
+            ("no_autosquash", self.no_autosquash),
+            ("no_update_refs", self.no_update_refs),
+        ];
+        call.arguments.extend(
+            negations
+                .into_iter()
+                .filter(|(_, on)| *on)
+                .map(|(name, on)| (name, on.into())),
+        );
         Some(call)
     }
 
     /// Adds the arguments that say where the run lands and how it is made, but not what its steps are.
     pub fn how(&self, mut call: Call) -> Call {
         let text = |name, value: &Option<String>| Some((name, Argument::from(value.clone()?)));
-        let switch = |name, on: bool, default: bool| (on != default).then_some((name, Argument::from(on)));
+        let switch =
+            |name, on: bool, default: bool| (on != default).then_some((name, Argument::from(on)));
         let arguments = [
             text("base", &self.base),
             text("onto", &self.onto),
@@ -254,20 +290,29 @@ impl PlanOptions {
             text("check_command", &self.check_command),
             switch("check_edits_only", self.check_edits_only, false),
             switch("check_halts", self.check_halts, true),
-            self.check_timeout.map(|seconds| ("check_timeout", (seconds as usize).into())),
+            self.check_timeout
+                .map(|seconds| ("check_timeout", (seconds as usize).into())),
             switch("in_memory", self.in_memory, true),
             switch("auto_resolve", self.auto_resolve, false),
         ];
         call.arguments.extend(arguments.into_iter().flatten());
-        call.arguments.extend(self.allow.iter().map(|allowed| ("allow", allowed.as_str().into())));
+        call.arguments.extend(
+            self.allow
+                .iter()
+                .map(|allowed| ("allow", allowed.as_str().into())),
+        );
         call
     }
 
     /// The same call with BASE and `--onto` taken from `proposal`.
     pub fn with_proposal(&self, verb: &'static str, proposal: &Call) -> Call {
-        let mut call = self.call(verb).filter(|_| self.todo.is_none()).unwrap_or_else(|| self.how(Call::new(verb)));
+        let mut call = self
+            .call(verb)
+            .filter(|_| self.todo.is_none())
+            .unwrap_or_else(|| self.how(Call::new(verb)));
         call.arguments.retain(|(name, _)| *name != "base");
-        call.arguments.splice(0..0, proposal.arguments.iter().cloned());
+        call.arguments
+            .splice(0..0, proposal.arguments.iter().cloned());
         call
     }
 

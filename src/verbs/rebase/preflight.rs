@@ -66,16 +66,27 @@ impl Verb for Preflight {
     const EFFECT: Effect = Effect::Reads;
     const EXAMPLES: &'static [Example] = &[
         ("Will this branch move onto main cleanly?", "preflight main"),
-        ("See where the fixups will go", "preflight main --autosquash"),
+        (
+            "See where the fixups will go",
+            "preflight main --autosquash",
+        ),
     ];
     type Body = Foresight;
 
     fn run(self, context: &Context) -> Result<Report<Foresight>> {
         let repo = context.worktree()?;
         let request = self.options.request(context, &repo)?;
-        let mut problems = Vec::from_iter(drive::readiness(&repo, &Standing::read(&repo)?, &request.allow));
+        let mut problems = Vec::from_iter(drive::readiness(
+            &repo,
+            &Standing::read(&repo)?,
+            &request.allow,
+        ));
         let planned = Draft::new(&repo, &request).and_then(|draft| {
-            if request.interactive { start::edited(&repo, draft, &self.options) } else { draft.finish() }
+            if request.interactive {
+                start::edited(&repo, draft, &self.options)
+            } else {
+                draft.finish()
+            }
         });
         let plan = match planned {
             Ok(plan) => Some(plan),
@@ -86,10 +97,17 @@ impl Verb for Preflight {
             Err(failure) => return Err(failure),
         };
         problems.extend(plan.iter().flat_map(|plan| plan.problems.iter().cloned()));
-        let mut body = plan.as_ref().map_or(Ok(Foresight::default()), |plan| foresee(&repo, plan))?;
+        let mut body = plan
+            .as_ref()
+            .map_or(Ok(Foresight::default()), |plan| foresee(&repo, plan))?;
         body.safe = problems.is_empty();
-        body.problems =
-            problems.iter().map(|problem| Problem { code: problem.code, message: problem.message.clone() }).collect();
+        body.problems = problems
+            .iter()
+            .map(|problem| Problem {
+                code: problem.code,
+                message: problem.message.clone(),
+            })
+            .collect();
 
         let proposal = plan.as_ref().and_then(|plan| plan.proposal.as_ref());
         let (guidance, next) = match (problems.into_iter().next(), proposal, body.forecast.conflicts.first()) {
@@ -109,7 +127,13 @@ impl Verb for Preflight {
             }
         };
         let warnings = plan.map(|plan| plan.warnings).unwrap_or_default();
-        Ok(Report { needs_attention: !body.safe, next, warnings, guidance, body })
+        Ok(Report {
+            needs_attention: !body.safe,
+            next,
+            warnings,
+            guidance,
+            body,
+        })
     }
 }
 
@@ -125,15 +149,27 @@ fn foresee(repo: &Repo, plan: &Plan) -> Result<Foresight> {
             });
         }
     }
-    let steps = plan.run.steps.iter().map(|step| Ok((step.clone(), step.commit().map(commit).transpose()?)));
+    let steps = plan
+        .run
+        .steps
+        .iter()
+        .map(|step| Ok((step.clone(), step.commit().map(commit).transpose()?)));
     Ok(Foresight {
         onto: plan.run.onto.map(commit).transpose()?,
         commits: repo.commit_refs(&plan.run.originals)?,
-        todo: plan.run.steps.iter().map(|step| repo.todo_line(step)).collect::<Result<_>>()?,
+        todo: plan
+            .run
+            .steps
+            .iter()
+            .map(|step| repo.todo_line(step))
+            .collect::<Result<_>>()?,
         already_upstream: repo.commit_refs(&plan.already_upstream)?,
         collisions: plan.uncommitted.room.untracked.clone(),
         refs: plan.stack.clone(),
-        forecast: Forecast { clean: conflicts.is_empty(), conflicts },
+        forecast: Forecast {
+            clean: conflicts.is_empty(),
+            conflicts,
+        },
         steps: steps.collect::<Result<_>>()?,
         ..Foresight::default()
     })
@@ -142,27 +178,55 @@ fn foresee(repo: &Repo, plan: &Plan) -> Result<Foresight> {
 impl Render for Foresight {
     fn render(&self, page: &mut Page) {
         if let Some(onto) = &self.onto {
-            page.put(STRONG, format!("{} onto ", count(self.commits.len(), "commit"))).commit(onto).end();
+            page.put(
+                STRONG,
+                format!("{} onto ", count(self.commits.len(), "commit")),
+            )
+            .commit(onto)
+            .end();
         }
         for (step, commit) in &self.steps {
-            let style = if matches!(step.verb(), "pick" | "label" | "reset") { PLAIN } else { ACCENT };
+            let style = if matches!(step.verb(), "pick" | "label" | "reset") {
+                PLAIN
+            } else {
+                ACCENT
+            };
             match commit {
-                Some(commit) => page.put(style, format!("  {:<7}", step.verb())).commit(commit),
+                Some(commit) => page
+                    .put(style, format!("  {:<7}", step.verb()))
+                    .commit(commit),
                 None => page.put(style, format!("  {step}")),
             };
             page.end();
-            for conflict in self.forecast.conflicts.iter().filter(|conflict| Some(&conflict.commit) == commit.as_ref())
+            for conflict in self
+                .forecast
+                .conflicts
+                .iter()
+                .filter(|conflict| Some(&conflict.commit) == commit.as_ref())
             {
-                let (style, how) = if conflict.certain { (BAD, "will conflict") } else { (NOTICE, "may conflict") };
-                page.line(style, format!("         {how} in {}", list(&conflict.paths)));
+                let (style, how) = if conflict.certain {
+                    (BAD, "will conflict")
+                } else {
+                    (NOTICE, "may conflict")
+                };
+                page.line(
+                    style,
+                    format!("         {how} in {}", list(&conflict.paths)),
+                );
             }
         }
         page.gap();
         for commit in &self.already_upstream {
-            page.put(FAINT, "Already in the base: ").commit(commit).end();
+            page.put(FAINT, "Already in the base: ")
+                .commit(commit)
+                .end();
         }
         for branch in &self.refs {
-            let style = if branch.fate == RefFate::LeftBehind { NOTICE } else { GOOD };
+            let style = if branch.fate == RefFate::LeftBehind {
+                NOTICE
+            } else {
+                GOOD
+            };
             let fate = match branch.fate {
                 RefFate::Moved => "moves",
                 RefFate::Unchanged | RefFate::LeftBehind => "stays",
@@ -175,7 +239,11 @@ impl Render for Foresight {
             page.prose(PLAIN, "Set aside for the run: ", &list(&self.collisions));
         }
         for problem in &self.problems {
-            page.gap().prose(BAD.bold(), &format!("problem ({}): ", problem.code), &problem.message);
+            page.gap().prose(
+                BAD.bold(),
+                &format!("problem ({}): ", problem.code),
+                &problem.message,
+            );
         }
     }
 }

@@ -49,7 +49,10 @@ impl Verb for Proceed {
     const EFFECT: Effect = Effect::Drives;
     const EXAMPLES: &'static [Example] = &[
         ("Go on after answering a conflict", "proceed"),
-        ("Keep a commit that became empty", "proceed --allow empty_commit"),
+        (
+            "Keep a commit that became empty",
+            "proceed --allow empty_commit",
+        ),
     ];
     type Body = StatusBody;
 
@@ -60,7 +63,10 @@ impl Verb for Proceed {
         let request = ProceedRequest {
             message: self.message.as_deref().map(inputs::message).transpose()?,
             no_keep_stop: !self.keep_stop,
-            expect_head: self.expect_head.map(|sha| repo.revision(&sha)).transpose()?,
+            expect_head: self
+                .expect_head
+                .map(|sha| repo.revision(&sha))
+                .transpose()?,
             auto_resolve: self.auto_resolve,
             allow: context.allow(&self.allow, &repo)?,
         };

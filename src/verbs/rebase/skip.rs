@@ -48,12 +48,24 @@ impl Verb for Skip {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
         drive::require_stop(&repo, self.expect_stop.as_deref())?;
-        let request = SkipRequest { auto_resolve: self.auto_resolve, allow: context.allow(&self.allow, &repo)? };
+        let request = SkipRequest {
+            auto_resolve: self.auto_resolve,
+            allow: context.allow(&self.allow, &repo)?,
+        };
         let (driven, commit) = drive::skip(&session, &request)?;
         let skipped = repo.commit_refs(commit.as_slice())?.pop();
-        let changes = commit.map(|commit| repo.changes_of(commit)).transpose()?.unwrap_or_default();
+        let changes = commit
+            .map(|commit| repo.changes_of(commit))
+            .transpose()?
+            .unwrap_or_default();
         let skipped_paths = changes.into_iter().map(|change| change.path).collect();
-        Ok(driving_report(&repo, session.close(driven)?)?.map(|status| Skipped { status, skipped, skipped_paths }))
+        Ok(
+            driving_report(&repo, session.close(driven)?)?.map(|status| Skipped {
+                status,
+                skipped,
+                skipped_paths,
+            }),
+        )
     }
 }
 

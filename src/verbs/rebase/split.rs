@@ -55,7 +55,10 @@ impl Verb for Split {
     const EFFECT: Effect = Effect::Writes;
     const EXAMPLES: &'static [Example] = &[
         ("Take the commit out and list its hunks", "split"),
-        ("Commit one folder as the first piece", "split -m 'Add the docs' --path docs"),
+        (
+            "Commit one folder as the first piece",
+            "split -m 'Add the docs' --path docs",
+        ),
         ("Commit what is left", "split -m 'Add the parser' --rest"),
     ];
     type Body = Splitting;
@@ -68,11 +71,24 @@ impl Verb for Split {
             None if chooses => return Err(Failure::usage("A piece needs its message: give -m.")),
             None => None,
             Some(message) => {
-                let paths = self.path.iter().map(|path| path.resolve(context, &repo)).collect::<Result<_>>()?;
-                Some(Piece { message: inputs::message(message)?, paths, hunks: self.hunk, rest: self.rest })
+                let paths = self
+                    .path
+                    .iter()
+                    .map(|path| path.resolve(context, &repo))
+                    .collect::<Result<_>>()?;
+                Some(Piece {
+                    message: inputs::message(message)?,
+                    paths,
+                    hunks: self.hunk,
+                    rest: self.rest,
+                })
             }
         };
-        let driven = drive::split(&session, piece.as_ref(), &context.allow(&self.allow, &repo)?)?;
+        let driven = drive::split(
+            &session,
+            piece.as_ref(),
+            &context.allow(&self.allow, &repo)?,
+        )?;
         let mut report = status_report(&repo, session.close(driven)?)?;
         if report.body.state == State::Applied {
             report.guidance = "The pieces add up to the commit. `proceed` goes on.".into();
@@ -88,7 +104,9 @@ impl Render for Splitting {
         for file in &self.remaining {
             page.gap().line(STRONG, file.path.to_string());
             for hunk in &file.hunks {
-                page.put(FAINT, "  --hunk ").line(NOTICE, &hunk.id).diff("    ", &hunk.diff);
+                page.put(FAINT, "  --hunk ")
+                    .line(NOTICE, &hunk.id)
+                    .diff("    ", &hunk.diff);
             }
         }
     }

@@ -51,9 +51,18 @@ impl Verb for Start {
     const EFFECT: Effect = Effect::Drives;
     const EXAMPLES: &'static [Example] = &[
         ("Move this branch onto main", "start main"),
-        ("Fold in the fixups, and carry stacked branches along", "start main --autosquash --update-refs"),
-        ("Reword one commit and drop another", "start HEAD~3 --reword 'HEAD~2=Add a parser' --drop HEAD"),
-        ("Test every commit", "start main --check-command 'make test'"),
+        (
+            "Fold in the fixups, and carry stacked branches along",
+            "start main --autosquash --update-refs",
+        ),
+        (
+            "Reword one commit and drop another",
+            "start HEAD~3 --reword 'HEAD~2=Add a parser' --drop HEAD",
+        ),
+        (
+            "Test every commit",
+            "start main --check-command 'make test'",
+        ),
     ];
     type Body = Started;
 
@@ -67,19 +76,30 @@ impl Verb for Start {
         }
         let refuse = |failure| with_way_on(&self.options, Self::NAME, failure);
         let draft = Draft::new(&repo, &request).map_err(refuse)?;
-        let plan = if request.interactive { edited(&repo, draft, &self.options)? } else { draft.finish()? };
+        let plan = if request.interactive {
+            edited(&repo, draft, &self.options)?
+        } else {
+            draft.finish()?
+        };
         if let Some(problem) = plan.problems.first() {
             return Err(refuse(problem.clone()));
         }
         let (refs, proposal) = (plan.stack.clone(), plan.proposal.clone());
-        let mut report =
-            driving_report(&repo, session.close(drive::start(&session, standing, plan).map_err(refuse)?)?)?;
-        if let Some(proposal) = proposal.filter(|_| report.needs_attention && report.body.operation.is_some()) {
+        let mut report = driving_report(
+            &repo,
+            session.close(drive::start(&session, standing, plan).map_err(refuse)?)?,
+        )?;
+        if let Some(proposal) =
+            proposal.filter(|_| report.needs_attention && report.body.operation.is_some())
+        {
             report.guidance = format!(
                 "The commits of a parent branch seem to be in the way: better `abort`, and start again with --onto. Otherwise: {}",
                 report.guidance
             );
-            report.next = vec![Call::new("abort").into(), self.options.with_proposal(Self::NAME, &proposal).into()];
+            report.next = vec![
+                Call::new("abort").into(),
+                self.options.with_proposal(Self::NAME, &proposal).into(),
+            ];
         }
         Ok(report.map(|status| Started { status, refs }))
     }
@@ -104,15 +124,26 @@ pub fn edited(repo: &Repo, mut draft: Draft, options: &PlanOptions) -> Result<Pl
     let path = folder.path().join("git-rebase-todo");
     let help: String = EDITOR_HELP
         .lines()
-        .map(|line| format!("{} {line}", repo.config.comment_prefix()).trim_end().to_owned() + "\n")
+        .map(|line| {
+            format!("{} {line}", repo.config.comment_prefix())
+                .trim_end()
+                .to_owned()
+                + "\n"
+        })
         .collect();
     std::fs::write(&path, format!("{}\n{help}", repo.todo_text(draft.steps())?))
         .map_err(Failure::io("write", &path))?;
     let editor = repo.sequence_editor()?;
-    let status =
-        repo.shell(format!("{editor} \"$@\"")).arg(&editor).arg(&path).status().map_err(Failure::io("edit", &path))?;
+    let status = repo
+        .shell(format!("{editor} \"$@\""))
+        .arg(&editor)
+        .arg(&path)
+        .status()
+        .map_err(Failure::io("edit", &path))?;
     if !status.success() {
-        return Err(Failure::usage(format!("The editor, {editor}, ended with {status}, so nothing was started.")));
+        return Err(Failure::usage(format!(
+            "The editor, {editor}, ended with {status}, so nothing was started."
+        )));
     }
     let text = decode(&std::fs::read(&path).map_err(Failure::io("read", &path))?);
     let plan = draft
@@ -122,22 +153,40 @@ pub fn edited(repo: &Repo, mut draft: Draft, options: &PlanOptions) -> Result<Pl
     plan.map_err(|failure| {
         let _ = folder.keep();
         let saved = path.to_string_lossy();
-        let again = options.how(Call::new(Start::NAME)).with("todo", &*saved).with("interactive", true);
+        let again = options
+            .how(Call::new(Start::NAME))
+            .with("todo", &*saved)
+            .with("interactive", true);
         let is_todo = !matches!(failure.code, Code::GitFailed | Code::IoFailed);
         // The todo is for the branch that was checked out when the editor opened.
-        let back = branch.filter(|branch| repo.head().is_ok_and(|head| head.branch.as_ref() != Some(branch)));
-        let next = Vec::from_iter(back.map(|branch| Next::git(["checkout", short_ref(&branch), "--"])));
-        Failure { message: format!("{} Your todo is kept in {saved}.", failure.message), next, ..failure }
-            .fact("todo", &saved)
-            .steps(is_todo.then(|| again.into()))
+        let back = branch.filter(|branch| {
+            repo.head()
+                .is_ok_and(|head| head.branch.as_ref() != Some(branch))
+        });
+        let next =
+            Vec::from_iter(back.map(|branch| Next::git(["checkout", short_ref(&branch), "--"])));
+        Failure {
+            message: format!("{} Your todo is kept in {saved}.", failure.message),
+            next,
+            ..failure
+        }
+        .fact("todo", &saved)
+        .steps(is_todo.then(|| again.into()))
     })
 }
 
 impl Render for Started {
     fn render(&self, page: &mut Page) {
         self.status.render(page);
-        for branch in self.refs.iter().filter(|branch| branch.fate == RefFate::Moved && self.status.verdict.is_none()) {
-            page.line(FAINT, format!("{} will be carried along.", short_ref(&branch.name)));
+        for branch in self
+            .refs
+            .iter()
+            .filter(|branch| branch.fate == RefFate::Moved && self.status.verdict.is_none())
+        {
+            page.line(
+                FAINT,
+                format!("{} will be carried along.", short_ref(&branch.name)),
+            );
         }
     }
 }

@@ -107,7 +107,15 @@ impl Verb for Status {
         }
         // What was read in the middle of somebody's step is only a hint.
         let seen = report.map(|report| report.body).unwrap_or_default();
-        let StatusBody { operation, branch, head, step, backup, set_aside, .. } = seen;
+        let StatusBody {
+            operation,
+            branch,
+            head,
+            step,
+            backup,
+            set_aside,
+            ..
+        } = seen;
         let worktree = repo.root.to_string_lossy().into_owned();
         let body = StatusBody {
             state: State::Running,
@@ -120,8 +128,11 @@ impl Verb for Status {
             set_aside,
             ..StatusBody::default()
         };
-        Ok(Report::new(body, "Another process is driving this worktree now. Ask again when it has stopped.")
-            .next(Call::new("status")))
+        Ok(Report::new(
+            body,
+            "Another process is driving this worktree now. Ask again when it has stopped.",
+        )
+        .next(Call::new("status")))
     }
 }
 
@@ -156,43 +167,71 @@ pub fn status_report(repo: &Repo, mut driven: Driven) -> Result<Report<StatusBod
     let mut body = describe(repo, situation)?;
     let unverified = standing.unverified();
     if let (Some(run), None, None) = (unverified, situation.operation, &driven.verdict) {
-        let (verdict, warnings) = Audit::of(run, run.new_tip().unwrap_or(run.old_tip)).judge(repo)?;
+        let (verdict, warnings) =
+            Audit::of(run, run.new_tip().unwrap_or(run.old_tip)).judge(repo)?;
         driven.verdict = Some(verdict);
         driven.warnings.extend(warnings);
     }
     if let Some((run, half)) = standing.abandoned().zip(situation.head.commit) {
         let (mut verdict, warnings) = Audit::of(run, half).judge(repo)?;
         // No branch has moved.
-        verdict.refs.iter_mut().for_each(|moved| moved.after = moved.before);
+        verdict
+            .refs
+            .iter_mut()
+            .for_each(|moved| moved.after = moved.before);
         driven.verdict = Some(verdict);
         driven.warnings.extend(warnings);
     }
     if unverified.or(standing.abandoned()).is_some() && body.state == State::Idle {
         body.state = State::Unverified;
     }
-    let leftover = standing.open.iter().rev().map(|(run, _)| run).find(|run| owes_something(repo, run));
-    if let Some(run) =
-        standing.current.as_ref().or(driven.ended.as_ref()).or(unverified).or(standing.abandoned()).or(leftover)
+    let leftover = standing
+        .open
+        .iter()
+        .rev()
+        .map(|(run, _)| run)
+        .find(|run| owes_something(repo, run));
+    if let Some(run) = standing
+        .current
+        .as_ref()
+        .or(driven.ended.as_ref())
+        .or(unverified)
+        .or(standing.abandoned())
+        .or(leftover)
     {
         add_run(repo, run, &mut body)?;
     }
-    body.set_aside.extend(standing.damaged.iter().flat_map(|(id, _)| aside::list(repo, id)));
+    body.set_aside.extend(
+        standing
+            .damaged
+            .iter()
+            .flat_map(|(id, _)| aside::list(repo, id)),
+    );
     if body.set_aside.is_empty() {
         body.set_aside = driven.set_aside;
     }
-    if matches!(situation.stop, Stop::Conflicted | Stop::Resolved | Stop::Emptied) {
+    if matches!(
+        situation.stop,
+        Stop::Conflicted | Stop::Resolved | Stop::Emptied
+    ) {
         let replayed = conflict::replayed_by_rerere(repo)?
             .into_iter()
-            .map(|path| Unasked { commit: body.replaying.clone(), path });
+            .map(|path| Unasked {
+                commit: body.replaying.clone(),
+                path,
+            });
         let replayed: Vec<Unasked> = replayed.collect();
         if !replayed.is_empty() {
             let message = format!(
                 "rerere has put an earlier answer into {}, with no markers. Check that it still fits; `resolve --reopen` brings the conflict back, and `git rerere forget PATH` then lets it learn a new answer.",
                 list(replayed.iter().map(|replay| &replay.path))
             );
-            driven.warnings.push(Warning::new("replayed_resolution", message));
+            driven
+                .warnings
+                .push(Warning::new("replayed_resolution", message));
         }
-        body.replayed_resolutions.retain(|known| !replayed.contains(known));
+        body.replayed_resolutions
+            .retain(|known| !replayed.contains(known));
         body.replayed_resolutions.extend(replayed);
     }
     body.check = driven.check.or(body.check);
@@ -201,21 +240,43 @@ pub fn status_report(repo: &Repo, mut driven: Driven) -> Result<Report<StatusBod
     body.replay = Some(driven.engine).filter(|engine| engine.in_memory + engine.by_git > 0);
 
     let mut warnings = driven.warnings;
-    warnings.extend(standing.damaged.iter().map(|(_, failure)| Warning::new("journal_unreadable", &failure.message)));
+    warnings.extend(
+        standing
+            .damaged
+            .iter()
+            .map(|(_, failure)| Warning::new("journal_unreadable", &failure.message)),
+    );
     warnings.extend(lock_warning(repo, &standing));
     warnings.extend(todo_warning(repo, &standing)?);
     let Advice { guidance, mut next } = advise(repo, &standing, &body)?;
     Next::tie_to_stop(&mut next, body.stop_id.as_deref());
-    Ok(Report { body, guidance, next, warnings, needs_attention: driven.needs_attention })
+    Ok(Report {
+        body,
+        guidance,
+        next,
+        warnings,
+        needs_attention: driven.needs_attention,
+    })
 }
 
 /// A todo file that was edited directly may have lost lines.
 fn todo_warning(repo: &Repo, standing: &Standing) -> Result<Vec<Warning>> {
-    let rebase = standing.situation.rebase.as_ref().filter(|rebase| rebase.bad_todo.is_none());
-    let Some((run, rebase)) = standing.current.as_ref().zip(rebase) else { return Ok(Vec::new()) };
+    let rebase = standing
+        .situation
+        .rebase
+        .as_ref()
+        .filter(|rebase| rebase.bad_todo.is_none());
+    let Some((run, rebase)) = standing.current.as_ref().zip(rebase) else {
+        return Ok(Vec::new());
+    };
     let listed = || rebase.done.iter().chain(&rebase.todo);
     let named: HashSet<Id> = listed().filter_map(Step::commit).collect();
-    let missing: Vec<Id> = run.steps.iter().filter_map(Step::replays).filter(|id| !named.contains(id)).collect();
+    let missing: Vec<Id> = run
+        .steps
+        .iter()
+        .filter_map(Step::replays)
+        .filter(|id| !named.contains(id))
+        .collect();
     let mut warnings = Vec::new();
     if !missing.is_empty() {
         let message = format!(
@@ -226,7 +287,8 @@ fn todo_warning(repo: &Repo, standing: &Standing) -> Result<Vec<Warning>> {
     }
     let mut unplanned = rebase.dir.carried_refs();
     unplanned.retain(|carried| {
-        carried.after.is_none() && !listed().any(|step| matches!(step, Step::UpdateRef(name) if *name == carried.name))
+        carried.after.is_none()
+            && !listed().any(|step| matches!(step, Step::UpdateRef(name) if *name == carried.name))
     });
     if !unplanned.is_empty() {
         let message = format!(
@@ -239,25 +301,45 @@ fn todo_warning(repo: &Repo, standing: &Standing) -> Result<Vec<Warning>> {
 }
 
 fn lock_warning(repo: &Repo, standing: &Standing) -> Option<Warning> {
-    let runs = || standing.current.iter().chain(standing.open.iter().map(|(run, _)| run));
+    let runs = || {
+        standing
+            .current
+            .iter()
+            .chain(standing.open.iter().map(|(run, _)| run))
+    };
     let is_unfinished = standing.situation.operation.is_some() || runs().next().is_some();
-    let locks = is_unfinished.then(|| repo.lock_files(runs().flat_map(|run| &run.refs).map(|moved| &*moved.name)))?;
+    let locks = is_unfinished
+        .then(|| repo.lock_files(runs().flat_map(|run| &run.refs).map(|moved| &*moved.name)))?;
     let names = list(locks.iter().map(|lock| lock.display()));
-    let message = format!("Git is at work here, or was killed. If no git is running, remove {names} to go on.");
+    let message = format!(
+        "Git is at work here, or was killed. If no git is running, remove {names} to go on."
+    );
     (!locks.is_empty()).then(|| Warning::new("git_lock", message))
 }
 
 fn describe(repo: &Repo, situation: &Situation) -> Result<StatusBody> {
-    let commit = |id: Option<_>| id.map(|id| repo.commit(id).map(|commit| commit.to_ref())).transpose();
+    let commit = |id: Option<_>| {
+        id.map(|id| repo.commit(id).map(|commit| commit.to_ref()))
+            .transpose()
+    };
     let rebase = situation.active_rebase();
-    let note = rebase.and_then(|rebase| rebase.note.step.clone()).unwrap_or_default();
+    let note = rebase
+        .and_then(|rebase| rebase.note.step.clone())
+        .unwrap_or_default();
     let apply = repo.apply_dir();
     let number = |name| apply.text(name)?.trim().parse().ok();
-    let rebasing = || situation.rebase.as_ref().map_or_else(|| apply.text("head-name"), |rebase| rebase.branch.clone());
+    let rebasing = || {
+        situation
+            .rebase
+            .as_ref()
+            .map_or_else(|| apply.text("head-name"), |rebase| rebase.branch.clone())
+    };
     let failed_exec = match (&situation.stop, rebase.and_then(|rebase| rebase.current())) {
-        (Stop::CheckFailed { .. }, Some(Step::Exec(command))) => {
-            Some(Check { command: command.clone(), ok: false, output: String::new() })
-        }
+        (Stop::CheckFailed { .. }, Some(Step::Exec(command))) => Some(Check {
+            command: command.clone(),
+            ok: false,
+            output: String::new(),
+        }),
         _ => None,
     };
     Ok(StatusBody {
@@ -281,14 +363,19 @@ fn describe(repo: &Repo, situation: &Situation) -> Result<StatusBody> {
             .map(|name| short_ref(name.trim_end()).into()),
         head: commit(situation.head.commit)?,
         step: match rebase {
-            Some(rebase) => Some(StepCount { index: rebase.done.len(), total: rebase.done.len() + rebase.todo.len() }),
-            None => number("next").zip(number("last")).map(|(index, total)| StepCount { index, total }),
+            Some(rebase) => Some(StepCount {
+                index: rebase.done.len(),
+                total: rebase.done.len() + rebase.todo.len(),
+            }),
+            None => number("next")
+                .zip(number("last"))
+                .map(|(index, total)| StepCount { index, total }),
         },
         action: match rebase {
             Some(rebase) => rebase.current().map(|step| step.verb().into()),
-            None => {
-                (situation.operation == Some(Operation::Rebase) && situation.incoming.is_some()).then(|| "pick".into())
-            }
+            None => (situation.operation == Some(Operation::Rebase)
+                && situation.incoming.is_some())
+            .then(|| "pick".into()),
         },
         replaying: commit(situation.incoming)?,
         can_amend: situation.amendable().is_some(),
@@ -305,7 +392,10 @@ fn add_run(repo: &Repo, run: &Run, body: &mut StatusBody) -> Result<()> {
         resolutions
             .iter()
             .map(|resolution| {
-                Ok(Unasked { commit: Some(repo.commit(resolution.commit)?.to_ref()), path: resolution.path.clone() })
+                Ok(Unasked {
+                    commit: Some(repo.commit(resolution.commit)?.to_ref()),
+                    path: resolution.path.clone(),
+                })
             })
             .collect()
     };
@@ -319,17 +409,27 @@ fn add_run(repo: &Repo, run: &Run, body: &mut StatusBody) -> Result<()> {
 fn owes_something(repo: &Repo, run: &Run) -> bool {
     !aside::kept_files(repo, &run.id).is_empty()
         || FirstCheckout::of(repo, &run.id).unfinished().is_some()
-        || run.autostash.filter(|stash| !stash.returned).is_some_and(|stash| {
-            // Git returns it without its index.
-            let is_at_start = || repo.head().is_ok_and(|head| head.commit == Some(run.old_tip));
-            !stash.with_git
-                || drive::staged_in(repo, stash.commit).is_ok_and(|staged| !staged.is_empty()) && is_at_start()
-        })
+        || run
+            .autostash
+            .filter(|stash| !stash.returned)
+            .is_some_and(|stash| {
+                // Git returns it without its index.
+                let is_at_start = || {
+                    repo.head()
+                        .is_ok_and(|head| head.commit == Some(run.old_tip))
+                };
+                !stash.with_git
+                    || drive::staged_in(repo, stash.commit).is_ok_and(|staged| !staged.is_empty())
+                        && is_at_start()
+            })
 }
 
 fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice> {
     let advice = |guidance: &str, next: Option<Call>| {
-        Ok(Advice { guidance: guidance.into(), next: Vec::from_iter(next.map(Into::into)) })
+        Ok(Advice {
+            guidance: guidance.into(),
+            next: Vec::from_iter(next.map(Into::into)),
+        })
     };
     let is_own_journal = |(id, _): &(String, _)| {
         standing.situation.operation.is_none() || journal::current_id(repo).as_ref() == Some(id)
@@ -347,12 +447,19 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
         );
         return advice(&guidance, Some(Call::new("abort")));
     }
-    let is_undoing = standing.interrupted_undo().is_some() && standing.situation.operation == Some(Operation::Unknown);
-    if let Some(run) = drive::run_with_unmerged_stash(repo, &standing.situation).filter(|_| !is_undoing) {
+    let is_undoing = standing.interrupted_undo().is_some()
+        && standing.situation.operation == Some(Operation::Unknown);
+    if let Some(run) =
+        drive::run_with_unmerged_stash(repo, &standing.situation).filter(|_| !is_undoing)
+    {
         let guidance = format!(
             "The uncommitted changes that were stashed conflict in {}. Read that with `conflicts` and answer it with `resolve`, or go back to where they fit with `{}`.",
             list(&standing.situation.index.unmerged),
-            if run.phase == Phase::Undone { "undo --redo" } else { "undo" }
+            if run.phase == Phase::Undone {
+                "undo --redo"
+            } else {
+                "undo"
+            }
         );
         return advice(&guidance, Some(Call::new("conflicts")));
     }
@@ -369,40 +476,70 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
             Some(drive::repeat_undo(run)),
         );
     }
-    let is_owed = standing.open.iter().any(|(run, end)| *end == End::Aborted && owes_something(repo, run));
+    let is_owed = standing
+        .open
+        .iter()
+        .any(|(run, end)| *end == End::Aborted && owes_something(repo, run));
     match (standing.unverified(), &body.verdict) {
         (Some(_), Some(verdict)) if verdict.ok => advice(
-            &format!("The run has ended: {}. `finish` closes it.", verdict.closing_words()),
+            &format!(
+                "The run has ended: {}. `finish` closes it.",
+                verdict.closing_words()
+            ),
             Some(Call::new("finish")),
         ),
         (Some(run), Some(verdict)) => {
-            let found = count(verdict.findings.iter().filter(|finding| !finding.allowed).count(), "finding");
+            let found = count(
+                verdict
+                    .findings
+                    .iter()
+                    .filter(|finding| !finding.allowed)
+                    .count(),
+                "finding",
+            );
             if run.new_tip() != standing.situation.head.commit {
                 let guidance = format!(
                     "The run has ended with {found}. The branch has moved since, which this verdict does not cover. If that mends them, or they are what you meant, accept each with `finish --allow CODE`; `undo --allow branch_moved` returns to the start."
                 );
                 let audit = run.onto.zip(run.old_base).map(|(onto, old_base)| {
                     let named = [("old", run.old_tip), ("base", onto), ("old_base", old_base)];
-                    named.into_iter().fold(Call::new("verify"), |call, (name, id)| call.with(name, id.to_string()))
+                    named
+                        .into_iter()
+                        .fold(Call::new("verify"), |call, (name, id)| {
+                            call.with(name, id.to_string())
+                        })
                 });
                 return advice(&guidance, audit);
             }
-            let back = if run.stops.is_empty() { "" } else { "`back` reopens the last stop, " };
+            let back = if run.stops.is_empty() {
+                ""
+            } else {
+                "`back` reopens the last stop, "
+            };
             let guidance = format!(
                 "The run has ended with {found}. Do not push yet: {back}`undo` returns to the start, and `finish --allow CODE` accepts a finding that is what you meant."
             );
-            advice(&guidance, Some(Call::new(if run.phase == Phase::Ended { "undo" } else { "finish" })))
+            advice(
+                &guidance,
+                Some(Call::new(if run.phase == Phase::Ended {
+                    "undo"
+                } else {
+                    "finish"
+                })),
+            )
         }
         _ if is_owed => advice(
             "A run was aborted, was given up or never got going, and the working tree is not yet as it was. `finish` returns what is still set aside.",
             Some(Call::new("finish")),
         ),
-        (_, Some(_)) if body.backup.is_none() => {
-            advice("The branch is already up to date, so nothing was changed.", None)
-        }
-        (_, Some(verdict)) if verdict.ok => {
-            advice(&format!("Done: {}. `undo` takes it back.", verdict.closing_words()), None)
-        }
+        (_, Some(_)) if body.backup.is_none() => advice(
+            "The branch is already up to date, so nothing was changed.",
+            None,
+        ),
+        (_, Some(verdict)) if verdict.ok => advice(
+            &format!("Done: {}. `undo` takes it back.", verdict.closing_words()),
+            None,
+        ),
         _ => advice("Nothing is in progress.", None),
     }
 }

@@ -18,7 +18,10 @@ impl Render for StatusBody {
             State::Running => (NOTICE, "running"),
             State::Unverified => (BAD, "unverified"),
         };
-        let operation = self.operation.map(|operation| format!("{} ", operation.name())).unwrap_or_default();
+        let operation = self
+            .operation
+            .map(|operation| format!("{} ", operation.name()))
+            .unwrap_or_default();
         page.put(style.bold(), word)
             .put(PLAIN, format!("  {operation}on "))
             .put(STRONG, self.branch.as_deref().unwrap_or("a detached HEAD"));
@@ -27,7 +30,13 @@ impl Render for StatusBody {
         }
         page.end();
         let label = |page: &mut Page, label: &str| _ = page.put(FAINT, format!("  {label:<10}"));
-        for (name, commit) in [(self.action.as_deref().unwrap_or("replaying"), &self.replaying), ("HEAD", &self.head)] {
+        for (name, commit) in [
+            (
+                self.action.as_deref().unwrap_or("replaying"),
+                &self.replaying,
+            ),
+            ("HEAD", &self.head),
+        ] {
             if let Some(commit) = commit {
                 label(page, name);
                 page.commit(commit).end();
@@ -40,20 +49,33 @@ impl Render for StatusBody {
         }
         if self.conflicted_files.len() > SHOWN {
             label(page, "");
-            page.line(BAD, format!("and {} more", self.conflicted_files.len() - SHOWN));
+            page.line(
+                BAD,
+                format!("and {} more", self.conflicted_files.len() - SHOWN),
+            );
         }
-        for (name, resolutions) in [("composed", &self.auto_resolved), ("rerere", &self.replayed_resolutions)] {
+        for (name, resolutions) in [
+            ("composed", &self.auto_resolved),
+            ("rerere", &self.replayed_resolutions),
+        ] {
             for resolution in resolutions {
                 label(page, name);
-                let commit = resolution.commit.as_ref().map(|commit| format!(" in {commit}")).unwrap_or_default();
-                page.put(PLAIN, resolution.path.to_string()).line(FAINT, commit);
+                let commit = resolution
+                    .commit
+                    .as_ref()
+                    .map(|commit| format!(" in {commit}"))
+                    .unwrap_or_default();
+                page.put(PLAIN, resolution.path.to_string())
+                    .line(FAINT, commit);
             }
         }
         for file in &self.set_aside {
             label(page, "set aside");
             page.put(PLAIN, file.path.to_string()).line(
                 FAINT,
-                file.saved_at.as_ref().map_or(" (back in place)".into(), |place| format!(" (at {place})")),
+                file.saved_at
+                    .as_ref()
+                    .map_or(" (back in place)".into(), |place| format!(" (at {place})")),
             );
         }
         for path in &self.siblings {
@@ -70,8 +92,13 @@ impl Render for StatusBody {
         }
         if let Some(check) = &self.check {
             label(page, "check");
-            let (style, result) = if check.ok { (GOOD, "passed") } else { (BAD, "failed") };
-            page.put(style, result).line(PLAIN, format!(": {}", check.command));
+            let (style, result) = if check.ok {
+                (GOOD, "passed")
+            } else {
+                (BAD, "failed")
+            };
+            page.put(style, result)
+                .line(PLAIN, format!(": {}", check.command));
             quote(page, if check.ok { "" } else { &check.output });
         }
         if let Some(said) = &self.git_said {
@@ -87,7 +114,10 @@ impl Render for StatusBody {
 /// The last lines of somebody else's output.
 fn quote(page: &mut Page, text: &str) {
     const LINES: usize = 15;
-    for line in text.lines().skip(text.lines().count().saturating_sub(LINES)) {
+    for line in text
+        .lines()
+        .skip(text.lines().count().saturating_sub(LINES))
+    {
         page.put(FAINT, "  | ").line(PLAIN, line);
     }
 }

@@ -35,24 +35,37 @@ impl Verb for Todo {
     const TOOL: &'static str = "rebase_todo";
     const TITLE: &'static str = "Steps left";
     const EFFECT: Effect = Effect::Settles;
-    const EXAMPLES: &'static [Example] = &[("List the steps left", "todo"), ("Replace them", "todo --set steps.txt")];
+    const EXAMPLES: &'static [Example] = &[
+        ("List the steps left", "todo"),
+        ("Replace them", "todo --set steps.txt"),
+    ];
     type Body = Steps;
 
     fn run(self, context: &Context) -> Result<Report<Steps>> {
         let repo = context.worktree()?;
         if let Some(input) = &self.set {
             let text = input.read(context)?;
-            drive::set_todo(&Session::open(&repo, &context.audience)?, &text, &context.allow(&self.allow, &repo)?)?;
+            drive::set_todo(
+                &Session::open(&repo, &context.audience)?,
+                &text,
+                &context.allow(&self.allow, &repo)?,
+            )?;
         }
         let situation = Situation::read(&repo)?;
         let steps = situation.rebase.iter().flat_map(|rebase| &rebase.todo);
-        let todo = steps.map(|step| repo.todo_line(step)).collect::<Result<Vec<_>>>()?;
+        let todo = steps
+            .map(|step| repo.todo_line(step))
+            .collect::<Result<Vec<_>>>()?;
         let advice = drive::advise(&repo, &situation)?;
         let guidance = match situation.rebase {
             Some(_) => format!("{} left. {}", count(todo.len(), "step"), advice.guidance),
             None => "No rebase with a todo is in progress.".into(),
         };
-        Report { next: advice.next, ..Report::new(Steps { todo }, guidance) }.at_stop(&repo, &situation)
+        Report {
+            next: advice.next,
+            ..Report::new(Steps { todo }, guidance)
+        }
+        .at_stop(&repo, &situation)
     }
 }
 

@@ -46,21 +46,34 @@ impl Verb for Undo {
     const TOOL: &'static str = "rebase_undo";
     const TITLE: &'static str = "Undo a run";
     const EFFECT: Effect = Effect::Settles;
-    const EXAMPLES: &'static [Example] =
-        &[("Take back the last rebase or sync", "undo"), ("Have it again after all", "undo --redo")];
+    const EXAMPLES: &'static [Example] = &[
+        ("Take back the last rebase or sync", "undo"),
+        ("Have it again after all", "undo --redo"),
+    ];
     type Body = Undone;
 
     fn run(self, context: &Context) -> Result<Report<Undone>> {
         let repo = context.worktree()?;
         let session = Session::open(&repo, &context.audience)?;
         let allow = context.allow(&self.allow, &repo)?;
-        let request = UndoRequest { id: self.id, redo: self.redo, autostash: self.autostash, allow };
+        let request = UndoRequest {
+            id: self.id,
+            redo: self.redo,
+            autostash: self.autostash,
+            allow,
+        };
         let before = repo.head()?;
         let (driven, refs) = drive::undo(&session, &request)?;
-        let is_undone = driven.ended.as_ref().is_some_and(|run| run.phase == Phase::Undone);
+        let is_undone = driven
+            .ended
+            .as_ref()
+            .is_some_and(|run| run.phase == Phase::Undone);
         let mut report = status_report(&repo, driven)?;
         if report.body.state == State::Idle && report.next.is_empty() {
-            let id = request.id.map(|id| format!(" {}", id.trim())).unwrap_or_default();
+            let id = request
+                .id
+                .map(|id| format!(" {}", id.trim()))
+                .unwrap_or_default();
             report.guidance = match (refs.is_empty(), request.redo) {
                 (true, false) if repo.head()? != before => "That run had been left halfway. Back at its start.".into(),
                 (true, false) if is_undone => format!(
@@ -83,8 +96,15 @@ impl Render for Undone {
         self.status.render(page);
         let short = |id: Option<Id>| id.as_ref().map_or("nothing".into(), Id::short);
         for moved in self.refs.iter().filter(|_| self.status.verdict.is_none()) {
-            page.put(FAINT, "  moved     ")
-                .line(PLAIN, format!("{}: {} -> {}", short_ref(&moved.name), short(moved.before), short(moved.after)));
+            page.put(FAINT, "  moved     ").line(
+                PLAIN,
+                format!(
+                    "{}: {} -> {}",
+                    short_ref(&moved.name),
+                    short(moved.before),
+                    short(moved.after)
+                ),
+            );
         }
     }
 }

@@ -63,20 +63,38 @@ impl Verb for Verify {
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[
         ("Audit this branch's last rebase", "verify"),
-        ("Review a force-push before making it", "verify origin/feature HEAD --base origin/main"),
+        (
+            "Review a force-push before making it",
+            "verify origin/feature HEAD --base origin/main",
+        ),
     ];
     type Body = Verified;
 
     fn run(self, context: &Context) -> Result<Report<Verified>> {
-        let repo = if self.old.is_some() { context.repository()? } else { context.worktree()? };
-        let old_base = self.old_base.as_deref().map(|name| repo.revision(name)).transpose()?;
-        let Rewrite { mut run, new_tip, base_tip, pending } = match (&self.old, &self.base) {
+        let repo = if self.old.is_some() {
+            context.repository()?
+        } else {
+            context.worktree()?
+        };
+        let old_base = self
+            .old_base
+            .as_deref()
+            .map(|name| repo.revision(name))
+            .transpose()?;
+        let Rewrite {
+            mut run,
+            new_tip,
+            base_tip,
+            pending,
+        } = match (&self.old, &self.base) {
             (Some(old), Some(base)) => {
                 let ids = repo.revisions(&[old, self.new.as_deref().unwrap_or("HEAD"), base])?;
                 between(&repo, ids[0], ids[1], ids[2], old_base)?
             }
             (Some(_), None) => {
-                return Err(Failure::usage("With OLD, say which branch the commits stand on: --base main."));
+                return Err(Failure::usage(
+                    "With OLD, say which branch the commits stand on: --base main.",
+                ));
             }
             (None, None) if self.new.is_none() => latest(&repo, old_base)?,
             (None, _) => {
@@ -87,35 +105,67 @@ impl Verb for Verify {
         };
         let (is_partial, has_journal) = (pending.is_some(), !run.steps.is_empty());
         let audit = |run: &Run| {
-            let pending = pending.as_ref().map(|pending| pending.iter().copied().collect());
-            Audit { run, new_tip, base_tip, pending, include_diff: self.include_diff }.judge(&repo)
+            let pending = pending
+                .as_ref()
+                .map(|pending| pending.iter().copied().collect());
+            Audit {
+                run,
+                new_tip,
+                base_tip,
+                pending,
+                include_diff: self.include_diff,
+            }
+            .judge(&repo)
         };
-        let (verdict, mut warnings) = Verdict::waiving(&mut run, &context.allow(&self.allow, &repo)?, audit)?;
-        if self.old.is_none() && run.phase != Phase::Undone && repo.head()?.commit != Some(new_tip) {
+        let (verdict, mut warnings) =
+            Verdict::waiving(&mut run, &context.allow(&self.allow, &repo)?, audit)?;
+        if self.old.is_none() && run.phase != Phase::Undone && repo.head()?.commit != Some(new_tip)
+        {
             let message = format!(
                 "The rebase ended at {}. The branch has moved since, which this verdict does not cover.",
                 repo.commit(new_tip)?
             );
             warnings.push(Warning::new("branch_moved", message));
         }
-        let found = count(verdict.findings.iter().filter(|finding| !finding.allowed).count(), "finding");
-        let has_lost = verdict.findings.iter().any(|finding| finding.code == Code::LostCommit && !finding.allowed);
-        if let Some((upstream, fork)) =
-            (has_lost && !has_journal && self.old.is_none()).then(|| fork_point(&repo, &run)).transpose()?.flatten()
+        let found = count(
+            verdict
+                .findings
+                .iter()
+                .filter(|finding| !finding.allowed)
+                .count(),
+            "finding",
+        );
+        let has_lost = verdict
+            .findings
+            .iter()
+            .any(|finding| finding.code == Code::LostCommit && !finding.allowed);
+        if let Some((upstream, fork)) = (has_lost && !has_journal && self.old.is_none())
+            .then(|| fork_point(&repo, &run))
+            .transpose()?
+            .flatten()
         {
             let guidance = format!(
                 "The rewrite has {found}. {upstream} once had the commits up to {}, and a plain `git rebase` or `git pull --rebase` leaves those out. If they were not your own, the next step audits the rest.",
                 repo.commit(fork)?
             );
-            let report = Report::new(Verified { verdict }, guidance).next(Call::new("verify").with("old_base", fork));
-            return Ok(Report { needs_attention: true, warnings, ..report });
+            let report = Report::new(Verified { verdict }, guidance)
+                .next(Call::new("verify").with("old_base", fork));
+            return Ok(Report {
+                needs_attention: true,
+                warnings,
+                ..report
+            });
         }
         let guidance = match (verdict.ok, is_partial, has_journal) {
-            _ if run.phase == Phase::Undone => "This is the verdict of the last run, which has been undone.".into(),
+            _ if run.phase == Phase::Undone => {
+                "This is the verdict of the last run, which has been undone.".into()
+            }
             (true, true, _) => format!("So far, {}.", verdict.closing_words()),
             (true, false, _) => capitalised(verdict.closing_words()) + ".",
             (false, true, _) => {
-                format!("The run has {found} so far. `back` returns to the previous stop, and `abort` to the start.")
+                format!(
+                    "The run has {found} so far. `back` returns to the previous stop, and `abort` to the start."
+                )
             }
             (false, false, true) => format!("The run has {found}. `undo` returns to its start."),
             (false, false, false) => format!(
@@ -123,57 +173,104 @@ impl Verb for Verify {
                 run.old_tip.short()
             ),
         };
-        Ok(Report { needs_attention: !verdict.ok, warnings, ..Report::new(Verified { verdict }, guidance) })
+        Ok(Report {
+            needs_attention: !verdict.ok,
+            warnings,
+            ..Report::new(Verified { verdict }, guidance)
+        })
     }
 }
 
 /// The branch's upstream, and the last of the old commits that it once pointed at.
 fn fork_point(repo: &Repo, run: &Run) -> Result<Option<(String, Id)>> {
-    let branch =
-        repo.refs(&["refs/heads"])?.into_iter().find(|known| run.refs.iter().any(|moved| moved.name == known.name));
-    let Some(upstream) = branch.and_then(|branch| branch.upstream) else { return Ok(None) };
-    Ok(repo.last_former_tip(&upstream, &run.originals)?.map(|fork| (short_ref(&upstream).into(), fork)))
+    let branch = repo
+        .refs(&["refs/heads"])?
+        .into_iter()
+        .find(|known| run.refs.iter().any(|moved| moved.name == known.name));
+    let Some(upstream) = branch.and_then(|branch| branch.upstream) else {
+        return Ok(None);
+    };
+    Ok(repo
+        .last_former_tip(&upstream, &run.originals)?
+        .map(|fork| (short_ref(&upstream).into(), fork)))
 }
 
 /// A rewrite known only by its two tips.
 fn between(repo: &Repo, old: Id, new: Id, base: Id, old_base: Option<Id>) -> Result<Rewrite> {
     let (originals, old_base) = repo.fork(old, old_base.unwrap_or(base))?;
-    let run = Run { onto: repo.merge_base(new, base)?, old_base, originals, ..Run::new(repo, None, old) };
-    Ok(Rewrite { run, new_tip: new, base_tip: Some(base), pending: None })
+    let run = Run {
+        onto: repo.merge_base(new, base)?,
+        old_base,
+        originals,
+        ..Run::new(repo, None, old)
+    };
+    Ok(Rewrite {
+        run,
+        new_tip: new,
+        base_tip: Some(base),
+        pending: None,
+    })
 }
 
 fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Rewrite> {
     const REFLOG_DEPTH: usize = 10_000;
     let standing = Standing::read(repo)?;
     let situation = &standing.situation;
-    let whole = |run: Run, new_tip| Rewrite { base_tip: run.onto, run, new_tip, pending: None };
-    if let Some(head) =
-        situation.head.commit.filter(|_| situation.rebase.is_some() || situation.operation == Some(Operation::Rebase))
+    let whole = |run: Run, new_tip| Rewrite {
+        base_tip: run.onto,
+        run,
+        new_tip,
+        pending: None,
+    };
+    if let Some(head) = situation
+        .head
+        .commit
+        .filter(|_| situation.rebase.is_some() || situation.operation == Some(Operation::Rebase))
     {
         let run = journal::peek_run(repo, situation)?;
-        return Ok(Rewrite { pending: Some(pending(repo, situation, &run)), ..whole(run, head) });
+        return Ok(Rewrite {
+            pending: Some(pending(repo, situation, &run)),
+            ..whole(run, head)
+        });
     }
     let name = situation.head.branch.as_deref().unwrap_or("HEAD");
     let log = repo.reflog(name, REFLOG_DEPTH)?;
     let rebased = log.windows(2).find_map(|pair| {
-        let onto = pair[0].message.split_once("(finish): ")?.1.rsplit_once(" onto ")?.1;
+        let onto = pair[0]
+            .message
+            .split_once("(finish): ")?
+            .1
+            .rsplit_once(" onto ")?
+            .1;
         Some((pair[1].id, pair[0].id, Id::parse(onto)?))
     });
-    let ours = standing.unverified().cloned().or_else(|| drive::latest_run(repo, &situation.head));
+    let ours = standing
+        .unverified()
+        .cloned()
+        .or_else(|| drive::latest_run(repo, &situation.head));
     let is_last = |run: &Run| {
         rebased.is_none_or(|(old, new, _)| {
-            (old, Some(new)) == (run.old_tip, run.new_tip()) || run.new_tip() == situation.head.commit
+            (old, Some(new)) == (run.old_tip, run.new_tip())
+                || run.new_tip() == situation.head.commit
         })
     };
-    if let Some((tip, run)) = ours.filter(is_last).and_then(|run| Some((run.new_tip()?, run))) {
+    if let Some((tip, run)) = ours
+        .filter(is_last)
+        .and_then(|run| Some((run.new_tip()?, run)))
+    {
         return Ok(whole(run, tip));
     }
     let Some((old, new, onto)) = rebased else {
-        let message =
-            format!("The reflog of {} shows no rebase. Name the two tips: verify OLD NEW --base REV.", short_ref(name));
+        let message = format!(
+            "The reflog of {} shows no rebase. Name the two tips: verify OLD NEW --base REV.",
+            short_ref(name)
+        );
         return Err(Failure::new(Code::NothingToVerify, message).next(Call::new("status")));
     };
-    let mut run = Run { onto: Some(onto), ..between(repo, old, new, onto, old_base)?.run };
+    let mut run = Run {
+        onto: Some(onto),
+        ..between(repo, old, new, onto, old_base)?.run
+    };
     run.refs[0].name = name.into();
     Ok(whole(run, new))
 }
@@ -182,13 +279,30 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Rewrite> {
 fn pending(repo: &Repo, situation: &Situation, run: &Run) -> Vec<Id> {
     let left = match &situation.rebase {
         Some(rebase) => {
-            let is_unmade = rebase.before == situation.head.commit || matches!(situation.stop, Stop::Unapplied { .. });
+            let is_unmade = rebase.before == situation.head.commit
+                || matches!(situation.stop, Stop::Unapplied { .. });
             let is_over = matches!(situation.stop, Stop::Paused | Stop::CheckFailed { .. });
-            [rebase.current().filter(|_| is_unmade && !is_over).cloned().as_slice(), &rebase.todo].concat()
+            [
+                rebase
+                    .current()
+                    .filter(|_| is_unmade && !is_over)
+                    .cloned()
+                    .as_slice(),
+                &rebase.todo,
+            ]
+            .concat()
         }
         None => {
-            let next = repo.apply_dir().text("next").and_then(|next| next.trim().parse::<usize>().ok()).unwrap_or(1);
-            run.steps.iter().skip(next.saturating_sub(1)).cloned().collect()
+            let next = repo
+                .apply_dir()
+                .text("next")
+                .and_then(|next| next.trim().parse::<usize>().ok())
+                .unwrap_or(1);
+            run.steps
+                .iter()
+                .skip(next.saturating_sub(1))
+                .cloned()
+                .collect()
         }
     };
     left.iter().filter_map(Step::commit).collect()

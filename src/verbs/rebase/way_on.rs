@@ -6,11 +6,15 @@ use crate::model::{Argument, Call, Code, Failure, Next};
 /// Gives a refusal of `verb` the steps that avoid it.
 pub fn with_way_on(options: &PlanOptions, verb: &'static str, mut failure: Failure) -> Failure {
     let again = options.call(verb);
-    let shown_with_waiver = options.call("preflight").map(|call| call.allow(failure.code));
+    let shown_with_waiver = options
+        .call("preflight")
+        .map(|call| call.allow(failure.code));
     let steps: Vec<Next> = match (failure.code, again) {
         // Not `git stash`, which loses what a filter or a line end hides.
         (Code::DirtyWorktree, Some(mut again)) => {
-            again.arguments.retain(|(name, _)| !name.ends_with("autostash"));
+            again
+                .arguments
+                .retain(|(name, _)| !name.ends_with("autostash"));
             vec![again.with("autostash", true).into()]
         }
         (Code::AmbiguousRevision, Some(again)) => match with_branch_spelled_out(again, &failure) {
@@ -21,32 +25,51 @@ pub fn with_way_on(options: &PlanOptions, verb: &'static str, mut failure: Failu
             None => Vec::new(),
         },
         (Code::AmbiguousFixup, Some(again)) => {
-            let sha = |commit: &serde_json::Value| commit["sha"].as_str().unwrap_or_default().to_owned();
-            let candidates = failure.facts.get("candidates").and_then(|all| all.as_array()).into_iter().flatten();
+            let sha =
+                |commit: &serde_json::Value| commit["sha"].as_str().unwrap_or_default().to_owned();
+            let candidates = failure
+                .facts
+                .get("candidates")
+                .and_then(|all| all.as_array())
+                .into_iter()
+                .flatten();
             let fixup = failure.facts.get("commit").map(sha).unwrap_or_default();
-            let calls = candidates
-                .rev()
-                .take(3)
-                .map(|target| again.clone().with("fixup", format!("{fixup}={}", sha(target))).into());
+            let calls = candidates.rev().take(3).map(|target| {
+                again
+                    .clone()
+                    .with("fixup", format!("{fixup}={}", sha(target)))
+                    .into()
+            });
             let calls = calls.collect();
             failure.message += " Take only one of the next steps: the first is for the newest.";
             calls
         }
         // A shallow clone, which the step before deepens.
         (Code::NoMergeBase, Some(again)) if !failure.next.is_empty() => vec![again.into()],
-        (Code::NoMergeBase | Code::Published, _) => Vec::from_iter(shown_with_waiver.map(Into::into)),
+        (Code::NoMergeBase | Code::Published, _) => {
+            Vec::from_iter(shown_with_waiver.map(Into::into))
+        }
         // The plan without the todo lists every commit, to begin the todo from.
-        (code, _) if options.has_todo() && code.is_waivable() => vec![options.how(Call::new("preflight")).into()],
+        (code, _) if options.has_todo() && code.is_waivable() => {
+            vec![options.how(Call::new("preflight")).into()]
+        }
         (Code::MergesInRange | Code::ForeignCommits, Some(mut again))
             if !again.arguments.contains(&("rebase_merges", true.into()))
-                && failure.facts.get("is_merge").is_none_or(|is_merge| is_merge == true) =>
+                && failure
+                    .facts
+                    .get("is_merge")
+                    .is_none_or(|is_merge| is_merge == true) =>
         {
-            again.arguments.retain(|(name, _)| !name.ends_with("rebase_merges"));
+            again
+                .arguments
+                .retain(|(name, _)| !name.ends_with("rebase_merges"));
             vec![again.with("rebase_merges", true).into()]
         }
         (Code::OrphanedFixup, Some(again)) => vec![again.allow(Code::OrphanedFixup).into()],
         (Code::EmptyRange | Code::ForeignCommits, _) => vec![Call::new("history").into()],
-        (Code::DroppedCommits | Code::RefNotMoved, _) => Vec::from_iter(shown_with_waiver.map(Into::into)),
+        (Code::DroppedCommits | Code::RefNotMoved, _) => {
+            Vec::from_iter(shown_with_waiver.map(Into::into))
+        }
         _ => Vec::new(),
     };
     failure.steps(steps)
@@ -56,12 +79,18 @@ pub fn with_way_on(options: &PlanOptions, verb: &'static str, mut failure: Failu
 fn with_branch_spelled_out(mut call: Call, failure: &Failure) -> Option<Call> {
     let name = failure.facts.get("revision")?.as_str()?;
     let branch = format!("refs/heads/{name}");
-    failure.facts.get("candidates")?.as_array()?.iter().find(|candidate| **candidate == branch)?;
+    failure
+        .facts
+        .get("candidates")?
+        .as_array()?
+        .iter()
+        .find(|candidate| **candidate == branch)?;
     let mut is_changed = false;
     for (argument, value) in &mut call.arguments {
         if let ("base" | "onto", Argument::Text(text)) = (*argument, value)
-            && let Some(rest) =
-                text.strip_prefix(name).filter(|rest| rest.is_empty() || rest.starts_with(['~', '^', '@']))
+            && let Some(rest) = text
+                .strip_prefix(name)
+                .filter(|rest| rest.is_empty() || rest.starts_with(['~', '^', '@']))
         {
             *text = format!("{branch}{rest}");
             is_changed = true;

@@ -20,7 +20,12 @@ use serde_json::Value;
 use crate::support::Sandbox;
 
 /// Commits what each function does: the base, then `main` (the branch side) and `topic` (checked out).
-fn diverge(repo: &Sandbox, base: impl Fn(&Sandbox), branch: impl Fn(&Sandbox), replaying: impl Fn(&Sandbox)) {
+fn diverge(
+    repo: &Sandbox,
+    base: impl Fn(&Sandbox),
+    branch: impl Fn(&Sandbox),
+    replaying: impl Fn(&Sandbox),
+) {
     base(repo);
     repo.commit("Base", &[]);
     repo.git(&["branch", "topic"]);
@@ -33,12 +38,19 @@ fn diverge(repo: &Sandbox, base: impl Fn(&Sandbox), branch: impl Fn(&Sandbox), r
 
 #[track_caller]
 fn stop(repo: &Sandbox, arguments: &[&str]) {
-    assert!(!repo.try_git(arguments).status.success(), "git {arguments:?} met no conflict");
+    assert!(
+        !repo.try_git(arguments).status.success(),
+        "git {arguments:?} met no conflict"
+    );
 }
 
 /// A rebase, begun with plain git, that has stopped at the conflict between these changes.
 #[track_caller]
-fn rebased(base: impl Fn(&Sandbox), branch: impl Fn(&Sandbox), replaying: impl Fn(&Sandbox)) -> Sandbox {
+fn rebased(
+    base: impl Fn(&Sandbox),
+    branch: impl Fn(&Sandbox),
+    replaying: impl Fn(&Sandbox),
+) -> Sandbox {
     let repo = Sandbox::new();
     diverge(&repo, base, branch, replaying);
     stop(&repo, &["rebase", "main"]);
@@ -58,13 +70,24 @@ fn runs(script: &str) -> impl Fn(&Sandbox) {
 
 #[track_caller]
 fn conflicted<T: AsRef<[u8]>>(path: &str, [base, branch, replaying]: [T; 3]) -> Sandbox {
-    rebased(writes(path, base), writes(path, branch), writes(path, replaying))
+    rebased(
+        writes(path, base),
+        writes(path, branch),
+        writes(path, replaying),
+    )
 }
 
 /// `line 1` to `line 30`, with some replaced.
 fn numbered(changes: &[(usize, &str)]) -> String {
-    let changed = |number| changes.iter().find(|(at, _)| *at == number).map(|(_, text)| text.to_string());
-    (1..=30).map(|number| changed(number).unwrap_or(format!("line {number}\n"))).collect()
+    let changed = |number| {
+        changes
+            .iter()
+            .find(|(at, _)| *at == number)
+            .map(|(_, text)| text.to_string())
+    };
+    (1..=30)
+        .map(|number| changed(number).unwrap_or(format!("line {number}\n")))
+        .collect()
 }
 
 const CLEAN: [(usize, &str); 2] = [(2, "clean branch\n"), (28, "clean replaying\n")];
@@ -86,19 +109,27 @@ fn answered(first: &str, second: &str) -> String {
 #[track_caller]
 fn only_file(repo: &Sandbox) -> Value {
     let reply = repo.run(&["conflicts"]).ok();
-    let [file] = &reply["files"].as_array().unwrap()[..] else { panic!("{:#}", reply.json) };
+    let [file] = &reply["files"].as_array().unwrap()[..] else {
+        panic!("{:#}", reply.json)
+    };
     file.clone()
 }
 
 #[track_caller]
 fn says(text: &Value, part: &str) {
-    assert!(text.as_str().is_some_and(|text| text.contains(part)), "{text} does not say {part:?}");
+    assert!(
+        text.as_str().is_some_and(|text| text.contains(part)),
+        "{text} does not say {part:?}"
+    );
 }
 
 /// Nothing is unmerged, and the working tree is what is staged.
 #[track_caller]
 fn assert_settled(repo: &Sandbox) {
     assert_eq!(repo.git(&["ls-files", "--unmerged"]), "");
-    assert_eq!(repo.git(&["diff", "--name-only", "--ignore-submodules"]), "");
+    assert_eq!(
+        repo.git(&["diff", "--name-only", "--ignore-submodules"]),
+        ""
+    );
     assert_eq!(repo.git(&["ls-files", "--others"]), "");
 }

@@ -7,7 +7,14 @@ fn with_bystander(script: &str) -> Sandbox {
     let [base, branch, replaying] = two_regions().map(|text| {
         move |repo: &Sandbox| {
             repo.write("f", &text);
-            repo.write("bystander", if text.contains("branch") { "upstream\n" } else { "old\n" });
+            repo.write(
+                "bystander",
+                if text.contains("branch") {
+                    "upstream\n"
+                } else {
+                    "old\n"
+                },
+            );
         }
     });
     diverge(&repo, base, branch, replaying);
@@ -26,14 +33,24 @@ fn stage(repo: &Sandbox, path: &str, content: &str) {
 #[test]
 fn a_staged_whole_file_checkout_is_refused_in_every_operation() {
     let am = "git format-patch -1 --stdout topic | git am -3";
-    for script in [REBASE, "git rebase --apply main topic", "git cherry-pick topic", "git merge topic", am] {
+    for script in [
+        REBASE,
+        "git rebase --apply main topic",
+        "git cherry-pick topic",
+        "git merge topic",
+        am,
+    ] {
         let repo = with_bystander(script);
         runs("git checkout --theirs f && git add f")(&repo);
         let refusal = repo.refused("reverted_change", &["proceed"]);
         says(&refusal["error"]["message"], "-clean branch");
         assert!(repo.sh(&refusal.next()[0]).status.success(), "{script}");
         stage(&repo, "f", &answered("x\n", "y\n").replace("line 30\n", ""));
-        let adapt = repo.refused("unexplained_change", &["proceed"]).next().pop().unwrap();
+        let adapt = repo
+            .refused("unexplained_change", &["proceed"])
+            .next()
+            .pop()
+            .unwrap();
         assert!(repo.sh(&adapt).status.success(), "{script}");
         repo.run(&["proceed"]).ok().state("idle");
     }
@@ -51,12 +68,23 @@ fn a_file_that_was_not_conflicted_is_guarded_too() {
     let repo = with_bystander(REBASE);
     stage(&repo, "f", &answered("x\n", "y\n"));
     repo.git(&["checkout", "topic", "--", "bystander"]);
-    assert!(repo.sh(&repo.refused("reverted_change", &["proceed"]).next()[0]).status.success());
+    assert!(
+        repo.sh(&repo.refused("reverted_change", &["proceed"]).next()[0])
+            .status
+            .success()
+    );
     assert_eq!(repo.read("bystander"), "upstream\n");
     stage(&repo, "f.orig", "swept in\n");
-    assert!(repo.sh(&repo.refused("unexplained_change", &["proceed"]).next()[0]).status.success());
+    assert!(
+        repo.sh(&repo.refused("unexplained_change", &["proceed"]).next()[0])
+            .status
+            .success()
+    );
     repo.run(&["proceed"]).ok().state("idle");
-    assert_eq!((repo.git(&["ls-files"]), repo.read("f.orig")), ("bystander\nf".into(), "swept in\n".into()));
+    assert_eq!(
+        (repo.git(&["ls-files"]), repo.read("f.orig")),
+        ("bystander\nf".into(), "swept in\n".into())
+    );
 }
 
 #[test]
@@ -73,11 +101,18 @@ fn adapting_covers_the_version_that_was_shown_and_no_later_one() {
 
 #[test]
 fn a_waiver_given_to_resolve_lasts_through_the_verdict() {
-    for (code, spoil) in [("reverted_change", "git checkout --theirs f"), ("markers", "true")] {
+    for (code, spoil) in [
+        ("reverted_change", "git checkout --theirs f"),
+        ("markers", "true"),
+    ] {
         let repo = with_bystander(REBASE);
         runs(spoil)(&repo);
         repo.run(&["resolve", "f", "--allow", code]).ok();
         let reply = repo.run(&["proceed"]).ok().state("idle");
-        assert!(reply.each("/verdict/findings", "code").contains(&code.into()));
+        assert!(
+            reply
+                .each("/verdict/findings", "code")
+                .contains(&code.into())
+        );
     }
 }

@@ -20,12 +20,21 @@ struct Game {
 
 impl Game {
     fn new(seed: u64) -> Self {
-        let mut game =
-            Self { repo: Sandbox::new(), random: Rng::with_seed(seed), played: Vec::new(), commits: Vec::new() };
+        let mut game = Self {
+            repo: Sandbox::new(),
+            random: Rng::with_seed(seed),
+            played: Vec::new(),
+            commits: Vec::new(),
+        };
         let repo = &game.repo;
         repo.set_env("GIT_AUTHOR_DATE", format!("@{EPOCH} +0000"));
-        FILES[..3].iter().for_each(|file| repo.write(file, "1\n2\n3\n4\n5\n6\n7\n"));
-        repo.commit("Base", &[(".gitignore", ".env\n"), ("notes.txt", "notes\n")]);
+        FILES[..3]
+            .iter()
+            .for_each(|file| repo.write(file, "1\n2\n3\n4\n5\n6\n7\n"));
+        repo.commit(
+            "Base",
+            &[(".gitignore", ".env\n"), ("notes.txt", "notes\n")],
+        );
         repo.git(&["branch", "feature"]);
         for number in 0..game.random.usize(0..3) {
             game.change();
@@ -35,10 +44,15 @@ impl Game {
         for number in 0..game.random.usize(2..6) {
             game.change();
             if game.random.u8(0..6) == 0 {
-                game.repo.sh("git rm -q .env || { echo example >.env; git add -f .env; }");
+                game.repo
+                    .sh("git rm -q .env || { echo example >.env; git add -f .env; }");
             }
             let is_fixup = number > 0 && game.random.u8(0..5) == 0;
-            let subject = if is_fixup { "fixup! Commit 0".into() } else { format!("Commit {number}") };
+            let subject = if is_fixup {
+                "fixup! Commit 0".into()
+            } else {
+                format!("Commit {number}")
+            };
             game.commits.push(game.repo.commit(&subject, &[]));
         }
         game.repo.git(&["branch", "stack", "feature~"]);
@@ -75,19 +89,33 @@ impl Game {
         let mut call = "start main --autostash".to_owned();
         if self.random.u8(0..3) == 0 {
             let mut commits = self.commits.clone();
-            let (one, other) = (self.random.usize(..commits.len()), self.random.usize(..commits.len()));
+            let (one, other) = (
+                self.random.usize(..commits.len()),
+                self.random.usize(..commits.len()),
+            );
             commits.swap(one, other);
             let mut todo = String::new();
             for (index, commit) in commits.iter().enumerate() {
-                let actions = ["pick", "edit", "reword", "pick", "drop", "squash", "fixup", "fixup -c"];
-                todo += &format!("{} {commit}\n", self.pick(&actions[..if index == 0 { 4 } else { 8 }]));
+                let actions = [
+                    "pick", "edit", "reword", "pick", "drop", "squash", "fixup", "fixup -c",
+                ];
+                todo += &format!(
+                    "{} {commit}\n",
+                    self.pick(&actions[..if index == 0 { 4 } else { 8 }])
+                );
                 todo += self.pick(&["", "", "", "", "break\n", "exec true\n", "exec false\n"]);
             }
             self.repo.write("../todo", &todo);
             self.played.push(format!("({})", todo.replace('\n', "; ")));
             call += " --todo ../todo";
         } else {
-            call += self.pick(&["", " --edit-every", " --edit stack", " --autosquash", " --reword feature=Reworded"]);
+            call += self.pick(&[
+                "",
+                " --edit-every",
+                " --edit stack",
+                " --autosquash",
+                " --reword feature=Reworded",
+            ]);
             call += self.pick(&["", " --update-refs"]);
         }
         call + self.pick(&[
@@ -101,15 +129,24 @@ impl Game {
     }
 
     fn choose(&mut self, status: &Reply) -> String {
-        let conflicted = status["conflicted_files"].as_array().unwrap().iter().map(|path| path.as_str().unwrap());
+        let conflicted = status["conflicted_files"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|path| path.as_str().unwrap());
         let conflicted = conflicted.collect::<Vec<_>>().join(" ");
         let is_under_way = !status["operation"].is_null();
         match self.random.u8(0..10) {
             0..7 if status["state"] == "idle" && self.played.is_empty() => self.start(),
-            0..2 if status["state"] == "idle" && self.played.len() < 3 => "git rebase --autostash main".into(),
+            0..2 if status["state"] == "idle" && self.played.len() < 3 => {
+                "git rebase --autostash main".into()
+            }
             0..6 if status["state"] == "idle" => self.start(),
             0..6 if !conflicted.is_empty() => {
-                format!("resolve {conflicted} --take {}", self.pick(&["branch", "replaying", "replaying", "both"]))
+                format!(
+                    "resolve {conflicted} --take {}",
+                    self.pick(&["branch", "replaying", "replaying", "both"])
+                )
             }
             0..3 if !status.next().is_empty() => status.next()[0].replace("git rebase-safe ", ""),
             3..6 if is_under_way => {
@@ -135,7 +172,10 @@ impl Game {
             return Err(format!("{call}: no answer: {output:?}"));
         }
         let reply = Reply::new(output);
-        self.played.push(format!("{call}: {}", reply.get("state").unwrap_or(&reply["error"]["code"])));
+        self.played.push(format!(
+            "{call}: {}",
+            reply.get("state").unwrap_or(&reply["error"]["code"])
+        ));
         match reply.status {
             4 => Err(reply["error"].to_string()),
             2 | 3 if self.repo.snapshot() != before => Err("the refusal changed something".into()),
@@ -148,8 +188,15 @@ impl Game {
         if status.status != 0 {
             return Err(status["error"].to_string());
         }
-        let is_the_bases = || self.repo.try_git(&["merge-base", "--is-ancestor", "HEAD", "main"]).status.success();
-        if status["can_amend"] == true && (is_the_bases() || status["conflicted_files"][0].is_string()) {
+        let is_the_bases = || {
+            self.repo
+                .try_git(&["merge-base", "--is-ancestor", "HEAD", "main"])
+                .status
+                .success()
+        };
+        if status["can_amend"] == true
+            && (is_the_bases() || status["conflicted_files"][0].is_string())
+        {
             return Err("can_amend, on a commit of the base or at a conflict".into());
         }
         Ok(status)
@@ -177,28 +224,42 @@ impl Game {
             if call.starts_with("amend") && was_refused == (status["can_amend"] == true) {
                 return Err(format!("can_amend was {}", status["can_amend"]));
             }
-            let findings = reply["verdict"]["findings"].as_array().into_iter().flatten();
-            let mut harms = findings.filter(|finding| finding["allowed"] != true && finding["code"] != "branch_change");
+            let findings = reply["verdict"]["findings"]
+                .as_array()
+                .into_iter()
+                .flatten();
+            let mut harms = findings
+                .filter(|finding| finding["allowed"] != true && finding["code"] != "branch_change");
             if let Some(finding) = harms.next().filter(|_| is_untouched) {
                 return Err(finding.to_string());
             }
         }
         self.go_home()?;
         // What the game itself has edited or reset is not the product's to keep.
-        if is_untouched { World::of(&self.repo).is_among(&[&home]) } else { self.is_home_but_for_edits(&home) }
+        if is_untouched {
+            World::of(&self.repo).is_among(&[&home])
+        } else {
+            self.is_home_but_for_edits(&home)
+        }
     }
 
     fn go_home(&mut self) -> Result<(), String> {
         // The product does not overwrite or remove what the game's own reset left untracked.
         if self.played.iter().any(|call| call == "git reset HEAD^") {
-            self.repo.sh("git ls-files --error-unmatch .env || { grep -qx example .env && rm .env; }");
+            self.repo
+                .sh("git ls-files --error-unmatch .env || { grep -qx example .env && rm .env; }");
         }
         let status = self.status()?;
-        if status["operation"] == "rebase" || status["state"] == "idle" && !status.next().is_empty() {
+        if status["operation"] == "rebase" || status["state"] == "idle" && !status.next().is_empty()
+        {
             self.call("abort")?;
         }
         let backups = self.repo.run(&["backups"]);
-        let runs = backups["backups"].as_array().unwrap().iter().filter(|backup| backup["kind"] == "rebase");
+        let runs = backups["backups"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|backup| backup["kind"] == "rebase");
         for run in runs {
             self.call(&format!("undo {}", run["id"].as_str().unwrap()))?;
         }
@@ -207,7 +268,11 @@ impl Game {
 
     fn is_home_but_for_edits(&self, home: &World) -> Result<(), String> {
         // A rebase that plain git began and ended is none of ours.
-        if self.played.iter().any(|call| call.starts_with("git rebase --autostash")) {
+        if self
+            .played
+            .iter()
+            .any(|call| call.starts_with("git rebase --autostash"))
+        {
             return Ok(());
         }
         self.repo.sh("git clean -fdq");

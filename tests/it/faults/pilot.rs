@@ -18,7 +18,11 @@ pub struct Pilot<'a> {
 
 impl<'a> Pilot<'a> {
     pub fn new(repo: &'a Sandbox) -> Self {
-        Self { repo, trail: Vec::new(), undo: &["undo"] }
+        Self {
+            repo,
+            trail: Vec::new(),
+            undo: &["undo"],
+        }
     }
 
     /// Takes back a run that has ended with this call.
@@ -34,7 +38,10 @@ impl<'a> Pilot<'a> {
     fn remove_named_locks(&mut self, reply: &Reply) -> bool {
         static LOCK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"/[\w./-]+\.lock\b").unwrap());
         let text = reply.json.to_string();
-        LOCK.find_iter(&text).filter(|lock| std::fs::remove_file(lock.as_str()).is_ok()).count() > 0
+        LOCK.find_iter(&text)
+            .filter(|lock| std::fs::remove_file(lock.as_str()).is_ok())
+            .count()
+            > 0
     }
 
     fn call(&mut self, arguments: &[&str]) -> Result<Reply, String> {
@@ -43,7 +50,10 @@ impl<'a> Pilot<'a> {
     }
 
     fn accept(&mut self, call: &str, reply: Reply) -> Result<Reply, String> {
-        self.trail.push(format!("{call}: {}", reply["state"].as_str().unwrap_or("-")));
+        self.trail.push(format!(
+            "{call}: {}",
+            reply["state"].as_str().unwrap_or("-")
+        ));
         if self.remove_named_locks(&reply) {
             return self.status();
         }
@@ -63,7 +73,11 @@ impl<'a> Pilot<'a> {
             "idle" | "unverified" => !unmerged && !self.repo.exists(".git/rebase-merge"),
             _ => !unmerged,
         };
-        if is_true { Ok(status) } else { Err(format!("status is wrong: {}", status["guidance"])) }
+        if is_true {
+            Ok(status)
+        } else {
+            Err(format!("status is wrong: {}", status["guidance"]))
+        }
     }
 
     /// Takes each next step until there is none. It answers conflicts, and leaves a mark at each `edit`, so that a stop
@@ -88,24 +102,42 @@ impl<'a> Pilot<'a> {
             }
             let steps = report.next();
             if steps.is_empty() {
-                return if report["state"] == "idle" { Ok(()) } else { Err("there is no next step".into()) };
+                return if report["state"] == "idle" {
+                    Ok(())
+                } else {
+                    Err("there is no next step".into())
+                };
             }
             for step in steps {
                 report = self.take(&step)?;
             }
         }
         self.trail.truncate(6);
-        Err(format!("the steps go round in circles: {} {}", report["guidance"], report["git_said"]))
+        Err(format!(
+            "the steps go round in circles: {} {}",
+            report["guidance"], report["git_said"]
+        ))
     }
 
     fn take(&mut self, step: &str) -> Result<Reply, String> {
         if let Some(call) = step.strip_prefix("git rebase-safe ") {
-            let reply = self.accept(call, Reply::new(self.repo.sh(&format!("git-rebase-safe --json {call}"))))?;
-            return if reply.get("state").is_some() { Ok(reply) } else { self.status() };
+            let reply = self.accept(
+                call,
+                Reply::new(self.repo.sh(&format!("git-rebase-safe --json {call}"))),
+            )?;
+            return if reply.get("state").is_some() {
+                Ok(reply)
+            } else {
+                self.status()
+            };
         }
         self.trail.push(step.into());
         let output = self.repo.sh(step);
-        if output.status.success() { self.status() } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
+        if output.status.success() {
+            self.status()
+        } else {
+            Err(String::from_utf8_lossy(&output.stderr).into())
+        }
     }
 
     /// Aborts what is under way, and undoes what has ended.
@@ -117,7 +149,9 @@ impl<'a> Pilot<'a> {
             }
         }
         let undone = self.repo.run(self.undo);
-        if undone["error"]["code"] != "nothing_to_undo" && self.accept("undo", undone)?.get("refs").is_none() {
+        if undone["error"]["code"] != "nothing_to_undo"
+            && self.accept("undo", undone)?.get("refs").is_none()
+        {
             self.call(self.undo)?;
         }
         Ok(())

@@ -16,13 +16,22 @@ use crate::support::{BINARY, Reply, Sandbox};
 const WAIT_ONCE: &str = "echo run >>../runs; test -e ../waiting && exit 0; echo $$ >../pid; mv ../pid ../waiting; \
                          while test -e ../waiting && ! test -e ../go; do sleep 0.05; done";
 
-const SUBJECTS: [&str; 5] = ["Add one", "Change a", "Add two", "fixup! Add two", "Add four"];
+const SUBJECTS: [&str; 5] = [
+    "Add one",
+    "Change a",
+    "Add two",
+    "fixup! Add two",
+    "Add four",
+];
 
 #[track_caller]
 fn eventually(what: &str, is_so: impl Fn() -> bool) {
     let began = Instant::now();
     while !is_so() {
-        assert!(began.elapsed() < Duration::from_secs(60), "waited in vain until {what}");
+        assert!(
+            began.elapsed() < Duration::from_secs(60),
+            "waited in vain until {what}"
+        );
         std::thread::sleep(Duration::from_millis(20));
     }
 }
@@ -30,7 +39,11 @@ fn eventually(what: &str, is_so: impl Fn() -> bool) {
 /// Returns once the call is held up by `WAIT_ONCE`.
 fn held_up(repo: &Sandbox, arguments: &[&str]) -> Child {
     let mut command = repo.command(BINARY);
-    command.process_group(0).env("TMPDIR", repo.home()).arg("--json").args(arguments);
+    command
+        .process_group(0)
+        .env("TMPDIR", repo.home())
+        .arg("--json")
+        .args(arguments);
     let child = command.stdout(Stdio::piped()).spawn().unwrap();
     eventually("it is waiting", || repo.exists("../waiting"));
     child
@@ -38,7 +51,11 @@ fn held_up(repo: &Sandbox, arguments: &[&str]) -> Child {
 
 /// To the whole group, as a terminal or a job runner sends it.
 fn signal(repo: &Sandbox, child: &Child, name: &str) {
-    assert!(repo.sh(&format!("kill -s {name} -- -{}", child.id())).status.success());
+    assert!(
+        repo.sh(&format!("kill -s {name} -- -{}", child.id()))
+            .status
+            .success()
+    );
 }
 
 fn answer(child: Child) -> Reply {
@@ -46,8 +63,13 @@ fn answer(child: Child) -> Reply {
 }
 
 fn has_ended(repo: &Sandbox, process: &str) -> bool {
-    let listed = repo.sh(&format!("ps -o stat= -p {}", process.trim())).stdout;
-    listed.trim_ascii().first().is_none_or(|&state| state == b'Z')
+    let listed = repo
+        .sh(&format!("ps -o stat= -p {}", process.trim()))
+        .stdout;
+    listed
+        .trim_ascii()
+        .first()
+        .is_none_or(|&state| state == b'Z')
 }
 
 #[test]
@@ -57,8 +79,7 @@ fn a_second_writer_is_told_that_the_worktree_is_busy() {
     let status = repo.run(&["status"]).ok().state("running");
     assert_eq!(status["can_amend"], false);
     repo.write("../todo", "break\n");
-    let calls =
-        "start main,proceed,skip,abort,amend,split,back,finish,undo,resolve a.txt,todo --set ../todo,backups --prune 0";
+    let calls = "start main,proceed,skip,abort,amend,split,back,finish,undo,resolve a.txt,todo --set ../todo,backups --prune 0";
     for call in calls.split(',') {
         repo.refused("busy", &call.split(' ').collect::<Vec<_>>());
     }
@@ -70,11 +91,22 @@ fn a_second_writer_is_told_that_the_worktree_is_busy() {
 #[test]
 fn of_several_starts_at_once_one_drives() {
     let repo = project();
-    let start = || repo.command(BINARY).args(["--json", "start", "main"]).stdout(Stdio::piped()).spawn().unwrap();
+    let start = || {
+        repo.command(BINARY)
+            .args(["--json", "start", "main"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
     let replies = [start(), start(), start(), start()].map(answer);
-    let (drove, refused): (Vec<_>, Vec<_>) = replies.iter().partition(|reply| reply["state"] == "conflicted");
+    let (drove, refused): (Vec<_>, Vec<_>) = replies
+        .iter()
+        .partition(|reply| reply["state"] == "conflicted");
     assert_eq!(drove.len(), 1, "{replies:#?}");
-    assert!(refused.iter().all(|reply| matches!(reply["error"]["code"].as_str(), Some("busy" | "in_progress"))));
+    assert!(refused.iter().all(|reply| matches!(
+        reply["error"]["code"].as_str(),
+        Some("busy" | "in_progress")
+    )));
     assert_eq!(repo.run(&["backups"]).each("/backups", "kind"), ["rebase"]);
 }
 
@@ -83,10 +115,18 @@ fn a_signal_ends_the_check_and_proceed_runs_it_again() {
     for name in ["INT", "TERM"] {
         let repo = project();
         add_uncommitted_work(&repo);
-        let child = held_up(&repo, &["start", "calm", "--autostash", "--check-command", WAIT_ONCE]);
+        let child = held_up(
+            &repo,
+            &["start", "calm", "--autostash", "--check-command", WAIT_ONCE],
+        );
         signal(&repo, &child, name);
         let stopped = answer(child).exits(1).state("check_failed");
-        assert!(stopped["check"]["output"].as_str().unwrap().contains("interrupted"));
+        assert!(
+            stopped["check"]["output"]
+                .as_str()
+                .unwrap()
+                .contains("interrupted")
+        );
         assert!(has_ended(&repo, &repo.read("../waiting")));
         repo.run(&["proceed"]).ok().state("idle");
         assert_eq!(repo.read("../runs").lines().count(), SUBJECTS.len() + 1);
@@ -99,7 +139,9 @@ fn a_killed_run_leaves_no_lock_and_no_check_running() {
     let repo = project();
     let mut child = held_up(&repo, &["start", "calm", "--check-command", WAIT_ONCE]);
     child.kill().and_then(|()| child.wait()).unwrap();
-    eventually("the check has ended", || has_ended(&repo, &repo.read("../waiting")));
+    eventually("the check has ended", || {
+        has_ended(&repo, &repo.read("../waiting"))
+    });
     repo.run(&["status"]).ok().state("paused");
     repo.run(&["proceed"]).ok().state("idle");
     assert_eq!(repo.read("../runs").lines().count(), SUBJECTS.len() + 1);
@@ -107,8 +149,9 @@ fn a_killed_run_leaves_no_lock_and_no_check_running() {
 
 #[test]
 fn a_killed_exec_is_run_again() {
-    let todo =
-        format!("pick feature~4\nexec {WAIT_ONCE}\npick feature~3\npick feature~2\npick feature~1\npick feature\n");
+    let todo = format!(
+        "pick feature~4\nexec {WAIT_ONCE}\npick feature~3\npick feature~2\npick feature~1\npick feature\n"
+    );
     for is_ours in [true, false] {
         let repo = project();
         repo.write("../todo", &todo);
@@ -116,7 +159,9 @@ fn a_killed_exec_is_run_again() {
             held_up(&repo, &["start", "calm", "--todo", "../todo"])
         } else {
             let mut git = repo.command("git");
-            git.process_group(0).env("GIT_SEQUENCE_EDITOR", "cp ../todo").args(["rebase", "-qi", "calm"]);
+            git.process_group(0)
+                .env("GIT_SEQUENCE_EDITOR", "cp ../todo")
+                .args(["rebase", "-qi", "calm"]);
             git.stderr(Stdio::null()).spawn().unwrap()
         };
         eventually("it is waiting", || repo.exists("../waiting"));
@@ -131,8 +176,14 @@ fn a_killed_exec_is_run_again() {
 
 #[test]
 fn a_pick_that_was_killed_inside_is_completed_once() {
-    let cases = [("prepare-commit-msg", "KILL", "blocked"), ("prepare-commit-msg", "INT", "blocked")];
-    for (hook, name, state) in cases.into_iter().chain([("post-commit", "KILL", "applied")]) {
+    let cases = [
+        ("prepare-commit-msg", "KILL", "blocked"),
+        ("prepare-commit-msg", "INT", "blocked"),
+    ];
+    for (hook, name, state) in cases
+        .into_iter()
+        .chain([("post-commit", "KILL", "applied")])
+    {
         let repo = project();
         repo.write_script(format!(".git/hooks/{hook}"), WAIT_ONCE);
         let mut child = held_up(&repo, &["start", "calm"]);
@@ -141,7 +192,10 @@ fn a_pick_that_was_killed_inside_is_completed_once() {
         let status = repo.run(&["status"]).ok().state(state);
         assert_eq!(status["replaying"]["subject"], "Add one");
         assert_eq!(status["can_amend"], state == "applied");
-        assert_eq!(repo.run(&["proceed"]).ok().state("idle")["verdict"]["ok"], true);
+        assert_eq!(
+            repo.run(&["proceed"]).ok().state("idle")["verdict"]["ok"],
+            true
+        );
         assert_eq!(repo.subjects("calm..feature"), SUBJECTS);
     }
 }
@@ -165,7 +219,10 @@ fn a_merge_that_was_killed_before_it_changed_anything_is_made_again() {
     Pilot::new(&repo).follow().unwrap();
     assert_eq!(repo.show("feature:staged.txt"), "here\nside\n");
     assert_eq!(repo.subjects("feature^2^!"), ["Change it on the side"]);
-    assert_eq!(repo.git(&["merge-base", "calm", "feature^2"]), repo.rev("calm"));
+    assert_eq!(
+        repo.git(&["merge-base", "calm", "feature^2"]),
+        repo.rev("calm")
+    );
 }
 
 #[test]
@@ -173,7 +230,8 @@ fn a_skip_that_was_killed_in_its_checkout_leaves_nothing_in_the_way_home() {
     let repo = project();
     add_uncommitted_work(&repo);
     let home = World::of(&repo);
-    repo.run(&["start", "main", "--autostash"]).state("conflicted");
+    repo.run(&["start", "main", "--autostash"])
+        .state("conflicted");
     repo.write_script("../slow", &format!("cat; {WAIT_ONCE}"));
     repo.git(&["config", "filter.slow.smudge", "../slow"]);
     repo.write(".git/info/attributes", "a.txt filter=slow\n");
@@ -197,8 +255,15 @@ fn a_checkout_that_was_cut_short_is_cleared_away() {
         let mut child = held_up(&repo, &["start", "calm", "--autostash"]);
         signal(&repo, &child, name);
         child.wait().unwrap();
-        assert_eq!(repo.read(".gitignore"), ".env\nmore\n", "the checkout had begun");
-        assert_eq!(repo.run(&["status"]).state("blocked").warns("git_lock"), name == "KILL");
+        assert_eq!(
+            repo.read(".gitignore"),
+            ".env\nmore\n",
+            "the checkout had begun"
+        );
+        assert_eq!(
+            repo.run(&["status"]).state("blocked").warns("git_lock"),
+            name == "KILL"
+        );
         Pilot::new(&repo).follow().unwrap();
         assert_eq!(World::of(&repo), home);
     }

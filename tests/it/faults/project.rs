@@ -47,11 +47,18 @@ pub fn add_uncommitted_work(repo: &Sandbox) {
 pub fn files(folder: &Path, except: &str) -> BTreeMap<PathBuf, Vec<u8>> {
     let (mut found, mut pending) = (BTreeMap::new(), vec![folder.to_owned()]);
     while let Some(next) = pending.pop() {
-        for entry in fs::read_dir(next).unwrap().map(Result::unwrap).filter(|entry| entry.file_name() != except) {
+        for entry in fs::read_dir(next)
+            .unwrap()
+            .map(Result::unwrap)
+            .filter(|entry| entry.file_name() != except)
+        {
             if entry.file_type().unwrap().is_dir() {
                 pending.push(entry.path());
             } else {
-                found.insert(entry.path().strip_prefix(folder).unwrap().into(), fs::read(entry.path()).unwrap());
+                found.insert(
+                    entry.path().strip_prefix(folder).unwrap().into(),
+                    fs::read(entry.path()).unwrap(),
+                );
             }
         }
     }
@@ -71,27 +78,59 @@ pub struct World(Vec<String>);
 impl World {
     pub fn of(repo: &Sandbox) -> Self {
         let format = "--format=commit [%D] %an %at %B";
-        let log = ["log", "--topo-order", "--decorate-refs=refs/heads", "--decorate-refs=HEAD", "--raw", format];
-        let mut text = repo.git(&[&log[..], &["--branches", "--glob=refs/stas[h]", "HEAD"]].concat());
+        let log = [
+            "log",
+            "--topo-order",
+            "--decorate-refs=refs/heads",
+            "--decorate-refs=HEAD",
+            "--raw",
+            format,
+        ];
+        let mut text =
+            repo.git(&[&log[..], &["--branches", "--glob=refs/stas[h]", "HEAD"]].concat());
         text += &format!("\n{}\n", repo.git(&["ls-files", "--stage"]));
         for (path, content) in files(&repo.dir, ".git") {
             text += &format!("file {} {}\n", path.display(), content.escape_ascii());
         }
-        for name in ["rebase-merge", "CHERRY_PICK_HEAD", "MERGE_HEAD", "sequencer"] {
-            text += if repo.exists(format!(".git/{name}")) { name } else { "" };
+        for name in [
+            "rebase-merge",
+            "CHERRY_PICK_HEAD",
+            "MERGE_HEAD",
+            "sequencer",
+        ] {
+            text += if repo.exists(format!(".git/{name}")) {
+                name
+            } else {
+                ""
+            };
         }
-        Self(timeless(&text).lines().filter(|line| !line.is_empty()).map(str::to_owned).collect())
+        Self(
+            timeless(&text)
+                .lines()
+                .filter(|line| !line.is_empty())
+                .map(str::to_owned)
+                .collect(),
+        )
     }
 
     /// Ok if this is one of `expected`; otherwise how it differs from the nearest.
     pub fn is_among(&self, expected: &[&Self]) -> Result<(), String> {
         let only = |sign: char, one: &Self, other: &Self| -> Vec<String> {
-            one.0.iter().filter(|line| !other.0.contains(line)).map(|line| format!("{sign}{line}")).collect()
+            one.0
+                .iter()
+                .filter(|line| !other.0.contains(line))
+                .map(|line| format!("{sign}{line}"))
+                .collect()
         };
-        let differences = expected.iter().map(|other| [only('-', other, self), only('+', self, other)].concat());
+        let differences = expected
+            .iter()
+            .map(|other| [only('-', other, self), only('+', self, other)].concat());
         match expected.contains(&self) {
             true => Ok(()),
-            false => Err(format!("ended elsewhere: {:?}", differences.min_by_key(Vec::len).unwrap())),
+            false => Err(format!(
+                "ended elsewhere: {:?}",
+                differences.min_by_key(Vec::len).unwrap()
+            )),
         }
     }
 }
@@ -104,7 +143,9 @@ pub struct Saved<'a> {
 
 impl<'a> Saved<'a> {
     pub fn of(repo: &'a Sandbox, name: &'static str) -> Self {
-        let copied = repo.sh(&format!("cd .. && rm -rf {name} && mkdir {name} && exec cp -Rp re* {name}"));
+        let copied = repo.sh(&format!(
+            "cd .. && rm -rf {name} && mkdir {name} && exec cp -Rp re* {name}"
+        ));
         assert!(copied.status.success(), "{copied:?}");
         Self { repo, name }
     }
@@ -112,7 +153,10 @@ impl<'a> Saved<'a> {
     pub fn restore(&self) {
         let home = self.repo.home();
         let mut copy = self.repo.command("cp");
-        for entry in fs::read_dir(home.join(self.name)).unwrap().map(Result::unwrap) {
+        for entry in fs::read_dir(home.join(self.name))
+            .unwrap()
+            .map(Result::unwrap)
+        {
             fs::remove_dir_all(home.join(entry.file_name())).unwrap();
             copy.arg("-Rp").arg(entry.path());
             assert!(copy.current_dir(home).arg(".").status().unwrap().success());

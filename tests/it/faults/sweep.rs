@@ -37,7 +37,13 @@ impl<'a> Sweep<'a> {
     /// The repository as it is now is the original state.
     pub fn from_here(repo: &'a Sandbox) -> Self {
         add_bystander(repo);
-        Self { repo, home: World::of(repo), other_end: None, reaches_inside: true, undo: &["undo"] }
+        Self {
+            repo,
+            home: World::of(repo),
+            other_end: None,
+            reaches_inside: true,
+            undo: &["undo"],
+        }
     }
 
     /// Runs shell lines that lead up to the call. In them `safe` is the product.
@@ -49,7 +55,10 @@ impl<'a> Sweep<'a> {
     /// For a command of git's own of which we keep no record, so that `status` cannot know it was cut short. Nor can we
     /// know of a file that is staged in the instant before it resets the index.
     pub fn only_between_git_commands(self) -> Self {
-        Self { reaches_inside: false, ..self }
+        Self {
+            reaches_inside: false,
+            ..self
+        }
     }
 
     /// For a state in which a plain `undo` is refused even with no fault.
@@ -71,17 +80,24 @@ impl<'a> Sweep<'a> {
         let (start, saboteur) = (Saved::of(self.repo, "start"), Saboteur::new(self.repo));
         let end = || {
             let mut pilot = Pilot::new(self.repo);
-            pilot.follow().unwrap_or_else(|complaint| panic!("with no fault: {}", pilot.explain(complaint)));
+            pilot
+                .follow()
+                .unwrap_or_else(|complaint| panic!("with no fault: {}", pilot.explain(complaint)));
             let world = World::of(self.repo);
             start.restore();
             world
         };
         let around = saboteur.points_around_git(call);
-        let ends = Ends { with_the_call: end(), without_the_call: end() };
+        let ends = Ends {
+            with_the_call: end(),
+            without_the_call: end(),
+        };
         let name = std::thread::current().name().unwrap_or_default().to_owned();
         let mut points = chosen(&name, around, &saboteur, &start, call);
-        let is_unseen =
-            |point: &Point| point.fault.is_inside() || point.fault == Fault::Commit && point.what.ends_with("--abort");
+        let is_unseen = |point: &Point| {
+            point.fault.is_inside()
+                || point.fault == Fault::Commit && point.what.ends_with("--abort")
+        };
         points.retain(|point| self.reaches_inside || !is_unseen(point));
 
         let (mut seen, mut failures, hasher) = (HashSet::new(), 0, RandomState::new());
@@ -92,40 +108,73 @@ impl<'a> Sweep<'a> {
             } else {
                 judge_reply(point, saboteur.run(point, call)).and_then(|succeeded| {
                     let is_new = seen.insert(hasher.hash_one((succeeded, self.disk())));
-                    if is_new { self.recover(&ends, succeeded) } else { Ok(()) }
+                    if is_new {
+                        self.recover(&ends, succeeded)
+                    } else {
+                        Ok(())
+                    }
                 })
             };
             if let Err(complaint) = outcome {
-                println!("{name} {} {} ({}): {complaint}", point.fault.name(), point.call, point.what);
+                println!(
+                    "{name} {} {} ({}): {complaint}",
+                    point.fault.name(),
+                    point.call,
+                    point.what
+                );
                 failures += 1;
             }
         }
-        println!("swept {name}: {} faults, {} states", points.len(), seen.len());
+        println!(
+            "swept {name}: {} faults, {} states",
+            points.len(),
+            seen.len()
+        );
         assert_eq!(failures, 0);
     }
 
     fn recover(&self, ends: &Ends, succeeded: bool) -> Result<(), String> {
         let wreck = Saved::of(self.repo, "wreck");
-        let expected =
-            [&ends.with_the_call, &ends.without_the_call, self.other_end.as_ref().unwrap_or(&self.home), &self.home];
-        let expected = if succeeded { &expected[..1] } else { &expected[..] };
+        let expected = [
+            &ends.with_the_call,
+            &ends.without_the_call,
+            self.other_end.as_ref().unwrap_or(&self.home),
+            &self.home,
+        ];
+        let expected = if succeeded {
+            &expected[..1]
+        } else {
+            &expected[..]
+        };
         let mut pilot = Pilot::new(self.repo);
-        let followed = pilot.follow().and_then(|()| World::of(self.repo).is_among(expected));
-        followed.and_then(|()| self.was_checked()).map_err(|complaint| pilot.explain(complaint))?;
+        let followed = pilot
+            .follow()
+            .and_then(|()| World::of(self.repo).is_among(expected));
+        followed
+            .and_then(|()| self.was_checked())
+            .map_err(|complaint| pilot.explain(complaint))?;
         wreck.restore();
         let mut pilot = Pilot::new(self.repo).undoing_by(self.undo);
         // A push cannot be taken back.
         let may_stay = self.repo.exists("../remote").then_some(&ends.with_the_call);
         let homes: Vec<&World> = [&self.home].into_iter().chain(may_stay).collect();
-        let went = pilot.go_home().and_then(|()| World::of(self.repo).is_among(&homes));
+        let went = pilot
+            .go_home()
+            .and_then(|()| World::of(self.repo).is_among(&homes));
         went.map_err(|complaint| format!("going home: {}", pilot.explain(complaint)))
     }
 
     /// Where a check keeps a record, no commit of the result has got past it unseen.
     fn was_checked(&self) -> Result<(), String> {
-        let Ok(record) = std::fs::read_to_string(self.repo.dir.join(".git/checked")) else { return Ok(()) };
-        let made = self.repo.git(&["rev-list", "feature", "^main", "^feature@{1}"]);
-        made.lines().find(|commit| !record.contains(commit)).map_or(Ok(()), |commit| Err(format!("{commit} unchecked")))
+        let Ok(record) = std::fs::read_to_string(self.repo.dir.join(".git/checked")) else {
+            return Ok(());
+        };
+        let made = self
+            .repo
+            .git(&["rev-list", "feature", "^main", "^feature@{1}"]);
+        made.lines()
+            .find(|commit| !record.contains(commit))
+            .map_or(Ok(()), |commit| Err(format!("{commit} unchecked")))
     }
 
     /// Equal for faults that left the same state, which need only one recovery.
@@ -134,13 +183,22 @@ impl<'a> Sweep<'a> {
         // These hold the time.
         disk.retain(|path, _| !path.ends_with("index"));
         let text = |(path, content): (std::path::PathBuf, Vec<u8>)| {
-            let (path, content) = (timeless(&path.to_string_lossy()), timeless(&String::from_utf8_lossy(&content)));
-            let is_lasting =
-                |line: &&str| !path.contains("saved/") && !path.ends_with("autostash") && !line.contains("\"commit\"");
+            let (path, content) = (
+                timeless(&path.to_string_lossy()),
+                timeless(&String::from_utf8_lossy(&content)),
+            );
+            let is_lasting = |line: &&str| {
+                !path.contains("saved/")
+                    && !path.ends_with("autostash")
+                    && !line.contains("\"commit\"")
+            };
             let content = content.lines().filter(is_lasting).collect();
             (path, content)
         };
-        (self.repo.git(&["ls-files", "--stage"]), disk.into_iter().map(text).collect())
+        (
+            self.repo.git(&["ls-files", "--stage"]),
+            disk.into_iter().map(text).collect(),
+        )
     }
 }
 
@@ -160,18 +218,30 @@ fn judge_reply(point: &Point, output: Output) -> Result<bool, String> {
     }
 }
 
-fn chosen(name: &str, mut points: Vec<Point>, saboteur: &Saboteur, start: &Saved, call: &[&str]) -> Vec<Point> {
+fn chosen(
+    name: &str,
+    mut points: Vec<Point>,
+    saboteur: &Saboteur,
+    start: &Saved,
+    call: &[&str],
+) -> Vec<Point> {
     let Ok(setting) = std::env::var("REBASE_SAFE_FAULTS") else {
-        let mut random =
-            fastrand::Rng::with_seed(name.bytes().fold(0, |seed, byte| seed.rotate_left(5) ^ u64::from(byte)));
+        let mut random = fastrand::Rng::with_seed(
+            name.bytes()
+                .fold(0, |seed, byte| seed.rotate_left(5) ^ u64::from(byte)),
+        );
         if points.iter().any(|point| point.writes) {
             points.retain(|point| point.writes);
         }
         return random.choose_multiple(points, SAMPLE);
     };
     let (extent, names) = setting.split_once(',').unwrap_or((&setting, ""));
-    assert!(matches!(extent, "all" | "writes"), "REBASE_SAFE_FAULTS begins with all or writes");
-    let is_named = |fault: Fault| names.is_empty() || names.split(',').any(|name| name == fault.name());
+    assert!(
+        matches!(extent, "all" | "writes"),
+        "REBASE_SAFE_FAULTS begins with all or writes"
+    );
+    let is_named =
+        |fault: Fault| names.is_empty() || names.split(',').any(|name| name == fault.name());
     if is_named(Fault::KillInside) || is_named(Fault::InterruptInside) {
         points.extend(saboteur.points_inside_git(call));
         start.restore();

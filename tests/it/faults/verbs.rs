@@ -10,7 +10,8 @@ const CARRYING: [&str; 3] = ["--autostash", "--update-refs", "--autosquash"];
 const BY_GIT: &str = "--no-in-memory";
 
 const CONFLICT: &str = "safe start main --autostash --update-refs --autosquash";
-const CONFLICT_BY_GIT: &str = "safe start main --autostash --update-refs --autosquash --no-in-memory";
+const CONFLICT_BY_GIT: &str =
+    "safe start main --autostash --update-refs --autosquash --no-in-memory";
 const ANSWER: &str = "safe resolve a.txt --take both";
 const EDIT: &str = "safe start calm --autostash --update-refs --edit feature~2";
 const DONE: &str = "safe start calm --autostash --update-refs --autosquash";
@@ -20,7 +21,9 @@ fn sweep(before: &[&str], call: &[&str]) {
     add_uncommitted_work(&repo);
     let todo = "pick feature~4\nexec test -f one.txt\nreword feature~3\nbreak\nedit feature~2\nsquash feature~1\nfixup -C feature\n";
     repo.write("../todo", todo);
-    Sweep::from_here(&repo).after(&before.join("\n")).survives(call);
+    Sweep::from_here(&repo)
+        .after(&before.join("\n"))
+        .survives(call);
 }
 
 fn start(base: &str, options: &[&str]) {
@@ -75,14 +78,25 @@ fn a_start_with_an_exec_and_a_reword() {
 
 #[test]
 fn proceeding_from_a_break_to_an_edit() {
-    sweep(&["safe start calm --autostash --todo ../todo", "safe proceed -m Reworded"], &["proceed"]);
+    sweep(
+        &[
+            "safe start calm --autostash --todo ../todo",
+            "safe proceed -m Reworded",
+        ],
+        &["proceed"],
+    );
 }
 
 #[test]
 fn proceeding_through_a_squash_by_git() {
-    let todo =
-        "printf 'pick feature~4\npick feature~3\nbreak\npick feature~2\nsquash feature~1\nreword feature\n' >../todo";
-    sweep(&[todo, "safe start calm --autostash --todo ../todo --no-in-memory"], &["proceed"]);
+    let todo = "printf 'pick feature~4\npick feature~3\nbreak\npick feature~2\nsquash feature~1\nreword feature\n' >../todo";
+    sweep(
+        &[
+            todo,
+            "safe start calm --autostash --todo ../todo --no-in-memory",
+        ],
+        &["proceed"],
+    );
 }
 
 #[test]
@@ -92,7 +106,10 @@ fn resolving_by_choice() {
 
 #[test]
 fn resolving_by_hand() {
-    sweep(&[CONFLICT, "echo mine >a.txt; echo outside >>a.txt"], &["resolve", "a.txt", "--adapt"]);
+    sweep(
+        &[CONFLICT, "echo mine >a.txt; echo outside >>a.txt"],
+        &["resolve", "a.txt", "--adapt"],
+    );
 }
 
 #[test]
@@ -117,14 +134,18 @@ fn proceeding_from_a_conflicted_edit() {
 
 #[test]
 fn proceeding_with_staged_changes() {
-    let mark = "mark=edited-$(git rev-parse --short=7 feature~2); echo edited >$mark; git add $mark";
+    let mark =
+        "mark=edited-$(git rev-parse --short=7 feature~2); echo edited >$mark; git add $mark";
     sweep(&[EDIT, mark], &["proceed"]);
 }
 
 #[test]
 fn proceeding_in_a_rebase_begun_by_hand() {
     let repo = project();
-    Sweep::from_here(&repo).after("git rebase main || true").after(ANSWER).survives(&["proceed"]);
+    Sweep::from_here(&repo)
+        .after("git rebase main || true")
+        .after(ANSWER)
+        .survives(&["proceed"]);
 }
 
 #[test]
@@ -160,7 +181,10 @@ fn aborting_sets_aside_a_new_file_that_is_in_the_way() {
     repo.write("four.txt", "mine\n");
     let aborted = repo.run(&["abort"]).ok().state("idle");
     assert!(aborted.warns("file_not_restored"));
-    assert_eq!(repo.read(aborted.each("/set_aside", "saved_at").remove(0)), "mine\n");
+    assert_eq!(
+        repo.read(aborted.each("/set_aside", "saved_at").remove(0)),
+        "mine\n"
+    );
 }
 
 #[test]
@@ -175,7 +199,10 @@ fn amending() {
 
 #[test]
 fn splitting() {
-    sweep(&[EDIT], &["split", "-m", "Add three", "--path", "three.txt"]);
+    sweep(
+        &[EDIT],
+        &["split", "-m", "Add three", "--path", "three.txt"],
+    );
 }
 
 #[test]
@@ -186,7 +213,14 @@ fn replacing_the_todo() {
 
 #[test]
 fn going_back() {
-    sweep(&[&format!("{CONFLICT} --edit feature"), ANSWER, "safe proceed"], &["back"]);
+    sweep(
+        &[
+            &format!("{CONFLICT} --edit feature"),
+            ANSWER,
+            "safe proceed",
+        ],
+        &["back"],
+    );
 }
 
 #[test]
@@ -198,7 +232,10 @@ fn finishing_after_plain_git() {
 fn finishing_after_a_plain_abort() {
     let repo = project();
     repo.write(".env", "secret\n");
-    Sweep::from_here(&repo).after(CONFLICT).after("git rebase --abort").survives(&["finish"]);
+    Sweep::from_here(&repo)
+        .after(CONFLICT)
+        .after("git rebase --abort")
+        .survives(&["finish"]);
 }
 
 #[test]
@@ -212,7 +249,10 @@ fn undoing_with_changes_in_the_way() {
     add_uncommitted_work(&repo);
     repo.write(".gitignore", "first\n.env\n");
     let undo = ["undo", "--autostash"];
-    Sweep::from_here(&repo).after(DONE).undone_by(&undo).survives(&undo);
+    Sweep::from_here(&repo)
+        .after(DONE)
+        .undone_by(&undo)
+        .survives(&undo);
 }
 
 #[test]
@@ -242,7 +282,12 @@ fn with_remote(remote_tip: &str) -> Sandbox {
     repo.git(&["remote", "add", "origin", "../remote"]);
     repo.git(&["push", "-q", "origin", "main~2:refs/heads/feature"]);
     repo.git(&["branch", "-q", "--set-upstream-to", "origin/feature"]);
-    repo.git(&["push", "-q", "../remote", &format!("{remote_tip}:refs/heads/feature")]);
+    repo.git(&[
+        "push",
+        "-q",
+        "../remote",
+        &format!("{remote_tip}:refs/heads/feature"),
+    ]);
     repo
 }
 
@@ -252,7 +297,10 @@ fn a_sync_that_fast_forwards() {
     repo.git(&["checkout", "-q", "-B", "feature", "main~2"]);
     repo.git(&["reflog", "expire", "--expire=all", "--all"]);
     repo.write(".env", "secret\n");
-    assert_eq!(repo.run(&["sync", "--dry-run"])["pull"]["fast_forward"], true);
+    assert_eq!(
+        repo.run(&["sync", "--dry-run"])["pull"]["fast_forward"],
+        true
+    );
     Sweep::from_here(&repo).survives(&["sync"]);
 }
 
@@ -277,11 +325,7 @@ fn a_sync_that_makes_siblings_with_a_hook_for_each_commit() {
 
 fn sweep_siblings(repo: &Sandbox) {
     repo.write(".env", "secret\n");
-    Sweep::from_here(repo).or_as(&["sync", "--direction", "pull", "--on-conflict", "stop"]).survives(&[
-        "sync",
-        "--direction",
-        "pull",
-        "--on-conflict",
-        "siblings",
-    ]);
+    Sweep::from_here(repo)
+        .or_as(&["sync", "--direction", "pull", "--on-conflict", "stop"])
+        .survives(&["sync", "--direction", "pull", "--on-conflict", "siblings"]);
 }

@@ -26,13 +26,29 @@ pub struct Client {
 
 impl Client {
     pub fn new(sandbox: &Sandbox) -> Self {
-        let mut server =
-            sandbox.command(BINARY).arg("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = sandbox
+            .command(BINARY)
+            .arg("mcp")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (sender, output) = mpsc::channel();
         let lines = BufReader::new(server.stdout.take().unwrap()).lines();
-        std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        std::thread::spawn(move || {
+            lines
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
         let input = server.stdin.take();
-        let mut client = Self { server, input, output, unread: Vec::new(), last_id: 0, greeting: Value::Null };
+        let mut client = Self {
+            server,
+            input,
+            output,
+            unread: Vec::new(),
+            last_id: 0,
+            greeting: Value::Null,
+        };
         let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
         client.greeting = client.request("initialize", hello)["result"].take();
         client.notify("notifications/initialized", json!({}));
@@ -40,7 +56,11 @@ impl Client {
     }
 
     pub fn write_line(&mut self, line: &str) {
-        self.input.as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+        self.input
+            .as_mut()
+            .unwrap()
+            .write_all(format!("{line}\n").as_bytes())
+            .unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -50,14 +70,20 @@ impl Client {
     /// Returns the request's id.
     fn send(&mut self, method: &str, params: Value) -> u64 {
         self.last_id += 1;
-        self.write_line(&json!({"jsonrpc": "2.0", "method": method, "params": params, "id": self.last_id}).to_string());
+        self.write_line(
+            &json!({"jsonrpc": "2.0", "method": method, "params": params, "id": self.last_id})
+                .to_string(),
+        );
         self.last_id
     }
 
     /// Begins a call, asking for progress, and returns its id.
     pub fn begin(&mut self, tool: &str, arguments: Value) -> u64 {
         let meta = json!({"progressToken": self.last_id + 1});
-        self.send("tools/call", json!({"name": tool, "arguments": arguments, "_meta": meta}))
+        self.send(
+            "tools/call",
+            json!({"name": tool, "arguments": arguments, "_meta": meta}),
+        )
     }
 
     #[track_caller]
@@ -67,8 +93,11 @@ impl Client {
             if let Some(position) = self.unread.iter().position(&is_wanted) {
                 return self.unread.remove(position);
             }
-            let line = self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-            self.unread.push(serde_json::from_str(&line.expect("the server did not answer")).unwrap());
+            let line = self
+                .output
+                .recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            self.unread
+                .push(serde_json::from_str(&line.expect("the server did not answer")).unwrap());
         }
     }
 
@@ -83,12 +112,17 @@ impl Client {
     pub fn answer(&mut self, id: u64) -> Result<Value, String> {
         let message = self.receive(|message| message["id"] == id);
         let result = &message["result"];
-        let Some(text) = result["content"][0]["text"].as_str() else { panic!("no text: {message:#}") };
+        let Some(text) = result["content"][0]["text"].as_str() else {
+            panic!("no text: {message:#}")
+        };
         if result["isError"] == true {
             assert_eq!(result.get("structuredContent"), None);
             return Err(text.into());
         }
-        assert_eq!(serde_json::from_str::<Value>(text).unwrap(), result["structuredContent"]);
+        assert_eq!(
+            serde_json::from_str::<Value>(text).unwrap(),
+            result["structuredContent"]
+        );
         Ok(result["structuredContent"].clone())
     }
 
@@ -117,7 +151,10 @@ impl Client {
     }
 
     pub fn tools(&mut self) -> Vec<Value> {
-        self.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap().clone()
+        self.request("tools/list", json!({}))["result"]["tools"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     pub fn close_input(&mut self) {

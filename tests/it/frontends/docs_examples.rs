@@ -13,11 +13,17 @@ struct Masks(Vec<Regex>);
 impl Masks {
     fn new() -> Self {
         let times = r"\d{4}-?\d\d-?\d\d([T -]\d\d:?\d\d(:?\d\d)?(Z| ?[+-]\d\d:?\d\d)?)?";
-        Self([times, r"\b[0-9a-f]{7,64}\b", r"\s"].map(|pattern| Regex::new(pattern).unwrap()).into())
+        Self(
+            [times, r"\b[0-9a-f]{7,64}\b", r"\s"]
+                .map(|pattern| Regex::new(pattern).unwrap())
+                .into(),
+        )
     }
 
     fn apply(&self, text: &str) -> String {
-        self.0.iter().fold(text.into(), |text, mask| mask.replace_all(&text, "").into_owned())
+        self.0.iter().fold(text.into(), |text, mask| {
+            mask.replace_all(&text, "").into_owned()
+        })
     }
 }
 
@@ -25,7 +31,9 @@ fn run(repo: &Sandbox, masks: &Masks, command: &str, shown: &str) -> Result<(), 
     let output = repo.sh(&format!("exec 2>&1; {command}"));
     let printed = String::from_utf8_lossy(&output.stdout);
     let wrong = |what: String| Err(format!("$ {command}\n{what}; it printed:\n{printed}"));
-    let may_fail = ["refused (", "error (", "\"error\""].iter().any(|sign| shown.contains(sign));
+    let may_fail = ["refused (", "error (", "\"error\""]
+        .iter()
+        .any(|sign| shown.contains(sign));
     if !matches!(output.status.code(), Some(0 | 1)) && !may_fail {
         return wrong(format!("ended with {}", output.status));
     }
@@ -62,13 +70,22 @@ fn check(page: &str) -> (usize, Vec<String>) {
 
 #[test]
 fn the_docs_show_what_really_happens() {
-    let docs = fs::read_dir(checkout().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = fs::read_dir(checkout().join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let pages: Vec<PathBuf> = docs.chain([checkout().join("README.md")]).collect();
     let (mut commands, mut mistakes) = (0, String::new());
-    for path in pages.iter().filter(|path| path.exists() && path.extension().is_some_and(|end| end == "md")) {
+    for path in pages
+        .iter()
+        .filter(|path| path.exists() && path.extension().is_some_and(|end| end == "md"))
+    {
         let (ran, wrong) = check(&fs::read_to_string(path).unwrap());
         commands += ran;
-        mistakes.extend(wrong.iter().map(|mistake| format!("\n== {}\n{mistake}", path.display())));
+        mistakes.extend(
+            wrong
+                .iter()
+                .map(|mistake| format!("\n== {}\n{mistake}", path.display())),
+        );
     }
     assert!(commands > 0 && mistakes.is_empty(), "{mistakes}");
 }

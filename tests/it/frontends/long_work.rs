@@ -16,12 +16,17 @@ while [ -d "$HOME" ] && [ ! -e "$HOME/go" ]; do sleep 0.05; done"#;
 fn gated(repo: &Sandbox, more: Value) -> Value {
     repo.write_script("../gate", GATE);
     let mut arguments = json!({"base": "main", "drop": "HEAD~1", "check_command": "../gate"});
-    arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    arguments
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     arguments
 }
 
 fn await_the_gate(repo: &Sandbox) {
-    eventually("the gate is reached", || repo.exists(repo.home().join("begun")).then_some(()));
+    eventually("the gate is reached", || {
+        repo.exists(repo.home().join("begun")).then_some(())
+    });
 }
 
 fn open_the_gate(repo: &Sandbox) {
@@ -30,8 +35,14 @@ fn open_the_gate(repo: &Sandbox) {
 
 fn proceeds_to_a_good_end(repo: &Sandbox) {
     open_the_gate(repo);
-    assert_eq!(repo.run(&["proceed"]).ok().state("idle")["verdict"]["ok"], true);
-    assert_eq!(repo.subjects("main..feature"), ["Add a farewell", "Describe the greeter"]);
+    assert_eq!(
+        repo.run(&["proceed"]).ok().state("idle")["verdict"]["ok"],
+        true
+    );
+    assert_eq!(
+        repo.subjects("main..feature"),
+        ["Add a farewell", "Describe the greeter"]
+    );
 }
 
 #[test]
@@ -45,14 +56,24 @@ fn work_outlives_its_call_and_a_waiting_status_delivers_the_verdict() {
     await_the_gate(&repo);
     client.fails("busy", "abort", json!({}));
     repo.run(&["status"]).state("running");
-    assert_eq!(client.call("status", json!({"wait": 0.1}))["running"]["tool"], "rebase_start");
-    assert_eq!(client.call("read", json!({"path": "notes/ideas.md"}))["content"], "- say hello\n");
+    assert_eq!(
+        client.call("status", json!({"wait": 0.1}))["running"]["tool"],
+        "rebase_start"
+    );
+    assert_eq!(
+        client.call("read", json!({"path": "notes/ideas.md"}))["content"],
+        "- say hello\n"
+    );
 
     let step = &running["next"][0];
     let waiting = client.begin(step["tool"].as_str().unwrap(), step["arguments"].clone());
     open_the_gate(&repo);
     let ended = client.answer(waiting).unwrap();
-    assert_eq!((&ended["state"], &ended["verdict"]["ok"]), (&json!("idle"), &json!(true)), "{ended:#}");
+    assert_eq!(
+        (&ended["state"], &ended["verdict"]["ok"]),
+        (&json!("idle"), &json!(true)),
+        "{ended:#}"
+    );
     assert_eq!(ended["finished"]["tool"], "rebase_start");
     assert_eq!(client.call("status", json!({})).get("finished"), None);
 }
@@ -61,9 +82,15 @@ fn work_outlives_its_call_and_a_waiting_status_delivers_the_verdict() {
 fn a_failure_after_the_call_has_returned_is_not_lost() {
     let repo = example();
     let mut client = Client::new(&repo);
-    assert_eq!(client.call("rebase_start", json!({"base": "no-such-branch", "wait": 0}))["state"], "running");
+    assert_eq!(
+        client.call("rebase_start", json!({"base": "no-such-branch", "wait": 0}))["state"],
+        "running"
+    );
     let status = client.call("status", json!({"wait": 100, "repo": "notes"}));
-    assert_eq!(status["finished"]["error"]["code"], "unknown_revision", "{status:#}");
+    assert_eq!(
+        status["finished"]["error"]["code"], "unknown_revision",
+        "{status:#}"
+    );
 }
 
 #[test]
@@ -81,12 +108,27 @@ fn a_driving_call_sends_progress_while_it_works() {
 fn status_waits_for_another_process_too() {
     let repo = example();
     gated(&repo, json!({}));
-    let start = ["start", "main", "--drop", "HEAD~1", "--check-command", "../gate"];
-    let mut other = repo.command(BINARY).args(start).stdout(std::process::Stdio::null()).spawn().unwrap();
+    let start = [
+        "start",
+        "main",
+        "--drop",
+        "HEAD~1",
+        "--check-command",
+        "../gate",
+    ];
+    let mut other = repo
+        .command(BINARY)
+        .args(start)
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
     await_the_gate(&repo);
     let mut client = Client::new(&repo);
     let waiting = client.begin("status", json!({"wait": 100}));
-    assert_eq!(client.call("status", json!({"wait": 0.2}))["state"], "running");
+    assert_eq!(
+        client.call("status", json!({"wait": 0.2}))["state"],
+        "running"
+    );
     open_the_gate(&repo);
     assert_eq!(client.answer(waiting).unwrap()["state"], "idle");
     assert!(other.wait().unwrap().success());
@@ -108,18 +150,30 @@ fn cancelling_stops_the_check_and_the_run_can_go_on() {
 #[test]
 fn cancelling_never_stops_a_git_write() {
     let repo = example();
-    repo.write_script(".git/hooks/post-commit", &format!("{GATE}\ntouch \"$HOME/completed\""));
+    repo.write_script(
+        ".git/hooks/post-commit",
+        &format!("{GATE}\ntouch \"$HOME/completed\""),
+    );
     let mut client = Client::new(&repo);
-    let call = client.begin("rebase_start", json!({"base": "main", "drop": "HEAD~1", "in_memory": false}));
+    let call = client.begin(
+        "rebase_start",
+        json!({"base": "main", "drop": "HEAD~1", "in_memory": false}),
+    );
     await_the_gate(&repo);
     client.notify("notifications/cancelled", json!({"requestId": call}));
-    assert_eq!(client.call("status", json!({"wait": 0.3}))["state"], "running");
+    assert_eq!(
+        client.call("status", json!({"wait": 0.3}))["state"],
+        "running"
+    );
     open_the_gate(&repo);
     if client.call("status", json!({"wait": 100}))["state"] != "idle" {
         proceeds_to_a_good_end(&repo);
     }
     assert!(repo.home().join("completed").exists());
-    assert_eq!(repo.subjects("main..feature"), ["Add a farewell", "Describe the greeter"]);
+    assert_eq!(
+        repo.subjects("main..feature"),
+        ["Add a farewell", "Describe the greeter"]
+    );
 }
 
 #[test]
@@ -127,11 +181,18 @@ fn a_client_that_vanishes_leaves_a_run_that_can_go_on() {
     for is_terminated in [false, true] {
         let repo = example();
         let mut client = Client::new(&repo);
-        client.begin("rebase_start", gated(&repo, json!({"wait": if is_terminated { 100 } else { 0 }})));
+        client.begin(
+            "rebase_start",
+            gated(&repo, json!({"wait": if is_terminated { 100 } else { 0 }})),
+        );
         await_the_gate(&repo);
         client.close_input();
         if is_terminated {
-            assert!(repo.sh(&format!("kill -TERM {}", client.server.id())).status.success());
+            assert!(
+                repo.sh(&format!("kill -TERM {}", client.server.id()))
+                    .status
+                    .success()
+            );
         }
         assert!(client.exit_status().success());
         assert_ne!(repo.run(&["status"]).ok()["state"], "running");
@@ -144,8 +205,10 @@ fn of_two_starts_at_once_only_one_runs() {
     let repo = example();
     let mut client = Client::new(&repo);
     let calls = [(); 2].map(|()| client.begin("rebase_start", json!({"base": "main"})));
-    let (refusals, reports): (Vec<_>, Vec<_>) =
-        calls.map(|call| client.answer(call)).into_iter().partition(Result::is_err);
+    let (refusals, reports): (Vec<_>, Vec<_>) = calls
+        .map(|call| client.answer(call))
+        .into_iter()
+        .partition(Result::is_err);
     assert_eq!((refusals.len(), reports.len()), (1, 1), "{refusals:?}");
     repo.run(&["status"]).state("conflicted");
 }

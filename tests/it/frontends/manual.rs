@@ -16,18 +16,31 @@ const REGENERATE: &str = "REBASE_SAFE_REGENERATE";
 /// What `setup` installs, under the paths that it has in the checkout.
 fn generated() -> BTreeMap<PathBuf, String> {
     let nowhere = Sandbox::without_repository();
-    let written = nowhere.run(&["setup", "--prefix", "prefix"]).ok()["written"].as_array().unwrap().clone();
+    let written = nowhere.run(&["setup", "--prefix", "prefix"]).ok()["written"]
+        .as_array()
+        .unwrap()
+        .clone();
     let place = |path: &Path| match path.file_name().unwrap().to_str().unwrap() {
         page if page.ends_with(".1") => Path::new("man").join(page),
         "git-rebase-safe" => "completions/git-rebase-safe.bash".into(),
         script => Path::new("completions").join(script),
     };
     let paths = written.iter().map(|path| Path::new(path.as_str().unwrap()));
-    paths.map(|path| (checkout().join(place(path)), fs::read_to_string(path).unwrap())).collect()
+    paths
+        .map(|path| {
+            (
+                checkout().join(place(path)),
+                fs::read_to_string(path).unwrap(),
+            )
+        })
+        .collect()
 }
 
 fn committed(folder: &str) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(checkout().join(folder)).into_iter().flatten().map(|entry| entry.unwrap().path())
+    fs::read_dir(checkout().join(folder))
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path())
 }
 
 #[test]
@@ -42,23 +55,41 @@ fn generated_files_are_current() {
         }
     }
     let is_stale = |path: &PathBuf| fs::read_to_string(path).ok().as_ref() != generated.get(path);
-    let stale: Vec<PathBuf> = committed().chain(generated.keys().cloned()).filter(is_stale).collect();
-    assert!(stale.is_empty(), "run `{REGENERATE}=1 cargo test generated_files`; these have drifted: {stale:#?}");
+    let stale: Vec<PathBuf> = committed()
+        .chain(generated.keys().cloned())
+        .filter(is_stale)
+        .collect();
+    assert!(
+        stale.is_empty(),
+        "run `{REGENERATE}=1 cargo test generated_files`; these have drifted: {stale:#?}"
+    );
 }
 
 #[test]
 fn every_page_has_examples_that_parse_and_its_exit_statuses() {
     let nowhere = Sandbox::without_repository();
     let example = Regex::new(r"\.nf\n\\fB(git rebase.*)\\fR\n").unwrap();
-    for (path, page) in generated().iter().filter(|(path, _)| path.extension().is_some_and(|end| end == "1")) {
+    for (path, page) in generated()
+        .iter()
+        .filter(|(path, _)| path.extension().is_some_and(|end| end == "1"))
+    {
         assert!(page.contains(".SH \"EXIT STATUS\""), "{path:?}");
-        let examples: Vec<String> = example.captures_iter(page).map(|found| found[1].to_owned()).collect();
+        let examples: Vec<String> = example
+            .captures_iter(page)
+            .map(|found| found[1].to_owned())
+            .collect();
         assert!(!examples.is_empty(), "{path:?} has no example");
         for line in examples {
-            let line = line.replace(r"\-", "-").replace(r"\*(Aq", "'").replace(r"\\", r"\");
+            let line = line
+                .replace(r"\-", "-")
+                .replace(r"\*(Aq", "'")
+                .replace(r"\\", r"\");
             // Clap reads what comes before `--help`, and stops at its first mistake.
             let output = nowhere.sh(&format!("git() {{ command git \"$@\" --help; }}; {line}"));
-            assert!(!String::from_utf8_lossy(&output.stderr).contains("error:"), "{line}: {output:?}");
+            assert!(
+                !String::from_utf8_lossy(&output.stderr).contains("error:"),
+                "{line}: {output:?}"
+            );
         }
     }
 }
@@ -71,8 +102,14 @@ fn the_pages_pass_mandoc_lint() {
     let output = nowhere.sh("mandoc -Tlint ~/.local/share/man/man1/*.1");
     let complaints = String::from_utf8_lossy(&output.stdout);
     // A machine whose clock is behind the release is no fault of the page.
-    let complaints: Vec<&str> = complaints.lines().filter(|line| !line.contains("date in the future")).collect();
-    assert!(complaints.is_empty() && output.stderr.is_empty(), "{complaints:#?} {output:?}");
+    let complaints: Vec<&str> = complaints
+        .lines()
+        .filter(|line| !line.contains("date in the future"))
+        .collect();
+    assert!(
+        complaints.is_empty() && output.stderr.is_empty(),
+        "{complaints:#?} {output:?}"
+    );
 }
 
 #[test]
@@ -80,32 +117,56 @@ fn the_pages_pass_mandoc_lint() {
 fn after_setup_and_its_advice_git_finds_the_page() {
     let nowhere = Sandbox::without_repository();
     let reply = nowhere.run(&["setup", "--prefix", "my prefix"]).ok();
-    let advice = reply["warnings"][0]["message"].as_str().and_then(|message| message.lines().last()).unwrap_or("true");
+    let advice = reply["warnings"][0]["message"]
+        .as_str()
+        .and_then(|message| message.lines().last())
+        .unwrap_or("true");
     let output = nowhere.sh(&format!("{advice}; git rebase-safe --help"));
-    assert!(String::from_utf8_lossy(&output.stdout).contains("unverified"), "{output:?}");
+    assert!(
+        String::from_utf8_lossy(&output.stdout).contains("unverified"),
+        "{output:?}"
+    );
 }
 
 #[test]
 fn setup_installs_under_the_home_folder_and_says_where() {
     let nowhere = Sandbox::without_repository();
     let said = nowhere.text(&["setup"]);
-    for place in ["man/man1/", "bash-completion/completions/git-rebase-safe", "zsh/site-functions/_git-rebase-safe"] {
+    for place in [
+        "man/man1/",
+        "bash-completion/completions/git-rebase-safe",
+        "zsh/site-functions/_git-rebase-safe",
+    ] {
         let path = nowhere.home().join(".local/share").join(place);
-        assert!(path.exists() && said.contains(path.to_str().unwrap()), "{place}: {said}");
+        assert!(
+            path.exists() && said.contains(path.to_str().unwrap()),
+            "{place}: {said}"
+        );
     }
     nowhere.write("a-file", "");
-    nowhere.run(&["setup", "--prefix", "a-file"]).failed("io_failed");
+    nowhere
+        .run(&["setup", "--prefix", "a-file"])
+        .failed("io_failed");
 }
 
 #[test]
 fn the_agent_guide_is_short_names_real_flags_and_installs_nothing() {
     let nowhere = Sandbox::without_repository();
-    let output = nowhere.command(BINARY).args(["setup", "--agent-guide"]).output().unwrap();
+    let output = nowhere
+        .command(BINARY)
+        .args(["setup", "--agent-guide"])
+        .output()
+        .unwrap();
     let guide = String::from_utf8(output.stdout).unwrap();
     assert!(guide.starts_with("## ") && guide.len() < 2048, "{guide}");
     assert!(!nowhere.home().join(".local").exists());
-    let help = ["start", "resolve"].map(|verb| nowhere.text(&[verb, "--help"])).concat();
-    let ours = guide.lines().filter(|line| !line.contains("do not use")).collect::<String>();
+    let help = ["start", "resolve"]
+        .map(|verb| nowhere.text(&[verb, "--help"]))
+        .concat();
+    let ours = guide
+        .lines()
+        .filter(|line| !line.contains("do not use"))
+        .collect::<String>();
     for flag in Regex::new("--[a-z-]+").unwrap().find_iter(&ours) {
         assert!(help.contains(flag.as_str()), "{}", flag.as_str());
     }

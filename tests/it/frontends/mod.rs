@@ -28,7 +28,12 @@ fn checkout() -> &'static Path {
 /// The repository of the docs' examples: `feature` is checked out, and its second commit conflicts with `main`.
 fn example() -> Sandbox {
     let sandbox = Sandbox::without_repository();
-    let made = sandbox.command("sh").arg(checkout().join("docs/example-repository.sh")).arg(".").output().unwrap();
+    let made = sandbox
+        .command("sh")
+        .arg(checkout().join("docs/example-repository.sh"))
+        .arg(".")
+        .output()
+        .unwrap();
     assert!(made.status.success(), "{made:?}");
     sandbox.at("work")
 }

@@ -12,7 +12,9 @@ fn pager_of(repo: &Sandbox, arguments: &[&str]) -> Option<String> {
     let mut terminal = at_a_terminal(repo, arguments);
     let shown = terminal.expect("Add a greeting");
     assert_eq!(terminal.exit_status(), Some(0));
-    shown.split_once("paged by ").map(|(_, rest)| rest.split(':').next().unwrap().into())
+    shown
+        .split_once("paged by ")
+        .map(|(_, rest)| rest.split(':').next().unwrap().into())
 }
 
 fn pager(name: &str) -> String {
@@ -30,8 +32,17 @@ fn the_pager_is_the_one_that_git_would_choose() {
     repo.set_env("GIT_PAGER", pager("GIT_PAGER"));
     assert_eq!(pager_of(&repo, &history).unwrap(), "GIT_PAGER");
 
-    assert_eq!(pager_of(&repo, &["--no-pager", "rebase-safe", "history"]), None);
-    assert_eq!(pager_of(&repo, &["-c", "pager.rebase-safe=false", "rebase-safe", "history"]), None);
+    assert_eq!(
+        pager_of(&repo, &["--no-pager", "rebase-safe", "history"]),
+        None
+    );
+    assert_eq!(
+        pager_of(
+            &repo,
+            &["-c", "pager.rebase-safe=false", "rebase-safe", "history"]
+        ),
+        None
+    );
     assert_eq!(pager_of(&repo, &["rebase-safe", "history", "--json"]), None);
     assert!(!repo.text(&["history"]).contains("paged by"));
 }
@@ -47,5 +58,9 @@ fn a_missing_pager_does_not_swallow_the_report() {
 fn a_short_report_is_never_paged() {
     let repo = example();
     repo.set_env("GIT_PAGER", pager("GIT_PAGER"));
-    assert!(!at_a_terminal(&repo, &["rebase-safe", "status"]).expect("feature").contains("paged by"));
+    assert!(
+        !at_a_terminal(&repo, &["rebase-safe", "status"])
+            .expect("feature")
+            .contains("paged by")
+    );
 }

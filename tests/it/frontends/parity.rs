@@ -20,18 +20,46 @@ fn the_command_line_and_mcp_give_the_same_reports() {
     let (by_shell, by_agent) = (example(), example());
     let mut client = Client::new(&by_agent);
     let scenario: [(&[&str], &str, Value); 14] = [
-        (&["preflight", "main", "--edit", "HEAD~1"], "rebase_preflight", json!({"base": "main", "edit": "HEAD~1"})),
-        (&["start", "main", "--edit", "HEAD~1"], "rebase_start", json!({"base": "main", "edit": ["HEAD~1"]})),
+        (
+            &["preflight", "main", "--edit", "HEAD~1"],
+            "rebase_preflight",
+            json!({"base": "main", "edit": "HEAD~1"}),
+        ),
+        (
+            &["start", "main", "--edit", "HEAD~1"],
+            "rebase_start",
+            json!({"base": "main", "edit": ["HEAD~1"]}),
+        ),
         (&["status"], "status", json!({})),
-        (&["amend", "-m", "Too soon"], "rebase_amend", json!({"message": "Too soon"})),
+        (
+            &["amend", "-m", "Too soon"],
+            "rebase_amend",
+            json!({"message": "Too soon"}),
+        ),
         (&["todo"], "rebase_todo", json!({})),
-        (&["conflicts", "--context", "1"], "conflicts", json!({"context": 1})),
-        (&["resolve", "greet.py", "--take", "composed"], "resolve", json!({"path": "greet.py", "take": "composed"})),
+        (
+            &["conflicts", "--context", "1"],
+            "conflicts",
+            json!({"context": 1}),
+        ),
+        (
+            &["resolve", "greet.py", "--take", "composed"],
+            "resolve",
+            json!({"path": "greet.py", "take": "composed"}),
+        ),
         (&["continue"], "proceed", json!({})),
-        (&["amend", "-m", "Greet with joy"], "rebase_amend", json!({"message": "Greet with joy"})),
+        (
+            &["amend", "-m", "Greet with joy"],
+            "rebase_amend",
+            json!({"message": "Greet with joy"}),
+        ),
         (&["proceed"], "proceed", json!({})),
         (&["verify"], "rebase_verify", json!({})),
-        (&["history", "greet.py"], "get_history", json!({"path": "greet.py"})),
+        (
+            &["history", "greet.py"],
+            "get_history",
+            json!({"path": "greet.py"}),
+        ),
         (&["read", "greet.py"], "read", json!({"path": "greet.py"})),
         (&["undo"], "rebase_undo", json!({})),
     ];
@@ -40,11 +68,19 @@ fn the_command_line_and_mcp_give_the_same_reports() {
         let printed = by_shell.run(words).json;
         match client.try_call(tool, arguments) {
             Ok(report) => {
-                assert!(report.to_string().len() < 8000, "{tool} is too long for an ordinary result");
-                assert_eq!(comparable(&by_agent, report), comparable(&by_shell, printed), "{tool}");
+                assert!(
+                    report.to_string().len() < 8000,
+                    "{tool} is too long for an ordinary result"
+                );
+                assert_eq!(
+                    comparable(&by_agent, report),
+                    comparable(&by_shell, printed),
+                    "{tool}"
+                );
             }
             Err(text) => {
-                let [code, message] = ["code", "message"].map(|field| printed["error"][field].as_str().unwrap());
+                let [code, message] =
+                    ["code", "message"].map(|field| printed["error"][field].as_str().unwrap());
                 assert!(text.starts_with(&format!("{code}: {message}")), "{text}");
                 refusals += 1;
             }

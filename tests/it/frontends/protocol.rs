@@ -10,13 +10,33 @@ fn a_bad_argument_is_named_and_changes_nothing() {
     let repo = example();
     let (mut client, before) = (Client::new(&repo), repo.snapshot());
     for (tool, arguments, words) in [
-        ("rebase_start", json!({"upstream": "main"}), "no parameter `upstream`. It takes: "),
-        ("rebase_start", json!({"base": "main", "interactive": true}), "no parameter `interactive`"),
-        ("rebase_start", json!({"base": "main", "autosquash": "yes"}), "`autosquash` (boolean)"),
-        ("rebase_start", json!({"base": "main", "wait": -1}), "`wait` must be"),
+        (
+            "rebase_start",
+            json!({"upstream": "main"}),
+            "no parameter `upstream`. It takes: ",
+        ),
+        (
+            "rebase_start",
+            json!({"base": "main", "interactive": true}),
+            "no parameter `interactive`",
+        ),
+        (
+            "rebase_start",
+            json!({"base": "main", "autosquash": "yes"}),
+            "`autosquash` (boolean)",
+        ),
+        (
+            "rebase_start",
+            json!({"base": "main", "wait": -1}),
+            "`wait` must be",
+        ),
         ("get_history", json!({"wait": 1}), "no parameter `wait`"),
         ("read", json!({}), "needs the parameter `path`"),
-        ("status", json!({"max_bytes": "lots"}), "`max_bytes` must be"),
+        (
+            "status",
+            json!({"max_bytes": "lots"}),
+            "`max_bytes` must be",
+        ),
         ("status", json!({"repo": 7}), "`repo` must be"),
     ] {
         let text = client.fails("usage", tool, arguments);
@@ -29,7 +49,11 @@ fn a_bad_argument_is_named_and_changes_nothing() {
 fn no_tool_ignores_a_parameter_that_it_does_not_know() {
     let mut client = Client::new(&Sandbox::without_repository());
     for tool in client.tools() {
-        let text = client.fails("usage", tool["name"].as_str().unwrap(), json!({"force": true}));
+        let text = client.fails(
+            "usage",
+            tool["name"].as_str().unwrap(),
+            json!({"force": true}),
+        );
         assert!(text.contains("no parameter `force`"), "{text}");
     }
 }
@@ -38,7 +62,10 @@ fn no_tool_ignores_a_parameter_that_it_does_not_know() {
 fn null_is_the_same_as_leaving_a_parameter_out() {
     let repo = example();
     let nulls = json!({"base": "main", "onto": null, "edit": null, "root": null, "repo": null, "max_bytes": null});
-    assert_eq!(Client::new(&repo).call("rebase_preflight", nulls)["safe"], true);
+    assert_eq!(
+        Client::new(&repo).call("rebase_preflight", nulls)["safe"],
+        true
+    );
 }
 
 #[test]
@@ -48,19 +75,39 @@ fn a_list_may_be_a_lone_value_or_have_a_plural_name() {
     let mut client = Client::new(&repo);
     let asked = client.call("conflicts", json!({"path": ["greet.py"]}));
     assert_eq!(client.call("conflicts", json!({"path": "greet.py"})), asked);
-    assert_eq!(client.call("conflicts", json!({"paths": ["greet.py"]})), asked);
-    client.fails("usage", "conflicts", json!({"path": "greet.py", "paths": ["README.md"]}));
+    assert_eq!(
+        client.call("conflicts", json!({"paths": ["greet.py"]})),
+        asked
+    );
+    client.fails(
+        "usage",
+        "conflicts",
+        json!({"path": "greet.py", "paths": ["README.md"]}),
+    );
 }
 
 #[test]
 fn a_call_that_is_too_large_is_refused_and_the_server_goes_on() {
     let repo = example();
     let mut client = Client::new(&repo);
-    client.fails("too_large", "resolve", json!({"path": "greet.py", "content": "x".repeat(17 << 20)}));
+    client.fails(
+        "too_large",
+        "resolve",
+        json!({"path": "greet.py", "content": "x".repeat(17 << 20)}),
+    );
     client.write_line("this is not JSON");
-    for (name, meant) in [("start", "called rebase_start"), ("rebase_proceed", "called proceed")] {
+    for (name, meant) in [
+        ("start", "called rebase_start"),
+        ("rebase_proceed", "called proceed"),
+    ] {
         let unknown = client.request("tools/call", json!({"name": name}));
-        assert!(unknown["error"]["message"].as_str().unwrap().contains(meant), "{unknown}");
+        assert!(
+            unknown["error"]["message"]
+                .as_str()
+                .unwrap()
+                .contains(meant),
+            "{unknown}"
+        );
     }
     assert_eq!(client.call("status", json!({}))["state"], "idle");
 }
@@ -70,7 +117,10 @@ fn next_steps_keep_the_repository_that_the_call_named() {
     let repo = example();
     let mut client = Client::new(&repo.at("../elsewhere"));
     client.fails("not_a_repository", "status", json!({}));
-    let stopped = client.call("rebase_start", json!({"base": "main", "repo": "~/repo/work/notes"}));
+    let stopped = client.call(
+        "rebase_start",
+        json!({"base": "main", "repo": "~/repo/work/notes"}),
+    );
     let conflicts = client.follow(&stopped["next"][0]);
     assert_eq!(conflicts["files"][0]["path"], "greet.py");
     let resolved = client.follow(&conflicts["next"][0]);
@@ -81,7 +131,8 @@ fn next_steps_keep_the_repository_that_the_call_named() {
 fn requests_that_were_sent_before_the_end_of_input_are_answered() {
     let repo = example();
     let mut client = Client::new(&repo);
-    let calls = ["status", "get_history", "rebase_backups"].map(|tool| client.begin(tool, json!({})));
+    let calls =
+        ["status", "get_history", "rebase_backups"].map(|tool| client.begin(tool, json!({})));
     client.close_input();
     for call in calls {
         client.answer(call).unwrap();
@@ -91,6 +142,13 @@ fn requests_that_were_sent_before_the_end_of_input_are_answered() {
 
 #[test]
 fn a_client_that_never_speaks_is_no_error() {
-    let output = Sandbox::without_repository().command(BINARY).arg("mcp").output().unwrap();
-    assert!(output.status.success() && output.stdout.is_empty(), "{output:?}");
+    let output = Sandbox::without_repository()
+        .command(BINARY)
+        .arg("mcp")
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success() && output.stdout.is_empty(),
+        "{output:?}"
+    );
 }

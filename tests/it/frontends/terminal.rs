@@ -23,13 +23,33 @@ pub struct Terminal {
 impl Terminal {
     pub fn run(mut command: Command) -> Self {
         let (mut ours, mut theirs) = (0, 0);
-        let mut size = libc::winsize { ws_row: 50, ws_col: 200, ws_xpixel: 0, ws_ypixel: 0 };
+        let mut size = libc::winsize {
+            ws_row: 50,
+            ws_col: 200,
+            ws_xpixel: 0,
+            ws_ypixel: 0,
+        };
         // SAFETY: the pointers are valid for the call, and on success nothing else owns the two descriptors.
         let (keyboard, line) = unsafe {
-            assert_eq!(libc::openpty(&mut ours, &mut theirs, null_mut(), null_mut(), &raw mut size), 0);
-            (File::from_raw_fd(ours).try_clone().unwrap(), OwnedFd::from_raw_fd(theirs))
+            assert_eq!(
+                libc::openpty(
+                    &mut ours,
+                    &mut theirs,
+                    null_mut(),
+                    null_mut(),
+                    &raw mut size
+                ),
+                0
+            );
+            (
+                File::from_raw_fd(ours).try_clone().unwrap(),
+                OwnedFd::from_raw_fd(theirs),
+            )
         };
-        command.env("TERM", "xterm").stdin(line.try_clone().unwrap()).stdout(line.try_clone().unwrap());
+        command
+            .env("TERM", "xterm")
+            .stdin(line.try_clone().unwrap())
+            .stdout(line.try_clone().unwrap());
         // SAFETY: both calls are async-signal-safe.
         unsafe {
             command.stderr(line.try_clone().unwrap()).pre_exec(|| {
@@ -47,7 +67,11 @@ impl Terminal {
                 shown.lock().unwrap().extend(&buffer[..length]);
             }
         });
-        Self { program, keyboard, screen }
+        Self {
+            program,
+            keyboard,
+            screen,
+        }
     }
 
     pub fn press(&mut self, keys: &str) {

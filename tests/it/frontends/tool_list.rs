@@ -35,17 +35,41 @@ fn tools() -> Vec<Value> {
 fn lint(schema: &Value, place: &str, is_input: bool, faults: &mut Vec<String>) {
     let rules = [
         (schema.is_object(), "is no object"),
-        (schema.get("$ref").is_none() && schema.get("$defs").is_none(), "has a reference"),
-        (schema["format"].as_str().is_none_or(|format| !format.contains("int")), "has an integer format"),
-        (!schema["type"].to_string().contains("array") || schema["items"].is_object(), "is an array without items"),
-        (!is_input || schema["type"].is_string(), "has no single type"),
+        (
+            schema.get("$ref").is_none() && schema.get("$defs").is_none(),
+            "has a reference",
+        ),
+        (
+            schema["format"]
+                .as_str()
+                .is_none_or(|format| !format.contains("int")),
+            "has an integer format",
+        ),
+        (
+            !schema["type"].to_string().contains("array") || schema["items"].is_object(),
+            "is an array without items",
+        ),
+        (
+            !is_input || schema["type"].is_string(),
+            "has no single type",
+        ),
     ];
-    faults.extend(rules.iter().filter(|(holds, _)| !holds).map(|(_, fault)| format!("{place} {fault}")));
+    faults.extend(
+        rules
+            .iter()
+            .filter(|(holds, _)| !holds)
+            .map(|(_, fault)| format!("{place} {fault}")),
+    );
     for (name, property) in schema["properties"].as_object().into_iter().flatten() {
         lint(property, &format!("{place}.{name}"), is_input, faults);
     }
-    let alternatives = ["oneOf", "anyOf", "allOf"].iter().filter_map(|key| schema[key].as_array()).flatten();
-    let inner = ["items", "additionalProperties"].iter().filter_map(|key| schema.get(key));
+    let alternatives = ["oneOf", "anyOf", "allOf"]
+        .iter()
+        .filter_map(|key| schema[key].as_array())
+        .flatten();
+    let inner = ["items", "additionalProperties"]
+        .iter()
+        .filter_map(|key| schema.get(key));
     for child in alternatives.chain(inner.filter(|child| **child != false)) {
         lint(child, &format!("{place}[]"), is_input, faults);
     }
@@ -53,7 +77,10 @@ fn lint(schema: &Value, place: &str, is_input: bool, faults: &mut Vec<String>) {
 
 #[test]
 fn every_verb_is_a_tool_and_nothing_else_is() {
-    let mut names: Vec<String> = tools().iter().map(|tool| tool["name"].as_str().unwrap().into()).collect();
+    let mut names: Vec<String> = tools()
+        .iter()
+        .map(|tool| tool["name"].as_str().unwrap().into())
+        .collect();
     names.sort();
     assert_eq!(names, TOOLS);
 }
@@ -65,7 +92,12 @@ fn every_schema_is_in_the_dialect_that_all_clients_take() {
         for (key, is_input) in [("inputSchema", true), ("outputSchema", false)] {
             let (schema, place) = (&tool[key], format!("{} {key}", tool["name"]));
             assert_eq!(schema["type"], "object", "{place}");
-            assert!(["oneOf", "anyOf", "allOf"].iter().all(|key| schema.get(key).is_none()), "{place}");
+            assert!(
+                ["oneOf", "anyOf", "allOf"]
+                    .iter()
+                    .all(|key| schema.get(key).is_none()),
+                "{place}"
+            );
             lint(schema, &place, is_input, &mut faults);
         }
     }
@@ -77,15 +109,33 @@ fn every_tool_and_parameter_explains_itself_in_the_words_of_mcp() {
     for tool in tools() {
         let name = &tool["name"];
         let description = tool["description"].as_str().unwrap();
-        assert!(tool["title"].is_string() && (40..2000).contains(&description.len()), "{name}");
-        for hint in ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"] {
+        assert!(
+            tool["title"].is_string() && (40..2000).contains(&description.len()),
+            "{name}"
+        );
+        for hint in [
+            "readOnlyHint",
+            "destructiveHint",
+            "idempotentHint",
+            "openWorldHint",
+        ] {
             assert!(tool["annotations"][hint].is_boolean(), "{name} {hint}");
         }
         for (parameter, schema) in tool["inputSchema"]["properties"].as_object().unwrap() {
             let description = schema["description"].as_str().unwrap_or_default();
-            assert!(!description.is_empty() && parameter != "interactive", "{name} {parameter}");
-            assert_eq!(schema["default"] == true, description.starts_with("If false: "), "{name} {parameter}");
-            assert!(!description.contains("FILE") && !description.contains("stdin"), "{name}: {description}");
+            assert!(
+                !description.is_empty() && parameter != "interactive",
+                "{name} {parameter}"
+            );
+            assert_eq!(
+                schema["default"] == true,
+                description.starts_with("If false: "),
+                "{name} {parameter}"
+            );
+            assert!(
+                !description.contains("FILE") && !description.contains("stdin"),
+                "{name}: {description}"
+            );
         }
     }
 }
@@ -93,7 +143,9 @@ fn every_tool_and_parameter_explains_itself_in_the_words_of_mcp() {
 #[test]
 fn the_list_is_small_enough_to_keep_in_a_context() {
     let mut tools = tools();
-    tools.iter_mut().for_each(|tool| drop(tool.as_object_mut().unwrap().remove("outputSchema")));
+    tools
+        .iter_mut()
+        .for_each(|tool| drop(tool.as_object_mut().unwrap().remove("outputSchema")));
     let bytes = json!(tools).to_string().len();
     assert!(bytes < 24_000, "{bytes} bytes");
 }

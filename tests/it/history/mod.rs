@@ -9,11 +9,16 @@ use crate::support::Sandbox;
 
 /// Twenty lines about `topic`, enough for git to know the file again after an edit.
 fn prose(topic: &str) -> String {
-    (1..=20).map(|line| format!("{topic}, line {line}\n")).collect()
+    (1..=20)
+        .map(|line| format!("{topic}, line {line}\n"))
+        .collect()
 }
 
 fn append(repo: &Sandbox, message: &str, path: &str) -> String {
-    repo.commit(message, &[(path, &format!("{}{message}\n", repo.read(path)))])
+    repo.commit(
+        message,
+        &[(path, &format!("{}{message}\n", repo.read(path)))],
+    )
 }
 
 fn rename(repo: &Sandbox, message: &str, from: &str, to: &str) -> String {
@@ -29,5 +34,7 @@ fn set_clock(repo: &Sandbox, time: &str) {
 
 #[track_caller]
 fn messages(repo: &Sandbox, arguments: &[&str]) -> Vec<String> {
-    repo.run(&[&["history"], arguments].concat()).ok().each("/commits", "message")
+    repo.run(&[&["history"], arguments].concat())
+        .ok()
+        .each("/commits", "message")
 }

@@ -4,21 +4,32 @@
 use super::fixtures::*;
 use crate::support::Sandbox;
 
-const ENDINGS: [&str; 3] = ["git rebase --quit", "rm -r .git/rebase-merge", "rm .git/rebase-merge/git-rebase-todo"];
+const ENDINGS: [&str; 3] = [
+    "git rebase --quit",
+    "rm -r .git/rebase-merge",
+    "rm .git/rebase-merge/git-rebase-todo",
+];
 
 /// Stopped at the conflict of `two`, with an autostash.
 fn stopped() -> (Sandbox, String) {
     let repo = conflicting();
     repo.write("one", "unsaved\n");
     let old = repo.rev("feature");
-    repo.run(&["start", "main", "--autostash"]).state("conflicted");
+    repo.run(&["start", "main", "--autostash"])
+        .state("conflicted");
     (repo, old)
 }
 
 #[track_caller]
 fn assert_home(repo: &Sandbox, old: &str) {
-    assert_eq!(repo.git(&["status", "--short", "--branch"]), "## feature\n M one");
-    assert_eq!((repo.rev("feature"), repo.read("one")), (old.into(), "unsaved\n".into()));
+    assert_eq!(
+        repo.git(&["status", "--short", "--branch"]),
+        "## feature\n M one"
+    );
+    assert_eq!(
+        (repo.rev("feature"), repo.read("one")),
+        (old.into(), "unsaved\n".into())
+    );
     assert_eq!(repo.git(&["stash", "list"]), "");
     assert!(repo.run(&["status"]).state("idle").next().is_empty());
 }
@@ -56,7 +67,10 @@ fn a_branch_pointed_at_the_half_is_judged_and_undone() {
     answer(&repo);
     repo.script("git commit -qC REBASE_HEAD && git rebase --quit && git checkout -qB feature");
     let finished = repo.run(&["finish"]).exits(1).state("unverified");
-    assert_eq!(finished["verdict"]["findings"][0]["commit"]["subject"], "three");
+    assert_eq!(
+        finished["verdict"]["findings"][0]["commit"]["subject"],
+        "three"
+    );
     repo.run(&["undo"]).ok();
     assert_home(&repo, &old);
 }
@@ -74,7 +88,9 @@ fn work_is_returned_to_somebody_who_went_back_by_hand() {
 #[test]
 fn an_amend_after_giving_a_run_up_is_not_taken_for_its_result() {
     let (repo, _) = stopped();
-    repo.script("git rebase --quit && git checkout -qf feature && git commit -q --amend -m Reworded");
+    repo.script(
+        "git rebase --quit && git checkout -qf feature && git commit -q --amend -m Reworded",
+    );
     assert!(repo.run(&["finish"]).ok().state("idle")["verdict"].is_null());
 }
 
@@ -96,12 +112,18 @@ fn a_branch_whose_line_is_deleted_from_the_todo_file_is_not_lost() {
         let repo = clean();
         repo.git(&["branch", "stack", "feature~1"]);
         let stack = repo.rev("stack");
-        repo.run(&["start", "main", "--update-refs", "--edit", "feature~2"]).state("applied");
+        repo.run(&["start", "main", "--update-refs", "--edit", "feature~2"])
+            .state("applied");
         repo.script("grep -v update-ref .git/rebase-merge/git-rebase-todo >../todo; cp ../todo .git/rebase-merge/git-rebase-todo");
         assert!(warning(&repo.run(&["status"]), "branch_left_behind").contains("stack"));
         if by_plain_git {
             repo.git(&["rebase", "--continue"]);
-            assert_eq!(repo.run(&["finish"]).exits(1).each("/verdict/findings", "code"), ["ref_not_moved"]);
+            assert_eq!(
+                repo.run(&["finish"])
+                    .exits(1)
+                    .each("/verdict/findings", "code"),
+                ["ref_not_moved"]
+            );
             repo.run(&["undo"]).ok();
         } else {
             done(&repo, repo.run(&["proceed"]), &["one", "two", "three"]);
@@ -113,7 +135,8 @@ fn a_branch_whose_line_is_deleted_from_the_todo_file_is_not_lost() {
 #[test]
 fn status_names_a_commit_whose_line_is_deleted_from_the_todo_file() {
     let repo = clean();
-    repo.run(&["start", "main", "--edit", "feature~2"]).state("applied");
+    repo.run(&["start", "main", "--edit", "feature~2"])
+        .state("applied");
     repo.script(
         "grep -v three .git/rebase-merge/git-rebase-todo >../todo; cp ../todo .git/rebase-merge/git-rebase-todo",
     );
@@ -123,7 +146,11 @@ fn status_names_a_commit_whose_line_is_deleted_from_the_todo_file() {
 /// A filter that fails stands in for the disk: git gives up at `z-big`, with the files before it written.
 #[test]
 fn a_checkout_that_fails_halfway_is_cleared_away() {
-    for (file, options) in [("z-big", &[][..]), ("z-big", &["--no-in-memory"]), ("three", &["--edit", "feature~2"])] {
+    for (file, options) in [
+        ("z-big", &[][..]),
+        ("z-big", &["--no-in-memory"]),
+        ("three", &["--edit", "feature~2"]),
+    ] {
         let repo = clean();
         on_main(&repo, "more", &[("shared", "main\n"), ("z-big", "big\n")]);
         repo.write("one", "unsaved\n");
@@ -147,16 +174,29 @@ fn a_stash_that_did_not_come_back_is_never_pruned() {
         let repo = clean();
         on_main(&repo, "more", &[("shared", "main\n")]);
         repo.write("shared", "unsaved\n");
-        repo.run(&["start", "main", "--autostash", "--edit", "feature"]).state("applied");
+        repo.run(&["start", "main", "--autostash", "--edit", "feature"])
+            .state("applied");
         if by_plain_git {
             repo.git(&["rebase", "--continue"]);
         }
-        assert!(repo.run(&[if by_plain_git { "finish" } else { "proceed" }]).exits(1).warns("autostash_conflict"));
+        assert!(
+            repo.run(&[if by_plain_git { "finish" } else { "proceed" }])
+                .exits(1)
+                .warns("autostash_conflict")
+        );
         repo.script("git reset -q --hard && git stash clear");
         let pruned = repo.run(&["backups", "--prune", "0"]).ok();
         assert!(repo.holds_anywhere("unsaved"));
 
-        repo.script(warning(&pruned, "backup_kept").split_once("need it: ").unwrap().1);
-        assert_eq!(repo.run(&["backups", "--prune", "0"])["backups"], serde_json::json!([]));
+        repo.script(
+            warning(&pruned, "backup_kept")
+                .split_once("need it: ")
+                .unwrap()
+                .1,
+        );
+        assert_eq!(
+            repo.run(&["backups", "--prune", "0"])["backups"],
+            serde_json::json!([])
+        );
     }
 }

@@ -14,9 +14,17 @@ fn with_cancelling_fixup() -> Sandbox {
 fn skipping_a_fixup_that_cancels_its_target_drops_both() {
     for engine in ENGINES {
         let repo = with_cancelling_fixup();
-        follow(&repo, &repo.run(&with(&["start", "main", "--autosquash"], engine)).state("emptied"));
+        follow(
+            &repo,
+            &repo
+                .run(&with(&["start", "main", "--autosquash"], engine))
+                .state("emptied"),
+        );
         let ended = done(&repo, repo.run(&["finish"]), &["one", "three"]);
-        assert_eq!(ended.each("/verdict/commits", "fate"), ["kept", "dropped", "kept", "dropped"]);
+        assert_eq!(
+            ended.each("/verdict/commits", "fate"),
+            ["kept", "dropped", "kept", "dropped"]
+        );
         assert!(!repo.exists("two"));
     }
 }
@@ -24,7 +32,10 @@ fn skipping_a_fixup_that_cancels_its_target_drops_both() {
 #[test]
 fn so_it_does_in_a_rebase_begun_by_hand() {
     let repo = with_cancelling_fixup();
-    by_hand(&repo, "pick {one}\npick {two}\nfixup {fixup! two}\npick {three}\n");
+    by_hand(
+        &repo,
+        "pick {one}\npick {two}\nfixup {fixup! two}\npick {three}\n",
+    );
     done(&repo, repo.run(&["skip"]), &["one", "three"]);
     assert!(!repo.exists("two"));
 }
@@ -32,10 +43,12 @@ fn so_it_does_in_a_rebase_begun_by_hand() {
 #[test]
 fn back_takes_that_skip_back() {
     let repo = with_cancelling_fixup();
-    repo.run(&["start", "main", "--autosquash", "--edit", "HEAD~"]).state("emptied");
+    repo.run(&["start", "main", "--autosquash", "--edit", "HEAD~"])
+        .state("emptied");
     repo.run(&["skip"]).state("applied");
     repo.run(&["back"]).state("emptied");
-    repo.run(&["proceed", "--allow", "empty_commit"]).state("applied");
+    repo.run(&["proceed", "--allow", "empty_commit"])
+        .state("applied");
     done(&repo, repo.run(&["proceed"]), &["one", "two", "three"]);
     assert_eq!(files_of(&repo, "HEAD~"), "");
 }
@@ -45,7 +58,11 @@ fn a_chain_that_is_empty_only_halfway_does_not_stop() {
     for engine in ENGINES {
         let repo = with_cancelling_fixup();
         repo.commit("fixup! two", &[("second", "second\n")]);
-        done(&repo, repo.run(&with(&["start", "main", "--autosquash"], engine)), &["one", "two", "three"]);
+        done(
+            &repo,
+            repo.run(&with(&["start", "main", "--autosquash"], engine)),
+            &["one", "two", "three"],
+        );
         assert_eq!(files_of(&repo, "HEAD~"), "second");
     }
 }
@@ -54,10 +71,14 @@ fn a_chain_that_is_empty_only_halfway_does_not_stop() {
 fn skip_drops_a_commit_at_a_failed_check_only_once_the_fix_has_emptied_it() {
     for fix in ["git rm -q two", "rm two"] {
         let repo = clean();
-        repo.run(&["start", "main", "--check-command", "! test -e two"]).state("check_failed");
+        repo.run(&["start", "main", "--check-command", "! test -e two"])
+            .state("check_failed");
         repo.refused("cannot_skip", &["skip"]);
         repo.sh(fix);
-        follow(&repo, &repo.refused("empty_commit", &["amend", "--stage-tracked"]));
+        follow(
+            &repo,
+            &repo.refused("empty_commit", &["amend", "--stage-tracked"]),
+        );
         done(&repo, repo.run(&["finish"]), &["one", "three"]);
     }
 }
@@ -65,8 +86,12 @@ fn skip_drops_a_commit_at_a_failed_check_only_once_the_fix_has_emptied_it() {
 #[test]
 fn so_it_does_at_a_failed_exec() {
     let repo = clean();
-    let todo = todo_file(&repo, "pick {one}\npick {two}\nexec ! test -e two\npick {three}\n");
-    repo.run(&["start", "main", "--todo", &todo]).state("check_failed");
+    let todo = todo_file(
+        &repo,
+        "pick {one}\npick {two}\nexec ! test -e two\npick {three}\n",
+    );
+    repo.run(&["start", "main", "--todo", &todo])
+        .state("check_failed");
     repo.git(&["rm", "-q", "two"]);
     done(&repo, repo.run(&["skip"]), &["one", "three"]);
 }

@@ -5,9 +5,17 @@ use crate::support::Sandbox;
 
 #[test]
 fn no_repository_and_a_bare_one_are_named() {
-    Sandbox::without_repository().run(&["status"]).failed("not_a_repository").exits(4);
-    clean().run(&["-C", "nowhere", "status"]).failed("not_a_repository");
-    let bare = Sandbox::init(&["--bare"]).run(&["start", "main"]).failed("not_a_repository").exits(4);
+    Sandbox::without_repository()
+        .run(&["status"])
+        .failed("not_a_repository")
+        .exits(4);
+    clean()
+        .run(&["-C", "nowhere", "status"])
+        .failed("not_a_repository");
+    let bare = Sandbox::init(&["--bare"])
+        .run(&["start", "main"])
+        .failed("not_a_repository")
+        .exits(4);
     assert!(bare["error"]["message"].as_str().unwrap().contains("bare"));
 }
 
@@ -28,17 +36,31 @@ fn a_detached_head_is_rebased_and_undone() {
     repo.run(&["proceed"]).ok().state("idle");
     assert_eq!(
         (repo.subjects("main.."), repo.rev("feature")),
-        (["one", "two", "three"].map(String::from).into(), start.clone())
+        (
+            ["one", "two", "three"].map(String::from).into(),
+            start.clone()
+        )
     );
     repo.run(&["undo"]).ok();
-    assert_eq!((repo.rev("HEAD"), repo.read("shared")), (start, "feature\n".into()));
+    assert_eq!(
+        (repo.rev("HEAD"), repo.read("shared")),
+        (start, "feature\n".into())
+    );
 }
 
 #[test]
 fn a_revision_that_names_no_commit_is_never_an_option() {
     let repo = clean();
-    for revision in ["nowhere", "--exec=touch x", "HEAD:one", "main@{upstream}", "main\nfeature", ""] {
-        repo.refused("unknown_revision", &["start", "--", revision]).exits(2);
+    for revision in [
+        "nowhere",
+        "--exec=touch x",
+        "HEAD:one",
+        "main@{upstream}",
+        "main\nfeature",
+        "",
+    ] {
+        repo.refused("unknown_revision", &["start", "--", revision])
+            .exits(2);
     }
 }
 
@@ -49,7 +71,12 @@ fn a_missing_or_old_git_is_named() {
     repo.write_script("../old/git", "echo git version 2.38.1");
     for (folder, code) in [("../old", "git_too_old"), ("../none", "git_failed")] {
         repo.set_env("PATH", repo.dir.join(folder));
-        assert!(repo.run(&["status"]).failed(code).exits(4)["error"]["message"].as_str().unwrap().contains("2.39"));
+        assert!(
+            repo.run(&["status"]).failed(code).exits(4)["error"]["message"]
+                .as_str()
+                .unwrap()
+                .contains("2.39")
+        );
     }
 }
 
@@ -58,11 +85,19 @@ fn a_missing_or_old_git_is_named() {
 fn no_editor_is_ever_started() {
     let repo = conflicting();
     repo.write_script("../editor", "touch \"$HOME/edited\"; exit 1");
-    for variable in ["GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "EDITOR", "VISUAL", "GIT_PAGER"] {
+    for variable in [
+        "GIT_EDITOR",
+        "GIT_SEQUENCE_EDITOR",
+        "EDITOR",
+        "VISUAL",
+        "GIT_PAGER",
+    ] {
         repo.set_env(variable, repo.dir.join("../editor"));
     }
     let todo = todo_file(&repo, "reword {one}\nsquash {two}\nsquash {three}\n");
-    repo.run(&["start", "main", "--todo", &todo, "--no-in-memory"]).ok().state("applied");
+    repo.run(&["start", "main", "--todo", &todo, "--no-in-memory"])
+        .ok()
+        .state("applied");
     repo.run(&["proceed"]).exits(1);
     answer(&repo);
     done(&repo, repo.run(&["proceed"]), &["one"]);

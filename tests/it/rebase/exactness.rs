@@ -19,18 +19,26 @@ fn identity(repo: &Sandbox, path: &str) -> (u64, i64, i64, u32) {
 
 #[test]
 fn a_stashed_file_that_the_run_leaves_alone_is_the_very_same_file() {
-    for way in
-        ["safe proceed", "safe abort", "git rebase --continue && safe finish", "git rebase --abort && safe finish"]
-    {
+    for way in [
+        "safe proceed",
+        "safe abort",
+        "git rebase --continue && safe finish",
+        "git rebase --abort && safe finish",
+    ] {
         let repo = clean();
         strip_notebooks(&repo);
         repo.commit("four", &[("sums.nb", "code: 1\n")]);
         repo.write("sums.nb", NOTEBOOK);
         repo.script("chmod 600 sums.nb");
         let before = identity(&repo, "sums.nb");
-        repo.run(&["start", "main", "--autostash", "--edit", "feature~1"]).state("applied");
+        repo.run(&["start", "main", "--autostash", "--edit", "feature~1"])
+            .state("applied");
         repo.script(way);
-        assert_eq!((repo.read("sums.nb"), identity(&repo, "sums.nb")), (NOTEBOOK.into(), before), "{way}");
+        assert_eq!(
+            (repo.read("sums.nb"), identity(&repo, "sums.nb")),
+            (NOTEBOOK.into(), before),
+            "{way}"
+        );
         assert_eq!(repo.git(&["status", "--short"]), " M sums.nb");
     }
 }
@@ -46,22 +54,40 @@ fn output_that_git_does_not_see_is_named_when_its_file_changes_and_back_after_un
     repo.write("sums.nb", NOTEBOOK);
     let ended = done(&repo, repo.run(&["start", "main"]), &["one"]);
     assert!(warning(&ended, "work_saved").contains("sums.nb"));
-    assert_eq!(repo.read(ended.each("/set_aside", "saved_at").remove(0)), NOTEBOOK);
+    assert_eq!(
+        repo.read(ended.each("/set_aside", "saved_at").remove(0)),
+        NOTEBOOK
+    );
     repo.run(&["undo"]).ok();
-    assert_eq!((repo.read("sums.nb"), repo.git(&["status", "--short"])), (NOTEBOOK.into(), String::new()));
+    assert_eq!(
+        (repo.read("sums.nb"), repo.git(&["status", "--short"])),
+        (NOTEBOOK.into(), String::new())
+    );
 }
 
 #[test]
 fn the_command_that_backups_prints_brings_back_bytes_and_mode() {
-    for verb in [&["abort"][..], &["skip"], &["back"], &["resolve", "shared", "--take", "both"]] {
+    for verb in [
+        &["abort"][..],
+        &["skip"],
+        &["back"],
+        &["resolve", "shared", "--take", "both"],
+    ] {
         let repo = conflicting();
-        repo.script("git config core.fileMode false; mkdir .git/info; echo '* text' >.git/info/attributes");
-        repo.run(&["start", "main", "--edit", "feature~2"]).state("applied");
+        repo.script(
+            "git config core.fileMode false; mkdir .git/info; echo '* text' >.git/info/attributes",
+        );
+        repo.run(&["start", "main", "--edit", "feature~2"])
+            .state("applied");
         repo.run(&["proceed"]).state("conflicted");
         repo.write("shared", "my\r\nanswer\n");
         repo.script("chmod 710 shared");
         repo.run(verb).ok();
-        repo.script(repo.run(&["backups"])["backups"][0]["restore"].as_str().unwrap());
+        repo.script(
+            repo.run(&["backups"])["backups"][0]["restore"]
+                .as_str()
+                .unwrap(),
+        );
         assert_eq!(
             (repo.read("shared"), identity(&repo, "shared").3 & 0o777),
             ("my\r\nanswer\n".into(), 0o710),
@@ -72,7 +98,10 @@ fn the_command_that_backups_prints_brings_back_bytes_and_mode() {
 
 #[test]
 fn a_hidden_edit_of_a_file_that_the_run_changes_needs_an_autostash_and_keeps_its_flag() {
-    for (flag, tag) in [("--assume-unchanged", "h shared"), ("--skip-worktree", "S shared")] {
+    for (flag, tag) in [
+        ("--assume-unchanged", "h shared"),
+        ("--skip-worktree", "S shared"),
+    ] {
         let repo = Sandbox::new();
         repo.commit("base", &[("shared", "1\n2\n3\n4\n5\n")]);
         repo.git(&["checkout", "-qb", "feature"]);
@@ -93,15 +122,28 @@ fn a_file_that_always_looks_modified_blocks_nothing() {
         repo.commit("four", &[("run.txt", "go\r\n")]);
         repo.commit("five", &[("run.txt", "go\r\non\r\n")]);
         on_main(&repo, "Use LF", &[(".gitattributes", "* text eol=lf\n")]);
-        done(&repo, repo.run(&with(&["start", "main"], options)), &["one", "two", "three", "four", "five"]);
-        assert_eq!((repo.show("HEAD:run.txt"), repo.read("run.txt")), ("go\r\non\r\n".into(), "go\r\non\r\n".into()));
+        done(
+            &repo,
+            repo.run(&with(&["start", "main"], options)),
+            &["one", "two", "three", "four", "five"],
+        );
+        assert_eq!(
+            (repo.show("HEAD:run.txt"), repo.read("run.txt")),
+            ("go\r\non\r\n".into(), "go\r\non\r\n".into())
+        );
         repo.run(&["undo"]).ok();
         assert!(!repo.exists(".gitattributes"));
     }
 }
 
 /// The base changes `by-base`, a commit changes `by-commit`, and nothing changes the others.
-const TRACKED: [&str; 5] = ["calm.nb", "dir/calm.txt", "calm.sh", "by-base.nb", "by-commit.nb"];
+const TRACKED: [&str; 5] = [
+    "calm.nb",
+    "dir/calm.txt",
+    "calm.sh",
+    "by-base.nb",
+    "by-commit.nb",
+];
 /// A commit in the middle of the branch has `passing`, and the base has `arriving`.
 const UNTRACKED: [&str; 4] = ["new.nb", "dir/new.txt", "passing", "arriving"];
 
@@ -115,13 +157,34 @@ fn lines(first: &str) -> String {
 fn converting_repository(random: &mut fastrand::Rng) -> Sandbox {
     let repo = Sandbox::new();
     strip_notebooks(&repo);
-    let attributes =
-        ["", "*.nb filter=strip", "* text=auto", "*.nb filter=strip\n* text eol=crlf", "* text\n*.nb filter=shout"];
-    repo.write(".git/info/attributes", format!("{}\n", random.choice(attributes).unwrap()));
-    repo.write(".git/info/exclude", random.choice(["", "passing\narriving\nnew.nb\n"]).unwrap());
-    repo.script("git config filter.shout.clean 'tr a-z A-Z'; git config filter.shout.smudge 'tr A-Z a-z'");
-    repo.git(&["config", "core.autocrlf", random.choice(["false", "true", "input"]).unwrap()]);
-    repo.git(&["config", "core.fileMode", random.choice(["true", "false"]).unwrap()]);
+    let attributes = [
+        "",
+        "*.nb filter=strip",
+        "* text=auto",
+        "*.nb filter=strip\n* text eol=crlf",
+        "* text\n*.nb filter=shout",
+    ];
+    repo.write(
+        ".git/info/attributes",
+        format!("{}\n", random.choice(attributes).unwrap()),
+    );
+    repo.write(
+        ".git/info/exclude",
+        random.choice(["", "passing\narriving\nnew.nb\n"]).unwrap(),
+    );
+    repo.script(
+        "git config filter.shout.clean 'tr a-z A-Z'; git config filter.shout.smudge 'tr A-Z a-z'",
+    );
+    repo.git(&[
+        "config",
+        "core.autocrlf",
+        random.choice(["false", "true", "input"]).unwrap(),
+    ]);
+    repo.git(&[
+        "config",
+        "core.fileMode",
+        random.choice(["true", "false"]).unwrap(),
+    ]);
     TRACKED.iter().for_each(|path| repo.write(path, lines("1")));
     repo.commit("base", &[("shared", "base\n")]);
     repo.script("git checkout -qb feature; echo passing >passing; git add -f passing");
@@ -130,18 +193,28 @@ fn converting_repository(random: &mut fastrand::Rng) -> Sandbox {
     repo.commit("two", &[("shared", "feature\n")]);
     repo.commit("three", &[("three", "three\n")]);
     repo.script("git checkout -q main; echo arriving >arriving; git add -f arriving");
-    repo.commit("upstream", &[("shared", "main\n"), ("by-base.nb", &lines("main"))]);
+    repo.commit(
+        "upstream",
+        &[("shared", "main\n"), ("by-base.nb", &lines("main"))],
+    );
     repo.git(&["checkout", "-q", "feature"]);
     repo
 }
 
 fn file_at(path: &std::path::Path) -> Option<(Vec<u8>, u32)> {
-    Some((fs::read(path).ok()?, fs::metadata(path).ok()?.mode() & 0o777))
+    Some((
+        fs::read(path).ok()?,
+        fs::metadata(path).ok()?.mode() & 0o777,
+    ))
 }
 
 fn scribble(repo: &Sandbox, random: &mut fastrand::Rng, path: &'static str, files: &mut Files) {
     let mut text = fs::read_to_string(repo.dir.join(path)).unwrap_or_default();
-    text += &format!("{}{}", random.choice(["output: ", "Mine "]).unwrap(), random.u32(..));
+    text += &format!(
+        "{}{}",
+        random.choice(["output: ", "Mine "]).unwrap(),
+        random.u32(..)
+    );
     text += random.choice(["\n", "\r\n", ""]).unwrap();
     repo.write(path, text);
     let mode = random.choice([0o644, 0o644, 0o755, 0o600]).unwrap();
@@ -152,7 +225,10 @@ fn scribble(repo: &Sandbox, random: &mut fastrand::Rng, path: &'static str, file
 fn uncommitted_work(repo: &Sandbox, random: &mut fastrand::Rng) -> Files {
     let mut files = Files::new();
     for path in TRACKED.into_iter().chain(UNTRACKED) {
-        let (is_tracked, may_stage) = (TRACKED.contains(&path), path != "arriving" && path != "passing");
+        let (is_tracked, may_stage) = (
+            TRACKED.contains(&path),
+            path != "arriving" && path != "passing",
+        );
         let treatment = random.usize(..8);
         if treatment < 2 {
             continue;
@@ -178,9 +254,16 @@ fn uncommitted_work(repo: &Sandbox, random: &mut fastrand::Rng) -> Files {
 fn is_named_in_backups(repo: &Sandbox, path: &str, file: &(Vec<u8>, u32)) -> bool {
     let listing = repo.run(&["backups"]).ok();
     listing["backups"].as_array().unwrap().iter().any(|backup| {
-        let mut set_aside = backup["set_aside"].as_array().unwrap().iter().filter(|kept| kept["path"] == path);
+        let mut set_aside = backup["set_aside"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|kept| kept["path"] == path);
         let is_in_stash = || {
-            let stash = format!("refs/rebase-safe/{}/saved/autostash:{path}", backup["id"].as_str().unwrap());
+            let stash = format!(
+                "refs/rebase-safe/{}/saved/autostash:{path}",
+                backup["id"].as_str().unwrap()
+            );
             backup["also"].to_string().contains("saved/autostash")
                 && repo.try_git(&["cat-file", "--filters", &stash]).stdout == file.0
         };
@@ -190,7 +273,8 @@ fn is_named_in_backups(repo: &Sandbox, path: &str, file: &(Vec<u8>, u32)) -> boo
                 && repo.sh(restore).status.success()
                 && file_at(&repo.dir.join(path)).as_ref() == Some(file)
         };
-        set_aside.any(|kept| file_at(kept["saved_at"].as_str().unwrap().as_ref()).as_ref() == Some(file))
+        set_aside
+            .any(|kept| file_at(kept["saved_at"].as_str().unwrap().as_ref()).as_ref() == Some(file))
             || is_in_stash()
             || is_restored()
     })
@@ -199,13 +283,22 @@ fn is_named_in_backups(repo: &Sandbox, path: &str, file: &(Vec<u8>, u32)) -> boo
 /// Plays random verbs until the run is over. Returns what was scribbled at a stop and then discarded.
 fn play(repo: &Sandbox, random: &mut fastrand::Rng) -> Files {
     let (mut discarded, engine) = (Files::new(), random.choice(ENGINES).unwrap());
-    let mut report = repo.run(&with(&["start", "main", "--autostash", "--edit", "feature~2"], engine));
+    let mut report = repo.run(&with(
+        &["start", "main", "--autostash", "--edit", "feature~2"],
+        engine,
+    ));
     for turn in 0.. {
-        assert!(report.get("error").is_none() && turn < 20, "{:#}", report.json);
+        assert!(
+            report.get("error").is_none() && turn < 20,
+            "{:#}",
+            report.json
+        );
         let verb = match report["state"].as_str().unwrap() {
             _ if report["operation"] != "rebase" => break,
             "applied" => random.choice(["proceed", "proceed", "proceed", "abort"]),
-            "conflicted" if turn < 6 => random.choice(["resolve", "resolve", "skip", "back", "abort"]),
+            "conflicted" if turn < 6 => {
+                random.choice(["resolve", "resolve", "skip", "back", "abort"])
+            }
             _ => Some("resolve"),
         };
         if report["state"] == "conflicted" && !discarded.contains_key("shared") && random.bool() {
@@ -234,21 +327,38 @@ fn uncommitted_work_comes_back_byte_for_byte_or_is_named_in_backups() {
             assert!(undone.get("error").is_none(), "{:#}", undone.json);
         }
         let untracked = repo.git(&["ls-files", "--others"]);
-        assert!(untracked.lines().all(|path| files.contains_key(path)), "{untracked}");
+        assert!(
+            untracked.lines().all(|path| files.contains_key(path)),
+            "{untracked}"
+        );
 
         let is_home = repo.rev("HEAD") == old_tip;
         let new_index = index(&repo);
         for (path, file) in files.iter().chain(&discarded) {
             let now = file_at(&repo.dir.join(path));
-            if *path == "shared" || ["arriving", "passing"].contains(path) && new_index.contains(path) {
+            if *path == "shared"
+                || ["arriving", "passing"].contains(path) && new_index.contains(path)
+            {
                 assert!(is_named_in_backups(&repo, path, file), "{path}");
             } else if *path == "by-base.nb" && now.as_ref() != Some(file) {
                 // Its edit is merged with the base's. If that is all there was to it, nothing else is kept.
-                let merged = String::from_utf8_lossy(&file.0).replacen('1', if is_home { "1" } else { "main" }, 1);
-                assert!(now == Some((merged.into_bytes(), file.1)) || is_named_in_backups(&repo, path, file), "{path}");
+                let merged = String::from_utf8_lossy(&file.0).replacen(
+                    '1',
+                    if is_home { "1" } else { "main" },
+                    1,
+                );
+                assert!(
+                    now == Some((merged.into_bytes(), file.1))
+                        || is_named_in_backups(&repo, path, file),
+                    "{path}"
+                );
             } else {
-                let line =
-                    |index: &str| index.lines().find(|line| line.ends_with(&format!("\t{path}"))).map(str::to_owned);
+                let line = |index: &str| {
+                    index
+                        .lines()
+                        .find(|line| line.ends_with(&format!("\t{path}")))
+                        .map(str::to_owned)
+                };
                 assert_eq!(now.as_ref(), Some(file), "{path}");
                 assert!(
                     line(&old_index) == line(&new_index) || *path == "by-base.nb",

@@ -52,7 +52,11 @@ pub fn todo_file(repo: &Sandbox, lines: &str) -> String {
 /// Begins `git rebase -i main` with these steps.
 pub fn by_hand(repo: &Sandbox, lines: &str) {
     let editor = format!("cp '{}'", todo_file(repo, lines));
-    repo.command("git").env("GIT_SEQUENCE_EDITOR", editor).args(["rebase", "-i", "main"]).output().unwrap();
+    repo.command("git")
+        .env("GIT_SEQUENCE_EDITOR", editor)
+        .args(["rebase", "-i", "main"])
+        .output()
+        .unwrap();
 }
 
 pub fn answer(repo: &Sandbox) {
@@ -69,7 +73,8 @@ pub fn author_of(repo: &Sandbox, revision: &str) -> String {
 }
 
 pub fn files_of(repo: &Sandbox, revision: &str) -> String {
-    repo.git(&["show", "--format=", "--name-only", "--no-renames", revision]).replace('\n', " ")
+    repo.git(&["show", "--format=", "--name-only", "--no-renames", revision])
+        .replace('\n', " ")
 }
 
 #[track_caller]
@@ -77,7 +82,10 @@ pub fn follow(repo: &Sandbox, reply: &Reply) {
     assert!(!reply.next().is_empty(), "{:#}", reply.json);
     for step in reply.next() {
         let output = repo.sh(&step);
-        assert!(matches!(output.status.code(), Some(0 | 1)), "{step}: {output:?}");
+        assert!(
+            matches!(output.status.code(), Some(0 | 1)),
+            "{step}: {output:?}"
+        );
     }
 }
 
@@ -88,7 +96,10 @@ pub fn done(repo: &Sandbox, reply: Reply, subjects: &[&str]) -> Reply {
     assert_eq!(reply["verdict"]["ok"], true, "{:#}", reply.json);
     assert_eq!(repo.git(&["symbolic-ref", "--short", "HEAD"]), "feature");
     assert_eq!(repo.subjects("main..feature"), subjects);
-    assert_eq!(repo.git(&["merge-base", "main", "feature"]), repo.rev("main"));
+    assert_eq!(
+        repo.git(&["merge-base", "main", "feature"]),
+        repo.rev("main")
+    );
     reply
 }
 
@@ -109,17 +120,33 @@ pub fn strip_notebooks(repo: &Sandbox) {
 /// The message of the warning with this code.
 #[track_caller]
 pub fn warning(reply: &Reply, code: &str) -> String {
-    let found = reply["warnings"].as_array().unwrap().iter().find(|warning| warning["code"] == code);
-    found.unwrap_or_else(|| panic!("no warning {code}: {:#}", reply.json))["message"].as_str().unwrap().into()
+    let found = reply["warnings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|warning| warning["code"] == code);
+    found.unwrap_or_else(|| panic!("no warning {code}: {:#}", reply.json))["message"]
+        .as_str()
+        .unwrap()
+        .into()
 }
 
 /// A stand-in for encryption, named `veil`: the blob is a NUL and then the text in rot13.
 pub fn define_veil(repo: &Sandbox) {
-    repo.git(&["config", "filter.veil.clean", "printf '\\000'; tr a-zA-Z n-za-mN-ZA-M"]);
-    repo.git(&["config", "filter.veil.smudge", "tail -c +2 | tr a-zA-Z n-za-mN-ZA-M"]);
+    repo.git(&[
+        "config",
+        "filter.veil.clean",
+        "printf '\\000'; tr a-zA-Z n-za-mN-ZA-M",
+    ]);
+    repo.git(&[
+        "config",
+        "filter.veil.smudge",
+        "tail -c +2 | tr a-zA-Z n-za-mN-ZA-M",
+    ]);
 }
 
 /// Whether any object of the repository holds this text.
 pub fn stores(repo: &Sandbox, text: &str) -> bool {
-    String::from_utf8_lossy(&repo.git_bytes(&["cat-file", "--batch-all-objects", "--batch"])).contains(text)
+    String::from_utf8_lossy(&repo.git_bytes(&["cat-file", "--batch-all-objects", "--batch"]))
+        .contains(text)
 }

@@ -19,9 +19,11 @@ fn with_submodule(replace: &str) -> Sandbox {
 
 #[test]
 fn the_repository_of_a_submodule_outlives_whatever_takes_its_place() {
-    for replace in
-        ["mkdir lib && ln -s elsewhere lib/sub", "echo file >lib", "mkdir -p lib/sub && echo theirs >lib/sub/inner"]
-    {
+    for replace in [
+        "mkdir lib && ln -s elsewhere lib/sub",
+        "echo file >lib",
+        "mkdir -p lib/sub && echo theirs >lib/sub/inner",
+    ] {
         let repo = with_submodule(replace);
         repo.write("lib/sub/inner", "edited\n");
         let ended = done(&repo, repo.run(&["start", "main"]), &["one"]);
@@ -55,7 +57,10 @@ fn a_name_in_another_letter_case_is_in_the_way_on_a_disk_that_ignores_case() {
     repo.set_env("LD_PRELOAD", repo.home().join("fold.so"));
     let ended = repo.run(&["start", "main"]).ok();
     assert_eq!(ended.each("/set_aside", "path"), ["Notes.txt"]);
-    assert_eq!(repo.read(ended.each("/set_aside", "saved_at").remove(0)), "mine\n");
+    assert_eq!(
+        repo.read(ended.each("/set_aside", "saved_at").remove(0)),
+        "mine\n"
+    );
     assert_eq!(repo.read("notes.txt"), "theirs\n");
 }
 
@@ -63,8 +68,18 @@ fn a_name_in_another_letter_case_is_in_the_way_on_a_disk_that_ignores_case() {
 fn a_file_that_a_check_makes_is_set_aside_before_the_next_step() {
     let repo = clean();
     repo.write(".git/info/exclude", "three\n");
-    let ended = repo.run(&["start", "main", "--check-command", "test -e three || echo built >three"]).ok();
-    assert_eq!(repo.read(ended.each("/set_aside", "saved_at").remove(0)), "built\n");
+    let ended = repo
+        .run(&[
+            "start",
+            "main",
+            "--check-command",
+            "test -e three || echo built >three",
+        ])
+        .ok();
+    assert_eq!(
+        repo.read(ended.each("/set_aside", "saved_at").remove(0)),
+        "built\n"
+    );
     assert_eq!(repo.read("three"), "three\n");
 }
 
@@ -79,9 +94,13 @@ fn a_file_made_at_a_stop_where_a_renamed_folder_leads_is_set_aside() {
         repo.script("git checkout -q main && git mv old new && git commit -qm rename && git checkout -q feature");
         repo.git(&["config", "merge.directoryRenames", "true"]);
         repo.write(".git/info/exclude", "new/added\n");
-        repo.run(&with(&["start", "main", "--edit", "feature~1"], engine)).state("applied");
+        repo.run(&with(&["start", "main", "--edit", "feature~1"], engine))
+            .state("applied");
         repo.write("new/added", "mine\n");
         let ended = done(&repo, repo.run(&["proceed"]), &["one", "two"]);
-        assert_eq!(repo.read(ended.each("/set_aside", "saved_at").remove(0)), "mine\n");
+        assert_eq!(
+            repo.read(ended.each("/set_aside", "saved_at").remove(0)),
+            "mine\n"
+        );
     }
 }

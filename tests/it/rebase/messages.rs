@@ -18,13 +18,19 @@ fn lines_that_look_like_comments_survive_a_conflict_under_any_setting() {
         repo.run(&["start", "main"]).exits(1);
         answer(&repo);
         done(&repo, repo.run(&["proceed"]), &["one", "#123 two", "three"]);
-        assert_eq!((message_of(&repo, "HEAD~1"), author_of(&repo, "HEAD~1")), (format!("{HASHES}\n"), author));
+        assert_eq!(
+            (message_of(&repo, "HEAD~1"), author_of(&repo, "HEAD~1")),
+            (format!("{HASHES}\n"), author)
+        );
     }
 }
 
 #[test]
 fn a_squash_keeps_every_message_whole() {
-    for (engine, conflicts) in ENGINES.into_iter().flat_map(|engine| [(engine, false), (engine, true)]) {
+    for (engine, conflicts) in ENGINES
+        .into_iter()
+        .flat_map(|engine| [(engine, false), (engine, true)])
+    {
         let repo = conflicting_with(HASHES);
         let author = author_of(&repo, "HEAD~2");
         if !conflicts {
@@ -49,7 +55,11 @@ fn a_given_message_is_applied_whether_or_not_the_commit_conflicts() {
     for engine in ENGINES {
         let repo = conflicting();
         let (first, second) = (format!("HEAD~2={HASHES}"), "HEAD~1=a=b\r\n\r\nbody  \r\n");
-        repo.run(&with(&["start", "main", "--reword", &first, "--reword", second], engine)).exits(1);
+        repo.run(&with(
+            &["start", "main", "--reword", &first, "--reword", second],
+            engine,
+        ))
+        .exits(1);
         answer(&repo);
         done(&repo, repo.run(&["proceed"]), &["#123 two", "a=b", "three"]);
         assert_eq!(
@@ -65,14 +75,24 @@ fn autosquash_follows_each_marker() {
         let repo = clean();
         repo.commit("squash! one\n\nmore about one", &[("one", "1\n")]);
         repo.commit("amend! two\n\nsecond\n\n#2", &[]);
-        repo.commit(&format!("fixup! {}", repo.rev("HEAD~2")), &[("three", "3\n")]);
+        repo.commit(
+            &format!("fixup! {}", repo.rev("HEAD~2")),
+            &[("three", "3\n")],
+        );
         repo.commit("fixup! fixup! one", &[("one", "I\n")]);
-        done(&repo, repo.run(&with(&["start", "main", "--autosquash"], engine)), &["one", "second", "three"]);
+        done(
+            &repo,
+            repo.run(&with(&["start", "main", "--autosquash"], engine)),
+            &["one", "second", "three"],
+        );
         assert_eq!(
             (message_of(&repo, "HEAD~2"), message_of(&repo, "HEAD~1")),
             ("one\n\nmore about one\n".into(), "second\n\n#2\n".into())
         );
-        assert_eq!((repo.show("HEAD~2:one"), repo.show("HEAD:three")), ("I\n".into(), "3\n".into()));
+        assert_eq!(
+            (repo.show("HEAD~2:one"), repo.show("HEAD:three")),
+            ("I\n".into(), "3\n".into())
+        );
     }
 }
 
@@ -82,24 +102,34 @@ fn fixup_with_a_small_c_stops_for_the_message() {
         let repo = clean();
         let todo = todo_file(&repo, "pick {one}\nfixup -c {two}\npick {three}\n");
         assert_eq!(
-            repo.run(&with(&["start", "main", "--todo", &todo], engine)).ok().state("applied")["head"]["subject"],
+            repo.run(&with(&["start", "main", "--todo", &todo], engine))
+                .ok()
+                .state("applied")["head"]["subject"],
             "two"
         );
-        done(&repo, repo.run(&["proceed", "-m", "both"]), &["both", "three"]);
+        done(
+            &repo,
+            repo.run(&["proceed", "-m", "both"]),
+            &["both", "three"],
+        );
     }
 }
 
 #[test]
 fn an_empty_message_is_refused() {
     let repo = clean();
-    repo.refused("usage", &["start", "main", "--reword", "HEAD= "]).exits(2);
+    repo.refused("usage", &["start", "main", "--reword", "HEAD= "])
+        .exits(2);
     repo.run(&["start", "main", "--edit", "HEAD"]).ok();
     repo.refused("usage", &["amend", "-m", "\n"]);
 }
 
 #[test]
 fn a_new_message_after_a_squash_adds_to_it() {
-    for (engine, repo) in ENGINES.into_iter().flat_map(|engine| [(engine, clean()), (engine, conflicting())]) {
+    for (engine, repo) in ENGINES
+        .into_iter()
+        .flat_map(|engine| [(engine, clean()), (engine, conflicting())])
+    {
         let todo = todo_file(&repo, "pick {one}\nsquash {three}\nfixup -C {two}\n");
         let mut reply = repo.run(&with(&["start", "main", "--todo", &todo], engine));
         if reply["state"] == "conflicted" {

@@ -13,7 +13,10 @@ fn the_onto_proposal_does_not_bring_back_what_the_parent_removed() {
         repo.commit("bottom two", &[("core", "3\n")]);
         repo.git(&["checkout", "-qb", "middle"]);
         repo.commit("middle one", &[("middle", "1\n")]);
-        repo.commit("middle two", &[("middle", "1\n2\n"), ("secret", "hunter2\n")]);
+        repo.commit(
+            "middle two",
+            &[("middle", "1\n2\n"), ("secret", "hunter2\n")],
+        );
         repo.git(&["checkout", "-qb", "feature"]);
         repo.commit("top", &[("top", "top\n")]);
         repo.script(&format!(
@@ -41,7 +44,10 @@ fn a_commit_that_a_run_dropped_from_the_parent_is_noticed_without_a_conflict() {
 fn a_branch_with_commits_of_its_own_on_a_rewritten_one_is_named() {
     let repo = clean();
     repo.script("git checkout -qb child feature~1; git commit -q --allow-empty -m child; git branch unrelated main~1; git checkout -q feature");
-    assert_eq!(repo.run(&["preflight", "feature~1", "--reword", "feature=New"])["refs"], serde_json::json!([]));
+    assert_eq!(
+        repo.run(&["preflight", "feature~1", "--reword", "feature=New"])["refs"],
+        serde_json::json!([])
+    );
     let ended = repo.run(&["start", "main", "--update-refs"]).ok();
     assert_eq!(
         (ended.each("/refs", "ref"), ended.each("/refs", "fate")),

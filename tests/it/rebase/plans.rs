@@ -8,12 +8,23 @@ fn a_clean_rebase_has_a_backup_and_leaves_no_other_trace() {
     for engine in ENGINES {
         let repo = clean();
         let (start, config) = (repo.rev("HEAD"), repo.read(".git/config"));
-        let reply = done(&repo, repo.run(&with(&["start", "main"], engine)), &["one", "two", "three"]);
+        let reply = done(
+            &repo,
+            repo.run(&with(&["start", "main"], engine)),
+            &["one", "two", "three"],
+        );
         assert_eq!(reply.each("/verdict/commits", "fate"), ["kept"; 3]);
         assert_eq!(repo.rev(reply["backup"]["ref"].as_str().unwrap()), start);
-        assert_eq!((repo.rev("ORIG_HEAD"), repo.rev("feature@{1}")), (start.clone(), start));
         assert_eq!(
-            (repo.read(".git/config"), repo.git(&["stash", "list"]), repo.git(&["tag"])),
+            (repo.rev("ORIG_HEAD"), repo.rev("feature@{1}")),
+            (start.clone(), start)
+        );
+        assert_eq!(
+            (
+                repo.read(".git/config"),
+                repo.git(&["stash", "list"]),
+                repo.git(&["tag"])
+            ),
             (config, "".into(), "".into())
         );
         assert_eq!(repo.git(&["status", "--porcelain"]), "");
@@ -42,11 +53,16 @@ fn the_options_combine() {
             "HEAD~2",
         ];
         assert_eq!(
-            repo.run(&[&["start", "main"], &options[..], engine].concat()).ok().state("applied")["head"]["subject"],
+            repo.run(&[&["start", "main"], &options[..], engine].concat())
+                .ok()
+                .state("applied")["head"]["subject"],
             "four"
         );
         done(&repo, repo.run(&["proceed"]), &["second", "one", "four"]);
-        assert_eq!((files_of(&repo, "HEAD~2"), files_of(&repo, "HEAD~1")), ("more-two two".into(), "five one".into()));
+        assert_eq!(
+            (files_of(&repo, "HEAD~2"), files_of(&repo, "HEAD~1")),
+            ("more-two two".into(), "five one".into())
+        );
     }
 }
 
@@ -61,7 +77,8 @@ fn options_that_contradict_each_other_or_miss_the_range_are_refused() {
         &["--check-edits-only"],
         &["--allow", "everything"],
     ] {
-        repo.refused("usage", &with(&["start", "main"], options)).exits(2);
+        repo.refused("usage", &with(&["start", "main"], options))
+            .exits(2);
     }
     repo.refused("foreign_commits", &["start", "main", "--edit", "main"]);
 }
@@ -70,11 +87,16 @@ fn options_that_contradict_each_other_or_miss_the_range_are_refused() {
 fn break_first_and_edit_every_stop_where_they_say() {
     let repo = clean();
     assert_eq!(
-        repo.run(&["start", "main", "--break-first", "--edit-every"]).ok().state("paused")["head"]["subject"],
+        repo.run(&["start", "main", "--break-first", "--edit-every"])
+            .ok()
+            .state("paused")["head"]["subject"],
         "upstream"
     );
     for subject in ["one", "two", "three"] {
-        assert_eq!(repo.run(&["proceed"]).ok().state("applied")["head"]["subject"], subject);
+        assert_eq!(
+            repo.run(&["proceed"]).ok().state("applied")["head"]["subject"],
+            subject
+        );
     }
     done(&repo, repo.run(&["proceed"]), &["one", "two", "three"]);
 }
@@ -84,10 +106,25 @@ fn two_equal_subjects_make_a_fixup_ambiguous() {
     let repo = clean();
     let second = repo.commit("one", &[("uno", "uno\n")]);
     repo.commit("fixup! one", &[("uno", "fixed\n")]);
-    repo.refused("ambiguous_fixup", &["start", "main", "--autosquash", "--allow", "ambiguous_fixup"]);
+    repo.refused(
+        "ambiguous_fixup",
+        &[
+            "start",
+            "main",
+            "--autosquash",
+            "--allow",
+            "ambiguous_fixup",
+        ],
+    );
     done(
         &repo,
-        repo.run(&["start", "main", "--autosquash", "--fixup", &format!("HEAD={second}")]),
+        repo.run(&[
+            "start",
+            "main",
+            "--autosquash",
+            "--fixup",
+            &format!("HEAD={second}"),
+        ]),
         &["one", "two", "three", "one"],
     );
 }
@@ -99,11 +136,17 @@ fn settings_supply_defaults_only_where_git_would_use_them() {
     repo.git(&["config", "rebase.autoSquash", "true"]);
     let verbs = |options: &[&str]| {
         let plan = repo.run(&with(&["preflight", "main"], options)).ok();
-        (plan["todo"][1].as_str().unwrap().starts_with("fixup"), plan.warns("config_default"))
+        (
+            plan["todo"][1].as_str().unwrap().starts_with("fixup"),
+            plan.warns("config_default"),
+        )
     };
     assert_eq!(verbs(&[]), (false, false));
     assert_eq!(verbs(&["--edit", "HEAD~1"]), (true, true));
-    assert_eq!(verbs(&["--edit", "HEAD~1", "--no-autosquash"]), (false, false));
+    assert_eq!(
+        verbs(&["--edit", "HEAD~1", "--no-autosquash"]),
+        (false, false)
+    );
 }
 
 #[test]
@@ -111,16 +154,37 @@ fn the_root_commit_can_be_reworded_moved_and_split() {
     for engine in ENGINES {
         let repo = clean();
         let tree = repo.rev("HEAD^{tree}");
-        let start = ["start", "--root", "--fixup", "HEAD~2=HEAD~3", "--reword", "HEAD~3=root"];
-        assert_eq!(repo.run(&with(&start, engine)).ok()["verdict"]["tree_identical"], true);
-        repo.run(&with(&["start", "--root", "--edit", "HEAD~2"], engine)).ok().state("applied");
-        repo.run(&["split", "-m", "first", "--path", "one"]).ok().state("unapplied");
-        repo.run(&["split", "-m", "second", "--rest"]).ok().state("applied");
+        let start = [
+            "start",
+            "--root",
+            "--fixup",
+            "HEAD~2=HEAD~3",
+            "--reword",
+            "HEAD~3=root",
+        ];
+        assert_eq!(
+            repo.run(&with(&start, engine)).ok()["verdict"]["tree_identical"],
+            true
+        );
+        repo.run(&with(&["start", "--root", "--edit", "HEAD~2"], engine))
+            .ok()
+            .state("applied");
+        repo.run(&["split", "-m", "first", "--path", "one"])
+            .ok()
+            .state("unapplied");
+        repo.run(&["split", "-m", "second", "--rest"])
+            .ok()
+            .state("applied");
         repo.run(&["proceed"]).ok().state("idle");
-        repo.run(&with(&["start", "--root", "--move", "HEAD~3=HEAD"], engine)).ok().state("idle");
+        repo.run(&with(&["start", "--root", "--move", "HEAD~3=HEAD"], engine))
+            .ok()
+            .state("idle");
         assert_eq!(
             (repo.subjects("HEAD"), repo.rev("HEAD^{tree}")),
-            (["second", "two", "three", "first"].map(String::from).into(), tree)
+            (
+                ["second", "two", "three", "first"].map(String::from).into(),
+                tree
+            )
         );
     }
 }
@@ -139,7 +203,11 @@ fn a_branch_that_is_up_to_date_is_left_alone() {
     let repo = clean();
     repo.run(&["start", "main"]).ok();
     let before = repo.snapshot();
-    done(&repo, repo.run(&["start", "main"]), &["one", "two", "three"]);
+    done(
+        &repo,
+        repo.run(&["start", "main"]),
+        &["one", "two", "three"],
+    );
     assert_eq!(repo.snapshot(), before);
 }
 
@@ -166,8 +234,19 @@ fn only_published_commits_that_would_change_are_refused() {
     let repo = cloned();
     repo.commit("local", &[("local", "local\n")]);
     repo.run(&["start", "HEAD~2", "--reword", "HEAD=mine"]).ok();
-    repo.refused("published", &["start", "HEAD~2", "--reword", "HEAD~1=theirs"]);
-    repo.run(&["start", "HEAD~2", "--reword", "HEAD~1=theirs", "--allow", "published"]).ok();
+    repo.refused(
+        "published",
+        &["start", "HEAD~2", "--reword", "HEAD~1=theirs"],
+    );
+    repo.run(&[
+        "start",
+        "HEAD~2",
+        "--reword",
+        "HEAD~1=theirs",
+        "--allow",
+        "published",
+    ])
+    .ok();
     assert_eq!(repo.subjects("HEAD"), ["base", "theirs", "mine"]);
 }
 
@@ -175,7 +254,8 @@ fn only_published_commits_that_would_change_are_refused() {
 fn a_tag_named_like_the_base_branch_is_ambiguous() {
     let repo = clean();
     repo.git(&["tag", "main", "main~1"]);
-    repo.refused("ambiguous_revision", &["start", "main"]).exits(3);
+    repo.refused("ambiguous_revision", &["start", "main"])
+        .exits(3);
     repo.run(&["start", "refs/heads/main"]).ok();
     assert_eq!(repo.rev("HEAD~3"), repo.rev("refs/heads/main"));
 }
@@ -191,31 +271,65 @@ fn a_shallow_clone_without_a_merge_base_is_refused() {
         &format!("file://{}", origin.dir.display()),
         "../shallow",
     ]);
-    let reply = origin.at("../shallow").refused("no_merge_base", &["start", "origin/main"]);
-    assert!(reply["error"]["message"].as_str().unwrap().contains("--unshallow"));
+    let reply = origin
+        .at("../shallow")
+        .refused("no_merge_base", &["start", "origin/main"]);
+    assert!(
+        reply["error"]["message"]
+            .as_str()
+            .unwrap()
+            .contains("--unshallow")
+    );
 }
 
 #[test]
 fn preflight_forecasts_conflicts_and_touches_nothing() {
     let repo = conflicting();
     repo.commit("four", &[("shared", "again\n")]);
-    let traces = || (repo.snapshot(), repo.sh("find .git -type f | sort | xargs cksum").stdout);
+    let traces = || {
+        (
+            repo.snapshot(),
+            repo.sh("find .git -type f | sort | xargs cksum").stdout,
+        )
+    };
     let before = traces();
     let plan = repo.run(&["preflight", "main"]).ok();
     assert!(traces() == before);
-    assert_eq!((&plan["safe"], &plan["forecast"]["clean"]), (&true.into(), &false.into()));
-    assert_eq!(plan.each("/forecast/conflicts", "certain"), ["true", "false"]);
-    assert_eq!(plan["forecast"]["conflicts"][0]["paths"], serde_json::json!(["shared"]));
+    assert_eq!(
+        (&plan["safe"], &plan["forecast"]["clean"]),
+        (&true.into(), &false.into())
+    );
+    assert_eq!(
+        plan.each("/forecast/conflicts", "certain"),
+        ["true", "false"]
+    );
+    assert_eq!(
+        plan["forecast"]["conflicts"][0]["paths"],
+        serde_json::json!(["shared"])
+    );
     follow(&repo, &plan);
-    assert_eq!(repo.run(&["status"])["replaying"], plan["forecast"]["conflicts"][0]["commit"]);
+    assert_eq!(
+        repo.run(&["status"])["replaying"],
+        plan["forecast"]["conflicts"][0]["commit"]
+    );
 }
 
 #[test]
 fn preflight_lists_every_problem_in_order() {
     let repo = clean();
     repo.write("one", "dirty\n");
-    let plan = repo.run(&["preflight", "main", "--todo", &todo_file(&repo, "pick {one}\npick {one}\n")]).exits(1);
-    assert_eq!(plan.each("/problems", "code"), ["dirty_worktree", "dropped_commits", "duplicate_commits"]);
+    let plan = repo
+        .run(&[
+            "preflight",
+            "main",
+            "--todo",
+            &todo_file(&repo, "pick {one}\npick {one}\n"),
+        ])
+        .exits(1);
+    assert_eq!(
+        plan.each("/problems", "code"),
+        ["dirty_worktree", "dropped_commits", "duplicate_commits"]
+    );
 }
 
 #[test]
@@ -225,7 +339,11 @@ fn auto_resolve_composes_a_stop_and_names_it() {
     repo.git(&["checkout", "-qb", "feature"]);
     repo.commit("one", &[("shared", "a\nsecond\n")]);
     on_main(&repo, "upstream", &[("shared", "first\nb\n")]);
-    let reply = done(&repo, repo.run(&["start", "main", "--auto-resolve"]), &["one"]);
+    let reply = done(
+        &repo,
+        repo.run(&["start", "main", "--auto-resolve"]),
+        &["one"],
+    );
     assert_eq!(
         (reply.each("/auto_resolved", "path"), repo.read("shared")),
         (vec!["shared".into()], "first\nsecond\n".into())
@@ -241,9 +359,33 @@ fn moves_that_depend_on_each_other_all_hold_in_any_order() {
     let (first, second) = ("feature~2=feature~1", "feature~1=feature");
     for [one, other] in [[first, second], [second, first]] {
         let repo = clean();
-        repo.refused("usage", &["start", "main", "--move", first, "--move", "feature~1=feature~2"]);
-        repo.refused("usage", &["start", "main", "--move", first, "--move", "feature~2=feature"]);
-        done(&repo, repo.run(&["start", "main", "--move", one, "--move", other]), &["three", "two", "one"]);
+        repo.refused(
+            "usage",
+            &[
+                "start",
+                "main",
+                "--move",
+                first,
+                "--move",
+                "feature~1=feature~2",
+            ],
+        );
+        repo.refused(
+            "usage",
+            &[
+                "start",
+                "main",
+                "--move",
+                first,
+                "--move",
+                "feature~2=feature",
+            ],
+        );
+        done(
+            &repo,
+            repo.run(&["start", "main", "--move", one, "--move", other]),
+            &["three", "two", "one"],
+        );
     }
 }
 
@@ -262,7 +404,14 @@ fn a_revision_may_hold_an_equals_sign_where_that_is_not_ambiguous() {
 #[test]
 fn a_fixup_goes_into_the_commit_that_an_exec_step_made() {
     let repo = clean();
-    let todo = todo_file(&repo, "pick {one}\nexec git commit --allow-empty -m made\nfixup {two}\npick {three}\n");
-    done(&repo, repo.run(&["start", "main", "--todo", &todo]), &["one", "made", "three"]);
+    let todo = todo_file(
+        &repo,
+        "pick {one}\nexec git commit --allow-empty -m made\nfixup {two}\npick {three}\n",
+    );
+    done(
+        &repo,
+        repo.run(&["start", "main", "--todo", &todo]),
+        &["one", "made", "three"],
+    );
     assert_eq!(files_of(&repo, "feature~"), "two");
 }

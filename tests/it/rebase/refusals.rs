@@ -7,8 +7,7 @@ use crate::support::{Reply, Sandbox};
 const CONFLICT: &str = "safe start main";
 
 const EDIT: &str = "safe start main --edit feature~2";
-const BROKEN: &str =
-    "safe start main; safe resolve shared --take both; git commit -q --amend --no-edit; git rebase --continue";
+const BROKEN: &str = "safe start main; safe resolve shared --take both; git commit -q --amend --no-edit; git rebase --continue";
 const DONE: &str = "safe start main; safe resolve shared --take both; safe proceed";
 const MERGE: &str = "git checkout -qb side feature~1; echo side >side; git add side; git commit -qm side; git checkout -q feature; git merge -q --no-edit side";
 
@@ -17,7 +16,11 @@ const CASES: [(&str, &[&str], &str); 38] = [
     ("in_progress", &[CONFLICT], "start main"),
     ("in_progress", &[CONFLICT], "undo"),
     ("dirty_worktree", &["echo edit >>one"], "start main"),
-    ("dirty_worktree", &["echo edit >>one"], "start main --no-autostash"),
+    (
+        "dirty_worktree",
+        &["echo edit >>one"],
+        "start main --no-autostash",
+    ),
     ("dirty_worktree", &[DONE, "echo edit >>shared"], "undo"),
     ("dirty_worktree", &[BROKEN, "echo edit >>one"], "back"),
     ("empty_range", &[], "start HEAD --edit-every"),
@@ -28,7 +31,11 @@ const CASES: [(&str, &[&str], &str); 38] = [
     ),
     ("ambiguous_revision", &["git tag main main~1"], "start main"),
     ("not_conflicted", &[CONFLICT], "resolve one"),
-    ("no_such_choice", &[CONFLICT], "resolve shared --take composed"),
+    (
+        "no_such_choice",
+        &[CONFLICT],
+        "resolve shared --take composed",
+    ),
     ("cannot_amend", &[], "amend -m New"),
     ("cannot_amend", &[CONFLICT], "amend -m New"),
     ("cannot_split", &[], "split"),
@@ -39,20 +46,55 @@ const CASES: [(&str, &[&str], &str); 38] = [
     ("no_previous_stop", &[CONFLICT], "back"),
     ("head_moved", &[EDIT, "git checkout -q main"], "proceed"),
     ("stop_moved", &[EDIT], "proceed --expect-stop 0"),
-    ("branch_in_use", &[DONE, "git checkout -q main; git worktree add -q ../other feature"], "undo"),
+    (
+        "branch_in_use",
+        &[
+            DONE,
+            "git checkout -q main; git worktree add -q ../other feature",
+        ],
+        "undo",
+    ),
     ("unmerged", &[CONFLICT], "proceed"),
     ("unstaged_changes", &[EDIT, "echo edit >>one"], "proceed"),
-    ("unstaged_changes", &["safe start main --break-first; echo edit >>shared"], "proceed"),
+    (
+        "unstaged_changes",
+        &["safe start main --break-first; echo edit >>shared"],
+        "proceed",
+    ),
     ("no_remote", &[], "sync"),
     ("unverified_run", &[BROKEN], "start main"),
-    ("dropped_commits", &["echo pick feature >../todo"], "start main --todo ../todo"),
-    ("duplicate_commits", &["printf 'pick feature~%s\\n' 2 1 0 0 >../todo"], "start main --todo ../todo"),
+    (
+        "dropped_commits",
+        &["echo pick feature >../todo"],
+        "start main --todo ../todo",
+    ),
+    (
+        "duplicate_commits",
+        &["printf 'pick feature~%s\\n' 2 1 0 0 >../todo"],
+        "start main --todo ../todo",
+    ),
     ("foreign_commits", &[], "start main --edit main"),
-    ("dropped_commits", &[EDIT, "echo pick feature >../todo"], "todo --set ../todo"),
+    (
+        "dropped_commits",
+        &[EDIT, "echo pick feature >../todo"],
+        "todo --set ../todo",
+    ),
     ("merges_in_range", &[MERGE], "start main"),
-    ("no_merge_base", &["git branch alone $(git commit-tree -m alone $(git mktree </dev/null))"], "start alone"),
-    ("published", &["git update-ref refs/remotes/origin/main feature~2"], "start main"),
-    ("branch_moved", &[DONE, "git commit -q --allow-empty -m later"], "undo"),
+    (
+        "no_merge_base",
+        &["git branch alone $(git commit-tree -m alone $(git mktree </dev/null))"],
+        "start alone",
+    ),
+    (
+        "published",
+        &["git update-ref refs/remotes/origin/main feature~2"],
+        "start main",
+    ),
+    (
+        "branch_moved",
+        &[DONE, "git commit -q --allow-empty -m later"],
+        "undo",
+    ),
     ("markers", &["safe start main; git add shared"], "proceed"),
     ("split_incomplete", &[EDIT, "safe split"], "proceed"),
     (
@@ -95,11 +137,18 @@ fn check_half(half: usize) {
         println!("{code}: {call}");
         let repo = conflicting();
         repo.script(&before.join("\n"));
-        let refusal = repo.refused(code, &call.split(' ').collect::<Vec<_>>()).exits(3);
+        let refusal = repo
+            .refused(code, &call.split(' ').collect::<Vec<_>>())
+            .exits(3);
         assert!(!refusal.next().is_empty());
         follow_to_the_end(&repo, refusal);
         let subjects = repo.subjects("feature");
-        assert!(["one", "two"].iter().all(|subject| subjects.contains(&subject.to_string())), "{subjects:?}");
+        assert!(
+            ["one", "two"]
+                .iter()
+                .all(|subject| subjects.contains(&subject.to_string())),
+            "{subjects:?}"
+        );
     }
 }
 
@@ -117,9 +166,18 @@ fn so_do_those_of_the_others() {
 fn a_code_that_cannot_be_waived_is_called_so() {
     let repo = clean();
     repo.write("one", "edited\n");
-    let refusal = repo.refused("dirty_worktree", &["start", "main", "--allow", "dirty_worktree"]);
-    assert!(refusal["error"]["message"].to_string().contains("dirty_worktree cannot be waived"));
-    let ended = repo.run(&["start", "main", "--autostash", "--allow", "busy"]).ok();
+    let refusal = repo.refused(
+        "dirty_worktree",
+        &["start", "main", "--allow", "dirty_worktree"],
+    );
+    assert!(
+        refusal["error"]["message"]
+            .to_string()
+            .contains("dirty_worktree cannot be waived")
+    );
+    let ended = repo
+        .run(&["start", "main", "--autostash", "--allow", "busy"])
+        .ok();
     assert!(warning(&ended, "cannot_be_waived").starts_with("busy"));
 }
 
@@ -128,11 +186,24 @@ fn both_is_not_suggested_where_it_defines_a_name_twice() {
     let repo = Sandbox::new();
     repo.commit("base", &[("app.py", "import os\n")]);
     repo.git(&["checkout", "-qb", "feature"]);
-    repo.commit("one", &[("app.py", "import os\ndef greet(name):\n    return name\n")]);
-    on_main(&repo, "upstream", &[("app.py", "import os\ndef greet():\n    return 1\n")]);
+    repo.commit(
+        "one",
+        &[("app.py", "import os\ndef greet(name):\n    return name\n")],
+    );
+    on_main(
+        &repo,
+        "upstream",
+        &[("app.py", "import os\ndef greet():\n    return 1\n")],
+    );
     repo.run(&["start", "main"]).state("conflicted");
     let conflicts = repo.run(&["conflicts"]);
     assert!(conflicts.next().iter().all(|step| !step.contains("both")));
     assert_eq!(conflicts["files"][0]["both_defines_twice"][0], "greet");
-    assert!(warning(&repo.run(&["resolve", "app.py", "--take", "both"]), "defined_twice").contains("greet"));
+    assert!(
+        warning(
+            &repo.run(&["resolve", "app.py", "--take", "both"]),
+            "defined_twice"
+        )
+        .contains("greet")
+    );
 }

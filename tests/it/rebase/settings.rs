@@ -8,26 +8,46 @@ fn an_empty_hooks_path_switches_hooks_off() {
     let repo = clean();
     repo.write_script(".git/hooks/post-commit", "touch ../ran");
     repo.git(&["config", "core.hooksPath", ""]);
-    let ended = done(&repo, repo.run(&["start", "main"]), &["one", "two", "three"]);
-    assert_eq!((ended["replay"]["in_memory"].as_u64(), repo.exists("../ran")), (Some(3), false));
+    let ended = done(
+        &repo,
+        repo.run(&["start", "main"]),
+        &["one", "two", "three"],
+    );
+    assert_eq!(
+        (ended["replay"]["in_memory"].as_u64(), repo.exists("../ran")),
+        (Some(3), false)
+    );
 }
 
 #[test]
 fn settings_that_are_included_on_the_branch_hold_for_every_commit() {
-    for (pattern, later, expected) in
-        [("feature", "", "work"), ("feat*", "", "work"), ("feat", "", "committer"), ("feature", "own", "own")]
-    {
+    for (pattern, later, expected) in [
+        ("feature", "", "work"),
+        ("feat*", "", "work"),
+        ("feat", "", "committer"),
+        ("feature", "own", "own"),
+    ] {
         let repo = conflicting();
         repo.write("../work", "[user]\nemail = work@example.com\n");
-        repo.git(&["config", "--global", &format!("includeIf.onbranch:{pattern}.path"), "work"]);
+        repo.git(&[
+            "config",
+            "--global",
+            &format!("includeIf.onbranch:{pattern}.path"),
+            "work",
+        ]);
         if !later.is_empty() {
             repo.git(&["config", "user.email", "own@example.com"]);
         }
-        repo.run(&["start", "main", "--check-command", "true"]).state("conflicted");
+        repo.run(&["start", "main", "--check-command", "true"])
+            .state("conflicted");
         answer(&repo);
         done(&repo, repo.run(&["proceed"]), &["one", "two", "three"]);
         let committers = repo.git(&["log", "--format=%ce", "main.."]);
-        assert_eq!(committers, vec![format!("{expected}@example.com"); 3].join("\n"), "{pattern}");
+        assert_eq!(
+            committers,
+            vec![format!("{expected}@example.com"); 3].join("\n"),
+            "{pattern}"
+        );
     }
 }
 
@@ -50,10 +70,19 @@ fn rebase_merges_is_a_default_that_a_flag_turns_off() {
 #[test]
 fn the_strategy_that_pull_twohead_names_makes_the_commits() {
     let repo = clean();
-    repo.write_script("../bin/git-merge-noted", "echo merged >>\"$HOME/merges\"; exec git merge-resolve \"$@\"");
+    repo.write_script(
+        "../bin/git-merge-noted",
+        "echo merged >>\"$HOME/merges\"; exec git merge-resolve \"$@\"",
+    );
     repo.git(&["config", "pull.twohead", "noted"]);
     repo.script("PATH=$HOME/bin:$PATH git-rebase-safe start main");
-    assert_eq!((repo.read("../merges").lines().count(), repo.rev("feature~3")), (3, repo.rev("main")));
+    assert_eq!(
+        (
+            repo.read("../merges").lines().count(),
+            repo.rev("feature~3")
+        ),
+        (3, repo.rev("main"))
+    );
 }
 
 #[test]
@@ -62,7 +91,11 @@ fn a_fixup_may_name_its_target_by_any_revision() {
     repo.git(&["tag", "first", "feature~2"]);
     repo.commit("fixup! first", &[("one", "mended\n")]);
     let old = repo.rev("feature");
-    done(&repo, repo.run(&["start", "main", "--autosquash"]), &["one", "two", "three"]);
+    done(
+        &repo,
+        repo.run(&["start", "main", "--autosquash"]),
+        &["one", "two", "three"],
+    );
     assert_eq!(repo.show("feature~2:one"), "mended\n");
     repo.run(&["verify", &old, "--base", "main"]).ok();
 }
@@ -73,7 +106,15 @@ fn folds_follow_the_history_whatever_the_order_of_the_options() {
     repo.commit("four", &[("three", "three\nfour\n")]);
     repo.commit("fixup! three", &[("three", "three\nfour\nfive\n")]);
     repo.commit("six", &[("three", "three\nfour\nfive\nsix\n")]);
-    let start = ["start", "main", "--autosquash", "--fixup", "HEAD=HEAD~3", "--fixup", "HEAD~2=HEAD~3"];
+    let start = [
+        "start",
+        "main",
+        "--autosquash",
+        "--fixup",
+        "HEAD=HEAD~3",
+        "--fixup",
+        "HEAD~2=HEAD~3",
+    ];
     done(&repo, repo.run(&start), &["one", "two", "three"]);
     assert_eq!(repo.show("feature:three"), "three\nfour\nfive\nsix\n");
 }
@@ -83,6 +124,10 @@ fn folds_follow_the_history_whatever_the_order_of_the_options() {
 fn a_hook_that_is_set_in_configuration_counts_as_one() {
     let repo = clean();
     repo.script("git config hook.note.event post-commit; git config hook.note.command true");
-    let ended = done(&repo, repo.run(&["start", "main"]), &["one", "two", "three"]);
+    let ended = done(
+        &repo,
+        repo.run(&["start", "main"]),
+        &["one", "two", "three"],
+    );
     assert_eq!(ended["replay"]["by_git"], 3);
 }

@@ -5,23 +5,59 @@ use super::fixtures::*;
 #[test]
 fn a_todo_must_name_each_commit_once_and_no_other() {
     let repo = clean();
-    let refuse =
-        |code, lines: &str| repo.refused(code, &["start", "main", "--todo", &todo_file(&repo, lines)]).exits(3);
-    assert_eq!(refuse("dropped_commits", "pick {one}\npick {three}\n").each("/error/commits", "subject"), ["two"]);
+    let refuse = |code, lines: &str| {
+        repo.refused(code, &["start", "main", "--todo", &todo_file(&repo, lines)])
+            .exits(3)
+    };
+    assert_eq!(
+        refuse("dropped_commits", "pick {one}\npick {three}\n").each("/error/commits", "subject"),
+        ["two"]
+    );
     refuse("dropped_commits", "noop\n");
     refuse("dropped_commits", "");
-    refuse("duplicate_commits", "pick {one}\npick {two}\npick {three}\npick {one}\n");
-    refuse("foreign_commits", "pick {one}\npick {two}\npick {three}\npick {base}\n");
+    refuse(
+        "duplicate_commits",
+        "pick {one}\npick {two}\npick {three}\npick {one}\n",
+    );
+    refuse(
+        "foreign_commits",
+        "pick {one}\npick {two}\npick {three}\npick {base}\n",
+    );
     let dropping = todo_file(&repo, "pick {one}\ndrop {two}\npick {three}\n");
-    done(&repo, repo.run(&["start", "main", "--todo", &dropping]), &["one", "three"]);
+    done(
+        &repo,
+        repo.run(&["start", "main", "--todo", &dropping]),
+        &["one", "three"],
+    );
 }
 
 #[test]
 fn an_allowed_omission_covers_the_finding_it_becomes() {
     let repo = clean();
     let todo = todo_file(&repo, "pick {one}\n");
-    repo.refused("dropped_commits", &["start", "main", "--todo", &todo, "--allow", "dropped_commits:HEAD"]);
-    let reply = done(&repo, repo.run(&["start", "main", "--todo", &todo, "--allow", "dropped_commits"]), &["one"]);
+    repo.refused(
+        "dropped_commits",
+        &[
+            "start",
+            "main",
+            "--todo",
+            &todo,
+            "--allow",
+            "dropped_commits:HEAD",
+        ],
+    );
+    let reply = done(
+        &repo,
+        repo.run(&[
+            "start",
+            "main",
+            "--todo",
+            &todo,
+            "--allow",
+            "dropped_commits",
+        ]),
+        &["one"],
+    );
     assert_eq!(reply.each("/verdict/findings", "allowed"), ["true", "true"]);
 }
 
@@ -31,10 +67,20 @@ fn an_allowed_foreign_commit_is_accounted_for() {
     repo.git(&["checkout", "-qb", "other", "main"]);
     let foreign = repo.commit("foreign", &[("foreign", "foreign\n")]);
     repo.git(&["checkout", "-q", "feature"]);
-    let todo = todo_file(&repo, &format!("pick {{one}}\npick {foreign}\npick {{two}}\npick {{three}}\n"));
+    let todo = todo_file(
+        &repo,
+        &format!("pick {{one}}\npick {foreign}\npick {{two}}\npick {{three}}\n"),
+    );
     done(
         &repo,
-        repo.run(&["start", "main", "--todo", &todo, "--allow", "foreign_commits"]),
+        repo.run(&[
+            "start",
+            "main",
+            "--todo",
+            &todo,
+            "--allow",
+            "foreign_commits",
+        ]),
         &["one", "foreign", "two", "three"],
     );
 }
@@ -60,7 +106,12 @@ fn a_malformed_todo_names_its_line() {
         .into_iter()
         .chain([("\nfixup {one}\n".into(), 2)])
     {
-        let reply = repo.refused("invalid_todo", &["start", "main", "--todo", &todo_file(&repo, &lines)]).exits(2);
+        let reply = repo
+            .refused(
+                "invalid_todo",
+                &["start", "main", "--todo", &todo_file(&repo, &lines)],
+            )
+            .exits(2);
         assert_eq!(reply["error"]["line"], line, "{lines}");
     }
     repo.refused("usage", &["start", "main", "--todo", "no-such-file"]);
@@ -81,7 +132,11 @@ fn a_todo_is_read_as_people_save_it() {
         let plan = repo.run(&["preflight", "main", "--todo", "../todo"]).ok();
         assert_eq!(
             plan["todo"],
-            serde_json::json!([format!("pick {three} three"), format!("pick {one} one"), format!("fixup {two} two")])
+            serde_json::json!([
+                format!("pick {three} three"),
+                format!("pick {one} one"),
+                format!("fixup {two} two")
+            ])
         );
     }
 }
@@ -90,10 +145,28 @@ fn a_todo_is_read_as_people_save_it() {
 fn the_steps_left_are_replaced_under_the_same_refusals() {
     let repo = clean();
     repo.run(&["start", "main", "--edit", "HEAD~2"]).ok();
-    assert_eq!(repo.run(&["todo"]).ok()["todo"].as_array().unwrap().len(), 2);
-    repo.refused("dropped_commits", &["todo", "--set", &todo_file(&repo, "pick {three}\n")]);
-    repo.refused("duplicate_commits", &["todo", "--set", &todo_file(&repo, "pick {one}\npick {two}\npick {three}\n")]);
-    repo.run(&["todo", "--set", &todo_file(&repo, "fixup {three}\ndrop {two}\n")]).ok();
+    assert_eq!(
+        repo.run(&["todo"]).ok()["todo"].as_array().unwrap().len(),
+        2
+    );
+    repo.refused(
+        "dropped_commits",
+        &["todo", "--set", &todo_file(&repo, "pick {three}\n")],
+    );
+    repo.refused(
+        "duplicate_commits",
+        &[
+            "todo",
+            "--set",
+            &todo_file(&repo, "pick {one}\npick {two}\npick {three}\n"),
+        ],
+    );
+    repo.run(&[
+        "todo",
+        "--set",
+        &todo_file(&repo, "fixup {three}\ndrop {two}\n"),
+    ])
+    .ok();
     done(&repo, repo.run(&["proceed"]), &["one"]);
     assert_eq!(files_of(&repo, "HEAD"), "one three");
 }
@@ -104,7 +177,12 @@ fn a_rebase_left_half_started_by_a_bad_todo_can_be_mended() {
     by_hand(&repo, "pick {one}\npluck {two}\npick {three}\n");
     repo.run(&["status"]).ok().state("blocked");
     repo.refused("invalid_todo", &["proceed"]);
-    repo.run(&["todo", "--set", &todo_file(&repo, "pick {one}\npick {two}\npick {three}\n")]).ok();
+    repo.run(&[
+        "todo",
+        "--set",
+        &todo_file(&repo, "pick {one}\npick {two}\npick {three}\n"),
+    ])
+    .ok();
     done(&repo, repo.run(&["proceed"]), &["one", "two", "three"]);
 }
 
@@ -129,12 +207,22 @@ fn at_a_terminal(repo: &crate::support::Sandbox, line: &str) -> std::process::Ou
     // SAFETY: `openpty` fills in two descriptors, which are owned from here on.
     let (_leader, follower) = unsafe {
         assert_eq!(
-            libc::openpty(&mut leader, &mut follower, std::ptr::null_mut(), std::ptr::null_mut(), std::ptr::null_mut()),
+            libc::openpty(
+                &mut leader,
+                &mut follower,
+                std::ptr::null_mut(),
+                std::ptr::null_mut(),
+                std::ptr::null_mut()
+            ),
             0
         );
         (OwnedFd::from_raw_fd(leader), OwnedFd::from_raw_fd(follower))
     };
-    repo.command("sh").args(["-c", line]).stdin(follower).output().unwrap()
+    repo.command("sh")
+        .args(["-c", line])
+        .stdin(follower)
+        .output()
+        .unwrap()
 }
 
 #[cfg(unix)]
@@ -142,12 +230,22 @@ fn at_a_terminal(repo: &crate::support::Sandbox, line: &str) -> std::process::Ou
 fn a_todo_refused_after_editing_is_not_lost() {
     let repo = clean();
     repo.refused("usage", &["start", "main", "-i"]);
-    repo.set_env("GIT_SEQUENCE_EDITOR", "sed -i.bak -e '2d' -e '3s/pick/fixup/'");
-    let refusal = crate::support::Reply::new(at_a_terminal(&repo, "git rebase-safe start main -i --json"))
-        .failed("dropped_commits");
-    assert!(repo.read(refusal["error"]["todo"].as_str().unwrap()).contains("\nfixup "));
+    repo.set_env(
+        "GIT_SEQUENCE_EDITOR",
+        "sed -i.bak -e '2d' -e '3s/pick/fixup/'",
+    );
+    let refusal =
+        crate::support::Reply::new(at_a_terminal(&repo, "git rebase-safe start main -i --json"))
+            .failed("dropped_commits");
+    assert!(
+        repo.read(refusal["error"]["todo"].as_str().unwrap())
+            .contains("\nfixup ")
+    );
 
-    repo.set_env("GIT_SEQUENCE_EDITOR", format!("echo pick {} >>", repo.rev("HEAD~1")));
+    repo.set_env(
+        "GIT_SEQUENCE_EDITOR",
+        format!("echo pick {} >>", repo.rev("HEAD~1")),
+    );
     assert!(at_a_terminal(&repo, &refusal.next()[0]).status.success());
     done(&repo, repo.run(&["finish"]), &["one", "two"]);
 }

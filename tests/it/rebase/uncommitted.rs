@@ -16,11 +16,24 @@ fn with_ignored_files() -> Sandbox {
 
 #[test]
 fn ignored_files_in_the_way_come_back_however_the_run_ends() {
-    let endings = ["git rebase-safe proceed", "git rebase --continue", "git rebase-safe abort", "git rebase-safe skip"];
+    let endings = [
+        "git rebase-safe proceed",
+        "git rebase --continue",
+        "git rebase-safe abort",
+        "git rebase-safe skip",
+    ];
     for (ending, engine) in endings.into_iter().zip(ENGINES.into_iter().cycle().skip(1)) {
         let repo = with_ignored_files();
-        assert_eq!(repo.run(&["preflight", "main"])["collisions"], serde_json::json!([".env", "build"]));
-        assert_eq!(repo.run(&with(&["start", "main"], engine)).exits(1).each("/set_aside", "restored"), ["false"; 2]);
+        assert_eq!(
+            repo.run(&["preflight", "main"])["collisions"],
+            serde_json::json!([".env", "build"])
+        );
+        assert_eq!(
+            repo.run(&with(&["start", "main"], engine))
+                .exits(1)
+                .each("/set_aside", "restored"),
+            ["false"; 2]
+        );
         assert_eq!(repo.run(&["todo"])["todo"].as_array().unwrap().len(), 3);
         answer(&repo);
         assert!(repo.sh(ending).status.success());
@@ -48,9 +61,16 @@ fn after_a_plain_abort_status_names_them_and_finish_returns_them() {
 fn a_file_whose_path_became_tracked_is_kept_where_the_report_says() {
     let repo = clean();
     repo.write("upstream", "mine\n");
-    let reply = done(&repo, repo.run(&["start", "main"]), &["one", "two", "three"]);
+    let reply = done(
+        &repo,
+        repo.run(&["start", "main"]),
+        &["one", "two", "three"],
+    );
     assert_eq!(
-        (repo.read("upstream"), repo.read(reply["set_aside"][0]["saved_at"].as_str().unwrap())),
+        (
+            repo.read("upstream"),
+            repo.read(reply["set_aside"][0]["saved_at"].as_str().unwrap())
+        ),
         ("upstream\n".into(), "mine\n".into())
     );
     repo.run(&["undo"]).ok();
@@ -67,12 +87,25 @@ fn abort_and_skip_save_what_they_destroy() {
         repo.write("new", "staged\n");
         repo.git(&["add", "new"]);
         repo.write("new", "and changed\n");
-        let saved = repo.run(&[verb]).ok().state("idle")["saved"].as_str().unwrap().to_owned();
+        let saved = repo.run(&[verb]).ok().state("idle")["saved"]
+            .as_str()
+            .unwrap()
+            .to_owned();
         repo.git(&["reflog", "expire", "--expire=now", "--all"]);
         repo.git(&["gc", "-q", "--prune=now"]);
-        let kept = [":shared", ":one", ":new", "^2:new"].map(|path| repo.show(&format!("{saved}{path}")));
-        assert_eq!(kept, ["half an answer\n", "edited\n", "and changed\n", "staged\n"]);
-        assert_eq!((repo.git(&["status", "--porcelain"]), repo.git(&["stash", "list"])), ("".into(), "".into()));
+        let kept =
+            [":shared", ":one", ":new", "^2:new"].map(|path| repo.show(&format!("{saved}{path}")));
+        assert_eq!(
+            kept,
+            ["half an answer\n", "edited\n", "and changed\n", "staged\n"]
+        );
+        assert_eq!(
+            (
+                repo.git(&["status", "--porcelain"]),
+                repo.git(&["stash", "list"])
+            ),
+            ("".into(), "".into())
+        );
     }
 }
 
@@ -88,11 +121,21 @@ fn dirty() -> Sandbox {
 fn an_autostash_comes_back_with_its_index() {
     for ending in ["proceed", "abort"] {
         let repo = dirty();
-        follow(&repo, &repo.refused("dirty_worktree", &["start", "main", "--allow", "dirty_worktree"]));
+        follow(
+            &repo,
+            &repo.refused(
+                "dirty_worktree",
+                &["start", "main", "--allow", "dirty_worktree"],
+            ),
+        );
         answer(&repo);
         repo.run(&[ending]).ok().state("idle");
         assert_eq!(
-            (repo.show(":one"), repo.read("one"), repo.git(&["stash", "list"])),
+            (
+                repo.show(":one"),
+                repo.read("one"),
+                repo.git(&["stash", "list"])
+            ),
             ("staged\n".into(), "unstaged\n".into(), "".into())
         );
     }
@@ -116,10 +159,16 @@ fn an_autostash_that_conflicts_needs_attention_and_undo_leads_home() {
     on_main(&repo, "changed", &[("shared", "main\n")]);
     repo.write("shared", "mine\n");
     let before = repo.rev("HEAD");
-    let reply = repo.run(&["start", "main", "--autostash"]).exits(1).state("conflicted");
+    let reply = repo
+        .run(&["start", "main", "--autostash"])
+        .exits(1)
+        .state("conflicted");
     assert!(reply.warns("autostash_conflict"));
     repo.run(&["undo"]).ok().state("idle");
-    assert_eq!((repo.rev("HEAD"), repo.read("shared")), (before, "mine\n".into()));
+    assert_eq!(
+        (repo.rev("HEAD"), repo.read("shared")),
+        (before, "mine\n".into())
+    );
 }
 
 #[test]
@@ -129,17 +178,31 @@ fn an_autostash_keeps_a_file_that_git_was_told_to_forget() {
         repo.git(&["rm", "-q", "--cached", "one"]);
         repo.write("one", "mine\n");
         repo.write(".git/info/exclude", if is_ignored { "one\n" } else { "" });
-        repo.run(&["start", "main", "--autostash"]).state("conflicted");
+        repo.run(&["start", "main", "--autostash"])
+            .state("conflicted");
         answer(&repo);
-        assert!(!repo.run(&[last_verb]).ok().state("idle").warns("file_not_restored"));
-        assert_eq!((repo.read("one"), repo.git(&["ls-files", "one"])), ("mine\n".into(), String::new()));
+        assert!(
+            !repo
+                .run(&[last_verb])
+                .ok()
+                .state("idle")
+                .warns("file_not_restored")
+        );
+        assert_eq!(
+            (repo.read("one"), repo.git(&["ls-files", "one"])),
+            ("mine\n".into(), String::new())
+        );
     }
 }
 
 #[test]
 fn an_autostash_keeps_a_folder_that_took_a_files_place() {
     let repo = clean();
-    assert!(repo.sh("rm one && mkdir one && echo mine >one/inside").status.success());
+    assert!(
+        repo.sh("rm one && mkdir one && echo mine >one/inside")
+            .status
+            .success()
+    );
     repo.run(&["start", "main", "--autostash"]).ok();
     assert_eq!(repo.read("one/inside"), "mine\n");
 }
@@ -148,7 +211,8 @@ fn an_autostash_keeps_a_folder_that_took_a_files_place() {
 fn a_file_that_was_untracked_at_a_stop_is_saved_before_a_reset() {
     for verb in ["abort", "skip", "back"] {
         let repo = conflicting();
-        repo.run(&["start", "main", "--edit", "feature~2"]).state("applied");
+        repo.run(&["start", "main", "--edit", "feature~2"])
+            .state("applied");
         repo.run(&["proceed"]).state("conflicted");
         repo.git(&["rm", "-q", "--cached", "one"]);
         repo.write("one", "mine\n");
@@ -164,26 +228,39 @@ fn an_edit_that_git_assumes_away_outlives_every_reset() {
         repo.git(&["update-index", "--assume-unchanged", "one"]);
         repo.write("one", "my own setting\n");
         repo.write("three", "work in progress\n");
-        repo.run(&["start", "main", "--autostash", "--edit", "feature~2"]).state("applied");
+        repo.run(&["start", "main", "--autostash", "--edit", "feature~2"])
+            .state("applied");
         repo.run(&["abort"]).ok();
         assert_eq!(repo.read("one"), "my own setting\n", "after the autostash");
 
         repo.git(&["checkout", "-q", "three"]);
         repo.git(&["update-index", "--assume-unchanged", "one"]);
-        repo.run(&["start", "main", "--edit", "feature~2"]).state("applied");
+        repo.run(&["start", "main", "--edit", "feature~2"])
+            .state("applied");
         repo.run(&["proceed"]).state("conflicted");
         repo.run(&[last_verb]).ok();
-        assert_eq!((repo.read("one"), repo.show("HEAD:one")), ("my own setting\n".into(), "one\n".into()));
+        assert_eq!(
+            (repo.read("one"), repo.show("HEAD:one")),
+            ("my own setting\n".into(), "one\n".into())
+        );
     }
 }
 
 #[test]
 fn a_piece_saves_what_was_staged_in_its_place() {
     let repo = clean();
-    repo.run(&["start", "main", "--edit", "feature"]).state("applied");
+    repo.run(&["start", "main", "--edit", "feature"])
+        .state("applied");
     repo.run(&["split"]).ok();
-    assert!(repo.sh("echo only staged >three && git add three && echo three >three").status.success());
-    let saved = repo.run(&["split", "-m", "All", "--rest"]).ok()["saved"].as_str().unwrap().to_owned();
+    assert!(
+        repo.sh("echo only staged >three && git add three && echo three >three")
+            .status
+            .success()
+    );
+    let saved = repo.run(&["split", "-m", "All", "--rest"]).ok()["saved"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     assert_eq!(repo.show(&format!("{saved}^2:three")), "only staged\n");
 }
 
@@ -193,11 +270,15 @@ fn a_file_that_was_only_announced_does_not_come_back_staged() {
         let repo = conflicting();
         repo.write("draft", "draft\n");
         repo.git(&["add", "--intent-to-add", "draft"]);
-        repo.run(&["start", "main", "--autostash"]).state("conflicted");
+        repo.run(&["start", "main", "--autostash"])
+            .state("conflicted");
         answer(&repo);
         repo.run(&[last_verb]).ok();
         assert_eq!(
-            (repo.read("draft"), repo.git_bytes(&["status", "--porcelain"])),
+            (
+                repo.read("draft"),
+                repo.git_bytes(&["status", "--porcelain"])
+            ),
             ("draft\n".into(), b" A draft\n".into())
         );
     }

@@ -28,14 +28,21 @@ const FILE_NAMES: [&[u8]; 12] = [
 fn assert_harmless(shown: &str) {
     let acts = |c: char| c.is_control() && !matches!(c, '\n' | '\t') || c == '\u{202e}';
     assert!(!shown.contains(acts), "{shown:?}");
-    assert!(shown.lines().filter(|line| line.trim() == "Next:").count() <= 1, "a forged heading: {shown}");
+    assert!(
+        shown.lines().filter(|line| line.trim() == "Next:").count() <= 1,
+        "a forged heading: {shown}"
+    );
 }
 
 /// The commands under `Next:`, as a person would copy them from the screen.
 #[track_caller]
 fn printed_steps(shown: &str) -> Vec<&str> {
     assert_harmless(shown);
-    shown.rsplit_once("\nNext:\n").map_or(Vec::new(), |(_, steps)| steps.lines().map(str::trim_start).collect())
+    shown
+        .rsplit_once("\nNext:\n")
+        .map_or(Vec::new(), |(_, steps)| {
+            steps.lines().map(str::trim_start).collect()
+        })
 }
 
 fn assert_nothing_ran(repo: &Sandbox) {
@@ -45,7 +52,10 @@ fn assert_nothing_ran(repo: &Sandbox) {
 /// A conflict in the file `name`, between adjacent lines so that a composed answer is offered.
 fn conflict_in(repo: &Sandbox, name: &[u8], text: &str) {
     let version = |first: &str, second: &str, subject: &str| {
-        repo.write(os(name), format!("def {text}():\n  {first} {text}\n  {second} {text}\n"));
+        repo.write(
+            os(name),
+            format!("def {text}():\n  {first} {text}\n  {second} {text}\n"),
+        );
         repo.commit(&format!("{subject} {text}"), &[("folder/f", "bystander\n")]);
     };
     version("one", "two", "Base");
@@ -59,20 +69,43 @@ fn conflict_in(repo: &Sandbox, name: &[u8], text: &str) {
 fn everything_shown(format: &str) -> Vec<String> {
     let (repo, name) = (Sandbox::new(), format!("file{ESCAPES}\nNext:\n.py"));
     conflict_in(&repo, name.as_bytes(), ESCAPES);
-    repo.git(&["commit", "-q", "--amend", "--no-edit", &format!("--author=A{ESCAPES}z <a{ESCAPES}z@example.com>")]);
+    repo.git(&[
+        "commit",
+        "-q",
+        "--amend",
+        "--no-edit",
+        &format!("--author=A{ESCAPES}z <a{ESCAPES}z@example.com>"),
+    ]);
     repo.git(&["branch", "stack\u{9b}2J\u{202e}\u{3000}x\u{a0}"]);
-    repo.write_script("../check", &format!("printf '%s' '{ESCAPES}'; test -e ~/passes"));
+    repo.write_script(
+        "../check",
+        &format!("printf '%s' '{ESCAPES}'; test -e ~/passes"),
+    );
     let mut shown = Vec::new();
     let mut call = |expected: &str, arguments: &[&str]| {
         let text = repo.text(&[&[format], arguments].concat());
-        assert!(text.contains(expected), "{arguments:?} does not show {expected:?}: {text}");
+        assert!(
+            text.contains(expected),
+            "{arguments:?} does not show {expected:?}: {text}"
+        );
         shown.push(text);
     };
     call("Mine", &["preflight", "main"]);
     call("Mine", &["history", &name]);
     call("mine", &["diff", &name, "--since-sha", &repo.rev("HEAD^")]);
     call("unknown_revision", &["start", ESCAPES]);
-    call("Mine", &["start", "main", "--edit", "HEAD", "--update-refs", "--check-command", "~/check"]);
+    call(
+        "Mine",
+        &[
+            "start",
+            "main",
+            "--edit",
+            "HEAD",
+            "--update-refs",
+            "--check-command",
+            "~/check",
+        ],
+    );
     call("Upstream", &["conflicts", "--include-file-diffs"]);
     call("cannot_amend", &["amend", "-m", "No"]);
     call("unmerged", &["proceed"]);
@@ -81,7 +114,10 @@ fn everything_shown(format: &str) -> Vec<String> {
     call("applied", &["proceed"]);
     call("mine", &["split"]);
     call("split_incomplete", &["proceed"]);
-    call("Piece", &["split", "--rest", "-m", &format!("Piece {ESCAPES}")]);
+    call(
+        "Piece",
+        &["split", "--rest", "-m", &format!("Piece {ESCAPES}")],
+    );
     call("title", &["proceed"]);
     call("title", &["status"]);
     fs::write(repo.home().join("passes"), "").unwrap();
@@ -94,12 +130,16 @@ fn everything_shown(format: &str) -> Vec<String> {
 
 #[test]
 fn nothing_in_a_report_acts_on_the_terminal() {
-    everything_shown("--color=never").iter().for_each(|shown| assert_harmless(shown));
+    everything_shown("--color=never")
+        .iter()
+        .for_each(|shown| assert_harmless(shown));
 }
 
 #[test]
 fn nothing_in_json_acts_on_the_terminal() {
-    everything_shown("--json").iter().for_each(|shown| assert_harmless(shown));
+    everything_shown("--json")
+        .iter()
+        .for_each(|shown| assert_harmless(shown));
 }
 
 fn printed_steps_resolve_any_file(shell_program: &str) {
@@ -109,11 +149,21 @@ fn printed_steps_resolve_any_file(shell_program: &str) {
         let caller = repo.at(if index % 3 == 2 { "folder" } else { "." });
         printed_steps(&caller.text(&["start", "main"]));
         let shown = caller.text(&["conflicts"]);
-        let step = printed_steps(&shown).into_iter().find(|step| step.ends_with("--take composed")).expect(&shown);
-        let output = caller.command(shell_program).args(["-c", step]).output().unwrap();
+        let step = printed_steps(&shown)
+            .into_iter()
+            .find(|step| step.ends_with("--take composed"))
+            .expect(&shown);
+        let output = caller
+            .command(shell_program)
+            .args(["-c", step])
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{step}: {output:?}");
         repo.run(&["proceed"]).ok().state("idle");
-        assert_eq!(repo.read(os(name)), "def text():\n  upstream text\n  mine text\n");
+        assert_eq!(
+            repo.read(os(name)),
+            "def text():\n  upstream text\n  mine text\n"
+        );
         assert_nothing_ran(&repo);
     }
 }
@@ -131,7 +181,11 @@ fn printed_steps_work_for_any_file_name_in_zsh() {
 
 #[test]
 fn printed_steps_work_for_any_branch_name() {
-    for name in ["a;touch${IFS}pwned", "$(touch${IFS}pwned)'\"", "--output=pwned"] {
+    for name in [
+        "a;touch${IFS}pwned",
+        "$(touch${IFS}pwned)'\"",
+        "--output=pwned",
+    ] {
         let repo = Sandbox::new();
         diverge(&repo, "f");
         let branch = format!("refs/heads/{name}");
@@ -139,7 +193,14 @@ fn printed_steps_work_for_any_branch_name() {
         repo.git(&["symbolic-ref", "HEAD", &branch]);
         repo.run(&["start", "main"]).state("conflicted");
         repo.run(&["resolve", "f", "--take", "both"]).ok();
-        let newer = repo.git(&["commit-tree", "-p", &branch, "-m", "Newer", "feature^{tree}"]);
+        let newer = repo.git(&[
+            "commit-tree",
+            "-p",
+            &branch,
+            "-m",
+            "Newer",
+            "feature^{tree}",
+        ]);
         repo.git(&["update-ref", &branch, &newer]);
         for step in repo.refused("branch_moved", &["proceed"]).next() {
             shell(&repo, &step);
@@ -170,8 +231,15 @@ fn an_upstream_named_like_an_option_is_only_a_name() {
 fn a_revision_is_never_an_option_or_a_second_request() {
     let repo = Sandbox::new();
     diverge(&repo, "mine");
-    for value in ["--output=pwned", "--exec=touch pwned", "--all", "main\nmain", "main --"] {
-        let [onto, edit, revision, base] = ["onto", "edit", "revision", "base"].map(|flag| format!("--{flag}={value}"));
+    for value in [
+        "--output=pwned",
+        "--exec=touch pwned",
+        "--all",
+        "main\nmain",
+        "main --",
+    ] {
+        let [onto, edit, revision, base] =
+            ["onto", "edit", "revision", "base"].map(|flag| format!("--{flag}={value}"));
         let calls: [&[&str]; 5] = [
             &["start", "--", value],
             &["start", "main", &onto],
@@ -191,16 +259,27 @@ fn a_revision_is_never_an_option_or_a_second_request() {
 fn a_subject_adds_no_step_to_the_todo_that_git_carries_on_from() {
     let repo = Sandbox::new();
     diverge(&repo, "mine");
-    let subjects =
-        ["a\nexec touch pwned", "b\rexec touch pwned", "c\u{2028}exec touch pwned\u{85}x touch pwned", "-C d # e"];
+    let subjects = [
+        "a\nexec touch pwned",
+        "b\rexec touch pwned",
+        "c\u{2028}exec touch pwned\u{85}x touch pwned",
+        "-C d # e",
+    ];
     for (index, subject) in subjects.iter().enumerate() {
         repo.commit(subject, &[("mine", &index.to_string())]);
     }
     let messages = || repo.git(&["log", "--format=%B", "main..feature"]);
     let before = messages();
-    repo.run(&["start", "main", "--break-first"]).ok().state("paused");
+    repo.run(&["start", "main", "--break-first"])
+        .ok()
+        .state("paused");
     let todo = repo.read(".git/rebase-merge/git-rebase-todo");
-    assert_eq!(todo.split_terminator(['\n', '\r']).map(|line| &line[..5]).collect::<Vec<_>>(), ["pick "; 5]);
+    assert_eq!(
+        todo.split_terminator(['\n', '\r'])
+            .map(|line| &line[..5])
+            .collect::<Vec<_>>(),
+        ["pick "; 5]
+    );
     repo.git(&["rebase", "--continue"]);
     assert_eq!(messages(), before);
     repo.run(&["finish"]).ok();
@@ -211,13 +290,23 @@ fn a_subject_adds_no_step_to_the_todo_that_git_carries_on_from() {
 fn plain_git_returns_files_set_aside_whatever_their_names() {
     let repo = Sandbox::new();
     diverge(&repo, "mine");
-    let write_all = |content| FILE_NAMES.iter().for_each(|name| repo.write(os(name), content));
+    let write_all = |content| {
+        FILE_NAMES
+            .iter()
+            .for_each(|name| repo.write(os(name), content))
+    };
     write_all("committed\n");
     repo.commit("Add them", &[]);
-    FILE_NAMES.iter().for_each(|name| fs::remove_file(repo.dir.join(os(name))).unwrap());
+    FILE_NAMES
+        .iter()
+        .for_each(|name| fs::remove_file(repo.dir.join(os(name))).unwrap());
     repo.commit("Remove them", &[]);
     write_all("precious\n");
-    let shown = repo.command(BINARY).args(["start", "main", "--break-first"]).output().unwrap();
+    let shown = repo
+        .command(BINARY)
+        .args(["start", "main", "--break-first"])
+        .output()
+        .unwrap();
     assert_harmless(&String::from_utf8(shown.stdout).unwrap());
     repo.git(&["rebase", "--continue"]);
     for name in FILE_NAMES {

@@ -20,9 +20,19 @@ const ODD_NAMES: Names = Names {
 fn cloned(origin: &Sandbox, options: &[&str]) -> Sandbox {
     origin.git(&["config", "uploadpack.allowFilter", "true"]);
     let url = format!("file://{}", origin.dir.display());
-    origin.git(&[&["clone", "-q", "--template=", "--no-single-branch"], options, &[&url, "../clone"]].concat());
+    origin.git(
+        &[
+            &["clone", "-q", "--template=", "--no-single-branch"],
+            options,
+            &[&url, "../clone"],
+        ]
+        .concat(),
+    );
     let clone = origin.at("../clone");
-    shell(&clone, "git branch -q main origin/main; git branch -q stack origin/stack; git remote set-head origin main");
+    shell(
+        &clone,
+        "git branch -q main origin/main; git branch -q stack origin/stack; git remote set-head origin main",
+    );
     clone
 }
 
@@ -33,7 +43,10 @@ fn moved(repo: Sandbox, name: &[u8]) -> Sandbox {
 }
 
 pub fn linked(repo: Sandbox) -> Sandbox {
-    shell(&repo, "git checkout -q main; git worktree add -q ../linked feature");
+    shell(
+        &repo,
+        "git checkout -q main; git worktree add -q ../linked feature",
+    );
     repo.at("../linked")
 }
 
@@ -58,21 +71,38 @@ fn sha256_with_packed_refs_and_objects() {
         repo.git(&["gc", "-q"]);
         repo
     };
-    Scenario { init: &["--object-format=sha256"], enter, ..ORDINARY }.play();
+    Scenario {
+        init: &["--object-format=sha256"],
+        enter,
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
 fn reftable_where_git_has_it() {
     if Sandbox::without_repository().git_version() >= (2, 45) {
-        Scenario { init: &["--ref-format=reftable"], ..ORDINARY }.play();
-        Scenario { init: &["--ref-format=reftable", "--object-format=sha256"], enter: linked, ..ORDINARY }.play();
+        Scenario {
+            init: &["--ref-format=reftable"],
+            ..ORDINARY
+        }
+        .play();
+        Scenario {
+            init: &["--ref-format=reftable", "--object-format=sha256"],
+            enter: linked,
+            ..ORDINARY
+        }
+        .play();
     }
 }
 
 #[test]
 fn a_worktree_of_a_bare_repository() {
     let enter = |repo: Sandbox| {
-        shell(&repo, "git clone -q --bare . ../bare.git; git -C ../bare.git worktree add -q ../linked feature");
+        shell(
+            &repo,
+            "git clone -q --bare . ../bare.git; git -C ../bare.git worktree add -q ../linked feature",
+        );
         repo.at("../linked")
     };
     Scenario { enter, ..ORDINARY }.play();
@@ -88,8 +118,9 @@ fn two_worktrees_run_at_once() {
     let at_once = |arguments: &[&str]| {
         let mut commands = [&repo, &other].map(|worktree| worktree.command(crate::support::BINARY));
         thread::scope(|scope| {
-            let calls =
-                commands.each_mut().map(|command| scope.spawn(|| command.arg("--json").args(arguments).output()));
+            let calls = commands
+                .each_mut()
+                .map(|command| scope.spawn(|| command.arg("--json").args(arguments).output()));
             calls.map(|call| crate::support::Reply::new(call.join().unwrap().unwrap()))
         })
     };
@@ -97,7 +128,10 @@ fn two_worktrees_run_at_once() {
     assert_ne!(first["backup"]["id"], second["backup"]["id"]);
     _ = at_once(&["resolve", "f", "--take", "both"]).map(|reply| reply.ok());
     _ = at_once(&["proceed"]).map(|reply| reply.ok().state("idle"));
-    assert_eq!([repo.show("feature:f"), repo.show("other:f")], ["upstream\nmine\n", "upstream\nother\n"]);
+    assert_eq!(
+        [repo.show("feature:f"), repo.show("other:f")],
+        ["upstream\nmine\n", "upstream\nother\n"]
+    );
 
     repo.run(&["undo"]).ok();
     assert_eq!(
@@ -110,28 +144,55 @@ fn two_worktrees_run_at_once() {
 
 #[test]
 fn a_split_index_with_the_untracked_cache() {
-    let prepare = |repo: &Sandbox| configure(repo, &[("core.splitIndex", "true"), ("core.untrackedCache", "true")]);
-    Scenario { prepare, ..ORDINARY }.play();
+    let prepare = |repo: &Sandbox| {
+        configure(
+            repo,
+            &[("core.splitIndex", "true"), ("core.untrackedCache", "true")],
+        )
+    };
+    Scenario {
+        prepare,
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
 fn a_sparse_checkout_with_the_conflict_outside_it() {
-    Scenario { enter: |repo| sparse(repo, "--no-sparse-index"), inspect: is_still_sparse, ..ORDINARY }.play();
+    Scenario {
+        enter: |repo| sparse(repo, "--no-sparse-index"),
+        inspect: is_still_sparse,
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
 fn a_sparse_index() {
-    Scenario { enter: |repo| sparse(repo, "--sparse-index"), inspect: is_still_sparse, ..ORDINARY }.play();
+    Scenario {
+        enter: |repo| sparse(repo, "--sparse-index"),
+        inspect: is_still_sparse,
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
 fn a_partial_clone_without_blobs() {
-    Scenario { enter: |repo| cloned(&repo, &["--filter=blob:none"]), ..ORDINARY }.play();
+    Scenario {
+        enter: |repo| cloned(&repo, &["--filter=blob:none"]),
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
 fn a_partial_clone_without_trees() {
-    Scenario { enter: |repo| cloned(&repo, &["--filter=tree:0"]), ..ORDINARY }.play();
+    Scenario {
+        enter: |repo| cloned(&repo, &["--filter=tree:0"]),
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
@@ -154,16 +215,32 @@ fn a_clone_that_borrows_its_objects() {
 #[test]
 fn a_repository_with_a_submodule() {
     let prepare = |repo: &Sandbox| {
-        configure(repo, &[("submodule.recurse", "true"), ("diff.submodule", "diff"), ("status.submoduleSummary", "1")]);
+        configure(
+            repo,
+            &[
+                ("submodule.recurse", "true"),
+                ("diff.submodule", "diff"),
+                ("status.submoduleSummary", "1"),
+            ],
+        );
         let library = "git init -q ../library; git -C ../library commit -q --allow-empty --date=@1000000000 -m Library";
-        shell(repo, &format!("{library}; git submodule -q add ../library near/library"));
+        shell(
+            repo,
+            &format!("{library}; git submodule -q add ../library near/library"),
+        );
     };
     let enter = |repo: Sandbox| {
         repo.write("near/library/scribble", "the submodule's own business\n");
         repo
     };
     let inspect = |repo: &Sandbox| assert!(repo.exists("near/library/scribble"));
-    Scenario { prepare, enter, inspect, ..ORDINARY }.play();
+    Scenario {
+        prepare,
+        enter,
+        inspect,
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
@@ -193,7 +270,16 @@ fn replace_refs() {
             git replace "$wrong" "$right"
             git replace --graft main^"#,
         );
-        assert_eq!(repo.git(&["--no-replace-objects", "log", "-1", "--format=%s", "feature~7"]), "Wrong");
+        assert_eq!(
+            repo.git(&[
+                "--no-replace-objects",
+                "log",
+                "-1",
+                "--format=%s",
+                "feature~7"
+            ]),
+            "Wrong"
+        );
         repo
     };
     Scenario { enter, ..ORDINARY }.play();
@@ -206,37 +292,79 @@ fn autocrlf() {
         shell(&repo, "rm -r near far; git checkout -q .");
         repo
     };
-    let inspect = |repo: &Sandbox| assert!(repo.read(os(PLAIN_NAMES.conflicted)).contains("upstream\r\nmine\r\n"));
-    Scenario { prepare, enter, inspect, ..ORDINARY }.play();
+    let inspect = |repo: &Sandbox| {
+        assert!(
+            repo.read(os(PLAIN_NAMES.conflicted))
+                .contains("upstream\r\nmine\r\n")
+        )
+    };
+    Scenario {
+        prepare,
+        enter,
+        inspect,
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
 fn clean_and_smudge_filters() {
     let prepare = |repo: &Sandbox| {
         let (clean, smudge) = ("sed 's/^/stored /'", "sed 's/^stored //'");
-        configure(repo, &[("filter.x.clean", clean), ("filter.x.smudge", smudge), ("filter.x.required", "true")]);
+        configure(
+            repo,
+            &[
+                ("filter.x.clean", clean),
+                ("filter.x.smudge", smudge),
+                ("filter.x.required", "true"),
+            ],
+        );
         repo.write(".gitattributes", "*.txt filter=x\n");
     };
     let inspect = |repo: &Sandbox| {
-        assert!(repo.read(os(PLAIN_NAMES.conflicted)).contains("\nupstream\nmine\n"));
+        assert!(
+            repo.read(os(PLAIN_NAMES.conflicted))
+                .contains("\nupstream\nmine\n")
+        );
         assert_eq!(repo.show("HEAD:near/edited.txt"), "stored final\n");
     };
-    Scenario { prepare, inspect, ..ORDINARY }.play();
+    Scenario {
+        prepare,
+        inspect,
+        ..ORDINARY
+    }
+    .play();
 }
 
 fn use_lfs(repo: &Sandbox, patterns: &str) {
     // One at a time: given several, it writes them in a random order.
-    shell(repo, &format!(r#"git lfs install; for pattern in {patterns}; do git lfs track "$pattern"; done"#));
+    shell(
+        repo,
+        &format!(
+            r#"git lfs install; for pattern in {patterns}; do git lfs track "$pattern"; done"#
+        ),
+    );
 }
 
 #[test]
 #[ignore = "needs git-lfs"]
 fn git_lfs() {
     let inspect = |repo: &Sandbox| {
-        assert!(repo.show("HEAD:near/edited.txt").starts_with("version https://git-lfs"));
-        assert_eq!([repo.read("near/edited.txt"), repo.read("far/right.txt")], ["final\n", "right\n"]);
+        assert!(
+            repo.show("HEAD:near/edited.txt")
+                .starts_with("version https://git-lfs")
+        );
+        assert_eq!(
+            [repo.read("near/edited.txt"), repo.read("far/right.txt")],
+            ["final\n", "right\n"]
+        );
     };
-    Scenario { prepare: |repo| use_lfs(repo, "'near/*.txt' right.txt"), inspect, ..ORDINARY }.play();
+    Scenario {
+        prepare: |repo| use_lfs(repo, "'near/*.txt' right.txt"),
+        inspect,
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
@@ -261,23 +389,53 @@ fn commits_signed_with_ssh() {
             repo,
             r#"ssh-keygen -q -t ed25519 -N '' -f ~/key; echo "committer@example.com $(cat ~/key.pub)" >~/signers"#,
         );
-        configure(repo, &[("gpg.format", "ssh"), ("commit.gpgSign", "true"), ("log.showSignature", "true")]);
-        shell(repo, "git config user.signingKey ~/key; git config gpg.ssh.allowedSignersFile ~/signers");
+        configure(
+            repo,
+            &[
+                ("gpg.format", "ssh"),
+                ("commit.gpgSign", "true"),
+                ("log.showSignature", "true"),
+            ],
+        );
+        shell(
+            repo,
+            "git config user.signingKey ~/key; git config gpg.ssh.allowedSignersFile ~/signers",
+        );
     };
-    let inspect = |repo: &Sandbox| _ = shell(repo, "git verify-commit $(git rev-list main..feature)");
-    Scenario { prepare, inspect, ..ORDINARY }.play();
+    let inspect =
+        |repo: &Sandbox| _ = shell(repo, "git verify-commit $(git rev-list main..feature)");
+    Scenario {
+        prepare,
+        inspect,
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
 fn odd_file_names_in_a_folder_with_spaces_quotes_and_accents() {
     let enter = |repo| moved(repo, "-my \"répo\": it's $HOME; #1 \\ *".as_bytes());
-    Scenario { names: ODD_NAMES, enter, ..ORDINARY }.play();
+    Scenario {
+        names: ODD_NAMES,
+        enter,
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
 fn odd_file_names_from_a_subfolder_of_a_folder_that_is_not_utf8() {
-    let (enter, caller) = (|repo| moved(repo, b"d\xe9p\xf4t"), |repo: &Sandbox| repo.at("near/line\nbreak"));
-    Scenario { names: ODD_NAMES, enter, caller, ..ORDINARY }.play();
+    let (enter, caller) = (
+        |repo| moved(repo, b"d\xe9p\xf4t"),
+        |repo: &Sandbox| repo.at("near/line\nbreak"),
+    );
+    Scenario {
+        names: ODD_NAMES,
+        enter,
+        caller,
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
@@ -285,7 +443,12 @@ fn a_repository_under_a_name_with_a_line_break_is_refused_by_name() {
     let repo = Sandbox::new();
     diverge(&repo, "mine");
     let refusal = moved(repo, b"line\nbreak").refused("invalid_path", &["start", "main"]);
-    assert!(refusal["error"]["message"].as_str().unwrap().contains("line break"));
+    assert!(
+        refusal["error"]["message"]
+            .as_str()
+            .unwrap()
+            .contains("line break")
+    );
 }
 
 #[test]

@@ -20,13 +20,23 @@ fn os(bytes: &[u8]) -> &OsStr {
 /// Like `Sandbox::run`, for arguments that need not be UTF-8.
 #[track_caller]
 fn run_bytes(repo: &Sandbox, arguments: &[&[u8]]) -> Reply {
-    Reply::new(repo.command(BINARY).arg("--json").args(arguments.iter().map(|word| os(word))).output().unwrap())
+    Reply::new(
+        repo.command(BINARY)
+            .arg("--json")
+            .args(arguments.iter().map(|word| os(word)))
+            .output()
+            .unwrap(),
+    )
 }
 
 #[track_caller]
 fn shell(repo: &Sandbox, script: &str) -> String {
     let output = repo.sh(&format!("set -e\n{script}"));
-    assert!(output.status.success(), "{script}: {}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{script}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8_lossy(&output.stdout).trim_end().into()
 }
 

@@ -56,8 +56,19 @@ fn commit(repo: &Sandbox, number: u32, message: &str, files: &[(&[u8], &str)]) {
         repo.write(os(path), content);
     }
     repo.git(&["add", "-A"]);
-    let (author, date) = (format!("--author=Zoë {number} <a@example.com>"), format!("--date=@170000000{number} +0530"));
-    repo.git(&["commit", "-q", "--cleanup=whitespace", &author, &date, "-m", message]);
+    let (author, date) = (
+        format!("--author=Zoë {number} <a@example.com>"),
+        format!("--date=@170000000{number} +0530"),
+    );
+    repo.git(&[
+        "commit",
+        "-q",
+        "--cleanup=whitespace",
+        &author,
+        &date,
+        "-m",
+        message,
+    ]);
 }
 
 impl Scenario {
@@ -65,13 +76,21 @@ impl Scenario {
     fn base(&self) -> Sandbox {
         let (repo, conflicted) = (Sandbox::init(self.init), self.names.conflicted);
         (self.prepare)(&repo);
-        commit(&repo, 0, "Ancient", &[(b"near/deep/old-name.txt", &numbered("moved", &[]))]);
+        commit(
+            &repo,
+            0,
+            "Ancient",
+            &[(b"near/deep/old-name.txt", &numbered("moved", &[]))],
+        );
         let version = |message, changes: &[(usize, &str)]| {
             commit(
                 &repo,
                 0,
                 message,
-                &[(conflicted, &numbered("c", changes)), (b"far/shared.md", &numbered("s", changes))],
+                &[
+                    (conflicted, &numbered("c", changes)),
+                    (b"far/shared.md", &numbered("s", changes)),
+                ],
             );
         };
         version("Base", &[]);
@@ -81,30 +100,88 @@ impl Scenario {
 
     fn last_commit(&self, repo: &Sandbox, message: &str) {
         fs::remove_file(repo.dir.join(os(self.names.secret))).unwrap();
-        fs::rename(repo.dir.join("near/deep/old-name.txt"), repo.dir.join("far/new-name.txt")).unwrap();
+        fs::rename(
+            repo.dir.join("near/deep/old-name.txt"),
+            repo.dir.join("far/new-name.txt"),
+        )
+        .unwrap();
         commit(repo, 7, message, &[]);
     }
 
     fn original(&self) -> Sandbox {
-        let (repo, Names { conflicted, edited, left, right, secret }) = (self.base(), &self.names);
+        let (
+            repo,
+            Names {
+                conflicted,
+                edited,
+                left,
+                right,
+                secret,
+            },
+        ) = (self.base(), &self.names);
         repo.git(&["checkout", "-q", "-b", "feature", "main^"]);
-        commit(&repo, 1, "First", &[(b"far/shared.md", &numbered("s", &[(9, "first")]))]);
-        commit(&repo, 2, CONFLICTING, &[(conflicted, &numbered("c", &[(2, "mine"), (11, "clean")]))]);
+        commit(
+            &repo,
+            1,
+            "First",
+            &[(b"far/shared.md", &numbered("s", &[(9, "first")]))],
+        );
+        commit(
+            &repo,
+            2,
+            CONFLICTING,
+            &[(conflicted, &numbered("c", &[(2, "mine"), (11, "clean")]))],
+        );
         commit(&repo, 3, "Edit me", &[(edited, "draft\n")]);
         repo.git(&["branch", "stack"]);
-        commit(&repo, 4, "Split me", &[(left, "left\n"), (right, "right\n")]);
+        commit(
+            &repo,
+            4,
+            "Split me",
+            &[(left, "left\n"), (right, "right\n")],
+        );
         commit(&repo, 5, "Squash into me", &[(secret, "committed\n")]);
         commit(&repo, 6, SQUASHED, &[(b"near/six.txt", "six\n")]);
         self.last_commit(&repo, "Reword me");
-        commit(&repo, 8, "fixup! First", &[(b"far/shared.md", &numbered("s", &[(9, "fixed")]))]);
+        commit(
+            &repo,
+            8,
+            "fixup! First",
+            &[(b"far/shared.md", &numbered("s", &[(9, "fixed")]))],
+        );
         repo
     }
 
     fn meant(&self) -> String {
-        let (twin, Names { conflicted, edited, left, right, secret }) = (self.base(), &self.names);
+        let (
+            twin,
+            Names {
+                conflicted,
+                edited,
+                left,
+                right,
+                secret,
+            },
+        ) = (self.base(), &self.names);
         twin.git(&["checkout", "-q", "-b", "feature"]);
-        commit(&twin, 1, "First", &[(b"far/shared.md", &numbered("s", &[(2, "upstream"), (9, "fixed")]))]);
-        commit(&twin, 2, CONFLICTING, &[(conflicted, &numbered("c", &[(2, "upstream\nmine"), (11, "clean")]))]);
+        commit(
+            &twin,
+            1,
+            "First",
+            &[(
+                b"far/shared.md",
+                &numbered("s", &[(2, "upstream"), (9, "fixed")]),
+            )],
+        );
+        commit(
+            &twin,
+            2,
+            CONFLICTING,
+            &[(
+                conflicted,
+                &numbered("c", &[(2, "upstream\nmine"), (11, "clean")]),
+            )],
+        );
         commit(&twin, 3, "Edit me", &[(edited, "final\n")]);
         commit(&twin, 4, "Left", &[(left, "left\n")]);
         commit(&twin, 4, "Right", &[(right, "right\n")]);
@@ -127,13 +204,24 @@ impl Scenario {
         repo.write(secret, "never committed\n");
         let assert_tidy = || {
             assert_eq!(repo.git(&["symbolic-ref", "HEAD"]), "refs/heads/feature");
-            assert_eq!(repo.git(&["status", "--porcelain", "--untracked-files=no"]), "");
+            assert_eq!(
+                repo.git(&["status", "--porcelain", "--untracked-files=no"]),
+                ""
+            );
             assert_eq!(repo.read(secret), "never committed\n");
         };
         for engine in [&[][..], &["--no-in-memory"]] {
             self.rebase(&repo, &caller, engine);
-            assert_eq!(history(&repo), meant, "{engine:?}: {}", repo.git(&["log", "--patch", "main..feature"]));
-            assert_eq!((repo.rev("feature~7"), repo.rev("feature~4")), (repo.rev("main"), repo.rev("stack")));
+            assert_eq!(
+                history(&repo),
+                meant,
+                "{engine:?}: {}",
+                repo.git(&["log", "--patch", "main..feature"])
+            );
+            assert_eq!(
+                (repo.rev("feature~7"), repo.rev("feature~4")),
+                (repo.rev("main"), repo.rev("stack"))
+            );
             assert_tidy();
             repo.git(&["fsck", "--no-dangling"]);
             (self.inspect)(&repo);
@@ -144,7 +232,14 @@ impl Scenario {
     }
 
     fn rebase(&self, repo: &Sandbox, caller: &Sandbox, engine: &[&str]) {
-        let up = "../".repeat(caller.dir.strip_prefix(&repo.dir).unwrap().components().count());
+        let up = "../".repeat(
+            caller
+                .dir
+                .strip_prefix(&repo.dir)
+                .unwrap()
+                .components()
+                .count(),
+        );
         let path = |name: &[u8]| [b"./", up.as_bytes(), name].concat();
         let todo = repo.home().join("todo");
         let steps = "pick feature~7\nfixup feature\npick feature~6\nedit feature~5\nupdate-ref refs/heads/stack\n\
@@ -153,20 +248,41 @@ impl Scenario {
         let plan = [&["main", "--todo", todo.to_str().unwrap()], engine].concat();
 
         let forecast = caller.run(&[&["preflight"], &plan[..]].concat()).ok();
-        assert_eq!(forecast["forecast"]["conflicts"].as_array().unwrap().len(), 1, "{forecast:?}");
-        caller.run(&[&["start"], &plan[..]].concat()).state("conflicted").exits(1);
+        assert_eq!(
+            forecast["forecast"]["conflicts"].as_array().unwrap().len(),
+            1,
+            "{forecast:?}"
+        );
+        caller
+            .run(&[&["start"], &plan[..]].concat())
+            .state("conflicted")
+            .exits(1);
         let conflicts = caller.run(&["conflicts"]).ok();
         assert_eq!(conflicts.each("/files/0/regions", "shape"), ["same_lines"]);
-        assert_eq!(conflicts.each("/files/0/regions/0/branch/commits", "subject"), ["Upstream"]);
-        caller.run(&["amend", "-m", "Too early"]).failed("cannot_amend");
-        run_bytes(caller, &[b"resolve", &path(self.names.conflicted), b"--take", b"both"]).ok();
+        assert_eq!(
+            conflicts.each("/files/0/regions/0/branch/commits", "subject"),
+            ["Upstream"]
+        );
+        caller
+            .run(&["amend", "-m", "Too early"])
+            .failed("cannot_amend");
+        run_bytes(
+            caller,
+            &[b"resolve", &path(self.names.conflicted), b"--take", b"both"],
+        )
+        .ok();
 
         stopped_at(caller.run(&["proceed"]), "Edit me");
         repo.write(os(self.names.edited), "final\n");
         caller.run(&["amend", "--stage-tracked"]).ok();
 
         stopped_at(caller.run(&["proceed"]), "Split me");
-        run_bytes(caller, &[b"split", b"-m", b"Left", b"--path", &path(self.names.left)]).ok().state("unapplied");
+        run_bytes(
+            caller,
+            &[b"split", b"-m", b"Left", b"--path", &path(self.names.left)],
+        )
+        .ok()
+        .state("unapplied");
         caller.run(&["proceed"]).failed("split_incomplete");
         caller.run(&["split", "-m", "Right", "--rest"]).ok();
 
@@ -175,7 +291,11 @@ impl Scenario {
         let end = caller.run(&["proceed"]).ok().state("idle");
         assert_eq!(end.each("/verdict/findings", "code"), [""; 0]);
         let fates = end.each("/verdict/commits", "fate");
-        assert_eq!([&fates[2], &fates[3], &fates[5], &fates[7]], ["changed", "split", "folded", "folded"], "{end:?}");
+        assert_eq!(
+            [&fates[2], &fates[3], &fates[5], &fates[7]],
+            ["changed", "split", "folded", "folded"],
+            "{end:?}"
+        );
     }
 }
 

@@ -38,12 +38,22 @@ fn settings_that_change_what_git_prints() {
                 ("status.branch", "true"),
             ],
         );
-        for (name, value) in [("LC_ALL", "C.UTF-8"), ("LANG", "de_DE.UTF-8"), ("LANGUAGE", "de"), ("COLUMNS", "20")] {
+        for (name, value) in [
+            ("LC_ALL", "C.UTF-8"),
+            ("LANG", "de_DE.UTF-8"),
+            ("LANGUAGE", "de"),
+            ("COLUMNS", "20"),
+        ] {
             repo.set_env(name, value);
         }
         repo
     };
-    Scenario { enter, caller: |repo| repo.at("near"), ..ORDINARY }.play();
+    Scenario {
+        enter,
+        caller: |repo| repo.at("near"),
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
@@ -75,7 +85,13 @@ fn settings_that_change_what_git_does() {
     };
     let caller = |repo: &Sandbox| {
         let caller = repo.at(".");
-        for name in ["GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_EXTERNAL_DIFF", "GIT_PAGER", "GIT_REFLOG_ACTION"] {
+        for name in [
+            "GIT_EDITOR",
+            "GIT_SEQUENCE_EDITOR",
+            "GIT_EXTERNAL_DIFF",
+            "GIT_PAGER",
+            "GIT_REFLOG_ACTION",
+        ] {
             caller.set_env(name, "false");
         }
         for name in ["GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_TRACE"] {
@@ -83,13 +99,24 @@ fn settings_that_change_what_git_does() {
         }
         caller
     };
-    Scenario { enter, caller, ..ORDINARY }.play();
+    Scenario {
+        enter,
+        caller,
+        ..ORDINARY
+    }
+    .play();
 }
 
 #[test]
 fn messages_stored_in_another_encoding_with_scissors() {
     let enter = |repo: Sandbox| {
-        configure(&repo, &[("i18n.commitEncoding", "ISO-8859-1"), ("commit.cleanup", "scissors")]);
+        configure(
+            &repo,
+            &[
+                ("i18n.commitEncoding", "ISO-8859-1"),
+                ("commit.cleanup", "scissors"),
+            ],
+        );
         repo
     };
     Scenario { enter, ..ORDINARY }.play();
@@ -98,7 +125,11 @@ fn messages_stored_in_another_encoding_with_scissors() {
 #[test]
 fn the_apply_backend_is_not_left_to_patch_the_wrong_one_of_two_equal_blocks() {
     let repo = Sandbox::new();
-    let (block, changed, preface) = (numbered("b", &[]), numbered("b", &[(6, "mine")]), numbered("p", &[]));
+    let (block, changed, preface) = (
+        numbered("b", &[]),
+        numbered("b", &[(6, "mine")]),
+        numbered("p", &[]),
+    );
     repo.commit("Base", &[("f", &format!("{block}{block}"))]);
     repo.git(&["branch", "feature"]);
     repo.commit("Upstream", &[("f", &format!("{preface}{block}{block}"))]);

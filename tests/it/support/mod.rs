@@ -25,8 +25,12 @@ pub const EPOCH: u64 = 1_750_000_000;
 
 /// The seeds of a property test: the first few, or those that `REBASE_SAFE_SEEDS=FROM..TO` names.
 pub fn seeds(few: u64) -> std::ops::Range<u64> {
-    let Ok(range) = std::env::var("REBASE_SAFE_SEEDS") else { return 0..few };
-    let (from, to) = range.split_once("..").expect("REBASE_SAFE_SEEDS is FROM..TO");
+    let Ok(range) = std::env::var("REBASE_SAFE_SEEDS") else {
+        return 0..few;
+    };
+    let (from, to) = range
+        .split_once("..")
+        .expect("REBASE_SAFE_SEEDS is FROM..TO");
     from.parse().unwrap()..to.parse().unwrap()
 }
 
@@ -62,7 +66,12 @@ impl Sandbox {
         fs::write(home.path().join(".gitconfig"), config).unwrap();
         let dir = home.path().canonicalize().unwrap().join("repo");
         fs::create_dir(&dir).unwrap();
-        Self { dir, home: Rc::new(home), clock: Rc::new(Cell::new(EPOCH)), variables: RefCell::default() }
+        Self {
+            dir,
+            home: Rc::new(home),
+            clock: Rc::new(Cell::new(EPOCH)),
+            variables: RefCell::default(),
+        }
     }
 
     /// The same sandbox, run from another folder: a subfolder, `../clone`, a linked worktree.
@@ -84,33 +93,54 @@ impl Sandbox {
 
     /// Sets a variable for every later command.
     pub fn set_env(&self, name: &str, value: impl AsRef<OsStr>) {
-        self.variables.borrow_mut().insert(name.into(), value.as_ref().into());
+        self.variables
+            .borrow_mut()
+            .insert(name.into(), value.as_ref().into());
     }
 
     pub fn search_path() -> OsString {
         let git = std::env::var_os("REBASE_SAFE_TEST_GIT").map(PathBuf::from);
-        let first = [Path::new(BINARY).parent(), git.as_deref().and_then(Path::parent)];
+        let first = [
+            Path::new(BINARY).parent(),
+            git.as_deref().and_then(Path::parent),
+        ];
         let inherited = std::env::var_os("PATH").unwrap_or_default();
-        std::env::join_paths(first.into_iter().flatten().map(PathBuf::from).chain(std::env::split_paths(&inherited)))
-            .unwrap()
+        std::env::join_paths(
+            first
+                .into_iter()
+                .flatten()
+                .map(PathBuf::from)
+                .chain(std::env::split_paths(&inherited)),
+        )
+        .unwrap()
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.dir).stdin(Stdio::null()).env_clear();
+        command
+            .current_dir(&self.dir)
+            .stdin(Stdio::null())
+            .env_clear();
         command
             .env("PATH", Self::search_path())
             .env("HOME", self.home())
             .env("TZ", "UTC")
             .env("GIT_CONFIG_NOSYSTEM", "1");
-        command.env("GIT_CEILING_DIRECTORIES", self.home()).env("GIT_EDITOR", "true");
-        command.env("GIT_COMMITTER_DATE", format!("@{EPOCH} +0000")).envs(self.variables.borrow().iter());
+        command
+            .env("GIT_CEILING_DIRECTORIES", self.home())
+            .env("GIT_EDITOR", "true");
+        command
+            .env("GIT_COMMITTER_DATE", format!("@{EPOCH} +0000"))
+            .envs(self.variables.borrow().iter());
         command
     }
 
     pub fn git_version(&self) -> (u32, u32) {
         let version = self.git(&["version"]);
-        let mut numbers = version.trim_start_matches("git version ").split('.').map(|number| number.parse().unwrap());
+        let mut numbers = version
+            .trim_start_matches("git version ")
+            .split('.')
+            .map(|number| number.parse().unwrap());
         (numbers.next().unwrap(), numbers.next().unwrap())
     }
 
@@ -126,13 +156,19 @@ impl Sandbox {
     /// Runs git, which must succeed, and returns its trimmed output.
     #[track_caller]
     pub fn git(&self, arguments: &[&str]) -> String {
-        String::from_utf8_lossy(&self.git_bytes(arguments)).trim_end().to_owned()
+        String::from_utf8_lossy(&self.git_bytes(arguments))
+            .trim_end()
+            .to_owned()
     }
 
     #[track_caller]
     pub fn git_bytes(&self, arguments: &[&str]) -> Vec<u8> {
         let output = self.try_git(arguments);
-        assert!(output.status.success(), "git {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "git {arguments:?}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         output.stdout
     }
 
@@ -159,7 +195,13 @@ impl Sandbox {
     /// Runs the product with `--json`.
     #[track_caller]
     pub fn run(&self, arguments: &[&str]) -> Reply {
-        Reply::new(self.product().arg("--json").args(arguments).output().unwrap())
+        Reply::new(
+            self.product()
+                .arg("--json")
+                .args(arguments)
+                .output()
+                .unwrap(),
+        )
     }
 
     /// Runs the product as text, and returns stdout followed by stderr.
@@ -180,8 +222,12 @@ impl Sandbox {
         // Written by another process: a file that a forking test thread holds open for writing cannot be run.
         let path = self.dir.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        let written =
-            self.command("sh").args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" >"$0""#]).arg(&path).arg(body).status();
+        let written = self
+            .command("sh")
+            .args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" >"$0""#])
+            .arg(&path)
+            .arg(body)
+            .status();
         assert!(written.unwrap().success());
         fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
     }
@@ -222,7 +268,17 @@ impl Sandbox {
     /// The subjects in a range, oldest first.
     #[track_caller]
     pub fn subjects(&self, range: &str) -> Vec<String> {
-        self.git(&["log", "--reverse", "--topo-order", "--format=%s", range, "--"]).lines().map(str::to_owned).collect()
+        self.git(&[
+            "log",
+            "--reverse",
+            "--topo-order",
+            "--format=%s",
+            range,
+            "--",
+        ])
+        .lines()
+        .map(str::to_owned)
+        .collect()
     }
 
     /// The exact text of `REV:PATH`.
@@ -233,27 +289,44 @@ impl Sandbox {
 
     /// Whether some line of a working file, of a file set aside or of a commit that a ref holds is this text.
     pub fn holds_anywhere(&self, line: &str) -> bool {
-        let in_files =
-            self.command("grep").args(["-rqsxF", "--exclude-dir=objects", "--", line, "."]).status().unwrap();
+        let in_files = self
+            .command("grep")
+            .args(["-rqsxF", "--exclude-dir=objects", "--", line, "."])
+            .status()
+            .unwrap();
         let in_commits = || {
             let commits = self.git(&["rev-list", "--all"]);
-            self.command("git").args(["grep", "-q", "-e", &format!("^{line}$")]).args(commits.lines()).status().unwrap()
+            self.command("git")
+                .args(["grep", "-q", "-e", &format!("^{line}$")])
+                .args(commits.lines())
+                .status()
+                .unwrap()
         };
         in_files.success() || in_commits().success()
     }
 
     /// Refs, HEAD, the index, the rebase's progress and every working file: what a refusal must leave alone.
     pub fn snapshot(&self) -> BTreeMap<String, String> {
-        let ask = |arguments: &[&str]| String::from_utf8_lossy(&self.try_git(arguments).stdout).into_owned();
+        let ask = |arguments: &[&str]| {
+            String::from_utf8_lossy(&self.try_git(arguments).stdout).into_owned()
+        };
         let mut state = BTreeMap::from([
             ("refs".into(), ask(&["for-each-ref"])),
-            ("head".into(), ask(&["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"])),
+            (
+                "head".into(),
+                ask(&["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"]),
+            ),
             ("index".into(), ask(&["ls-files", "--stage"])),
         ]);
-        let mut pending =
-            vec![self.dir.clone(), self.dir.join(ask(&["rev-parse", "--git-path", "rebase-merge"]).trim())];
+        let mut pending = vec![
+            self.dir.clone(),
+            self.dir
+                .join(ask(&["rev-parse", "--git-path", "rebase-merge"]).trim()),
+        ];
         while let Some(path) = pending.pop() {
-            let Ok(metadata) = path.symlink_metadata() else { continue };
+            let Ok(metadata) = path.symlink_metadata() else {
+                continue;
+            };
             if metadata.is_dir() {
                 pending.extend(
                     fs::read_dir(&path)
@@ -263,9 +336,14 @@ impl Sandbox {
                 );
                 continue;
             }
-            let content = fs::read_link(&path)
-                .map_or_else(|_| fs::read(&path).unwrap(), |target| target.into_os_string().into_encoded_bytes());
-            state.insert(format!("{path:?}"), format!("{:?} {}", metadata.permissions(), content.escape_ascii()));
+            let content = fs::read_link(&path).map_or_else(
+                |_| fs::read(&path).unwrap(),
+                |target| target.into_os_string().into_encoded_bytes(),
+            );
+            state.insert(
+                format!("{path:?}"),
+                format!("{:?} {}", metadata.permissions(), content.escape_ascii()),
+            );
         }
         state
     }

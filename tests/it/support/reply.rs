@@ -52,8 +52,13 @@ impl Reply {
 
     /// The printed next steps, of a report or of a failure.
     pub fn next(&self) -> Vec<String> {
-        let steps = self.get("error").unwrap_or(&self.json)["next"].as_array().unwrap();
-        steps.iter().map(|step| step.as_str().unwrap().to_owned()).collect()
+        let steps = self.get("error").unwrap_or(&self.json)["next"]
+            .as_array()
+            .unwrap();
+        steps
+            .iter()
+            .map(|step| step.as_str().unwrap().to_owned())
+            .collect()
     }
 
     /// One field of each object in the list at a JSON pointer: `each("/verdict/findings", "code")`.
@@ -62,10 +67,19 @@ impl Reply {
         let Some(items) = self.pointer(pointer).and_then(Value::as_array) else {
             panic!("no list at {pointer}: {:#}", self.json)
         };
-        items.iter().map(|item| item[field].as_str().map_or_else(|| item[field].to_string(), str::to_owned)).collect()
+        items
+            .iter()
+            .map(|item| {
+                item[field]
+                    .as_str()
+                    .map_or_else(|| item[field].to_string(), str::to_owned)
+            })
+            .collect()
     }
 
     pub fn warns(&self, code: &str) -> bool {
-        self.each("/warnings", "code").iter().any(|warned| warned == code)
+        self.each("/warnings", "code")
+            .iter()
+            .any(|warned| warned == code)
     }
 }

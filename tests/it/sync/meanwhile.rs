@@ -6,27 +6,44 @@ use super::{Clones, note};
 fn conflicting() -> Clones {
     let clones = Clones::with(&[("a.md", &note(&[])), ("other.md", "other\n")]);
     clones.publish("Theirs", &[("a.md", &note(&[(1, "theirs")]))]);
-    clones.ours.commit("Ours", &[("a.md", &note(&[(1, "ours")]))]);
+    clones
+        .ours
+        .commit("Ours", &[("a.md", &note(&[(1, "ours")]))]);
     clones
 }
 
 fn save_once(clones: &Clones, hook: &str, condition: &str, path: &str) {
-    let script = format!("test -e .git/saved || ! {condition} || {{ touch .git/saved; echo typed >>{path}; }}");
-    clones.ours.write_script(format!(".git/hooks/{hook}"), &script);
+    let script = format!(
+        "test -e .git/saved || ! {condition} || {{ touch .git/saved; echo typed >>{path}; }}"
+    );
+    clones
+        .ours
+        .write_script(format!(".git/hooks/{hook}"), &script);
 }
 
 #[test]
 fn an_edit_that_stops_a_pull_is_still_in_its_file() {
     let by_git = || conflicting().without_replay_in_memory();
-    for (clones, path) in [(conflicting(), "other.md"), (by_git(), "other.md"), (by_git(), "a.md")] {
+    for (clones, path) in [
+        (conflicting(), "other.md"),
+        (by_git(), "other.md"),
+        (by_git(), "a.md"),
+    ] {
         let before = clones.ours.read(path);
         let (start, remote) = (clones.ours.rev("HEAD"), clones.remote.rev("main"));
         save_once(&clones, "post-checkout", "true", path);
         let reply = clones.sync(&[]).exits(1);
-        assert_eq!(reply["pull"]["reason"], "dirty_worktree", "{:#}", reply.json);
+        assert_eq!(
+            reply["pull"]["reason"], "dirty_worktree",
+            "{:#}",
+            reply.json
+        );
         assert_eq!(clones.ours.read(path), before + "typed\n");
         assert_eq!(clones.ours.git(&["diff", "--name-only", "HEAD"]), path);
-        assert_eq!((clones.ours.rev("main"), clones.remote.rev("main")), (start, remote));
+        assert_eq!(
+            (clones.ours.rev("main"), clones.remote.rev("main")),
+            (start, remote)
+        );
         clones.ours.commit("Typed", &[]);
         clones.synced(&[]);
     }
@@ -35,16 +52,32 @@ fn an_edit_that_stops_a_pull_is_still_in_its_file() {
 #[test]
 fn an_edit_of_a_file_that_holds_markers_is_kept_and_named() {
     let clones = conflicting().without_replay_in_memory();
-    save_once(&clones, "post-index-change", "grep -q '^<<<<<<<' a.md", "a.md");
+    save_once(
+        &clones,
+        "post-index-change",
+        "grep -q '^<<<<<<<' a.md",
+        "a.md",
+    );
     let reply = clones.pull_fails("dirty_worktree", &[]);
     assert!(reply.warns("work_saved"));
-    assert!(clones.ours.sh(&reply.next()[0]).stdout.ends_with(b"typed\n"));
+    assert!(
+        clones
+            .ours
+            .sh(&reply.next()[0])
+            .stdout
+            .ends_with(b"typed\n")
+    );
 }
 
 #[test]
 fn markers_never_reach_the_files_where_the_pull_is_made_in_memory() {
     let clones = conflicting();
-    save_once(&clones, "post-index-change", "grep -q '^<<<<<<<' a.md", "a.md");
+    save_once(
+        &clones,
+        "post-index-change",
+        "grep -q '^<<<<<<<' a.md",
+        "a.md",
+    );
     clones.synced(&[]);
     assert!(!clones.ours.exists(".git/saved"));
 }

@@ -29,13 +29,24 @@ impl Clones {
         let format = format!("--object-format={format}");
         let theirs = Sandbox::init(&[&format]);
         theirs.commit("Start", files);
-        theirs.git(&["init", "-q", "--bare", "--template=", &format, "../remote.git"]);
+        theirs.git(&[
+            "init",
+            "-q",
+            "--bare",
+            "--template=",
+            &format,
+            "../remote.git",
+        ]);
         let remote = theirs.at("../remote.git");
         remote.git(&["config", "core.logAllRefUpdates", "true"]);
         theirs.git(&["remote", "add", "origin", remote.dir.to_str().unwrap()]);
         theirs.git(&["push", "-qu", "origin", "main"]);
         theirs.git(&["clone", "-q", "--template=", "../remote.git", "../ours"]);
-        Self { remote, ours: theirs.at("../ours"), theirs }
+        Self {
+            remote,
+            ours: theirs.at("../ours"),
+            theirs,
+        }
     }
 
     /// The other clone commits whatever is in its folder, with these files, and pushes.
@@ -60,8 +71,15 @@ impl Clones {
     #[track_caller]
     fn synced(&self, options: &[&str]) -> Reply {
         let reply = self.sync(options).ok();
-        assert_eq!([self.ours.rev("HEAD"), self.remote.rev("main")], [reply["head_sha"].as_str().unwrap(); 2]);
-        assert_eq!(self.ours.git(&["status", "--porcelain", "--untracked-files=no"]), "");
+        assert_eq!(
+            [self.ours.rev("HEAD"), self.remote.rev("main")],
+            [reply["head_sha"].as_str().unwrap(); 2]
+        );
+        assert_eq!(
+            self.ours
+                .git(&["status", "--porcelain", "--untracked-files=no"]),
+            ""
+        );
         assert_eq!(self.ours.run(&["status"])["state"], "idle");
         reply
     }
@@ -75,7 +93,11 @@ impl Clones {
         assert_eq!(reply["pull"]["reason"], reason, "{:#}", reply.json);
         assert_eq!(state(), before);
         assert!(reply["pull"]["applied"] == false && reply["push"].is_null());
-        for sha in [&reply["head_sha"], &reply["pull"]["from_sha"], &reply["pull"]["to_sha"]] {
+        for sha in [
+            &reply["head_sha"],
+            &reply["pull"]["from_sha"],
+            &reply["pull"]["to_sha"],
+        ] {
             assert_eq!(*sha, self.ours.rev("HEAD"));
         }
         assert_eq!(self.ours.run(&["status"])["state"], "idle");
@@ -92,6 +114,13 @@ fn without_refs(clone: &Sandbox) -> BTreeMap<String, String> {
 
 /// Twenty numbered lines, with some of them replaced.
 fn note(edits: &[(usize, &str)]) -> String {
-    let text = |line| edits.iter().find(|(number, _)| *number == line).map(|(_, text)| text.to_string());
-    (1..=20).map(|line| text(line).unwrap_or_else(|| format!("line {line} of the note")) + "\n").collect()
+    let text = |line| {
+        edits
+            .iter()
+            .find(|(number, _)| *number == line)
+            .map(|(_, text)| text.to_string())
+    };
+    (1..=20)
+        .map(|line| text(line).unwrap_or_else(|| format!("line {line} of the note")) + "\n")
+        .collect()
 }

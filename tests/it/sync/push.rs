@@ -6,18 +6,27 @@ const PUSH: &[&str] = &["--direction", "push"];
 fn the_shas_are_the_remotes_own_even_when_the_tracking_ref_is_stale() {
     let clones = Clones::with(&[]);
     let before = clones.ours.commit("One", &[]);
-    clones.ours.git(&["push", "-q", clones.remote.dir.to_str().unwrap(), "main"]);
+    clones
+        .ours
+        .git(&["push", "-q", clones.remote.dir.to_str().unwrap(), "main"]);
     clones.ours.commit("Two", &[]);
     let after = clones.ours.commit("Three", &[]);
     let reply = clones.synced(PUSH);
     let push = &reply["push"];
-    assert!(push["commits_pushed"] == 2 && push["remote_sha_before"] == before && push["remote_sha_after"] == after);
+    assert!(
+        push["commits_pushed"] == 2
+            && push["remote_sha_before"] == before
+            && push["remote_sha_after"] == after
+    );
     assert!(reply["pull"].is_null() && push.get("reason").is_none());
 }
 
 #[test]
 fn a_configured_force_never_overwrites_the_remote() {
-    for (key, value) in [("remote.origin.push", "+refs/heads/*:refs/heads/*"), ("remote.origin.mirror", "true")] {
+    for (key, value) in [
+        ("remote.origin.push", "+refs/heads/*:refs/heads/*"),
+        ("remote.origin.mirror", "true"),
+    ] {
         let clones = Clones::with(&[]);
         let theirs = clones.publish("Theirs", &[("a.md", "a\n")]);
         clones.ours.commit("Ours", &[("b.md", "b\n")]);
@@ -25,7 +34,9 @@ fn a_configured_force_never_overwrites_the_remote() {
         let reply = clones.sync(PUSH).exits(1);
         let push = &reply["push"];
         assert!(
-            push["reason"] == "non_fast_forward" && push["applied"] == false && push["commits_pushed"] == 0,
+            push["reason"] == "non_fast_forward"
+                && push["applied"] == false
+                && push["commits_pushed"] == 0,
             "{push}"
         );
         assert!(push["remote_sha_before"] == theirs && push["remote_sha_after"] == theirs);
@@ -46,7 +57,9 @@ fn no_other_branch_or_tag_goes_along() {
     clones.ours.git(&["branch", "other"]);
     clones.ours.git(&["tag", "-am", "private", "private"]);
     clones.synced(&[]);
-    let refs = clones.remote.git(&["for-each-ref", "--format=%(refname:short) %(objectname)"]);
+    let refs = clones
+        .remote
+        .git(&["for-each-ref", "--format=%(refname:short) %(objectname)"]);
     assert_eq!(refs, format!("main {tip}\nother {start}"));
 }
 
@@ -58,11 +71,19 @@ fn a_branch_cut_from_main_goes_to_main_only_when_configured_so() {
     let tip = clones.ours.commit("Ours", &[]);
     let reply = clones.sync(&[]).exits(1);
     assert_eq!(reply["push"]["reason"], "no_remote");
-    assert_eq!(clones.remote.git(&["for-each-ref", "--format=%(objectname)"]), start);
+    assert_eq!(
+        clones
+            .remote
+            .git(&["for-each-ref", "--format=%(objectname)"]),
+        start
+    );
 
     clones.ours.git(&["config", "push.default", "current"]);
     assert_eq!(clones.sync(&[]).ok()["push"]["commits_pushed"], 1);
-    assert_eq!([clones.remote.rev("topic"), clones.remote.rev("main")], [tip, start]);
+    assert_eq!(
+        [clones.remote.rev("topic"), clones.remote.rev("main")],
+        [tip, start]
+    );
     clones.ours.git(&["config", "push.default", "upstream"]);
     clones.synced(&[]);
 }
@@ -77,7 +98,10 @@ fn a_push_remote_gets_the_push() {
     clones.ours.commit("Ours", &[("b.md", "b\n")]);
     assert_eq!(clones.sync(&[]).ok()["push"]["commits_pushed"], 3);
     assert_eq!(
-        [clones.ours.at("../fork.git").rev("main"), clones.remote.rev("main")],
+        [
+            clones.ours.at("../fork.git").rev("main"),
+            clones.remote.rev("main")
+        ],
         [clones.ours.rev("HEAD"), theirs]
     );
 }
@@ -91,7 +115,10 @@ fn hooks_on_either_side_can_refuse_and_are_heard() {
         clones.ours.commit("Ours", &[]);
         clones.ours.write_script(hook, "echo not today; exit 1");
         let push = clones.sync(&[]).exits(1)["push"].clone();
-        assert!(push["reason"] == "push_failed" && push["hint"].as_str().unwrap().contains("not today"), "{push}");
+        assert!(
+            push["reason"] == "push_failed" && push["hint"].as_str().unwrap().contains("not today"),
+            "{push}"
+        );
         assert!(push["remote_sha_after"] == start && clones.remote.rev("main") == start);
     }
 }

@@ -18,8 +18,14 @@ fn a_fault_in_the_replay_does_not_approve_itself() {
     on_main(&repo, "upstream", &[("f", &lines(&[(20, "main")]))]);
     // The driver loses the change the first time, and only then.
     repo.write(".git/info/attributes", "f merge=once\n");
-    repo.git(&["config", "merge.once.driver", "mkdir \"$HOME/once\" 2>/dev/null || git merge-file %A %O %B"]);
-    assert!(findings(&repo.run(&["start", "main"]).exits(1)).contains(&"reverted_change First".into()));
+    repo.git(&[
+        "config",
+        "merge.once.driver",
+        "mkdir \"$HOME/once\" 2>/dev/null || git merge-file %A %O %B",
+    ]);
+    assert!(
+        findings(&repo.run(&["start", "main"]).exits(1)).contains(&"reverted_change First".into())
+    );
 }
 
 fn with_a_root_merged_in() -> Sandbox {
@@ -35,43 +41,69 @@ fn with_a_root_merged_in() -> Sandbox {
 fn a_root_that_was_merged_in_stays_a_root() {
     let repo = with_a_root_merged_in();
     repo.run(&["start", "main", "--rebase-merges"]).ok();
-    assert_eq!((repo.rev("feature^2"), repo.rev("feature~4")), (repo.rev("refs/heads/vendor"), repo.rev("main")));
+    assert_eq!(
+        (repo.rev("feature^2"), repo.rev("feature~4")),
+        (repo.rev("refs/heads/vendor"), repo.rev("main"))
+    );
 }
 
 #[test]
 fn a_root_that_gained_a_parent_or_a_merge_that_lost_one_is_found() {
     let repo = with_a_root_merged_in();
     repo.git(&["rebase", "--rebase-merges=rebase-cousins", "main"]);
-    assert_found(&repo.run(&["verify", "old", "--base", "main"]), &["unexplained_change Vendor"]);
+    assert_found(
+        &repo.run(&["verify", "old", "--base", "main"]),
+        &["unexplained_change Vendor"],
+    );
     repo.script("git reset -q --soft HEAD~1; git commit -qC old");
-    assert!(repo.run(&["verify", "old", "--base", "main"]).exits(1).json.to_string().contains("lost a parent"));
+    assert!(
+        repo.run(&["verify", "old", "--base", "main"])
+            .exits(1)
+            .json
+            .to_string()
+            .contains("lost a parent")
+    );
 }
 
 #[test]
 fn fixups_that_never_went_into_a_conflicted_commit_are_lost() {
     for (side, count) in [("replaying", 1), ("both", 1), ("replaying", 2)] {
         let repo = conflicting();
-        (0..count).for_each(|number| drop(repo.commit("fixup! two", &[("shared", &format!("mended {number}\n"))])));
+        (0..count).for_each(|number| {
+            drop(repo.commit("fixup! two", &[("shared", &format!("mended {number}\n"))]))
+        });
         repo.script(&format!(
             "git tag old; GIT_SEQUENCE_EDITOR='sed -i.old /fixup/d' git rebase -i --autosquash main || true
             safe resolve shared --take {side}; git rebase --continue"
         ));
         let found = findings(&repo.run(&["verify", "old", "--base", "main"]).exits(1));
-        assert_eq!(found.iter().filter(|finding| *finding == "lost_commit fixup! two").count(), count, "{found:?}");
+        assert_eq!(
+            found
+                .iter()
+                .filter(|finding| *finding == "lost_commit fixup! two")
+                .count(),
+            count,
+            "{found:?}"
+        );
     }
 }
 
 #[test]
 fn a_split_by_hand_may_not_leave_a_file_out_and_an_amend_may() {
-    for (by_hand, status) in
-        [("git reset -q HEAD^; git commit -qam Part", 1), ("git rm -q new; git commit -q --amend --no-edit", 0)]
-    {
+    for (by_hand, status) in [
+        ("git reset -q HEAD^; git commit -qam Part", 1),
+        ("git rm -q new; git commit -q --amend --no-edit", 0),
+    ] {
         let repo = clean();
         repo.commit("four", &[("one", "more\n"), ("new", "new\n")]);
-        repo.run(&["start", "main", "--edit", "HEAD"]).state("applied");
+        repo.run(&["start", "main", "--edit", "HEAD"])
+            .state("applied");
         repo.script(&format!("{by_hand}; git rebase --continue"));
         let ended = repo.run(&["finish"]).exits(status);
-        assert_eq!(ended["verdict"]["findings"][0]["paths"][0] == "new", status == 1);
+        assert_eq!(
+            ended["verdict"]["findings"][0]["paths"][0] == "new",
+            status == 1
+        );
     }
 }
 
@@ -85,7 +117,9 @@ fn a_commit_emptied_at_its_conflict_is_found_unless_that_was_allowed() {
             assert_found(&repo.run(&["finish"]), &["empty_commit two"]);
         } else {
             assert!(
-                repo.run(&["proceed", "--allow", "empty_commit"]).ok()["guidance"].to_string().contains("empty_commit")
+                repo.run(&["proceed", "--allow", "empty_commit"]).ok()["guidance"]
+                    .to_string()
+                    .contains("empty_commit")
             );
         }
     }
@@ -104,7 +138,10 @@ fn markers_are_found_in_any_disguise() {
         start_to_conflict(&repo, &[]);
         repo.script(&format!("{disguise} <f >../f; cp ../f f"));
         repo.refused("markers", &["resolve", "f", "--adapt"]);
-        assert!(findings(&finish_with_git(&repo)).contains(&"markers Second".into()), "{disguise}");
+        assert!(
+            findings(&finish_with_git(&repo)).contains(&"markers Second".into()),
+            "{disguise}"
+        );
     }
 }
 
@@ -112,7 +149,13 @@ fn markers_are_found_in_any_disguise() {
 fn ornaments_in_comments_are_no_markers() {
     let repo = diverged();
     start_to_conflict(&repo, &[]);
-    repo.write("f", answer(&[(10, "# =======\n// >>>>>>> Part two <<<<<<<\n    Returns\n    =======")]));
+    repo.write(
+        "f",
+        answer(&[(
+            10,
+            "# =======\n// >>>>>>> Part two <<<<<<<\n    Returns\n    =======",
+        )]),
+    );
     repo.run(&["resolve", "f"]).ok();
     repo.run(&["proceed"]).ok();
 }
@@ -120,24 +163,43 @@ fn ornaments_in_comments_are_no_markers() {
 #[test]
 fn what_a_hook_changes_is_reported_in_every_operation() {
     let hooks = [
-        ("prepare-commit-msg", "echo 'Ticket: 7' >>\"$1\"", "Ticket: 7"),
-        ("pre-commit", "echo tidied >>one; git add one", "changed one in"),
+        (
+            "prepare-commit-msg",
+            "echo 'Ticket: 7' >>\"$1\"",
+            "Ticket: 7",
+        ),
+        (
+            "pre-commit",
+            "echo tidied >>one; git add one",
+            "changed one in",
+        ),
         ("post-commit", "echo tidied >>one", "changed one, and"),
     ];
     let operations = [
         ("safe start main --edit feature~2", "amend -m Reworded"),
         ("safe start main --edit feature~2", "split -m Piece --rest"),
-        ("git cherry-pick main || true; safe resolve shared --take both", "proceed"),
-        ("git merge main || true; safe resolve shared --take both", "proceed"),
+        (
+            "git cherry-pick main || true; safe resolve shared --take both",
+            "proceed",
+        ),
+        (
+            "git merge main || true; safe resolve shared --take both",
+            "proceed",
+        ),
     ];
-    for ((hook, script, expected), (before, call)) in
-        hooks.into_iter().flat_map(|hook| operations.map(|operation| (hook, operation)))
+    for ((hook, script, expected), (before, call)) in hooks
+        .into_iter()
+        .flat_map(|hook| operations.map(|operation| (hook, operation)))
     {
         let repo = conflicting();
         repo.script(before);
         repo.write_script(format!(".git/hooks/{hook}"), script);
         let reply = repo.run(&call.split(' ').collect::<Vec<_>>());
-        assert!(warning(&reply, "hook_changed").contains(expected), "{hook} at {call}: {:#}", reply.json);
+        assert!(
+            warning(&reply, "hook_changed").contains(expected),
+            "{hook} at {call}: {:#}",
+            reply.json
+        );
     }
     let repo = clean();
     repo.write_script(".git/hooks/prepare-commit-msg", hooks[0].1);
@@ -154,28 +216,49 @@ fn a_new_message_that_drops_a_body_or_a_trailer_is_reported() {
     ] {
         let repo = clean();
         repo.commit("Long\n\nBecause.\n\nChange-Id: I1", &[("four", "four\n")]);
-        let ended = repo.run(&["start", "main", "--reword", &format!("HEAD={new}")]).ok();
-        assert_eq!(ended["guidance"].to_string().contains(ALL_IS_WELL), lacks.is_empty());
-        assert!(lacks.is_empty() || warning(&ended, "message_shortened").ends_with(&format!("lacks {lacks}.")));
+        let ended = repo
+            .run(&["start", "main", "--reword", &format!("HEAD={new}")])
+            .ok();
+        assert_eq!(
+            ended["guidance"].to_string().contains(ALL_IS_WELL),
+            lacks.is_empty()
+        );
+        assert!(
+            lacks.is_empty()
+                || warning(&ended, "message_shortened").ends_with(&format!("lacks {lacks}."))
+        );
     }
 }
 
 #[test]
 fn the_closing_words_name_what_was_waived_dropped_or_discarded() {
     for (at_the_stop, named) in [
-        ("safe resolve f --allow markers; safe proceed", "allowed markers"),
+        (
+            "safe resolve f --allow markers; safe proceed",
+            "allowed markers",
+        ),
         ("safe skip", "Second"),
-        ("safe resolve f --take replaying; safe proceed", "discarded changes to f"),
+        (
+            "safe resolve f --take replaying; safe proceed",
+            "discarded changes to f",
+        ),
     ] {
         let repo = diverged();
         start_to_conflict(&repo, &[]);
         repo.script(at_the_stop);
         for verb in ["finish", "verify"] {
             let words = repo.run(&[verb]).ok()["guidance"].to_string();
-            assert!(words.contains(named) && !words.to_lowercase().contains(ALL_IS_WELL), "{words}");
+            assert!(
+                words.contains(named) && !words.to_lowercase().contains(ALL_IS_WELL),
+                "{words}"
+            );
         }
     }
     let repo = conflicting();
     repo.script("safe start main; safe resolve shared --take both");
-    assert!(repo.run(&["proceed"])["guidance"].to_string().contains(ALL_IS_WELL));
+    assert!(
+        repo.run(&["proceed"])["guidance"]
+            .to_string()
+            .contains(ALL_IS_WELL)
+    );
 }

@@ -9,7 +9,11 @@ use crate::support::{Reply, Sandbox};
 pub type Answer<'a> = &'a mut dyn FnMut(&Reply) -> Result<(), String>;
 
 pub fn accepted(reply: Reply) -> Result<Reply, String> {
-    if reply.status < 2 { Ok(reply) } else { Err(reply["error"].to_string()) }
+    if reply.status < 2 {
+        Ok(reply)
+    } else {
+        Err(reply["error"].to_string())
+    }
 }
 
 pub fn items(list: &Value) -> &[Value] {
@@ -21,7 +25,12 @@ pub fn text(value: &Value) -> &str {
 }
 
 /// Answers stops until the run ends or `most_stops` are answered. Returns the last report and the number of stops.
-pub fn drive(repo: &Sandbox, start: &[&str], answer: Answer, most_stops: usize) -> Result<(Reply, usize), String> {
+pub fn drive(
+    repo: &Sandbox,
+    start: &[&str],
+    answer: Answer,
+    most_stops: usize,
+) -> Result<(Reply, usize), String> {
     let (mut stop, mut stops) = (accepted(repo.run(start))?, 0);
     while stop["verdict"].is_null() {
         match text(&stop["state"]) {
@@ -47,20 +56,31 @@ pub fn answer_by_region(repo: &Sandbox, file: &Value, rng: &mut Rng) -> Result<(
     let mut options = Vec::new();
     for region in items(&file["regions"]) {
         let choices = ["replaying", "replaying", "branch", "both", "both-reversed"];
-        let choice = if region["composed"].is_null() { choices[rng.usize(..choices.len())] } else { "composed" };
+        let choice = if region["composed"].is_null() {
+            choices[rng.usize(..choices.len())]
+        } else {
+            "composed"
+        };
         options.push(format!("--region={}={choice}", region["region"]));
     }
     if options.is_empty() || file["kind"] != "content" {
-        options = vec![format!("--take={}", if rng.bool() { "branch" } else { "replaying" })];
+        options = vec![format!(
+            "--take={}",
+            if rng.bool() { "branch" } else { "replaying" }
+        )];
     }
     let options: Vec<&str> = options.iter().map(String::as_str).collect();
-    accepted(repo.run(&[&["resolve"], &options[..], &["--", text(&file["path"])]].concat())).map(drop)
+    accepted(repo.run(&[&["resolve"], &options[..], &["--", text(&file["path"])]].concat()))
+        .map(drop)
 }
 
 /// Ends the stopped run at `tip` with plain git, behind the product's back, and takes the verdict.
 pub fn end_at(repo: &Sandbox, tip: &str) -> Reply {
     repo.git(&["reset", "-q", "--hard", tip]);
-    repo.write(repo.git(&["rev-parse", "--git-path", "rebase-merge/git-rebase-todo"]), "");
+    repo.write(
+        repo.git(&["rev-parse", "--git-path", "rebase-merge/git-rebase-todo"]),
+        "",
+    );
     for pending in ["amend", "current-fixups", "message-squash", "message-fixup"] {
         std::fs::remove_file(repo.dir.join(".git/rebase-merge").join(pending)).ok();
     }

@@ -19,9 +19,19 @@ fn tips(repo: &Sandbox) -> String {
 fn undo_restores_every_ref_and_can_be_repeated_and_redone() {
     let repo = finished();
     let (old, new) = (repo.git(&["rev-parse", "old", "old~2"]), tips(&repo));
-    for (call, expected) in [(&["undo"][..], &old), (&["undo", "--redo"], &new), (&["undo"], &old)] {
-        assert_eq!(repo.run(call).ok().state("idle").each("/refs", "ref").len(), 2);
-        assert_eq!((&tips(&repo), &*repo.git(&["status", "--porcelain"])), (expected, ""));
+    for (call, expected) in [
+        (&["undo"][..], &old),
+        (&["undo", "--redo"], &new),
+        (&["undo"], &old),
+    ] {
+        assert_eq!(
+            repo.run(call).ok().state("idle").each("/refs", "ref").len(),
+            2
+        );
+        assert_eq!(
+            (&tips(&repo), &*repo.git(&["status", "--porcelain"])),
+            (expected, "")
+        );
         let before = repo.snapshot();
         repo.run(call).ok();
         assert_eq!(repo.snapshot(), before);
@@ -35,7 +45,11 @@ fn going_back_too_late_or_twice_names_the_verb_that_works() {
     assert!(says("abort").contains("`undo`") && says("back").contains("`undo`"));
     repo.run(&["undo"]).ok();
     assert!(!says("abort").contains("`undo`"));
-    assert!(repo.run(&["undo"]).ok()["guidance"].to_string().contains("undone already"));
+    assert!(
+        repo.run(&["undo"]).ok()["guidance"]
+            .to_string()
+            .contains("undone already")
+    );
 }
 
 #[test]
@@ -44,7 +58,10 @@ fn undo_moves_all_refs_or_none() {
     let new = tips(&repo);
     repo.write(".git/refs/heads/stacked.lock", "");
     repo.run(&["undo"]).failed("git_failed");
-    assert_eq!((tips(&repo), &*repo.git(&["status", "--porcelain"])), (new, ""));
+    assert_eq!(
+        (tips(&repo), &*repo.git(&["status", "--porcelain"])),
+        (new, "")
+    );
     sh(&repo, "rm .git/refs/heads/stacked.lock");
     repo.run(&["undo"]).ok();
     assert_eq!(repo.rev("stacked"), repo.rev("old~2"));
@@ -57,13 +74,19 @@ fn undo_refuses_to_lose_newer_commits_and_keeps_them_when_allowed() {
     repo.refused("branch_moved", &["undo"]);
     repo.run(&["undo", "--allow", "branch_moved"]).ok();
     assert_eq!(repo.rev("feature"), repo.rev("old"));
-    assert_ne!(repo.git(&["for-each-ref", "--contains", &newer, "refs/rebase-safe"]), "");
+    assert_ne!(
+        repo.git(&["for-each-ref", "--contains", &newer, "refs/rebase-safe"]),
+        ""
+    );
 }
 
 #[test]
 fn undo_keeps_uncommitted_work_or_refuses() {
     let repo = finished();
-    sh(&repo, "echo staged >>g && git add g && echo unstaged >>g && echo mine >untracked && echo edit >>f");
+    sh(
+        &repo,
+        "echo staged >>g && git add g && echo unstaged >>g && echo mine >untracked && echo edit >>f",
+    );
     repo.refused("dirty_worktree", &["undo"]);
     repo.git(&["restore", "f"]);
     repo.run(&["undo"]).ok();
@@ -80,7 +103,10 @@ fn undo_sets_aside_an_ignored_or_untracked_file_in_its_way() {
         repo.write("third", "secret\n");
         let undone = repo.run(&["undo"]).ok();
         assert_eq!(repo.read("third"), "third\n");
-        assert_eq!(repo.read(&undone.each("/set_aside", "saved_at")[0]), "secret\n");
+        assert_eq!(
+            repo.read(&undone.each("/set_aside", "saved_at")[0]),
+            "secret\n"
+        );
         repo.run(&["undo", "--redo"]).ok();
         assert_eq!(repo.read("third"), "secret\n");
     }
@@ -97,7 +123,9 @@ fn undo_takes_back_a_run_that_is_not_ok_or_an_earlier_one_by_its_id() {
     assert!(repo.text(&["verify"]).contains("has been undone"));
     assert_eq!(repo.rev("feature"), repo.rev("old"));
 
-    let first = repo.run(&["start", "main~", "--reword", "old=Reworded"]).ok();
+    let first = repo
+        .run(&["start", "main~", "--reword", "old=Reworded"])
+        .ok();
     let id = first["backup"]["id"].as_str().unwrap();
     repo.run(&["start", "main~", "--drop", "HEAD~2"]).ok();
     repo.refused("branch_moved", &["undo", id]);
@@ -117,10 +145,16 @@ fn back_gives_the_conflict_again_and_forgets_what_explained_the_old_answer() {
     repo.run(&["proceed"]).state("applied");
     repo.write("third", "uncommitted\n");
     let again = repo.run(&["back"]).state("conflicted");
-    assert_eq!(repo.show(&format!("{}:third", again["saved"].as_str().unwrap())), "uncommitted\n");
+    assert_eq!(
+        repo.show(&format!("{}:third", again["saved"].as_str().unwrap())),
+        "uncommitted\n"
+    );
     repo.write("f", answer(&[(5, "adapted")]));
     sh(&repo, "git add f && git rebase --continue");
-    assert_found(&finish_with_git(&repo), &["unexplained_change Second", "branch_change"]);
+    assert_found(
+        &finish_with_git(&repo),
+        &["unexplained_change Second", "branch_change"],
+    );
 }
 
 #[test]
@@ -146,21 +180,31 @@ fn back_takes_a_skip_back_and_spares_an_ignored_file() {
     resolve_and_proceed(&repo).state("applied");
     let ended = repo.run(&["proceed"]).ok();
     assert_eq!(fates(&ended), ["kept", "changed", "kept"]);
-    assert_eq!(repo.read(&ended.each("/set_aside", "saved_at")[0]), "secret\n");
+    assert_eq!(
+        repo.read(&ended.each("/set_aside", "saved_at")[0]),
+        "secret\n"
+    );
 }
 
 #[test]
 fn a_branch_that_was_mended_after_its_verdict_is_audited_as_it_now_is() {
     let repo = diverged();
-    repo.run(&["start", "main~", "--edit", "old~2"]).state("applied");
-    sh(&repo, "GIT_SEQUENCE_EDITOR='grep Third \"$1\" >../kept && cp ../kept' git rebase --edit-todo");
+    repo.run(&["start", "main~", "--edit", "old~2"])
+        .state("applied");
+    sh(
+        &repo,
+        "GIT_SEQUENCE_EDITOR='grep Third \"$1\" >../kept && cp ../kept' git rebase --edit-todo",
+    );
     repo.run(&["proceed"]).state("unverified");
     repo.git(&["cherry-pick", "old~"]);
     sh(&repo, &repo.run(&["status"]).state("unverified").next()[0]);
     let mended = repo.commit("Later", &[("later", "later\n")]);
     sh(&repo, &repo.refused("branch_moved", &["back"]).next()[0]);
     assert_eq!(repo.rev("feature"), repo.rev("old"));
-    assert!(repo.git(&["for-each-ref", "--points-at", &mended]).contains("saved/tip"));
+    assert!(
+        repo.git(&["for-each-ref", "--points-at", &mended])
+            .contains("saved/tip")
+    );
 }
 
 #[test]
@@ -169,14 +213,22 @@ fn undo_says_how_to_redo_a_named_run_and_that_it_made_a_renamed_branch_again() {
     let id = repo.run(&["backups"]).each("/backups", "id").pop().unwrap();
     repo.git(&["branch", "-m", "feature", "renamed"]);
     let undone = repo.run(&["undo", &id]).ok();
-    assert!(undone.warns("branch_recreated") && undone["guidance"].to_string().contains(&format!("undo {id} --redo")));
+    assert!(
+        undone.warns("branch_recreated")
+            && undone["guidance"]
+                .to_string()
+                .contains(&format!("undo {id} --redo"))
+    );
     assert_eq!(repo.rev("feature"), repo.rev("old"));
 }
 
 #[test]
 fn back_returns_to_a_stop_that_plain_git_came_to() {
     let repo = diverged();
-    sh(&repo, "GIT_SEQUENCE_EDITOR='sed -i.old 3s/pick/edit/' git rebase -i main; true");
+    sh(
+        &repo,
+        "GIT_SEQUENCE_EDITOR='sed -i.old 3s/pick/edit/' git rebase -i main; true",
+    );
     resolve_and_proceed(&repo).state("applied");
     repo.run(&["back"]).state("conflicted");
     repo.run(&["resolve", "f", "--take", "branch"]).ok();
@@ -188,14 +240,20 @@ fn back_returns_to_a_stop_that_plain_git_came_to() {
 #[test]
 fn back_reopens_a_run_with_merges() {
     let repo = diverged();
-    sh(&repo, "git switch -qc side old~2 && echo side >side && git add . && git commit -qm Side");
+    sh(
+        &repo,
+        "git switch -qc side old~2 && echo side >side && git add . && git commit -qm Side",
+    );
     sh(&repo, "git switch -q feature && git merge -q side -m Merge");
     start_to_conflict(&repo, &["--rebase-merges"]);
     repo.git(&["checkout", "--theirs", "f"]);
     finish_with_git(&repo).state("unverified");
     repo.run(&["back"]).state("conflicted");
     assert_found(&resolve_and_proceed(&repo), &[]);
-    assert_eq!((repo.read("f"), repo.subjects("HEAD^..HEAD^2")), (answer(&[]), vec!["Side".into()]));
+    assert_eq!(
+        (repo.read("f"), repo.subjects("HEAD^..HEAD^2")),
+        (answer(&[]), vec!["Side".into()])
+    );
     assert_eq!(repo.git(&["for-each-ref", "refs/rewritten"]), "");
 }
 

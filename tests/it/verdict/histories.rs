@@ -32,13 +32,29 @@ struct Written {
 impl Content {
     /// Every fourth slot begins empty.
     fn text(&self, file: &'static str) -> String {
-        let first = |slot| if slot % 4 == 0 { String::new() } else { format!("{file} {slot}\n") };
-        (0..SLOTS).map(|slot| self.0.get(&(file, slot)).map_or_else(|| first(slot), |last| last.line.clone())).collect()
+        let first = |slot| {
+            if slot % 4 == 0 {
+                String::new()
+            } else {
+                format!("{file} {slot}\n")
+            }
+        };
+        (0..SLOTS)
+            .map(|slot| {
+                self.0
+                    .get(&(file, slot))
+                    .map_or_else(|| first(slot), |last| last.line.clone())
+            })
+            .collect()
     }
 
     fn apply(&mut self, change: &Self) {
         for (slot, written) in &change.0 {
-            if self.0.get(slot).is_none_or(|present| present.rank <= written.rank) {
+            if self
+                .0
+                .get(slot)
+                .is_none_or(|present| present.rank <= written.rank)
+            {
                 self.0.insert(*slot, written.clone());
             }
         }
@@ -51,7 +67,11 @@ impl Content {
             let slot = (FILES[rng.usize(..FILES.len())], rng.usize(..SLOTS / 2));
             if self.0.get(&slot).is_none_or(|last| !last.line.is_empty()) {
                 let deletes = !slot.1.is_multiple_of(4) && rng.u8(..5) == 0;
-                let line = if deletes { String::new() } else { format!("{} {} v{}\n", slot.0, slot.1, rng.u32(..)) };
+                let line = if deletes {
+                    String::new()
+                } else {
+                    format!("{} {} v{}\n", slot.0, slot.1, rng.u32(..))
+                };
                 change.0.insert(slot, Written { rank, line });
             }
         }
@@ -59,7 +79,9 @@ impl Content {
     }
 
     fn commit(&self, repo: &Sandbox, subject: &str) -> String {
-        FILES.iter().for_each(|file| repo.write(file, self.text(file)));
+        FILES
+            .iter()
+            .for_each(|file| repo.write(file, self.text(file)));
         repo.commit(subject, &[])
     }
 }
@@ -85,7 +107,10 @@ impl History {
         let upstream = content.random_change(0, rng);
         upstream.commit(&repo, "Upstream");
         if rng.u8(..4) == 0 {
-            sh(&repo, "mkdir moved && git mv c moved/c && git commit -qm Move");
+            sh(
+                &repo,
+                "mkdir moved && git mv c moved/c && git commit -qm Move",
+            );
         }
         repo.git(&["switch", "-q", "feature"]);
         let mut commits = Vec::new();
@@ -95,10 +120,16 @@ impl History {
             match rng.u8(..6) {
                 0 => repo.write(format!("new{rank}"), format!("new {rank}\n")),
                 1 => repo.write(format!("binary{rank}"), format!("\0{rank}")),
-                2 => sh(&repo, &format!("echo exit {rank} >run{rank} && chmod +x run{rank}")),
+                2 => sh(
+                    &repo,
+                    &format!("echo exit {rank} >run{rank} && chmod +x run{rank}"),
+                ),
                 _ => {}
             }
-            commits.push((content.commit(&repo, &format!("Commit {rank}\n\n#{rank} is the reason.")), change));
+            commits.push((
+                content.commit(&repo, &format!("Commit {rank}\n\n#{rank} is the reason.")),
+                change,
+            ));
         }
         repo.git(&["tag", "old"]);
 
@@ -108,7 +139,14 @@ impl History {
         }
         let mut arguments = vec!["start", "main", "--todo", "../todo"];
         arguments.extend((rng.u8(..4) == 0).then_some("--no-in-memory"));
-        let mut history = Self { repo, arguments, edited: Vec::new(), upstream, steps: Vec::new(), is_in_order };
+        let mut history = Self {
+            repo,
+            arguments,
+            edited: Vec::new(),
+            upstream,
+            steps: Vec::new(),
+            is_in_order,
+        };
         history.plan(commits, rng);
         history
     }
@@ -140,9 +178,14 @@ impl History {
         let (mut edits, mut spare) = (Content::default(), SLOTS / 2 + 1..SLOTS);
         move |stop| {
             let repo = &self.repo;
-            let step = self.steps.iter().position(|(commit, _)| stop["replaying"]["sha"] == **commit);
+            let step = self
+                .steps
+                .iter()
+                .position(|(commit, _)| stop["replaying"]["sha"] == **commit);
             let mut content = self.upstream.clone();
-            self.steps[..=step.ok_or("a stop at no step")?].iter().for_each(|(_, change)| content.apply(change));
+            self.steps[..=step.ok_or("a stop at no step")?]
+                .iter()
+                .for_each(|(_, change)| content.apply(change));
             content.apply(&edits);
             let is_edit = stop["state"] == "applied";
             if !is_edit {
@@ -163,13 +206,29 @@ impl History {
             }
             // An edit or an adaptation, of a line that no commit writes.
             let name = FILES[rng.usize(..2)];
-            let Some(slot) = spare.find(|slot| slot % 4 != 0).filter(|_| is_edit || rng.u8(..3) == 0) else {
+            let Some(slot) = spare
+                .find(|slot| slot % 4 != 0)
+                .filter(|_| is_edit || rng.u8(..3) == 0)
+            else {
                 return Ok(());
             };
             let line = format!("{name} {slot} edited\n");
-            repo.write(name, repo.read(name).replace(&format!("{name} {slot}\n"), &line));
-            edits.0.insert((name, slot), Written { rank: usize::MAX, line });
-            let call = if is_edit { vec!["amend", "--stage-tracked"] } else { vec!["resolve", "--adapt", name] };
+            repo.write(
+                name,
+                repo.read(name).replace(&format!("{name} {slot}\n"), &line),
+            );
+            edits.0.insert(
+                (name, slot),
+                Written {
+                    rank: usize::MAX,
+                    line,
+                },
+            );
+            let call = if is_edit {
+                vec!["amend", "--stage-tracked"]
+            } else {
+                vec!["resolve", "--adapt", name]
+            };
             accepted(repo.run(&call)).map(drop)
         }
     }

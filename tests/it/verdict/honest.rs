@@ -22,22 +22,43 @@ fn reworked() -> Sandbox {
 }
 
 fn verify_squash(repo: &Sandbox) -> Reply {
-    repo.run(&["verify", "feature", "HEAD", "--base", "main", "--allow=folded_commit", "--allow=author_changed"])
+    repo.run(&[
+        "verify",
+        "feature",
+        "HEAD",
+        "--base",
+        "main",
+        "--allow=folded_commit",
+        "--allow=author_changed",
+    ])
 }
 
 #[test]
 fn a_squash_is_only_a_fold() {
-    for parts in [&["feature"][..], &["feature~1", "feature"], &["feature~3", "feature"]] {
+    for parts in [
+        &["feature"][..],
+        &["feature~1", "feature"],
+        &["feature~3", "feature"],
+    ] {
         let repo = reworked();
         repo.git(&["checkout", "-q", "--detach", "main"]);
         for (number, part) in parts.iter().enumerate() {
-            let from = number.checked_sub(1).map_or("main~1", |before| parts[before]);
-            repo.script(&format!("git diff {from} {part} | git apply --index; git commit -qm 'Squashed {number}'"));
+            let from = number
+                .checked_sub(1)
+                .map_or("main~1", |before| parts[before]);
+            repo.script(&format!(
+                "git diff {from} {part} | git apply --index; git commit -qm 'Squashed {number}'"
+            ));
         }
         let verdict = repo.run(&["verify", "feature", "HEAD", "--base", "main"]);
-        let is_expected = |code: &String| ["folded_commit", "author_changed", "message_changed"].contains(&&**code);
+        let is_expected = |code: &String| {
+            ["folded_commit", "author_changed", "message_changed"].contains(&&**code)
+        };
         assert!(
-            verdict.each("/verdict/findings", "code").iter().all(is_expected),
+            verdict
+                .each("/verdict/findings", "code")
+                .iter()
+                .all(is_expected),
             "{parts:?}: {:?}",
             findings(&verdict)
         );
@@ -46,7 +67,10 @@ fn a_squash_is_only_a_fold() {
 
 #[test]
 fn a_squash_with_a_conflict_or_over_a_merge_is_only_a_fold() {
-    for before in ["true", "git merge -q main || true; safe resolve shared --take both; safe proceed"] {
+    for before in [
+        "true",
+        "git merge -q main || true; safe resolve shared --take both; safe proceed",
+    ] {
         let repo = conflicting();
         repo.script(&format!(
             "{before}; git checkout -q --detach main
@@ -62,7 +86,10 @@ fn a_squash_that_lacks_a_commit_has_lost_it() {
     repo.script(
         "git checkout -q --detach main; git merge -q --squash feature; git rm -qf two; git commit -qm Squashed",
     );
-    assert_eq!(findings(&verify_squash(&repo)), ["lost_commit two", "branch_change"]);
+    assert_eq!(
+        findings(&verify_squash(&repo)),
+        ["lost_commit two", "branch_change"]
+    );
 }
 
 #[test]
@@ -83,5 +110,10 @@ fn a_reworded_and_conflicted_commit_among_others_of_its_second_is_the_same_commi
         git rebase main || true; echo other >shared; git add shared; git commit -qm Reworded; git rebase --continue",
     );
     let verdict = repo.run(&["verify", "old", "--base", "main"]);
-    assert_eq!(findings(&verdict), ["message_changed two"], "{:?}", fates(&verdict));
+    assert_eq!(
+        findings(&verdict),
+        ["message_changed two"],
+        "{:?}",
+        fates(&verdict)
+    );
 }

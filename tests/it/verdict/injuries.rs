@@ -59,7 +59,10 @@ const ALL: [Injury; 17] = [
 impl Injury {
     /// Whether only a finding of `markers` will do. Any other would not be raised inside a conflict.
     pub fn leaves_markers(self) -> bool {
-        matches!(self, Markers | IndentedMarkers | CommentedMarkers | WideMarkers)
+        matches!(
+            self,
+            Markers | IndentedMarkers | CommentedMarkers | WideMarkers
+        )
     }
 }
 
@@ -72,7 +75,9 @@ pub struct Injured {
 
 impl Injured {
     pub fn is_named_by(&self, reply: &Reply) -> bool {
-        let has_markers = items(&reply["verdict"]["findings"]).iter().any(|finding| finding["code"] == "markers");
+        let has_markers = items(&reply["verdict"]["findings"])
+            .iter()
+            .any(|finding| finding["code"] == "markers");
         blames(reply, &self.victim) && (has_markers || !self.injury.leaves_markers())
     }
 }
@@ -89,46 +94,96 @@ struct Victim<'a> {
 }
 
 /// Damages a random commit of an honest run's `verdict`, other than the `spared` originals.
-pub fn injure(repo: &Sandbox, verdict: &Value, spared: &[String], rng: &mut Rng) -> Option<Injured> {
+pub fn injure(
+    repo: &Sandbox,
+    verdict: &Value,
+    spared: &[String],
+    rng: &mut Rng,
+) -> Option<Injured> {
     let is_fit = |commit: &&Value| {
-        matches!(text(&commit["fate"]), "kept" | "changed") && !spared.iter().any(|sha| commit["old"] == **sha)
+        matches!(text(&commit["fate"]), "kept" | "changed")
+            && !spared.iter().any(|sha| commit["old"] == **sha)
     };
-    let commit = rng.choice(items(&verdict["commits"]).iter().filter(is_fit).collect::<Vec<_>>())?;
-    let victim = Victim { repo, old: text(&commit["old"]), new: text(&commit["new"][0]), why: text(&commit["why"]) };
+    let commit = rng.choice(
+        items(&verdict["commits"])
+            .iter()
+            .filter(is_fit)
+            .collect::<Vec<_>>(),
+    )?;
+    let victim = Victim {
+        repo,
+        old: text(&commit["old"]),
+        new: text(&commit["new"][0]),
+        why: text(&commit["why"]),
+    };
     let mut injuries = ALL;
     rng.shuffle(&mut injuries);
     injuries.into_iter().find_map(|injury| {
         let overwrites = victim.overwrites(injury, rng)?;
         let tip = victim.rewrite(injury, &overwrites, text(&verdict["refs"][0]["after"]));
-        Some(Injured { injury, victim: victim.old.into(), tip })
+        Some(Injured {
+            injury,
+            victim: victim.old.into(),
+            tip,
+        })
     })
 }
 
 impl Victim<'_> {
     fn entry(&self, commit: &str, path: &str) -> String {
-        self.repo.git(&["--literal-pathspecs", "ls-tree", "--format=%(objectmode) %(objectname)", commit, "--", path])
+        self.repo.git(&[
+            "--literal-pathspecs",
+            "ls-tree",
+            "--format=%(objectmode) %(objectname)",
+            commit,
+            "--",
+            path,
+        ])
     }
 
     fn lines(&self, commit: &str, path: &str) -> Vec<String> {
-        let content = self.repo.try_git(&["cat-file", "blob", &format!("{commit}:{path}")]).stdout;
-        let content = String::from_utf8(content).ok().filter(|content| !content.contains('\0')).unwrap_or_default();
+        let content = self
+            .repo
+            .try_git(&["cat-file", "blob", &format!("{commit}:{path}")])
+            .stdout;
+        let content = String::from_utf8(content)
+            .ok()
+            .filter(|content| !content.contains('\0'))
+            .unwrap_or_default();
         content.split_inclusive('\n').map(str::to_owned).collect()
     }
 
     fn store(&self, kind: &str, content: impl AsRef<[u8]>) -> String {
         self.repo.write(".git/injury", content);
-        self.repo.git(&["hash-object", "-w", "--literally", "--no-filters", "-t", kind, ".git/injury"])
+        self.repo.git(&[
+            "hash-object",
+            "-w",
+            "--literally",
+            "--no-filters",
+            "-t",
+            kind,
+            ".git/injury",
+        ])
     }
 
     /// None where this commit cannot suffer that injury.
     fn overwrites(&self, injury: Injury, rng: &mut Rng) -> Option<Vec<Overwrite>> {
         let (parent, old_parent) = (format!("{}^", self.new), format!("{}^", self.old));
-        let paths = self.repo.git(&["diff-tree", "-r", "-z", "--name-only", &parent, self.new]);
+        let paths = self
+            .repo
+            .git(&["diff-tree", "-r", "-z", "--name-only", &parent, self.new]);
         let mut paths: Vec<&str> = paths.split_terminator('\0').collect();
         rng.shuffle(&mut paths);
         match injury {
             // At a squash plain git opens the editor, so any message may be meant.
-            LostBody if self.repo.git(&["log", "-1", "--format=%b", self.new]).is_empty() => return None,
+            LostBody
+                if self
+                    .repo
+                    .git(&["log", "-1", "--format=%b", self.new])
+                    .is_empty() =>
+            {
+                return None;
+            }
             ChangedMessage | LostBody if self.why.contains("message changed") => return None,
             // The file from before an adaptation can be git's own merge, which is no damage.
             StaleFile if self.why.contains("adapted") => return None,
@@ -136,18 +191,34 @@ impl Victim<'_> {
             _ if paths.is_empty() => return None,
             FoldedCommit => return Some(Vec::new()),
             LostCommit | EmptiedCommit => {
-                return Some(paths.iter().map(|&path| (path.into(), self.entry(&parent, path))).collect());
+                return Some(
+                    paths
+                        .iter()
+                        .map(|&path| (path.into(), self.entry(&parent, path)))
+                        .collect(),
+                );
             }
-            StrayFile => return Some(vec![("stray.orig".into(), format!("100644 {}", self.store("blob", "stray\n")))]),
+            StrayFile => {
+                return Some(vec![(
+                    "stray.orig".into(),
+                    format!("100644 {}", self.store("blob", "stray\n")),
+                )]);
+            }
             _ => {}
         }
         // Inside a conflict any answer is the user's to give.
-        paths.retain(|path| injury == LostBystander || injury.leaves_markers() || !self.why.contains(path));
+        paths.retain(|path| {
+            injury == LostBystander || injury.leaves_markers() || !self.why.contains(path)
+        });
         paths.into_iter().find_map(|path| {
             let entry = self.entry(self.new, path);
-            let (mode, blob) = entry.split_once(' ').filter(|(mode, _)| mode.starts_with("100"))?;
+            let (mode, blob) = entry
+                .split_once(' ')
+                .filter(|(mode, _)| mode.starts_with("100"))?;
             let (mut lines, before) = (self.lines(self.new, path), self.lines(&parent, path));
-            let added: Vec<usize> = (0..lines.len()).filter(|&line| !before.contains(&lines[line])).collect();
+            let added: Vec<usize> = (0..lines.len())
+                .filter(|&line| !before.contains(&lines[line]))
+                .collect();
             match injury {
                 FlippedMode => {
                     let mode = if mode == "100644" { "100755" } else { "100644" };
@@ -155,35 +226,61 @@ impl Victim<'_> {
                 }
                 StaleFile => {
                     let stale = self.entry(self.old, path);
-                    return (!stale.is_empty() && stale != entry).then(|| vec![(path.into(), stale)]);
+                    return (!stale.is_empty() && stale != entry)
+                        .then(|| vec![(path.into(), stale)]);
                 }
                 LeftOutFile => return Some(vec![(path.into(), self.entry(&parent, path))]),
-                IndentedMarkers => {
-                    lines.insert(rng.choice(added)?, "    <<<<<<< HEAD\n    =======\n    >>>>>>> theirs\n".into())
-                }
-                CommentedMarkers => {
-                    lines.insert(rng.choice(added)?, "# <<<<<<< HEAD\n# =======\n# >>>>>>> theirs\n".into())
-                }
+                IndentedMarkers => lines.insert(
+                    rng.choice(added)?,
+                    "    <<<<<<< HEAD\n    =======\n    >>>>>>> theirs\n".into(),
+                ),
+                CommentedMarkers => lines.insert(
+                    rng.choice(added)?,
+                    "# <<<<<<< HEAD\n# =======\n# >>>>>>> theirs\n".into(),
+                ),
                 WideMarkers => {
-                    lines.insert(rng.choice(added)?, "<<<<<<< HEAD\n=======\n>>>>>>> theirs\n".into());
-                    let wide: Vec<u8> =
-                        format!("\u{feff}{}", lines.concat()).encode_utf16().flat_map(u16::to_le_bytes).collect();
-                    return Some(vec![(path.into(), format!("{mode} {}", self.store("blob", wide)))]);
+                    lines.insert(
+                        rng.choice(added)?,
+                        "<<<<<<< HEAD\n=======\n>>>>>>> theirs\n".into(),
+                    );
+                    let wide: Vec<u8> = format!("\u{feff}{}", lines.concat())
+                        .encode_utf16()
+                        .flat_map(u16::to_le_bytes)
+                        .collect();
+                    return Some(vec![(
+                        path.into(),
+                        format!("{mode} {}", self.store("blob", wide)),
+                    )]);
                 }
                 LostLine => drop(lines.remove(rng.choice(added)?)),
                 ChangedIndent => lines[rng.choice(added)?].insert(0, ' '),
-                Markers => lines.insert(rng.choice(added)?, "<<<<<<< HEAD\n=======\n>>>>>>> theirs\n".into()),
+                Markers => lines.insert(
+                    rng.choice(added)?,
+                    "<<<<<<< HEAD\n=======\n>>>>>>> theirs\n".into(),
+                ),
                 _ => {
-                    let versions = [before, self.lines(self.old, path), self.lines(&old_parent, path)];
-                    let is_shared =
-                        |run: &[String]| versions.iter().all(|version| version.windows(5).any(|other| other == run));
+                    let versions = [
+                        before,
+                        self.lines(self.old, path),
+                        self.lines(&old_parent, path),
+                    ];
+                    let is_shared = |run: &[String]| {
+                        versions
+                            .iter()
+                            .all(|version| version.windows(5).any(|other| other == run))
+                    };
                     let mut starts: Vec<usize> = (0..lines.len().saturating_sub(4)).collect();
                     rng.shuffle(&mut starts);
-                    let start = starts.into_iter().find(|&start| is_shared(&lines[start..start + 5]))?;
+                    let start = starts
+                        .into_iter()
+                        .find(|&start| is_shared(&lines[start..start + 5]))?;
                     lines.remove(start + 2);
                 }
             }
-            Some(vec![(path.into(), format!("{mode} {}", self.store("blob", lines.concat())))])
+            Some(vec![(
+                path.into(),
+                format!("{mode} {}", self.store("blob", lines.concat())),
+            )])
         })
     }
 
@@ -192,14 +289,24 @@ impl Victim<'_> {
         let repo = self.repo.at(".");
         repo.set_env("GIT_INDEX_FILE", repo.dir.join(".git/injury-index"));
         let mut head = repo.rev(&format!("{}^", self.new));
-        for commit in repo.git(&["rev-list", "--reverse", &format!("{head}..{tip}")]).lines() {
+        for commit in repo
+            .git(&["rev-list", "--reverse", &format!("{head}..{tip}")])
+            .lines()
+        {
             repo.git(&["read-tree", commit]);
-            let lasts = |(path, _): &&Overwrite| self.entry(commit, path) == self.entry(self.new, path);
+            let lasts =
+                |(path, _): &&Overwrite| self.entry(commit, path) == self.entry(self.new, path);
             for (path, entry) in overwrites.iter().filter(lasts) {
                 match entry.split_once(' ') {
-                    Some((mode, id)) => {
-                        repo.git(&["update-index", "--add", "--replace", "--cacheinfo", mode, id, path])
-                    }
+                    Some((mode, id)) => repo.git(&[
+                        "update-index",
+                        "--add",
+                        "--replace",
+                        "--cacheinfo",
+                        mode,
+                        id,
+                        path,
+                    ]),
                     None => repo.git(&["update-index", "--force-remove", "--", path]),
                 };
             }
@@ -214,15 +321,30 @@ impl Victim<'_> {
         head
     }
 
-    fn copy(&self, commit: &str, tree: &str, parent: Option<&str>, injury: Option<Injury>) -> String {
+    fn copy(
+        &self,
+        commit: &str,
+        tree: &str,
+        parent: Option<&str>,
+        injury: Option<Injury>,
+    ) -> String {
         let (mut copy, mut in_header) = (Vec::new(), true);
-        for line in self.repo.git_bytes(&["cat-file", "commit", commit]).split_inclusive(|&byte| byte == b'\n') {
+        for line in self
+            .repo
+            .git_bytes(&["cat-file", "commit", commit])
+            .split_inclusive(|&byte| byte == b'\n')
+        {
             in_header &= line != b"\n";
-            let field = line.split(|&byte| byte == b' ').next().filter(|_| in_header);
+            let field = line
+                .split(|&byte| byte == b' ')
+                .next()
+                .filter(|_| in_header);
             copy.extend(match (field, parent, injury) {
                 (Some(b"tree"), ..) => format!("tree {tree}\n").into_bytes(),
                 (Some(b"parent"), Some(parent), _) => format!("parent {parent}\n").into_bytes(),
-                (Some(b"author"), _, Some(ChangedAuthor)) => b"author Else <else@example.com> 1 +0000\n".to_vec(),
+                (Some(b"author"), _, Some(ChangedAuthor)) => {
+                    b"author Else <else@example.com> 1 +0000\n".to_vec()
+                }
                 _ => line.to_vec(),
             });
         }

@@ -17,7 +17,10 @@ use crate::support::{Reply, Sandbox};
 /// `line 1` to `line 20`, with some of them replaced.
 fn lines(changes: &[(usize, &str)]) -> String {
     let line = |number| {
-        changes.iter().rfind(|(at, _)| *at == number).map_or(format!("line {number}"), |(_, text)| text.to_string())
+        changes
+            .iter()
+            .rfind(|(at, _)| *at == number)
+            .map_or(format!("line {number}"), |(_, text)| text.to_string())
     };
     (1..=20).map(|number| line(number) + "\n").collect()
 }
@@ -32,11 +35,17 @@ fn diverged_with(second_message: &str, add_to_second: impl Fn(&Sandbox)) -> Sand
     let repo = Sandbox::new();
     repo.commit("Base", &[("f", &lines(&[])), ("g", &lines(&[]))]);
     repo.git(&["branch", "feature"]);
-    repo.commit("Upstream", &[("f", &lines(&[(2, "main's own"), (10, "main")]))]);
+    repo.commit(
+        "Upstream",
+        &[("f", &lines(&[(2, "main's own"), (10, "main")]))],
+    );
     repo.git(&["switch", "-q", "feature"]);
     repo.commit("First", &[("first", "first\n")]);
     add_to_second(&repo);
-    repo.commit(second_message, &[("f", &lines(&[(10, "feature"), (18, "feature's own")]))]);
+    repo.commit(
+        second_message,
+        &[("f", &lines(&[(10, "feature"), (18, "feature's own")]))],
+    );
     repo.commit("Third", &[("third", "third\n")]);
     repo.git(&["tag", "old"]);
     repo
@@ -44,12 +53,20 @@ fn diverged_with(second_message: &str, add_to_second: impl Fn(&Sandbox)) -> Sand
 
 /// The right answer to that conflict, with further changes.
 fn answer(changes: &[(usize, &str)]) -> String {
-    lines(&[&[(2, "main's own"), (10, "feature"), (18, "feature's own")], changes].concat())
+    lines(
+        &[
+            &[(2, "main's own"), (10, "feature"), (18, "feature's own")],
+            changes,
+        ]
+        .concat(),
+    )
 }
 
 #[track_caller]
 fn start_to_conflict(repo: &Sandbox, options: &[&str]) {
-    repo.run(&[&["start", "main"], options].concat()).exits(1).state("conflicted");
+    repo.run(&[&["start", "main"], options].concat())
+        .exits(1)
+        .state("conflicted");
 }
 
 #[track_caller]
@@ -75,13 +92,24 @@ fn finish_with_git(repo: &Sandbox) -> Reply {
 /// The findings that are not waived, each as its code and its commit's subject.
 #[track_caller]
 fn findings(reply: &Reply) -> Vec<String> {
-    let all = reply["verdict"]["findings"].as_array().unwrap_or_else(|| panic!("no verdict: {:#}", reply.json));
+    let all = reply["verdict"]["findings"]
+        .as_array()
+        .unwrap_or_else(|| panic!("no verdict: {:#}", reply.json));
     let open: Vec<String> = all
         .iter()
         .filter(|finding| finding["allowed"] == false)
-        .map(|finding| [&finding["code"], &finding["commit"]["subject"]].map(driving::text).join(" ").trim().into())
+        .map(|finding| {
+            [&finding["code"], &finding["commit"]["subject"]]
+                .map(driving::text)
+                .join(" ")
+                .trim()
+                .into()
+        })
         .collect();
-    assert_eq!((reply["verdict"]["ok"] == true, reply.status), (open.is_empty(), i32::from(!open.is_empty())));
+    assert_eq!(
+        (reply["verdict"]["ok"] == true, reply.status),
+        (open.is_empty(), i32::from(!open.is_empty()))
+    );
     open
 }
 

@@ -16,11 +16,29 @@ fn check(seed: u64) -> Result<bool, String> {
     let mut rng = Rng::with_seed(seed);
     let history = History::random(&mut rng);
     let repo = &history.repo;
-    let run = |most_stops| drive(repo, &history.arguments, &mut history.user(rng.clone()), most_stops);
+    let run = |most_stops| {
+        drive(
+            repo,
+            &history.arguments,
+            &mut history.user(rng.clone()),
+            most_stops,
+        )
+    };
     let (honest, stops) = run(usize::MAX)?;
     if honest["verdict"]["ok"] != true {
-        let log = repo.git(&["log", "--graph", "--oneline", "--name-status", "old", "feature"]);
-        return Err(format!("a false alarm:\n{}{}{log}", repo.read("../todo"), repo.text(&["finish"])));
+        let log = repo.git(&[
+            "log",
+            "--graph",
+            "--oneline",
+            "--name-status",
+            "old",
+            "feature",
+        ]);
+        return Err(format!(
+            "a false alarm:\n{}{}{log}",
+            repo.read("../todo"),
+            repo.text(&["finish"])
+        ));
     }
     let Some(injured) = injure(repo, &honest["verdict"], &history.edited, &mut rng.clone()) else {
         return Ok(false);
@@ -31,9 +49,17 @@ fn check(seed: u64) -> Result<bool, String> {
     if injured.is_named_by(&end_at(repo, &injured.tip)) {
         return Ok(true);
     }
-    let Injured { injury, victim, tip } = injured;
+    let Injured {
+        injury,
+        victim,
+        tip,
+    } = injured;
     let damage = repo.git(&["diff", text(&honest["verdict"]["refs"][0]["after"]), &tip]);
-    Err(format!("{injury:?} in {victim} was missed:\n{}{}{damage}", repo.read("../todo"), repo.text(&["finish"])))
+    Err(format!(
+        "{injury:?} in {victim} was missed:\n{}{}{damage}",
+        repo.read("../todo"),
+        repo.text(&["finish"])
+    ))
 }
 
 #[test]
@@ -46,5 +72,8 @@ fn honest_runs_end_ok_and_every_injury_is_named() {
         }
     }
     println!("{} histories, {injured} of them injured", seeds(8).count());
-    assert!(faults.is_empty() && injured >= seeds(8).count() / 2, "{faults}");
+    assert!(
+        faults.is_empty() && injured >= seeds(8).count() / 2,
+        "{faults}"
+    );
 }
