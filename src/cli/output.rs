@@ -150,8 +150,8 @@ impl Printer {
         for warning in report.warnings.iter().chain(&cut) {
             page.prose(
                 NOTICE,
-                &format!("warning ({}): ", warning.code),
-                &warning.message,
+                &format!("warning ({}): ", warning.code()),
+                &warning.to_string(),
             );
         }
         if !report.guidance.is_empty() {

@@ -73,14 +73,7 @@ impl Setup {
             word(&zsh_folder),
             powershell_script.display().to_string().replace('\'', "''"),
         );
-        let unsearched = unsearched_pages.map(|folder| {
-            let message = format!(
-                "man does not look there yet, so `git rebase-safe --help` finds no page. Put this in your shell's \
-                 profile:\n  export MANPATH={}:\"$MANPATH\"",
-                word(&folder)
-            );
-            Warning::new("not_on_manpath", message)
-        });
+        let unsearched = unsearched_pages.map(Warning::NotOnManpath);
         let written = written
             .iter()
             .map(|path| path.display().to_string())

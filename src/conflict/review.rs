@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     git::{Repo, conflict::BlockFile},
-    model::{Entry, Mode, RepoPath, Result, Warning, list},
+    model::{Entry, Mode, RepoPath, Result, Warning},
     text::{self, Alignment, LineSet, Region, Versions},
 };
 
@@ -82,39 +82,36 @@ impl Review {
         originals: Versions<&[u8]>,
         file: &[u8],
     ) -> Self {
-        let quoted = |lines: Vec<&[u8]>| {
-            list(
-                lines
-                    .iter()
-                    .map(|line| format!("`{}`", text::excerpt(line.trim_ascii(), b""))),
-            )
+        let excerpts = |lines: Vec<&[u8]>| {
+            lines
+                .iter()
+                .map(|line| text::excerpt(line.trim_ascii(), b""))
+                .collect()
         };
         let mut warnings = Vec::new();
         let doubled = text::doubled_lines(regions, answers, originals, file);
         if !doubled.is_empty() {
-            let message = format!(
-                "{path} now has more copies than either side had of: {}.",
-                quoted(doubled)
-            );
-            warnings.push(Warning::new("doubled_line", message));
+            warnings.push(Warning::DoubledLines {
+                path: path.clone(),
+                lines: excerpts(doubled),
+            });
         }
         let twice = regions.iter().zip(answers).flat_map(|(region, answer)| {
             text::defined_twice(region.branch, region.replaying, answer)
         });
         let twice: Vec<String> = twice.collect();
         if !twice.is_empty() {
-            let message = format!(
-                "{path} now defines {} twice, once from each side.",
-                list(twice)
-            );
-            warnings.push(Warning::new("defined_twice", message));
+            warnings.push(Warning::DefinedTwice {
+                path: path.clone(),
+                names: twice,
+            });
         }
         let lost = text::lost_lines(regions, answers);
         if !lost.is_empty() {
-            warnings.push(Warning::new(
-                "lost_line",
-                format!("{path} has lost what both sides kept: {}.", quoted(lost)),
-            ));
+            warnings.push(Warning::LostLines {
+                path: path.clone(),
+                lines: excerpts(lost),
+            });
         }
         Self {
             warnings,

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     git::{Repo, Sides, conflict::Edit},
     journal::Saved,
-    model::{Id, RepoPath, Result, Warning, list},
+    model::{DriverMerge, Id, RepoPath, Result, Warning},
     state::Situation,
     text::{self, Markers},
 };
@@ -129,11 +129,7 @@ pub fn replayed_by_rerere(repo: &Repo) -> Result<Vec<RepoPath>> {
 }
 
 pub(super) fn rerere_warning(paths: &[RepoPath]) -> Option<Warning> {
-    let message = format!(
-        "rerere answered {} from an earlier resolution, which may be stale, and left no markers. Read the result; resolve --reopen brings the conflict back.",
-        list(paths)
-    );
-    (!paths.is_empty()).then(|| Warning::new("replayed_resolution", message))
+    (!paths.is_empty()).then(|| Warning::RerereAnswered(paths.to_vec()))
 }
 
 /// A warning of the files that both sides changed and that `merge=union` or a custom driver merges, which it may do
@@ -156,7 +152,7 @@ pub fn driver_warning(repo: &Repo, merges: &[Sides]) -> Result<Option<Warning>> 
     let is_defined = |name: &&str| {
         *name == "union" || repo.config.get(&format!("merge.{name}.driver")).is_some()
     };
-    let merged: Vec<String> = contested
+    let merged: Vec<DriverMerge> = contested
         .iter()
         .filter_map(|path| {
             let own = attributes.get(path)?;
@@ -165,12 +161,11 @@ pub fn driver_warning(repo: &Repo, merges: &[Sides]) -> Result<Option<Warning>> 
             } else {
                 default
             };
-            Some(format!("{path} (merge={})", driver.filter(is_defined)?))
+            Some(DriverMerge {
+                path: path.clone(),
+                driver: driver.filter(is_defined)?.into(),
+            })
         })
         .collect();
-    let message = format!(
-        "Both sides changed {}, where a merge driver decides and may hide a conflict. Read the result.",
-        list(&merged)
-    );
-    Ok((!merged.is_empty()).then(|| Warning::new("driver_merged", message)))
+    Ok((!merged.is_empty()).then_some(Warning::DriverMerged(merged)))
 }

@@ -19,7 +19,7 @@ use crate::{
         Repo, Sides,
         conflict::{Language, Question},
     },
-    model::{Call, Code, Entry, Failure, Mode, RepoPath, Result, Side, Warning, list},
+    model::{Call, Code, Entry, Failure, Mode, RepoPath, Result, Side, Warning},
     state::{Operation, Situation},
     text::{self, Blocks, Detail, Hunk, Lines, Outline, Region, Shape, Versions},
 };
@@ -110,12 +110,7 @@ impl Scene<'_> {
                 return Err(failure.fact("path", path).next(Call::new("conflicts")));
             }
         }
-        Ok((!paths.is_empty()).then(|| {
-            Warning::new(
-                "not_conflicted",
-                format!("{} has no conflict.", list(paths)),
-            )
-        }))
+        Ok((!paths.is_empty()).then(|| Warning::NotConflicted(paths.to_vec())))
     }
 }
 

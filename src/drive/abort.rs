@@ -7,7 +7,7 @@ use super::{
 use crate::{
     git::{Head, RefUpdate, Repo, short_ref},
     journal::{self, Room, Run, backup},
-    model::{Allow, Call, Code, Failure, Id, Result},
+    model::{Allow, Call, Code, Failure, Id, Result, Warning},
     state::{Discarding, Operation, Situation},
 };
 
@@ -52,10 +52,10 @@ fn abort_rebase(repo: &Repo, standing: Standing, allow: &Allow) -> Result<Driven
     skip::save_commits_left_behind(repo, situation, &mut driven)?;
     if let Some((name, tip)) = &moved {
         let kept = backup::save_tip(repo, *tip)?;
-        driven.warn(
-            "branch_moved",
-            format!("The newer tip of {} is kept in {kept}.", short_ref(name)),
-        );
+        driven.warn(Warning::NewerTipKept {
+            branch: short_ref(name).into(),
+            kept,
+        });
     }
     let (id, mut run) = (journal::current_id(repo), standing.current);
     run.iter_mut()
@@ -63,7 +63,7 @@ fn abort_rebase(repo: &Repo, standing: Standing, allow: &Allow) -> Result<Driven
         .for_each(|stash| stash.with_git = false);
     // The way home needs no journal.
     if let Some(Err(failure)) = run.as_ref().map(|run| run.save(repo)) {
-        driven.warn("journal_unwritable", failure.message);
+        driven.warn(Warning::JournalUnwritable(failure));
         run = None;
     }
     // Git would return the stash without its index.
@@ -134,13 +134,10 @@ fn return_from_abandoned(repo: &Repo, run: Run, head: &Head) -> Result<Driven> {
             landing::InTheWay::find(repo, half, home, |_| false)?
                 .refuse_until_stashed(repo, Call::new("abort"))?;
             let kept = backup::save_tip(repo, half)?;
-            driven.warn(
-                "work_saved",
-                format!(
-                    "The run's commits, up to {}, are kept in {kept}.",
-                    repo.commit(half)?
-                ),
-            );
+            driven.warn(Warning::RunCommitsKept {
+                tip: repo.commit(half)?.to_ref(),
+                kept,
+            });
             let update = RefUpdate {
                 name: "HEAD".into(),
                 from: Some(half),

@@ -4,7 +4,7 @@ use super::{Driven, Session, advice, driver::rebase_of, gate, guards};
 use crate::{
     git::{NewCommit, Repo},
     journal::{self, Run},
-    model::{Accepted, Allow, Call, Code, Failure, Result, list},
+    model::{Accepted, Allow, Call, Code, Failure, Result, Warning},
     state::{Amendable, Rebase, Situation, Stop},
     todo::Step,
 };
@@ -52,19 +52,10 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
 
     let mut driven = Driven::default();
     if !request.stage_tracked && !unstaged.is_empty() {
-        driven.warn(
-            "unstaged_changes",
-            format!(
-                "Changes to {} are not staged, so they are not in the commit. --stage-tracked takes them in.",
-                list(&unstaged)
-            ),
-        );
+        driven.warn(Warning::UnstagedChanges(unstaged.clone()));
     }
     if tree == commit.tree && request.message.is_none() && to_stage.is_empty() {
-        driven.warn(
-            "nothing_to_amend",
-            "Nothing is staged and no message was given, so the commit is as it was. A new file needs `git add` first.",
-        );
+        driven.warn(Warning::NothingToAmend);
         return Ok(driven);
     }
     let stored = run.clone();

@@ -3,7 +3,7 @@
 use super::{Driven, meanwhile::Watch};
 use crate::{
     git::{Head, LocalChanges, NewCommit, Output, Repo},
-    model::{Commit, Id, RepoPath, Result, list},
+    model::{Commit, Id, RepoPath, Result, Warning},
     text,
     todo::tidy_message,
 };
@@ -67,8 +67,10 @@ impl Expected {
     ) -> Result<()> {
         let changed = repo.diff_trees(self.tree, made.tree)?;
         if !changed.is_empty() {
-            let paths = list(changed.iter().map(|change| &change.path));
-            driven.warn("hook_changed", format!("A hook changed {paths} in {made}."));
+            driven.warn(Warning::HookChangedCommit {
+                commit: made.to_ref(),
+                paths: changed.iter().map(|change| change.path.clone()).collect(),
+            });
         }
         let LocalChanges {
             unstaged: mut edited,
@@ -85,10 +87,7 @@ impl Expected {
 /// `edited` are working files that have changed while only git and its hooks were at work.
 pub fn report_files(edited: &[RepoPath], driven: &mut Driven) {
     if !edited.is_empty() {
-        driven.warn(
-            "hook_changed",
-            format!("A hook changed {}, and that is in no commit.", list(edited)),
-        );
+        driven.warn(Warning::HookChangedFiles(edited.to_vec()));
     }
 }
 
@@ -96,10 +95,9 @@ pub fn report_files(edited: &[RepoPath], driven: &mut Driven) {
 pub fn report_message(made: &Commit, given: &str, driven: &mut Driven) {
     let (given, actual) = (tidy_message(given), tidy_message(&made.message));
     if given != actual {
-        let changes = text::changed_lines_in_words(&given, &actual);
-        driven.warn(
-            "hook_changed",
-            format!("A hook changed the message of {made}.{changes}"),
-        );
+        driven.warn(Warning::HookChangedMessage {
+            commit: made.to_ref(),
+            excerpt: text::changed_lines_in_words(&given, &actual),
+        });
     }
 }

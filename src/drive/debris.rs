@@ -8,7 +8,7 @@ use super::Driven;
 use crate::{
     git::Repo,
     journal,
-    model::{Entry, Id, Mode, RepoPath, Result, list},
+    model::{Entry, Id, Mode, RepoPath, Result, Warning},
     state::{Block, Discarding, Situation, Stop},
     todo::Step,
 };
@@ -123,12 +123,10 @@ impl Debris {
         repo.stage(&edits).and_then(|()| repo.check_out(&edits))?;
         repo.refresh_index();
         saved.drop_needless_files(repo)?;
-        let message = format!(
-            "A checkout was cut short at {}. What it left is cleared away, and kept in {}.",
-            list(paths),
-            saved.name
-        );
-        driven.warn("checkout_cut_short", message);
+        driven.warn(Warning::CheckoutCutShort {
+            paths,
+            kept: saved.name,
+        });
         Ok(())
     }
 }

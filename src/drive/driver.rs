@@ -5,7 +5,7 @@ use crate::{
     conflict,
     git::{Head, RETURN_FILES_MARK, Repo},
     journal::{self, CheckMode, Resolution, Run, aside, aside::Slot},
-    model::{Code, Failure, Id, Result, list, shell_word},
+    model::{Code, Failure, Id, Result, Warning, shell_word},
     replay::{Answers, Progress},
     state::{Block, Rebase, Situation, Stop},
     todo::Step,
@@ -83,10 +83,7 @@ impl<'a> Driver<'a> {
             let situation = Situation::read(self.repo)?;
             let (mut rebase, head) = rebase_of(&situation)?;
             if self.session.audience.cancel.is_requested() {
-                self.driven.warn(
-                    "interrupted",
-                    "The run was interrupted between two steps. Nothing is lost.",
-                );
+                self.driven.warn(Warning::Interrupted);
                 self.driven.needs_attention = true;
                 return self.stop();
             }
@@ -97,13 +94,8 @@ impl<'a> Driver<'a> {
             }
             let orphans = guards::orphaned_fixups(self.repo, &rebase, head)?;
             if !orphans.is_empty() {
-                self.driven.warn(
-                    "orphaned_fixup",
-                    format!(
-                        "The commit that {} should go into was dropped.",
-                        list(self.repo.commit_refs(&orphans)?)
-                    ),
-                );
+                self.driven
+                    .warn(Warning::OrphanedFixups(self.repo.commit_refs(&orphans)?));
                 self.driven.needs_attention = true;
                 return self.stop();
             }
@@ -222,7 +214,7 @@ impl<'a> Driver<'a> {
     pub fn unless_moved<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
         match result {
             Err(moved) if moved.code == Code::HeadMoved => {
-                self.driven.alert("head_moved", moved.message);
+                self.driven.alert(Warning::HeadMoved(moved));
                 Ok(None)
             }
             result => result.map(Some),
@@ -323,14 +315,8 @@ impl<'a> Driver<'a> {
             commit: Some(tip),
             branch: self.run.branch.clone(),
         }) {
-            self.driven.warn(
-                "head_moved",
-                format!(
-                    "{} The verdict is of {}, where the run ended.",
-                    moved.message,
-                    tip.short()
-                ),
-            );
+            self.driven
+                .warn(Warning::HeadMovedAfterRun { cause: moved, tip });
         }
         if ["post-checkout", "post-commit", "post-rewrite"]
             .iter()

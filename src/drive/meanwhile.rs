@@ -8,7 +8,7 @@ use super::Driven;
 use crate::{
     git::{Head, RefUpdate, ReflogEntry, Repo, short_ref},
     journal::backup,
-    model::{Id, Result},
+    model::{Id, Result, Warning},
 };
 
 /// How many of HEAD's entries mark the place in its reflog. One alone could be repeated.
@@ -136,12 +136,10 @@ impl Arrivals {
                 .commit
                 .map_or(Ok(false), |head| repo.is_ancestor(commit, head))?;
             if !is_under_head && !repo.any_ref_contains(commit)? {
-                let message = format!(
-                    "Another process or a hook made {} meanwhile, and HEAD has moved on without it. It is kept in {}.",
-                    repo.commit(commit)?,
-                    backup::rescue_tip(repo, commit)?
-                );
-                driven.alert("work_saved", message);
+                driven.alert(Warning::CommitRescued {
+                    commit: repo.commit(commit)?.to_ref(),
+                    kept: backup::rescue_tip(repo, commit)?,
+                });
             }
         }
         Ok(())
@@ -173,11 +171,9 @@ fn give_branch_back(
         to: Some(own.id),
     };
     repo.update_refs(&[update], "rebase-safe: putting the branch back")?;
-    let message = format!(
-        "{} was checked out just as git went on, and git moved it. It is back at {}.",
-        short_ref(branch),
-        repo.commit(own.id)?
-    );
-    driven.alert("head_moved", message);
+    driven.alert(Warning::BranchPutBack {
+        branch: short_ref(branch).into(),
+        tip: repo.commit(own.id)?.to_ref(),
+    });
     Ok(())
 }

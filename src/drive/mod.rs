@@ -125,13 +125,13 @@ pub struct Engine {
 }
 
 impl Driven {
-    fn warn(&mut self, code: &'static str, message: impl Into<String>) {
-        self.warnings.push(Warning::new(code, message));
+    fn warn(&mut self, warning: Warning) {
+        self.warnings.push(warning);
     }
 
     /// A warning that also makes the exit status 1.
-    fn alert(&mut self, code: &'static str, message: impl Into<String>) {
-        self.warn(code, message);
+    fn alert(&mut self, warning: Warning) {
+        self.warn(warning);
         self.needs_attention = true;
     }
 }

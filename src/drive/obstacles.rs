@@ -4,7 +4,7 @@ use super::driver::Driver;
 use crate::{
     git::short_ref,
     journal::Room,
-    model::{Id, Result},
+    model::{Id, Result, Warning},
     plan,
     state::Rebase,
     todo::Step,
@@ -52,20 +52,18 @@ fn let_go_of_branches(driver: &mut Driver, rebase: &Rebase) -> Result<()> {
                 .any(|step| matches!(step, Step::UpdateRef(name) if *name == branch.name));
         if !is_planned {
             // Git deletes a branch whose record outlives its line, as it does when the todo file is edited directly.
-            let message =
-                format!("The todo no longer carries {name} along, so it is left where it is.");
-            driver.driven.warn("branch_left_behind", message);
+            driver
+                .driven
+                .warn(Warning::BranchNoLongerCarried { name: name.into() });
         } else if branch.before != now {
-            driver.driven.warn(
-                "branch_moved",
-                format!("{name} moved during the run, and is left where it now is."),
-            );
+            driver
+                .driven
+                .warn(Warning::BranchMovedDuringRun { name: name.into() });
         } else if let Some((_, place)) = elsewhere.iter().find(|(other, _)| *other == branch.name) {
-            let message = format!(
-                "{name} is now checked out in {}, and is left where it is.",
-                place.display()
-            );
-            driver.driven.warn("branch_left_behind", message);
+            driver.driven.warn(Warning::BranchCheckedOut {
+                name: name.into(),
+                worktree: place.clone(),
+            });
         } else {
             kept.push(branch.clone());
         }

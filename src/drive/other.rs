@@ -15,7 +15,7 @@ use super::{
 use crate::{
     git::{Kind, NewCommit, Output, Repo, SequencerDir},
     journal::{self, Room, Run, Touched},
-    model::{Code, Entry, Id, Result},
+    model::{Code, Entry, Id, Result, Warning},
     state::{Block, Operation, Situation, Stop},
 };
 
@@ -178,11 +178,7 @@ pub fn abort(repo: &Repo, situation: &Situation) -> Result<Driven> {
     if let Some(start) =
         start.filter(|&start| repo.head().is_ok_and(|head| head.commit != Some(start)))
     {
-        let message = format!(
-            "HEAD was moved by hand after the stop, so git has kept every commit made so far. `git reset --keep {}` goes back to the start.",
-            start.short()
-        );
-        driven.warn("not_rewound", message);
+        driven.warn(Warning::NotRewound { start });
     }
     Ok(driven)
 }

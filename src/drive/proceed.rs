@@ -71,12 +71,7 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Driven> {
             composed = answer.paths();
             let saved = answer.write(repo)?;
             situation = Situation::read(repo)?;
-            let kept = saved.map(|saved| {
-                Warning::new(
-                    "work_saved",
-                    format!("What was saved meanwhile is kept in {}.", saved.name),
-                )
-            });
+            let kept = saved.map(|saved| Warning::SavedMeanwhile { kept: saved.name });
             Cleared {
                 warnings: cleared.warnings.into_iter().chain(kept).collect(),
                 ..cleared
@@ -99,10 +94,7 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Driven> {
                 .map(|path| journal::Resolution { commit, path }),
         );
     } else if !composed.is_empty() {
-        cleared.warnings.push(Warning::new(
-            "auto_resolved",
-            format!("Composed without asking: {}.", list(composed)),
-        ));
+        cleared.warnings.push(Warning::AutoResolved(composed));
     }
     match run {
         Some(run) if situation.active_rebase().is_some() => {

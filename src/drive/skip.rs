@@ -11,7 +11,7 @@ use super::{
 use crate::{
     git::{Head, NewCommit, Repo},
     journal::{self, backup},
-    model::{Allow, Call, Code, Id, Result, list},
+    model::{Allow, Call, Code, Id, Result, Warning},
     state::{Block, Discarding, Moved, Operation, Rebase, Situation, Stop},
     todo::{Action, Step},
 };
@@ -95,12 +95,10 @@ pub fn save_commits_left_behind(
             .as_ref()
             .is_some_and(|rebase| expected != rebase.onto)
     {
-        let message = format!(
-            "The run's commits, up to {}, are kept in {}.",
-            repo.commit(expected)?,
-            backup::save_tip(repo, expected)?
-        );
-        driven.warn("work_saved", message);
+        driven.warn(Warning::RunCommitsKept {
+            tip: repo.commit(expected)?.to_ref(),
+            kept: backup::save_tip(repo, expected)?,
+        });
     }
     Ok(())
 }
@@ -147,11 +145,9 @@ fn skip_step(
     }
     let mut driver = Driver::resume(session, run, &mut rebase)?;
     if !along.is_empty() {
-        let message = format!(
-            "Nothing was left of {}, so that goes with the skip.",
-            list(repo.commit_refs(&along)?)
-        );
-        driver.driven.warn("discarded", message);
+        driver
+            .driven
+            .warn(Warning::EmptiedGoWithSkip(repo.commit_refs(&along)?));
     }
     driver.auto_resolve |= request.auto_resolve;
     driver.driven.saved = Some(discard.saved.clone());
@@ -162,11 +158,9 @@ fn skip_step(
         repo.range(head, rebase.real(before).as_slice())?
     };
     if made.len() > 1 {
-        let commits = list(repo.commit_refs(&made)?);
-        driver.driven.warn(
-            "discarded",
-            format!("Every commit of this stop goes with the skip: {commits}. `backups` has them."),
-        );
+        driver
+            .driven
+            .warn(Warning::StopGoesWithSkip(repo.commit_refs(&made)?));
     }
     rebase.begin_discarding(Discarding::Skip)?;
     discard.reset(repo, &driver.run.id, &situation.head, before)?;

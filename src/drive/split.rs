@@ -9,7 +9,7 @@ use super::{
 use crate::{
     git::{Head, Kind, NewCommit, Repo, Sides},
     journal,
-    model::{Accepted, Allow, Call, Code, Failure, Id, RepoPath, Result, list},
+    model::{Accepted, Allow, Call, Code, Failure, Id, RepoPath, Result, Warning, list},
     state::{Situation, Stop},
     todo::Step,
 };
@@ -92,11 +92,7 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
     }
     let (mut driven, fixups) = (Driven::default(), guards::waiting_fixups(&rebase, false));
     if !fixups.is_empty() {
-        let message = format!(
-            "{} will go into the last piece. Commit the piece that it belongs to last, or make it a `pick` with `todo --set`.",
-            list(repo.commit_refs(&fixups)?)
-        );
-        driven.warn("fixups_follow", message);
+        driven.warn(Warning::FixupsFollow(repo.commit_refs(&fixups)?));
     }
     let Some((piece, (tree, paths))) = piece.zip(chosen) else {
         return Ok(driven);

@@ -4,7 +4,7 @@ use super::{Driven, Session, Standing, driver::Driver, ended::End, ending, guard
 use crate::{
     git::{CarriedRef, Repo},
     journal::{self, Run, backup},
-    model::{Allow, Call, Code, Failure, Result, list},
+    model::{Allow, Call, Code, Failure, Result, WarningCode, list},
     plan::{Plan, Uncommitted},
     replay::Progress,
     state::{Block, Stop},
@@ -173,7 +173,7 @@ pub fn take_back(repo: &Repo, mut run: Run, refusal: Failure) -> Failure {
     let undone = ending::give_back(repo, &mut run, &mut driven).and_then(|()| {
         driven
             .warnings
-            .retain(|warning| warning.code != "checkout_cut_short");
+            .retain(|warning| warning.code() != WarningCode::CheckoutCutShort);
         if driven.warnings.is_empty() {
             backup::delete(
                 repo,
@@ -189,7 +189,7 @@ pub fn take_back(repo: &Repo, mut run: Run, refusal: Failure) -> Failure {
     match undone {
         Ok(()) if driven.warnings.is_empty() => refusal,
         _ => {
-            let left = list(driven.warnings.iter().map(|warning| &warning.message));
+            let left = list(&driven.warnings);
             Failure {
                 message: format!(
                     "{} Not everything could be put back. {left}",

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     git::{Head, Kind, Repo, remove_if_present, same_content, short_ref},
     journal::{self, Autostash, aside, aside::Slot, backup},
-    model::{Id, Mode, RepoPath, Result, list},
+    model::{Id, Mode, RepoPath, Result, Warning},
 };
 
 /// Records the uncommitted changes, with the `hidden` ones that `git status` does not show. Nothing is taken yet.
@@ -139,12 +139,10 @@ pub fn give_back(repo: &Repo, id: &str, commit: Id, driven: &mut Driven) -> Resu
     undisturbed.retain(|path| !edited.contains(path));
     return_index(repo, &stash, &undisturbed)?;
     if !edited.is_empty() {
-        let message = format!(
-            "{} was changed again while your uncommitted changes to it were stashed, and is left as it now is. They are whole in {}; `backups` has the command.",
-            list(&edited),
-            backup::saved_ref(id, "autostash")
-        );
-        driven.alert("autostash_conflict", message);
+        driven.alert(Warning::ChangedWhileStashed {
+            paths: edited.clone(),
+            kept: backup::saved_ref(id, "autostash"),
+        });
     }
     let is_back = is_merged && edited.is_empty();
     // `git rebase --quit` puts it in the stash list, where it would now be a second copy.

@@ -4,7 +4,7 @@ use super::{Driven, debris::Debris};
 use crate::{
     git::Repo,
     journal::{self, Touched, aside, backup},
-    model::{Change, Id, RepoPath, Result, list},
+    model::{Change, Id, RepoPath, Result, Warning},
 };
 
 /// Returns whether the changes are back without a conflict.
@@ -47,11 +47,10 @@ pub fn merge_stash(repo: &Repo, id: &str, stash: Id, driven: &mut Driven) -> Res
         let mut lost = only_staged_in(repo, stash)?;
         lost.retain(|path| !staged.contains(path));
         if !lost.is_empty() {
-            let message = format!(
-                "What was only staged of {} no longer fits. It is whole in {name}^2; `backups` has the command.",
-                list(lost)
-            );
-            driven.alert("autostash_conflict", message);
+            driven.alert(Warning::StagedNoLongerFits {
+                paths: lost,
+                kept: name,
+            });
             return Ok(false);
         }
     } else {
@@ -142,9 +141,7 @@ fn unstage_again(repo: &Repo, stash: Id) -> Result<()> {
 }
 
 pub fn warn_of_conflict(id: &str, driven: &mut Driven) {
-    let message = format!(
-        "Your uncommitted changes did not come back cleanly. They are whole in {}, staged and unstaged; `backups` has the command.",
-        backup::saved_ref(id, "autostash")
-    );
-    driven.alert("autostash_conflict", message);
+    driven.alert(Warning::StashConflicted {
+        kept: backup::saved_ref(id, "autostash"),
+    });
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     git::{Head, RefUpdate, Repo, short_ref},
     journal::{self, Phase, Run, RunRef, aside, backup},
-    model::{Allow, Call, Code, Failure, Id, Next, RepoPath, Result},
+    model::{Allow, Call, Code, Failure, Id, Next, RepoPath, Result, Warning},
     state::Operation,
 };
 
@@ -126,25 +126,19 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
         run.write_backup_refs(repo)?;
     }
     for tip in overwritten {
-        driven.warn(
-            "branch_moved",
-            format!(
-                "The newer work, {}, is kept in {}.",
-                repo.commit(tip)?,
-                backup::save_tip(repo, tip)?
-            ),
-        );
+        driven.warn(Warning::NewerWorkKept {
+            tip: repo.commit(tip)?.to_ref(),
+            kept: backup::save_tip(repo, tip)?,
+        });
     }
     let is_recreated = |update: &&RefUpdate| {
         let was_there = |moved: &RunRef| moved.name == update.name && moved.before.is_some();
         update.from.is_none() && run.refs.iter().any(was_there)
     };
     for update in updates.iter().filter(is_recreated) {
-        let message = format!(
-            "{} had been deleted or renamed, and is made again. A branch that it was renamed to is left as it is.",
-            short_ref(&update.name)
-        );
-        driven.warn("branch_recreated", message);
+        driven.warn(Warning::BranchRecreated {
+            name: short_ref(&update.name).into(),
+        });
     }
     if !request.redo && !updates.is_empty() {
         warn_of_push(repo, &run, &mut driven)?;
@@ -233,10 +227,9 @@ fn warn_of_push(repo: &Repo, run: &Run, driven: &mut Driven) -> Result<()> {
         && let Some(pushed) = repo.last_known(&target)?
         && repo.is_ancestor(made, pushed)?
     {
-        driven.warn(
-            "published",
-            format!("{target} has this run's commits, and an undo does not take back a push."),
-        );
+        driven.warn(Warning::UndoLeavesPush {
+            target: target.to_string(),
+        });
     }
     Ok(())
 }

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     git::{IndexFlags, Repo, remove_if_present, same_content, write_atomically},
-    model::{self, Entry, Failure, Mode, RepoPath, Result, Warning},
+    model::{Entry, Failure, KeptFile, Mode, RepoPath, Result, Warning},
 };
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -185,27 +185,21 @@ pub fn list(repo: &Repo, id: &str) -> Vec<SetAside> {
 
 /// Names the files that are not back.
 pub fn warnings(files: &[SetAside]) -> Vec<Warning> {
-    let kinds = [
-        (
-            false,
-            "file_not_restored",
-            "Untracked files could not go back, since their paths are now taken.",
-        ),
-        (
-            true,
-            "work_saved",
-            "Files held edits that git does not see or could not merge, and now have another version.",
-        ),
-    ];
-    let warning = |(was_tracked, code, why): (bool, &'static str, &str)| {
+    let kept = |was_tracked: bool| {
         let own = files.iter().filter(|file| file.was_tracked == was_tracked);
-        let places: Vec<String> = own
-            .filter_map(|file| Some(format!("{} is at {}", file.path, file.saved_at.as_ref()?)))
+        let places: Vec<KeptFile> = own
+            .filter_map(|file| {
+                Some(KeptFile {
+                    path: file.path.clone(),
+                    place: file.saved_at.clone()?,
+                })
+            })
             .collect();
-        (!places.is_empty())
-            .then(|| Warning::new(code, format!("{why} Your {}.", model::list(places))))
+        (!places.is_empty()).then_some(places)
     };
-    kinds.into_iter().filter_map(warning).collect()
+    let untracked = kept(false).map(Warning::UntrackedNotRestored);
+    let tracked = kept(true).map(Warning::HiddenEditsKept);
+    untracked.into_iter().chain(tracked).collect()
 }
 
 /// Returns whatever has its place free, and the index flags. Nothing is overwritten that git could not write again.

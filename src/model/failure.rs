@@ -8,7 +8,7 @@ use super::{Code, Next};
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// Why a call did nothing, and the way on.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {
     pub code: Code,
     pub message: String,

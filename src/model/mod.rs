@@ -25,7 +25,9 @@ pub use id::Id;
 pub use next::{Argument, Call, EXPECT_STOP, Next, shell_word};
 pub use path::RepoPath;
 pub use tree::{Change, Entry, Mode, Side, Unmerged};
-pub use warning::Warning;
+pub use warning::{
+    AuthorChange, DiscardedChange, DriverMerge, KeptFile, StayingBranch, Warning, WarningCode,
+};
 pub use watch::{Audience, Cancel, Watcher};
 
 /// Whether a character could move the cursor, or reorder the text around it.

@@ -6,7 +6,7 @@ use super::Problems;
 use crate::{
     git::{Repo, is_valid_ref},
     journal::Run,
-    model::{Code, Id, Result, Warning, count, list},
+    model::{Code, Id, Result, Warning},
     replay::BaseHistory,
     todo::{self, Action, Marker, NEW_ROOT, Step, chain_start, invalid_line},
 };
@@ -250,24 +250,13 @@ pub fn losses(repo: &Repo, run: &Run, rewritten: &[Id]) -> Result<Vec<Warning>> 
     headers.dedup();
     let mut warnings = Vec::new();
     if signed > 0 && !repo.config.is_on("commit.gpgsign") {
-        let message = format!(
-            "Replaying strips the signature of {}. Set commit.gpgSign to sign the new commits.",
-            count(signed, "commit")
-        );
-        warnings.push(Warning::new("signature_stripped", message));
+        warnings.push(Warning::SignaturesStripped { commits: signed });
     }
     if !headers.is_empty() {
-        warnings.push(Warning::new(
-            "header_stripped",
-            format!("Replaying strips these commit headers: {}.", list(headers)),
-        ));
+        warnings.push(Warning::HeadersStripped(headers));
     }
     if !evil.is_empty() {
-        let message = format!(
-            "Git does not replay the changes that were made in a merge itself, and these have some: {}. With --rebase-merges, --edit stops there to make them again.",
-            list(evil)
-        );
-        warnings.push(Warning::new("merge_has_own_changes", message));
+        warnings.push(Warning::MergesHaveOwnChanges(evil));
     }
     Ok(warnings)
 }

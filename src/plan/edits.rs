@@ -136,10 +136,9 @@ fn marked_folds(
         {
             match draft.repo.fixup_targets(&marker, &earlier)?[..] {
                 [target] => folds.push((id, marker.action, target)),
-                [] => draft.warnings.push(Warning::new(
-                    "unmatched_fixup",
-                    format!("{commit} names no earlier commit of the range, so it stays as it is."),
-                )),
+                [] => draft
+                    .warnings
+                    .push(Warning::UnmatchedFixup(commit.to_ref())),
                 ref several => {
                     let candidates = draft.repo.commit_refs(several)?;
                     let message = format!(

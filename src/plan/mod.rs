@@ -22,7 +22,7 @@ pub use writes::{Uncommitted, touched_paths};
 use crate::{
     git::Repo,
     journal::{Run, RunRef},
-    model::{Allow, Call, Code, Failure, Id, Result, Warning, count, list},
+    model::{Allow, Call, Code, Failure, Id, Result, Warning, list},
     replay::{Answers, BaseHistory, Foreseen, Outcome, forecast},
     todo::{Action, LONGEST_TODO, Step, folds_next},
 };
@@ -207,10 +207,8 @@ impl<'a> Draft<'a> {
         let configured =
             flag.is_none() && applies && self.repo.config.is_on(&key.to_ascii_lowercase());
         if configured {
-            self.warnings.push(Warning::new(
-                "config_default",
-                format!("{key} is set in your configuration, so it applies."),
-            ));
+            self.warnings
+                .push(Warning::SettingApplies { key: key.into() });
         }
         flag.unwrap_or(configured)
     }
@@ -218,10 +216,7 @@ impl<'a> Draft<'a> {
     /// `pull.twohead` names the strategy of a rebase too, and git merges in memory only with its default one.
     fn warn_of_strategy(&mut self) {
         if let Some(strategy) = self.repo.config.other_strategy() {
-            let message = format!(
-                "pull.twohead is set in your configuration, so git merges with {strategy}. The forecast and the verdict go by its default strategy."
-            );
-            self.warnings.push(Warning::new("config_default", message));
+            self.warnings.push(Warning::OtherStrategy(strategy.into()));
         }
     }
 
@@ -377,12 +372,8 @@ impl<'a> Draft<'a> {
             .map(|step| step.commit)
             .collect();
         if !emptied.is_empty() {
-            let message = format!(
-                "{} will have nothing left to change, and the run will ask whether to skip or keep it: {}.",
-                count(emptied.len(), "commit"),
-                list(repo.commit_refs(&emptied)?)
-            );
-            self.warnings.push(Warning::new("will_be_emptied", message));
+            self.warnings
+                .push(Warning::WillBeEmptied(repo.commit_refs(&emptied)?));
         }
         Ok((foreseen, upstream, proposal))
     }

@@ -4,7 +4,7 @@ use super::{range::Range, squashed::Search};
 use crate::{
     git::{Repo, short_ref},
     journal::backup,
-    model::{Call, Id, Result, Warning, count, list},
+    model::{Call, Id, Result, Warning},
     replay::BaseHistory,
 };
 
@@ -68,20 +68,12 @@ pub fn propose(
     else {
         return Ok(None);
     };
-    let what = if squashed >= rewritten {
-        "was squash-merged into"
-    } else {
-        "was rewritten in"
-    };
-    let message = format!(
-        "The range seems to begin with a parent branch that {what} {2}: {0}, up to {1}. To leave that out, with anything that only your copy has: start {3} --onto {4}",
-        count(parent.len(), "commit"),
-        repo.commit(last)?,
-        range.base_name(),
-        last.short(),
-        crate::model::shell_word(range.base_name().as_bytes()),
-    );
-    warnings.push(Warning::new("rewritten_parent", message));
+    warnings.push(Warning::RewrittenParent {
+        was_squashed: squashed >= rewritten,
+        commits: parent.len(),
+        last: repo.commit(last)?.to_ref(),
+        base: range.base_name().into(),
+    });
     Ok(Some(
         Call::new("start")
             .with("base", last)
@@ -163,14 +155,11 @@ pub fn warn_of_removed(
     let mut removed = repo.range(last, range.upstream.as_slice())?;
     removed.retain(|commit| replayed.contains(commit));
     if !removed.is_empty() {
-        let message = format!(
-            "{} once had {}, and was rewritten since. The run brings that back as your own. To leave it out: start {} --onto {}",
-            range.base_name(),
-            list(repo.commit_refs(&removed)?),
-            last.short(),
-            crate::model::shell_word(range.base_name().as_bytes()),
-        );
-        warnings.push(Warning::new("removed_upstream", message));
+        warnings.push(Warning::BringsBackRemoved {
+            base: range.base_name().into(),
+            commits: repo.commit_refs(&removed)?,
+            former_tip: last,
+        });
     }
     Ok(())
 }

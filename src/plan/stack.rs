@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::range::Range;
 use crate::{
     git::{Ref, Repo, short_ref},
-    model::{Id, Result, Warning, list},
+    model::{Id, Result, StayingBranch, Warning},
     todo::Step,
 };
 
@@ -123,13 +123,11 @@ pub fn fates(
         .filter(|branch| branch.fate == RefFate::LeftBehind)
         .collect();
     if !behind.is_empty() {
-        let named = behind
-            .iter()
-            .map(|branch| format!("{} ({})", short_ref(&branch.name), branch.why));
-        warnings.push(Warning::new(
-            "branch_left_behind",
-            format!("These branches stay on the old commits: {}.", list(named)),
-        ));
+        let named = behind.iter().map(|branch| StayingBranch {
+            name: short_ref(&branch.name).into(),
+            why: branch.why.clone(),
+        });
+        warnings.push(Warning::BranchesStayBehind(named.collect()));
     }
     Ok(fates)
 }

@@ -6,7 +6,7 @@ use crate::{
     drive::{Driven, Watch},
     git::remote::RemoteBranch,
     journal::{self, Room, Touched, aside},
-    model::{Call, Id, Next, RepoPath, Result, count, list},
+    model::{Call, Id, Next, RepoPath, Result, Warning, WarningCode, count, list},
 };
 
 impl Syncing<'_> {
@@ -191,17 +191,17 @@ impl Syncing<'_> {
         self.advice.warnings.extend(
             aside::warnings(set_aside)
                 .into_iter()
-                .filter(|warning| warning.code != "file_not_restored"),
+                .filter(|warning| warning.code() != WarningCode::FileNotRestored),
         );
         for (path, place) in set_aside
             .iter()
             .filter(|file| !file.was_tracked)
             .filter_map(|file| Some((&file.path, file.saved_at.as_ref()?)))
         {
-            self.advice.warn(
-                "set_aside",
-                format!("The remote now has {path}. Your untracked one is kept at {place}."),
-            );
+            self.advice.warn(Warning::UntrackedSetAside {
+                path: path.clone(),
+                place: place.clone(),
+            });
         }
     }
 

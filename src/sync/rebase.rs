@@ -11,7 +11,7 @@ use crate::{
     drive::Driven,
     git::remote::RemoteBranch,
     journal::Kind,
-    model::{Allow, Call, Code, Id, Next, RepoPath, Result, count, list},
+    model::{Allow, Call, Code, Id, Next, RepoPath, Result, Warning, count, list},
     plan::{self, Plan, Request},
     replay::Outcome,
 };
@@ -40,11 +40,8 @@ impl Syncing<'_> {
             count(divergence.own.len(), "commit"),
         );
         if !left_out.is_empty() {
-            let message = format!(
-                "The remote removed {}, which a pull leaves out. Its backup keeps that.",
-                list(&left_out)
-            );
-            self.advice.warn("removed_upstream", message);
+            self.advice
+                .warn(Warning::PullLeavesOutRemoved(left_out.clone()));
         }
         if self.dry_run {
             let (would_apply, then) = match &course {
@@ -257,18 +254,11 @@ impl Syncing<'_> {
 
     fn with_siblings(&mut self, pull: Pull, script: Script) -> Pull {
         if !script.carried.is_empty() {
-            let message = format!(
-                "New files went along with their renamed folders: {}.",
-                list(&script.carried)
-            );
-            self.advice.warn("folder_renamed", message);
+            self.advice.warn(Warning::CarriedWithFolder(script.carried));
         }
         if !script.deleted.is_empty() {
-            let message = format!(
-                "One side deleted these files, and the other only moved their folder: {}.",
-                list(&script.deleted)
-            );
-            self.advice.warn("folder_renamed", message);
+            self.advice
+                .warn(Warning::DeletedInMovedFolder(script.deleted));
         }
         if script.siblings.is_empty() {
             return pull;

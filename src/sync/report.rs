@@ -92,7 +92,7 @@ impl Advice {
         self
     }
 
-    pub fn warn(&mut self, code: &'static str, message: impl Into<String>) {
-        self.warnings.push(Warning::new(code, message));
+    pub fn warn(&mut self, warning: Warning) {
+        self.warnings.push(warning);
     }
 }

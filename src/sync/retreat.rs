@@ -6,7 +6,7 @@ use crate::{
     drive::{self, UndoRequest},
     git::Sides,
     journal::Saved,
-    model::{Allow, Next, RepoPath, Result, list},
+    model::{Allow, Next, RepoPath, Result, Warning},
     state::Situation,
 };
 
@@ -46,16 +46,15 @@ impl Syncing<'_> {
         else {
             return Ok(Some(self.blocked_by_changes(edited)));
         };
-        let message = format!(
-            "{} changed during the pull, and that edit does not fit the branch's own version. It is kept in {}.",
-            list(&left),
-            saved.name
-        );
+        let warning = Warning::EditedDuringPull {
+            paths: left.clone(),
+            kept: saved.name.clone(),
+        };
         self.advice
             .say("The pull was taken back.")
-            .say(&message)
+            .say(warning.to_string())
             .say("Make the edit again, commit, and sync.");
-        self.advice.warn("work_saved", message);
+        self.advice.warn(warning);
         crate::journal::backup::mark_unreturned(repo, &saved.id)?;
         for path in &left {
             self.advice.then(Next::git([

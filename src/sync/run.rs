@@ -9,7 +9,7 @@ use crate::{
     git::{Kind, remove_if_present},
     journal,
     journal::Run,
-    model::{self, Call, Code, Failure, Id, RepoPath, Result, list},
+    model::{self, Call, Code, Failure, Id, RepoPath, Result, WarningCode, list},
     plan::Plan,
     state::{Block, Discarding, Rebase, Situation, Stop},
 };
@@ -29,11 +29,11 @@ pub enum Ran {
 }
 
 /// The run's warnings about what the sync then deals with, and reports, itself.
-const OVERTAKEN: [&str; 4] = [
-    "will_be_emptied",
-    "discarded",
-    "upstream_undone",
-    "file_not_restored",
+const OVERTAKEN: [WarningCode; 4] = [
+    WarningCode::WillBeEmptied,
+    WarningCode::Discarded,
+    WarningCode::UpstreamUndone,
+    WarningCode::FileNotRestored,
 ];
 
 impl Syncing<'_> {
@@ -47,7 +47,7 @@ impl Syncing<'_> {
                 self.advice
                     .warnings
                     .extend(warnings.into_iter().filter(|warning| {
-                        !OVERTAKEN.contains(&&*warning.code) && !about_files.contains(warning)
+                        !OVERTAKEN.contains(&warning.code()) && !about_files.contains(warning)
                     }));
                 self.mention(&driven.set_aside);
 
@@ -82,11 +82,14 @@ impl Syncing<'_> {
             (Ok(driven), _) => (self.why_unfinished(&driven)?, driven.verdict),
             (Err(failure), _) => (failure.message, None),
         };
-        self.advice.warnings.extend(
-            warnings
-                .into_iter()
-                .filter(|warning| matches!(&*warning.code, "head_moved" | "work_saved")),
-        );
+        self.advice
+            .warnings
+            .extend(warnings.into_iter().filter(|warning| {
+                matches!(
+                    warning.code(),
+                    WarningCode::HeadMoved | WarningCode::WorkSaved
+                )
+            }));
         if let Some(pull) = self.take_back(earlier.as_deref())? {
             return Ok(Ran::TakenBack(pull));
         }

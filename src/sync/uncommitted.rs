@@ -1,7 +1,7 @@
 //! What a sync leaves on this device: the files that the remote has untracked, and the work that is in no commit.
 
 use super::{Syncing, notes};
-use crate::model::{Id, RepoPath, Result, list};
+use crate::model::{Id, RepoPath, Result, Warning};
 
 impl Syncing<'_> {
     /// The tracked files that the remote has removed from `fork` and ignores at `tip`, as after `git rm --cached`. It
@@ -29,11 +29,7 @@ impl Syncing<'_> {
 
     pub fn mention_local(&mut self, paths: &[RepoPath]) {
         if !paths.is_empty() {
-            let message = format!(
-                "The remote no longer tracks {}, and ignores it. Your copy stays here, and is not sent.",
-                list(paths)
-            );
-            self.advice.warn("kept_local", message);
+            self.advice.warn(Warning::KeptLocal(paths.to_vec()));
         }
     }
 
@@ -48,18 +44,8 @@ impl Syncing<'_> {
             self.repo.untracked_files()?,
         );
         untracked.retain(notes::has_a_notes_name);
-        let parts = [("changes to", changed), ("the untracked", untracked)]
-            .into_iter()
-            .filter(|(_, paths)| !paths.is_empty());
-        let parts: Vec<String> = parts
-            .map(|(what, paths)| format!("{what} {}", list(paths)))
-            .collect();
-        if !parts.is_empty() {
-            let message = format!(
-                "A sync sends only commits, and these are in none: {}. Commit them, and sync again.",
-                parts.join("; ")
-            );
-            self.advice.warn("not_sent", message);
+        if !changed.is_empty() || !untracked.is_empty() {
+            self.advice.warn(Warning::NotSent { changed, untracked });
         }
         Ok(())
     }

@@ -69,16 +69,11 @@ impl Budget {
     pub fn warning(self, missing: &str, whole: usize) -> Warning {
         // A verb that cuts itself keeps some room for the fields around its own.
         let enough = (whole + whole / 4).next_multiple_of(1024) + 2048;
-        let way = match self.effect {
-            Effect::Reads => "Ask for less, or repeat the call",
-            _ => {
-                "The call itself ran in full, so do not repeat it: ask `status`, `conflicts` or `verify`"
-            }
-        };
-        Warning::new(
-            "truncated",
-            format!("Left out: {missing}. {way} with --max-bytes {enough} (max_bytes)."),
-        )
+        Warning::Truncated {
+            missing: missing.into(),
+            enough,
+            can_repeat: self.effect == Effect::Reads,
+        }
     }
 }
 

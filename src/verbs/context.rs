@@ -8,7 +8,7 @@ use std::{
 use super::arguments::Allowed;
 use crate::{
     git::Repo,
-    model::{Allow, Audience, Code, RepoPath, Result, list},
+    model::{Allow, Audience, Code, RepoPath, Result, Warning},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,8 +66,8 @@ impl Context {
         Ok(self.allowed.get_or_init(|| allow).clone())
     }
 
-    /// A sentence on those of them that waive nothing.
-    pub fn unwaivable(&self) -> Option<String> {
+    /// A warning of those of them that waive nothing.
+    pub fn unwaivable(&self) -> Option<Warning> {
         let codes: Vec<Code> = self
             .allowed
             .get()?
@@ -76,12 +76,7 @@ impl Context {
             .map(|&(code, _)| code)
             .filter(|code| !code.is_waivable())
             .collect();
-        (!codes.is_empty()).then(|| {
-            format!(
-                "{} cannot be waived, so allowing that has no effect.",
-                list(codes)
-            )
-        })
+        (!codes.is_empty()).then_some(Warning::CannotBeWaived(codes))
     }
 
     /// Where the call was made.

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{AnyReport, Context, Report};
 use crate::{
     drive,
-    model::{Call, Code, Failure, Next, Result, Warning},
+    model::{Call, Code, Failure, Next, Result},
     render::Render,
     state::Situation,
 };
@@ -62,11 +62,7 @@ pub type Invocation = Box<dyn FnOnce(&Context) -> Result<AnyReport> + Send>;
 /// Runs a verb. A panic becomes a failure, since a script or an agent is waiting for an answer.
 pub fn invoke(invocation: Invocation, effect: Effect, context: &Context) -> Result<AnyReport> {
     let outcome = || match invocation(context) {
-        Ok(report) => Ok(report.warnings(
-            context
-                .unwaivable()
-                .map(|message| Warning::new("cannot_be_waived", message)),
-        )),
+        Ok(report) => Ok(report.warnings(context.unwaivable())),
         Err(failure) => Err(with_way_on(failure, effect, context)),
     };
     catch_unwind(AssertUnwindSafe(outcome)).unwrap_or_else(|panic| {

@@ -82,8 +82,8 @@ impl<'a> Account<'a> {
         Ok(&mut self.fates[index])
     }
 
-    pub fn warn(&mut self, code: &'static str, message: String) {
-        self.warnings.push(Warning::new(code, message));
+    pub fn warn(&mut self, warning: Warning) {
+        self.warnings.push(warning);
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{
     conflict::{Attempt, Deviation, Stray, judge},
     git::{Merged, Repo, Sides},
     journal::Run,
-    model::{Code, Id, Reason, RepoPath, Result},
+    model::{Code, Id, Reason, RepoPath, Result, Warning},
     text::LineSet,
 };
 
@@ -134,8 +134,9 @@ pub fn check(
             .extend(edits.into_iter().map(|edit| (path.clone(), edit)));
     }
     if !harmless.0.is_empty() {
-        let message = "Every commit is git's own merge, yet the tip differs from merging the whole branch at once.";
-        account.warn("branch_change", message.to_owned() + &harmless.excerpt());
+        account.warn(Warning::TipDiffersFromMerge {
+            excerpt: harmless.excerpt(),
+        });
     }
     if !changed.0.is_empty() {
         let is_reported = |path: &RepoPath| {

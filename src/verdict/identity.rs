@@ -2,7 +2,7 @@
 
 use super::{Finding, account::Account, intent::Occasion, pairing::Group};
 use crate::{
-    model::{Code, Commit, Result, Warning},
+    model::{AuthorChange, Code, Commit, Result, Warning},
     text,
     todo::{Action, MessageParts, fold_messages, tidy_message},
 };
@@ -26,15 +26,17 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
     if let Some(new) = news.iter().find(|new| !keeps_author(new)) {
         changes.push("author changed".into());
         let what = match new.author.person() == old.author.person() {
-            true => "has another author date than it had".to_owned(),
-            false => format!(
-                "was by {} and is now by {}",
-                old.author.person(),
-                new.author.person()
-            ),
+            true => AuthorChange::Date,
+            false => AuthorChange::Person {
+                old: old.author.person(),
+                new: new.author.person(),
+            },
         };
         if news.len() > 1 {
-            account.warn("author_changed", format!("A piece of {old} {what}."));
+            account.warn(Warning::PieceChangedAuthor {
+                commit: old.to_ref(),
+                change: what,
+            });
         } else if !by_exec {
             account.find(
                 Finding::new(
@@ -124,17 +126,17 @@ pub fn dropped_from_message(commit: &Commit, new: &[&str]) -> Option<Warning> {
         MessageParts::of(&commit.message),
         new.iter().map(|new| MessageParts::of(new)).collect(),
     );
-    let mut dropped: Vec<String> = Vec::new();
-    if old.has_body && !new.iter().any(|new| new.has_body) {
-        dropped.push("its body".into());
-    }
+    let lacks_body = old.has_body && !new.iter().any(|new| new.has_body);
     let is_kept = |trailer: &&String| new.iter().any(|new| new.lines.contains(trailer));
-    dropped.extend(
-        old.trailers
-            .iter()
-            .filter(|trailer| !is_kept(trailer))
-            .map(|trailer| format!("`{trailer}`")),
-    );
-    let message = format!("The new message of {commit} lacks {}.", dropped.join(", "));
-    (!dropped.is_empty()).then(|| Warning::new("message_shortened", message))
+    let trailers: Vec<String> = old
+        .trailers
+        .iter()
+        .filter(|trailer| !is_kept(trailer))
+        .cloned()
+        .collect();
+    (lacks_body || !trailers.is_empty()).then(|| Warning::MessageShortened {
+        commit: commit.to_ref(),
+        lacks_body,
+        trailers,
+    })
 }

@@ -12,7 +12,7 @@ use super::{
     squashes,
 };
 use crate::{
-    model::{Code, Id, RepoPath, Result},
+    model::{Code, Id, RepoPath, Result, Warning},
     replay::BaseHistory,
     todo::{Action, Step},
 };
@@ -201,10 +201,7 @@ fn settle_as_asked(account: &mut Account, group: &Group) -> Result<bool> {
             .diff = Some(edits.diff());
     } else if is_merge && group.head.action.is_none() {
         // What was changed in the merge itself is for the check of the whole branch to miss.
-        account.warn(
-            "merge_flattened",
-            format!("The merge {} was flattened.", repo.commit(id)?),
-        );
+        account.warn(Warning::MergeFlattened(repo.commit(id)?.to_ref()));
         account.fate(Some(id), &[], Fate::Dropped, "a merge, flattened")?;
     } else if is_merge && has_nothing_to_merge(account, id)? {
         account.fate(

@@ -121,10 +121,7 @@ impl<'a> Audit<'a> {
             refs: refs.collect(),
             waivers: run.waivers.clone(),
             discarded: Vec::from_iter(discarded),
-            remarks: warnings
-                .iter()
-                .map(|warning| warning.code.clone())
-                .collect(),
+            remarks: warnings.iter().map(Warning::code).collect(),
         };
         Ok((verdict, warnings))
     }

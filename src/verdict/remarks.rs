@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     conflict::{Judgement, Loss, Stray},
-    model::{Id, RepoPath, Result, Side, list},
+    model::{DiscardedChange, Id, RepoPath, Result, Side, Warning, list},
     text::{self, LineSet},
 };
 
@@ -24,10 +24,11 @@ pub fn note_conflicts<'a>(
     for settlement in judged.flat_map(|judgement| &judgement.settlements) {
         account.explained.add_settlement(group.head.id, settlement);
         for warning in &settlement.warnings {
+            // Long lists are cut, so two warnings with different data can read the same.
             if account
                 .warnings
                 .iter()
-                .all(|earlier| earlier.message != warning.message)
+                .all(|earlier| earlier.to_string() != warning.to_string())
             {
                 account.warnings.push(warning.clone());
             }
@@ -41,27 +42,18 @@ pub fn note_conflicts<'a>(
                  side,
                  lines,
                  undeleted,
-             }| {
-                let whose = if *side == Side::Branch {
-                    "the branch side"
-                } else {
-                    "the replayed commit"
-                };
-                let what =
-                    Loss::in_words(lines.len(), undeleted.len()).unwrap_or("the change".into());
-                format!("{what} of {whose} in {}", settlement.path)
+             }| DiscardedChange {
+                path: settlement.path.clone(),
+                side: *side,
+                size: Loss::in_words(lines.len(), undeleted.len()),
             },
         ));
     }
     if !losses.is_empty() {
-        account.warn(
-            "discarded",
-            format!(
-                "Resolving {} discarded {}.",
-                account.repo.commit(group.head.id)?,
-                list(losses)
-            ),
-        );
+        account.warn(Warning::ResolutionDiscarded {
+            commit: account.repo.commit(group.head.id)?.to_ref(),
+            losses,
+        });
     }
     Ok(Vec::from_iter(
         (!paths.is_empty()).then(|| format!("conflict resolved in {}", list(paths))),
@@ -85,10 +77,10 @@ pub fn warn_of_edits(account: &mut Account, group: &Group, edits: &Edits) -> Res
         .filter(|path| !own.contains(path))
         .collect();
     if !new_paths.is_empty() {
-        account.warn(
-            "new_paths",
-            format!("{old} now also changes {}.", list(new_paths)),
-        );
+        account.warn(Warning::NewPaths {
+            commit: old.to_ref(),
+            paths: new_paths,
+        });
     }
     let entries = |commit: Option<Id>| {
         edits
@@ -114,13 +106,10 @@ pub fn warn_of_edits(account: &mut Account, group: &Group, edits: &Edits) -> Res
     });
     let undone = Edits(undone.cloned().collect());
     if !undone.0.is_empty() {
-        account.warn(
-            "upstream_undone",
-            format!(
-                "The edit of {old} undoes lines that the base brought in.{}",
-                undone.excerpt()
-            ),
-        );
+        account.warn(Warning::UpstreamUndone {
+            commit: old.to_ref(),
+            excerpt: undone.excerpt(),
+        });
     }
     Ok(())
 }
@@ -181,9 +170,10 @@ pub fn warn_of_revived_lines(account: &mut Account) -> Result<()> {
             }
         }
         if !revived.0.is_empty() {
-            let message =
-                format!("{commit} was dropped, and a resolution has brought lines of it back.");
-            account.warn("drop_undone", message + &revived.excerpt());
+            account.warn(Warning::DropUndone {
+                commit: commit.to_ref(),
+                excerpt: revived.excerpt(),
+            });
         }
     }
     Ok(())

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     journal::RunRef,
-    model::{Code, CommitRef, Id, RepoPath, Waiver, list},
+    model::{Code, CommitRef, Id, RepoPath, Waiver, WarningCode, list},
 };
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -22,7 +22,7 @@ pub struct Verdict {
     pub discarded: Vec<RepoPath>,
     /// The codes of the warnings that came with it.
     #[serde(skip)]
-    pub(super) remarks: BTreeSet<String>,
+    pub(super) remarks: BTreeSet<WarningCode>,
 }
 
 impl Verdict {
@@ -58,10 +58,10 @@ impl Verdict {
             (!self.discarded.is_empty())
                 .then(|| format!("it discarded changes to {}", list(&self.discarded))),
             self.remarks
-                .contains("message_shortened")
+                .contains(&WarningCode::MessageShortened)
                 .then(|| "it dropped part of a message".into()),
             self.remarks
-                .contains("branch_change")
+                .contains(&WarningCode::BranchChange)
                 .then(|| "its tip differs from a merge of the whole branch".into()),
         ];
         match &exceptions.into_iter().flatten().collect::<Vec<String>>()[..] {

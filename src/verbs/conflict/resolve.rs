@@ -182,13 +182,9 @@ impl Verb for Resolve {
         };
         let mut report = report(body, &situation).warnings(warnings);
         if !stale_submodules.is_empty() {
-            let message = format!(
-                "The checkout of {} is not at the commit that is staged now; `git add` would stage the wrong one.",
-                list(&stale_submodules)
-            );
             report
                 .warnings
-                .push(Warning::new("submodule_not_updated", message));
+                .push(Warning::SubmodulesNotUpdated(stale_submodules.clone()));
             let update = [&b"--literal-pathspecs"[..], b"submodule", b"update", b"--"];
             report.next.push(Next::git(
                 update

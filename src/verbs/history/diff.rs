@@ -197,25 +197,18 @@ impl Diff {
 }
 
 fn warnings(subject: &Subject, changes: &Changes, since: Option<Id>) -> Vec<Warning> {
-    let (start, mut warnings) = (since.map(|id| id.short()).unwrap_or_default(), Vec::new());
+    let mut warnings = Vec::new();
     if changes.stranger.is_some() {
-        let message = format!(
-            "At {start}, the name {} belonged to something else, which is left out.",
-            subject.path
-        );
-        warnings.push(Warning::new("name_reused", message));
+        warnings.push(Warning::NamesakeLeftOut {
+            path: subject.path.clone(),
+            since,
+        });
     }
     if !changes.is_ancestor {
-        let message = format!(
-            "{start} is not in this branch's history, so what only it has shows as removed."
-        );
-        warnings.push(Warning::new("not_an_ancestor", message));
+        warnings.push(Warning::NotAnAncestor { since });
     }
     if since.is_none() && subject.repo.is_shallow {
-        warnings.push(Warning::new(
-            "shallow",
-            "This clone is shallow and does not reach back to that time.",
-        ));
+        warnings.push(Warning::ShallowBeforeTime);
     }
     warnings
 }

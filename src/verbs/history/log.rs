@@ -100,8 +100,7 @@ impl Verb for History {
                 .extend(new_name.map(|name| Call::new("history").with("path", &name).into()));
         }
         if log.was_cut_off {
-            let message = "This clone is shallow: older commits are missing, and its oldest seems to add every file.";
-            report.warnings.push(Warning::new("shallow", message));
+            report.warnings.push(Warning::ShallowHistory);
         }
         next_steps(report, &subject, &log, limit)
     }

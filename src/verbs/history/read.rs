@@ -134,15 +134,13 @@ fn stored(context: &Context, subject: &Subject, revision: &str) -> Result<Found>
     } else if let Some(source) =
         history::listed_version(repo, &context.audience.cancel, *head, path, commit)?
     {
-        let message = format!(
-            "{path} did not exist yet. This is {}, which it was later copied from.",
-            source.path
-        );
-        (source, Some(Warning::new("copy_source", message)))
+        let warning = Warning::CopySource {
+            path: path.clone(),
+            source: source.path.clone(),
+        };
+        (source, Some(warning))
     } else if let Some(stranger) = stranger {
-        let message =
-            format!("This is an earlier file called {path}, not a version of the present one.");
-        (stranger, Some(Warning::new("name_reused", message)))
+        (stranger, Some(Warning::NamesakeShown(path.clone())))
     } else {
         return Err(missing(
             context,

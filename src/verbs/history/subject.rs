@@ -29,7 +29,7 @@ impl Subject {
             .map(|path| path.resolve(context, &repo))
             .transpose()?
             .unwrap_or_default();
-        let unborn = || Warning::new("unborn_branch", "This branch has no commits yet.");
+        let unborn = || Warning::UnbornBranch;
         Ok(repo
             .head()?
             .commit
@@ -50,13 +50,7 @@ impl Subject {
         if self.repo.is_bare || self.path.under(&self.repo.root).symlink_metadata().is_err() {
             return Err(history::unknown_path(&self.repo, self.head, &self.path));
         }
-        Ok(Warning::new(
-            "untracked",
-            format!(
-                "{} exists, but has never been committed on this branch.",
-                self.path
-            ),
-        ))
+        Ok(Warning::NeverCommitted(self.path.clone()))
     }
 
     /// The newest commit that touched the path.
@@ -97,7 +91,7 @@ impl Subject {
 pub fn repository(context: &Context) -> Result<Result<Repo, Warning>> {
     match context.repository() {
         Err(failure) if failure.code == Code::NotARepository && context.directory().is_dir() => {
-            Ok(Err(Warning::new("not_a_repository", failure.message)))
+            Ok(Err(Warning::NotARepository(failure)))
         }
         opened => opened.map(Ok),
     }

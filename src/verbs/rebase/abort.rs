@@ -7,7 +7,7 @@ use crate::{
     drive::{self, Session},
     git::short_ref,
     journal::Run,
-    model::Result,
+    model::{Result, WarningCode},
     verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
 };
 
@@ -40,7 +40,7 @@ impl Verb for Abort {
             let is_rewound = report
                 .warnings
                 .iter()
-                .all(|warning| warning.code != "not_rewound");
+                .all(|warning| warning.code() != WarningCode::NotRewound);
             let outcome = match start {
                 Some(start) if start.branch != repo.head()?.branch => format!(
                     "The run is closed, and {} is as it was before. You had left it, and HEAD stays where it is.",

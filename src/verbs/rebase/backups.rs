@@ -10,7 +10,7 @@ use crate::{
         self, Lock, aside,
         backup::{self, Kept},
     },
-    model::{Code, Failure, Result, Warning, count, shell_word},
+    model::{Code, Failure, Result, Warning, count},
     render::{Page, Render},
     verbs::{Context, Effect, Example, Report, Verb},
 };
@@ -84,20 +84,13 @@ fn kept_warning(repo: &Repo, kept: &Kept) -> Warning {
     let refs = kept
         .saved
         .iter()
-        .map(|(kind, _)| format!("git update-ref -d {}", backup::saved_ref(&kept.id, kind)));
+        .map(|(kind, _)| backup::saved_ref(&kept.id, kind));
     let files = aside::kept_files(repo, &kept.id).into_iter();
-    let files = files.map(|slot| {
-        format!(
-            "rm -r {}",
-            shell_word(slot.kept.as_os_str().as_encoded_bytes())
-        )
-    });
-    let message = format!(
-        "{} is the only copy of work that did not come back cleanly, so it stays. Once you no longer need it: {}",
-        kept.id,
-        refs.chain(files).collect::<Vec<_>>().join(" && ")
-    );
-    Warning::new("backup_kept", message)
+    Warning::BackupKept {
+        id: kept.id.clone(),
+        refs: refs.collect(),
+        files: files.map(|slot| slot.kept).collect(),
+    }
 }
 
 fn cutoff(age: &str) -> Result<Timestamp> {

@@ -222,13 +222,10 @@ pub fn status_report(repo: &Repo, mut driven: Driven) -> Result<Report<StatusBod
             });
         let replayed: Vec<Unasked> = replayed.collect();
         if !replayed.is_empty() {
-            let message = format!(
-                "rerere has put an earlier answer into {}, with no markers. Check that it still fits; `resolve --reopen` brings the conflict back, and `git rerere forget PATH` then lets it learn a new answer.",
-                list(replayed.iter().map(|replay| &replay.path))
-            );
+            let paths = replayed.iter().map(|replay| replay.path.clone());
             driven
                 .warnings
-                .push(Warning::new("replayed_resolution", message));
+                .push(Warning::RerereAnsweredAtStop(paths.collect()));
         }
         body.replayed_resolutions
             .retain(|known| !replayed.contains(known));
@@ -244,7 +241,7 @@ pub fn status_report(repo: &Repo, mut driven: Driven) -> Result<Report<StatusBod
         standing
             .damaged
             .iter()
-            .map(|(_, failure)| Warning::new("journal_unreadable", &failure.message)),
+            .map(|(_, failure)| Warning::JournalUnreadable(failure.clone())),
     );
     warnings.extend(lock_warning(repo, &standing));
     warnings.extend(todo_warning(repo, &standing)?);
@@ -279,11 +276,7 @@ fn todo_warning(repo: &Repo, standing: &Standing) -> Result<Vec<Warning>> {
         .collect();
     let mut warnings = Vec::new();
     if !missing.is_empty() {
-        let message = format!(
-            "The todo no longer names {}, which would be lost. Give the steps again with `todo --set`, with `drop` if it is meant.",
-            list(repo.commit_refs(&missing)?)
-        );
-        warnings.push(Warning::new("dropped_commits", message));
+        warnings.push(Warning::TodoLacksCommits(repo.commit_refs(&missing)?));
     }
     let mut unplanned = rebase.dir.carried_refs();
     unplanned.retain(|carried| {
@@ -291,11 +284,10 @@ fn todo_warning(repo: &Repo, standing: &Standing) -> Result<Vec<Warning>> {
             && !listed().any(|step| matches!(step, Step::UpdateRef(name) if *name == carried.name))
     });
     if !unplanned.is_empty() {
-        let message = format!(
-            "The todo has lost the `update-ref` line of {}. `git rebase --continue` would delete that branch; `proceed` leaves it where it is.",
-            list(unplanned.iter().map(|carried| short_ref(&carried.name)))
-        );
-        warnings.push(Warning::new("branch_left_behind", message));
+        let branches = unplanned
+            .iter()
+            .map(|carried| short_ref(&carried.name).into());
+        warnings.push(Warning::TodoLacksBranches(branches.collect()));
     }
     Ok(warnings)
 }
@@ -310,11 +302,7 @@ fn lock_warning(repo: &Repo, standing: &Standing) -> Option<Warning> {
     let is_unfinished = standing.situation.operation.is_some() || runs().next().is_some();
     let locks = is_unfinished
         .then(|| repo.lock_files(runs().flat_map(|run| &run.refs).map(|moved| &*moved.name)))?;
-    let names = list(locks.iter().map(|lock| lock.display()));
-    let message = format!(
-        "Git is at work here, or was killed. If no git is running, remove {names} to go on."
-    );
-    (!locks.is_empty()).then(|| Warning::new("git_lock", message))
+    (!locks.is_empty()).then_some(Warning::GitLocks(locks))
 }
 
 fn describe(repo: &Repo, situation: &Situation) -> Result<StatusBody> {

@@ -121,11 +121,9 @@ impl Verb for Verify {
             Verdict::waiving(&mut run, &context.allow(&self.allow, &repo)?, audit)?;
         if self.old.is_none() && run.phase != Phase::Undone && repo.head()?.commit != Some(new_tip)
         {
-            let message = format!(
-                "The rebase ended at {}. The branch has moved since, which this verdict does not cover.",
-                repo.commit(new_tip)?
-            );
-            warnings.push(Warning::new("branch_moved", message));
+            warnings.push(Warning::BranchMovedAfterRun {
+                ended_at: repo.commit(new_tip)?.to_ref(),
+            });
         }
         let found = count(
             verdict
