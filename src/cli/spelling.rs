@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bstr::ByteVec;
 
 use crate::{
-    model::{Argument, Call, EXPECT_STOP, Next, RepoPath, shell_word},
+    model::{Argument, Call, Next, Parameter, RepoPath, shell_word},
     verbs,
 };
 
@@ -20,7 +20,7 @@ impl Speller {
     pub fn spell(&self, step: &Next) -> String {
         let words = match step {
             Next::Call(call) => self.call(call),
-            Next::Shell(words) => self.at_root(words),
+            Next::Shell(step) => self.at_root(&step.words()),
         };
         words
             .iter()
@@ -34,19 +34,19 @@ impl Speller {
         if let Some(dir) = &self.dir {
             words.extend(["-C".into(), Vec::from_path_lossy(dir).into_owned()]);
         }
-        words.push(call.verb.into());
-        let command = verbs::named(call.verb).map(|verb| (verb.command)());
+        words.push(call.verb.name().into());
+        let command = verbs::named(call.verb.name()).map(|verb| (verb.command)());
         let mut positionals = Vec::new();
         let mut flags = Vec::new();
         for (name, argument) in call
             .arguments
             .iter()
-            .filter(|(name, _)| !(self.is_for_a_person && *name == EXPECT_STOP))
+            .filter(|(name, _)| !(self.is_for_a_person && *name == Parameter::ExpectStop))
         {
             let definition = command
                 .iter()
                 .flat_map(clap::Command::get_arguments)
-                .find(|arg| arg.get_id() == name);
+                .find(|arg| arg.get_id() == name.name());
             let value = match argument {
                 Argument::Switch(_) => None,
                 Argument::Text(text) => Some(text.clone().into_bytes()),

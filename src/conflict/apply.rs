@@ -14,7 +14,9 @@ use crate::{
         self, Saved,
         files::{permissions, set_permissions},
     },
-    model::{Call, Code, Entry, Failure, Id, Mode, Next, RepoPath, Result, list},
+    model::{
+        Call, Code, Entry, Failure, Id, Mode, Next, RepoPath, Result, ShellStep, VerbName, list,
+    },
     state::Situation,
 };
 
@@ -191,14 +193,13 @@ impl Scene<'_> {
         );
         let move_away = |path: &RepoPath| {
             let beside = RepoPath::new([&path.bytes().replace("/", "-")[..], b".moved"].concat());
-            let [from, to] =
-                [path, &beside].map(|path| path.under(root).into_os_string().into_encoded_bytes());
-            Next::Shell(vec![b"mv".into(), b"-n".into(), from, to])
+            let [from, to] = [path, &beside].map(|path| path.under(root));
+            Next::Shell(ShellStep::MoveFile { from, to })
         };
         let failure = Failure::new(Code::DirtyWorktree, message).fact("paths", &in_the_way);
         Err(failure
             .steps(in_the_way.iter().take(MOST_STEPS).map(move_away))
-            .next(Call::new("conflicts")))
+            .next(Call::new(VerbName::Conflicts)))
     }
 
     /// Stages `edits` and writes them out, after saving any work that they overwrite.

@@ -13,7 +13,10 @@ use super::{
 };
 use crate::{
     git::conflict::Edit,
-    model::{Call, Code, Entry, Failure, Mode, Next, RepoPath, Result, Side, count, list},
+    model::{
+        Call, Code, Entry, Failure, Mode, Next, Parameter, RepoPath, Result, Side, VerbName, count,
+        list,
+    },
     text::{self, Blocks, Region, Versions},
 };
 
@@ -61,9 +64,9 @@ impl Choice {
 
     /// The call that answers `path` with this choice.
     pub fn call(self, path: &RepoPath) -> Next {
-        Call::new("resolve")
-            .with("path", path)
-            .with("take", self.name())
+        Call::new(VerbName::Resolve)
+            .with(Parameter::Path, path)
+            .with(Parameter::Take, self.name())
             .into()
     }
 }
@@ -297,7 +300,7 @@ impl Conflict {
                 count(regions.len(), "region"),
                 list(&left)
             );
-            let show = Call::new("conflicts").with("path", &self.path);
+            let show = Call::new(VerbName::Conflicts).with(Parameter::Path, &self.path);
             return Err(Failure::new(Code::RegionsLeft, message)
                 .fact("path", &self.path)
                 .fact("regions", left)
@@ -317,7 +320,7 @@ impl Conflict {
         )
         .fact("path", &self.path)
         .fact("choices", &choices)
-        .next(Call::new("conflicts").with("path", &self.path))
+        .next(Call::new(VerbName::Conflicts).with(Parameter::Path, &self.path))
     }
 }
 

@@ -11,8 +11,8 @@ use crate::{
     git::Repo,
     journal,
     model::{
-        Accepted, Allow, Call, Code, Failure, Id, Next, Reason, RepoPath, Result, Side, Warning,
-        list,
+        Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, RepoPath, Result, Side,
+        VerbName, Warning, list,
     },
     state::Situation,
     text,
@@ -60,12 +60,12 @@ pub fn guard_staged(
         adapt: false,
     };
     let records = guard.check(&deviations).map_err(|refusal| {
-        let paths = |call: Call| refusal.paths().into_iter().fold(call, |call, path| call.with("path", path));
+        let paths = |call: Call| refusal.paths().into_iter().fold(call, |call, path| call.with(Parameter::Path, path));
         let onward = match refusal.code {
-            Code::UnexplainedChange => paths(Call::new("resolve")).with("adapt", true),
-            code => Call::new("proceed").allow(code),
+            Code::UnexplainedChange => paths(Call::new(VerbName::Resolve)).with(Parameter::Adapt, true),
+            code => Call::new(VerbName::Proceed).allow(code),
         };
-        let mut failure = refusal.failure([paths(Call::new("resolve")).with("reopen", true).into(), onward.into()]);
+        let mut failure = refusal.failure([paths(Call::new(VerbName::Resolve)).with(Parameter::Reopen, true).into(), onward.into()]);
         failure.message += " Take only one of the next steps: the first answers anew, the second keeps what is staged.";
         failure
     })?;

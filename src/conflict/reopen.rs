@@ -10,7 +10,7 @@ use super::{
 use crate::{
     git::{Repo, conflict::Edit},
     journal::Saved,
-    model::{Call, Code, Entry, Failure, RepoPath, Result, Unmerged, list},
+    model::{Call, Code, Entry, Failure, Parameter, RepoPath, Result, Unmerged, VerbName, list},
     state::{Situation, Stop},
 };
 
@@ -212,15 +212,17 @@ impl Scene<'_> {
         };
         let reopen = answered
             .iter()
-            .fold(Call::new("resolve"), |call, path| call.with("path", path))
-            .with("reopen", true);
+            .fold(Call::new(VerbName::Resolve), |call, path| {
+                call.with(Parameter::Path, path)
+            })
+            .with(Parameter::Reopen, true);
         Ok(Failure::new(Code::NotConflicted, message)
             .fact("paths", paths)
             .fact("conflicted_files", open)
             .next(Call::new(if open.is_empty() {
-                "status"
+                VerbName::Status
             } else {
-                "conflicts"
+                VerbName::Conflicts
             }))
             .steps((!answered.is_empty()).then(|| reopen.into())))
     }

@@ -23,8 +23,8 @@ use crate::{
     git::{self, Repo, conflict::Edit},
     journal::{self, Lock, Saved},
     model::{
-        Accepted, Allow, Call, Code, Entry, Failure, Mode, Reason, RepoPath, Result, Side, Warning,
-        list,
+        Accepted, Allow, Call, Code, Entry, Failure, Mode, Parameter, Reason, RepoPath, Result,
+        Side, VerbName, Warning, list,
     },
     state::Situation,
     text::Versions,
@@ -105,11 +105,11 @@ pub fn resolve(
     let mut records = draft.check_markers(&guard)?;
     records.extend(guard.check(&draft.deviations).map_err(|refusal| {
         let again = request.retry.clone().map(|call| match refusal.code {
-            Code::UnexplainedChange => call.with("adapt", true),
+            Code::UnexplainedChange => call.with(Parameter::Adapt, true),
             code => call.allow(code),
         });
         refusal.failure(
-            [Call::new("conflicts")]
+            [Call::new(VerbName::Conflicts)]
                 .into_iter()
                 .chain(again)
                 .map(Into::into),
@@ -495,6 +495,6 @@ impl Draft<'_> {
                     .collect::<Vec<_>>(),
             )
             .fact("markers", lines.collect::<Vec<_>>())
-            .next(Call::new("conflicts")))
+            .next(Call::new(VerbName::Conflicts)))
     }
 }

@@ -19,7 +19,7 @@ use crate::{
         Repo, Sides,
         conflict::{Language, Question},
     },
-    model::{Call, Code, Entry, Failure, Mode, RepoPath, Result, Side, Warning},
+    model::{Call, Code, Entry, Failure, Mode, RepoPath, Result, Side, VerbName, Warning},
     state::{Operation, Situation},
     text::{self, Blocks, Detail, Hunk, Lines, Outline, Region, Shape, Versions},
 };
@@ -107,7 +107,9 @@ impl Scene<'_> {
             {
                 let failure =
                     Failure::new(Code::UnknownPath, format!("There is no path {path} here."));
-                return Err(failure.fact("path", path).next(Call::new("conflicts")));
+                return Err(failure
+                    .fact("path", path)
+                    .next(Call::new(VerbName::Conflicts)));
             }
         }
         Ok((!paths.is_empty()).then(|| Warning::NotConflicted(paths.to_vec())))

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     git::{Head, RefUpdate, Repo, short_ref},
     journal::{self, Room, Run, backup},
-    model::{Allow, Call, Code, Failure, Id, Result, Warning},
+    model::{Allow, Call, Code, Failure, Id, Result, VerbName, Warning},
     state::{Discarding, Operation, Situation},
 };
 
@@ -42,7 +42,7 @@ fn abort_rebase(repo: &Repo, standing: Standing, allow: &Allow) -> Result<Driven
             repo.commit(*tip)?
         );
         return Err(Failure::new(Code::BranchMoved, message)
-            .next(Call::new("abort").allow(Code::BranchMoved)));
+            .next(Call::new(VerbName::Abort).allow(Code::BranchMoved)));
     }
     let start = [repo.sequencer_dir(), repo.apply_dir()]
         .iter()
@@ -132,7 +132,7 @@ fn return_from_abandoned(repo: &Repo, run: Run, head: &Head) -> Result<Driven> {
         // `finish` has given the user's changes back, so they come along.
         Some(half) if run.autostash.is_some_and(|stash| stash.returned) => {
             landing::InTheWay::find(repo, half, home, |_| false)?
-                .refuse_until_stashed(repo, Call::new("abort"))?;
+                .refuse_until_stashed(repo, Call::new(VerbName::Abort))?;
             let kept = backup::save_tip(repo, half)?;
             driven.warn(Warning::RunCommitsKept {
                 tip: repo.commit(half)?.to_ref(),

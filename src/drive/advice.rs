@@ -3,7 +3,10 @@
 use crate::{
     conflict,
     git::{Repo, short_ref},
-    model::{Allow, Call, Code, Id, Mode, Next, RepoPath, Result, count, list},
+    model::{
+        Allow, Call, Code, Id, Mode, Next, Parameter, RepoPath, Result, ShellStep, VerbName, count,
+        list,
+    },
     state::{Block, Discarding, Moved, Operation, Situation, Stop},
     todo::{Action, Step},
 };
@@ -14,7 +17,7 @@ pub struct Advice {
     pub next: Vec<Next>,
 }
 
-fn advice<const N: usize>(guidance: impl Into<String>, verbs: [&'static str; N]) -> Advice {
+fn advice<const N: usize>(guidance: impl Into<String>, verbs: [VerbName; N]) -> Advice {
     Advice {
         guidance: guidance.into(),
         next: verbs
@@ -58,11 +61,11 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
                     "There is a conflict in {files}. Read it with `conflicts`, answer it with `resolve`, then `proceed` makes the commit.{stops_again}"
                 ),
             };
-            advice(guidance, ["conflicts"])
+            advice(guidance, [VerbName::Conflicts])
         }
         Stop::Resolved => advice(
             format!("Everything is staged. `proceed` makes the commit for {this}.{stops_again}"),
-            ["proceed"],
+            [VerbName::Proceed],
         ),
         Stop::Applied | Stop::CheckFailed { made_by_run: true } if !unstaged.is_empty() => Advice {
             guidance: format!(
@@ -75,8 +78,10 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
                 list(&unstaged)
             ),
             next: vec![
-                Call::new("amend").with("stage_tracked", true).into(),
-                Call::new("proceed").into(),
+                Call::new(VerbName::Amend)
+                    .with(Parameter::StageTracked, true)
+                    .into(),
+                Call::new(VerbName::Proceed).into(),
             ],
         },
         Stop::Applied
@@ -88,14 +93,14 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
                 format!(
                     "Git would not amend the commit for {this}. Remove the cause, or give another message with `amend -m`; `proceed` tries again."
                 ),
-                ["proceed"],
+                [VerbName::Proceed],
             )
         }
         Stop::Applied if matches!(step, Some(Step::Merge(_))) => advice(
             format!(
                 "HEAD is the merge for {this}. Change it or its message with `amend` if you wish, then `proceed`."
             ),
-            ["proceed"],
+            [VerbName::Proceed],
         ),
         Stop::Applied
             if step
@@ -105,25 +110,25 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
                 format!(
                     "Stopped to reword {this}. Give its message with `amend -m`, then `proceed`; `proceed` alone keeps the message that it has."
                 ),
-                ["proceed"],
+                [VerbName::Proceed],
             )
         }
         Stop::Applied => advice(
             format!(
                 "HEAD is the commit for {this}. Change it with `amend` or `split` if you wish, then `proceed`."
             ),
-            ["proceed"],
+            [VerbName::Proceed],
         ),
         Stop::Unapplied { whole } => {
             let whole = repo.commit(*whole)?;
             let guidance = format!(
                 "{this} is taken out and not all back. Commit each piece with `split -m MESSAGE` and --path or --hunk, the last one with --rest, then `proceed`. The next step has the whole commit's message: change it to fit the rest."
             );
-            let rest = Call::new("split")
-                .with("message", whole.message.trim_end())
-                .with("rest", true);
+            let rest = Call::new(VerbName::Split)
+                .with(Parameter::Message, whole.message.trim_end())
+                .with(Parameter::Rest, true);
             let split = if whole.message.trim().is_empty() {
-                Call::new("split")
+                Call::new(VerbName::Split)
             } else {
                 rest
             };
@@ -133,14 +138,10 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
                     next: vec![split.into()],
                 },
                 missing => {
-                    let source = whole.id.to_string();
-                    let restore = ["--literal-pathspecs", "restore", "--source", &source, "--"]
-                        .map(str::as_bytes);
-                    let restore = Next::git(
-                        restore
-                            .into_iter()
-                            .chain(missing.iter().map(RepoPath::bytes)),
-                    );
+                    let restore = Next::Shell(ShellStep::Restore {
+                        source: whole.id,
+                        paths: missing.to_vec(),
+                    });
                     Advice {
                         guidance: format!(
                             "{guidance} The working tree lacks its changes to {}, as after `git reset --hard`: restore them first.",
@@ -155,14 +156,17 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
             format!(
                 "{this} takes back all of the commit that it goes into. `skip` drops both; `proceed --allow empty_commit` keeps them as one empty commit."
             ),
-            ["skip"],
+            [VerbName::Skip],
         ),
         Stop::Emptied => emptied(repo, situation, &this)?,
         Stop::Paused if step == Some(&Step::Break) => advice(
             "Paused at a break. Commits that you make here become part of the branch. `proceed` goes on.",
-            ["proceed"],
+            [VerbName::Proceed],
         ),
-        Stop::Paused => advice("Paused between two steps. `proceed` goes on.", ["proceed"]),
+        Stop::Paused => advice(
+            "Paused between two steps. `proceed` goes on.",
+            [VerbName::Proceed],
+        ),
         Stop::CheckFailed { made_by_run } => {
             let mend = if *made_by_run {
                 "Fix the commit with `amend`"
@@ -173,7 +177,7 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
                 format!(
                     "The check failed on HEAD. {mend}, then `proceed` runs it again; `proceed --allow check_failed` goes on regardless."
                 ),
-                ["proceed"],
+                [VerbName::Proceed],
             )
         }
         Stop::Blocked(block) => blocked(repo, situation, block, &this)?,
@@ -222,11 +226,12 @@ fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
             "Nothing is staged for {this}, and there are changes in {}, as after `git reset` or `git stash pop`. Stage them, then `proceed`. `skip` would drop the commit, and them.",
             list(&loose)
         );
-        let add = ["--literal-pathspecs", "add", "--force", "--"].map(str::as_bytes);
-        let words = add.into_iter().chain(loose.iter().map(RepoPath::bytes));
         return Ok(Advice {
             guidance,
-            next: vec![Next::git(words), Call::new("proceed").into()],
+            next: vec![
+                Next::Shell(ShellStep::Add(loose)),
+                Call::new(VerbName::Proceed).into(),
+            ],
         });
     }
     let is_taken_out = conflict::guard_staged(
@@ -246,15 +251,15 @@ fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
                     "Nothing is staged for {this}, not even what had merged cleanly, as after `git checkout --ours`, `git stash` or `git reset --hard`. The next step applies the commit anew; if you stashed your answer, use `git stash pop` instead. `skip` would drop it."
                 ),
                 next: vec![
-                    Next::git(["cherry-pick", "--no-commit", &commit.to_string()]),
-                    Call::new("status").into(),
+                    Next::Shell(ShellStep::ApplyWithoutCommit(commit)),
+                    Call::new(VerbName::Status).into(),
                 ],
             },
             None => advice(
                 format!(
                     "There is nothing left to commit for {this}. `skip` drops it; `proceed --allow empty_commit` keeps it as an empty commit."
                 ),
-                ["skip"],
+                [VerbName::Skip],
             ),
         },
     )
@@ -269,19 +274,19 @@ fn blocked(repo: &Repo, situation: &Situation, block: &Block, this: &str) -> Res
     Ok(match block {
         Block::StepNotMade if situation.operation == Some(Operation::Am) => Advice {
             guidance: "The patch does not apply. Make its change by hand and stage it with `git add`, then `proceed`; or `skip` it, or `abort`.".into(),
-            next: vec![Next::git(["am", "--show-current-patch=diff"])],
+            next: vec![Next::Shell(ShellStep::ShowCurrentPatch)],
         },
         Block::StepNotMade => advice(
             format!(
                 "Git could not apply {this}, and has changed nothing.{locked} Remove the cause, then `proceed` tries again."
             ),
-            ["proceed"],
+            [VerbName::Proceed],
         ),
         Block::CommitNotMade => advice(
             format!(
                 "The change of {this} is staged, and committing it failed.{locked} Remove the cause, then `proceed` makes the commit, once."
             ),
-            ["proceed"],
+            [VerbName::Proceed],
         ),
         Block::Halted => {
             let cause = match &repo.local_changes()?.paths()[..] {
@@ -289,44 +294,44 @@ fn blocked(repo: &Repo, situation: &Situation, block: &Block, this: &str) -> Res
                 changed => format!(" There are uncommitted changes in {}, perhaps by a hook: commit or undo them.", list(changed)),
             };
             let guidance = format!("Git could not go on to the next step.{locked}{cause} Remove the cause, then `proceed` tries again.");
-            advice(guidance, ["proceed"])
+            advice(guidance, [VerbName::Proceed])
         }
         Block::HalfStarted => advice(
             "Git was stopped while it was setting up or clearing away the rebase. `finish` tidies up, and loses nothing.",
-            ["finish"],
+            [VerbName::Finish],
         ),
         Block::CutShort(Discarding::Pull) => advice(
             format!("A sync was stopped while it was making siblings.{locked} `abort` goes back; then sync again."),
-            ["abort"],
+            [VerbName::Abort],
         ),
         Block::CutShort(verb) => advice(
             format!(
                 "`{}` was stopped halfway, after saving your work.{locked} Repeating it completes it.",
-                verb.verb()
+                verb.verb().name()
             ),
             [verb.verb()],
         ),
         Block::BadTodo(failure) => {
-            advice(format!("{} Correct it with `git rebase --edit-todo`, give the steps again with `todo --set`, or `abort`.", failure.message), ["abort"])
+            advice(format!("{} Correct it with `git rebase --edit-todo`, give the steps again with `todo --set`, or `abort`.", failure.message), [VerbName::Abort])
         }
         Block::HeadMoved { expected, how } => {
-            let (target, commit) = (expected.to_string(), repo.commit(*expected)?);
+            let commit = repo.commit(*expected)?;
             let (guidance, mend) = match (how, &situation.head.branch) {
                 (Moved::Miscommitted, _) => (
                     format!(
                         "A plain `git commit` or `git reset` has put this step's change in the wrong commit: going on would fold it into {commit}, or lose that. A soft reset takes it back out and keeps every change staged."
                     ),
-                    Next::git(["reset", "--soft", &target]),
+                    Next::Shell(ShellStep::ResetSoft(*expected)),
                 ),
                 (Moved::CheckedOut, branch) => (
                     format!(
                         "HEAD was moved to {} in the middle of the rebase, and going on would put the remaining commits there. Go back to {commit} first.",
                         branch.as_deref().map_or("another commit", short_ref)
                     ),
-                    Next::git(["checkout", "--detach", &target]),
+                    Next::Shell(ShellStep::DetachAt(*expected)),
                 ),
             };
-            Advice { guidance, next: vec![mend, Call::new("status").into()] }
+            Advice { guidance, next: vec![mend, Call::new(VerbName::Status).into()] }
         }
     })
 }

@@ -4,7 +4,7 @@ use super::{Driven, Session, advice, driver::rebase_of, gate, guards};
 use crate::{
     git::{NewCommit, Repo},
     journal::{self, Run},
-    model::{Accepted, Allow, Call, Code, Failure, Result, Warning},
+    model::{Accepted, Allow, Call, Code, Failure, Result, VerbName, Warning},
     state::{Amendable, Rebase, Situation, Stop},
     todo::Step,
 };
@@ -47,7 +47,7 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
         let message = format!(
             "The amend would leave {commit} with no change. `skip` drops the commit; allowing empty_commit keeps it, empty."
         );
-        return Err(Failure::new(Code::EmptyCommit, message).next(Call::new("skip")));
+        return Err(Failure::new(Code::EmptyCommit, message).next(Call::new(VerbName::Skip)));
     }
 
     let mut driven = Driven::default();

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     git::Repo,
     journal::{self, Phase, Room, Run, StopKind, StopRecord, Touched},
-    model::{Call, Code, Failure, Id, Result, list},
+    model::{Call, Code, Failure, Id, Parameter, Result, VerbName, list},
     plan::Uncommitted,
     replay::Progress,
     state::{Discarding, Situation, StepNote},
@@ -102,7 +102,7 @@ fn previous_stop(repo: &Repo, run: &Run) -> Result<StopRecord> {
             Some(_) => "The run ended without a stop to go back to. `undo` returns to the start.",
             None => "This run has no earlier stop. `resolve --reopen` puts a conflict of this stop back, and `abort` returns to the start.",
         };
-        Failure::new(Code::NoPreviousStop, message).next(Call::new("status"))
+        Failure::new(Code::NoPreviousStop, message).next(Call::new(VerbName::Status))
     })
 }
 
@@ -202,7 +202,7 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
         && (record.labels.is_empty() || !record.labels.values().all(|&id| repo.has_object(id)))
     {
         let message = "Git has forgotten this run's labels, so it cannot be reopened. `undo` goes back to the start.";
-        return Err(Failure::new(Code::NoPreviousStop, message).next(Call::new("undo")));
+        return Err(Failure::new(Code::NoPreviousStop, message).next(Call::new(VerbName::Undo)));
     }
     let dirty = repo.local_changes()?.paths();
     if !dirty.is_empty() && !autostash {
@@ -210,7 +210,7 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
             "There are uncommitted changes in {}. Give --autostash to set them aside until the run ends again.",
             list(&dirty)
         );
-        let again = Call::new("back").with("autostash", true);
+        let again = Call::new(VerbName::Back).with(Parameter::Autostash, true);
         return Err(Failure::new(Code::DirtyWorktree, message)
             .fact("paths", dirty)
             .next(again));

@@ -3,7 +3,7 @@
 use super::{Driven, End, Session, Standing, ending, guards, latest_run};
 use crate::{
     journal::{Phase, aside},
-    model::{Allow, Call, Code, Failure, Result},
+    model::{Allow, Call, Code, Failure, Result, VerbName},
     state::{Block, Operation, Stop},
     verdict::Audit,
 };
@@ -68,7 +68,9 @@ pub fn finish(session: &Session, allow: &Allow) -> Result<Driven> {
 
     let Some(run) = latest_run(repo, &standing.situation.head) else {
         let message = "No run has been made on this branch. `verify` audits a rebase that was made without one.";
-        return Err(Failure::new(Code::NothingInProgress, message).next(Call::new("status")));
+        return Err(
+            Failure::new(Code::NothingInProgress, message).next(Call::new(VerbName::Status))
+        );
     };
     if let (Phase::Verified | Phase::Ended, Some(tip)) = (run.phase, run.new_tip()) {
         let (verdict, warnings) = Audit::of(&run, tip).judge(repo)?;

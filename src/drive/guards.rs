@@ -5,7 +5,10 @@ use crate::{
     conflict::introduced_markers,
     git::{Repo, short_ref},
     journal,
-    model::{Accepted, Allow, Call, Code, Failure, Id, Next, Reason, RepoPath, Result, list},
+    model::{
+        Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, RepoPath, Result,
+        ShellStep, VerbName, list,
+    },
     state::{Block, Operation, Rebase, Situation, Stop},
     todo::{Step, chain_start},
 };
@@ -38,7 +41,7 @@ pub fn require_operation(repo: &Repo, situation: &Situation, verb: &str) -> Resu
                 Some(_) => " The last run has ended; `undo` takes it back.",
                 None => "",
             };
-            Err(Failure::new(Code::NothingInProgress, message).next(Call::new("status")))
+            Err(Failure::new(Code::NothingInProgress, message).next(Call::new(VerbName::Status)))
         }
         Some(Operation::Unknown) => Err(refuse(
             repo,
@@ -56,12 +59,11 @@ pub fn stop_on_head(repo: &Repo, situation: &Situation) -> Option<Next> {
         .commit(situation.head.commit?)
         .ok()
         .filter(|head| matches!(situation.stop, Stop::Idle) && !head.is_merge())?;
-    let start = head
-        .parent()
-        .map_or(Call::new("start").with("root", true), |parent| {
-            Call::new("start").with("base", parent)
-        });
-    Some(start.with("edit", head.id).into())
+    let start = head.parent().map_or(
+        Call::new(VerbName::Start).with(Parameter::Root, true),
+        |parent| Call::new(VerbName::Start).with(Parameter::Base, parent),
+    );
+    Some(start.with(Parameter::Edit, head.id).into())
 }
 
 /// Refuses a rebase that cannot go on from where HEAD, its branch or its todo now is.
@@ -85,22 +87,20 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
                 short_ref(&name),
                 repo.commit(tip)?
             );
-            let start = rebase_start(repo)
-                .map(|(_, start)| start.to_string())
-                .unwrap_or_default();
-            let keep = Next::git([
-                "branch",
-                "--force",
-                &format!(
-                    "{}-moved-{}",
-                    short_ref(&name).trim_start_matches('-'),
-                    tip.short()
-                ),
-                &tip.to_string(),
-            ]);
+            let start = rebase_start(repo).map(|(_, start)| start);
+            let spare = format!(
+                "{}-moved-{}",
+                short_ref(&name).trim_start_matches('-'),
+                tip.short()
+            );
+            let keep = Next::Shell(ShellStep::ForceBranch { name: spare, tip });
             Err(Failure::new(Code::BranchMoved, message)
                 .next(keep)
-                .next(Next::git(["update-ref", &name, &start, &tip.to_string()])))
+                .next(Next::Shell(ShellStep::UpdateRef {
+                    name,
+                    to: start,
+                    from: Some(tip),
+                })))
         }
         None => match rebase_start(repo).filter(|_| situation.operation == Some(Operation::Rebase))
         {
@@ -109,12 +109,13 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
                     "{} has been deleted since the rebase began. Make it again where it was.",
                     short_ref(&name)
                 );
-                Err(Failure::new(Code::BranchMoved, message).next(Next::git([
-                    "update-ref",
-                    &name,
-                    &start.to_string(),
-                    "",
-                ])))
+                Err(Failure::new(Code::BranchMoved, message).next(Next::Shell(
+                    ShellStep::UpdateRef {
+                        name,
+                        to: Some(start),
+                        from: None,
+                    },
+                )))
             }
             _ => Ok(()),
         },
@@ -219,18 +220,17 @@ pub fn check_markers(
         "Conflict markers would be committed: {places}. Take them out and stage the file again; if they belong there, allow markers."
     );
     let paths: Vec<RepoPath> = found.into_iter().map(|(path, _)| path).collect();
-    let reopen = paths
-        .iter()
-        .fold(Call::new("resolve").with("reopen", true), |call, path| {
-            call.with("path", path)
-        });
+    let reopen = paths.iter().fold(
+        Call::new(VerbName::Resolve).with(Parameter::Reopen, true),
+        |call, path| call.with(Parameter::Path, path),
+    );
     let next = if matches!(situation.stop, Stop::Resolved) {
-        vec![reopen.into(), Call::new("conflicts").into()]
+        vec![reopen.into(), Call::new(VerbName::Conflicts).into()]
     } else {
         paths
             .iter()
             .take(1)
-            .map(|path| Call::new("read").with("path", path).into())
+            .map(|path| Call::new(VerbName::Read).with(Parameter::Path, path).into())
             .collect()
     };
     Err(Failure::new(Code::Markers, message)

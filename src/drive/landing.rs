@@ -4,7 +4,7 @@ use super::stash_advice::StashAdvice;
 use crate::{
     git::{Head, RefUpdate, Repo},
     journal::{Room, Touched},
-    model::{Call, Code, Failure, Id, Next, RepoPath, Result, list},
+    model::{Call, Code, Failure, Id, Next, RepoPath, Result, ShellStep, list},
 };
 
 /// From and to, if one of the updates moves what is checked out.
@@ -152,15 +152,11 @@ pub fn hidden_remark(hidden: &[RepoPath]) -> &'static str {
 
 /// The commands that show them.
 pub fn unhide(hidden: &[RepoPath]) -> Vec<Next> {
-    let flags = ["--no-skip-worktree", "--no-assume-unchanged"]
-        .into_iter()
-        .filter(|_| !hidden.is_empty());
-    let command = |flag: &str| {
-        Next::git(
-            [b"update-index", flag.as_bytes(), b"--"]
-                .into_iter()
-                .chain(hidden.iter().map(RepoPath::bytes)),
-        )
-    };
-    flags.map(command).collect()
+    if hidden.is_empty() {
+        return Vec::new();
+    }
+    vec![
+        Next::Shell(ShellStep::ClearSkipWorktree(hidden.to_vec())),
+        Next::Shell(ShellStep::ClearAssumeUnchanged(hidden.to_vec())),
+    ]
 }

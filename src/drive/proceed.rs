@@ -13,7 +13,10 @@ use crate::{
     conflict::Composed,
     git::{NewCommit, Repo},
     journal::{self, Run},
-    model::{Accepted, Allow, Call, Code, Failure, Id, Next, Reason, Result, Warning, list},
+    model::{
+        Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, Result, VerbName,
+        Warning, list,
+    },
     state::{Block, Operation, Rebase, Situation, Stop},
     todo::Step,
 };
@@ -53,7 +56,7 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Driven> {
         );
         return Err(Failure::new(Code::HeadMoved, message)
             .fact("head", situation.head.commit)
-            .next(Call::new("status")));
+            .next(Call::new(VerbName::Status)));
     }
     guards::require_on_track(repo, &situation)?;
     let mut run = (operation == Operation::Rebase)
@@ -142,7 +145,7 @@ fn guard_composed(
     .concat();
     if is_empty && !request.allow.covers(Code::EmptyCommit, &names) {
         let message = "Composing would leave nothing to commit. `skip` drops the commit; allowing empty_commit keeps it, empty.";
-        return Err(Failure::new(Code::EmptyCommit, message).next(Call::new("skip")));
+        return Err(Failure::new(Code::EmptyCommit, message).next(Call::new(VerbName::Skip)));
     }
     answered.stop = if is_empty {
         Stop::Emptied
@@ -153,11 +156,12 @@ fn guard_composed(
         for step in &mut refusal.next {
             if let Next::Call(
                 call @ Call {
-                    verb: "proceed", ..
+                    verb: VerbName::Proceed,
+                    ..
                 },
             ) = step
             {
-                call.arguments.push(("auto_resolve", true.into()));
+                call.arguments.push((Parameter::AutoResolve, true.into()));
             }
         }
         refusal
@@ -207,7 +211,7 @@ fn guard(
             ));
         } else if !allow.covers(Code::EmptyCommit, &names) {
             let message = "This would make an empty commit. `skip` drops the commit; allowing empty_commit keeps it, empty.";
-            return Err(Failure::new(Code::EmptyCommit, message).next(Call::new("skip")));
+            return Err(Failure::new(Code::EmptyCommit, message).next(Call::new(VerbName::Skip)));
         }
         cleared.waived.push(Code::EmptyCommit);
     }
@@ -241,7 +245,7 @@ fn guard(
                 &waiting,
                 situation.incoming,
                 allow,
-                Call::new("proceed"),
+                Call::new(VerbName::Proceed),
             )?;
             cleared.orphans = waiting;
         }
@@ -276,16 +280,19 @@ fn refuse_loose_changes(
     if loose.is_empty() {
         return Ok(());
     }
-    let adapt = loose
-        .iter()
-        .fold(Call::new("resolve").with("adapt", true), |call, path| {
-            call.with("path", path)
-        });
+    let adapt = loose.iter().fold(
+        Call::new(VerbName::Resolve).with(Parameter::Adapt, true),
+        |call, path| call.with(Parameter::Path, path),
+    );
     let mut remark = String::new();
     let (way_on, next): (_, Vec<Next>) = match situation.stop {
         _ if situation.amendable().is_some() => (
             "Amend them in",
-            vec![Call::new("amend").with("stage_tracked", true).into()],
+            vec![
+                Call::new(VerbName::Amend)
+                    .with(Parameter::StageTracked, true)
+                    .into(),
+            ],
         ),
         Stop::Resolved | Stop::Emptied => (
             "If they belong to this commit, stage them with `resolve --adapt`",
@@ -294,7 +301,7 @@ fn refuse_loose_changes(
         _ => {
             let mut stash = StashAdvice::for_local_changes(repo, &[])?;
             remark = stash.remark;
-            stash.steps.push(Call::new("proceed").into());
+            stash.steps.push(Call::new(VerbName::Proceed).into());
             (
                 "Commit them with `git commit`, put them away with `git stash`",
                 stash.steps,

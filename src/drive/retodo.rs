@@ -8,7 +8,7 @@ use super::{
 use crate::{
     git::CarriedRef,
     journal::{self, RunRef},
-    model::{Allow, Call, Code, Id, Result},
+    model::{Allow, Call, Code, Id, Result, VerbName},
     plan::{Problems, check_coverage, read_todo},
     state::Situation,
     todo::Step,
@@ -53,7 +53,7 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
     let mut problems = Problems::new(&allow);
     check_coverage(repo, &mut run, &steps, &expected, &mut problems)?;
     if let Some(problem) = problems.ranked().into_iter().next() {
-        return Err(problem.next(Call::new("todo")));
+        return Err(problem.next(Call::new(VerbName::Todo)));
     }
 
     // Git deletes a branch whose record outlives its `update-ref` line, so the two change together.

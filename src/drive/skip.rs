@@ -11,7 +11,7 @@ use super::{
 use crate::{
     git::{Head, NewCommit, Repo},
     journal::{self, backup},
-    model::{Allow, Call, Code, Id, Result, Warning},
+    model::{Allow, Call, Code, Id, Result, VerbName, Warning},
     state::{Block, Discarding, Moved, Operation, Rebase, Situation, Stop},
     todo::{Action, Step},
 };
@@ -127,7 +127,7 @@ fn skip_step(
         &orphans,
         situation.incoming,
         &request.allow,
-        Call::new("skip"),
+        Call::new(VerbName::Skip),
     )?;
     guards::keep_orphans(&mut run, &mut rebase, &orphans);
 

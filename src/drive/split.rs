@@ -9,7 +9,7 @@ use super::{
 use crate::{
     git::{Head, Kind, NewCommit, Repo, Sides},
     journal,
-    model::{Accepted, Allow, Call, Code, Failure, Id, RepoPath, Result, Warning, list},
+    model::{Accepted, Allow, Call, Code, Failure, Id, RepoPath, Result, VerbName, Warning, list},
     state::{Situation, Stop},
     todo::Step,
 };
@@ -170,7 +170,7 @@ fn splittable(repo: &Repo, situation: &Situation) -> Result<Id> {
                 "Changes to {} are staged, and would get mixed up with the pieces. Amend them in first, or unstage them.",
                 list(&situation.index.staged)
             );
-            Err(Failure::new(Code::CannotSplit, message).next(Call::new("amend")))
+            Err(Failure::new(Code::CannotSplit, message).next(Call::new(VerbName::Amend)))
         }
         (Stop::Applied, Some(head)) => Ok(head),
         (Stop::Idle, _) => Err(Failure::new(

@@ -4,7 +4,7 @@ use super::{Driven, Session, Standing, driver::Driver, ended::End, ending, guard
 use crate::{
     git::{CarriedRef, Repo},
     journal::{self, Run, backup},
-    model::{Allow, Call, Code, Failure, Result, WarningCode, list},
+    model::{Allow, Call, Code, Failure, Result, VerbName, WarningCode, list},
     plan::{Plan, Uncommitted},
     replay::Progress,
     state::{Block, Stop},
@@ -32,7 +32,7 @@ pub fn readiness(repo: &Repo, standing: &Standing, allow: &Allow) -> Option<Fail
     }
     if standing.abandoned().is_some() {
         let message = "The last run here was ended halfway, and has left HEAD detached. `abort` returns to its start.";
-        return Some(Failure::new(Code::UnverifiedRun, message).next(Call::new("abort")));
+        return Some(Failure::new(Code::UnverifiedRun, message).next(Call::new(VerbName::Abort)));
     }
     let why = match standing.damaged.first() {
         Some((_, failure)) => failure.message.clone(),
@@ -40,9 +40,9 @@ pub fn readiness(repo: &Repo, standing: &Standing, allow: &Allow) -> Option<Fail
     };
     Some(
         Failure::new(Code::UnverifiedRun, why).next(Call::new(if standing.damaged.is_empty() {
-            "finish"
+            VerbName::Finish
         } else {
-            "status"
+            VerbName::Status
         })),
     )
 }
@@ -197,7 +197,7 @@ pub fn take_back(repo: &Repo, mut run: Run, refusal: Failure) -> Failure {
                 ),
                 ..refusal
             }
-            .next(Call::new("status"))
+            .next(Call::new(VerbName::Status))
         }
     }
 }

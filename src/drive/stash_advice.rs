@@ -5,7 +5,7 @@
 
 use crate::{
     git::Repo,
-    model::{Next, RepoPath, Result, list},
+    model::{Next, RepoPath, Result, ShellStep, list},
 };
 
 pub struct StashAdvice {
@@ -22,7 +22,7 @@ impl StashAdvice {
         changed.dedup();
         let altered = repo.altered_by_a_stash(&changed)?;
         let mut steps: Vec<Next> = altered.iter().map(|path| copy_beside(repo, path)).collect();
-        steps.push(Next::git(["stash"]));
+        steps.push(Next::Shell(ShellStep::Stash));
         let remark = if altered.is_empty() {
             String::new()
         } else {
@@ -45,11 +45,8 @@ fn copy_beside(repo: &Repo, path: &RepoPath) -> Next {
     {
         copy.extend(b".orig");
     }
-    Next::Shell(vec![
-        b"cp".into(),
-        b"-p".into(),
-        b"--".into(),
-        path.bytes().into(),
-        copy,
-    ])
+    Next::Shell(ShellStep::CopyFile {
+        from: path.clone(),
+        to: RepoPath::new(copy),
+    })
 }

@@ -5,7 +5,7 @@
 use crate::{
     git::{Kind, Repo},
     journal,
-    model::{Call, Code, Failure, Result},
+    model::{Call, Code, Failure, Result, VerbName},
     state::Situation,
 };
 
@@ -68,5 +68,5 @@ pub fn require_stop(repo: &Repo, expected: Option<&str>) -> Result<()> {
     let message = "The run has moved since that stop, perhaps by this very call made before. Look at the state again.";
     Err(Failure::new(Code::StopMoved, message)
         .fact("stop_id", now)
-        .next(Call::new("status")))
+        .next(Call::new(VerbName::Status)))
 }

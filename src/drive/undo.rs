@@ -12,7 +12,10 @@ use super::{
 use crate::{
     git::{Head, RefUpdate, Repo, short_ref},
     journal::{self, Phase, Run, RunRef, aside, backup},
-    model::{Allow, Call, Code, Failure, Id, Next, RepoPath, Result, Warning},
+    model::{
+        Allow, Call, Code, Failure, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName,
+        Warning,
+    },
     state::Operation,
 };
 
@@ -32,8 +35,12 @@ pub fn repeat(run: &Run) -> Call {
 }
 
 fn call_for(run: &Run, redo: bool) -> Call {
-    let call = Call::new("undo").with("id", &*run.id);
-    if redo { call.with("redo", true) } else { call }
+    let call = Call::new(VerbName::Undo).with(Parameter::Id, &*run.id);
+    if redo {
+        call.with(Parameter::Redo, true)
+    } else {
+        call
+    }
 }
 
 /// The run to take back, and whether its journal may be written.
@@ -108,14 +115,14 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
     if stash_conflicts {
         in_the_way.refuse(
             "Answer the conflict first, then undo with --autostash.",
-            [Call::new("conflicts").into()],
+            [Call::new(VerbName::Conflicts).into()],
         )?;
     } else if !is_readable {
         in_the_way.refuse_until_stashed(repo, again)?;
     } else if !request.autostash && !was_stashing {
         in_the_way.refuse(
             "Give --autostash to take them along.",
-            [again.with("autostash", true).into()],
+            [again.with(Parameter::Autostash, true).into()],
         )?;
     }
 
@@ -281,7 +288,7 @@ fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
                 "No run has been made here, so there is nothing to undo.",
             ),
         };
-        return Err(failure.next(Call::new("backups")));
+        return Err(failure.next(Call::new(VerbName::Backups)));
     };
     if let Ok(Some(mut run)) = journal::load(repo, &kept.id) {
         if run.phase == Phase::Running && standing::is_under_way_elsewhere(repo, &run.id) {
@@ -289,7 +296,7 @@ fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
                 Code::InProgress,
                 "That run is still under way in another worktree. Abort it there.",
             )
-            .next(Next::git(["worktree", "list"])));
+            .next(Next::Shell(ShellStep::ListWorktrees)));
         }
         ended::end_of(repo, &mut run)?;
         return Ok(Subject {
@@ -350,7 +357,7 @@ fn plan_moves(
                 "That run was made on a detached HEAD, and {} is checked out now. Go back to where the run left HEAD first.",
                 short_ref(branch)
             );
-            let detach = Next::git(["checkout", "--detach", &from.to_string()]);
+            let detach = Next::Shell(ShellStep::DetachAt(from));
             return Err(Failure::new(Code::HeadMoved, message)
                 .next(detach)
                 .next(again()));
@@ -364,12 +371,7 @@ fn plan_moves(
                 "{name} is checked out in {}, whose files would no longer match it. Run this there, or switch that worktree to another branch.",
                 place.display()
             );
-            let leave = Next::git([
-                b"-C",
-                place.as_os_str().as_encoded_bytes(),
-                b"checkout",
-                b"--detach",
-            ]);
+            let leave = Next::Shell(ShellStep::DetachWorktree(place.clone()));
             return Err(Failure::new(Code::BranchInUse, message)
                 .next(leave)
                 .next(again()));

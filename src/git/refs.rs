@@ -13,7 +13,7 @@ use super::{
     Repo,
     command::{nul_fields, unexpected_output},
 };
-use crate::model::{Call, Code, Failure, Id, Next, Result};
+use crate::model::{Call, Code, Failure, Id, Next, Result, ShellStep, VerbName};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Head {
@@ -82,7 +82,9 @@ fn branch_name(name: &[u8]) -> Result<String> {
             "The name of the branch {:?} is not UTF-8. Rename it.",
             name.as_bstr()
         );
-        Failure::usage(message).next(Next::git(["branch", "--move", "--", short_ref(&repaired)]))
+        Failure::usage(message).next(Next::Shell(ShellStep::RenameBranchTo(
+            short_ref(&repaired).into(),
+        )))
     })
 }
 
@@ -208,7 +210,7 @@ impl Repo {
             format!("Another process or a hook has {what} meanwhile. That is left as it is.");
         Err(Failure::new(Code::HeadMoved, message)
             .fact("head", now.commit)
-            .next(Call::new("status")))
+            .next(Call::new(VerbName::Status)))
     }
 
     /// The commit that a name of ours stands for, if it exists.
@@ -320,7 +322,9 @@ impl Repo {
                     "{stem:?} could mean {}, which differ. Give the full name.",
                     names.join(" or ")
                 );
-                let show = Next::git(["for-each-ref"].into_iter().chain(names.iter().copied()));
+                let show = Next::Shell(ShellStep::ListRefs(
+                    names.iter().map(|&name| name.into()).collect(),
+                ));
                 return Err(Failure::new(Code::AmbiguousRevision, message)
                     .fact("revision", stem)
                     .fact("candidates", names)

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use crate::{
     git::Repo,
-    model::{Code, Failure, Id, Next, Result, list},
+    model::{Code, Failure, Id, Next, Result, ShellStep, list},
 };
 
 const FEWEST_DIGITS: usize = 4;
@@ -52,13 +52,9 @@ fn abbreviated(repo: &Repo, digits: &str) -> Result<Option<Id>> {
                 "{digits} is the start of several commits: {}. Give more digits.",
                 list(several)
             );
-            let show = ["log", "--no-walk", "--format=%H %s"]
-                .map(String::from)
-                .into_iter()
-                .chain(several.iter().map(Id::to_string));
             Err(Failure::new(Code::AmbiguousRevision, message)
                 .fact("candidates", several)
-                .next(Next::git(show)))
+                .next(Next::Shell(ShellStep::ListCommits(several.to_vec()))))
         }
     }
 }

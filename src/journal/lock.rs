@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     git::Repo,
-    model::{Call, Code, Failure, Result},
+    model::{Call, Code, Failure, Result, VerbName},
 };
 
 /// `is_held` takes the lock for an instant, so a writer tries a few times before it gives up.
@@ -37,7 +37,7 @@ impl Lock {
             }
         }
         let message = "Another process is driving this worktree now. Wait until `status` no longer says running.";
-        Err(Failure::new(Code::Busy, message).next(Call::new("status")))
+        Err(Failure::new(Code::Busy, message).next(Call::new(VerbName::Status)))
     }
 
     pub fn is_held(repo: &Repo) -> bool {

@@ -11,7 +11,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::{Phase, Run, run::FORMAT};
 use crate::{
     git::{Repo, remove_if_present, write_atomically},
-    model::{Call, Code, Failure, Id, Result},
+    model::{Call, Code, Failure, Id, Result, VerbName},
 };
 
 const ID_FORMAT: &str = "%Y%m%d-%H%M%S";
@@ -125,7 +125,7 @@ pub fn load(repo: &Repo, id: &str) -> Result<Option<Run>> {
         );
         Failure::new(Code::JournalUnreadable, message)
             .fact("journal", path.to_string_lossy())
-            .next(Call::new("status"))
+            .next(Call::new(VerbName::Status))
     };
     let bytes = match fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound && !is_open(repo, id) => return Ok(None),

@@ -12,7 +12,7 @@ use super::{
     schema::Object,
 };
 use crate::{
-    model::{Argument, Call, Failure, Next, shell_word},
+    model::{Argument, Call, Failure, Next, Parameter, VerbName, shell_word},
     verbs::{AnyReport, Budget, Effect, failure_to_json},
 };
 
@@ -49,7 +49,8 @@ impl Replier<'_> {
     }
 
     pub fn waiting_steps(&self) -> Value {
-        json!([self.call(&Call::new("status").with("wait", DEFAULT_WAIT as usize))])
+        let status = Call::new(VerbName::Status).with(Parameter::Wait, DEFAULT_WAIT as usize);
+        json!([self.call(&status)])
     }
 
     /// Adds to a status how a job ended after its own caller had stopped waiting.
@@ -126,8 +127,9 @@ impl Replier<'_> {
     fn spell(&self, step: &Next) -> Value {
         match step {
             Next::Call(call) => self.call(call),
-            Next::Shell(words) => {
-                let mut words: Vec<String> = words.iter().map(|word| shell_word(word)).collect();
+            Next::Shell(step) => {
+                let mut words: Vec<String> =
+                    step.words().iter().map(|word| shell_word(word)).collect();
                 if let Some(root) = self
                     .root
                     .filter(|_| words.first().is_some_and(|program| program == "git"))
@@ -143,7 +145,7 @@ impl Replier<'_> {
     }
 
     fn call(&self, call: &Call) -> Value {
-        let tool = self.catalog.for_verb(call.verb);
+        let tool = self.catalog.for_verb(call.verb.name());
         let mut arguments = Object::new();
         for (name, argument) in &call.arguments {
             let value = match argument {
@@ -153,8 +155,8 @@ impl Replier<'_> {
                 Argument::Path(path) if path.is_root() => json!("."),
                 Argument::Path(path) => json!(path),
             };
-            let is_list = tool.is_some_and(|tool| tool.takes_list(name));
-            match arguments.entry(*name).or_insert(json!([])) {
+            let is_list = tool.is_some_and(|tool| tool.takes_list(name.name()));
+            match arguments.entry(name.name()).or_insert(json!([])) {
                 Value::Array(list) if is_list => list.push(value),
                 lone => *lone = value,
             }
@@ -165,6 +167,6 @@ impl Replier<'_> {
                 .iter()
                 .map(|repo| ("repo".into(), json!(repo))),
         );
-        json!({"tool": tool.map_or(call.verb, |tool| tool.verb.tool), "arguments": arguments})
+        json!({"tool": tool.map_or(call.verb.name(), |tool| tool.verb.tool), "arguments": arguments})
     }
 }

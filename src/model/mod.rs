@@ -8,8 +8,10 @@ mod failure;
 #[cfg(test)]
 pub mod fuzz;
 mod id;
+mod names;
 mod next;
 mod path;
+mod shell_step;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -22,8 +24,10 @@ pub use code::Code;
 pub use commit::{Commit, CommitRef, Ident};
 pub use failure::{Failure, Result};
 pub use id::Id;
-pub use next::{Argument, Call, EXPECT_STOP, Next, shell_word};
+pub use names::{Parameter, VerbName};
+pub use next::{Argument, Call, Next, shell_word};
 pub use path::RepoPath;
+pub use shell_step::ShellStep;
 pub use tree::{Change, Entry, Mode, Side, Unmerged};
 pub use warning::{
     AuthorChange, DiscardedChange, DriverMerge, KeptFile, StayingBranch, Warning, WarningCode,

@@ -2,41 +2,30 @@ use std::fmt::Write;
 
 use bstr::ByteSlice;
 
-use super::{Code, Id, RepoPath, acts_on_terminal};
+use super::{Code, Id, Parameter, RepoPath, ShellStep, VerbName, acts_on_terminal};
 
 /// A step that works as printed. Each front end spells it its own way, so it holds no placeholders.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Next {
     Call(Call),
-    /// A command line for what no verb does, to be run at the worktree's root. One element is one word.
-    Shell(Vec<Vec<u8>>),
+    /// A command line for what no verb does, to be run at the worktree's root.
+    Shell(ShellStep),
 }
-
-/// The argument that ties a call to one stop.
-pub const EXPECT_STOP: &str = "expect_stop";
 
 impl Next {
     /// Whether taking it twice would move a run twice.
     pub fn moves_a_run(&self) -> bool {
-        matches!(self, Self::Call(call) if matches!(call.verb, "proceed" | "skip" | "back"))
+        use VerbName::{Back, Proceed, Skip};
+        matches!(self, Self::Call(call) if matches!(call.verb, Proceed | Skip | Back))
     }
 
     /// Ties each step that moves a run to this stop.
     pub fn tie_to_stop(steps: &mut [Self], stop_id: Option<&str>) {
         for step in steps.iter_mut().filter(|step| step.moves_a_run()) {
             if let (Self::Call(call), Some(stop_id)) = (step, stop_id) {
-                call.arguments.push((EXPECT_STOP, stop_id.into()));
+                call.arguments.push((Parameter::ExpectStop, stop_id.into()));
             }
         }
-    }
-
-    pub fn git<W: AsRef<[u8]>>(arguments: impl IntoIterator<Item = W>) -> Self {
-        Self::Shell(
-            [b"git".to_vec()]
-                .into_iter()
-                .chain(arguments.into_iter().map(|word| word.as_ref().to_vec()))
-                .collect(),
-        )
     }
 }
 
@@ -44,8 +33,8 @@ impl Next {
 /// says whether that is a flag or a positional.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Call {
-    pub verb: &'static str,
-    pub arguments: Vec<(&'static str, Argument)>,
+    pub verb: VerbName,
+    pub arguments: Vec<(Parameter, Argument)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +47,7 @@ pub enum Argument {
 }
 
 impl Call {
-    pub fn new(verb: &'static str) -> Self {
+    pub fn new(verb: VerbName) -> Self {
         Self {
             verb,
             arguments: Vec::new(),
@@ -66,13 +55,13 @@ impl Call {
     }
 
     /// Adds an argument; a name given several times makes a list.
-    pub fn with(mut self, name: &'static str, value: impl Into<Argument>) -> Self {
+    pub fn with(mut self, name: Parameter, value: impl Into<Argument>) -> Self {
         self.arguments.push((name, value.into()));
         self
     }
 
     pub fn allow(self, code: Code) -> Self {
-        self.with("allow", code.name())
+        self.with(Parameter::Allow, code.name())
     }
 }
 

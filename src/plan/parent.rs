@@ -4,7 +4,7 @@ use super::{range::Range, squashed::Search};
 use crate::{
     git::{Repo, short_ref},
     journal::backup,
-    model::{Call, Id, Result, Warning},
+    model::{Call, Id, Parameter, Result, VerbName, Warning},
     replay::BaseHistory,
 };
 
@@ -75,9 +75,9 @@ pub fn propose(
         base: range.base_name().into(),
     });
     Ok(Some(
-        Call::new("start")
-            .with("base", last)
-            .with("onto", name.as_str()),
+        Call::new(VerbName::Start)
+            .with(Parameter::Base, last)
+            .with(Parameter::Onto, name.as_str()),
     ))
 }
 

@@ -6,7 +6,7 @@ use super::{Problems, Request};
 use crate::{
     git::{Ref, Repo, short_ref},
     journal::Run,
-    model::{Code, Failure, Id, Next, Result},
+    model::{Code, Failure, Id, Next, Result, ShellStep},
 };
 
 pub struct Range {
@@ -109,7 +109,7 @@ impl Range {
         );
         problems.found.push(
             Failure::new(Code::NoMergeBase, message)
-                .steps(repo.is_shallow.then(|| Next::git(["fetch", "--unshallow"]))),
+                .steps(repo.is_shallow.then(|| Next::Shell(ShellStep::Unshallow))),
         );
         false
     }

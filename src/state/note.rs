@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     git::SequencerDir,
-    model::{Id, Result},
+    model::{Id, Result, VerbName},
     todo::Step,
 };
 
@@ -54,11 +54,11 @@ pub enum Discarding {
 
 impl Discarding {
     /// The verb that leads on from halfway.
-    pub fn verb(self) -> &'static str {
+    pub fn verb(self) -> VerbName {
         match self {
-            Self::Abort | Self::Pull => "abort",
-            Self::Back => "back",
-            Self::Skip => "skip",
+            Self::Abort | Self::Pull => VerbName::Abort,
+            Self::Back => VerbName::Back,
+            Self::Skip => VerbName::Skip,
         }
     }
 }

@@ -20,7 +20,7 @@ pub use siblings::awaiting as awaiting_siblings;
 use crate::{
     drive::{self, Session, Standing},
     git::{Head, Repo, remote::RemoteBranch},
-    model::{Allow, Audience, Call, Code, Failure, Id, Next, Result},
+    model::{Allow, Audience, Call, Code, Failure, Id, Next, Result, ShellStep, VerbName},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
@@ -60,7 +60,7 @@ impl<'a> Syncing<'a> {
             let message =
                 "This repository has no remote to sync with. Add one with `git remote add`.";
             return Err(
-                Failure::new(Code::NoRemote, message).next(Next::git(["remote", "--verbose"]))
+                Failure::new(Code::NoRemote, message).next(Next::Shell(ShellStep::ListRemotes))
             );
         }
         let session = Session::open(repo, audience)?;
@@ -99,7 +99,7 @@ impl<'a> Syncing<'a> {
                 self.advice
                     .say(&moved.message)
                     .say("Nothing was pulled.")
-                    .then(Call::new("sync"));
+                    .then(Call::new(VerbName::Sync));
                 Ok(Some(Pull {
                     hint: Some(moved.message),
                     ..self.not_pulled(Reason::PullFailed)

@@ -6,7 +6,10 @@ use crate::{
     drive::{Driven, Watch},
     git::remote::RemoteBranch,
     journal::{self, Room, Touched, aside},
-    model::{Call, Id, Next, RepoPath, Result, Warning, WarningCode, count, list},
+    model::{
+        Call, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning, WarningCode,
+        count, list,
+    },
 };
 
 impl Syncing<'_> {
@@ -120,7 +123,7 @@ impl Syncing<'_> {
         ));
         if self.repo.push_target(branch).as_ref() == Some(source) {
             self.advice
-                .then(Call::new("sync").with("direction", "push"));
+                .then(Call::new(VerbName::Sync).with(Parameter::Direction, "push"));
         }
         Pull {
             hint: Some(hint),
@@ -159,13 +162,10 @@ impl Syncing<'_> {
         self.advice.say(&hint).say(format!(
             "To take the remote's history back instead, rebase onto {source}."
         ));
-        self.advice.then(Next::git([
-            "log",
-            "--oneline",
-            "--left-right",
-            &format!("{branch}...{tip}"),
-            "--",
-        ]));
+        self.advice.then(Next::Shell(ShellStep::CompareSides {
+            branch: branch.to_string(),
+            other: tip,
+        }));
         Ok(Pull {
             hint: Some(hint),
             ..self.not_pulled(Reason::HistoryRewritten)
@@ -180,7 +180,7 @@ impl Syncing<'_> {
             "Uncommitted changes in {files} are in the way.{remark} Commit or stash them, then sync again."
         ));
         self.advice.next.extend(drive::unhide(&hidden));
-        self.advice.then(Next::git(["status", "--short"]));
+        self.advice.then(Next::Shell(ShellStep::ShortStatus));
         Pull {
             blocking_paths: paths,
             ..self.not_pulled(Reason::DirtyWorktree)

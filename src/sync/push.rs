@@ -6,7 +6,7 @@ use crate::{
         remote::{Pushed, RemoteBranch, Trouble},
         short_ref,
     },
-    model::{Call, Id, Next, Result, count},
+    model::{Call, Id, Next, Result, ShellStep, VerbName, count},
 };
 
 impl Syncing<'_> {
@@ -111,17 +111,19 @@ impl Syncing<'_> {
             let hint = format!(
                 "This clone amended, rebased or dropped commits that {target} still has, so nothing was pushed, and a pull would bring them back. If the rewrite is meant, publish it yourself with `git push --force-with-lease --force-if-includes`; sync never forces."
             );
-            let range = known
-                .map(|known| format!("{}...{known}", self.branch.as_deref().unwrap_or("HEAD")));
-            self.advice.say(&hint).next.extend(
-                range.map(|range| Next::git(["log", "--oneline", "--left-right", &range, "--"])),
-            );
+            let branch = self.branch.as_deref().unwrap_or("HEAD");
+            self.advice.say(&hint).next.extend(known.map(|other| {
+                Next::Shell(ShellStep::CompareSides {
+                    branch: branch.into(),
+                    other,
+                })
+            }));
             hint
         } else if reason == Reason::NonFastForward {
             let hint = format!(
                 "{target} has commits that this branch lacks, so nothing was pushed. Sync again to pull them first."
             );
-            self.advice.say(&hint).then(Call::new("sync"));
+            self.advice.say(&hint).then(Call::new(VerbName::Sync));
             hint
         } else {
             let doubt = if trouble.was_stopped {
@@ -178,20 +180,16 @@ impl Syncing<'_> {
         {
             let namesake = format!("refs/remotes/{remote}/{name}");
             match (repo.lookup(&namesake)?, head.commit) {
-                (Some(_), Some(_)) => self.advice.then(Next::git([
-                    "branch",
-                    &format!("--set-upstream-to={namesake}"),
-                ])),
+                (Some(_), Some(_)) => self
+                    .advice
+                    .then(Next::Shell(ShellStep::SetUpstream(namesake))),
                 (Some(_), None) => self
                     .advice
-                    .then(Next::git(["checkout", "--track", &namesake])),
-                (None, Some(_)) => self.advice.then(Next::git([
-                    "push",
-                    "--set-upstream",
-                    "--",
-                    remote,
-                    &format!("{branch}:{branch}"),
-                ])),
+                    .then(Next::Shell(ShellStep::CheckOutTracking(namesake))),
+                (None, Some(_)) => self.advice.then(Next::Shell(ShellStep::PushNewBranch {
+                    remote: remote.into(),
+                    branch: branch.to_string(),
+                })),
                 (None, None) => &mut self.advice,
             };
         }

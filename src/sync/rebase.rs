@@ -11,7 +11,10 @@ use crate::{
     drive::Driven,
     git::remote::RemoteBranch,
     journal::Kind,
-    model::{Allow, Call, Code, Id, Next, RepoPath, Result, Warning, count, list},
+    model::{
+        Allow, Call, Code, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning,
+        count, list,
+    },
     plan::{self, Plan, Request},
     replay::Outcome,
 };
@@ -135,16 +138,8 @@ impl Syncing<'_> {
             ));
             // A merge would bring back what the remote removed.
             match divergence.removed.is_empty() {
-                true => self
-                    .advice
-                    .then(Next::git(["merge", "--no-edit", &tip.to_string()])),
-                false => self.advice.then(Next::git([
-                    "log",
-                    "--oneline",
-                    "--graph",
-                    &format!("HEAD...{tip}"),
-                    "--",
-                ])),
+                true => self.advice.then(Next::Shell(ShellStep::Merge(tip))),
+                false => self.advice.then(Next::Shell(ShellStep::GraphAgainst(tip))),
             };
             return Ok(Err(self.not_pulled(Reason::MergesInRange)));
         }
@@ -245,7 +240,7 @@ impl Syncing<'_> {
         self.advice
             .say("To resolve it yourself, sync again and stop at the conflict.");
         self.advice
-            .then(Call::new("sync").with("on_conflict", "stop"));
+            .then(Call::new(VerbName::Sync).with(Parameter::OnConflict, "stop"));
         Pull {
             blocking_paths: paths,
             ..self.not_pulled(reason)
@@ -285,7 +280,7 @@ impl Syncing<'_> {
         self.advice.next.extend(
             conflict_files
                 .first()
-                .map(|path| Call::new("read").with("path", path).into()),
+                .map(|path| Call::new(VerbName::Read).with(Parameter::Path, path).into()),
         );
         Pull {
             reason: Some(Reason::ConflictsResolvedWithSiblings),

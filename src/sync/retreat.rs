@@ -6,7 +6,7 @@ use crate::{
     drive::{self, UndoRequest},
     git::Sides,
     journal::Saved,
-    model::{Allow, Next, RepoPath, Result, Warning},
+    model::{Allow, Next, RepoPath, Result, ShellStep, Warning},
     state::Situation,
 };
 
@@ -57,10 +57,10 @@ impl Syncing<'_> {
         self.advice.warn(warning);
         crate::journal::backup::mark_unreturned(repo, &saved.id)?;
         for path in &left {
-            self.advice.then(Next::git([
-                &b"show"[..],
-                &[saved.name.as_bytes(), b":", path.bytes()].concat(),
-            ]));
+            self.advice.then(Next::Shell(ShellStep::ShowFile {
+                revision: saved.name.clone(),
+                path: path.clone(),
+            }));
         }
         Ok(Some(Pull {
             blocking_paths: edited,

@@ -9,7 +9,7 @@ use crate::{
     git::{Kind, remove_if_present},
     journal,
     journal::Run,
-    model::{self, Call, Code, Failure, Id, RepoPath, Result, WarningCode, list},
+    model::{self, Call, Code, Failure, Id, RepoPath, Result, VerbName, WarningCode, list},
     plan::Plan,
     state::{Block, Discarding, Rebase, Situation, Stop},
 };
@@ -71,8 +71,8 @@ impl Syncing<'_> {
                 self.advice
                     .say("Resolve it and proceed, then sync again; or abort.");
                 self.advice
-                    .then(Call::new("conflicts"))
-                    .then(Call::new("abort"));
+                    .then(Call::new(VerbName::Conflicts))
+                    .then(Call::new(VerbName::Abort));
                 return Ok(Ran::Stopped(Pull {
                     blocking_paths: paths.clone(),
                     backup: Standing::read(repo)?.current.as_ref().map(Run::backup),

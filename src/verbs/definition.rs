@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{AnyReport, Context, Report};
 use crate::{
     drive,
-    model::{Call, Code, Failure, Next, Result},
+    model::{Call, Code, Failure, Next, Result, VerbName},
     render::Render,
     state::Situation,
 };
@@ -71,7 +71,7 @@ pub fn invoke(invocation: Invocation, effect: Effect, context: &Context) -> Resu
             "A bug in git rebase-safe stopped this call ({}). Please report it. `status` says where things stand.",
             text.unwrap_or("a panic")
         );
-        Err(Failure::new(Code::Internal, message).next(Call::new("status")))
+        Err(Failure::new(Code::Internal, message).next(Call::new(VerbName::Status)))
     })
 }
 
@@ -81,7 +81,7 @@ fn with_way_on(mut failure: Failure, effect: Effect, context: &Context) -> Failu
     let was_writing = effect != Effect::Reads && context.root().is_some();
     let is_lost = was_writing && matches!(failure.code, Code::GitFailed | Code::IoFailed);
     if failure.next.is_empty() && (is_lost || failure.code.is_refusal()) {
-        failure = failure.next(Call::new("status"));
+        failure = failure.next(Call::new(VerbName::Status));
     }
     if let Some(sentence) = context.unwaivable() {
         failure.message += &format!(" {sentence}");

@@ -27,3 +27,30 @@ pub fn all() -> Vec<Definition> {
 pub fn named(name: &str) -> Option<Definition> {
     all().into_iter().find(|verb| verb.name == name)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::model::{Parameter, VerbName};
+
+    #[test]
+    fn next_steps_name_only_verbs_and_arguments_that_exist() {
+        let commands: Vec<clap::Command> = VerbName::ALL
+            .iter()
+            .map(|verb| match super::named(verb.name()) {
+                Some(definition) => (definition.command)(),
+                None => panic!("there is no verb {verb:?}"),
+            })
+            .collect();
+        // The MCP server adds `wait` to its tools, so no verb defines it.
+        for parameter in Parameter::ALL
+            .iter()
+            .filter(|&&parameter| parameter != Parameter::Wait)
+        {
+            let mut arguments = commands.iter().flat_map(clap::Command::get_arguments);
+            assert!(
+                arguments.any(|argument| argument.get_id() == parameter.name()),
+                "no verb takes {parameter:?}"
+            );
+        }
+    }
+}

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     conflict::{self, Choice, FileView, ViewOptions},
-    model::{Call, Failure, Id, Next, Result, count, list},
+    model::{Call, Failure, Id, Next, Parameter, Result, VerbName, count, list},
     state::{Operation, Situation, Stop},
     text::Detail,
     verbs::{Context, Effect, Example, PathArg, Report, Verb, one_or_many},
@@ -122,7 +122,7 @@ impl Verb for Conflicts {
                 " The report is cut short from {} on; ask for it by path to see more.",
                 file.path
             );
-            let rest = Call::new("conflicts").with("path", &file.path);
+            let rest = Call::new(VerbName::Conflicts).with(Parameter::Path, &file.path);
             let resume = file
                 .regions
                 .last()
@@ -131,7 +131,9 @@ impl Verb for Conflicts {
             next.push(
                 resume
                     .into_iter()
-                    .fold(rest, |call, region| call.with("from_region", region))
+                    .fold(rest, |call, region| {
+                        call.with(Parameter::FromRegion, region)
+                    })
                     .into(),
             );
         }
@@ -160,9 +162,9 @@ impl Verb for Conflicts {
 fn advice(situation: &Situation, files: &[FileView], omitted: usize) -> (String, Vec<Next>) {
     let Some(first) = files.first() else {
         let (guidance, verb) = match situation.stop {
-            Stop::Conflicted => ("Other paths are conflicted.", "conflicts"),
-            Stop::Resolved => ("Every conflict is resolved and staged.", "proceed"),
-            _ => ("Nothing is conflicted.", "status"),
+            Stop::Conflicted => ("Other paths are conflicted.", VerbName::Conflicts),
+            Stop::Resolved => ("Every conflict is resolved and staged.", VerbName::Proceed),
+            _ => ("Nothing is conflicted.", VerbName::Status),
         };
         return (guidance.into(), vec![Call::new(verb).into()]);
     };

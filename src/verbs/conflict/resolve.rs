@@ -6,7 +6,10 @@ use super::screen::side_label;
 use crate::{
     conflict::{self, Answer, Choice, Loss, Pick, Picks, Request, Resolution, Shown},
     journal::{Lock, Saved},
-    model::{Allow, Call, Code, Failure, Next, RepoPath, Result, Side, Warning, count, list},
+    model::{
+        Allow, Call, Code, Failure, Next, Parameter, RepoPath, Result, ShellStep, Side, VerbName,
+        Warning, count, list,
+    },
     render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render},
     state::{Operation, Situation},
     text,
@@ -185,12 +188,9 @@ impl Verb for Resolve {
             report
                 .warnings
                 .push(Warning::SubmodulesNotUpdated(stale_submodules.clone()));
-            let update = [&b"--literal-pathspecs"[..], b"submodule", b"update", b"--"];
-            report.next.push(Next::git(
-                update
-                    .into_iter()
-                    .chain(stale_submodules.iter().map(RepoPath::bytes)),
-            ));
+            report
+                .next
+                .push(Next::Shell(ShellStep::UpdateSubmodules(stale_submodules)));
         }
         report.at_stop(&repo, &situation)
     }
@@ -231,7 +231,9 @@ impl Resolve {
         }
         let has_picks = picks.take.is_some() || !picks.regions.is_empty();
         if self.path.is_empty() {
-            return Err(Failure::usage("Name the path to resolve.").next(Call::new("conflicts")));
+            return Err(
+                Failure::usage("Name the path to resolve.").next(Call::new(VerbName::Conflicts))
+            );
         }
         if [has_picks, self.content.is_some(), self.reopen]
             .iter()
@@ -254,11 +256,13 @@ impl Resolve {
     fn again(&self, paths: &[RepoPath], allow: &Allow) -> Call {
         let call = paths
             .iter()
-            .fold(Call::new("resolve"), |call, path| call.with("path", path));
+            .fold(Call::new(VerbName::Resolve), |call, path| {
+                call.with(Parameter::Path, path)
+            });
         let waived: Vec<Code> = allow.0.iter().map(|(code, _)| *code).collect();
         waived.into_iter().fold(
             if self.adapt {
-                call.with("adapt", true)
+                call.with(Parameter::Adapt, true)
             } else {
                 call
             },
@@ -271,16 +275,19 @@ fn report(body: Answered, situation: &Situation) -> Report<Answered> {
     let (mut guidance, verb) = match (body.still_conflicted.len(), situation.operation) {
         (0, None | Some(Operation::Unknown)) => (
             "Every conflict is resolved and staged. No operation is waiting to go on.".into(),
-            "status",
+            VerbName::Status,
         ),
-        (0, _) => ("Every conflict is resolved and staged.".into(), "proceed"),
+        (0, _) => (
+            "Every conflict is resolved and staged.".into(),
+            VerbName::Proceed,
+        ),
         (left, _) => (
             format!(
                 "{} left to resolve: {}.",
                 count(left, "path"),
                 list(&body.still_conflicted)
             ),
-            "conflicts",
+            VerbName::Conflicts,
         ),
     };
     if let Some(saved) = &body.saved {

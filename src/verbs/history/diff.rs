@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::subject::{Listed, Subject, clamped, is_false, json_size, room, without_history};
 use crate::{
     history::{self, Changes, Version, date},
-    model::{Call, Failure, Id, RepoPath, Result, Warning, count},
+    model::{Call, Failure, Id, Parameter, RepoPath, Result, VerbName, Warning, count},
     render::{Page, Render},
     verbs::{Context, Effect, Example, PathArg, Report, Verb},
 };
@@ -151,11 +151,13 @@ impl Verb for Diff {
                 .collect::<Vec<_>>()
                 .join(" "),
         );
-        report
-            .next
-            .extend(new_name.map(|name| Call::new("history").with("path", &name).into()));
+        report.next.extend(new_name.map(|name| {
+            Call::new(VerbName::History)
+                .with(Parameter::Path, &name)
+                .into()
+        }));
         if report.body.truncated {
-            report = report.next(Call::new("history").with("path", path));
+            report = report.next(Call::new(VerbName::History).with(Parameter::Path, path));
         }
         Ok(report.warnings(warnings))
     }

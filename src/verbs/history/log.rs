@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::subject::{Listed, Subject, clamped, is_false, json_size, room, without_history};
 use crate::{
     history::{self, Bounds, Log, Touch, date},
-    model::{Call, Code, Failure, RepoPath, Result, Warning, count},
+    model::{Call, Code, Failure, Parameter, RepoPath, Result, VerbName, Warning, count},
     render::{FAINT, Page, Render},
     verbs::{Context, Effect, Example, PathArg, Report, Verb},
 };
@@ -95,9 +95,11 @@ impl Verb for History {
         let mut report = Report::new(body, guidance);
         if let Some((sentence, new_name)) = subject.ending(latest)? {
             report.guidance += &format!(" {sentence}");
-            report
-                .next
-                .extend(new_name.map(|name| Call::new("history").with("path", &name).into()));
+            report.next.extend(new_name.map(|name| {
+                Call::new(VerbName::History)
+                    .with(Parameter::Path, &name)
+                    .into()
+            }));
         }
         if log.was_cut_off {
             report.warnings.push(Warning::ShallowHistory);
@@ -157,17 +159,20 @@ fn next_steps(
         return Ok(report);
     };
     if let Some(parent) = subject.repo.commit(oldest.commit)?.parent() {
-        let diff = Call::new("diff")
-            .with("path", &subject.path)
-            .with("since_sha", parent);
-        report = report.next(diff.with("per_commit", true).with("limit", limit));
+        let diff = Call::new(VerbName::Diff)
+            .with(Parameter::Path, &subject.path)
+            .with(Parameter::SinceSha, parent);
+        report = report.next(
+            diff.with(Parameter::PerCommit, true)
+                .with(Parameter::Limit, limit),
+        );
     }
     if report.body.has_more {
-        let mut more = Call::new("history")
-            .with("path", &subject.path)
-            .with("limit", 100);
+        let mut more = Call::new(VerbName::History)
+            .with(Parameter::Path, &subject.path)
+            .with(Parameter::Limit, 100);
         if let Some(since) = &report.body.since {
-            more = more.with("since", since.as_str());
+            more = more.with(Parameter::Since, since.as_str());
         }
         let last = date::of(&subject.repo.commit(oldest.commit)?.committer);
         // Going on from the last date gets nowhere when all the listed commits share it.
@@ -177,7 +182,7 @@ fn next_steps(
             .is_some_and(|newest| newest.seconds > oldest.seconds)
             || limit < 100
         {
-            report = report.next(more.with("until", last));
+            report = report.next(more.with(Parameter::Until, last));
         }
     }
     Ok(report)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::subject::{Subject, json_size, repository, room, without_history};
 use crate::{
     history::{self, LineRange, Version},
-    model::{Call, Code, Failure, Id, RepoPath, Result, Warning, count},
+    model::{Call, Code, Failure, Id, Parameter, RepoPath, Result, VerbName, Warning, count},
     render::{FAINT, PLAIN, Page, Render},
     verbs::{Context, Effect, Example, PathArg, Report, Verb},
 };
@@ -174,9 +174,9 @@ fn missing(context: &Context, subject: &Subject, place: &str) -> Result<Failure>
         repo.commit(latest.commit)?.parent()
     };
     let last_version = holder.map(|commit| {
-        Call::new("read")
-            .with("path", path)
-            .with("revision", commit)
+        Call::new(VerbName::Read)
+            .with(Parameter::Path, path)
+            .with(Parameter::Revision, commit)
             .into()
     });
     let failure = Failure::new(
@@ -186,7 +186,7 @@ fn missing(context: &Context, subject: &Subject, place: &str) -> Result<Failure>
     Ok(failure
         .fact("path", path)
         .steps(last_version)
-        .next(Call::new("history").with("path", path)))
+        .next(Call::new(VerbName::History).with(Parameter::Path, path)))
 }
 
 impl Found {
@@ -225,12 +225,12 @@ impl Found {
         }
         let rest = (truncated && whole_lines > 0).then(|| {
             let lines = format!("{}:{}", first + whole_lines, total_lines.min(*range.end()));
-            let call = Call::new("read")
-                .with("path", &self.asked)
-                .with("lines", lines);
+            let call = Call::new(VerbName::Read)
+                .with(Parameter::Path, &self.asked)
+                .with(Parameter::Lines, lines);
             self.revision
                 .into_iter()
-                .fold(call, |call, commit| call.with("revision", commit))
+                .fold(call, |call, commit| call.with(Parameter::Revision, commit))
                 .into()
         });
         let body = Body {

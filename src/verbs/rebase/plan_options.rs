@@ -8,7 +8,7 @@ use super::inputs::{self, TodoInput};
 use crate::{
     git::Repo,
     journal::{CheckMode, CheckPlan, Kind, Options},
-    model::{Argument, Call, Failure, Result},
+    model::{Argument, Call, Failure, Parameter, Result, VerbName},
     plan::Request,
     verbs::{Allowed, Context, Input, one_or_many},
 };
@@ -221,7 +221,7 @@ impl PlanOptions {
     }
 
     /// The same arguments for another call. None if they cannot be given again, as a todo on standard input cannot.
-    pub fn call(&self, verb: &'static str) -> Option<Call> {
+    pub fn call(&self, verb: VerbName) -> Option<Call> {
         let todo: Vec<String> = match &self.todo {
             None => Vec::new(),
             Some(TodoInput::Lines(lines)) => lines.clone(),
@@ -232,12 +232,12 @@ impl PlanOptions {
         };
         let mut call = self.how(Call::new(verb));
         let lists = [
-            ("todo", &todo),
-            ("edit", &self.edit),
-            ("reword", &self.reword),
-            ("drop", &self.drop),
-            ("fixup", &self.fixup),
-            ("move", &self.moves),
+            (Parameter::Todo, &todo),
+            (Parameter::Edit, &self.edit),
+            (Parameter::Reword, &self.reword),
+            (Parameter::Drop, &self.drop),
+            (Parameter::Fixup, &self.fixup),
+            (Parameter::Move, &self.moves),
         ];
         call.arguments
             .extend(lists.into_iter().flat_map(|(name, values)| {
@@ -246,10 +246,10 @@ impl PlanOptions {
                     .map(move |value| (name, value.as_str().into()))
             }));
         let switches = [
-            ("no_rebase_merges", self.no_rebase_merges),
-            ("edit_every", self.edit_every),
-            ("break_first", self.break_first),
-            ("interactive", self.interactive),
+            (Parameter::NoRebaseMerges, self.no_rebase_merges),
+            (Parameter::EditEvery, self.edit_every),
+            (Parameter::BreakFirst, self.break_first),
+            (Parameter::Interactive, self.interactive),
         ];
         call.arguments.extend(
             switches
@@ -257,15 +257,19 @@ impl PlanOptions {
                 .filter(|(_, on)| *on)
                 .map(|(name, on)| (name, on.into())),
         );
+        call.arguments.extend(
+            self.rebase_merges
+                .map(|on| (Parameter::RebaseMerges, on.into())),
+        );
         call.arguments
-            .extend(self.rebase_merges.map(|on| ("rebase_merges", on.into())));
-        call.arguments
-            .extend(self.autosquash.map(|on| ("autosquash", on.into())));
-        call.arguments
-            .extend(self.update_refs.map(|on| ("update_refs", on.into())));
+            .extend(self.autosquash.map(|on| (Parameter::Autosquash, on.into())));
+        call.arguments.extend(
+            self.update_refs
+                .map(|on| (Parameter::UpdateRefs, on.into())),
+        );
         let negations = [
-            ("no_autosquash", self.no_autosquash),
-            ("no_update_refs", self.no_update_refs),
+            (Parameter::NoAutosquash, self.no_autosquash),
+            (Parameter::NoUpdateRefs, self.no_update_refs),
         ];
         call.arguments.extend(
             negations
@@ -282,35 +286,35 @@ impl PlanOptions {
         let switch =
             |name, on: bool, default: bool| (on != default).then_some((name, Argument::from(on)));
         let arguments = [
-            text("base", &self.base),
-            text("onto", &self.onto),
-            switch("root", self.root, false),
-            self.autostash.map(|on| ("autostash", on.into())),
-            switch("no_autostash", self.no_autostash, false),
-            text("check_command", &self.check_command),
-            switch("check_edits_only", self.check_edits_only, false),
-            switch("check_halts", self.check_halts, true),
+            text(Parameter::Base, &self.base),
+            text(Parameter::Onto, &self.onto),
+            switch(Parameter::Root, self.root, false),
+            self.autostash.map(|on| (Parameter::Autostash, on.into())),
+            switch(Parameter::NoAutostash, self.no_autostash, false),
+            text(Parameter::CheckCommand, &self.check_command),
+            switch(Parameter::CheckEditsOnly, self.check_edits_only, false),
+            switch(Parameter::CheckHalts, self.check_halts, true),
             self.check_timeout
-                .map(|seconds| ("check_timeout", (seconds as usize).into())),
-            switch("in_memory", self.in_memory, true),
-            switch("auto_resolve", self.auto_resolve, false),
+                .map(|seconds| (Parameter::CheckTimeout, (seconds as usize).into())),
+            switch(Parameter::InMemory, self.in_memory, true),
+            switch(Parameter::AutoResolve, self.auto_resolve, false),
         ];
         call.arguments.extend(arguments.into_iter().flatten());
         call.arguments.extend(
             self.allow
                 .iter()
-                .map(|allowed| ("allow", allowed.as_str().into())),
+                .map(|allowed| (Parameter::Allow, allowed.as_str().into())),
         );
         call
     }
 
     /// The same call with BASE and `--onto` taken from `proposal`.
-    pub fn with_proposal(&self, verb: &'static str, proposal: &Call) -> Call {
+    pub fn with_proposal(&self, verb: VerbName, proposal: &Call) -> Call {
         let mut call = self
             .call(verb)
             .filter(|_| self.todo.is_none())
             .unwrap_or_else(|| self.how(Call::new(verb)));
-        call.arguments.retain(|(name, _)| *name != "base");
+        call.arguments.retain(|(name, _)| *name != Parameter::Base);
         call.arguments
             .splice(0..0, proposal.arguments.iter().cloned());
         call

@@ -6,7 +6,7 @@ use super::{plan_options::PlanOptions, start, way_on::with_way_on};
 use crate::{
     drive::{self, Standing},
     git::{Repo, short_ref},
-    model::{Code, CommitRef, Id, RepoPath, Result, count, list},
+    model::{Code, CommitRef, Id, RepoPath, Result, VerbName, count, list},
     plan::{Draft, Plan, RefFate, StackedRef},
     render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG},
     replay::Outcome,
@@ -113,17 +113,17 @@ impl Verb for Preflight {
         let (guidance, next) = match (problems.into_iter().next(), proposal, body.forecast.conflicts.first()) {
             (Some(problem), ..) => (
                 format!("`start` would refuse this: {}.", problem.code),
-                with_way_on(&self.options, Self::NAME, problem).next,
+                with_way_on(&self.options, VerbName::Preflight, problem).next,
             ),
             (None, Some(proposal), _) => (
                 "The plan is safe, but it replays the commits of a parent branch. --onto leaves them out.".into(),
-                vec![self.options.with_proposal("start", proposal).into()],
+                vec![self.options.with_proposal(VerbName::Start, proposal).into()],
             ),
             (None, None, first) => {
                 let ahead = first.map_or("no conflict is ahead".into(), |first| {
                     format!("the first conflict will be at {}", first.commit)
                 });
-                (format!("The plan is safe, and {ahead}."), Vec::from_iter(self.options.call("start").map(Into::into)))
+                (format!("The plan is safe, and {ahead}."), Vec::from_iter(self.options.call(VerbName::Start).map(Into::into)))
             }
         };
         let warnings = plan.map(|plan| plan.warnings).unwrap_or_default();

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     drive::{self, Session, Standing},
     git::{Repo, short_ref},
-    model::{Call, Code, Failure, Next, Result},
+    model::{Call, Code, Failure, Next, Parameter, Result, ShellStep, VerbName},
     plan::{Draft, Plan, RefFate, StackedRef},
     render::{FAINT, Page, Render},
     todo::decode,
@@ -74,7 +74,7 @@ impl Verb for Start {
         if let Some(refusal) = drive::readiness(&repo, &standing, &request.allow) {
             return Err(refusal);
         }
-        let refuse = |failure| with_way_on(&self.options, Self::NAME, failure);
+        let refuse = |failure| with_way_on(&self.options, VerbName::Start, failure);
         let draft = Draft::new(&repo, &request).map_err(refuse)?;
         let plan = if request.interactive {
             edited(&repo, draft, &self.options)?
@@ -97,8 +97,10 @@ impl Verb for Start {
                 report.guidance
             );
             report.next = vec![
-                Call::new("abort").into(),
-                self.options.with_proposal(Self::NAME, &proposal).into(),
+                Call::new(VerbName::Abort).into(),
+                self.options
+                    .with_proposal(VerbName::Start, &proposal)
+                    .into(),
             ];
         }
         Ok(report.map(|status| Started { status, refs }))
@@ -154,17 +156,18 @@ pub fn edited(repo: &Repo, mut draft: Draft, options: &PlanOptions) -> Result<Pl
         let _ = folder.keep();
         let saved = path.to_string_lossy();
         let again = options
-            .how(Call::new(Start::NAME))
-            .with("todo", &*saved)
-            .with("interactive", true);
+            .how(Call::new(VerbName::Start))
+            .with(Parameter::Todo, &*saved)
+            .with(Parameter::Interactive, true);
         let is_todo = !matches!(failure.code, Code::GitFailed | Code::IoFailed);
         // The todo is for the branch that was checked out when the editor opened.
         let back = branch.filter(|branch| {
             repo.head()
                 .is_ok_and(|head| head.branch.as_ref() != Some(branch))
         });
-        let next =
-            Vec::from_iter(back.map(|branch| Next::git(["checkout", short_ref(&branch), "--"])));
+        let next = Vec::from_iter(
+            back.map(|branch| Next::Shell(ShellStep::CheckOutBranch(short_ref(&branch).into()))),
+        );
         Failure {
             message: format!("{} Your todo is kept in {saved}.", failure.message),
             next,

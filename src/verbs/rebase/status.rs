@@ -12,7 +12,9 @@ use crate::{
         self, Backup, FirstCheckout, Lock, Phase, Run, Saved,
         aside::{self, SetAside},
     },
-    model::{Call, CommitRef, Id, Next, RepoPath, Result, Warning, count, list},
+    model::{
+        Call, CommitRef, Id, Next, Parameter, RepoPath, Result, VerbName, Warning, count, list,
+    },
     state::{Check, Operation, Situation, Stop},
     sync,
     todo::Step,
@@ -132,7 +134,7 @@ impl Verb for Status {
             body,
             "Another process is driving this worktree now. Ask again when it has stopped.",
         )
-        .next(Call::new("status")))
+        .next(Call::new(VerbName::Status)))
     }
 }
 
@@ -425,7 +427,7 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
     if standing.damaged.iter().any(is_own_journal) {
         return advice(
             "The run's journal cannot be read, so it cannot be verified. `abort` returns to its start and gives back what was set aside.",
-            Some(Call::new("abort")),
+            Some(Call::new(VerbName::Abort)),
         );
     }
     if let Some(run) = standing.abandoned() {
@@ -433,7 +435,7 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
         let guidance = format!(
             "The rebase was quit, or its folder deleted, before git had finished it. {branch} has not moved, and HEAD is detached where the run stopped. `abort` returns to {branch} with your uncommitted work; `finish --allow unverified_run` stays here."
         );
-        return advice(&guidance, Some(Call::new("abort")));
+        return advice(&guidance, Some(Call::new(VerbName::Abort)));
     }
     let is_undoing = standing.interrupted_undo().is_some()
         && standing.situation.operation == Some(Operation::Unknown);
@@ -449,7 +451,7 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
                 "undo"
             }
         );
-        return advice(&guidance, Some(Call::new("conflicts")));
+        return advice(&guidance, Some(Call::new(VerbName::Conflicts)));
     }
     if standing.situation.operation.is_some() && !is_undoing {
         return drive::advise(repo, &standing.situation);
@@ -474,7 +476,7 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
                 "The run has ended: {}. `finish` closes it.",
                 verdict.closing_words()
             ),
-            Some(Call::new("finish")),
+            Some(Call::new(VerbName::Finish)),
         ),
         (Some(run), Some(verdict)) => {
             let found = count(
@@ -490,10 +492,14 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
                     "The run has ended with {found}. The branch has moved since, which this verdict does not cover. If that mends them, or they are what you meant, accept each with `finish --allow CODE`; `undo --allow branch_moved` returns to the start."
                 );
                 let audit = run.onto.zip(run.old_base).map(|(onto, old_base)| {
-                    let named = [("old", run.old_tip), ("base", onto), ("old_base", old_base)];
+                    let named = [
+                        (Parameter::Old, run.old_tip),
+                        (Parameter::Base, onto),
+                        (Parameter::OldBase, old_base),
+                    ];
                     named
                         .into_iter()
-                        .fold(Call::new("verify"), |call, (name, id)| {
+                        .fold(Call::new(VerbName::Verify), |call, (name, id)| {
                             call.with(name, id.to_string())
                         })
                 });
@@ -510,15 +516,15 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
             advice(
                 &guidance,
                 Some(Call::new(if run.phase == Phase::Ended {
-                    "undo"
+                    VerbName::Undo
                 } else {
-                    "finish"
+                    VerbName::Finish
                 })),
             )
         }
         _ if is_owed => advice(
             "A run was aborted, was given up or never got going, and the working tree is not yet as it was. `finish` returns what is still set aside.",
-            Some(Call::new("finish")),
+            Some(Call::new(VerbName::Finish)),
         ),
         (_, Some(_)) if body.backup.is_none() => advice(
             "The branch is already up to date, so nothing was changed.",

@@ -6,7 +6,7 @@ use crate::{
     drive::{self, Standing},
     git::{Repo, short_ref},
     journal::{self, Phase, Run},
-    model::{Call, Code, Failure, Id, Result, Warning, capitalised, count},
+    model::{Call, Code, Failure, Id, Parameter, Result, VerbName, Warning, capitalised, count},
     render::{Page, Render},
     state::{Operation, Situation, Stop},
     todo::Step,
@@ -147,7 +147,7 @@ impl Verb for Verify {
                 repo.commit(fork)?
             );
             let report = Report::new(Verified { verdict }, guidance)
-                .next(Call::new("verify").with("old_base", fork));
+                .next(Call::new(VerbName::Verify).with(Parameter::OldBase, fork));
             return Ok(Report {
                 needs_attention: true,
                 warnings,
@@ -263,7 +263,7 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Rewrite> {
             "The reflog of {} shows no rebase. Name the two tips: verify OLD NEW --base REV.",
             short_ref(name)
         );
-        return Err(Failure::new(Code::NothingToVerify, message).next(Call::new("status")));
+        return Err(Failure::new(Code::NothingToVerify, message).next(Call::new(VerbName::Status)));
     };
     let mut run = Run {
         onto: Some(onto),

@@ -1,21 +1,21 @@
 //! The next steps for a plan that is refused. Where only a waiver leads on, they show the plan and start nothing.
 
 use super::plan_options::PlanOptions;
-use crate::model::{Argument, Call, Code, Failure, Next};
+use crate::model::{Argument, Call, Code, Failure, Next, Parameter, VerbName};
 
 /// Gives a refusal of `verb` the steps that avoid it.
-pub fn with_way_on(options: &PlanOptions, verb: &'static str, mut failure: Failure) -> Failure {
+pub fn with_way_on(options: &PlanOptions, verb: VerbName, mut failure: Failure) -> Failure {
     let again = options.call(verb);
     let shown_with_waiver = options
-        .call("preflight")
+        .call(VerbName::Preflight)
         .map(|call| call.allow(failure.code));
     let steps: Vec<Next> = match (failure.code, again) {
         // Not `git stash`, which loses what a filter or a line end hides.
         (Code::DirtyWorktree, Some(mut again)) => {
             again
                 .arguments
-                .retain(|(name, _)| !name.ends_with("autostash"));
-            vec![again.with("autostash", true).into()]
+                .retain(|(name, _)| !matches!(name, Parameter::Autostash | Parameter::NoAutostash));
+            vec![again.with(Parameter::Autostash, true).into()]
         }
         (Code::AmbiguousRevision, Some(again)) => match with_branch_spelled_out(again, &failure) {
             Some(call) => {
@@ -37,7 +37,7 @@ pub fn with_way_on(options: &PlanOptions, verb: &'static str, mut failure: Failu
             let calls = candidates.rev().take(3).map(|target| {
                 again
                     .clone()
-                    .with("fixup", format!("{fixup}={}", sha(target)))
+                    .with(Parameter::Fixup, format!("{fixup}={}", sha(target)))
                     .into()
             });
             let calls = calls.collect();
@@ -51,22 +51,24 @@ pub fn with_way_on(options: &PlanOptions, verb: &'static str, mut failure: Failu
         }
         // The plan without the todo lists every commit, to begin the todo from.
         (code, _) if options.has_todo() && code.is_waivable() => {
-            vec![options.how(Call::new("preflight")).into()]
+            vec![options.how(Call::new(VerbName::Preflight)).into()]
         }
         (Code::MergesInRange | Code::ForeignCommits, Some(mut again))
-            if !again.arguments.contains(&("rebase_merges", true.into()))
+            if !again
+                .arguments
+                .contains(&(Parameter::RebaseMerges, true.into()))
                 && failure
                     .facts
                     .get("is_merge")
                     .is_none_or(|is_merge| is_merge == true) =>
         {
-            again
-                .arguments
-                .retain(|(name, _)| !name.ends_with("rebase_merges"));
-            vec![again.with("rebase_merges", true).into()]
+            again.arguments.retain(|(name, _)| {
+                !matches!(name, Parameter::RebaseMerges | Parameter::NoRebaseMerges)
+            });
+            vec![again.with(Parameter::RebaseMerges, true).into()]
         }
         (Code::OrphanedFixup, Some(again)) => vec![again.allow(Code::OrphanedFixup).into()],
-        (Code::EmptyRange | Code::ForeignCommits, _) => vec![Call::new("history").into()],
+        (Code::EmptyRange | Code::ForeignCommits, _) => vec![Call::new(VerbName::History).into()],
         (Code::DroppedCommits | Code::RefNotMoved, _) => {
             Vec::from_iter(shown_with_waiver.map(Into::into))
         }
@@ -87,7 +89,7 @@ fn with_branch_spelled_out(mut call: Call, failure: &Failure) -> Option<Call> {
         .find(|candidate| **candidate == branch)?;
     let mut is_changed = false;
     for (argument, value) in &mut call.arguments {
-        if let ("base" | "onto", Argument::Text(text)) = (*argument, value)
+        if let (Parameter::Base | Parameter::Onto, Argument::Text(text)) = (*argument, value)
             && let Some(rest) = text
                 .strip_prefix(name)
                 .filter(|rest| rest.is_empty() || rest.starts_with(['~', '^', '@']))
