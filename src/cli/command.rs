@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{Arg, ArgAction, ArgMatches, Args, ColorChoice, Command, builder::Styles, value_parser};
+use clap::builder::Styles;
+use clap::{Arg, ArgAction, ArgMatches, Args, ColorChoice, Command, value_parser};
 
 use super::setup::{self, Setup};
 use crate::verbs::{self, Example};

@@ -7,22 +7,21 @@ mod progress;
 mod setup;
 mod spelling;
 
-use std::{ffi::OsString, io::IsTerminal, process::ExitCode, sync::Arc};
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::process::ExitCode;
+use std::sync::Arc;
 
-use clap::{
-    ArgMatches, FromArgMatches,
-    error::{ContextKind, ContextValue, ErrorKind},
-};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{ArgMatches, FromArgMatches};
+
+use crate::mcp;
+use crate::model::{Audience, Cancel, Failure, Result};
+use crate::verbs::{self, Budget, Context, Effect, Frontend, Invocation};
 use command::{Globals, command};
 use output::Printer;
 use pager::Pager;
 use setup::Setup;
-
-use crate::{
-    mcp,
-    model::{Audience, Cancel, Failure, Result},
-    verbs::{self, Budget, Context, Effect, Frontend, Invocation},
-};
 
 pub fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
@@ -70,7 +69,7 @@ fn run(name: &str, matches: &ArgMatches, globals: &Globals) -> u8 {
         Ok(report) => {
             let is_paged = is_person && verb.is_some_and(|verb| verb.paged);
             let pager = is_paged
-                .then(|| Pager::chosen(&context.repository().ok()?.config))
+                .then(|| Pager::chosen(&context.repository().ok()?.env.config))
                 .flatten();
             printer.report(&report, pager)
         }

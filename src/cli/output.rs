@@ -2,16 +2,17 @@
 
 use std::io::{self, Write};
 
-use anstream::{AutoStream, stream::RawStream};
+use anstream::AutoStream;
+use anstream::stream::RawStream;
 use clap::ColorChoice;
 use serde_json::{Map, Value, json};
 
-use super::{command::Globals, pager::Pager, spelling::Speller};
-use crate::{
-    model::{Code, Failure, Next, RepoPath, Warning, count},
-    render::{ACCENT, BAD, NOTICE, PLAIN, Page, STRONG, json_line},
-    verbs::{AnyReport, Budget, failure_to_json},
-};
+use super::command::Globals;
+use super::pager::Pager;
+use super::spelling::Speller;
+use crate::model::{Code, Failure, Next, RepoPath, Warning, count};
+use crate::render::{ACCENT, BAD, NOTICE, PLAIN, Page, STRONG, json_line};
+use crate::verbs::{AnyReport, Budget, failure_to_json};
 
 const LONGEST_HEADING: usize = 400;
 

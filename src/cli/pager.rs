@@ -1,12 +1,10 @@
 //! Showing a long report through the pager that git would use.
 
-use std::{
-    env,
-    ffi::OsString,
-    io::Write,
-    process::{Command, Stdio},
-    sync::Arc,
-};
+use std::env;
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 use crate::git::Config;
 

@@ -1,14 +1,13 @@
 //! Progress and a check's output, on stderr and only for a terminal.
 
-use std::{
-    io::{IsTerminal, Write},
-    sync::Mutex,
-    time::{Duration, Instant},
-};
+use std::io::{IsTerminal, Write};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::{model::Watcher, render::escape};
+use crate::model::Watcher;
+use crate::render::escape;
 
 /// Work that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);

@@ -6,12 +6,10 @@ use clap::Args;
 use serde::Serialize;
 
 use super::command::{command, examples};
-use crate::{
-    manual::{self, AGENT_GUIDE, Installed},
-    model::{Result, Warning, count, shell_word},
-    render::{GOOD, PLAIN, Page, Render},
-    verbs::{AnyReport, Context, Example, Report},
-};
+use crate::manual::{self, AGENT_GUIDE, Installed};
+use crate::model::{Result, Warning, count, shell_word};
+use crate::render::{GOOD, PLAIN, Page, Render};
+use crate::verbs::{AnyReport, Context, Example, Report};
 
 pub const EXAMPLES: &[Example] = &[
     (

@@ -4,10 +4,8 @@ use std::path::PathBuf;
 
 use bstr::ByteVec;
 
-use crate::{
-    model::{Argument, Call, Next, Parameter, RepoPath, shell_word},
-    verbs,
-};
+use crate::model::{Argument, Call, Next, Parameter, RepoPath, shell_word};
+use crate::verbs;
 
 pub struct Speller {
     pub dir: Option<PathBuf>,

@@ -1,24 +1,18 @@
 //! Writing answers into the index and the working tree without losing anything that was there.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    fs,
-};
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
 
 use bstr::{ByteSlice, ByteVec};
 
 use super::kinds::{Conflict, Scene};
-use crate::{
-    git::{Repo, Stamp, conflict::Edit, executable_bit, remove_if_present},
-    journal::{
-        self, Saved,
-        files::{permissions, set_permissions},
-    },
-    model::{
-        Call, Code, Entry, Failure, Id, Mode, Next, RepoPath, Result, ShellStep, VerbName, list,
-    },
-    state::Situation,
+use crate::git::{Edit, LockedRepo, Repo, Stamp, executable_bit, remove_if_present};
+use crate::journal::files::{permissions, set_permissions};
+use crate::journal::{self, Saved};
+use crate::model::{
+    Call, Code, Entry, Failure, Id, Mode, Next, RepoPath, Result, ShellStep, VerbName, list,
 };
+use crate::state::Situation;
 
 /// The working files at this stop that hold something which neither the index nor git's own merge does.
 pub fn edited_files(repo: &Repo, situation: &Situation) -> Result<Vec<RepoPath>> {
@@ -26,7 +20,7 @@ pub fn edited_files(repo: &Repo, situation: &Situation) -> Result<Vec<RepoPath>>
     let mut conflicts = scene.open()?;
     scene.load(&mut conflicts)?;
     let unmerged = &situation.index.unmerged;
-    let mut edited = repo.local_changes()?.unstaged;
+    let mut edited = repo.worktree.local_changes()?.unstaged;
     edited.retain(|path| !unmerged.contains(path));
     edited.extend(
         scene.endangered(
@@ -45,11 +39,12 @@ impl Scene<'_> {
     pub fn staged_below(&self, folder: &RepoPath) -> Result<Vec<RepoPath>> {
         let inside = self
             .repo
+            .store
             .entry_at(self.staged_tree()?, folder)?
             .and_then(Entry::as_tree);
-        let files = self.repo.diff_trees(
-            self.repo.empty_tree(),
-            inside.unwrap_or(self.repo.empty_tree()),
+        let files = self.repo.store.diff_trees(
+            self.repo.store.empty_tree(),
+            inside.unwrap_or(self.repo.store.empty_tree()),
         )?;
         Ok(files
             .iter()
@@ -69,12 +64,13 @@ impl Scene<'_> {
             .collect();
         let known = |&path: &&RepoPath| {
             let entry = left.get(path).map_or_else(
-                || self.repo.file_at(self.staged_tree()?, path),
+                || self.repo.store.file_at(self.staged_tree()?, path),
                 |entry| Ok(*entry),
             );
             Ok((path.clone(), entry?))
         };
         self.repo
+            .worktree
             .working_entries(&paths.iter().map(known).collect::<Result<Vec<_>>>()?)
     }
 
@@ -103,6 +99,7 @@ impl Scene<'_> {
                 Some(conflict) => self.is_gits_own(conflict, now.id)?,
                 None => self
                     .repo
+                    .store
                     .file_at(self.head_tree, path)?
                     .is_some_and(|old| old.id == now.id),
             };
@@ -126,10 +123,11 @@ impl Scene<'_> {
         let Some(file) = &conflict.blocks else {
             return Ok(false);
         };
-        let blocks = self.repo.read_blocks(file)?.0;
+        let blocks = self.repo.store.read_blocks(file)?.0;
         Ok(blocks.is_untouched_in(
-            &self.repo.blob(
+            &self.repo.store.blob(
                 self.repo
+                    .worktree
                     .as_seen(
                         &conflict.path,
                         Entry {
@@ -151,7 +149,7 @@ impl Scene<'_> {
             .filter(|(_, entry)| entry.is_none())
             .map(|(path, _)| path)
             .collect();
-        let (root, mut in_the_way) = (&self.repo.root, Vec::new());
+        let (root, mut in_the_way) = (&self.repo.env.root, Vec::new());
         for (path, _) in edits
             .iter()
             .filter(|(_, entry)| entry.is_some_and(|entry| entry.mode != Mode::Submodule))
@@ -203,13 +201,16 @@ impl Scene<'_> {
     }
 
     /// Stages `edits` and writes them out, after saving any work that they overwrite.
-    pub fn overwrite(&self, conflicts: &[Conflict], edits: &[Edit]) -> Result<Option<Saved>> {
+    pub fn overwrite(
+        &self,
+        repo: &LockedRepo,
+        conflicts: &[Conflict],
+        edits: &[Edit],
+    ) -> Result<Option<Saved>> {
         // The files first: until the index changes this is still a conflict, to be answered again.
-        let saved = self
-            .look_at_files(conflicts, edits)?
-            .write(self.repo, edits)?;
-        self.repo.stage(edits)?;
-        self.repo.refresh_index();
+        let saved = self.look_at_files(conflicts, edits)?.write(repo, edits)?;
+        repo.stage(edits)?;
+        repo.refresh_index();
         Ok(saved)
     }
 
@@ -219,18 +220,19 @@ impl Scene<'_> {
         let files: Vec<RepoPath> = edits
             .iter()
             .map(|(path, _)| path.clone())
-            .filter(|path| repo.has_working_file(path))
+            .filter(|path| repo.worktree.has_working_file(path))
             .collect();
-        let stamps = files.iter().map(|path| repo.stamp(path)).collect();
+        let stamps = files.iter().map(|path| repo.worktree.stamp(path)).collect();
         let endangered = self.endangered(conflicts, edits)?;
         // A filter may hide an edit from every comparison of blobs.
-        let stored = if repo.has_filters() {
+        let stored = if repo.worktree.has_filters() {
             self.working(conflicts, &Vec::from_iter(&files))?
         } else {
             HashMap::new()
         };
         let holds_work = !endangered.is_empty()
             || !repo
+                .worktree
                 .with_unseen_content(&Vec::from_iter(stored))?
                 .is_empty();
         Ok(Replaced {
@@ -252,23 +254,23 @@ pub(super) struct Replaced {
 
 impl Replaced {
     /// Saves the index and the files now, whatever they hold.
-    pub fn save(&mut self, repo: &Repo) -> Result<()> {
+    pub fn save(&mut self, repo: &LockedRepo) -> Result<()> {
         self.saved = Some(journal::save_work(repo, "resolve", &self.files)?);
         Ok(())
     }
 
     /// Writes the new files. The old ones go into a backup if they hold work, or if somebody has saved one since the look.
-    pub fn write(mut self, repo: &Repo, edits: &[Edit]) -> Result<Option<Saved>> {
+    pub fn write(mut self, repo: &LockedRepo, edits: &[Edit]) -> Result<Option<Saved>> {
         let is_as_seen = self
             .files
             .iter()
             .zip(&self.stamps)
-            .all(|(path, stamp)| repo.stamp(path) == *stamp);
+            .all(|(path, stamp)| repo.worktree.stamp(path) == *stamp);
         if self.saved.is_none() && (self.holds_work || !is_as_seen) {
             self.save(repo)?;
         }
         let saved = self.saved;
-        let files = self.files.iter().map(|path| path.under(&repo.root));
+        let files = self.files.iter().map(|path| path.under(&repo.env.root));
         let modes: Vec<_> = files
             .filter_map(|file| Some((permissions(&file)?, executable_bit(&file), file)))
             .collect();
@@ -277,7 +279,7 @@ impl Replaced {
             None => self
                 .files
                 .iter()
-                .try_for_each(|path| remove_if_present(&path.under(&repo.root)))?,
+                .try_for_each(|path| remove_if_present(&path.under(&repo.env.root)))?,
         }
         repo.check_out_missing(edits)?;
         // A file that only its owner could read stays so.

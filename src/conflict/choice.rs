@@ -1,24 +1,23 @@
 //! Turning a choice, for a file or for each of its regions, into the entries that answer a conflict.
 
-use std::{borrow::Cow, collections::BTreeMap, fmt, str::FromStr};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    kinds::{Conflict, Kind, Layout, Scene, other},
-    loss::Loss,
-    review::Review,
-    strays::merged_mode,
+use super::kinds::{Conflict, Kind, Layout, Scene, other};
+use super::loss::Loss;
+use super::review::Review;
+use super::strays::merged_mode;
+use crate::git::Edit;
+use crate::model::{
+    Call, Code, Entry, Failure, Mode, Next, Parameter, RepoPath, Result, Side, VerbName, count,
+    list,
 };
-use crate::{
-    git::conflict::Edit,
-    model::{
-        Call, Code, Entry, Failure, Mode, Next, Parameter, RepoPath, Result, Side, VerbName, count,
-        list,
-    },
-    text::{self, Blocks, Region, Versions},
-};
+use crate::text::{self, Blocks, Region, Versions};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
@@ -145,7 +144,7 @@ impl Conflict {
         let read = self
             .blocks
             .as_ref()
-            .map(|file| repo.read_blocks(file))
+            .map(|file| repo.store.read_blocks(file))
             .transpose()?;
         let regions = read
             .as_ref()

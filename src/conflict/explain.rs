@@ -2,15 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{
-    kinds::{Conflict, Kind, Layout, SIDES, Scene, other},
-    strays::{noun, readable},
-};
-use crate::{
-    git::Repo,
-    model::{Entry, Mode, RepoPath, Result, Side},
-    text::{self, Versions},
-};
+use super::kinds::{Conflict, Kind, Layout, SIDES, Scene, other};
+use super::strays::{noun, readable};
+use crate::git::Repo;
+use crate::model::{Entry, Mode, RepoPath, Result, Side};
+use crate::text::{self, Versions};
 
 /// Nobody reads a diff of more, and a file this large is still resolved by side.
 pub(super) const LARGEST_SHOWN: usize = 32 << 20;
@@ -112,10 +108,13 @@ pub(super) fn whole_change(repo: &Repo, old: Option<Entry>, new: Option<Entry>) 
         }));
     };
     let state = match new.mode {
-        Mode::Symlink => format!("a symlink to {}", text::excerpt(&repo.blob(new.id)?, b"")),
+        Mode::Symlink => format!(
+            "a symlink to {}",
+            text::excerpt(&repo.store.blob(new.id)?, b"")
+        ),
         Mode::Submodule => format!("a submodule at commit {}", new.id.short()),
-        Mode::Executable => format!("an executable file of {} bytes", repo.size(new.id)?),
-        Mode::File | Mode::Tree => format!("a file of {} bytes", repo.size(new.id)?),
+        Mode::Executable => format!("an executable file of {} bytes", repo.store.size(new.id)?),
+        Mode::File | Mode::Tree => format!("a file of {} bytes", repo.store.size(new.id)?),
     };
     Ok(match old {
         None => format!("adds {state}"),
@@ -156,7 +155,7 @@ fn telling_lines(repo: &Repo, entry: Option<Entry>) -> Result<HashSet<Vec<u8>>> 
     let Some(entry) = entry.filter(|entry| entry.mode.is_file()) else {
         return Ok(HashSet::new());
     };
-    let content = if repo.size(entry.id)? > LARGEST_COMPARED {
+    let content = if repo.store.size(entry.id)? > LARGEST_COMPARED {
         None
     } else {
         readable(repo, Some(entry))?
@@ -177,7 +176,7 @@ fn moves_between(
     const MOST_CANDIDATES: usize = 2000;
     /// A line that turns up in more files than this, such as a licence header, says nothing.
     const BOILERPLATE: usize = 3;
-    let mut changes = repo.diff_trees(old, new)?;
+    let mut changes = repo.store.diff_trees(old, new)?;
     changes.retain(|change| change.new.is_some());
     let names: HashSet<&[u8]> = deleted
         .iter()

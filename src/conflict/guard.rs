@@ -6,17 +6,18 @@ use bstr::{BString, ByteSlice};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Attempt, Deviation, Stray, explain::side_name, judge, kinds::Scene, review::Review};
-use crate::{
-    git::Repo,
-    journal,
-    model::{
-        Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, RepoPath, Result, Side,
-        VerbName, Warning, list,
-    },
-    state::Situation,
-    text,
+use super::explain::side_name;
+use super::kinds::Scene;
+use super::review::Review;
+use super::{Attempt, Deviation, Stray, judge};
+use crate::git::Repo;
+use crate::journal;
+use crate::model::{
+    Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, RepoPath, Result, Side,
+    VerbName, Warning, list,
 };
+use crate::state::Situation;
+use crate::text;
 
 /// Refuses `reverted_change`, then `unexplained_change`, for what is staged at a resolved stop. Returns the records
 /// that the waivers make, without storing them.
@@ -79,7 +80,10 @@ fn judge_resolved_files(scene: &Scene) -> Result<(Vec<Deviation>, Vec<Warning>)>
     scene.load(&mut conflicts)?;
     let (mut deviations, mut warnings) = (Vec::new(), Vec::new());
     for conflict in conflicts {
-        let actual = scene.repo.file_at(scene.staged_tree()?, &conflict.path)?;
+        let actual = scene
+            .repo
+            .store
+            .file_at(scene.staged_tree()?, &conflict.path)?;
         let review = Review::of(
             scene.repo,
             &conflict.path,

@@ -4,29 +4,29 @@ use std::collections::{BTreeSet, HashMap};
 
 use bstr::ByteSlice;
 
-use super::{Attempt, Deviation, Judgement, Settlement, review::Review, strays::entry_strays};
-use crate::{
-    git::{
-        Merged, Repo, Sides,
-        conflict::{BlockFile, Stages},
-    },
-    model::{Change, Entry, Id, RepoPath, Result, Unmerged},
-    text::Versions,
-};
+use super::review::Review;
+use super::strays::entry_strays;
+use super::{Attempt, Deviation, Judgement, Settlement};
+use crate::git::{BlockFile, Merged, Repo, Sides, Stages};
+use crate::model::{Change, Entry, Id, RepoPath, Result, Unmerged};
+use crate::text::Versions;
 
 /// One judgement for each attempt. All conflicts together cost one process.
 pub fn judge(repo: &Repo, attempts: &[Attempt]) -> Result<Vec<Judgement>> {
     let mut wanted = Vec::new();
     for attempt in attempts {
         for conflict in &attempt.merged.conflicts {
-            if let Some(stages) = text_stages(repo.all_as_seen(&conflict.path, entries(conflict))?)
-                && has_regions(repo, attempt.merged, conflict)?
+            if let Some(stages) = text_stages(
+                repo.worktree
+                    .all_as_seen(&conflict.path, entries(conflict))?,
+            ) && has_regions(repo, attempt.merged, conflict)?
             {
                 wanted.push(stages);
             }
         }
     }
     let files = repo
+        .store
         .block_files(&wanted)?
         .into_iter()
         .flatten()
@@ -60,13 +60,18 @@ pub(super) fn entries(conflict: &Unmerged) -> Versions<Option<Entry>> {
 /// Where an attribute forbids merging a file by lines, git leaves the branch's version as it is.
 fn has_regions(repo: &Repo, merged: &Merged, conflict: &Unmerged) -> Result<bool> {
     // It does the same where a filter stores text as something else, whose regions we can still find.
-    if repo.all_as_seen(&conflict.path, entries(conflict))? != entries(conflict) {
+    if repo
+        .worktree
+        .all_as_seen(&conflict.path, entries(conflict))?
+        != entries(conflict)
+    {
         return Ok(repo
+            .worktree
             .remembered_attributes(&conflict.path)?
             .merges_by_lines());
     }
     let id = |entry: Option<Entry>| entry.map(|entry| entry.id);
-    Ok(id(repo.file_at(merged.tree, &conflict.path)?) != id(conflict.branch))
+    Ok(id(repo.store.file_at(merged.tree, &conflict.path)?) != id(conflict.branch))
 }
 
 fn judge_one(
@@ -78,10 +83,10 @@ fn judge_one(
     for conflict in &attempt.merged.conflicts {
         let path = &conflict.path;
         let (expected, actual) = (
-            repo.file_at(attempt.merged.tree, path)?,
-            repo.file_at(attempt.answer, path)?,
+            repo.store.file_at(attempt.merged.tree, path)?,
+            repo.store.file_at(attempt.answer, path)?,
         );
-        let file = text_stages(repo.all_as_seen(path, entries(conflict))?)
+        let file = text_stages(repo.worktree.all_as_seen(path, entries(conflict))?)
             .and_then(|stages| files.get(&stages));
         let file = file.filter(|_| actual.is_some() || !open.named.contains(path));
         let answer = open.answer_to(repo, attempt, conflict, actual)?;
@@ -106,7 +111,7 @@ fn judge_one(
             });
         }
     }
-    for change in repo.diff_trees(attempt.merged.tree, attempt.answer)? {
+    for change in repo.store.diff_trees(attempt.merged.tree, attempt.answer)? {
         if !open.covers(repo, attempt, &change)? {
             let Change {
                 path,
@@ -117,7 +122,7 @@ fn judge_one(
             let edits = entry_strays(
                 repo,
                 &path,
-                trees.try_map(|tree| repo.file_at(tree, &path))?,
+                trees.try_map(|tree| repo.store.file_at(tree, &path))?,
                 expected,
                 actual,
             )?;
@@ -181,7 +186,7 @@ impl<'a> OpenPaths<'a> {
             .find(|folder| self.contested.contains(folder))
         {
             Some(folder) if change.new.is_none() => {
-                Ok(repo.file_at(attempt.answer, &folder)?.is_some())
+                Ok(repo.store.file_at(attempt.answer, &folder)?.is_some())
             }
             _ => Ok(false),
         }
@@ -214,7 +219,7 @@ impl<'a> OpenPaths<'a> {
             return Ok(actual);
         }
         for name in notes.flat_map(|note| &note.paths) {
-            if let Some(entry) = repo.file_at(attempt.answer, name)? {
+            if let Some(entry) = repo.store.file_at(attempt.answer, name)? {
                 return Ok(Some(entry));
             }
         }

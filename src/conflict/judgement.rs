@@ -3,11 +3,9 @@
 use bstr::BString;
 
 use super::loss::Loss;
-use crate::{
-    git::{Merged, Sides},
-    model::{Entry, Id, RepoPath, Side, Warning},
-    text::LineSet,
-};
+use crate::git::{Merged, Sides};
+use crate::model::{Entry, Id, RepoPath, Side, Warning};
+use crate::text::LineSet;
 
 /// A merge, and the tree that somebody made of it.
 pub struct Attempt<'a> {

@@ -1,26 +1,18 @@
 //! What kind of conflict each unmerged path is, and which paths are one decision.
 
-use std::{
-    cell::OnceCell,
-    collections::{BTreeMap, HashSet},
-    rc::Rc,
-};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashSet};
+use std::rc::Rc;
 
 use bstr::ByteSlice;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::judge::{entries, text_stages};
-use crate::{
-    git,
-    git::{
-        Merged, Repo, Sides,
-        conflict::{Attributes, BlockFile},
-    },
-    model::{Entry, Id, Mode, RepoPath, Result, Side, Unmerged},
-    state::Situation,
-    text::{DEFAULT_MARKER_SIZE, Versions},
-};
+use crate::git::{Attributes, BlockFile, Merged, ObjectKind, Repo, Sides};
+use crate::model::{Entry, Id, Mode, RepoPath, Result, Side, Unmerged};
+use crate::state::Situation;
+use crate::text::{DEFAULT_MARKER_SIZE, Versions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -171,9 +163,9 @@ impl Conflict {
     /// The blob to store for a text that was put together from `blocks`.
     pub fn store(&self, repo: &Repo, path: &RepoPath, text: &[u8]) -> Result<Id> {
         if self.seen == self.entries {
-            repo.write(git::Kind::Blob, text)
+            repo.store.write(ObjectKind::Blob, text)
         } else {
-            repo.cleaned_blob(path, text)
+            repo.worktree.cleaned_blob(path, text)
         }
     }
 
@@ -223,7 +215,7 @@ impl<'a> Scene<'a> {
         Ok(Self {
             repo,
             situation,
-            head_tree: repo.tree_of(situation.head.commit)?,
+            head_tree: repo.store.tree_of(situation.head.commit)?,
             staged_tree: OnceCell::new(),
             merge: OnceCell::new(),
         })
@@ -242,7 +234,7 @@ impl<'a> Scene<'a> {
         if let Some(&tree) = self.staged_tree.get() {
             return Ok(tree);
         }
-        let tree = self.repo.staged_tree(self.situation.head.commit)?;
+        let tree = self.repo.worktree.staged_tree(self.situation.head.commit)?;
         Ok(*self.staged_tree.get_or_init(|| tree))
     }
 
@@ -262,7 +254,7 @@ impl<'a> Scene<'a> {
         self.group(if self.situation.index.unmerged.is_empty() {
             Vec::new()
         } else {
-            self.repo.unmerged()?
+            self.repo.worktree.unmerged()?
         })
     }
 
@@ -356,7 +348,7 @@ impl<'a> Scene<'a> {
             .chain(merge.map(|(sides, _)| sides.replaying))
             .collect();
         for &tree in &trees {
-            if repo.entry_at(tree, &path.path)?.is_some() {
+            if repo.store.entry_at(tree, &path.path)?.is_some() {
                 return Ok(None);
             }
         }
@@ -366,10 +358,11 @@ impl<'a> Scene<'a> {
             .map(|tilde| RepoPath::new(&name[..tilde]))
         {
             let is_known = trees.iter().any(|&tree| {
-                repo.entry_at(tree, &stem)
+                repo.store
+                    .entry_at(tree, &stem)
                     .is_ok_and(|entry| entry.is_some())
             });
-            if is_known || loose.contains_key(&stem) || stem.under(&repo.root).is_dir() {
+            if is_known || loose.contains_key(&stem) || stem.under(&repo.env.root).is_dir() {
                 return Ok(Some(stem));
             }
         }
@@ -411,7 +404,7 @@ impl<'a> Scene<'a> {
                         replaying: (sides.replaying, replaying),
                     };
                     let files = originals
-                        .try_map(|(tree, path)| self.repo.file_at(tree, &as_written(path)))?;
+                        .try_map(|(tree, path)| self.repo.store.file_at(tree, &as_written(path)))?;
                     let files = Some(files).filter(|files| files.all().iter().all(Option::is_some));
                     conflicts.push(renamed_apart(
                         originals.map(|(_, path)| path.clone()),
@@ -424,7 +417,7 @@ impl<'a> Scene<'a> {
                     Layout::RenamedDeleted { old: old.clone() }
                 }
                 (RELOCATED, [_, old]) => {
-                    let added_here = self.repo.file_at(sides.branch, old)?.is_some();
+                    let added_here = self.repo.store.file_at(sides.branch, old)?.is_some();
                     Layout::Relocated {
                         old: old.clone(),
                         mover: if added_here {
@@ -450,7 +443,7 @@ impl<'a> Scene<'a> {
 
     /// Adds the attributes and git's blocks, at one process each.
     pub fn load(&self, conflicts: &mut [Conflict]) -> Result<()> {
-        let mut attributes = self.repo.attributes(
+        let mut attributes = self.repo.worktree.attributes(
             &conflicts
                 .iter()
                 .map(|conflict| &conflict.path)
@@ -458,10 +451,14 @@ impl<'a> Scene<'a> {
         )?;
         let (mut texts, mut stages) = (Vec::new(), Vec::new());
         self.repo
+            .worktree
             .learn_filters(conflicts.iter().map(|conflict| &conflict.path))?;
         for conflict in conflicts {
             conflict.attributes = attributes.remove(&conflict.path).unwrap_or_default();
-            conflict.seen = self.repo.all_as_seen(&conflict.path, conflict.entries)?;
+            conflict.seen = self
+                .repo
+                .worktree
+                .all_as_seen(&conflict.path, conflict.entries)?;
             let is_one_file = !matches!(conflict.layout, Layout::Folder { .. } | Layout::Types);
             if let Some(found) = text_stages(conflict.seen)
                 .filter(|_| is_one_file && conflict.attributes.merges_by_lines())
@@ -470,7 +467,7 @@ impl<'a> Scene<'a> {
                 texts.push(conflict);
             }
         }
-        for (conflict, file) in texts.into_iter().zip(self.repo.block_files(&stages)?) {
+        for (conflict, file) in texts.into_iter().zip(self.repo.store.block_files(&stages)?) {
             conflict.blocks = file;
         }
         Ok(())

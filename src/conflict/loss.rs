@@ -3,10 +3,8 @@
 use bstr::{BString, ByteSlice};
 
 use super::kinds::{SIDES, other};
-use crate::{
-    model::{Side, count},
-    text::{self, Lines, Region, Rule, Tally},
-};
+use crate::model::{Side, count};
+use crate::text::{self, Lines, Region, Rule, Tally};
 
 #[derive(Clone, Debug)]
 pub struct Loss {

@@ -4,13 +4,10 @@ use std::collections::HashSet;
 
 use bstr::ByteSlice;
 
-use crate::{
-    git::Repo,
-    model::{Entry, Id, RepoPath, Result},
-    text,
-    text::{DEFAULT_MARKER_SIZE, Markers},
-    todo,
-};
+use crate::git::Repo;
+use crate::model::{Entry, Id, RepoPath, Result};
+use crate::text::{self, DEFAULT_MARKER_SIZE, Markers};
+use crate::todo;
 
 /// The markers that `tree` has and none of `innocent_trees` had, with their lines counted from 1. Only paths that
 /// differ from the first innocent tree are read.
@@ -19,9 +16,13 @@ pub fn introduced_markers(
     tree: Id,
     innocent_trees: &[Id],
 ) -> Result<Vec<(RepoPath, Vec<usize>)>> {
-    let parent = innocent_trees.first().copied().unwrap_or(repo.empty_tree());
-    let (mut found, changes) = (Vec::new(), repo.diff_trees(parent, tree)?);
-    repo.learn_filters(changes.iter().map(|change| &change.path))?;
+    let parent = innocent_trees
+        .first()
+        .copied()
+        .unwrap_or(repo.store.empty_tree());
+    let (mut found, changes) = (Vec::new(), repo.store.diff_trees(parent, tree)?);
+    repo.worktree
+        .learn_filters(changes.iter().map(|change| &change.path))?;
     for change in changes {
         let Some(entry) = change.new.filter(|entry| entry.mode.is_file()) else {
             continue;
@@ -29,7 +30,7 @@ pub fn introduced_markers(
         // Most files are as the last original has them. A squash has too many originals to ask each about each file.
         if innocent_trees
             .last()
-            .map(|&last| repo.file_at(last, &change.path))
+            .map(|&last| repo.store.file_at(last, &change.path))
             .transpose()?
             .flatten()
             == Some(entry)
@@ -40,7 +41,7 @@ pub fn introduced_markers(
         let versions = || {
             let versions = innocent_trees
                 .iter()
-                .map(|&innocent| repo.file_at(innocent, &change.path));
+                .map(|&innocent| repo.store.file_at(innocent, &change.path));
             versions.filter_map(Result::transpose).collect()
         };
         let mut markers = unexcused(repo, tree, &change.path, &content, versions)?;
@@ -62,7 +63,7 @@ pub(super) fn unexcused<'a>(
     content: &'a [u8],
     versions: impl FnOnce() -> Result<Vec<Entry>>,
 ) -> Result<Markers<'a>> {
-    let mut sizes = repo.marker_sizes_mentioned(tree, path)?;
+    let mut sizes = repo.store.marker_sizes_mentioned(tree, path)?;
     sizes.retain(|&size| size != DEFAULT_MARKER_SIZE);
     let mut markers = Markers::find(content, &[&sizes[..], &[DEFAULT_MARKER_SIZE]].concat());
     if markers.is_empty() {
@@ -84,6 +85,7 @@ pub(super) fn unexcused<'a>(
     // Only now is it worth a process to learn which size is this file's.
     if sizes.iter().any(|&size| markers.has_size(size)) {
         let own = repo
+            .store
             .attributes_in(tree, &[path])?
             .remove(path)
             .and_then(|attributes| attributes.marker_size);
@@ -101,7 +103,7 @@ fn excuse_moved(repo: &Repo, markers: &mut Markers, innocent: Id, tree: Id) -> R
     if markers.is_empty() {
         return Ok(());
     }
-    for change in repo.diff_trees(innocent, tree)? {
+    for change in repo.store.diff_trees(innocent, tree)? {
         match change.old {
             Some(_) if markers.is_empty() => break,
             Some(old) if change.new.is_none() => {
@@ -119,7 +121,7 @@ pub(super) fn text_of(repo: &Repo, path: &RepoPath, entry: Entry) -> Result<Vec<
     if !entry.mode.is_file() {
         return Ok(Vec::new());
     }
-    let content = repo.blob(repo.as_seen(path, entry)?.id)?;
+    let content = repo.store.blob(repo.worktree.as_seen(path, entry)?.id)?;
     Ok(match content[..] {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => todo::decode(&content).into_bytes(),
         _ if text::is_binary(&content) => Vec::new(),

@@ -1,21 +1,18 @@
 //! The commits behind the branch side's lines: a blame of all files at once, in one walk, limited to this run's and the
 //! base's new commits. A `git blame` would cost a process a file, and cannot say who deleted a line.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    ops::Range,
-    time::{Duration, Instant},
-};
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{kinds::Scene, strays::readable};
-use crate::{
-    git::Repo,
-    model::{Commit, Entry, Id, RepoPath, Result},
-    text::{self, Hunk, Lines},
-};
+use super::kinds::Scene;
+use super::strays::readable;
+use crate::git::Repo;
+use crate::model::{Commit, Entry, Id, RepoPath, Result};
+use crate::text::{self, Hunk, Lines};
 
 /// After this, lines that are not yet accounted for name no commit.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -63,7 +60,7 @@ pub(super) fn commits_behind(
         let Some(traces) = pending.remove(&id) else {
             continue;
         };
-        let commit = repo.commit(id)?;
+        let commit = repo.store.commit(id)?;
         let own = pass_to_parents(repo, &commit, traces, &mut pending, deadline)?;
         // A diff that ran out of time takes more lines for new than are.
         if Instant::now() > deadline {
@@ -92,7 +89,7 @@ fn recent_commits(scene: &Scene, head: Id) -> Result<Vec<(Id, Origin)>> {
             (head, rebase.onto, Origin::Replayed),
             (rebase.onto, rebase.orig_head, Origin::Base),
         ],
-        (None, Some(incoming)) => match scene.repo.apply_dir().id("onto") {
+        (None, Some(incoming)) => match scene.repo.env.apply_dir().id("onto") {
             Some(onto) => vec![
                 (head, onto, Origin::Replayed),
                 (onto, incoming, Origin::Base),
@@ -109,6 +106,7 @@ fn recent_commits(scene: &Scene, head: Id) -> Result<Vec<(Id, Origin)>> {
         commits.extend(
             scene
                 .repo
+                .store
                 .range(tip, &[excluded])?
                 .into_iter()
                 .rev()
@@ -134,7 +132,7 @@ fn pass_to_parents(
         None => drop(pending.insert(parent, handed)),
     };
     for &parent in &commit.parents {
-        let changed = changed_among(repo, repo.tree_of(parent)?, commit.tree, &traces)?;
+        let changed = changed_among(repo, repo.store.tree_of(parent)?, commit.tree, &traces)?;
         let changed = changed
             .iter()
             .filter_map(|path| traces.remove_entry(path))
@@ -143,14 +141,14 @@ fn pass_to_parents(
     }
     let mut own = Vec::new();
     for (path, mut subjects) in traces.into_iter().take_while(|_| Instant::now() < deadline) {
-        let entry = repo.file_at(commit.tree, &path)?;
+        let entry = repo.store.file_at(commit.tree, &path)?;
         let has_lines = subjects
             .iter()
             .any(|(_, subject)| !matches!(subject, Subject::File));
         let new = readable(repo, entry.filter(|_| has_lines))?.unwrap_or_default();
         for &parent in commit.parents.iter().filter(|_| has_lines) {
             let Some((old_path, old)) =
-                earlier_version(repo, repo.tree_of(parent)?, commit.tree, &path, &new)?
+                earlier_version(repo, repo.store.tree_of(parent)?, commit.tree, &path, &new)?
             else {
                 continue;
             };
@@ -174,7 +172,7 @@ fn pass_to_parents(
             );
         }
         // Where a shallow clone ends, every line looks new.
-        if !commit.parents.is_empty() || !repo.is_shallow {
+        if !commit.parents.is_empty() || !repo.env.is_shallow {
             own.extend(subjects.into_iter().map(|(answer, _)| answer));
         }
     }
@@ -185,6 +183,7 @@ fn changed_among(repo: &Repo, old: Id, new: Id, traces: &Traces) -> Result<Vec<R
     const LOOKED_UP_SINGLY: usize = 8;
     if traces.len() > LOOKED_UP_SINGLY {
         return Ok(repo
+            .store
             .diff_trees(old, new)?
             .into_iter()
             .map(|change| change.path)
@@ -192,7 +191,7 @@ fn changed_among(repo: &Repo, old: Id, new: Id, traces: &Traces) -> Result<Vec<R
     }
     let mut changed = Vec::new();
     for path in traces.keys() {
-        if repo.file_at(old, path)? != repo.file_at(new, path)? {
+        if repo.store.file_at(old, path)? != repo.store.file_at(new, path)? {
             changed.push(path.clone());
         }
     }
@@ -210,10 +209,13 @@ fn earlier_version(
     const MOST_CANDIDATES: usize = 100;
     const SIMILAR: usize = 50;
     let read = |entry: Option<Entry>| readable(repo, entry).map(Option::unwrap_or_default);
-    if let entry @ Some(_) = repo.file_at(old, path)? {
+    if let entry @ Some(_) = repo.store.file_at(old, path)? {
         return Ok(Some((path.clone(), read(entry)?)));
     }
-    let (own, mut deleted) = (repo.file_at(new, path)?, repo.diff_trees(old, new)?);
+    let (own, mut deleted) = (
+        repo.store.file_at(new, path)?,
+        repo.store.diff_trees(old, new)?,
+    );
     deleted.retain(|change| change.new.is_none());
     deleted.sort_by_key(|change| {
         (

@@ -2,21 +2,19 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{
-    apply::left_by_git,
-    choice::line_end_of,
-    kinds::{Conflict, Layout, Scene, select},
+use super::apply::left_by_git;
+use super::choice::line_end_of;
+use super::kinds::{Conflict, Layout, Scene, select};
+use crate::git::{Edit, LockedRepo};
+use crate::journal::Saved;
+use crate::model::{
+    Call, Code, Entry, Failure, Parameter, RepoPath, Result, Unmerged, VerbName, list,
 };
-use crate::{
-    git::{Repo, conflict::Edit},
-    journal::Saved,
-    model::{Call, Code, Entry, Failure, Parameter, RepoPath, Result, Unmerged, VerbName, list},
-    state::{Situation, Stop},
-};
+use crate::state::{Situation, Stop};
 
 /// Returns the paths that were put back, and where the answers that this overwrote are saved.
 pub fn reopen(
-    repo: &Repo,
+    repo: &LockedRepo,
     situation: &Situation,
     paths: &[RepoPath],
 ) -> Result<(Vec<RepoPath>, Option<Saved>)> {
@@ -24,7 +22,7 @@ pub fn reopen(
     let all: BTreeMap<RepoPath, Unmerged> = scene
         .answered()?
         .into_iter()
-        .chain(repo.unmerged()?)
+        .chain(repo.worktree.unmerged()?)
         .map(|path| (path.path.clone(), path))
         .collect();
     let (mut conflicts, others) = select(scene.group(all.into_values().collect())?, paths);
@@ -36,10 +34,11 @@ pub fn reopen(
     for path in &others {
         let merge = scene.merge()?.filter(|_| scene.is_uncommitted());
         let expected = merge
-            .map(|(_, merged)| repo.file_at(merged.tree, path))
+            .map(|(_, merged)| repo.store.file_at(merged.tree, path))
             .transpose()?;
         match expected.filter(|&expected| {
-            repo.file_at(scene.staged_tree().unwrap_or(scene.head_tree), path)
+            repo.store
+                .file_at(scene.staged_tree().unwrap_or(scene.head_tree), path)
                 .ok()
                 != Some(expected)
         }) {
@@ -84,7 +83,7 @@ impl Conflict {
             .collect();
         match (&self.layout, &self.blocks) {
             (Layout::Single, Some(file)) => {
-                let (blocks, originals) = repo.read_blocks(file)?;
+                let (blocks, originals) = repo.store.read_blocks(file)?;
                 let marked = blocks.marked(
                     self.marker_size().min(LONGEST_MARKER),
                     line_end_of(&blocks, originals.slices()),
@@ -93,21 +92,25 @@ impl Conflict {
                 files.values_mut().flatten().for_each(|entry| entry.id = id);
             }
             (Layout::Relocated { old, .. }, _)
-                if repo.file_at(scene.staged_tree()?, old)?.is_some() =>
+                if repo.store.file_at(scene.staged_tree()?, old)?.is_some() =>
             {
                 files.insert(old.clone(), None);
             }
             (Layout::Folder { .. }, _)
-                if repo.file_at(scene.staged_tree()?, &self.path)?.is_some() =>
+                if repo
+                    .store
+                    .file_at(scene.staged_tree()?, &self.path)?
+                    .is_some() =>
             {
                 let tree = scene
                     .merge()?
                     .map_or(scene.head_tree, |(_, merged)| merged.tree);
                 let folder = repo
+                    .store
                     .entry_at(tree, &self.path)?
                     .and_then(Entry::as_tree)
-                    .unwrap_or(repo.empty_tree());
-                for file in repo.diff_trees(repo.empty_tree(), folder)? {
+                    .unwrap_or(repo.store.empty_tree());
+                for file in repo.store.diff_trees(repo.store.empty_tree(), folder)? {
                     files
                         .entry(self.path.join(file.path.bytes()))
                         .or_insert(file.new);
@@ -144,8 +147,8 @@ impl Scene<'_> {
             .collect();
         let mut found = Vec::new();
         // Git's record can outlive its stop. One that belongs to this stop starts from what HEAD has.
-        for path in self.repo.resolved_stages()? {
-            let own = self.repo.file_at(self.head_tree, &path.path)?;
+        for path in self.repo.worktree.resolved_stages()? {
+            let own = self.repo.store.file_at(self.head_tree, &path.path)?;
             let is_current = match merge {
                 Some(_) => own == path.branch || own.is_none() || remade.contains(&path.path),
                 None => {
@@ -188,10 +191,10 @@ impl Scene<'_> {
             .collect();
         let staged = self.staged_tree()?;
         let is_known = |path: &RepoPath| {
-            path.under(&self.repo.root).symlink_metadata().is_ok()
+            path.under(&self.repo.env.root).symlink_metadata().is_ok()
                 || [staged, self.head_tree]
                     .iter()
-                    .any(|&tree| matches!(self.repo.file_at(tree, path), Ok(Some(_))))
+                    .any(|&tree| matches!(self.repo.store.file_at(tree, path), Ok(Some(_))))
         };
         let unknown: Vec<_> = paths
             .iter()

@@ -4,10 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Behind, Choice, Kind};
-use crate::{
-    model::{RepoPath, Side},
-    text::{Rule, Shape},
-};
+use crate::model::{RepoPath, Side};
+use crate::text::{Rule, Shape};
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

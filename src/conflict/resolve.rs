@@ -4,31 +4,25 @@ use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
-use super::{
-    Attempt, Choice, Deviation, Picks, Shown,
-    apply::left_by_git,
-    choice::Outcome,
-    explain::explanation,
-    guard::Guard,
-    judge,
-    kinds::{Conflict, Kind, Layout, SIDES, Scene},
-    loss::Loss,
-    markers::unexcused,
-    replayed_by_rerere,
-    review::Review,
-    strays::{entry_strays, merged_mode, readable},
-    unasked::rerere_warning,
+use super::apply::left_by_git;
+use super::choice::Outcome;
+use super::explain::explanation;
+use super::guard::Guard;
+use super::kinds::{Conflict, Kind, Layout, SIDES, Scene};
+use super::loss::Loss;
+use super::markers::unexcused;
+use super::review::Review;
+use super::strays::{entry_strays, merged_mode, readable};
+use super::unasked::rerere_warning;
+use super::{Attempt, Choice, Deviation, Picks, Shown, judge, replayed_by_rerere};
+use crate::git::{Edit, LockedRepo, ObjectKind, Repo};
+use crate::journal::{self, Saved};
+use crate::model::{
+    Accepted, Allow, Call, Code, Entry, Failure, Mode, Parameter, Reason, RepoPath, Result, Side,
+    VerbName, Warning, list,
 };
-use crate::{
-    git::{self, Repo, conflict::Edit},
-    journal::{self, Lock, Saved},
-    model::{
-        Accepted, Allow, Call, Code, Entry, Failure, Mode, Parameter, Reason, RepoPath, Result,
-        Side, VerbName, Warning, list,
-    },
-    state::Situation,
-    text::Versions,
-};
+use crate::state::Situation;
+use crate::text::Versions;
 
 pub enum Answer {
     /// The working files as they are.
@@ -58,12 +52,7 @@ pub struct Resolution {
     pub warnings: Vec<Warning>,
 }
 
-pub fn resolve(
-    repo: &Repo,
-    lock: &Lock,
-    situation: &Situation,
-    request: &Request,
-) -> Result<Resolution> {
+pub fn resolve(repo: &LockedRepo, situation: &Situation, request: &Request) -> Result<Resolution> {
     let scene = Scene::new(repo, situation)?;
     let (mut conflicts, others) = choose(&scene, request)?;
     scene.load(&mut conflicts)?;
@@ -125,13 +114,13 @@ pub fn resolve(
         let mut replayed = replayed_by_rerere(repo)?;
         replayed.retain(|path| resolution.resolved.contains(path));
         resolution.warnings.extend(rerere_warning(&replayed));
-        journal::accept(repo, lock, situation, records)?;
+        journal::accept(repo, situation, records)?;
         repo.stage(&edits)?;
         repo.refresh_index();
     } else {
         scene.check_room(&edits)?;
-        journal::accept(repo, lock, situation, records)?;
-        resolution.saved = scene.overwrite(&conflicts, &edits)?;
+        journal::accept(repo, situation, records)?;
+        resolution.saved = scene.overwrite(repo, &conflicts, &edits)?;
         resolution.stale_submodules = stale_submodules(repo, &edits)?;
     }
     let strays = deviations.iter().flat_map(|deviation| {
@@ -173,7 +162,7 @@ fn choose(scene: &Scene, request: &Request) -> Result<(Vec<Conflict>, Vec<RepoPa
 fn stale_submodules(repo: &Repo, edits: &[Edit]) -> Result<Vec<RepoPath>> {
     let mut links = edits.to_vec();
     links.retain(|(_, entry)| entry.is_some_and(|entry| entry.mode == Mode::Submodule));
-    let now = repo.working_entries(&links)?;
+    let now = repo.worktree.working_entries(&links)?;
     Ok(links
         .into_iter()
         .filter(|(path, staged)| now.get(path) != staged.as_ref())
@@ -355,7 +344,11 @@ impl Draft<'_> {
     /// Content is taken as a working file's, unless it is plainly in the form that the repository stores already.
     fn stored(&self, path: &RepoPath, content: &[u8], like: Option<Entry>) -> Result<Entry> {
         let repo = self.scene.repo;
-        let attributes = repo.attributes(&[path])?.remove(path).unwrap_or_default();
+        let attributes = repo
+            .worktree
+            .attributes(&[path])?
+            .remove(path)
+            .unwrap_or_default();
         let stores_crlf = readable(repo, like)?.is_some_and(|old| old.contains_str("\r\n"));
         let is_stored_form = match attributes.encoding.is_some() {
             _ if attributes.filter.is_some() => false,
@@ -363,9 +356,9 @@ impl Draft<'_> {
             false => stores_crlf,
         };
         let id = if is_stored_form {
-            repo.write(git::Kind::Blob, content)?
+            repo.store.write(ObjectKind::Blob, content)?
         } else {
-            repo.cleaned_blob(path, content)?
+            repo.worktree.cleaned_blob(path, content)?
         };
         Ok(Entry {
             mode: like
@@ -394,8 +387,8 @@ impl Draft<'_> {
         let mut edits = Vec::new();
         for path in paths {
             let (staged, versions) = (
-                repo.file_at(scene.staged_tree()?, path)?,
-                trees.try_map(|tree| repo.file_at(tree, path))?,
+                repo.store.file_at(scene.staged_tree()?, path)?,
+                trees.try_map(|tree| repo.store.file_at(tree, path))?,
             );
             let entry = match &self.request.answer {
                 Answer::Content(content) => Some(self.stored(path, content, staged)?),
@@ -429,7 +422,7 @@ impl Draft<'_> {
             let attempt = Attempt {
                 sides,
                 merged,
-                answer: repo.edit_tree(merged.tree, &edits)?,
+                answer: repo.store.edit_tree(merged.tree, &edits)?,
             };
             let found = judge(repo, &[attempt])?
                 .into_iter()

@@ -1,16 +1,12 @@
 //! What an answer does to one conflicted file: what it discards, what it edits besides, and what looks like a slip.
 
-use super::{
-    Stray,
-    kinds::{SIDES, other},
-    loss::{Loss, losses},
-    strays::{mode_stray, readable, seen_strays, text_strays},
-};
-use crate::{
-    git::{Repo, conflict::BlockFile},
-    model::{Entry, Mode, RepoPath, Result, Warning},
-    text::{self, Alignment, LineSet, Region, Versions},
-};
+use super::Stray;
+use super::kinds::{SIDES, other};
+use super::loss::{Loss, losses};
+use super::strays::{mode_stray, readable, seen_strays, text_strays};
+use crate::git::{BlockFile, Repo};
+use crate::model::{Entry, Mode, RepoPath, Result, Warning};
+use crate::text::{self, Alignment, LineSet, Region, Versions};
 
 #[derive(Default)]
 pub(super) struct Review {
@@ -31,10 +27,14 @@ impl Review {
         actual: Option<Entry>,
     ) -> Result<Self> {
         let (entries, actual) = (
-            repo.all_as_seen(path, entries)?,
-            actual.map(|entry| repo.as_seen(path, entry)).transpose()?,
+            repo.worktree.all_as_seen(path, entries)?,
+            actual
+                .map(|entry| repo.worktree.as_seen(path, entry))
+                .transpose()?,
         );
-        let read = blocks.map(|file| repo.read_blocks(file)).transpose()?;
+        let read = blocks
+            .map(|file| repo.store.read_blocks(file))
+            .transpose()?;
         let Some((blocks, originals)) = read.filter(|(blocks, _)| blocks.regions().len() > 0)
         else {
             return Self::of_whole(repo, entries, actual);
@@ -47,7 +47,7 @@ impl Review {
                 ..Self::of_whole(repo, entries, actual)?
             });
         };
-        let answer = repo.blob(file.id)?;
+        let answer = repo.store.blob(file.id)?;
         let alignment = Alignment::of(&blocks, originals.slices(), &answer);
         let mut strays = text_strays(&blocks, originals.slices().map(Some), &answer, &alignment);
         name_the_conversion(

@@ -3,11 +3,9 @@
 use bstr::BString;
 
 use super::Stray;
-use crate::{
-    git::Repo,
-    model::{Entry, Mode, RepoPath, Result, Side},
-    text::{self, Alignment, Blocks, Versions},
-};
+use crate::git::Repo;
+use crate::model::{Entry, Mode, RepoPath, Result, Side};
+use crate::text::{self, Alignment, Blocks, Versions};
 
 fn owned_lines(text: &[u8]) -> Vec<BString> {
     text::lines(text).map(BString::from).collect()
@@ -17,7 +15,7 @@ fn owned_lines(text: &[u8]) -> Vec<BString> {
 pub(super) fn readable(repo: &Repo, entry: Option<Entry>) -> Result<Option<Vec<u8>>> {
     let content = entry
         .filter(|entry| entry.mode.is_file())
-        .map(|entry| repo.blob(entry.id))
+        .map(|entry| repo.store.blob(entry.id))
         .transpose()?;
     Ok(content.filter(|content| !text::is_binary(content)))
 }
@@ -106,10 +104,14 @@ pub(super) fn entry_strays(
     expected: Option<Entry>,
     actual: Option<Entry>,
 ) -> Result<Vec<Stray>> {
-    let seen = |entry: Option<Entry>| entry.map(|entry| repo.as_seen(path, entry)).transpose();
+    let seen = |entry: Option<Entry>| {
+        entry
+            .map(|entry| repo.worktree.as_seen(path, entry))
+            .transpose()
+    };
     seen_strays(
         repo,
-        repo.all_as_seen(path, entries)?,
+        repo.worktree.all_as_seen(path, entries)?,
         seen(expected)?,
         seen(actual)?,
     )

@@ -2,20 +2,16 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{
-    Choice, Kind, Picks,
-    apply::Replaced,
-    judge::{entries, text_stages},
-    kinds::{Conflict, Scene},
-    strays::{merged_mode, readable},
-};
-use crate::{
-    git::{Repo, Sides, conflict::Edit},
-    journal::Saved,
-    model::{DriverMerge, Id, RepoPath, Result, Warning},
-    state::Situation,
-    text::{self, Markers},
-};
+use super::apply::Replaced;
+use super::judge::{entries, text_stages};
+use super::kinds::{Conflict, Scene};
+use super::strays::{merged_mode, readable};
+use super::{Choice, Kind, Picks};
+use crate::git::{Edit, LockedRepo, Repo, Sides};
+use crate::journal::Saved;
+use crate::model::{DriverMerge, Id, RepoPath, Result, Warning};
+use crate::state::Situation;
+use crate::text::{self, Markers};
 
 /// An answer to every conflict of a stop, not yet written.
 pub struct Composed {
@@ -30,7 +26,7 @@ impl Composed {
         self.edits.iter().map(|(path, _)| path.clone()).collect()
     }
 
-    pub fn write(self, repo: &Repo) -> Result<Option<Saved>> {
+    pub fn write(self, repo: &LockedRepo) -> Result<Option<Saved>> {
         let saved = self.replaced.write(repo, &self.edits)?;
         repo.stage(&self.edits)?;
         repo.refresh_index();
@@ -51,7 +47,7 @@ pub fn compose_all(repo: &Repo, situation: &Situation) -> Result<Option<Composed
         let Some(file) = conflict.blocks.filter(|_| conflict.may_be_automatic()) else {
             return Ok(None);
         };
-        let blocks = repo.read_blocks(&file)?.0;
+        let blocks = repo.store.read_blocks(&file)?.0;
         let is_automatic =
             |region| text::compose(region).is_some_and(|composed| composed.automatic);
         if blocks.regions().len() == 0 || !blocks.regions().all(is_automatic) {
@@ -74,7 +70,7 @@ pub fn compose_all(repo: &Repo, situation: &Situation) -> Result<Option<Composed
         return Ok(None);
     }
     Ok(Some(Composed {
-        tree: repo.edit_tree(scene.staged_tree()?, &edits)?,
+        tree: repo.store.edit_tree(scene.staged_tree()?, &edits)?,
         edits,
         replaced,
     }))
@@ -91,18 +87,19 @@ impl Conflict {
 
 /// The paths, unmerged or already staged, that rerere answered at this stop from an earlier resolution.
 pub fn replayed_by_rerere(repo: &Repo) -> Result<Vec<RepoPath>> {
-    let Some(awaited) = repo.awaited_by_rerere() else {
+    let Some(awaited) = repo.worktree.awaited_by_rerere() else {
         return Ok(Vec::new());
     };
     // Rerere lists each conflict with markers that it meets, and strikes off those that it answers.
     let awaited: HashSet<RepoPath> = awaited.into_iter().collect();
-    let mut candidates = [repo.unmerged()?, repo.resolved_stages()?].concat();
+    let mut candidates = [repo.worktree.unmerged()?, repo.worktree.resolved_stages()?].concat();
     candidates.retain(|path| {
         !awaited.contains(&path.path)
             && text_stages(entries(path)).is_some_and(|ids| ids.branch != ids.replaying)
     });
-    let attributes =
-        repo.attributes(&candidates.iter().map(|path| &path.path).collect::<Vec<_>>())?;
+    let attributes = repo
+        .worktree
+        .attributes(&candidates.iter().map(|path| &path.path).collect::<Vec<_>>())?;
     let mut replayed = BTreeSet::new();
     for path in &candidates {
         let attributes = attributes.get(&path.path).cloned().unwrap_or_default();
@@ -114,7 +111,7 @@ pub fn replayed_by_rerere(repo: &Repo) -> Result<Vec<RepoPath>> {
         ) else {
             continue;
         };
-        let working = std::fs::read(path.path.under(&repo.root)).unwrap_or_default();
+        let working = std::fs::read(path.path.under(&repo.env.root)).unwrap_or_default();
         let mut markers = Markers::find(
             &working,
             &[attributes.marker_size.unwrap_or(text::DEFAULT_MARKER_SIZE)],
@@ -137,20 +134,28 @@ pub(super) fn rerere_warning(paths: &[RepoPath]) -> Option<Warning> {
 pub fn driver_warning(repo: &Repo, merges: &[Sides]) -> Result<Option<Warning>> {
     let mut contested = BTreeSet::new();
     for sides in merges.iter().filter(|sides| sides.base != sides.branch) {
-        for change in repo.diff_trees(sides.base, sides.replaying)? {
-            let own = repo.file_at(sides.branch, &change.path)?;
+        for change in repo.store.diff_trees(sides.base, sides.replaying)? {
+            let own = repo.store.file_at(sides.branch, &change.path)?;
             if own.is_some() && change.new.is_some() && own != change.old && own != change.new {
                 contested.insert(change.path);
             }
         }
     }
-    let attributes = repo.attributes(&contested.iter().collect::<Vec<_>>())?;
+    let attributes = repo
+        .worktree
+        .attributes(&contested.iter().collect::<Vec<_>>())?;
     let default = repo
+        .env
         .config
         .get("merge.default")
         .filter(|name| !matches!(*name, "text" | "binary"));
     let is_defined = |name: &&str| {
-        *name == "union" || repo.config.get(&format!("merge.{name}.driver")).is_some()
+        *name == "union"
+            || repo
+                .env
+                .config
+                .get(&format!("merge.{name}.driver"))
+                .is_some()
     };
     let merged: Vec<DriverMerge> = contested
         .iter()

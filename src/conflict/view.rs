@@ -4,25 +4,17 @@ use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
-use super::{
-    ComposedView, FileView, Intent, Kind, RegionView, driver_warning,
-    explain::{LARGEST_SHOWN, explanation, likely_moves, whole_change},
-    kinds::{Conflict, Layout, SIDES, Scene, select},
-    origins::{Subject, Traces, commits_behind, subjects_of},
-    replayed_by_rerere,
-    report::{fit, size_of},
-    strays::readable,
-    unasked::rerere_warning,
-};
-use crate::{
-    git::{
-        Repo, Sides,
-        conflict::{Language, Question},
-    },
-    model::{Call, Code, Entry, Failure, Mode, RepoPath, Result, Side, VerbName, Warning},
-    state::{Operation, Situation},
-    text::{self, Blocks, Detail, Hunk, Lines, Outline, Region, Shape, Versions},
-};
+use super::explain::{LARGEST_SHOWN, explanation, likely_moves, whole_change};
+use super::kinds::{Conflict, Layout, SIDES, Scene, select};
+use super::origins::{Subject, Traces, commits_behind, subjects_of};
+use super::report::{fit, size_of};
+use super::strays::readable;
+use super::unasked::rerere_warning;
+use super::{ComposedView, FileView, Intent, Kind, RegionView, driver_warning, replayed_by_rerere};
+use crate::git::{Language, Question, Repo, Sides};
+use crate::model::{Call, Code, Entry, Failure, Mode, RepoPath, Result, Side, VerbName, Warning};
+use crate::state::{Operation, Situation};
+use crate::text::{self, Blocks, Detail, Hunk, Lines, Outline, Region, Shape, Versions};
 
 /// A file with more is read in several calls.
 const MOST_REGIONS: usize = 1000;
@@ -91,9 +83,12 @@ impl Scene<'_> {
     fn sides(&self) -> Result<Option<Sides>> {
         match (self.situation.operation, self.situation.incoming) {
             (Some(Operation::Rebase | Operation::CherryPick), Some(incoming))
-                if !self.repo.commit(incoming)?.is_merge() =>
+                if !self.repo.store.commit(incoming)?.is_merge() =>
             {
-                self.repo.replay_sides(incoming, self.head_tree).map(Some)
+                self.repo
+                    .store
+                    .replay_sides(incoming, self.head_tree)
+                    .map(Some)
             }
             _ => Ok(self.merge()?.map(|(sides, _)| sides)),
         }
@@ -102,8 +97,8 @@ impl Scene<'_> {
     /// For paths that were asked about and have no conflict.
     fn remark_on(&self, paths: &[RepoPath]) -> Result<Option<Warning>> {
         for path in paths {
-            if path.under(&self.repo.root).symlink_metadata().is_err()
-                && self.repo.entry_at(self.head_tree, path)?.is_none()
+            if path.under(&self.repo.env.root).symlink_metadata().is_err()
+                && self.repo.store.entry_at(self.head_tree, path)?.is_none()
             {
                 let failure =
                     Failure::new(Code::UnknownPath, format!("There is no path {path} here."));
@@ -150,12 +145,12 @@ impl Reader<'_> {
             .flatten()
             .filter(|entry| entry.mode != Mode::Submodule)
         {
-            too_large |= repo.size(entry.id)? > LARGEST_SHOWN;
+            too_large |= repo.store.size(entry.id)? > LARGEST_SHOWN;
         }
         let read = conflict
             .blocks
             .as_ref()
-            .map(|file| repo.read_blocks(file))
+            .map(|file| repo.store.read_blocks(file))
             .transpose()?;
         let region_count = read
             .as_ref()
@@ -209,7 +204,7 @@ impl Reader<'_> {
             let shown = conflict
                 .entries
                 .branch
-                .map(|entry| repo.as_shown(&conflict.path, entry))
+                .map(|entry| repo.worktree.as_shown(&conflict.path, entry))
                 .transpose()?;
             if region_count == 0 || self.options.file_diffs || shown != conflict.seen.branch {
                 self.whole(conflict, index, &mut file)?;
@@ -236,7 +231,7 @@ impl Reader<'_> {
             .stretches()
             .map(|stretch| text::lines(stretch).count())
             .collect();
-        let language = self.repo.language(
+        let language = self.repo.store.language(
             conflict.place(Side::Branch),
             conflict.attributes.diff.as_deref(),
         );
@@ -314,7 +309,7 @@ impl Reader<'_> {
     fn whole(&mut self, conflict: &Conflict, index: usize, file: &mut FileView) -> Result<()> {
         let shown = conflict.entries.try_map(|entry| {
             entry
-                .map(|entry| self.repo.as_shown(&conflict.path, entry))
+                .map(|entry| self.repo.worktree.as_shown(&conflict.path, entry))
                 .transpose()
         })?;
         let base = readable(self.repo, shown.base)?;
@@ -383,6 +378,7 @@ impl Reader<'_> {
         });
         let mut definitions = self
             .repo
+            .store
             .definitions(&questions.collect::<Vec<_>>())?
             .into_iter();
         let commits = commits_behind(
@@ -432,14 +428,19 @@ fn as_in_head(
     let (repo, mut renamed, mut found) = (scene.repo, None, Traces::new());
     for (path, subjects) in traces {
         let id = versions.get(&path).copied().flatten().map(|entry| entry.id);
-        if repo.file_at(scene.head_tree, &path)?.map(|entry| entry.id) == id {
+        if repo
+            .store
+            .file_at(scene.head_tree, &path)?
+            .map(|entry| entry.id)
+            == id
+        {
             found.entry(path).or_default().extend(subjects);
             continue;
         }
         if renamed.is_none() {
             let changes = scene
                 .merge()?
-                .map(|(sides, merged)| repo.diff_trees(sides.branch, merged.tree))
+                .map(|(sides, merged)| repo.store.diff_trees(sides.branch, merged.tree))
                 .transpose()?;
             let gone = changes
                 .into_iter()

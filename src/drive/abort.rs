@@ -1,15 +1,13 @@
 //! Giving up, and returning to the start. Whatever that would destroy is saved first.
 
+use super::discard::Discard;
 use super::{
-    Driven, End, Session, Standing, UndoRequest, discard::Discard, ending, guards, landing, other,
-    skip, stash, undo,
+    Driven, End, Session, Standing, UndoRequest, ending, guards, landing, other, skip, stash, undo,
 };
-use crate::{
-    git::{Head, RefUpdate, Repo, short_ref},
-    journal::{self, Room, Run, backup},
-    model::{Allow, Call, Code, Failure, Id, Result, VerbName, Warning},
-    state::{Discarding, Operation, Situation},
-};
+use crate::git::{Head, LockedRepo, RefUpdate, short_ref};
+use crate::journal::{self, Room, Run, backup};
+use crate::model::{Allow, Call, Code, Failure, Id, Result, VerbName, Warning};
+use crate::state::{Discarding, Operation, Situation};
 
 pub fn abort(session: &Session, allow: &Allow) -> Result<Driven> {
     let repo = session.repo;
@@ -29,7 +27,7 @@ pub fn abort(session: &Session, allow: &Allow) -> Result<Driven> {
     }
 }
 
-fn abort_rebase(repo: &Repo, standing: Standing, allow: &Allow) -> Result<Driven> {
+fn abort_rebase(repo: &LockedRepo, standing: Standing, allow: &Allow) -> Result<Driven> {
     let situation: &Situation = &standing.situation;
     let mut driven = Driven::default();
     let moved = guards::moved_branch(repo, situation)?;
@@ -39,12 +37,12 @@ fn abort_rebase(repo: &Repo, standing: Standing, allow: &Allow) -> Result<Driven
         let message = format!(
             "{} has moved to {} since the rebase began, and aborting would reset it over that. Allow branch_moved to abort anyway: the newer tip is then kept as a backup.",
             short_ref(name),
-            repo.commit(*tip)?
+            repo.store.commit(*tip)?
         );
         return Err(Failure::new(Code::BranchMoved, message)
             .next(Call::new(VerbName::Abort).allow(Code::BranchMoved)));
     }
-    let start = [repo.sequencer_dir(), repo.apply_dir()]
+    let start = [repo.env.sequencer_dir(), repo.env.apply_dir()]
         .iter()
         .find_map(|dir| dir.id("orig-head"));
     let discard = Discard::save(repo, "abort", start)?;
@@ -105,10 +103,15 @@ fn abort_rebase(repo: &Repo, standing: Standing, allow: &Allow) -> Result<Driven
 }
 
 /// Attaches HEAD, which is at `start` already, to its branch. That goes back from `moved`, or is made again if it is gone.
-fn return_to_branch(repo: &Repo, branch: Option<&str>, start: Id, moved: Option<Id>) -> Result<()> {
+fn return_to_branch(
+    repo: &LockedRepo,
+    branch: Option<&str>,
+    start: Id,
+    moved: Option<Id>,
+) -> Result<()> {
     repo.set_pseudo_refs(&[("REBASE_HEAD", None)])?;
     let Some(branch) = branch else { return Ok(()) };
-    let from = repo.lookup(branch)?.map(|_| moved.unwrap_or(start));
+    let from = repo.refs.lookup(branch)?.map(|_| moved.unwrap_or(start));
     let update = RefUpdate {
         name: branch.into(),
         from,
@@ -119,12 +122,12 @@ fn return_to_branch(repo: &Repo, branch: Option<&str>, start: Id, moved: Option<
 }
 
 /// Git's record of the rebase is gone, and HEAD is still detached among the run's commits.
-fn return_from_abandoned(repo: &Repo, run: Run, head: &Head) -> Result<Driven> {
+fn return_from_abandoned(repo: &LockedRepo, run: Run, head: &Head) -> Result<Driven> {
     let mut driven = Driven::default();
     // A branch that has moved on since is not the run's to put back.
     let branch = run.branch.as_deref();
     let home = branch
-        .map(|branch| repo.lookup(branch))
+        .map(|branch| repo.refs.lookup(branch))
         .transpose()?
         .flatten()
         .unwrap_or(run.old_tip);
@@ -135,7 +138,7 @@ fn return_from_abandoned(repo: &Repo, run: Run, head: &Head) -> Result<Driven> {
                 .refuse_until_stashed(repo, Call::new(VerbName::Abort))?;
             let kept = backup::save_tip(repo, half)?;
             driven.warn(Warning::RunCommitsKept {
-                tip: repo.commit(half)?.to_ref(),
+                tip: repo.store.commit(half)?.to_ref(),
                 kept,
             });
             let update = RefUpdate {

@@ -1,15 +1,13 @@
 //! What is true at a stop, and the steps that lead on from it. Reports and refusals both end with this.
 
-use crate::{
-    conflict,
-    git::{Repo, short_ref},
-    model::{
-        Allow, Call, Code, Id, Mode, Next, Parameter, RepoPath, Result, ShellStep, VerbName, count,
-        list,
-    },
-    state::{Block, Discarding, Moved, Operation, Situation, Stop},
-    todo::{Action, Step},
+use crate::conflict;
+use crate::git::{Repo, short_ref};
+use crate::model::{
+    Allow, Call, Code, Id, Mode, Next, Parameter, RepoPath, Result, ShellStep, VerbName, count,
+    list,
 };
+use crate::state::{Block, Discarding, Moved, Operation, Situation, Stop};
+use crate::todo::{Action, Step};
 
 pub struct Advice {
     pub guidance: String,
@@ -31,7 +29,7 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
     let rebase = situation.active_rebase();
     let step = rebase.and_then(|rebase| rebase.current());
     let this = match situation.incoming {
-        Some(commit) => repo.commit(commit)?.to_string(),
+        Some(commit) => repo.store.commit(commit)?.to_string(),
         None if situation.operation == Some(Operation::Am) => "the patch".into(),
         None => "this step".into(),
     };
@@ -41,7 +39,7 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
         ""
     };
     let unstaged = if situation.amendable().is_some() {
-        repo.local_changes()?.unstaged
+        repo.worktree.local_changes()?.unstaged
     } else {
         Vec::new()
     };
@@ -120,7 +118,7 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
             [VerbName::Proceed],
         ),
         Stop::Unapplied { whole } => {
-            let whole = repo.commit(*whole)?;
+            let whole = repo.store.commit(*whole)?;
             let guidance = format!(
                 "{this} is taken out and not all back. Commit each piece with `split -m MESSAGE` and --path or --hunk, the last one with --rest, then `proceed`. The next step has the whole commit's message: change it to fit the rest."
             );
@@ -187,14 +185,15 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
 /// The files that the tree `whole` changes, and that are still as HEAD has them.
 fn missing_on_disk(repo: &Repo, situation: &Situation, whole: Id) -> Result<Vec<RepoPath>> {
     let (edited, mut changes) = (
-        repo.local_changes()?.paths(),
-        repo.diff_trees(repo.tree_of(situation.head.commit)?, whole)?,
+        repo.worktree.local_changes()?.paths(),
+        repo.store
+            .diff_trees(repo.store.tree_of(situation.head.commit)?, whole)?,
     );
     changes.retain(|change| {
         !edited.contains(&change.path)
-            && change.old.is_some() == repo.has_working_file(&change.path)
+            && change.old.is_some() == repo.worktree.has_working_file(&change.path)
     });
-    let flagged = repo.index_flags()?.paths();
+    let flagged = repo.worktree.index_flags()?.paths();
     changes.retain(|change| {
         !flagged.contains(&change.path) && change.new.is_none_or(|new| new.mode != Mode::Submodule)
     });
@@ -205,10 +204,10 @@ fn missing_on_disk(repo: &Repo, situation: &Situation, whole: Id) -> Result<Vec<
 fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
     let own = situation
         .incoming
-        .map(|commit| repo.changes_of(commit))
+        .map(|commit| repo.store.changes_of(commit))
         .transpose()?
         .unwrap_or_default();
-    let mut loose = repo.local_changes()?.unstaged;
+    let mut loose = repo.worktree.local_changes()?.unstaged;
     loose.retain(|path| {
         situation.active_rebase().is_some() || own.iter().any(|change| change.path == *path)
     });
@@ -217,7 +216,8 @@ fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
         .filter(|change| change.old.is_none() && situation.operation != Some(Operation::Revert));
     let added: Vec<RepoPath> = added.map(|change| change.path).collect();
     loose.extend(
-        repo.untracked_among(&added)?
+        repo.worktree
+            .untracked_among(&added)?
             .into_iter()
             .filter(|path| added.contains(path)),
     );
@@ -237,7 +237,7 @@ fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
     let is_taken_out = conflict::guard_staged(
         repo,
         situation,
-        repo.staged_tree(situation.head.commit)?,
+        repo.worktree.staged_tree(situation.head.commit)?,
         &Allow::default(),
     )
     .is_err_and(|refusal| refusal.code == Code::RevertedChange);
@@ -266,7 +266,7 @@ fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
 }
 
 fn blocked(repo: &Repo, situation: &Situation, block: &Block, this: &str) -> Result<Advice> {
-    let lock = repo.git_dir.join("index.lock");
+    let lock = repo.env.git_dir.join("index.lock");
     let locked = match lock.exists() {
         true => format!(" If no git is running, remove {}.", lock.display()),
         false => String::new(),
@@ -289,7 +289,7 @@ fn blocked(repo: &Repo, situation: &Situation, block: &Block, this: &str) -> Res
             [VerbName::Proceed],
         ),
         Block::Halted => {
-            let cause = match &repo.local_changes()?.paths()[..] {
+            let cause = match &repo.worktree.local_changes()?.paths()[..] {
                 [] => String::new(),
                 changed => format!(" There are uncommitted changes in {}, perhaps by a hook: commit or undo them.", list(changed)),
             };
@@ -315,7 +315,7 @@ fn blocked(repo: &Repo, situation: &Situation, block: &Block, this: &str) -> Res
             advice(format!("{} Correct it with `git rebase --edit-todo`, give the steps again with `todo --set`, or `abort`.", failure.message), [VerbName::Abort])
         }
         Block::HeadMoved { expected, how } => {
-            let commit = repo.commit(*expected)?;
+            let commit = repo.store.commit(*expected)?;
             let (guidance, mend) = match (how, &situation.head.branch) {
                 (Moved::Miscommitted, _) => (
                     format!(

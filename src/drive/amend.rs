@@ -1,13 +1,12 @@
 //! Amending the commit that a stop is about, and no other.
 
-use super::{Driven, Session, advice, driver::rebase_of, gate, guards};
-use crate::{
-    git::{NewCommit, Repo},
-    journal::{self, Run},
-    model::{Accepted, Allow, Call, Code, Failure, Result, VerbName, Warning},
-    state::{Amendable, Rebase, Situation, Stop},
-    todo::Step,
-};
+use super::driver::rebase_of;
+use super::{Driven, Session, advice, gate, guards};
+use crate::git::{NewCommit, ObjectKind, Repo};
+use crate::journal::{self, Run};
+use crate::model::{Accepted, Allow, Call, Code, Failure, Result, VerbName, Warning};
+use crate::state::{Amendable, Rebase, Situation, Stop};
+use crate::todo::Step;
 
 pub struct AmendRequest {
     /// Tidied, and not empty.
@@ -27,18 +26,18 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
     let owner = situation.incoming.or(gate::owner(&rebase));
 
     let (staged, unstaged) = (
-        repo.staged_tree(Some(head))?,
-        repo.local_changes()?.unstaged,
+        repo.worktree.staged_tree(Some(head))?,
+        repo.worktree.local_changes()?.unstaged,
     );
     let to_stage = if request.stage_tracked {
         &unstaged[..]
     } else {
         &[]
     };
-    let tree = repo.with_working_files(staged, to_stage)?;
+    let tree = repo.worktree.with_working_files(staged, to_stage)?;
     let waived_markers = guards::check_markers(repo, &situation, tree, &request.allow)?;
-    let commit = repo.commit(head)?;
-    let empties = tree != commit.tree && tree == repo.tree_of(commit.parent())?;
+    let commit = repo.store.commit(head)?;
+    let empties = tree != commit.tree && tree == repo.store.tree_of(commit.parent())?;
     if empties
         && !request
             .allow
@@ -89,14 +88,14 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
         .inspect_err(|_| drop(stored_again().save(repo)))?;
     if !output.ok() {
         stored_again().save(repo)?;
-        repo.keep(staged, crate::git::Kind::Tree)?;
+        repo.keep(staged, ObjectKind::Tree)?;
         repo.stage_from_tree(staged, to_stage)?;
         return Err(output.failure());
     }
-    if let Some(made) = repo.head()?.commit {
+    if let Some(made) = repo.refs.head()?.commit {
         driven.warnings.extend(crate::verdict::dropped_from_message(
             &commit,
-            &[&repo.commit(made)?.message],
+            &[&repo.store.commit(made)?.message],
         ));
     }
     rebase.note.run = Some(run.id.clone());
@@ -126,10 +125,10 @@ pub fn after_amend(
     amended: &Amendable,
     reworded: bool,
 ) -> Result<()> {
-    let Some(head) = repo.head()?.commit else {
+    let Some(head) = repo.refs.head()?.commit else {
         return Ok(());
     };
-    let made = repo.commit(head)?;
+    let made = repo.store.commit(head)?;
     if let Some(original) = rebase
         .dir
         .id("stopped-sha")
@@ -148,9 +147,12 @@ fn cannot_amend(repo: &Repo, situation: &Situation) -> Result<Failure> {
     let head = situation
         .head
         .commit
-        .map(|id| repo.commit(id))
+        .map(|id| repo.store.commit(id))
         .transpose()?;
-    let incoming = situation.incoming.map(|id| repo.commit(id)).transpose()?;
+    let incoming = situation
+        .incoming
+        .map(|id| repo.store.commit(id))
+        .transpose()?;
     let is = head
         .as_ref()
         .map_or("There is no HEAD".into(), |head| format!("HEAD is {head}"));

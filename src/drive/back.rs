@@ -2,25 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::{
-    Driven, Session, Standing, UndoRequest,
-    discard::Discard,
-    driver::{Driver, rebase_of},
-    guards,
-    handoff::Handoff,
-    obstacles, skip, start, step,
-    stops::{set_labels, stop_kind},
-    undo,
-};
-use crate::{
-    git::Repo,
-    journal::{self, Phase, Room, Run, StopKind, StopRecord, Touched},
-    model::{Call, Code, Failure, Id, Parameter, Result, VerbName, list},
-    plan::Uncommitted,
-    replay::Progress,
-    state::{Discarding, Situation, StepNote},
-    todo::{Step, chain_start},
-};
+use super::discard::Discard;
+use super::driver::{Driver, rebase_of};
+use super::handoff::Handoff;
+use super::stops::{set_labels, stop_kind};
+use super::{Driven, Session, Standing, UndoRequest, guards, obstacles, skip, start, step, undo};
+use crate::git::Repo;
+use crate::journal::{self, Phase, Room, Run, StopKind, StopRecord, Touched};
+use crate::model::{Call, Code, Failure, Id, Parameter, Result, VerbName, list};
+use crate::plan::Uncommitted;
+use crate::replay::Progress;
+use crate::state::{Discarding, Situation, StepNote};
+use crate::todo::{Step, chain_start};
 
 /// `autostash` lets a run that has ended be reopened with uncommitted changes.
 pub fn back(session: &Session, autostash: bool) -> Result<Driven> {
@@ -96,7 +89,7 @@ fn previous_stop(repo: &Repo, run: &Run) -> Result<StopRecord> {
         .stops
         .last()
         .cloned()
-        .filter(|record| record.index <= run.steps.len() && repo.has_object(record.head));
+        .filter(|record| record.index <= run.steps.len() && repo.store.has_object(record.head));
     record.ok_or_else(|| {
         let message = match run.new_tip() {
             Some(_) => "The run ended without a stop to go back to. `undo` returns to the start.",
@@ -199,12 +192,13 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
         .iter()
         .any(|step| matches!(step, Step::Label(_)));
     if has_labels
-        && (record.labels.is_empty() || !record.labels.values().all(|&id| repo.has_object(id)))
+        && (record.labels.is_empty()
+            || !record.labels.values().all(|&id| repo.store.has_object(id)))
     {
         let message = "Git has forgotten this run's labels, so it cannot be reopened. `undo` goes back to the start.";
         return Err(Failure::new(Code::NoPreviousStop, message).next(Call::new(VerbName::Undo)));
     }
-    let dirty = repo.local_changes()?.paths();
+    let dirty = repo.worktree.local_changes()?.paths();
     if !dirty.is_empty() && !autostash {
         let message = format!(
             "There are uncommitted changes in {}. Give --autostash to set them aside until the run ends again.",
@@ -221,7 +215,7 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
         ..UndoRequest::default()
     };
     let (undone, _) = undo::undo(session, &ended)?;
-    if !repo.unmerged()?.is_empty() {
+    if !repo.worktree.unmerged()?.is_empty() {
         return Ok(undone);
     }
 
@@ -244,7 +238,11 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
     start::open_journal(repo, &mut run, &uncommitted)?;
     start::put_away(repo, &run, &uncommitted)?;
     // The stop may hold files that no step names, from an earlier answer.
-    let touched = Touched::between(repo, repo.tree_of(run.old_tip)?, repo.tree_of(target)?)?;
+    let touched = Touched::between(
+        repo,
+        repo.store.tree_of(run.old_tip)?,
+        repo.store.tree_of(target)?,
+    )?;
     Room::now(repo, &touched)?.make(repo, &run.id)?;
     let upstream = run.old_base.map(|base| base.to_string());
     let mut driver = Driver::new(session, run);

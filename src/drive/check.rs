@@ -1,18 +1,14 @@
 //! Running a command of the user's: in their environment, with no input, for a bounded time.
 
-use std::{
-    io::{self, Read, Write},
-    process::{Child, Stdio},
-    sync::mpsc::{self, RecvTimeoutError},
-    time::{Duration, Instant},
-};
+use std::io::{self, Read, Write};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use super::Session;
-use crate::{
-    git::detach_from_terminal,
-    model::{Code, Failure, Result},
-    state::Check,
-};
+use crate::git::detach_from_terminal;
+use crate::model::{Code, Failure, Result};
+use crate::state::Check;
 
 /// How much of the end of its output a report holds.
 const TAIL: usize = 4_000;
@@ -44,7 +40,7 @@ fn watch(
 ) -> io::Result<(bool, String)> {
     let (mut reader, writer) = io::pipe()?;
     let mut child = {
-        let mut shell = session.repo.shell(WHEN_TOLD);
+        let mut shell = session.repo.env.shell(WHEN_TOLD);
         detach_from_terminal(&mut shell);
         shell
             .args(["sh", command])

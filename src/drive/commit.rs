@@ -1,12 +1,11 @@
 //! Making one commit with `git commit`: on the HEAD that was seen, and with a word on whatever a hook changed.
 
-use super::{Driven, meanwhile::Watch};
-use crate::{
-    git::{Head, LocalChanges, NewCommit, Output, Repo},
-    model::{Commit, Id, RepoPath, Result, Warning},
-    text,
-    todo::tidy_message,
-};
+use super::Driven;
+use super::meanwhile::Watch;
+use crate::git::{Head, LocalChanges, LockedRepo, NewCommit, Output, Repo};
+use crate::model::{Commit, Id, RepoPath, Result, Warning};
+use crate::text;
+use crate::todo::tidy_message;
 
 const COMMIT_HOOKS: [&str; 5] = [
     "pre-commit",
@@ -16,16 +15,21 @@ const COMMIT_HOOKS: [&str; 5] = [
     "post-rewrite",
 ];
 
-pub fn commit(repo: &Repo, seen: &Head, new: &NewCommit, driven: &mut Driven) -> Result<Output> {
+pub fn commit(
+    repo: &LockedRepo,
+    seen: &Head,
+    new: &NewCommit,
+    driven: &mut Driven,
+) -> Result<Output> {
     let expected = Expected::before(repo, &COMMIT_HOOKS, seen.commit)?;
     let watch = Watch::begin(repo, seen)?;
     let output = repo.make_commit(new)?;
     watch.end(repo, driven)?;
-    if let (Some(expected), Some(made), true) = (expected, repo.head()?.commit, output.ok()) {
+    if let (Some(expected), Some(made), true) = (expected, repo.refs.head()?.commit, output.ok()) {
         let amended = seen
             .commit
             .filter(|_| new.amend)
-            .map(|head| repo.commit(head))
+            .map(|head| repo.store.commit(head))
             .transpose()?;
         let kept = new
             .like
@@ -34,8 +38,8 @@ pub fn commit(repo: &Repo, seen: &Head, new: &NewCommit, driven: &mut Driven) ->
         let message = new
             .message
             .or(kept)
-            .filter(|_| !repo.rebase_rewrites_messages());
-        expected.report(repo, &*repo.commit(made)?, message, driven)?;
+            .filter(|_| !repo.env.rebase_rewrites_messages());
+        expected.report(repo, &*repo.store.commit(made)?, message, driven)?;
     }
     Ok(output)
 }
@@ -49,12 +53,12 @@ pub struct Expected {
 impl Expected {
     /// None where none of these hooks is installed.
     pub fn before(repo: &Repo, hooks: &[&str], head: Option<Id>) -> Result<Option<Self>> {
-        if !hooks.iter().any(|hook| repo.has_hook(hook)) {
+        if !hooks.iter().any(|hook| repo.env.has_hook(hook)) {
             return Ok(None);
         }
         Ok(Some(Self {
-            tree: repo.staged_tree(head)?,
-            unstaged: repo.local_changes()?.unstaged,
+            tree: repo.worktree.staged_tree(head)?,
+            unstaged: repo.worktree.local_changes()?.unstaged,
         }))
     }
 
@@ -65,7 +69,7 @@ impl Expected {
         message: Option<&str>,
         driven: &mut Driven,
     ) -> Result<()> {
-        let changed = repo.diff_trees(self.tree, made.tree)?;
+        let changed = repo.store.diff_trees(self.tree, made.tree)?;
         if !changed.is_empty() {
             driven.warn(Warning::HookChangedCommit {
                 commit: made.to_ref(),
@@ -76,7 +80,7 @@ impl Expected {
             unstaged: mut edited,
             unmerged,
             ..
-        } = repo.local_changes()?;
+        } = repo.worktree.local_changes()?;
         edited.retain(|path| !self.unstaged.contains(path) && !unmerged.contains(path));
         report_files(&edited, driven);
         message.inspect(|message| report_message(made, message, driven));

@@ -5,13 +5,11 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 
 use super::Driven;
-use crate::{
-    git::Repo,
-    journal,
-    model::{Entry, Id, Mode, RepoPath, Result, Warning},
-    state::{Block, Discarding, Situation, Stop},
-    todo::Step,
-};
+use crate::git::{LockedRepo, Repo};
+use crate::journal;
+use crate::model::{Entry, Id, Mode, RepoPath, Result, Warning};
+use crate::state::{Block, Discarding, Situation, Stop};
+use crate::todo::Step;
 
 /// The paths, each with what was there before. A file that somebody has edited since is not among them.
 #[derive(Default)]
@@ -29,8 +27,9 @@ impl Debris {
             (Stop::Blocked(Block::CutShort(Discarding::Abort)), _) => Some(rebase.orig_head),
             // A skip resets from the index, which may lack files that HEAD has.
             (Stop::Blocked(Block::CutShort(Discarding::Skip)), _) => {
-                let target = repo.tree_of(rebase.before.unwrap_or(head))?;
-                let mut debris = Self::between(repo, head, repo.staged_tree(Some(head))?, target)?;
+                let target = repo.store.tree_of(rebase.before.unwrap_or(head))?;
+                let mut debris =
+                    Self::between(repo, head, repo.worktree.staged_tree(Some(head))?, target)?;
                 debris
                     .0
                     .retain(|path, old| old.is_none() && !situation.index.unmerged.contains(path));
@@ -49,11 +48,11 @@ impl Debris {
                         .collect();
                     let other = labels
                         .first()
-                        .map(|label| repo.lookup(label))
+                        .map(|label| repo.refs.lookup(label))
                         .transpose()?
                         .flatten();
                     let merged = other
-                        .map(|other| repo.merge_commits(head, other))
+                        .map(|other| repo.store.merge_commits(head, other))
                         .transpose()?;
                     return merged.map_or(Ok(Self::default()), |merged| {
                         Self::towards(repo, head, merged.tree)
@@ -69,30 +68,30 @@ impl Debris {
             _ => None,
         };
         target.map_or(Ok(Self::default()), |target| {
-            Self::towards(repo, head, repo.tree_of(target)?)
+            Self::towards(repo, head, repo.store.tree_of(target)?)
         })
     }
 
     /// Of a checkout that was to take the files from the commit `head` to `tree`.
     pub fn towards(repo: &Repo, head: Id, tree: Id) -> Result<Self> {
-        Self::between(repo, head, repo.tree_of(head)?, tree)
+        Self::between(repo, head, repo.store.tree_of(head)?, tree)
     }
 
     fn between(repo: &Repo, head: Id, from: Id, to: Id) -> Result<Self> {
-        let mut changes = repo.diff_trees(from, to)?;
+        let mut changes = repo.store.diff_trees(from, to)?;
         // A file outside a sparse checkout is absent, and not changed.
-        let changed = repo.local_changes()?.paths();
+        let changed = repo.worktree.local_changes()?.paths();
         changes
             .retain(|change| change.old.is_none() || changed.binary_search(&change.path).is_ok());
         let paths: Vec<RepoPath> = changes.iter().map(|change| change.path.clone()).collect();
         let (working, staged) = (
-            repo.with_working_files(from, &paths)?,
-            repo.staged_tree(Some(head))?,
+            repo.worktree.with_working_files(from, &paths)?,
+            repo.worktree.staged_tree(Some(head))?,
         );
         let mut debris = Self::default();
         for change in changes {
-            let is_gits = match (repo.file_at(working, &change.path)?, change.new) {
-                (now, new) if now == change.old => repo.file_at(staged, &change.path)? == new,
+            let is_gits = match (repo.store.file_at(working, &change.path)?, change.new) {
+                (now, new) if now == change.old => repo.store.file_at(staged, &change.path)? == new,
                 (Some(now), Some(new)) => now.id == new.id || is_on_the_way(repo, now, new)?,
                 (now, _) => now.is_none(),
             };
@@ -108,7 +107,7 @@ impl Debris {
     }
 
     /// Puts the paths back as they were. They are saved first, in case one was the user's after all.
-    pub fn clear(self, repo: &Repo, driven: &mut Driven) -> Result<()> {
+    pub fn clear(self, repo: &LockedRepo, driven: &mut Driven) -> Result<()> {
         if self.0.is_empty() {
             return Ok(());
         }
@@ -116,7 +115,7 @@ impl Debris {
         let saved = journal::save_work(
             repo,
             "tidy",
-            &[&paths[..], &repo.untracked_among(&paths)?].concat(),
+            &[&paths[..], &repo.worktree.untracked_among(&paths)?].concat(),
         )?;
         let edits = Vec::from_iter(self.0);
         saved.take_files(repo, &paths)?;
@@ -136,7 +135,7 @@ fn is_on_the_way(repo: &Repo, now: Entry, new: Entry) -> Result<bool> {
     if now.mode == Mode::Submodule || new.mode == Mode::Submodule {
         return Ok(false);
     }
-    let (now, new) = (repo.blob(now.id)?, repo.blob(new.id)?);
+    let (now, new) = (repo.store.blob(now.id)?, repo.store.blob(new.id)?);
     Ok(new.starts_with(&now)
         || [now, new]
             .iter()

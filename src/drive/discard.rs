@@ -6,11 +6,9 @@
 use std::collections::HashSet;
 
 use super::landing;
-use crate::{
-    git::{Head, Kind, Repo},
-    journal::{self, Room, Saved},
-    model::{Id, RepoPath, Result},
-};
+use crate::git::{Head, LockedRepo, ObjectKind};
+use crate::journal::{self, Room, Saved};
+use crate::model::{Id, RepoPath, Result};
 
 /// The work that a verb has saved and is about to discard.
 pub struct Discard {
@@ -20,8 +18,10 @@ pub struct Discard {
 
 impl Discard {
     /// Saves all that checking out `target` by force would destroy, untracked files in its way included.
-    pub fn save(repo: &Repo, verb: &'static str, target: Option<Id>) -> Result<Self> {
-        let untracked = repo.untracked_among(&Room::for_reset(repo, target)?.untracked)?;
+    pub fn save(repo: &LockedRepo, verb: &'static str, target: Option<Id>) -> Result<Self> {
+        let untracked = repo
+            .worktree
+            .untracked_among(&Room::for_reset(repo, target)?.untracked)?;
         Ok(Self {
             saved: journal::save_work(repo, verb, &untracked)?,
             verb,
@@ -29,10 +29,10 @@ impl Discard {
     }
 
     /// Takes the index, the files and then HEAD, detached, to `target`. What is in the way goes aside under `id`.
-    pub fn reset(&self, repo: &Repo, id: &str, seen: &Head, target: Id) -> Result<()> {
-        repo.require_head(seen)?;
+    pub fn reset(&self, repo: &LockedRepo, id: &str, seen: &Head, target: Id) -> Result<()> {
+        repo.refs.require_head(seen)?;
         self.check_out(repo, id, target)?;
-        repo.require_head(seen)?;
+        repo.refs.require_head(seen)?;
         // The verdict reads a `reset:` in the reflog as a commit that somebody took out.
         let reason = format!("rebase ({}): moving to {target}", self.verb);
         let moved = repo.move_head(seen.commit, target, &reason);
@@ -40,33 +40,38 @@ impl Discard {
     }
 
     /// The same, leaving HEAD where it is.
-    pub fn check_out(&self, repo: &Repo, id: &str, target: Id) -> Result<()> {
+    pub fn check_out(&self, repo: &LockedRepo, id: &str, target: Id) -> Result<()> {
         Room::for_reset(repo, Some(target))?.make(repo, id)?;
-        self.check_out_tree(repo, repo.tree_of(target)?, |_| true)
+        self.check_out_tree(repo, repo.store.tree_of(target)?, |_| true)
     }
 
     /// Puts only these paths back as `head` has them.
-    pub fn restore(&self, repo: &Repo, id: &str, head: Id, paths: &[RepoPath]) -> Result<()> {
+    pub fn restore(&self, repo: &LockedRepo, id: &str, head: Id, paths: &[RepoPath]) -> Result<()> {
         Room::for_reset(repo, Some(head))?.make(repo, id)?;
-        let staged = repo.staged_tree(Some(head))?;
-        let target = repo.edit_tree(staged, &repo.entries_or_none(repo.tree_of(head)?, paths)?)?;
-        repo.keep(target, Kind::Tree)?;
+        let staged = repo.worktree.staged_tree(Some(head))?;
+        let target = repo.store.edit_tree(
+            staged,
+            &repo
+                .store
+                .entries_or_none(repo.store.tree_of(head)?, paths)?,
+        )?;
+        repo.keep(target, ObjectKind::Tree)?;
         self.check_out_tree(repo, target, |path| paths.contains(path))
     }
 
     fn check_out_tree(
         &self,
-        repo: &Repo,
+        repo: &LockedRepo,
         target: Id,
         is_discarded: impl Fn(&RepoPath) -> bool,
     ) -> Result<()> {
         let (local, staged) = (
-            repo.local_changes()?,
-            repo.staged_tree(repo.head()?.commit)?,
+            repo.worktree.local_changes()?,
+            repo.worktree.staged_tree(repo.refs.head()?.commit)?,
         );
         let (mut changed, mut half_known, mut unchanged) = (Vec::new(), Vec::new(), Vec::new());
         for path in local.paths().into_iter().filter(is_discarded) {
-            let entry = repo.file_at(staged, &path)?;
+            let entry = repo.store.file_at(staged, &path)?;
             let is_unstaged = local.unstaged.contains(&path) || local.unmerged.contains(&path);
             // A file whose removal is staged is untracked, and stays.
             if entry.is_none() && !is_unstaged {
@@ -74,11 +79,12 @@ impl Discard {
             }
             // It is unmerged, or only announced.
             half_known.extend(entry.is_none().then(|| (path.clone(), None)));
-            unchanged
-                .extend((entry == repo.file_at(target, &path)?).then(|| (path.clone(), entry)));
+            unchanged.extend(
+                (entry == repo.store.file_at(target, &path)?).then(|| (path.clone(), entry)),
+            );
             changed.push(path);
         }
-        repo.keep(staged, Kind::Tree)?;
+        repo.keep(staged, ObjectKind::Tree)?;
         self.saved.take_files(repo, &changed)?;
         repo.set_index_entries(&half_known)?;
         repo.switch_files(staged, target)?;
@@ -90,11 +96,11 @@ impl Discard {
     }
 
     /// For an operation that git itself takes back: keeps the exact files while `reset` runs.
-    pub fn around<T>(&self, repo: &Repo, reset: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn around<T>(&self, repo: &LockedRepo, reset: impl FnOnce() -> Result<T>) -> Result<T> {
         // The files are looked at last of all, because git would destroy one that was staged while the others were kept.
         let mut linked = HashSet::new();
         loop {
-            let mut paths = repo.local_changes()?.paths();
+            let mut paths = repo.worktree.local_changes()?.paths();
             paths.retain(|path| linked.insert(path.clone()));
             if paths.is_empty() {
                 break;

@@ -1,22 +1,22 @@
 //! The loop that takes a run from one stop to the next.
 
-use super::{Driven, Session, commit, ended, ending, gate, guards, handoff::Handed, step};
-use crate::{
-    conflict,
-    git::{Head, RETURN_FILES_MARK, Repo},
-    journal::{self, CheckMode, Resolution, Run, aside, aside::Slot},
-    model::{Code, Failure, Id, Result, Warning, shell_word},
-    replay::{Answers, Progress},
-    state::{Block, Rebase, Situation, Stop},
-    todo::Step,
-};
+use super::handoff::Handed;
+use super::{Driven, Session, commit, ended, ending, gate, guards, step};
+use crate::conflict;
+use crate::git::{Head, LockedRepo, RETURN_FILES_MARK};
+use crate::journal::aside::{self, Slot};
+use crate::journal::{self, CheckMode, Resolution, Run};
+use crate::model::{Code, Failure, Id, Result, Warning, shell_word};
+use crate::replay::{Answers, Progress};
+use crate::state::{Block, Rebase, Situation, Stop};
+use crate::todo::Step;
 
 /// A todo line reaches the shell as one argument, and systems limit that.
 const LONGEST_COMMAND: usize = 100_000;
 
 pub struct Driver<'a> {
     pub session: &'a Session<'a>,
-    pub repo: &'a Repo,
+    pub repo: &'a LockedRepo,
     pub run: Run,
     pub driven: Driven,
     pub auto_resolve: bool,
@@ -94,8 +94,9 @@ impl<'a> Driver<'a> {
             }
             let orphans = guards::orphaned_fixups(self.repo, &rebase, head)?;
             if !orphans.is_empty() {
-                self.driven
-                    .warn(Warning::OrphanedFixups(self.repo.commit_refs(&orphans)?));
+                self.driven.warn(Warning::OrphanedFixups(
+                    self.repo.store.commit_refs(&orphans)?,
+                ));
                 self.driven.needs_attention = true;
                 return self.stop();
             }
@@ -301,17 +302,17 @@ impl<'a> Driver<'a> {
     }
 
     fn conclude(mut self, planned: Option<Id>) -> Result<Driven> {
-        let (repo, head) = (self.repo, self.repo.head()?);
+        let (repo, head) = (self.repo, self.repo.refs.head()?);
         // What `post-rewrite` does to the branch is part of the run. What anybody else has done since is not.
         let is_as_left = head.branch == self.run.branch
-            && (head.commit == planned || repo.has_hook("post-rewrite"));
+            && (head.commit == planned || repo.env.has_hook("post-rewrite"));
         let finished = if is_as_left {
             None
         } else {
             ended::finished_at(repo, &self.run)?
         };
         let tip = finished.or(head.commit).unwrap_or(self.run.old_tip);
-        if let Err(moved) = repo.require_head(&Head {
+        if let Err(moved) = repo.refs.require_head(&Head {
             commit: Some(tip),
             branch: self.run.branch.clone(),
         }) {
@@ -320,9 +321,9 @@ impl<'a> Driver<'a> {
         }
         if ["post-checkout", "post-commit", "post-rewrite"]
             .iter()
-            .any(|hook| repo.has_hook(hook))
+            .any(|hook| repo.env.has_hook(hook))
         {
-            commit::report_files(&repo.local_changes()?.paths(), &mut self.driven);
+            commit::report_files(&repo.worktree.local_changes()?.paths(), &mut self.driven);
         }
         self.observe()?;
         ending::record_end(repo, &mut self.run, tip)?;

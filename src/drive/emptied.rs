@@ -1,13 +1,11 @@
 //! A commit that is already made, and that a fixup or the fix for a failed check leaves with no change.
 
 use super::skip::drop_done;
-use crate::{
-    git::Repo,
-    journal::Run,
-    model::{Id, Result},
-    state::{Rebase, Situation, StepNote, Stop},
-    todo::{Action, Step, chain_start},
-};
+use crate::git::Repo;
+use crate::journal::Run;
+use crate::model::{Id, Result};
+use crate::state::{Rebase, Situation, StepNote, Stop};
+use crate::todo::{Action, Step, chain_start};
 
 pub struct Emptied {
     /// The commit below it.
@@ -29,7 +27,7 @@ impl Emptied {
         else {
             return Ok(None);
         };
-        let made = repo.commit(head)?;
+        let made = repo.store.commit(head)?;
         let last = rebase.done[start..].iter().rev().find_map(Step::replays);
         let Some((parent, last)) = made
             .parent()
@@ -40,11 +38,11 @@ impl Emptied {
             return Ok(None);
         };
         if is_checked {
-            let fixed = repo.with_working_files(
-                repo.staged_tree(Some(head))?,
-                &repo.local_changes()?.unstaged,
+            let fixed = repo.worktree.with_working_files(
+                repo.worktree.staged_tree(Some(head))?,
+                &repo.worktree.local_changes()?.unstaged,
             )?;
-            if fixed == made.tree || fixed != repo.tree_of(parent)? {
+            if fixed == made.tree || fixed != repo.store.tree_of(parent)? {
                 return Ok(None);
             }
         }

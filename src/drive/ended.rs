@@ -1,12 +1,10 @@
 //! How a run came to have no rebase while we were not looking. The reflogs are the only witnesses.
 
 use super::ending;
-use crate::{
-    git::{ReflogEntry, Repo},
-    journal::{self, Phase, Run},
-    model::{Code, Id, Result},
-    todo::{Action, Step},
-};
+use crate::git::{ReflogEntry, Repo};
+use crate::journal::{self, Phase, Run};
+use crate::model::{Code, Id, Result};
+use crate::todo::{Action, Step};
 
 /// How far back a reflog is searched for the end of a run.
 const REFLOG_DEPTH: usize = 10_000;
@@ -29,7 +27,8 @@ pub fn end_of(repo: &Repo, run: &mut Run) -> Result<End> {
         Phase::Undoing | Phase::Redoing => Ok(End::UndoInterrupted),
         // Somebody has taken it back by hand.
         Phase::Ended
-            if run.new_tip() != Some(run.old_tip) && repo.lookup(name)? == Some(run.old_tip) =>
+            if run.new_tip() != Some(run.old_tip)
+                && repo.refs.lookup(name)? == Some(run.old_tip) =>
         {
             Ok(End::Aborted)
         }
@@ -52,7 +51,7 @@ pub fn end_of(repo: &Repo, run: &mut Run) -> Result<End> {
 /// Where plain git ended the run, whatever was committed since. None if it did not.
 fn completed_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
     let Some(branch) = &run.branch else {
-        let log = repo.reflog("HEAD", REFLOG_DEPTH)?;
+        let log = repo.refs.reflog("HEAD", REFLOG_DEPTH)?;
         let Some(start) = log
             .windows(2)
             .position(|pair| pair[0].is_of("(start)") && pair[1].id == run.old_tip)
@@ -80,7 +79,7 @@ fn completed_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
             tip != run.old_tip && !during.iter().any(|entry| entry.is_of("(abort)"))
         }));
     };
-    let log = repo.reflog(branch, REFLOG_DEPTH)?;
+    let log = repo.refs.reflog(branch, REFLOG_DEPTH)?;
     let Some(start) = log.iter().position(|entry| entry.id == run.old_tip) else {
         // With no reflog to go by, the branch's tip is all that there is.
         return Ok(log
@@ -88,19 +87,20 @@ fn completed_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
             .rev()
             .find(|entry| entry.is_of("(finish)"))
             .map(|entry| entry.id)
-            .or(repo.lookup(branch)?.filter(|&tip| tip != run.old_tip)));
+            .or(repo.refs.lookup(branch)?.filter(|&tip| tip != run.old_tip)));
     };
     match start.checked_sub(1).map(|next| &log[next]) {
         Some(next) => {
             let is_ours = run.onto.is_none_or(|onto| {
                 next.message.ends_with(&onto.to_string())
-                    || repo.is_ancestor(onto, next.id).unwrap_or(false) && run.stops.is_empty()
+                    || repo.store.is_ancestor(onto, next.id).unwrap_or(false)
+                        && run.stops.is_empty()
             });
             Ok((next.is_of("(finish)") && is_ours).then_some(next.id))
         }
         // The branch has not moved, which is also how a run ends that changed nothing.
         None => {
-            let log = repo.reflog("HEAD", REFLOG_DEPTH)?;
+            let log = repo.refs.reflog("HEAD", REFLOG_DEPTH)?;
             let last = log.iter().find(|entry| {
                 ["(start)", "(finish)", "(abort)"]
                     .iter()
@@ -119,17 +119,18 @@ fn completed_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
 pub fn finished_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
     let Some(branch) = &run.branch else {
         return Ok(repo
+            .refs
             .recent_head_log()?
             .iter()
             .find(|entry| entry.message.starts_with("rebase"))
             .map(|entry| entry.id));
     };
-    let log = repo.reflog(branch, REFLOG_DEPTH)?;
+    let log = repo.refs.reflog(branch, REFLOG_DEPTH)?;
     let finish = log
         .windows(2)
         .find(|pair| pair[1].id == run.old_tip)
         .filter(|pair| pair[0].is_of("(finish)"));
-    finish.map_or_else(|| repo.lookup(branch), |pair| Ok(Some(pair[0].id)))
+    finish.map_or_else(|| repo.refs.lookup(branch), |pair| Ok(Some(pair[0].id)))
 }
 
 fn end_of_running(repo: &Repo, run: &mut Run) -> Result<End> {
@@ -150,7 +151,7 @@ fn end_of_running(repo: &Repo, run: &mut Run) -> Result<End> {
         note_splits_by_hand(repo, run)?;
         return ending::find_refs(repo, run, tip).map(|()| End::Completed);
     }
-    let head = repo.head()?;
+    let head = repo.refs.head()?;
     let is_among_its_commits = match &trail.visited {
         Some(visited) => head.commit.is_some_and(|head| visited.contains(&head)),
         None => !run.stops.is_empty(),
@@ -172,7 +173,7 @@ fn kept_by_hand(repo: &Repo, run: &Run, trail: &Trail) -> Result<Option<Id>> {
     let Some((branch, visited)) = run.branch.as_ref().zip(trail.visited.as_ref()) else {
         return Ok(None);
     };
-    let log = repo.reflog(branch, REFLOG_DEPTH)?;
+    let log = repo.refs.reflog(branch, REFLOG_DEPTH)?;
     let since_start = &log[..log
         .iter()
         .position(|entry| entry.id == run.old_tip)
@@ -194,7 +195,7 @@ struct Trail {
 
 impl Trail {
     fn read(repo: &Repo, run: &Run) -> Result<Self> {
-        let mut log = repo.reflog("HEAD", REFLOG_DEPTH)?;
+        let mut log = repo.refs.reflog("HEAD", REFLOG_DEPTH)?;
         log.reverse();
         let from = |start: usize| {
             let length = log[start + 1..]
@@ -250,12 +251,13 @@ pub fn note_splits_by_hand(repo: &Repo, run: &mut Run) -> Result<()> {
         .windows(2)
         .filter(|pair| pair[1].is_of("reset"))
     {
-        let whole = repo.commit(pair[0].id)?;
+        let whole = repo.store.commit(pair[0].id)?;
         if whole.parent() != Some(pair[1].id) {
             continue;
         }
         let is_its_original = |&&id: &&Id| {
-            repo.commit(id)
+            repo.store
+                .commit(id)
                 .is_ok_and(|old| old.author == whole.author && old.subject() == whole.subject())
         };
         let is_waived = |id: &Id| {

@@ -1,17 +1,13 @@
 //! The end of a run: noting where its refs went, giving back what was set aside, and taking the verdict.
 
-use super::{
-    Driven, Standing,
-    debris::Debris,
-    stash::{self, take_stash_from_git},
-};
-use crate::{
-    git::{RefUpdate, ReflogEntry, Repo},
-    journal::{self, FirstCheckout, Phase, Run, aside, backup},
-    model::{Allow, Id, Result},
-    state::{Block, Rebase, Stop},
-    verdict::{Audit, Verdict},
-};
+use super::debris::Debris;
+use super::stash::{self, take_stash_from_git};
+use super::{Driven, Standing};
+use crate::git::{LockedRepo, RefUpdate, ReflogEntry, Repo};
+use crate::journal::{self, FirstCheckout, Phase, Run, aside, backup};
+use crate::model::{Allow, Id, Result};
+use crate::state::{Block, Rebase, Stop};
+use crate::verdict::{Audit, Verdict};
 
 /// Git's reflog message for a branch that it carried along.
 const CARRIED: &str = "rewritten during rebase";
@@ -22,21 +18,23 @@ pub fn find_refs(repo: &Repo, run: &mut Run, tip: Id) -> Result<()> {
         return Ok(());
     };
     branch.after = Some(tip);
-    let now = repo.lookup_all(&carried.iter().map(|moved| &*moved.name).collect::<Vec<_>>())?;
+    let now = repo
+        .refs
+        .lookup_all(&carried.iter().map(|moved| &*moved.name).collect::<Vec<_>>())?;
     for (moved, now) in carried.iter_mut().zip(now) {
         // Git deletes a branch whose `update-ref` line was taken out of the todo file.
         moved.after = now.and(moved.before);
         let Some(now) = now.filter(|&now| Some(now) != moved.before) else {
             continue;
         };
-        let Some(fork) = repo.merge_base(now, tip)? else {
+        let Some(fork) = repo.store.merge_base(now, tip)? else {
             continue;
         };
         // A fixup behind its `update-ref` leaves a branch beside the new commits, and only its reflog says who put it there.
         let log = if fork == now {
             Vec::new()
         } else {
-            repo.reflog(&moved.name, 2)?
+            repo.refs.reflog(&moved.name, 2)?
         };
         if log.first().is_some_and(|last| last.message == CARRIED)
             && log
@@ -46,10 +44,10 @@ pub fn find_refs(repo: &Repo, run: &mut Run, tip: Id) -> Result<()> {
             moved.after = Some(now);
             continue;
         }
-        let is_new = !repo.is_ancestor(fork, run.old_tip)?
+        let is_new = !repo.store.is_ancestor(fork, run.old_tip)?
             && !run
                 .onto
-                .map_or(Ok(false), |onto| repo.is_ancestor(fork, onto))?;
+                .map_or(Ok(false), |onto| repo.store.is_ancestor(fork, onto))?;
         if fork == now || is_new {
             moved.after = Some(fork);
         }
@@ -57,14 +55,14 @@ pub fn find_refs(repo: &Repo, run: &mut Run, tip: Id) -> Result<()> {
     Ok(())
 }
 
-pub fn record_end(repo: &Repo, run: &mut Run, tip: Id) -> Result<()> {
+pub fn record_end(repo: &LockedRepo, run: &mut Run, tip: Id) -> Result<()> {
     find_refs(repo, run, tip)?;
     run.write_backup_refs(repo)
 }
 
 /// Takes the verdict of a run whose end is recorded, and closes the run if it is ok. `allow` waives findings.
 pub fn conclude(
-    repo: &Repo,
+    repo: &LockedRepo,
     mut run: Run,
     allow: Option<&Allow>,
     mut driven: Driven,
@@ -74,7 +72,7 @@ pub fn conclude(
     give_back(repo, &mut run, &mut driven)?;
     super::ended::note_splits_by_hand(repo, &mut run)?;
     // A merge that the replay made must not vouch for itself.
-    repo.forget_merges();
+    repo.store.forget_merges();
     let (verdict, warnings) =
         Verdict::waiving(&mut run, allow.unwrap_or(&Allow::default()), |run| {
             Audit::of(run, tip).judge(repo)
@@ -95,14 +93,14 @@ pub fn conclude(
 }
 
 /// Returns the files that were set aside and the changes that were stashed.
-pub fn give_back(repo: &Repo, run: &mut Run, driven: &mut Driven) -> Result<()> {
+pub fn give_back(repo: &LockedRepo, run: &mut Run, driven: &mut Driven) -> Result<()> {
     if run.worktree != journal::worktree_name(repo) {
         return Ok(());
     }
     let first = FirstCheckout::of(repo, &run.id);
     if let Some(target) = first.unfinished() {
-        if repo.head()? == run.start() && repo.has_object(target) {
-            Debris::towards(repo, run.old_tip, repo.tree_of(target)?)?.clear(repo, driven)?;
+        if repo.refs.head()? == run.start() && repo.store.has_object(target) {
+            Debris::towards(repo, run.old_tip, repo.store.tree_of(target)?)?.clear(repo, driven)?;
         }
         first.end()?;
     }
@@ -120,13 +118,13 @@ pub fn give_back(repo: &Repo, run: &mut Run, driven: &mut Driven) -> Result<()> 
     return_files(repo, &run.id, driven)
 }
 
-pub fn return_files(repo: &Repo, id: &str, driven: &mut Driven) -> Result<()> {
+pub fn return_files(repo: &LockedRepo, id: &str, driven: &mut Driven) -> Result<()> {
     driven.set_aside = aside::put_back(repo, id)?;
     driven.warnings.extend(aside::warnings(&driven.set_aside));
     Ok(())
 }
 
-pub fn close_aborted(repo: &Repo, mut run: Run, driven: &mut Driven) -> Result<()> {
+pub fn close_aborted(repo: &LockedRepo, mut run: Run, driven: &mut Driven) -> Result<()> {
     give_back(repo, &mut run, driven)?;
     if matches!(run.phase, Phase::Running | Phase::Ended) {
         run.phase = if run.phase == Phase::Ended {
@@ -141,8 +139,9 @@ pub fn close_aborted(repo: &Repo, mut run: Run, driven: &mut Driven) -> Result<(
 }
 
 /// Gives back what can be found without the journal, which stays as it is.
-pub fn close_damaged(repo: &Repo, id: &str, driven: &mut Driven) -> Result<()> {
+pub fn close_damaged(repo: &LockedRepo, id: &str, driven: &mut Driven) -> Result<()> {
     if let Some(stash) = repo
+        .refs
         .lookup(&backup::saved_ref(id, "autostash"))?
         .filter(|_| journal::is_open(repo, id))
     {
@@ -153,7 +152,11 @@ pub fn close_damaged(repo: &Repo, id: &str, driven: &mut Driven) -> Result<()> {
 }
 
 /// Clears away a rebase that git was setting up, or clearing away itself, when it was stopped.
-pub fn quit_half_started(repo: &Repo, standing: Standing, driven: &mut Driven) -> Result<Standing> {
+pub fn quit_half_started(
+    repo: &LockedRepo,
+    standing: Standing,
+    driven: &mut Driven,
+) -> Result<Standing> {
     if !matches!(standing.situation.stop, Stop::Blocked(Block::HalfStarted)) {
         return Ok(standing);
     }
@@ -176,8 +179,8 @@ pub fn quit_half_started(repo: &Repo, standing: Standing, driven: &mut Driven) -
 }
 
 /// If git got as far as moving the branch, this does what it would have done next.
-fn complete_refs(repo: &Repo, rebase: &Rebase) -> Result<()> {
-    let (head, Some(branch)) = (repo.head()?, &rebase.branch) else {
+fn complete_refs(repo: &LockedRepo, rebase: &Rebase) -> Result<()> {
+    let (head, Some(branch)) = (repo.refs.head()?, &rebase.branch) else {
         return Ok(());
     };
     if head.branch.is_none() {
@@ -185,11 +188,11 @@ fn complete_refs(repo: &Repo, rebase: &Rebase) -> Result<()> {
     }
     let is_finish =
         |entry: &ReflogEntry| entry.id != rebase.orig_head && entry.message.contains("(finish)");
-    if !repo.reflog(branch, 1)?.iter().any(is_finish) {
+    if !repo.refs.reflog(branch, 1)?.iter().any(is_finish) {
         return Ok(());
     }
     let carried = rebase.dir.carried_refs();
-    let now = repo.lookup_all(
+    let now = repo.refs.lookup_all(
         &carried
             .iter()
             .map(|carried| &*carried.name)

@@ -1,12 +1,10 @@
 //! Closing the runs that ended while we were not looking, and waiving what a verdict found.
 
 use super::{Driven, End, Session, Standing, ending, guards, latest_run};
-use crate::{
-    journal::{Phase, aside},
-    model::{Allow, Call, Code, Failure, Result, VerbName},
-    state::{Block, Operation, Stop},
-    verdict::Audit,
-};
+use crate::journal::{Phase, aside};
+use crate::model::{Allow, Call, Code, Failure, Result, VerbName};
+use crate::state::{Block, Operation, Stop};
+use crate::verdict::Audit;
 
 pub fn finish(session: &Session, allow: &Allow) -> Result<Driven> {
     let repo = session.repo;

@@ -1,16 +1,11 @@
 //! The check between commits, and `exec` steps. Either stays red until it passes or is waived.
 
-use super::{
-    check,
-    driver::{Driver, rebase_of},
-    step,
-};
-use crate::{
-    journal::{CheckMode, Run},
-    model::{Id, Result, list},
-    state::{Check, Rebase, Situation, Stop},
-    todo::{Action, Step, chain_start, folds_next},
-};
+use super::driver::{Driver, rebase_of};
+use super::{check, step};
+use crate::journal::{CheckMode, Run};
+use crate::model::{Id, Result, list};
+use crate::state::{Check, Rebase, Situation, Stop};
+use crate::todo::{Action, Step, chain_start, folds_next};
 
 /// Whether the commit that the step at `at` makes, or folds into, has to pass the check.
 pub fn applies(run: &Run, steps: &[Step], at: usize) -> bool {
@@ -58,7 +53,7 @@ pub fn pass(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<bool> 
     driver.session.audience.watcher.progress(
         rebase.done.len(),
         steps.len(),
-        &format!("checking {}", driver.repo.commit(head)?),
+        &format!("checking {}", driver.repo.store.commit(head)?),
     );
     let result = run_clean(driver, &plan.command)?;
     if result.ok {
@@ -79,7 +74,7 @@ pub fn exec(driver: &mut Driver, command: &str) -> Result<bool> {
             .iter()
             .take_while(|step| !step.commits())
             .any(|step| matches!(step, Step::Exec(_)));
-        if !repo.is_ancestor(before, head)? {
+        if !repo.store.is_ancestor(before, head)? {
             driver.run.events.exec_amended.insert(owner);
         } else if rebase.new_id(owner) == Some(head)
             && !more_follow
@@ -112,7 +107,7 @@ fn run_clean(driver: &Driver, command: &str) -> Result<Check> {
         .arrivals
         .borrow_mut()
         .apart_from(driver.repo, run)?;
-    let changed = driver.repo.local_changes()?.paths();
+    let changed = driver.repo.worktree.local_changes()?.paths();
     if !changed.is_empty() {
         result.ok = false;
         result.output += &format!("\n(it left uncommitted changes in {})", list(changed));

@@ -1,17 +1,15 @@
 //! The refusals that several driving verbs share. None of them changes anything.
 
 use super::{advice, latest_run};
-use crate::{
-    conflict::introduced_markers,
-    git::{Repo, short_ref},
-    journal,
-    model::{
-        Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, RepoPath, Result,
-        ShellStep, VerbName, list,
-    },
-    state::{Block, Operation, Rebase, Situation, Stop},
-    todo::{Step, chain_start},
+use crate::conflict::introduced_markers;
+use crate::git::{Repo, short_ref};
+use crate::journal;
+use crate::model::{
+    Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, RepoPath, Result, ShellStep,
+    VerbName, list,
 };
+use crate::state::{Block, Operation, Rebase, Situation, Stop};
+use crate::todo::{Step, chain_start};
 
 /// A refusal that ends with what is true now and the way on from there.
 pub fn refuse(repo: &Repo, situation: &Situation, code: Code, why: &str) -> Failure {
@@ -56,6 +54,7 @@ pub fn require_operation(repo: &Repo, situation: &Situation, verb: &str) -> Resu
 /// The call that stops on HEAD, for somebody who wants to change it while nothing is in progress.
 pub fn stop_on_head(repo: &Repo, situation: &Situation) -> Option<Next> {
     let head = repo
+        .store
         .commit(situation.head.commit?)
         .ok()
         .filter(|head| matches!(situation.stop, Stop::Idle) && !head.is_merge())?;
@@ -85,7 +84,7 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
             let message = format!(
                 "{} has moved to {} since the rebase began, and finishing would drop that. Keep the new commits on another branch, then put it back.",
                 short_ref(&name),
-                repo.commit(tip)?
+                repo.store.commit(tip)?
             );
             let start = rebase_start(repo).map(|(_, start)| start);
             let spare = format!(
@@ -104,7 +103,7 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
         }
         None => match rebase_start(repo).filter(|_| situation.operation == Some(Operation::Rebase))
         {
-            Some((name, start)) if repo.lookup(&name)?.is_none() => {
+            Some((name, start)) if repo.refs.lookup(&name)?.is_none() => {
                 let message = format!(
                     "{} has been deleted since the rebase began. Make it again where it was.",
                     short_ref(&name)
@@ -124,7 +123,7 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
 
 /// The branch being rebased, and where it stood.
 fn rebase_start(repo: &Repo) -> Option<(String, Id)> {
-    [repo.sequencer_dir(), repo.apply_dir()]
+    [repo.env.sequencer_dir(), repo.env.apply_dir()]
         .iter()
         .find_map(|dir| {
             let name = dir
@@ -142,6 +141,7 @@ pub fn moved_branch(repo: &Repo, situation: &Situation) -> Result<Option<(String
         return Ok(None);
     };
     Ok(repo
+        .refs
         .lookup(&name)?
         .filter(|&tip| tip != start)
         .map(|tip| (name, tip)))
@@ -168,13 +168,13 @@ pub fn check_markers(
         .and_then(|rebase| rebase.before)
         .filter(|_| is_this_steps)
         .or(head);
-    let mut innocent = vec![repo.tree_of(before)?];
+    let mut innocent = vec![repo.store.tree_of(before)?];
     for commit in situation
         .incoming
         .into_iter()
         .chain(crate::state::merge_heads(repo))
     {
-        let sides = repo.replay_sides(commit, tree)?;
+        let sides = repo.store.replay_sides(commit, tree)?;
         innocent.extend([sides.replaying, sides.base]);
     }
     if situation.operation == Some(Operation::Am) {
@@ -187,7 +187,7 @@ pub fn check_markers(
         .into_iter()
         .filter(|record| record.reason == Reason::Waived(Code::Markers));
     innocent.push(
-        repo.edit_tree(
+        repo.store.edit_tree(
             innocent[0],
             &waived
                 .map(|record| (record.path, record.entry))
@@ -204,7 +204,7 @@ pub fn check_markers(
         let record = |(path, _): (RepoPath, _)| {
             Ok(Accepted {
                 commit: situation.incoming,
-                entry: repo.file_at(tree, &path)?,
+                entry: repo.store.file_at(tree, &path)?,
                 path,
                 reason: Reason::Waived(Code::Markers),
             })
@@ -291,7 +291,7 @@ pub fn refuse_orphans(
     }) {
         return Ok(());
     }
-    let commits = repo.commit_refs(orphans)?;
+    let commits = repo.store.commit_refs(orphans)?;
     let message = format!(
         "{} would be folded into an unrelated commit, since the one it was meant for makes none. Allow orphaned_fixup to keep it as a commit of its own, or drop it from the todo.",
         list(&commits)

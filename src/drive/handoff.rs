@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::{commit, driver::Driver, gate, meanwhile::Watch};
-use crate::{
-    git::{Head, Kind, Output, PAUSE, Repo, SequencerDir, jump_to},
-    journal::{self, FirstCheckout, aside},
-    model::{Code, Failure, Id, Ident, RepoPath, Result, list},
-    plan,
-    replay::{Progress, Replayed, Replayer, forecast, obstacle},
-    state::{Block, Handing, Note, Rebase, Situation, StepNote, Stop},
-    todo::{Action, Merge, Step},
-};
+use super::driver::Driver;
+use super::meanwhile::Watch;
+use super::{commit, gate};
+use crate::git::{Head, ObjectKind, Output, PAUSE, Repo, SequencerDir, jump_to};
+use crate::journal::{self, FirstCheckout, aside};
+use crate::model::{Code, Failure, Id, Ident, RepoPath, Result, list};
+use crate::plan;
+use crate::replay::{Progress, Replayed, Replayer, forecast, obstacle};
+use crate::state::{Block, Handing, Note, Rebase, Situation, StepNote, Stop};
+use crate::todo::{Action, Merge, Step};
 
 /// How many plain steps git makes between two looks of ours. It bounds the wait for progress and for Ctrl-C.
 const LONGEST_BATCH: usize = 25;
@@ -74,6 +74,7 @@ impl Handoff {
             .any(|step| matches!(step, Step::Merge(_)));
         for commit in self.steps().iter().filter_map(Step::replays) {
             adds_files |= repo
+                .store
                 .changes_of(commit)?
                 .iter()
                 .any(|change| change.old.is_none());
@@ -111,7 +112,7 @@ impl Driver<'_> {
             audience.watcher.progress(
                 progress.at,
                 progress.steps.len(),
-                &self.repo.todo_line(&step)?,
+                &self.repo.store.todo_line(&step)?,
             );
             let is_gated = |at: usize| gate::applies(&self.run, &progress.steps, at);
             let before = progress.head;
@@ -161,7 +162,7 @@ impl Driver<'_> {
             .chain(turn.flatten())
             .chain(carried)
         {
-            self.repo.keep(commit, Kind::Commit)?;
+            self.repo.keep(commit, ObjectKind::Commit)?;
         }
         let finishes = progress.todo().is_empty() && turn.is_none();
         if finishes {
@@ -288,7 +289,7 @@ impl Driver<'_> {
 
     /// A check, a hook or another process may have made a file since the run last looked, and git overwrites ignored ones.
     fn set_aside_what_appeared(&self, head: Id, written: &BTreeSet<RepoPath>) -> Result<()> {
-        let found = journal::in_the_way(self.repo, self.repo.tree_of(head)?, written)?;
+        let found = journal::in_the_way(self.repo, self.repo.store.tree_of(head)?, written)?;
         aside::move_away(self.repo, &self.run.id, &found)
     }
 
@@ -303,10 +304,14 @@ impl Driver<'_> {
             Some(onto) => onto,
             None => {
                 let nobody = Ident::parse("root <root> 1 +0000");
-                let fake_root =
-                    self.repo
-                        .write_commit(self.repo.empty_tree(), &[], &nobody, &nobody, "")?;
-                self.repo.keep(fake_root, Kind::Commit)?;
+                let fake_root = self.repo.store.write_commit(
+                    self.repo.store.empty_tree(),
+                    &[],
+                    &nobody,
+                    &nobody,
+                    "",
+                )?;
+                self.repo.keep(fake_root, ObjectKind::Commit)?;
                 state
                     .write("squash-onto", format!("{fake_root}\n"))
                     .map(|()| fake_root)?
@@ -322,7 +327,7 @@ impl Driver<'_> {
         for step in handoff.steps() {
             match *step {
                 Step::Commit(Action::Pick, id)
-                    if self.repo.commit(id)?.parent() == Some(checkout) =>
+                    if self.repo.store.commit(id)?.parent() == Some(checkout) =>
                 {
                     checkout = id
                 }
@@ -353,10 +358,10 @@ impl Driver<'_> {
             Ok::<_, Failure>(
                 handoff.finishes
                     && checkout != self.run.old_tip
-                    && repo.head()?.commit == Some(checkout),
+                    && repo.refs.head()?.commit == Some(checkout),
             )
         };
-        if !output.ok() && !repo.sequencer_dir().0.exists() && !has_finished()? {
+        if !output.ok() && !repo.env.sequencer_dir().0.exists() && !has_finished()? {
             return Ok(Err(why_not_begun(repo, &start, &output, watch.is_some())));
         }
         // While git's own record is there, that tells of a checkout that was cut short.
@@ -370,7 +375,7 @@ impl Driver<'_> {
     /// Removes our scaffolding from git's files, and notes what git did.
     fn take_back(&mut self, handoff: &Handoff, output: &Output) -> Result<Handed> {
         let repo = self.repo;
-        if !repo.sequencer_dir().0.exists() {
+        if !repo.env.sequencer_dir().0.exists() {
             self.driven.git_said =
                 Some(output.said()).filter(|said| said.contains("stash") || !output.ok());
             return Ok(Handed::Finished(handoff.progress.head));
@@ -442,12 +447,12 @@ impl Driver<'_> {
         match rebase.new_id(old) {
             // Git keeps no record of the picks that it fast-forwards as it begins.
             None => rebase.rewritten.push((old, old)),
-            Some(new) if self.repo.has_hook("prepare-commit-msg") => {
-                let made = self.repo.commit(new)?;
-                if !self.repo.rebase_rewrites_messages() {
+            Some(new) if self.repo.env.has_hook("prepare-commit-msg") => {
+                let made = self.repo.store.commit(new)?;
+                if !self.repo.env.rebase_rewrites_messages() {
                     commit::report_message(
                         &made,
-                        &self.repo.commit(old)?.message,
+                        &self.repo.store.commit(old)?.message,
                         &mut self.driven,
                     );
                 }
@@ -461,10 +466,10 @@ impl Driver<'_> {
 
 /// Git looks at HEAD and the files too, and its refusal would not say that they have changed since we did.
 fn why_not_begun(repo: &Repo, start: &Head, output: &Output, was_checking_out: bool) -> Failure {
-    if let Err(moved) = repo.require_head(start) {
+    if let Err(moved) = repo.refs.require_head(start) {
         return moved;
     }
-    match repo.local_changes().map(|changes| changes.paths()) {
+    match repo.worktree.local_changes().map(|changes| changes.paths()) {
         Ok(saved) if !saved.is_empty() && !was_checking_out => {
             let message = format!(
                 "Another process or a hook has changed {} meanwhile, so nothing was started.",

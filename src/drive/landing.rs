@@ -1,11 +1,9 @@
 //! Moving refs by compare-and-swap, with the working tree following and uncommitted changes kept.
 
 use super::stash_advice::StashAdvice;
-use crate::{
-    git::{Head, RefUpdate, Repo},
-    journal::{Room, Touched},
-    model::{Call, Code, Failure, Id, Next, RepoPath, Result, ShellStep, list},
-};
+use crate::git::{Head, LockedRepo, ObjectKind, RefUpdate, Repo};
+use crate::journal::{Room, Touched};
+use crate::model::{Call, Code, Failure, Id, Next, RepoPath, Result, ShellStep, list};
 
 /// From and to, if one of the updates moves what is checked out.
 pub fn switch_of(head: &Head, updates: &[RefUpdate]) -> Option<(Id, Id)> {
@@ -18,42 +16,59 @@ pub fn switch_of(head: &Head, updates: &[RefUpdate]) -> Option<(Id, Id)> {
 
 /// The files first, since that can be repeated, then all refs in one transaction. If somebody has moved HEAD from what
 /// was `seen`, the files go back. What is in their way goes aside under `id`.
-pub fn land(repo: &Repo, id: &str, seen: &Head, updates: &[RefUpdate], reason: &str) -> Result<()> {
+pub fn land(
+    repo: &LockedRepo,
+    id: &str,
+    seen: &Head,
+    updates: &[RefUpdate],
+    reason: &str,
+) -> Result<()> {
     let Some((from, to)) = switch_of(seen, updates) else {
         return repo
+            .refs
             .require_head(seen)
             .and_then(|()| repo.update_refs(updates, reason));
     };
-    let mut touched = Touched::between(repo, repo.tree_of(from)?, repo.tree_of(to)?)?;
+    let mut touched = Touched::between(repo, repo.store.tree_of(from)?, repo.store.tree_of(to)?)?;
     // Git also minds an untracked file at a path that it is to remove.
     touched.written.extend(
-        repo.entries_at(repo.tree_of(from)?, &touched.removed)?
+        repo.store
+            .entries_at(repo.store.tree_of(from)?, &touched.removed)?
             .into_iter()
             .map(|(path, _)| path),
     );
     Room::now(repo, &touched)?.make(repo, id)?;
-    repo.require_head(seen)?;
+    repo.refs.require_head(seen)?;
     repo.switch_files(from, to)
-        .or_else(|failure| repo.require_head(seen).and(Err(failure)))?;
+        .or_else(|failure| repo.refs.require_head(seen).and(Err(failure)))?;
     let moved = repo
+        .refs
         .require_head(seen)
         .and_then(|()| repo.update_refs(updates, reason));
-    let now = repo.head()?;
+    let now = repo.refs.head()?;
     let is_ours = now.branch == seen.branch && (moved.is_ok() || now == *seen);
     if let Some(commit) = now.commit.filter(|&commit| !is_ours && commit != to) {
         // The files that were switched belong to whatever is checked out now.
-        let switched = repo.diff_trees(repo.tree_of(from)?, repo.tree_of(to)?)?;
-        let (theirs, staged) = (repo.tree_of(commit)?, repo.staged_tree(Some(commit))?);
+        let switched = repo
+            .store
+            .diff_trees(repo.store.tree_of(from)?, repo.store.tree_of(to)?)?;
+        let (theirs, staged) = (
+            repo.store.tree_of(commit)?,
+            repo.worktree.staged_tree(Some(commit))?,
+        );
         let mut edits = Vec::new();
         for change in switched {
-            if repo.file_at(staged, &change.path)? == change.new {
-                edits.push((change.path.clone(), repo.file_at(theirs, &change.path)?));
+            if repo.store.file_at(staged, &change.path)? == change.new {
+                edits.push((
+                    change.path.clone(),
+                    repo.store.file_at(theirs, &change.path)?,
+                ));
             }
         }
-        let back = repo.edit_tree(staged, &edits)?;
+        let back = repo.store.edit_tree(staged, &edits)?;
         [staged, back]
             .into_iter()
-            .try_for_each(|tree| repo.keep(tree, crate::git::Kind::Tree))?;
+            .try_for_each(|tree| repo.keep(tree, ObjectKind::Tree))?;
         repo.switch_files(staged, back)?;
     }
     moved.or_else(|failure| blame(repo, seen, to, failure))
@@ -62,13 +77,13 @@ pub fn land(repo: &Repo, id: &str, seen: &Head, updates: &[RefUpdate], reason: &
 /// The failure of a move of HEAD to `to`, or else that somebody has moved it elsewhere. A git that was interrupted may
 /// have made the move all the same.
 pub fn blame(repo: &Repo, seen: &Head, to: Id, failure: Failure) -> Result<()> {
-    let head = repo.head()?;
+    let head = repo.refs.head()?;
     let is_our_move =
         head.commit == Some(to) && (head.branch.is_none() || head.branch == seen.branch);
     if is_our_move {
         Err(failure)
     } else {
-        repo.require_head(seen).and(Err(failure))
+        repo.refs.require_head(seen).and(Err(failure))
     }
 }
 
@@ -87,12 +102,21 @@ impl InTheWay {
         to: Id,
         is_expendable: impl Fn(&RepoPath) -> bool,
     ) -> Result<Self> {
-        let (changes, staged) = (repo.local_changes()?, repo.staged_tree(Some(from))?);
-        let (mut hidden, mut paths) =
-            (repo.hidden_edits(staged, &repo.index_flags()?)?, Vec::new());
-        for change in repo.diff_trees(repo.tree_of(from)?, repo.tree_of(to)?)? {
-            let is_there =
-                is_expendable(&change.path) || repo.file_at(staged, &change.path)? == change.new;
+        let (changes, staged) = (
+            repo.worktree.local_changes()?,
+            repo.worktree.staged_tree(Some(from))?,
+        );
+        let (mut hidden, mut paths) = (
+            repo.worktree
+                .hidden_edits(staged, &repo.worktree.index_flags()?)?,
+            Vec::new(),
+        );
+        for change in repo
+            .store
+            .diff_trees(repo.store.tree_of(from)?, repo.store.tree_of(to)?)?
+        {
+            let is_there = is_expendable(&change.path)
+                || repo.store.file_at(staged, &change.path)? == change.new;
             if !is_there
                 && [&changes.staged, &changes.unstaged, &hidden]
                     .iter()

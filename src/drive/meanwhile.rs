@@ -5,11 +5,9 @@
 //! somebody came in between, and how to put right what git then did to their branch or their commit.
 
 use super::Driven;
-use crate::{
-    git::{Head, RefUpdate, ReflogEntry, Repo, short_ref},
-    journal::backup,
-    model::{Id, Result, Warning},
-};
+use crate::git::{Head, LockedRepo, RefUpdate, ReflogEntry, Repo, short_ref};
+use crate::journal::backup;
+use crate::model::{Id, Result, Warning};
 
 /// How many of HEAD's entries mark the place in its reflog. One alone could be repeated.
 const MARK: usize = 5;
@@ -22,13 +20,17 @@ struct Mark(Vec<ReflogEntry>);
 impl Mark {
     fn now(repo: &Repo) -> Result<Self> {
         Ok(Self(
-            repo.recent_head_log()?.into_iter().take(MARK).collect(),
+            repo.refs
+                .recent_head_log()?
+                .into_iter()
+                .take(MARK)
+                .collect(),
         ))
     }
 
     /// Moves to the latest entry, and returns those that it passed, newest first.
     fn advance(&mut self, repo: &Repo) -> Result<Vec<ReflogEntry>> {
-        let mut log = repo.recent_head_log()?;
+        let mut log = repo.refs.recent_head_log()?;
         let is_mark = |&at: &usize| {
             if self.0.is_empty() {
                 at == log.len()
@@ -58,17 +60,18 @@ impl Watch {
     /// Refuses if HEAD is no longer what was `seen`.
     pub fn begin(repo: &Repo, seen: &Head) -> Result<Self> {
         let mark = Mark::now(repo)?;
-        repo.require_head(seen)?;
+        repo.refs.require_head(seen)?;
         Ok(Self {
             seen: seen.clone(),
             mark,
         })
     }
 
-    pub fn end(mut self, repo: &Repo, driven: &mut Driven) -> Result<()> {
+    pub fn end(mut self, repo: &LockedRepo, driven: &mut Driven) -> Result<()> {
         let since = self.mark.advance(repo)?;
         let mut branches = Vec::from_iter(
-            repo.head()?
+            repo.refs
+                .head()?
                 .branch
                 .filter(|_| !since.iter().any(|entry| entry.is_of("(finish)"))),
         );
@@ -128,16 +131,17 @@ impl Arrivals {
     }
 
     /// Keeps each one that HEAD has moved on without, unless a ref has it.
-    pub fn rescue(&mut self, repo: &Repo, driven: &mut Driven) -> Result<()> {
+    pub fn rescue(&mut self, repo: &LockedRepo, driven: &mut Driven) -> Result<()> {
         self.look(repo)?;
         for commit in std::mem::take(&mut self.passed).into_iter().rev() {
             let is_under_head = repo
+                .refs
                 .head()?
                 .commit
-                .map_or(Ok(false), |head| repo.is_ancestor(commit, head))?;
-            if !is_under_head && !repo.any_ref_contains(commit)? {
+                .map_or(Ok(false), |head| repo.store.is_ancestor(commit, head))?;
+            if !is_under_head && !repo.refs.any_ref_contains(commit)? {
                 driven.alert(Warning::CommitRescued {
-                    commit: repo.commit(commit)?.to_ref(),
+                    commit: repo.store.commit(commit)?.to_ref(),
                     kept: backup::rescue_tip(repo, commit)?,
                 });
             }
@@ -148,12 +152,12 @@ impl Arrivals {
 
 /// Takes back what git did to a branch that somebody had checked out under it.
 fn give_branch_back(
-    repo: &Repo,
+    repo: &LockedRepo,
     branch: &str,
     since: &[ReflogEntry],
     driven: &mut Driven,
 ) -> Result<()> {
-    let log = repo.reflog(branch, LONGEST_BATCH)?;
+    let log = repo.refs.reflog(branch, LONGEST_BATCH)?;
     let strays = log
         .iter()
         .take_while(|entry| is_ours(entry) && since.contains(entry))
@@ -161,7 +165,8 @@ fn give_branch_back(
     let (Some(now), Some(own), 1..) = (log.first(), log.get(strays), strays) else {
         return Ok(());
     };
-    if repo.head()?.branch.as_deref() == Some(branch) && repo.switch_files(now.id, own.id).is_err()
+    if repo.refs.head()?.branch.as_deref() == Some(branch)
+        && repo.switch_files(now.id, own.id).is_err()
     {
         repo.move_head(Some(now.id), now.id, "rebase-safe: leaving the branch")?;
     }
@@ -173,7 +178,7 @@ fn give_branch_back(
     repo.update_refs(&[update], "rebase-safe: putting the branch back")?;
     driven.alert(Warning::BranchPutBack {
         branch: short_ref(branch).into(),
-        tip: repo.commit(own.id)?.to_ref(),
+        tip: repo.store.commit(own.id)?.to_ref(),
     });
     Ok(())
 }

@@ -41,6 +41,16 @@ mod undo_stash;
 
 use std::cell::RefCell;
 
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::git::LockedRepo;
+use crate::journal::aside::SetAside;
+use crate::journal::{Run, Saved};
+use crate::model::{Audience, Result, Warning};
+use crate::state::Check;
+use crate::verdict::Verdict;
+
 pub use abort::abort;
 pub use advice::{Advice, advise};
 pub use amend::{AmendRequest, amend};
@@ -52,8 +62,6 @@ pub use meanwhile::Watch;
 pub use pieces::RemainingFile;
 pub use proceed::{ProceedRequest, proceed};
 pub use retodo::set_todo;
-use schemars::JsonSchema;
-use serde::Serialize;
 pub use skip::{SkipRequest, skip};
 pub use split::{Piece, remaining, split};
 pub use standing::{Standing, is_under_way_elsewhere, latest_run};
@@ -63,28 +71,17 @@ pub use stop_id::{require_stop, stop_id};
 pub use undo::{UndoRequest, repeat as repeat_undo, undo};
 pub use undo_stash::run_with_unmerged_stash;
 
-use crate::{
-    git::Repo,
-    journal::{Lock, Run, Saved, aside::SetAside},
-    model::{Audience, Result, Warning},
-    state::Check,
-    verdict::Verdict,
-};
-
 /// One call that may write: it holds the worktree's lock for as long as it lives.
 pub struct Session<'a> {
-    pub repo: &'a Repo,
-    pub lock: Lock,
+    pub repo: &'a LockedRepo,
     pub audience: &'a Audience,
     arrivals: RefCell<meanwhile::Arrivals>,
 }
 
 impl<'a> Session<'a> {
-    pub fn open(repo: &'a Repo, audience: &'a Audience) -> Result<Self> {
-        let lock = Lock::take(repo)?;
+    pub fn open(repo: &'a LockedRepo, audience: &'a Audience) -> Result<Self> {
         Ok(Self {
             repo,
-            lock,
             audience,
             arrivals: meanwhile::Arrivals::from_now(repo)?.into(),
         })

@@ -1,14 +1,12 @@
 //! What has come into a run's way while it was stopped.
 
 use super::driver::Driver;
-use crate::{
-    git::short_ref,
-    journal::Room,
-    model::{Id, Result, Warning},
-    plan,
-    state::Rebase,
-    todo::Step,
-};
+use crate::git::short_ref;
+use crate::journal::Room;
+use crate::model::{Id, Result, Warning};
+use crate::plan;
+use crate::state::Rebase;
+use crate::todo::Step;
 
 /// Sets aside what has appeared in the way since the run began, and lets go of branches that others have moved or checked out.
 pub fn clear_the_way(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<()> {
@@ -22,7 +20,10 @@ pub fn clear_the_way(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Resu
         &steps[1..]
     };
     let touched = plan::touched_paths(repo, head, rebase.jump.or(Some(head)), steps, &[])?;
-    let (staged, local) = (repo.staged_tree(Some(head))?, repo.local_changes()?);
+    let (staged, local) = (
+        repo.worktree.staged_tree(Some(head))?,
+        repo.worktree.local_changes()?,
+    );
     Room::find(repo, staged, &local, &touched)?.make(repo, &driver.run.id)?;
     if !local.falsely_modified.is_empty() {
         repo.clear_false_modifications()?;
@@ -35,13 +36,13 @@ fn let_go_of_branches(driver: &mut Driver, rebase: &Rebase) -> Result<()> {
     if carried.is_empty() {
         return Ok(());
     }
-    let now = repo.lookup_all(
+    let now = repo.refs.lookup_all(
         &carried
             .iter()
             .map(|carried| &*carried.name)
             .collect::<Vec<_>>(),
     )?;
-    let (elsewhere, mut kept) = (repo.branches_elsewhere()?, Vec::new());
+    let (elsewhere, mut kept) = (repo.refs.branches_elsewhere()?, Vec::new());
     for (branch, now) in carried.iter().zip(now) {
         let name = short_ref(&branch.name);
         let is_planned = branch.after.is_some()

@@ -6,18 +6,13 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::Regex;
 
-use super::{
-    Driven, Session,
-    discard::Discard,
-    ending, guards,
-    proceed::{Cleared, ProceedRequest},
-};
-use crate::{
-    git::{Kind, NewCommit, Output, Repo, SequencerDir},
-    journal::{self, Room, Run, Touched},
-    model::{Code, Entry, Id, Result, Warning},
-    state::{Block, Operation, Situation, Stop},
-};
+use super::discard::Discard;
+use super::proceed::{Cleared, ProceedRequest};
+use super::{Driven, Session, ending, guards};
+use crate::git::{LockedRepo, NewCommit, ObjectKind, Output, Repo, SequencerDir};
+use crate::journal::{self, Room, Run, Touched};
+use crate::model::{Code, Entry, Id, Result, Warning};
+use crate::state::{Block, Operation, Situation, Stop};
 
 /// What git adds to a prepared message at a conflict, whatever the comment character was at the time.
 static CONFLICT_COMMENTS: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -26,7 +21,7 @@ static CONFLICT_COMMENTS: LazyLock<Option<Regex>> = LazyLock::new(|| {
 
 /// The message that git prepared, with every line of its own and none of git's comments.
 pub fn prepared_message(repo: &Repo) -> Option<String> {
-    let text = String::from_utf8(std::fs::read(repo.git_dir.join("MERGE_MSG")).ok()?).ok()?;
+    let text = String::from_utf8(std::fs::read(repo.env.git_dir.join("MERGE_MSG")).ok()?).ok()?;
     Some(
         CONFLICT_COMMENTS
             .as_ref()?
@@ -37,7 +32,7 @@ pub fn prepared_message(repo: &Repo) -> Option<String> {
 
 /// `tree` with each changed file holding the lines that the patch being applied adds: markers among them are innocent.
 pub fn patch_as_tree(repo: &Repo, before: Id, tree: Id) -> Result<Option<Id>> {
-    let Ok(patch) = std::fs::read(repo.apply_dir().0.join("patch")) else {
+    let Ok(patch) = std::fs::read(repo.env.apply_dir().0.join("patch")) else {
         return Ok(None);
     };
     let added: Vec<u8> = patch
@@ -46,13 +41,14 @@ pub fn patch_as_tree(repo: &Repo, before: Id, tree: Id) -> Result<Option<Id>> {
         .flatten()
         .copied()
         .collect();
-    let id = repo.write(Kind::Blob, &added)?;
+    let id = repo.store.write(ObjectKind::Blob, &added)?;
     let edits: Vec<_> = repo
+        .store
         .diff_trees(before, tree)?
         .into_iter()
         .map(|change| (change.path, change.new.map(|entry| Entry { id, ..entry })))
         .collect();
-    repo.edit_tree(before, &edits).map(Some)
+    repo.store.edit_tree(before, &edits).map(Some)
 }
 
 pub fn proceed(
@@ -84,7 +80,7 @@ pub fn proceed(
                 .extend(situation.incoming.zip(request.message.clone()));
             run.register(repo).and_then(|()| run.save(repo))?;
         }
-        None => journal::accept(repo, &session.lock, situation, cleared.accepted)?,
+        None => journal::accept(repo, situation, cleared.accepted)?,
     }
     let mut driven = Driven {
         warnings: cleared.warnings,
@@ -94,11 +90,11 @@ pub fn proceed(
     let original = situation
         .incoming
         .filter(|_| matches!(operation, Operation::CherryPick | Operation::Rebase));
-    let original = original.map(|id| repo.commit(id)).transpose()?;
+    let original = original.map(|id| repo.store.commit(id)).transpose()?;
     let output = match operation {
         Operation::Am if !is_made => {
             if let Some(message) = &request.message {
-                repo.apply_dir().write("final-commit", message)?;
+                repo.env.apply_dir().write("final-commit", message)?;
             }
             let flag = if matches!(situation.stop, Stop::Emptied) {
                 "--allow-empty"
@@ -109,9 +105,10 @@ pub fn proceed(
             let expected = super::commit::Expected::before(repo, &hooks, situation.head.commit)?;
             let output = step_sequence(repo, operation, flag, &mut driven)?;
             let made = repo
+                .refs
                 .head()?
                 .commit
-                .map(|tip| repo.new_commits(tip, situation.head.commit))
+                .map(|tip| repo.store.new_commits(tip, situation.head.commit))
                 .transpose()?;
             if let Some((expected, made)) = expected.zip(made.iter().flatten().next()) {
                 expected.report(repo, made, request.message.as_deref(), &mut driven)?;
@@ -139,11 +136,11 @@ pub fn proceed(
                 // The patch is committed, so all that is left of its step is to go past it.
                 Operation::Am | Operation::Rebase => with_room(
                     repo,
-                    &Room::for_git_reset(repo, repo.head()?.commit)?,
+                    &Room::for_git_reset(repo, repo.refs.head()?.commit)?,
                     &mut driven,
                     |driven| step_sequence(repo, operation, "--skip", driven),
                 )?,
-                _ if repo.git_dir.join("sequencer").exists() => {
+                _ if repo.env.git_dir.join("sequencer").exists() => {
                     step_sequence(repo, operation, "--continue", &mut driven)?
                 }
                 _ => return Ok(driven),
@@ -153,18 +150,18 @@ pub fn proceed(
     after_git(repo, run, &output, driven)
 }
 
-pub fn abort(repo: &Repo, situation: &Situation) -> Result<Driven> {
+pub fn abort(repo: &LockedRepo, situation: &Situation) -> Result<Driven> {
     let (operation, head) = (
         guards::require_operation(repo, situation, "abort")?,
         situation.head.commit,
     );
     let dir = if operation == Operation::Am {
-        repo.apply_dir()
+        repo.env.apply_dir()
     } else {
-        SequencerDir(repo.git_dir.join("sequencer"))
+        SequencerDir(repo.env.git_dir.join("sequencer"))
     };
     let start = match operation {
-        Operation::Am => repo.pseudo_ref("ORIG_HEAD")?,
+        Operation::Am => repo.refs.pseudo_ref("ORIG_HEAD")?,
         Operation::Merge => None,
         _ => dir.id("head"),
     };
@@ -175,9 +172,11 @@ pub fn abort(repo: &Repo, situation: &Situation) -> Result<Driven> {
         repo.step_operation(operation.name(), "--abort", false)?
             .success()
     })?;
-    if let Some(start) =
-        start.filter(|&start| repo.head().is_ok_and(|head| head.commit != Some(start)))
-    {
+    if let Some(start) = start.filter(|&start| {
+        repo.refs
+            .head()
+            .is_ok_and(|head| head.commit != Some(start))
+    }) {
         driven.warn(Warning::NotRewound { start });
     }
     Ok(driven)
@@ -185,7 +184,7 @@ pub fn abort(repo: &Repo, situation: &Situation) -> Result<Driven> {
 
 /// Runs git's own `--abort` or `--skip`, which is `reset`, after saving the work that it discards on its way to `target`.
 pub fn discarding<T>(
-    repo: &Repo,
+    repo: &LockedRepo,
     situation: &Situation,
     verb: &'static str,
     target: Option<Id>,
@@ -201,7 +200,8 @@ pub fn discarding<T>(
         |driven| {
             let_go(repo, situation, target)?;
             discard.around(repo, || {
-                repo.require_head(&situation.head)
+                repo.refs
+                    .require_head(&situation.head)
                     .and_then(|()| reset(driven))
             })
         },
@@ -209,21 +209,22 @@ pub fn discarding<T>(
 }
 
 /// Git refuses to reset a file that has unstaged edits, so those are staged.
-fn let_go(repo: &Repo, situation: &Situation, target: Option<Id>) -> Result<()> {
+fn let_go(repo: &LockedRepo, situation: &Situation, target: Option<Id>) -> Result<()> {
     let (staged, target_tree) = (
-        repo.staged_tree(situation.head.commit)?,
-        repo.tree_of(target)?,
+        repo.worktree.staged_tree(situation.head.commit)?,
+        repo.store.tree_of(target)?,
     );
     let (mut edited, mut only_announced) = (Vec::new(), Vec::new());
     for path in repo
+        .worktree
         .local_changes()?
         .unstaged
         .into_iter()
         .filter(|path| !situation.index.unmerged.contains(path))
     {
-        match repo.file_at(staged, &path)? {
+        match repo.store.file_at(staged, &path)? {
             None => only_announced.push((path, None)),
-            entry if entry != repo.file_at(target_tree, &path)? => edited.push(path),
+            entry if entry != repo.store.file_at(target_tree, &path)? => edited.push(path),
             _ => {}
         }
     }
@@ -237,7 +238,7 @@ fn let_go(repo: &Repo, situation: &Situation, target: Option<Id>) -> Result<()> 
 
 /// Makes room for the time of `work`, outside any run.
 pub fn with_room<T>(
-    repo: &Repo,
+    repo: &LockedRepo,
     room: &Room,
     driven: &mut Driven,
     work: impl FnOnce(&mut Driven) -> Result<T>,
@@ -252,13 +253,13 @@ pub fn with_room<T>(
 
 /// Lets git go on by itself. Files in the way of its remaining steps are set aside meanwhile.
 pub fn step_sequence(
-    repo: &Repo,
+    repo: &LockedRepo,
     operation: Operation,
     flag: &str,
     driven: &mut Driven,
 ) -> Result<Output> {
-    let options = std::fs::read(repo.git_dir.join("sequencer/opts")).unwrap_or_default();
-    let (queued, before) = (queued_commits(repo)?, repo.head()?.commit);
+    let options = std::fs::read(repo.env.git_dir.join("sequencer/opts")).unwrap_or_default();
+    let (queued, before) = (queued_commits(repo)?, repo.refs.head()?.commit);
     let room = Room::now(repo, &touched_ahead(repo, operation, &queued)?)?;
     let output = with_room(repo, &room, driven, |_| {
         repo.step_operation(operation.name(), flag, options.contains_str("edit = true"))
@@ -266,13 +267,13 @@ pub fn step_sequence(
     let adds_to_messages = ["record-origin", "signoff"]
         .iter()
         .any(|option| options.contains_str(option));
-    if let Some(tip) = repo.head()?.commit
+    if let Some(tip) = repo.refs.head()?.commit
         && operation == Operation::CherryPick
         && !adds_to_messages
-        && repo.has_hook("prepare-commit-msg")
+        && repo.env.has_hook("prepare-commit-msg")
     {
-        for (made, &original) in repo.new_commits(tip, before)?.iter().zip(&queued) {
-            super::commit::report_message(made, &repo.commit(original)?.message, driven);
+        for (made, &original) in repo.store.new_commits(tip, before)?.iter().zip(&queued) {
+            super::commit::report_message(made, &repo.store.commit(original)?.message, driven);
         }
     }
     Ok(output)
@@ -280,7 +281,7 @@ pub fn step_sequence(
 
 /// The commits to be picked or reverted after this one.
 fn queued_commits(repo: &Repo) -> Result<Vec<Id>> {
-    let queue = SequencerDir(repo.git_dir.join("sequencer"))
+    let queue = SequencerDir(repo.env.git_dir.join("sequencer"))
         .text("todo")
         .unwrap_or_default();
     let names: Vec<&str> = queue
@@ -288,27 +289,32 @@ fn queued_commits(repo: &Repo) -> Result<Vec<Id>> {
         .skip(1)
         .filter_map(|line| line.split(' ').nth(1))
         .collect();
-    Ok(repo.lookup_all(&names)?.into_iter().flatten().collect())
+    Ok(repo
+        .refs
+        .lookup_all(&names)?
+        .into_iter()
+        .flatten()
+        .collect())
 }
 
 /// The paths that those, or the patches after this one, change.
 fn touched_ahead(repo: &Repo, operation: Operation, queued: &[Id]) -> Result<Touched> {
     let mut touched = Touched {
-        written: repo.paths_of_later_patches()?.into_iter().collect(),
+        written: repo.env.paths_of_later_patches()?.into_iter().collect(),
         ..Touched::default()
     };
-    let mut tree = repo.tree_of(repo.head()?.commit)?;
+    let mut tree = repo.store.tree_of(repo.refs.head()?.commit)?;
     for &commit in queued {
-        let mut sides = repo.replay_sides(commit, tree)?;
+        let mut sides = repo.store.replay_sides(commit, tree)?;
         if operation == Operation::Revert {
             (sides.base, sides.replaying) = (sides.replaying, sides.base);
         }
         // A renamed folder takes a new file to another path than its commit names.
-        let merged = repo.merge(sides)?.tree;
+        let merged = repo.store.merge(sides)?.tree;
         touched.add(
             [
-                repo.diff_trees(sides.base, sides.replaying)?,
-                repo.diff_trees(tree, merged)?,
+                repo.store.diff_trees(sides.base, sides.replaying)?,
+                repo.store.diff_trees(tree, merged)?,
             ]
             .concat(),
         );
@@ -319,7 +325,7 @@ fn touched_ahead(repo: &Repo, operation: Operation, queued: &[Id]) -> Result<Tou
 
 /// Git has gone on by itself, to the next conflict or to the end.
 pub fn after_git(
-    repo: &Repo,
+    repo: &LockedRepo,
     run: Option<Run>,
     output: &Output,
     mut driven: Driven,
@@ -332,8 +338,8 @@ pub fn after_git(
     {
         (driven.git_said, driven.needs_attention) = (Some(output.said()), true);
     }
-    match (run, repo.head()?.commit) {
-        (Some(mut run), Some(tip)) if !repo.apply_dir().0.exists() => {
+    match (run, repo.refs.head()?.commit) {
+        (Some(mut run), Some(tip)) if !repo.env.apply_dir().0.exists() => {
             ending::record_end(repo, &mut run, tip)?;
             ending::conclude(repo, run, None, driven)
         }

@@ -6,11 +6,9 @@ use bstr::ByteSlice;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{
-    git::{Kind, Repo},
-    model::{Change, Entry, Id, RepoPath, Result},
-    text::{self, Hunk, Lines},
-};
+use crate::git::{ObjectKind, Repo};
+use crate::model::{Change, Entry, Id, RepoPath, Result};
+use crate::text::{self, Hunk, Lines};
 
 const CONTEXT: usize = 2;
 
@@ -46,16 +44,17 @@ enum Part {
 
 /// What takes the tree `current` to the tree `whole`, of a commit that began from `base`.
 pub fn remaining(repo: &Repo, base: Id, current: Id, whole: Id) -> Result<Vec<RemainingFile>> {
-    repo.diff_trees(current, whole)?
+    repo.store
+        .diff_trees(current, whole)?
         .into_iter()
-        .map(|change| file(repo, repo.file_at(base, &change.path)?, change))
+        .map(|change| file(repo, repo.store.file_at(base, &change.path)?, change))
         .collect()
 }
 
 fn text_of(repo: &Repo, entry: Option<Entry>) -> Result<Option<Vec<u8>>> {
     match entry {
-        Some(entry) if entry.mode.is_file() && repo.size(entry.id)? <= text::LARGEST_TEXT => {
-            Ok(Some(repo.blob(entry.id)?).filter(|bytes| !text::is_binary(bytes)))
+        Some(entry) if entry.mode.is_file() && repo.store.size(entry.id)? <= text::LARGEST_TEXT => {
+            Ok(Some(repo.store.blob(entry.id)?).filter(|bytes| !text::is_binary(bytes)))
         }
         _ => Ok(None),
     }
@@ -70,8 +69,9 @@ fn file(
     // Named by where it ends up, which committing other hunks does not change.
     let hunk = |part: Part, place: &str, diff: Vec<u8>| -> Result<RemainingHunk> {
         let id = repo
+            .store
             .hash(
-                Kind::Blob,
+                ObjectKind::Blob,
                 &[path.bytes(), b"\0", place.as_bytes()].concat(),
             )?
             .to_string()[..8]
@@ -246,7 +246,7 @@ impl RemainingFile {
                 self.entries.0
             });
         };
-        let (old, new) = (repo.blob(entry.id)?, repo.blob(whole.id)?);
+        let (old, new) = (repo.store.blob(entry.id)?, repo.store.blob(whole.id)?);
         let (from, to) = (Lines::new(&old), Lines::new(&new));
         let (mut content, mut passed) = (Vec::new(), 0);
         for hunk in self.hunks.iter().filter(|hunk| is_chosen(hunk)) {
@@ -262,7 +262,7 @@ impl RemainingFile {
         }
         content.extend_from_slice(from.slice(passed..from.len()));
         Ok(Some(Entry {
-            id: repo.write(Kind::Blob, &content)?,
+            id: repo.store.write(ObjectKind::Blob, &content)?,
             ..entry
         }))
     }

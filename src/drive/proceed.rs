@@ -1,25 +1,18 @@
 //! Going on from a stop: every guard first, then the commit, then the next steps.
 
-use super::{
-    Driven, Session,
-    debris::Debris,
-    driver::{Driver, rebase_of},
-    gate, guards, obstacles, other, skip, split,
-    stash_advice::StashAdvice,
-    step,
+use super::debris::Debris;
+use super::driver::{Driver, rebase_of};
+use super::stash_advice::StashAdvice;
+use super::{Driven, Session, gate, guards, obstacles, other, skip, split, step};
+use crate::conflict::{self, Composed};
+use crate::git::{NewCommit, Repo};
+use crate::journal::{self, Run};
+use crate::model::{
+    Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, Result, VerbName, Warning,
+    list,
 };
-use crate::{
-    conflict,
-    conflict::Composed,
-    git::{NewCommit, Repo},
-    journal::{self, Run},
-    model::{
-        Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, Result, VerbName,
-        Warning, list,
-    },
-    state::{Block, Operation, Rebase, Situation, Stop},
-    todo::Step,
-};
+use crate::state::{Block, Operation, Rebase, Situation, Stop};
+use crate::todo::Step;
 
 #[derive(Default)]
 pub struct ProceedRequest {
@@ -52,7 +45,7 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Driven> {
     {
         let message = format!(
             "HEAD is not {}, as was expected: something has moved it. Look at the state again.",
-            repo.commit(expected)?
+            repo.store.commit(expected)?
         );
         return Err(Failure::new(Code::HeadMoved, message)
             .fact("head", situation.head.commit)
@@ -85,7 +78,7 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Driven> {
             guard(
                 repo,
                 &situation,
-                repo.staged_tree(situation.head.commit)?,
+                repo.worktree.staged_tree(situation.head.commit)?,
                 request,
             )?
         }
@@ -110,6 +103,7 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Driven> {
 fn compose(repo: &Repo, situation: &Situation) -> Result<Option<Composed>> {
     let is_as_git_left_it = matches!(situation.stop, Stop::Conflicted)
         && repo
+            .worktree
             .local_changes()?
             .unstaged
             .iter()
@@ -132,12 +126,12 @@ fn guard_composed(
     answered.index.staged.append(&mut answered.index.unmerged);
     let step = situation.active_rebase().and_then(Rebase::current);
     let below = match situation.head.commit {
-        Some(head) if step.is_some_and(Step::folds) => repo.commit(head)?.parent(),
+        Some(head) if step.is_some_and(Step::folds) => repo.store.commit(head)?.parent(),
         head => head,
     };
     let is_merge =
         situation.operation == Some(Operation::Merge) || matches!(step, Some(Step::Merge(_)));
-    let is_empty = !is_merge && answer.tree == repo.tree_of(below)?;
+    let is_empty = !is_merge && answer.tree == repo.store.tree_of(below)?;
     let names = [
         situation.incoming.as_slice(),
         situation.head.commit.as_slice(),
@@ -197,7 +191,10 @@ fn guard(
     }
     let empties_head = match &amendable {
         Some(amendable) if !situation.index.staged.is_empty() => {
-            staged == repo.tree_of(repo.commit(amendable.commit())?.parent())?
+            staged
+                == repo
+                    .store
+                    .tree_of(repo.store.commit(amendable.commit())?.parent())?
         }
         _ => false,
     };
@@ -267,7 +264,7 @@ fn refuse_loose_changes(
     commits_staged: bool,
     debris: &Debris,
 ) -> Result<()> {
-    let changes = repo.local_changes()?;
+    let changes = repo.worktree.local_changes()?;
     let mut loose = if commits_staged {
         changes.unstaged.clone()
     } else {
@@ -432,7 +429,7 @@ fn fold_in(
 
 /// A failed `exec` runs again here. A failed check runs again as the next thing that the run does.
 fn retry_check(driver: &mut Driver, rebase: &mut Rebase, waived: bool) -> Result<bool> {
-    let head = driver.repo.head()?.commit.unwrap_or(rebase.onto);
+    let head = driver.repo.refs.head()?.commit.unwrap_or(rebase.onto);
     let is_open = rebase
         .note
         .step

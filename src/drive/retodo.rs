@@ -1,18 +1,13 @@
 //! Replacing the steps that are left.
 
-use super::{
-    Session,
-    driver::{Driver, rebase_of},
-    guards,
-};
-use crate::{
-    git::CarriedRef,
-    journal::{self, RunRef},
-    model::{Allow, Call, Code, Id, Result, VerbName},
-    plan::{Problems, check_coverage, read_todo},
-    state::Situation,
-    todo::Step,
-};
+use super::driver::{Driver, rebase_of};
+use super::{Session, guards};
+use crate::git::CarriedRef;
+use crate::journal::{self, RunRef};
+use crate::model::{Allow, Call, Code, Id, Result, VerbName};
+use crate::plan::{Problems, check_coverage, read_todo};
+use crate::state::Situation;
+use crate::todo::Step;
 
 pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
     let repo = session.repo;
@@ -65,7 +60,7 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
         if let Step::UpdateRef(name) = step
             && carried.iter().all(|carried| carried.name != *name)
         {
-            let before = repo.lookup(name)?;
+            let before = repo.refs.lookup(name)?;
             carried.push(CarriedRef {
                 name: name.clone(),
                 before,

@@ -1,20 +1,15 @@
 //! Dropping the commit being applied.
 
-use super::{
-    Driven, Session,
-    debris::Debris,
-    discard::Discard,
-    driver::{Driver, rebase_of},
-    emptied::Emptied,
-    guards, obstacles, other, step,
-};
-use crate::{
-    git::{Head, NewCommit, Repo},
-    journal::{self, backup},
-    model::{Allow, Call, Code, Id, Result, VerbName, Warning},
-    state::{Block, Discarding, Moved, Operation, Rebase, Situation, Stop},
-    todo::{Action, Step},
-};
+use super::debris::Debris;
+use super::discard::Discard;
+use super::driver::{Driver, rebase_of};
+use super::emptied::Emptied;
+use super::{Driven, Session, guards, obstacles, other, step};
+use crate::git::{Head, LockedRepo, NewCommit};
+use crate::journal::{self, backup};
+use crate::model::{Allow, Call, Code, Id, Result, VerbName, Warning};
+use crate::state::{Block, Discarding, Moved, Operation, Rebase, Situation, Stop};
+use crate::todo::{Action, Step};
 
 #[derive(Default)]
 pub struct SkipRequest {
@@ -82,7 +77,7 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Driven, Option<
 
 /// Keeps the run's commits, where somebody has checked out something else and the saved work will not lead to them.
 pub fn save_commits_left_behind(
-    repo: &Repo,
+    repo: &LockedRepo,
     situation: &Situation,
     driven: &mut Driven,
 ) -> Result<()> {
@@ -96,7 +91,7 @@ pub fn save_commits_left_behind(
             .is_some_and(|rebase| expected != rebase.onto)
     {
         driven.warn(Warning::RunCommitsKept {
-            tip: repo.commit(expected)?.to_ref(),
+            tip: repo.store.commit(expected)?.to_ref(),
             kept: backup::save_tip(repo, expected)?,
         });
     }
@@ -147,7 +142,7 @@ fn skip_step(
     if !along.is_empty() {
         driver
             .driven
-            .warn(Warning::EmptiedGoWithSkip(repo.commit_refs(&along)?));
+            .warn(Warning::EmptiedGoWithSkip(repo.store.commit_refs(&along)?));
     }
     driver.auto_resolve |= request.auto_resolve;
     driver.driven.saved = Some(discard.saved.clone());
@@ -155,16 +150,16 @@ fn skip_step(
     let made = if head == before {
         Vec::new()
     } else {
-        repo.range(head, rebase.real(before).as_slice())?
+        repo.store.range(head, rebase.real(before).as_slice())?
     };
     if made.len() > 1 {
         driver
             .driven
-            .warn(Warning::StopGoesWithSkip(repo.commit_refs(&made)?));
+            .warn(Warning::StopGoesWithSkip(repo.store.commit_refs(&made)?));
     }
     rebase.begin_discarding(Discarding::Skip)?;
     discard.reset(repo, &driver.run.id, &situation.head, before)?;
-    let target = repo.commit(before)?;
+    let target = repo.store.commit(before)?;
     let message = step::target_message(repo, &rebase, &target)?;
     let mut head = before;
     if folds && message != target.message {
@@ -175,7 +170,7 @@ fn skip_step(
         };
         super::commit::commit(repo, &Head::detached_at(before), &new, &mut driver.driven)?
             .success()?;
-        head = repo.head()?.commit.unwrap_or(before);
+        head = repo.refs.head()?.commit.unwrap_or(before);
     }
     drop_current(&mut driver, &mut rebase, head)?;
     obstacles::clear_the_way(&mut driver, &mut rebase, head)?;
@@ -184,25 +179,34 @@ fn skip_step(
 
 /// Sees to the untracked files that a reset would leave behind: those of a checkout that was cut short, and those that a
 /// commit added while it is taken out. Staged again, an unchanged one of the latter goes with the reset.
-pub fn discard_leftovers(repo: &Repo, situation: &Situation, driven: &mut Driven) -> Result<()> {
+pub fn discard_leftovers(
+    repo: &LockedRepo,
+    situation: &Situation,
+    driven: &mut Driven,
+) -> Result<()> {
     Debris::of(repo, situation)?.clear(repo, driven)?;
     let Stop::Unapplied { whole } = situation.stop else {
         return Ok(());
     };
     let added = repo
-        .diff_trees(repo.tree_of(situation.head.commit)?, repo.tree_of(whole)?)?
+        .store
+        .diff_trees(
+            repo.store.tree_of(situation.head.commit)?,
+            repo.store.tree_of(whole)?,
+        )?
         .into_iter()
         .filter(|change| change.old.is_none());
     let added: Vec<_> = added.map(|change| change.path).collect();
-    let edited = repo.diff_trees(
-        repo.tree_of(whole)?,
-        repo.with_working_files(repo.tree_of(whole)?, &added)?,
+    let edited = repo.store.diff_trees(
+        repo.store.tree_of(whole)?,
+        repo.worktree
+            .with_working_files(repo.store.tree_of(whole)?, &added)?,
     )?;
     let unchanged: Vec<_> = added
         .into_iter()
         .filter(|path| edited.iter().all(|change| change.path != *path))
         .collect();
-    repo.stage_from_tree(repo.tree_of(whole)?, &unchanged)
+    repo.stage_from_tree(repo.store.tree_of(whole)?, &unchanged)
 }
 
 /// Makes the current step a `drop`, with HEAD back where the step began.

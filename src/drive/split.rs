@@ -1,18 +1,15 @@
 //! Taking a step's commit back out, and committing it again in pieces.
 
-use super::{
-    Driven, Session,
-    driver::rebase_of,
-    guards,
-    pieces::{self, RemainingFile},
+use super::driver::rebase_of;
+use super::pieces::{self, RemainingFile};
+use super::{Driven, Session, guards};
+use crate::git::{Head, LockedRepo, NewCommit, ObjectKind, Repo, Sides};
+use crate::journal;
+use crate::model::{
+    Accepted, Allow, Call, Code, Failure, Id, RepoPath, Result, VerbName, Warning, list,
 };
-use crate::{
-    git::{Head, Kind, NewCommit, Repo, Sides},
-    journal,
-    model::{Accepted, Allow, Call, Code, Failure, Id, RepoPath, Result, VerbName, Warning, list},
-    state::{Situation, Stop},
-    todo::Step,
-};
+use crate::state::{Situation, Stop};
+use crate::todo::Step;
 
 pub struct Piece {
     /// Tidied, and not empty.
@@ -31,15 +28,17 @@ pub fn remaining(repo: &Repo, situation: &Situation) -> Result<Vec<RemainingFile
 }
 
 fn remaining_of(repo: &Repo, whole: Id, current: Option<Id>) -> Result<Vec<RemainingFile>> {
-    let sides = repo.replay_sides(whole, repo.tree_of(current)?)?;
+    let sides = repo
+        .store
+        .replay_sides(whole, repo.store.tree_of(current)?)?;
     let Sides {
         base,
         branch,
         replaying,
     } = sides;
     // What a piece changed beyond the commit is not to be taken back by the rest.
-    let merged = repo.merge(sides)?;
-    let touched = repo.diff_trees(base, replaying)?;
+    let merged = repo.store.merge(sides)?;
+    let touched = repo.store.diff_trees(base, replaying)?;
     let mut files = pieces::remaining(
         repo,
         base,
@@ -57,7 +56,7 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
     let (mut rebase, head) = rebase_of(&situation)?;
     let mut run = journal::peek_run(repo, &situation)?;
     let takes_out = matches!(situation.stop, Stop::Applied);
-    let original = repo.commit(whole)?;
+    let original = repo.store.commit(whole)?;
     let parent = if takes_out {
         original.parent().or(rebase.fake_root).unwrap_or(head)
     } else {
@@ -92,23 +91,28 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
     }
     let (mut driven, fixups) = (Driven::default(), guards::waiting_fixups(&rebase, false));
     if !fixups.is_empty() {
-        driven.warn(Warning::FixupsFollow(repo.commit_refs(&fixups)?));
+        driven.warn(Warning::FixupsFollow(repo.store.commit_refs(&fixups)?));
     }
     let Some((piece, (tree, paths))) = piece.zip(chosen) else {
         return Ok(driven);
     };
 
     // What was staged by hand is not part of this piece, and is staged again afterwards.
-    let (staged, others) = (repo.staged_tree(Some(parent))?, &situation.index.staged);
+    let (staged, others) = (
+        repo.worktree.staged_tree(Some(parent))?,
+        &situation.index.staged,
+    );
     let touched = [&paths[..], others].concat();
     for path in paths.iter().filter(|path| others.contains(path)) {
-        if driven.saved.is_none() && repo.file_at(staged, path)? != repo.file_at(tree, path)? {
+        if driven.saved.is_none()
+            && repo.store.file_at(staged, path)? != repo.store.file_at(tree, path)?
+        {
             driven.saved = Some(journal::save_work(repo, "split", &[])?);
         }
     }
     [tree, staged]
         .into_iter()
-        .try_for_each(|tree| repo.keep(tree, Kind::Tree))?;
+        .try_for_each(|tree| repo.keep(tree, ObjectKind::Tree))?;
     repo.stage_from_tree(tree, &touched)?;
     let commit = NewCommit {
         amend: rebase.real(parent).is_none(),
@@ -138,12 +142,14 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
 }
 
 /// Like a mixed `git reset`, which would move any branch that somebody had checked out meanwhile.
-fn move_head_and_index(repo: &Repo, from: Id, to: Id) -> Result<()> {
+fn move_head_and_index(repo: &LockedRepo, from: Id, to: Id) -> Result<()> {
     // HEAD first: an index that is ahead of it would pass for staged changes that undo the commit.
     repo.move_head(Some(from), to, &format!("reset: moving to {to}"))?;
-    let changes = repo.diff_trees(repo.tree_of(from)?, repo.tree_of(to)?)?;
+    let changes = repo
+        .store
+        .diff_trees(repo.store.tree_of(from)?, repo.store.tree_of(to)?)?;
     repo.stage_from_tree(
-        repo.tree_of(to)?,
+        repo.store.tree_of(to)?,
         &changes
             .into_iter()
             .map(|change| change.path)
@@ -162,7 +168,7 @@ fn splittable(repo: &Repo, situation: &Situation) -> Result<Id> {
         (Stop::Applied, _) if step.is_some_and(|step| step.folds() || matches!(step, Step::Merge(_))) => {
             refuse("A merge or a fixup cannot be split.")
         }
-        (Stop::Applied, Some(head)) if repo.changes_of(head)?.is_empty() => {
+        (Stop::Applied, Some(head)) if repo.store.changes_of(head)?.is_empty() => {
             refuse("The commit is empty, so there is nothing to split.")
         }
         (Stop::Applied, _) if !situation.index.staged.is_empty() => {
@@ -237,11 +243,12 @@ fn choose(
             "Say what goes into the piece: --path, --hunk or --rest. `split` alone lists the hunks.",
         ));
     }
-    let before = repo.tree_of(parent)?;
-    let tree = repo.edit_tree(before, &edits)?;
+    let before = repo.store.tree_of(parent)?;
+    let tree = repo.store.edit_tree(before, &edits)?;
     Ok((
         tree,
-        repo.diff_trees(before, tree)?
+        repo.store
+            .diff_trees(before, tree)?
             .into_iter()
             .map(|change| change.path)
             .collect(),

@@ -1,12 +1,10 @@
 //! Git's state together with the journal's: the run under way, and the runs that ended without being closed.
 
 use super::ended::{End, end_of};
-use crate::{
-    git::{Head, Repo, SequencerDir},
-    journal::{self, Opened, Run},
-    model::{Failure, Result},
-    state::{Note, Operation, Situation},
-};
+use crate::git::{Head, Repo, SequencerDir};
+use crate::journal::{self, Opened, Run};
+use crate::model::{Failure, Result};
+use crate::state::{Note, Operation, Situation};
 
 pub struct Standing {
     pub situation: Situation,
@@ -87,13 +85,13 @@ fn is_on(run: &Run, head: &Head, worktree: &str) -> bool {
 }
 
 pub fn is_under_way_elsewhere(repo: &Repo, id: &str) -> bool {
-    let linked = std::fs::read_dir(repo.common_dir.join("worktrees"))
+    let linked = std::fs::read_dir(repo.env.common_dir.join("worktrees"))
         .into_iter()
         .flatten()
         .flatten()
         .map(|entry| entry.path());
     let mut dirs = linked
-        .chain([repo.common_dir.clone()])
+        .chain([repo.env.common_dir.clone()])
         .flat_map(|git_dir| ["rebase-merge", "rebase-apply"].map(|name| git_dir.join(name)));
     dirs.any(|dir| Note::read(&SequencerDir(dir)).run.as_deref() == Some(id))
 }

@@ -1,15 +1,15 @@
 //! Beginning a run. The journal and the backup exist before anything moves.
 
-use super::{Driven, Session, Standing, driver::Driver, ended::End, ending, guards, stash};
-use crate::{
-    git::{CarriedRef, Repo},
-    journal::{self, Run, backup},
-    model::{Allow, Call, Code, Failure, Result, VerbName, WarningCode, list},
-    plan::{Plan, Uncommitted},
-    replay::Progress,
-    state::{Block, Stop},
-    verdict::Audit,
-};
+use super::driver::Driver;
+use super::ended::End;
+use super::{Driven, Session, Standing, ending, guards, stash};
+use crate::git::{CarriedRef, LockedRepo, Repo};
+use crate::journal::{self, Run, backup};
+use crate::model::{Allow, Call, Code, Failure, Result, VerbName, WarningCode, list};
+use crate::plan::{Plan, Uncommitted};
+use crate::replay::Progress;
+use crate::state::{Block, Stop};
+use crate::verdict::Audit;
 
 /// Why no run can start here now, whatever its plan.
 pub fn readiness(repo: &Repo, standing: &Standing, allow: &Allow) -> Option<Failure> {
@@ -77,7 +77,7 @@ pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Dr
     };
     let handoff = driver.replay_in_memory(beginning(&driver.run))?;
     // The replay may have taken long.
-    repo.require_head(&driver.run.start())?;
+    repo.refs.require_head(&driver.run.start())?;
     open_journal(repo, &mut driver.run, &plan.uncommitted)?;
     let refusal = match put_away(repo, &driver.run, &plan.uncommitted) {
         Err(failure) => failure,
@@ -91,7 +91,7 @@ pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Dr
 
 /// Gives the run its id and its record of the uncommitted changes. No file is touched yet.
 pub fn open_journal(
-    repo: &Repo,
+    repo: &LockedRepo,
     run: &mut Run,
     Uncommitted { dirty, hidden, .. }: &Uncommitted,
 ) -> Result<()> {
@@ -105,7 +105,7 @@ pub fn open_journal(
 
 /// Writes the backup, and gets all that is uncommitted out of the run's way.
 pub fn put_away(
-    repo: &Repo,
+    repo: &LockedRepo,
     run: &Run,
     Uncommitted {
         dirty,
@@ -142,7 +142,7 @@ pub fn beginning(run: &Run) -> Progress {
 
 /// Returns whether there were any, since closing them may have returned files.
 fn close_earlier_runs(
-    repo: &Repo,
+    repo: &LockedRepo,
     standing: Standing,
     new: &mut Run,
     driven: &mut Driven,
@@ -168,7 +168,7 @@ fn close_earlier_runs(
 }
 
 /// Git would not begin, as when the `pre-rebase` hook says no. All goes back to how it was.
-pub fn take_back(repo: &Repo, mut run: Run, refusal: Failure) -> Failure {
+pub fn take_back(repo: &LockedRepo, mut run: Run, refusal: Failure) -> Failure {
     let mut driven = Driven::default();
     let undone = ending::give_back(repo, &mut run, &mut driven).and_then(|()| {
         driven

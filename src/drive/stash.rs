@@ -5,23 +5,20 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{
-    Driven,
-    stash_merge::{announce_again, merge_stash, stage_again, warn_of_conflict},
-};
-use crate::{
-    git::{Head, Kind, Repo, remove_if_present, same_content, short_ref},
-    journal::{self, Autostash, aside, aside::Slot, backup},
-    model::{Id, Mode, RepoPath, Result, Warning},
-};
+use super::Driven;
+use super::stash_merge::{announce_again, merge_stash, stage_again, warn_of_conflict};
+use crate::git::{Head, LockedRepo, ObjectKind, Repo, remove_if_present, same_content, short_ref};
+use crate::journal::aside::{self, Slot};
+use crate::journal::{self, Autostash, backup};
+use crate::model::{Id, Mode, RepoPath, Result, Warning};
 
 /// Records the uncommitted changes, with the `hidden` ones that `git status` does not show. Nothing is taken yet.
-pub fn record(repo: &Repo, head: &Head, hidden: &[RepoPath]) -> Result<Autostash> {
+pub fn record(repo: &LockedRepo, head: &Head, hidden: &[RepoPath]) -> Result<Autostash> {
     let message = format!(
         "On {}: autostash\n",
         head.branch.as_deref().map_or("HEAD", short_ref)
     );
-    let paths = [&repo.local_changes()?.unstaged[..], hidden].concat();
+    let paths = [&repo.worktree.local_changes()?.unstaged[..], hidden].concat();
     let commit = repo.snapshot(head.commit, &paths, &message)?;
     Ok(Autostash {
         commit,
@@ -41,10 +38,10 @@ pub struct Stash {
 
 impl Stash {
     pub fn read(repo: &Repo, commit: Id) -> Result<Self> {
-        let stash = repo.commit(commit)?;
+        let stash = repo.store.commit(commit)?;
         let (base, index) = (
-            repo.tree_of(stash.parent())?,
-            repo.tree_of(stash.parents.last().copied())?,
+            repo.store.tree_of(stash.parent())?,
+            repo.store.tree_of(stash.parents.last().copied())?,
         );
         Ok(Self {
             commit,
@@ -56,8 +53,8 @@ impl Stash {
 
     fn paths(&self, repo: &Repo) -> Result<Vec<RepoPath>> {
         let changes = [
-            repo.diff_trees(self.base, self.index)?,
-            repo.diff_trees(self.base, self.working)?,
+            repo.store.diff_trees(self.base, self.index)?,
+            repo.store.diff_trees(self.base, self.working)?,
         ]
         .concat();
         Ok(Vec::from_iter(
@@ -76,9 +73,11 @@ impl Stash {
     ) -> Result<(Vec<RepoPath>, Vec<RepoPath>)> {
         let (mut undisturbed, mut contested) = (Vec::new(), Vec::new());
         for path in self.paths(repo)? {
-            let mut is_same = repo.entry_at(head, &path)? == repo.entry_at(self.base, &path)?;
+            let mut is_same =
+                repo.store.entry_at(head, &path)? == repo.store.entry_at(self.base, &path)?;
             for folder in path.folders() {
-                is_same &= repo.file_at(head, &folder)? == repo.file_at(self.base, &folder)?;
+                is_same &=
+                    repo.store.file_at(head, &folder)? == repo.store.file_at(self.base, &folder)?;
             }
             (if is_same {
                 &mut undisturbed
@@ -91,34 +90,40 @@ impl Stash {
     }
 
     /// A stash of its changes to these paths alone.
-    pub fn narrowed(&self, repo: &Repo, paths: &[RepoPath]) -> Result<Id> {
-        let whole = repo.commit(self.commit)?;
+    pub fn narrowed(&self, repo: &LockedRepo, paths: &[RepoPath]) -> Result<Id> {
+        let whole = repo.store.commit(self.commit)?;
         let (head, us) = (whole.parent(), &whole.committer);
-        let part_of = |tree: Id| repo.edit_tree(self.base, &repo.entries_or_none(tree, paths)?);
-        let index = repo.write_commit(part_of(self.index)?, head.as_slice(), us, us, "index\n")?;
+        let part_of = |tree: Id| {
+            repo.store
+                .edit_tree(self.base, &repo.store.entries_or_none(tree, paths)?)
+        };
+        let index =
+            repo.store
+                .write_commit(part_of(self.index)?, head.as_slice(), us, us, "index\n")?;
         let parents = [head.as_slice(), &[index]].concat();
         let narrowed =
-            repo.write_commit(part_of(self.working)?, &parents, us, us, &whole.message)?;
-        repo.keep(narrowed, Kind::Commit).map(|()| narrowed)
+            repo.store
+                .write_commit(part_of(self.working)?, &parents, us, us, &whole.message)?;
+        repo.keep(narrowed, ObjectKind::Commit).map(|()| narrowed)
     }
 }
 
 /// Puts the stashed paths back as HEAD has them. It touches no other file, and moves no ref.
-pub fn take_away(repo: &Repo, id: &str, stash: Id, dirty: &[RepoPath]) -> Result<()> {
+pub fn take_away(repo: &LockedRepo, id: &str, stash: Id, dirty: &[RepoPath]) -> Result<()> {
     let stash = Stash::read(repo, stash)?;
     let mut paths = [&stash.paths(repo)?[..], dirty].concat();
     paths.sort();
     paths.dedup();
-    let files = repo.entries_at(stash.working, &paths)?;
+    let files = repo.store.entries_at(stash.working, &paths)?;
     // A staged file that is not on disk, and not deleted either, is outside a sparse checkout and stays there.
     let sparse: Vec<RepoPath> = files
         .iter()
         .map(|(path, _)| path.clone())
-        .filter(|path| !repo.has_working_file(path))
+        .filter(|path| !repo.worktree.has_working_file(path))
         .collect();
     paths.retain(|path| !sparse.contains(path));
     aside::take_tracked(repo, id, &files, None)?;
-    let originals = repo.entries_or_none(stash.base, &paths)?;
+    let originals = repo.store.entries_or_none(stash.base, &paths)?;
     repo.stage_from_tree(stash.base, &sparse)?;
     repo.set_index_entries(&originals)?;
     repo.check_out_missing(&originals)?;
@@ -127,10 +132,10 @@ pub fn take_away(repo: &Repo, id: &str, stash: Id, dirty: &[RepoPath]) -> Result
 }
 
 /// Returns whether the changes are back without a conflict. It can be repeated after a kill.
-pub fn give_back(repo: &Repo, id: &str, commit: Id, driven: &mut Driven) -> Result<bool> {
+pub fn give_back(repo: &LockedRepo, id: &str, commit: Id, driven: &mut Driven) -> Result<bool> {
     let (stash, head) = (
         Stash::read(repo, commit)?,
-        repo.tree_of(repo.head()?.commit)?,
+        repo.store.tree_of(repo.refs.head()?.commit)?,
     );
     let (mut undisturbed, contested) = stash.undisturbed_and_contested(repo, head)?;
     let is_merged =
@@ -146,18 +151,18 @@ pub fn give_back(repo: &Repo, id: &str, commit: Id, driven: &mut Driven) -> Resu
     }
     let is_back = is_merged && edited.is_empty();
     // `git rebase --quit` puts it in the stash list, where it would now be a second copy.
-    if let Some(entry) = repo.stash_entry(commit)?.filter(|_| is_back) {
+    if let Some(entry) = repo.refs.stash_entry(commit)?.filter(|_| is_back) {
         repo.drop_stash_entry(&entry)?;
     }
     Ok(is_back)
 }
 
 /// Completes what plain git did with the stash when it ended the rebase. Returns whether git could apply it.
-pub fn follow_git(repo: &Repo, id: &str, commit: Id, driven: &mut Driven) -> Result<bool> {
+pub fn follow_git(repo: &LockedRepo, id: &str, commit: Id, driven: &mut Driven) -> Result<bool> {
     stage_again(repo, commit)?;
     announce_again(repo, commit)?;
     // Git moves a stash that does not apply to the stash list.
-    let is_back = repo.stash_entry(commit)?.is_none();
+    let is_back = repo.refs.stash_entry(commit)?.is_none();
     if !is_back {
         warn_of_conflict(id, driven);
     }
@@ -165,20 +170,25 @@ pub fn follow_git(repo: &Repo, id: &str, commit: Id, driven: &mut Driven) -> Res
 }
 
 /// Gives back the working files at paths that HEAD has as it had them. Returns those that somebody has edited since.
-fn return_files(repo: &Repo, id: &str, stash: &Stash, paths: &[RepoPath]) -> Result<Vec<RepoPath>> {
-    let staged = repo.staged_tree(repo.head()?.commit)?;
+fn return_files(
+    repo: &LockedRepo,
+    id: &str,
+    stash: &Stash,
+    paths: &[RepoPath],
+) -> Result<Vec<RepoPath>> {
+    let staged = repo.worktree.staged_tree(repo.refs.head()?.commit)?;
     let slots: HashMap<RepoPath, Slot> = aside::tracked_files(repo, id)
         .into_iter()
         .map(|slot| (slot.path.clone(), slot))
         .collect();
     // These were never taken away, or a call that was cut short has returned them.
-    let in_place = repo.without_diff_among(&repo.entries_at(
+    let in_place = repo.worktree.without_diff_among(&repo.store.entries_at(
         stash.working,
         paths.iter().filter(|path| !slots.contains_key(path)),
     )?)?;
     let mut owed = Vec::new();
-    for (path, entry) in repo.entries_or_none(stash.working, paths)? {
-        let is_untracked = entry.or(repo.file_at(staged, &path)?).is_none();
+    for (path, entry) in repo.store.entries_or_none(stash.working, paths)? {
+        let is_untracked = entry.or(repo.store.file_at(staged, &path)?).is_none();
         owed.extend((!is_untracked && !in_place.contains(&path)).then_some((path, entry)));
     }
     let written = owed
@@ -190,27 +200,34 @@ fn return_files(repo: &Repo, id: &str, stash: &Stash, paths: &[RepoPath]) -> Res
         &journal::in_the_way(repo, staged, written.map(|(path, _)| path))?,
     )?;
 
-    let stamps: Vec<_> = owed.iter().map(|(path, _)| repo.stamp(path)).collect();
+    let stamps: Vec<_> = owed
+        .iter()
+        .map(|(path, _)| repo.worktree.stamp(path))
+        .collect();
     let mut pristine = HashSet::new();
     for tree in [stash.base, stash.working] {
         let undecided = owed
             .iter()
             .map(|(path, _)| path)
             .filter(|path| !pristine.contains(*path));
-        pristine.extend(repo.pristine_among(&repo.entries_at(tree, undecided)?)?);
+        pristine.extend(
+            repo.worktree
+                .pristine_among(&repo.store.entries_at(tree, undecided)?)?,
+        );
     }
     let (mut edited, mut from_blobs) = (Vec::new(), Vec::new());
     for ((path, entry), stamp) in owed.into_iter().zip(stamps) {
-        let (file, slot) = (path.under(&repo.root), slots.get(&path));
-        let holds_no_work = !repo.has_working_file(&path)
-            || pristine.contains(&path) && repo.stamp(&path) == stamp
+        let (file, slot) = (path.under(&repo.env.root), slots.get(&path));
+        let holds_no_work = !repo.worktree.has_working_file(&path)
+            || pristine.contains(&path) && repo.worktree.stamp(&path) == stamp
             || slot.is_some_and(|slot| same_content(&slot.kept, &file))
             || is_half_written(repo, stash, &path)?;
         match slot {
             _ if !holds_no_work => edited.push(path),
             Some(slot) => slot.move_back(repo)?,
             None => {
-                repo.has_working_file(&path)
+                repo.worktree
+                    .has_working_file(&path)
                     .then(|| remove_if_present(&file))
                     .transpose()?;
                 from_blobs.push((path, entry));
@@ -221,15 +238,15 @@ fn return_files(repo: &Repo, id: &str, stash: &Stash, paths: &[RepoPath]) -> Res
 }
 
 /// Stages at these paths what was staged, and announces what was announced.
-fn return_index(repo: &Repo, stash: &Stash, paths: &[RepoPath]) -> Result<()> {
+fn return_index(repo: &LockedRepo, stash: &Stash, paths: &[RepoPath]) -> Result<()> {
     let (staged, mut index, mut announced) = (
-        repo.staged_tree(repo.head()?.commit)?,
+        repo.worktree.staged_tree(repo.refs.head()?.commit)?,
         Vec::new(),
         Vec::new(),
     );
-    for (path, entry) in repo.entries_or_none(stash.index, paths)? {
+    for (path, entry) in repo.store.entries_or_none(stash.index, paths)? {
         let [now, base, working] =
-            [staged, stash.base, stash.working].map(|tree| repo.file_at(tree, &path));
+            [staged, stash.base, stash.working].map(|tree| repo.store.file_at(tree, &path));
         let (now, base, working) = (now?, base?, working?);
         // Whatever else is staged there, somebody staged it since.
         if now != base && now != working {
@@ -250,20 +267,21 @@ fn return_index(repo: &Repo, stash: &Stash, paths: &[RepoPath]) -> Result<()> {
 /// Whether the file is only the start of HEAD's version, as a full disk leaves it.
 fn is_half_written(repo: &Repo, stash: &Stash, path: &RepoPath) -> Result<bool> {
     let Some(entry) = repo
+        .store
         .file_at(stash.base, path)?
         .filter(|entry| entry.mode.is_file())
     else {
         return Ok(false);
     };
-    let blob = repo.blob(entry.id)?;
-    Ok(std::fs::read(path.under(&repo.root)).is_ok_and(|bytes| blob.starts_with(&bytes)))
+    let blob = repo.store.blob(entry.id)?;
+    Ok(std::fs::read(path.under(&repo.env.root)).is_ok_and(|bytes| blob.starts_with(&bytes)))
 }
 
 /// Keeps git from returning the run's stash. One that `git rebase --autostash` made stays with git.
 pub fn take_stash_from_git(repo: &Repo, id: &str) -> Result<()> {
-    let dir = repo.sequencer_dir();
+    let dir = repo.env.sequencer_dir();
     match dir.id("autostash") {
-        Some(stash) if repo.lookup(&backup::saved_ref(id, "autostash"))? == Some(stash) => {
+        Some(stash) if repo.refs.lookup(&backup::saved_ref(id, "autostash"))? == Some(stash) => {
             dir.remove("autostash")
         }
         _ => Ok(()),

@@ -3,10 +3,8 @@
 //! A stash holds what `git add` makes of a file, so it loses what a filter strips and evens out mixed line ends. The
 //! advice therefore begins with a copy of each file that would not come back the same.
 
-use crate::{
-    git::Repo,
-    model::{Next, RepoPath, Result, ShellStep, list},
-};
+use crate::git::Repo;
+use crate::model::{Next, RepoPath, Result, ShellStep, list};
 
 pub struct StashAdvice {
     /// A sentence, after a space, that names the files to copy. It is empty if there are none.
@@ -17,10 +15,10 @@ pub struct StashAdvice {
 impl StashAdvice {
     /// For all that `git status` shows, and the `hidden` edits that the user is told to reveal first.
     pub fn for_local_changes(repo: &Repo, hidden: &[RepoPath]) -> Result<Self> {
-        let mut changed = [&repo.local_changes()?.paths(), hidden].concat();
+        let mut changed = [&repo.worktree.local_changes()?.paths(), hidden].concat();
         changed.sort();
         changed.dedup();
-        let altered = repo.altered_by_a_stash(&changed)?;
+        let altered = repo.worktree.altered_by_a_stash(&changed)?;
         let mut steps: Vec<Next> = altered.iter().map(|path| copy_beside(repo, path)).collect();
         steps.push(Next::Shell(ShellStep::Stash));
         let remark = if altered.is_empty() {
@@ -39,7 +37,7 @@ impl StashAdvice {
 fn copy_beside(repo: &Repo, path: &RepoPath) -> Next {
     let mut copy = [path.bytes(), b".orig"].concat();
     while RepoPath::new(copy.clone())
-        .under(&repo.root)
+        .under(&repo.env.root)
         .symlink_metadata()
         .is_ok()
     {

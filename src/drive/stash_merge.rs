@@ -1,24 +1,29 @@
 //! Merging stashed changes into files that the run has changed, however far an earlier attempt came.
 
-use super::{Driven, debris::Debris};
-use crate::{
-    git::Repo,
-    journal::{self, Touched, aside, backup},
-    model::{Change, Id, RepoPath, Result, Warning},
-};
+use super::Driven;
+use super::debris::Debris;
+use crate::git::{LockedRepo, Repo};
+use crate::journal::{self, Touched, aside, backup};
+use crate::model::{Change, Id, RepoPath, Result, Warning};
 
 /// Returns whether the changes are back without a conflict.
-pub fn merge_stash(repo: &Repo, id: &str, stash: Id, driven: &mut Driven) -> Result<bool> {
-    let (head, changed) = (repo.head()?.commit, repo.local_changes()?.paths());
+pub fn merge_stash(repo: &LockedRepo, id: &str, stash: Id, driven: &mut Driven) -> Result<bool> {
+    let (head, changed) = (
+        repo.refs.head()?.commit,
+        repo.worktree.local_changes()?.paths(),
+    );
     if !changed.is_empty() {
         let stashed: Vec<_> = repo
+            .store
             .changes_of(stash)?
             .into_iter()
             .map(|change| change.path)
             .collect();
-        let expected = repo.merge(repo.replay_sides(stash, repo.tree_of(head)?)?)?;
+        let expected = repo
+            .store
+            .merge(repo.store.replay_sides(stash, repo.store.tree_of(head)?)?)?;
         // They were never taken away, or a call that was cut short has returned them.
-        if repo.with_working_files(expected.tree, &stashed)? == expected.tree {
+        if repo.worktree.with_working_files(expected.tree, &stashed)? == expected.tree {
             announce_again(repo, stash)?;
             return unstage_again(repo, stash)
                 .and_then(|()| stage_again(repo, stash))
@@ -29,11 +34,11 @@ pub fn merge_stash(repo: &Repo, id: &str, stash: Id, driven: &mut Driven) -> Res
         }
     }
     let mut touched = Touched::default();
-    touched.add([repo.changes_of(stash)?, staged_in(repo, stash)?].concat());
+    touched.add([repo.store.changes_of(stash)?, staged_in(repo, stash)?].concat());
     aside::move_away(
         repo,
         id,
-        &journal::in_the_way(repo, repo.staged_tree(head)?, &touched.written)?,
+        &journal::in_the_way(repo, repo.worktree.staged_tree(head)?, &touched.written)?,
     )?;
     let (output, name) = (
         repo.apply_snapshot(stash)?,
@@ -43,7 +48,7 @@ pub fn merge_stash(repo: &Repo, id: &str, stash: Id, driven: &mut Driven) -> Res
         // Where one staged change no longer fits, git returns none of them as staged.
         stage_again(repo, stash)?;
         announce_again(repo, stash)?;
-        let staged = repo.index_changes(head)?.staged;
+        let staged = repo.worktree.index_changes(head)?.staged;
         let mut lost = only_staged_in(repo, stash)?;
         lost.retain(|path| !staged.contains(path));
         if !lost.is_empty() {
@@ -63,17 +68,18 @@ pub fn merge_stash(repo: &Repo, id: &str, stash: Id, driven: &mut Driven) -> Res
 /// What was staged in a stash.
 pub fn staged_in(repo: &Repo, stash: Id) -> Result<Vec<Change>> {
     let index = repo
+        .store
         .commit(stash)
         .ok()
         .and_then(|stash| stash.parents.get(1).copied());
-    index.map_or(Ok(Vec::new()), |index| repo.changes_of(index))
+    index.map_or(Ok(Vec::new()), |index| repo.store.changes_of(index))
 }
 
 /// The paths whose staged content a stash does not also hold as the working file.
 pub fn only_staged_in(repo: &Repo, stash: Id) -> Result<Vec<RepoPath>> {
-    let (working, mut paths) = (repo.tree_of(stash)?, Vec::new());
+    let (working, mut paths) = (repo.store.tree_of(stash)?, Vec::new());
     for change in staged_in(repo, stash)? {
-        if change.new.is_some() && change.new != repo.file_at(working, &change.path)? {
+        if change.new.is_some() && change.new != repo.store.file_at(working, &change.path)? {
             paths.push(change.path);
         }
     }
@@ -81,17 +87,20 @@ pub fn only_staged_in(repo: &Repo, stash: Id) -> Result<Vec<RepoPath>> {
 }
 
 /// Git returns a stash without its index. This stages again what was staged, where nothing has changed since.
-pub fn stage_again(repo: &Repo, stash: Id) -> Result<()> {
+pub fn stage_again(repo: &LockedRepo, stash: Id) -> Result<()> {
     let changes = staged_in(repo, stash)?;
-    if changes.is_empty() || !repo.unmerged()?.is_empty() {
+    if changes.is_empty() || !repo.worktree.unmerged()?.is_empty() {
         return Ok(());
     }
-    let (staged, stashed) = (repo.staged_tree(repo.head()?.commit)?, repo.tree_of(stash)?);
+    let (staged, stashed) = (
+        repo.worktree.staged_tree(repo.refs.head()?.commit)?,
+        repo.store.tree_of(stash)?,
+    );
     let paths: Vec<_> = changes.iter().map(|change| change.path.clone()).collect();
-    let working = repo.with_working_files(stashed, &paths)?;
+    let working = repo.worktree.with_working_files(stashed, &paths)?;
     let mut entries = Vec::new();
     for change in changes {
-        let file = |tree| repo.file_at(tree, &change.path);
+        let file = |tree| repo.store.file_at(tree, &change.path);
         if file(staged)? == change.old && file(working)? == file(stashed)? {
             entries.push((change.path, change.new));
         }
@@ -104,21 +113,24 @@ pub fn stage_again(repo: &Repo, stash: Id) -> Result<()> {
 }
 
 /// A new file that a stash holds outside its index was only announced, and git has staged it whole.
-pub fn announce_again(repo: &Repo, stash: Id) -> Result<()> {
+pub fn announce_again(repo: &LockedRepo, stash: Id) -> Result<()> {
     let were_staged = staged_in(repo, stash)?;
     let is_announced = |change: &Change| {
         change.old.is_none() && were_staged.iter().all(|staged| staged.path != change.path)
     };
     let mut announced: Vec<Change> = repo
+        .store
         .changes_of(stash)?
         .into_iter()
         .filter(is_announced)
         .collect();
-    if announced.is_empty() || !repo.unmerged()?.is_empty() {
+    if announced.is_empty() || !repo.worktree.unmerged()?.is_empty() {
         return Ok(());
     }
-    let head = repo.head()?.commit;
-    let staged = repo.diff_trees(repo.tree_of(head)?, repo.staged_tree(head)?)?;
+    let head = repo.refs.head()?.commit;
+    let staged = repo
+        .store
+        .diff_trees(repo.store.tree_of(head)?, repo.worktree.staged_tree(head)?)?;
     announced.retain(|change| staged.contains(change));
     let paths: Vec<RepoPath> = announced.into_iter().map(|change| change.path).collect();
     if paths.is_empty() {
@@ -129,15 +141,15 @@ pub fn announce_again(repo: &Repo, stash: Id) -> Result<()> {
 }
 
 /// `git stash apply` stages everything on its way, and may have got no further.
-fn unstage_again(repo: &Repo, stash: Id) -> Result<()> {
-    let (head, were_staged) = (repo.head()?.commit, staged_in(repo, stash)?);
-    let mut paths = repo.index_changes(head)?.staged;
-    let stashed = repo.changes_of(stash)?;
+fn unstage_again(repo: &LockedRepo, stash: Id) -> Result<()> {
+    let (head, were_staged) = (repo.refs.head()?.commit, staged_in(repo, stash)?);
+    let mut paths = repo.worktree.index_changes(head)?.staged;
+    let stashed = repo.store.changes_of(stash)?;
     paths.retain(|path| {
         stashed.iter().any(|change| change.path == *path)
             && were_staged.iter().all(|change| change.path != *path)
     });
-    repo.stage_from_tree(repo.tree_of(head)?, &paths)
+    repo.stage_from_tree(repo.store.tree_of(head)?, &paths)
 }
 
 pub fn warn_of_conflict(id: &str, driven: &mut Driven) {

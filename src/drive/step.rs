@@ -1,12 +1,10 @@
 //! The life of one step that git stopped at: committing it, giving the user their turn, and closing it.
 
 use super::driver::Driver;
-use crate::{
-    git::{Head, NewCommit, Repo, remove_if_present},
-    model::{Commit, Id, Result},
-    state::{Rebase, StepNote},
-    todo::{Action, Step, chain_start, fold_messages},
-};
+use crate::git::{Head, LockedRepo, NewCommit, Repo, remove_if_present};
+use crate::model::{Commit, Id, Result};
+use crate::state::{Rebase, StepNote};
+use crate::todo::{Action, Step, chain_start, fold_messages};
 
 /// Counts the next step as begun, for the steps that we make without git.
 pub fn begin_next(repo: &Repo, rebase: &mut Rebase, head: Id) -> Result<()> {
@@ -22,10 +20,10 @@ pub fn begin_next(repo: &Repo, rebase: &mut Rebase, head: Id) -> Result<()> {
 }
 
 /// Puts the current step back, to be made again from `head`.
-pub fn requeue(repo: &Repo, rebase: &mut Rebase, head: Id) -> Result<()> {
+pub fn requeue(repo: &LockedRepo, rebase: &mut Rebase, head: Id) -> Result<()> {
     ["MERGE_HEAD", "MERGE_MODE"]
         .iter()
-        .try_for_each(|name| remove_if_present(&repo.git_dir.join(name)))?;
+        .try_for_each(|name| remove_if_present(&repo.env.git_dir.join(name)))?;
     rebase.todo.splice(0..0, rebase.done.pop());
     rebase.note.step = Some(StepNote {
         index: rebase.done.len(),
@@ -37,7 +35,7 @@ pub fn requeue(repo: &Repo, rebase: &mut Rebase, head: Id) -> Result<()> {
 }
 
 /// Removes what marks a stop, so that git goes straight to the next step.
-pub fn clear_stop(repo: &Repo, rebase: &Rebase) -> Result<()> {
+pub fn clear_stop(repo: &LockedRepo, rebase: &Rebase) -> Result<()> {
     repo.set_pseudo_refs(&[
         ("CHERRY_PICK_HEAD", None),
         ("REBASE_HEAD", None),
@@ -45,22 +43,24 @@ pub fn clear_stop(repo: &Repo, rebase: &Rebase) -> Result<()> {
     ])?;
     ["MERGE_MSG", "SQUASH_MSG"]
         .iter()
-        .try_for_each(|name| remove_if_present(&repo.git_dir.join(name)))?;
+        .try_for_each(|name| remove_if_present(&repo.env.git_dir.join(name)))?;
     rebase.dir.clear_stop()
 }
 
 /// Makes this the stop that git makes at an `edit`.
-pub fn open_turn(repo: &Repo, rebase: &mut Rebase, head: Id) -> Result<()> {
+pub fn open_turn(repo: &LockedRepo, rebase: &mut Rebase, head: Id) -> Result<()> {
     let original = rebase.current().and_then(Step::commit).unwrap_or(head);
     rebase.step_note().closed_at = None;
     rebase.save_note()?;
     clear_stop(repo, rebase)?;
-    rebase.dir.write_edit_stop(original, &*repo.commit(head)?)?;
+    rebase
+        .dir
+        .write_edit_stop(original, &*repo.store.commit(head)?)?;
     repo.set_pseudo_refs(&[("REBASE_HEAD", Some(original))])
 }
 
 /// Ends the current step with HEAD as it now is.
-pub fn close(repo: &Repo, rebase: &mut Rebase, head: Id) -> Result<()> {
+pub fn close(repo: &LockedRepo, rebase: &mut Rebase, head: Id) -> Result<()> {
     let chain = chain_start(&rebase.done).map_or(&[][..], |start| &rebase.done[start..]);
     let members: Vec<Id> = chain.iter().filter_map(Step::replays).collect();
     let is_open = rebase
@@ -77,7 +77,9 @@ pub fn close(repo: &Repo, rebase: &mut Rebase, head: Id) -> Result<()> {
             .current()
             .is_some_and(|step| step.folds() || step.commits() && !was_recorded);
     let was_amended = match members.first().and_then(|&first| rebase.new_id(first)) {
-        Some(made) => made != head && repo.commit(made)?.parents == repo.commit(head)?.parents,
+        Some(made) => {
+            made != head && repo.store.commit(made)?.parents == repo.store.commit(head)?.parents
+        }
         None => false,
     };
     if makes_head || was_amended {
@@ -113,7 +115,7 @@ pub fn target_message(repo: &Repo, rebase: &Rebase, target: &Commit) -> Result<S
         if let Some(commit) = step.replays() {
             messages.push((
                 step.action().unwrap_or(Action::Pick),
-                repo.commit(commit)?.message.clone(),
+                repo.store.commit(commit)?.message.clone(),
             ));
         }
     }
@@ -140,7 +142,7 @@ impl Driver<'_> {
             rebase.save_note()?;
             self.driven.needs_attention = true;
         }
-        Ok(output.ok() && self.repo.head()?.branch.is_none())
+        Ok(output.ok() && self.repo.refs.head()?.branch.is_none())
     }
 
     /// Commits what is staged as the current step, with its own author and message.
@@ -154,7 +156,7 @@ impl Driver<'_> {
         let Some(step) = rebase.current().cloned() else {
             return Ok(true);
         };
-        let original = step.commit().map(|id| repo.commit(id)).transpose()?;
+        let original = step.commit().map(|id| repo.store.commit(id)).transpose()?;
         // Recorded first: the verdict must know of it even if we get no further than the commit.
         if let Some((commit, message)) = step.commit().zip(message) {
             self.run.events.reworded.insert(commit, message.into());
@@ -167,7 +169,7 @@ impl Driver<'_> {
         let message = message.or(given.as_deref());
         let fallback = match (&step, &original) {
             (Step::Commit(action, _), Some(own)) if action.folds() => {
-                let target = target_message(repo, rebase, &*repo.commit(head)?)?;
+                let target = target_message(repo, rebase, &*repo.store.commit(head)?)?;
                 Some(fold_messages(
                     &target,
                     [(action.behind(&rebase.done), &*own.message)],
@@ -189,13 +191,13 @@ impl Driver<'_> {
                 verify: false,
             },
         )?;
-        if let (true, Some(original), Some(new)) = (made, original, repo.head()?.commit) {
+        if let (true, Some(original), Some(new)) = (made, original, repo.refs.head()?.commit) {
             self.run.events.resolved.insert(original.id, new);
-            if message.is_some() || repo.has_hook("prepare-commit-msg") && !step.wants_turn() {
+            if message.is_some() || repo.env.has_hook("prepare-commit-msg") && !step.wants_turn() {
                 self.run
                     .events
                     .reworded
-                    .insert(original.id, repo.commit(new)?.message.clone());
+                    .insert(original.id, repo.store.commit(new)?.message.clone());
             }
             self.run
                 .save(repo)
@@ -213,7 +215,7 @@ impl Driver<'_> {
         let Head {
             commit: Some(head),
             branch: None,
-        } = repo.head()?
+        } = repo.refs.head()?
         else {
             return Ok(false);
         };
@@ -230,10 +232,10 @@ impl Driver<'_> {
     /// False if a hook refused it.
     fn give_owed_message(&mut self, rebase: &mut Rebase, step: &Step) -> Result<bool> {
         let repo = self.repo;
-        let (Some(id), Some(head)) = (step.replays(), repo.head()?.commit) else {
+        let (Some(id), Some(head)) = (step.replays(), repo.refs.head()?.commit) else {
             return Ok(true);
         };
-        let (original, made) = (repo.commit(id)?, repo.commit(head)?);
+        let (original, made) = (repo.store.commit(id)?, repo.store.commit(head)?);
         let note = rebase.note.step.clone().unwrap_or_default();
         let owed = match (
             step.action().map(|action| action.behind(&rebase.done)),
@@ -248,7 +250,7 @@ impl Driver<'_> {
             // Git strips the lines that start with `#` from a squash, and has forgotten it by the next `fixup -C`.
             (Some(Action::Squash), Some(before)) if !rebase.dir.has("stopped-sha") => {
                 Some(fold_messages(
-                    &repo.commit(before)?.message,
+                    &repo.store.commit(before)?.message,
                     [(Action::Squash, &*original.message)],
                 ))
             }
@@ -275,11 +277,11 @@ impl Driver<'_> {
             return Ok(false);
         }
         // A hook may have added to it.
-        if let Some(new) = repo.head()?.commit {
+        if let Some(new) = repo.refs.head()?.commit {
             self.run
                 .events
                 .reworded
-                .insert(id, repo.commit(new)?.message.clone());
+                .insert(id, repo.store.commit(new)?.message.clone());
         }
         self.run.save(repo).map(|()| true)
     }

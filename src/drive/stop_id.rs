@@ -2,12 +2,10 @@
 //!
 //! It stays the same while the stop is worked on, by `resolve`, `amend` or `split`, and changes when the run moves.
 
-use crate::{
-    git::{Kind, Repo},
-    journal,
-    model::{Call, Code, Failure, Result, VerbName},
-    state::Situation,
-};
+use crate::git::{ObjectKind, Repo};
+use crate::journal;
+use crate::model::{Call, Code, Failure, Result, VerbName};
+use crate::state::Situation;
 
 /// None when there is nothing to go on from, or back to.
 pub fn stop_id(repo: &Repo, situation: &Situation) -> Result<Option<String>> {
@@ -28,7 +26,7 @@ pub fn stop_id(repo: &Repo, situation: &Situation) -> Result<Option<String>> {
                 "{operation:?} {:?} {:?} {:?}",
                 situation.head.commit,
                 situation.incoming,
-                repo.apply_dir().text("next")
+                repo.env.apply_dir().text("next")
             )
         }
         (None, None) => {
@@ -45,7 +43,8 @@ pub fn stop_id(repo: &Repo, situation: &Situation) -> Result<Option<String>> {
         }
     };
     Ok(Some(
-        repo.hash(Kind::Blob, place.as_bytes())?
+        repo.store
+            .hash(ObjectKind::Blob, place.as_bytes())?
             .to_string()
             .chars()
             .take(12)

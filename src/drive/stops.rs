@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::{
-    git::Repo,
-    journal::{Run, StopKind, StopRecord},
-    model::{Id, Result},
-    state::{Block, Rebase, Stop},
-    todo::{Action, Step, chain_start},
-};
+use crate::git::{LockedRepo, Repo};
+use crate::journal::{Run, StopKind, StopRecord};
+use crate::model::{Id, Result};
+use crate::state::{Block, Rebase, Stop};
+use crate::todo::{Action, Step, chain_start};
 
 const LABELS: &str = "refs/rewritten";
 
@@ -43,7 +41,7 @@ impl Run {
             .iter()
             .any(|step| matches!(step, Step::Label(_)));
         let labels = if has_labels {
-            repo.refs(&[LABELS])?
+            repo.refs.refs(&[LABELS])?
         } else {
             Vec::new()
         };
@@ -85,12 +83,12 @@ impl Run {
 }
 
 /// Gives a rebase that was begun anew the labels of the one that ended, for git to delete as its own.
-pub fn set_labels(repo: &Repo, labels: &BTreeMap<String, Id>) -> Result<()> {
+pub fn set_labels(repo: &LockedRepo, labels: &BTreeMap<String, Id>) -> Result<()> {
     if labels.is_empty() {
         return Ok(());
     }
     let names: String = labels.keys().map(|name| format!("{name}\n")).collect();
-    repo.sequencer_dir().write("refs-to-delete", names)?;
+    repo.env.sequencer_dir().write("refs-to-delete", names)?;
     repo.set_refs(&Vec::from_iter(labels.clone()))
 }
 

@@ -1,23 +1,16 @@
 //! Putting every ref of a run back where it was, or forward again, with the working tree following.
 
-use super::{
-    Driven, End, Session, Standing,
-    debris::Debris,
-    discard::Discard,
-    ended, ending, guards, landing,
-    landing::InTheWay,
-    standing,
-    undo_stash::{self, Unmerged},
+use super::debris::Debris;
+use super::discard::Discard;
+use super::landing::{self, InTheWay};
+use super::undo_stash::{self, Unmerged};
+use super::{Driven, End, Session, Standing, ended, ending, guards, standing};
+use crate::git::{Head, LockedRepo, RefUpdate, Repo, short_ref};
+use crate::journal::{self, Phase, Run, RunRef, aside, backup};
+use crate::model::{
+    Allow, Call, Code, Failure, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning,
 };
-use crate::{
-    git::{Head, RefUpdate, Repo, short_ref},
-    journal::{self, Phase, Run, RunRef, aside, backup},
-    model::{
-        Allow, Call, Code, Failure, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName,
-        Warning,
-    },
-    state::Operation,
-};
+use crate::state::Operation;
 
 #[derive(Default)]
 pub struct UndoRequest {
@@ -134,7 +127,7 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
     }
     for tip in overwritten {
         driven.warn(Warning::NewerWorkKept {
-            tip: repo.commit(tip)?.to_ref(),
+            tip: repo.store.commit(tip)?.to_ref(),
             kept: backup::save_tip(repo, tip)?,
         });
     }
@@ -228,11 +221,11 @@ fn warn_of_push(repo: &Repo, run: &Run, driven: &mut Driven) -> Result<()> {
     let target = run
         .branch
         .as_deref()
-        .and_then(|branch| repo.push_target(branch));
+        .and_then(|branch| repo.refs.push_target(branch));
     let made = run.new_tip().filter(|&tip| Some(tip) != run.onto);
     if let Some((target, made)) = target.zip(made)
-        && let Some(pushed) = repo.last_known(&target)?
-        && repo.is_ancestor(made, pushed)?
+        && let Some(pushed) = repo.refs.last_known(&target)?
+        && repo.store.is_ancestor(made, pushed)?
     {
         driven.warn(Warning::UndoLeavesPush {
             target: target.to_string(),
@@ -316,7 +309,7 @@ fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
             refs[0]
                 .before
                 .or(refs[0].after)
-                .unwrap_or(repo.empty_tree()),
+                .unwrap_or(repo.store.empty_tree()),
         )
     };
     run.refs = refs;
@@ -341,8 +334,10 @@ fn plan_moves(
         .iter()
         .filter(|moved| run.new_tip().is_some() && moved.before != moved.after)
         .collect();
-    let now = repo.lookup_all(&moved.iter().map(|moved| &*moved.name).collect::<Vec<_>>())?;
-    let elsewhere = repo.branches_elsewhere()?;
+    let now = repo
+        .refs
+        .lookup_all(&moved.iter().map(|moved| &*moved.name).collect::<Vec<_>>())?;
+    let elsewhere = repo.refs.branches_elsewhere()?;
     let again = || call_for(run, request.redo);
     let (mut updates, mut overwritten) = (Vec::new(), Vec::new());
     for (moved, now) in moved.into_iter().zip(now) {
@@ -381,7 +376,7 @@ fn plan_moves(
                 .into_iter()
                 .flatten()
                 .try_fold(false, |kept, end| {
-                    Ok::<_, Failure>(kept || repo.is_ancestor(now, end)?)
+                    Ok::<_, Failure>(kept || repo.store.is_ancestor(now, end)?)
                 })
         };
         // A run that was already taken back is not taken back again over what came after.
@@ -399,7 +394,7 @@ fn plan_moves(
             Some(now) => {
                 let message = format!(
                     "{name} has moved on to {} since, and that would be lost. Allow branch_moved to move it anyway: the newer tip is then kept as a backup.",
-                    repo.commit(now)?
+                    repo.store.commit(now)?
                 );
                 let again = again().allow(Code::BranchMoved);
                 return Err(Failure::new(Code::BranchMoved, message)
@@ -432,14 +427,16 @@ fn debris_of(repo: &Repo, run: &Run, head: &Head) -> Result<Debris> {
         _ => return Ok(Debris::default()),
     };
     match head.commit {
-        Some(head) if head != to && from != to => Debris::towards(repo, head, repo.tree_of(to)?),
+        Some(head) if head != to && from != to => {
+            Debris::towards(repo, head, repo.store.tree_of(to)?)
+        }
         _ => Ok(Debris::default()),
     }
 }
 
 /// Puts the files back after a failure, unless the refs were moved after all. Returns whether it did.
-fn take_back(repo: &Repo, run: &Run, updates: &[RefUpdate], head: &Head) -> Result<bool> {
-    let now = repo.lookup_all(
+fn take_back(repo: &LockedRepo, run: &Run, updates: &[RefUpdate], head: &Head) -> Result<bool> {
+    let now = repo.refs.lookup_all(
         &updates
             .iter()
             .map(|update| &*update.name)
@@ -452,7 +449,7 @@ fn take_back(repo: &Repo, run: &Run, updates: &[RefUpdate], head: &Head) -> Resu
     {
         return Ok(false);
     }
-    if repo.head()? == *head {
+    if repo.refs.head()? == *head {
         debris_of(repo, run, head)?.clear(repo, &mut Driven::default())?;
     }
     aside::put_back(repo, &run.id)?;

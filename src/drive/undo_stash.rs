@@ -1,17 +1,12 @@
 //! The uncommitted changes that an undo takes along. They become the run's autostash, and come back as any other.
 
-use super::{
-    Driven, ending,
-    landing::InTheWay,
-    latest_run,
-    stash::{self, Stash},
-};
-use crate::{
-    git::{Head, Repo},
-    journal::{self, Autostash, Room, Run, Touched, backup},
-    model::{Id, RepoPath, Result},
-    state::{Operation, Situation},
-};
+use super::landing::InTheWay;
+use super::stash::{self, Stash};
+use super::{Driven, ending, latest_run};
+use crate::git::{Head, LockedRepo, Repo};
+use crate::journal::{self, Autostash, Room, Run, Touched, backup};
+use crate::model::{Id, RepoPath, Result};
+use crate::state::{Operation, Situation};
 
 /// The run's own stash, whose return has left a conflict. It fits again once the run is undone.
 pub struct Unmerged {
@@ -22,25 +17,31 @@ pub struct Unmerged {
 }
 
 impl Unmerged {
-    pub fn of(repo: &Repo, commit: Id, head: Id) -> Result<Self> {
-        let (stash, head) = (Stash::read(repo, commit)?, repo.tree_of(head)?);
+    pub fn of(repo: &LockedRepo, commit: Id, head: Id) -> Result<Self> {
+        let (stash, head) = (Stash::read(repo, commit)?, repo.store.tree_of(head)?);
         let (undisturbed, contested) = stash.undisturbed_and_contested(repo, head)?;
         // A rename takes a change to another path.
-        let merged = repo.diff_trees(head, repo.merge(repo.replay_sides(commit, head)?)?.tree)?;
+        let merged = repo.store.diff_trees(
+            head,
+            repo.store
+                .merge(repo.store.replay_sides(commit, head)?)?
+                .tree,
+        )?;
         let merged = merged
             .into_iter()
             .map(|change| change.path)
             .filter(|path| !undisturbed.contains(path));
         let written = merged
-            .chain(repo.unmerged()?.into_iter().map(|file| file.path))
+            .chain(repo.worktree.unmerged()?.into_iter().map(|file| file.path))
             .chain(contested.clone())
             .collect();
 
-        let edited = repo.diff_trees(
+        let edited = repo.store.diff_trees(
             stash.working,
-            repo.with_working_files(stash.working, &undisturbed)?,
+            repo.worktree
+                .with_working_files(stash.working, &undisturbed)?,
         )?;
-        let changed = repo.local_changes()?.paths();
+        let changed = repo.worktree.local_changes()?.paths();
         let is_edited = |path: &RepoPath| {
             changed.contains(path) && edited.iter().any(|change| change.path == *path)
         };
@@ -67,6 +68,7 @@ pub fn run_with_unmerged_stash(repo: &Repo, situation: &Situation) -> Option<Run
     let run = (situation.operation == Some(Operation::Unknown))
         .then(|| latest_run(repo, &situation.head))??;
     let stashed = repo
+        .store
         .changes_of(run.autostash.filter(|stash| stash.conflicted)?.commit)
         .ok()?;
     stashed
@@ -78,7 +80,7 @@ pub fn run_with_unmerged_stash(repo: &Repo, situation: &Situation) -> Option<Run
 /// Stashes the changes for a switch between two commits. Returns whether it did: an earlier stash has to go back first, and
 /// that may leave a conflict.
 pub fn put_away(
-    repo: &Repo,
+    repo: &LockedRepo,
     run: &mut Run,
     head: &Head,
     (from, to): (Id, Id),
@@ -86,7 +88,7 @@ pub fn put_away(
 ) -> Result<bool> {
     if run.autostash.is_some_and(|earlier| !earlier.returned) {
         ending::give_back(repo, run, driven)?;
-        if !repo.unmerged()?.is_empty() {
+        if !repo.worktree.unmerged()?.is_empty() {
             return Ok(false);
         }
     }
@@ -100,13 +102,14 @@ pub fn put_away(
     let hidden = InTheWay::find(repo, from, to, |_| false)?.hidden;
     let (stash, paths) = (
         stash::record(repo, head, &hidden)?,
-        [repo.local_changes()?.paths(), hidden.clone()].concat(),
+        [repo.worktree.local_changes()?.paths(), hidden.clone()].concat(),
     );
     run.autostash = Some(stash);
     run.write_backup_refs(repo).and_then(|()| run.save(repo))?;
 
     let written = repo
-        .entries_at(repo.tree_of(from)?, &paths)?
+        .store
+        .entries_at(repo.store.tree_of(from)?, &paths)?
         .into_iter()
         .map(|(path, _)| path)
         .collect();

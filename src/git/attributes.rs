@@ -1,112 +1,88 @@
-//! Making git see the attributes, or the ignore rules, that a checkout of another tree would have.
+//! The attributes that bear on a conflict.
 
-use std::{collections::BTreeSet, fs, path::PathBuf, rc::Rc};
+use std::collections::HashMap;
 
-use super::{
-    Repo, Version,
-    command::{Git, nul_fields},
-    trees::check_depth,
-};
-use crate::model::{Entry, Failure, Id, RepoPath, Result};
+use bstr::ByteSlice;
 
-/// Every `.gitattributes` file below a tree.
-pub(super) type AttributeFiles = Rc<[(RepoPath, Id)]>;
+use super::command::{Git, nul_fields, nul_terminated};
+use crate::model::{RepoPath, Result};
 
-/// The first git whose `merge-tree` can take attributes from a tree.
-const ATTRIBUTES_FROM_TREE: Version = Version(2, 43);
+#[derive(Clone, Debug, Default)]
+pub struct Attributes {
+    /// A driver's name, or `set` or `unset`.
+    pub merge: Option<String>,
+    pub diff: Option<String>,
+    pub marker_size: Option<usize>,
+    pub filter: Option<String>,
+    /// Its line ends or its `$Id$` are converted.
+    pub is_normalised: bool,
+    /// Its `working-tree-encoding`.
+    pub encoding: Option<String>,
+}
 
-impl Repo {
-    pub(super) fn attribute_files(&self, tree: Id) -> Result<AttributeFiles> {
-        self.attribute_files_below(tree, 0)
+/// The filter of Git LFS. It loses nothing, and its files are too large to convert for a look.
+pub const LFS: &str = "lfs";
+
+impl Attributes {
+    /// The name of its filter, unless that is Git LFS.
+    pub fn content_filter(&self) -> Option<&str> {
+        self.filter.as_deref().filter(|name| *name != LFS)
     }
 
-    fn attribute_files_below(&self, tree: Id, depth: usize) -> Result<AttributeFiles> {
-        if let Some(known) = self.merges.attributes.borrow().get(&tree) {
-            return Ok(known.clone());
-        }
-        check_depth(depth)?;
-        let mut files = Vec::new();
-        for (name, entry) in self.tree(tree)?.entries() {
-            if let Some(folder) = Entry::as_tree(entry) {
-                let below = self.attribute_files_below(folder, depth + 1)?;
-                files.extend(
-                    below
-                        .iter()
-                        .map(|(path, id)| (RepoPath::new(name).join(path.bytes()), *id)),
-                );
-            } else if name == b".gitattributes" && entry.mode.is_file() {
-                files.push((RepoPath::new(name), entry.id));
+    /// Whether its attributes make the working file differ from the blob, Git LFS aside.
+    pub fn converts(&self) -> bool {
+        self.is_normalised || self.encoding.is_some() || self.content_filter().is_some()
+    }
+
+    pub fn merges_by_lines(&self) -> bool {
+        !matches!(self.merge.as_deref(), Some("unset" | "binary"))
+    }
+
+    /// A merge driver other than git's plain ones.
+    pub fn driver(&self) -> Option<&str> {
+        self.merge
+            .as_deref()
+            .filter(|name| !matches!(*name, "set" | "unset" | "text" | "binary"))
+    }
+}
+
+pub fn check_attributes(git: Git, paths: &[&RepoPath]) -> Result<HashMap<RepoPath, Attributes>> {
+    let git = git.args([
+        "check-attr",
+        "--stdin",
+        "-z",
+        "merge",
+        "diff",
+        "conflict-marker-size",
+        "filter",
+        "working-tree-encoding",
+        "text",
+        "eol",
+        "crlf",
+        "ident",
+    ]);
+    let output = git.input(nul_terminated(paths.iter().copied())).run()?;
+    let (mut fields, mut found) = (nul_fields(&output), HashMap::<_, Attributes>::new());
+    while let (Some(path), Some(name), Some(value)) = (fields.next(), fields.next(), fields.next())
+    {
+        let attributes = found.entry(RepoPath::new(path)).or_default();
+        let value = (value != b"unspecified").then(|| value.to_str_lossy().into_owned());
+        match name {
+            b"merge" => attributes.merge = value,
+            b"diff" => attributes.diff = value,
+            b"filter" => attributes.filter = value.filter(|value| value != "unset"),
+            b"text" | b"eol" | b"crlf" | b"ident" => {
+                attributes.is_normalised |= value.is_some_and(|value| value != "unset")
+            }
+            b"working-tree-encoding" => {
+                attributes.encoding = value.filter(|value| value != "unset")
+            }
+            _ => {
+                attributes.marker_size = value
+                    .and_then(|size| size.parse().ok())
+                    .filter(|&size| size > 0)
             }
         }
-        let files = AttributeFiles::from(files);
-        self.merges
-            .attributes
-            .borrow_mut()
-            .insert(tree, files.clone());
-        Ok(files)
     }
-
-    /// A `thinking` process that takes its attributes from `tree`, not from the checkout.
-    pub(super) fn thinking_with_attributes_of(&self, tree: Id) -> Result<Git> {
-        let git = self.thinking()?;
-        if self.version >= ATTRIBUTES_FROM_TREE {
-            return Ok(git.env("GIT_ATTR_SOURCE", tree.to_string()));
-        }
-        let stand_in = self.folder_holding(&self.attribute_files(tree)?)?;
-        Ok(git
-            .in_dir(&stand_in)
-            .env("GIT_DIR", &self.git_dir)
-            .env("GIT_WORK_TREE", &stand_in))
-    }
-
-    /// Those of `paths` that the `.gitignore` files of `tree` ignore. No rule of this clone's own counts.
-    pub fn ignored_by(&self, tree: Id, paths: &[RepoPath]) -> Result<Vec<RepoPath>> {
-        let folders = paths
-            .iter()
-            .flat_map(|path| path.folders().chain([RepoPath::default()]));
-        let lists: BTreeSet<RepoPath> = folders.map(|folder| folder.join(b".gitignore")).collect();
-        let lists: Vec<_> = self
-            .entries_at(tree, &lists)?
-            .into_iter()
-            .map(|(path, entry)| (path, entry.id))
-            .collect();
-        if lists.is_empty() {
-            return Ok(Vec::new());
-        }
-        let stand_in = self.folder_holding(&lists)?;
-        let git = self
-            .in_scratch()?
-            .in_dir(&stand_in)
-            .env("GIT_WORK_TREE", &stand_in)
-            .env("GIT_LITERAL_PATHSPECS", "0");
-        let git =
-            git.config("core.excludesFile=")
-                .args(["check-ignore", "--no-index", "-z", "--stdin"]);
-        // With `./` in front, no name is taken for the magic of a pathspec.
-        let input: Vec<u8> = paths
-            .iter()
-            .flat_map(|path| [b"./", path.bytes(), b"\0"].concat())
-            .collect();
-        let output = git.input(input).answer()?.unwrap_or_default();
-        Ok(nul_fields(&output)
-            .filter_map(|path| path.strip_prefix(b"./"))
-            .map(RepoPath::new)
-            .collect())
-    }
-
-    /// A throwaway folder with these blobs as its files.
-    fn folder_holding(&self, files: &[(RepoPath, Id)]) -> Result<PathBuf> {
-        let stand_in = self.scratch()?.folder()?;
-        for (path, id) in files
-            .iter()
-            .filter(|(path, _)| path.components().all(|part| part != b".."))
-        {
-            let (file, content) = (path.under(&stand_in), self.blob(*id)?);
-            let folder = file.parent().unwrap_or(&stand_in);
-            fs::create_dir_all(folder)
-                .and_then(|()| fs::write(&file, content))
-                .map_err(Failure::io("write", &file))?;
-        }
-        Ok(stand_in)
-    }
+    Ok(found)
 }

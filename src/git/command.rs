@@ -1,16 +1,14 @@
 //! Starting one git process: no editor, no pager, no inherited input, and its output captured.
 
-use std::{
-    ffi::OsStr,
-    fs::File,
-    io::{self, Read, Seek, Write},
-    path::Path,
-    process::{Child, Command, Stdio},
-};
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
 
 use bstr::ByteSlice;
 
-use crate::model::{Code, Failure, Id, Result};
+use crate::model::{Code, Failure, Id, RepoPath, Result};
 
 /// Variables that tie a process to one repository. Hooks inherit them, some as relative paths.
 pub(super) const LOCATION_VARIABLES: [&str; 5] = [
@@ -356,4 +354,13 @@ pub fn detach_from_terminal(command: &mut Command) {
     }
     #[cfg(not(unix))]
     let _ = command;
+}
+
+pub(super) fn nul_terminated<'a>(paths: impl IntoIterator<Item = &'a RepoPath>) -> Vec<u8> {
+    paths
+        .into_iter()
+        .flat_map(|path| [path.bytes(), b"\0"])
+        .flatten()
+        .copied()
+        .collect()
 }

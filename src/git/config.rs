@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::command::nul_fields;
 
 /// The effective configuration, read once. Keys are spelled as git lists them: section and name in lower case.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Config(HashMap<String, Vec<String>>);
 
 /// The key and the value in one field of `git config --list -z`.

@@ -1,17 +1,19 @@
 //! The files in which git keeps a stopped rebase. Whatever we write there, plain git can carry on from.
 
-use std::{
-    collections::HashMap,
-    fs,
-    io::{ErrorKind, Write},
-    path::{Path, PathBuf},
-};
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::PathBuf;
 
-use super::{Repo, Version};
-use crate::{
-    model::{Commit, Failure, Id, Result},
-    todo::{self, Action, Step},
-};
+use bstr::ByteSlice;
+
+use super::command::nul_fields;
+use super::environment::{Environment, Version};
+use super::files::{remove_if_present, write_atomically};
+use super::refs::Refs;
+use super::repo::Repo;
+use super::store::Store;
+use crate::model::{Commit, Failure, Id, RepoPath, Result};
+use crate::todo::{self, Action, Step};
 
 /// Ends the `exec` line that returns files set aside when plain git completes a run. It is no step of the plan.
 pub const RETURN_FILES_MARK: &str = " # rebase-safe: return the files set aside";
@@ -44,30 +46,6 @@ const NEXT_BASIS: &str = "basis";
 /// `rebase-merge`, or a folder that will be copied there.
 #[derive(Clone, Debug)]
 pub struct SequencerDir(pub PathBuf);
-
-/// Replaces a file in one step, so that a reader sees the old content or the new.
-pub fn write_atomically(path: &Path, content: &[u8], durable: bool) -> Result<()> {
-    let mut name = path.as_os_str().to_owned();
-    name.push(".new");
-    let write = || {
-        let mut file = fs::File::create(&name)?;
-        file.write_all(content)?;
-        if durable {
-            file.sync_data()?;
-        }
-        fs::rename(&name, path)
-    };
-    write().map_err(Failure::io("write", path))
-}
-
-pub fn remove_if_present(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() != ErrorKind::NotFound => {
-            Err(Failure::io("remove", path)(error))
-        }
-        _ => Ok(()),
-    }
-}
 
 /// The step that checks out commits made in memory.
 pub fn jump_to(commit: Id) -> Step {
@@ -167,9 +145,9 @@ impl SequencerDir {
                 }
             })
             .collect();
-        let lines = todo::parse(&text, repo.config.comment_prefix())?;
+        let lines = todo::parse(&text, repo.env.config.comment_prefix())?;
         let mut steps: Vec<Step> = Vec::new();
-        for (_, step) in repo.resolve_todo(lines)? {
+        for (_, step) in repo.refs.resolve_todo(lines)? {
             match step {
                 Step::Break if steps.last() == Some(&Step::Noop) => {}
                 Step::Exec(command) if command.ends_with(RETURN_FILES_MARK) => {}
@@ -200,7 +178,7 @@ impl SequencerDir {
         let mut done: Vec<Step> = Vec::new();
         for (at, step) in listed.iter().enumerate() {
             let is_retry = at > 0 && is_echo(at - 1);
-            if repo.version >= Version(2, 43) || !is_echo(at) && !is_retry {
+            if repo.env.version >= Version(2, 43) || !is_echo(at) && !is_retry {
                 done.push(step.clone());
             }
         }
@@ -273,8 +251,8 @@ impl SequencerDir {
             format!(
                 "{}\n{}\n{}\n",
                 carried.name,
-                repo.hex_or_null(carried.before),
-                repo.hex_or_null(carried.after)
+                repo.store.hex_or_null(carried.before),
+                repo.store.hex_or_null(carried.after)
             )
         };
         self.write("update-refs", refs.iter().map(record).collect::<String>())
@@ -314,28 +292,20 @@ const DROPPED_MERGE: &str = "rebase-safe-drop-";
 
 fn text_for_git<'a>(repo: &Repo, steps: impl IntoIterator<Item = &'a Step>) -> Result<String> {
     let line = |step: &Step| match *step {
-        Step::Commit(Action::Drop, id) if repo.commit(id)?.is_merge() => {
+        Step::Commit(Action::Drop, id) if repo.store.commit(id)?.is_merge() => {
             Ok(format!("label {DROPPED_MERGE}{id}\n"))
         }
-        _ => Ok(repo.todo_line(step)? + "\n"),
+        _ => Ok(repo.store.todo_line(step)? + "\n"),
     };
     steps.into_iter().map(line).collect()
 }
 
-impl Repo {
-    pub fn sequencer_dir(&self) -> SequencerDir {
-        SequencerDir(self.git_dir.join("rebase-merge"))
-    }
-
-    /// Where `git am` and the apply backend keep their state.
-    pub fn apply_dir(&self) -> SequencerDir {
-        SequencerDir(self.git_dir.join("rebase-apply"))
-    }
-
+impl Refs {
     /// The steps with their commits looked up, each with its line number.
     pub fn resolve_todo(&self, lines: Vec<todo::Line>) -> Result<Vec<(usize, Step)>> {
         let is_known = |name: &str| {
-            Id::parse(name).is_some_and(|id| self.has_object(id) && self.commit(id).is_ok())
+            Id::parse(name)
+                .is_some_and(|id| self.store.has_object(id) && self.store.commit(id).is_ok())
         };
         let names: Vec<&str> = lines
             .iter()
@@ -378,7 +348,7 @@ impl Repo {
     /// The commit that a `reset` or a `merge` step means by this name.
     pub fn label_or_revision(&self, name: &str) -> Result<Option<Id>> {
         if name == todo::NEW_ROOT {
-            return Ok(self.sequencer_dir().id("squash-onto"));
+            return Ok(self.env.sequencer_dir().id("squash-onto"));
         }
         Ok(self
             .lookup_all(&[&format!("refs/rewritten/{name}"), name])?
@@ -386,7 +356,87 @@ impl Repo {
             .flatten()
             .next())
     }
+}
 
+impl Environment {
+    pub fn sequencer_dir(&self) -> SequencerDir {
+        SequencerDir(self.git_dir.join("rebase-merge"))
+    }
+
+    /// Where `git am` and the apply backend keep their state.
+    pub fn apply_dir(&self) -> SequencerDir {
+        SequencerDir(self.git_dir.join("rebase-apply"))
+    }
+
+    /// The paths in the mails that `git am` has yet to apply. A mail that is encoded for transport gives none.
+    pub fn paths_of_later_patches(&self) -> Result<Vec<RepoPath>> {
+        let dir = self.apply_dir();
+        let Some(current) = dir
+            .text("next")
+            .and_then(|next| next.trim().parse::<usize>().ok())
+        else {
+            return Ok(Vec::new());
+        };
+        let mails = (current.saturating_add(1)..)
+            .map_while(|number| std::fs::read(dir.0.join(format!("{number:04}"))).ok());
+        let mut paths = Vec::new();
+        for mail in mails {
+            let output = self
+                .reading()
+                .args(["apply", "--numstat", "-z"])
+                .input(mail)
+                .output()?;
+            paths.extend(
+                nul_fields(&output.stdout)
+                    .filter_map(|record| record.splitn_str(3, "\t").nth(2))
+                    .map(RepoPath::new),
+            );
+        }
+        Ok(paths)
+    }
+
+    /// Whether a rebase that was begun by hand was told to add to every message.
+    pub fn rebase_rewrites_messages(&self) -> bool {
+        self.rebase_signs_off() || self.sequencer_dir().has("trailer")
+    }
+
+    pub fn rebase_signs_off(&self) -> bool {
+        self.sequencer_dir().has("signoff")
+            || self
+                .apply_dir()
+                .text("sign")
+                .is_some_and(|signs| signs.trim() == "t")
+    }
+
+    /// Git's lock files, of this worktree and of these refs. A killed git leaves them behind.
+    pub fn lock_files<'a>(&self, refs: impl IntoIterator<Item = &'a str>) -> Vec<PathBuf> {
+        let folders = [
+            self.git_dir.clone(),
+            self.sequencer_dir().0,
+            self.git_dir.join("reftable"),
+        ];
+        let own = folders
+            .into_iter()
+            .flat_map(std::fs::read_dir)
+            .flatten()
+            .flatten()
+            .map(|file| file.path());
+        let shared = refs
+            .into_iter()
+            .chain(["packed-refs"])
+            .map(|name| self.common_dir.join(format!("{name}.lock")));
+        let is_gits = |path: &PathBuf| {
+            path.extension() == Some("lock".as_ref()) && !path.ends_with("rebase-safe.lock")
+        };
+        Vec::from_iter(
+            own.chain(shared)
+                .filter(|path| is_gits(path) && path.exists())
+                .collect::<BTreeSet<_>>(),
+        )
+    }
+}
+
+impl Store {
     pub fn todo_line(&self, step: &Step) -> Result<String> {
         Ok(step.line(
             &step

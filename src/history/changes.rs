@@ -2,14 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{
-    Touch, Version, renames,
-    walk::{Reach, Walk},
-};
-use crate::{
-    git::Repo,
-    model::{Cancel, Id, RepoPath, Result},
-};
+use super::walk::{Reach, Walk};
+use super::{Touch, Version, renames};
+use crate::git::Repo;
+use crate::model::{Cancel, Id, RepoPath, Result};
 
 pub struct Changes {
     /// As the earlier commit had it, under the name it had there.
@@ -30,7 +26,9 @@ pub fn changes_since(
     tip: Id,
     path: &RepoPath,
 ) -> Result<Changes> {
-    let range = since.map(|since| repo.range(tip, &[since])).transpose()?;
+    let range = since
+        .map(|since| repo.store.range(tip, &[since]))
+        .transpose()?;
     let mut walk = Walk::new(
         repo,
         cancel,
@@ -49,7 +47,7 @@ pub fn changes_since(
         });
     };
 
-    let is_ancestor = repo.is_ancestor(since, tip)?;
+    let is_ancestor = repo.store.is_ancestor(since, tip)?;
     let namesake = Version::at(repo, since, path)?;
     let (then, stranger) = match traced(repo, since, &walk.boundary)? {
         Some(version) => (Some(version), None),
@@ -77,5 +75,10 @@ fn traced(repo: &Repo, since: Id, boundary: &[(Id, Version)]) -> Result<Option<V
     let Some((commit, older)) = boundary.first() else {
         return Ok(None);
     };
-    renames::counterpart(repo, older, repo.tree_of(*commit)?, repo.tree_of(since)?)
+    renames::counterpart(
+        repo,
+        older,
+        repo.store.tree_of(*commit)?,
+        repo.store.tree_of(since)?,
+    )
 }

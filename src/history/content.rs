@@ -1,14 +1,16 @@
 //! The bytes of a file, from the working tree or from a commit.
 
-use std::{fs, io::ErrorKind, ops::RangeInclusive, path::Path, str::FromStr};
+use std::fs;
+use std::io::ErrorKind;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::str::FromStr;
 
 use bstr::ByteVec;
 
 use super::Version;
-use crate::{
-    git::Repo,
-    model::{Code, Failure, Mode, RepoPath, Result},
-};
+use crate::git::Repo;
+use crate::model::{Code, Failure, Mode, RepoPath, Result};
 
 const LARGEST: u64 = 64 << 20;
 
@@ -74,10 +76,10 @@ pub fn stored_content(repo: &Repo, Version { path, entry }: &Version) -> Result<
         Mode::Tree => Err(not_a_file(path, "a folder")),
         Mode::Submodule => Err(not_a_file(path, &format!("a submodule at {}", entry.id))),
         Mode::File | Mode::Executable | Mode::Symlink => {
-            check_size(path, repo.size(entry.id)? as u64)?;
-            let seen = repo.as_seen(path, *entry)?;
-            check_size(path, repo.size(seen.id)? as u64)?;
-            repo.blob(seen.id)
+            check_size(path, repo.store.size(entry.id)? as u64)?;
+            let seen = repo.worktree.as_seen(path, *entry)?;
+            check_size(path, repo.store.size(seen.id)? as u64)?;
+            repo.store.blob(seen.id)
         }
     }
 }

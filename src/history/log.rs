@@ -4,14 +4,10 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 
-use super::{
-    Touch, Version,
-    walk::{Reach, Walk},
-};
-use crate::{
-    git::Repo,
-    model::{Cancel, Id, RepoPath, Result},
-};
+use super::walk::{Reach, Walk};
+use super::{Touch, Version};
+use crate::git::Repo;
+use crate::model::{Cancel, Id, RepoPath, Result};
 
 /// Inclusive, on the committer's date.
 #[derive(Clone, Copy, Default)]
@@ -116,15 +112,19 @@ impl Touch {
         else {
             return Ok(Vec::new());
         };
-        let commit = repo.commit(self.commit)?;
+        let commit = repo.store.commit(self.commit)?;
         let changed_from = |parent: Option<Id>| -> Result<Vec<RepoPath>> {
             let subtree = |commit: Option<Id>| -> Result<Id> {
-                let entry = repo.entry_at(repo.tree_of(commit)?, &folder.path)?;
+                let entry = repo
+                    .store
+                    .entry_at(repo.store.tree_of(commit)?, &folder.path)?;
                 Ok(entry
                     .and_then(|entry| entry.as_tree())
-                    .unwrap_or(repo.empty_tree()))
+                    .unwrap_or(repo.store.empty_tree()))
             };
-            let changes = repo.diff_trees(subtree(parent)?, subtree(Some(commit.id))?)?;
+            let changes = repo
+                .store
+                .diff_trees(subtree(parent)?, subtree(Some(commit.id))?)?;
             Ok(changes
                 .into_iter()
                 .map(|change| folder.path.join(change.path.bytes()))

@@ -3,11 +3,10 @@
 use bstr::ByteSlice;
 
 use super::Version;
-use crate::{
-    git::{Repo, history::Patch},
-    model::{Id, RepoPath, Result},
-    text::is_binary,
-};
+use crate::git::Repo;
+use crate::git::history::Patch;
+use crate::model::{Id, RepoPath, Result};
+use crate::text::is_binary;
 
 /// The most text that one diff holds, its notice included.
 const LONGEST: usize = 50_000;
@@ -45,10 +44,10 @@ type Pair = (Option<Version>, Option<Version>);
 /// One diff for each pair of an older and a newer version.
 pub fn diffs(repo: &Repo, pairs: &[Pair]) -> Result<Vec<Diff>> {
     let alone = |version: Option<&Version>, path: Option<&RepoPath>| match version {
-        None => Ok(repo.empty_tree()),
+        None => Ok(repo.store.empty_tree()),
         Some(Version { path, entry }) if path.is_root() => Ok(entry.id),
-        Some(version) => repo.edit_tree(
-            repo.empty_tree(),
+        Some(version) => repo.store.edit_tree(
+            repo.store.empty_tree(),
             &[(path.unwrap_or(&version.path).clone(), Some(version.entry))],
         ),
     };
@@ -56,10 +55,13 @@ pub fn diffs(repo: &Repo, pairs: &[Pair]) -> Result<Vec<Diff>> {
     for pair @ (old, new) in pairs {
         // Under one name, git compares the two however little they share.
         let name = renamed_file(pair).map(|(_, new)| &new.path);
-        trees.push(repo.changes_as_shown(alone(old.as_ref(), name)?, alone(new.as_ref(), None)?)?);
+        trees.push(
+            repo.worktree
+                .changes_as_shown(alone(old.as_ref(), name)?, alone(new.as_ref(), None)?)?,
+        );
     }
     // Full ids take room that the abbreviated ones give back.
-    let patches = |quote_names| repo.patches(&trees, 2 * LONGEST, quote_names);
+    let patches = |quote_names| repo.store.patches(&trees, 2 * LONGEST, quote_names);
     let mut found = patches(false)?;
     if found.iter().any(|patch| {
         patch
@@ -98,11 +100,11 @@ fn readable(repo: &Repo, pair: &Pair, patch: &Patch) -> Result<Diff> {
         old_name = Some(quoted("a/", from));
         if old.entry.id == new.entry.id
             && new.entry.mode.is_file()
-            && is_binary(&repo.blob(new.entry.id)?)
+            && is_binary(&repo.store.blob(new.entry.id)?)
         {
             text += &format!(
                 "Binary file unchanged: {} bytes\n",
-                repo.size(new.entry.id)?
+                repo.store.size(new.entry.id)?
             );
         }
     }
@@ -145,12 +147,12 @@ fn index_line(line: &[u8]) -> Option<(Id, Id, &[u8])> {
 
 fn binary_summary(repo: &Repo, old: Id, new: Id) -> Result<String> {
     Ok(match (old.is_null(), new.is_null()) {
-        (true, _) => format!("Binary file added: {} bytes\n", repo.size(new)?),
-        (_, true) => format!("Binary file deleted: {} bytes\n", repo.size(old)?),
+        (true, _) => format!("Binary file added: {} bytes\n", repo.store.size(new)?),
+        (_, true) => format!("Binary file deleted: {} bytes\n", repo.store.size(old)?),
         _ => format!(
             "Binary file changed: {} -> {} bytes\n",
-            repo.size(old)?,
-            repo.size(new)?
+            repo.store.size(old)?,
+            repo.store.size(new)?
         ),
     })
 }

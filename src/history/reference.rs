@@ -2,10 +2,8 @@
 
 use jiff::Timestamp;
 
-use crate::{
-    git::Repo,
-    model::{Code, Failure, Id, Next, Result, ShellStep, list},
-};
+use crate::git::Repo;
+use crate::model::{Code, Failure, Id, Next, Result, ShellStep, list};
 
 const FEWEST_DIGITS: usize = 4;
 
@@ -18,6 +16,7 @@ pub fn commit_by_sha(repo: &Repo, text: &str) -> Result<Id> {
     let text = text.trim();
     if !is_sha(text) {
         let meant = repo
+            .refs
             .revision(text)
             .map(|id| format!(" As a name it stands for {}.", id.short()));
         let message = format!(
@@ -40,11 +39,14 @@ pub fn commit_by_sha_or_name(repo: &Repo, text: &str) -> Result<Id> {
     } else {
         None
     };
-    by_sha.map_or_else(|| repo.revision(text), Ok)
+    by_sha.map_or_else(|| repo.refs.revision(text), Ok)
 }
 
 fn abbreviated(repo: &Repo, digits: &str) -> Result<Option<Id>> {
-    match &repo.commits_starting_with(&digits.to_ascii_lowercase())?[..] {
+    match &repo
+        .refs
+        .commits_starting_with(&digits.to_ascii_lowercase())?[..]
+    {
         [] => Ok(None),
         [commit] => Ok(Some(*commit)),
         several => {
@@ -61,7 +63,7 @@ fn abbreviated(repo: &Repo, digits: &str) -> Result<Option<Id>> {
 
 /// The first-parent commit with the latest date at or before `time`. By date, so that one wrong clock hides nothing.
 pub fn commit_by_time(repo: &Repo, tip: Id, time: Timestamp) -> Result<Option<Id>> {
-    let line = repo.first_parent_dates(tip)?.into_iter().rev();
+    let line = repo.store.first_parent_dates(tip)?.into_iter().rev();
     Ok(line
         .filter(|&(seconds, _)| seconds <= time.as_second())
         .max_by_key(|&(seconds, _)| seconds)

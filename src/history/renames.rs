@@ -1,24 +1,24 @@
 //! The name that a file or folder has in another tree.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::collections::BTreeMap;
+use std::time::Duration;
 
 use bstr::ByteSlice;
 
 use super::Version;
-use crate::{
-    git::Repo,
-    model::{Change, Entry, Id, RepoPath, Result},
-};
+use crate::git::Repo;
+use crate::model::{Change, Entry, Id, RepoPath, Result};
 
 /// What `version`, which is in the tree `here`, is called in the tree `there`, which lacks its name.
 pub fn counterpart(repo: &Repo, version: &Version, here: Id, there: Id) -> Result<Option<Version>> {
-    let changes = repo.diff_trees(there, here)?;
+    let changes = repo.store.diff_trees(there, here)?;
     let path = match version.is_folder() {
         true => folder_counterpart(repo, &version.path, &changes, here, there)?,
         false => file_counterpart(repo, version, &changes, here, there)?,
     };
     let Some(path) = path else { return Ok(None) };
     Ok(repo
+        .store
         .entry_at(there, &path)?
         .map(|entry| Version { path, entry }))
 }
@@ -58,13 +58,15 @@ fn file_counterpart(
             .chain([&file.path])
             .collect();
         renames.extend(
-            repo.renames_between(there, here, &paths)?
+            repo.store
+                .renames_between(there, here, &paths)?
                 .into_iter()
                 .filter(|rename| rename.to == file.path),
         );
     }
     if let Some(rename) = renames.into_iter().max_by_key(|rename| rename.score) {
         return Ok(repo
+            .store
             .file_at(there, &rename.from)?
             .and_then(|old| gone_with(old.id)));
     }
@@ -72,7 +74,7 @@ fn file_counterpart(
     for change in changes.iter().filter(is_identical) {
         if let Some(new) = change
             .new
-            .filter(|_| repo.size(file.entry.id).is_ok_and(|size| size > 0))
+            .filter(|_| repo.store.size(file.entry.id).is_ok_and(|size| size > 0))
             && !are_alike(repo, file.entry, new)?
         {
             return Ok(Some(change.path.clone()));
@@ -94,6 +96,7 @@ fn folder_counterpart(
     }
     let mut votes: BTreeMap<RepoPath, usize> = BTreeMap::new();
     for rename in repo
+        .store
         .renames_between(there, here, &[])?
         .iter()
         .filter(|rename| rename.to.is_within(folder))
@@ -111,13 +114,20 @@ fn folder_counterpart(
     let Some((source, moved)) = votes.into_iter().max_by_key(|&(_, moved)| moved) else {
         return Ok(None);
     };
-    let Some(source_tree) = repo.entry_at(there, &source)?.and_then(Entry::as_tree) else {
+    let Some(source_tree) = repo
+        .store
+        .entry_at(there, &source)?
+        .and_then(Entry::as_tree)
+    else {
         return Ok(None);
     };
-    let files = repo.diff_trees(repo.empty_tree(), source_tree)?.len();
+    let files = repo
+        .store
+        .diff_trees(repo.store.empty_tree(), source_tree)?
+        .len();
     let is_vacated = folder.is_within(&source)
         || source.is_within(folder)
-        || repo.entry_at(here, &source)?.is_none();
+        || repo.store.entry_at(here, &source)?.is_none();
     Ok((is_vacated && moved * 2 >= files).then_some(source))
 }
 
@@ -146,11 +156,11 @@ pub fn are_alike(repo: &Repo, left: Entry, right: Entry) -> Result<bool> {
         return Ok(true);
     }
     if !(left.mode.is_file() && right.mode.is_file())
-        || repo.size(left.id)?.max(repo.size(right.id)?) > LARGEST_COMPARED
+        || repo.store.size(left.id)?.max(repo.store.size(right.id)?) > LARGEST_COMPARED
     {
         return Ok(false);
     }
-    let (left, right) = (repo.blob(left.id)?, repo.blob(right.id)?);
+    let (left, right) = (repo.store.blob(left.id)?, repo.store.blob(right.id)?);
     let diff = similar::TextDiff::configure()
         .timeout(Duration::from_secs(1))
         .diff_lines(&left[..], &right[..]);

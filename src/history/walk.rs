@@ -3,20 +3,14 @@
 //! The name travels along each edge, so two branches may know the file by different names, and a line of history ends
 //! where the file was made. Dates order the walk and never end it.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, HashMap, HashSet},
-    rc::Rc,
-};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
 
 use super::{Version, renames};
-use crate::{
-    git::{
-        Repo,
-        history::{Graph, Node},
-    },
-    model::{Cancel, Code, Entry, Failure, Id, RepoPath, Result},
-};
+use crate::git::Repo;
+use crate::git::history::{Graph, Node};
+use crate::model::{Cancel, Code, Entry, Failure, Id, RepoPath, Result};
 
 /// How far before a file was made we look for its deletion, in case it was only put back.
 const RESTORED_WITHIN: usize = 1000;
@@ -41,8 +35,13 @@ impl Touch {
         let (Some(before), None) = (&self.before, &self.after) else {
             return Ok(None);
         };
-        let commit = repo.commit(self.commit)?;
-        renames::counterpart(repo, before, repo.tree_of(commit.parent())?, commit.tree)
+        let commit = repo.store.commit(self.commit)?;
+        renames::counterpart(
+            repo,
+            before,
+            repo.store.tree_of(commit.parent())?,
+            commit.tree,
+        )
     }
 }
 
@@ -96,7 +95,7 @@ impl<'r> Walk<'r> {
         reach: Reach,
     ) -> Result<Self> {
         let (nodes, queue, queued, reported, boundary) = Default::default();
-        let graph = Graph::new(repo);
+        let graph = Graph::new(&repo.store);
         let mut walk = Self {
             repo,
             cancel,
@@ -228,7 +227,7 @@ impl<'r> Walk<'r> {
     /// Goes on past the making of a file if it was only put back, or copied. Returns the source of a copy.
     fn look_behind(&mut self, parent: &Place, entry: Entry) -> Result<Option<RepoPath>> {
         // Any empty file is like any other.
-        if entry.mode.is_file() && self.repo.size(entry.id)? == 0 {
+        if entry.mode.is_file() && self.repo.store.size(entry.id)? == 0 {
             return Ok(None);
         }
         if let Some(deletion) = self.deletion_undone(parent, entry)? {
@@ -240,6 +239,7 @@ impl<'r> Walk<'r> {
         }
         let source = self
             .repo
+            .store
             .copy_source(parent.node.tree, &parent.name, entry)?;
         if let Some(source) = &source {
             let original = self.place(parent.node.id, &Rc::new(source.clone()))?;

@@ -2,24 +2,21 @@
 
 use std::collections::HashSet;
 
-use super::{
-    Kind, Lock, Options, Phase, Run, RunRef, load, new_id, remove, run::FORMAT, store::run_dir,
-    worktree_name,
-};
-use crate::{
-    git::{Head, Repo, SequencerDir},
-    model::{Code, Failure, Id, Result},
-    state::{Note, Rebase, Situation},
-    todo::{Action, Step},
-};
+use super::run::FORMAT;
+use super::store::run_dir;
+use super::{Kind, Options, Phase, Run, RunRef, load, new_id, remove, worktree_name};
+use crate::git::{Head, LockedRepo, Repo, SequencerDir};
+use crate::model::{Code, Failure, Id, Result};
+use crate::state::{Note, Rebase, Situation};
+use crate::todo::{Action, Step};
 
 const DONE: &str = "done";
 
 fn rebase_dir(repo: &Repo) -> SequencerDir {
-    if repo.apply_dir().has("rebasing") {
-        repo.apply_dir()
+    if repo.env.apply_dir().has("rebasing") {
+        repo.env.apply_dir()
     } else {
-        repo.sequencer_dir()
+        repo.env.sequencer_dir()
     }
 }
 
@@ -46,7 +43,7 @@ pub fn peek_run(repo: &Repo, situation: &Situation) -> Result<Run> {
 }
 
 /// The run, given a journal and a backup if it had none.
-pub fn run_of(repo: &Repo, _: &Lock, situation: &Situation) -> Result<Run> {
+pub fn run_of(repo: &LockedRepo, situation: &Situation) -> Result<Run> {
     let mut run = peek_run(repo, situation)?;
     run.register(repo)?;
     Ok(run)
@@ -83,7 +80,7 @@ impl Run {
     }
 
     /// Gives the rebase under way its journal and its backup, unless it has them.
-    pub fn register(&mut self, repo: &Repo) -> Result<()> {
+    pub fn register(&mut self, repo: &LockedRepo) -> Result<()> {
         if !self.id.is_empty() {
             return Ok(());
         }
@@ -120,7 +117,7 @@ pub fn begin_fast_forward(repo: &Repo, head: &Head, tip: Id) -> Result<Run> {
 }
 
 /// Keeps the run for `undo` if it moved a branch.
-pub fn end_fast_forward(repo: &Repo, run: Run, has_moved: bool) -> Result<()> {
+pub fn end_fast_forward(repo: &LockedRepo, run: Run, has_moved: bool) -> Result<()> {
     if !has_moved || run.new_tip().is_none() {
         return remove(repo, &run.id);
     }
@@ -145,7 +142,7 @@ fn follow_edits(run: &mut Run, rebase: &Rebase) {
 pub fn watch_plain_git(repo: &Repo, id: &str) {
     stop_watching(repo, id);
     let _ = std::fs::hard_link(
-        repo.sequencer_dir().0.join(DONE),
+        repo.env.sequencer_dir().0.join(DONE),
         run_dir(repo, id).join(DONE),
     );
 }
@@ -200,11 +197,12 @@ fn from_git(repo: &Repo, rebase: Option<&Rebase>) -> Result<Run> {
 
     // Git does not record the upstream: the range begins with the oldest commit that it listed.
     let onto = Some(onto).filter(|&onto| dir.id("squash-onto") != Some(onto));
-    let mut range = repo.range(old_tip, onto.as_slice())?;
+    let mut range = repo.store.range(old_tip, onto.as_slice())?;
     let mut floors = Vec::new();
     for &id in &listed {
         floors.extend(
-            repo.commit(id)?
+            repo.store
+                .commit(id)?
                 .parents
                 .iter()
                 .filter(|parent| !listed.contains(parent)),
@@ -212,7 +210,7 @@ fn from_git(repo: &Repo, rebase: Option<&Rebase>) -> Result<Run> {
     }
     let on_the_base: HashSet<Id> = &listed - &range.iter().copied().collect();
     if !on_the_base.is_empty() && listed.len() == on_the_base.len() + range.len() {
-        range = repo.range(old_tip, &floors)?;
+        range = repo.store.range(old_tip, &floors)?;
     }
     let start = range
         .iter()
@@ -221,10 +219,12 @@ fn from_git(repo: &Repo, rebase: Option<&Rebase>) -> Result<Run> {
     let originals = range.split_off(start);
     let has_merges = originals
         .iter()
-        .any(|&id| repo.commit(id).is_ok_and(|commit| commit.is_merge()));
+        .any(|&id| repo.store.commit(id).is_ok_and(|commit| commit.is_merge()));
     let old_base = match (originals.first(), onto) {
-        (Some(_), Some(onto)) if has_merges && start == 0 => repo.merge_base(old_tip, onto)?,
-        (Some(&first), _) => repo.commit(first)?.parent(),
+        (Some(_), Some(onto)) if has_merges && start == 0 => {
+            repo.store.merge_base(old_tip, onto)?
+        }
+        (Some(&first), _) => repo.store.commit(first)?.parent(),
         (None, _) => Some(old_tip),
     };
 
@@ -242,7 +242,7 @@ fn from_git(repo: &Repo, rebase: Option<&Rebase>) -> Result<Run> {
         after: None,
     }));
     run.options = Options {
-        rewrites_messages: repo.rebase_rewrites_messages(),
+        rewrites_messages: repo.env.rebase_rewrites_messages(),
         rewrites_dates: dir.has("ignore_date"),
         own_strategy: dir.has("strategy_opts")
             || dir

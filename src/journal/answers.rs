@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Lock, adopt::existing_run, run_of};
-use crate::{
-    git::{Repo, write_atomically},
-    model::{Accepted, Id, Result},
-    state::{Operation, Situation},
-};
+use super::adopt::existing_run;
+use super::run_of;
+use crate::git::{LockedRepo, Repo, write_atomically};
+use crate::model::{Accepted, Id, Result};
+use crate::state::{Operation, Situation};
 
 /// Holds only while HEAD and the incoming commit are these.
 #[derive(Serialize, Deserialize)]
@@ -20,7 +19,7 @@ struct Loose {
 }
 
 fn loose_path(repo: &Repo) -> PathBuf {
-    repo.git_dir.join("rebase-safe-answers.json")
+    repo.env.git_dir.join("rebase-safe-answers.json")
 }
 
 /// What was accepted at this stop, oldest first.
@@ -44,17 +43,12 @@ pub fn accepted(repo: &Repo, situation: &Situation) -> Result<Vec<Accepted>> {
 }
 
 /// Adds to that. A rebase begun by hand gets its journal and its backup here.
-pub fn accept(
-    repo: &Repo,
-    lock: &Lock,
-    situation: &Situation,
-    records: Vec<Accepted>,
-) -> Result<()> {
+pub fn accept(repo: &LockedRepo, situation: &Situation, records: Vec<Accepted>) -> Result<()> {
     if records.is_empty() {
         return Ok(());
     }
     if situation.operation == Some(Operation::Rebase) {
-        let mut run = run_of(repo, lock, situation)?;
+        let mut run = run_of(repo, situation)?;
         run.events.accepted.extend(records);
         return run.save(repo);
     }

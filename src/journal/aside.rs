@@ -6,22 +6,18 @@
 //! An untracked file goes back when its path is free. A tracked one also has `version`, the entry that git would store
 //! for it, and goes back in the place of a checkout of that version.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{
-    files::{move_to, permissions, relocate, set_permissions},
-    store::run_dir,
+use super::files::{move_to, permissions, relocate, set_permissions};
+use super::store::run_dir;
+use crate::git::{
+    IndexFlags, LockedRepo, Repo, executable_bit, remove_if_present, same_content, write_atomically,
 };
-use crate::{
-    git::{IndexFlags, Repo, remove_if_present, same_content, write_atomically},
-    model::{Entry, Failure, KeptFile, Mode, RepoPath, Result, Warning},
-};
+use crate::model::{Entry, Failure, KeptFile, Mode, RepoPath, Result, Warning};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct SetAside {
@@ -48,7 +44,7 @@ impl Slot {
 
     /// Whether the working tree lacks what it holds. Plain git may have brought a stashed file back as it was.
     fn is_owed(&self, repo: &Repo) -> bool {
-        let file = self.path.under(&repo.root);
+        let file = self.path.under(&repo.env.root);
         let is_there =
             || same_content(&self.kept, &file) && permissions(&self.kept) == permissions(&file);
         self.is_kept() && !(self.version.is_some() && is_there())
@@ -56,7 +52,7 @@ impl Slot {
 
     /// Puts the file in its place, over whatever is there.
     pub fn move_back(&self, repo: &Repo) -> Result<()> {
-        let target = self.path.under(&repo.root);
+        let target = self.path.under(&repo.env.root);
         move_to(&self.kept, &target).map_err(Failure::io("put back", &target))
     }
 }
@@ -100,7 +96,9 @@ pub fn take_tracked(
     files: &[(RepoPath, Entry)],
     stand_ins: Option<&Path>,
 ) -> Result<()> {
-    let present = files.iter().filter(|(path, _)| repo.has_working_file(path));
+    let present = files
+        .iter()
+        .filter(|(path, _)| repo.worktree.has_working_file(path));
     fill_slots(
         repo,
         id,
@@ -117,7 +115,7 @@ fn fill_slots(
     mut files: Vec<(&RepoPath, Option<Entry>)>,
     stand_ins: Option<&Path>,
 ) -> Result<()> {
-    files.retain(|(path, _)| path.under(&repo.root).symlink_metadata().is_ok());
+    files.retain(|(path, _)| path.under(&repo.env.root).symlink_metadata().is_ok());
     let first = if files.is_empty() {
         0
     } else {
@@ -132,7 +130,7 @@ fn fill_slots(
             false,
         )?;
         write_atomically(&slot.join("path"), path.bytes(), version.is_none())?;
-        let source = path.under(&repo.root);
+        let source = path.under(&repo.env.root);
         relocate(
             &source,
             &RepoPath::new(path.file_name()).under(&slot.join("kept")),
@@ -203,14 +201,14 @@ pub fn warnings(files: &[SetAside]) -> Vec<Warning> {
 }
 
 /// Returns whatever has its place free, and the index flags. Nothing is overwritten that git could not write again.
-pub fn put_back(repo: &Repo, id: &str) -> Result<Vec<SetAside>> {
+pub fn put_back(repo: &LockedRepo, id: &str) -> Result<Vec<SetAside>> {
     for Slot { path, kept, .. } in kept_files(repo, id)
         .into_iter()
         .filter(|slot| slot.version.is_none())
     {
         if !is_blocked(repo, &path) {
-            let target = path.under(&repo.root);
-            fs::create_dir_all(target.parent().unwrap_or(&repo.root))
+            let target = path.under(&repo.env.root);
+            fs::create_dir_all(target.parent().unwrap_or(&repo.env.root))
                 .and_then(|()| merge_into(&kept, &target))
                 .map_err(Failure::io("put back", &target))?;
         }
@@ -219,7 +217,7 @@ pub fn put_back(repo: &Repo, id: &str) -> Result<Vec<SetAside>> {
     if let Some(flags) = remembered_flags(repo, id) {
         repo.set_index_flags(&flags)?;
         // An unmerged file takes no flag. An undo can still return it.
-        if repo.unmerged()?.is_empty() {
+        if repo.worktree.unmerged()?.is_empty() {
             remove_if_present(&flags_file(repo, id))?;
         }
     }
@@ -227,7 +225,7 @@ pub fn put_back(repo: &Repo, id: &str) -> Result<Vec<SetAside>> {
 }
 
 /// At a stop: returns the index flags, and the tracked files that git will not take for changed.
-pub fn put_back_unseen(repo: &Repo, id: &str) -> Result<()> {
+pub fn put_back_unseen(repo: &LockedRepo, id: &str) -> Result<()> {
     put_back_tracked(repo, id, Moment::Stop)?;
     let Some(mut flags) = remembered_flags(repo, id) else {
         return Ok(());
@@ -245,25 +243,34 @@ enum Moment {
     End,
 }
 
-fn put_back_tracked(repo: &Repo, id: &str, moment: Moment) -> Result<()> {
+fn put_back_tracked(repo: &LockedRepo, id: &str, moment: Moment) -> Result<()> {
     let slots = tracked_files(repo, id);
     if slots.is_empty() {
         return Ok(());
     }
-    let (staged, mut returned) = (repo.staged_tree(repo.head()?.commit)?, Vec::new());
+    let (staged, mut returned) = (
+        repo.worktree.staged_tree(repo.refs.head()?.commit)?,
+        Vec::new(),
+    );
     for slot in &slots {
         let Some(version) = slot.version else {
             continue;
         };
-        let (file, entry) = (slot.path.under(&repo.root), [(slot.path.clone(), version)]);
-        let is_staged = repo.file_at(staged, &slot.path)? == Some(version);
+        let (file, entry) = (
+            slot.path.under(&repo.env.root),
+            [(slot.path.clone(), version)],
+        );
+        let is_staged = repo.store.file_at(staged, &slot.path)? == Some(version);
         if moment == Moment::Stop && !is_staged {
             continue;
         }
         let has_its_place = match file.symlink_metadata() {
-            Ok(_) => same_content(&slot.kept, &file) || !repo.pristine_among(&entry)?.is_empty(),
+            Ok(_) => {
+                same_content(&slot.kept, &file) || !repo.worktree.pristine_among(&entry)?.is_empty()
+            }
             Err(_) => {
-                !is_blocked(repo, &slot.path) && (is_staged || repo.is_ignored(&slot.path)?)
+                !is_blocked(repo, &slot.path)
+                    && (is_staged || repo.worktree.is_ignored(&slot.path)?)
             }
         };
         if has_its_place {
@@ -272,12 +279,16 @@ fn put_back_tracked(repo: &Repo, id: &str, moment: Moment) -> Result<()> {
             set_permissions(&file, checked_out)?;
             returned.extend(is_staged.then_some((slot.path.clone(), version)));
         } else if moment == Moment::End {
-            let written = slot.path.under(&repo.check_out_elsewhere(&entry)?);
+            let written = slot.path.under(&repo.worktree.check_out_elsewhere(&entry)?);
             let own =
                 permissions(&slot.kept).filter(|own| Some(own) != permissions(&written).as_ref());
             // An undo writes an unmerged file anew, and needs the mode again.
-            let is_needed =
-                own.is_some() && repo.unmerged()?.iter().any(|file| file.path == slot.path);
+            let is_needed = own.is_some()
+                && repo
+                    .worktree
+                    .unmerged()?
+                    .iter()
+                    .any(|file| file.path == slot.path);
             set_permissions(&file, own.filter(|_| !has_other_mode(&file, version)))?;
             if same_content(&slot.kept, &written) && !is_needed {
                 remove_if_present(&slot.kept)?;
@@ -285,18 +296,20 @@ fn put_back_tracked(repo: &Repo, id: &str, moment: Moment) -> Result<()> {
         }
     }
     // The index has the sizes of the files that these have replaced.
-    repo.stage_working_files(&Vec::from_iter(repo.without_diff_among(&returned)?))
+    repo.stage_working_files(&Vec::from_iter(
+        repo.worktree.without_diff_among(&returned)?,
+    ))
 }
 
 /// Whether a checkout has given the file another mode than `version` has. That change is the run's, and stays.
 fn has_other_mode(file: &Path, version: Entry) -> bool {
-    crate::git::executable_bit(file).is_some_and(|bit| bit != (version.mode == Mode::Executable))
+    executable_bit(file).is_some_and(|bit| bit != (version.mode == Mode::Executable))
 }
 
 fn is_blocked(repo: &Repo, path: &RepoPath) -> bool {
     path.folders().any(|folder| {
         folder
-            .under(&repo.root)
+            .under(&repo.env.root)
             .symlink_metadata()
             .is_ok_and(|found| !found.is_dir())
     })

@@ -10,11 +10,10 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Run, RunRef, aside, is_open, new_id, run_ids, store::time_of};
-use crate::{
-    git::{RefUpdate, Repo, short_ref},
-    model::{Id, RepoPath, Result},
-};
+use super::store::time_of;
+use super::{Run, RunRef, aside, is_open, new_id, run_ids};
+use crate::git::{LockedRepo, RefUpdate, Repo, short_ref, write_atomically};
+use crate::model::{Id, RepoPath, Result};
 
 const NAMESPACE: &str = "refs/rebase-safe";
 
@@ -59,7 +58,7 @@ impl Run {
     }
 
     /// Writes a ref for each `before` and `after` that is known, and one for the autostash.
-    pub fn write_backup_refs(&self, repo: &Repo) -> Result<()> {
+    pub fn write_backup_refs(&self, repo: &LockedRepo) -> Result<()> {
         let moments = self.refs.iter().flat_map(|moved| {
             [("before", moved.before), ("after", moved.after)]
                 .map(|(moment, id)| Some((ref_name(&self.id, moment, &moved.name), id?)))
@@ -71,7 +70,7 @@ impl Run {
         repo.set_refs(&refs).or_else(|failure| {
             // Only we write these refs, one process at a time, so a lock on one was left by a git that was killed.
             let unlock = |(name, _): &&(String, Id)| {
-                std::fs::remove_file(repo.common_dir.join(format!("{name}.lock"))).is_ok()
+                std::fs::remove_file(repo.env.common_dir.join(format!("{name}.lock"))).is_ok()
             };
             if refs.iter().filter(unlock).count() > 0 {
                 repo.set_refs(&refs)
@@ -83,16 +82,17 @@ impl Run {
 }
 
 /// Saves HEAD, the index, the tracked files and the `untracked` ones that are named. `kind` is the verb that asks.
-pub fn save_work(repo: &Repo, kind: &str, untracked: &[RepoPath]) -> Result<Saved> {
-    let head = repo.head()?;
+pub fn save_work(repo: &LockedRepo, kind: &str, untracked: &[RepoPath]) -> Result<Saved> {
+    let head = repo.refs.head()?;
     let rebasing = repo
+        .env
         .sequencer_dir()
         .text("head-name")
         .filter(|name| name.starts_with("refs/"));
     let branch = head.branch.or(rebasing).unwrap_or_else(|| "HEAD".into());
     let paths = [
-        &repo.local_changes()?.unstaged[..],
-        &repo.index_flags()?.paths(),
+        &repo.worktree.local_changes()?.unstaged[..],
+        &repo.worktree.index_flags()?.paths(),
         untracked,
     ]
     .concat();
@@ -109,7 +109,7 @@ pub fn save_work(repo: &Repo, kind: &str, untracked: &[RepoPath]) -> Result<Save
 
 /// Notes that the backup `id` is the only copy of work that was to stay, or to come back, and did not.
 pub fn mark_unreturned(repo: &Repo, id: &str) -> Result<()> {
-    crate::git::write_atomically(
+    write_atomically(
         &super::store::run_dir(repo, id).join(UNRETURNED),
         b"",
         false,
@@ -119,7 +119,7 @@ pub fn mark_unreturned(repo: &Repo, id: &str) -> Result<()> {
 const UNRETURNED: &str = "unreturned";
 
 /// Like `save_tip`, for a commit that nobody meant to give up.
-pub fn rescue_tip(repo: &Repo, tip: Id) -> Result<String> {
+pub fn rescue_tip(repo: &LockedRepo, tip: Id) -> Result<String> {
     let id = new_id(repo)?;
     let name = saved_ref(&id, SAVED_TIP);
     mark_unreturned(repo, &id)
@@ -131,7 +131,7 @@ pub fn rescue_tip(repo: &Repo, tip: Id) -> Result<String> {
 pub const SAVED_TIP: &str = "tip";
 
 /// Keeps a commit that a ref is about to be moved away from, and returns the ref that holds it.
-pub fn save_tip(repo: &Repo, tip: Id) -> Result<String> {
+pub fn save_tip(repo: &LockedRepo, tip: Id) -> Result<String> {
     let name = saved_ref(&new_id(repo)?, SAVED_TIP);
     repo.set_refs(&[(name.clone(), tip)]).map(|()| name)
 }
@@ -171,7 +171,7 @@ impl Kept {
 /// Oldest first.
 pub fn list(repo: &Repo) -> Result<Vec<Kept>> {
     let mut all: BTreeMap<String, Kept> = BTreeMap::new();
-    for found in repo.refs(&[NAMESPACE])? {
+    for found in repo.refs.refs(&[NAMESPACE])? {
         let [id, moment, name] = found.name[NAMESPACE.len()..]
             .trim_start_matches('/')
             .splitn(3, '/')
@@ -256,7 +256,7 @@ pub fn former_tips(repo: &Repo, branch: &str) -> Result<Vec<Id>> {
 }
 
 /// Deletes the refs and the journal of each.
-pub fn delete(repo: &Repo, doomed: &[Kept]) -> Result<()> {
+pub fn delete(repo: &LockedRepo, doomed: &[Kept]) -> Result<()> {
     let refs = doomed.iter().flat_map(|kept| &kept.refs);
     let updates: Vec<_> = refs
         .map(|(name, id)| RefUpdate {

@@ -3,19 +3,16 @@
 //! A commit holds what `git add` makes of a file, which may have other line ends, lack what a filter strips, and knows
 //! only two modes. So the files themselves are kept beside it, under `files/`, unless git would write them the same.
 
-use std::{fs, path::PathBuf};
+use std::fs;
+use std::path::PathBuf;
 
 use bstr::ByteVec;
 
-use super::{
-    backup::Saved,
-    files::{copy_all, move_to},
-    store::run_dir,
-};
-use crate::{
-    git::{Repo, remove_if_present, same_content},
-    model::{Failure, RepoPath, Result},
-};
+use super::backup::Saved;
+use super::files::{copy_all, move_to};
+use super::store::run_dir;
+use crate::git::{Repo, remove_if_present, same_content};
+use crate::model::{Failure, RepoPath, Result};
 
 fn folder(repo: &Repo, id: &str) -> PathBuf {
     run_dir(repo, id).join("files")
@@ -45,8 +42,11 @@ pub fn exact_files(repo: &Repo, id: &str) -> Vec<(RepoPath, PathBuf)> {
 impl Saved {
     /// Moves working files here. Whatever was saved to one since the commit was made comes along.
     pub fn take_files(&self, repo: &Repo, paths: &[RepoPath]) -> Result<()> {
-        for path in paths.iter().filter(|path| repo.has_working_file(path)) {
-            let file = path.under(&repo.root);
+        for path in paths
+            .iter()
+            .filter(|path| repo.worktree.has_working_file(path))
+        {
+            let file = path.under(&repo.env.root);
             move_to(&file, &path.under(&folder(repo, &self.id)))
                 .map_err(Failure::io("save", &file))?;
         }
@@ -55,8 +55,14 @@ impl Saved {
 
     /// For files that git itself is about to replace. A second name for a file outlives its removal.
     pub fn link_files(&self, repo: &Repo, paths: &[RepoPath]) -> Result<()> {
-        for path in paths.iter().filter(|path| repo.has_working_file(path)) {
-            let (file, kept) = (path.under(&repo.root), path.under(&folder(repo, &self.id)));
+        for path in paths
+            .iter()
+            .filter(|path| repo.worktree.has_working_file(path))
+        {
+            let (file, kept) = (
+                path.under(&repo.env.root),
+                path.under(&folder(repo, &self.id)),
+            );
             fs::create_dir_all(kept.parent().unwrap_or(&kept))
                 .and_then(|()| fs::hard_link(&file, &kept).or_else(|_| copy_all(&file, &kept)))
                 .map_err(Failure::io("save", &file))?;
@@ -67,12 +73,12 @@ impl Saved {
     /// Removes the copies that add nothing: the working file is still the same, or git restores the same from the commit.
     pub fn drop_needless_files(&self, repo: &Repo) -> Result<()> {
         let files = exact_files(repo, &self.id);
-        let entries = repo.entries_at(
-            repo.tree_of(self.commit)?,
+        let entries = repo.store.entries_at(
+            repo.store.tree_of(self.commit)?,
             files.iter().map(|(path, _)| path),
         )?;
         // If a filter fails, git cannot restore them, and all are needed.
-        let Ok(written) = repo.check_out_elsewhere(&entries) else {
+        let Ok(written) = repo.worktree.check_out_elsewhere(&entries) else {
             return Ok(());
         };
         let mode = |file: &PathBuf| {
@@ -81,7 +87,7 @@ impl Saved {
                 .map(|found| found.permissions())
         };
         for (path, kept) in files {
-            let others = [path.under(&written), path.under(&repo.root)];
+            let others = [path.under(&written), path.under(&repo.env.root)];
             if others
                 .iter()
                 .any(|other| same_content(&kept, other) && mode(&kept) == mode(other))

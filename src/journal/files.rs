@@ -1,6 +1,7 @@
 //! Moving files and folders without changing them.
 
-use std::{fs, io, path::Path};
+use std::path::Path;
+use std::{fs, io};
 
 use crate::model::{Failure, Result};
 

@@ -1,16 +1,12 @@
 //! What git does not track, and would destroy by writing a file.
 
-use std::{
-    collections::{BTreeSet, HashSet},
-    fs::{self, Metadata},
-};
+use std::collections::{BTreeSet, HashSet};
+use std::fs::{self, Metadata};
 
 use bstr::{ByteSlice, ByteVec};
 
-use crate::{
-    git::Repo,
-    model::{Change, Id, Mode, RepoPath, Result},
-};
+use crate::git::Repo;
+use crate::model::{Change, Id, Mode, RepoPath, Result};
 
 /// The paths that one or more checkouts change.
 #[derive(Clone, Debug, Default)]
@@ -23,7 +19,7 @@ pub struct Touched {
 impl Touched {
     pub fn between(repo: &Repo, from: Id, to: Id) -> Result<Self> {
         let mut touched = Self::default();
-        touched.add(repo.diff_trees(from, to)?);
+        touched.add(repo.store.diff_trees(from, to)?);
         Ok(touched)
     }
 
@@ -55,7 +51,7 @@ pub fn in_the_way<'a>(
         suspects.extend(occupant(repo, staged, path)?);
     }
     let suspects = Vec::from_iter(suspects);
-    let ignores_case = repo.config.is_on("core.ignorecase");
+    let ignores_case = repo.env.config.is_on("core.ignorecase");
     let key = |path: &RepoPath| {
         RepoPath::new(if ignores_case {
             path.bytes().to_lowercase()
@@ -63,7 +59,7 @@ pub fn in_the_way<'a>(
             path.bytes().into()
         })
     };
-    let tracked = repo.tracked_among(&suspects)?;
+    let tracked = repo.worktree.tracked_among(&suspects)?;
     let tracked_folders: HashSet<RepoPath> = tracked
         .iter()
         .flat_map(RepoPath::folders)
@@ -103,7 +99,8 @@ fn occupant(repo: &Repo, staged: Id, path: &RepoPath) -> Result<Option<RepoPath>
         if metadata.is_dir() && place != *path && !is_submodule(repo, staged, &place)? {
             continue;
         }
-        let is_tracked_file = !metadata.is_dir() && !repo.entries_at(staged, [&place])?.is_empty();
+        let is_tracked_file =
+            !metadata.is_dir() && !repo.store.entries_at(staged, [&place])?.is_empty();
         return Ok((!is_tracked_file).then(|| name_on_disk(repo, &place)));
     }
     Ok(None)
@@ -111,16 +108,17 @@ fn occupant(repo: &Repo, staged: Id, path: &RepoPath) -> Result<Option<RepoPath>
 
 fn is_submodule(repo: &Repo, staged: Id, path: &RepoPath) -> Result<bool> {
     Ok(repo
+        .store
         .file_at(staged, path)?
         .is_some_and(|entry| entry.mode == Mode::Submodule))
 }
 
 fn on_disk(repo: &Repo, path: &RepoPath) -> Option<Metadata> {
-    path.under(&repo.root).symlink_metadata().ok()
+    path.under(&repo.env.root).symlink_metadata().ok()
 }
 
 fn names_in(repo: &Repo, folder: &RepoPath) -> Vec<Vec<u8>> {
-    let entries = fs::read_dir(folder.under(&repo.root))
+    let entries = fs::read_dir(folder.under(&repo.env.root))
         .into_iter()
         .flatten()
         .flatten();
@@ -131,7 +129,7 @@ fn names_in(repo: &Repo, folder: &RepoPath) -> Vec<Vec<u8>> {
 
 /// A disk that ignores letter case answers to a name that none of its files has.
 fn name_on_disk(repo: &Repo, path: &RepoPath) -> RepoPath {
-    if !repo.config.is_on("core.ignorecase") {
+    if !repo.env.config.is_on("core.ignorecase") {
         return path.clone();
     }
     path.components().fold(RepoPath::default(), |folder, name| {

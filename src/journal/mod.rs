@@ -14,7 +14,6 @@ pub mod backup;
 mod exact;
 pub mod files;
 mod in_the_way;
-mod lock;
 mod room;
 mod run;
 mod store;
@@ -27,7 +26,6 @@ pub use answers::{accept, accepted};
 pub use backup::{Backup, Saved, save_work};
 pub use exact::exact_files;
 pub use in_the_way::{Touched, in_the_way};
-pub use lock::Lock;
 pub use room::Room;
 pub use run::{
     Autostash, CheckMode, CheckPlan, Events, Kind, Options, Phase, Resolution, Run, RunRef,

@@ -1,13 +1,9 @@
 //! Making room for a checkout: all that it would lose, and that no commit holds, goes aside first.
 
-use super::{
-    aside,
-    in_the_way::{Touched, in_the_way},
-};
-use crate::{
-    git::{IndexFlags, LocalChanges, Repo},
-    model::{Entry, Id, RepoPath, Result},
-};
+use super::aside;
+use super::in_the_way::{Touched, in_the_way};
+use crate::git::{IndexFlags, LocalChanges, LockedRepo, Repo};
+use crate::model::{Entry, Id, RepoPath, Result};
 
 #[derive(Clone, Debug, Default)]
 pub struct Room {
@@ -24,16 +20,18 @@ impl Room {
     /// `staged` is the index as a tree. The files that git knows to be changed are left to the caller.
     pub fn find(repo: &Repo, staged: Id, local: &LocalChanges, touched: &Touched) -> Result<Self> {
         let changed = local.paths();
-        let mut flags = repo.index_flags()?;
+        let mut flags = repo.worktree.index_flags()?;
         flags.retain(|path| touched.contains(path));
-        let hidden = repo.hidden_edits(staged, &flags)?;
+        let hidden = repo.worktree.hidden_edits(staged, &flags)?;
 
-        let mut entries = repo.entries_at(staged, touched.written.union(&touched.removed))?;
+        let mut entries = repo
+            .store
+            .entries_at(staged, touched.written.union(&touched.removed))?;
         entries.retain(|(path, _)| {
-            changed.binary_search(path).is_err() && repo.has_working_file(path)
+            changed.binary_search(path).is_err() && repo.worktree.has_working_file(path)
         });
-        let mut unseen = [&hidden[..], &repo.with_unseen_content(&entries)?].concat();
-        let pristine = repo.pristine_among(&local.falsely_modified)?;
+        let mut unseen = [&hidden[..], &repo.worktree.with_unseen_content(&entries)?].concat();
+        let pristine = repo.worktree.pristine_among(&local.falsely_modified)?;
         unseen.extend(
             local
                 .falsely_modified
@@ -55,8 +53,8 @@ impl Room {
     pub fn now(repo: &Repo, touched: &Touched) -> Result<Self> {
         Self::find(
             repo,
-            repo.staged_tree(repo.head()?.commit)?,
-            &repo.local_changes()?,
+            repo.worktree.staged_tree(repo.refs.head()?.commit)?,
+            &repo.worktree.local_changes()?,
             touched,
         )
     }
@@ -69,10 +67,10 @@ impl Room {
 
     fn for_reset_with(repo: &Repo, target: Option<Id>, also: Vec<RepoPath>) -> Result<Self> {
         let (staged, local) = (
-            repo.staged_tree(repo.head()?.commit)?,
-            repo.local_changes()?,
+            repo.worktree.staged_tree(repo.refs.head()?.commit)?,
+            repo.worktree.local_changes()?,
         );
-        let mut touched = Touched::between(repo, staged, repo.tree_of(target)?)?;
+        let mut touched = Touched::between(repo, staged, repo.store.tree_of(target)?)?;
         touched
             .written
             .extend(local.unstaged.iter().cloned().chain(also));
@@ -81,7 +79,7 @@ impl Room {
 
     /// The same where git itself resets, which also overwrites the hidden edits of files that stay as they are.
     pub fn for_git_reset(repo: &Repo, target: Option<Id>) -> Result<Self> {
-        Self::for_reset_with(repo, target, repo.index_flags()?.paths())
+        Self::for_reset_with(repo, target, repo.worktree.index_flags()?.paths())
     }
 
     /// Leaves these tracked files to the caller too.
@@ -105,14 +103,14 @@ impl Room {
     }
 
     /// Sets it all aside under `id`, from where `aside::put_back` returns it.
-    pub fn make(&self, repo: &Repo, id: &str) -> Result<()> {
+    pub fn make(&self, repo: &LockedRepo, id: &str) -> Result<()> {
         aside::remember_flags(repo, id, &self.flags)?;
         aside::move_away(repo, id, &self.untracked)?;
         if self.unseen.is_empty() {
             return Ok(());
         }
         // Written beforehand, so that no kill leaves a tracked file missing.
-        let written = repo.check_out_elsewhere(&self.unseen)?;
+        let written = repo.worktree.check_out_elsewhere(&self.unseen)?;
         aside::take_tracked(repo, id, &self.unseen, Some(&written))?;
         let entries: Vec<_> = self
             .unseen

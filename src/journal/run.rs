@@ -5,11 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    git::Head,
-    model::{Accepted, Code, Id, RepoPath, Waiver},
-    todo::Step,
-};
+use crate::git::Head;
+use crate::model::{Accepted, Code, Id, RepoPath, Waiver};
+use crate::todo::Step;
 
 pub const FORMAT: u32 = 1;
 

@@ -1,23 +1,20 @@
 //! Keeping journals on disk.
 
-use std::{
-    fs,
-    io::ErrorKind,
-    path::{Path, PathBuf},
-};
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Phase, Run, run::FORMAT};
-use crate::{
-    git::{Repo, remove_if_present, write_atomically},
-    model::{Call, Code, Failure, Id, Result, VerbName},
-};
+use super::run::FORMAT;
+use super::{Phase, Run};
+use crate::git::{Repo, remove_if_present, write_atomically};
+use crate::model::{Call, Code, Failure, Id, Result, VerbName};
 
 const ID_FORMAT: &str = "%Y%m%d-%H%M%S";
 
 fn home(repo: &Repo) -> PathBuf {
-    repo.common_dir.join("rebase-safe")
+    repo.env.common_dir.join("rebase-safe")
 }
 
 pub(super) fn run_dir(repo: &Repo, id: &str) -> PathBuf {
@@ -29,9 +26,10 @@ fn marker(repo: &Repo, id: &str) -> PathBuf {
 }
 
 pub fn worktree_name(repo: &Repo) -> String {
-    repo.git_dir
-        .strip_prefix(&repo.common_dir)
-        .unwrap_or(&repo.git_dir)
+    repo.env
+        .git_dir
+        .strip_prefix(&repo.env.common_dir)
+        .unwrap_or(&repo.env.git_dir)
         .to_string_lossy()
         .replace('\\', "/")
 }

@@ -1,9 +1,11 @@
 //! Completion scripts, made to be found by git's own completion after `git rebase-safe `.
 
-use clap::{Arg, Command, ValueHint, builder::PossibleValuesParser};
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, Command, ValueHint};
 use clap_complete::Shell;
 
-use super::{File, values::Values};
+use super::File;
+use super::values::Values;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
 pub const ZSH_FOLDER: &str = "share/zsh/site-functions";

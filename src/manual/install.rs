@@ -1,10 +1,8 @@
 //! Putting the pages and completions where `man` and the shells look.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    process::{Command, Stdio},
-};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use super::{Examples, completions, pages};
 use crate::model::{Failure, Result};

@@ -1,13 +1,13 @@
 //! One man page for the command, and one for each verb.
 
 use clap::Command;
-use clap_mangen::{
-    Man,
-    roff::{Roff, bold, roman},
-};
+use clap_mangen::Man;
+use clap_mangen::roff::{Roff, bold, roman};
 
-use super::{Examples, File, roff::tidy};
-use crate::{model::Code, verbs::Example};
+use super::roff::tidy;
+use super::{Examples, File};
+use crate::model::Code;
+use crate::verbs::Example;
 
 pub const FOLDER: &str = "share/man";
 const PROGRAM: &str = env!("CARGO_PKG_NAME");

@@ -1,16 +1,12 @@
 //! Verbs at work, each on a thread of its own, so that one can outlive the call that began it.
 
-use std::{
-    path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::watch;
 
-use crate::{
-    model::{Audience, Cancel, Code, Failure, Result, Watcher},
-    verbs::{self, AnyReport, Context, Definition, Effect, Frontend, Invocation},
-};
+use crate::model::{Audience, Cancel, Code, Failure, Result, Watcher};
+use crate::verbs::{self, AnyReport, Context, Definition, Effect, Frontend, Invocation};
 
 /// The same as a main thread has, so that a verb can do here whatever it can on the command line.
 const STACK_BYTES: usize = 8 << 20;

@@ -5,16 +5,12 @@ use std::path::Path;
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Value, json};
 
-use super::{
-    catalog::{Catalog, DEFAULT_WAIT},
-    jobs::Job,
-    request::Options,
-    schema::Object,
-};
-use crate::{
-    model::{Argument, Call, Failure, Next, Parameter, VerbName, shell_word},
-    verbs::{AnyReport, Budget, Effect, failure_to_json},
-};
+use super::catalog::{Catalog, DEFAULT_WAIT};
+use super::jobs::Job;
+use super::request::Options;
+use super::schema::Object;
+use crate::model::{Argument, Call, Failure, Next, Parameter, VerbName, shell_word};
+use crate::verbs::{AnyReport, Budget, Effect, failure_to_json};
 
 /// Writes the answer to one call.
 pub struct Replier<'a> {

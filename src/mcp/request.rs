@@ -1,20 +1,14 @@
 //! Reading one call's arguments, with errors that name the parameter.
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde_json::Value;
 
-use super::{
-    catalog::{DEFAULT_WAIT, Tool},
-    schema::Object,
-};
-use crate::{
-    model::{Code, Failure, Result},
-    verbs::Invocation,
-};
+use super::catalog::{DEFAULT_WAIT, Tool};
+use super::schema::Object;
+use crate::model::{Code, Failure, Result};
+use crate::verbs::Invocation;
 
 pub const LARGEST_ARGUMENTS: usize = 16 << 20;
 const DEFAULT_MAX_BYTES: usize = 32_000;

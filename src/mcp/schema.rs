@@ -1,6 +1,7 @@
 //! JSON schemas in the narrow dialect that every MCP client takes.
 
-use schemars::{Schema, SchemaGenerator, generate::SchemaSettings};
+use schemars::generate::SchemaSettings;
+use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 pub type Object = Map<String, Value>;

@@ -1,29 +1,24 @@
 //! Answering a client's requests.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use rmcp::{
-    ErrorData, RoleServer, ServerHandler,
-    model::{
-        CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
-        PaginatedRequestParams, ServerCapabilities, ServerConfig,
-    },
-    service::RequestContext,
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::time::Instant;
 
-use super::{
-    catalog::{Catalog, Tool},
-    jobs::{Job, Jobs},
-    reply::Replier,
-    request::{self, Options},
-    schema::Object,
-    waiting::{Caller, Waited},
-};
-use crate::{
-    model::{Code, Failure, Result},
-    verbs::{AnyReport, Invocation},
-};
+use super::catalog::{Catalog, Tool};
+use super::jobs::{Job, Jobs};
+use super::reply::Replier;
+use super::request::{self, Options};
+use super::schema::Object;
+use super::waiting::{Caller, Waited};
+use crate::model::{Code, Failure, Result};
+use crate::verbs::{AnyReport, Invocation};
 
 pub struct Server {
     catalog: Catalog,

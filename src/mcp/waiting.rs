@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use rmcp::{RoleServer, model::ProgressNotificationParam, service::RequestContext};
+use rmcp::RoleServer;
+use rmcp::model::ProgressNotificationParam;
+use rmcp::service::RequestContext;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::jobs::Job;

@@ -1,9 +1,7 @@
-use std::{
-    borrow::Cow,
-    ffi::OsStr,
-    fmt::{self, Write},
-    path::{Path, PathBuf},
-};
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::fmt::{self, Write};
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use schemars::{JsonSchema, Schema, SchemaGenerator};

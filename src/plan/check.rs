@@ -3,13 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Problems;
-use crate::{
-    git::{Repo, is_valid_ref},
-    journal::Run,
-    model::{Code, Id, Result, Warning},
-    replay::BaseHistory,
-    todo::{self, Action, Marker, NEW_ROOT, Step, chain_start, invalid_line},
-};
+use crate::git::{Repo, is_valid_ref};
+use crate::journal::Run;
+use crate::model::{Code, Id, Result, Warning};
+use crate::replay::BaseHistory;
+use crate::todo::{self, Action, Marker, NEW_ROOT, Step, chain_start, invalid_line};
 
 /// The steps of a todo that git can run to its end, after the steps that are `done`.
 pub fn read_todo(
@@ -19,7 +17,10 @@ pub fn read_todo(
     branch: Option<&str>,
 ) -> Result<Vec<Step>> {
     let mut steps = done.to_vec();
-    for (number, step) in repo.resolve_todo(todo::parse(text, repo.config.comment_prefix())?)? {
+    for (number, step) in repo
+        .refs
+        .resolve_todo(todo::parse(text, repo.env.config.comment_prefix())?)?
+    {
         if let Some(fault) = fault_of(repo, &step, &steps, branch)? {
             return Err(invalid_line(number, fault));
         }
@@ -41,14 +42,16 @@ fn fault_of(
             || earlier
                 .iter()
                 .any(|step| matches!(step, Step::Label(label) if label == name));
-        Ok(!is_label && repo.lookup(name)?.is_none())
+        Ok(!is_label && repo.refs.lookup(name)?.is_none())
     };
     let unknown = |name| format!("{name:?} is neither a label set above nor a commit");
     Ok(match step {
-        Step::Commit(action, id) if *action != Action::Drop && repo.commit(*id)?.is_merge() => {
+        Step::Commit(action, id)
+            if *action != Action::Drop && repo.store.commit(*id)?.is_merge() =>
+        {
             Some(format!(
                 "{} is a merge, which `{}` cannot replay; use `merge -C`, or --rebase-merges",
-                repo.commit(*id)?,
+                repo.store.commit(*id)?,
                 step.verb()
             ))
         }
@@ -78,6 +81,7 @@ fn fault_of(
         Step::UpdateRef(name) if earlier.contains(step) => Some(format!("{name} is updated twice")),
         Step::UpdateRef(name) => {
             let elsewhere = repo
+                .refs
                 .branches_elsewhere()?
                 .into_iter()
                 .find(|(other, _)| other == name);
@@ -109,7 +113,7 @@ pub fn check_coverage(
         .iter()
         .filter(|commit| !named.contains(commit) && !run.upstream.contains(commit))
     {
-        (if repo.commit(commit)?.is_merge() {
+        (if repo.store.commit(commit)?.is_merge() {
             &mut merges
         } else {
             &mut omitted
@@ -118,7 +122,7 @@ pub fn check_coverage(
     }
     let base = BaseHistory::read(repo, run.old_base, run.onto, &omitted)?;
     for &commit in &omitted {
-        if base.has_commit(commit, repo.tree_of(run.onto)?)? {
+        if base.has_commit(commit, repo.store.tree_of(run.onto)?)? {
             run.upstream.insert(commit);
         }
     }
@@ -199,7 +203,11 @@ fn forked(repo: &Repo, steps: &[Step]) -> Result<Vec<Id>> {
     Ok(if names.is_empty() {
         Vec::new()
     } else {
-        repo.lookup_all(&names)?.into_iter().flatten().collect()
+        repo.refs
+            .lookup_all(&names)?
+            .into_iter()
+            .flatten()
+            .collect()
     })
 }
 
@@ -208,11 +216,11 @@ fn misdirected_fixups(repo: &Repo, steps: &[Step]) -> Result<Vec<Id>> {
     let (mut dropped, mut found) = (Vec::new(), Vec::new());
     for step in steps {
         match *step {
-            Step::Commit(Action::Drop, id) => dropped.push((id, repo.commit(id)?.subject())),
+            Step::Commit(Action::Drop, id) => dropped.push((id, repo.store.commit(id)?.subject())),
             Step::Commit(action, id) if action.folds() => {
                 if !dropped.is_empty()
-                    && let Some(marker) = Marker::of(&repo.commit(id)?.subject())
-                    && !repo.fixup_targets(&marker, &dropped)?.is_empty()
+                    && let Some(marker) = Marker::of(&repo.store.commit(id)?.subject())
+                    && !repo.refs.fixup_targets(&marker, &dropped)?.is_empty()
                 {
                     found.push(id);
                 }
@@ -227,7 +235,7 @@ fn misdirected_fixups(repo: &Repo, steps: &[Step]) -> Result<Vec<Id>> {
 pub fn losses(repo: &Repo, run: &Run, rewritten: &[Id]) -> Result<Vec<Warning>> {
     let (mut signed, mut headers, mut evil) = (0, Vec::new(), Vec::new());
     for &id in rewritten.iter().filter(|id| !run.upstream.contains(id)) {
-        let commit = repo.commit(id)?;
+        let commit = repo.store.commit(id)?;
         signed += usize::from(
             commit
                 .extra_headers
@@ -242,14 +250,14 @@ pub fn losses(repo: &Repo, run: &Run, rewritten: &[Id]) -> Result<Vec<Warning>> 
                 .cloned(),
         );
         if let [first, second] = commit.parents[..] {
-            let merged = repo.merge_commits(first, second)?;
+            let merged = repo.store.merge_commits(first, second)?;
             evil.extend((merged.clean && merged.tree != commit.tree).then(|| commit.to_ref()));
         }
     }
     headers.sort();
     headers.dedup();
     let mut warnings = Vec::new();
-    if signed > 0 && !repo.config.is_on("commit.gpgsign") {
+    if signed > 0 && !repo.env.config.is_on("commit.gpgsign") {
         warnings.push(Warning::SignaturesStripped { commits: signed });
     }
     if !headers.is_empty() {

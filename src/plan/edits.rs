@@ -3,11 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Draft;
-use crate::{
-    git::Repo,
-    model::{Code, Failure, Id, Result, Warning, list},
-    todo::{Action, Marker, Step},
-};
+use crate::git::Repo;
+use crate::model::{Code, Failure, Id, Result, Warning, list};
+use crate::todo::{Action, Marker, Step};
 
 pub fn apply(draft: &mut Draft, autosquash: bool) -> Result<()> {
     let (repo, request) = (draft.repo, draft.request);
@@ -22,7 +20,11 @@ pub fn apply(draft: &mut Draft, autosquash: bool) -> Result<()> {
         .chain(&request.moves)
         .flat_map(|(commit, other)| [commit, other]);
     let names: Vec<&str> = singles.chain(pairs).map(String::as_str).collect();
-    let ids: HashMap<&str, Id> = names.iter().copied().zip(repo.revisions(&names)?).collect();
+    let ids: HashMap<&str, Id> = names
+        .iter()
+        .copied()
+        .zip(repo.refs.revisions(&names)?)
+        .collect();
     let id = |name: &String| ids[name.as_str()];
 
     let mut steps = Steps {
@@ -99,7 +101,7 @@ pub fn apply(draft: &mut Draft, autosquash: bool) -> Result<()> {
         {
             return Err(Failure::usage(format!(
                 "--reword gives {} two messages.",
-                repo.commit(id(commit))?
+                repo.store.commit(id(commit))?
             )));
         }
     }
@@ -129,18 +131,18 @@ fn marked_folds(
         let Step::Commit(action, id) = *step else {
             continue;
         };
-        let commit = draft.repo.commit(id)?;
+        let commit = draft.repo.store.commit(id)?;
         let subject = commit.subject();
         if let Some(marker) =
             Marker::of(&subject).filter(|_| action == Action::Pick && !spoken_for.contains(&id))
         {
-            match draft.repo.fixup_targets(&marker, &earlier)?[..] {
+            match draft.repo.refs.fixup_targets(&marker, &earlier)?[..] {
                 [target] => folds.push((id, marker.action, target)),
                 [] => draft
                     .warnings
                     .push(Warning::UnmatchedFixup(commit.to_ref())),
                 ref several => {
-                    let candidates = draft.repo.commit_refs(several)?;
+                    let candidates = draft.repo.store.commit_refs(several)?;
                     let message = format!(
                         "{commit} could belong to any of {}. Say which with --fixup {}=TARGET.",
                         list(&candidates),
@@ -173,7 +175,7 @@ impl Steps<'_> {
         {
             Some(position) => Ok(position),
             None => {
-                let commit = self.repo.commit(commit)?;
+                let commit = self.repo.store.commit(commit)?;
                 let way_on = if commit.is_merge() {
                     "It is a merge: give --rebase-merges"
                 } else {
@@ -200,7 +202,7 @@ impl Steps<'_> {
     }
 
     fn contradiction(&self, commit: Id, why: &str) -> Failure {
-        self.repo.commit(commit).map_or_else(
+        self.repo.store.commit(commit).map_or_else(
             |failure| failure,
             |commit| Failure::usage(format!("{commit} {why}.")),
         )

@@ -3,11 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::range::Range;
-use crate::{
-    git::Repo,
-    model::{Id, Result},
-    todo::{Action, Merge, NEW_ROOT, Step},
-};
+use crate::git::Repo;
+use crate::model::{Id, Result};
+use crate::todo::{Action, Merge, NEW_ROOT, Step};
 
 /// With `moves_cousins`, such a side branch goes onto the base too.
 pub fn steps(repo: &Repo, range: &Range, moves_cousins: bool) -> Result<Vec<Step>> {
@@ -15,7 +13,7 @@ pub fn steps(repo: &Repo, range: &Range, moves_cousins: bool) -> Result<Vec<Step
     let mut children: HashMap<Id, usize> = HashMap::new();
     let mut tips = Vec::new();
     for &id in &range.commits {
-        let commit = repo.commit(id)?;
+        let commit = repo.store.commit(id)?;
         commit
             .parents
             .iter()
@@ -42,7 +40,7 @@ pub fn steps(repo: &Repo, range: &Range, moves_cousins: bool) -> Result<Vec<Step
     for tip in tips.into_iter().chain([range.tip]) {
         let (mut chain, mut below) = (Vec::new(), Some(tip));
         while let Some(id) = below.filter(|id| inside.contains(id) && placed.insert(*id)) {
-            let commit = repo.commit(id)?;
+            let commit = repo.store.commit(id)?;
             below = commit.parent();
             chain.push(commit);
         }

@@ -13,19 +13,17 @@ mod writes;
 
 use std::collections::BTreeSet;
 
-pub use check::{check_coverage, read_todo};
+use crate::git::Repo;
+use crate::journal::{Run, RunRef};
+use crate::model::{Allow, Call, Code, Failure, Id, Result, Warning, list};
+use crate::replay::{Answers, BaseHistory, Foreseen, Outcome, forecast};
+use crate::todo::{Action, LONGEST_TODO, Step, folds_next};
 use range::Range;
+
+pub use check::{check_coverage, read_todo};
 pub use request::Request;
 pub use stack::{RefFate, StackedRef};
 pub use writes::{Uncommitted, touched_paths};
-
-use crate::{
-    git::Repo,
-    journal::{Run, RunRef},
-    model::{Allow, Call, Code, Failure, Id, Result, Warning, list},
-    replay::{Answers, BaseHistory, Foreseen, Outcome, forecast},
-    todo::{Action, LONGEST_TODO, Step, folds_next},
-};
 
 pub struct Plan {
     /// Not yet begun, so without an id.
@@ -86,7 +84,7 @@ impl<'a> Problems<'a> {
             .into_iter()
             .for_each(|commit| run.waive(code, Some(commit)));
         if !refused.is_empty() {
-            let commits = repo.commit_refs(&refused)?;
+            let commits = repo.store.commit_refs(&refused)?;
             self.found
                 .push(Failure::new(code, explain(&list(&commits))).fact("commits", commits));
         }
@@ -166,7 +164,7 @@ impl<'a> Draft<'a> {
             .range
             .commits
             .iter()
-            .any(|&id| repo.commit(id).is_ok_and(|commit| commit.is_merge()));
+            .any(|&id| repo.store.commit(id).is_ok_and(|commit| commit.is_merge()));
         let flattens = request
             .allow
             .0
@@ -178,7 +176,7 @@ impl<'a> Draft<'a> {
             has_merges && !flattens && request.todo.is_none(),
         );
         let moves_cousins = request.rebase_merges.is_none()
-            && repo.config.get("rebase.rebasemerges") == Some("rebase-cousins");
+            && repo.env.config.get("rebase.rebasemerges") == Some("rebase-cousins");
         draft.warn_of_strategy();
         draft.run.steps = match &request.todo {
             Some(text) => read_todo(repo, text, &[], draft.run.branch.as_deref())?,
@@ -205,7 +203,7 @@ impl<'a> Draft<'a> {
     /// A flag's value, or the setting's where git would use it.
     fn setting(&mut self, flag: Option<bool>, key: &str, applies: bool) -> bool {
         let configured =
-            flag.is_none() && applies && self.repo.config.is_on(&key.to_ascii_lowercase());
+            flag.is_none() && applies && self.repo.env.config.is_on(&key.to_ascii_lowercase());
         if configured {
             self.warnings
                 .push(Warning::SettingApplies { key: key.into() });
@@ -215,7 +213,7 @@ impl<'a> Draft<'a> {
 
     /// `pull.twohead` names the strategy of a rebase too, and git merges in memory only with its default one.
     fn warn_of_strategy(&mut self) {
-        if let Some(strategy) = self.repo.config.other_strategy() {
+        if let Some(strategy) = self.repo.env.config.other_strategy() {
             self.warnings.push(Warning::OtherStrategy(strategy.into()));
         }
     }
@@ -229,9 +227,9 @@ impl<'a> Draft<'a> {
         let may_stash = self
             .request
             .autostash
-            .unwrap_or_else(|| self.repo.config.is_on("rebase.autostash"));
+            .unwrap_or_else(|| self.repo.env.config.is_on("rebase.autostash"));
         Ok(self.range.commits.is_empty()
-            || !may_stash && !self.repo.local_changes()?.paths().is_empty())
+            || !may_stash && !self.repo.worktree.local_changes()?.paths().is_empty())
     }
 
     /// Takes the steps as the user edited them.
@@ -245,7 +243,7 @@ impl<'a> Draft<'a> {
 
     pub fn finish(mut self) -> Result<Plan> {
         let repo = self.repo;
-        if let Err(moved) = repo.require_head(&self.run.start()) {
+        if let Err(moved) = repo.refs.require_head(&self.run.start()) {
             self.problems.found.push(moved);
         }
         let related = self
@@ -339,7 +337,7 @@ impl<'a> Draft<'a> {
             let base = BaseHistory::read(repo, run.old_base, run.onto, &commits)?;
             let mut left_out = BTreeSet::new();
             for step in troubled {
-                if repo.commit(step.commit)?.is_merge()
+                if repo.store.commit(step.commit)?.is_merge()
                     || !base.has_commit(step.commit, step.tree_before)?
                 {
                     continue;
@@ -373,7 +371,7 @@ impl<'a> Draft<'a> {
             .collect();
         if !emptied.is_empty() {
             self.warnings
-                .push(Warning::WillBeEmptied(repo.commit_refs(&emptied)?));
+                .push(Warning::WillBeEmptied(repo.store.commit_refs(&emptied)?));
         }
         Ok((foreseen, upstream, proposal))
     }
@@ -384,7 +382,7 @@ impl<'a> Draft<'a> {
         for (index, step) in self.run.steps.iter().enumerate() {
             match step {
                 Step::Commit(Action::Pick, id)
-                    if self.repo.commit(*id)?.parent() == head
+                    if self.repo.store.commit(*id)?.parent() == head
                         && !folds_next(&self.run.steps[index + 1..]) =>
                 {
                     head = Some(*id);
@@ -410,7 +408,7 @@ impl Plan {
         let mut head = self.run.onto;
         for step in &self.run.steps {
             match step {
-                Step::Commit(Action::Pick, id) if repo.commit(*id)?.parent() == head => {
+                Step::Commit(Action::Pick, id) if repo.store.commit(*id)?.parent() == head => {
                     head = Some(*id)
                 }
                 Step::UpdateRef(name)

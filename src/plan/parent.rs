@@ -1,12 +1,11 @@
 //! Noticing that the range begins with the commits of a parent branch, which has since been rewritten or squash-merged.
 
-use super::{range::Range, squashed::Search};
-use crate::{
-    git::{Repo, short_ref},
-    journal::backup,
-    model::{Call, Id, Parameter, Result, VerbName, Warning},
-    replay::BaseHistory,
-};
+use super::range::Range;
+use super::squashed::Search;
+use crate::git::{Repo, short_ref};
+use crate::journal::backup;
+use crate::model::{Call, Id, Parameter, Result, VerbName, Warning};
+use crate::replay::BaseHistory;
 
 /// The longest parent that is looked for.
 const LONGEST_PARENT: usize = 200;
@@ -28,7 +27,8 @@ pub fn propose(
     }
     let mut chain = Vec::new();
     for &commit in range.commits.iter().take(LONGEST_PARENT) {
-        if repo.commit(commit)?.parents != Vec::from_iter(chain.last().copied().or(range.old_base))
+        if repo.store.commit(commit)?.parents
+            != Vec::from_iter(chain.last().copied().or(range.old_base))
         {
             break;
         }
@@ -71,7 +71,7 @@ pub fn propose(
     warnings.push(Warning::RewrittenParent {
         was_squashed: squashed >= rewritten,
         commits: parent.len(),
-        last: repo.commit(last)?.to_ref(),
+        last: repo.store.commit(last)?.to_ref(),
         base: range.base_name().into(),
     });
     Ok(Some(
@@ -112,12 +112,12 @@ impl Past {
         // A branch's own past says nothing about a parent.
         if range.branch.as_ref() != Some(&local) {
             for former in backup::former_tips(repo, &local)? {
-                commits.extend(repo.range(former, range.upstream.as_slice())?);
+                commits.extend(repo.store.range(former, range.upstream.as_slice())?);
             }
         }
         Ok(Self {
             commits,
-            tip: repo.last_former_tip(&base.name, &range.commits)?,
+            tip: repo.refs.last_former_tip(&base.name, &range.commits)?,
         })
     }
 
@@ -146,18 +146,18 @@ pub fn warn_of_removed(
         .iter()
         .find(|known| known.name == *name || short_ref(&known.name) == name);
     let Some(last) = base
-        .map(|base| repo.last_former_tip(&base.name, &range.commits))
+        .map(|base| repo.refs.last_former_tip(&base.name, &range.commits))
         .transpose()?
         .flatten()
     else {
         return Ok(());
     };
-    let mut removed = repo.range(last, range.upstream.as_slice())?;
+    let mut removed = repo.store.range(last, range.upstream.as_slice())?;
     removed.retain(|commit| replayed.contains(commit));
     if !removed.is_empty() {
         warnings.push(Warning::BringsBackRemoved {
             base: range.base_name().into(),
-            commits: repo.commit_refs(&removed)?,
+            commits: repo.store.commit_refs(&removed)?,
             former_tip: last,
         });
     }
@@ -169,11 +169,11 @@ pub fn warn_of_removed(
 fn rewritten_length(repo: &Repo, theirs: &[Id], chain: &[Id]) -> Result<usize> {
     let own = chain
         .iter()
-        .map(|&id| repo.commit(id))
+        .map(|&id| repo.store.commit(id))
         .collect::<Result<Vec<_>>>()?;
     let theirs = theirs
         .iter()
-        .map(|&id| repo.commit(id))
+        .map(|&id| repo.store.commit(id))
         .collect::<Result<Vec<_>>>()?;
     let dates_tell = own.len() > 1 && own.windows(2).all(|pair| pair[0].author != pair[1].author);
     let has_counterpart = |commit: &&std::rc::Rc<crate::model::Commit>| {

@@ -3,11 +3,9 @@
 use std::collections::HashSet;
 
 use super::{Problems, Request};
-use crate::{
-    git::{Ref, Repo, short_ref},
-    journal::Run,
-    model::{Code, Failure, Id, Next, Result, ShellStep},
-};
+use crate::git::{Ref, Repo, short_ref};
+use crate::journal::Run;
+use crate::model::{Code, Failure, Id, Next, Result, ShellStep};
 
 pub struct Range {
     pub branch: Option<String>,
@@ -25,14 +23,14 @@ pub struct Range {
 
 impl Range {
     pub fn read(repo: &Repo, request: &Request) -> Result<Self> {
-        let head = repo.head()?;
+        let head = repo.refs.head()?;
         let Some(tip) = head.commit else {
             return Err(Failure::new(
                 Code::EmptyRange,
                 "This branch has no commits yet, so there is nothing to rebase.",
             ));
         };
-        let refs = repo.refs(&["refs/heads", "refs/remotes"])?;
+        let refs = repo.refs.refs(&["refs/heads", "refs/remotes"])?;
         let upstream_name = match (&request.base, request.root) {
             (Some(_), true) => {
                 return Err(Failure::usage(
@@ -48,14 +46,14 @@ impl Range {
             .chain(&request.onto)
             .map(String::as_str)
             .collect();
-        let ids = repo.revisions(&names)?;
+        let ids = repo.refs.revisions(&names)?;
         let (upstream, onto) = (
             ids.first().copied().filter(|_| !request.root),
             ids.last().copied(),
         );
         let (commits, old_base) = match upstream.or(onto) {
-            Some(excluded) => repo.fork(tip, excluded)?,
-            None => (repo.range(tip, &[])?, None),
+            Some(excluded) => repo.store.fork(tip, excluded)?,
+            None => (repo.store.range(tip, &[])?, None),
         };
         Ok(Self {
             branch: head.branch,
@@ -80,17 +78,17 @@ impl Range {
     pub fn ref_value(&self, repo: &Repo, name: &str) -> Result<Option<Id>> {
         match self.refs.iter().find(|known| known.name == name) {
             Some(known) => Ok(Some(known.id)),
-            None => repo.lookup(name),
+            None => repo.refs.lookup(name),
         }
     }
 
     /// Whether the range can be replayed at all. With no common ancestor, git replays the whole history as if it were new.
     pub fn check_related(&self, repo: &Repo, run: &mut Run, problems: &mut Problems) -> bool {
-        let is_cut_off = repo.is_shallow
+        let is_cut_off = repo.env.is_shallow
             && self
                 .commits
                 .iter()
-                .any(|&commit| repo.is_shallow_boundary(commit));
+                .any(|&commit| repo.store.is_shallow_boundary(commit));
         if !is_cut_off && (self.upstream.is_none() || self.old_base.is_some()) {
             return true;
         }
@@ -98,7 +96,7 @@ impl Range {
             run.waive(Code::NoMergeBase, None);
             return true;
         }
-        let way_on = match repo.is_shallow {
+        let way_on = match repo.env.is_shallow {
             true => "This is a shallow clone: get the rest with `git fetch --unshallow` first.",
             false => "Check BASE; if the histories really are unrelated, allow no_merge_base.",
         };
@@ -108,8 +106,11 @@ impl Range {
             self.base_name()
         );
         problems.found.push(
-            Failure::new(Code::NoMergeBase, message)
-                .steps(repo.is_shallow.then(|| Next::Shell(ShellStep::Unshallow))),
+            Failure::new(Code::NoMergeBase, message).steps(
+                repo.env
+                    .is_shallow
+                    .then(|| Next::Shell(ShellStep::Unshallow)),
+            ),
         );
         false
     }
@@ -133,7 +134,7 @@ impl Range {
             .map(|default| default.id)
             .chain(self.upstream)
             .collect();
-        let private: HashSet<Id> = repo.range(self.tip, &excluded)?.into_iter().collect();
+        let private: HashSet<Id> = repo.store.range(self.tip, &excluded)?.into_iter().collect();
         let published: Vec<Id> = rewritten
             .iter()
             .copied()

@@ -1,7 +1,5 @@
-use crate::{
-    journal::{Kind, Options},
-    model::{Allow, RepoPath},
-};
+use crate::journal::{Kind, Options};
+use crate::model::{Allow, RepoPath};
 
 /// What a caller asks of a run. Revisions are as typed. A `None` flag is left to git's configuration.
 #[derive(Clone, Debug, Default)]

@@ -3,11 +3,9 @@
 use std::collections::HashSet;
 
 use super::range::Range;
-use crate::{
-    git::{Repo, Sides},
-    model::{Id, Result},
-    replay::BaseHistory,
-};
+use crate::git::{Repo, Sides};
+use crate::model::{Id, Result};
+use crate::replay::BaseHistory;
 
 /// How many other branches are tried as the parent.
 const MOST_BRANCHES: usize = 20;
@@ -36,14 +34,14 @@ impl Search<'_> {
     fn sides(&self, from: Option<Id>, to: Id) -> Result<Sides> {
         let repo = self.repo;
         Ok(Sides {
-            base: repo.tree_of(from)?,
-            branch: repo.tree_of(self.onto)?,
-            replaying: repo.tree_of(to)?,
+            base: repo.store.tree_of(from)?,
+            branch: repo.store.tree_of(self.onto)?,
+            replaying: repo.store.tree_of(to)?,
         })
     }
 
     fn is_in_base(&self, sum: Sides) -> Result<bool> {
-        let merged = self.repo.merge(sum)?;
+        let merged = self.repo.store.merge(sum)?;
         let is_there = if merged.clean {
             merged.tree == sum.branch
         } else {
@@ -58,7 +56,7 @@ impl Search<'_> {
             .iter()
             .map(|&commit| self.sides(self.range.old_base, commit));
         let sums = sums.collect::<Result<Vec<_>>>()?;
-        self.repo.prepare_merges(&sums)?;
+        self.repo.store.prepare_merges(&sums)?;
         for (index, &sum) in sums.iter().enumerate().rev() {
             // The shortest run of commits with that sum: later ones that cancel out are the branch's own.
             if !sums[..index].contains(&sum) && self.is_in_base(sum)? {
@@ -74,15 +72,18 @@ impl Search<'_> {
         let Some(&first) = self.chain.first() else {
             return Ok(0);
         };
-        for other in repo.branches_forking(first, self.range.tip, MOST_BRANCHES)? {
-            let fork = repo.merge_base(other, self.range.tip)?;
+        for other in repo
+            .refs
+            .branches_forking(first, self.range.tip, MOST_BRANCHES)?
+        {
+            let fork = repo.store.merge_base(other, self.range.tip)?;
             let shared = self
                 .chain
                 .iter()
                 .position(|&commit| Some(commit) == fork)
                 .map_or(0, |place| place + 1);
             if shared > longest
-                && self.is_in_base(self.sides(repo.merge_base(other, self.onto)?, other)?)?
+                && self.is_in_base(self.sides(repo.store.merge_base(other, self.onto)?, other)?)?
             {
                 longest = shared;
             }
@@ -94,7 +95,7 @@ impl Search<'_> {
     fn by_message(&self) -> Result<usize> {
         let (repo, mut longest) = (self.repo, 0);
         for id in self.base.commits() {
-            let squash = repo.commit(id)?;
+            let squash = repo.store.commit(id)?;
             let items = squash
                 .message
                 .lines()
@@ -103,18 +104,21 @@ impl Search<'_> {
             let is_listed = |&&own: &&Id| {
                 items.contains(&*own.to_string())
                     || repo
+                        .store
                         .commit(own)
                         .is_ok_and(|own| items.contains(&*own.subject()))
             };
             let listed = self.chain.iter().take_while(is_listed).count();
             if listed > longest {
                 let touched: HashSet<_> = repo
+                    .store
                     .changes_of(id)?
                     .into_iter()
                     .map(|change| change.path)
                     .collect();
                 let sum = self.sides(self.range.old_base, self.chain[listed - 1])?;
                 if repo
+                    .store
                     .diff_trees(sum.base, sum.replaying)?
                     .iter()
                     .all(|change| touched.contains(&change.path))

@@ -6,11 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::range::Range;
-use crate::{
-    git::{Ref, Repo, short_ref},
-    model::{Id, Result, StayingBranch, Warning},
-    todo::Step,
-};
+use crate::git::{Ref, Repo, short_ref};
+use crate::model::{Id, Result, StayingBranch, Warning};
+use crate::todo::Step;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -48,7 +46,7 @@ fn stacked(range: &Range) -> Vec<&Ref> {
 
 /// Adds an `update-ref` step behind the commit of each branch that is free to move.
 pub fn carry_along(repo: &Repo, range: &Range, steps: &mut Vec<Step>) -> Result<()> {
-    let elsewhere = repo.branches_elsewhere()?;
+    let elsewhere = repo.refs.branches_elsewhere()?;
     for branch in stacked(range) {
         let step = Step::UpdateRef(branch.name.clone());
         if steps.contains(&step) || elsewhere.iter().any(|(name, _)| *name == branch.name) {
@@ -58,6 +56,7 @@ pub fn carry_along(repo: &Repo, range: &Range, steps: &mut Vec<Step>) -> Result<
         let held: HashSet<Id> = match steps.iter().any(|step| step.commit() == Some(branch.id)) {
             true => HashSet::from([branch.id]),
             false => repo
+                .store
                 .range(branch.id, range.upstream.as_slice())?
                 .into_iter()
                 .collect(),
@@ -89,7 +88,7 @@ pub fn fates(
     let elsewhere = if branches.is_empty() {
         Vec::new()
     } else {
-        repo.branches_elsewhere()?
+        repo.refs.branches_elsewhere()?
     };
     let fate_of = |branch: &Ref| {
         let (fate, why) = match elsewhere.iter().find(|(name, _)| *name == branch.name) {
@@ -148,20 +147,26 @@ fn built_on(repo: &Repo, range: &Range, rewritten: &[Id]) -> Result<Vec<StackedR
     let mut outside: Vec<&Ref> = range.refs.iter().filter(is_outside).collect();
     let changed: HashSet<&Id> = rewritten.iter().collect();
     let is_lowest = |id: &Id| {
-        repo.commit(*id)
+        repo.store
+            .commit(*id)
             .is_ok_and(|commit| !commit.parents.iter().any(|parent| changed.contains(parent)))
     };
     let lowest: Vec<Id> = rewritten.iter().copied().filter(is_lowest).collect();
     if outside.is_empty()
         || lowest.is_empty()
-        || !repo.leads_to_any(outside.iter().map(|other| other.id), &lowest)?
+        || !repo
+            .store
+            .leads_to_any(outside.iter().map(|other| other.id), &lowest)?
     {
         return Ok(Vec::new());
     }
-    let containing = repo.branches_containing(&lowest)?;
+    let containing = repo.refs.branches_containing(&lowest)?;
     outside.retain(|other| containing.contains(&other.name));
     let left_behind = |other: &Ref| {
-        let fork = repo.merge_base(other.id, range.tip)?.unwrap_or(other.id);
+        let fork = repo
+            .store
+            .merge_base(other.id, range.tip)?
+            .unwrap_or(other.id);
         let why = format!(
             "it has commits of its own on {}, which is rewritten",
             fork.short()

@@ -1,12 +1,10 @@
 //! Which paths a run changes, and what it would overwrite there.
 
-use crate::{
-    git::Repo,
-    journal::{Room, Run, Touched},
-    model::{Id, RepoPath, Result},
-    replay::Foreseen,
-    todo::Step,
-};
+use crate::git::Repo;
+use crate::journal::{Room, Run, Touched};
+use crate::model::{Id, RepoPath, Result};
+use crate::replay::Foreseen;
+use crate::todo::Step;
 
 /// Every path that checking out `onto` and replaying `steps` may change.
 pub fn touched_paths(
@@ -16,9 +14,9 @@ pub fn touched_paths(
     steps: &[Step],
     forecast: &[Foreseen],
 ) -> Result<Touched> {
-    let mut trees = vec![(repo.tree_of(head)?, repo.tree_of(onto)?)];
+    let mut trees = vec![(repo.store.tree_of(head)?, repo.store.tree_of(onto)?)];
     for commit in steps.iter().filter_map(Step::replays) {
-        let sides = repo.replay_sides(commit, repo.empty_tree())?;
+        let sides = repo.store.replay_sides(commit, repo.store.empty_tree())?;
         trees.push((sides.base, sides.replaying));
     }
     // A `merge` or a `reset` can name any revision, or a label that an earlier step has set.
@@ -28,8 +26,8 @@ pub fn touched_paths(
         _ => &[],
     });
     for name in named.filter(|&name| !steps.contains(&Step::Label(name.clone()))) {
-        if let Some(commit) = repo.label_or_revision(name)? {
-            trees.push((repo.tree_of(head)?, repo.tree_of(commit)?));
+        if let Some(commit) = repo.refs.label_or_revision(name)? {
+            trees.push((repo.store.tree_of(head)?, repo.store.tree_of(commit)?));
         }
     }
     // A folder that the base renamed takes new files to other paths than their commits name.
@@ -40,7 +38,7 @@ pub fn touched_paths(
     );
     let mut touched = Touched::default();
     for (old, new) in trees {
-        touched.add(repo.diff_trees(old, new)?);
+        touched.add(repo.store.diff_trees(old, new)?);
     }
     Ok(touched)
 }
@@ -65,12 +63,16 @@ impl Uncommitted {
         forecast: &[Foreseen],
         stay_local: &[RepoPath],
     ) -> Result<Self> {
-        let (local, head) = (repo.local_changes()?, repo.tree_of(run.old_tip)?);
+        let (local, head) = (
+            repo.worktree.local_changes()?,
+            repo.store.tree_of(run.old_tip)?,
+        );
         let mut dirty = local.paths();
         let mut touched = touched_paths(repo, run.old_tip, run.onto, &run.steps, forecast)?;
         // An autostash puts these back as HEAD has them.
         touched.written.extend(
-            repo.entries_at(head, &dirty)?
+            repo.store
+                .entries_at(head, &dirty)?
                 .into_iter()
                 .map(|(path, _)| path),
         );
@@ -78,23 +80,25 @@ impl Uncommitted {
         let staged = if local.staged.is_empty() {
             head
         } else {
-            repo.staged_tree(Some(run.old_tip))?
+            repo.worktree.staged_tree(Some(run.old_tip))?
         };
         let mut room = Room::find(repo, staged, &local, &touched)?;
 
         // A hidden edit of a file that ends up as it was is only set aside. Any other has to be merged.
         let end = forecast
             .last()
-            .map_or_else(|| repo.tree_of(run.onto), |last| Ok(last.tree_after))?;
+            .map_or_else(|| repo.store.tree_of(run.onto), |last| Ok(last.tree_after))?;
         let mut hidden = Vec::new();
         for path in &room.hidden {
-            if dirty.contains(path) || repo.file_at(end, path)? != repo.file_at(head, path)? {
+            if dirty.contains(path)
+                || repo.store.file_at(end, path)? != repo.store.file_at(head, path)?
+            {
                 hidden.push(path.clone());
             }
         }
         room.leave(&hidden);
         dirty.extend(hidden.iter().cloned());
-        room.keep_on_disk(repo.entries_at(head, stay_local)?);
+        room.keep_on_disk(repo.store.entries_at(head, stay_local)?);
         dirty.retain(|path| !stay_local.contains(path));
         dirty.sort();
         dirty.dedup();

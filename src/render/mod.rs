@@ -1,6 +1,7 @@
 //! Text for a person to read. Everything goes through `Page`, which lets no control character reach the terminal.
 
-use std::{borrow::Cow, fmt::Write};
+use std::borrow::Cow;
+use std::fmt::Write;
 
 use owo_colors::{OwoColorize, Style};
 

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::{
-    git::{CarriedRef, Repo},
-    journal::Run,
-    model::{Commit, Id, Ident, Result},
-    state::Rebase,
-    todo::{Action, Step, fold_messages},
-};
+use crate::git::{CarriedRef, Repo};
+use crate::journal::Run;
+use crate::model::{Commit, Id, Ident, Result};
+use crate::state::Rebase;
+use crate::todo::{Action, Step, fold_messages};
 
 /// Hooks that git runs for every commit that it replays, and that expect a checkout of it.
 const COMMIT_HOOKS: [&str; 2] = ["prepare-commit-msg", "post-commit"];
@@ -30,27 +28,31 @@ const REWRITING_OPTIONS: [&str; 7] = [
 /// Why git's sequencer has to make this run's commits, if it has to.
 pub fn obstacle(repo: &Repo, run: &Run) -> Option<String> {
     let encoding = repo
+        .env
         .config
         .get("i18n.commitencoding")
         .filter(|name| !matches!(&*name.to_ascii_lowercase(), "utf-8" | "utf8"));
     let is_shared = repo
+        .env
         .config
         .get("core.sharedrepository")
         .is_some_and(|how| !matches!(how, "false" | "umask" | "0"));
-    let hook = COMMIT_HOOKS.into_iter().find(|hook| repo.has_hook(hook));
+    let hook = COMMIT_HOOKS
+        .into_iter()
+        .find(|hook| repo.env.has_hook(hook));
     Some(match (hook, encoding) {
         _ if run.options.sequencer_only => "that was asked for".into(),
-        _ if repo.config.is_on("commit.gpgsign") => "commits are signed".into(),
+        _ if repo.env.config.is_on("commit.gpgsign") => "commits are signed".into(),
         (Some(hook), _) => format!("the {hook} hook runs for each commit"),
         (_, Some(encoding)) => format!("messages are stored in {encoding}"),
         _ if is_shared => "core.sharedRepository sets the permissions of new objects".into(),
-        _ if repo.config.other_strategy().is_some() => {
+        _ if repo.env.config.other_strategy().is_some() => {
             "pull.twohead names another merge strategy".into()
         }
         _ if run.options.own_strategy
             || REWRITING_OPTIONS
                 .iter()
-                .any(|file| repo.sequencer_dir().has(file)) =>
+                .any(|file| repo.env.sequencer_dir().has(file)) =>
         {
             "the rebase was begun with options that change its commits".into()
         }
@@ -136,7 +138,9 @@ impl<'a> Replayer<'a> {
     pub fn apply(&mut self, step: &Step, progress: &mut Progress) -> Result<Replayed> {
         match step {
             Step::Commit(Action::Drop, _) | Step::Noop => Ok(Replayed::Done),
-            Step::Commit(action, id) => self.commit(*action, &*self.repo.commit(*id)?, progress),
+            Step::Commit(action, id) => {
+                self.commit(*action, &*self.repo.store.commit(*id)?, progress)
+            }
             Step::UpdateRef(name) => {
                 progress
                     .carried
@@ -172,21 +176,23 @@ impl<'a> Replayer<'a> {
                 let target = progress
                     .head
                     .filter(|_| action.folds())
-                    .map(|head| repo.commit(head))
+                    .map(|head| repo.store.commit(head))
                     .transpose()?;
                 if let Some(why) = self.obstacle_to(original, target.as_deref(), asked.is_some()) {
                     return Ok(Replayed::NeedsGit(Some(why)));
                 }
-                let sides = repo.replay_sides(original.id, repo.tree_of(progress.head)?)?;
-                let merged = repo.merge(sides)?;
+                let sides = repo
+                    .store
+                    .replay_sides(original.id, repo.store.tree_of(progress.head)?)?;
+                let merged = repo.store.merge(sides)?;
                 let parents = target
                     .as_ref()
                     .map_or(Vec::from_iter(progress.head), |target| {
                         target.parents.clone()
                     });
                 let changes_something = sides.base != sides.replaying;
-                let empties =
-                    changes_something && merged.tree == repo.tree_of(parents.first().copied())?;
+                let empties = changes_something
+                    && merged.tree == repo.store.tree_of(parents.first().copied())?;
                 let Some(tree) = answer.or((merged.clean && !empties).then_some(merged.tree))
                 else {
                     return Ok(Replayed::NeedsGit(None));
@@ -201,8 +207,11 @@ impl<'a> Replayer<'a> {
                     ),
                     None => (&original.author, asked.unwrap_or(&original.message).clone()),
                 };
-                let committer = self.committer.take().map_or_else(|| repo.committer(), Ok)?;
-                let new = repo.write_commit(
+                let committer = self
+                    .committer
+                    .take()
+                    .map_or_else(|| repo.env.committer(), Ok)?;
+                let new = repo.store.write_commit(
                     tree,
                     &parents,
                     author,
@@ -240,7 +249,7 @@ impl<'a> Replayer<'a> {
             target.is_some_and(|target| is_unusual(target) || !target.extra_headers.is_empty());
         match REWORD_HOOKS
             .into_iter()
-            .find(|hook| reworded && self.repo.has_hook(hook))
+            .find(|hook| reworded && self.repo.env.has_hook(hook))
         {
             _ if self.obstacle.is_some() => self.obstacle.clone(),
             Some(hook) => Some(format!("the {hook} hook runs for a reworded commit")),

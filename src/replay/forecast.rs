@@ -1,12 +1,11 @@
 //! What each step will meet, by trees alone.
 
-use std::{collections::HashMap, rc::Rc};
+use std::collections::HashMap;
+use std::rc::Rc;
 
-use crate::{
-    git::{Merged, Repo},
-    model::{Id, Ident, RepoPath, Result},
-    todo::{NEW_ROOT, Step},
-};
+use crate::git::{Merged, Repo};
+use crate::model::{Id, Ident, RepoPath, Result};
+use crate::todo::{NEW_ROOT, Step};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -30,16 +29,17 @@ pub fn forecast(repo: &Repo, onto: Option<Id>, steps: &[Step]) -> Result<Vec<For
     // Only a merge needs to know the history above the trees.
     let keeps_history = steps.iter().any(|step| matches!(step, Step::Merge(_)));
     let nobody = Ident::parse("forecast <forecast> 1 +0000");
-    let (mut head, mut tree) = (onto, repo.tree_of(onto)?);
+    let (mut head, mut tree) = (onto, repo.store.tree_of(onto)?);
     let mut labels: HashMap<&str, (Option<Id>, Id)> = HashMap::new();
     let mut foreseen = Vec::new();
     for (index, step) in steps.iter().enumerate() {
         let place = |name: &str| match labels.get(name) {
             Some(&place) => Ok(place),
-            None if name == NEW_ROOT => Ok((None, repo.empty_tree())),
+            None if name == NEW_ROOT => Ok((None, repo.store.empty_tree())),
             None => repo
+                .refs
                 .label_or_revision(name)
-                .and_then(|commit| Ok((commit, repo.tree_of(commit)?))),
+                .and_then(|commit| Ok((commit, repo.store.tree_of(commit)?))),
         };
         let (commit, merged, others): (Id, Rc<Merged>, Vec<Id>) = match step {
             Step::Label(name) => {
@@ -61,20 +61,20 @@ pub fn forecast(repo: &Repo, onto: Option<Id>, steps: &[Step]) -> Result<Vec<For
                 };
                 (
                     merge.original.unwrap_or(other),
-                    Rc::new(repo.merge_commits(head, other)?),
+                    Rc::new(repo.store.merge_commits(head, other)?),
                     others,
                 )
             }
             _ => match step.replays() {
                 Some(commit) => (
                     commit,
-                    repo.merge(repo.replay_sides(commit, tree)?)?,
+                    repo.store.merge(repo.store.replay_sides(commit, tree)?)?,
                     Vec::new(),
                 ),
                 None => continue,
             },
         };
-        let original = repo.commit(commit)?;
+        let original = repo.store.commit(commit)?;
         let parents = [head.as_slice(), &others].concat();
         let is_unchanged = keeps_history && original.parents == parents && !step.folds();
         let outcome = match () {
@@ -89,7 +89,7 @@ pub fn forecast(repo: &Repo, onto: Option<Id>, steps: &[Step]) -> Result<Vec<For
             () if others.is_empty()
                 && !step.folds()
                 && merged.tree == tree
-                && original.tree != repo.tree_of(original.parent())? =>
+                && original.tree != repo.store.tree_of(original.parent())? =>
             {
                 Outcome::Empty
             }
@@ -112,7 +112,8 @@ pub fn forecast(repo: &Repo, onto: Option<Id>, steps: &[Step]) -> Result<Vec<For
             head = Some(if is_unchanged {
                 commit
             } else {
-                repo.write_commit(tree, &parents, &nobody, &original.committer, "\n")?
+                repo.store
+                    .write_commit(tree, &parents, &nobody, &original.committer, "\n")?
             });
         }
     }

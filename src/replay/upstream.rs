@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::{
-    git::{Repo, Sides},
-    model::{Id, RepoPath, Result},
-};
+use crate::git::{Repo, Sides};
+use crate::model::{Id, RepoPath, Result};
 
 /// How many of the base's commits are looked at.
 const DEEPEST_SEARCH: usize = 2_000;
@@ -18,6 +16,7 @@ pub struct BaseHistory<'a> {
 
 fn paths_of(repo: &Repo, commit: Id) -> Result<BTreeSet<RepoPath>> {
     Ok(repo
+        .store
         .changes_of(commit)?
         .into_iter()
         .map(|change| change.path)
@@ -37,7 +36,8 @@ impl<'a> BaseHistory<'a> {
         }
         let commits = match onto {
             Some(onto) if Some(onto) != old_base && !paths.is_empty() => {
-                repo.touching(onto, old_base, &paths, DEEPEST_SEARCH)?
+                repo.store
+                    .touching(onto, old_base, &paths, DEEPEST_SEARCH)?
             }
             _ => Vec::new(),
         };
@@ -52,14 +52,15 @@ impl<'a> BaseHistory<'a> {
     pub fn has_change(&self, from: Id, to: Id) -> Result<bool> {
         let paths: BTreeSet<RepoPath> = self
             .repo
+            .store
             .diff_trees(from, to)?
             .into_iter()
             .map(|change| change.path)
             .collect();
         let mut trials = Vec::new();
         for (id, _) in self.commits.iter().filter(|(_, touched)| *touched == paths) {
-            let candidate = self.repo.commit(*id)?;
-            let branch = self.repo.tree_of(candidate.parent())?;
+            let candidate = self.repo.store.commit(*id)?;
+            let branch = self.repo.store.tree_of(candidate.parent())?;
             trials.push((
                 Sides {
                     base: from,
@@ -80,9 +81,10 @@ impl<'a> BaseHistory<'a> {
             ));
         }
         self.repo
+            .store
             .prepare_merges(&trials.iter().map(|&(sides, ..)| sides).collect::<Vec<_>>())?;
         for (sides, tree, applies) in trials {
-            let merged = self.repo.merge(sides)?;
+            let merged = self.repo.store.merge(sides)?;
             if merged.clean && merged.tree == tree {
                 return Ok(applies);
             }
@@ -92,11 +94,11 @@ impl<'a> BaseHistory<'a> {
 
     /// Whether the base took `commit` as it is, and replaying it on `tree` would not bring anything back.
     pub fn has_commit(&self, commit: Id, tree: Id) -> Result<bool> {
-        let sides = self.repo.replay_sides(commit, tree)?;
+        let sides = self.repo.store.replay_sides(commit, tree)?;
         if !self.has_change(sides.base, sides.replaying)? {
             return Ok(false);
         }
-        let merged = self.repo.merge(sides)?;
+        let merged = self.repo.store.merge(sides)?;
         Ok(!merged.clean || merged.tree == tree)
     }
 }

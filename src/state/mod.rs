@@ -6,16 +6,15 @@ mod rebase_stop;
 
 use std::rc::Rc;
 
-pub use note::{Check, Discarding, Handing, Note, StepNote};
-pub use rebase::Rebase;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{
-    git::{Head, IndexChanges, Merged, Repo, Sides},
-    model::{Failure, Id, Result},
-    todo::Step,
-};
+use crate::git::{Head, IndexChanges, Merged, Repo, Sides};
+use crate::model::{Failure, Id, Result};
+use crate::todo::Step;
+
+pub use note::{Check, Discarding, Handing, Note, StepNote};
+pub use rebase::Rebase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -112,8 +111,8 @@ impl Amendable {
 
 impl Situation {
     pub fn read(repo: &Repo) -> Result<Self> {
-        let head = repo.head()?;
-        let index = repo.index_changes(head.commit)?;
+        let head = repo.refs.head()?;
+        let index = repo.worktree.index_changes(head.commit)?;
         let mut situation = Self {
             head,
             index,
@@ -122,7 +121,7 @@ impl Situation {
             stop: Stop::Idle,
             rebase: Rebase::read(repo)?,
         };
-        let picking = repo.pseudo_ref("CHERRY_PICK_HEAD")?;
+        let picking = repo.refs.pseudo_ref("CHERRY_PICK_HEAD")?;
         if let Some((operation, incoming)) = situation.other_operation(repo, picking)? {
             situation.stop = situation.stop_of(repo, operation, incoming);
             (situation.operation, situation.incoming) = (Some(operation), incoming);
@@ -135,7 +134,7 @@ impl Situation {
                 step => step.and_then(Step::replays),
             }
             .filter(|_| !matches!(situation.stop, Stop::Paused | Stop::CheckFailed { .. }));
-        } else if repo.sequencer_dir().0.exists() {
+        } else if repo.env.sequencer_dir().0.exists() {
             (situation.operation, situation.stop) =
                 (Some(Operation::Rebase), Stop::Blocked(Block::HalfStarted));
         } else if !situation.index.unmerged.is_empty() {
@@ -156,12 +155,12 @@ impl Situation {
             .as_ref()
             .is_some_and(|rebase| rebase.dir.has("amend"))
             && !step.is_some_and(Step::folds);
-        let (apply, merging) = (repo.apply_dir(), merge_heads(repo));
-        let queued = std::fs::read(repo.git_dir.join("sequencer/todo")).ok();
+        let (apply, merging) = (repo.env.apply_dir(), merge_heads(repo));
+        let queued = std::fs::read(repo.env.git_dir.join("sequencer/todo")).ok();
         Ok(
             if !merging.is_empty() && !matches!(step, Some(Step::Merge(_))) {
                 Some((Operation::Merge, merging.first().copied()))
-            } else if let Some(reverting) = repo.pseudo_ref("REVERT_HEAD")? {
+            } else if let Some(reverting) = repo.refs.pseudo_ref("REVERT_HEAD")? {
                 Some((Operation::Revert, Some(reverting)))
             } else if picking.is_some() && (picking != step.and_then(Step::commit) || at_edit) {
                 Some((Operation::CherryPick, picking))
@@ -185,6 +184,7 @@ impl Situation {
     fn stop_of(&self, repo: &Repo, operation: Operation, incoming: Option<Id>) -> Stop {
         let applies_patches = matches!(operation, Operation::Am | Operation::Rebase);
         let committed_by_hand = repo
+            .env
             .apply_dir()
             .id("abort-safety")
             .is_some_and(|before| Some(before) != self.head.commit);
@@ -195,7 +195,7 @@ impl Situation {
             _ if !applies_patches && incoming.is_none() => Stop::Paused,
             _ if !self.index.staged.is_empty() => Stop::Resolved,
             // Without a three-way merge, a patch that does not apply leaves no trace.
-            Operation::Am if !repo.apply_dir().has("patch-merge-index") => {
+            Operation::Am if !repo.env.apply_dir().has("patch-merge-index") => {
                 Stop::Blocked(Block::StepNotMade)
             }
             _ => Stop::Emptied,
@@ -251,15 +251,18 @@ impl Situation {
     /// Git's merge at this stop, made again. None where its sides are not on record: a patch, a popped stash, an
     /// octopus, or a merge commit being picked or reverted.
     pub fn merge(&self, repo: &Repo) -> Result<Option<(Sides, Rc<Merged>)>> {
-        let branch = repo.tree_of(self.head.commit)?;
+        let branch = repo.store.tree_of(self.head.commit)?;
         match (&merge_heads(repo)[..], self.head.commit) {
             (&[other], Some(head)) => {
                 let sides = Sides {
-                    base: repo.tree_of(repo.merge_base(head, other)?)?,
+                    base: repo.store.tree_of(repo.store.merge_base(head, other)?)?,
                     branch,
-                    replaying: repo.tree_of(other)?,
+                    replaying: repo.store.tree_of(other)?,
                 };
-                return Ok(Some((sides, Rc::new(repo.merge_commits(head, other)?))));
+                return Ok(Some((
+                    sides,
+                    Rc::new(repo.store.merge_commits(head, other)?),
+                )));
             }
             ([], _) => {}
             _ => return Ok(None),
@@ -267,20 +270,20 @@ impl Situation {
         let Some(incoming) = self.incoming.filter(|_| self.step_is_uncommitted()) else {
             return Ok(None);
         };
-        if repo.commit(incoming)?.is_merge() {
+        if repo.store.commit(incoming)?.is_merge() {
             return Ok(None);
         }
-        let mut sides = repo.replay_sides(incoming, branch)?;
+        let mut sides = repo.store.replay_sides(incoming, branch)?;
         if self.operation == Some(Operation::Revert) {
             (sides.base, sides.replaying) = (sides.replaying, sides.base);
         }
-        Ok(Some((sides, repo.merge(sides)?)))
+        Ok(Some((sides, repo.store.merge(sides)?)))
     }
 }
 
 /// `MERGE_HEAD` is a file under every kind of ref storage.
 pub fn merge_heads(repo: &Repo) -> Vec<Id> {
-    std::fs::read_to_string(repo.git_dir.join("MERGE_HEAD"))
+    std::fs::read_to_string(repo.env.git_dir.join("MERGE_HEAD"))
         .unwrap_or_default()
         .lines()
         .filter_map(Id::parse)

@@ -3,11 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    git::SequencerDir,
-    model::{Id, Result, VerbName},
-    todo::Step,
-};
+use crate::git::SequencerDir;
+use crate::model::{Id, Result, VerbName};
+use crate::todo::Step;
 
 const FILE: &str = "rebase-safe.json";
 

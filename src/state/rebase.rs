@@ -1,11 +1,9 @@
 //! A rebase of git's merge backend, whoever began it.
 
 use super::{Discarding, Handing, Note, StepNote};
-use crate::{
-    git::{Repo, SequencerDir, jump_to},
-    model::{Code, Failure, Id, Result},
-    todo::Step,
-};
+use crate::git::{Repo, SequencerDir, jump_to};
+use crate::model::{Code, Failure, Id, Result};
+use crate::todo::Step;
 
 #[derive(Clone, Debug)]
 pub struct Rebase {
@@ -40,7 +38,7 @@ pub struct Position {
 impl Rebase {
     /// None where there is no rebase, or too little of one to go on with.
     pub fn read(repo: &Repo) -> Result<Option<Self>> {
-        let dir = repo.sequencer_dir();
+        let dir = repo.env.sequencer_dir();
         let (Some(orig_head), Some(onto), Some(name), true) = (
             dir.id("orig-head"),
             dir.id("onto"),
@@ -164,7 +162,7 @@ impl Rebase {
                     exact = false;
                     continue;
                 }
-                Step::Reset(label) => repo.label_or_revision(label)?,
+                Step::Reset(label) => repo.refs.label_or_revision(label)?,
                 _ if !step.commits() => continue,
                 _ => step.commit().and_then(|old| self.new_id(old)),
             };

@@ -2,11 +2,9 @@
 //! the commit that was HEAD when the step began.
 
 use super::{Block, Discarding, Moved, Rebase, Stop, merge_heads};
-use crate::{
-    git::{Head, IndexChanges, Repo, Sides},
-    model::{Id, Result},
-    todo::{Step, chain_start, folds_next},
-};
+use crate::git::{Head, IndexChanges, Repo, Sides};
+use crate::model::{Id, Result};
+use crate::todo::{Step, chain_start, folds_next};
 
 /// How far back HEAD's reflog is searched for what happened at one stop.
 const REFLOG_DEPTH: usize = 200;
@@ -75,7 +73,7 @@ fn has_moved_the_branch(repo: &Repo, rebase: &Rebase, head: Id) -> Result<bool> 
         .branch
         .as_deref()
         .filter(|_| may_be_ending)
-        .map(|branch| repo.lookup(branch))
+        .map(|branch| repo.refs.lookup(branch))
         .transpose()?
         == Some(Some(head)))
 }
@@ -86,7 +84,7 @@ fn moved(expected: Id, how: Moved) -> Stop {
 
 /// A rebase works on a detached HEAD from its first checkout to its last step.
 fn on_a_branch(repo: &Repo, rebase: &Rebase, head: Id) -> Result<Stop> {
-    let log = repo.reflog("HEAD", REFLOG_DEPTH)?;
+    let log = repo.refs.reflog("HEAD", REFLOG_DEPTH)?;
     let this_rebase = log
         .iter()
         .position(|entry| entry.message.contains("(start)"))
@@ -110,7 +108,7 @@ fn on_a_branch(repo: &Repo, rebase: &Rebase, head: Id) -> Result<Stop> {
     Ok(match left_from {
         Some(pair) if !ended && !never_left => moved(pair[1].id, Moved::CheckedOut),
         _ if head == rebase.orig_head
-            || rebase.todo.is_empty() && rebase.branch == repo.head()?.branch =>
+            || rebase.todo.is_empty() && rebase.branch == repo.refs.head()?.branch =>
         {
             Stop::Blocked(Block::HalfStarted)
         }
@@ -185,6 +183,7 @@ impl Evidence<'_> {
             _ if dir.is_at_break() => false,
             Step::Label(name) => self
                 .repo
+                .refs
                 .lookup(&format!("refs/rewritten/{name}"))?
                 .is_none(),
             Step::UpdateRef(name) => dir
@@ -208,6 +207,7 @@ impl Evidence<'_> {
         if self.head != expected && !self.descends(expected)? {
             let floor = self
                 .repo
+                .store
                 .commit(expected)?
                 .parent()
                 .filter(|_| chain.is_some());
@@ -304,14 +304,15 @@ impl Evidence<'_> {
     }
 
     fn had_conflict(&self) -> bool {
-        std::fs::read(self.repo.git_dir.join("MERGE_MSG"))
+        std::fs::read(self.repo.env.git_dir.join("MERGE_MSG"))
             .is_ok_and(|message| bstr::ByteSlice::contains_str(&message[..], " Conflicts:\n"))
     }
 
     fn fold_would_empty(&self) -> Result<bool> {
-        let parent = self.repo.commit(self.head)?.parent();
+        let parent = self.repo.store.commit(self.head)?.parent();
         Ok(self.index.unmerged.is_empty()
-            && self.repo.staged_tree(Some(self.head))? == self.repo.tree_of(parent)?)
+            && self.repo.worktree.staged_tree(Some(self.head))?
+                == self.repo.store.tree_of(parent)?)
     }
 
     /// For a step that plain git began.
@@ -322,8 +323,10 @@ impl Evidence<'_> {
         let amend = self.rebase.dir.id("amend");
         let below = |commit: Id| -> Result<Id> {
             let (made, original) = (
-                self.repo.commit(commit)?,
-                step.commit().map(|id| self.repo.commit(id)).transpose()?,
+                self.repo.store.commit(commit)?,
+                step.commit()
+                    .map(|id| self.repo.store.commit(id))
+                    .transpose()?,
             );
             let is_replay = original.is_none_or(|original| {
                 original.subject() == made.subject() || original.author == made.author
@@ -358,7 +361,7 @@ impl Evidence<'_> {
         {
             return Ok(Some(whole));
         }
-        let log = self.repo.reflog("HEAD", REFLOG_DEPTH)?;
+        let log = self.repo.refs.reflog("HEAD", REFLOG_DEPTH)?;
         let Some(arrival) = log.iter().position(|entry| entry.id == made) else {
             return Ok(None);
         };
@@ -371,7 +374,7 @@ impl Evidence<'_> {
 
     /// By trees, because `git status` can be empty while a file that the commit added is left out.
     fn holds_all_of(&self, whole: Id, before: Id) -> Result<bool> {
-        let tree = |commit| self.repo.tree_of(commit);
+        let tree = |commit| self.repo.store.tree_of(commit);
         let sides = Sides {
             base: tree(before)?,
             branch: tree(self.head)?,
@@ -380,17 +383,17 @@ impl Evidence<'_> {
         if sides.branch == sides.replaying {
             return Ok(true);
         }
-        let merged = self.repo.merge(sides)?;
+        let merged = self.repo.store.merge(sides)?;
         Ok(merged.clean && merged.tree == sides.branch)
     }
 
     fn descends(&self, ancestor: Id) -> Result<bool> {
         self.rebase.real(ancestor).map_or(Ok(true), |ancestor| {
-            self.repo.is_ancestor(ancestor, self.head)
+            self.repo.store.is_ancestor(ancestor, self.head)
         })
     }
 
     fn is_sibling_of(&self, other: Id) -> Result<bool> {
-        Ok(self.repo.commit(self.head)?.parents == self.repo.commit(other)?.parents)
+        Ok(self.repo.store.commit(self.head)?.parents == self.repo.store.commit(other)?.parents)
     }
 }

@@ -2,11 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::{
-    git::Repo,
-    journal::{self, Kind, Phase, Run},
-    model::{Id, Result},
-};
+use crate::git::Repo;
+use crate::journal::{self, Kind, Phase, Run};
+use crate::model::{Id, Result};
 
 const REMEMBERED: usize = 1000;
 
@@ -33,18 +31,25 @@ impl Divergence {
         tip: Id,
         former_tips: &[Id],
     ) -> Result<Self> {
-        let incoming = repo.range(tip, head.as_slice())?;
+        let incoming = repo.store.range(tip, head.as_slice())?;
         let Some(head) = head else {
             return Ok(Self {
                 incoming,
                 ..Self::default()
             });
         };
-        let (removed, mut own) = split(repo, repo.range(head, &[tip])?, head, tip, former_tips)?;
+        let (removed, mut own) = split(
+            repo,
+            repo.store.range(head, &[tip])?,
+            head,
+            tip,
+            former_tips,
+        )?;
         let mut former_heads = Vec::new();
         if !incoming.is_empty() {
             former_heads.extend(
-                repo.reflog(branch, REMEMBERED)?
+                repo.refs
+                    .reflog(branch, REMEMBERED)?
                     .into_iter()
                     .map(|entry| entry.id),
             );
@@ -90,10 +95,11 @@ fn split(
     let excluded: HashSet<Id> = former
         .iter()
         .copied()
-        .filter(|&id| repo.has_object(id))
+        .filter(|&id| repo.store.has_object(id))
         .chain([other])
         .collect();
     let fresh: HashSet<Id> = repo
+        .store
         .range(tip, &Vec::from_iter(excluded))?
         .into_iter()
         .collect();

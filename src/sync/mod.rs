@@ -12,16 +12,16 @@ mod siblings;
 mod uncommitted;
 
 use clap::ValueEnum;
-pub use report::{Advice, Pull, Push, Reason};
 use schemars::JsonSchema;
 use serde::Deserialize;
-pub use siblings::awaiting as awaiting_siblings;
 
-use crate::{
-    drive::{self, Session, Standing},
-    git::{Head, Repo, remote::RemoteBranch},
-    model::{Allow, Audience, Call, Code, Failure, Id, Next, Result, ShellStep, VerbName},
-};
+use crate::drive::{self, Session, Standing};
+use crate::git::remote::RemoteBranch;
+use crate::git::{Head, LockedRepo};
+use crate::model::{Allow, Audience, Call, Code, Failure, Id, Next, Result, ShellStep, VerbName};
+
+pub use report::{Advice, Pull, Push, Reason};
+pub use siblings::awaiting as awaiting_siblings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -35,7 +35,7 @@ pub enum OnConflict {
 
 /// One call of `sync`. Its legs are `pull` and `push`.
 pub struct Syncing<'a> {
-    repo: &'a Repo,
+    repo: &'a LockedRepo,
     audience: &'a Audience,
     session: Session<'a>,
     on_conflict: OnConflict,
@@ -51,12 +51,12 @@ pub struct Syncing<'a> {
 
 impl<'a> Syncing<'a> {
     pub fn begin(
-        repo: &'a Repo,
+        repo: &'a LockedRepo,
         audience: &'a Audience,
         on_conflict: OnConflict,
         dry_run: bool,
     ) -> Result<Self> {
-        if repo.remote_names().is_empty() {
+        if repo.refs.remote_names().is_empty() {
             let message =
                 "This repository has no remote to sync with. Add one with `git remote add`.";
             return Err(
@@ -94,7 +94,7 @@ impl<'a> Syncing<'a> {
 
     /// The pull's failure, if somebody has committed or checked out another branch since the call began.
     fn overtaken(&mut self) -> Result<Option<Pull>> {
-        match self.repo.require_head(&self.head_at_start()) {
+        match self.repo.refs.require_head(&self.head_at_start()) {
             Err(moved) if moved.code == Code::HeadMoved => {
                 self.advice
                     .say(&moved.message)

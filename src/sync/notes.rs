@@ -2,11 +2,9 @@
 
 use bstr::ByteSlice;
 
-use crate::{
-    git::Repo,
-    model::{Change, Id, Mode, RepoPath, Result},
-    text,
-};
+use crate::git::Repo;
+use crate::model::{Change, Id, Mode, RepoPath, Result};
+use crate::text;
 
 const NOTES: &str =
     "md markdown mdown txt text org rst adoc asciidoc textile wiki canvas base excalidraw drawio";
@@ -18,7 +16,7 @@ const CODE_IN_TXT: [&str; 4] = ["cmakelists", "requirements", "constraints", "co
 /// A path that these commits change and that is neither a note, an attachment nor a notes app's setting.
 pub fn first_code_path(repo: &Repo, commits: &[Id]) -> Result<Option<RepoPath>> {
     for &commit in commits {
-        for change in repo.changes_of(commit)? {
+        for change in repo.store.changes_of(commit)? {
             if is_code(repo, &change)? {
                 return Ok(Some(change.path));
             }
@@ -31,7 +29,8 @@ fn is_code(repo: &Repo, Change { path, old, new }: &Change) -> Result<bool> {
     let Some(entry) = new.or(*old).filter(|entry| entry.mode != Mode::Submodule) else {
         return Ok(true);
     };
-    Ok(!(has_a_notes_name(path) || text::is_binary(&repo.blob(repo.as_seen(path, entry)?.id)?)))
+    Ok(!(has_a_notes_name(path)
+        || text::is_binary(&repo.store.blob(repo.worktree.as_seen(path, entry)?.id)?)))
 }
 
 /// Whether its name makes it a note, an attachment or a notes app's setting.

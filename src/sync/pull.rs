@@ -1,15 +1,13 @@
 //! The pull leg: fetch, see how the two sides differ, and fast-forward where that is all it takes.
 
-use super::{Pull, Reason, Syncing, divergence::Divergence};
-use crate::{
-    drive,
-    drive::{Driven, Watch},
-    git::remote::RemoteBranch,
-    journal::{self, Room, Touched, aside},
-    model::{
-        Call, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning, WarningCode,
-        count, list,
-    },
+use super::divergence::Divergence;
+use super::{Pull, Reason, Syncing};
+use crate::drive::{self, Driven, Watch};
+use crate::git::remote::RemoteBranch;
+use crate::journal::{self, Room, Touched, aside};
+use crate::model::{
+    Call, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning, WarningCode, count,
+    list,
 };
 
 impl Syncing<'_> {
@@ -17,8 +15,9 @@ impl Syncing<'_> {
         let (repo, head) = (self.repo, self.head_at_start());
         // A branch with no upstream may still have a place to push to, and what is there has to come in first.
         let source_of = |branch: &str| {
-            repo.pull_source(branch)
-                .or_else(|| repo.push_target(branch))
+            repo.refs
+                .pull_source(branch)
+                .or_else(|| repo.refs.push_target(branch))
         };
         let Some((branch, source)) = head
             .branch
@@ -32,7 +31,7 @@ impl Syncing<'_> {
         };
         let former_tips = head
             .commit
-            .map(|head| repo.former_tips(&source, head))
+            .map(|head| repo.refs.former_tips(&source, head))
             .transpose()?
             .unwrap_or_default();
         self.audience
@@ -121,7 +120,7 @@ impl Syncing<'_> {
         self.advice.say(format!(
             "{hint} Nothing was changed. Choose another upstream, or push to make it again."
         ));
-        if self.repo.push_target(branch).as_ref() == Some(source) {
+        if self.repo.refs.push_target(branch).as_ref() == Some(source) {
             self.advice
                 .then(Call::new(VerbName::Sync).with(Parameter::Direction, "push"));
         }
@@ -143,7 +142,7 @@ impl Syncing<'_> {
             rewritten,
             ..
         } = divergence;
-        let commits = list(self.repo.commit_refs(rewritten)?);
+        let commits = list(self.repo.store.commit_refs(rewritten)?);
         self.advice.say(format!(
             "This clone amended, rebased or dropped what {source} still has: {commits}. A pull would bring that back, \
              so nothing was changed."
@@ -173,7 +172,7 @@ impl Syncing<'_> {
     }
 
     pub fn blocked_by_changes(&mut self, paths: Vec<RepoPath>) -> Pull {
-        let mut hidden = self.repo.index_flags().unwrap_or_default().paths();
+        let mut hidden = self.repo.worktree.index_flags().unwrap_or_default().paths();
         hidden.retain(|path| paths.contains(path));
         let (files, remark) = (list(&paths), drive::hidden_remark(&hidden));
         self.advice.say(format!(
@@ -212,15 +211,20 @@ impl Syncing<'_> {
         commits_pulled: usize,
     ) -> Result<Pull> {
         let repo = self.repo;
-        let changes = repo.diff_trees(repo.tree_of(self.start)?, repo.tree_of(tip)?)?;
+        let changes = repo
+            .store
+            .diff_trees(repo.store.tree_of(self.start)?, repo.store.tree_of(tip)?)?;
         let mut touched = Touched::default();
         touched.add(changes.iter().cloned());
         let (mut room, stay_local) = (
             Room::now(repo, &touched)?,
             self.untracked_by_remote(self.start, tip)?,
         );
-        room.keep_on_disk(repo.entries_at(repo.tree_of(self.start)?, &stay_local)?);
-        let mut dirty = [repo.local_changes()?.paths(), room.hidden.clone()].concat();
+        room.keep_on_disk(
+            repo.store
+                .entries_at(repo.store.tree_of(self.start)?, &stay_local)?,
+        );
+        let mut dirty = [repo.worktree.local_changes()?.paths(), room.hidden.clone()].concat();
         dirty.retain(|path| !stay_local.contains(path));
         dirty.retain(|path| {
             changes
@@ -257,14 +261,16 @@ impl Syncing<'_> {
             watch.end(repo, &mut driven).map(|()| output)
         });
         let has_arrived = |branch: &String| {
-            repo.lookup(branch)?
-                .map_or(Ok(false), |now| repo.is_ancestor(tip, now))
+            repo.refs
+                .lookup(branch)?
+                .map_or(Ok(false), |now| repo.store.is_ancestor(tip, now))
         };
         let failure = match merged {
             Ok(_) if self.branch.as_ref().map_or(Ok(false), has_arrived)? => None,
             Ok(output) => {
                 // Where git could not even begin, as with a locked index, this cannot either, and need not.
                 let _ = repo
+                    .refs
                     .require_head(&seen)
                     .and_then(|()| repo.take_back(&changes));
                 Some(output.said())

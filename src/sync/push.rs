@@ -1,13 +1,10 @@
 //! The push leg: this branch, to one place, never forced.
 
-use super::{Push, Reason, Syncing, divergence::Divergence};
-use crate::{
-    git::{
-        remote::{Pushed, RemoteBranch, Trouble},
-        short_ref,
-    },
-    model::{Call, Id, Next, Result, ShellStep, VerbName, count},
-};
+use super::divergence::Divergence;
+use super::{Push, Reason, Syncing};
+use crate::git::remote::{Pushed, RemoteBranch, Trouble};
+use crate::git::short_ref;
+use crate::model::{Call, Id, Next, Result, ShellStep, VerbName, count};
 
 impl Syncing<'_> {
     pub fn push(&mut self) -> Result<Push> {
@@ -15,7 +12,7 @@ impl Syncing<'_> {
         let Some((branch, target)) = self
             .branch
             .clone()
-            .and_then(|branch| repo.push_target(&branch).map(|to| (branch, to)))
+            .and_then(|branch| repo.refs.push_target(&branch).map(|to| (branch, to)))
         else {
             let hint = self.explain_missing_target()?;
             return Ok(Push {
@@ -24,7 +21,7 @@ impl Syncing<'_> {
                 ..Push::default()
             });
         };
-        let known = repo.last_known(&target)?;
+        let known = repo.refs.last_known(&target)?;
         let unmoved = |tip| Push {
             remote_sha_before: tip,
             remote_sha_after: tip,
@@ -45,19 +42,21 @@ impl Syncing<'_> {
                 ..unmoved(fetched.unwrap_or(known))
             });
         }
-        let Some(tip) = repo.lookup(&branch)? else {
+        let Some(tip) = repo.refs.lookup(&branch)? else {
             self.advice.say("There is no commit to push yet.");
             return Ok(Push {
                 applied: true,
                 ..unmoved(known)
             });
         };
-        let on_remote = repo.refs(&[&format!("refs/remotes/{}", target.remote)])?;
+        let on_remote = repo
+            .refs
+            .refs(&[&format!("refs/remotes/{}", target.remote)])?;
         self.audience
             .watcher
             .progress(1, 2, &format!("pushing to {target}"));
         let (before, after) = match repo.push(&branch, &target, self.audience)? {
-            Pushed::From(before) => (before, repo.last_known(&target)?.unwrap_or(tip)),
+            Pushed::From(before) => (before, repo.refs.last_known(&target)?.unwrap_or(tip)),
             Pushed::UpToDate => (Some(tip), tip),
             Pushed::NotFastForward(trouble) => {
                 return self.failed(Reason::NonFastForward, &target, trouble, known);
@@ -73,7 +72,7 @@ impl Syncing<'_> {
         let commits_pushed = if before == Some(after) {
             0
         } else {
-            repo.range(after, &there_before)?.len()
+            repo.store.range(after, &there_before)?.len()
         };
         self.advice.say(match before == Some(after) {
             true => "There was nothing to push.".into(),
@@ -102,8 +101,14 @@ impl Syncing<'_> {
         };
         let is_rewritten = |branch: &String| {
             let Some(known) = known else { return Ok(false) };
-            Divergence::read(self.repo, branch, self.repo.lookup(branch)?, known, &[])
-                .map(|found| !found.rewritten.is_empty())
+            Divergence::read(
+                self.repo,
+                branch,
+                self.repo.refs.lookup(branch)?,
+                known,
+                &[],
+            )
+            .map(|found| !found.rewritten.is_empty())
         };
         let hint = if reason == Reason::NonFastForward
             && self.branch.as_ref().map_or(Ok(false), is_rewritten)?
@@ -149,7 +154,7 @@ impl Syncing<'_> {
 
     /// Says why HEAD has nowhere to pull from or push to, and how to give it a place.
     pub fn explain_missing_target(&mut self) -> Result<String> {
-        let (repo, head) = (self.repo, self.repo.head()?);
+        let (repo, head) = (self.repo, self.repo.refs.head()?);
         let Some(branch) = head.branch else {
             let hint = "HEAD is detached, so it has no upstream. Switch to a branch first.";
             self.advice.say(hint);
@@ -157,8 +162,8 @@ impl Syncing<'_> {
         };
         let (name, upstream, remotes) = (
             short_ref(&branch),
-            repo.pull_source(&branch),
-            repo.remote_names(),
+            repo.refs.pull_source(&branch),
+            repo.refs.remote_names(),
         );
         let hint = match &upstream {
             Some(upstream) => format!(
@@ -179,7 +184,7 @@ impl Syncing<'_> {
             .or(usual)
         {
             let namesake = format!("refs/remotes/{remote}/{name}");
-            match (repo.lookup(&namesake)?, head.commit) {
+            match (repo.refs.lookup(&namesake)?, head.commit) {
                 (Some(_), Some(_)) => self
                     .advice
                     .then(Next::Shell(ShellStep::SetUpstream(namesake))),

@@ -1,23 +1,18 @@
 //! A pull when both sides have moved. What will happen is decided in memory, so most failures have nothing to take back.
 
-use super::{
-    OnConflict, Pull, Reason, Syncing,
-    divergence::Divergence,
-    notes,
-    run::{Course, Ran},
-    siblings::{Inexpressible, Replay, Script},
+use super::divergence::Divergence;
+use super::run::{Course, Ran};
+use super::siblings::{Inexpressible, Replay, Script};
+use super::{OnConflict, Pull, Reason, Syncing, notes};
+use crate::drive::Driven;
+use crate::git::remote::RemoteBranch;
+use crate::journal::Kind;
+use crate::model::{
+    Allow, Call, Code, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning, count,
+    list,
 };
-use crate::{
-    drive::Driven,
-    git::remote::RemoteBranch,
-    journal::Kind,
-    model::{
-        Allow, Call, Code, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning,
-        count, list,
-    },
-    plan::{self, Plan, Request},
-    replay::Outcome,
-};
+use crate::plan::{self, Plan, Request};
+use crate::replay::Outcome;
 
 impl Syncing<'_> {
     pub fn rebase(
@@ -39,7 +34,7 @@ impl Syncing<'_> {
             Err(pull) => return Ok(pull),
         };
         let (left_out, own) = (
-            self.repo.commit_refs(&divergence.removed)?,
+            self.repo.store.commit_refs(&divergence.removed)?,
             count(divergence.own.len(), "commit"),
         );
         if !left_out.is_empty() {
@@ -103,23 +98,23 @@ impl Syncing<'_> {
         divergence: &Divergence,
     ) -> Result<Result<(Plan, Course), Pull>> {
         let (repo, own, head) = (self.repo, &divergence.own, self.start.unwrap_or(tip));
-        let base = repo.merge_base(head, tip)?;
+        let base = repo.store.merge_base(head, tip)?;
         let stay_local = if base.is_some() {
             self.untracked_by_remote(base, tip)?
         } else {
             Vec::new()
         };
-        let mut dirty = repo.local_changes()?.paths();
+        let mut dirty = repo.worktree.local_changes()?.paths();
         dirty.retain(|path| !stay_local.contains(path));
         if !dirty.is_empty() {
             return Ok(Err(self.blocked_by_changes(dirty)));
         }
         // Else every local commit would count as removed from a remote that is simply another repository.
         let fork = own.first().map_or(Ok(Some(head)), |&first| {
-            repo.commit(first).map(|commit| commit.parent())
+            repo.store.commit(first).map(|commit| commit.parent())
         })?;
         let Some((fork, _)) = fork.zip(base) else {
-            let check = if repo.is_shallow {
+            let check = if repo.env.is_shallow {
                 "Deepen this shallow clone"
             } else {
                 "Check the remote's URL and the upstream"
@@ -130,7 +125,7 @@ impl Syncing<'_> {
         };
         if let Some(merge) = own
             .iter()
-            .filter_map(|&id| repo.commit(id).ok())
+            .filter_map(|&id| repo.store.commit(id).ok())
             .find(|commit| commit.is_merge())
         {
             self.advice.say(format!(

@@ -3,11 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{
-    journal::{Backup, aside::SetAside},
-    model::{CommitRef, Id, Next, RepoPath, Warning},
-    verdict::Verdict,
-};
+use crate::journal::Backup;
+use crate::journal::aside::SetAside;
+use crate::model::{CommitRef, Id, Next, RepoPath, Warning};
+use crate::verdict::Verdict;
 
 /// Written as a plain string, because later releases add reasons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -1,14 +1,12 @@
 //! Taking back a pull that cannot be finished, and keeping what was edited while it ran.
 
 use super::{Pull, Reason, Syncing};
-use crate::{
-    conflict,
-    drive::{self, UndoRequest},
-    git::Sides,
-    journal::Saved,
-    model::{Allow, Next, RepoPath, Result, ShellStep, Warning},
-    state::Situation,
-};
+use crate::conflict;
+use crate::drive::{self, UndoRequest};
+use crate::git::{Sides, same_content};
+use crate::journal::Saved;
+use crate::model::{Allow, Next, RepoPath, Result, ShellStep, Warning};
+use crate::state::Situation;
 
 impl Syncing<'_> {
     /// Returns the pull's report where edits made meanwhile, as by an editor that saves by itself, were the cause.
@@ -77,27 +75,30 @@ impl Syncing<'_> {
     ) -> Result<Vec<RepoPath>> {
         let repo = self.repo;
         let Some(snapshot) = repo
+            .refs
             .lookup(&saved.name)?
-            .map(|id| repo.commit(id))
+            .map(|id| repo.store.commit(id))
             .transpose()?
         else {
             return Ok(edited.to_vec());
         };
         let (base, branch) = (
-            repo.tree_of(snapshot.parents.last().copied())?,
-            repo.tree_of(self.start)?,
+            repo.store.tree_of(snapshot.parents.last().copied())?,
+            repo.store.tree_of(self.start)?,
         );
         let (mut left, mut returned) = (Vec::new(), Vec::new());
-        let edited_again = repo.local_changes()?.paths();
+        let edited_again = repo.worktree.local_changes()?.paths();
         for path in edited {
-            let replaying =
-                repo.edit_tree(base, &[(path.clone(), repo.file_at(snapshot.tree, path)?)])?;
-            let merged = repo.merge(Sides {
+            let replaying = repo.store.edit_tree(
+                base,
+                &[(path.clone(), repo.store.file_at(snapshot.tree, path)?)],
+            )?;
+            let merged = repo.store.merge(Sides {
                 base,
                 branch,
                 replaying,
             })?;
-            let changes = repo.diff_trees(branch, merged.tree)?;
+            let changes = repo.store.diff_trees(branch, merged.tree)?;
             let fits = merged.clean && !stop.index.unmerged.contains(path);
             if fits
                 && changes
@@ -117,7 +118,7 @@ impl Syncing<'_> {
                 .filter(|(path, kept)| {
                     edited.contains(path)
                         && !left.contains(path)
-                        && !crate::git::same_content(kept, &path.under(&repo.root))
+                        && !same_content(kept, &path.under(&repo.env.root))
                 })
                 .map(|(path, _)| path)
                 .collect::<Vec<_>>(),

@@ -2,17 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{Pull, Reason, Syncing, siblings::Script};
-use crate::{
-    conflict,
-    drive::{self, Driven, ProceedRequest, SkipRequest, Standing},
-    git::{Kind, remove_if_present},
-    journal,
-    journal::Run,
-    model::{self, Call, Code, Failure, Id, RepoPath, Result, VerbName, WarningCode, list},
-    plan::Plan,
-    state::{Block, Discarding, Rebase, Situation, Stop},
-};
+use super::siblings::Script;
+use super::{Pull, Reason, Syncing};
+use crate::conflict;
+use crate::drive::{self, Driven, ProceedRequest, SkipRequest, Standing};
+use crate::git::{ObjectKind, remove_if_present};
+use crate::journal::{self, Run};
+use crate::model::{self, Call, Code, Failure, Id, RepoPath, Result, VerbName, WarningCode, list};
+use crate::plan::Plan;
+use crate::state::{Block, Discarding, Rebase, Situation, Stop};
 
 /// What the run is expected to meet.
 pub enum Course {
@@ -168,7 +166,8 @@ impl Syncing<'_> {
             .find(|(commit, _)| Some(*commit) == situation.incoming)
             .ok_or_else(astray)?;
         let differing = repo
-            .diff_trees(repo.staged_tree(situation.head.commit)?, tree)?
+            .store
+            .diff_trees(repo.worktree.staged_tree(situation.head.commit)?, tree)?
             .into_iter()
             .map(|change| change.path);
         let paths: BTreeSet<RepoPath> = differing
@@ -176,16 +175,16 @@ impl Syncing<'_> {
             .collect();
         let entries = paths
             .into_iter()
-            .map(|path| Ok((path.clone(), repo.file_at(tree, &path)?)))
+            .map(|path| Ok((path.clone(), repo.store.file_at(tree, &path)?)))
             .collect::<Result<Vec<_>>>()?;
-        repo.keep(tree, Kind::Tree)?;
+        repo.keep(tree, ObjectKind::Tree)?;
         // Keeping the remote's version is no answer for rerere to learn.
         repo.clear_rerere()?;
         let files: Vec<RepoPath> = entries.iter().map(|(path, _)| path.clone()).collect();
         let stamps = || {
             files
                 .iter()
-                .map(|path| repo.stamp(path))
+                .map(|path| repo.worktree.stamp(path))
                 .collect::<Vec<_>>()
         };
         let (seen, edited) = (stamps(), conflict::edited_files(repo, situation)?);
@@ -202,10 +201,12 @@ impl Syncing<'_> {
             .map(|mut rebase| rebase.begin_discarding(Discarding::Pull))
             .transpose()?;
         // A file that is saved from here on stays, and stops the run.
-        let present = files.iter().filter(|path| repo.has_working_file(path));
+        let present = files
+            .iter()
+            .filter(|path| repo.worktree.has_working_file(path));
         present
             .into_iter()
-            .try_for_each(|path| remove_if_present(&path.under(&repo.root)))?;
+            .try_for_each(|path| remove_if_present(&path.under(&repo.env.root)))?;
         repo.stage(&entries)
             .and_then(|()| repo.check_out_missing(&entries))?;
         repo.refresh_index();
@@ -219,6 +220,7 @@ impl Syncing<'_> {
         };
         let actual = self
             .repo
+            .store
             .tree_of(driven.ended.as_ref().and_then(Run::new_tip).or(self.start))?;
         Ok(driven.verdict.as_ref().is_some_and(|verdict| verdict.ok)
             && planned.is_none_or(|tree| tree == actual))

@@ -7,21 +7,22 @@ impl Syncing<'_> {
     /// The tracked files that the remote has removed from `fork` and ignores at `tip`, as after `git rm --cached`. It
     /// meant to stop sharing them, and a plain pull would delete them.
     pub fn untracked_by_remote(&self, fork: Option<Id>, tip: Id) -> Result<Vec<RepoPath>> {
-        let (repo, remote) = (self.repo, self.repo.tree_of(tip)?);
-        let changes = repo.diff_trees(repo.tree_of(fork)?, remote)?;
+        let (repo, remote) = (self.repo, self.repo.store.tree_of(tip)?);
+        let changes = repo.store.diff_trees(repo.store.tree_of(fork)?, remote)?;
         let removed = changes
             .iter()
             .filter(|change| change.new.is_none())
             .map(|change| &change.path);
         let mut paths = Vec::from_iter(
-            repo.entries_at(repo.tree_of(self.start)?, removed)?
+            repo.store
+                .entries_at(repo.store.tree_of(self.start)?, removed)?
                 .into_iter()
                 .map(|(path, _)| path),
         );
-        paths.retain(|path| repo.has_working_file(path));
-        let mut ignored = repo.ignored_by(remote, &paths)?;
+        paths.retain(|path| repo.worktree.has_working_file(path));
+        let mut ignored = repo.store.ignored_by(remote, &paths)?;
         if !ignored.is_empty() {
-            let staged = repo.index_changes(self.start)?.staged;
+            let staged = repo.worktree.index_changes(self.start)?.staged;
             ignored.retain(|path| !staged.contains(path));
         }
         Ok(ignored)
@@ -36,12 +37,12 @@ impl Syncing<'_> {
     /// Only commits are sent, and somebody who syncs notes may well believe that all of them are.
     pub fn warn_of_unsent(&mut self) -> Result<()> {
         // At a stop they are the conflict's, and `proceed` commits them.
-        if self.repo.sequencer_dir().has("onto") {
+        if self.repo.env.sequencer_dir().has("onto") {
             return Ok(());
         }
         let (changed, mut untracked) = (
-            self.repo.local_changes()?.paths(),
-            self.repo.untracked_files()?,
+            self.repo.worktree.local_changes()?.paths(),
+            self.repo.worktree.untracked_files()?,
         );
         untracked.retain(notes::has_a_notes_name);
         if !changed.is_empty() || !untracked.is_empty() {

@@ -1,23 +1,20 @@
 //! Argument types that several verbs share, and what makes each safe to use.
 
-use std::{
-    borrow::Cow,
-    ffi::OsString,
-    fs::File,
-    io::Read,
-    path::{Component, Path, PathBuf},
-};
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
 
 use bstr::ByteVec;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::{Deserialize, Deserializer, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::{Context, Frontend};
-use crate::{
-    git::Repo,
-    model::{Allow, Code, Failure, RepoPath, Result},
-};
+use crate::git::Repo;
+use crate::model::{Allow, Code, Failure, RepoPath, Result};
 
 /// For `#[serde(default, deserialize_with = "one_or_many")]`: a list, for which a lone value is accepted too.
 pub fn one_or_many<'de, D: Deserializer<'de>, T: DeserializeOwned>(
@@ -54,7 +51,7 @@ impl From<String> for PathArg {
 impl PathArg {
     /// The path from the worktree's root. It stays inside the worktree, outside `.git`, and passes through no symlink.
     pub fn resolve(&self, context: &Context, repo: &Repo) -> Result<RepoPath> {
-        self.resolve_in(context, &repo.root, &repo.prefix)
+        self.resolve_in(context, &repo.env.root, &repo.env.prefix)
     }
 
     /// The same for any folder taken as the root, with the caller standing at `prefix` in it.
@@ -228,7 +225,7 @@ impl Allowed {
             Ok((
                 code,
                 revision
-                    .map(|revision| repo.revision(revision))
+                    .map(|revision| repo.refs.revision(revision))
                     .transpose()?,
             ))
         };

@@ -1,15 +1,11 @@
 //! Who is calling, and from where.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::OnceLock,
-};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::arguments::Allowed;
-use crate::{
-    git::Repo,
-    model::{Allow, Audience, Code, RepoPath, Result, Warning},
-};
+use crate::git::Repo;
+use crate::model::{Allow, Audience, Code, RepoPath, Result, Warning};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Frontend {
@@ -52,7 +48,7 @@ impl Context {
     pub fn repository(&self) -> Result<Repo> {
         let repo = Repo::open(self.dir.as_deref())?;
         self.opened
-            .get_or_init(|| (repo.root.clone(), repo.prefix.clone()));
+            .get_or_init(|| (repo.env.root.clone(), repo.env.prefix.clone()));
         Ok(repo)
     }
 

@@ -4,16 +4,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use clap::{ArgMatches, Args, Command};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{AnyReport, Context, Report};
-use crate::{
-    drive,
-    model::{Call, Code, Failure, Next, Result, VerbName},
-    render::Render,
-    state::Situation,
-};
+use crate::drive;
+use crate::model::{Call, Code, Failure, Next, Result, VerbName};
+use crate::render::Render;
+use crate::state::Situation;
 
 /// What a verb can do to the world, which gives MCP's annotations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,13 +1,11 @@
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::{
-    drive,
-    git::Repo,
-    model::{Failure, Next, Result, Warning},
-    render::Render,
-    state::Situation,
-};
+use crate::drive;
+use crate::git::Repo;
+use crate::model::{Failure, Next, Result, Warning};
+use crate::render::Render;
+use crate::state::Situation;
 
 /// What a verb found or did.
 pub struct Report<B> {

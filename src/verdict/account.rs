@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 
 use bstr::ByteSlice;
 
-use super::{Audit, CommitFate, Fate, Finding, explained::Explained, intent::Intent};
-use crate::{
-    conflict::Stray,
-    git::Repo,
-    model::{Code, Id, RepoPath, Result, Waiver, Warning, count},
-};
+use super::explained::Explained;
+use super::intent::Intent;
+use super::{Audit, CommitFate, Fate, Finding};
+use crate::conflict::Stray;
+use crate::git::Repo;
+use crate::model::{Code, Id, RepoPath, Result, Waiver, Warning, count};
 
 pub struct Account<'a> {
     pub repo: &'a Repo,
@@ -47,7 +47,7 @@ impl<'a> Account<'a> {
     pub fn find(&mut self, mut finding: Finding, news: &[Id]) -> bool {
         let commit = finding.names.first().copied();
         finding.commit = commit
-            .and_then(|commit| self.repo.commit(commit).ok())
+            .and_then(|commit| self.repo.store.commit(commit).ok())
             .map(|commit| commit.to_ref());
         finding.names.extend(news);
         finding.allowed |= self.is_waived(finding.code, finding.instance())
@@ -67,7 +67,7 @@ impl<'a> Account<'a> {
     ) -> Result<&mut CommitFate> {
         let subject = old
             .or(new.first().copied())
-            .map(|id| self.repo.commit(id))
+            .map(|id| self.repo.store.commit(id))
             .transpose()?
             .map(|commit| commit.subject());
         let index = self.fates.len();

@@ -1,19 +1,19 @@
 //! The new commits that no original became.
 
-use super::{
-    Fate, account::Account, explained::edits_between, intent::Occasion, markers, pairing::Paired,
-};
-use crate::{
-    model::{Code, Id, Result},
-    todo::Action,
-};
+use super::account::Account;
+use super::explained::edits_between;
+use super::intent::Occasion;
+use super::pairing::Paired;
+use super::{Fate, markers};
+use crate::model::{Code, Id, Result};
+use crate::todo::Action;
 
 pub fn check(account: &mut Account, paired: &Paired, added: Id) -> Result<()> {
     let repo = account.repo;
-    let commit = repo.commit(added)?;
+    let commit = repo.store.commit(added)?;
     let mut below = commit.parent();
     while let Some(other) = below.filter(|other| paired.added.contains(other)) {
-        below = repo.commit(other)?.parent();
+        below = repo.store.commit(other)?.parent();
     }
     let place = paired
         .groups
@@ -32,7 +32,7 @@ pub fn check(account: &mut Account, paired: &Paired, added: Id) -> Result<()> {
     let by =
         by.or((commit.is_merge() && account.intent.adds_merges).then_some(Occasion::MergeStep));
 
-    let edits = edits_between(repo, repo.tree_of(commit.parent())?, commit.tree)?;
+    let edits = edits_between(repo, repo.store.tree_of(commit.parent())?, commit.tree)?;
     let unasked = || {
         edits.finding(
             Code::UnexplainedChange,

@@ -6,27 +6,25 @@ use std::collections::{HashMap, HashSet};
 
 use bstr::BString;
 
-use super::{
-    account::{Account, Edits},
-    pairing::Paired,
-};
-use crate::{
-    conflict::{Attempt, Deviation, Stray, judge},
-    git::{Merged, Repo, Sides},
-    journal::Run,
-    model::{Code, Id, Reason, RepoPath, Result, Warning},
-    text::LineSet,
-};
+use super::account::{Account, Edits};
+use super::pairing::Paired;
+use crate::conflict::{Attempt, Deviation, Stray, judge};
+use crate::git::{Merged, Repo, Sides};
+use crate::journal::Run;
+use crate::model::{Code, Id, Reason, RepoPath, Result, Warning};
+use crate::text::LineSet;
 
 /// Starts that merge, so that git makes it while the commits are being compared. Call the result to wait for it.
 pub fn begin(repo: &Repo, run: &Run) -> Result<impl FnOnce() -> Result<(Sides, Merged)> + use<>> {
     let sides = Sides {
-        base: repo.tree_of(run.old_base)?,
-        branch: repo.tree_of(run.onto)?,
-        replaying: repo.tree_of(run.old_tip)?,
+        base: repo.store.tree_of(run.old_base)?,
+        branch: repo.store.tree_of(run.onto)?,
+        replaying: repo.store.tree_of(run.old_tip)?,
     };
     let both_changed = sides.base != sides.branch && sides.base != sides.replaying;
-    let merge = both_changed.then(|| repo.begin_merge(sides)).transpose()?;
+    let merge = both_changed
+        .then(|| repo.store.begin_merge(sides))
+        .transpose()?;
     let tree = if sides.base == sides.branch {
         sides.replaying
     } else {
@@ -47,7 +45,7 @@ pub fn check(
     (sides, merged): (Sides, Merged),
 ) -> Result<()> {
     let (repo, run) = (account.repo, account.audit.run);
-    let actual = repo.tree_of(account.audit.new_tip)?;
+    let actual = repo.store.tree_of(account.audit.new_tip)?;
     if merged.tree == actual {
         return Ok(());
     }
@@ -104,6 +102,7 @@ pub fn check(
     if !deviations.is_empty() && !account.explained.steps.is_empty() {
         let expected = with_explained_changes(account, merged.tree)?;
         let differing: HashSet<RepoPath> = repo
+            .store
             .diff_trees(expected, actual)?
             .into_iter()
             .map(|change| change.path)
@@ -114,7 +113,8 @@ pub fn check(
     // Where every commit is a clean merge that git has made afresh for this verdict, in the old order, git has only merged the sum differently.
     let conflicted = &account.explained.conflicted;
     let stayed = conflicted.iter().try_fold(true, |all, path| {
-        repo.file_at(actual, path)
+        repo.store
+            .file_at(actual, path)
             .map(|entry| all && entry.is_some())
     })?;
     let is_faithful = in_order
@@ -152,7 +152,7 @@ pub fn check(
             Some(id) => (
                 format!(
                     "in lines that were last answered at the conflict of {}",
-                    repo.commit(id)?
+                    repo.store.commit(id)?
                 ),
                 Some(id),
             ),
@@ -192,6 +192,7 @@ fn is_in_order(account: &Account, paired: &Paired) -> Result<bool> {
         .try_fold(false, |found, &id| {
             account
                 .repo
+                .store
                 .commit(id)
                 .map(|commit| found || commit.is_merge())
         })?;
@@ -206,6 +207,7 @@ fn with_explained_changes(account: &Account, tree: Id) -> Result<Id> {
     let apply = |branch, &(base, replaying): &(Id, Id)| {
         Ok(account
             .repo
+            .store
             .merge(Sides {
                 base,
                 branch,
@@ -243,6 +245,7 @@ impl<'a> Excuse<'a> {
                 tips.iter().try_fold(true, |gone, &tip| {
                     account
                         .repo
+                        .store
                         .file_at(tip, path)
                         .map(|entry| gone && entry.is_none())
                 })

@@ -1,17 +1,11 @@
 //! Each new commit's departures from git's own merge: which are explained, and which are findings.
 
-use super::{
-    Fate, Finding,
-    account::{Account, Edits},
-    identity, markers,
-    pairing::Group,
-    remarks, shape,
-    trials::{Role, Tried, accepted},
-};
-use crate::{
-    conflict::Stray,
-    model::{Code, Reason, RepoPath, Result, Side, count},
-};
+use super::account::{Account, Edits};
+use super::pairing::Group;
+use super::trials::{Role, Tried, accepted};
+use super::{Fate, Finding, identity, markers, remarks, shape};
+use crate::conflict::Stray;
+use crate::model::{Code, Reason, RepoPath, Result, Side, count};
 
 /// One group's departures, on their way from unexplained to explained.
 struct Departures<'a, 'b> {
@@ -24,7 +18,7 @@ struct Departures<'a, 'b> {
 
 pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> {
     let (repo, id) = (account.repo, group.head.id);
-    let old = repo.commit(id)?;
+    let old = repo.store.commit(id)?;
     if group.is_base {
         let what = group
             .news
@@ -92,7 +86,7 @@ fn lost_from_merge(tried: &Tried, left: &mut Edits) -> Edits {
 impl Departures<'_, '_> {
     /// An answer explains the edits that it held when it was accepted, and no later ones.
     fn explain_by_answers(&mut self, tried: &Tried) -> Result<()> {
-        let old = self.account.repo.commit(self.group.head.id)?;
+        let old = self.account.repo.store.commit(self.group.head.id)?;
         let (records, stood_behind) = (
             accepted(self.account, self.group),
             tried.strays(Role::Accepted),
@@ -173,7 +167,7 @@ impl Departures<'_, '_> {
 
     /// What is left becomes findings. One that is waived explains its lines.
     fn report(&mut self, lost_from_merge: Edits) -> Result<()> {
-        let old = self.account.repo.commit(self.group.head.id)?;
+        let old = self.account.repo.store.commit(self.group.head.id)?;
         let (reverted, other) = self
             .left
             .0
@@ -270,7 +264,7 @@ fn pass_on(account: &mut Account, tried: &Tried, edits: &Edits) -> Result<()> {
             .collect();
         if !expected.is_empty() {
             account.explained.steps.push((
-                account.repo.edit_tree(trial.answer, &expected)?,
+                account.repo.store.edit_tree(trial.answer, &expected)?,
                 trial.answer,
             ));
         }

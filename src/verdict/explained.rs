@@ -3,12 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::account::Edits;
-use crate::{
-    conflict::{Deviation, Settlement, Stray},
-    git::Repo,
-    model::{Entry, Id, Mode, RepoPath, Result},
-    text::{self, LineSet},
-};
+use crate::conflict::{Deviation, Settlement, Stray};
+use crate::git::Repo;
+use crate::model::{Entry, Id, Mode, RepoPath, Result};
+use crate::text::{self, LineSet};
 
 #[derive(Default)]
 pub struct Lines {
@@ -75,7 +73,7 @@ impl Explained {
 
     /// A commit that was added.
     pub fn add_commit(&mut self, repo: &Repo, commit: Id) -> Result<Edits> {
-        let sides = repo.replay_sides(commit, repo.empty_tree())?;
+        let sides = repo.store.replay_sides(commit, repo.store.empty_tree())?;
         let edits = edits_between(repo, sides.base, sides.replaying)?;
         self.add_edits(&edits);
         self.steps.push((sides.base, sides.replaying));
@@ -84,7 +82,7 @@ impl Explained {
 
     /// A commit that is gone. These are undone first, the latest first.
     pub fn remove_commit(&mut self, repo: &Repo, commit: Id) -> Result<Edits> {
-        let sides = repo.replay_sides(commit, repo.empty_tree())?;
+        let sides = repo.store.replay_sides(commit, repo.store.empty_tree())?;
         let edits = edits_between(repo, sides.replaying, sides.base)?;
         self.add_edits(&edits);
         self.steps.insert(0, (sides.replaying, sides.base));
@@ -106,23 +104,25 @@ pub fn edits_between(repo: &Repo, from: Id, to: Id) -> Result<Edits> {
         match entry {
             None => Ok(Some(Vec::new())),
             Some(entry)
-                if entry.mode == Mode::Submodule || repo.size(entry.id)? > text::LARGEST_TEXT =>
+                if entry.mode == Mode::Submodule
+                    || repo.store.size(entry.id)? > text::LARGEST_TEXT =>
             {
                 Ok(None)
             }
             Some(entry) => {
-                Ok(Some(repo.blob(entry.id)?).filter(|content| !text::is_binary(content)))
+                Ok(Some(repo.store.blob(entry.id)?).filter(|content| !text::is_binary(content)))
             }
         }
     };
     let mut edits = Vec::new();
-    let changes = repo.diff_trees(from, to)?;
-    repo.learn_filters(changes.iter().map(|change| &change.path))?;
+    let changes = repo.store.diff_trees(from, to)?;
+    repo.worktree
+        .learn_filters(changes.iter().map(|change| &change.path))?;
     for change in changes {
         let seen = |entry: Option<Entry>| {
             text_of(
                 entry
-                    .map(|entry| repo.as_seen(&change.path, entry))
+                    .map(|entry| repo.worktree.as_seen(&change.path, entry))
                     .transpose()?,
             )
         };

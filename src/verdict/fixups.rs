@@ -1,15 +1,11 @@
 //! The fixups that were to go into a commit and never did.
 
-use super::{
-    account::Account,
-    explained::edits_between,
-    pairing::Group,
-    signature::{Balance, Signatures},
-};
-use crate::{
-    model::{Id, Result},
-    text::{self, LineSet},
-};
+use super::account::Account;
+use super::explained::edits_between;
+use super::pairing::Group;
+use super::signature::{Balance, Signatures};
+use crate::model::{Id, Result};
+use crate::text::{self, LineSet};
 
 /// A fixup is absent if the new commit lacks all that it adds and still has all that it removes. That can be told at a
 /// conflict too, where the commits cannot be merged to see what they would make.
@@ -25,7 +21,7 @@ pub fn absent(account: &Account, signatures: &Signatures, group: &Group) -> Resu
             .resolved
             .get(member)
             .copied()
-            .filter(|&made| repo.has_object(made))
+            .filter(|&made| repo.store.has_object(made))
     };
     if let Some((at, made)) = parts
         .iter()
@@ -80,9 +76,10 @@ fn applies_in_full(account: &Account, fold: Id, new: Id) -> Result<bool> {
         account.repo,
         account
             .repo
-            .replay_sides(fold, account.repo.tree_of(new)?)?,
+            .store
+            .replay_sides(fold, account.repo.store.tree_of(new)?)?,
     );
-    let merged = repo.merge(sides)?;
+    let merged = repo.store.merge(sides)?;
     let change = |from, to| edits_between(repo, from, to).map(|edits| edits.0);
     Ok(merged.clean
         && merged.tree != sides.branch
@@ -92,10 +89,10 @@ fn applies_in_full(account: &Account, fold: Id, new: Id) -> Result<bool> {
 /// Whether one of them still has something to do in `new`. A fixup that the base has, or whose lines were reworded at a
 /// conflict, is not in the new commit's own change either. `is_all_else` says that the other commits explain all of that.
 fn could_go_in(account: &Account, folds: &[Id], new: Id, is_all_else: bool) -> Result<bool> {
-    let (repo, tree) = (account.repo, account.repo.tree_of(new)?);
+    let (repo, tree) = (account.repo, account.repo.store.tree_of(new)?);
     for &fold in folds {
-        let sides = repo.replay_sides(fold, tree)?;
-        let merged = repo.merge(sides)?;
+        let sides = repo.store.replay_sides(fold, tree)?;
+        let merged = repo.store.merge(sides)?;
         if merged.clean && merged.tree != tree || !merged.clean && is_all_else {
             return Ok(true);
         }
@@ -105,8 +102,10 @@ fn could_go_in(account: &Account, folds: &[Id], new: Id, is_all_else: bool) -> R
             .filter(|_| !merged.clean)
         {
             let mut lines = LineSet::default();
-            for (_, entry) in repo.entries_at(tree, [path])? {
-                lines.add(text::lines(&repo.blob(repo.as_seen(path, entry)?.id)?));
+            for (_, entry) in repo.store.entries_at(tree, [path])? {
+                lines.add(text::lines(
+                    &repo.store.blob(repo.worktree.as_seen(path, entry)?.id)?,
+                ));
             }
             let mut removed = edit
                 .removed

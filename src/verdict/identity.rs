@@ -1,20 +1,21 @@
 //! A new commit's author and message, against its original's and what was asked.
 
-use super::{Finding, account::Account, intent::Occasion, pairing::Group};
-use crate::{
-    model::{AuthorChange, Code, Commit, Result, Warning},
-    text,
-    todo::{Action, MessageParts, fold_messages, tidy_message},
-};
+use super::Finding;
+use super::account::Account;
+use super::intent::Occasion;
+use super::pairing::Group;
+use crate::model::{AuthorChange, Code, Commit, Result, Warning};
+use crate::text;
+use crate::todo::{Action, MessageParts, fold_messages, tidy_message};
 
 /// Returns what changed, in words.
 pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
     let (repo, run) = (account.repo, account.audit.run);
-    let old = repo.commit(group.head.id)?;
+    let old = repo.store.commit(group.head.id)?;
     let news = group
         .news
         .iter()
-        .map(|&new| repo.commit(new))
+        .map(|&new| repo.store.commit(new))
         .collect::<Result<Vec<_>>>()?;
     let by_exec = group.head.opened_by == Some(Occasion::Exec);
     let mut changes = Vec::new();
@@ -69,7 +70,7 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
     let mut squashed = false;
     for fold in &group.folds {
         let (own, action) = (
-            repo.commit(fold.id)?,
+            repo.store.commit(fold.id)?,
             fold.action.unwrap_or(Action::Fixup).after_squash(squashed),
         );
         squashed |= action == Action::Squash;
@@ -86,7 +87,7 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
     let was_open = group.head.opened_by.is_some()
         || run.options.rewrites_messages
         || actions.any(|action| action.wants_turn() || action == Action::Squash);
-    let prefix = repo.config.comment_prefix();
+    let prefix = repo.env.config.comment_prefix();
     let without_comments = tidy_message(
         &wanted
             .lines()

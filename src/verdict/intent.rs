@@ -2,12 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{
-    git::Repo,
-    journal::Run,
-    model::{Code, Id, Result},
-    todo::{Action, Marker, Step},
-};
+use crate::git::Repo;
+use crate::journal::Run;
+use crate::model::{Code, Id, Result};
+use crate::todo::{Action, Marker, Step};
 
 /// A part of the plan at which commits may be changed or added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -164,11 +162,11 @@ impl Intent {
         let planned: HashSet<Id> = self.originals.iter().map(|original| original.id).collect();
         let (mut earlier, mut places) = (Vec::<(Id, String)>::new(), HashMap::<Id, usize>::new());
         for &id in run.originals.iter().filter(|id| !planned.contains(id)) {
-            let subject = repo.commit(id)?.subject();
+            let subject = repo.store.commit(id)?.subject();
             let marker = Marker::of(&subject).filter(|_| run.steps.is_empty());
             let candidates = marker
                 .as_ref()
-                .map(|marker| repo.fixup_targets(marker, &earlier))
+                .map(|marker| repo.refs.fixup_targets(marker, &earlier))
                 .transpose()?;
             // Of several with one subject, git takes the oldest.
             let place = candidates.and_then(|all| places.get(all.first()?).copied());

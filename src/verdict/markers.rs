@@ -1,17 +1,17 @@
 //! Conflict markers in any new commit, even if a later one removes them.
 
-use super::{Finding, account::Account, pairing::Group};
-use crate::{
-    conflict::introduced_markers,
-    model::{Code, Id, Reason, Result, list},
-};
+use super::Finding;
+use super::account::Account;
+use super::pairing::Group;
+use crate::conflict::introduced_markers;
+use crate::model::{Code, Id, Reason, Result, list};
 
 /// `group` is none for an added commit.
 pub fn check(account: &mut Account, group: Option<&Group>, news: &[Id]) -> Result<()> {
     let repo = account.repo;
     let originals = group.map(Group::members).unwrap_or_default();
     for &new in news.iter().filter(|new| !originals.contains(new)) {
-        let commit = repo.commit(new)?;
+        let commit = repo.store.commit(new)?;
         let known = [commit.parent()].into_iter().chain(
             commit
                 .parents
@@ -22,7 +22,7 @@ pub fn check(account: &mut Account, group: Option<&Group>, news: &[Id]) -> Resul
                 .map(Some),
         );
         let mut innocent = known
-            .map(|known| repo.tree_of(known))
+            .map(|known| repo.store.tree_of(known))
             .collect::<Result<Vec<_>>>()?;
         let found = introduced_markers(repo, commit.tree, &innocent)?;
         if found.is_empty() {
@@ -44,7 +44,7 @@ pub fn check(account: &mut Account, group: Option<&Group>, news: &[Id]) -> Resul
         let waived: Vec<_> = records
             .map(|record| (record.path.clone(), record.entry))
             .collect();
-        innocent.push(repo.edit_tree(innocent[0], &waived)?);
+        innocent.push(repo.store.edit_tree(innocent[0], &waived)?);
         let allowed = introduced_markers(repo, commit.tree, &innocent)?.is_empty();
         let places = found
             .iter()

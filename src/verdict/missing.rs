@@ -2,20 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{
-    Fate, Finding,
-    account::Account,
-    explained::edits_between,
-    fixups,
-    pairing::{Group, Paired, RELATED},
-    signature::share,
-    squashes,
-};
-use crate::{
-    model::{Code, Id, RepoPath, Result, Warning},
-    replay::BaseHistory,
-    todo::{Action, Step},
-};
+use super::account::Account;
+use super::explained::edits_between;
+use super::pairing::{Group, Paired, RELATED};
+use super::signature::share;
+use super::{Fate, Finding, fixups, squashes};
+use crate::model::{Code, Id, RepoPath, Result, Warning};
+use crate::replay::BaseHistory;
+use crate::todo::{Action, Step};
 
 pub fn settle(account: &mut Account, paired: &mut Paired) -> Result<()> {
     let (repo, run) = (account.repo, account.audit.run);
@@ -45,7 +39,7 @@ pub fn settle(account: &mut Account, paired: &mut Paired) -> Result<()> {
         let position = predecessors[place]
             .and_then(|before| paired.groups[before].news.last().copied())
             .or(run.onto);
-        if base.has_commit(id, repo.tree_of(position)?)? {
+        if base.has_commit(id, repo.store.tree_of(position)?)? {
             settle_as_upstream(account, id)?;
             continue;
         }
@@ -101,8 +95,8 @@ fn fold_unasked(account: &mut Account, host: &mut Group, id: Id) -> Result<()> {
     host.intruders.push(id);
     let message = format!(
         "{} is no longer a commit of its own: its change is inside {}, and nobody asked for that.",
-        account.repo.commit(id)?,
-        account.repo.commit(host.head.id)?
+        account.repo.store.commit(id)?,
+        account.repo.store.commit(host.head.id)?
     );
     let paths = paths_of(account, id)?;
     account.find(
@@ -154,7 +148,7 @@ fn settle_absent_fixup(
                 .map(drop);
         }
     }
-    let subject = repo.commit(group.head.id)?.subject();
+    let subject = repo.store.commit(group.head.id)?.subject();
     let Some(host) = Gains::default()
         .host_of(account, paired, id)?
         .filter(|&host| host != place)
@@ -163,7 +157,7 @@ fn settle_absent_fixup(
     };
     // With no plan to say which, a fixup may be meant for any commit with that subject.
     let host = &mut paired.groups[host];
-    if account.audit.run.steps.is_empty() && repo.commit(host.head.id)?.subject() == subject {
+    if account.audit.run.steps.is_empty() && repo.store.commit(host.head.id)?.subject() == subject {
         host.folds.push(fixup);
         Ok(())
     } else {
@@ -174,7 +168,7 @@ fn settle_absent_fixup(
 /// Whether the plan, or a skip, accounts for it.
 fn settle_as_asked(account: &mut Account, group: &Group) -> Result<bool> {
     let (repo, run, id) = (account.repo, account.audit.run, group.head.id);
-    let is_merge = repo.commit(id)?.is_merge();
+    let is_merge = repo.store.commit(id)?.is_merge();
     if account
         .audit
         .pending
@@ -201,7 +195,7 @@ fn settle_as_asked(account: &mut Account, group: &Group) -> Result<bool> {
             .diff = Some(edits.diff());
     } else if is_merge && group.head.action.is_none() {
         // What was changed in the merge itself is for the check of the whole branch to miss.
-        account.warn(Warning::MergeFlattened(repo.commit(id)?.to_ref()));
+        account.warn(Warning::MergeFlattened(repo.store.commit(id)?.to_ref()));
         account.fate(Some(id), &[], Fate::Dropped, "a merge, flattened")?;
     } else if is_merge && has_nothing_to_merge(account, id)? {
         account.fate(
@@ -221,26 +215,30 @@ fn settle_as_asked(account: &mut Account, group: &Group) -> Result<bool> {
 /// Git leaves a merge out when all that it brought in is there already, or was dropped.
 fn has_nothing_to_merge(account: &Account, id: Id) -> Result<bool> {
     let (repo, run) = (account.repo, account.audit.run);
-    let merge = repo.commit(id)?;
+    let merge = repo.store.commit(id)?;
     let is_left_out = |commit: &Id| {
         run.upstream.contains(commit)
             || run.events.skipped.contains(commit)
             || run.steps.contains(&Step::Commit(Action::Drop, *commit))
             || repo
+                .store
                 .commit(*commit)
                 .is_ok_and(|commit| commit.is_merge() && run.originals.contains(&commit.id))
     };
     let there = [merge.parent().as_slice(), &[account.audit.new_tip]].concat();
     merge.parents.iter().skip(1).try_fold(true, |all, &side| {
-        Ok(all && repo.range(side, &there)?.iter().all(is_left_out))
+        Ok(all && repo.store.range(side, &there)?.iter().all(is_left_out))
     })
 }
 
 fn lose(account: &mut Account, id: Id) -> Result<()> {
     let repo = account.repo;
-    let sides = repo.replay_sides(id, repo.empty_tree())?;
+    let sides = repo.store.replay_sides(id, repo.store.empty_tree())?;
     let edits = edits_between(repo, sides.replaying, sides.base)?;
-    let message = format!("{} is gone, and nobody asked for that.", repo.commit(id)?);
+    let message = format!(
+        "{} is gone, and nobody asked for that.",
+        repo.store.commit(id)?
+    );
     if account.find(edits.finding(Code::LostCommit, Some(id), message), &[]) {
         account.explained.remove_commit(repo, id)?;
     }
@@ -270,6 +268,7 @@ fn predecessors(account: &Account, paired: &Paired) -> Result<Vec<Option<usize>>
     for (place, group) in groups.iter().enumerate() {
         let parent = account
             .repo
+            .store
             .commit(group.head.id)?
             .parent()
             .and_then(|parent| places.get(&parent).copied());
@@ -292,6 +291,7 @@ fn predecessors(account: &Account, paired: &Paired) -> Result<Vec<Option<usize>>
 fn paths_of(account: &Account, commit: Id) -> Result<Vec<RepoPath>> {
     Ok(account
         .repo
+        .store
         .changes_of(commit)?
         .into_iter()
         .map(|change| change.path)
@@ -299,8 +299,11 @@ fn paths_of(account: &Account, commit: Id) -> Result<Vec<RepoPath>> {
 }
 
 fn changes_nothing(account: &Account, id: Id, onto: Option<Id>) -> Result<bool> {
-    let sides = account.repo.replay_sides(id, account.repo.tree_of(onto)?)?;
-    let merged = account.repo.merge(sides)?;
+    let sides = account
+        .repo
+        .store
+        .replay_sides(id, account.repo.store.tree_of(onto)?)?;
+    let merged = account.repo.store.merge(sides)?;
     Ok(merged.clean && merged.tree == sides.branch && sides.base != sides.replaying)
 }
 
@@ -379,8 +382,11 @@ fn amended_host(
     let (&[new], []) = (&group.news[..], &group.folds[..]) else {
         return Ok(None);
     };
-    let new = repo.commit(new)?;
-    let expected = repo.merge(repo.replay_sides(group.head.id, repo.tree_of(new.parent())?)?)?;
+    let new = repo.store.commit(new)?;
+    let expected = repo.store.merge(
+        repo.store
+            .replay_sides(group.head.id, repo.store.tree_of(new.parent())?)?,
+    )?;
     let paths = paths_of(account, id)?;
     let is_stray = |path: &RepoPath| {
         paths.contains(path)
@@ -390,6 +396,7 @@ fn amended_host(
                 .all(|conflict| conflict.path != *path)
     };
     Ok(repo
+        .store
         .diff_trees(expected.tree, new.tree)?
         .iter()
         .any(|change| is_stray(&change.path))

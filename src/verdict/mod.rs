@@ -24,16 +24,14 @@ mod trials;
 
 use std::collections::HashSet;
 
+use crate::git::Repo;
+use crate::journal::{Run, RunRef};
+use crate::model::{Allow, Id, Result, Waiver, Warning};
 use account::Account;
-pub use identity::dropped_from_message;
 use intent::Intent;
-pub use report::{CommitFate, Fate, Finding, Verdict};
 
-use crate::{
-    git::Repo,
-    journal::{Run, RunRef},
-    model::{Allow, Id, Result, Waiver, Warning},
-};
+pub use identity::dropped_from_message;
+pub use report::{CommitFate, Fate, Finding, Verdict};
 
 /// A rewrite to be judged.
 pub struct Audit<'a> {
@@ -115,7 +113,7 @@ impl<'a> Audit<'a> {
             });
         let verdict = Verdict {
             ok: findings.iter().all(|finding| finding.allowed),
-            tree_identical: repo.tree_of(run.old_tip)? == repo.tree_of(self.new_tip)?,
+            tree_identical: repo.store.tree_of(run.old_tip)? == repo.store.tree_of(self.new_tip)?,
             commits: fates,
             findings,
             refs: refs.collect(),

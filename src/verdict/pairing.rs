@@ -1,21 +1,15 @@
 //! Which new commits each original became: by the journal where it knows, else by author, date, message and content.
 
-use std::{
-    collections::{BTreeSet, HashMap, HashSet},
-    hash::Hash,
-    rc::Rc,
-};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::Hash;
+use std::rc::Rc;
 
-use super::{
-    Audit,
-    intent::{Intent, Original},
-    signature::{Signatures, share},
-};
-use crate::{
-    git::Repo,
-    model::{Commit, Failure, Id, Ident, Result},
-    todo::Action,
-};
+use super::Audit;
+use super::intent::{Intent, Original};
+use super::signature::{Signatures, share};
+use crate::git::Repo;
+use crate::model::{Commit, Failure, Id, Ident, Result};
+use crate::todo::Action;
 
 /// How many of the base's missing commits are searched for one that was rewritten.
 const DEEPEST_BASE: usize = 200;
@@ -81,13 +75,13 @@ struct Matcher<'a> {
 }
 
 pub fn pair(repo: &Repo, audit: &Audit, intent: &Intent) -> Result<Paired> {
-    let news = repo.new_commits(audit.new_tip, audit.run.onto)?;
+    let news = repo.store.new_commits(audit.new_tip, audit.run.onto)?;
     let descends = |base: Id| {
         news.is_empty() && base == audit.new_tip
             || news.iter().any(|new| new.parents.contains(&base))
     };
     let mut lost_base = match audit.base_tip.filter(|&base| !descends(base)) {
-        Some(base) => repo.range(base, &[audit.new_tip])?,
+        Some(base) => repo.store.range(base, &[audit.new_tip])?,
         None => Vec::new(),
     };
     // A base that has merely advanced is missing its new commits too, and the oldest of those would be the rewritten one.
@@ -107,7 +101,8 @@ pub fn pair(repo: &Repo, audit: &Audit, intent: &Intent) -> Result<Paired> {
         .chain(lost_base.into_iter().map(unplanned));
     let olds = olds
         .map(|original| {
-            Ok((repo.commit(original.id)?, original)).map(|(commit, original)| (original, commit))
+            Ok((repo.store.commit(original.id)?, original))
+                .map(|(commit, original)| (original, commit))
         })
         .collect::<Result<Vec<_>>>()?;
     let mut matcher = Matcher {
@@ -295,6 +290,7 @@ impl Matcher<'_> {
         let paths = |id: Id| {
             Ok::<HashSet<_>, Failure>(
                 self.repo
+                    .store
                     .changes_of(id)?
                     .into_iter()
                     .map(|change| change.path)

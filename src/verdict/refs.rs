@@ -1,11 +1,11 @@
 //! The branches that were to be carried along.
 
-use super::{Finding, account::Account, pairing::Paired};
-use crate::{
-    git::short_ref,
-    model::{Code, Id, Result, list},
-    todo::Step,
-};
+use super::Finding;
+use super::account::Account;
+use super::pairing::Paired;
+use crate::git::short_ref;
+use crate::model::{Code, Id, Result, list};
+use crate::todo::Step;
 
 pub fn check(account: &mut Account, paired: &Paired) -> Result<()> {
     let (repo, run) = (account.repo, account.audit.run);
@@ -19,7 +19,7 @@ pub fn check(account: &mut Account, paired: &Paired) -> Result<()> {
         let message = format!(
             "{} was to be carried along, and has been deleted. It was at {}; `undo` makes it again.",
             short_ref(&deleted.name),
-            repo.commit(before)?
+            repo.store.commit(before)?
         );
         account.find(Finding::new(Code::RefNotMoved, Some(before), message), &[]);
     }
@@ -39,13 +39,15 @@ pub fn check(account: &mut Account, paired: &Paired) -> Result<()> {
             short_ref(&moved.name)
         );
         if let Some(place) = place_after(&run.steps[..at], paired).or(run.onto) {
-            message += &format!(" It belongs on {}.", repo.commit(place)?);
+            message += &format!(" It belongs on {}.", repo.store.commit(place)?);
             if let Some((before, now)) = moved
                 .before
-                .zip(repo.lookup(&moved.name)?)
+                .zip(repo.refs.lookup(&moved.name)?)
                 .filter(|(old, now)| old != now)
             {
-                let gained = repo.commit_refs(&repo.range(now, &[before, run.old_tip, place])?)?;
+                let gained = repo
+                    .store
+                    .commit_refs(&repo.store.range(now, &[before, run.old_tip, place])?)?;
                 if !gained.is_empty() {
                     let call = format!("start {} --onto {}", before.short(), place.short());
                     message += &format!(

@@ -2,17 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::{
-    Fate,
-    account::{Account, Edits},
-    explained::edits_between,
-    pairing::Group,
-};
-use crate::{
-    conflict::{Judgement, Loss, Stray},
-    model::{DiscardedChange, Id, RepoPath, Result, Side, Warning, list},
-    text::{self, LineSet},
-};
+use super::Fate;
+use super::account::{Account, Edits};
+use super::explained::edits_between;
+use super::pairing::Group;
+use crate::conflict::{Judgement, Loss, Stray};
+use crate::model::{DiscardedChange, Id, RepoPath, Result, Side, Warning, list};
+use crate::text::{self, LineSet};
 
 /// Returns the conflicts, in words.
 pub fn note_conflicts<'a>(
@@ -51,7 +47,7 @@ pub fn note_conflicts<'a>(
     }
     if !losses.is_empty() {
         account.warn(Warning::ResolutionDiscarded {
-            commit: account.repo.commit(group.head.id)?.to_ref(),
+            commit: account.repo.store.commit(group.head.id)?.to_ref(),
             losses,
         });
     }
@@ -62,11 +58,12 @@ pub fn note_conflicts<'a>(
 
 pub fn warn_of_edits(account: &mut Account, group: &Group, edits: &Edits) -> Result<()> {
     let (repo, run) = (account.repo, account.audit.run);
-    let old = repo.commit(group.head.id)?;
+    let old = repo.store.commit(group.head.id)?;
     let mut own = BTreeSet::new();
     for member in group.members() {
         own.extend(
-            repo.changes_of(member)?
+            repo.store
+                .changes_of(member)?
                 .into_iter()
                 .map(|change| change.path),
         );
@@ -86,10 +83,18 @@ pub fn warn_of_edits(account: &mut Account, group: &Group, edits: &Edits) -> Res
         edits
             .paths()
             .into_iter()
-            .map(move |path| Ok((path.clone(), repo.file_at(repo.tree_of(commit)?, &path)?)))
+            .map(move |path| {
+                Ok((
+                    path.clone(),
+                    repo.store.file_at(repo.store.tree_of(commit)?, &path)?,
+                ))
+            })
             .collect::<Result<Vec<_>>>()
     };
-    let only = |commit| repo.edit_tree(repo.empty_tree(), &entries(commit)?);
+    let only = |commit| {
+        repo.store
+            .edit_tree(repo.store.empty_tree(), &entries(commit)?)
+    };
     let upstream = edits_between(repo, only(run.old_base)?, only(run.onto)?)?;
     let undone = edits.0.iter().filter(|(path, edit)| {
         let brought = upstream
@@ -129,19 +134,20 @@ pub fn warn_of_revived_lines(account: &mut Account) -> Result<()> {
     let lines_at = |commit: Option<Id>, path: &RepoPath| -> Result<LineSet> {
         let mut lines = LineSet::default();
         if let Some(entry) = repo
-            .file_at(repo.tree_of(commit)?, path)?
+            .store
+            .file_at(repo.store.tree_of(commit)?, path)?
             .filter(|entry| entry.mode.is_file())
         {
-            lines.add(text::lines(&repo.blob(entry.id)?));
+            lines.add(text::lines(&repo.store.blob(entry.id)?));
         }
         Ok(lines)
     };
     for id in dropped {
-        let (commit, mut revived) = (repo.commit(id)?, Edits::default());
+        let (commit, mut revived) = (repo.store.commit(id)?, Edits::default());
         let edits = if commit.is_merge() {
             Edits::default()
         } else {
-            edits_between(repo, repo.tree_of(commit.parent())?, commit.tree)?
+            edits_between(repo, repo.store.tree_of(commit.parent())?, commit.tree)?
         };
         for (path, mut edit) in edits.0 {
             let Some(regions) = account.explained.regions.get(&path) else {

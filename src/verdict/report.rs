@@ -3,10 +3,8 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{
-    journal::RunRef,
-    model::{Code, CommitRef, Id, RepoPath, Waiver, WarningCode, list},
-};
+use crate::journal::RunRef;
+use crate::model::{Code, CommitRef, Id, RepoPath, Waiver, WarningCode, list};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Verdict {

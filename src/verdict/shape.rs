@@ -1,11 +1,9 @@
 //! What a commit is apart from its lines: a root, a merge, or one that changes anything at all.
 
-use super::{
-    account::Account,
-    pairing::Group,
-    report::Finding,
-    trials::{Role, Tried},
-};
+use super::account::Account;
+use super::pairing::Group;
+use super::report::Finding;
+use super::trials::{Role, Tried};
 use crate::model::{Code, Result};
 
 pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> {
@@ -13,14 +11,14 @@ pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> 
         return Ok(());
     };
     let (repo, run) = (account.repo, account.audit.run);
-    let (old, new) = (repo.commit(group.head.id)?, repo.commit(first)?);
+    let (old, new) = (repo.store.commit(group.head.id)?, repo.store.commit(first)?);
 
     // The root of the range itself is meant to land on something. One that a merge brings in stays a root, unless that
     // merge is flattened.
     let is_grafted = old.parents.is_empty() && !new.parents.is_empty() && run.old_base.is_some();
     let is_still_merged_in = || {
-        let news = repo.new_commits(account.audit.new_tip, run.onto)?;
-        let moves_cousins = repo.config.get("rebase.rebasemerges") == Some("rebase-cousins");
+        let news = repo.store.new_commits(account.audit.new_tip, run.onto)?;
+        let moves_cousins = repo.env.config.get("rebase.rebasemerges") == Some("rebase-cousins");
         Ok(!moves_cousins && news.iter().any(|commit| commit.is_merge()))
     };
     let fault = match (old.is_merge(), new.is_merge()) {
@@ -42,7 +40,7 @@ pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> 
 
     let had_conflict = tried.of(Role::Actual).any(|(trial, _)| !trial.merged.clean);
     let is_emptied =
-        group.news.len() == 1 && !new.is_merge() && new.tree == repo.tree_of(new.parent())?;
+        group.news.len() == 1 && !new.is_merge() && new.tree == repo.store.tree_of(new.parent())?;
     let was_allowed = || {
         group
             .members()

@@ -1,17 +1,13 @@
 //! What a commit changes, in forms that tell how alike two commits are, and whether several add up to one.
 
-use std::{
-    cell::RefCell,
-    collections::{HashMap, HashSet},
-    hash::{BuildHasher, RandomState},
-    rc::Rc,
-};
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
+use std::rc::Rc;
 
 use super::explained::edits_between;
-use crate::{
-    git::Repo,
-    model::{Id, Result},
-};
+use crate::git::Repo;
+use crate::model::{Id, Result};
 
 /// Its added and its removed lines, without their indentation.
 pub type Signature = Rc<HashSet<u64>>;
@@ -87,12 +83,12 @@ impl Signatures {
         if let Some(known) = self.known.borrow().get(&commit) {
             return Ok(known.clone());
         }
-        let sides = repo.replay_sides(commit, repo.empty_tree())?;
+        let sides = repo.store.replay_sides(commit, repo.store.empty_tree())?;
         let (mut signature, mut balance) = (HashSet::new(), Balance::default());
         let edits = edits_between(repo, sides.base, sides.replaying)?.0;
         for ((path, edit), change) in edits
             .into_iter()
-            .zip(repo.diff_trees(sides.base, sides.replaying)?)
+            .zip(repo.store.diff_trees(sides.base, sides.replaying)?)
         {
             // By file name, so that it survives a renamed folder.
             let name = path.file_name();

@@ -4,12 +4,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{
-    account::Account,
-    pairing::{Group, Paired},
-    signature::Balance,
-    trials,
-};
+use super::account::Account;
+use super::pairing::{Group, Paired};
+use super::signature::Balance;
+use super::trials;
 use crate::model::{Id, Result, Side};
 
 /// Of the groups at the places `missing`, each that is inside a neighbour, with that neighbour's place.
@@ -33,7 +31,7 @@ pub fn find(account: &Account, paired: &Paired, missing: &[usize]) -> Result<Vec
         if before.len() + after.len() == 0
             || new == group.head.id
             || group.is_base
-            || account.repo.commit(new)?.is_merge()
+            || account.repo.store.commit(new)?.is_merge()
         {
             continue;
         }
@@ -70,7 +68,7 @@ impl Search<'_> {
         let all = [before, after].concat();
         let alone = signatures.remainder(repo, self.new, &self.group.members())?;
         let is_reworded =
-            repo.commit(self.new)?.message != repo.commit(self.group.head.id)?.message;
+            repo.store.commit(self.new)?.message != repo.store.commit(self.group.head.id)?.message;
         // A commit that is unchanged, beside one that is gone, is no squash. Nor is it if that one was empty.
         if alone.size() == 0 && !is_reworded && all.len() < 2 {
             return Ok(Vec::new());

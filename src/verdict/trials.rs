@@ -1,17 +1,14 @@
 //! Git's own merge of each original onto its new parent, and how the new commit departs from it.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use super::{
-    account::{Account, Edits},
-    pairing::{Group, Paired},
-};
-use crate::{
-    conflict::{Attempt, Judgement, driver_warning, judge},
-    git::{Merged, Sides},
-    journal::Events,
-    model::{Accepted, Code, Id, Reason, RepoPath, Result},
-};
+use super::account::{Account, Edits};
+use super::pairing::{Group, Paired};
+use crate::conflict::{Attempt, Judgement, driver_warning, judge};
+use crate::git::{Merged, Sides};
+use crate::journal::Events;
+use crate::model::{Accepted, Code, Id, Reason, RepoPath, Result};
 
 /// One merge of a group, and what was made of it.
 pub struct Trial {
@@ -87,15 +84,18 @@ pub fn run(account: &mut Account, paired: &Paired) -> Result<Vec<Tried>> {
     let mut firsts = Vec::new();
     for group in paired.groups.iter().filter(|group| {
         !repo
+            .store
             .commit(group.head.id)
             .is_ok_and(|commit| commit.is_merge())
     }) {
         if let Some(&new) = group.news.first() {
-            firsts
-                .push(repo.replay_sides(group.head.id, repo.tree_of(repo.commit(new)?.parent())?)?);
+            firsts.push(repo.store.replay_sides(
+                group.head.id,
+                repo.store.tree_of(repo.store.commit(new)?.parent())?,
+            )?);
         }
     }
-    repo.prepare_merges(&firsts)?;
+    repo.store.prepare_merges(&firsts)?;
     account.warnings.extend(driver_warning(repo, &firsts)?);
     let (mut trials, mut unknowable) = (Vec::new(), Vec::new());
     for (place, group) in paired.groups.iter().enumerate() {
@@ -191,25 +191,28 @@ pub fn sum(account: &Account, paired: &Paired, group: &Group) -> Result<Option<S
             .any(|member| run.events.resolved.contains_key(member))
             || !accepted(account, group).is_empty()
     };
-    if members.len() == 1 && !may_be_whole || repo.commit(new)?.is_merge() || has_records() {
+    if members.len() == 1 && !may_be_whole || repo.store.commit(new)?.is_merge() || has_records() {
         return Ok(None);
     }
-    let mut is_a_line = !repo.commit(first)?.is_merge();
+    let mut is_a_line = !repo.store.commit(first)?.is_merge();
     for pair in members.windows(2) {
-        is_a_line &= repo.commit(pair[1])?.parents == [pair[0]];
+        is_a_line &= repo.store.commit(pair[1])?.parents == [pair[0]];
     }
-    let (new, line) = (repo.commit(new)?, (repo.commit(first)?.parent(), last));
+    let (new, line) = (
+        repo.store.commit(new)?,
+        (repo.store.commit(first)?.parent(), last),
+    );
     for (base, tip) in is_a_line
         .then_some(line)
         .into_iter()
         .chain(may_be_whole.then_some((run.old_base, run.old_tip)))
     {
         let sides = Sides {
-            base: repo.tree_of(base)?,
-            branch: repo.tree_of(new.parent())?,
-            replaying: repo.tree_of(tip)?,
+            base: repo.store.tree_of(base)?,
+            branch: repo.store.tree_of(new.parent())?,
+            replaying: repo.store.tree_of(tip)?,
         };
-        let merged = repo.merge(sides)?;
+        let merged = repo.store.merge(sides)?;
         let judgement = judge(
             repo,
             &[Attempt {
@@ -237,7 +240,7 @@ fn in_order(account: &Account, group: &Group) -> Result<Vec<Id>> {
     let mut members = group.members();
     if !group.intruders.is_empty()
         && !group.is_base
-        && !account.repo.commit(group.head.id)?.is_merge()
+        && !account.repo.store.commit(group.head.id)?.is_merge()
     {
         members.sort_by_key(|member| account.intent.planned_order.get(member));
     }
@@ -276,22 +279,25 @@ fn add_trials(
     if last == group.head.id && group.folds.is_empty() {
         return Ok(unknowable);
     }
-    let (first, actual) = (repo.commit(first)?, repo.tree_of(last)?);
+    let (first, actual) = (repo.store.commit(first)?, repo.store.tree_of(last)?);
     let remerge = |parents: &[Id]| -> Result<Option<(Sides, Rc<Merged>)>> {
         let &[left, right] = parents else {
             return Ok(None);
         };
         let sides = Sides {
-            base: repo.tree_of(repo.merge_base(left, right)?)?,
-            branch: repo.tree_of(left)?,
-            replaying: repo.tree_of(right)?,
+            base: repo.store.tree_of(repo.store.merge_base(left, right)?)?,
+            branch: repo.store.tree_of(left)?,
+            replaying: repo.store.tree_of(right)?,
         };
-        Ok(Some((sides, Rc::new(repo.merge_commits(left, right)?))))
+        Ok(Some((
+            sides,
+            Rc::new(repo.store.merge_commits(left, right)?),
+        )))
     };
     let (members, all_accepted) = (in_order(account, group)?, accepted(account, group));
-    let mut tree = repo.tree_of(first.parent())?;
+    let mut tree = repo.store.tree_of(first.parent())?;
     for (index, &member) in members.iter().enumerate() {
-        let original = repo.commit(member)?;
+        let original = repo.store.commit(member)?;
         let (sides, merged) = if index == 0 && original.is_merge() {
             // Git merges an octopus in another way; the check of the whole branch covers it.
             let (Some((sides, merged)), Some(new)) =
@@ -309,8 +315,8 @@ fn add_trials(
             });
             new
         } else {
-            let sides = repo.replay_sides(member, tree)?;
-            (sides, repo.merge(sides)?)
+            let sides = repo.store.replay_sides(member, tree)?;
+            (sides, repo.store.merge(sides)?)
         };
         let resolution = account
             .audit
@@ -318,10 +324,10 @@ fn add_trials(
             .events
             .resolved
             .get(&member)
-            .filter(|&&commit| repo.has_object(commit));
+            .filter(|&&commit| repo.store.has_object(commit));
         let answer = match resolution {
             _ if index + 1 == members.len() => actual,
-            Some(&commit) => repo.tree_of(commit)?,
+            Some(&commit) => repo.store.tree_of(commit)?,
             None => {
                 unknowable.extend(
                     merged
@@ -339,7 +345,7 @@ fn add_trials(
             .filter(|record| {
                 record
                     .entry
-                    .is_none_or(|entry| repo.has_object(entry.id) || !entry.mode.is_file())
+                    .is_none_or(|entry| repo.store.has_object(entry.id) || !entry.mode.is_file())
             })
             .map(|record| (record.path.clone(), record.entry))
             .collect();
@@ -349,7 +355,7 @@ fn add_trials(
                 original: member,
                 sides,
                 merged: merged.clone(),
-                answer: repo.edit_tree(answer, &entries)?,
+                answer: repo.store.edit_tree(answer, &entries)?,
                 role: Role::Accepted,
             });
         }

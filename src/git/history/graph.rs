@@ -1,16 +1,13 @@
 //! Commits and paths, read as cheaply as a walk over tens of thousands of them needs.
 
-use std::{
-    collections::{HashMap, HashSet},
-    fs,
-};
+use std::collections::{HashMap, HashSet};
+use std::fs;
 
 use bstr::ByteSlice;
 
-use crate::{
-    git::{Kind, Repo, command::unexpected_output},
-    model::{Entry, Id, Mode, RepoPath, Result},
-};
+use crate::git::command::unexpected_output;
+use crate::git::store::{ObjectKind, Store};
+use crate::model::{Entry, Id, Mode, RepoPath, Result};
 
 /// What a walk needs of a commit.
 #[derive(Debug)]
@@ -24,15 +21,15 @@ pub struct Node {
 
 /// A reader that keeps neither messages nor trees, and opens each folder once for each name asked of it.
 pub struct Graph<'r> {
-    repo: &'r Repo,
+    store: &'r Store,
     shallow: HashSet<Id>,
     found: HashMap<(Id, Box<[u8]>), Option<Entry>>,
 }
 
 impl<'r> Graph<'r> {
-    pub fn new(repo: &'r Repo) -> Self {
-        let shallow = if repo.is_shallow {
-            fs::read(repo.common_dir.join("shallow")).ok()
+    pub fn new(store: &'r Store) -> Self {
+        let shallow = if store.env.is_shallow {
+            fs::read(store.env.common_dir.join("shallow")).ok()
         } else {
             None
         };
@@ -42,7 +39,7 @@ impl<'r> Graph<'r> {
             .filter_map(Id::parse)
             .collect();
         Self {
-            repo,
+            store,
             shallow,
             found: Default::default(),
         }
@@ -54,7 +51,7 @@ impl<'r> Graph<'r> {
     }
 
     pub fn node(&self, id: Id) -> Result<Node> {
-        let raw = self.repo.read_object(id, Kind::Commit)?;
+        let raw = self.store.read_object(id, ObjectKind::Commit)?;
         let (mut tree, mut parents, mut seconds) = (None, Vec::new(), 0);
         for line in raw.lines().take_while(|line| !line.is_empty()) {
             if let Some(hex) = line.strip_prefix(b"tree ") {
@@ -90,10 +87,10 @@ impl<'r> Graph<'r> {
             let key = (folder, Box::from(name));
             entry = match self.found.get(&key) {
                 Some(&known) => known,
-                None if folder == self.repo.empty_tree() => None,
+                None if folder == self.store.empty_tree() => None,
                 None => {
                     let found = find(
-                        &self.repo.read_object(folder, Kind::Tree)?,
+                        &self.store.read_object(folder, ObjectKind::Tree)?,
                         name,
                         folder.raw().len(),
                     );

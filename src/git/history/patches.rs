@@ -1,19 +1,13 @@
 //! Git's own unified diffs for many pairs of trees, from one process and in bounded memory.
 
-use std::{
-    io::{self, BufRead, BufReader, Read, Seek, Write},
-    process::Stdio,
-};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::process::Stdio;
 
 use bstr::ByteSlice;
 
-use crate::{
-    git::{
-        Repo,
-        command::{cannot_run, captured},
-    },
-    model::{Code, Failure, Id, Result},
-};
+use crate::git::command::{cannot_run, captured};
+use crate::git::store::Store;
+use crate::model::{Code, Failure, Id, Result};
 
 #[derive(Debug, Default)]
 pub struct Patch {
@@ -23,7 +17,7 @@ pub struct Patch {
     pub is_cut: bool,
 }
 
-impl Repo {
+impl Store {
     /// One patch for each `(old, new)`, of at most `limit` bytes. `quote_names` C-quotes every name that is not ASCII.
     pub fn patches(
         &self,

@@ -2,10 +2,9 @@
 
 use bstr::ByteSlice;
 
-use crate::{
-    git::{Repo, command::nul_fields},
-    model::{Entry, Id, RepoPath, Result},
-};
+use crate::git::command::nul_fields;
+use crate::git::store::Store;
+use crate::model::{Entry, Id, RepoPath, Result};
 
 const COMPARE: [&str; 6] = [
     "diff-tree",
@@ -24,10 +23,10 @@ pub struct Rename {
     pub score: u8,
 }
 
-impl Repo {
+impl Store {
     /// The renames that git sees between two trees, among `paths` or else among all files.
     pub fn renames_between(&self, old: Id, new: Id, paths: &[&RepoPath]) -> Result<Vec<Rename>> {
-        let git = self.reading().args(COMPARE).args([
+        let git = self.env.reading().args(COMPARE).args([
             "--find-renames",
             &old.to_string(),
             &new.to_string(),
@@ -49,26 +48,10 @@ impl Repo {
         Ok(parse_renames(&git.run()?).pop().map(|copy| copy.from))
     }
 
-    /// The commits that these four or more hexadecimal digits abbreviate. Refs of that name play no part.
-    pub fn commits_starting_with(&self, digits: &str) -> Result<Vec<Id>> {
-        let objects = self
-            .reading()
-            .args(["rev-parse", &format!("--disambiguate={digits}")])
-            .run()?;
-        let objects = objects.to_str_lossy();
-        let mut commits: Vec<Id> = self
-            .lookup_all(&objects.lines().collect::<Vec<_>>())?
-            .into_iter()
-            .flatten()
-            .collect();
-        commits.sort();
-        commits.dedup();
-        Ok(commits)
-    }
-
     /// The first-parent line from `tip` down, each commit with its committer's date.
     pub fn first_parent_dates(&self, tip: Id) -> Result<Vec<(i64, Id)>> {
         let output = self
+            .env
             .reading()
             .args([
                 "rev-list",

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use crate::{
-    git::{Repo, short_ref},
-    model::{Id, Result},
-};
+use crate::git::refs::{Refs, short_ref};
+use crate::model::{Id, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RemoteBranch {
@@ -22,9 +20,9 @@ impl fmt::Display for RemoteBranch {
     }
 }
 
-impl Repo {
+impl Refs {
     pub fn remote_names(&self) -> Vec<&str> {
-        self.config.subsections("remote", "url")
+        self.env.config.subsections("remote", "url")
     }
 
     /// The upstream of a branch, given by its full name, if that is on a remote.
@@ -48,17 +46,17 @@ impl Repo {
         let fetched_from = self.branch_setting(branch, "remote").unwrap_or(usual);
         let remote = self
             .branch_setting(branch, "pushremote")
-            .or(self.config.get("remote.pushdefault"));
+            .or(self.env.config.get("remote.pushdefault"));
         let remote = remote.unwrap_or(fetched_from);
         let name = match (
             self.mapped(remote, "push", branch),
-            self.config.get("push.default"),
+            self.env.config.get("push.default"),
             upstream,
         ) {
             (Some(name), ..) => name,
             (_, Some("current"), _) => branch.into(),
             (_, Some("nothing"), None) => return None,
-            (.., None) if self.config.is_on("push.autosetupremote") => branch.into(),
+            (.., None) if self.env.config.is_on("push.autosetupremote") => branch.into(),
             (.., None) => return None,
             _ if remote != fetched_from => branch.into(),
             (_, Some("upstream" | "tracking"), Some(upstream)) => upstream.name,
@@ -84,6 +82,7 @@ impl Repo {
         };
         let logged = self.reflog(tracking, REMEMBERED)?.into_iter();
         if self
+            .env
             .config
             .get(&format!("remote.{}.pushurl", branch.remote))
             .is_some()
@@ -96,6 +95,7 @@ impl Repo {
         }
         // Where a clone began is in no entry of the log, only ahead of the first.
         let fork = self
+            .env
             .reading()
             .args(["merge-base", "--fork-point", tracking, &head.to_string()])
             .output()?;
@@ -107,7 +107,8 @@ impl Repo {
     }
 
     fn branch_setting(&self, branch: &str, key: &str) -> Option<&str> {
-        self.config
+        self.env
+            .config
             .get(&format!("branch.{}.{key}", short_ref(branch)))
     }
 
@@ -133,7 +134,8 @@ impl Repo {
                 format!("refs/heads/{side}")
             }
         };
-        self.config
+        self.env
+            .config
             .all(&format!("remote.{remote}.{direction}"))
             .iter()
             .find_map(|refspec| {

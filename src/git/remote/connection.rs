@@ -1,23 +1,16 @@
 //! Running git where it talks to a remote: it may not prompt an absent user, and may not wait for ever.
 
-use std::{
-    fs::File,
-    io,
-    process::{Child, Command, Stdio},
-    time::{Duration, Instant},
-};
+use std::fs::File;
+use std::io;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 
 use super::redact::redact;
-use crate::{
-    git::{
-        Repo,
-        command::{Git, cannot_run, captured, last_lines},
-        detach_from_terminal,
-    },
-    model::{Audience, Failure, Result},
-};
+use crate::git::command::{Git, cannot_run, captured, detach_from_terminal, last_lines};
+use crate::git::environment::Environment;
+use crate::model::{Audience, Failure, Result};
 
 /// Seconds of silence after which a remote counts as dead.
 const PATIENCE: u64 = 30;
@@ -35,13 +28,13 @@ pub struct Trouble {
     pub remote_answered: bool,
 }
 
-pub(super) struct Exchange {
+pub(in crate::git) struct Exchange {
     pub stdout: Vec<u8>,
     pub trouble: Option<Trouble>,
 }
 
-impl Repo {
-    pub(super) fn exchange(
+impl Environment {
+    pub(in crate::git) fn exchange(
         &self,
         git: Git,
         audience: &Audience,

@@ -1,6 +1,5 @@
 //! Fetching from and pushing to a remote.
 
-mod advance;
 mod branch;
 mod connection;
 mod redact;

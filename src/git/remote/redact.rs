@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::git::Config;
+use crate::git::config::Config;
 
 static USER_INFO: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"(://)([^/\s]+)(@)").ok());
 static QUERY: LazyLock<Option<Regex>> =

@@ -2,11 +2,11 @@
 
 use bstr::ByteSlice;
 
-use super::{RemoteBranch, Trouble, redact::redact};
-use crate::{
-    git::Repo,
-    model::{Audience, Id, Result},
-};
+use super::branch::RemoteBranch;
+use super::connection::Trouble;
+use super::redact::redact;
+use crate::git::write::LockedRepo;
+use crate::model::{Audience, Id, Result};
 
 /// Where a remote's branch is; none if the remote lacks it.
 pub type Answer = Result<Option<Id>, Trouble>;
@@ -19,7 +19,7 @@ pub enum Pushed {
     Failed(Trouble),
 }
 
-impl Repo {
+impl LockedRepo {
     /// Brings in the branch's commits. With `moves_no_ref` its tracking ref stays too, and with it any lease.
     pub fn fetch(
         &self,
@@ -44,18 +44,19 @@ impl Repo {
             let git = git
                 .arg("--no-recurse-submodules")
                 .args(moves_no_ref.then_some("--no-auto-gc"));
-            self.exchange(git.args(["--", &branch.remote, refspec]), audience, false)
+            self.env
+                .exchange(git.args(["--", &branch.remote, refspec]), audience, false)
                 .map(|exchange| exchange.trouble)
         };
         if let Some(tracking) = branch.tracking.as_ref().filter(|_| !moves_no_ref) {
             return Ok(match fetch(&format!("+{}:{tracking}", branch.name))? {
-                None => Ok(self.lookup(tracking)?),
+                None => Ok(self.refs.lookup(tracking)?),
                 Some(trouble) if trouble.said.contains("couldn't find remote ref") => Ok(None),
                 Some(trouble) => Err(trouble),
             });
         }
         Ok(match self.ask(&branch.remote, branch, audience)? {
-            Ok(Some(tip)) if self.last_known(branch)? != Some(tip) => {
+            Ok(Some(tip)) if self.refs.last_known(branch)? != Some(tip) => {
                 fetch(&branch.name)?.map_or(Ok(Some(tip)), Err)
             }
             answer => answer,
@@ -65,6 +66,7 @@ impl Repo {
     /// Asks the place that pushes go to.
     pub fn pushed_tip(&self, branch: &RemoteBranch, audience: &Audience) -> Result<Answer> {
         let address = self
+            .env
             .config
             .all(&format!("remote.{}.pushurl", branch.remote))
             .first();
@@ -72,7 +74,7 @@ impl Repo {
     }
 
     fn ask(&self, address: &str, branch: &RemoteBranch, audience: &Audience) -> Result<Answer> {
-        let exchange = self.exchange(
+        let exchange = self.env.exchange(
             self.acting()
                 .args(["ls-remote", "--", address, &branch.name]),
             audience,
@@ -91,7 +93,7 @@ impl Repo {
     /// Pushes the local branch with this full name and nothing else. Git forces only what a refspec given to it forces.
     pub fn push(&self, local: &str, target: &RemoteBranch, audience: &Audience) -> Result<Pushed> {
         let (mut git, mirror) = (self.acting(), format!("remote.{}.mirror", target.remote));
-        if self.config.is_on(&mirror) {
+        if self.env.config.is_on(&mirror) {
             git = git.config(format!("{mirror}=false"));
         }
         let refspec = format!("{local}:{}", target.name);
@@ -104,7 +106,9 @@ impl Repo {
             &target.remote,
             &refspec,
         ]);
-        let exchange = self.exchange(git, audience, self.has_hook("pre-push"))?;
+        let exchange = self
+            .env
+            .exchange(git, audience, self.env.has_hook("pre-push"))?;
 
         let stdout = exchange.stdout.to_str_lossy();
         let results: Vec<(&str, &str)> = stdout
@@ -121,7 +125,7 @@ impl Repo {
                 !line.contains(&refspec) && !line.starts_with("To ") && *line != "Done"
             });
             for remark in remarks.take(20).chain(refusal) {
-                trouble.said += &format!("\n{}", redact(remark, &self.config));
+                trouble.said += &format!("\n{}", redact(remark, &self.env.config));
             }
             let is_behind = refusal.is_some_and(|why| {
                 why.ends_with("(fetch first)") || why.contains("non-fast-forward")
@@ -135,7 +139,7 @@ impl Repo {
         Ok(match results.first() {
             Some((" ", summary)) => {
                 let old = summary.split("..").next().unwrap_or_default();
-                Pushed::From(self.commits_starting_with(old)?.pop())
+                Pushed::From(self.refs.commits_starting_with(old)?.pop())
             }
             Some(("*", _)) => Pushed::From(None),
             _ => Pushed::UpToDate,

@@ -5,11 +5,9 @@ mod tests;
 
 use std::sync::LazyLock;
 
-use jiff::{
-    Span, Timestamp, ZonedDateTime,
-    civil::{Date, Time},
-    tz::{AmbiguousOffset, Offset, TimeZone},
-};
+use jiff::civil::{Date, Time};
+use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
+use jiff::{Span, Timestamp, ZonedDateTime};
 use regex::{Captures, Regex};
 
 use crate::model::{Code, Failure, Ident, Result};

@@ -9,7 +9,8 @@ mod wording;
 
 use std::path::PathBuf;
 
-use serde::{Serialize, Serializer, ser::SerializeStruct};
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
 
 use super::{Code, CommitRef, Failure, Id, RepoPath};
 

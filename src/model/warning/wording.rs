@@ -1,6 +1,7 @@
 //! The sentence of every warning.
 
-use std::{fmt, path::Path};
+use std::fmt;
+use std::path::Path;
 
 use super::{AuthorChange, DiscardedChange, DriverMerge, KeptFile, StayingBranch, Warning};
 use crate::model::{Id, Side, count, list, shell_word};

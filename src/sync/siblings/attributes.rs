@@ -4,10 +4,8 @@
 //! sibling's name, so its file would be unreadable, and whatever its owner then wrote to it would be pushed in the clear.
 
 use super::Replay;
-use crate::{
-    git::{Kind, Repo},
-    model::{Entry, Id, Mode, RepoPath, Result},
-};
+use crate::git::{ObjectKind, Repo};
+use crate::model::{Entry, Id, Mode, RepoPath, Result};
 
 /// The line for the `.gitattributes` beside `sibling` that converts it like `original`. None where it needs none.
 pub fn line_for(
@@ -17,13 +15,15 @@ pub fn line_for(
 ) -> Result<Option<Vec<u8>>> {
     let repo = replay.repo;
     let attributes = |tree: Id, path: &RepoPath| {
-        repo.attributes_in(tree, &[path])
+        repo.store
+            .attributes_in(tree, &[path])
             .map(|mut all| all.remove(path).unwrap_or_default())
     };
     let wanted = attributes(replay.local_tree(replay.commits.len())?, original)?;
-    let given = attributes(repo.tree_of(replay.onto)?, sibling)?;
+    let given = attributes(repo.store.tree_of(replay.onto)?, sibling)?;
     let has_textconv = wanted.diff.as_ref().is_some_and(|driver| {
-        repo.config
+        repo.env
+            .config
             .get(&format!("diff.{driver}.textconv"))
             .is_some()
     });
@@ -60,18 +60,19 @@ pub fn add_line(repo: &Repo, tree: Id, sibling: &RepoPath, line: &[u8]) -> Resul
         .unwrap_or_default()
         .join(b".gitattributes");
     let old = repo
+        .store
         .file_at(tree, &file)?
         .filter(|entry| entry.mode.is_file());
     let text = crate::text::one_after_another(
-        &old.map_or(Ok(Vec::new()), |old| repo.blob(old.id))?,
+        &old.map_or(Ok(Vec::new()), |old| repo.store.blob(old.id))?,
         line,
         b"\n",
     );
     let entry = Entry {
         mode: old.map_or(Mode::File, |old| old.mode),
-        id: repo.write(Kind::Blob, &text)?,
+        id: repo.store.write(ObjectKind::Blob, &text)?,
     };
-    repo.edit_tree(tree, &[(file, Some(entry))])
+    repo.store.edit_tree(tree, &[(file, Some(entry))])
 }
 
 /// A quoted pattern for this one name in this one folder.

@@ -1,11 +1,9 @@
 //! One file that both sides changed: its versions in every local commit, and on the remote.
 
 use super::{Namer, Replay, Sibling, is_free};
-use crate::{
-    git::Repo,
-    history::{Version, counterpart},
-    model::{Entry, Id, RepoPath, Result},
-};
+use crate::git::Repo;
+use crate::history::{Version, counterpart};
+use crate::model::{Entry, Id, RepoPath, Result};
 
 pub struct Contested {
     /// At the fork, then after each local commit.
@@ -32,7 +30,7 @@ impl Contested {
             step + 1..=replay.commits.len(),
         )?);
 
-        let (fork, onto) = (replay.local_tree(0)?, repo.tree_of(replay.onto)?);
+        let (fork, onto) = (replay.local_tree(0)?, repo.store.tree_of(replay.onto)?);
         let last_name = local
             .iter()
             .flatten()
@@ -164,7 +162,7 @@ impl Contested {
 }
 
 fn file_in(repo: &Repo, tree: Id, path: &RepoPath) -> Result<Option<Version>> {
-    Ok(repo.file_at(tree, path)?.map(|entry| Version {
+    Ok(repo.store.file_at(tree, path)?.map(|entry| Version {
         path: path.clone(),
         entry,
     }))

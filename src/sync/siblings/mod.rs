@@ -10,13 +10,10 @@ mod plan;
 
 use std::collections::BTreeSet;
 
+use crate::git::{Merged, Repo, Sides};
+use crate::model::{Id, Mode, RepoPath, Result, Unmerged};
 use contested::Contested;
 use name::Namer;
-
-use crate::{
-    git::{Merged, Repo, Sides},
-    model::{Id, Mode, RepoPath, Result, Unmerged},
-};
 
 /// A local line of commits, and where it is to land.
 pub struct Replay<'a> {
@@ -88,7 +85,7 @@ impl Replay<'_> {
 
     /// The local tree after `step` commits.
     fn local_tree(&self, step: usize) -> Result<Id> {
-        self.repo.tree_of(
+        self.repo.store.tree_of(
             step.checked_sub(1)
                 .and_then(|index| self.commits.get(index))
                 .copied()
@@ -101,7 +98,7 @@ impl Replay<'_> {
         let repo = self.repo;
         let without = |tree: Id, paths: Vec<RepoPath>| match paths.is_empty() {
             true => Ok(tree),
-            false => repo.edit_tree(
+            false => repo.store.edit_tree(
                 tree,
                 &paths
                     .into_iter()
@@ -119,7 +116,7 @@ impl Replay<'_> {
             )
         };
         let mut rest = without(
-            repo.tree_of(self.onto)?,
+            repo.store.tree_of(self.onto)?,
             files.iter().filter_map(Contested::remote_path).collect(),
         )?;
         let (mut script, mut trouble) = (Script::default(), Trouble::default());
@@ -130,7 +127,7 @@ impl Replay<'_> {
                     branch: rest,
                     replaying: local(step)?,
                 };
-                let merged = repo.merge(sides)?;
+                let merged = repo.store.merge(sides)?;
                 for conflict in &merged.conflicts {
                     if is_only_carried(&merged, &conflict.path) {
                         script.carried.push(conflict.path.clone());
@@ -164,7 +161,7 @@ impl Replay<'_> {
                             attributes::add_line(repo, tree, &path, line)
                         })?;
                     }
-                    tree = repo.edit_tree(tree, &[(path, Some(entry))])?;
+                    tree = repo.store.edit_tree(tree, &[(path, Some(entry))])?;
                 }
             }
             script.trees.push((commit, tree));
@@ -197,7 +194,7 @@ fn local_file(
     conflict: &Unmerged,
     step: usize,
 ) -> Result<Option<(usize, RepoPath)>> {
-    let mut changes = repo.diff_trees(sides.base, sides.replaying)?;
+    let mut changes = repo.store.diff_trees(sides.base, sides.replaying)?;
     changes.retain(|change| {
         [change.old, change.new]
             .iter()
@@ -226,14 +223,14 @@ fn local_file(
 
 fn is_free(repo: &Repo, tree: Id, path: &RepoPath) -> Result<bool> {
     for folder in path.folders() {
-        if repo.file_at(tree, &folder)?.is_some() {
+        if repo.store.file_at(tree, &folder)?.is_some() {
             return Ok(false);
         }
     }
-    Ok(repo.entry_at(tree, path)?.is_none())
+    Ok(repo.store.entry_at(tree, path)?.is_none())
 }
 
 /// The siblings that are still to be merged into their originals.
 pub fn awaiting(repo: &Repo) -> Result<Vec<RepoPath>> {
-    repo.tracked_with_name(name::MARK)
+    repo.worktree.tracked_with_name(name::MARK)
 }

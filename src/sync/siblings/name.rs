@@ -1,6 +1,7 @@
 //! `<stem>.conflict-mcp-<UTC YYYYMMDD-HHMMSS><ext>`, never a name that is taken.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::collections::HashSet;
+use std::path::PathBuf;
 
 use bstr::ByteSlice;
 use jiff::{SignedDuration, Timestamp};
@@ -22,9 +23,11 @@ pub struct Namer {
 impl Namer {
     pub fn new(replay: &Replay) -> Result<Self> {
         let repo = replay.repo;
-        let mut changes = repo.diff_trees(repo.empty_tree(), repo.tree_of(replay.onto)?)?;
+        let mut changes = repo
+            .store
+            .diff_trees(repo.store.empty_tree(), repo.store.tree_of(replay.onto)?)?;
         for &commit in replay.commits {
-            changes.extend(repo.changes_of(commit)?);
+            changes.extend(repo.store.changes_of(commit)?);
         }
         let paths = changes
             .iter()
@@ -34,7 +37,7 @@ impl Namer {
             .flat_map(|path| path.folders().chain([path.clone()]))
             .map(|path| path.bytes().to_lowercase());
         Ok(Self {
-            root: repo.root.clone(),
+            root: repo.env.root.clone(),
             now: Timestamp::now(),
             taken: taken.collect(),
         })

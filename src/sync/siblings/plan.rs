@@ -3,21 +3,21 @@
 use std::collections::BTreeSet;
 
 use super::{Replay, Script};
-use crate::{
-    model::{Accepted, Code, Reason, RepoPath, Result},
-    plan::{self, Plan, Request},
-    replay::Answers,
-};
+use crate::model::{Accepted, Code, Reason, RepoPath, Result};
+use crate::plan::{self, Plan, Request};
+use crate::replay::Answers;
 
 impl Replay<'_> {
     /// Wherever the script departs from git's own merge, the run has an answer, and a stop in case git makes that step.
     pub fn plan(&self, mut request: Request, script: &Script) -> Result<Plan> {
         let repo = self.repo;
         let (mut before, mut answers, mut accepted) =
-            (repo.tree_of(self.onto)?, Answers::new(), Vec::new());
+            (repo.store.tree_of(self.onto)?, Answers::new(), Vec::new());
         for &(commit, tree) in &script.trees {
-            let sides = repo.replay_sides(commit, std::mem::replace(&mut before, tree))?;
-            let (merged, is_upstream) = (repo.merge(sides)?, self.upstream.contains(&commit));
+            let sides = repo
+                .store
+                .replay_sides(commit, std::mem::replace(&mut before, tree))?;
+            let (merged, is_upstream) = (repo.store.merge(sides)?, self.upstream.contains(&commit));
             let is_gits_own = merged.clean && merged.tree == tree;
             if tree == sides.branch {
                 let was_empty = sides.base == sides.replaying;
@@ -32,6 +32,7 @@ impl Replay<'_> {
                 continue;
             }
             let differing = repo
+                .store
                 .diff_trees(merged.tree, tree)?
                 .into_iter()
                 .map(|change| change.path);
@@ -51,7 +52,7 @@ impl Replay<'_> {
                     .cloned(),
             );
             for path in paths {
-                let entry = repo.file_at(tree, &path)?;
+                let entry = repo.store.file_at(tree, &path)?;
                 // Markers that a note already held are no less innocent under its sibling's name.
                 let reasons = [Reason::Waived(Code::Markers), Reason::Sibling];
                 accepted.extend(reasons.map(|reason| Accepted {

@@ -6,10 +6,8 @@ use bstr::ByteSlice;
 use owo_colors::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::{
-    render::{BAD, FAINT, GOOD, PLAIN, Page, escape},
-    text,
-};
+use crate::render::{BAD, FAINT, GOOD, PLAIN, Page, escape};
+use crate::text;
 
 const TAB: usize = 4;
 const DIVIDER: &str = " │ ";

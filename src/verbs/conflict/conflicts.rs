@@ -1,13 +1,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    conflict::{self, Choice, FileView, ViewOptions},
-    model::{Call, Failure, Id, Next, Parameter, Result, VerbName, count, list},
-    state::{Operation, Situation, Stop},
-    text::Detail,
-    verbs::{Context, Effect, Example, PathArg, Report, Verb, one_or_many},
-};
+use crate::conflict::{self, Choice, FileView, ViewOptions};
+use crate::model::{Call, Failure, Id, Next, Parameter, Result, VerbName, count, list};
+use crate::state::{Operation, Situation, Stop};
+use crate::text::Detail;
+use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb, one_or_many};
 
 /// Show each conflict as what the two sides did to their base
 ///
@@ -85,7 +83,7 @@ impl Verb for Conflicts {
         let commit = situation
             .incoming
             .filter(|_| has_incoming)
-            .map(|id| repo.commit(id))
+            .map(|id| repo.store.commit(id))
             .transpose()?;
         let replaying = commit.map(|commit| Incoming {
             sha: commit.id,

@@ -3,18 +3,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::screen::side_label;
-use crate::{
-    conflict::{self, Answer, Choice, Loss, Pick, Picks, Request, Resolution, Shown},
-    journal::{Lock, Saved},
-    model::{
-        Allow, Call, Code, Failure, Next, Parameter, RepoPath, Result, ShellStep, Side, VerbName,
-        Warning, count, list,
-    },
-    render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render},
-    state::{Operation, Situation},
-    text,
-    verbs::{Allowed, Context, Effect, Example, Input, PathArg, Report, Verb, one_or_many},
+use crate::conflict::{self, Answer, Choice, Loss, Pick, Picks, Request, Resolution, Shown};
+use crate::journal::Saved;
+use crate::model::{
+    Allow, Call, Code, Failure, Next, Parameter, RepoPath, Result, ShellStep, Side, VerbName,
+    Warning, count, list,
 };
+use crate::render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render};
+use crate::state::{Operation, Situation};
+use crate::text;
+use crate::verbs::{Allowed, Context, Effect, Example, Input, PathArg, Report, Verb, one_or_many};
 
 /// Answer conflicts and stage the result
 ///
@@ -111,19 +109,18 @@ impl Verb for Resolve {
 
     fn run(self, context: &Context) -> Result<Report<Answered>> {
         let answer = self.answer(context)?;
-        let repo = context.worktree()?;
+        let repo = context.worktree()?.lock()?;
         let paths: Vec<RepoPath> = self
             .path
             .iter()
             .map(|path| path.resolve(context, &repo))
             .collect::<Result<_>>()?;
         let allow = context.allow(&self.allow, &repo)?;
-        let lock = Lock::take(&repo)?;
         let situation = Situation::read(&repo)?;
         let mut still_conflicted = situation.index.unmerged.clone();
         if self.reopen {
             let (reopened, saved) = conflict::reopen(&repo, &situation, &paths)?;
-            still_conflicted = repo.index_changes(situation.head.commit)?.unmerged;
+            still_conflicted = repo.worktree.index_changes(situation.head.commit)?.unmerged;
             let body = Answered {
                 reopened,
                 still_conflicted,
@@ -147,7 +144,7 @@ impl Verb for Resolve {
             stale_submodules,
             saved,
             warnings,
-        } = conflict::resolve(&repo, &lock, &situation, &request)?;
+        } = conflict::resolve(&repo, &situation, &request)?;
         let settled: std::collections::HashSet<&RepoPath> = resolved.iter().collect();
         still_conflicted.retain(|path| !settled.contains(path));
         let first_of = |lines: &[BString]| {

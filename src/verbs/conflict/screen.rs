@@ -1,16 +1,12 @@
 //! How the conflicts read in a terminal.
 
-use super::{
-    columns::{Row, column_width, diff_rows, side_by_side, stacked},
-    conflicts::Listing,
-};
-use crate::{
-    conflict::{ComposedView, FileView, Intent, Origin, RegionView},
-    model::{Side, count, list},
-    render::{ACCENT, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG},
-    state::Operation,
-    text,
-};
+use super::columns::{Row, column_width, diff_rows, side_by_side, stacked};
+use super::conflicts::Listing;
+use crate::conflict::{ComposedView, FileView, Intent, Origin, RegionView};
+use crate::model::{Side, count, list};
+use crate::render::{ACCENT, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
+use crate::state::Operation;
+use crate::text;
 
 const INDENT: &str = "  ";
 

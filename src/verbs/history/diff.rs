@@ -4,12 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::subject::{Listed, Subject, clamped, is_false, json_size, room, without_history};
-use crate::{
-    history::{self, Changes, Version, date},
-    model::{Call, Failure, Id, Parameter, RepoPath, Result, VerbName, Warning, count},
-    render::{Page, Render},
-    verbs::{Context, Effect, Example, PathArg, Report, Verb},
-};
+use crate::history::{self, Changes, Version, date};
+use crate::model::{Call, Failure, Id, Parameter, RepoPath, Result, VerbName, Warning, count};
+use crate::render::{Page, Render};
+use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb};
 
 /// Show how a file or folder changed from an earlier commit or time to HEAD, through renames
 #[derive(Args, Deserialize, JsonSchema)]
@@ -129,7 +127,7 @@ impl Verb for Diff {
             false => body.compare(&subject, (changes.then.clone(), now), room(context))?,
         };
         let start = match body.from_sha {
-            Some(commit) => repo.commit(commit)?.to_string(),
+            Some(commit) => repo.store.commit(commit)?.to_string(),
             None => "before the first commit".into(),
         };
         let sentences = [
@@ -209,7 +207,7 @@ fn warnings(subject: &Subject, changes: &Changes, since: Option<Id>) -> Vec<Warn
     if !changes.is_ancestor {
         warnings.push(Warning::NotAnAncestor { since });
     }
-    if since.is_none() && subject.repo.is_shallow {
+    if since.is_none() && subject.repo.env.is_shallow {
         warnings.push(Warning::ShallowBeforeTime);
     }
     warnings
@@ -260,7 +258,7 @@ impl Body {
             .zip(history::diffs(&subject.repo, &pairs)?)
             .enumerate()
         {
-            let commit = Listed::from(&*subject.repo.commit(touch.commit)?);
+            let commit = Listed::from(&*subject.repo.store.commit(touch.commit)?);
             room = room.saturating_sub(json_size(&commit) + r#","diff":,"#.len());
             if position > 0 && room < diff.text.len().min(LEAST_SHOWN) {
                 break;

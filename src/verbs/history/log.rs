@@ -3,12 +3,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::subject::{Listed, Subject, clamped, is_false, json_size, room, without_history};
-use crate::{
-    history::{self, Bounds, Log, Touch, date},
-    model::{Call, Code, Failure, Parameter, RepoPath, Result, VerbName, Warning, count},
-    render::{FAINT, Page, Render},
-    verbs::{Context, Effect, Example, PathArg, Report, Verb},
-};
+use crate::history::{self, Bounds, Log, Touch, date};
+use crate::model::{Call, Code, Failure, Parameter, RepoPath, Result, VerbName, Warning, count};
+use crate::render::{FAINT, Page, Render};
+use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb};
 
 /// List the commits that touched a file or folder, newest first, through renames
 #[derive(Args, Deserialize, JsonSchema)]
@@ -158,7 +156,7 @@ fn next_steps(
     else {
         return Ok(report);
     };
-    if let Some(parent) = subject.repo.commit(oldest.commit)?.parent() {
+    if let Some(parent) = subject.repo.store.commit(oldest.commit)?.parent() {
         let diff = Call::new(VerbName::Diff)
             .with(Parameter::Path, &subject.path)
             .with(Parameter::SinceSha, parent);
@@ -174,7 +172,7 @@ fn next_steps(
         if let Some(since) = &report.body.since {
             more = more.with(Parameter::Since, since.as_str());
         }
-        let last = date::of(&subject.repo.commit(oldest.commit)?.committer);
+        let last = date::of(&subject.repo.store.commit(oldest.commit)?.committer);
         // Going on from the last date gets nowhere when all the listed commits share it.
         if log
             .touches
@@ -195,7 +193,7 @@ impl Entry {
             .as_ref()
             .zip(touch.after.as_ref())
             .filter(|(old, new)| old.path != new.path);
-        let commit = subject.repo.commit(touch.commit)?;
+        let commit = subject.repo.store.commit(touch.commit)?;
         Ok(Self {
             renamed_from: renamed
                 .filter(|_| !commit.is_merge())

@@ -1,16 +1,17 @@
-use base64::{Engine, engine::general_purpose::STANDARD};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use bstr::ByteSlice;
 use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::subject::{Subject, json_size, repository, room, without_history};
-use crate::{
-    history::{self, LineRange, Version},
-    model::{Call, Code, Failure, Id, Parameter, RepoPath, Result, VerbName, Warning, count},
-    render::{FAINT, PLAIN, Page, Render},
-    verbs::{Context, Effect, Example, PathArg, Report, Verb},
+use crate::history::{self, LineRange, Version};
+use crate::model::{
+    Call, Code, Failure, Id, Parameter, RepoPath, Result, VerbName, Warning, count,
 };
+use crate::render::{FAINT, PLAIN, Page, Render};
+use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb};
 
 /// Read a working file, or the file as it stood at a commit, under the name it had then
 #[derive(Args, Deserialize, JsonSchema)]
@@ -90,7 +91,11 @@ impl Read {
         let (root, path, warning) = match repository(context)? {
             Ok(repo) => {
                 let repo = repo.require_worktree()?;
-                (repo.root.clone(), self.path.resolve(context, &repo)?, None)
+                (
+                    repo.env.root.clone(),
+                    self.path.resolve(context, &repo)?,
+                    None,
+                )
             }
             Err(warning) => {
                 let root = context.directory();
@@ -145,7 +150,7 @@ fn stored(context: &Context, subject: &Subject, revision: &str) -> Result<Found>
         return Err(missing(
             context,
             subject,
-            &format!("at {}", repo.commit(commit)?),
+            &format!("at {}", repo.store.commit(commit)?),
         )?);
     };
     let bytes = history::stored_content(repo, &version)?;
@@ -171,7 +176,7 @@ fn missing(context: &Context, subject: &Subject, place: &str) -> Result<Failure>
     let holder = if latest.after.is_some() {
         Some(latest.commit)
     } else {
-        repo.commit(latest.commit)?.parent()
+        repo.store.commit(latest.commit)?.parent()
     };
     let last_version = holder.map(|commit| {
         Call::new(VerbName::Read)

@@ -3,13 +3,11 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{
-    git::Repo,
-    history::{self, Touch, date},
-    model::{Code, Commit, Id, RepoPath, Result, Warning},
-    render::{ACCENT, FAINT, NOTICE, PLAIN, Page},
-    verbs::{Context, PathArg, Report},
-};
+use crate::git::Repo;
+use crate::history::{self, Touch, date};
+use crate::model::{Code, Commit, Id, RepoPath, Result, Warning};
+use crate::render::{ACCENT, FAINT, NOTICE, PLAIN, Page};
+use crate::verbs::{Context, PathArg, Report};
 
 /// A path on a branch that has commits.
 pub struct Subject {
@@ -31,6 +29,7 @@ impl Subject {
             .unwrap_or_default();
         let unborn = || Warning::UnbornBranch;
         Ok(repo
+            .refs
             .head()?
             .commit
             .map(|head| Self { repo, head, path })
@@ -47,7 +46,13 @@ impl Subject {
 
     /// For a path that no commit has: a warning if it is in the working tree, and otherwise a failure.
     pub fn never_committed(&self) -> Result<Warning> {
-        if self.repo.is_bare || self.path.under(&self.repo.root).symlink_metadata().is_err() {
+        if self.repo.env.is_bare
+            || self
+                .path
+                .under(&self.repo.env.root)
+                .symlink_metadata()
+                .is_err()
+        {
             return Err(history::unknown_path(&self.repo, self.head, &self.path));
         }
         Ok(Warning::NeverCommitted(self.path.clone()))
@@ -80,7 +85,7 @@ impl Subject {
             format!(
                 "{} was {fate} in {}.",
                 self.path,
-                self.repo.commit(latest.commit)?
+                self.repo.store.commit(latest.commit)?
             ),
             new_name,
         )))

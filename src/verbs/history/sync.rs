@@ -3,13 +3,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::subject::is_false;
-use crate::{
-    git::{Repo, short_ref},
-    model::{Failure, Id, Result, count},
-    render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG},
-    sync::{OnConflict, Pull, Push, Reason, Syncing},
-    verbs::{Context, Effect, Example, Report, Verb},
-};
+use crate::git::{Repo, short_ref};
+use crate::model::{Failure, Id, Result, count};
+use crate::render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
+use crate::sync::{OnConflict, Pull, Push, Reason, Syncing};
+use crate::verbs::{Context, Effect, Example, Report, Verb};
 
 /// Pull from the branch's upstream, then push; never forces
 ///
@@ -75,10 +73,11 @@ impl Verb for Sync {
             dry_run,
             on_conflict,
         } = self;
-        let repo = context.worktree()?;
+        let repo = context.worktree()?.lock()?;
         let on_conflict = on_conflict.map_or_else(|| configured(&repo), Ok)?;
         let mut syncing = Syncing::begin(&repo, &context.audience, on_conflict, dry_run)?;
         let branch = repo
+            .refs
             .head()?
             .branch
             .as_deref()
@@ -111,7 +110,7 @@ impl Verb for Sync {
         Ok(Report {
             body: Body {
                 direction,
-                head_sha: repo.head()?.commit,
+                head_sha: repo.refs.head()?.commit,
                 branch,
                 pull,
                 push,
@@ -126,7 +125,11 @@ impl Verb for Sync {
 }
 
 fn configured(repo: &Repo) -> Result<OnConflict> {
-    let setting = repo.config.get("rebasesafe.onconflict").unwrap_or("auto");
+    let setting = repo
+        .env
+        .config
+        .get("rebasesafe.onconflict")
+        .unwrap_or("auto");
     OnConflict::from_str(setting.trim(), true).map_err(|_| {
         Failure::usage(format!(
             "rebaseSafe.onConflict is {setting:?}. Set it to auto, siblings, stop or abort."

@@ -3,13 +3,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::status::{State, StatusBody, status_report};
-use crate::{
-    drive::{self, Session},
-    git::short_ref,
-    journal::Run,
-    model::{Result, WarningCode},
-    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
-};
+use crate::drive::{self, Session};
+use crate::git::short_ref;
+use crate::journal::Run;
+use crate::model::{Result, WarningCode};
+use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
 /// Give up and return to the start, also from state unverified; whatever that overwrites is saved first
 #[derive(Args, Deserialize, JsonSchema)]
@@ -30,7 +28,7 @@ impl Verb for Abort {
     type Body = StatusBody;
 
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
-        let repo = context.worktree()?;
+        let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let driven = drive::abort(&session, &context.allow(&self.allow, &repo)?)?;
         let start = driven.ended.as_ref().map(Run::start);
@@ -42,7 +40,7 @@ impl Verb for Abort {
                 .iter()
                 .all(|warning| warning.code() != WarningCode::NotRewound);
             let outcome = match start {
-                Some(start) if start.branch != repo.head()?.branch => format!(
+                Some(start) if start.branch != repo.refs.head()?.branch => format!(
                     "The run is closed, and {} is as it was before. You had left it, and HEAD stays where it is.",
                     start.branch.as_deref().map_or("the history", short_ref)
                 ),

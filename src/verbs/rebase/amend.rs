@@ -2,15 +2,11 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
-    inputs,
-    status::{StatusBody, status_report},
-};
-use crate::{
-    drive::{self, AmendRequest, Session},
-    model::Result,
-    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
-};
+use super::inputs;
+use super::status::{StatusBody, status_report};
+use crate::drive::{self, AmendRequest, Session};
+use crate::model::Result;
+use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
 /// Amend the commit that a rebase is stopped on, with what is staged or a new message
 ///
@@ -43,16 +39,16 @@ impl Verb for Amend {
     type Body = StatusBody;
 
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
-        let repo = context.worktree()?;
+        let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let request = AmendRequest {
             message: self.message.as_deref().map(inputs::message).transpose()?,
             stage_tracked: self.stage_tracked,
             allow: context.allow(&self.allow, &repo)?,
         };
-        let before = repo.head()?;
+        let before = repo.refs.head()?;
         let mut report = status_report(&repo, session.close(drive::amend(&session, &request)?)?)?;
-        if repo.head()? != before {
+        if repo.refs.head()? != before {
             report.guidance = "The commit is amended. `proceed` goes on.".into();
         }
         Ok(report)

@@ -3,11 +3,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::status::{StatusBody, driving_report};
-use crate::{
-    drive::{self, Session},
-    model::Result,
-    verbs::{Context, Effect, Example, Report, Verb},
-};
+use crate::drive::{self, Session};
+use crate::model::Result;
+use crate::verbs::{Context, Effect, Example, Report, Verb};
 
 /// Return to the previous stop of the run, to answer it differently; the work since is saved first
 #[derive(Args, Deserialize, JsonSchema)]
@@ -31,7 +29,7 @@ impl Verb for Back {
     type Body = StatusBody;
 
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
-        let repo = context.worktree()?;
+        let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         drive::require_stop(&repo, self.expect_stop.as_deref())?;
         driving_report(

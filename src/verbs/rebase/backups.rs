@@ -1,19 +1,16 @@
 use clap::Args;
-use jiff::{Span, Timestamp, tz::TimeZone};
+use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::backups_entry::Listed;
-use crate::{
-    git::Repo,
-    journal::{
-        self, Lock, aside,
-        backup::{self, Kept},
-    },
-    model::{Code, Failure, Result, Warning, count},
-    render::{Page, Render},
-    verbs::{Context, Effect, Example, Report, Verb},
-};
+use crate::git::{LockedRepo, Repo};
+use crate::journal::backup::{self, Kept};
+use crate::journal::{self, aside};
+use crate::model::{Code, Failure, Result, Warning, count};
+use crate::render::{Page, Render};
+use crate::verbs::{Context, Effect, Example, Report, Verb};
 
 /// List the runs that can be undone and the work that was saved, newest first, each with the command that brings it back
 #[derive(Args, Deserialize, JsonSchema)]
@@ -44,29 +41,20 @@ impl Verb for Backups {
 
     fn run(self, context: &Context) -> Result<Report<Listing>> {
         let repo = context.repository()?;
-        let mut kept = backup::list(&repo)?;
-        let (mut pruned, mut warnings) = (Vec::new(), Vec::new());
-        if let Some(age) = &self.prune {
-            let (cutoff, _lock) = (cutoff(age)?, Lock::take(&repo)?);
-            // An open run still needs its backup.
-            let is_due = |kept: &Kept| kept.time <= cutoff && !journal::is_open(&repo, &kept.id);
-            let doomed: Vec<Kept> = kept
-                .extract_if(.., |kept| {
-                    is_due(kept) && !kept.holds_unreturned_work(&repo)
-                })
-                .collect();
-            warnings.extend(
-                kept.iter()
-                    .filter(|kept| is_due(kept))
-                    .map(|kept| kept_warning(&repo, kept)),
-            );
-            backup::delete(&repo, &doomed)?;
-            pruned = doomed.into_iter().map(|kept| kept.id).collect();
-        }
+        let locked;
+        let (repo, Pruned { pruned, warnings }): (&Repo, _) = match &self.prune {
+            Some(age) => {
+                let cutoff = cutoff(age)?;
+                locked = repo.lock()?;
+                (&locked, prune(&locked, cutoff)?)
+            }
+            None => (&repo, Pruned::default()),
+        };
+        let kept = backup::list(repo)?;
         let backups = kept
             .iter()
             .rev()
-            .map(|kept| Listed::of(&repo, kept))
+            .map(|kept| Listed::of(repo, kept))
             .collect::<Result<Vec<_>>>()?;
         let guidance = match (&self.prune, backups.len()) {
             (Some(_), left) => format!("Deleted {}; {left} left.", count(pruned.len(), "backup")),
@@ -130,4 +118,26 @@ impl Render for Listing {
     fn render(&self, page: &mut Page) {
         self.backups.iter().for_each(|backup| backup.render(page));
     }
+}
+
+#[derive(Default)]
+struct Pruned {
+    /// The ids of the backups that were deleted.
+    pruned: Vec<String>,
+    /// One for each backup that is old enough, and has to stay.
+    warnings: Vec<Warning>,
+}
+
+fn prune(repo: &LockedRepo, cutoff: Timestamp) -> Result<Pruned> {
+    let mut due = backup::list(repo)?;
+    // An open run still needs its backup.
+    due.retain(|kept| kept.time <= cutoff && !journal::is_open(repo, &kept.id));
+    let (needed, doomed): (Vec<Kept>, Vec<Kept>) = due
+        .into_iter()
+        .partition(|kept| kept.holds_unreturned_work(repo));
+    backup::delete(repo, &doomed)?;
+    Ok(Pruned {
+        pruned: doomed.into_iter().map(|kept| kept.id).collect(),
+        warnings: needed.iter().map(|kept| kept_warning(repo, kept)).collect(),
+    })
 }

@@ -6,18 +6,14 @@ use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{
-    drive,
-    git::{Repo, short_ref},
-    history::date,
-    journal::{
-        self, Kind, Phase, Run, RunRef,
-        aside::{self, SetAside},
-        backup::{self, Kept, SAVED_TIP},
-    },
-    model::{Id, RepoPath, Result, shell_word},
-    render::{ACCENT, FAINT, NOTICE, PLAIN, Page, Render},
-};
+use crate::drive;
+use crate::git::{Repo, short_ref};
+use crate::history::date;
+use crate::journal::aside::{self, SetAside};
+use crate::journal::backup::{self, Kept, SAVED_TIP};
+use crate::journal::{self, Kind, Phase, Run, RunRef};
+use crate::model::{Id, RepoPath, Result, shell_word};
+use crate::render::{ACCENT, FAINT, NOTICE, PLAIN, Page, Render};
 
 /// More paths than this do not go into a command.
 const MOST_PATHS: usize = 30;
@@ -87,7 +83,7 @@ impl Listed {
     fn describe_files(&mut self, repo: &Repo) {
         let copy = |aside::Slot { path, kept, .. }| {
             let beside = [
-                path.under(&repo.root).as_os_str().as_encoded_bytes(),
+                path.under(&repo.env.root).as_os_str().as_encoded_bytes(),
                 b".set-aside",
             ]
             .concat();
@@ -142,7 +138,10 @@ impl Listed {
 
     /// Saved files go back into the working tree; where there are none, or very many, the commits get a branch.
     fn describe_saved(&mut self, repo: &Repo, kind: &str, commit: Id) -> Result<()> {
-        let (name, saved) = (backup::saved_ref(&self.id, kind), repo.commit(commit)?);
+        let (name, saved) = (
+            backup::saved_ref(&self.id, kind),
+            repo.store.commit(commit)?,
+        );
         let branch_at = |revision: &str| {
             format!(
                 "git branch saved-{} {}",
@@ -162,6 +161,7 @@ impl Listed {
             .and_then(|rest| rest.split_once(':'))
             .map(|(branch, _)| branch.into());
         let changed = repo
+            .store
             .changes_of(commit)?
             .into_iter()
             .filter(|change| change.new.is_some());
@@ -170,8 +170,8 @@ impl Listed {
             0 => commits,
             1..=MOST_PATHS => {
                 if matches!(kind, "abort" | "back" | "skip")
-                    && let Some((made, head)) = saved.parent().zip(repo.head()?.commit)
-                    && !repo.is_ancestor(made, head)?
+                    && let Some((made, head)) = saved.parent().zip(repo.refs.head()?.commit)
+                    && !repo.store.is_ancestor(made, head)?
                 {
                     self.also.push(Further {
                         what: "the commits made until then",
@@ -186,7 +186,7 @@ impl Listed {
         if !exact.is_empty() {
             let copies = exact
                 .iter()
-                .map(|(path, kept)| copy_command(kept, &path.under(&repo.root)));
+                .map(|(path, kept)| copy_command(kept, &path.under(&repo.env.root)));
             let copies = copies.collect::<Vec<_>>().join(" && ");
             match paths.len() {
                 1..=MOST_PATHS => self.restore += &format!(" && {copies}"),
@@ -224,8 +224,8 @@ fn copy_command(kept: &Path, place: &Path) -> String {
 }
 
 fn restore_command(repo: &Repo, options: &str, paths: &[RepoPath]) -> String {
-    let root = shell_word(repo.root.as_os_str().as_encoded_bytes());
-    let place = if repo.prefix.bytes().is_empty() {
+    let root = shell_word(repo.env.root.as_os_str().as_encoded_bytes());
+    let place = if repo.env.prefix.bytes().is_empty() {
         String::new()
     } else {
         format!(" -C {root}")

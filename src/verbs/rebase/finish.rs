@@ -3,12 +3,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::status::{StatusBody, status_report};
-use crate::{
-    drive::{self, Session},
-    model::Result,
-    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
-    verdict::Audit,
-};
+use crate::drive::{self, Session};
+use crate::model::Result;
+use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
+use crate::verdict::Audit;
 
 /// Take the verdict of a run that has ended, and close it; needed only in state unverified
 ///
@@ -44,7 +42,7 @@ impl Verb for Finish {
     type Body = StatusBody;
 
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
-        let repo = context.worktree()?;
+        let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let mut driven = drive::finish(&session, &context.allow(&self.allow, &repo)?)?;
         let ended = driven

@@ -1,15 +1,14 @@
 //! Messages and todos, as callers give them.
 
-use std::{borrow::Cow, ffi::OsString};
+use std::borrow::Cow;
+use std::ffi::OsString;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer};
 
-use crate::{
-    model::{Failure, Result},
-    todo::{decode, invalid_line, tidy_message},
-    verbs::{Context, Input, one_or_many},
-};
+use crate::model::{Failure, Result};
+use crate::todo::{decode, invalid_line, tidy_message};
+use crate::verbs::{Context, Input, one_or_many};
 
 const LARGEST_TODO: usize = 16 << 20;
 

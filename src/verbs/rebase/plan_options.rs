@@ -5,13 +5,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::inputs::{self, TodoInput};
-use crate::{
-    git::Repo,
-    journal::{CheckMode, CheckPlan, Kind, Options},
-    model::{Argument, Call, Failure, Parameter, Result, VerbName},
-    plan::Request,
-    verbs::{Allowed, Context, Input, one_or_many},
-};
+use crate::git::Repo;
+use crate::journal::{CheckMode, CheckPlan, Kind, Options};
+use crate::model::{Argument, Call, Failure, Parameter, Result, VerbName};
+use crate::plan::Request;
+use crate::verbs::{Allowed, Context, Input, one_or_many};
 
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -2,17 +2,17 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{plan_options::PlanOptions, start, way_on::with_way_on};
-use crate::{
-    drive::{self, Standing},
-    git::{Repo, short_ref},
-    model::{Code, CommitRef, Id, RepoPath, Result, VerbName, count, list},
-    plan::{Draft, Plan, RefFate, StackedRef},
-    render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG},
-    replay::Outcome,
-    todo::Step,
-    verbs::{Context, Effect, Example, Report, Verb},
-};
+use super::plan_options::PlanOptions;
+use super::start;
+use super::way_on::with_way_on;
+use crate::drive::{self, Standing};
+use crate::git::{Repo, short_ref};
+use crate::model::{Code, CommitRef, Id, RepoPath, Result, VerbName, count, list};
+use crate::plan::{Draft, Plan, RefFate, StackedRef};
+use crate::render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
+use crate::replay::Outcome;
+use crate::todo::Step;
+use crate::verbs::{Context, Effect, Example, Report, Verb};
 
 /// Show what `start` would do with the same arguments, and which commits will conflict; changes nothing
 #[derive(Args, Deserialize, JsonSchema)]
@@ -138,7 +138,7 @@ impl Verb for Preflight {
 }
 
 fn foresee(repo: &Repo, plan: &Plan) -> Result<Foresight> {
-    let commit = |id: Id| repo.commit(id).map(|commit| commit.to_ref());
+    let commit = |id: Id| repo.store.commit(id).map(|commit| commit.to_ref());
     let mut conflicts = Vec::new();
     for step in &plan.forecast {
         if let Outcome::Conflict(paths) = &step.outcome {
@@ -156,14 +156,14 @@ fn foresee(repo: &Repo, plan: &Plan) -> Result<Foresight> {
         .map(|step| Ok((step.clone(), step.commit().map(commit).transpose()?)));
     Ok(Foresight {
         onto: plan.run.onto.map(commit).transpose()?,
-        commits: repo.commit_refs(&plan.run.originals)?,
+        commits: repo.store.commit_refs(&plan.run.originals)?,
         todo: plan
             .run
             .steps
             .iter()
-            .map(|step| repo.todo_line(step))
+            .map(|step| repo.store.todo_line(step))
             .collect::<Result<_>>()?,
-        already_upstream: repo.commit_refs(&plan.already_upstream)?,
+        already_upstream: repo.store.commit_refs(&plan.already_upstream)?,
         collisions: plan.uncommitted.room.untracked.clone(),
         refs: plan.stack.clone(),
         forecast: Forecast {

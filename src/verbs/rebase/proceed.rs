@@ -2,15 +2,11 @@ use clap::{ArgAction, Args};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
-    inputs,
-    status::{StatusBody, driving_report},
-};
-use crate::{
-    drive::{self, ProceedRequest, Session},
-    model::Result,
-    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
-};
+use super::inputs;
+use super::status::{StatusBody, driving_report};
+use crate::drive::{self, ProceedRequest, Session};
+use crate::model::Result;
+use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
 /// Commit what is staged and go on with the rebase, cherry-pick, revert, merge or am
 ///
@@ -57,7 +53,7 @@ impl Verb for Proceed {
     type Body = StatusBody;
 
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
-        let repo = context.worktree()?;
+        let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         drive::require_stop(&repo, self.expect_stop.as_deref())?;
         let request = ProceedRequest {
@@ -65,7 +61,7 @@ impl Verb for Proceed {
             no_keep_stop: !self.keep_stop,
             expect_head: self
                 .expect_head
-                .map(|sha| repo.revision(&sha))
+                .map(|sha| repo.refs.revision(&sha))
                 .transpose()?,
             auto_resolve: self.auto_resolve,
             allow: context.allow(&self.allow, &repo)?,

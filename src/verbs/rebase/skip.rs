@@ -3,12 +3,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::status::{StatusBody, driving_report};
-use crate::{
-    drive::{self, Session, SkipRequest},
-    model::{CommitRef, RepoPath, Result, list},
-    render::{NOTICE, PLAIN, Page, Render},
-    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
-};
+use crate::drive::{self, Session, SkipRequest};
+use crate::model::{CommitRef, RepoPath, Result, list};
+use crate::render::{NOTICE, PLAIN, Page, Render};
+use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
 /// Drop the commit being applied, with all of its changes, and go on; the working files are saved first
 #[derive(Args, Deserialize, JsonSchema)]
@@ -45,7 +43,7 @@ impl Verb for Skip {
     type Body = Skipped;
 
     fn run(self, context: &Context) -> Result<Report<Skipped>> {
-        let repo = context.worktree()?;
+        let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         drive::require_stop(&repo, self.expect_stop.as_deref())?;
         let request = SkipRequest {
@@ -53,9 +51,9 @@ impl Verb for Skip {
             allow: context.allow(&self.allow, &repo)?,
         };
         let (driven, commit) = drive::skip(&session, &request)?;
-        let skipped = repo.commit_refs(commit.as_slice())?.pop();
+        let skipped = repo.store.commit_refs(commit.as_slice())?.pop();
         let changes = commit
-            .map(|commit| repo.changes_of(commit))
+            .map(|commit| repo.store.changes_of(commit))
             .transpose()?
             .unwrap_or_default();
         let skipped_paths = changes.into_iter().map(|change| change.path).collect();

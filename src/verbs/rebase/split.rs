@@ -2,17 +2,13 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    inputs,
-    status::{State, StatusBody, status_report},
-};
-use crate::{
-    drive::{self, Piece, RemainingFile, Session},
-    model::{Failure, Result},
-    render::{FAINT, NOTICE, Page, Render, STRONG},
-    state::Situation,
-    verbs::{Allowed, Context, Effect, Example, PathArg, Report, Verb, one_or_many},
-};
+use super::inputs;
+use super::status::{State, StatusBody, status_report};
+use crate::drive::{self, Piece, RemainingFile, Session};
+use crate::model::{Failure, Result};
+use crate::render::{FAINT, NOTICE, Page, Render, STRONG};
+use crate::state::Situation;
+use crate::verbs::{Allowed, Context, Effect, Example, PathArg, Report, Verb, one_or_many};
 
 /// Split the commit that a rebase is stopped on into several
 ///
@@ -64,7 +60,7 @@ impl Verb for Split {
     type Body = Splitting;
 
     fn run(self, context: &Context) -> Result<Report<Splitting>> {
-        let repo = context.worktree()?;
+        let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let chooses = self.rest || !self.path.is_empty() || !self.hunk.is_empty();
         let piece = match &self.message {

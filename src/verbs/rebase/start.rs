@@ -4,20 +4,16 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    plan_options::PlanOptions,
-    status::{StatusBody, driving_report},
-    way_on::with_way_on,
-};
-use crate::{
-    drive::{self, Session, Standing},
-    git::{Repo, short_ref},
-    model::{Call, Code, Failure, Next, Parameter, Result, ShellStep, VerbName},
-    plan::{Draft, Plan, RefFate, StackedRef},
-    render::{FAINT, Page, Render},
-    todo::decode,
-    verbs::{Context, Effect, Example, Report, Verb},
-};
+use super::plan_options::PlanOptions;
+use super::status::{StatusBody, driving_report};
+use super::way_on::with_way_on;
+use crate::drive::{self, Session, Standing};
+use crate::git::{Repo, short_ref};
+use crate::model::{Call, Code, Failure, Next, Parameter, Result, ShellStep, VerbName};
+use crate::plan::{Draft, Plan, RefFate, StackedRef};
+use crate::render::{FAINT, Page, Render};
+use crate::todo::decode;
+use crate::verbs::{Context, Effect, Example, Report, Verb};
 
 /// Rebase or edit the current branch, with a backup first and a verdict at the end
 ///
@@ -67,7 +63,7 @@ impl Verb for Start {
     type Body = Started;
 
     fn run(self, context: &Context) -> Result<Report<Started>> {
-        let repo = context.worktree()?;
+        let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let request = self.options.request(context, &repo)?;
         let standing = Standing::read(&repo)?;
@@ -117,26 +113,30 @@ pub fn edited(repo: &Repo, mut draft: Draft, options: &PlanOptions) -> Result<Pl
     if draft.is_refused_whatever_the_steps()? {
         return draft.finish();
     }
-    let branch = repo.head()?.branch;
+    let branch = repo.refs.head()?.branch;
     // Editors know a todo by this name.
     let folder = tempfile::Builder::new()
         .prefix("rebase-safe-todo-")
-        .tempdir_in(&repo.git_dir)
-        .map_err(Failure::io("write to", &repo.git_dir))?;
+        .tempdir_in(&repo.env.git_dir)
+        .map_err(Failure::io("write to", &repo.env.git_dir))?;
     let path = folder.path().join("git-rebase-todo");
     let help: String = EDITOR_HELP
         .lines()
         .map(|line| {
-            format!("{} {line}", repo.config.comment_prefix())
+            format!("{} {line}", repo.env.config.comment_prefix())
                 .trim_end()
                 .to_owned()
                 + "\n"
         })
         .collect();
-    std::fs::write(&path, format!("{}\n{help}", repo.todo_text(draft.steps())?))
-        .map_err(Failure::io("write", &path))?;
-    let editor = repo.sequence_editor()?;
+    std::fs::write(
+        &path,
+        format!("{}\n{help}", repo.store.todo_text(draft.steps())?),
+    )
+    .map_err(Failure::io("write", &path))?;
+    let editor = repo.env.sequence_editor()?;
     let status = repo
+        .env
         .shell(format!("{editor} \"$@\""))
         .arg(&editor)
         .arg(&path)
@@ -162,7 +162,8 @@ pub fn edited(repo: &Repo, mut draft: Draft, options: &PlanOptions) -> Result<Pl
         let is_todo = !matches!(failure.code, Code::GitFailed | Code::IoFailed);
         // The todo is for the branch that was checked out when the editor opened.
         let back = branch.filter(|branch| {
-            repo.head()
+            repo.refs
+                .head()
                 .is_ok_and(|head| head.branch.as_ref() != Some(branch))
         });
         let next = Vec::from_iter(

@@ -4,23 +4,19 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    conflict,
-    drive::{self, Advice, Driven, End, Engine, Standing},
-    git::{Repo, short_ref},
-    journal::{
-        self, Backup, FirstCheckout, Lock, Phase, Run, Saved,
-        aside::{self, SetAside},
-    },
-    model::{
-        Call, CommitRef, Id, Next, Parameter, RepoPath, Result, VerbName, Warning, count, list,
-    },
-    state::{Check, Operation, Situation, Stop},
-    sync,
-    todo::Step,
-    verbs::{Context, Effect, Example, Report, Verb},
-    verdict::{Audit, Verdict},
+use crate::conflict;
+use crate::drive::{self, Advice, Driven, End, Engine, Standing};
+use crate::git::{Repo, short_ref};
+use crate::journal::aside::{self, SetAside};
+use crate::journal::{self, Backup, FirstCheckout, Phase, Run, Saved};
+use crate::model::{
+    Call, CommitRef, Id, Next, Parameter, RepoPath, Result, VerbName, Warning, count, list,
 };
+use crate::state::{Check, Operation, Situation, Stop};
+use crate::sync;
+use crate::todo::Step;
+use crate::verbs::{Context, Effect, Example, Report, Verb};
+use crate::verdict::{Audit, Verdict};
 
 /// Say where things stand in a rebase, cherry-pick, revert, merge or am, and what to do next
 #[derive(Args, Deserialize, JsonSchema)]
@@ -102,9 +98,9 @@ impl Verb for Status {
 
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
         let repo = context.worktree()?;
-        let was_running = Lock::is_held(&repo);
+        let was_running = repo.is_locked();
         let report = status_report(&repo, Driven::default());
-        if !was_running && !Lock::is_held(&repo) {
+        if !was_running && !repo.is_locked() {
             return with_siblings(&repo, report?);
         }
         // What was read in the middle of somebody's step is only a hint.
@@ -118,7 +114,7 @@ impl Verb for Status {
             set_aside,
             ..
         } = seen;
-        let worktree = repo.root.to_string_lossy().into_owned();
+        let worktree = repo.env.root.to_string_lossy().into_owned();
         let body = StatusBody {
             state: State::Running,
             operation,
@@ -278,7 +274,7 @@ fn todo_warning(repo: &Repo, standing: &Standing) -> Result<Vec<Warning>> {
         .collect();
     let mut warnings = Vec::new();
     if !missing.is_empty() {
-        warnings.push(Warning::TodoLacksCommits(repo.commit_refs(&missing)?));
+        warnings.push(Warning::TodoLacksCommits(repo.store.commit_refs(&missing)?));
     }
     let mut unplanned = rebase.dir.carried_refs();
     unplanned.retain(|carried| {
@@ -302,21 +298,23 @@ fn lock_warning(repo: &Repo, standing: &Standing) -> Option<Warning> {
             .chain(standing.open.iter().map(|(run, _)| run))
     };
     let is_unfinished = standing.situation.operation.is_some() || runs().next().is_some();
-    let locks = is_unfinished
-        .then(|| repo.lock_files(runs().flat_map(|run| &run.refs).map(|moved| &*moved.name)))?;
+    let locks = is_unfinished.then(|| {
+        repo.env
+            .lock_files(runs().flat_map(|run| &run.refs).map(|moved| &*moved.name))
+    })?;
     (!locks.is_empty()).then_some(Warning::GitLocks(locks))
 }
 
 fn describe(repo: &Repo, situation: &Situation) -> Result<StatusBody> {
     let commit = |id: Option<_>| {
-        id.map(|id| repo.commit(id).map(|commit| commit.to_ref()))
+        id.map(|id| repo.store.commit(id).map(|commit| commit.to_ref()))
             .transpose()
     };
     let rebase = situation.active_rebase();
     let note = rebase
         .and_then(|rebase| rebase.note.step.clone())
         .unwrap_or_default();
-    let apply = repo.apply_dir();
+    let apply = repo.env.apply_dir();
     let number = |name| apply.text(name)?.trim().parse().ok();
     let rebasing = || {
         situation
@@ -346,7 +344,7 @@ fn describe(repo: &Repo, situation: &Situation) -> Result<StatusBody> {
         },
         operation: situation.operation,
         stop_id: drive::stop_id(repo, situation)?,
-        worktree: repo.root.to_string_lossy().into_owned(),
+        worktree: repo.env.root.to_string_lossy().into_owned(),
         branch: rebasing()
             .filter(|name| name.starts_with("refs/"))
             .or(situation.head.branch.clone())
@@ -383,7 +381,7 @@ fn add_run(repo: &Repo, run: &Run, body: &mut StatusBody) -> Result<()> {
             .iter()
             .map(|resolution| {
                 Ok(Unasked {
-                    commit: Some(repo.commit(resolution.commit)?.to_ref()),
+                    commit: Some(repo.store.commit(resolution.commit)?.to_ref()),
                     path: resolution.path.clone(),
                 })
             })
@@ -405,7 +403,8 @@ fn owes_something(repo: &Repo, run: &Run) -> bool {
             .is_some_and(|stash| {
                 // Git returns it without its index.
                 let is_at_start = || {
-                    repo.head()
+                    repo.refs
+                        .head()
                         .is_ok_and(|head| head.commit == Some(run.old_tip))
                 };
                 !stash.with_git

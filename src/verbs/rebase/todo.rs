@@ -3,13 +3,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::inputs::TodoInput;
-use crate::{
-    drive::{self, Session},
-    model::{Result, count},
-    render::{PLAIN, Page, Render},
-    state::Situation,
-    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
-};
+use crate::drive::{self, Session};
+use crate::git::Repo;
+use crate::model::{Result, count};
+use crate::render::{PLAIN, Page, Render};
+use crate::state::Situation;
+use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
 /// List the steps that are left in a rebase, or replace them
 #[derive(Args, Deserialize, JsonSchema)]
@@ -43,20 +42,23 @@ impl Verb for Todo {
 
     fn run(self, context: &Context) -> Result<Report<Steps>> {
         let repo = context.worktree()?;
-        if let Some(input) = &self.set {
-            let text = input.read(context)?;
-            drive::set_todo(
-                &Session::open(&repo, &context.audience)?,
-                &text,
-                &context.allow(&self.allow, &repo)?,
-            )?;
-        }
-        let situation = Situation::read(&repo)?;
+        let locked;
+        let repo: &Repo = match &self.set {
+            Some(input) => {
+                let text = input.read(context)?;
+                locked = repo.lock()?;
+                let session = Session::open(&locked, &context.audience)?;
+                drive::set_todo(&session, &text, &context.allow(&self.allow, &locked)?)?;
+                &locked
+            }
+            None => &repo,
+        };
+        let situation = Situation::read(repo)?;
         let steps = situation.rebase.iter().flat_map(|rebase| &rebase.todo);
         let todo = steps
-            .map(|step| repo.todo_line(step))
+            .map(|step| repo.store.todo_line(step))
             .collect::<Result<Vec<_>>>()?;
-        let advice = drive::advise(&repo, &situation)?;
+        let advice = drive::advise(repo, &situation)?;
         let guidance = match situation.rebase {
             Some(_) => format!("{} left. {}", count(todo.len(), "step"), advice.guidance),
             None => "No rebase with a todo is in progress.".into(),
@@ -65,7 +67,7 @@ impl Verb for Todo {
             next: advice.next,
             ..Report::new(Steps { todo }, guidance)
         }
-        .at_stop(&repo, &situation)
+        .at_stop(repo, &situation)
     }
 }
 

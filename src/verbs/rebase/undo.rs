@@ -3,14 +3,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::status::{State, StatusBody, status_report};
-use crate::{
-    drive::{self, Session, UndoRequest},
-    git::short_ref,
-    journal::{Phase, RunRef},
-    model::{Id, Result},
-    render::{FAINT, PLAIN, Page, Render},
-    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
-};
+use crate::drive::{self, Session, UndoRequest};
+use crate::git::short_ref;
+use crate::journal::{Phase, RunRef};
+use crate::model::{Id, Result};
+use crate::render::{FAINT, PLAIN, Page, Render};
+use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
 /// Put every ref of a finished run back, keeping uncommitted and untracked files; repeating it changes nothing
 #[derive(Args, Deserialize, JsonSchema)]
@@ -53,7 +51,7 @@ impl Verb for Undo {
     type Body = Undone;
 
     fn run(self, context: &Context) -> Result<Report<Undone>> {
-        let repo = context.worktree()?;
+        let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let allow = context.allow(&self.allow, &repo)?;
         let request = UndoRequest {
@@ -62,7 +60,7 @@ impl Verb for Undo {
             autostash: self.autostash,
             allow,
         };
-        let before = repo.head()?;
+        let before = repo.refs.head()?;
         let (driven, refs) = drive::undo(&session, &request)?;
         let is_undone = driven
             .ended
@@ -75,7 +73,7 @@ impl Verb for Undo {
                 .map(|id| format!(" {}", id.trim()))
                 .unwrap_or_default();
             report.guidance = match (refs.is_empty(), request.redo) {
-                (true, false) if repo.head()? != before => "That run had been left halfway. Back at its start.".into(),
+                (true, false) if repo.refs.head()? != before => "That run had been left halfway. Back at its start.".into(),
                 (true, false) if is_undone => format!(
                     "That run is undone already, so nothing was changed. `undo{id} --redo` brings it back, and `backups` lists the earlier ones."
                 ),

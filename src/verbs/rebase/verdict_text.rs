@@ -1,11 +1,9 @@
 //! How a verdict reads: a line for each commit that did not simply carry over, then the findings.
 
-use crate::{
-    git::short_ref,
-    model::{Code, Id, count},
-    render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render},
-    verdict::{Fate, Finding, Verdict},
-};
+use crate::git::short_ref;
+use crate::model::{Code, Id, count};
+use crate::render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render};
+use crate::verdict::{Fate, Finding, Verdict};
 
 impl Render for Verdict {
     fn render(&self, page: &mut Page) {

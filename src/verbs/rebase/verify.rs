@@ -2,17 +2,17 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    drive::{self, Standing},
-    git::{Repo, short_ref},
-    journal::{self, Phase, Run},
-    model::{Call, Code, Failure, Id, Parameter, Result, VerbName, Warning, capitalised, count},
-    render::{Page, Render},
-    state::{Operation, Situation, Stop},
-    todo::Step,
-    verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many},
-    verdict::{Audit, Verdict},
+use crate::drive::{self, Standing};
+use crate::git::{Repo, short_ref};
+use crate::journal::{self, Phase, Run};
+use crate::model::{
+    Call, Code, Failure, Id, Parameter, Result, VerbName, Warning, capitalised, count,
 };
+use crate::render::{Page, Render};
+use crate::state::{Operation, Situation, Stop};
+use crate::todo::Step;
+use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
+use crate::verdict::{Audit, Verdict};
 
 /// Account for every commit and line of a rewrite, whatever tool made it; changes nothing
 ///
@@ -79,7 +79,7 @@ impl Verb for Verify {
         let old_base = self
             .old_base
             .as_deref()
-            .map(|name| repo.revision(name))
+            .map(|name| repo.refs.revision(name))
             .transpose()?;
         let Rewrite {
             mut run,
@@ -88,7 +88,9 @@ impl Verb for Verify {
             pending,
         } = match (&self.old, &self.base) {
             (Some(old), Some(base)) => {
-                let ids = repo.revisions(&[old, self.new.as_deref().unwrap_or("HEAD"), base])?;
+                let ids =
+                    repo.refs
+                        .revisions(&[old, self.new.as_deref().unwrap_or("HEAD"), base])?;
                 between(&repo, ids[0], ids[1], ids[2], old_base)?
             }
             (Some(_), None) => {
@@ -119,10 +121,12 @@ impl Verb for Verify {
         };
         let (verdict, mut warnings) =
             Verdict::waiving(&mut run, &context.allow(&self.allow, &repo)?, audit)?;
-        if self.old.is_none() && run.phase != Phase::Undone && repo.head()?.commit != Some(new_tip)
+        if self.old.is_none()
+            && run.phase != Phase::Undone
+            && repo.refs.head()?.commit != Some(new_tip)
         {
             warnings.push(Warning::BranchMovedAfterRun {
-                ended_at: repo.commit(new_tip)?.to_ref(),
+                ended_at: repo.store.commit(new_tip)?.to_ref(),
             });
         }
         let found = count(
@@ -144,7 +148,7 @@ impl Verb for Verify {
         {
             let guidance = format!(
                 "The rewrite has {found}. {upstream} once had the commits up to {}, and a plain `git rebase` or `git pull --rebase` leaves those out. If they were not your own, the next step audits the rest.",
-                repo.commit(fork)?
+                repo.store.commit(fork)?
             );
             let report = Report::new(Verified { verdict }, guidance)
                 .next(Call::new(VerbName::Verify).with(Parameter::OldBase, fork));
@@ -182,6 +186,7 @@ impl Verb for Verify {
 /// The branch's upstream, and the last of the old commits that it once pointed at.
 fn fork_point(repo: &Repo, run: &Run) -> Result<Option<(String, Id)>> {
     let branch = repo
+        .refs
         .refs(&["refs/heads"])?
         .into_iter()
         .find(|known| run.refs.iter().any(|moved| moved.name == known.name));
@@ -189,15 +194,16 @@ fn fork_point(repo: &Repo, run: &Run) -> Result<Option<(String, Id)>> {
         return Ok(None);
     };
     Ok(repo
+        .refs
         .last_former_tip(&upstream, &run.originals)?
         .map(|fork| (short_ref(&upstream).into(), fork)))
 }
 
 /// A rewrite known only by its two tips.
 fn between(repo: &Repo, old: Id, new: Id, base: Id, old_base: Option<Id>) -> Result<Rewrite> {
-    let (originals, old_base) = repo.fork(old, old_base.unwrap_or(base))?;
+    let (originals, old_base) = repo.store.fork(old, old_base.unwrap_or(base))?;
     let run = Run {
-        onto: repo.merge_base(new, base)?,
+        onto: repo.store.merge_base(new, base)?,
         old_base,
         originals,
         ..Run::new(repo, None, old)
@@ -232,7 +238,7 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Rewrite> {
         });
     }
     let name = situation.head.branch.as_deref().unwrap_or("HEAD");
-    let log = repo.reflog(name, REFLOG_DEPTH)?;
+    let log = repo.refs.reflog(name, REFLOG_DEPTH)?;
     let rebased = log.windows(2).find_map(|pair| {
         let onto = pair[0]
             .message
@@ -292,6 +298,7 @@ fn pending(repo: &Repo, situation: &Situation, run: &Run) -> Vec<Id> {
         }
         None => {
             let next = repo
+                .env
                 .apply_dir()
                 .text("next")
                 .and_then(|next| next.trim().parse::<usize>().ok())

@@ -1,0 +1,63 @@
+//! Plain file operations that several modules share.
+
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use crate::model::{Failure, Result};
+
+/// Replaces a file in one step, so that a reader sees the old content or the new.
+pub fn write_atomically(path: &Path, content: &[u8], durable: bool) -> Result<()> {
+    let mut name = path.as_os_str().to_owned();
+    name.push(".new");
+    let write = || {
+        let mut file = fs::File::create(&name)?;
+        file.write_all(content)?;
+        if durable {
+            file.sync_data()?;
+        }
+        fs::rename(&name, path)
+    };
+    write().map_err(Failure::io("write", path))
+}
+
+pub fn remove_if_present(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => {
+            Err(Failure::io("remove", path)(error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether two files have the same bytes, or two symlinks the same target.
+pub fn same_content(left: &Path, right: &Path) -> bool {
+    match (left.symlink_metadata(), right.symlink_metadata()) {
+        (Ok(one), Ok(other)) if one.is_symlink() && other.is_symlink() => fs::read_link(left)
+            .is_ok_and(|target| fs::read_link(right).is_ok_and(|other| other == target)),
+        (Ok(one), Ok(other)) if one.is_file() && other.is_file() && one.len() == other.len() => {
+            fs::read(left).is_ok_and(|bytes| fs::read(right).is_ok_and(|other| other == bytes))
+        }
+        _ => false,
+    }
+}
+
+/// None where the file is missing, or the system has no such bit.
+pub fn executable_bit(file: &Path) -> Option<bool> {
+    #[cfg(unix)]
+    return file
+        .metadata()
+        .ok()
+        .map(|found| std::os::unix::fs::PermissionsExt::mode(&found.permissions()) & 0o100 != 0);
+    #[cfg(not(unix))]
+    file.metadata().ok().and(None)
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    return path.metadata().is_ok_and(|file| {
+        std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o111 != 0
+    });
+    #[cfg(not(unix))]
+    path.is_file()
+}

@@ -1,0 +1,11 @@
+//! `Refs`: branches, revisions and reflogs.
+
+mod containing;
+mod definition;
+mod read;
+mod reflog;
+mod revisions;
+
+pub use definition::Refs;
+pub use read::{Head, Ref, RefUpdate, is_valid_ref, short_ref};
+pub use reflog::ReflogEntry;

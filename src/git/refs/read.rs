@@ -1,0 +1,223 @@
+//! Refs and revisions. Under reftable there are no files to read, so git always has the last word.
+
+use std::path::PathBuf;
+
+use bstr::ByteSlice;
+
+use super::definition::Refs;
+use crate::git::command::nul_fields;
+use crate::model::{Call, Code, Failure, Id, Next, Result, ShellStep, VerbName};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Head {
+    /// None on an unborn branch.
+    pub commit: Option<Id>,
+    /// The full name of the checked-out branch; none when detached.
+    pub branch: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Ref {
+    pub name: String,
+    pub id: Id,
+    /// Where a symbolic ref points.
+    pub target: Option<String>,
+    /// The full name of a branch's upstream.
+    pub upstream: Option<String>,
+}
+
+/// One part of a transaction. `None` means that the ref does not exist, before or after.
+#[derive(Clone, Debug)]
+pub struct RefUpdate {
+    pub name: String,
+    pub from: Option<Id>,
+    pub to: Option<Id>,
+}
+
+impl Head {
+    pub fn detached_at(commit: Id) -> Self {
+        Self {
+            commit: Some(commit),
+            branch: None,
+        }
+    }
+}
+
+/// `main` for `refs/heads/main`, `origin/main` for `refs/remotes/origin/main`.
+pub fn short_ref(name: &str) -> &str {
+    ["refs/heads/", "refs/remotes/", "refs/tags/"]
+        .iter()
+        .find_map(|prefix| name.strip_prefix(prefix))
+        .unwrap_or(name)
+}
+
+/// Under a name that we had to repair, the backup and the verdict would be of some other branch.
+fn branch_name(name: &[u8]) -> Result<String> {
+    name.to_str().map(str::to_owned).map_err(|_| {
+        let repaired = name.to_str_lossy().replace('\u{fffd}', "_");
+        let message = format!(
+            "The name of the branch {:?} is not UTF-8. Rename it.",
+            name.as_bstr()
+        );
+        Failure::usage(message).next(Next::Shell(ShellStep::RenameBranchTo(
+            short_ref(&repaired).into(),
+        )))
+    })
+}
+
+pub fn is_valid_ref(name: &str) -> bool {
+    !name.contains('\0') && git2::Reference::is_valid_name(name)
+}
+
+impl Refs {
+    /// The text of a loose ref, where refs are files. It saves a process; git is asked about whatever is not there.
+    fn loose_ref(&self, dir: &std::path::Path, name: &str) -> Option<String> {
+        self.refs_are_files()
+            .then(|| std::fs::read_to_string(dir.join(name)).ok())
+            .flatten()
+    }
+
+    pub(in crate::git) fn refs_are_files(&self) -> bool {
+        self.env
+            .config
+            .get("extensions.refstorage")
+            .is_none_or(|format| format == "files")
+    }
+
+    /// `CHERRY_PICK_HEAD` and its like.
+    pub fn pseudo_ref(&self, name: &str) -> Result<Option<Id>> {
+        if self.refs_are_files() {
+            Ok(self.loose_ref(&self.env.git_dir, name).and_then(Id::parse))
+        } else {
+            self.lookup(name)
+        }
+    }
+
+    pub fn head(&self) -> Result<Head> {
+        if let Some(text) = self.loose_ref(&self.env.git_dir, "HEAD") {
+            let branch = text
+                .strip_prefix("ref: ")
+                .map(|name| name.trim_end().to_owned());
+            let target = branch.as_ref().map_or(Some(text), |name| {
+                self.loose_ref(&self.env.common_dir, name)
+            });
+            if let Some(commit) = target.and_then(Id::parse) {
+                return Ok(Head {
+                    commit: Some(commit),
+                    branch,
+                });
+            }
+        }
+        let output = self
+            .env
+            .reading()
+            .args(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"])
+            .output()?;
+        let mut lines = output.stdout.lines();
+        if let (true, Some(commit), Some(name)) =
+            (output.ok(), lines.next().and_then(Id::parse), lines.next())
+        {
+            return Ok(Head {
+                commit: Some(commit),
+                branch: (name != b"HEAD").then(|| branch_name(name)).transpose()?,
+            });
+        }
+        match self
+            .env
+            .reading()
+            .args(["symbolic-ref", "--quiet", "HEAD"])
+            .answer()?
+        {
+            Some(branch) if self.lookup("HEAD")?.is_none() => Ok(Head {
+                commit: None,
+                branch: Some(branch.trim_end().to_str_lossy().into_owned()),
+            }),
+            _ => Err(output.failure()),
+        }
+    }
+
+    /// Refuses if HEAD is no longer what was `seen`.
+    pub fn require_head(&self, seen: &Head) -> Result<()> {
+        let now = self.head()?;
+        if now == *seen {
+            return Ok(());
+        }
+        let name = now.branch.as_deref().map_or("a detached HEAD", short_ref);
+        let what = match now.commit {
+            Some(commit) if now.branch == seen.branch => {
+                format!(
+                    "moved {} to {}",
+                    now.branch.as_deref().map_or("HEAD", short_ref),
+                    self.store.commit(commit)?
+                )
+            }
+            _ => format!("checked out {name}"),
+        };
+        let message =
+            format!("Another process or a hook has {what} meanwhile. That is left as it is.");
+        Err(Failure::new(Code::HeadMoved, message)
+            .fact("head", now.commit)
+            .next(Call::new(VerbName::Status)))
+    }
+
+    /// The refs at or below these names.
+    pub fn refs(&self, prefixes: &[&str]) -> Result<Vec<Ref>> {
+        let format = "--format=%(objectname) %(refname) %(symref) %(upstream)";
+        let output = self
+            .env
+            .reading()
+            .args(["for-each-ref", format, "--"])
+            .args(prefixes)
+            .run()?;
+        let parse = |line: &[u8]| {
+            let [id, name, target, upstream] =
+                line.to_str().ok()?.split(' ').collect::<Vec<_>>()[..]
+            else {
+                return None;
+            };
+            let present = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+            Some(Ref {
+                name: name.into(),
+                id: Id::parse(id)?,
+                target: present(target),
+                upstream: present(upstream),
+            })
+        };
+        Ok(output.lines().filter_map(parse).collect())
+    }
+
+    /// The branches that other worktrees have checked out or are rebasing, with each worktree's root.
+    pub fn branches_elsewhere(&self) -> Result<Vec<(String, PathBuf)>> {
+        if !self.env.common_dir.join("worktrees").exists() {
+            return Ok(Vec::new());
+        }
+        let format = "--format=%(refname)%00%(worktreepath)%00";
+        let output = self
+            .env
+            .reading()
+            .args(["for-each-ref", format, "refs/heads"])
+            .run()?;
+        let (mut fields, mut found) = (nul_fields(&output), Vec::new());
+        while let (Some(name), Some(root)) = (fields.next(), fields.next()) {
+            if !root.is_empty() && root.to_path_lossy() != self.env.root {
+                found.push((
+                    name.trim().to_str_lossy().into_owned(),
+                    root.to_path_lossy().into_owned(),
+                ));
+            }
+        }
+        for git_dir in self.env.other_git_dirs() {
+            let read = |file| {
+                std::fs::read_to_string(git_dir.join("rebase-merge").join(file)).unwrap_or_default()
+            };
+            let names = read("head-name") + &read("update-refs");
+            found.extend(
+                names
+                    .lines()
+                    .filter(|line| line.starts_with("refs/"))
+                    .map(|name| (name.into(), git_dir.clone())),
+            );
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,154 @@
+//! Which commits lead to which.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use bstr::ByteSlice;
+
+use super::definition::Store;
+use crate::model::{Commit, Id, RepoPath, Result};
+
+impl Store {
+    /// The commits that `tip` has and none of `excluded` has, parents first, in the order of `git rebase`.
+    pub fn range(&self, tip: Id, excluded: &[Id]) -> Result<Vec<Id>> {
+        if let &[base] = excluded
+            && let Some(line) = self.straight_line(tip, base)?
+        {
+            return Ok(line);
+        }
+        let excluded = excluded.iter().map(|id| format!("^{id}"));
+        let walk =
+            self.env
+                .reading()
+                .args(["rev-list", "--topo-order", "--reverse", &tip.to_string()]);
+        Ok(walk
+            .args(excluded)
+            .arg("--")
+            .run()?
+            .lines()
+            .filter_map(Id::parse)
+            .collect())
+    }
+
+    /// `range`, with the commits read.
+    pub fn new_commits(&self, tip: Id, base: Option<Id>) -> Result<Vec<Rc<Commit>>> {
+        self.range(tip, base.as_slice())?
+            .into_iter()
+            .map(|id| self.commit(id))
+            .collect()
+    }
+
+    /// The commits that `tip` has and `upstream` lacks, and the commit that they fork from.
+    pub fn fork(&self, tip: Id, upstream: Id) -> Result<(Vec<Id>, Option<Id>)> {
+        let commits = self.new_commits(tip, Some(upstream))?;
+        let base = match commits.first() {
+            _ if commits.iter().any(|commit| commit.is_merge()) => {
+                self.merge_base(upstream, tip)?
+            }
+            Some(first) => first.parent(),
+            None => Some(tip),
+        };
+        Ok((commits.iter().map(|commit| commit.id).collect(), base))
+    }
+
+    /// The commits above `base`, if a short line with no merge leads down to it. That needs no process.
+    fn straight_line(&self, tip: Id, base: Id) -> Result<Option<Vec<Id>>> {
+        const LONGEST_WALK: usize = 200;
+        let (mut line, mut next) = (Vec::new(), tip);
+        while next != base {
+            let (&[parent], true) = (&self.commit(next)?.parents[..], line.len() < LONGEST_WALK)
+            else {
+                return Ok(None);
+            };
+            line.push(next);
+            next = parent;
+        }
+        line.reverse();
+        Ok(Some(line))
+    }
+
+    /// The newest commits of a range that touch any of `paths`, merges aside, each with all the paths that it changes.
+    pub fn touching(
+        &self,
+        tip: Id,
+        excluded: Option<Id>,
+        paths: &BTreeSet<RepoPath>,
+        limit: usize,
+    ) -> Result<Vec<(Id, BTreeSet<RepoPath>)>> {
+        const MOST_PATHS: usize = 200;
+        let walk = [
+            "rev-list",
+            "--no-merges",
+            "--full-history",
+            &format!("--max-count={limit}"),
+            &tip.to_string(),
+        ];
+        let pathspec = paths
+            .iter()
+            .filter(|_| paths.len() <= MOST_PATHS)
+            .map(RepoPath::as_os_str);
+        let ids = self
+            .env
+            .reading()
+            .args(walk)
+            .args(excluded.map(|id| format!("^{id}")))
+            .arg("--")
+            .args(pathspec)
+            .run()?;
+        let with_paths = |id| {
+            Ok((
+                id,
+                self.changes_of(id)?
+                    .into_iter()
+                    .map(|change| change.path)
+                    .collect(),
+            ))
+        };
+        ids.lines().filter_map(Id::parse).map(with_paths).collect()
+    }
+
+    pub fn merge_base(&self, left: Id, right: Id) -> Result<Option<Id>> {
+        if self.straight_line(left, right)?.is_some() {
+            return Ok(Some(right));
+        }
+        Ok(self
+            .env
+            .reading()
+            .args(["merge-base", &left.to_string(), &right.to_string()])
+            .answer()?
+            .and_then(Id::parse))
+    }
+
+    /// Whether `tip` is `ancestor` or descends from it.
+    pub fn is_ancestor(&self, ancestor: Id, tip: Id) -> Result<bool> {
+        if ancestor == tip || self.commit(tip)?.parents.contains(&ancestor) {
+            return Ok(true);
+        }
+        Ok(self
+            .env
+            .reading()
+            .args([
+                "merge-base",
+                "--is-ancestor",
+                &ancestor.to_string(),
+                &tip.to_string(),
+            ])
+            .answer()?
+            .is_some())
+    }
+
+    /// Whether any of `tips` has one of `commits`, none of which descends from another. It reads only recent history.
+    pub fn leads_to_any(&self, tips: impl IntoIterator<Item = Id>, commits: &[Id]) -> Result<bool> {
+        let mut input: String = tips.into_iter().map(|tip| format!("^{tip}\n")).collect();
+        input.extend(commits.iter().map(|commit| format!("{commit}^!\n")));
+        Ok(self
+            .env
+            .reading()
+            .args(["rev-list", "--stdin"])
+            .input(input)
+            .run()?
+            .lines()
+            .count()
+            < commits.len())
+    }
+}

@@ -1,0 +1,178 @@
+//! Git's own three-way merge of trees, in memory. The replay, the forecast and the verdict share its results.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::definition::{AttributeFiles, Conversation, Store};
+use super::merged::{Merged, Sides, parse_merges};
+use crate::git::command::{Git, unexpected_output};
+use crate::git::environment::Version;
+use crate::model::{Id, Ident, Result};
+
+/// The first git whose `merge-tree --stdin` takes a base and bare trees.
+const MERGES_TREES: Version = Version(2, 45);
+
+impl Store {
+    /// The merge that replays `commit` onto the tree `onto`.
+    pub fn replay_sides(&self, commit: Id, onto: Id) -> Result<Sides> {
+        let commit = self.commit(commit)?;
+        Ok(Sides {
+            base: self.tree_of(commit.parent())?,
+            branch: onto,
+            replaying: commit.tree,
+        })
+    }
+
+    pub fn merge(&self, sides: Sides) -> Result<Rc<Merged>> {
+        self.prepare_merges(&[sides])?;
+        self.merges
+            .results
+            .borrow()
+            .get(&sides)
+            .cloned()
+            .ok_or_else(|| unexpected_output(b""))
+    }
+
+    /// Does merges that are known beforehand in one process, so that `merge` finds them done.
+    pub fn prepare_merges(&self, all: &[Sides]) -> Result<()> {
+        let mut batches: HashMap<AttributeFiles, Vec<Sides>> = HashMap::new();
+        let mut seen = HashSet::new();
+        for &sides in all {
+            if self.merges.results.borrow().contains_key(&sides) || !seen.insert(sides) {
+                continue;
+            }
+            match self.checked_trivial_merge(sides)? {
+                Some(tree) => self.remember(
+                    sides,
+                    Merged {
+                        tree,
+                        clean: true,
+                        conflicts: Vec::new(),
+                        notes: Vec::new(),
+                    },
+                ),
+                None => batches
+                    .entry(self.attribute_files(sides.branch)?)
+                    .or_default()
+                    .push(sides),
+            }
+        }
+        for (attributes, batch) in batches {
+            let merged = match batch[..] {
+                [sides] => vec![self.merge_next(sides, attributes)?],
+                _ => self.merge_batch(&batch)?,
+            };
+            for (&sides, merged) in batch.iter().zip(merged) {
+                self.remember(sides, merged);
+            }
+        }
+        Ok(())
+    }
+
+    /// Our own shortcut counts only if a comparison that shares nothing with it shows that it made the very same change.
+    fn checked_trivial_merge(&self, sides: Sides) -> Result<Option<Id>> {
+        let Some(tree) = self.trivial_merge(sides)? else {
+            return Ok(None);
+        };
+        let is_one_side = sides.base == sides.branch && tree == sides.replaying
+            || sides.base == sides.replaying && tree == sides.branch;
+        Ok((is_one_side
+            || self.diff_trees(sides.branch, tree)?
+                == self.diff_trees(sides.base, sides.replaying)?)
+        .then_some(tree))
+    }
+
+    /// Makes every later merge a new one, by a new git process.
+    pub fn forget_merges(&self) {
+        self.merges.results.borrow_mut().clear();
+        self.merges.conversation.replace(Conversation::NotBegun);
+    }
+
+    fn remember(&self, sides: Sides, merged: Merged) {
+        self.merges
+            .results
+            .borrow_mut()
+            .insert(sides, Rc::new(merged));
+    }
+
+    /// A merge made by git itself just now, with no shortcut or remembered result of ours in it.
+    pub fn merge_afresh(&self, sides: Sides) -> Result<Merged> {
+        self.merge_batch(&[sides])?
+            .pop()
+            .ok_or_else(|| unexpected_output(b""))
+    }
+
+    /// `merge_afresh`, with git working on it while the caller does something else. Call the result to wait for it.
+    pub fn begin_merge(&self, sides: Sides) -> Result<impl FnOnce() -> Result<Merged> + use<>> {
+        let git = self.merging(sides.branch, self.merge_request(sides)?)?;
+        let merge = move || {
+            parse_merges(&git.run()?, 1)?
+                .pop()
+                .ok_or_else(|| unexpected_output(b""))
+        };
+        let working = std::thread::spawn(merge);
+        Ok(move || {
+            working
+                .join()
+                .unwrap_or_else(|_| Err(unexpected_output(b"")))
+        })
+    }
+
+    /// What `git merge` makes of two commits, finding their merge bases itself.
+    pub fn merge_commits(&self, branch: Id, incoming: Id) -> Result<Merged> {
+        let mut merged =
+            self.merge_tree(self.tree_of(branch)?, format!("{branch} {incoming}\n"), 1)?;
+        merged.pop().ok_or_else(|| unexpected_output(b""))
+    }
+
+    /// The branch sides of `batch` must have the same attributes.
+    fn merge_batch(&self, batch: &[Sides]) -> Result<Vec<Merged>> {
+        let Some(first) = batch.first() else {
+            return Ok(Vec::new());
+        };
+        let requests = batch
+            .iter()
+            .map(|&sides| self.merge_request(sides))
+            .collect::<Result<String>>()?;
+        self.merge_tree(first.branch, requests, batch.len())
+    }
+
+    pub(in crate::git) fn merge_request(
+        &self,
+        Sides {
+            base,
+            branch,
+            replaying,
+        }: Sides,
+    ) -> Result<String> {
+        if self.env.version >= MERGES_TREES {
+            return Ok(format!("{base} -- {branch} {replaying}\n"));
+        }
+        let nobody = Ident::parse("merge <merge> 1 +0000");
+        let wrap = |tree, parents: &[Id], message| {
+            self.write_commit(tree, parents, &nobody, &nobody, message)
+        };
+        let base = wrap(base, &[], "base\n")?;
+        Ok(format!(
+            "{} {}\n",
+            wrap(branch, &[base], "branch\n")?,
+            wrap(replaying, &[base], "replaying\n")?
+        ))
+    }
+
+    fn merge_tree(
+        &self,
+        attributes_of: Id,
+        requests: String,
+        expected: usize,
+    ) -> Result<Vec<Merged>> {
+        parse_merges(&self.merging(attributes_of, requests)?.run()?, expected)
+    }
+
+    fn merging(&self, attributes_of: Id, requests: String) -> Result<Git> {
+        let git = self.thinking_with_attributes_of(attributes_of)?;
+        Ok(git
+            .args(["merge-tree", "--stdin", "--allow-unrelated-histories"])
+            .input(requests))
+    }
+}

@@ -1,0 +1,22 @@
+//! `Store`: objects, trees, ancestry and merges. It needs no ref and no working file.
+
+mod ancestry;
+mod attributes;
+mod blocks;
+mod chain;
+mod definition;
+mod definitions;
+mod merge;
+mod merged;
+mod objects;
+mod scratch;
+mod tree;
+mod trees;
+mod trivial_merge;
+
+pub use blocks::{BlockFile, Stages};
+pub use definition::Store;
+pub use definitions::{Language, Question};
+pub use merged::{Merged, Sides, parse_merges, parse_stages};
+pub use objects::ObjectKind;
+pub use scratch::loose_path;

@@ -1,0 +1,70 @@
+//! The user's identity, editor, shell and hooks, as git would find them.
+
+use std::ffi::OsStr;
+use std::process::Command;
+
+use super::command::{LOCATION_VARIABLES, cannot_run, unexpected_output};
+use super::environment::Environment;
+use super::files::is_executable;
+use crate::model::{Ident, Result};
+
+impl Environment {
+    pub fn committer(&self) -> Result<Ident> {
+        let line = self.reading().args(["var", "GIT_COMMITTER_IDENT"]).line()?;
+        Some(Ident::parse(&line))
+            .filter(|ident| ident.to_string() == line)
+            .ok_or_else(|| unexpected_output(line.as_bytes()))
+    }
+
+    pub fn has_hook(&self, name: &str) -> bool {
+        let configured = |hook: &&str| {
+            self.config
+                .all(&format!("hook.{hook}.event"))
+                .iter()
+                .any(|event| event == name)
+        };
+        self.hooks_dir
+            .as_ref()
+            .is_some_and(|dir| is_executable(&dir.join(name)))
+            || self
+                .config
+                .subsections("hook", "event")
+                .iter()
+                .any(configured)
+    }
+
+    /// The editor for a todo, as git chooses it: a shell command that takes the file as its argument.
+    pub fn sequence_editor(&self) -> Result<String> {
+        let chosen = std::env::var("GIT_SEQUENCE_EDITOR")
+            .ok()
+            .or(self.config.get("sequence.editor").map(str::to_owned));
+        if let Some(editor) = chosen.or(std::env::var("GIT_EDITOR").ok()) {
+            return Ok(editor);
+        }
+        let mut command = self.reading().args(["var", "GIT_EDITOR"]).into_command();
+        let output = command
+            .env_remove("GIT_EDITOR")
+            .output()
+            .map_err(cannot_run)?;
+        Ok(
+            Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+                .filter(|editor| !editor.is_empty())
+                .unwrap_or("vi".into()),
+        )
+    }
+
+    /// A command of the user's, at the worktree's root and in the user's own environment.
+    pub fn shell(&self, script: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new("sh");
+        command.arg("-c").arg(script).current_dir(&self.root);
+        for variable in LOCATION_VARIABLES {
+            command.env_remove(variable);
+        }
+        if self.named_by_environment {
+            command
+                .env("GIT_DIR", &self.git_dir)
+                .env("GIT_WORK_TREE", &self.root);
+        }
+        command
+    }
+}

@@ -1,0 +1,16 @@
+//! `Worktree`: what the index and the working files hold.
+
+mod attributes;
+mod conversion;
+mod definition;
+mod files;
+mod flags;
+mod index;
+mod seen;
+mod staging;
+
+pub use definition::Worktree;
+pub use files::Stamp;
+pub use flags::IndexFlags;
+pub use index::{IndexChanges, LocalChanges};
+pub use staging::{Edit, stage_record};

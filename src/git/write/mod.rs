@@ -1,0 +1,12 @@
+//! `LockedRepo`: everything that changes a repository. Only taking the lock gives one.
+
+mod advance;
+mod files;
+mod index;
+mod lock;
+mod objects;
+mod operations;
+mod refs;
+
+pub use lock::LockedRepo;
+pub use operations::NewCommit;
