@@ -1,5 +1,11 @@
 use std::process::Stdio;
 
+use assert_cmd::assert::OutputAssertExt;
+use predicates::{
+    prelude::*,
+    str::{contains, is_empty},
+};
+
 use super::example;
 use crate::support::{BINARY, Sandbox};
 
@@ -17,7 +23,7 @@ fn a_closed_pipe_is_a_quiet_exit() {
             .unwrap();
         drop(reading.stdout.take());
         let output = reading.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
+        output.assert().success().stderr(is_empty());
     }
 }
 
@@ -25,7 +31,7 @@ fn a_closed_pipe_is_a_quiet_exit() {
 #[cfg(target_os = "linux")]
 fn a_report_that_could_not_be_written_is_no_success() {
     let output = example().sh("git rebase-safe read greet.py >/dev/full");
-    assert_eq!(output.status.code(), Some(4), "{output:?}");
+    output.assert().code(4);
 }
 
 #[test]
@@ -54,18 +60,38 @@ fn a_habit_from_plain_git_is_answered_with_what_to_type() {
             "{typed:?}: {:#}",
             reply.json
         );
+        repo.call(typed)
+            .code(2)
+            .stdout(is_empty())
+            .stderr(contains(advice));
     }
+}
+
+#[test]
+fn a_report_goes_to_standard_output_and_a_refusal_to_standard_error() {
+    let repo = example();
+    repo.call(&["start", "main"])
+        .code(1)
+        .stdout(contains("greet.py"))
+        .stderr(is_empty());
+    repo.call(&["amend", "-m", "Too soon"])
+        .code(3)
+        .stdout(is_empty())
+        .stderr(contains("Next:"));
 }
 
 #[test]
 fn colour_is_for_terminals_and_for_those_who_ask() {
     let repo = example();
-    assert!(!repo.text(&["history"]).contains('\x1b'));
+    let coloured = || contains("\x1b");
+    repo.call(&["history"])
+        .success()
+        .stdout(coloured().not())
+        .stderr(is_empty());
     repo.set_env("NO_COLOR", "1");
-    assert!(
-        repo.text(&["history", "--color", "always"])
-            .contains('\x1b')
-    );
+    repo.call(&["history", "--color", "always"])
+        .success()
+        .stdout(coloured());
     #[cfg(unix)]
     for (no_color, is_coloured) in [("1", false), ("", true)] {
         let mut command = repo.command(BINARY);

@@ -6,10 +6,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use predicates::str::starts_with;
 use regex::Regex;
 
 use super::checkout;
-use crate::support::{BINARY, Sandbox};
+use crate::support::Sandbox;
 
 const REGENERATE: &str = "REBASE_SAFE_REGENERATE";
 
@@ -152,13 +153,12 @@ fn setup_installs_under_the_home_folder_and_says_where() {
 #[test]
 fn the_agent_guide_is_short_names_real_flags_and_installs_nothing() {
     let nowhere = Sandbox::without_repository();
-    let output = nowhere
-        .command(BINARY)
-        .args(["setup", "--agent-guide"])
-        .output()
-        .unwrap();
-    let guide = String::from_utf8(output.stdout).unwrap();
-    assert!(guide.starts_with("## ") && guide.len() < 2048, "{guide}");
+    let call = nowhere
+        .call(&["setup", "--agent-guide"])
+        .success()
+        .stdout(starts_with("## "));
+    let guide = String::from_utf8(call.get_output().stdout.clone()).unwrap();
+    assert!(guide.len() < 2048, "{guide}");
     assert!(!nowhere.home().join(".local").exists());
     let help = ["start", "resolve"]
         .map(|verb| nowhere.text(&[verb, "--help"]))

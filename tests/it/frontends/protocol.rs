@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{client::Client, example};
-use crate::support::{BINARY, Sandbox};
+use crate::support::Sandbox;
 
 #[test]
 fn a_bad_argument_is_named_and_changes_nothing() {
@@ -142,13 +142,8 @@ fn requests_that_were_sent_before_the_end_of_input_are_answered() {
 
 #[test]
 fn a_client_that_never_speaks_is_no_error() {
-    let output = Sandbox::without_repository()
-        .command(BINARY)
-        .arg("mcp")
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success() && output.stdout.is_empty(),
-        "{output:?}"
-    );
+    Sandbox::without_repository()
+        .call(&["mcp"])
+        .success()
+        .stdout(predicates::str::is_empty());
 }

@@ -15,12 +15,14 @@ use std::{
     rc::Rc,
 };
 
+use assert_cmd::assert::{Assert, OutputAssertExt};
 pub use reply::Reply;
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_git-rebase-safe");
 
-/// Author dates count up from here, a minute a commit. The committer date stays here, so ids are reproducible.
+/// Author dates count up from here, a minute a commit. The committer date stays here, so ids are
+/// reproducible.
 pub const EPOCH: u64 = 1_750_000_000;
 
 /// The seeds of a property test: the first few, or those that `REBASE_SAFE_SEEDS=FROM..TO` names.
@@ -34,7 +36,8 @@ pub fn seeds(few: u64) -> std::ops::Range<u64> {
     from.parse().unwrap()..to.parse().unwrap()
 }
 
-/// Git compares the times of files by the second, so a test that never waits cannot see an index that has gone stale.
+/// Git compares the times of files by the second, so a test that never waits cannot see an index
+/// that has gone stale.
 pub fn let_a_second_pass() {
     std::thread::sleep(std::time::Duration::from_millis(1050));
 }
@@ -61,8 +64,9 @@ impl Sandbox {
 
     pub fn without_repository() -> Self {
         let home = TempDir::new().unwrap();
-        let config = "[user]\nname = Committer\nemail = committer@example.com\n[init]\ndefaultBranch = main\n\
-                      [gc]\nauto = 0\n[maintenance]\nauto = false\n[protocol \"file\"]\nallow = always\n";
+        let config = "[user]\nname = Committer\nemail = committer@example.com\n\
+                      [init]\ndefaultBranch = main\n[gc]\nauto = 0\n\
+                      [maintenance]\nauto = false\n[protocol \"file\"]\nallow = always\n";
         fs::write(home.path().join(".gitconfig"), config).unwrap();
         let dir = home.path().canonicalize().unwrap().join("repo");
         fs::create_dir(&dir).unwrap();
@@ -177,37 +181,37 @@ impl Sandbox {
         self.command("sh").args(["-c", line]).output().unwrap()
     }
 
-    /// Runs shell lines, each of which must succeed. In them `safe` is the product, which may also exit with 1.
+    /// Runs shell lines, each of which must succeed. In them `safe` is the product, which may also
+    /// exit with 1.
     #[track_caller]
     pub fn script(&self, lines: &str) {
         let prelude = r#"set -e; safe() { git-rebase-safe "$@" || test $? = 1; }"#;
-        let output = self.sh(&format!("{prelude}\n{lines}"));
-        assert!(output.status.success(), "{output:?}");
+        self.sh(&format!("{prelude}\n{lines}")).assert().success();
     }
 
-    fn product(&self) -> Command {
+    /// Runs the product, for assertions on its exit status and on what it printed.
+    #[track_caller]
+    pub fn call(&self, arguments: &[&str]) -> Assert {
         if std::env::var_os("REBASE_SAFE_PAUSE").is_some() {
             let_a_second_pass();
         }
-        self.command(BINARY)
+        assert_cmd::Command::from_std(self.command(BINARY))
+            .args(arguments)
+            .assert()
     }
 
     /// Runs the product with `--json`.
     #[track_caller]
     pub fn run(&self, arguments: &[&str]) -> Reply {
-        Reply::new(
-            self.product()
-                .arg("--json")
-                .args(arguments)
-                .output()
-                .unwrap(),
-        )
+        let call = self.call(&[&["--json"], arguments].concat());
+        Reply::new(call.get_output().clone())
     }
 
     /// Runs the product as text, and returns stdout followed by stderr.
     pub fn text(&self, arguments: &[&str]) -> String {
-        let output = self.product().args(arguments).output().unwrap();
-        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+        let call = self.call(arguments);
+        let Output { stdout, stderr, .. } = call.get_output();
+        String::from_utf8([&stdout[..], stderr].concat()).unwrap()
     }
 
     pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
@@ -219,7 +223,8 @@ impl Sandbox {
     #[cfg(unix)]
     pub fn write_script(&self, path: impl AsRef<Path>, body: &str) {
         use std::os::unix::fs::PermissionsExt;
-        // Written by another process: a file that a forking test thread holds open for writing cannot be run.
+        // Written by another process: a file that a forking test thread holds open for writing
+        // cannot be run.
         let path = self.dir.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         let written = self
@@ -241,7 +246,8 @@ impl Sandbox {
         self.dir.join(path).symlink_metadata().is_ok()
     }
 
-    /// Writes the files and commits everything, under an author who is not the committer. Returns the sha.
+    /// Writes the files and commits everything, under an author who is not the committer. Returns
+    /// the sha.
     #[track_caller]
     pub fn commit(&self, message: &str, files: &[(&str, &str)]) -> String {
         for (path, content) in files {
@@ -287,7 +293,8 @@ impl Sandbox {
         String::from_utf8(self.git_bytes(&["cat-file", "blob", object])).unwrap()
     }
 
-    /// Whether some line of a working file, of a file set aside or of a commit that a ref holds is this text.
+    /// Whether some line of a working file, of a file set aside or of a commit that a ref holds is
+    /// this text.
     pub fn holds_anywhere(&self, line: &str) -> bool {
         let in_files = self
             .command("grep")
@@ -305,7 +312,8 @@ impl Sandbox {
         in_files.success() || in_commits().success()
     }
 
-    /// Refs, HEAD, the index, the rebase's progress and every working file: what a refusal must leave alone.
+    /// Refs, HEAD, the index, the rebase's progress and every working file: what a refusal must
+    /// leave alone.
     pub fn snapshot(&self) -> BTreeMap<String, String> {
         let ask = |arguments: &[&str]| {
             String::from_utf8_lossy(&self.try_git(arguments).stdout).into_owned()
