@@ -11,6 +11,7 @@ mod manual;
 mod pager;
 mod parity;
 mod protocol;
+mod screens;
 #[cfg(unix)]
 mod shells;
 #[cfg(unix)]
