@@ -211,8 +211,9 @@ pub fn excerpt(line: &[u8], counterpart: &[u8]) -> String {
         return line.to_str_lossy().into_owned();
     }
     let is_inside_a_character = |at: usize| line.get(at).is_some_and(|byte| byte & 0xc0 == 0x80);
+    // A character has up to three bytes after its first.
     let boundary = |at: usize| {
-        (at..at + 3)
+        (at..=at + 3)
             .find(|&at| !is_inside_a_character(at))
             .unwrap_or(at)
             .min(line.len())
