@@ -1,6 +1,14 @@
-//! Seeded random input for the parsers' tests. `REBASE_SAFE_FUZZ=1000 cargo test fuzz` tries 1,000 times as much.
+//! Seeded random input for property tests.
+//!
+//! `REBASE_SAFE_FUZZ=1000 cargo test --bins` tries 1,000 times as much.
 
 use fastrand::Rng;
+use proptest::{
+    collection::vec,
+    prelude::{Just, ProptestConfig, Strategy, any, prop_oneof},
+    sample::{Index, select},
+    test_runner::RngSeed,
+};
 
 /// Bytes that have troubled some parser, shell or terminal.
 const TROUBLE: [&[u8]; 16] = [
@@ -22,13 +30,55 @@ const TROUBLE: [&[u8]; 16] = [
     b"99999999999999999999",
 ];
 
-/// One generator for each case.
-pub fn cases(quick: u64) -> impl Iterator<Item = Rng> {
-    let factor = std::env::var("REBASE_SAFE_FUZZ").map_or(1, |factor| factor.parse().unwrap());
-    (0..quick * factor).map(Rng::with_seed)
+fn factor() -> u32 {
+    std::env::var("REBASE_SAFE_FUZZ").map_or(1, |factor| factor.parse().unwrap())
+}
+
+/// Every run tries the same cases, so a failure needs no regression file to happen again.
+pub fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases: cases * factor(),
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// Up to `most` pieces in a row: mostly `words`, and some trouble.
+pub fn noise(words: &[&'static str], most: usize) -> impl Strategy<Value = Vec<u8>> + use<> {
+    let word = select(words.to_vec()).prop_map(str::as_bytes);
+    let piece = prop_oneof![5 => word, 1 => select(&TROUBLE)];
+    vec(piece, 0..=most).prop_map(|pieces| pieces.concat())
+}
+
+/// `sample`, with a few stretches removed, repeated or replaced.
+pub fn damaged(sample: &'static [u8]) -> impl Strategy<Value = Vec<u8>> {
+    // A stretch gives way to some copies of itself, and then some other bytes.
+    let replacement = prop_oneof![
+        Just((0, Vec::new())),
+        Just((2, Vec::new())),
+        any::<u8>().prop_map(|byte| (0, vec![byte])),
+        select(&TROUBLE).prop_map(|trouble| (0, trouble.to_vec())),
+    ];
+    let length = prop_oneof![0..=1_usize, 0..=8_usize, 0..=sample.len()];
+    vec((any::<Index>(), length, replacement), 1..4).prop_map(|injuries| {
+        let mut bytes = sample.to_vec();
+        for (start, length, (copies, other)) in injuries {
+            let start = start.index(bytes.len() + 1);
+            let stretch = start..bytes.len().min(start + length);
+            let replacement = [bytes[stretch.clone()].repeat(copies), other].concat();
+            bytes.splice(stretch, replacement);
+        }
+        bytes
+    })
+}
+
+/// One generator for each case, for a test that draws its input as it goes.
+pub fn cases(quick: u64) -> impl Iterator<Item = Rng> {
+    (0..quick * u64::from(factor())).map(Rng::with_seed)
+}
+
+/// Like `noise`, drawn from a generator.
 pub fn babble(rng: &mut Rng, words: &[&str], most: usize) -> Vec<u8> {
     let length = rng.usize(..=most);
     let mut piece = || match rng.usize(..6) {
@@ -38,7 +88,7 @@ pub fn babble(rng: &mut Rng, words: &[&str], most: usize) -> Vec<u8> {
     (0..length).flat_map(|_| piece()).copied().collect()
 }
 
-/// `sample`, with a few stretches removed, repeated or replaced.
+/// Like `damaged`, drawn from a generator.
 pub fn damage(rng: &mut Rng, sample: &[u8]) -> Vec<u8> {
     let mut bytes = sample.to_vec();
     for _ in 0..rng.usize(1..4) {

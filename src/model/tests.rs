@@ -1,31 +1,27 @@
 use std::{io::Write, process::Command};
 
 use bstr::ByteSlice;
+use proptest::{collection::vec, prelude::*};
 
 use super::{
     RepoPath, acts_on_terminal,
-    fuzz::{babble, cases},
+    fuzz::{config, noise},
     shell_word,
 };
 
-#[test]
-fn fuzz_paths_are_read_back_from_text_and_from_json() {
-    for mut rng in cases(5_000) {
-        let mut name = babble(
-            &mut rng,
-            &["\"", "\\", "\\101", "\\4", "\\n", "7", "a", "/"],
-            6,
-        );
-        if rng.bool() {
-            name = [b"\"", &name[..], b"\""].concat();
+proptest! {
+    #![proptest_config(config(2_000))]
+
+    #[test]
+    fn fuzz_paths_are_read_back_from_text_and_from_json(
+        name in noise(&["\"", "\\", "\\101", "\\4", "\\n", "7", "a", "/"], 6),
+    ) {
+        let quoted = [b"\"", &name[..], b"\""].concat();
+        for path in [name, quoted].map(RepoPath::new) {
+            prop_assert!(!path.to_string().contains('\n'));
+            prop_assert_eq!(&RepoPath::from_text(&path.to_string()), &path);
+            prop_assert_eq!(serde_json::from_value::<RepoPath>(serde_json::json!(path))?, path);
         }
-        let path = RepoPath::new(name);
-        assert!(!path.to_string().contains('\n'));
-        assert_eq!(RepoPath::from_text(&path.to_string()), path);
-        assert_eq!(
-            serde_json::from_value::<RepoPath>(serde_json::json!(path)).unwrap(),
-            path
-        );
     }
 }
 
@@ -40,24 +36,29 @@ fn words_come_back_from(shell: &str, is_spellable: fn(&[u8]) -> bool) {
         "'", "\"", "\\", "$", "$x", "$(echo)", "`", "!", "*", "?", "[a]", "{a,b}", "~", "=", "%",
         "%s", "%self", ";", "&", "|", "(", ")", "^", "a", "0", ",", "@", "+", ":",
     ];
-    let words = cases(300).map(|mut rng| babble(&mut rng, &syntax, 6).replace(b"\0", b""));
-    let words: Vec<Vec<u8>> = words.filter(|word| is_spellable(word)).collect();
-    for words in words.chunks(300) {
-        let spelled: Vec<String> = words.iter().map(|word| shell_word(word)).collect();
-        assert!(!spelled.concat().contains(acts_on_terminal));
-        let mut script = tempfile::NamedTempFile::new().unwrap();
-        writeln!(script, "env printf '%s\\000' {}", spelled.join(" ")).unwrap();
-        let output = Command::new(shell)
-            .arg(script.path())
-            .env("LC_ALL", "C.UTF-8")
-            .output()
-            .unwrap();
-        assert!(output.status.success(), "{}", output.stderr.as_bstr());
-        for ((word, spelled), echoed) in
-            words.iter().zip(spelled).zip(output.stdout.split_str("\0"))
-        {
-            assert_eq!(echoed.as_bstr(), word.as_bstr(), "{shell}: {spelled}");
-        }
+    let word = noise(&syntax, 6).prop_map(|word| word.replace(b"\0", b""));
+    // One case is many words, since each case starts a shell.
+    proptest!(config(3), |(mut words in vec(word, 100))| {
+        words.retain(|word| is_spellable(word));
+        assert_echoed(shell, &words);
+    });
+}
+
+fn assert_echoed(shell: &str, words: &[Vec<u8>]) {
+    let spelled: Vec<String> = words.iter().map(|word| shell_word(word)).collect();
+    assert!(!spelled.concat().contains(acts_on_terminal));
+    let mut script = tempfile::NamedTempFile::new().unwrap();
+    writeln!(script, "env printf '%s\\000' {}", spelled.join(" ")).unwrap();
+    let output = Command::new(shell)
+        .arg(script.path())
+        .env("LC_ALL", "C.UTF-8")
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", output.stderr.as_bstr());
+    let echoed: Vec<&[u8]> = output.stdout.split_str("\0").collect();
+    assert!(echoed.len() > words.len(), "{shell} lost a word");
+    for ((word, spelled), echoed) in words.iter().zip(spelled).zip(echoed) {
+        assert_eq!(echoed.as_bstr(), word.as_bstr(), "{shell}: {spelled}");
     }
 }
 

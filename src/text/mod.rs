@@ -11,6 +11,8 @@ mod markers;
 mod outline;
 mod reverts;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod unified;
 
 pub use align::{Alignment, Departure};
