@@ -1,15 +1,24 @@
 //! Which new commits each original became: by the journal where it knows, else by author, date, message and content.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::hash::Hash;
-use std::rc::Rc;
+#[cfg(test)]
+mod tests;
 
-use super::Audit;
-use super::intent::{Intent, Original};
-use super::signature::{Signatures, share};
-use crate::git::Repo;
-use crate::model::{Commit, Failure, Id, Ident, Result};
-use crate::todo::Action;
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    hash::Hash,
+    rc::Rc,
+};
+
+use super::{
+    Audit,
+    intent::{Intent, Original},
+    signature::{Signature, Signatures, share},
+};
+use crate::{
+    git::Repo,
+    model::{Commit, Id, Ident, RepoPath, Result},
+    todo::Action,
+};
 
 /// How many of the base's missing commits are searched for one that was rewritten.
 const DEEPEST_BASE: usize = 200;
@@ -64,8 +73,25 @@ enum Trait {
     Line(u64),
 }
 
+/// What a commit changes. The matching needs nothing else from a repository.
+trait Changes {
+    fn lines(&self, commit: Id, cache: &Signatures) -> Result<Signature>;
+    fn paths(&self, commit: Id) -> Result<HashSet<RepoPath>>;
+}
+
+impl Changes for Repo {
+    fn lines(&self, commit: Id, cache: &Signatures) -> Result<Signature> {
+        cache.of(self, commit)
+    }
+
+    fn paths(&self, commit: Id) -> Result<HashSet<RepoPath>> {
+        let changes = self.store.changes_of(commit)?;
+        Ok(changes.into_iter().map(|change| change.path).collect())
+    }
+}
+
 struct Matcher<'a> {
-    repo: &'a Repo,
+    changes: &'a dyn Changes,
     olds: Vec<(Original, Rc<Commit>)>,
     news: Vec<Rc<Commit>>,
     /// For each new commit, the place of its original.
@@ -105,14 +131,7 @@ pub fn pair(repo: &Repo, audit: &Audit, intent: &Intent) -> Result<Paired> {
                 .map(|(commit, original)| (original, commit))
         })
         .collect::<Result<Vec<_>>>()?;
-    let mut matcher = Matcher {
-        repo,
-        owner: vec![None; news.len()],
-        is_paired: vec![false; olds.len()],
-        olds,
-        news,
-        signatures: Signatures::default(),
-    };
+    let mut matcher = Matcher::new(repo, olds, news);
 
     let is_pending = |original: &Original| {
         audit
@@ -136,32 +155,58 @@ pub fn pair(repo: &Repo, audit: &Audit, intent: &Intent) -> Result<Paired> {
         })
         .collect();
     let made = &audit.run.events.made;
-    matcher.pair_by(&expected, |old| old.id, |new| new.id);
-    matcher.pair_by(
-        &expected,
-        |old| made.get(&old.id).copied(),
-        |new| Some(new.id),
-    );
-    let identity = |commit: &Commit| (commit.author.clone(), commit.subject());
-    matcher.pair_by(&expected, identity, identity);
-    // A commit that was not expected on its own must be unmistakable.
-    let ambiguous: HashSet<_> = expected
-        .iter()
-        .filter(|&&place| !matcher.is_paired[place])
-        .map(|&place| identity(&matcher.olds[place].1))
-        .collect();
-    let distinct: Vec<usize> = unexpected
-        .into_iter()
-        .filter(|&place| !ambiguous.contains(&identity(&matcher.olds[place].1)))
-        .collect();
-    matcher.pair_by(&distinct, identity, identity);
-    matcher.pair_by_likeness(&expected)?;
-    matcher.gather_pieces(&expected)?;
-    matcher.pair_by_place(&expected)?;
+    matcher.pair_all(&expected, unexpected, |old| made.get(&old).copied())?;
     Ok(matcher.into_groups(own, audit.base_tip == audit.run.onto))
 }
 
-impl Matcher<'_> {
+impl<'a> Matcher<'a> {
+    fn new(
+        changes: &'a dyn Changes,
+        olds: Vec<(Original, Rc<Commit>)>,
+        news: Vec<Rc<Commit>>,
+    ) -> Self {
+        Self {
+            changes,
+            owner: vec![None; news.len()],
+            is_paired: vec![false; olds.len()],
+            olds,
+            news,
+            signatures: Signatures::default(),
+        }
+    }
+
+    /// Tries each way of pairing, the surest first. `expected` are the places of the originals that
+    /// should each have become a commit, and `made` says which one, where the journal knows.
+    fn pair_all(
+        &mut self,
+        expected: &[usize],
+        unexpected: Vec<usize>,
+        made: impl Fn(Id) -> Option<Id>,
+    ) -> Result<()> {
+        self.pair_by(expected, |old| old.id, |new| new.id);
+        self.pair_by(expected, |old| made(old.id), |new| Some(new.id));
+        let identity = |commit: &Commit| (commit.author.clone(), commit.subject());
+        self.pair_by(expected, identity, identity);
+        // A commit that was not expected on its own must be unmistakable.
+        let ambiguous: HashSet<_> = expected
+            .iter()
+            .filter(|&&place| !self.is_paired[place])
+            .map(|&place| identity(&self.olds[place].1))
+            .collect();
+        let distinct: Vec<usize> = unexpected
+            .into_iter()
+            .filter(|&place| !ambiguous.contains(&identity(&self.olds[place].1)))
+            .collect();
+        self.pair_by(&distinct, identity, identity);
+        self.pair_by_likeness(expected)?;
+        self.gather_pieces(expected)?;
+        self.pair_by_place(expected)
+    }
+
+    fn lines(&self, commit: Id) -> Result<Signature> {
+        self.changes.lines(commit, &self.signatures)
+    }
+
     fn unpaired(&self, places: &[usize]) -> Vec<usize> {
         places
             .iter()
@@ -246,10 +291,7 @@ impl Matcher<'_> {
                 .filter(|&index| old.is_merge() == self.news[index].is_merge())
             {
                 let new = &self.news[index];
-                let (before, after) = (
-                    self.signatures.of(self.repo, old.id)?,
-                    self.signatures.of(self.repo, new.id)?,
-                );
+                let (before, after) = (self.lines(old.id)?, self.lines(new.id)?);
                 let (kept, own) = (share(&before, &after), share(&after, &before));
                 let same_date = old.author == new.author && sharing[&old.author] == 1;
                 let same_subject = old.subject() == new.subject();
@@ -272,7 +314,7 @@ impl Matcher<'_> {
     }
 
     fn traits(&self, commit: &Commit) -> Result<Vec<Trait>> {
-        let lines = self.signatures.of(self.repo, commit.id)?;
+        let lines = self.lines(commit.id)?;
         let own = [
             Trait::Author(commit.author.clone()),
             Trait::Subject(commit.subject()),
@@ -287,16 +329,7 @@ impl Matcher<'_> {
     /// of the same files: one with its author and date, as when it was both reworded and conflicted, or else the first
     /// of several that together have its lines, as when they were squashed.
     fn pair_by_place(&mut self, expected: &[usize]) -> Result<()> {
-        let paths = |id: Id| {
-            Ok::<HashSet<_>, Failure>(
-                self.repo
-                    .store
-                    .changes_of(id)?
-                    .into_iter()
-                    .map(|change| change.path)
-                    .collect(),
-            )
-        };
+        let paths = |id| self.changes.paths(id);
         let mut start = 0;
         for index in 0..self.news.len() {
             if let Some(place) = self.owner[index] {
@@ -320,10 +353,10 @@ impl Matcher<'_> {
                     found = Some(place);
                     break;
                 }
-                lines.extend(self.signatures.of(self.repo, old.id)?.iter());
+                lines.extend(self.lines(old.id)?.iter());
             }
             // The answers to its conflicts may have left few of those lines, so the only new commit needs just one.
-            let held = share(&*self.signatures.of(self.repo, new.id)?, &lines);
+            let held = share(&*self.lines(new.id)?, &lines);
             let is_squash = gap.len() > 1
                 && !new.is_merge()
                 && (held >= RELATED || held > 0.0 && self.news.len() == 1);
@@ -357,10 +390,7 @@ impl Matcher<'_> {
             if !follows(&self.news, piece.max(neighbour)) || old.is_merge() {
                 continue;
             }
-            let (new, whole) = (
-                self.signatures.of(self.repo, self.news[piece].id)?,
-                self.signatures.of(self.repo, old.id)?,
-            );
+            let (new, whole) = (self.lines(self.news[piece].id)?, self.lines(old.id)?);
             let has_its_author = original.opened_by.is_some()
                 && self.news[piece].author == old.author
                 && !new.is_disjoint(&whole);
