@@ -1,4 +1,5 @@
-//! Finding a merge's clean stretches in an answer. What lies between them answers the regions; the rest departs.
+//! Finding a merge's clean stretches in an answer. What lies between them answers the regions, and
+//! any other difference is a departure from the merge.
 
 use std::ops::Range;
 
@@ -7,7 +8,8 @@ use bstr::ByteSlice;
 use super::{Blocks, Hunk, Lines, Versions, diff::follow, hunks, lines};
 use crate::model::Side;
 
-/// In its default style git shows two conflicts as one block when no more lines than this part them.
+/// In its default style git shows two conflicts as one block when no more lines than this part
+/// them.
 const FUSED_GAP: usize = 3;
 
 /// An edit to a clean stretch.
@@ -18,7 +20,7 @@ pub struct Departure<'a> {
     pub lines: Range<usize>,
     pub removed: &'a [u8],
     pub added: &'a [u8],
-    /// For an edit that borders on a region: what was written there, which counts as the region's answer.
+    /// What was written where the edit borders on a region. It counts as the region's answer.
     pub beside: &'a [u8],
 }
 
@@ -41,14 +43,14 @@ impl<'a> Alignment<'a> {
             };
         }
         let is_firm = firm_stretches(blocks, originals);
-        let those = |firm: bool| {
-            stretches
-                .iter()
-                .zip(&is_firm)
-                .filter(move |(_, is)| **is == firm)
-                .map(|(text, _)| *text)
-        };
-        let (firm, fused): (Vec<_>, Vec<_>) = (those(true).collect(), those(false).collect());
+        let (mut firm, mut fused) = (Vec::new(), Vec::new());
+        for (&stretch, &is_firm) in stretches.iter().zip(&is_firm) {
+            if is_firm {
+                firm.push(stretch);
+            } else {
+                fused.push(stretch);
+            }
+        }
         if let Some(answers) = between(&firm, answer) {
             return Self {
                 answers,
@@ -77,7 +79,8 @@ impl<'a> Alignment<'a> {
             .sum()
     }
 
-    /// A diff against one side's answer says roughly where each stretch went; each is then looked at alone.
+    /// A diff against one side's answer says roughly where each stretch went; each is then looked
+    /// at alone.
     fn by_diff(blocks: &'a Blocks, is_firm: &[bool], side: Side, answer: &'a [u8]) -> Self {
         let taken = || blocks.regions().map(|region| region.side(side));
         let rough = hunks(&blocks.fill(taken()), answer);
@@ -202,8 +205,9 @@ impl<'a> Stretch<'a, '_> {
         )
     }
 
-    /// A diff may pair the stretch's outer lines with look-alikes in a region's answer. Drops the edits that only come
-    /// of that, and returns the lines from the stretch's first kept one to its last.
+    /// A diff may pair the stretch's outer lines with look-alikes in a region's answer. This drops
+    /// the edits that only come of that, and returns the lines from the stretch's first kept one to
+    /// its last.
     fn trim(&self, edits: &mut Vec<Hunk>) -> Range<usize> {
         const OUTER_EDITS: usize = 8;
         let length = self.lines.len();
@@ -224,19 +228,14 @@ impl<'a> Stretch<'a, '_> {
                     == self.lines.slice(hunk.old.start..length)
         };
         let outer = edits.len().saturating_sub(1).min(OUTER_EDITS);
-        if let Some(last) = edits[..outer]
-            .iter()
-            .rposition(head_is_whole)
-            .filter(|_| !self.opens_file)
+        if !self.opens_file
+            && let Some(last) = edits[..outer].iter().rposition(head_is_whole)
         {
             edits.drain(..=last);
         }
         let from = edits.len().saturating_sub(OUTER_EDITS).max(1);
-        if let Some(first) = edits
-            .iter()
-            .skip(from)
-            .position(tail_is_whole)
-            .filter(|_| !self.ends_file)
+        if !self.ends_file
+            && let Some(first) = edits.iter().skip(from).position(tail_is_whole)
         {
             edits.truncate(from + first);
         }
@@ -257,7 +256,8 @@ impl<'a> Stretch<'a, '_> {
     }
 }
 
-/// Parts what was written beside a region into the `removed` lines with other spacing, if it has them, and the region's answer.
+/// Splits what was written beside a region in two: the `removed` lines with other spacing, if it
+/// has them, and the region's answer. Otherwise a reindented line would look like a deleted one.
 fn split_off_respaced<'a>(
     written: &'a [u8],
     removed: &[u8],
@@ -310,7 +310,8 @@ fn firm_stretches(blocks: &Blocks, originals: Versions<&[u8]>) -> Vec<bool> {
     firm
 }
 
-/// What lies between the stretches, if the answer holds them all, in order, from its first line to its last.
+/// What lies between the stretches, if the answer holds them all, in order, from its first line to
+/// its last.
 fn between<'a>(stretches: &[&[u8]], answer: &'a [u8]) -> Option<Vec<&'a [u8]>> {
     let [first, middle @ .., last] = stretches else {
         return (stretches == [answer]).then(Vec::new);

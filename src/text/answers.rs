@@ -21,7 +21,7 @@ pub fn line_end(text: &[u8]) -> Option<&'static [u8]> {
     })
 }
 
-/// One side's lines after the other's, neither running into the other.
+/// Puts one side's lines after the other's. A missing line end is added, so that no two lines join.
 pub fn one_after_another(first: &[u8], second: &[u8], line_end: &[u8]) -> Vec<u8> {
     let needs_end = !first.is_empty() && !first.ends_with(b"\n") && !second.is_empty();
     let second = if first.is_empty() {
@@ -32,7 +32,8 @@ pub fn one_after_another(first: &[u8], second: &[u8], line_end: &[u8]) -> Vec<u8
     [first, if needs_end { line_end } else { b"" }, second].concat()
 }
 
-/// Typed text as whole lines of the file: with its line ends, and its byte order mark if the region holds that.
+/// Gives typed text the file's line ends, and its byte order mark if the region holds that, since
+/// nobody types either.
 pub fn fitted(typed: &[u8], region: Region, line_end: &[u8]) -> Vec<u8> {
     let sides = [region.branch, region.replaying];
     let lacks_mark = !typed.starts_with(BOM) && sides.iter().all(|side| side.starts_with(BOM));

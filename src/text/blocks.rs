@@ -64,7 +64,7 @@ pub type Region<'a> = Versions<&'a [u8]>;
 
 pub struct Blocks {
     text: Vec<u8>,
-    /// One more than there are regions.
+    /// There is one more stretch than there are regions.
     stretches: Vec<Range<usize>>,
     regions: Vec<Versions<Range<usize>>>,
 }
@@ -122,14 +122,13 @@ impl Blocks {
             }
         }
         stretches.push(start..end);
-        // Git ends a last line that has no line end, to put a marker after it.
-        if let Some(Versions {
-            base,
-            branch,
-            replaying,
-        }) = regions.last_mut().filter(|_| start == end)
+        // Git adds a line end to a last line that has none, to put a marker after it. That line end
+        // belongs to no version.
+        if start == end
+            && let Some(last) = regions.last_mut()
         {
-            for (section, original) in [base, branch, replaying].into_iter().zip(originals.all()) {
+            let sections = [&mut last.base, &mut last.branch, &mut last.replaying];
+            for (section, original) in sections.into_iter().zip(originals.all()) {
                 if !original.ends_with(b"\n") && section.len() > line_end {
                     section.end -= line_end;
                 }
@@ -229,7 +228,8 @@ impl Blocks {
         self.fill(self.regions().map(block))
     }
 
-    /// Whether `file` is this merge with its markers and nothing else, in whichever style git wrote it.
+    /// Whether `file` is this merge with its markers and nothing else, in whichever style git wrote
+    /// it.
     pub fn is_untouched_in(&self, file: &[u8], marker_size: usize) -> bool {
         [(Side::Branch, b'<'), (Side::Replaying, b'=')]
             .into_iter()

@@ -38,7 +38,7 @@ impl Rule {
 pub struct Composed {
     pub text: Vec<u8>,
     pub rule: Rule,
-    /// Safe enough to apply without anybody looking.
+    /// Whether it is safe enough to apply without anybody looking.
     pub automatic: bool,
 }
 
@@ -83,9 +83,10 @@ fn base_ended_like_the_sides(region: Region) -> Option<Vec<u8>> {
     let [base, branch, replaying] = region
         .all()
         .map(|text| lines(text).next_back().and_then(line_end));
-    let end =
-        branch.filter(|_| !region.base.is_empty() && base.is_none() && branch == replaying)?;
-    Some([region.base, end].concat())
+    if region.base.is_empty() || base.is_some() || branch != replaying {
+        return None;
+    }
+    Some([region.base, branch?].concat())
 }
 
 type Pieces<'a> = [&'a [u8]];
@@ -108,7 +109,8 @@ fn edits<'a>(base: &Pieces<'a>, side: &'a Pieces<'a>) -> Vec<Edit<'a>> {
         .collect()
 }
 
-/// A stretch of the base, and each side's edits in it. Edits that overlap or insert at one point share a cluster.
+/// A stretch of the base, and each side's edits in it. Edits that overlap or insert at one point
+/// share a cluster.
 struct Cluster<'a> {
     old: Range<usize>,
     sides: [Vec<Edit<'a>>; 2],
@@ -174,7 +176,7 @@ fn weave<'a>(
     Some(result)
 }
 
-/// None if a line without a line end would run into the next.
+/// Joins the lines, unless one without a line end would run into the next.
 fn join_lines<T: AsRef<[u8]>>(all: &[T]) -> Option<Vec<u8>> {
     let ended = all
         .iter()
@@ -190,7 +192,8 @@ fn by_lines(region: Region) -> Option<Composed> {
     let mut inserts_at_one_point = false;
     let doubles = adds_a_line_twice(&clusters);
     if doubles {
-        // One insertion can count as part of a neighbouring edit on one side only, and so look like two.
+        // One insertion can count as part of a neighbouring edit on one side only, and so look like
+        // two.
         let larger = [(&branch, &replaying), (&replaying, &branch)]
             .into_iter()
             .find(|(larger, smaller)| contains(&base, larger, smaller));
@@ -245,7 +248,8 @@ fn contains(old: &Pieces, larger: &Pieces, smaller: &Pieces) -> bool {
         let replaced = &smaller[further.old.clone()];
         let undoes = is_new[further.old.clone()].contains(&true)
             || further.new.iter().any(|line| gone.count(line) > 0);
-        // Where the smaller edit deletes, new lines may be the deleted ones, changed: that is a real disagreement.
+        // Where the smaller edit deletes, new lines may be the deleted ones, changed: that is a
+        // real disagreement.
         let revives = shrinks
             && !further.new.is_empty()
             && (further.new.len() > replaced.len()
@@ -254,7 +258,8 @@ fn contains(old: &Pieces, larger: &Pieces, smaller: &Pieces) -> bool {
     })
 }
 
-/// Two imports of one name, or two fixes of one problem.
+/// Whether both sides add the same line in different places. That suggests two imports of one name,
+/// or two fixes of one problem, of which only one should stay.
 fn adds_a_line_twice(clusters: &[Cluster]) -> bool {
     let added = |side: usize, alone: bool| {
         let chosen = clusters
@@ -272,8 +277,8 @@ fn adds_a_line_twice(clusters: &[Cluster]) -> bool {
     })
 }
 
-/// New lines belong with their neighbours. They may be out of place if the other side replaced those by something
-/// else, and out of date if they use a word that it replaced there.
+/// New lines belong with their neighbours. They may be out of place if the other side replaced
+/// those by something else, and out of date if they use a word that it replaced there.
 fn inserts_beside_a_rewrite(base: &Pieces, clusters: &[Cluster]) -> bool {
     const LONGEST_TWEAK: usize = 3;
     const LEAST_LIKENESS: usize = 40;
@@ -308,7 +313,7 @@ fn inserts_beside_a_rewrite(base: &Pieces, clusters: &[Cluster]) -> bool {
     })
 }
 
-/// `edited`'s changes, made in `shifted`, which wrapped or reindented the lines that they touch.
+/// Makes `edited`'s changes in `shifted`, which wrapped or reindented the lines that they touch.
 fn reindented(base: &[u8], shifted: &[u8], edited: &[u8]) -> Option<Vec<u8>> {
     let [base, shifted, edited] =
         [base, shifted, edited].map(|text| lines(text).collect::<Vec<_>>());
@@ -323,7 +328,8 @@ fn reindented(base: &[u8], shifted: &[u8], edited: &[u8]) -> Option<Vec<u8>> {
     let is_anchor = |&line: &usize| survives[line] && !base[line].trim_ascii().is_empty();
     let (mut result, mut at, mut any_shift) = (Vec::<Vec<u8>>::new(), 0, false);
     for Edit { old, new } in edits(&base, &edited) {
-        // An insertion goes with the line before it, so that it stays inside a wrapper that ends there.
+        // An insertion goes with the line before it, so that it stays inside a wrapper that ends
+        // there.
         let around = if old.is_empty() {
             old.start.saturating_sub(1)..(old.start + 1).min(base.len())
         } else {
@@ -346,9 +352,10 @@ fn reindented(base: &[u8], shifted: &[u8], edited: &[u8]) -> Option<Vec<u8>> {
         at = place.end;
     }
     result.extend(shifted.get(at..)?.iter().map(|line| line.to_vec()));
-    join_lines(&result).filter(|_| any_shift)
+    if any_shift { join_lines(&result) } else { None }
 }
 
+/// How many lines above an edit are searched for one that shows how it was reindented.
 const NEARBY: usize = 3;
 
 /// Where the base's lines `old` are after `real`, if they are all still there, side by side.
@@ -374,18 +381,16 @@ fn place_in(
 /// Does to `line`'s indentation and line end what turned `before` into `after`.
 fn shift(line: &[u8], before: &[u8], after: &[u8]) -> Vec<u8> {
     let (old, new) = (indentation(before), indentation(after));
-    let mut shifted = match (
-        line.strip_prefix(old),
-        new.strip_suffix(old),
-        old.strip_suffix(new),
-    ) {
-        _ if line.trim_ascii().is_empty() => line.to_vec(),
-        (Some(rest), ..) => [new, rest].concat(),
-        (None, Some(added), _) => [added, line].concat(),
-        (None, None, removed) => removed
-            .and_then(|removed| line.strip_prefix(removed))
-            .unwrap_or(line)
-            .to_vec(),
+    let mut shifted = if line.trim_ascii().is_empty() {
+        line.to_vec()
+    } else if let Some(rest) = line.strip_prefix(old) {
+        [new, rest].concat()
+    } else if let Some(added) = new.strip_suffix(old) {
+        [added, line].concat()
+    } else if let Some(removed) = old.strip_suffix(new) {
+        line.strip_prefix(removed).unwrap_or(line).to_vec()
+    } else {
+        line.to_vec()
     };
     if before.ends_with(b"\r\n") != after.ends_with(b"\r\n")
         && after.ends_with(b"\n")
@@ -404,7 +409,8 @@ fn shift(line: &[u8], before: &[u8], after: &[u8]) -> Vec<u8> {
 fn by_words(region: Region) -> Option<Vec<u8>> {
     let [base, branch, replaying] = region.all().map(|text| words(text).collect::<Vec<_>>());
     let clusters = clusters([edits(&base, &branch), edits(&base, &replaying)]);
-    // Words put next to what the other side deleted, or to its new words, have lost the place they were meant for.
+    // Words put next to what the other side deleted, or to its new words, have lost the place they
+    // were meant for.
     let collide = |pair: &[Cluster]| {
         let deletes_a_line = |cluster: &Cluster| base[cluster.old.clone()].contains(&&b"\n"[..]);
         pair[0].old.end == pair[1].old.start && pair.iter().any(deletes_a_line)
@@ -412,12 +418,10 @@ fn by_words(region: Region) -> Option<Vec<u8>> {
     if clusters.windows(2).any(collide) {
         return None;
     }
-    Some(
-        weave(&base, &clusters, |_, [left, right]| {
-            (left == right).then_some(left)
-        })?
-        .concat(),
-    )
+    let woven = weave(&base, &clusters, |_, [left, right]| {
+        (left == right).then_some(left)
+    })?;
+    Some(woven.concat())
 }
 
 /// Whether the sides' edits of a region leave each other's lines alone.

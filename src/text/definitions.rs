@@ -7,11 +7,14 @@ use regex::bytes::Regex;
 
 use super::lines;
 
-/// A line that gives a name a meaning: by a keyword, as a function of C or Go, or as a variable or a key.
+/// A line that gives a name a meaning: by a keyword, as a function of C or Go, or as a variable or
+/// a key.
 static DEFINITION: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let pattern = r#"(?x-u) ^ (?<indentation> [\ \t]* ) (?:
-        (?: (?: pub (?: \(\w+\) )? | export | default | async | static | public | private | protected | final ) \ + )*
-        (?: def | fn | func | function | class | struct | enum | trait | interface | type | const | let | var | val | \#define )
+        (?: (?: pub (?: \(\w+\) )? | export | default | async
+          | static | public | private | protected | final ) \ + )*
+        (?: def | fn | func | function | class | struct | enum | trait | interface
+          | type | const | let | var | val | \#define )
         \ + (?: mut \ + )? (?<keyword> [A-Za-z_$][\w$]* )
       | (?: [A-Za-z_][\w<>\[\]]* [\ *&]+ )+ (?<function> [A-Za-z_]\w* \( [^;()]* \) ) \s* \{? \s* $
       | ["']? (?<key> [A-Za-z_$@][\w$.@/-]* ) ["']? \ * (?: = [^=>] | == \d | : \s )
@@ -19,7 +22,8 @@ static DEFINITION: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(pattern).ok()
 });
 
-/// Each with its indentation, which stands for its scope. Only the outermost ones count.
+/// The names that a text defines, each after its indentation, which stands for its scope. Only the
+/// outermost ones count, since two functions may well use the same local name.
 fn definitions(text: &[u8]) -> Vec<(&[u8], &[u8])> {
     let Some(pattern) = DEFINITION.as_ref() else {
         return Vec::new();
@@ -46,6 +50,7 @@ fn definitions(text: &[u8]) -> Vec<(&[u8], &[u8])> {
 pub fn defined_twice(branch: &[u8], replaying: &[u8], answer: &[u8]) -> Vec<String> {
     let [branch, replaying, answer] = [branch, replaying, answer].map(definitions);
     let counts = |all: &[(&[u8], &[u8])], one| all.iter().filter(|other| **other == one).count();
+    // Counting takes quadratic time, so only the first definitions are looked at.
     const MOST_DEFINITIONS: usize = 500;
     let mut seen = HashSet::new();
     let once_each = branch

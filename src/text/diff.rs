@@ -18,7 +18,8 @@ pub struct Hunk {
     pub new: Range<usize>,
 }
 
-/// After this the hunks are still right, but larger than they need be.
+/// After this long the diff stops searching. Its hunks are still right, but larger than they need
+/// be.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// The hunks that turn `old` into `new`, without context.
@@ -51,7 +52,7 @@ pub fn hunks(old: &[u8], new: &[u8]) -> Vec<Hunk> {
         .collect()
 }
 
-/// The same for any pieces of text: words, or lines without their indentation.
+/// The hunks between any pieces of text, such as words, or lines without their indentation.
 pub fn hunks_of<'a>(
     old: impl Iterator<Item = &'a [u8]>,
     new: impl Iterator<Item = &'a [u8]>,
@@ -72,8 +73,10 @@ pub fn hunks_of<'a>(
             new_at..new_at + step.new_range().len(),
         );
         (old_at, new_at) = (old.end, new.end);
+        if step.tag() == DiffTag::Equal {
+            continue;
+        }
         match found.last_mut() {
-            _ if step.tag() == DiffTag::Equal => {}
             Some(last) if last.old.end == old.start => {
                 (last.old.end, last.new.end) = (old.end, new.end)
             }
@@ -87,21 +90,16 @@ pub fn hunks_of<'a>(
 pub fn changed_lines(old: &[u8], new: &[u8]) -> (Vec<BString>, Vec<BString>) {
     let found = hunks(old, new);
     let (old, new) = (Lines::new(old), Lines::new(new));
-    (
-        found
-            .iter()
-            .flat_map(|hunk| lines(old.slice(hunk.old.clone())))
-            .map(BString::from)
-            .collect(),
-        found
-            .iter()
-            .flat_map(|hunk| lines(new.slice(hunk.new.clone())))
-            .map(BString::from)
-            .collect(),
-    )
+    let (mut removed, mut added) = (Vec::new(), Vec::new());
+    for hunk in found {
+        removed.extend(lines(old.slice(hunk.old)).map(BString::from));
+        added.extend(lines(new.slice(hunk.new)).map(BString::from));
+    }
+    (removed, added)
 }
 
-/// Where the old line `line` stands in the new text; for a line that was replaced, where its replacement starts.
+/// Where the old line `line` stands in the new text. A line that was replaced is followed to the
+/// start of its replacement.
 pub fn follow(hunks: &[Hunk], line: usize) -> usize {
     let passed = hunks.partition_point(|hunk| hunk.old.end <= line);
     match (hunks.get(passed), hunks[..passed].last()) {
@@ -111,7 +109,8 @@ pub fn follow(hunks: &[Hunk], line: usize) -> usize {
     }
 }
 
-/// The first lines that only one of two short texts has, signed and indented, to end a sentence with.
+/// The first lines that only one of two short texts has, signed and indented, to end a sentence
+/// with.
 pub fn changed_lines_in_words(old: &str, new: &str) -> String {
     const SHOWN: usize = 6;
     let only_in = |sign: char, text: &str, other: &str| -> String {

@@ -12,7 +12,7 @@ use bstr::ByteSlice;
 /// Git merges and diffs nothing larger as text.
 pub const LARGEST_TEXT: usize = 1023 << 20;
 
-/// Git's own test: a NUL near the start.
+/// Git takes a file for binary if it is too large or has a NUL near the start, and this must agree.
 pub fn is_binary(bytes: &[u8]) -> bool {
     const SNIFFED: usize = 8000;
     bytes.len() > LARGEST_TEXT || bytes[..bytes.len().min(SNIFFED)].contains(&0)
@@ -42,8 +42,8 @@ pub(super) fn indentation(line: &[u8]) -> &[u8] {
     &line[..line.iter().take_while(|byte| b" \t".contains(byte)).count()]
 }
 
-/// Cuts text into words, runs of spaces and single other bytes, which together are the text again. A version such as
-/// `2.8.4` is one word, since half of one and half of another is neither.
+/// Cuts text into words, runs of spaces and single other bytes, which together are the text again.
+/// A version such as `2.8.4` is one word, since half of one and half of another is neither.
 pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.chunk_by(|&left, &right| match (left, right) {
         (b' ' | b'\t', b' ' | b'\t') | (b'0'..=b'9', b'.') | (b'.', b'0'..=b'9') => true,
@@ -67,18 +67,18 @@ pub(super) fn likeness(left: &[&[u8]], right: &[&[u8]]) -> usize {
 /// The percentage of `old`, by size, whose lines `new` holds too.
 pub fn share_kept(old: &[u8], new: &[u8]) -> usize {
     let mut held: Tally = lines(new).map(<[u8]>::trim_ascii).collect();
-    let (kept, all) = lines(old)
-        .map(<[u8]>::trim_ascii)
-        .fold((0, 0), |(kept, all), line| {
-            (
-                kept + if held.take(line) { line.len() } else { 0 },
-                all + line.len(),
-            )
-        });
+    let (mut kept, mut all) = (0, 0);
+    for line in lines(old).map(<[u8]>::trim_ascii) {
+        all += line.len();
+        if held.take(line) {
+            kept += line.len();
+        }
+    }
     100 * kept / all.max(1)
 }
 
-/// Text with its lines numbered from 0. It costs four bytes a line, since a large file may have millions.
+/// Text with its lines numbered from 0. It costs four bytes a line, since a large file may have
+/// millions.
 pub struct Lines<'a> {
     text: &'a [u8],
     ends: Vec<u32>,
@@ -101,13 +101,14 @@ impl<'a> Lines<'a> {
         self.ends.len()
     }
 
-    /// Where a line starts; past the last line, the end of the text.
+    /// Where a line starts. A line past the last one starts at the end of the text.
     pub fn offset(&self, line: usize) -> usize {
-        line.checked_sub(1).map_or(0, |before| {
-            self.ends
-                .get(before)
-                .map_or(self.text.len(), |&end| end as usize)
-        })
+        if line == 0 {
+            return 0;
+        }
+        self.ends
+            .get(line - 1)
+            .map_or(self.text.len(), |&end| end as usize)
     }
 
     /// The line that holds the byte at `offset`.
@@ -115,7 +116,7 @@ impl<'a> Lines<'a> {
         self.ends.partition_point(|&end| end as usize <= offset)
     }
 
-    /// Empty past the end.
+    /// A line past the last one is empty.
     pub fn line(&self, line: usize) -> &'a [u8] {
         self.slice(line..line.saturating_add(1))
     }
@@ -138,11 +139,13 @@ impl<'a> Tally<'a> {
 
     /// Uses up one occurrence, if there is one left.
     pub fn take(&mut self, item: &[u8]) -> bool {
-        self.0
-            .get_mut(item)
-            .filter(|left| **left > 0)
-            .map(|left| *left -= 1)
-            .is_some()
+        match self.0.get_mut(item) {
+            Some(left) if *left > 0 => {
+                *left -= 1;
+                true
+            }
+            _ => false,
+        }
     }
 }
 
@@ -162,7 +165,8 @@ impl<'a> FromIterator<&'a [u8]> for Tally<'a> {
     }
 }
 
-/// Which lines have been seen. It keeps a keyed hash of each, since one line can be a whole large file.
+/// Which lines have been seen. It keeps a keyed hash of each, since one line can be a whole large
+/// file.
 #[derive(Clone, Debug, Default)]
 pub struct LineSet(HashSet<u64>);
 

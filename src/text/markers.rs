@@ -14,7 +14,7 @@ struct Suspect<'a> {
     number: usize,
     sign: u8,
     size: usize,
-    /// It is indented, or stands in a comment. `line` is without that.
+    /// Whether it is indented or stands in a comment. `line` has that disguise taken off.
     is_disguised: bool,
     line: &'a [u8],
     two_before: &'a [u8],
@@ -23,7 +23,8 @@ struct Suspect<'a> {
 }
 
 impl Suspect<'_> {
-    /// Whether it is a marker even alone. In a comment, a bare row of signs is as a rule an ornament.
+    /// Whether it is a marker even alone. In a comment, a bare row of signs is as a rule an
+    /// ornament.
     fn tells(&self) -> bool {
         let label = self.line.get(self.size + 1..).unwrap_or_default();
         !self.is_disguised
@@ -47,11 +48,14 @@ fn undisguised(line: &[u8]) -> &[u8] {
         rest = inner.trim_ascii_start();
     }
     let is_comment = rest.len() < line.trim_ascii_start().len();
-    let closed = CLOSERS
-        .iter()
-        .filter(|_| is_comment)
-        .find_map(|closer| rest.strip_suffix(closer.as_bytes()));
-    closed.unwrap_or(rest).trim_ascii_end()
+    if is_comment
+        && let Some(inner) = CLOSERS
+            .iter()
+            .find_map(|closer| rest.strip_suffix(closer.as_bytes()))
+    {
+        rest = inner;
+    }
+    rest.trim_ascii_end()
 }
 
 fn suspects(text: &[u8]) -> impl Iterator<Item = Suspect<'_>> {
@@ -97,7 +101,8 @@ pub struct Markers<'a> {
 }
 
 impl<'a> Markers<'a> {
-    /// Markers of the `sizes` that git writes in this file, even alone, and whole sets of any larger size.
+    /// Finds markers of the `sizes` that git writes in this file, even alone, and whole sets of any
+    /// larger size.
     pub fn find(text: &'a [u8], sizes: &[usize]) -> Self {
         let mut signs: HashMap<usize, BTreeSet<u8>> = HashMap::new();
         let is_possible = |suspect: &Suspect| {
@@ -132,7 +137,7 @@ impl<'a> Markers<'a> {
         self.suspects.iter().any(|suspect| suspect.size == size)
     }
 
-    /// Counted from 1.
+    /// Lines are counted from 1 here, as an editor counts them.
     pub fn line_numbers(&self) -> Vec<usize> {
         self.suspects.iter().map(|suspect| suspect.number).collect()
     }
@@ -149,32 +154,20 @@ impl<'a> Markers<'a> {
     /// Clears the lines that another text holds beside the same neighbour.
     pub fn excuse_copied_from(&mut self, other: &[u8]) {
         let (mut befores, mut pairs) = (HashSet::new(), HashSet::new());
-        for Suspect {
-            line,
-            before,
-            after,
-            ..
-        } in suspects(other)
-        {
-            befores.insert((before, line));
-            pairs.insert((before, line, after));
+        for held in suspects(other) {
+            befores.insert((held.before, held.line));
+            pairs.insert((held.before, held.line, held.after));
         }
-        self.suspects.retain(
-            |&Suspect {
-                 line,
-                 before,
-                 after,
-                 sign,
-                 ..
-             }| {
-                let same_title =
-                    sign == b'=' && !before.is_empty() && befores.contains(&(before, line));
-                !same_title && !pairs.contains(&(before, line, after))
-            },
-        );
+        self.suspects.retain(|suspect| {
+            let (before, line) = (suspect.before, suspect.line);
+            let same_title =
+                suspect.sign == b'=' && !before.is_empty() && befores.contains(&(before, line));
+            !same_title && !pairs.contains(&(before, line, suspect.after))
+        });
     }
 
-    /// Clears rows of `=` that underline a new heading. `versions` are the earlier ones of the file.
+    /// Clears rows of `=` that underline a new heading. `versions` are the earlier ones of the
+    /// file.
     pub fn excuse_underlines(&mut self, is_prose: bool, versions: &[Vec<u8>]) {
         let known: HashSet<&[u8]> = versions
             .iter()
@@ -199,7 +192,8 @@ impl<'a> Markers<'a> {
                 after,
                 ..
             } = suspect;
-            // What a separator looks like once the markers around it are gone: one side's line, then the other's.
+            // Once the markers around a separator are gone, it stands between a line of one side
+            // and a line of the other.
             let parts_two_sides =
                 !after.is_empty() && known.contains(title) && known.contains(after);
             let is_overlined = two_before == line;

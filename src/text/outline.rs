@@ -1,4 +1,5 @@
-//! The lines that enclose a place in a file, by indentation: the candidates for the definition it sits in.
+//! The lines that enclose a place in a file, by indentation: the candidates for the definition it
+//! sits in.
 
 use std::sync::LazyLock;
 
@@ -6,7 +7,7 @@ use regex::bytes::{Regex, RegexBuilder};
 
 use super::{Lines, Region, is_blank, lines, lines::indentation};
 
-/// More of a line than any pattern for definitions needs.
+/// No pattern for definitions needs more of a line than this.
 const LONGEST_CANDIDATE: usize = 240;
 const MOST_CANDIDATES: usize = 24;
 
@@ -27,7 +28,7 @@ fn starts_with_any(text: &[u8], starts: &[&str]) -> bool {
         .any(|start| text.starts_with(start.as_bytes()))
 }
 
-/// Comments and preprocessor lines stand at any depth.
+/// Comments and preprocessor lines stand at any depth, so they say nothing about what is open.
 fn is_aside(line: &[u8]) -> bool {
     is_blank(line)
         || starts_with_any(
@@ -36,7 +37,8 @@ fn is_aside(line: &[u8]) -> bool {
         )
 }
 
-/// The rest of a signature, or a brace of its own, which belongs to the line above at the same depth.
+/// Whether it is the rest of a signature, or a brace of its own. Either belongs to the line above
+/// at the same depth.
 fn continues(line: &[u8]) -> bool {
     let line = line.trim_ascii();
     starts_with_any(line, &["{", ")", "]", ">", "where"])
@@ -47,7 +49,7 @@ fn closes(line: &[u8]) -> bool {
     line.trim_ascii().starts_with(b"}") || line.trim_ascii() == b"end"
 }
 
-/// `cleanup:` or `public:`.
+/// Whether it is a label such as `cleanup:` or `public:`, which is outdented but ends nothing.
 fn is_label(line: &[u8]) -> bool {
     let name = line.trim_ascii_end().strip_suffix(b":");
     name.is_some_and(|name| {
@@ -74,7 +76,8 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// For headings, which hold until the next: the lines between the last place asked about and `line`.
+    /// The lines between the last place asked about and `line`. A heading holds until the next one,
+    /// so indentation cannot find it.
     pub fn above(&mut self, line: usize) -> Vec<&'a [u8]> {
         const FARTHEST: usize = 2000;
         let start = std::mem::replace(&mut self.read, line).max(line.saturating_sub(FARTHEST));
@@ -122,15 +125,17 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// For a language that git has no pattern for: the innermost line that reads as a definition, or else the outermost.
+/// Guesses the definition in a language that git has no pattern for. It is the innermost line that
+/// reads as one, or else the outermost.
 pub fn likely_definition(enclosing: &[Vec<u8>]) -> Option<&[u8]> {
     fn pattern(text: &str) -> Option<Regex> {
         RegexBuilder::new(text).unicode(false).build().ok()
     }
     static DEFINITION: LazyLock<Option<Regex>> = LazyLock::new(|| {
         pattern(concat!(
-            r"^\s*\(?([\w@]+\s+)*(def\w*|fn|func?|function|sub|proc\w*|method|macro|class|struct|enum|interface|trait",
-            r"|impl|object|module|namespace|message|service|resource)\s+\S|^\s*[\w<>\[\]:*&,. ]+\(.*\)[^;=]*\{$",
+            r"^\s*\(?([\w@]+\s+)*(def\w*|fn|func?|function|sub|proc\w*|method|macro|class",
+            r"|struct|enum|interface|trait|impl|object|module|namespace|message|service|resource)",
+            r"\s+\S|^\s*[\w<>\[\]:*&,. ]+\(.*\)[^;=]*\{$",
         ))
     });
     static CONTROL: LazyLock<Option<Regex>> = LazyLock::new(|| {

@@ -8,8 +8,9 @@ use super::{
 };
 use crate::model::Side;
 
-/// For each departure, the side whose clean change it undoes: all that the change added is missing, and all that it
-/// removed is back. `originals` has none for a version without the file.
+/// Names, for each departure, the side whose clean change it undoes. A change is undone when all
+/// that it added is missing, and all that it removed is back. `originals` has none for a version
+/// without the file.
 pub fn reverted_sides(
     blocks: &Blocks,
     originals: Versions<Option<&[u8]>>,
@@ -17,7 +18,8 @@ pub fn reverted_sides(
 ) -> Vec<Option<Side>> {
     let mut sides = vec![None; departures.len()];
     let written: Tally = departures.iter().flat_map(written_lines).collect();
-    // What a version lacks of the merge came from the other side. What only the base lacks came from both.
+    // What a version lacks of the merge came from the other side. What only the base lacks came
+    // from both.
     type Part = for<'a> fn(Region<'a>) -> &'a [u8];
     let versions: [(_, Part, _); 3] = [
         (originals.branch, |region| region.branch, Side::Replaying),
@@ -25,7 +27,10 @@ pub fn reverted_sides(
         (originals.base, |region| region.base, Side::Branch),
     ];
     for (original, pick, author) in versions {
-        let Some(original) = original.filter(|_| sides.contains(&None)) else {
+        if !sides.contains(&None) {
+            break;
+        }
+        let Some(original) = original else {
             continue;
         };
         let merged = blocks.fill(blocks.regions().map(pick));
@@ -102,7 +107,8 @@ impl Change<'_> {
         !self.removed.is_empty() || !self.lives_on(near, written_anywhere)
     }
 
-    /// Added lines that were moved or reworded, such as a new caller of a renamed function, are not undone.
+    /// Added lines that were moved or reworded, such as a new caller of a renamed function, are not
+    /// undone.
     fn lives_on(&self, near: &[Departure], written_anywhere: &Tally) -> bool {
         let is_word = |word: &&[u8]| word.first().copied().is_some_and(is_word_byte);
         let mut rewritten: Tally = near

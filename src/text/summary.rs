@@ -9,7 +9,7 @@ use super::{
 };
 use crate::model::count;
 
-/// "adds 1 line and reindents or moves 3 lines".
+/// Describes an edit, as in "adds 1 line and reindents or moves 3 lines".
 pub fn summary(old: &[u8], new: &[u8]) -> String {
     if old == new {
         return "changes nothing".into();

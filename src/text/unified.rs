@@ -10,7 +10,7 @@ use super::{Hunk, Lines, hunks};
 #[derive(Clone, Copy, Debug)]
 pub struct Detail {
     pub context: usize,
-    /// Elide nothing.
+    /// Whether to show every line whole, however long the diff gets.
     pub full: bool,
 }
 
@@ -21,8 +21,8 @@ const MOST_ROWS: usize = 400;
 /// What starts a row that stands for rows left out.
 pub const ELISION: &str = "... ";
 
-/// One hunk for the lines `place.old` of `old` and `place.new` of `new`. Context is taken from at most `room` lines
-/// before and after, as far as both texts agree.
+/// One hunk for the lines `place.old` of `old` and `place.new` of `new`. Context is taken from at
+/// most `room` lines before and after, as far as both texts agree.
 pub fn region_diff(
     old: &Lines,
     new: &Lines,
@@ -141,6 +141,7 @@ impl Writer<'_> {
         self.run(' ', at..place.old.end, 0..0);
     }
 
+    /// Whether the diff is long enough to stop. If so, this also writes how much is left out.
     fn is_spent(&mut self, changes_left: usize) -> bool {
         let is_spent = !self.detail.full && self.rows > MOST_ROWS;
         if is_spent {
@@ -205,7 +206,7 @@ impl Writer<'_> {
     }
 }
 
-/// A line; of a long one, the part where it first differs from `counterpart`.
+/// Shortens a long line to the part where it first differs from `counterpart`.
 pub fn excerpt(line: &[u8], counterpart: &[u8]) -> String {
     if line.len() <= LONGEST_LINE {
         return line.to_str_lossy().into_owned();

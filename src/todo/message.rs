@@ -1,4 +1,5 @@
-//! Commit messages under `fixup`, `squash` and their subject markers. No line is ever taken for a comment.
+//! Commit messages under `fixup`, `squash` and their subject markers. No line is ever taken for a
+//! comment.
 
 use super::Action;
 use crate::model::Id;
@@ -29,7 +30,8 @@ impl<'a> Marker<'a> {
         Some(Self { action, target })
     }
 
-    /// The commits that it could mean, by git's three rules in turn: the whole subject, a revision, the start of a subject.
+    /// The commits that it could mean, by git's three rules in turn: the whole subject, a revision,
+    /// the start of a subject.
     pub fn targets<E>(
         &self,
         earlier: &[(Id, String)],
@@ -60,7 +62,8 @@ impl<'a> Marker<'a> {
     }
 }
 
-/// Git's whitespace clean-up: no trailing spaces, no blank lines at the ends or in pairs, one final newline.
+/// Cleans up whitespace as git does. That leaves no trailing spaces, no blank lines at the ends or
+/// in pairs, and one final newline.
 pub fn tidy_message(message: &str) -> String {
     let (mut tidy, mut gap) = (String::new(), false);
     for line in message
@@ -84,9 +87,13 @@ pub fn fold_messages<'a>(
     let (mut message, mut squashed) = (first.to_owned(), false);
     for (action, own) in folds {
         // The marker's paragraph is an instruction, not part of the message.
-        let body =
-            Marker::of(own).map_or(own, |_| own.split_once("\n\n").map_or("", |(_, body)| body));
+        let body = if Marker::of(own).is_some() {
+            own.split_once("\n\n").map_or("", |(_, body)| body)
+        } else {
+            own
+        };
         match action {
+            // A marker with nothing after it has no message to offer, so the old one stays.
             Action::FixupMessage | Action::FixupReword if !squashed && body.trim().is_empty() => {}
             Action::FixupMessage | Action::FixupReword if !squashed => {
                 message = body.trim_start_matches('\n').into()
@@ -105,7 +112,7 @@ pub fn fold_messages<'a>(
 pub struct MessageParts {
     pub lines: Vec<String>,
     pub has_body: bool,
-    /// Such as `Change-Id: I1234`. As in git, only the last paragraph holds any.
+    /// These are lines such as `Change-Id: I1234`. As in git, only the last paragraph holds any.
     pub trailers: Vec<String>,
 }
 

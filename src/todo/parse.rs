@@ -7,7 +7,7 @@ use crate::model::{Code, Failure, Result};
 pub const LONGEST_TODO: usize = 50_000;
 
 pub struct Line {
-    /// From 1, counting comments and blank lines.
+    /// Lines count from 1, comments and blank ones too, so that the number is the editor's.
     pub number: usize,
     pub step: Step<String>,
 }
@@ -20,7 +20,8 @@ pub fn invalid_line(number: usize, why: impl std::fmt::Display) -> Failure {
     .fact("line", number)
 }
 
-/// The text of a file saved as UTF-8 or, with a byte order mark, as UTF-16. Other bytes can only be in subjects.
+/// The text of a file saved as UTF-8 or, with a byte order mark, as UTF-16. Other bytes can only be
+/// in subjects.
 pub fn decode(bytes: &[u8]) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(
@@ -71,7 +72,8 @@ fn first_word(text: &str) -> (&str, &str) {
         .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
-/// A ref or a label ends only where git ends it: other spaces and controls are legal in a branch's name.
+/// A ref or a label ends only where git ends it: other spaces and controls are legal in a branch's
+/// name.
 fn first_name(text: &str) -> (&str, &str) {
     text.split_once([' ', '\t'])
         .map_or((text, ""), |(name, rest)| (name, rest.trim_start()))
@@ -80,21 +82,24 @@ fn first_name(text: &str) -> (&str, &str) {
 pub(super) fn parse_step(line: &str) -> Result<Step<String>, String> {
     let (typed, rest) = first_word(line);
     let verb = typed.to_ascii_lowercase();
-    let checked = |word: &str, what: &str| match word {
-        _ if word.is_empty() || word.starts_with(['#', '-']) => {
+    let checked = |word: &str, what: &str| {
+        if word.is_empty() || word.starts_with(['#', '-']) {
             Err(format!("`{verb}` needs {what}"))
-        }
-        _ if word.contains(|c: char| c.is_ascii_control() || c == '\u{fffd}') => {
+        } else if word.contains(|c: char| c.is_ascii_control() || c == '\u{fffd}') {
             Err(format!("{word:?} is not {what}"))
+        } else {
+            Ok(word.to_owned())
         }
-        _ => Ok(word.to_owned()),
     };
     let revision = |rest: &str| checked(first_word(rest).0, "a commit");
     let name = |rest: &str, what: &str| checked(first_name(rest).0, what);
     let commit = |action, rest| Ok(Step::Commit(action, revision(rest)?));
-    let alone = |step| match rest {
-        _ if rest.is_empty() || rest.starts_with('#') => Ok(step),
-        _ => Err(format!("`{verb}` takes nothing after it")),
+    let alone = |step| {
+        if rest.is_empty() || rest.starts_with('#') {
+            Ok(step)
+        } else {
+            Err(format!("`{verb}` takes nothing after it"))
+        }
     };
     match (&*verb, first_word(rest)) {
         ("p" | "pick", _) => commit(Action::Pick, rest),
@@ -119,26 +124,22 @@ pub(super) fn parse_step(line: &str) -> Result<Step<String>, String> {
         ("t" | "reset", _) => Ok(Step::Reset(name(rest, "a label")?)),
         ("u" | "update-ref", _) => Ok(Step::UpdateRef(name(rest, "a ref")?)),
         ("m" | "merge", (flag, after_flag)) => {
-            let has_original = matches!(flag, "-C" | "-c");
-            let original = has_original.then(|| revision(after_flag)).transpose()?;
-            let mut rest = if has_original {
-                first_word(after_flag).1
+            let (original, mut rest) = if matches!(flag, "-C" | "-c") {
+                (Some(revision(after_flag)?), first_word(after_flag).1)
             } else {
-                rest
+                (None, rest)
             };
             let mut parents = Vec::new();
             while parents.is_empty() || !(rest.is_empty() || rest.starts_with('#')) {
                 parents.push(name(rest, "a label to merge")?);
                 rest = first_name(rest).1;
             }
-            let subject = rest
-                .strip_prefix('#')
-                .unwrap_or(rest)
-                .replace(char::is_control, " ");
-            let subject = if has_original {
+            // With an original, the message is that commit's, and the rest is a comment.
+            let subject = if original.is_some() {
                 String::new()
             } else {
-                subject.trim().into()
+                let subject = rest.strip_prefix('#').unwrap_or(rest);
+                subject.replace(char::is_control, " ").trim().into()
             };
             Ok(Step::Merge(Merge {
                 original,
@@ -148,7 +149,8 @@ pub(super) fn parse_step(line: &str) -> Result<Step<String>, String> {
             }))
         }
         _ => Err(format!(
-            "{:?} is not a step. Use pick, reword, edit, squash, fixup, drop, exec, break, label, reset, merge or update-ref",
+            "{:?} is not a step. Use pick, reword, edit, squash, fixup, drop, exec, break, label, \
+             reset, merge or update-ref",
             typed.chars().take(40).collect::<String>()
         )),
     }

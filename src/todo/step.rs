@@ -1,3 +1,5 @@
+//! The steps of a todo, and how each is written.
+
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -14,9 +16,9 @@ pub enum Action {
     Edit,
     Squash,
     Fixup,
-    /// `fixup -C`: this commit's message replaces the target's.
+    /// With `fixup -C`, this commit's message replaces the target's.
     FixupMessage,
-    /// `fixup -c`: the same, and then the message is open to change.
+    /// With `fixup -c`, it replaces the target's and is then open to change.
     FixupReword,
     Drop,
 }
@@ -35,7 +37,8 @@ impl Action {
         matches!(self, Self::Edit | Self::Reword | Self::FixupReword)
     }
 
-    /// What it does to the message, behind the `earlier` steps. After a squash, `fixup -C` adds to it too.
+    /// What it does to the message, behind the `earlier` steps. After a squash, `fixup -C` adds to
+    /// it too.
     pub fn behind(self, earlier: &[Step]) -> Self {
         let chain = &earlier[chain_start(earlier).unwrap_or(earlier.len())..];
         self.after_squash(chain.iter().any(|step| step.action() == Some(Self::Squash)))
@@ -81,7 +84,7 @@ pub struct Merge<C = Id> {
     /// The merge whose message and author it takes.
     pub original: Option<C>,
     pub reword: bool,
-    /// Labels or revisions.
+    /// Each parent is a label or a revision.
     pub parents: Vec<String>,
     /// The message, where there is no original.
     pub subject: String,
@@ -160,12 +163,13 @@ impl Step {
         self.named().copied()
     }
 
-    /// The commit that it replays: none for a `drop`.
+    /// The commit that it replays. A `drop` names one, but replays none.
     pub fn replays(&self) -> Option<Id> {
-        self.commit().filter(|_| self.commits())
+        if self.commits() { self.commit() } else { None }
     }
 
-    /// The line with its commit's subject behind it, which can neither end the line nor be taken for an argument.
+    /// The line with its commit's subject behind it, which can neither end the line nor be taken
+    /// for an argument.
     pub fn line(&self, subject: &str) -> String {
         let subject = subject.replace(char::is_control, " ");
         match self {
@@ -235,7 +239,8 @@ pub fn folds_next(steps: &[Step]) -> bool {
         .is_some_and(Step::folds)
 }
 
-/// The position of the step that began the commit which `steps` end on: the last one that commits without folding.
+/// The position of the step that began the commit which `steps` end on: the last one that commits
+/// without folding.
 pub fn chain_start(steps: &[Step]) -> Option<usize> {
     let start = steps
         .iter()
