@@ -12,6 +12,7 @@ mod model;
 mod plan;
 mod render;
 mod replay;
+mod rewrite;
 mod state;
 mod sync;
 mod text;

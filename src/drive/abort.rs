@@ -56,9 +56,9 @@ fn abort_rebase(repo: &LockedRepo, standing: Standing, allow: &Allow) -> Result<
         });
     }
     let (id, mut run) = (journal::current_id(repo), standing.current);
-    run.iter_mut()
-        .flat_map(|run| &mut run.autostash)
-        .for_each(|stash| stash.with_git = false);
+    if let Some(run) = &mut run {
+        run.set_stash_with_git(false);
+    }
     // The way home needs no journal.
     if let Some(Err(failure)) = run.as_ref().map(|run| run.save(repo)) {
         driven.warn(Warning::JournalUnwritable(failure));
@@ -125,15 +125,15 @@ fn return_to_branch(
 fn return_from_abandoned(repo: &LockedRepo, run: Run, head: &Head) -> Result<Driven> {
     let mut driven = Driven::default();
     // A branch that has moved on since is not the run's to put back.
-    let branch = run.branch.as_deref();
+    let branch = run.series().branch.as_deref();
     let home = branch
         .map(|branch| repo.refs.lookup(branch))
         .transpose()?
         .flatten()
-        .unwrap_or(run.old_tip);
+        .unwrap_or(run.series().old_tip);
     match head.commit {
         // `finish` has given the user's changes back, so they come along.
-        Some(half) if run.autostash.is_some_and(|stash| stash.returned) => {
+        Some(half) if run.autostash().is_some_and(|stash| stash.returned) => {
             landing::InTheWay::find(repo, half, home, |_| false)?
                 .refuse_until_stashed(repo, Call::new(VerbName::Abort))?;
             let kept = backup::save_tip(repo, half)?;

@@ -2,8 +2,8 @@
 
 use super::driver::rebase_of;
 use super::{Driven, Session, advice, gate, guards};
-use crate::git::{NewCommit, ObjectKind, Repo};
-use crate::journal::{self, Run};
+use crate::git::{LockedRepo, NewCommit, ObjectKind, Repo};
+use crate::journal::{self, Event, Run};
 use crate::model::{Accepted, Allow, Call, Code, Failure, Result, VerbName, Warning};
 use crate::state::{Amendable, Rebase, Situation, Stop};
 use crate::todo::Step;
@@ -57,25 +57,29 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
         driven.warn(Warning::NothingToAmend);
         return Ok(driven);
     }
-    let stored = run.clone();
+    let announced_from = run.log().len();
     for (code, waived) in [
         (Code::Markers, !waived_markers.is_empty()),
         (Code::EmptyCommit, empties),
     ] {
-        waived.then(|| run.waive(code, owner));
+        if waived {
+            run.waive(code, owner);
+        }
     }
-    run.events
-        .accepted
-        .extend(waived_markers.into_iter().map(|record| Accepted {
+    run.record_all(waived_markers.into_iter().map(|record| {
+        Event::Accepted(Accepted {
             commit: owner,
             ..record
-        }));
+        })
+    }));
     note_amend(&mut run, &rebase, request.message.as_deref());
     run.register(repo).and_then(|()| run.save(repo))?;
 
-    let stored_again = || Run {
-        id: run.id.clone(),
-        ..stored.clone()
+    let mut withdraw = || {
+        run.record(Event::Withdrawn {
+            from: announced_from,
+        });
+        run.save(repo)
     };
     repo.stage_working_files(to_stage)?;
     let new = NewCommit {
@@ -85,9 +89,9 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
         verify: true,
     };
     let output = super::commit::commit(repo, &situation.head, &new, &mut driven)
-        .inspect_err(|_| drop(stored_again().save(repo)))?;
+        .inspect_err(|_| drop(withdraw()))?;
     if !output.ok() {
-        stored_again().save(repo)?;
+        withdraw()?;
         repo.keep(staged, ObjectKind::Tree)?;
         repo.stage_from_tree(staged, to_stage)?;
         return Err(output.failure());
@@ -108,18 +112,21 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
 /// Tells the verdict that this change was asked for, before it is made.
 pub fn note_amend(run: &mut Run, rebase: &Rebase, message: Option<&str>) {
     let is_planned = rebase.current().and_then(Step::action) == Some(crate::todo::Action::Edit);
-    if let Some(owner) = gate::owner(rebase).filter(|_| !is_planned) {
-        run.events.amended.insert(owner);
+    if !is_planned {
+        run.record_all(gate::owner(rebase).map(Event::Amended));
     }
     let last = rebase.done.iter().rev().find_map(Step::replays);
-    run.events
-        .reworded
-        .extend(last.zip(message.map(str::to_owned)));
+    if let Some((commit, message)) = last.zip(message) {
+        run.record(Event::Reworded {
+            commit,
+            message: message.into(),
+        });
+    }
 }
 
 /// Keeps git's own record of the stop true, so that plain `git rebase --continue` can amend further.
 pub fn after_amend(
-    repo: &Repo,
+    repo: &LockedRepo,
     run: &mut Run,
     rebase: &Rebase,
     amended: &Amendable,

@@ -8,10 +8,10 @@ use super::handoff::Handoff;
 use super::stops::{set_labels, stop_kind};
 use super::{Driven, Session, Standing, UndoRequest, guards, obstacles, skip, start, step, undo};
 use crate::git::Repo;
-use crate::journal::{self, Phase, Room, Run, StopKind, StopRecord, Touched};
+use crate::journal::{self, Event, Phase, Room, Run, StopKind, StopRecord, Touched};
 use crate::model::{Call, Code, Failure, Id, Parameter, Result, VerbName, list};
 use crate::plan::Uncommitted;
-use crate::replay::Progress;
+use crate::rewrite::Progress;
 use crate::state::{Discarding, Situation, StepNote};
 use crate::todo::{Step, chain_start};
 
@@ -40,11 +40,16 @@ pub fn back(session: &Session, autostash: bool) -> Result<Driven> {
     }
     let mut run = journal::peek_run(repo, situation)?;
     let here = stop_kind(&situation.stop, &rebase).map(|kind| (rebase.done.len(), kind));
-    run.stops
-        .pop_if(|last| Some((last.index, last.kind)) == here);
+    if run
+        .stops()
+        .last()
+        .is_some_and(|last| Some((last.index, last.kind)) == here)
+    {
+        run.record(Event::StopAbandoned);
+    }
     let record = previous_stop(repo, &run)?;
 
-    let (mut progress, mut rewound) = (Progress::of(&rebase, head), run.clone());
+    let (mut progress, mut rewound) = (rebase.progress(head), run.clone());
     let target = rewind(&mut rewound, &mut progress, &record);
     let discard = Discard::save(repo, "back", Some(target))?;
     let mut driven = Driven {
@@ -85,11 +90,9 @@ pub fn back(session: &Session, autostash: bool) -> Result<Driven> {
 
 /// It stays in the journal, so that a repeated call finds the same one.
 fn previous_stop(repo: &Repo, run: &Run) -> Result<StopRecord> {
-    let record = run
-        .stops
-        .last()
-        .cloned()
-        .filter(|record| record.index <= run.steps.len() && repo.store.has_object(record.head));
+    let record = run.stops().last().cloned().filter(|record| {
+        record.index <= run.series().steps.len() && repo.store.has_object(record.head)
+    });
     record.ok_or_else(|| {
         let message = match run.new_tip() {
             Some(_) => "The run ended without a stop to go back to. `undo` returns to the start.",
@@ -104,10 +107,8 @@ fn previous_stop(repo: &Repo, run: &Run) -> Result<StopRecord> {
 fn rewind(run: &mut Run, progress: &mut Progress, record: &StopRecord) -> Id {
     let step_at = record.index.saturating_sub(1).min(progress.steps.len());
     let chain_at = step_at.saturating_sub(record.chain.len());
-    for planned in record.chain.iter().chain(&record.steps) {
-        planned
-            .replays()
-            .map(|commit| run.events.skipped.remove(&commit));
+    let as_planned = || record.chain.iter().chain(&record.steps);
+    for planned in as_planned() {
         let since = progress.steps[chain_at..]
             .iter_mut()
             .find(|step| step.commit().is_some() && step.commit() == planned.commit());
@@ -122,21 +123,23 @@ fn rewind(run: &mut Run, progress: &mut Progress, record: &StopRecord) -> Id {
     let target = if is_made { record.head } else { record.before };
 
     let mut later: BTreeSet<Id> = progress.todo().iter().filter_map(Step::commit).collect();
-    run.events.forget(&later);
-    run.waivers.retain(|waiver| {
-        waiver.commit.is_none_or(|commit| !later.contains(&commit)) || waiver.code.is_of_the_plan()
+    let reopened = if record.kind == StopKind::Applied {
+        record.steps.first().and_then(Step::commit)
+    } else {
+        None
+    };
+    run.record(Event::WentBack {
+        undone: later.clone(),
+        restored: as_planned().filter_map(Step::replays).collect(),
+        reopened,
     });
-    run.steps.clone_from(&progress.steps);
+    run.set_steps(&progress.steps);
     let chain: Vec<Id> = chain_start(progress.done())
         .map_or(&[][..], |start| &progress.done()[start..])
         .iter()
         .filter_map(Step::replays)
         .collect();
-    if record.kind == StopKind::Applied {
-        let own = record.steps.first().and_then(Step::commit);
-        later.extend(own);
-        own.map(|own| run.events.reworded.remove(&own));
-    }
+    later.extend(reopened);
     progress.rewritten.retain(|(old, _)| !later.contains(old));
     // Later fixups and amends had moved the chain on.
     let was_rewritten = is_made || record.steps.first().is_some_and(Step::folds);
@@ -188,7 +191,7 @@ fn stop_again(mut driver: Driver, record: &StopRecord) -> Result<Driven> {
 fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
     let repo = session.repo;
     let record = previous_stop(repo, &run)?;
-    let has_labels = run.steps[..record.index]
+    let has_labels = run.series().steps[..record.index]
         .iter()
         .any(|step| matches!(step, Step::Label(_)));
     if has_labels
@@ -222,29 +225,30 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
     // A run of its own, so that the one that was undone can still be had back.
     let mut progress = Progress {
         rewritten: run
+            .series()
             .steps
             .iter()
             .filter_map(|step| {
                 step.commit()
-                    .and_then(|old| Some((old, *run.events.made.get(&old)?)))
+                    .and_then(|old| Some((old, *run.facts().made.get(&old)?)))
             })
             .collect(),
-        ..start::beginning(&run)
+        ..Progress::new(run.series(), run.series().onto)
     };
     let target = rewind(&mut run, &mut progress, &record);
-    run.refs.iter_mut().for_each(|moved| moved.after = None);
-    run.phase = Phase::Running;
-    let uncommitted = Uncommitted::find(repo, &run, &[], &[])?;
+    run.set_refs_left(run.rewrite().refs());
+    run.enter(Phase::Running);
+    let uncommitted = Uncommitted::find(repo, run.series(), &[], &[])?;
     start::open_journal(repo, &mut run, &uncommitted)?;
     start::put_away(repo, &run, &uncommitted)?;
     // The stop may hold files that no step names, from an earlier answer.
     let touched = Touched::between(
         repo,
-        repo.store.tree_of(run.old_tip)?,
+        repo.store.tree_of(run.series().old_tip)?,
         repo.store.tree_of(target)?,
     )?;
     Room::now(repo, &touched)?.make(repo, &run.id)?;
-    let upstream = run.old_base.map(|base| base.to_string());
+    let upstream = run.series().old_base.map(|base| base.to_string());
     let mut driver = Driver::new(session, run);
     if let Err(refusal) = driver.launch(Handoff::standing_at(progress), upstream.as_deref())? {
         let refusal = start::take_back(repo, driver.run, refusal);

@@ -5,9 +5,9 @@ use super::{Driven, Session, commit, ended, ending, gate, guards, step};
 use crate::conflict;
 use crate::git::{Head, LockedRepo, RETURN_FILES_MARK};
 use crate::journal::aside::{self, Slot};
-use crate::journal::{self, CheckMode, Resolution, Run};
+use crate::journal::{self, CheckMode, Event, Run, UnaskedAnswer};
 use crate::model::{Code, Failure, Id, Result, Warning, shell_word};
-use crate::replay::{Answers, Progress};
+use crate::replay::Answers;
 use crate::state::{Block, Rebase, Situation, Stop};
 use crate::todo::Step;
 
@@ -56,10 +56,8 @@ impl<'a> Driver<'a> {
 
     /// Takes over a stopped rebase, once every guard has let the call through.
     pub fn resume(session: &'a Session<'a>, mut run: Run, rebase: &mut Rebase) -> Result<Self> {
-        let had_stash = run
-            .autostash
-            .as_mut()
-            .is_some_and(|stash| std::mem::take(&mut stash.with_git));
+        let had_stash = run.autostash().is_some_and(|stash| stash.with_git);
+        run.set_stash_with_git(false);
         if run.id.is_empty() {
             run.register(session.repo)
         } else {
@@ -113,7 +111,7 @@ impl<'a> Driver<'a> {
                     step::begin_next(self.repo, &mut rebase, head)?;
                     gate::exec(&mut self, &command)?
                 }
-                _ => match self.hand_over(&rebase, Progress::of(&rebase, head), head)? {
+                _ => match self.hand_over(&rebase, rebase.progress(head), head)? {
                     Handed::Finished(tip) => return self.conclude(tip),
                     Handed::Paused => true,
                     Handed::Turn => false,
@@ -144,7 +142,7 @@ impl<'a> Driver<'a> {
                 paths
                     .into_iter()
                     .filter_map(|path| {
-                        Some(Resolution {
+                        Some(UnaskedAnswer {
                             commit: situation.incoming?,
                             path,
                         })
@@ -153,7 +151,8 @@ impl<'a> Driver<'a> {
             };
             let replayed = resolutions(conflict::replayed_by_rerere(self.repo)?);
             let may_compose = self.auto_resolve && replayed.is_empty();
-            self.run.events.replayed_resolutions.extend(replayed);
+            self.run
+                .record_all(replayed.into_iter().map(Event::ResolvedByRerere));
             let Some(composed) = may_compose
                 .then(|| conflict::compose_all(self.repo, &situation))
                 .transpose()?
@@ -161,10 +160,11 @@ impl<'a> Driver<'a> {
             else {
                 return Ok(false);
             };
-            self.run
-                .events
-                .auto_resolved
-                .extend(resolutions(composed.paths()));
+            self.run.record_all(
+                resolutions(composed.paths())
+                    .into_iter()
+                    .map(Event::AutoResolved),
+            );
             self.run.save(self.repo)?;
             self.driven.saved = composed.write(self.repo)?.or(self.driven.saved.take());
             situation = Situation::read(self.repo)?;
@@ -255,14 +255,14 @@ impl<'a> Driver<'a> {
                     .chain(&self.return_files_step()),
             )?;
         }
-        if let Some(stash) = &mut self.run.autostash {
+        if let Some(stash) = self.run.autostash() {
             rebase
                 .dir
                 .write("autostash", format!("{}\n", stash.commit))?;
-            stash.with_git = true;
+            self.run.set_stash_with_git(true);
         }
         journal::watch_plain_git(self.repo, &self.run.id);
-        self.run.events.made = rebase.rewritten.iter().copied().collect();
+        self.run.set_made(rebase.rewritten.iter().copied());
         self.run.save(self.repo)
     }
 
@@ -304,17 +304,19 @@ impl<'a> Driver<'a> {
     fn conclude(mut self, planned: Option<Id>) -> Result<Driven> {
         let (repo, head) = (self.repo, self.repo.refs.head()?);
         // What `post-rewrite` does to the branch is part of the run. What anybody else has done since is not.
-        let is_as_left = head.branch == self.run.branch
+        let is_as_left = head.branch == self.run.series().branch
             && (head.commit == planned || repo.env.has_hook("post-rewrite"));
         let finished = if is_as_left {
             None
         } else {
             ended::finished_at(repo, &self.run)?
         };
-        let tip = finished.or(head.commit).unwrap_or(self.run.old_tip);
+        let tip = finished
+            .or(head.commit)
+            .unwrap_or(self.run.series().old_tip);
         if let Err(moved) = repo.refs.require_head(&Head {
             commit: Some(tip),
-            branch: self.run.branch.clone(),
+            branch: self.run.series().branch.clone(),
         }) {
             self.driven
                 .warn(Warning::HeadMovedAfterRun { cause: moved, tip });

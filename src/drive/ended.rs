@@ -1,9 +1,11 @@
 //! How a run came to have no rebase while we were not looking. The reflogs are the only witnesses.
 
 use super::ending;
+use super::refs_left::refs_left;
 use crate::git::{ReflogEntry, Repo};
-use crate::journal::{self, Phase, Run};
+use crate::journal::{self, Event, Phase, Run};
 use crate::model::{Code, Id, Result};
+use crate::rewrite::RefMove;
 use crate::todo::{Action, Step};
 
 /// How far back a reflog is searched for the end of a run.
@@ -22,25 +24,32 @@ pub enum End {
 
 /// Also fills in where a completed run left its refs.
 pub fn end_of(repo: &Repo, run: &mut Run) -> Result<End> {
-    let name = run.branch.as_deref().unwrap_or("HEAD");
-    match run.phase {
+    let name = run.series().branch.as_deref().unwrap_or("HEAD");
+    match run.phase() {
         Phase::Undoing | Phase::Redoing => Ok(End::UndoInterrupted),
         // Somebody has taken it back by hand.
         Phase::Ended
-            if run.new_tip() != Some(run.old_tip)
-                && repo.refs.lookup(name)? == Some(run.old_tip) =>
+            if run.new_tip() != Some(run.series().old_tip)
+                && repo.refs.lookup(name)? == Some(run.series().old_tip) =>
         {
             Ok(End::Aborted)
         }
         Phase::Ended => {
             // A branch that was left behind may have been carried along by hand since.
-            let mut now = run.clone();
-            ending::find_refs(repo, &mut now, run.new_tip().unwrap_or(run.old_tip))?;
-            let left =
-                run.refs.iter_mut().zip(now.refs).filter(|(moved, _)| {
-                    moved.after.is_none_or(|after| Some(after) == moved.before)
-                });
-            left.for_each(|(moved, now)| moved.after = now.after.or(moved.after));
+            let now = refs_left(
+                repo,
+                run.series(),
+                run.new_tip().unwrap_or(run.series().old_tip),
+            )?;
+            let was_left_behind =
+                |moved: &RefMove| moved.after.is_none() || moved.after == moved.before;
+            let mut carried_since = Vec::new();
+            for (moved, now) in run.refs().iter().zip(now) {
+                if was_left_behind(moved) && now.after.is_some() {
+                    carried_since.push(now);
+                }
+            }
+            run.set_refs_left(carried_since);
             Ok(End::Completed)
         }
         Phase::Running => end_of_running(repo, run),
@@ -50,11 +59,11 @@ pub fn end_of(repo: &Repo, run: &mut Run) -> Result<End> {
 
 /// Where plain git ended the run, whatever was committed since. None if it did not.
 fn completed_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
-    let Some(branch) = &run.branch else {
+    let Some(branch) = &run.series().branch else {
         let log = repo.refs.reflog("HEAD", REFLOG_DEPTH)?;
         let Some(start) = log
             .windows(2)
-            .position(|pair| pair[0].is_of("(start)") && pair[1].id == run.old_tip)
+            .position(|pair| pair[0].is_of("(start)") && pair[1].id == run.series().old_tip)
         else {
             return Ok(None);
         };
@@ -76,25 +85,31 @@ fn completed_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
             .or(during.get(last_step))
             .map(|entry| entry.id);
         return Ok(tip.filter(|&tip| {
-            tip != run.old_tip && !during.iter().any(|entry| entry.is_of("(abort)"))
+            tip != run.series().old_tip && !during.iter().any(|entry| entry.is_of("(abort)"))
         }));
     };
     let log = repo.refs.reflog(branch, REFLOG_DEPTH)?;
-    let Some(start) = log.iter().position(|entry| entry.id == run.old_tip) else {
+    let Some(start) = log
+        .iter()
+        .position(|entry| entry.id == run.series().old_tip)
+    else {
         // With no reflog to go by, the branch's tip is all that there is.
         return Ok(log
             .iter()
             .rev()
             .find(|entry| entry.is_of("(finish)"))
             .map(|entry| entry.id)
-            .or(repo.refs.lookup(branch)?.filter(|&tip| tip != run.old_tip)));
+            .or(repo
+                .refs
+                .lookup(branch)?
+                .filter(|&tip| tip != run.series().old_tip)));
     };
     match start.checked_sub(1).map(|next| &log[next]) {
         Some(next) => {
-            let is_ours = run.onto.is_none_or(|onto| {
+            let is_ours = run.series().onto.is_none_or(|onto| {
                 next.message.ends_with(&onto.to_string())
                     || repo.store.is_ancestor(onto, next.id).unwrap_or(false)
-                        && run.stops.is_empty()
+                        && run.stops().is_empty()
             });
             Ok((next.is_of("(finish)") && is_ours).then_some(next.id))
         }
@@ -108,7 +123,9 @@ fn completed_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
             });
             Ok(last
                 .filter(|last| {
-                    last.is_of("(finish)") && last.id == run.old_tip && !run.stops.is_empty()
+                    last.is_of("(finish)")
+                        && last.id == run.series().old_tip
+                        && !run.stops().is_empty()
                 })
                 .map(|last| last.id))
         }
@@ -117,7 +134,7 @@ fn completed_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
 
 /// Where git left the branch when it finished the rebase just now.
 pub fn finished_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
-    let Some(branch) = &run.branch else {
+    let Some(branch) = &run.series().branch else {
         return Ok(repo
             .refs
             .recent_head_log()?
@@ -128,7 +145,7 @@ pub fn finished_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
     let log = repo.refs.reflog(branch, REFLOG_DEPTH)?;
     let finish = log
         .windows(2)
-        .find(|pair| pair[1].id == run.old_tip)
+        .find(|pair| pair[1].id == run.series().old_tip)
         .filter(|pair| pair[0].is_of("(finish)"));
     finish.map_or_else(|| repo.refs.lookup(branch), |pair| Ok(Some(pair[0].id)))
 }
@@ -136,9 +153,9 @@ pub fn finished_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
 fn end_of_running(repo: &Repo, run: &mut Run) -> Result<End> {
     let trail = Trail::read(repo, run)?;
     // Git returns a stash only when it ends a rebase itself.
-    run.autostash
-        .iter_mut()
-        .for_each(|stash| stash.with_git &= trail.was_ended_by_git);
+    if !trail.was_ended_by_git {
+        run.set_stash_with_git(false);
+    }
     let by_hand = || {
         if trail.was_ended_by_git {
             Ok(None)
@@ -149,14 +166,15 @@ fn end_of_running(repo: &Repo, run: &mut Run) -> Result<End> {
     if let Some(tip) = completed_at(repo, run)?.map_or_else(by_hand, |tip| Ok(Some(tip)))? {
         journal::follow_plain_git(repo, run);
         note_splits_by_hand(repo, run)?;
-        return ending::find_refs(repo, run, tip).map(|()| End::Completed);
+        run.set_refs_left(refs_left(repo, run.series(), tip)?);
+        return Ok(End::Completed);
     }
     let head = repo.refs.head()?;
     let is_among_its_commits = match &trail.visited {
         Some(visited) => head.commit.is_some_and(|head| visited.contains(&head)),
-        None => !run.stops.is_empty(),
+        None => !run.stops().is_empty(),
     };
-    let is_left_detached = run.branch.is_some()
+    let is_left_detached = run.series().branch.is_some()
         && head.branch.is_none()
         && run.worktree == journal::worktree_name(repo);
     Ok(
@@ -170,13 +188,13 @@ fn end_of_running(repo: &Repo, run: &mut Run) -> Result<End> {
 
 /// The branch's tip, if somebody has pointed the branch at the commits of a run that git never finished.
 fn kept_by_hand(repo: &Repo, run: &Run, trail: &Trail) -> Result<Option<Id>> {
-    let Some((branch, visited)) = run.branch.as_ref().zip(trail.visited.as_ref()) else {
+    let Some((branch, visited)) = run.series().branch.as_ref().zip(trail.visited.as_ref()) else {
         return Ok(None);
     };
     let log = repo.refs.reflog(branch, REFLOG_DEPTH)?;
     let since_start = &log[..log
         .iter()
-        .position(|entry| entry.id == run.old_tip)
+        .position(|entry| entry.id == run.series().old_tip)
         .unwrap_or(log.len())];
     Ok(since_start
         .first()
@@ -204,13 +222,13 @@ impl Trail {
             &log[start..length.map_or(log.len(), |length| start + 1 + length)]
         };
         let has_last_stop = |entries: &&[ReflogEntry]| {
-            run.stops
+            run.stops()
                 .last()
                 .is_none_or(|stop| entries.iter().any(|entry| entry.id == stop.head))
         };
         let starts = (1..log.len())
             .rev()
-            .filter(|&at| log[at].is_of("(start)") && log[at - 1].id == run.old_tip);
+            .filter(|&at| log[at].is_of("(start)") && log[at - 1].id == run.series().old_tip);
         let entries = starts.map(from).find(has_last_stop).unwrap_or_default();
         // Our own abort logs its reset before it has ended the rebase.
         let is_end = |entry: &ReflogEntry| {
@@ -220,7 +238,7 @@ impl Trail {
         let entries = entries[..end.unwrap_or(entries.len())].to_vec();
         let (mut visited, mut is_on_course) = (Vec::new(), true);
         for entry in &entries {
-            let is_return = visited.contains(&entry.id) && entry.id != run.old_tip;
+            let is_return = visited.contains(&entry.id) && entry.id != run.series().old_tip;
             is_on_course = if entry.is_of("checkout") {
                 is_return
             } else {
@@ -240,6 +258,7 @@ impl Trail {
 /// ours has seen that the pieces add up, so the verdict has to.
 pub fn note_splits_by_hand(repo: &Repo, run: &mut Run) -> Result<()> {
     if !run
+        .series()
         .steps
         .iter()
         .any(|step| step.action() == Some(Action::Edit) || *step == Step::Break)
@@ -261,16 +280,16 @@ pub fn note_splits_by_hand(repo: &Repo, run: &mut Run) -> Result<()> {
                 .is_ok_and(|old| old.author == whole.author && old.subject() == whole.subject())
         };
         let is_waived = |id: &Id| {
-            run.waivers
+            run.waivers()
                 .iter()
                 .any(|waiver| (waiver.code, waiver.commit) == (Code::SplitIncomplete, Some(*id)))
         };
-        let originals = run.originals.iter().filter(is_its_original);
+        let originals = run.series().originals.iter().filter(is_its_original);
         let unchecked: Vec<Id> = originals
-            .filter(|id| !run.events.left_whole.contains(id) && !is_waived(id))
+            .filter(|id| !run.facts().left_whole.contains(id) && !is_waived(id))
             .copied()
             .collect();
-        run.events.taken_out.extend(unchecked);
+        run.record_all(unchecked.into_iter().map(Event::TakenOut));
     }
     Ok(())
 }

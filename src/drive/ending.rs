@@ -1,62 +1,17 @@
 //! The end of a run: noting where its refs went, giving back what was set aside, and taking the verdict.
 
 use super::debris::Debris;
+use super::refs_left::{CARRIED, refs_left};
 use super::stash::{self, take_stash_from_git};
 use super::{Driven, Standing};
 use crate::git::{LockedRepo, RefUpdate, ReflogEntry, Repo};
-use crate::journal::{self, FirstCheckout, Phase, Run, aside, backup};
+use crate::journal::{self, Autostash, FirstCheckout, Phase, Run, aside, backup};
 use crate::model::{Allow, Id, Result};
 use crate::state::{Block, Rebase, Stop};
 use crate::verdict::{Audit, Verdict};
 
-/// Git's reflog message for a branch that it carried along.
-const CARRIED: &str = "rewritten during rebase";
-
-/// Fills in where each ref was left by a run that ended at `tip`. One that somebody else moved counts as untouched.
-pub fn find_refs(repo: &Repo, run: &mut Run, tip: Id) -> Result<()> {
-    let Some((branch, carried)) = run.refs.split_first_mut() else {
-        return Ok(());
-    };
-    branch.after = Some(tip);
-    let now = repo
-        .refs
-        .lookup_all(&carried.iter().map(|moved| &*moved.name).collect::<Vec<_>>())?;
-    for (moved, now) in carried.iter_mut().zip(now) {
-        // Git deletes a branch whose `update-ref` line was taken out of the todo file.
-        moved.after = now.and(moved.before);
-        let Some(now) = now.filter(|&now| Some(now) != moved.before) else {
-            continue;
-        };
-        let Some(fork) = repo.store.merge_base(now, tip)? else {
-            continue;
-        };
-        // A fixup behind its `update-ref` leaves a branch beside the new commits, and only its reflog says who put it there.
-        let log = if fork == now {
-            Vec::new()
-        } else {
-            repo.refs.reflog(&moved.name, 2)?
-        };
-        if log.first().is_some_and(|last| last.message == CARRIED)
-            && log
-                .get(1)
-                .is_none_or(|earlier| Some(earlier.id) == moved.before)
-        {
-            moved.after = Some(now);
-            continue;
-        }
-        let is_new = !repo.store.is_ancestor(fork, run.old_tip)?
-            && !run
-                .onto
-                .map_or(Ok(false), |onto| repo.store.is_ancestor(fork, onto))?;
-        if fork == now || is_new {
-            moved.after = Some(fork);
-        }
-    }
-    Ok(())
-}
-
 pub fn record_end(repo: &LockedRepo, run: &mut Run, tip: Id) -> Result<()> {
-    find_refs(repo, run, tip)?;
+    run.set_refs_left(refs_left(repo, run.series(), tip)?);
     run.write_backup_refs(repo)
 }
 
@@ -67,21 +22,18 @@ pub fn conclude(
     allow: Option<&Allow>,
     mut driven: Driven,
 ) -> Result<Driven> {
-    let tip = run.new_tip().unwrap_or(run.old_tip);
-    run.phase = Phase::Ended;
+    run.enter(Phase::Ended);
     give_back(repo, &mut run, &mut driven)?;
     super::ended::note_splits_by_hand(repo, &mut run)?;
     // A merge that the replay made must not vouch for itself.
     repo.store.forget_merges();
     let (verdict, warnings) =
         Verdict::waiving(&mut run, allow.unwrap_or(&Allow::default()), |run| {
-            Audit::of(run, tip).judge(repo)
+            Audit::of(run).judge(repo)
         })?;
-    run.phase = if verdict.ok {
-        Phase::Verified
-    } else {
-        Phase::Ended
-    };
+    if verdict.ok {
+        run.enter(Phase::Verified);
+    }
     run.save(repo)?;
     driven.warnings.extend(warnings);
     driven.needs_attention |= !verdict.ok;
@@ -99,20 +51,25 @@ pub fn give_back(repo: &LockedRepo, run: &mut Run, driven: &mut Driven) -> Resul
     }
     let first = FirstCheckout::of(repo, &run.id);
     if let Some(target) = first.unfinished() {
-        if repo.refs.head()? == run.start() && repo.store.has_object(target) {
-            Debris::towards(repo, run.old_tip, repo.store.tree_of(target)?)?.clear(repo, driven)?;
+        if repo.refs.head()? == run.series().old_head() && repo.store.has_object(target) {
+            Debris::towards(repo, run.series().old_tip, repo.store.tree_of(target)?)?
+                .clear(repo, driven)?;
         }
         first.end()?;
     }
     // The stash goes first: it may free a file's path, as after `git rm --cached`.
-    if let Some(stash) = run.autostash.as_mut().filter(|stash| !stash.returned) {
+    if let Some(stash) = run.autostash().filter(|stash| !stash.returned) {
         let give_back = if stash.with_git {
             stash::follow_git
         } else {
             stash::give_back
         };
-        stash.conflicted = !give_back(repo, &run.id, stash.commit, driven)?;
-        stash.returned = true;
+        let conflicted = !give_back(repo, &run.id, stash.commit, driven)?;
+        run.set_autostash(Some(Autostash {
+            conflicted,
+            returned: true,
+            ..stash
+        }));
         run.save(repo)?;
     }
     return_files(repo, &run.id, driven)
@@ -126,12 +83,10 @@ pub fn return_files(repo: &LockedRepo, id: &str, driven: &mut Driven) -> Result<
 
 pub fn close_aborted(repo: &LockedRepo, mut run: Run, driven: &mut Driven) -> Result<()> {
     give_back(repo, &mut run, driven)?;
-    if matches!(run.phase, Phase::Running | Phase::Ended) {
-        run.phase = if run.phase == Phase::Ended {
-            Phase::Undone
-        } else {
-            Phase::Aborted
-        };
+    match run.phase() {
+        Phase::Running => run.enter(Phase::Aborted),
+        Phase::Ended => run.enter(Phase::Undone),
+        _ => {}
     }
     run.save(repo)?;
     driven.ended = Some(run);
@@ -166,11 +121,9 @@ pub fn quit_half_started(
     }
     if let Some(mut run) = standing
         .current
-        .filter(|run| run.autostash.is_some_and(|stash| stash.with_git))
+        .filter(|run| run.autostash().is_some_and(|stash| stash.with_git))
     {
-        run.autostash
-            .iter_mut()
-            .for_each(|stash| stash.with_git = false);
+        run.set_stash_with_git(false);
         run.save(repo)
             .and_then(|()| take_stash_from_git(repo, &run.id))?;
     }

@@ -70,8 +70,8 @@ pub fn finish(session: &Session, allow: &Allow) -> Result<Driven> {
             Failure::new(Code::NothingInProgress, message).next(Call::new(VerbName::Status))
         );
     };
-    if let (Phase::Verified | Phase::Ended, Some(tip)) = (run.phase, run.new_tip()) {
-        let (verdict, warnings) = Audit::of(&run, tip).judge(repo)?;
+    if matches!(run.phase(), Phase::Verified | Phase::Ended) && run.new_tip().is_some() {
+        let (verdict, warnings) = Audit::of(&run).judge(repo)?;
         driven = Driven {
             needs_attention: !verdict.ok,
             verdict: Some(verdict),

@@ -2,7 +2,7 @@
 
 use super::driver::{Driver, rebase_of};
 use super::{check, step};
-use crate::journal::{CheckMode, Run};
+use crate::journal::{CheckMode, Event, Run};
 use crate::model::{Id, Result, list};
 use crate::state::{Check, Rebase, Situation, Stop};
 use crate::todo::{Action, Step, chain_start, folds_next};
@@ -42,7 +42,7 @@ pub fn pass(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<bool> 
     else {
         return Ok(true);
     };
-    let steps = [&rebase.done[..], &rebase.todo[..]].concat();
+    let steps = rebase.steps();
     if rebase.note.gated == Some(head)
         || rebase.jump.is_some()
         || folds_next(&rebase.todo)
@@ -75,12 +75,12 @@ pub fn exec(driver: &mut Driver, command: &str) -> Result<bool> {
             .take_while(|step| !step.commits())
             .any(|step| matches!(step, Step::Exec(_)));
         if !repo.store.is_ancestor(before, head)? {
-            driver.run.events.exec_amended.insert(owner);
+            driver.run.record(Event::AmendedByExec(owner));
         } else if rebase.new_id(owner) == Some(head)
             && !more_follow
-            && !driver.run.events.exec_amended.contains(&owner)
+            && !driver.run.facts().exec_amended.contains(&owner)
         {
-            driver.run.events.exec_quiet.insert(owner);
+            driver.run.record(Event::ExecWasQuiet(owner));
         }
     }
     if matches!(situation.stop, Stop::Blocked(_)) {
@@ -118,7 +118,7 @@ fn run_clean(driver: &Driver, command: &str) -> Result<Check> {
 fn record(driver: &mut Driver, rebase: &mut Rebase, result: Check) -> Result<bool> {
     let ok = result.ok;
     if !ok {
-        driver.run.events.amended.extend(owner(rebase));
+        driver.run.record_all(owner(rebase).map(Event::Amended));
     }
     rebase.step_note().failed_check = Some(result.clone()).filter(|_| !ok);
     let observes = driver

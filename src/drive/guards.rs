@@ -3,13 +3,13 @@
 use super::{advice, latest_run};
 use crate::conflict::introduced_markers;
 use crate::git::{Repo, short_ref};
-use crate::journal;
+use crate::journal::{self, Run};
 use crate::model::{
     Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, RepoPath, Result, ShellStep,
     VerbName, list,
 };
 use crate::state::{Block, Operation, Rebase, Situation, Stop};
-use crate::todo::{Step, chain_start};
+use crate::todo::{Action, Step, chain_start};
 
 /// A refusal that ends with what is true now and the way on from there.
 pub fn refuse(repo: &Repo, situation: &Situation, code: Code, why: &str) -> Failure {
@@ -31,7 +31,7 @@ pub fn require_operation(repo: &Repo, situation: &Situation, verb: &str) -> Resu
             };
             message += match latest_run(repo, &situation.head)
                 .filter(is_here)
-                .map(|run| run.phase)
+                .map(|run| run.phase())
             {
                 Some(journal::Phase::Ended) => {
                     " The last run has ended, and its verdict is not ok: `status` shows it."
@@ -302,22 +302,20 @@ pub fn refuse_orphans(
 }
 
 /// Makes the waived orphans commits of their own.
-pub fn keep_orphans(run: &mut journal::Run, rebase: &mut Rebase, orphans: &[Id]) {
-    for step in rebase
-        .done
-        .last_mut()
-        .into_iter()
-        .chain(&mut rebase.todo)
-        .chain(&mut run.steps)
-    {
-        if let Some(commit) = step
+pub fn keep_orphans(run: &mut Run, rebase: &mut Rebase, orphans: &[Id]) {
+    let as_pick = |step: &Step| {
+        let orphan = step
             .commit()
-            .filter(|commit| step.folds() && orphans.contains(commit))
-        {
-            *step = Step::Commit(crate::todo::Action::Pick, commit);
+            .filter(|commit| step.folds() && orphans.contains(commit))?;
+        Some(Step::Commit(Action::Pick, orphan))
+    };
+    for step in rebase.done.last_mut().into_iter().chain(&mut rebase.todo) {
+        if let Some(pick) = as_pick(step) {
+            *step = pick;
         }
     }
-    orphans
-        .iter()
-        .for_each(|&orphan| run.waive(Code::OrphanedFixup, Some(orphan)));
+    run.change_steps(as_pick);
+    for &orphan in orphans {
+        run.waive(Code::OrphanedFixup, Some(orphan));
+    }
 }

@@ -6,10 +6,11 @@ use super::driver::Driver;
 use super::meanwhile::Watch;
 use super::{commit, gate};
 use crate::git::{Head, ObjectKind, Output, PAUSE, Repo, SequencerDir, jump_to};
-use crate::journal::{self, FirstCheckout, aside};
+use crate::journal::{self, Event, FirstCheckout, aside};
 use crate::model::{Code, Failure, Id, Ident, RepoPath, Result, list};
 use crate::plan;
-use crate::replay::{Progress, Replayed, Replayer, forecast, obstacle};
+use crate::replay::{Replayed, Replayer, forecast, obstacle};
+use crate::rewrite::Progress;
 use crate::state::{Block, Handing, Note, Rebase, Situation, StepNote, Stop};
 use crate::todo::{Action, Merge, Step};
 
@@ -166,7 +167,7 @@ impl Driver<'_> {
         }
         let finishes = progress.todo().is_empty() && turn.is_none();
         if finishes {
-            self.run.events.made = progress.rewritten.iter().copied().collect();
+            self.run.set_made(progress.rewritten.iter().copied());
             // The hook is told only of commits that changed.
             progress.rewritten.retain(|(old, new)| old != new);
         }
@@ -300,7 +301,7 @@ impl Driver<'_> {
         upstream: Option<&str>,
     ) -> Result<Result<Handed>> {
         let state = self.repo.spare_sequencer_dir()?;
-        let onto = match self.run.onto {
+        let onto = match self.run.series().onto {
             Some(onto) => onto,
             None => {
                 let nobody = Ident::parse("root <root> 1 +0000");
@@ -319,7 +320,7 @@ impl Driver<'_> {
         };
         state.write("onto", format!("{onto}\n"))?;
         // The process that begins the rebase has not read `squash-onto`, and does not strip a template's comments.
-        if self.run.onto.is_none() || handoff.opens_editor() {
+        if self.run.series().onto.is_none() || handoff.opens_editor() {
             handoff.batch = 0;
         }
         // Git's first checkout takes in the picks that it can fast-forward.
@@ -335,14 +336,14 @@ impl Driver<'_> {
             }
         }
         self.write(&state, &handoff, None, Some(checkout))?;
-        let (repo, start, mut watch) = (self.repo, self.run.start(), None);
+        let (repo, start, mut watch) = (self.repo, self.run.series().old_head(), None);
         let (written, first) = (
-            handoff.written(repo, self.run.old_tip)?,
+            handoff.written(repo, self.run.series().old_tip)?,
             FirstCheckout::of(repo, &self.run.id),
         );
         let last_look = || {
             watch = Some(Watch::begin(repo, &start)?);
-            self.set_aside_what_appeared(self.run.old_tip, &written)
+            self.set_aside_what_appeared(self.run.series().old_tip, &written)
                 .and_then(|()| first.begin(checkout))
         };
         let output = match repo.begin_rebase(
@@ -357,7 +358,7 @@ impl Driver<'_> {
         let has_finished = || {
             Ok::<_, Failure>(
                 handoff.finishes
-                    && checkout != self.run.old_tip
+                    && checkout != self.run.series().old_tip
                     && repo.refs.head()?.commit == Some(checkout),
             )
         };
@@ -456,7 +457,10 @@ impl Driver<'_> {
                         &mut self.driven,
                     );
                 }
-                self.run.events.reworded.insert(old, made.message.clone());
+                self.run.record(Event::Reworded {
+                    commit: old,
+                    message: made.message.clone(),
+                });
             }
             Some(_) => {}
         }

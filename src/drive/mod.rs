@@ -25,6 +25,7 @@ mod obstacles;
 mod other;
 mod pieces;
 mod proceed;
+mod refs_left;
 mod retodo;
 mod skip;
 mod split;
@@ -80,6 +81,14 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn open(repo: &'a LockedRepo, audience: &'a Audience) -> Result<Self> {
+        let rebasing = || repo.env.sequencer_dir().text("head-name");
+        let branch = repo.refs.head()?.branch.or_else(rebasing);
+        repo.claim(
+            branch
+                .as_deref()
+                .map(str::trim_end)
+                .filter(|name| name.starts_with("refs/")),
+        )?;
         Ok(Self {
             repo,
             audience,

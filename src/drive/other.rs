@@ -10,7 +10,7 @@ use super::discard::Discard;
 use super::proceed::{Cleared, ProceedRequest};
 use super::{Driven, Session, ending, guards};
 use crate::git::{LockedRepo, NewCommit, ObjectKind, Output, Repo, SequencerDir};
-use crate::journal::{self, Room, Run, Touched};
+use crate::journal::{self, Event, Room, Run, Touched};
 use crate::model::{Code, Entry, Id, Result, Warning};
 use crate::state::{Block, Operation, Situation, Stop};
 
@@ -70,14 +70,14 @@ pub fn proceed(
     }
     match &mut run {
         Some(run) => {
-            run.events.accepted.extend(cleared.accepted);
+            run.record_all(cleared.accepted.into_iter().map(Event::Accepted));
             cleared
                 .waived
                 .iter()
                 .for_each(|&code| run.waive(code, situation.incoming));
-            run.events
-                .reworded
-                .extend(situation.incoming.zip(request.message.clone()));
+            if let Some((commit, message)) = situation.incoming.zip(request.message.clone()) {
+                run.record(Event::Reworded { commit, message });
+            }
             run.register(repo).and_then(|()| run.save(repo))?;
         }
         None => journal::accept(repo, situation, cleared.accepted)?,

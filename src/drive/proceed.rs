@@ -6,7 +6,7 @@ use super::stash_advice::StashAdvice;
 use super::{Driven, Session, gate, guards, obstacles, other, skip, split, step};
 use crate::conflict::{self, Composed};
 use crate::git::{NewCommit, Repo};
-use crate::journal::{self, Run};
+use crate::journal::{self, Event, Run, UnaskedAnswer};
 use crate::model::{
     Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, Result, VerbName, Warning,
     list,
@@ -84,10 +84,10 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Driven> {
         }
     };
     if let Some((run, commit)) = run.as_mut().zip(situation.incoming) {
-        run.events.auto_resolved.extend(
+        run.record_all(
             composed
                 .into_iter()
-                .map(|path| journal::Resolution { commit, path }),
+                .map(|path| Event::AutoResolved(UnaskedAnswer { commit, path })),
         );
     } else if !composed.is_empty() {
         cleared.warnings.push(Warning::AutoResolved(composed));
@@ -329,16 +329,17 @@ fn go_on(
         if let Reason::Waived(code) = record.reason {
             run.waive(code, owner);
         }
-        run.events.accepted.push(Accepted {
+        run.record(Event::Accepted(Accepted {
             commit: owner,
             ..record
-        });
+        }));
     }
-    run.events
-        .taken_out
-        .retain(|&commit| Some(commit) != situation.incoming);
+    let taken_out = situation
+        .incoming
+        .filter(|commit| run.facts().taken_out.contains(commit));
+    run.record_all(taken_out.map(Event::PutBack));
     if matches!(situation.stop, Stop::Applied) {
-        run.events.left_whole.extend(situation.incoming);
+        run.record_all(situation.incoming.map(Event::LeftWhole));
     }
     cleared
         .waived

@@ -1,11 +1,13 @@
 //! Replacing the steps that are left.
 
+use std::collections::HashSet;
+
 use super::driver::{Driver, rebase_of};
 use super::{Session, guards};
-use crate::git::CarriedRef;
-use crate::journal::{self, RunRef};
+use crate::journal::{self, Event};
 use crate::model::{Allow, Call, Code, Id, Result, VerbName};
 use crate::plan::{Problems, check_coverage, read_todo};
+use crate::rewrite::{CarriedBranch, RefMove, Series};
 use crate::state::Situation;
 use crate::todo::Step;
 
@@ -28,7 +30,7 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
     let steps = [&rebase.done[..], &todo[..]].concat();
     let named = |steps: &[Step]| steps.iter().filter_map(Step::commit).collect::<Vec<Id>>();
     let mut expected = if rebase.bad_todo.is_some() {
-        run.originals.clone()
+        run.series().originals.clone()
     } else {
         named(&rebase.todo)
     };
@@ -36,17 +38,24 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
     expected.extend(
         named(&steps)
             .into_iter()
-            .filter(|commit| run.originals.contains(commit))
+            .filter(|commit| run.series().originals.contains(commit))
             .chain(named(&rebase.done)),
     );
     let earlier = run
-        .waivers
+        .waivers()
         .iter()
         .filter(|waiver| matches!(waiver.code, Code::DuplicateCommits | Code::RefNotMoved))
         .map(|waiver| (waiver.code, waiver.commit));
     let allow = Allow(allow.0.iter().copied().chain(earlier).collect());
     let mut problems = Problems::new(&allow);
-    check_coverage(repo, &mut run, &steps, &expected, &mut problems)?;
+    let mut series = Series {
+        steps,
+        ..run.series().clone()
+    };
+    check_coverage(repo, &mut series, &expected, &mut problems)?;
+    for waiver in &problems.waived {
+        run.waive(waiver.code, waiver.commit);
+    }
     if let Some(problem) = problems.ranked().into_iter().next() {
         return Err(problem.next(Call::new(VerbName::Todo)));
     }
@@ -61,27 +70,38 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
             && carried.iter().all(|carried| carried.name != *name)
         {
             let before = repo.refs.lookup(name)?;
-            carried.push(CarriedRef {
+            carried.push(RefMove {
                 name: name.clone(),
                 before,
                 after: None,
             });
-            run.refs.retain(|moved| moved.name != *name);
-            run.refs.push(RunRef {
+            series.carried.retain(|branch| branch.name != *name);
+            series.carried.push(CarriedBranch {
                 name: name.clone(),
-                before,
-                after: None,
+                tip: before,
             });
         }
     }
-    run.upstream
-        .retain(|&commit| !named(&todo).contains(&commit));
-    run.messages.retain(|&commit, _| {
+    let Series {
+        steps,
+        mut messages,
+        mut upstream,
+        carried: branches,
+        ..
+    } = series;
+    let queued: HashSet<Id> = named(&todo).into_iter().collect();
+    upstream.retain(|commit| !queued.contains(commit));
+    messages.retain(|&commit, _| {
         steps
             .iter()
             .any(|step| step.commit() == Some(commit) && step.wants_turn())
     });
-    run.steps = steps;
+    run.set_steps(&steps);
+    run.record(Event::Replanned {
+        messages,
+        upstream,
+        carried: branches,
+    });
     run.register(repo)
         .and_then(|()| run.write_backup_refs(repo))
         .and_then(|()| run.save(repo))?;

@@ -6,7 +6,7 @@ use super::driver::{Driver, rebase_of};
 use super::emptied::Emptied;
 use super::{Driven, Session, guards, obstacles, other, step};
 use crate::git::{Head, LockedRepo, NewCommit};
-use crate::journal::{self, backup};
+use crate::journal::{self, Event, backup};
 use crate::model::{Allow, Call, Code, Id, Result, VerbName, Warning};
 use crate::state::{Block, Discarding, Moved, Operation, Rebase, Situation, Stop};
 use crate::todo::{Action, Step};
@@ -54,7 +54,7 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Driven, Option<
         }
         mut run => {
             if let Some(run) = &mut run {
-                run.events.skipped.extend(situation.incoming);
+                run.record_all(situation.incoming.map(Event::Skipped));
                 run.register(repo).and_then(|()| run.save(repo))?;
             }
             let mut driven = Driven::default();
@@ -222,15 +222,13 @@ pub fn drop_current(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Resul
 pub fn drop_done(run: &mut journal::Run, rebase: &mut Rebase, at: usize) -> Option<Id> {
     let step = rebase.done.get_mut(at)?;
     let commit = step.commit()?;
-    run.events.skipped.insert(commit);
-    let planned = run
-        .steps
-        .iter_mut()
-        .find(|step| step.commit() == Some(commit));
-    planned
-        .into_iter()
-        .chain([step])
-        .for_each(|step| *step = Step::Commit(Action::Drop, commit));
+    *step = Step::Commit(Action::Drop, commit);
+    run.record(Event::Skipped(commit));
+    let mut steps = run.series().steps.clone();
+    if let Some(planned) = steps.iter_mut().find(|step| step.commit() == Some(commit)) {
+        *planned = Step::Commit(Action::Drop, commit);
+    }
+    run.set_steps(&steps);
     rebase.rewritten.retain(|&(old, _)| old != commit);
     Some(commit)
 }

@@ -4,7 +4,7 @@ use super::driver::rebase_of;
 use super::pieces::{self, RemainingFile};
 use super::{Driven, Session, guards};
 use crate::git::{Head, LockedRepo, NewCommit, ObjectKind, Repo, Sides};
-use crate::journal;
+use crate::journal::{self, Event};
 use crate::model::{
     Accepted, Allow, Call, Code, Failure, Id, RepoPath, Result, VerbName, Warning, list,
 };
@@ -74,12 +74,14 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
         .transpose()?;
     if let Some((tree, _)) = &chosen {
         let waived = guards::check_markers(repo, &situation, *tree, allow)?;
-        (!waived.is_empty()).then(|| run.waive(Code::Markers, situation.incoming));
-        run.events.accepted.extend::<Vec<Accepted>>(waived);
+        if !waived.is_empty() {
+            run.waive(Code::Markers, situation.incoming);
+        }
+        run.record_all(waived.into_iter().map(Event::Accepted));
     }
 
     super::amend::note_amend(&mut run, &rebase, None);
-    run.events.taken_out.extend(situation.incoming);
+    run.record_all(situation.incoming.map(Event::TakenOut));
     run.register(repo).and_then(|()| run.save(repo))?;
     let noted = rebase.note.clone();
     rebase.note.run = Some(run.id.clone());

@@ -81,7 +81,8 @@ impl Standing {
 }
 
 fn is_on(run: &Run, head: &Head, worktree: &str) -> bool {
-    run.branch == head.branch && (run.branch.is_some() || run.worktree == worktree)
+    run.series().branch == head.branch
+        && (run.series().branch.is_some() || run.worktree == worktree)
 }
 
 pub fn is_under_way_elsewhere(repo: &Repo, id: &str) -> bool {

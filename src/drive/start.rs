@@ -3,11 +3,11 @@
 use super::driver::Driver;
 use super::ended::End;
 use super::{Driven, Session, Standing, ending, guards, stash};
-use crate::git::{CarriedRef, LockedRepo, Repo};
-use crate::journal::{self, Run, backup};
+use crate::git::{LockedRepo, Repo};
+use crate::journal::{self, Run, backup, forget_run};
 use crate::model::{Allow, Call, Code, Failure, Result, VerbName, WarningCode, list};
 use crate::plan::{Plan, Uncommitted};
-use crate::replay::Progress;
+use crate::rewrite::Progress;
 use crate::state::{Block, Stop};
 use crate::verdict::Audit;
 
@@ -60,13 +60,13 @@ pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Dr
     if close_earlier_runs(repo, standing, &mut plan.run, &mut driven)? {
         plan.uncommitted = Uncommitted::find(
             repo,
-            &plan.run,
+            plan.run.series(),
             &plan.forecast,
             &plan.uncommitted.stay_local,
         )?;
     }
     if plan.changes_nothing(repo)? {
-        driven.verdict = Some(Audit::of(&plan.run, plan.run.old_tip).judge(repo)?.0);
+        driven.verdict = Some(Audit::of(&plan.run).judge(repo)?.0);
         return Ok(driven);
     }
 
@@ -75,9 +75,10 @@ pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Dr
         answers: plan.answers,
         ..Driver::new(session, plan.run)
     };
-    let handoff = driver.replay_in_memory(beginning(&driver.run))?;
+    let handoff =
+        driver.replay_in_memory(Progress::new(driver.run.series(), driver.run.series().onto))?;
     // The replay may have taken long.
-    repo.refs.require_head(&driver.run.start())?;
+    repo.refs.require_head(&driver.run.series().old_head())?;
     open_journal(repo, &mut driver.run, &plan.uncommitted)?;
     let refusal = match put_away(repo, &driver.run, &plan.uncommitted) {
         Err(failure) => failure,
@@ -95,12 +96,11 @@ pub fn open_journal(
     run: &mut Run,
     Uncommitted { dirty, hidden, .. }: &Uncommitted,
 ) -> Result<()> {
-    run.autostash = (!dirty.is_empty())
-        .then(|| stash::record(repo, &run.start(), hidden))
-        .transpose()?;
+    let stash = (!dirty.is_empty()).then(|| stash::record(repo, &run.series().old_head(), hidden));
+    run.set_autostash(stash.transpose()?);
     run.id = journal::new_id(repo)?;
     run.save(repo)
-        .inspect_err(|_| drop(journal::remove(repo, &run.id)))
+        .inspect_err(|_| drop(forget_run(repo, &run.id)))
 }
 
 /// Writes the backup, and gets all that is uncommitted out of the run's way.
@@ -116,27 +116,13 @@ pub fn put_away(
 ) -> Result<()> {
     run.write_backup_refs(repo)?;
     room.make(repo, &run.id)?;
-    run.autostash
+    run.autostash()
         .map(|stash| stash::take_away(repo, &run.id, stash.commit, dirty))
         .transpose()?;
     if *looks_modified || !dirty.is_empty() {
         repo.clear_false_modifications().map(drop)
     } else {
         Ok(())
-    }
-}
-
-pub fn beginning(run: &Run) -> Progress {
-    let carried = run.refs.iter().skip(1).map(|moved| CarriedRef {
-        name: moved.name.clone(),
-        before: moved.before,
-        after: None,
-    });
-    Progress {
-        head: run.onto,
-        steps: run.steps.clone(),
-        carried: carried.collect(),
-        ..Progress::default()
     }
 }
 
@@ -182,7 +168,7 @@ pub fn take_back(repo: &LockedRepo, mut run: Run, refusal: Failure) -> Failure {
                     .filter(|kept| kept.id == run.id)
                     .collect::<Vec<_>>(),
             )?;
-            journal::remove(repo, &run.id)?;
+            forget_run(repo, &run.id)?;
         }
         Ok(())
     });

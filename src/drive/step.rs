@@ -2,6 +2,7 @@
 
 use super::driver::Driver;
 use crate::git::{Head, LockedRepo, NewCommit, Repo, remove_if_present};
+use crate::journal::Event;
 use crate::model::{Commit, Id, Result};
 use crate::state::{Rebase, StepNote};
 use crate::todo::{Action, Step, chain_start, fold_messages};
@@ -159,12 +160,15 @@ impl Driver<'_> {
         let original = step.commit().map(|id| repo.store.commit(id)).transpose()?;
         // Recorded first: the verdict must know of it even if we get no further than the commit.
         if let Some((commit, message)) = step.commit().zip(message) {
-            self.run.events.reworded.insert(commit, message.into());
+            self.run.record(Event::Reworded {
+                commit,
+                message: message.into(),
+            });
             self.run.save(repo)?;
         }
         let given = step
             .commit()
-            .and_then(|commit| self.run.events.reworded.get(&commit))
+            .and_then(|commit| self.run.facts().reworded.get(&commit))
             .cloned();
         let message = message.or(given.as_deref());
         let fallback = match (&step, &original) {
@@ -192,12 +196,15 @@ impl Driver<'_> {
             },
         )?;
         if let (true, Some(original), Some(new)) = (made, original, repo.refs.head()?.commit) {
-            self.run.events.resolved.insert(original.id, new);
+            self.run.record(Event::Resolved {
+                commit: original.id,
+                made: new,
+            });
             if message.is_some() || repo.env.has_hook("prepare-commit-msg") && !step.wants_turn() {
-                self.run
-                    .events
-                    .reworded
-                    .insert(original.id, repo.store.commit(new)?.message.clone());
+                self.run.record(Event::Reworded {
+                    commit: original.id,
+                    message: repo.store.commit(new)?.message.clone(),
+                });
             }
             self.run
                 .save(repo)
@@ -241,7 +248,7 @@ impl Driver<'_> {
             step.action().map(|action| action.behind(&rebase.done)),
             note.before,
         ) {
-            _ if self.run.events.reworded.contains_key(&id)
+            _ if self.run.facts().reworded.contains_key(&id)
                 || note.closed_at.is_some()
                 || note.taken_out.is_some() =>
             {
@@ -256,6 +263,7 @@ impl Driver<'_> {
             }
             _ => self
                 .run
+                .series()
                 .messages
                 .get(&id)
                 .filter(|_| made.message == original.message)
@@ -278,10 +286,10 @@ impl Driver<'_> {
         }
         // A hook may have added to it.
         if let Some(new) = repo.refs.head()?.commit {
-            self.run
-                .events
-                .reworded
-                .insert(id, repo.store.commit(new)?.message.clone());
+            self.run.record(Event::Reworded {
+                commit: id,
+                message: repo.store.commit(new)?.message.clone(),
+            });
         }
         self.run.save(repo).map(|()| true)
     }

@@ -34,7 +34,7 @@ pub fn stop_id(repo: &Repo, situation: &Situation) -> Result<Option<String>> {
                 opened
                     .run
                     .as_ref()
-                    .is_ok_and(|run| run.branch == situation.head.branch)
+                    .is_ok_and(|run| run.series().branch == situation.head.branch)
             };
             let Some(ended) = journal::open_runs(repo).into_iter().rfind(is_here) else {
                 return Ok(None);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::git::{LockedRepo, Repo};
-use crate::journal::{Run, StopKind, StopRecord};
+use crate::journal::{Event, Run, StopKind, StopRecord};
 use crate::model::{Id, Result};
 use crate::state::{Block, Rebase, Stop};
 use crate::todo::{Action, Step, chain_start};
@@ -20,7 +20,7 @@ impl Run {
     ) -> Result<()> {
         let index = rebase.done.len();
         let is_new = |&kind: &StopKind| {
-            self.stops
+            self.stops()
                 .last()
                 .is_none_or(|last| (last.index, last.kind) != (index, kind))
         };
@@ -45,7 +45,7 @@ impl Run {
         } else {
             Vec::new()
         };
-        self.stops.push(StopRecord {
+        self.record(Event::Stopped(StopRecord {
             kind,
             index,
             head,
@@ -58,7 +58,7 @@ impl Run {
                 .into_iter()
                 .map(|label| (label.name, label.id))
                 .collect(),
-        });
+        }));
         Ok(())
     }
 
@@ -71,7 +71,7 @@ impl Run {
         head: Id,
     ) -> Result<()> {
         let is_seen = self
-            .stops
+            .stops()
             .last()
             .is_some_and(|last| last.index >= rebase.done.len());
         if is_seen {

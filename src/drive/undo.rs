@@ -6,10 +6,11 @@ use super::landing::{self, InTheWay};
 use super::undo_stash::{self, Unmerged};
 use super::{Driven, End, Session, Standing, ended, ending, guards, standing};
 use crate::git::{Head, LockedRepo, RefUpdate, Repo, short_ref};
-use crate::journal::{self, Phase, Run, RunRef, aside, backup};
+use crate::journal::{self, Phase, Run, RunKind, RunOptions, aside, backup};
 use crate::model::{
     Allow, Call, Code, Failure, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning,
 };
+use crate::rewrite::{CarriedBranch, RefMove, Series};
 use crate::state::Operation;
 
 #[derive(Default)]
@@ -24,7 +25,7 @@ pub struct UndoRequest {
 
 /// The call that completes an interrupted undo.
 pub fn repeat(run: &Run) -> Call {
-    call_for(run, run.phase == Phase::Redoing)
+    call_for(run, run.phase() == Phase::Redoing)
 }
 
 fn call_for(run: &Run, redo: bool) -> Call {
@@ -43,7 +44,7 @@ struct Subject {
 }
 
 /// Returns the refs that moved, from where they stood.
-pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<RunRef>)> {
+pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<RefMove>)> {
     let repo = session.repo;
     let standing = Standing::read(repo)?;
     let situation = &standing.situation;
@@ -74,15 +75,15 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
     let stash_conflicts = situation.operation.is_some();
     let is_own_stash =
         |stash: journal::Autostash| stash.conflicted || stash.with_git || !stash.returned;
-    let takes_it_back = !request.redo || matches!(run.phase, Phase::Undone | Phase::Redoing);
-    if stash_conflicts && !(takes_it_back && run.autostash.is_some_and(is_own_stash)) {
+    let takes_it_back = !request.redo || matches!(run.phase(), Phase::Undone | Phase::Redoing);
+    if stash_conflicts && !(takes_it_back && run.autostash().is_some_and(is_own_stash)) {
         return Err(in_progress());
     }
     let (updates, overwritten) = plan_moves(repo, &run, &situation.head, request)?;
     let switch = landing::switch_of(&situation.head, &updates);
     let debris = debris_of(repo, &run, &situation.head)?;
     let own_stash = run
-        .autostash
+        .autostash()
         .zip(situation.head.commit)
         .filter(|_| stash_conflicts);
     let unmerged = own_stash
@@ -103,8 +104,8 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
     let again = waived.fold(call_for(&run, request.redo), |call, &(code, _)| {
         call.allow(code)
     });
-    let was_stashing = matches!(run.phase, Phase::Undoing | Phase::Redoing)
-        && run.autostash.is_some_and(|stash| !stash.returned);
+    let was_stashing = matches!(run.phase(), Phase::Undoing | Phase::Redoing)
+        && run.autostash().is_some_and(|stash| !stash.returned);
     if stash_conflicts {
         in_the_way.refuse(
             "Answer the conflict first, then undo with --autostash.",
@@ -132,8 +133,8 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
         });
     }
     let is_recreated = |update: &&RefUpdate| {
-        let was_there = |moved: &RunRef| moved.name == update.name && moved.before.is_some();
-        update.from.is_none() && run.refs.iter().any(was_there)
+        let was_there = |moved: &RefMove| moved.name == update.name && moved.before.is_some();
+        update.from.is_none() && run.refs().iter().any(was_there)
     };
     for update in updates.iter().filter(is_recreated) {
         driven.warn(Warning::BranchRecreated {
@@ -143,31 +144,26 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
     if !request.redo && !updates.is_empty() {
         warn_of_push(repo, &run, &mut driven)?;
     }
-    let was_done =
-        !updates.is_empty() || matches!(run.phase, Phase::Undoing | Phase::Redoing | Phase::Ended);
+    let was_done = !updates.is_empty()
+        || matches!(run.phase(), Phase::Undoing | Phase::Redoing | Phase::Ended);
     if !updates.is_empty() {
-        let earlier = std::mem::replace(
-            &mut run.phase,
-            if request.redo {
-                Phase::Redoing
-            } else {
-                Phase::Undoing
-            },
-        );
+        let earlier = run.phase();
+        run.enter(if request.redo {
+            Phase::Redoing
+        } else {
+            Phase::Undoing
+        });
         if let Some((unmerged, head)) = unmerged.zip(situation.head.commit) {
             let discard = Discard::save(repo, "undo", Some(head))?;
             driven.saved = Some(discard.saved.clone());
-            run.autostash = Some(unmerged.owed);
+            run.set_autostash(Some(unmerged.owed));
             run.write_backup_refs(repo).and_then(|()| save(&run))?;
             discard.restore(repo, &run.id, head, &unmerged.written)?;
         } else if let Some(switch) = switch.filter(|_| !in_the_way.paths.is_empty())
             && !undo_stash::put_away(repo, &mut run, &situation.head, switch, &mut driven)?
         {
-            return save(&Run {
-                phase: earlier,
-                ..run
-            })
-            .map(|()| (driven, Vec::new()));
+            run.enter(earlier);
+            return save(&run).map(|()| (driven, Vec::new()));
         }
         save(&run)?;
         if let Err(failure) = landing::land(
@@ -179,17 +175,15 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
         ) {
             // If that fails too the undo stays open, and `status` says to repeat it.
             if matches!(take_back(repo, &run, &updates, &situation.head), Ok(true)) {
-                save(&Run {
-                    phase: earlier,
-                    ..run
-                })?;
+                run.enter(earlier);
+                save(&run)?;
             }
             return Err(failure);
         }
     }
     let moves = updates
         .into_iter()
-        .map(|update| RunRef {
+        .map(|update| RefMove {
             name: update.name,
             before: update.from,
             after: update.to,
@@ -201,11 +195,11 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
         return Ok((ending::conclude(repo, run, None, driven)?, moves));
     } else if !request.redo {
         ending::give_back(repo, &mut run, &mut driven)?;
-        run.phase = if run.new_tip().is_some() {
+        run.enter(if run.new_tip().is_some() {
             Phase::Undone
         } else {
             Phase::Aborted
-        };
+        });
         run.save(repo)?;
     }
     Ok((
@@ -219,10 +213,11 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Run
 
 fn warn_of_push(repo: &Repo, run: &Run, driven: &mut Driven) -> Result<()> {
     let target = run
+        .series()
         .branch
         .as_deref()
         .and_then(|branch| repo.refs.push_target(branch));
-    let made = run.new_tip().filter(|&tip| Some(tip) != run.onto);
+    let made = run.new_tip().filter(|&tip| Some(tip) != run.series().onto);
     if let Some((target, made)) = target.zip(made)
         && let Some(pushed) = repo.refs.last_known(&target)?
         && repo.store.is_ancestor(made, pushed)?
@@ -284,7 +279,7 @@ fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
         return Err(failure.next(Call::new(VerbName::Backups)));
     };
     if let Ok(Some(mut run)) = journal::load(repo, &kept.id) {
-        if run.phase == Phase::Running && standing::is_under_way_elsewhere(repo, &run.id) {
+        if run.phase() == Phase::Running && standing::is_under_way_elsewhere(repo, &run.id) {
             return Err(Failure::new(
                 Code::InProgress,
                 "That run is still under way in another worktree. Abort it there.",
@@ -299,22 +294,20 @@ fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
     }
     // The refs are enough.
     let mut refs = kept.moved.clone();
-    refs.sort_by_key(|moved| moved.name != here);
-    let branch = Some(refs[0].name.clone()).filter(|name| name != "HEAD");
-    let mut run = Run {
-        id: kept.id.clone(),
-        ..Run::new(
-            repo,
-            branch,
-            refs[0]
-                .before
-                .or(refs[0].after)
-                .unwrap_or(repo.store.empty_tree()),
-        )
+    // A branch that the run created cannot have been its own.
+    refs.sort_by_key(|moved| (moved.before.is_none(), moved.name != here));
+    let own = &refs[0];
+    let branch = (own.name != "HEAD").then(|| own.name.clone());
+    let old_tip = own.before.or(own.after).unwrap_or(repo.store.empty_tree());
+    let series = Series {
+        carried: refs[1..].iter().cloned().map(CarriedBranch::from).collect(),
+        ..Series::at(branch, old_tip)
     };
-    run.refs = refs;
+    let mut run = Run::new(repo, RunKind::Rebase, series, RunOptions::default());
+    run.id.clone_from(&kept.id);
+    run.set_refs_left(refs);
     if run.new_tip().is_none() && ended::end_of(repo, &mut run)? == End::Aborted {
-        run.phase = Phase::Aborted;
+        run.enter(Phase::Aborted);
     }
     Ok(Subject {
         run,
@@ -329,8 +322,8 @@ fn plan_moves(
     head: &Head,
     request: &UndoRequest,
 ) -> Result<(Vec<RefUpdate>, Vec<Id>)> {
-    let moved: Vec<&RunRef> = run
-        .refs
+    let moved: Vec<&RefMove> = run
+        .refs()
         .iter()
         .filter(|moved| run.new_tip().is_some() && moved.before != moved.after)
         .collect();
@@ -380,7 +373,7 @@ fn plan_moves(
                 })
         };
         // A run that was already taken back is not taken back again over what came after.
-        let is_repeat = run.phase
+        let is_repeat = run.phase()
             == if request.redo {
                 Phase::Verified
             } else {
@@ -415,11 +408,11 @@ fn plan_moves(
 /// What an undo or a redo that was cut short has done to the files, if it had not moved the branch yet.
 fn debris_of(repo: &Repo, run: &Run, head: &Head) -> Result<Debris> {
     let moved = run
-        .refs
+        .refs()
         .iter()
         .find(|moved| moved.name == head.branch.as_deref().unwrap_or("HEAD"));
     let (from, to) = match (
-        run.phase,
+        run.phase(),
         moved.and_then(|moved| moved.before.zip(moved.after)),
     ) {
         (Phase::Undoing, Some((before, after))) => (after, before),
@@ -454,5 +447,5 @@ fn take_back(repo: &LockedRepo, run: &Run, updates: &[RefUpdate], head: &Head) -
     }
     aside::put_back(repo, &run.id)?;
     // A stash that was taken away for the undo is only returned by completing it.
-    Ok(run.autostash.is_none_or(|stash| stash.returned))
+    Ok(run.autostash().is_none_or(|stash| stash.returned))
 }

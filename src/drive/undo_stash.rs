@@ -69,7 +69,7 @@ pub fn run_with_unmerged_stash(repo: &Repo, situation: &Situation) -> Option<Run
         .then(|| latest_run(repo, &situation.head))??;
     let stashed = repo
         .store
-        .changes_of(run.autostash.filter(|stash| stash.conflicted)?.commit)
+        .changes_of(run.autostash().filter(|stash| stash.conflicted)?.commit)
         .ok()?;
     stashed
         .iter()
@@ -86,13 +86,13 @@ pub fn put_away(
     (from, to): (Id, Id),
     driven: &mut Driven,
 ) -> Result<bool> {
-    if run.autostash.is_some_and(|earlier| !earlier.returned) {
+    if run.autostash().is_some_and(|earlier| !earlier.returned) {
         ending::give_back(repo, run, driven)?;
         if !repo.worktree.unmerged()?.is_empty() {
             return Ok(false);
         }
     }
-    if let Some(earlier) = run.autostash.filter(|earlier| earlier.conflicted) {
+    if let Some(earlier) = run.autostash().filter(|earlier| earlier.conflicted) {
         repo.set_refs(&[(
             backup::saved_ref(&journal::new_id(repo)?, "autostash"),
             earlier.commit,
@@ -104,7 +104,7 @@ pub fn put_away(
         stash::record(repo, head, &hidden)?,
         [repo.worktree.local_changes()?.paths(), hidden.clone()].concat(),
     );
-    run.autostash = Some(stash);
+    run.set_autostash(Some(stash));
     run.write_backup_refs(repo).and_then(|()| run.save(repo))?;
 
     let written = repo

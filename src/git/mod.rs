@@ -31,7 +31,7 @@ pub use config::Config;
 pub use files::{executable_bit, remove_if_present, same_content, write_atomically};
 pub use refs::{Head, Ref, RefUpdate, ReflogEntry, is_valid_ref, short_ref};
 pub use repo::Repo;
-pub use sequencer::{CarriedRef, PAUSE, RETURN_FILES_MARK, SequencerDir, jump_to};
+pub use sequencer::{PAUSE, RETURN_FILES_MARK, SequencerDir, jump_to};
 pub use store::{BlockFile, Language, Merged, ObjectKind, Question, Sides, Stages};
 pub use worktree::{Edit, IndexChanges, IndexFlags, LocalChanges, Stamp};
 pub use write::{LockedRepo, NewCommit};

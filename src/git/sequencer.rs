@@ -13,6 +13,7 @@ use super::refs::Refs;
 use super::repo::Repo;
 use super::store::Store;
 use crate::model::{Commit, Failure, Id, RepoPath, Result};
+use crate::rewrite::RefMove;
 use crate::todo::{self, Action, Step};
 
 /// Ends the `exec` line that returns files set aside when plain git completes a run. It is no step of the plan.
@@ -229,13 +230,13 @@ impl SequencerDir {
     }
 
     /// The branches that git moves when the rebase ends. `after` is none until its `update-ref` step is made.
-    pub fn carried_refs(&self) -> Vec<CarriedRef> {
+    pub fn carried_refs(&self) -> Vec<RefMove> {
         let text = self.text("update-refs").unwrap_or_default();
         let id = |line: &str| Id::parse(line).filter(|id| !id.is_null());
         let lines: Vec<&str> = text.lines().collect();
         lines
             .chunks_exact(3)
-            .map(|record| CarriedRef {
+            .map(|record| RefMove {
                 name: record[0].into(),
                 before: id(record[1]),
                 after: id(record[2]),
@@ -243,11 +244,11 @@ impl SequencerDir {
             .collect()
     }
 
-    pub fn write_carried_refs(&self, repo: &Repo, refs: &[CarriedRef]) -> Result<()> {
+    pub fn write_carried_refs(&self, repo: &Repo, refs: &[RefMove]) -> Result<()> {
         if refs.is_empty() {
             return self.remove("update-refs");
         }
-        let record = |carried: &CarriedRef| {
+        let record = |carried: &RefMove| {
             format!(
                 "{}\n{}\n{}\n",
                 carried.name,
@@ -278,13 +279,6 @@ impl SequencerDir {
     pub fn clear_stop(&self) -> Result<()> {
         STOP_FILES.iter().try_for_each(|name| self.remove(name))
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CarriedRef {
-    pub name: String,
-    pub before: Option<Id>,
-    pub after: Option<Id>,
 }
 
 /// Some gits crash on reading `drop` with a merge. A label of this name and the merge's id stands in, and does nothing.

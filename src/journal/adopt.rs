@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::run::FORMAT;
-use super::store::run_dir;
-use super::{Kind, Options, Phase, Run, RunRef, load, new_id, remove, worktree_name};
+use super::event::Phase;
+use super::folders::{new_id, run_dir, time_of};
+use super::forget::forget_run;
+use super::options::RunOptions;
+use super::{Run, RunKind, load};
 use crate::git::{Head, LockedRepo, Repo, SequencerDir};
 use crate::model::{Code, Failure, Id, Result};
+use crate::rewrite::{CarriedBranch, RefMove, Series};
 use crate::state::{Note, Rebase, Situation};
 use crate::todo::{Action, Step};
 
@@ -24,7 +27,7 @@ fn rebase_dir(repo: &Repo) -> SequencerDir {
 pub fn current_id(repo: &Repo) -> Option<String> {
     Note::read(&rebase_dir(repo))
         .run
-        .filter(|id| super::store::time_of(id).is_some())
+        .filter(|id| time_of(id).is_some())
 }
 
 pub(super) fn existing_run(repo: &Repo) -> Result<Option<Run>> {
@@ -50,35 +53,6 @@ pub fn run_of(repo: &LockedRepo, situation: &Situation) -> Result<Run> {
 }
 
 impl Run {
-    /// A run that has done nothing yet, and has no id.
-    pub fn new(repo: &Repo, branch: Option<String>, old_tip: Id) -> Self {
-        Self {
-            format: FORMAT,
-            id: String::new(),
-            kind: Kind::Rebase,
-            worktree: worktree_name(repo),
-            phase: Phase::Running,
-            refs: vec![RunRef {
-                name: branch.clone().unwrap_or_else(|| "HEAD".into()),
-                before: Some(old_tip),
-                after: None,
-            }],
-            branch,
-            old_tip,
-            old_base: None,
-            onto: None,
-            originals: Vec::new(),
-            steps: Vec::new(),
-            options: Options::default(),
-            autostash: None,
-            messages: Default::default(),
-            upstream: Default::default(),
-            waivers: Vec::new(),
-            events: Default::default(),
-            stops: Vec::new(),
-        }
-    }
-
     /// Gives the rebase under way its journal and its backup, unless it has them.
     pub fn register(&mut self, repo: &LockedRepo) -> Result<()> {
         if !self.id.is_empty() {
@@ -96,22 +70,20 @@ impl Run {
     }
 }
 
-/// Opens a run for a fast-forward to `tip`. If we are stopped before `end_fast_forward`, `status` finds it, with
-/// whatever was set aside under its id, and completes it like a redo.
-pub fn begin_fast_forward(repo: &Repo, head: &Head, tip: Id) -> Result<Run> {
-    let run = Run::new(repo, head.branch.clone(), head.commit.unwrap_or(tip));
-    let mut run = Run {
-        id: new_id(repo)?,
-        kind: Kind::Sync,
+pub fn begin_fast_forward(repo: &LockedRepo, head: &Head, tip: Id) -> Result<Run> {
+    let series = Series {
         old_base: head.commit,
         onto: Some(tip),
-        ..run
+        ..Series::at(head.branch.clone(), head.commit.unwrap_or(tip))
     };
+    let mut run = Run::new(repo, RunKind::Sync, series, RunOptions::default());
+    run.id = new_id(repo)?;
     if head.commit.is_some() {
-        run.phase = Phase::Redoing;
-        run.refs
-            .iter_mut()
-            .for_each(|moved| moved.after = Some(tip));
+        run.enter(Phase::Redoing);
+        run.set_refs_left([RefMove {
+            after: Some(tip),
+            ..run.refs()[0].clone()
+        }]);
     }
     run.save(repo).map(|()| run)
 }
@@ -119,21 +91,19 @@ pub fn begin_fast_forward(repo: &Repo, head: &Head, tip: Id) -> Result<Run> {
 /// Keeps the run for `undo` if it moved a branch.
 pub fn end_fast_forward(repo: &LockedRepo, run: Run, has_moved: bool) -> Result<()> {
     if !has_moved || run.new_tip().is_none() {
-        return remove(repo, &run.id);
+        return forget_run(repo, &run.id);
     }
-    let run = Run {
-        phase: Phase::Verified,
-        ..run
-    };
+    let mut run = run;
+    run.enter(Phase::Verified);
     run.write_backup_refs(repo).and_then(|()| run.save(repo))
 }
 
 /// Takes in what `git rebase --edit-todo` changed. A line that was deleted there stays unaccounted for.
 fn follow_edits(run: &mut Run, rebase: &Rebase) {
-    let is_as_planned = run.steps.ends_with(&rebase.todo)
-        && run.steps.len() - rebase.todo.len() <= rebase.done.len();
+    let is_as_planned = run.series().steps.ends_with(&rebase.todo)
+        && run.series().steps.len() - rebase.todo.len() <= rebase.done.len();
     if rebase.bad_todo.is_none() && !is_as_planned {
-        run.steps = [&rebase.done[..], &rebase.todo[..]].concat();
+        run.set_steps(&rebase.steps());
     }
 }
 
@@ -158,7 +128,7 @@ pub fn follow_plain_git(repo: &Repo, run: &mut Run) {
         .unwrap_or_default();
     // A step that failed is listed again when it is made.
     done.dedup();
-    let mut planned = run.steps.clone();
+    let mut planned = run.series().steps.clone();
     planned.dedup();
     if !planned.starts_with(&done) {
         let named: HashSet<Id> = done.iter().filter_map(Step::commit).collect();
@@ -166,7 +136,7 @@ pub fn follow_plain_git(repo: &Repo, run: &mut Run) {
             step.action() == Some(Action::Drop)
                 && step.commit().is_some_and(|id| !named.contains(&id))
         });
-        run.steps = [done, planned].concat();
+        run.set_steps(&[done, planned].concat());
     }
 }
 
@@ -182,10 +152,7 @@ fn from_git(repo: &Repo, rebase: Option<&Rebase>) -> Result<Run> {
         .text("head-name")
         .filter(|name| name.starts_with("refs/"))
         .map(|name| name.trim_end().to_owned());
-    let steps = rebase.map_or_else(
-        || patches(&dir),
-        |rebase| [&rebase.done[..], &rebase.todo[..]].concat(),
-    );
+    let steps = rebase.map_or_else(|| patches(&dir), |rebase| rebase.steps());
     let offered = dir
         .steps(repo, "git-rebase-todo.backup")
         .unwrap_or_default();
@@ -228,29 +195,29 @@ fn from_git(repo: &Repo, rebase: Option<&Rebase>) -> Result<Run> {
         (None, _) => Some(old_tip),
     };
 
-    let mut run = Run {
+    let carried = dir
+        .carried_refs()
+        .into_iter()
+        .map(CarriedBranch::from)
+        .collect();
+    let series = Series {
         old_base,
         onto,
         originals,
         steps,
-        ..Run::new(repo, branch, old_tip)
+        carried,
+        ..Series::at(branch, old_tip)
     };
-    let carried = dir.carried_refs().into_iter();
-    run.refs.extend(carried.map(|carried| RunRef {
-        name: carried.name,
-        before: carried.before,
-        after: None,
-    }));
-    run.options = Options {
+    let options = RunOptions {
         rewrites_messages: repo.env.rebase_rewrites_messages(),
         rewrites_dates: dir.has("ignore_date"),
         own_strategy: dir.has("strategy_opts")
             || dir
                 .text("strategy")
                 .is_some_and(|name| !matches!(name.trim(), "ort" | "recursive")),
-        ..Options::default()
+        ..RunOptions::default()
     };
-    Ok(run)
+    Ok(Run::new(repo, RunKind::Rebase, series, options))
 }
 
 /// The apply backend keeps numbered mails, each beginning `From SHA`.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::adopt::existing_run;
+use super::event::Event;
 use super::run_of;
 use crate::git::{LockedRepo, Repo, write_atomically};
 use crate::model::{Accepted, Id, Result};
@@ -26,7 +27,7 @@ fn loose_path(repo: &Repo) -> PathBuf {
 pub fn accepted(repo: &Repo, situation: &Situation) -> Result<Vec<Accepted>> {
     if situation.operation == Some(Operation::Rebase) {
         let all = existing_run(repo)?
-            .map(|run| run.events.accepted)
+            .map(|run| run.facts().accepted.clone())
             .unwrap_or_default();
         return Ok(all
             .into_iter()
@@ -49,7 +50,7 @@ pub fn accept(repo: &LockedRepo, situation: &Situation, records: Vec<Accepted>) 
     }
     if situation.operation == Some(Operation::Rebase) {
         let mut run = run_of(repo, situation)?;
-        run.events.accepted.extend(records);
+        run.record_all(records.into_iter().map(Event::Accepted));
         return run.save(repo);
     }
     let loose = Loose {

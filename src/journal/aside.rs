@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::files::{move_to, permissions, relocate, set_permissions};
-use super::store::run_dir;
+use super::folders::run_dir;
 use crate::git::{
     IndexFlags, LockedRepo, Repo, executable_bit, remove_if_present, same_content, write_atomically,
 };

@@ -10,10 +10,13 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::store::time_of;
-use super::{Run, RunRef, aside, is_open, new_id, run_ids};
+use super::event::Phase;
+use super::folders::{is_open, new_id, run_dir, run_ids, time_of};
+use super::forget::forget_run;
+use super::{Run, aside};
 use crate::git::{LockedRepo, RefUpdate, Repo, short_ref, write_atomically};
 use crate::model::{Id, RepoPath, Result};
+use crate::rewrite::RefMove;
 
 const NAMESPACE: &str = "refs/rebase-safe";
 
@@ -53,18 +56,22 @@ impl Run {
     pub fn backup(&self) -> Backup {
         Backup {
             id: self.id.clone(),
-            name: ref_name(&self.id, "before", self.branch.as_deref().unwrap_or("HEAD")),
+            name: ref_name(
+                &self.id,
+                "before",
+                self.series().branch.as_deref().unwrap_or("HEAD"),
+            ),
         }
     }
 
     /// Writes a ref for each `before` and `after` that is known, and one for the autostash.
     pub fn write_backup_refs(&self, repo: &LockedRepo) -> Result<()> {
-        let moments = self.refs.iter().flat_map(|moved| {
+        let moments = self.refs().iter().flat_map(|moved| {
             [("before", moved.before), ("after", moved.after)]
                 .map(|(moment, id)| Some((ref_name(&self.id, moment, &moved.name), id?)))
         });
         let autostash = self
-            .autostash
+            .autostash()
             .map(|autostash| (saved_ref(&self.id, "autostash"), autostash.commit));
         let refs: Vec<_> = moments.chain([autostash]).flatten().collect();
         repo.set_refs(&refs).or_else(|failure| {
@@ -109,11 +116,7 @@ pub fn save_work(repo: &LockedRepo, kind: &str, untracked: &[RepoPath]) -> Resul
 
 /// Notes that the backup `id` is the only copy of work that was to stay, or to come back, and did not.
 pub fn mark_unreturned(repo: &Repo, id: &str) -> Result<()> {
-    write_atomically(
-        &super::store::run_dir(repo, id).join(UNRETURNED),
-        b"",
-        false,
-    )
+    write_atomically(&run_dir(repo, id).join(UNRETURNED), b"", false)
 }
 
 const UNRETURNED: &str = "unreturned";
@@ -141,7 +144,7 @@ pub fn save_tip(repo: &LockedRepo, tip: Id) -> Result<String> {
 pub struct Kept {
     pub id: String,
     pub time: Timestamp,
-    pub moved: Vec<RunRef>,
+    pub moved: Vec<RefMove>,
     /// By kind.
     pub saved: Vec<(String, Id)>,
     /// Every ref, by its full name.
@@ -155,13 +158,10 @@ impl Kept {
             let stash = super::load(repo, &self.id)
                 .ok()
                 .flatten()
-                .and_then(|run| run.autostash);
+                .and_then(|run| run.autostash());
             stash.is_some_and(|stash| stash.returned && !stash.conflicted)
         };
-        let is_marked = !self.saved.is_empty()
-            && super::store::run_dir(repo, &self.id)
-                .join(UNRETURNED)
-                .exists();
+        let is_marked = !self.saved.is_empty() && run_dir(repo, &self.id).join(UNRETURNED).exists();
         is_marked
             || self.saved.iter().any(|(kind, _)| kind == "autostash") && !is_back()
             || !aside::kept_files(repo, &self.id).is_empty()
@@ -201,7 +201,7 @@ pub fn list(repo: &Repo) -> Result<Vec<Kept>> {
             .position(|moved| moved.name == name)
             .unwrap_or(kept.moved.len());
         if known == kept.moved.len() {
-            kept.moved.push(RunRef {
+            kept.moved.push(RefMove {
                 name,
                 before: None,
                 after: None,
@@ -244,7 +244,7 @@ pub fn former_tips(repo: &Repo, branch: &str) -> Result<Vec<Id>> {
             super::load(repo, &kept.id)
                 .ok()
                 .flatten()
-                .is_none_or(|run| run.phase != super::Phase::Undone)
+                .is_none_or(|run| run.phase() != Phase::Undone)
         };
         tips.extend(
             moved
@@ -268,5 +268,5 @@ pub fn delete(repo: &LockedRepo, doomed: &[Kept]) -> Result<()> {
     repo.update_refs(&updates, "rebase-safe: prune")?;
     doomed
         .iter()
-        .try_for_each(|kept| super::remove(repo, &kept.id))
+        .try_for_each(|kept| forget_run(repo, &kept.id))
 }

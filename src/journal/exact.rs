@@ -10,7 +10,7 @@ use bstr::ByteVec;
 
 use super::backup::Saved;
 use super::files::{copy_all, move_to};
-use super::store::run_dir;
+use super::folders::run_dir;
 use crate::git::{Repo, remove_if_present, same_content};
 use crate::model::{Failure, RepoPath, Result};
 

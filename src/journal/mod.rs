@@ -11,11 +11,20 @@ mod adopt;
 mod answers;
 pub mod aside;
 pub mod backup;
+mod event;
 mod exact;
+mod facts;
 pub mod files;
+mod folders;
+mod forget;
+mod format;
+mod format_1;
 mod in_the_way;
+mod options;
 mod room;
 mod run;
+mod state;
+mod stop_record;
 mod store;
 
 pub use adopt::{
@@ -24,14 +33,14 @@ pub use adopt::{
 };
 pub use answers::{accept, accepted};
 pub use backup::{Backup, Saved, save_work};
+pub use event::{Autostash, Event, Phase, UnaskedAnswer};
 pub use exact::exact_files;
+pub use facts::Facts;
+pub use folders::{close_marker, is_open, new_id, run_ids, worktree_name};
+pub use forget::forget_run;
 pub use in_the_way::{Touched, in_the_way};
+pub use options::{CheckMode, CheckPlan, RunOptions};
 pub use room::Room;
-pub use run::{
-    Autostash, CheckMode, CheckPlan, Events, Kind, Options, Phase, Resolution, Run, RunRef,
-    StopKind, StopRecord,
-};
-pub use store::{
-    FirstCheckout, Opened, close_marker, is_open, load, new_id, open_runs, remove, run_ids,
-    worktree_name,
-};
+pub use run::{Run, RunKind};
+pub use stop_record::{StopKind, StopRecord};
+pub use store::{FirstCheckout, Opened, load, open_runs};

@@ -1,243 +1,257 @@
-//! The record of one run, format 1. A later release may add fields that have defaults; anything else is a new format.
+//! One run: the rewrite that was planned, and a log of what has happened since.
+//!
+//! Neither is ever changed. Whatever happens is one more `Event`, and the accessors give what the events add up to.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::Cell;
+use std::collections::{BTreeMap, HashMap};
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::git::Head;
-use crate::model::{Accepted, Code, Id, RepoPath, Waiver};
+use super::event::{Autostash, Event, Phase};
+use super::facts::Facts;
+use super::folders::worktree_name;
+use super::options::RunOptions;
+use super::state::RunState;
+use super::stop_record::StopRecord;
+use crate::git::Repo;
+use crate::model::{Code, Id, Waiver};
+use crate::rewrite::{RefMove, Rewrite, Series};
 use crate::todo::Step;
-
-pub const FORMAT: u32 = 1;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Run {
-    pub format: u32,
-    pub id: String,
-    pub kind: Kind,
-    /// The worktree's git directory, from the common one.
-    pub worktree: String,
-    pub phase: Phase,
-    /// The full name of the branch; none for a detached HEAD.
-    pub branch: Option<String>,
-    pub old_tip: Id,
-    /// Where the branch forked; none when the range goes down to a root.
-    pub old_base: Option<Id>,
-    /// Where it lands; none for a new root.
-    pub onto: Option<Id>,
-    /// The commits to account for, parents first.
-    pub originals: Vec<Id>,
-    pub steps: Vec<Step>,
-    /// Every ref that the run may move. The branch, or `HEAD`, is the first.
-    pub refs: Vec<RunRef>,
-    #[serde(default)]
-    pub options: Options,
-    #[serde(default)]
-    pub autostash: Option<Autostash>,
-    /// The messages that the plan gives.
-    #[serde(default)]
-    pub messages: BTreeMap<Id, String>,
-    /// Commits that the plan leaves out because the base has them.
-    #[serde(default)]
-    pub upstream: BTreeSet<Id>,
-    #[serde(default)]
-    pub waivers: Vec<Waiver>,
-    #[serde(default, flatten)]
-    pub events: Events,
-    #[serde(default)]
-    pub stops: Vec<StopRecord>,
-}
-
-/// What happened at the stops, each under the original commit that it concerns.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Events {
-    /// Original commits and what they became.
-    pub made: BTreeMap<Id, Id>,
-    /// The commit that each resolution made, before anything was folded into it or edited.
-    pub resolved: BTreeMap<Id, Id>,
-    pub accepted: Vec<Accepted>,
-    pub skipped: BTreeSet<Id>,
-    /// Commits that were open to change outside the plan: at a failed check, or by `amend`.
-    pub amended: BTreeSet<Id>,
-    /// Commits that `split` took out, until `proceed` has seen that the pieces add up.
-    pub taken_out: BTreeSet<Id>,
-    /// Commits whose stop was left with `proceed`, which sees to it that all of the commit is there.
-    pub left_whole: BTreeSet<Id>,
-    /// The messages that were given at stops.
-    pub reworded: BTreeMap<Id, String>,
-    /// Commits that an `exec` step rewrote.
-    pub exec_amended: BTreeSet<Id>,
-    /// Commits whose following `exec` steps were seen to add no commit.
-    pub exec_quiet: BTreeSet<Id>,
-    pub auto_resolved: Vec<Resolution>,
-    pub replayed_resolutions: Vec<Resolution>,
-}
-
-impl Events {
-    /// For going back: what was decided about these commits no longer holds.
-    pub fn forget(&mut self, commits: &BTreeSet<Id>) {
-        let stays = |commit: &Id| !commits.contains(commit);
-        for map in [&mut self.made, &mut self.resolved] {
-            map.retain(|commit, _| stays(commit));
-        }
-        for set in [
-            &mut self.skipped,
-            &mut self.amended,
-            &mut self.taken_out,
-            &mut self.left_whole,
-            &mut self.exec_amended,
-            &mut self.exec_quiet,
-        ] {
-            set.retain(stays);
-        }
-        for list in [&mut self.auto_resolved, &mut self.replayed_resolutions] {
-            list.retain(|resolution| stays(&resolution.commit));
-        }
-        self.reworded.retain(|commit, _| stays(commit));
-        self.accepted
-            .retain(|accepted| accepted.commit.as_ref().is_none_or(stays));
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum RunKind {
     #[default]
     Rebase,
     Sync,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Phase {
-    /// From just before the first change until we see that git's rebase is gone.
-    Running,
-    /// The branch has moved, and the verdict is not ok or not yet taken.
-    Ended,
-    Verified,
-    Aborted,
-    /// Its refs and files are being moved back.
-    Undoing,
-    Undone,
-    Redoing,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct RunRef {
-    #[serde(rename = "ref")]
-    pub name: String,
-    pub before: Option<Id>,
-    /// Known once the run has ended.
-    pub after: Option<Id>,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Options {
-    pub check: Option<CheckPlan>,
-    pub sequencer_only: bool,
-    pub auto_resolve: bool,
-    /// A rebase begun by hand was told to change every message, as by `--signoff`.
-    pub rewrites_messages: bool,
-    /// Or every author date.
-    pub rewrites_dates: bool,
-    /// Or to merge in its own way, as by `-X`.
-    pub own_strategy: bool,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct CheckPlan {
-    pub command: String,
-    pub mode: CheckMode,
-    pub timeout_seconds: Option<u64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum CheckMode {
-    EveryCommit,
-    EditsOnly,
-    /// Report at each stop, and halt nothing.
-    Observe,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Autostash {
-    pub commit: Id,
-    /// While a run is stopped git holds the stash too, and returns it if the user ends the rebase with plain git.
-    pub with_git: bool,
-    /// We have applied it, with a conflict or without.
-    #[serde(default)]
-    pub returned: bool,
-    #[serde(default)]
-    pub conflicted: bool,
-}
-
-/// A path that was resolved with nobody looking.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Resolution {
-    pub commit: Id,
-    pub path: RepoPath,
-}
-
-/// A stop as the run arrived at it: enough to make it again.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct StopRecord {
-    pub kind: StopKind,
-    /// How many steps were done, this one included.
-    pub index: usize,
-    pub head: Id,
-    pub before: Id,
-    /// The step and the fixups that followed it, which a skip rewrites.
-    pub steps: Vec<Step>,
-    /// The steps before it that made the same commit, which a skip may drop too.
-    #[serde(default)]
-    pub chain: Vec<Step>,
-    /// Where `update-ref` steps had put their branches.
-    pub carried: BTreeMap<String, Id>,
-    /// The refs that `label` steps had set. Git deletes them with the rebase.
-    #[serde(default)]
-    pub labels: BTreeMap<String, Id>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum StopKind {
-    /// The step had made no commit: a conflict or an emptied commit.
-    Unmade,
-    Applied,
-    Paused,
-    CheckFailed,
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// It is empty until the run has a journal.
+    pub id: String,
+    pub kind: RunKind,
+    /// The worktree's git directory, from the common one.
+    pub worktree: String,
+    pub options: RunOptions,
+    planned: Rewrite,
+    log: Vec<Event>,
+    state: RunState,
+    /// How long the log was when this process last saved it.
+    pub(super) saved_length: Cell<Option<usize>>,
 }
 
 impl Run {
-    /// What was checked out when the run was planned.
-    pub fn start(&self) -> Head {
-        Head {
-            commit: Some(self.old_tip),
-            branch: self.branch.clone(),
+    /// A run in this worktree that has done nothing yet.
+    pub fn new(
+        repo: &Repo,
+        kind: RunKind,
+        planned: impl Into<Rewrite>,
+        options: RunOptions,
+    ) -> Self {
+        Self::from_log(
+            String::new(),
+            kind,
+            worktree_name(repo),
+            options,
+            planned.into(),
+            Vec::new(),
+        )
+    }
+
+    pub(super) fn from_log(
+        id: String,
+        kind: RunKind,
+        worktree: String,
+        options: RunOptions,
+        planned: Rewrite,
+        log: Vec<Event>,
+    ) -> Self {
+        Self {
+            state: RunState::of(&planned, &log),
+            id,
+            kind,
+            worktree,
+            options,
+            planned,
+            log,
+            saved_length: Cell::new(None),
         }
     }
 
+    pub(super) fn planned(&self) -> &Rewrite {
+        &self.planned
+    }
+
+    pub fn log(&self) -> &[Event] {
+        &self.log
+    }
+
+    /// The rewrite, with the steps as skips and new todos have left them.
+    pub fn rewrite(&self) -> &Rewrite {
+        &self.state.rewrite
+    }
+
+    /// The first series, which is the only one of a run that has stopped.
+    pub fn series(&self) -> &Series {
+        &self.state.rewrite.first
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.state.phase
+    }
+
+    /// Every ref that the run may move.
+    pub fn refs(&self) -> &[RefMove] {
+        &self.state.refs
+    }
+
+    pub fn autostash(&self) -> Option<Autostash> {
+        self.state.autostash
+    }
+
+    pub fn waivers(&self) -> &[Waiver] {
+        &self.state.waivers
+    }
+
+    /// The stops that `back` can return to, oldest first.
+    pub fn stops(&self) -> &[StopRecord] {
+        &self.state.stops
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.state.facts
+    }
+
+    /// Where the run left this series, once it has ended.
+    pub fn new_tip_of(&self, series: &Series) -> Option<Id> {
+        self.refs()
+            .iter()
+            .find(|moved| moved.name == series.ref_name())?
+            .after
+    }
+
+    /// Where the run left its first series, once it has ended.
     pub fn new_tip(&self) -> Option<Id> {
-        self.refs.first()?.after
-    }
-
-    pub fn waive(&mut self, code: Code, commit: Option<Id>) {
-        let waiver = Waiver { code, commit };
-        if !self.waivers.contains(&waiver) {
-            self.waivers.push(waiver);
-        }
+        self.new_tip_of(self.series())
     }
 
     /// The message that was last asked for, if any was.
     pub fn asked_message(&self, commit: Id) -> Option<&str> {
-        self.events
+        let planned = || {
+            self.rewrite()
+                .all()
+                .find_map(|series| series.messages.get(&commit))
+        };
+        self.facts()
             .reworded
             .get(&commit)
-            .or(self.messages.get(&commit))
+            .or_else(planned)
             .map(String::as_str)
+    }
+
+    /// Appends to the log. Only `save` makes that last.
+    pub fn record(&mut self, event: Event) {
+        self.log.push(event.clone());
+        match event {
+            Event::Withdrawn { .. } => self.state = RunState::of(&self.planned, &self.log),
+            event => self.state.apply(event),
+        }
+    }
+
+    pub fn record_all(&mut self, events: impl IntoIterator<Item = Event>) {
+        for event in events {
+            self.record(event);
+        }
+    }
+
+    // Each of the following records an event only if it says something new.
+
+    pub fn enter(&mut self, phase: Phase) {
+        if phase != self.phase() {
+            self.record(Event::Entered(phase));
+        }
+    }
+
+    pub fn waive(&mut self, code: Code, commit: Option<Id>) {
+        let waiver = Waiver { code, commit };
+        if !self.waivers().contains(&waiver) {
+            self.record(Event::Waived(waiver));
+        }
+    }
+
+    pub fn set_autostash(&mut self, stash: Option<Autostash>) {
+        if stash != self.autostash() {
+            self.record(Event::Stashed(stash));
+        }
+    }
+
+    /// Notes whether git holds the autostash, if there is one.
+    pub fn set_stash_with_git(&mut self, with_git: bool) {
+        self.set_autostash(
+            self.autostash()
+                .map(|stash| Autostash { with_git, ..stash }),
+        );
+    }
+
+    /// Takes these as the run's steps. The log gets only the stretch that differs.
+    pub fn set_steps(&mut self, new: &[Step]) {
+        let old = &self.series().steps;
+        if old == new {
+            return;
+        }
+        let is_same = |(old, new): &(&Step, &Step)| old == new;
+        let start = old.iter().zip(new).take_while(is_same).count();
+        let same_at_end = old[start..]
+            .iter()
+            .rev()
+            .zip(new[start..].iter().rev())
+            .take_while(is_same)
+            .count();
+        self.record(Event::StepsReplaced {
+            replaced: start..old.len() - same_at_end,
+            steps: new[start..new.len() - same_at_end].to_vec(),
+        });
+    }
+
+    /// Changes every step for which `change` gives another.
+    pub fn change_steps(&mut self, mut change: impl FnMut(&Step) -> Option<Step>) {
+        let steps = self
+            .series()
+            .steps
+            .iter()
+            .map(|step| change(step).unwrap_or_else(|| step.clone()));
+        self.set_steps(&steps.collect::<Vec<_>>());
+    }
+
+    /// Takes these as all the originals that are made, each with what it became.
+    pub fn set_made(&mut self, pairs: impl IntoIterator<Item = (Id, Id)>) {
+        let (old, new) = (&self.facts().made, BTreeMap::from_iter(pairs));
+        let differing = old
+            .keys()
+            .chain(new.keys())
+            .filter(|commit| old.get(commit) != new.get(commit));
+        let changes: BTreeMap<_, _> = differing
+            .map(|commit| (*commit, new.get(commit).copied()))
+            .collect();
+        if !changes.is_empty() {
+            self.record(Event::Made(changes));
+        }
+    }
+
+    /// Takes the `after` of each as where the run left that ref.
+    pub fn set_refs_left(&mut self, refs: impl IntoIterator<Item = RefMove>) {
+        let known: HashMap<&str, Option<Id>> = self
+            .refs()
+            .iter()
+            .map(|moved| (&*moved.name, moved.after))
+            .collect();
+        let changed = refs
+            .into_iter()
+            .filter(|moved| known.get(&*moved.name) != Some(&moved.after));
+        let tips: BTreeMap<_, _> = changed.map(|moved| (moved.name, moved.after)).collect();
+        if !tips.is_empty() {
+            self.record(Event::RefsLeftAt(tips));
+        }
     }
 }

@@ -7,6 +7,7 @@ use crate::git::{Repo, is_valid_ref};
 use crate::journal::Run;
 use crate::model::{Code, Id, Result, Warning};
 use crate::replay::BaseHistory;
+use crate::rewrite::Series;
 use crate::todo::{self, Action, Marker, NEW_ROOT, Step, chain_start, invalid_line};
 
 /// The steps of a todo that git can run to its end, after the steps that are `done`.
@@ -91,14 +92,14 @@ fn fault_of(
     })
 }
 
-/// Refuses `steps` unless they name each of the `expected` commits once, and no other.
+/// Refuses the steps unless they name each of the `expected` commits once, and no other. One that they leave out and the base has is added to `series.upstream`.
 pub fn check_coverage(
     repo: &Repo,
-    run: &mut Run,
-    steps: &[Step],
+    series: &mut Series,
     expected: &[Id],
     problems: &mut Problems,
 ) -> Result<()> {
+    let steps = &series.steps;
     let known: HashSet<Id> = expected.iter().copied().collect();
     let (mut named, mut duplicates, mut foreign) = (HashSet::new(), Vec::new(), Vec::new());
     for (step, commit) in steps.iter().filter_map(|step| Some((step, step.commit()?))) {
@@ -111,7 +112,7 @@ pub fn check_coverage(
     let (mut omitted, mut merges) = (Vec::new(), Vec::new());
     for &commit in expected
         .iter()
-        .filter(|commit| !named.contains(commit) && !run.upstream.contains(commit))
+        .filter(|commit| !named.contains(commit) && !series.upstream.contains(commit))
     {
         (if repo.store.commit(commit)?.is_merge() {
             &mut merges
@@ -120,33 +121,33 @@ pub fn check_coverage(
         })
         .push(commit);
     }
-    let base = BaseHistory::read(repo, run.old_base, run.onto, &omitted)?;
+    let base = BaseHistory::read(repo, series.old_base, series.onto, &omitted)?;
     for &commit in &omitted {
-        if base.has_commit(commit, repo.store.tree_of(run.onto)?)? {
-            run.upstream.insert(commit);
+        if base.has_commit(commit, repo.store.tree_of(series.onto)?)? {
+            series.upstream.insert(commit);
         }
     }
-    omitted.retain(|commit| !run.upstream.contains(commit));
+    omitted.retain(|commit| !series.upstream.contains(commit));
 
-    problems.raise(repo, run, Code::DroppedCommits, &omitted, |commits| {
+    problems.raise(repo, Code::DroppedCommits, &omitted, |commits| {
         format!("The todo leaves out {commits}, which git would drop without a word. Give each a line: `pick` to keep it, `drop` to mean it.")
     })?;
-    problems.raise(repo, run, Code::DroppedCommits, &stranded(steps), |commits| {
+    problems.raise(repo, Code::DroppedCommits, &stranded(steps), |commits| {
         format!("No merge brings {commits} into the branch, so the run would leave that behind. Keep the merge, or drop that too.")
     })?;
-    problems.raise(repo, run, Code::DuplicateCommits, &duplicates, |commits| {
+    problems.raise(repo, Code::DuplicateCommits, &duplicates, |commits| {
         format!("The todo names {commits} more than once. Remove the extra lines, or allow duplicate_commits.")
     })?;
-    problems.raise(repo, run, Code::ForeignCommits, &foreign, |commits| {
+    problems.raise(repo, Code::ForeignCommits, &foreign, |commits| {
         format!("The todo brings in {commits}, from outside the commits being replayed. Remove those lines, or allow foreign_commits.")
     })?;
-    problems.raise(repo, run, Code::MergesInRange, &merges, |commits| {
+    problems.raise(repo, Code::MergesInRange, &merges, |commits| {
         format!("The range has merges, which would be flattened, losing whatever was changed in them: {commits}. Keep them with --rebase-merges, or allow merges_in_range.")
     })?;
-    problems.raise(repo, run, Code::RefNotMoved, &forked(repo, steps)?, |commits| {
+    problems.raise(repo, Code::RefNotMoved, &forked(repo, steps)?, |commits| {
         format!("A fixup follows the `update-ref` line of the branch at {commits}, and would replace the commit that the branch is put on. Move that line below the fixup, or allow ref_not_moved to leave the branch beside the stack.")
     })?;
-    problems.raise(repo, run, Code::OrphanedFixup, &misdirected_fixups(repo, steps)?, |commits| {
+    problems.raise(repo, Code::OrphanedFixup, &misdirected_fixups(repo, steps)?, |commits| {
         format!("These name a commit that the todo drops, and would go into another one: {commits}. Drop or pick them, or allow orphaned_fixup.")
     })
 }
@@ -232,9 +233,9 @@ fn misdirected_fixups(repo: &Repo, steps: &[Step]) -> Result<Vec<Id>> {
 }
 
 /// What replaying takes from the `rewritten` commits.
-pub fn losses(repo: &Repo, run: &Run, rewritten: &[Id]) -> Result<Vec<Warning>> {
+pub fn losses(repo: &Repo, series: &Series, rewritten: &[Id]) -> Result<Vec<Warning>> {
     let (mut signed, mut headers, mut evil) = (0, Vec::new(), Vec::new());
-    for &id in rewritten.iter().filter(|id| !run.upstream.contains(id)) {
+    for &id in rewritten.iter().filter(|id| !series.upstream.contains(id)) {
         let commit = repo.store.commit(id)?;
         signed += usize::from(
             commit

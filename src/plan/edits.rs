@@ -29,7 +29,7 @@ pub fn apply(draft: &mut Draft, autosquash: bool) -> Result<()> {
 
     let mut steps = Steps {
         repo,
-        list: std::mem::take(&mut draft.run.steps),
+        list: std::mem::take(&mut draft.series.steps),
     };
     let mut folds: Vec<_> = request
         .fixups
@@ -88,13 +88,13 @@ pub fn apply(draft: &mut Draft, autosquash: bool) -> Result<()> {
     }
     let drops: Vec<Id> = request.drops.iter().map(id).collect();
     let orphans = steps.drop_all(&drops)?;
-    draft.problems.raise(repo, &mut draft.run, Code::OrphanedFixup, &orphans, |commits| {
+    draft.problems.raise(repo, Code::OrphanedFixup, &orphans, |commits| {
         format!("These were to be folded into a commit that is dropped: {commits}. Drop them too, or allow orphaned_fixup to keep them as commits of their own.")
     })?;
     for (commit, message) in &request.rewords {
         steps.reword(id(commit))?;
         if draft
-            .run
+            .series
             .messages
             .insert(id(commit), message.clone())
             .is_some_and(|other| other != *message)
@@ -116,7 +116,7 @@ pub fn apply(draft: &mut Draft, autosquash: bool) -> Result<()> {
     if request.break_first {
         steps.list.insert(0, Step::Break);
     }
-    draft.run.steps = steps.list;
+    draft.series.steps = steps.list;
     Ok(())
 }
 

@@ -11,12 +11,13 @@ mod squashed;
 mod stack;
 mod writes;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::git::Repo;
-use crate::journal::{Run, RunRef};
-use crate::model::{Allow, Call, Code, Failure, Id, Result, Warning, list};
+use crate::journal::Run;
+use crate::model::{Allow, Call, Code, Failure, Id, Result, Waiver, Warning, list};
 use crate::replay::{Answers, BaseHistory, Foreseen, Outcome, forecast};
+use crate::rewrite::{CarriedBranch, Series};
 use crate::todo::{Action, LONGEST_TODO, Step, folds_next};
 use range::Range;
 
@@ -49,7 +50,7 @@ pub struct Draft<'a> {
     repo: &'a Repo,
     request: &'a Request,
     range: Range,
-    run: Run,
+    series: Series,
     problems: Problems<'a>,
     warnings: Vec<Warning>,
 }
@@ -58,6 +59,7 @@ pub struct Draft<'a> {
 pub struct Problems<'a> {
     allow: &'a Allow,
     pub found: Vec<Failure>,
+    pub waived: Vec<Waiver>,
 }
 
 impl<'a> Problems<'a> {
@@ -65,14 +67,14 @@ impl<'a> Problems<'a> {
         Self {
             allow,
             found: Vec::new(),
+            waived: Vec::new(),
         }
     }
 
-    /// Raises `code` for those of `commits` that are not waived, and notes the waivers in the run.
+    /// Raises `code` for those of `commits` that are not waived.
     fn raise(
         &mut self,
         repo: &Repo,
-        run: &mut Run,
         code: Code,
         commits: &[Id],
         explain: impl Fn(&str) -> String,
@@ -80,9 +82,10 @@ impl<'a> Problems<'a> {
         let (waived, refused): (Vec<Id>, Vec<Id>) = commits
             .iter()
             .partition(|&&commit| self.allow.covers(code, &[commit]));
-        waived
-            .into_iter()
-            .for_each(|commit| run.waive(code, Some(commit)));
+        self.waived.extend(waived.into_iter().map(|commit| Waiver {
+            code,
+            commit: Some(commit),
+        }));
         if !refused.is_empty() {
             let commits = repo.store.commit_refs(&refused)?;
             self.found
@@ -131,19 +134,17 @@ impl<'a> Draft<'a> {
             );
             return Err(Failure::new(Code::TooLarge, message).fact("limit", LONGEST_TODO));
         }
-        let run = Run {
-            kind: request.kind,
+        let series = Series {
             old_base: range.old_base,
             onto: range.onto,
             originals: range.commits.clone(),
-            options: request.options.clone(),
-            ..Run::new(repo, range.branch.clone(), range.tip)
+            ..Series::at(range.branch.clone(), range.tip)
         };
         let mut draft = Self {
             repo,
             request,
             range,
-            run,
+            series,
             problems: Problems::new(&request.allow),
             warnings: Vec::new(),
         };
@@ -178,8 +179,8 @@ impl<'a> Draft<'a> {
         let moves_cousins = request.rebase_merges.is_none()
             && repo.env.config.get("rebase.rebasemerges") == Some("rebase-cousins");
         draft.warn_of_strategy();
-        draft.run.steps = match &request.todo {
-            Some(text) => read_todo(repo, text, &[], draft.run.branch.as_deref())?,
+        draft.series.steps = match &request.todo {
+            Some(text) => read_todo(repo, text, &[], draft.series.branch.as_deref())?,
             None if keeps_merges => merges::steps(repo, &draft.range, moves_cousins)?,
             None => linear::steps(repo, &draft.range.commits)?,
         };
@@ -189,7 +190,7 @@ impl<'a> Draft<'a> {
             "rebase.updateRefs",
             request.todo.is_none(),
         ) {
-            stack::carry_along(repo, &draft.range, &mut draft.run.steps)?;
+            stack::carry_along(repo, &draft.range, &mut draft.series.steps)?;
         }
         let autosquash = draft.setting(
             request.autosquash,
@@ -219,7 +220,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn steps(&self) -> &[Step] {
-        &self.run.steps
+        &self.series.steps
     }
 
     /// Whether editing the steps would be wasted work.
@@ -234,7 +235,7 @@ impl<'a> Draft<'a> {
 
     /// Takes the steps as the user edited them.
     pub fn rewrite(&mut self, text: &str) -> Result<()> {
-        self.run.steps = read_todo(self.repo, text, &[], self.run.branch.as_deref())?;
+        self.series.steps = read_todo(self.repo, text, &[], self.series.branch.as_deref())?;
         self.problems
             .found
             .retain(|problem| !matches!(problem.code, Code::AmbiguousFixup | Code::OrphanedFixup));
@@ -243,18 +244,17 @@ impl<'a> Draft<'a> {
 
     pub fn finish(mut self) -> Result<Plan> {
         let repo = self.repo;
-        if let Err(moved) = repo.refs.require_head(&self.run.start()) {
+        if let Err(moved) = repo.refs.require_head(&self.series.old_head()) {
             self.problems.found.push(moved);
         }
-        let related = self
-            .range
-            .check_related(repo, &mut self.run, &mut self.problems);
+        let related = self.range.check_related(repo, &mut self.problems);
         let (forecast, already_upstream, proposal) = if related {
             self.foresee()?
         } else {
             Default::default()
         };
-        let uncommitted = Uncommitted::find(repo, &self.run, &forecast, &self.request.stay_local)?;
+        let uncommitted =
+            Uncommitted::find(repo, &self.series, &forecast, &self.request.stay_local)?;
         self.check_clean(&uncommitted);
         if self
             .problems
@@ -262,40 +262,58 @@ impl<'a> Draft<'a> {
             .iter()
             .all(|problem| problem.code != Code::EmptyRange)
         {
-            let (steps, expected) = (self.run.steps.clone(), self.run.originals.clone());
-            check_coverage(repo, &mut self.run, &steps, &expected, &mut self.problems)?;
+            let expected = self.series.originals.clone();
+            check_coverage(repo, &mut self.series, &expected, &mut self.problems)?;
         }
         if proposal.is_none() && self.request.onto.is_none() {
-            let replayed: Vec<Id> = self.run.steps.iter().filter_map(Step::replays).collect();
+            let replayed: Vec<Id> = self.series.steps.iter().filter_map(Step::replays).collect();
             parent::warn_of_removed(repo, &self.range, &replayed, &mut self.warnings)?;
         }
         let rewritten = self.rewritten_commits()?;
         self.range
-            .check_published(repo, &mut self.run, &rewritten, &mut self.problems)?;
+            .check_published(repo, &rewritten, &mut self.problems)?;
         self.warnings
-            .extend(check::losses(repo, &self.run, &rewritten)?);
+            .extend(check::losses(repo, &self.series, &rewritten)?);
         let stack = stack::fates(
             repo,
             &self.range,
-            &self.run.steps,
+            &self.series.steps,
             &rewritten,
             &mut self.warnings,
         )?;
-        for step in &self.run.steps {
+        let known: HashMap<&str, Id> = self
+            .range
+            .refs
+            .iter()
+            .map(|known| (&*known.name, known.id))
+            .collect();
+        for step in &self.series.steps {
             if let Step::UpdateRef(name) = step {
-                self.run.refs.push(RunRef {
+                let tip = match known.get(&**name) {
+                    Some(&tip) => Some(tip),
+                    None => repo.refs.lookup(name)?,
+                };
+                self.series.carried.push(CarriedBranch {
                     name: name.clone(),
-                    before: self.range.ref_value(repo, name)?,
-                    after: None,
+                    tip,
                 });
             }
+        }
+        let mut run = Run::new(
+            repo,
+            self.request.kind,
+            self.series,
+            self.request.options.clone(),
+        );
+        for waiver in &self.problems.waived {
+            run.waive(waiver.code, waiver.commit);
         }
         Ok(Plan {
             uncommitted,
             upstream_name: self.range.upstream_name,
             problems: self.problems.ranked(),
             warnings: self.warnings,
-            run: self.run,
+            run,
             stack,
             already_upstream,
             forecast,
@@ -325,16 +343,16 @@ impl<'a> Draft<'a> {
 
     /// Forecasts the steps, leaving out the picks that the base turns out to have.
     fn foresee(&mut self) -> Result<(Vec<Foreseen>, Vec<Id>, Option<Call>)> {
-        let (repo, run) = (self.repo, &mut self.run);
+        let (repo, series) = (self.repo, &mut self.series);
         let (mut asked, mut upstream, mut proposal) = (BTreeSet::new(), Vec::new(), None);
         let foreseen = loop {
-            let foreseen = forecast(repo, run.onto, &run.steps)?;
+            let foreseen = forecast(repo, series.onto, &series.steps)?;
             let troubled: Vec<&Foreseen> = foreseen
                 .iter()
                 .filter(|step| step.outcome != Outcome::Clean && !asked.contains(&step.commit))
                 .collect();
             let commits: Vec<Id> = troubled.iter().map(|step| step.commit).collect();
-            let base = BaseHistory::read(repo, run.old_base, run.onto, &commits)?;
+            let base = BaseHistory::read(repo, series.old_base, series.onto, &commits)?;
             let mut left_out = BTreeSet::new();
             for step in troubled {
                 if repo.store.commit(step.commit)?.is_merge()
@@ -344,8 +362,8 @@ impl<'a> Draft<'a> {
                 }
                 upstream.push(step.commit);
                 // A commit that is to be edited or fixed up stops the run instead, so that the request is not lost.
-                if run.steps[step.index].action() == Some(Action::Pick)
-                    && !folds_next(&run.steps[step.index + 1..])
+                if series.steps[step.index].action() == Some(Action::Pick)
+                    && !folds_next(&series.steps[step.index + 1..])
                 {
                     left_out.insert(step.commit);
                 }
@@ -358,11 +376,11 @@ impl<'a> Draft<'a> {
             if left_out.is_empty() {
                 break foreseen;
             }
-            run.steps.retain(|step| {
+            series.steps.retain(|step| {
                 step.replays()
                     .is_none_or(|commit| !left_out.contains(&commit))
             });
-            run.upstream.extend(left_out);
+            series.upstream.extend(left_out);
         };
         let emptied: Vec<Id> = foreseen
             .iter()
@@ -378,12 +396,12 @@ impl<'a> Draft<'a> {
 
     /// The original commits that will not come through as they are.
     fn rewritten_commits(&self) -> Result<Vec<Id>> {
-        let (mut head, mut untouched) = (self.run.onto, BTreeSet::new());
-        for (index, step) in self.run.steps.iter().enumerate() {
+        let (mut head, mut untouched) = (self.series.onto, BTreeSet::new());
+        for (index, step) in self.series.steps.iter().enumerate() {
             match step {
                 Step::Commit(Action::Pick, id)
                     if self.repo.store.commit(*id)?.parent() == head
-                        && !folds_next(&self.run.steps[index + 1..]) =>
+                        && !folds_next(&self.series.steps[index + 1..]) =>
                 {
                     head = Some(*id);
                     untouched.insert(*id);
@@ -393,7 +411,7 @@ impl<'a> Draft<'a> {
             }
         }
         Ok(self
-            .run
+            .series
             .originals
             .iter()
             .copied()
@@ -405,8 +423,8 @@ impl<'a> Draft<'a> {
 impl Plan {
     /// Whether the branch already is what the plan would make of it, with no stop or check on the way.
     pub fn changes_nothing(&self, repo: &Repo) -> Result<bool> {
-        let mut head = self.run.onto;
-        for step in &self.run.steps {
+        let mut head = self.run.series().onto;
+        for step in &self.run.series().steps {
             match step {
                 Step::Commit(Action::Pick, id) if repo.store.commit(*id)?.parent() == head => {
                     head = Some(*id)
@@ -414,12 +432,12 @@ impl Plan {
                 Step::UpdateRef(name)
                     if self
                         .run
-                        .refs
+                        .refs()
                         .iter()
                         .any(|moved| moved.name == *name && moved.before == head) => {}
                 _ => return Ok(false),
             }
         }
-        Ok(head == Some(self.run.old_tip) && self.run.options.check.is_none())
+        Ok(head == Some(self.run.series().old_tip) && self.run.options.check.is_none())
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{Problems, Request};
 use crate::git::{Ref, Repo, short_ref};
 use crate::journal::Run;
-use crate::model::{Code, Failure, Id, Next, Result, ShellStep};
+use crate::model::{Code, Failure, Id, Next, Result, ShellStep, Waiver};
 
 pub struct Range {
     pub branch: Option<String>,
@@ -75,15 +75,8 @@ impl Range {
         self.upstream_name.as_deref().map_or("the base", short_ref)
     }
 
-    pub fn ref_value(&self, repo: &Repo, name: &str) -> Result<Option<Id>> {
-        match self.refs.iter().find(|known| known.name == name) {
-            Some(known) => Ok(Some(known.id)),
-            None => repo.refs.lookup(name),
-        }
-    }
-
     /// Whether the range can be replayed at all. With no common ancestor, git replays the whole history as if it were new.
-    pub fn check_related(&self, repo: &Repo, run: &mut Run, problems: &mut Problems) -> bool {
+    pub fn check_related(&self, repo: &Repo, problems: &mut Problems) -> bool {
         let is_cut_off = repo.env.is_shallow
             && self
                 .commits
@@ -93,7 +86,10 @@ impl Range {
             return true;
         }
         if problems.allow.covers(Code::NoMergeBase, &[]) {
-            run.waive(Code::NoMergeBase, None);
+            problems.waived.push(Waiver {
+                code: Code::NoMergeBase,
+                commit: None,
+            });
             return true;
         }
         let way_on = match repo.env.is_shallow {
@@ -118,7 +114,7 @@ impl Range {
     pub fn check_published(
         &self,
         repo: &Repo,
-        run: &mut Run,
+
         rewritten: &[Id],
         problems: &mut Problems,
     ) -> Result<()> {
@@ -145,7 +141,7 @@ impl Range {
             .map(|default| short_ref(&default.name))
             .collect::<Vec<_>>()
             .join(" or ");
-        problems.raise(repo, run, Code::Published, &published, |commits| {
+        problems.raise(repo, Code::Published, &published, |commits| {
             format!("The plan rewrites commits that are already on {names}, where others build on them: {commits}. Choose a later BASE, or allow published.")
         })
     }

@@ -1,10 +1,10 @@
-use crate::journal::{Kind, Options};
+use crate::journal::{RunKind, RunOptions};
 use crate::model::{Allow, RepoPath};
 
 /// What a caller asks of a run. Revisions are as typed. A `None` flag is left to git's configuration.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    pub kind: Kind,
+    pub kind: RunKind,
     pub base: Option<String>,
     pub onto: Option<String>,
     pub root: bool,
@@ -26,7 +26,7 @@ pub struct Request {
     pub moves: Vec<(String, String)>,
     /// Tracked files that the base has untracked and ignores. They stay on disk, with any unstaged edits.
     pub stay_local: Vec<RepoPath>,
-    pub options: Options,
+    pub options: RunOptions,
     pub allow: Allow,
 }
 

@@ -4,6 +4,7 @@ use crate::git::Repo;
 use crate::journal::{Room, Run, Touched};
 use crate::model::{Id, RepoPath, Result};
 use crate::replay::Foreseen;
+use crate::rewrite::Series;
 use crate::todo::Step;
 
 /// Every path that checking out `onto` and replaying `steps` may change.
@@ -59,16 +60,17 @@ pub struct Uncommitted {
 impl Uncommitted {
     pub fn find(
         repo: &Repo,
-        run: &Run,
+        series: &Series,
         forecast: &[Foreseen],
         stay_local: &[RepoPath],
     ) -> Result<Self> {
         let (local, head) = (
             repo.worktree.local_changes()?,
-            repo.store.tree_of(run.old_tip)?,
+            repo.store.tree_of(series.old_tip)?,
         );
         let mut dirty = local.paths();
-        let mut touched = touched_paths(repo, run.old_tip, run.onto, &run.steps, forecast)?;
+        let mut touched =
+            touched_paths(repo, series.old_tip, series.onto, &series.steps, forecast)?;
         // An autostash puts these back as HEAD has them.
         touched.written.extend(
             repo.store
@@ -80,14 +82,15 @@ impl Uncommitted {
         let staged = if local.staged.is_empty() {
             head
         } else {
-            repo.worktree.staged_tree(Some(run.old_tip))?
+            repo.worktree.staged_tree(Some(series.old_tip))?
         };
         let mut room = Room::find(repo, staged, &local, &touched)?;
 
         // A hidden edit of a file that ends up as it was is only set aside. Any other has to be merged.
-        let end = forecast
-            .last()
-            .map_or_else(|| repo.store.tree_of(run.onto), |last| Ok(last.tree_after))?;
+        let end = forecast.last().map_or_else(
+            || repo.store.tree_of(series.onto),
+            |last| Ok(last.tree_after),
+        )?;
         let mut hidden = Vec::new();
         for path in &room.hidden {
             if dirty.contains(path)

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::git::{CarriedRef, Repo};
+use crate::git::Repo;
 use crate::journal::Run;
 use crate::model::{Commit, Id, Ident, Result};
+use crate::rewrite::Progress;
 use crate::state::Rebase;
 use crate::todo::{Action, Step, fold_messages};
 
@@ -58,50 +59,6 @@ pub fn obstacle(repo: &Repo, run: &Run) -> Option<String> {
         }
         _ => return None,
     })
-}
-
-/// How far a rebase has come: all that git's files say between two steps.
-#[derive(Clone, Debug, Default)]
-pub struct Progress {
-    /// None before the first commit of a new root.
-    pub head: Option<Id>,
-    pub steps: Vec<Step>,
-    /// How many of the steps are done.
-    pub at: usize,
-    pub rewritten: Vec<(Id, Id)>,
-    pub carried: Vec<CarriedRef>,
-}
-
-impl Progress {
-    pub fn of(rebase: &Rebase, head: Id) -> Self {
-        Self {
-            head: rebase.real(rebase.jump.unwrap_or(head)),
-            steps: [&rebase.done[..], &rebase.todo[..]].concat(),
-            at: rebase.done.len(),
-            rewritten: rebase.rewritten.clone(),
-            carried: rebase.dir.carried_refs(),
-        }
-    }
-
-    pub fn done(&self) -> &[Step] {
-        &self.steps[..self.at]
-    }
-
-    pub fn todo(&self) -> &[Step] {
-        &self.steps[self.at..]
-    }
-
-    /// Whatever had become `from` has now become `to`.
-    pub fn follow(&mut self, from: Id, to: Id) {
-        for (_, new) in self
-            .rewritten
-            .iter_mut()
-            .rev()
-            .take_while(|(_, new)| *new == from)
-        {
-            *new = to;
-        }
-    }
 }
 
 pub enum Replayed {
@@ -163,7 +120,7 @@ impl<'a> Replayer<'a> {
         progress: &mut Progress,
     ) -> Result<Replayed> {
         let repo = self.repo;
-        let asked = self.run.messages.get(&original.id);
+        let asked = self.run.series().messages.get(&original.id);
         let answer = self.answers.get(&original.id).copied();
         let stays = !action.folds()
             && answer.is_none()

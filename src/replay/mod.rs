@@ -4,6 +4,6 @@ mod commits;
 mod forecast;
 mod upstream;
 
-pub use commits::{Answers, Progress, Replayed, Replayer, obstacle};
+pub use commits::{Answers, Replayed, Replayer, obstacle};
 pub use forecast::{Foreseen, Outcome, forecast};
 pub use upstream::BaseHistory;

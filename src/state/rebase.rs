@@ -3,6 +3,7 @@
 use super::{Discarding, Handing, Note, StepNote};
 use crate::git::{Repo, SequencerDir, jump_to};
 use crate::model::{Code, Failure, Id, Result};
+use crate::rewrite::Progress;
 use crate::todo::Step;
 
 #[derive(Clone, Debug)]
@@ -96,6 +97,22 @@ impl Rebase {
 
     pub fn current(&self) -> Option<&Step> {
         self.done.last()
+    }
+
+    /// The rebase between two steps, with HEAD at `head`.
+    pub fn progress(&self, head: Id) -> Progress {
+        Progress {
+            head: self.real(self.jump.unwrap_or(head)),
+            steps: self.steps(),
+            at: self.done.len(),
+            rewritten: self.rewritten.clone(),
+            carried: self.dir.carried_refs(),
+        }
+    }
+
+    /// All steps, done or not.
+    pub fn steps(&self) -> Vec<Step> {
+        [&self.done[..], &self.todo[..]].concat()
     }
 
     pub fn step_note(&mut self) -> &mut StepNote {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::git::Repo;
-use crate::journal::{self, Kind, Phase, Run};
+use crate::journal::{self, Phase, Run, RunKind};
 use crate::model::{Id, Result};
 
 const REMEMBERED: usize = 1000;
@@ -60,13 +60,13 @@ impl Divergence {
             let runs = undone_runs(repo);
             let pushed = runs
                 .iter()
-                .filter(|run| run.kind == Kind::Sync && is_pushed(run, &incoming));
-            let pushed: Vec<Id> = pushed.map(|run| run.old_tip).collect();
+                .filter(|run| run.kind == RunKind::Sync && is_pushed(run, &incoming));
+            let pushed: Vec<Id> = pushed.map(|run| run.series().old_tip).collect();
             (landed, own) = split(repo, own, head, tip, &pushed)?;
             // Undoing a pull, or a rebase onto the remote's commits, rejects none of those. Undoing a rebase that was pushed does.
             let undone = runs
                 .iter()
-                .filter(|run| run.kind == Kind::Sync || !is_pushed(run, &incoming));
+                .filter(|run| run.kind == RunKind::Sync || !is_pushed(run, &incoming));
             let undone: HashSet<Id> = undone.filter_map(Run::new_tip).collect();
             former_heads.retain(|id| !undone.contains(id));
             (rewritten, _) = split(repo, rewritten, tip, head, &former_heads)?;
@@ -112,11 +112,11 @@ fn undone_runs(repo: &Repo) -> Vec<Run> {
     let runs = journal::run_ids(repo)
         .into_iter()
         .filter_map(|id| journal::load(repo, &id).ok().flatten());
-    runs.filter(|run| matches!(run.phase, Phase::Undone | Phase::Aborted))
+    runs.filter(|run| matches!(run.phase(), Phase::Undone | Phase::Aborted))
         .collect()
 }
 
 fn is_pushed(run: &Run, incoming: &[Id]) -> bool {
     run.new_tip()
-        .is_some_and(|tip| run.onto != Some(tip) && incoming.contains(&tip))
+        .is_some_and(|tip| run.series().onto != Some(tip) && incoming.contains(&tip))
 }

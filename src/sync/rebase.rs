@@ -6,7 +6,7 @@ use super::siblings::{Inexpressible, Replay, Script};
 use super::{OnConflict, Pull, Reason, Syncing, notes};
 use crate::drive::Driven;
 use crate::git::remote::RemoteBranch;
-use crate::journal::Kind;
+use crate::journal::RunKind;
 use crate::model::{
     Allow, Call, Code, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning, count,
     list,
@@ -140,7 +140,7 @@ impl Syncing<'_> {
         }
 
         let request = Request {
-            kind: Kind::Sync,
+            kind: RunKind::Sync,
             base: Some(
                 if divergence.removed.is_empty() && divergence.landed.is_empty() {
                     tip
@@ -204,7 +204,7 @@ impl Syncing<'_> {
             repo,
             fork,
             commits: own,
-            upstream: &plan.run.upstream,
+            upstream: &plan.run.series().upstream,
             onto: tip,
             stay_local: &stay_local,
         };

@@ -118,7 +118,7 @@ impl Syncing<'_> {
     ) -> Result<Driven> {
         let (repo, session) = (self.repo, &self.session);
         // A commit stops at most twice: at its conflict, and at its `edit`.
-        let most_stops = 2 * plan.run.steps.len();
+        let most_stops = 2 * plan.run.series().steps.len();
         let mut driven = drive::start(session, Standing::read(repo)?, plan)?;
         for _ in 0..most_stops {
             warnings.append(&mut driven.warnings);

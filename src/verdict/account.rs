@@ -6,14 +6,15 @@ use bstr::ByteSlice;
 
 use super::explained::Explained;
 use super::intent::Intent;
-use super::{Audit, CommitFate, Fate, Finding};
+use super::subject::SeriesAudit;
+use super::{CommitFate, Fate, Finding};
 use crate::conflict::Stray;
 use crate::git::Repo;
 use crate::model::{Code, Id, RepoPath, Result, Waiver, Warning, count};
 
 pub struct Account<'a> {
     pub repo: &'a Repo,
-    pub audit: &'a Audit<'a>,
+    pub audit: &'a SeriesAudit<'a>,
     pub intent: &'a Intent,
     pub fates: Vec<CommitFate>,
     pub findings: Vec<Finding>,
@@ -25,7 +26,7 @@ pub struct Account<'a> {
 }
 
 impl<'a> Account<'a> {
-    pub fn new(repo: &'a Repo, audit: &'a Audit<'a>, intent: &'a Intent) -> Self {
+    pub fn new(repo: &'a Repo, audit: &'a SeriesAudit<'a>, intent: &'a Intent) -> Self {
         Self {
             repo,
             audit,
@@ -35,7 +36,7 @@ impl<'a> Account<'a> {
             warnings: Vec::new(),
             explained: Explained::default(),
             discarded: BTreeSet::new(),
-            waivers: audit.run.waivers.iter().copied().collect(),
+            waivers: audit.run.waivers().iter().copied().collect(),
         }
     }
 

@@ -12,14 +12,18 @@ use crate::conflict::{Attempt, Deviation, Stray, judge};
 use crate::git::{Merged, Repo, Sides};
 use crate::journal::Run;
 use crate::model::{Code, Id, Reason, RepoPath, Result, Warning};
+use crate::rewrite::Series;
 use crate::text::LineSet;
 
 /// Starts that merge, so that git makes it while the commits are being compared. Call the result to wait for it.
-pub fn begin(repo: &Repo, run: &Run) -> Result<impl FnOnce() -> Result<(Sides, Merged)> + use<>> {
+pub fn begin(
+    repo: &Repo,
+    series: &Series,
+) -> Result<impl FnOnce() -> Result<(Sides, Merged)> + use<>> {
     let sides = Sides {
-        base: repo.store.tree_of(run.old_base)?,
-        branch: repo.store.tree_of(run.onto)?,
-        replaying: repo.store.tree_of(run.old_tip)?,
+        base: repo.store.tree_of(series.old_base)?,
+        branch: repo.store.tree_of(series.onto)?,
+        replaying: repo.store.tree_of(series.old_tip)?,
     };
     let both_changed = sides.base != sides.branch && sides.base != sides.replaying;
     let merge = both_changed
@@ -92,7 +96,7 @@ pub fn check(
     }
     // Sync fills these paths on purpose, and each commit has been held to what it put there.
     let siblings = run
-        .events
+        .facts()
         .accepted
         .iter()
         .filter(|record| record.reason == Reason::Sibling);
@@ -186,7 +190,7 @@ fn is_in_order(account: &Account, paired: &Paired) -> Result<bool> {
         .flat_map(|group| [&group.head].into_iter().chain(&group.folds));
     let has_merges = account
         .audit
-        .run
+        .series
         .originals
         .iter()
         .try_fold(false, |found, &id| {

@@ -143,7 +143,7 @@ impl Departures<'_, '_> {
         let Some(by) = self.group.head.opened_by else {
             return Ok(());
         };
-        let (events, id) = (&self.account.audit.run.events, self.group.head.id);
+        let (events, id) = (&self.account.audit.run.facts(), self.group.head.id);
         let unguarded = |path: &RepoPath| tried.was_answered_with_plain_git(events, path);
         let is_accident = |(path, stray): &(RepoPath, Stray)| {
             stray.reverts.is_some_and(|side| {

@@ -10,7 +10,7 @@ use crate::text::{self, LineSet};
 /// A fixup is absent if the new commit lacks all that it adds and still has all that it removes. That can be told at a
 /// conflict too, where the commits cannot be merged to see what they would make.
 pub fn absent(account: &Account, signatures: &Signatures, group: &Group) -> Result<Vec<Id>> {
-    let (repo, events) = (account.repo, &account.audit.run.events);
+    let (repo, events) = (account.repo, account.audit.run.facts());
     let (&[new], [_, ..], []) = (&group.news[..], &group.folds[..], &group.intruders[..]) else {
         return Ok(Vec::new());
     };

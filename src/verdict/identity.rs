@@ -10,7 +10,7 @@ use crate::todo::{Action, MessageParts, fold_messages, tidy_message};
 
 /// Returns what changed, in words.
 pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
-    let (repo, run) = (account.repo, account.audit.run);
+    let (repo, run, series) = (account.repo, account.audit.run, account.audit.series);
     let old = repo.store.commit(group.head.id)?;
     let news = group
         .news
@@ -104,7 +104,7 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
         () if gained(" Conflicts:\n") || gained(" This is a combination of ") => {
             "has git's own comments in it".into()
         }
-        () if run.messages.contains_key(&old.id) && actual == tidy_message(&old.message) => {
+        () if series.messages.contains_key(&old.id) && actual == tidy_message(&old.message) => {
             "was to be replaced, and was not".into()
         }
         () if was_open => return Ok(changes),

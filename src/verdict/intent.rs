@@ -2,9 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::subject::SeriesAudit;
 use crate::git::Repo;
 use crate::journal::Run;
 use crate::model::{Code, Id, Result};
+use crate::rewrite::Series;
 use crate::todo::{Action, Marker, Step};
 
 /// A part of the plan at which commits may be changed or added.
@@ -56,8 +58,14 @@ pub struct Intent {
 }
 
 impl Intent {
-    pub fn of(repo: &Repo, run: &Run, pending: Option<&HashSet<Id>>) -> Result<Self> {
-        let original_order = run
+    pub fn of(repo: &Repo, audit: &SeriesAudit) -> Result<Self> {
+        let &SeriesAudit {
+            run,
+            series,
+            pending,
+            ..
+        } = audit;
+        let original_order = series
             .originals
             .iter()
             .enumerate()
@@ -76,14 +84,14 @@ impl Intent {
                 .zip(step.commit())
                 .is_some_and(|(pending, id)| pending.contains(&id))
         };
-        let mut steps: Vec<&Step> = run
+        let mut steps: Vec<&Step> = series
             .steps
             .iter()
             .take_while(|step| !is_pending(step))
             .collect();
         // Git lists a step that failed once more when it is made.
         if run
-            .waivers
+            .waivers()
             .iter()
             .all(|waiver| waiver.code != Code::DuplicateCommits)
         {
@@ -127,13 +135,13 @@ impl Intent {
                 Step::Merge(merge) if merge.reword => (true, Some(Occasion::Edit)),
                 Step::Break => (true, Some(Occasion::Break)),
                 // Where plain git ran the command we did not see what it did, and go by what it says.
-                Step::Exec(command) if !by_owner(&run.events.exec_quiet) => (
-                    by_owner(&run.events.exec_amended) || command.contains("--amend"),
+                Step::Exec(command) if !by_owner(&run.facts().exec_quiet) => (
+                    by_owner(&run.facts().exec_amended) || command.contains("--amend"),
                     Some(Occasion::Exec),
                 ),
                 _ if step
                     .replays()
-                    .is_some_and(|id| run.events.amended.contains(&id)) =>
+                    .is_some_and(|id| run.facts().amended.contains(&id)) =>
                 {
                     (true, Some(Occasion::Stop))
                 }
@@ -147,7 +155,7 @@ impl Intent {
                 None => intent.first_additions_by = intent.first_additions_by.or(adds),
             }
         }
-        intent.add_unplanned(repo, run)?;
+        intent.add_unplanned(repo, series)?;
         intent.planned_order = intent
             .originals
             .iter()
@@ -158,12 +166,12 @@ impl Intent {
     }
 
     /// Adds the commits that no step names. With no plan at all, a subject can ask for a fold.
-    fn add_unplanned(&mut self, repo: &Repo, run: &Run) -> Result<()> {
+    fn add_unplanned(&mut self, repo: &Repo, series: &Series) -> Result<()> {
         let planned: HashSet<Id> = self.originals.iter().map(|original| original.id).collect();
         let (mut earlier, mut places) = (Vec::<(Id, String)>::new(), HashMap::<Id, usize>::new());
-        for &id in run.originals.iter().filter(|id| !planned.contains(id)) {
+        for &id in series.originals.iter().filter(|id| !planned.contains(id)) {
             let subject = repo.store.commit(id)?.subject();
-            let marker = Marker::of(&subject).filter(|_| run.steps.is_empty());
+            let marker = Marker::of(&subject).filter(|_| series.steps.is_empty());
             let candidates = marker
                 .as_ref()
                 .map(|marker| repo.refs.fixup_targets(marker, &earlier))

@@ -31,7 +31,7 @@ pub fn check(account: &mut Account, group: Option<&Group>, news: &[Id]) -> Resul
         let records = account
             .audit
             .run
-            .events
+            .facts()
             .accepted
             .iter()
             .filter(|record| record.reason == Reason::Waived(Code::Markers));

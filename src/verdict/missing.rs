@@ -6,13 +6,14 @@ use super::account::Account;
 use super::explained::edits_between;
 use super::pairing::{Group, Paired, RELATED};
 use super::signature::share;
+use super::subject::SeriesAudit;
 use super::{Fate, Finding, fixups, squashes};
 use crate::model::{Code, Id, RepoPath, Result, Warning};
 use crate::replay::BaseHistory;
 use crate::todo::{Action, Step};
 
 pub fn settle(account: &mut Account, paired: &mut Paired) -> Result<()> {
-    let (repo, run) = (account.repo, account.audit.run);
+    let (repo, series) = (account.repo, account.audit.series);
     let mut unexplained = Vec::new();
     for (place, group) in paired
         .groups
@@ -28,7 +29,7 @@ pub fn settle(account: &mut Account, paired: &mut Paired) -> Result<()> {
         .iter()
         .map(|&place| paired.groups[place].head.id)
         .collect();
-    let base = BaseHistory::read(repo, run.old_base, run.onto, &commits)?;
+    let base = BaseHistory::read(repo, series.old_base, series.onto, &commits)?;
     let predecessors = if unexplained.is_empty() {
         Vec::new()
     } else {
@@ -38,7 +39,7 @@ pub fn settle(account: &mut Account, paired: &mut Paired) -> Result<()> {
     for (place, id) in unexplained.into_iter().zip(commits) {
         let position = predecessors[place]
             .and_then(|before| paired.groups[before].news.last().copied())
-            .or(run.onto);
+            .or(series.onto);
         if base.has_commit(id, repo.store.tree_of(position)?)? {
             settle_as_upstream(account, id)?;
             continue;
@@ -46,7 +47,7 @@ pub fn settle(account: &mut Account, paired: &mut Paired) -> Result<()> {
         let base_touched_it = base.commits().next().is_some();
         if base_touched_it
             && changes_nothing(account, id, position)?
-            && changes_nothing(account, id, run.onto)?
+            && changes_nothing(account, id, series.onto)?
         {
             needless.insert(place);
         }
@@ -157,7 +158,9 @@ fn settle_absent_fixup(
     };
     // With no plan to say which, a fixup may be meant for any commit with that subject.
     let host = &mut paired.groups[host];
-    if account.audit.run.steps.is_empty() && repo.store.commit(host.head.id)?.subject() == subject {
+    if account.audit.series.steps.is_empty()
+        && repo.store.commit(host.head.id)?.subject() == subject
+    {
         host.folds.push(fixup);
         Ok(())
     } else {
@@ -167,7 +170,8 @@ fn settle_absent_fixup(
 
 /// Whether the plan, or a skip, accounts for it.
 fn settle_as_asked(account: &mut Account, group: &Group) -> Result<bool> {
-    let (repo, run, id) = (account.repo, account.audit.run, group.head.id);
+    let &SeriesAudit { run, series, .. } = account.audit;
+    let (repo, id) = (account.repo, group.head.id);
     let is_merge = repo.store.commit(id)?.is_merge();
     if account
         .audit
@@ -176,11 +180,11 @@ fn settle_as_asked(account: &mut Account, group: &Group) -> Result<bool> {
         .is_some_and(|pending| pending.contains(&id))
     {
         account.fate(Some(id), &[], Fate::Pending, "not replayed yet")?;
-    } else if run.upstream.contains(&id) {
+    } else if series.upstream.contains(&id) {
         settle_as_upstream(account, id)?;
-    } else if group.head.action == Some(Action::Drop) || run.events.skipped.contains(&id) {
+    } else if group.head.action == Some(Action::Drop) || run.facts().skipped.contains(&id) {
         let edits = account.explained.remove_commit(repo, id)?;
-        let how = if run.events.skipped.contains(&id) {
+        let how = if run.facts().skipped.contains(&id) {
             "skipped"
         } else {
             "dropped by the plan"
@@ -214,16 +218,16 @@ fn settle_as_asked(account: &mut Account, group: &Group) -> Result<bool> {
 
 /// Git leaves a merge out when all that it brought in is there already, or was dropped.
 fn has_nothing_to_merge(account: &Account, id: Id) -> Result<bool> {
-    let (repo, run) = (account.repo, account.audit.run);
+    let (repo, run, series) = (account.repo, account.audit.run, account.audit.series);
     let merge = repo.store.commit(id)?;
     let is_left_out = |commit: &Id| {
-        run.upstream.contains(commit)
-            || run.events.skipped.contains(commit)
-            || run.steps.contains(&Step::Commit(Action::Drop, *commit))
+        series.upstream.contains(commit)
+            || run.facts().skipped.contains(commit)
+            || series.steps.contains(&Step::Commit(Action::Drop, *commit))
             || repo
                 .store
                 .commit(*commit)
-                .is_ok_and(|commit| commit.is_merge() && run.originals.contains(&commit.id))
+                .is_ok_and(|commit| commit.is_merge() && series.originals.contains(&commit.id))
     };
     let there = [merge.parent().as_slice(), &[account.audit.new_tip]].concat();
     merge.parents.iter().skip(1).try_fold(true, |all, &side| {

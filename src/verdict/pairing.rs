@@ -3,22 +3,16 @@
 #[cfg(test)]
 mod tests;
 
-use std::{
-    collections::{BTreeSet, HashMap, HashSet},
-    hash::Hash,
-    rc::Rc,
-};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::Hash;
+use std::rc::Rc;
 
-use super::{
-    Audit,
-    intent::{Intent, Original},
-    signature::{Signature, Signatures, share},
-};
-use crate::{
-    git::Repo,
-    model::{Commit, Id, Ident, RepoPath, Result},
-    todo::Action,
-};
+use super::intent::{Intent, Original};
+use super::signature::{Signature, Signatures, share};
+use super::subject::SeriesAudit;
+use crate::git::Repo;
+use crate::model::{Commit, Id, Ident, RepoPath, Result};
+use crate::todo::Action;
 
 /// How many of the base's missing commits are searched for one that was rewritten.
 const DEEPEST_BASE: usize = 200;
@@ -100,8 +94,8 @@ struct Matcher<'a> {
     signatures: Signatures,
 }
 
-pub fn pair(repo: &Repo, audit: &Audit, intent: &Intent) -> Result<Paired> {
-    let news = repo.store.new_commits(audit.new_tip, audit.run.onto)?;
+pub fn pair(repo: &Repo, audit: &SeriesAudit, intent: &Intent) -> Result<Paired> {
+    let news = repo.store.new_commits(audit.new_tip, audit.series.onto)?;
     let descends = |base: Id| {
         news.is_empty() && base == audit.new_tip
             || news.iter().any(|new| new.parents.contains(&base))
@@ -142,7 +136,7 @@ pub fn pair(repo: &Repo, audit: &Audit, intent: &Intent) -> Result<Paired> {
     let is_expected = |original: &Original| {
         original.target.is_none()
             && original.action != Some(Action::Drop)
-            && !audit.run.upstream.contains(&original.id)
+            && !audit.series.upstream.contains(&original.id)
             && !is_pending(original)
     };
     let expected: Vec<usize> = (0..own)
@@ -154,9 +148,9 @@ pub fn pair(repo: &Repo, audit: &Audit, intent: &Intent) -> Result<Paired> {
                 || !is_expected(&matcher.olds[place].0) && !is_pending(&matcher.olds[place].0)
         })
         .collect();
-    let made = &audit.run.events.made;
+    let made = &audit.run.facts().made;
     matcher.pair_all(&expected, unexpected, |old| made.get(&old).copied())?;
-    Ok(matcher.into_groups(own, audit.base_tip == audit.run.onto))
+    Ok(matcher.into_groups(own, audit.base_tip == audit.series.onto))
 }
 
 impl<'a> Matcher<'a> {

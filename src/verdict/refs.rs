@@ -1,5 +1,7 @@
 //! The branches that were to be carried along.
 
+use std::collections::HashSet;
+
 use super::Finding;
 use super::account::Account;
 use super::pairing::Paired;
@@ -8,11 +10,15 @@ use crate::model::{Code, Id, Result, list};
 use crate::todo::Step;
 
 pub fn check(account: &mut Account, paired: &Paired) -> Result<()> {
-    let (repo, run) = (account.repo, account.audit.run);
+    let (repo, run, series) = (account.repo, account.audit.run, account.audit.series);
     let is_ended = run.new_tip().is_some();
-    for (deleted, before) in run
-        .refs
-        .iter()
+    let names: HashSet<&str> = series.carried.iter().map(|branch| &*branch.name).collect();
+    let carried = || {
+        run.refs()
+            .iter()
+            .filter(|moved| names.contains(&*moved.name))
+    };
+    for (deleted, before) in carried()
         .filter(|moved| is_ended && moved.after.is_none())
         .filter_map(|moved| Some((moved, moved.before?)))
     {
@@ -23,14 +29,14 @@ pub fn check(account: &mut Account, paired: &Paired) -> Result<()> {
         );
         account.find(Finding::new(Code::RefNotMoved, Some(before), message), &[]);
     }
-    for moved in run.refs.iter().filter(|moved| moved.after == moved.before) {
+    for moved in carried().filter(|moved| moved.after == moved.before) {
         let step = Step::UpdateRef(moved.name.clone());
-        let Some(at) = run.steps.iter().position(|other| *other == step) else {
+        let Some(at) = series.steps.iter().position(|other| *other == step) else {
             continue;
         };
         if moved
             .before
-            .is_some_and(|before| paired.news.contains(&before) || Some(before) == run.onto)
+            .is_some_and(|before| paired.news.contains(&before) || Some(before) == series.onto)
         {
             continue;
         }
@@ -38,7 +44,7 @@ pub fn check(account: &mut Account, paired: &Paired) -> Result<()> {
             "{} was to be carried along, and the run did not move it.",
             short_ref(&moved.name)
         );
-        if let Some(place) = place_after(&run.steps[..at], paired).or(run.onto) {
+        if let Some(place) = place_after(&series.steps[..at], paired).or(series.onto) {
             message += &format!(" It belongs on {}.", repo.store.commit(place)?);
             if let Some((before, now)) = moved
                 .before
@@ -47,7 +53,7 @@ pub fn check(account: &mut Account, paired: &Paired) -> Result<()> {
             {
                 let gained = repo
                     .store
-                    .commit_refs(&repo.store.range(now, &[before, run.old_tip, place])?)?;
+                    .commit_refs(&repo.store.range(now, &[before, series.old_tip, place])?)?;
                 if !gained.is_empty() {
                     let call = format!("start {} --onto {}", before.short(), place.short());
                     message += &format!(

@@ -57,7 +57,7 @@ pub fn note_conflicts<'a>(
 }
 
 pub fn warn_of_edits(account: &mut Account, group: &Group, edits: &Edits) -> Result<()> {
-    let (repo, run) = (account.repo, account.audit.run);
+    let (repo, series) = (account.repo, account.audit.series);
     let old = repo.store.commit(group.head.id)?;
     let mut own = BTreeSet::new();
     for member in group.members() {
@@ -95,7 +95,7 @@ pub fn warn_of_edits(account: &mut Account, group: &Group, edits: &Edits) -> Res
         repo.store
             .edit_tree(repo.store.empty_tree(), &entries(commit)?)
     };
-    let upstream = edits_between(repo, only(run.old_base)?, only(run.onto)?)?;
+    let upstream = edits_between(repo, only(series.old_base)?, only(series.onto)?)?;
     let undone = edits.0.iter().filter(|(path, edit)| {
         let brought = upstream
             .0
@@ -121,7 +121,7 @@ pub fn warn_of_edits(account: &mut Account, group: &Group, edits: &Edits) -> Res
 
 /// The next commit often conflicts beside a dropped one's lines, and taking its side brings them back.
 pub fn warn_of_revived_lines(account: &mut Account) -> Result<()> {
-    let (repo, run) = (account.repo, account.audit.run);
+    let (repo, series) = (account.repo, account.audit.series);
     if account.explained.regions.is_empty() {
         return Ok(());
     }
@@ -153,7 +153,7 @@ pub fn warn_of_revived_lines(account: &mut Account) -> Result<()> {
             let Some(regions) = account.explained.regions.get(&path) else {
                 continue;
             };
-            let [before, base, tip] = [commit.parent(), run.onto, Some(account.audit.new_tip)]
+            let [before, base, tip] = [commit.parent(), series.onto, Some(account.audit.new_tip)]
                 .map(|at| lines_at(at, &path));
             let (before, base, tip) = (before?, base?, tip?);
             edit.added.retain(|line| {

@@ -3,8 +3,8 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::journal::RunRef;
 use crate::model::{Code, CommitRef, Id, RepoPath, Waiver, WarningCode, list};
+use crate::rewrite::RefMove;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Verdict {
@@ -13,7 +13,7 @@ pub struct Verdict {
     pub tree_identical: bool,
     pub commits: Vec<CommitFate>,
     pub findings: Vec<Finding>,
-    pub refs: Vec<RunRef>,
+    pub refs: Vec<RefMove>,
     /// Every refusal and finding that was waived during the run.
     pub waivers: Vec<Waiver>,
     /// The paths at which a resolution discarded something of a side.

@@ -7,7 +7,7 @@ use super::account::{Account, Edits};
 use super::pairing::{Group, Paired};
 use crate::conflict::{Attempt, Judgement, driver_warning, judge};
 use crate::git::{Merged, Sides};
-use crate::journal::Events;
+use crate::journal::Facts;
 use crate::model::{Accepted, Code, Id, Reason, RepoPath, Result};
 
 /// One merge of a group, and what was made of it.
@@ -46,7 +46,7 @@ impl Tried {
     }
 
     /// Whether `path` conflicted, its answer is known, and it was not `proceed` that committed that.
-    pub fn was_answered_with_plain_git(&self, events: &Events, path: &RepoPath) -> bool {
+    pub fn was_answered_with_plain_git(&self, events: &Facts, path: &RepoPath) -> bool {
         let mut unrecorded = self
             .of(Role::Actual)
             .filter(|(trial, _)| !events.resolved.contains_key(&trial.original));
@@ -172,23 +172,24 @@ pub struct Sum {
 /// That merge, if the group's originals followed one another and its new commit departs from it nowhere but in conflicts.
 /// It is what `git merge --squash` makes, and it spares a merge for each commit.
 pub fn sum(account: &Account, paired: &Paired, group: &Group) -> Result<Option<Sum>> {
-    let (repo, run, members) = (account.repo, account.audit.run, in_order(account, group)?);
+    let (repo, run, series) = (account.repo, account.audit.run, account.audit.series);
+    let members = in_order(account, group)?;
     let (&[new], Some(&first), Some(&last)) = (&group.news[..], members.first(), members.last())
     else {
         return Ok(None);
     };
     // Where one commit is all that is left of a branch, and no plan says how, it may be a squash of the whole, with its
     // merges and with the commits that the base has too.
-    let is_unplanned = run.steps.is_empty() || !group.intruders.is_empty();
+    let is_unplanned = series.steps.is_empty() || !group.intruders.is_empty();
     let may_be_whole = paired.news.len() == 1
-        && run.originals.len() > 1
+        && series.originals.len() > 1
         && is_unplanned
         && account.audit.pending.is_none();
     // What happened at a stop is on record for one commit at a time.
     let has_records = || {
         members
             .iter()
-            .any(|member| run.events.resolved.contains_key(member))
+            .any(|member| run.facts().resolved.contains_key(member))
             || !accepted(account, group).is_empty()
     };
     if members.len() == 1 && !may_be_whole || repo.store.commit(new)?.is_merge() || has_records() {
@@ -205,7 +206,7 @@ pub fn sum(account: &Account, paired: &Paired, group: &Group) -> Result<Option<S
     for (base, tip) in is_a_line
         .then_some(line)
         .into_iter()
-        .chain(may_be_whole.then_some((run.old_base, run.old_tip)))
+        .chain(may_be_whole.then_some((series.old_base, series.old_tip)))
     {
         let sides = Sides {
             base: repo.store.tree_of(base)?,
@@ -253,7 +254,7 @@ pub fn accepted<'a>(account: &Account<'a>, group: &Group) -> Vec<&'a Accepted> {
     account
         .audit
         .run
-        .events
+        .facts()
         .accepted
         .iter()
         .filter(|accepted| {
@@ -321,7 +322,7 @@ fn add_trials(
         let resolution = account
             .audit
             .run
-            .events
+            .facts()
             .resolved
             .get(&member)
             .filter(|&&commit| repo.store.has_object(commit));

@@ -17,6 +17,9 @@ mod trivial_merge;
 pub use blocks::{BlockFile, Stages};
 pub use definition::Store;
 pub use definitions::{Language, Question};
-pub use merged::{Merged, Sides, parse_merges, parse_stages};
+pub use merged::{Merged, Sides, parse_stages};
 pub use objects::ObjectKind;
 pub use scratch::loose_path;
+
+#[cfg(test)]
+pub use merged::parse_merges;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Replay, Script};
+use crate::journal::Event;
 use crate::model::{Accepted, Code, Reason, RepoPath, Result};
 use crate::plan::{self, Plan, Request};
 use crate::replay::Answers;
@@ -65,7 +66,8 @@ impl Replay<'_> {
             answers.insert(commit, tree);
         }
         let mut plan = plan::make(repo, &request)?;
-        plan.run.events.accepted = accepted;
+        plan.run
+            .record_all(accepted.into_iter().map(Event::Accepted));
         Ok(Plan { answers, ..plan })
     }
 }

@@ -31,7 +31,7 @@ impl Verb for Abort {
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let driven = drive::abort(&session, &context.allow(&self.allow, &repo)?)?;
-        let start = driven.ended.as_ref().map(Run::start);
+        let start = driven.ended.as_ref().map(|run| run.series().old_head());
         let mut report = status_report(&repo, session.close(driven)?)?;
         report.needs_attention |= report.body.state == State::Conflicted;
         if report.body.state == State::Idle && report.next.is_empty() {

@@ -11,9 +11,10 @@ use crate::git::{Repo, short_ref};
 use crate::history::date;
 use crate::journal::aside::{self, SetAside};
 use crate::journal::backup::{self, Kept, SAVED_TIP};
-use crate::journal::{self, Kind, Phase, Run, RunRef};
+use crate::journal::{self, Phase, Run, RunKind};
 use crate::model::{Id, RepoPath, Result, shell_word};
 use crate::render::{ACCENT, FAINT, NOTICE, PLAIN, Page, Render};
+use crate::rewrite::RefMove;
 
 /// More paths than this do not go into a command.
 const MOST_PATHS: usize = 30;
@@ -27,7 +28,7 @@ pub struct Listed {
     branch: Option<String>,
     refs: Vec<ListedRef>,
     /// What a run moved.
-    moved: Vec<RunRef>,
+    moved: Vec<RefMove>,
     /// Files that could not be put back.
     set_aside: Vec<SetAside>,
     /// A shell command.
@@ -99,7 +100,7 @@ impl Listed {
 
     fn describe_run(&mut self, repo: &Repo, kept: &Kept, run: Option<Run>) -> Result<()> {
         let is = |test: fn(&Run) -> bool| run.as_ref().is_some_and(test);
-        self.kind = if is(|run| run.kind == Kind::Sync) {
+        self.kind = if is(|run| run.kind == RunKind::Sync) {
             "sync"
         } else {
             "rebase"
@@ -108,10 +109,10 @@ impl Listed {
         let name = run
             .as_ref()
             .map_or(kept.moved.first().map(|moved| &*moved.name), |run| {
-                run.branch.as_deref()
+                run.series().branch.as_deref()
             });
         self.branch = name.map(|name| short_ref(name).into());
-        let redo = if is(|run| run.phase == Phase::Undone) {
+        let redo = if is(|run| run.phase() == Phase::Undone) {
             " --redo"
         } else {
             ""
@@ -119,7 +120,7 @@ impl Listed {
         self.restore = format!("git rebase-safe undo {}{redo}", self.id);
 
         let is_back = is(|run| {
-            run.autostash
+            run.autostash()
                 .is_some_and(|stash| stash.returned && !stash.conflicted)
         });
         if let Some((kind, stash)) = kept.saved.first()

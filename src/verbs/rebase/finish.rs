@@ -45,15 +45,15 @@ impl Verb for Finish {
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let mut driven = drive::finish(&session, &context.allow(&self.allow, &repo)?)?;
-        let ended = driven
-            .ended
-            .as_ref()
-            .filter(|_| self.include_diff && driven.verdict.is_some());
-        if let Some((run, tip)) = ended.and_then(|run| Some((run, run.new_tip()?))) {
+        if self.include_diff
+            && driven.verdict.is_some()
+            && let Some(run) = &driven.ended
+            && run.new_tip().is_some()
+        {
             driven.verdict = Some(
                 Audit {
                     include_diff: true,
-                    ..Audit::of(run, tip)
+                    ..Audit::of(run)
                 }
                 .judge(&repo)?
                 .0,

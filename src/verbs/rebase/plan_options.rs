@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::inputs::{self, TodoInput};
 use crate::git::Repo;
-use crate::journal::{CheckMode, CheckPlan, Kind, Options};
+use crate::journal::{CheckMode, CheckPlan, RunKind, RunOptions};
 use crate::model::{Argument, Call, Failure, Parameter, Result, VerbName};
 use crate::plan::Request;
 use crate::verbs::{Allowed, Context, Input, one_or_many};
@@ -156,7 +156,7 @@ impl PlanOptions {
             .map(|(commit, text)| Ok((commit, inputs::message(&text)?)));
         let unless = |off: bool, flag: Option<bool>| if off { Some(false) } else { flag };
         Ok(Request {
-            kind: Kind::Rebase,
+            kind: RunKind::Rebase,
             base: self.base.clone(),
             onto: self.onto.clone(),
             root: self.root,
@@ -178,11 +178,11 @@ impl PlanOptions {
             fixups: pairs("fixup", "REV=TARGET", &self.fixup)?,
             moves: pairs("move", "REV=AFTER", &self.moves)?,
             stay_local: Vec::new(),
-            options: Options {
+            options: RunOptions {
                 check: self.check()?,
                 sequencer_only: !self.in_memory,
                 auto_resolve: self.auto_resolve,
-                ..Options::default()
+                ..RunOptions::default()
             },
             allow: context.allow(&self.allow, repo)?,
         })

@@ -151,14 +151,16 @@ fn foresee(repo: &Repo, plan: &Plan) -> Result<Foresight> {
     }
     let steps = plan
         .run
+        .series()
         .steps
         .iter()
         .map(|step| Ok((step.clone(), step.commit().map(commit).transpose()?)));
     Ok(Foresight {
-        onto: plan.run.onto.map(commit).transpose()?,
-        commits: repo.store.commit_refs(&plan.run.originals)?,
+        onto: plan.run.series().onto.map(commit).transpose()?,
+        commits: repo.store.commit_refs(&plan.run.series().originals)?,
         todo: plan
             .run
+            .series()
             .steps
             .iter()
             .map(|step| repo.store.todo_line(step))

@@ -165,13 +165,12 @@ pub fn status_report(repo: &Repo, mut driven: Driven) -> Result<Report<StatusBod
     let mut body = describe(repo, situation)?;
     let unverified = standing.unverified();
     if let (Some(run), None, None) = (unverified, situation.operation, &driven.verdict) {
-        let (verdict, warnings) =
-            Audit::of(run, run.new_tip().unwrap_or(run.old_tip)).judge(repo)?;
+        let (verdict, warnings) = Audit::of(run).judge(repo)?;
         driven.verdict = Some(verdict);
         driven.warnings.extend(warnings);
     }
     if let Some((run, half)) = standing.abandoned().zip(situation.head.commit) {
-        let (mut verdict, warnings) = Audit::of(run, half).judge(repo)?;
+        let (mut verdict, warnings) = Audit::up_to(run, half).judge(repo)?;
         // No branch has moved.
         verdict
             .refs
@@ -267,6 +266,7 @@ fn todo_warning(repo: &Repo, standing: &Standing) -> Result<Vec<Warning>> {
     let listed = || rebase.done.iter().chain(&rebase.todo);
     let named: HashSet<Id> = listed().filter_map(Step::commit).collect();
     let missing: Vec<Id> = run
+        .series()
         .steps
         .iter()
         .filter_map(Step::replays)
@@ -300,7 +300,7 @@ fn lock_warning(repo: &Repo, standing: &Standing) -> Option<Warning> {
     let is_unfinished = standing.situation.operation.is_some() || runs().next().is_some();
     let locks = is_unfinished.then(|| {
         repo.env
-            .lock_files(runs().flat_map(|run| &run.refs).map(|moved| &*moved.name))
+            .lock_files(runs().flat_map(|run| run.refs()).map(|moved| &*moved.name))
     })?;
     (!locks.is_empty()).then_some(Warning::GitLocks(locks))
 }
@@ -376,7 +376,7 @@ fn describe(repo: &Repo, situation: &Situation) -> Result<StatusBody> {
 }
 
 fn add_run(repo: &Repo, run: &Run, body: &mut StatusBody) -> Result<()> {
-    let named = |resolutions: &[journal::Resolution]| -> Result<Vec<Unasked>> {
+    let named = |resolutions: &[journal::UnaskedAnswer]| -> Result<Vec<Unasked>> {
         resolutions
             .iter()
             .map(|resolution| {
@@ -387,8 +387,8 @@ fn add_run(repo: &Repo, run: &Run, body: &mut StatusBody) -> Result<()> {
             })
             .collect()
     };
-    body.auto_resolved = named(&run.events.auto_resolved)?;
-    body.replayed_resolutions = named(&run.events.replayed_resolutions)?;
+    body.auto_resolved = named(&run.facts().auto_resolved)?;
+    body.replayed_resolutions = named(&run.facts().replayed_resolutions)?;
     body.set_aside = aside::list(repo, &run.id);
     body.backup = Some(run.backup());
     Ok(())
@@ -398,14 +398,14 @@ fn owes_something(repo: &Repo, run: &Run) -> bool {
     !aside::kept_files(repo, &run.id).is_empty()
         || FirstCheckout::of(repo, &run.id).unfinished().is_some()
         || run
-            .autostash
+            .autostash()
             .filter(|stash| !stash.returned)
             .is_some_and(|stash| {
                 // Git returns it without its index.
                 let is_at_start = || {
                     repo.refs
                         .head()
-                        .is_ok_and(|head| head.commit == Some(run.old_tip))
+                        .is_ok_and(|head| head.commit == Some(run.series().old_tip))
                 };
                 !stash.with_git
                     || drive::staged_in(repo, stash.commit).is_ok_and(|staged| !staged.is_empty())
@@ -430,7 +430,7 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
         );
     }
     if let Some(run) = standing.abandoned() {
-        let branch = run.branch.as_deref().map_or("HEAD", short_ref);
+        let branch = run.series().branch.as_deref().map_or("HEAD", short_ref);
         let guidance = format!(
             "The rebase was quit, or its folder deleted, before git had finished it. {branch} has not moved, and HEAD is detached where the run stopped. `abort` returns to {branch} with your uncommitted work; `finish --allow unverified_run` stays here."
         );
@@ -444,7 +444,7 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
         let guidance = format!(
             "The uncommitted changes that were stashed conflict in {}. Read that with `conflicts` and answer it with `resolve`, or go back to where they fit with `{}`.",
             list(&standing.situation.index.unmerged),
-            if run.phase == Phase::Undone {
+            if run.phase() == Phase::Undone {
                 "undo --redo"
             } else {
                 "undo"
@@ -457,7 +457,7 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
     }
     if let Some((run, _)) = standing.interrupted_undo() {
         return advice(
-            if run.kind == journal::Kind::Sync && run.phase == Phase::Redoing {
+            if run.kind == journal::RunKind::Sync && run.phase() == Phase::Redoing {
                 "A pull was interrupted, and the files may be ahead of the branch. The next step completes it; `abort` goes back."
             } else {
                 "An undo was interrupted, and the files may be ahead of the branch. Repeating it completes it."
@@ -490,21 +490,25 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
                 let guidance = format!(
                     "The run has ended with {found}. The branch has moved since, which this verdict does not cover. If that mends them, or they are what you meant, accept each with `finish --allow CODE`; `undo --allow branch_moved` returns to the start."
                 );
-                let audit = run.onto.zip(run.old_base).map(|(onto, old_base)| {
-                    let named = [
-                        (Parameter::Old, run.old_tip),
-                        (Parameter::Base, onto),
-                        (Parameter::OldBase, old_base),
-                    ];
-                    named
-                        .into_iter()
-                        .fold(Call::new(VerbName::Verify), |call, (name, id)| {
-                            call.with(name, id.to_string())
-                        })
-                });
+                let audit = run
+                    .series()
+                    .onto
+                    .zip(run.series().old_base)
+                    .map(|(onto, old_base)| {
+                        let named = [
+                            (Parameter::Old, run.series().old_tip),
+                            (Parameter::Base, onto),
+                            (Parameter::OldBase, old_base),
+                        ];
+                        named
+                            .into_iter()
+                            .fold(Call::new(VerbName::Verify), |call, (name, id)| {
+                                call.with(name, id.to_string())
+                            })
+                    });
                 return advice(&guidance, audit);
             }
-            let back = if run.stops.is_empty() {
+            let back = if run.stops().is_empty() {
                 ""
             } else {
                 "`back` reopens the last stop, "
@@ -514,7 +518,7 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
             );
             advice(
                 &guidance,
-                Some(Call::new(if run.phase == Phase::Ended {
+                Some(Call::new(if run.phase() == Phase::Ended {
                     VerbName::Undo
                 } else {
                     VerbName::Finish

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::status::{State, StatusBody, status_report};
 use crate::drive::{self, Session, UndoRequest};
 use crate::git::short_ref;
-use crate::journal::{Phase, RunRef};
+use crate::journal::Phase;
 use crate::model::{Id, Result};
 use crate::render::{FAINT, PLAIN, Page, Render};
+use crate::rewrite::RefMove;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
 /// Put every ref of a finished run back, keeping uncommitted and untracked files; repeating it changes nothing
@@ -36,7 +37,7 @@ pub struct Undone {
     #[serde(flatten)]
     status: StatusBody,
     /// The refs that this call moved.
-    refs: Vec<RunRef>,
+    refs: Vec<RefMove>,
 }
 
 impl Verb for Undo {
@@ -65,7 +66,7 @@ impl Verb for Undo {
         let is_undone = driven
             .ended
             .as_ref()
-            .is_some_and(|run| run.phase == Phase::Undone);
+            .is_some_and(|run| run.phase() == Phase::Undone);
         let mut report = status_report(&repo, driven)?;
         if report.body.state == State::Idle && report.next.is_empty() {
             let id = request

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::drive::{self, Standing};
 use crate::git::{Repo, short_ref};
-use crate::journal::{self, Phase, Run};
+use crate::journal::{self, Phase, Run, RunKind, RunOptions};
 use crate::model::{
     Call, Code, Failure, Id, Parameter, Result, VerbName, Warning, capitalised, count,
 };
 use crate::render::{Page, Render};
+use crate::rewrite::Series;
 use crate::state::{Operation, Situation, Stop};
 use crate::todo::Step;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
@@ -48,7 +49,7 @@ pub struct Verified {
 }
 
 /// What there is to audit.
-struct Rewrite {
+struct Audited {
     run: Run,
     new_tip: Id,
     base_tip: Option<Id>,
@@ -81,7 +82,7 @@ impl Verb for Verify {
             .as_deref()
             .map(|name| repo.refs.revision(name))
             .transpose()?;
-        let Rewrite {
+        let Audited {
             mut run,
             new_tip,
             base_tip,
@@ -105,24 +106,28 @@ impl Verb for Verify {
                 ));
             }
         };
-        let (is_partial, has_journal) = (pending.is_some(), !run.steps.is_empty());
+        let (is_partial, has_journal) = (pending.is_some(), !run.series().steps.is_empty());
         let audit = |run: &Run| {
             let pending = pending
                 .as_ref()
                 .map(|pending| pending.iter().copied().collect());
+            let whole = if run.new_tip().is_some() {
+                Audit::of(run)
+            } else {
+                Audit::up_to(run, new_tip)
+            };
             Audit {
-                run,
-                new_tip,
                 base_tip,
                 pending,
                 include_diff: self.include_diff,
+                ..whole
             }
             .judge(&repo)
         };
         let (verdict, mut warnings) =
             Verdict::waiving(&mut run, &context.allow(&self.allow, &repo)?, audit)?;
         if self.old.is_none()
-            && run.phase != Phase::Undone
+            && run.phase() != Phase::Undone
             && repo.refs.head()?.commit != Some(new_tip)
         {
             warnings.push(Warning::BranchMovedAfterRun {
@@ -159,7 +164,7 @@ impl Verb for Verify {
             });
         }
         let guidance = match (verdict.ok, is_partial, has_journal) {
-            _ if run.phase == Phase::Undone => {
+            _ if run.phase() == Phase::Undone => {
                 "This is the verdict of the last run, which has been undone.".into()
             }
             (true, true, _) => format!("So far, {}.", verdict.closing_words()),
@@ -172,7 +177,7 @@ impl Verb for Verify {
             (false, false, true) => format!("The run has {found}. `undo` returns to its start."),
             (false, false, false) => format!(
                 "The rewrite has {found}; the old commits are still at {}. Without a journal, a deliberate edit or drop looks the same as an accident: --allow accepts one. If it was an --onto rebase, give --old-base.",
-                run.old_tip.short()
+                run.series().old_tip.short()
             ),
         };
         Ok(Report {
@@ -189,39 +194,50 @@ fn fork_point(repo: &Repo, run: &Run) -> Result<Option<(String, Id)>> {
         .refs
         .refs(&["refs/heads"])?
         .into_iter()
-        .find(|known| run.refs.iter().any(|moved| moved.name == known.name));
+        .find(|known| run.refs().iter().any(|moved| moved.name == known.name));
     let Some(upstream) = branch.and_then(|branch| branch.upstream) else {
         return Ok(None);
     };
     Ok(repo
         .refs
-        .last_former_tip(&upstream, &run.originals)?
+        .last_former_tip(&upstream, &run.series().originals)?
         .map(|fork| (short_ref(&upstream).into(), fork)))
 }
 
 /// A rewrite known only by its two tips.
-fn between(repo: &Repo, old: Id, new: Id, base: Id, old_base: Option<Id>) -> Result<Rewrite> {
-    let (originals, old_base) = repo.store.fork(old, old_base.unwrap_or(base))?;
-    let run = Run {
+fn between(repo: &Repo, old: Id, new: Id, base: Id, old_base: Option<Id>) -> Result<Audited> {
+    let series = Series {
         onto: repo.store.merge_base(new, base)?,
-        old_base,
-        originals,
-        ..Run::new(repo, None, old)
+        ..forked_from(repo, old, old_base.unwrap_or(base))?
     };
-    Ok(Rewrite {
-        run,
+    Ok(Audited {
+        run: without_journal(repo, series),
         new_tip: new,
         base_tip: Some(base),
         pending: None,
     })
 }
 
-fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Rewrite> {
+/// The commits that `old` has beyond `upstream`, as a series with no steps.
+fn forked_from(repo: &Repo, old: Id, upstream: Id) -> Result<Series> {
+    let (originals, old_base) = repo.store.fork(old, upstream)?;
+    Ok(Series {
+        old_base,
+        originals,
+        ..Series::at(None, old)
+    })
+}
+
+fn without_journal(repo: &Repo, series: Series) -> Run {
+    Run::new(repo, RunKind::Rebase, series, RunOptions::default())
+}
+
+fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Audited> {
     const REFLOG_DEPTH: usize = 10_000;
     let standing = Standing::read(repo)?;
     let situation = &standing.situation;
-    let whole = |run: Run, new_tip| Rewrite {
-        base_tip: run.onto,
+    let whole = |run: Run, new_tip| Audited {
+        base_tip: run.series().onto,
         run,
         new_tip,
         pending: None,
@@ -232,7 +248,7 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Rewrite> {
         .filter(|_| situation.rebase.is_some() || situation.operation == Some(Operation::Rebase))
     {
         let run = journal::peek_run(repo, situation)?;
-        return Ok(Rewrite {
+        return Ok(Audited {
             pending: Some(pending(repo, situation, &run)),
             ..whole(run, head)
         });
@@ -254,7 +270,7 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Rewrite> {
         .or_else(|| drive::latest_run(repo, &situation.head));
     let is_last = |run: &Run| {
         rebased.is_none_or(|(old, new, _)| {
-            (old, Some(new)) == (run.old_tip, run.new_tip())
+            (old, Some(new)) == (run.series().old_tip, run.new_tip())
                 || run.new_tip() == situation.head.commit
         })
     };
@@ -271,12 +287,12 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Rewrite> {
         );
         return Err(Failure::new(Code::NothingToVerify, message).next(Call::new(VerbName::Status)));
     };
-    let mut run = Run {
+    let series = Series {
+        branch: situation.head.branch.clone(),
         onto: Some(onto),
-        ..between(repo, old, new, onto, old_base)?.run
+        ..forked_from(repo, old, old_base.unwrap_or(onto))?
     };
-    run.refs[0].name = name.into();
-    Ok(whole(run, new))
+    Ok(whole(without_journal(repo, series), new))
 }
 
 /// The commits that the run has yet to make.
@@ -303,7 +319,8 @@ fn pending(repo: &Repo, situation: &Situation, run: &Run) -> Vec<Id> {
                 .text("next")
                 .and_then(|next| next.trim().parse::<usize>().ok())
                 .unwrap_or(1);
-            run.steps
+            run.series()
+                .steps
                 .iter()
                 .skip(next.saturating_sub(1))
                 .cloned()

@@ -16,11 +16,11 @@ fn journal_of(reply: &Reply) -> String {
 }
 
 fn damages(journal: &str) -> [String; 4] {
-    let newer = journal.replace(r#""format": 1"#, r#""format": 2"#);
+    let newer = journal.replace(r#""format": 2"#, r#""format": 3"#);
     [
         String::new(),
         journal[..journal.len() / 2].into(),
-        r#"{"format": 1}"#.into(),
+        r#"{"format": 2}"#.into(),
         newer,
     ]
 }

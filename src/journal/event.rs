@@ -1,0 +1,112 @@
+//! The entries of a run's log.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::stop_record::StopRecord;
+use crate::model::{Accepted, Id, RepoPath, Waiver};
+use crate::rewrite::CarriedBranch;
+use crate::todo::Step;
+
+/// One thing that happened in a run. A `commit` or a lone id is an original commit.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Entered(Phase),
+    /// The steps in `replaced` gave way to `steps`, by a skip or a new todo.
+    StepsReplaced {
+        replaced: Range<usize>,
+        steps: Vec<Step>,
+    },
+    /// A new todo changed what goes with the steps.
+    Replanned {
+        messages: BTreeMap<Id, String>,
+        upstream: BTreeSet<Id>,
+        carried: Vec<CarriedBranch>,
+    },
+    /// Originals became these commits. None means that one is no longer made.
+    Made(BTreeMap<Id, Option<Id>>),
+    /// The answer to a conflict was committed as `made`.
+    Resolved {
+        commit: Id,
+        made: Id,
+    },
+    Accepted(Accepted),
+    Waived(Waiver),
+    Skipped(Id),
+    /// The commit was open to change outside the plan: at a failed check, or by `amend`.
+    Amended(Id),
+    /// `split` or `git reset` took the commit out.
+    TakenOut(Id),
+    /// `proceed` has seen that the pieces of a commit that was taken out add up.
+    PutBack(Id),
+    /// `proceed` left the commit's stop with all of the commit there.
+    LeftWhole(Id),
+    Reworded {
+        commit: Id,
+        message: String,
+    },
+    /// An `exec` step rewrote the commit.
+    AmendedByExec(Id),
+    /// The `exec` steps after the commit added no commit.
+    ExecWasQuiet(Id),
+    AutoResolved(UnaskedAnswer),
+    ResolvedByRerere(UnaskedAnswer),
+    Stopped(StopRecord),
+    /// `back` gave up the latest stop.
+    StopAbandoned,
+    /// `back` returned to an earlier stop.
+    WentBack {
+        /// The commits that are to be made again, so that nothing decided about them holds.
+        undone: BTreeSet<Id>,
+        /// The commits that are no longer skipped.
+        restored: Vec<Id>,
+        /// The stop's own commit, whose message is open again.
+        reopened: Option<Id>,
+    },
+    /// The autostash was made, changed hands or came back. None means that there is none.
+    Stashed(Option<Autostash>),
+    /// The refs were left at these commits. None stands for a deleted ref, or for a run that has not ended.
+    RefsLeftAt(BTreeMap<String, Option<Id>>),
+    /// The events from this place in the log on announced a change that then failed, and do not count.
+    Withdrawn {
+        from: usize,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    /// From just before the first change until we see that git's rebase is gone.
+    Running,
+    /// The branch has moved, and the verdict is not ok or not yet taken.
+    Ended,
+    Verified,
+    Aborted,
+    /// Its refs and files are being moved back.
+    Undoing,
+    Undone,
+    Redoing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Autostash {
+    pub commit: Id,
+    /// While a run is stopped git holds the stash too, and returns it if the user ends the rebase with plain git.
+    pub with_git: bool,
+    /// We have applied it, with a conflict or without.
+    #[serde(default)]
+    pub returned: bool,
+    #[serde(default)]
+    pub conflicted: bool,
+}
+
+/// A path that was resolved with nobody looking.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct UnaskedAnswer {
+    pub commit: Id,
+    pub path: RepoPath,
+}

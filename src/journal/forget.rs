@@ -1,0 +1,24 @@
+//! Deleting a run.
+
+use std::fs;
+use std::io::ErrorKind;
+
+use super::aside;
+use super::folders::{close_marker, run_dir};
+use crate::git::{LockedRepo, remove_if_present};
+use crate::model::{Failure, Result};
+
+/// Forgets a run. Files that are still set aside stay, with their folder.
+pub fn forget_run(repo: &LockedRepo, id: &str) -> Result<()> {
+    close_marker(repo, id)?;
+    let dir = run_dir(repo, id);
+    if !aside::kept_files(repo, id).is_empty() {
+        return remove_if_present(&dir.join("journal.json"));
+    }
+    match fs::remove_dir_all(&dir) {
+        Err(error) if error.kind() != ErrorKind::NotFound => {
+            Err(Failure::io("remove", &dir)(error))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,33 @@
+//! How a run is to be carried out, beyond its steps.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunOptions {
+    pub check: Option<CheckPlan>,
+    pub sequencer_only: bool,
+    pub auto_resolve: bool,
+    /// A rebase begun by hand was told to change every message, as by `--signoff`.
+    pub rewrites_messages: bool,
+    /// Or every author date.
+    pub rewrites_dates: bool,
+    /// Or to merge in its own way, as by `-X`.
+    pub own_strategy: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CheckPlan {
+    pub command: String,
+    pub mode: CheckMode,
+    pub timeout_seconds: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckMode {
+    EveryCommit,
+    EditsOnly,
+    /// Report at each stop, and halt nothing.
+    Observe,
+}
