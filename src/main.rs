@@ -13,7 +13,7 @@ mod plan;
 mod render;
 mod replay;
 mod rewrite;
-mod state;
+mod sequencer;
 mod sync;
 mod text;
 mod todo;

@@ -12,7 +12,7 @@ use crate::journal::{self, Saved};
 use crate::model::{
     Call, Code, Entry, Failure, Id, Mode, Next, RepoPath, Result, ShellStep, VerbName, list,
 };
-use crate::state::Situation;
+use crate::sequencer::Situation;
 
 /// The working files at this stop that hold something which neither the index nor git's own merge does.
 pub fn edited_files(repo: &Repo, situation: &Situation) -> Result<Vec<RepoPath>> {

@@ -16,7 +16,7 @@ use crate::model::{
     Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, RepoPath, Result, Side,
     VerbName, Warning, list,
 };
-use crate::state::Situation;
+use crate::sequencer::Situation;
 use crate::text;
 
 /// Refuses `reverted_change`, then `unexplained_change`, for what is staged at a resolved stop. Returns the records

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::judge::{entries, text_stages};
 use crate::git::{Attributes, BlockFile, Merged, ObjectKind, Repo, Sides};
 use crate::model::{Entry, Id, Mode, RepoPath, Result, Side, Unmerged};
-use crate::state::Situation;
+use crate::sequencer::Situation;
 use crate::text::{DEFAULT_MARKER_SIZE, Versions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]

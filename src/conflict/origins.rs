@@ -12,6 +12,7 @@ use super::kinds::Scene;
 use super::strays::readable;
 use crate::git::Repo;
 use crate::model::{Commit, Entry, Id, RepoPath, Result};
+use crate::sequencer::StateFile;
 use crate::text::{self, Hunk, Lines};
 
 /// After this, lines that are not yet accounted for name no commit.
@@ -89,7 +90,7 @@ fn recent_commits(scene: &Scene, head: Id) -> Result<Vec<(Id, Origin)>> {
             (head, rebase.onto, Origin::Replayed),
             (rebase.onto, rebase.orig_head, Origin::Base),
         ],
-        (None, Some(incoming)) => match scene.repo.env.apply_dir().id("onto") {
+        (None, Some(incoming)) => match scene.repo.env.apply_dir().id(StateFile::Onto) {
             Some(onto) => vec![
                 (head, onto, Origin::Replayed),
                 (onto, incoming, Origin::Base),

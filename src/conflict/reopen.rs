@@ -10,7 +10,7 @@ use crate::journal::Saved;
 use crate::model::{
     Call, Code, Entry, Failure, Parameter, RepoPath, Result, Unmerged, VerbName, list,
 };
-use crate::state::{Situation, Stop};
+use crate::sequencer::{Situation, Stop};
 
 /// Returns the paths that were put back, and where the answers that this overwrote are saved.
 pub fn reopen(

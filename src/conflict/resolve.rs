@@ -21,7 +21,7 @@ use crate::model::{
     Accepted, Allow, Call, Code, Entry, Failure, Mode, Parameter, Reason, RepoPath, Result, Side,
     VerbName, Warning, list,
 };
-use crate::state::Situation;
+use crate::sequencer::Situation;
 use crate::text::Versions;
 
 pub enum Answer {

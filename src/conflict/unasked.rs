@@ -10,7 +10,7 @@ use super::{Choice, Kind, Picks};
 use crate::git::{Edit, LockedRepo, Repo, Sides};
 use crate::journal::Saved;
 use crate::model::{DriverMerge, Id, RepoPath, Result, Warning};
-use crate::state::Situation;
+use crate::sequencer::Situation;
 use crate::text::{self, Markers};
 
 /// An answer to every conflict of a stop, not yet written.

@@ -13,7 +13,7 @@ use super::unasked::rerere_warning;
 use super::{ComposedView, FileView, Intent, Kind, RegionView, driver_warning, replayed_by_rerere};
 use crate::git::{Language, Question, Repo, Sides};
 use crate::model::{Call, Code, Entry, Failure, Mode, RepoPath, Result, Side, VerbName, Warning};
-use crate::state::{Operation, Situation};
+use crate::sequencer::{Operation, Situation};
 use crate::text::{self, Blocks, Detail, Hunk, Lines, Outline, Region, Shape, Versions};
 
 /// A file with more is read in several calls.

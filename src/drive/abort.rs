@@ -7,7 +7,7 @@ use super::{
 use crate::git::{Head, LockedRepo, RefUpdate, short_ref};
 use crate::journal::{self, Room, Run, backup};
 use crate::model::{Allow, Call, Code, Failure, Id, Result, VerbName, Warning};
-use crate::state::{Discarding, Operation, Situation};
+use crate::sequencer::{Discarding, Operation, Situation, StateFile};
 
 pub fn abort(session: &Session, allow: &Allow) -> Result<Driven> {
     let repo = session.repo;
@@ -42,9 +42,7 @@ fn abort_rebase(repo: &LockedRepo, standing: Standing, allow: &Allow) -> Result<
         return Err(Failure::new(Code::BranchMoved, message)
             .next(Call::new(VerbName::Abort).allow(Code::BranchMoved)));
     }
-    let start = [repo.env.sequencer_dir(), repo.env.apply_dir()]
-        .iter()
-        .find_map(|dir| dir.id("orig-head"));
+    let start = repo.env.rebase_dir().id(StateFile::OrigHead);
     let discard = Discard::save(repo, "abort", start)?;
     driven.saved = Some(discard.saved.clone());
     skip::save_commits_left_behind(repo, situation, &mut driven)?;
@@ -72,7 +70,7 @@ fn abort_rebase(repo: &LockedRepo, standing: Standing, allow: &Allow) -> Result<
     let id = id.map_or_else(|| journal::new_id(repo), Ok)?;
     match situation.rebase.clone() {
         Some(mut rebase) => {
-            rebase.begin_discarding(Discarding::Abort)?;
+            rebase.begin_discarding(repo, Discarding::Abort)?;
             discard.reset(repo, &id, &situation.head, rebase.orig_head)?;
             return_to_branch(
                 repo,
@@ -81,7 +79,7 @@ fn abort_rebase(repo: &LockedRepo, standing: Standing, allow: &Allow) -> Result<
                 moved.map(|(_, tip)| tip),
             )?;
             // Nothing is left for git to reset. Only its `--abort` applies a stash that it made itself.
-            let flag = if rebase.dir.has("autostash") {
+            let flag = if rebase.dir.has(StateFile::Autostash) {
                 "--abort"
             } else {
                 "--quit"

@@ -6,7 +6,7 @@ use crate::model::{
     Allow, Call, Code, Id, Mode, Next, Parameter, RepoPath, Result, ShellStep, VerbName, count,
     list,
 };
-use crate::state::{Block, Discarding, Moved, Operation, Situation, Stop};
+use crate::sequencer::{Block, Discarding, Moved, Operation, Situation, Stop};
 use crate::todo::{Action, Step};
 
 pub struct Advice {
@@ -102,7 +102,7 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
         ),
         Stop::Applied
             if step
-                .is_some_and(|step| step.action() != Some(Action::Edit) && step.wants_turn()) =>
+                .is_some_and(|step| step.action() != Some(Action::Edit) && step.wants_stop()) =>
         {
             advice(
                 format!(

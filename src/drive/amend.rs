@@ -1,11 +1,10 @@
 //! Amending the commit that a stop is about, and no other.
 
-use super::driver::rebase_of;
-use super::{Driven, Session, advice, gate, guards};
-use crate::git::{LockedRepo, NewCommit, ObjectKind, Repo};
+use super::{Driven, Session, advice, guards};
+use crate::git::{LockedRepo, ObjectKind, Repo};
 use crate::journal::{self, Event, Run};
 use crate::model::{Accepted, Allow, Call, Code, Failure, Result, VerbName, Warning};
-use crate::state::{Amendable, Rebase, Situation, Stop};
+use crate::sequencer::{Amendable, NewCommit, Rebase, Situation, Stop};
 use crate::todo::Step;
 
 pub struct AmendRequest {
@@ -21,9 +20,9 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
     let Some(proof) = situation.amendable() else {
         return Err(cannot_amend(repo, &situation)?);
     };
-    let (mut rebase, head) = rebase_of(&situation)?;
+    let (mut rebase, head) = situation.require_rebase()?;
     let mut run = journal::peek_run(repo, &situation)?;
-    let owner = situation.incoming.or(gate::owner(&rebase));
+    let owner = situation.incoming.or(rebase.owner());
 
     let (staged, unstaged) = (
         repo.worktree.staged_tree(Some(head))?,
@@ -83,7 +82,7 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
     };
     repo.stage_working_files(to_stage)?;
     let new = NewCommit {
-        amend: true,
+        amends: Some(proof),
         like: None,
         message: request.message.as_deref(),
         verify: true,
@@ -104,8 +103,8 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
     }
     rebase.note.run = Some(run.id.clone());
     rebase.step_note().git_said = None;
-    rebase.save_note()?;
-    after_amend(repo, &mut run, &rebase, &proof, request.message.is_some())?;
+    rebase.save_note(repo)?;
+    after_amend(repo, &mut run, &rebase, proof, request.message.is_some())?;
     Ok(driven)
 }
 
@@ -113,7 +112,7 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
 pub fn note_amend(run: &mut Run, rebase: &Rebase, message: Option<&str>) {
     let is_planned = rebase.current().and_then(Step::action) == Some(crate::todo::Action::Edit);
     if !is_planned {
-        run.record_all(gate::owner(rebase).map(Event::Amended));
+        run.record_all(rebase.owner().map(Event::Amended));
     }
     let last = rebase.done.iter().rev().find_map(Step::replays);
     if let Some((commit, message)) = last.zip(message) {
@@ -129,20 +128,14 @@ pub fn after_amend(
     repo: &LockedRepo,
     run: &mut Run,
     rebase: &Rebase,
-    amended: &Amendable,
+    amended: Amendable,
     reworded: bool,
 ) -> Result<()> {
     let Some(head) = repo.refs.head()?.commit else {
         return Ok(());
     };
     let made = repo.store.commit(head)?;
-    if let Some(original) = rebase
-        .dir
-        .id("stopped-sha")
-        .filter(|_| rebase.dir.id("amend") == Some(amended.commit()))
-    {
-        rebase.dir.write_edit_stop(original, &made)?;
-    }
+    rebase.follow_amend(repo, amended, &made)?;
     // A hook may have added to the message.
     if reworded {
         note_amend(run, rebase, Some(&made.message));

@@ -3,16 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::discard::Discard;
-use super::driver::{Driver, rebase_of};
-use super::handoff::Handoff;
-use super::stops::{set_labels, stop_kind};
-use super::{Driven, Session, Standing, UndoRequest, guards, obstacles, skip, start, step, undo};
+use super::driver::Driver;
+use super::stops::stop_kind;
+use super::{Driven, Session, Standing, UndoRequest, guards, obstacles, skip, start, undo};
 use crate::git::Repo;
 use crate::journal::{self, Event, Phase, Room, Run, StopKind, StopRecord, Touched};
 use crate::model::{Call, Code, Failure, Id, Parameter, Result, VerbName, list};
 use crate::plan::Uncommitted;
 use crate::rewrite::Progress;
-use crate::state::{Discarding, Situation, StepNote};
+use crate::sequencer::{Discarding, Handover, Situation, StepNote, Task, set_labels};
 use crate::todo::{Step, chain_start};
 
 /// `autostash` lets a run that has ended be reopened with uncommitted changes.
@@ -27,7 +26,7 @@ pub fn back(session: &Session, autostash: bool) -> Result<Driven> {
     }
     let situation = &standing.situation;
     guards::require_operation(repo, situation, "go back in")?;
-    let (mut rebase, head) = rebase_of(situation).map_err(|_| {
+    let (mut rebase, head) = situation.require_rebase().map_err(|_| {
         guards::refuse(
             repo,
             situation,
@@ -59,7 +58,7 @@ pub fn back(session: &Session, autostash: bool) -> Result<Driven> {
     skip::save_commits_left_behind(repo, situation, &mut driven)?;
     run.save(repo)?;
     skip::discard_leftovers(repo, situation, &mut driven)?;
-    rebase.begin_discarding(Discarding::Back)?;
+    rebase.begin_discarding(repo, Discarding::Back)?;
     let driver = Driver {
         driven,
         ..Driver::resume(session, rewound, &mut rebase)?
@@ -72,7 +71,7 @@ pub fn back(session: &Session, autostash: bool) -> Result<Driven> {
         progress.todo().to_vec(),
         Some(target),
     );
-    (rebase.rewritten, rebase.note.handed) = (progress.rewritten.clone(), None);
+    (rebase.rewritten, rebase.note.handover) = (progress.rewritten.clone(), None);
     rebase.dir.write_carried_refs(repo, &progress.carried)?;
     rebase.note.step = Some(StepNote {
         index: progress.at,
@@ -81,7 +80,7 @@ pub fn back(session: &Session, autostash: bool) -> Result<Driven> {
         ..StepNote::default()
     });
 
-    step::clear_stop(repo, &rebase).and_then(|()| rebase.save(repo))?;
+    rebase.clear_stop(repo).and_then(|()| rebase.save(repo))?;
     discard.reset(repo, &driver.run.id, &situation.head, target)?;
     rebase.jump = None;
     rebase.save(repo)?;
@@ -163,7 +162,7 @@ fn rewind(run: &mut Run, progress: &mut Progress, record: &StopRecord) -> Id {
 /// From between two steps, makes the stop what it was.
 fn stop_again(mut driver: Driver, record: &StopRecord) -> Result<Driven> {
     let repo = driver.repo;
-    let (mut rebase, head) = rebase_of(&Situation::read(repo)?)?;
+    let (mut rebase, head) = Situation::read(repo)?.require_rebase()?;
     obstacles::clear_the_way(&mut driver, &mut rebase, head)?;
     rebase.note.gated = (record.kind == StopKind::Unmade).then_some(head);
     rebase.note.step = Some(StepNote {
@@ -174,15 +173,15 @@ fn stop_again(mut driver: Driver, record: &StopRecord) -> Result<Driven> {
     });
     driver.auto_resolve = false;
     match (record.kind, rebase.current()) {
-        (StopKind::Applied, _) => {
-            step::open_turn(repo, &mut rebase, head).and_then(|()| driver.stop())
-        }
-        (StopKind::CheckFailed, Some(Step::Exec(_))) => {
-            step::requeue(repo, &mut rebase, head).and_then(|()| driver.drive())
-        }
-        (StopKind::Paused, _) => rebase.save_note().and_then(|()| driver.stop()),
+        (StopKind::Applied, _) => rebase
+            .open_edit_stop(repo, head)
+            .and_then(|()| driver.stop()),
+        (StopKind::CheckFailed, Some(Step::Exec(_))) => rebase
+            .requeue_step(repo, head)
+            .and_then(|()| driver.drive()),
+        (StopKind::Paused, _) => rebase.save_note(repo).and_then(|()| driver.stop()),
         (StopKind::Unmade | StopKind::CheckFailed, _) => {
-            rebase.save_note().and_then(|()| driver.drive())
+            rebase.save_note(repo).and_then(|()| driver.drive())
         }
     }
 }
@@ -250,7 +249,13 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
     Room::now(repo, &touched)?.make(repo, &run.id)?;
     let upstream = run.series().old_base.map(|base| base.to_string());
     let mut driver = Driver::new(session, run);
-    if let Err(refusal) = driver.launch(Handoff::standing_at(progress), upstream.as_deref())? {
+    if let Err(refusal) = driver.launch(
+        Handover {
+            progress,
+            task: Task::Pause,
+        },
+        upstream.as_deref(),
+    )? {
         let refusal = start::take_back(repo, driver.run, refusal);
         return undo::undo(
             session,

@@ -7,8 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::Session;
 use crate::git::detach_from_terminal;
-use crate::model::{Code, Failure, Result};
-use crate::state::Check;
+use crate::model::{Check, Code, Failure, Result};
 
 /// How much of the end of its output a report holds.
 const TAIL: usize = 4_000;

@@ -2,8 +2,9 @@
 
 use super::Driven;
 use super::meanwhile::Watch;
-use crate::git::{Head, LocalChanges, LockedRepo, NewCommit, Output, Repo};
+use crate::git::{Head, LocalChanges, LockedRepo, Output, Repo};
 use crate::model::{Commit, Id, RepoPath, Result, Warning};
+use crate::sequencer::{NewCommit, RebaseOptions};
 use crate::text;
 use crate::todo::tidy_message;
 
@@ -26,10 +27,9 @@ pub fn commit(
     let output = repo.make_commit(new)?;
     watch.end(repo, driven)?;
     if let (Some(expected), Some(made), true) = (expected, repo.refs.head()?.commit, output.ok()) {
-        let amended = seen
-            .commit
-            .filter(|_| new.amend)
-            .map(|head| repo.store.commit(head))
+        let amended = new
+            .amends
+            .map(|proof| repo.store.commit(proof.commit()))
             .transpose()?;
         let kept = new
             .like
@@ -38,7 +38,7 @@ pub fn commit(
         let message = new
             .message
             .or(kept)
-            .filter(|_| !repo.env.rebase_rewrites_messages());
+            .filter(|_| !RebaseOptions::read(&repo.env).rewrite_messages());
         expected.report(repo, &*repo.store.commit(made)?, message, driven)?;
     }
     Ok(output)

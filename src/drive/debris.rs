@@ -8,7 +8,7 @@ use super::Driven;
 use crate::git::{LockedRepo, Repo};
 use crate::journal;
 use crate::model::{Entry, Id, Mode, RepoPath, Result, Warning};
-use crate::state::{Block, Discarding, Situation, Stop};
+use crate::sequencer::{Block, Discarding, Situation, Stop};
 use crate::todo::Step;
 
 /// The paths, each with what was there before. A file that somebody has edited since is not among them.
@@ -21,7 +21,7 @@ impl Debris {
         let (Some(rebase), Some(head)) = (situation.active_rebase(), situation.head.commit) else {
             return Ok(Self::default());
         };
-        let target = match (&situation.stop, &rebase.note.handed) {
+        let target = match (&situation.stop, &rebase.note.handover) {
             (Stop::Blocked(Block::CutShort(Discarding::Back)), _)
             | (Stop::Blocked(Block::Halted), Some(_)) => rebase.jump,
             (Stop::Blocked(Block::CutShort(Discarding::Abort)), _) => Some(rebase.orig_head),
@@ -35,7 +35,9 @@ impl Debris {
                     .retain(|path, old| old.is_none() && !situation.index.unmerged.contains(path));
                 return Ok(debris);
             }
-            (Stop::Blocked(Block::HalfStarted), Some(handed)) if handed.begins => handed.checkout,
+            (Stop::Blocked(Block::HalfStarted), Some(handover)) if handover.begins => {
+                handover.checkout
+            }
             (Stop::Blocked(Block::StepNotMade), Some(_)) => match rebase.current() {
                 Some(Step::Reset(_)) => {
                     Some(rebase.position_after(repo, rebase.done.len())?.commit)

@@ -1,14 +1,14 @@
 //! The loop that takes a run from one stop to the next.
 
-use super::handoff::Handed;
-use super::{Driven, Session, commit, ended, ending, gate, guards, step};
+use super::by_git::AfterGit;
+use super::{Driven, Session, commit, ended, ending, gate, guards};
 use crate::conflict;
-use crate::git::{Head, LockedRepo, RETURN_FILES_MARK};
+use crate::git::{Head, LockedRepo};
 use crate::journal::aside::{self, Slot};
 use crate::journal::{self, CheckMode, Event, Run, UnaskedAnswer};
-use crate::model::{Code, Failure, Id, Result, Warning, shell_word};
+use crate::model::{Code, Id, Result, Warning, shell_word};
 use crate::replay::Answers;
-use crate::state::{Block, Rebase, Situation, Stop};
+use crate::sequencer::{Block, RETURN_FILES_MARK, Rebase, Situation, StateFile, Stop};
 use crate::todo::Step;
 
 /// A todo line reaches the shell as one argument, and systems limit that.
@@ -23,21 +23,6 @@ pub struct Driver<'a> {
     pub answers: Answers,
     /// How many steps were done, and where HEAD was, when git was last given a second try.
     pub retried: Option<(usize, Id)>,
-}
-
-/// The rebase that must be there, and its HEAD.
-pub fn rebase_of(situation: &Situation) -> Result<(Rebase, Id)> {
-    let gone = || {
-        Failure::new(
-            Code::NothingInProgress,
-            "The rebase is no longer in progress.",
-        )
-    };
-    situation
-        .active_rebase()
-        .cloned()
-        .zip(situation.head.commit)
-        .ok_or_else(gone)
 }
 
 impl<'a> Driver<'a> {
@@ -65,12 +50,12 @@ impl<'a> Driver<'a> {
         }?;
         journal::stop_watching(session.repo, &run.id);
         if had_stash {
-            rebase.dir.remove("autostash")?;
+            rebase.dir.remove(session.repo, StateFile::Autostash)?;
         }
         rebase.note.run = Some(run.id.clone());
         rebase.note.moves = rebase.note.moves.saturating_add(1);
         rebase.step_note().git_said = None;
-        rebase.save_note()?;
+        rebase.save_note(session.repo)?;
         Ok(Self::new(session, run))
     }
 
@@ -79,7 +64,7 @@ impl<'a> Driver<'a> {
         loop {
             self.session.arrivals.borrow_mut().look(self.repo)?;
             let situation = Situation::read(self.repo)?;
-            let (mut rebase, head) = rebase_of(&situation)?;
+            let (mut rebase, head) = situation.require_rebase()?;
             if self.session.audience.cancel.is_requested() {
                 self.driven.warn(Warning::Interrupted);
                 self.driven.needs_attention = true;
@@ -104,18 +89,16 @@ impl<'a> Driver<'a> {
                 .filter(|_| rebase.jump.is_none())
                 .cloned()
             {
-                Some(Step::Break) => {
-                    step::begin_next(self.repo, &mut rebase, head).map(|()| false)?
-                }
+                Some(Step::Break) => rebase.begin_next_step(self.repo, head).map(|()| false)?,
                 Some(Step::Exec(command)) => {
-                    step::begin_next(self.repo, &mut rebase, head)?;
+                    rebase.begin_next_step(self.repo, head)?;
                     gate::exec(&mut self, &command)?
                 }
-                _ => match self.hand_over(&rebase, rebase.progress(head), head)? {
-                    Handed::Finished(tip) => return self.conclude(tip),
-                    Handed::Paused => true,
-                    Handed::Turn => false,
-                    Handed::Stopped => self.take_stop()?,
+                _ => match self.hand_over(&rebase, head)? {
+                    AfterGit::Finished(tip) => return self.conclude(tip),
+                    AfterGit::Paused => true,
+                    AfterGit::AwaitsUser => false,
+                    AfterGit::InStep => self.take_stop()?,
                 },
             };
             if !goes_on {
@@ -125,12 +108,12 @@ impl<'a> Driver<'a> {
     }
 
     /// Carries on from whatever git was left at.
-    pub fn carry_on(mut self, handed: Handed) -> Result<Driven> {
+    pub fn carry_on(mut self, handed: AfterGit) -> Result<Driven> {
         match handed {
-            Handed::Finished(tip) => self.conclude(tip),
-            Handed::Turn => self.stop(),
-            Handed::Stopped if !self.take_stop()? => self.stop(),
-            Handed::Stopped | Handed::Paused => self.drive(),
+            AfterGit::Finished(tip) => self.conclude(tip),
+            AfterGit::AwaitsUser => self.stop(),
+            AfterGit::InStep if !self.take_stop()? => self.stop(),
+            AfterGit::InStep | AfterGit::Paused => self.drive(),
         }
     }
 
@@ -169,7 +152,7 @@ impl<'a> Driver<'a> {
             self.driven.saved = composed.write(self.repo)?.or(self.driven.saved.take());
             situation = Situation::read(self.repo)?;
         }
-        let (mut rebase, head) = rebase_of(&situation)?;
+        let (mut rebase, head) = situation.require_rebase()?;
         match situation.stop {
             Stop::Resolved if !self.commit_step(&mut rebase, head, None)? => Ok(false),
             Stop::Resolved | Stop::Applied => self.after_commit(&mut rebase, true),
@@ -181,7 +164,7 @@ impl<'a> Driver<'a> {
                     return Ok(false);
                 }
                 rebase.step_note().git_said = None;
-                rebase.save_note()?;
+                rebase.save_note(self.repo)?;
                 self.pick_up(&situation, &mut rebase, head)
             }
             _ => Ok(false),
@@ -197,7 +180,7 @@ impl<'a> Driver<'a> {
     ) -> Result<bool> {
         match situation.stop {
             Stop::Blocked(Block::StepNotMade) => {
-                step::requeue(self.repo, rebase, head).map(|()| true)
+                rebase.requeue_step(self.repo, head).map(|()| true)
             }
             Stop::Blocked(Block::Halted) if rebase.jump.is_some() => Ok(true),
             _ => {
@@ -226,7 +209,7 @@ impl<'a> Driver<'a> {
     pub fn stop(mut self) -> Result<Driven> {
         let situation = Situation::read(self.repo)?;
         let is_a_stop = !matches!(situation.stop, Stop::Blocked(Block::HalfStarted));
-        if let (Ok((rebase, head)), true) = (rebase_of(&situation), is_a_stop) {
+        if let (Ok((rebase, head)), true) = (situation.require_rebase(), is_a_stop) {
             self.run
                 .record_stop(self.repo, &situation.stop, &rebase, head)?;
             self.park(&rebase)?;
@@ -240,25 +223,13 @@ impl<'a> Driver<'a> {
 
     /// Tells git what it has to give back if it is the one to end this rebase.
     pub fn park(&mut self, rebase: &Rebase) -> Result<()> {
-        if rebase.bad_todo.is_none() && rebase.jump.is_none() {
-            // An old git's list of done steps may only make sense beside the todo that it wrote.
-            rebase
-                .dir
-                .write_done(self.repo, &rebase.done, rebase.todo.len())?;
-            let is_unmade = rebase.note.step.as_ref().is_some_and(|note| note.requeued);
-            let again = rebase.current().filter(|_| is_unmade);
-            rebase.dir.write_todo(
-                self.repo,
-                again
-                    .into_iter()
-                    .chain(&rebase.todo)
-                    .chain(&self.return_files_step()),
-            )?;
-        }
+        rebase.leave_to_plain_git(self.repo, self.return_files_step().as_ref())?;
         if let Some(stash) = self.run.autostash() {
-            rebase
-                .dir
-                .write("autostash", format!("{}\n", stash.commit))?;
+            rebase.dir.write(
+                self.repo,
+                StateFile::Autostash,
+                format!("{}\n", stash.commit),
+            )?;
             self.run.set_stash_with_git(true);
         }
         journal::watch_plain_git(self.repo, &self.run.id);

@@ -4,7 +4,7 @@ use super::skip::drop_done;
 use crate::git::Repo;
 use crate::journal::Run;
 use crate::model::{Id, Result};
-use crate::state::{Rebase, Situation, StepNote, Stop};
+use crate::sequencer::{Rebase, Situation, StepNote, Stop};
 use crate::todo::{Action, Step, chain_start};
 
 pub struct Emptied {

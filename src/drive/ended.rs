@@ -1,6 +1,5 @@
 //! How a run came to have no rebase while we were not looking. The reflogs are the only witnesses.
 
-use super::ending;
 use super::refs_left::refs_left;
 use crate::git::{ReflogEntry, Repo};
 use crate::journal::{self, Event, Phase, Run};

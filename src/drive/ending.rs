@@ -4,10 +4,10 @@ use super::debris::Debris;
 use super::refs_left::{CARRIED, refs_left};
 use super::stash::{self, take_stash_from_git};
 use super::{Driven, Standing};
-use crate::git::{LockedRepo, RefUpdate, ReflogEntry, Repo};
+use crate::git::{LockedRepo, RefUpdate, ReflogEntry};
 use crate::journal::{self, Autostash, FirstCheckout, Phase, Run, aside, backup};
 use crate::model::{Allow, Id, Result};
-use crate::state::{Block, Rebase, Stop};
+use crate::sequencer::{Block, Rebase, Stop};
 use crate::verdict::{Audit, Verdict};
 
 pub fn record_end(repo: &LockedRepo, run: &mut Run, tip: Id) -> Result<()> {

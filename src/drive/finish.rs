@@ -3,7 +3,7 @@
 use super::{Driven, End, Session, Standing, ending, guards, latest_run};
 use crate::journal::{Phase, aside};
 use crate::model::{Allow, Call, Code, Failure, Result, VerbName};
-use crate::state::{Block, Operation, Stop};
+use crate::sequencer::{Block, Operation, Stop};
 use crate::verdict::Audit;
 
 pub fn finish(session: &Session, allow: &Allow) -> Result<Driven> {

@@ -1,10 +1,10 @@
 //! The check between commits, and `exec` steps. Either stays red until it passes or is waived.
 
-use super::driver::{Driver, rebase_of};
-use super::{check, step};
+use super::check;
+use super::driver::Driver;
 use crate::journal::{CheckMode, Event, Run};
-use crate::model::{Id, Result, list};
-use crate::state::{Check, Rebase, Situation, Stop};
+use crate::model::{Check, Id, Result, list};
+use crate::sequencer::{Rebase, Situation, Stop};
 use crate::todo::{Action, Step, chain_start, folds_next};
 
 /// Whether the commit that the step at `at` makes, or folds into, has to pass the check.
@@ -18,17 +18,12 @@ pub fn applies(run: &Run, steps: &[Step], at: usize) -> bool {
                 .enumerate()
                 .take_while(|(offset, step)| *offset == 0 || !step.commits() || step.folds());
             chain.any(|(_, step)| {
-                step.wants_turn()
+                step.wants_stop()
                     || *step == Step::Break
                     || matches!(step.action(), Some(Action::Squash | Action::FixupMessage))
             })
         }),
     }
-}
-
-/// The original commit that HEAD stands for.
-pub fn owner(rebase: &Rebase) -> Option<Id> {
-    rebase.done[chain_start(&rebase.done)?].commit()
 }
 
 /// Runs the check on HEAD if it is due, and says whether the run may go on.
@@ -67,8 +62,8 @@ pub fn exec(driver: &mut Driver, command: &str) -> Result<bool> {
     let repo = driver.repo;
     let result = run_clean(driver, command)?;
     let situation = Situation::read(repo)?;
-    let (mut rebase, head) = rebase_of(&situation)?;
-    if let Some((owner, before)) = owner(&rebase).zip(rebase.before) {
+    let (mut rebase, head) = situation.require_rebase()?;
+    if let Some((owner, before)) = rebase.owner().zip(rebase.before) {
         let more_follow = rebase
             .todo
             .iter()
@@ -88,7 +83,7 @@ pub fn exec(driver: &mut Driver, command: &str) -> Result<bool> {
         return Ok(false);
     }
     if result.ok {
-        step::close(repo, &mut rebase, head)?;
+        rebase.close_step(repo, head)?;
     }
     record(driver, &mut rebase, result)
 }
@@ -118,7 +113,7 @@ fn run_clean(driver: &Driver, command: &str) -> Result<Check> {
 fn record(driver: &mut Driver, rebase: &mut Rebase, result: Check) -> Result<bool> {
     let ok = result.ok;
     if !ok {
-        driver.run.record_all(owner(rebase).map(Event::Amended));
+        driver.run.record_all(rebase.owner().map(Event::Amended));
     }
     rebase.step_note().failed_check = Some(result.clone()).filter(|_| !ok);
     let observes = driver
@@ -128,5 +123,5 @@ fn record(driver: &mut Driver, rebase: &mut Rebase, result: Check) -> Result<boo
         .as_ref()
         .is_some_and(|plan| plan.mode == CheckMode::Observe);
     driver.driven.check = Some(result).filter(|_| !(ok && observes));
-    rebase.save_note().map(|()| ok)
+    rebase.save_note(driver.repo).map(|()| ok)
 }

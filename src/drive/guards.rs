@@ -8,7 +8,9 @@ use crate::model::{
     Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, RepoPath, Result, ShellStep,
     VerbName, list,
 };
-use crate::state::{Block, Operation, Rebase, Situation, Stop};
+use crate::sequencer::{
+    Block, Operation, Rebase, Situation, StateFile, Stop, merge_heads, patch_as_tree,
+};
 use crate::todo::{Action, Step, chain_start};
 
 /// A refusal that ends with what is true now and the way on from there.
@@ -86,7 +88,7 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
                 short_ref(&name),
                 repo.store.commit(tip)?
             );
-            let start = rebase_start(repo).map(|(_, start)| start);
+            let start = rebase_start(repo, situation).map(|(_, start)| start);
             let spare = format!(
                 "{}-moved-{}",
                 short_ref(&name).trim_start_matches('-'),
@@ -101,8 +103,7 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
                     from: Some(tip),
                 })))
         }
-        None => match rebase_start(repo).filter(|_| situation.operation == Some(Operation::Rebase))
-        {
+        None => match rebase_start(repo, situation) {
             Some((name, start)) if repo.refs.lookup(&name)?.is_none() => {
                 let message = format!(
                     "{} has been deleted since the rebase began. Make it again where it was.",
@@ -122,22 +123,17 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
 }
 
 /// The branch being rebased, and where it stood.
-fn rebase_start(repo: &Repo) -> Option<(String, Id)> {
-    [repo.env.sequencer_dir(), repo.env.apply_dir()]
-        .iter()
-        .find_map(|dir| {
-            let name = dir
-                .text("head-name")
-                .filter(|name| name.starts_with("refs/"))?;
-            Some((name.trim_end().to_owned(), dir.id("orig-head")?))
-        })
+fn rebase_start(repo: &Repo, situation: &Situation) -> Option<(String, Id)> {
+    if situation.operation != Some(Operation::Rebase) {
+        return None;
+    }
+    let dir = repo.env.rebase_dir();
+    dir.branch().zip(dir.id(StateFile::OrigHead))
 }
 
 /// The branch being rebased and its tip, if somebody has moved it since.
 pub fn moved_branch(repo: &Repo, situation: &Situation) -> Result<Option<(String, Id)>> {
-    let Some((name, start)) =
-        rebase_start(repo).filter(|_| situation.operation == Some(Operation::Rebase))
-    else {
+    let Some((name, start)) = rebase_start(repo, situation) else {
         return Ok(None);
     };
     Ok(repo
@@ -169,16 +165,12 @@ pub fn check_markers(
         .filter(|_| is_this_steps)
         .or(head);
     let mut innocent = vec![repo.store.tree_of(before)?];
-    for commit in situation
-        .incoming
-        .into_iter()
-        .chain(crate::state::merge_heads(repo))
-    {
+    for commit in situation.incoming.into_iter().chain(merge_heads(repo)) {
         let sides = repo.store.replay_sides(commit, tree)?;
         innocent.extend([sides.replaying, sides.base]);
     }
     if situation.operation == Some(Operation::Am) {
-        innocent.extend(super::other::patch_as_tree(repo, innocent[0], tree)?);
+        innocent.extend(patch_as_tree(repo, innocent[0], tree)?);
     }
     if introduced_markers(repo, tree, &innocent)?.is_empty() {
         return Ok(Vec::new());

@@ -7,6 +7,7 @@ mod abort;
 mod advice;
 mod amend;
 mod back;
+mod by_git;
 mod check;
 mod commit;
 mod debris;
@@ -18,7 +19,7 @@ mod ending;
 mod finish;
 mod gate;
 mod guards;
-mod handoff;
+mod in_memory;
 mod landing;
 mod meanwhile;
 mod obstacles;
@@ -48,8 +49,7 @@ use serde::Serialize;
 use crate::git::LockedRepo;
 use crate::journal::aside::SetAside;
 use crate::journal::{Run, Saved};
-use crate::model::{Audience, Result, Warning};
-use crate::state::Check;
+use crate::model::{Audience, Check, Result, Warning};
 use crate::verdict::Verdict;
 
 pub use abort::abort;
@@ -81,14 +81,12 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn open(repo: &'a LockedRepo, audience: &'a Audience) -> Result<Self> {
-        let rebasing = || repo.env.sequencer_dir().text("head-name");
-        let branch = repo.refs.head()?.branch.or_else(rebasing);
-        repo.claim(
-            branch
-                .as_deref()
-                .map(str::trim_end)
-                .filter(|name| name.starts_with("refs/")),
-        )?;
+        let branch = repo
+            .refs
+            .head()?
+            .branch
+            .or_else(|| repo.env.rebase_dir().branch());
+        repo.claim(branch.as_deref())?;
         Ok(Self {
             repo,
             audience,

@@ -5,7 +5,7 @@ use crate::git::short_ref;
 use crate::journal::Room;
 use crate::model::{Id, Result, Warning};
 use crate::plan;
-use crate::state::Rebase;
+use crate::sequencer::Rebase;
 use crate::todo::Step;
 
 /// Sets aside what has appeared in the way since the run began, and lets go of branches that others have moved or checked out.

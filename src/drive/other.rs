@@ -1,55 +1,18 @@
 //! Going on with what git's rebase sequencer does not drive: a cherry-pick, a revert, a merge, `git am`, and a rebase
 //! with the apply backend.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
-use regex::Regex;
 
 use super::discard::Discard;
 use super::proceed::{Cleared, ProceedRequest};
 use super::{Driven, Session, ending, guards};
-use crate::git::{LockedRepo, NewCommit, ObjectKind, Output, Repo, SequencerDir};
+use crate::git::{LockedRepo, Output, Repo};
 use crate::journal::{self, Event, Room, Run, Touched};
-use crate::model::{Code, Entry, Id, Result, Warning};
-use crate::state::{Block, Operation, Situation, Stop};
-
-/// What git adds to a prepared message at a conflict, whatever the comment character was at the time.
-static CONFLICT_COMMENTS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"\n*(?:\n\S+ -+ >8 -+(?:\n\S.*)*?)?\n\S+ Conflicts:\n(?:\S+\t.*\n?)+\z").ok()
-});
-
-/// The message that git prepared, with every line of its own and none of git's comments.
-pub fn prepared_message(repo: &Repo) -> Option<String> {
-    let text = String::from_utf8(std::fs::read(repo.env.git_dir.join("MERGE_MSG")).ok()?).ok()?;
-    Some(
-        CONFLICT_COMMENTS
-            .as_ref()?
-            .replace(&text, "\n")
-            .into_owned(),
-    )
-}
-
-/// `tree` with each changed file holding the lines that the patch being applied adds: markers among them are innocent.
-pub fn patch_as_tree(repo: &Repo, before: Id, tree: Id) -> Result<Option<Id>> {
-    let Ok(patch) = std::fs::read(repo.env.apply_dir().0.join("patch")) else {
-        return Ok(None);
-    };
-    let added: Vec<u8> = patch
-        .lines_with_terminator()
-        .filter_map(|line| line.strip_prefix(b"+"))
-        .flatten()
-        .copied()
-        .collect();
-    let id = repo.store.write(ObjectKind::Blob, &added)?;
-    let edits: Vec<_> = repo
-        .store
-        .diff_trees(before, tree)?
-        .into_iter()
-        .map(|change| (change.path, change.new.map(|entry| Entry { id, ..entry })))
-        .collect();
-    repo.store.edit_tree(before, &edits).map(Some)
-}
+use crate::model::{Code, Id, Result, Warning};
+use crate::sequencer::{
+    Block, NewCommit, Operation, Situation, StateFile, Stop, paths_of_later_patches,
+    prepared_message, queued_commits,
+};
 
 pub fn proceed(
     session: &Session,
@@ -94,7 +57,9 @@ pub fn proceed(
     let output = match operation {
         Operation::Am if !is_made => {
             if let Some(message) = &request.message {
-                repo.env.apply_dir().write("final-commit", message)?;
+                repo.env
+                    .apply_dir()
+                    .write(repo, StateFile::FinalCommit, message)?;
             }
             let flag = if matches!(situation.stop, Stop::Emptied) {
                 "--allow-empty"
@@ -119,7 +84,7 @@ pub fn proceed(
             let prepared = prepared_message(repo).filter(|_| operation != Operation::Rebase);
             let message = request.message.as_deref().or(prepared.as_deref());
             let commit = NewCommit {
-                amend: false,
+                amends: None,
                 like: original.as_deref(),
                 message,
                 verify: operation != Operation::Rebase,
@@ -140,7 +105,7 @@ pub fn proceed(
                     &mut driven,
                     |driven| step_sequence(repo, operation, "--skip", driven),
                 )?,
-                _ if repo.env.git_dir.join("sequencer").exists() => {
+                _ if repo.env.picks_dir().exists() => {
                     step_sequence(repo, operation, "--continue", &mut driven)?
                 }
                 _ => return Ok(driven),
@@ -158,15 +123,17 @@ pub fn abort(repo: &LockedRepo, situation: &Situation) -> Result<Driven> {
     let dir = if operation == Operation::Am {
         repo.env.apply_dir()
     } else {
-        SequencerDir(repo.env.git_dir.join("sequencer"))
+        repo.env.picks_dir()
     };
     let start = match operation {
         Operation::Am => repo.refs.pseudo_ref("ORIG_HEAD")?,
         Operation::Merge => None,
-        _ => dir.id("head"),
+        _ => dir.id(StateFile::PickStart),
     };
     // Git leaves HEAD alone if somebody has moved it since the stop.
-    let target = start.filter(|_| dir.id("abort-safety") == head).or(head);
+    let target = start
+        .filter(|_| dir.id(StateFile::AbortSafety) == head)
+        .or(head);
     let mut driven = Driven::default();
     discarding(repo, situation, "abort", target, &mut driven, |_| {
         repo.step_operation(operation.name(), "--abort", false)?
@@ -258,8 +225,12 @@ pub fn step_sequence(
     flag: &str,
     driven: &mut Driven,
 ) -> Result<Output> {
-    let options = std::fs::read(repo.env.git_dir.join("sequencer/opts")).unwrap_or_default();
-    let (queued, before) = (queued_commits(repo)?, repo.refs.head()?.commit);
+    let options = repo
+        .env
+        .picks_dir()
+        .bytes(StateFile::PickOptions)
+        .unwrap_or_default();
+    let (queued, before) = (queued_commits(&repo.refs)?, repo.refs.head()?.commit);
     let room = Room::now(repo, &touched_ahead(repo, operation, &queued)?)?;
     let output = with_room(repo, &room, driven, |_| {
         repo.step_operation(operation.name(), flag, options.contains_str("edit = true"))
@@ -279,28 +250,10 @@ pub fn step_sequence(
     Ok(output)
 }
 
-/// The commits to be picked or reverted after this one.
-fn queued_commits(repo: &Repo) -> Result<Vec<Id>> {
-    let queue = SequencerDir(repo.env.git_dir.join("sequencer"))
-        .text("todo")
-        .unwrap_or_default();
-    let names: Vec<&str> = queue
-        .lines()
-        .skip(1)
-        .filter_map(|line| line.split(' ').nth(1))
-        .collect();
-    Ok(repo
-        .refs
-        .lookup_all(&names)?
-        .into_iter()
-        .flatten()
-        .collect())
-}
-
 /// The paths that those, or the patches after this one, change.
 fn touched_ahead(repo: &Repo, operation: Operation, queued: &[Id]) -> Result<Touched> {
     let mut touched = Touched {
-        written: repo.env.paths_of_later_patches()?.into_iter().collect(),
+        written: paths_of_later_patches(&repo.env)?.into_iter().collect(),
         ..Touched::default()
     };
     let mut tree = repo.store.tree_of(repo.refs.head()?.commit)?;
@@ -339,7 +292,7 @@ pub fn after_git(
         (driven.git_said, driven.needs_attention) = (Some(output.said()), true);
     }
     match (run, repo.refs.head()?.commit) {
-        (Some(mut run), Some(tip)) if !repo.env.apply_dir().0.exists() => {
+        (Some(mut run), Some(tip)) if !repo.env.apply_dir().exists() => {
             ending::record_end(repo, &mut run, tip)?;
             ending::conclude(repo, run, None, driven)
         }

@@ -1,17 +1,17 @@
 //! Going on from a stop: every guard first, then the commit, then the next steps.
 
 use super::debris::Debris;
-use super::driver::{Driver, rebase_of};
+use super::driver::Driver;
 use super::stash_advice::StashAdvice;
-use super::{Driven, Session, gate, guards, obstacles, other, skip, split, step};
+use super::{Driven, Session, gate, guards, obstacles, other, skip, split};
 use crate::conflict::{self, Composed};
-use crate::git::{NewCommit, Repo};
+use crate::git::Repo;
 use crate::journal::{self, Event, Run, UnaskedAnswer};
 use crate::model::{
     Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, Result, VerbName, Warning,
     list,
 };
-use crate::state::{Block, Operation, Rebase, Situation, Stop};
+use crate::sequencer::{Block, NewCommit, Operation, Rebase, Situation, Stop};
 use crate::todo::Step;
 
 #[derive(Default)]
@@ -322,9 +322,9 @@ fn go_on(
     request: &ProceedRequest,
 ) -> Result<Driven> {
     let repo = session.repo;
-    let (mut rebase, head) = rebase_of(situation)?;
+    let (mut rebase, head) = situation.require_rebase()?;
     run.record_unseen_stop(repo, &situation.stop, &rebase, head)?;
-    let owner = situation.incoming.or(gate::owner(&rebase));
+    let owner = situation.incoming.or(rebase.owner());
     for record in cleared.accepted {
         if let Reason::Waived(code) = record.reason {
             run.waive(code, owner);
@@ -412,7 +412,7 @@ fn fold_in(
         rebase,
         proof.commit(),
         &NewCommit {
-            amend: true,
+            amends: Some(proof),
             like: None,
             message,
             verify: message.is_some(),
@@ -422,7 +422,7 @@ fn fold_in(
         driver.repo,
         &mut driver.run,
         rebase,
-        &proof,
+        proof,
         message.is_some() && amended,
     )?;
     Ok(amended)
@@ -444,7 +444,7 @@ fn retry_check(driver: &mut Driver, rebase: &mut Rebase, waived: bool) -> Result
             if waived && !(is_open && matches!(step, Some(Step::Exec(_)))) {
                 rebase.note.gated = Some(head);
             }
-            step::close(driver.repo, rebase, head).map(|()| true)
+            rebase.close_step(driver.repo, head).map(|()| true)
         }
     }
 }

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::driver::{Driver, rebase_of};
+use super::driver::Driver;
 use super::{Session, guards};
 use crate::journal::{self, Event};
 use crate::model::{Allow, Call, Code, Id, Result, VerbName};
 use crate::plan::{Problems, check_coverage, read_todo};
 use crate::rewrite::{CarriedBranch, RefMove, Series};
-use crate::state::Situation;
+use crate::sequencer::{Situation, StateFile};
 use crate::todo::Step;
 
 pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
@@ -23,7 +23,7 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
             "Only a rebase with the merge backend has a todo.",
         )
     };
-    let (mut rebase, _) = rebase_of(&situation).map_err(no_todo)?;
+    let (mut rebase, _) = situation.require_rebase().map_err(no_todo)?;
     let mut run = journal::peek_run(repo, &situation)?;
     let todo = read_todo(repo, text, &rebase.done, rebase.branch.as_deref())?;
 
@@ -94,7 +94,7 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
     messages.retain(|&commit, _| {
         steps
             .iter()
-            .any(|step| step.commit() == Some(commit) && step.wants_turn())
+            .any(|step| step.commit() == Some(commit) && step.wants_stop())
     });
     run.set_steps(&steps);
     run.record(Event::Replanned {
@@ -109,6 +109,6 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
     (rebase.todo, rebase.bad_todo) = (todo, None);
     rebase.note.run = Some(run.id.clone());
     rebase.save(repo)?;
-    rebase.dir.remove("dropped")?;
+    rebase.dir.remove(repo, StateFile::Dropped)?;
     Driver::new(session, run).park(&rebase)
 }

@@ -2,13 +2,15 @@
 
 use super::debris::Debris;
 use super::discard::Discard;
-use super::driver::{Driver, rebase_of};
+use super::driver::Driver;
 use super::emptied::Emptied;
-use super::{Driven, Session, guards, obstacles, other, step};
-use crate::git::{Head, LockedRepo, NewCommit};
+use super::{Driven, Session, guards, obstacles, other};
+use crate::git::{Head, LockedRepo};
 use crate::journal::{self, Event, backup};
 use crate::model::{Allow, Call, Code, Id, Result, VerbName, Warning};
-use crate::state::{Block, Discarding, Moved, Operation, Rebase, Situation, Stop};
+use crate::sequencer::{
+    Block, Discarding, Moved, NewCommit, Operation, Rebase, Situation, StateFile, Stop,
+};
 use crate::todo::{Action, Step};
 
 #[derive(Default)]
@@ -106,7 +108,7 @@ fn skip_step(
     request: &SkipRequest,
 ) -> Result<Driven> {
     let repo = session.repo;
-    let (mut rebase, head) = rebase_of(situation)?;
+    let (mut rebase, head) = situation.require_rebase()?;
     run.record_unseen_stop(repo, &situation.stop, &rebase, head)?;
     let along = emptied
         .map(|emptied| emptied.drop_earlier_steps(&mut run, &mut rebase))
@@ -135,7 +137,7 @@ fn skip_step(
         rebase.note.run = Some(run.id.clone());
         rebase
             .dir
-            .remove("current-fixups")
+            .remove(repo, StateFile::CurrentFixups)
             .and_then(|()| rebase.save(repo))?;
     }
     let mut driver = Driver::resume(session, run, &mut rebase)?;
@@ -157,14 +159,14 @@ fn skip_step(
             .driven
             .warn(Warning::StopGoesWithSkip(repo.store.commit_refs(&made)?));
     }
-    rebase.begin_discarding(Discarding::Skip)?;
+    rebase.begin_discarding(repo, Discarding::Skip)?;
     discard.reset(repo, &driver.run.id, &situation.head, before)?;
     let target = repo.store.commit(before)?;
-    let message = step::target_message(repo, &rebase, &target)?;
+    let message = rebase.target_message(repo, &target)?;
     let mut head = before;
     if folds && message != target.message {
         let new = NewCommit {
-            amend: true,
+            amends: rebase.replaced_by_step(before),
             message: Some(&message),
             ..NewCommit::default()
         };
@@ -215,7 +217,7 @@ pub fn drop_current(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Resul
         drop_done(&mut driver.run, rebase, last);
     }
     driver.run.save(driver.repo)?;
-    step::close(driver.repo, rebase, head)
+    rebase.close_step(driver.repo, head)
 }
 
 /// Makes the done step at `at` a `drop`, and returns its commit.

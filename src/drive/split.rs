@@ -1,14 +1,11 @@
 //! Taking a step's commit back out, and committing it again in pieces.
 
-use super::driver::rebase_of;
 use super::pieces::{self, RemainingFile};
 use super::{Driven, Session, guards};
-use crate::git::{Head, LockedRepo, NewCommit, ObjectKind, Repo, Sides};
+use crate::git::{Head, LockedRepo, ObjectKind, Repo, Sides};
 use crate::journal::{self, Event};
-use crate::model::{
-    Accepted, Allow, Call, Code, Failure, Id, RepoPath, Result, VerbName, Warning, list,
-};
-use crate::state::{Situation, Stop};
+use crate::model::{Allow, Call, Code, Failure, Id, RepoPath, Result, VerbName, Warning, list};
+use crate::sequencer::{NewCommit, Note, Situation, Stop};
 use crate::todo::Step;
 
 pub struct Piece {
@@ -53,7 +50,7 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
     let repo = session.repo;
     let situation = Situation::read(repo)?;
     let whole = splittable(repo, &situation)?;
-    let (mut rebase, head) = rebase_of(&situation)?;
+    let (mut rebase, head) = situation.require_rebase()?;
     let mut run = journal::peek_run(repo, &situation)?;
     let takes_out = matches!(situation.stop, Stop::Applied);
     let original = repo.store.commit(whole)?;
@@ -86,7 +83,7 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
     let noted = rebase.note.clone();
     rebase.note.run = Some(run.id.clone());
     rebase.step_note().taken_out = Some(whole);
-    rebase.save_note()?;
+    rebase.save_note(repo)?;
     if takes_out {
         move_head_and_index(repo, head, parent)?;
         repo.set_pseudo_refs(&[("ORIG_HEAD", Some(rebase.orig_head))])?;
@@ -117,7 +114,7 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
         .try_for_each(|tree| repo.keep(tree, ObjectKind::Tree))?;
     repo.stage_from_tree(tree, &touched)?;
     let commit = NewCommit {
-        amend: rebase.real(parent).is_none(),
+        amends: rebase.replaced_by_step(parent),
         like: Some(&original),
         message: Some(&piece.message),
         verify: true,
@@ -134,11 +131,11 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
     repo.stage_from_tree(staged, &touched)?;
     if takes_out {
         move_head_and_index(repo, parent, head)?;
-        crate::state::Note {
+        Note {
             run: Some(run.id),
             ..noted
         }
-        .write(&rebase.dir)?;
+        .write(repo, &rebase.dir)?;
     }
     Err(output.failure())
 }

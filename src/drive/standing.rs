@@ -1,10 +1,10 @@
 //! Git's state together with the journal's: the run under way, and the runs that ended without being closed.
 
 use super::ended::{End, end_of};
-use crate::git::{Head, Repo, SequencerDir};
+use crate::git::{Head, Repo};
 use crate::journal::{self, Opened, Run};
 use crate::model::{Failure, Result};
-use crate::state::{Note, Operation, Situation};
+use crate::sequencer::{Note, Operation, Situation};
 
 pub struct Standing {
     pub situation: Situation,
@@ -86,15 +86,9 @@ fn is_on(run: &Run, head: &Head, worktree: &str) -> bool {
 }
 
 pub fn is_under_way_elsewhere(repo: &Repo, id: &str) -> bool {
-    let linked = std::fs::read_dir(repo.env.common_dir.join("worktrees"))
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let mut dirs = linked
-        .chain([repo.env.common_dir.clone()])
-        .flat_map(|git_dir| ["rebase-merge", "rebase-apply"].map(|name| git_dir.join(name)));
-    dirs.any(|dir| Note::read(&SequencerDir(dir)).run.as_deref() == Some(id))
+    repo.env
+        .all_rebase_dirs()
+        .any(|dir| Note::read(&dir).run.as_deref() == Some(id))
 }
 
 /// The newest run on the current branch whose journal can be read.

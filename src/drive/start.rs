@@ -8,7 +8,7 @@ use crate::journal::{self, Run, backup, forget_run};
 use crate::model::{Allow, Call, Code, Failure, Result, VerbName, WarningCode, list};
 use crate::plan::{Plan, Uncommitted};
 use crate::rewrite::Progress;
-use crate::state::{Block, Stop};
+use crate::sequencer::{Block, Stop};
 use crate::verdict::Audit;
 
 /// Why no run can start here now, whatever its plan.
@@ -75,14 +75,14 @@ pub fn start(session: &Session, standing: Standing, mut plan: Plan) -> Result<Dr
         answers: plan.answers,
         ..Driver::new(session, plan.run)
     };
-    let handoff =
+    let handover =
         driver.replay_in_memory(Progress::new(driver.run.series(), driver.run.series().onto))?;
     // The replay may have taken long.
     repo.refs.require_head(&driver.run.series().old_head())?;
     open_journal(repo, &mut driver.run, &plan.uncommitted)?;
     let refusal = match put_away(repo, &driver.run, &plan.uncommitted) {
         Err(failure) => failure,
-        Ok(()) => match driver.launch(handoff, plan.upstream_name.as_deref())? {
+        Ok(()) => match driver.launch(handover, plan.upstream_name.as_deref())? {
             Ok(handed) => return driver.carry_on(handed),
             Err(refusal) => refusal,
         },

@@ -11,6 +11,7 @@ use crate::git::{Head, LockedRepo, ObjectKind, Repo, remove_if_present, same_con
 use crate::journal::aside::{self, Slot};
 use crate::journal::{self, Autostash, backup};
 use crate::model::{Id, Mode, RepoPath, Result, Warning};
+use crate::sequencer::StateFile;
 
 /// Records the uncommitted changes, with the `hidden` ones that `git status` does not show. Nothing is taken yet.
 pub fn record(repo: &LockedRepo, head: &Head, hidden: &[RepoPath]) -> Result<Autostash> {
@@ -278,11 +279,11 @@ fn is_half_written(repo: &Repo, stash: &Stash, path: &RepoPath) -> Result<bool> 
 }
 
 /// Keeps git from returning the run's stash. One that `git rebase --autostash` made stays with git.
-pub fn take_stash_from_git(repo: &Repo, id: &str) -> Result<()> {
+pub fn take_stash_from_git(repo: &LockedRepo, id: &str) -> Result<()> {
     let dir = repo.env.sequencer_dir();
-    match dir.id("autostash") {
+    match dir.id(StateFile::Autostash) {
         Some(stash) if repo.refs.lookup(&backup::saved_ref(id, "autostash"))? == Some(stash) => {
-            dir.remove("autostash")
+            dir.remove(repo, StateFile::Autostash)
         }
         _ => Ok(()),
     }

@@ -5,7 +5,7 @@
 use crate::git::{ObjectKind, Repo};
 use crate::journal;
 use crate::model::{Call, Code, Failure, Result, VerbName};
-use crate::state::Situation;
+use crate::sequencer::{Situation, StateFile};
 
 /// None when there is nothing to go on from, or back to.
 pub fn stop_id(repo: &Repo, situation: &Situation) -> Result<Option<String>> {
@@ -26,7 +26,7 @@ pub fn stop_id(repo: &Repo, situation: &Situation) -> Result<Option<String>> {
                 "{operation:?} {:?} {:?} {:?}",
                 situation.head.commit,
                 situation.incoming,
-                repo.env.apply_dir().text("next")
+                repo.env.apply_dir().text(StateFile::NextPatch)
             )
         }
         (None, None) => {

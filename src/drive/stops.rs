@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::git::{LockedRepo, Repo};
+use crate::git::Repo;
 use crate::journal::{Event, Run, StopKind, StopRecord};
 use crate::model::{Id, Result};
-use crate::state::{Block, Rebase, Stop};
+use crate::sequencer::{Block, Rebase, Stop};
 use crate::todo::{Action, Step, chain_start};
-
-const LABELS: &str = "refs/rewritten";
 
 impl Run {
     pub(super) fn record_stop(
@@ -41,9 +39,9 @@ impl Run {
             .iter()
             .any(|step| matches!(step, Step::Label(_)));
         let labels = if has_labels {
-            repo.refs.refs(&[LABELS])?
+            repo.refs.labels()?
         } else {
-            Vec::new()
+            BTreeMap::new()
         };
         self.record(Event::Stopped(StopRecord {
             kind,
@@ -54,10 +52,7 @@ impl Run {
             chain: chain_start(&rebase.done)
                 .map_or(Vec::new(), |start| rebase.done[start..index - 1].to_vec()),
             carried: carried.collect(),
-            labels: labels
-                .into_iter()
-                .map(|label| (label.name, label.id))
-                .collect(),
+            labels,
         }));
         Ok(())
     }
@@ -80,16 +75,6 @@ impl Run {
             self.record_stop(repo, stop, rebase, head)
         }
     }
-}
-
-/// Gives a rebase that was begun anew the labels of the one that ended, for git to delete as its own.
-pub fn set_labels(repo: &LockedRepo, labels: &BTreeMap<String, Id>) -> Result<()> {
-    if labels.is_empty() {
-        return Ok(());
-    }
-    let names: String = labels.keys().map(|name| format!("{name}\n")).collect();
-    repo.env.sequencer_dir().write("refs-to-delete", names)?;
-    repo.set_refs(&Vec::from_iter(labels.clone()))
 }
 
 /// None for a stop that is not worth going back to.

@@ -11,7 +11,7 @@ use crate::model::{
     Allow, Call, Code, Failure, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning,
 };
 use crate::rewrite::{CarriedBranch, RefMove, Series};
-use crate::state::Operation;
+use crate::sequencer::Operation;
 
 #[derive(Default)]
 pub struct UndoRequest {

@@ -6,7 +6,7 @@ use super::{Driven, ending, latest_run};
 use crate::git::{Head, LockedRepo, Repo};
 use crate::journal::{self, Autostash, Room, Run, Touched, backup};
 use crate::model::{Id, RepoPath, Result};
-use crate::state::{Operation, Situation};
+use crate::sequencer::{Operation, Situation};
 
 /// The run's own stash, whose return has left a conflict. It fits again once the run is undone.
 pub struct Unmerged {

@@ -44,7 +44,7 @@ const READING_CONFIG: [&str; 9] = [
     "i18n.logOutputEncoding=UTF-8",
 ];
 
-pub(super) struct Git {
+pub struct Git {
     command: Command,
     subcommand: String,
     input: Option<Vec<u8>>,
@@ -201,7 +201,7 @@ impl Git {
     }
 }
 
-pub(super) struct Running {
+pub struct Running {
     child: Child,
     transcript: Option<File>,
     input: Option<Vec<u8>>,
@@ -336,7 +336,7 @@ pub(super) fn unexpected_output(output: &[u8]) -> Failure {
 }
 
 /// The fields of `-z` output.
-pub(super) fn nul_fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn nul_fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output
         .split_inclusive(|&byte| byte == 0)
         .map(|field| field.strip_suffix(b"\0").unwrap_or(field))

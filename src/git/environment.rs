@@ -194,7 +194,7 @@ impl Environment {
     }
 
     /// A git process whose output we parse.
-    pub(super) fn reading(&self) -> Git {
+    pub fn reading(&self) -> Git {
         self.located(Git::reading(&self.root))
     }
 

@@ -17,7 +17,6 @@ mod on_branch;
 mod refs;
 pub mod remote;
 mod repo;
-mod sequencer;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -26,12 +25,12 @@ mod worktree;
 mod write;
 
 pub use attributes::Attributes;
-pub use command::{Output, detach_from_terminal};
+pub use command::{Git, Output, detach_from_terminal, nul_fields};
 pub use config::Config;
+pub use environment::{Environment, Version};
 pub use files::{executable_bit, remove_if_present, same_content, write_atomically};
-pub use refs::{Head, Ref, RefUpdate, ReflogEntry, is_valid_ref, short_ref};
+pub use refs::{Head, Ref, RefUpdate, ReflogEntry, Refs, is_valid_ref, short_ref};
 pub use repo::Repo;
-pub use sequencer::{PAUSE, RETURN_FILES_MARK, SequencerDir, jump_to};
 pub use store::{BlockFile, Language, Merged, ObjectKind, Question, Sides, Stages};
 pub use worktree::{Edit, IndexChanges, IndexFlags, LocalChanges, Stamp};
-pub use write::{LockedRepo, NewCommit};
+pub use write::LockedRepo;

@@ -1,5 +1,6 @@
 //! Finding the settings that `includeIf "onbranch:..."` gives the branch being rebased.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
@@ -18,11 +19,8 @@ impl BranchSettings {
         if !refs.env.config.has_key_starting_with(CONDITION) {
             return Ok(Self::default());
         }
-        let rebasing = refs
-            .env
-            .sequencer_dir()
-            .text("head-name")
-            .map(|name| name.trim_end().to_owned());
+        let head_name = fs::read_to_string(refs.env.git_dir.join("rebase-merge/head-name"));
+        let rebasing = head_name.ok().map(|name| name.trim_end().to_owned());
         let Some(branch) = rebasing.or(refs.head()?.branch) else {
             return Ok(Self::default());
         };

@@ -7,25 +7,17 @@ use super::folders::{new_id, run_dir, time_of};
 use super::forget::forget_run;
 use super::options::RunOptions;
 use super::{Run, RunKind, load};
-use crate::git::{Head, LockedRepo, Repo, SequencerDir};
-use crate::model::{Code, Failure, Id, Result};
-use crate::rewrite::{CarriedBranch, RefMove, Series};
-use crate::state::{Note, Rebase, Situation};
+use crate::git::{Head, LockedRepo, Repo};
+use crate::model::{Id, Result};
+use crate::rewrite::{RefMove, Series};
+use crate::sequencer::{
+    Note, Rebase, RebaseOptions, SequencerDir, Situation, StateFile, series_under_way,
+};
 use crate::todo::{Action, Step};
-
-const DONE: &str = "done";
-
-fn rebase_dir(repo: &Repo) -> SequencerDir {
-    if repo.env.apply_dir().has("rebasing") {
-        repo.env.apply_dir()
-    } else {
-        repo.env.sequencer_dir()
-    }
-}
 
 /// The id of the run that the rebase under way belongs to.
 pub fn current_id(repo: &Repo) -> Option<String> {
-    Note::read(&rebase_dir(repo))
+    Note::read(&repo.env.rebase_dir())
         .run
         .filter(|id| time_of(id).is_some())
 }
@@ -37,7 +29,15 @@ pub(super) fn existing_run(repo: &Repo) -> Result<Option<Run>> {
 /// The run as it stands, with nothing stored. Its id is empty if it has no journal yet.
 pub fn peek_run(repo: &Repo, situation: &Situation) -> Result<Run> {
     let Some(mut run) = existing_run(repo)? else {
-        return from_git(repo, situation.rebase.as_ref());
+        let given = RebaseOptions::read(&repo.env);
+        let options = RunOptions {
+            rewrites_messages: given.rewrite_messages(),
+            rewrites_dates: given.ignore_date,
+            own_strategy: given.own_strategy,
+            ..RunOptions::default()
+        };
+        let series = series_under_way(repo, situation.rebase.as_ref())?;
+        return Ok(Run::new(repo, RunKind::Rebase, series, options));
     };
     if let Some(rebase) = &situation.rebase {
         follow_edits(&mut run, rebase);
@@ -61,12 +61,12 @@ impl Run {
         self.id = new_id(repo)?;
         self.write_backup_refs(repo)?;
         self.save(repo)?;
-        let dir = rebase_dir(repo);
+        let dir = repo.env.rebase_dir();
         Note {
             run: Some(self.id.clone()),
             ..Note::read(&dir)
         }
-        .write(&dir)
+        .write(repo, &dir)
     }
 }
 
@@ -109,16 +109,16 @@ fn follow_edits(run: &mut Run, rebase: &Rebase) {
 
 /// Git deletes its list of done steps with the rebase. It only ever appends to that file, so a second name for it keeps
 /// the record of what plain git goes on to do. Without one, the verdict goes by the plan.
-pub fn watch_plain_git(repo: &Repo, id: &str) {
+pub fn watch_plain_git(repo: &LockedRepo, id: &str) {
     stop_watching(repo, id);
     let _ = std::fs::hard_link(
-        repo.env.sequencer_dir().0.join(DONE),
-        run_dir(repo, id).join(DONE),
+        repo.env.sequencer_dir().path(StateFile::Done),
+        SequencerDir(run_dir(repo, id)).path(StateFile::Done),
     );
 }
 
-pub fn stop_watching(repo: &Repo, id: &str) {
-    let _ = std::fs::remove_file(run_dir(repo, id).join(DONE));
+pub fn stop_watching(repo: &LockedRepo, id: &str) {
+    let _ = std::fs::remove_file(SequencerDir(run_dir(repo, id)).path(StateFile::Done));
 }
 
 /// Takes in the todo edits of a run that plain git completed. Here too a deleted line stays unaccounted for.
@@ -138,93 +138,4 @@ pub fn follow_plain_git(repo: &Repo, run: &mut Run) {
         });
         run.set_steps(&[done, planned].concat());
     }
-}
-
-fn from_git(repo: &Repo, rebase: Option<&Rebase>) -> Result<Run> {
-    let dir = rebase_dir(repo);
-    let (Some(old_tip), Some(onto)) = (dir.id("orig-head"), dir.id("onto")) else {
-        return Err(Failure::new(
-            Code::NothingInProgress,
-            "No rebase is in progress.",
-        ));
-    };
-    let branch = dir
-        .text("head-name")
-        .filter(|name| name.starts_with("refs/"))
-        .map(|name| name.trim_end().to_owned());
-    let steps = rebase.map_or_else(|| patches(&dir), |rebase| rebase.steps());
-    let offered = dir
-        .steps(repo, "git-rebase-todo.backup")
-        .unwrap_or_default();
-    let listed: HashSet<Id> = steps
-        .iter()
-        .chain(&offered)
-        .filter_map(Step::commit)
-        .collect();
-
-    // Git does not record the upstream: the range begins with the oldest commit that it listed.
-    let onto = Some(onto).filter(|&onto| dir.id("squash-onto") != Some(onto));
-    let mut range = repo.store.range(old_tip, onto.as_slice())?;
-    let mut floors = Vec::new();
-    for &id in &listed {
-        floors.extend(
-            repo.store
-                .commit(id)?
-                .parents
-                .iter()
-                .filter(|parent| !listed.contains(parent)),
-        );
-    }
-    let on_the_base: HashSet<Id> = &listed - &range.iter().copied().collect();
-    if !on_the_base.is_empty() && listed.len() == on_the_base.len() + range.len() {
-        range = repo.store.range(old_tip, &floors)?;
-    }
-    let start = range
-        .iter()
-        .position(|id| listed.contains(id))
-        .unwrap_or(range.len());
-    let originals = range.split_off(start);
-    let has_merges = originals
-        .iter()
-        .any(|&id| repo.store.commit(id).is_ok_and(|commit| commit.is_merge()));
-    let old_base = match (originals.first(), onto) {
-        (Some(_), Some(onto)) if has_merges && start == 0 => {
-            repo.store.merge_base(old_tip, onto)?
-        }
-        (Some(&first), _) => repo.store.commit(first)?.parent(),
-        (None, _) => Some(old_tip),
-    };
-
-    let carried = dir
-        .carried_refs()
-        .into_iter()
-        .map(CarriedBranch::from)
-        .collect();
-    let series = Series {
-        old_base,
-        onto,
-        originals,
-        steps,
-        carried,
-        ..Series::at(branch, old_tip)
-    };
-    let options = RunOptions {
-        rewrites_messages: repo.env.rebase_rewrites_messages(),
-        rewrites_dates: dir.has("ignore_date"),
-        own_strategy: dir.has("strategy_opts")
-            || dir
-                .text("strategy")
-                .is_some_and(|name| !matches!(name.trim(), "ort" | "recursive")),
-        ..RunOptions::default()
-    };
-    Ok(Run::new(repo, RunKind::Rebase, series, options))
-}
-
-/// The apply backend keeps numbered mails, each beginning `From SHA`.
-fn patches(dir: &SequencerDir) -> Vec<Step> {
-    let commit = |number: usize| Id::parse(dir.text(&format!("{number:04}"))?.split(' ').nth(1)?);
-    (1..)
-        .map_while(commit)
-        .map(|id| Step::Commit(Action::Pick, id))
-        .collect()
 }

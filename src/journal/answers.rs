@@ -9,7 +9,7 @@ use super::event::Event;
 use super::run_of;
 use crate::git::{LockedRepo, Repo, write_atomically};
 use crate::model::{Accepted, Id, Result};
-use crate::state::{Operation, Situation};
+use crate::sequencer::{Operation, Situation};
 
 /// Holds only while HEAD and the incoming commit are these.
 #[derive(Serialize, Deserialize)]

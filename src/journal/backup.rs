@@ -91,11 +91,7 @@ impl Run {
 /// Saves HEAD, the index, the tracked files and the `untracked` ones that are named. `kind` is the verb that asks.
 pub fn save_work(repo: &LockedRepo, kind: &str, untracked: &[RepoPath]) -> Result<Saved> {
     let head = repo.refs.head()?;
-    let rebasing = repo
-        .env
-        .sequencer_dir()
-        .text("head-name")
-        .filter(|name| name.starts_with("refs/"));
+    let rebasing = repo.env.sequencer_dir().branch();
     let branch = head.branch.or(rebasing).unwrap_or_else(|| "HEAD".into());
     let paths = [
         &repo.worktree.local_changes()?.unstaged[..],
@@ -106,7 +102,7 @@ pub fn save_work(repo: &LockedRepo, kind: &str, untracked: &[RepoPath]) -> Resul
     let commit = repo.snapshot(
         head.commit,
         &paths,
-        &format!("On {}: saved by {kind}\n", short_ref(branch.trim_end())),
+        &format!("On {}: saved by {kind}\n", short_ref(&branch)),
     )?;
     let id = new_id(repo)?;
     let name = saved_ref(&id, kind);

@@ -2,9 +2,7 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
-
-use jiff::{SignedDuration, Timestamp};
+use std::path::PathBuf;
 
 use super::Run;
 use super::event::Phase;

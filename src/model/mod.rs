@@ -2,6 +2,7 @@
 
 mod accepted;
 mod allow;
+mod check;
 mod code;
 mod commit;
 mod failure;
@@ -20,6 +21,7 @@ mod watch;
 
 pub use accepted::{Accepted, Reason};
 pub use allow::{Allow, Waiver};
+pub use check::Check;
 pub use code::Code;
 pub use commit::{Commit, CommitRef, Ident};
 pub use failure::{Failure, Result};

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use super::Problems;
 use crate::git::{Repo, is_valid_ref};
-use crate::journal::Run;
 use crate::model::{Code, Id, Result, Warning};
 use crate::replay::BaseHistory;
 use crate::rewrite::Series;

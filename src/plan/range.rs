@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use super::{Problems, Request};
 use crate::git::{Ref, Repo, short_ref};
-use crate::journal::Run;
 use crate::model::{Code, Failure, Id, Next, Result, ShellStep, Waiver};
 
 pub struct Range {

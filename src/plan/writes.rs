@@ -1,7 +1,7 @@
 //! Which paths a run changes, and what it would overwrite there.
 
 use crate::git::Repo;
-use crate::journal::{Room, Run, Touched};
+use crate::journal::{Room, Touched};
 use crate::model::{Id, RepoPath, Result};
 use crate::replay::Foreseen;
 use crate::rewrite::Series;

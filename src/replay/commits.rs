@@ -6,7 +6,7 @@ use crate::git::Repo;
 use crate::journal::Run;
 use crate::model::{Commit, Id, Ident, Result};
 use crate::rewrite::Progress;
-use crate::state::Rebase;
+use crate::sequencer::RebaseOptions;
 use crate::todo::{Action, Step, fold_messages};
 
 /// Hooks that git runs for every commit that it replays, and that expect a checkout of it.
@@ -14,17 +14,6 @@ const COMMIT_HOOKS: [&str; 2] = ["prepare-commit-msg", "post-commit"];
 
 /// Hooks that git also runs for a reworded commit.
 const REWORD_HOOKS: [&str; 2] = ["pre-commit", "commit-msg"];
-
-/// Options of a rebase begun by hand that change the commits it makes.
-const REWRITING_OPTIONS: [&str; 7] = [
-    "signoff",
-    "trailer",
-    "ignore_date",
-    "cdate_is_adate",
-    "gpg_sign_opt",
-    "strategy_opts",
-    "no-ff",
-];
 
 /// Why git's sequencer has to make this run's commits, if it has to.
 pub fn obstacle(repo: &Repo, run: &Run) -> Option<String> {
@@ -50,11 +39,7 @@ pub fn obstacle(repo: &Repo, run: &Run) -> Option<String> {
         _ if repo.env.config.other_strategy().is_some() => {
             "pull.twohead names another merge strategy".into()
         }
-        _ if run.options.own_strategy
-            || REWRITING_OPTIONS
-                .iter()
-                .any(|file| repo.env.sequencer_dir().has(file)) =>
-        {
+        _ if run.options.own_strategy || RebaseOptions::read(&repo.env).change_commits() => {
             "the rebase was begun with options that change its commits".into()
         }
         _ => return None,
@@ -179,7 +164,7 @@ impl<'a> Replayer<'a> {
                 new
             };
         progress.head = Some(new);
-        if action == Action::Edit && answer.is_none() || action.wants_turn() && asked.is_none() {
+        if action == Action::Edit && answer.is_none() || action.wants_stop() && asked.is_none() {
             return Ok(Replayed::Turn);
         }
         progress.rewritten.push((original.id, new));

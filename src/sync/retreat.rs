@@ -6,7 +6,7 @@ use crate::drive::{self, UndoRequest};
 use crate::git::{Sides, same_content};
 use crate::journal::Saved;
 use crate::model::{Allow, Next, RepoPath, Result, ShellStep, Warning};
-use crate::state::Situation;
+use crate::sequencer::Situation;
 
 impl Syncing<'_> {
     /// Returns the pull's report where edits made meanwhile, as by an editor that saves by itself, were the cause.

@@ -10,7 +10,7 @@ use crate::git::{ObjectKind, remove_if_present};
 use crate::journal::{self, Run};
 use crate::model::{self, Call, Code, Failure, Id, RepoPath, Result, VerbName, WarningCode, list};
 use crate::plan::Plan;
-use crate::state::{Block, Discarding, Rebase, Situation, Stop};
+use crate::sequencer::{Block, Discarding, Situation, Stop};
 
 /// What the run is expected to meet.
 pub enum Course {
@@ -198,7 +198,7 @@ impl Syncing<'_> {
         situation
             .rebase
             .clone()
-            .map(|mut rebase| rebase.begin_discarding(Discarding::Pull))
+            .map(|mut rebase| rebase.begin_discarding(repo, Discarding::Pull))
             .transpose()?;
         // A file that is saved from here on stays, and stops the run.
         let present = files
@@ -210,7 +210,10 @@ impl Syncing<'_> {
         repo.stage(&entries)
             .and_then(|()| repo.check_out_missing(&entries))?;
         repo.refresh_index();
-        situation.rebase.as_ref().map_or(Ok(()), Rebase::save_note)
+        situation
+            .rebase
+            .as_ref()
+            .map_or(Ok(()), |rebase| rebase.save_note(repo))
     }
 
     fn has_landed(&self, driven: &Driven, course: &Course) -> Result<bool> {

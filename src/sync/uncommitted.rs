@@ -2,6 +2,7 @@
 
 use super::{Syncing, notes};
 use crate::model::{Id, RepoPath, Result, Warning};
+use crate::sequencer::StateFile;
 
 impl Syncing<'_> {
     /// The tracked files that the remote has removed from `fork` and ignores at `tip`, as after `git rm --cached`. It
@@ -37,7 +38,7 @@ impl Syncing<'_> {
     /// Only commits are sent, and somebody who syncs notes may well believe that all of them are.
     pub fn warn_of_unsent(&mut self) -> Result<()> {
         // At a stop they are the conflict's, and `proceed` commits them.
-        if self.repo.env.sequencer_dir().has("onto") {
+        if self.repo.env.sequencer_dir().has(StateFile::Onto) {
             return Ok(());
         }
         let (changed, mut untracked) = (

@@ -33,7 +33,7 @@ impl Action {
     }
 
     /// Whether the user is owed a turn once the commit exists.
-    pub fn wants_turn(self) -> bool {
+    pub fn wants_stop(self) -> bool {
         matches!(self, Self::Edit | Self::Reword | Self::FixupReword)
     }
 
@@ -124,8 +124,8 @@ impl<C> Step<C> {
         self.action().is_some_and(Action::folds)
     }
 
-    pub fn wants_turn(&self) -> bool {
-        self.action().is_some_and(Action::wants_turn)
+    pub fn wants_stop(&self) -> bool {
+        self.action().is_some_and(Action::wants_stop)
             || matches!(self, Self::Merge(merge) if merge.reword)
     }
 

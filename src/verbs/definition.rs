@@ -12,7 +12,7 @@ use super::{AnyReport, Context, Report};
 use crate::drive;
 use crate::model::{Call, Code, Failure, Next, Result, VerbName};
 use crate::render::Render;
-use crate::state::Situation;
+use crate::sequencer::Situation;
 
 /// What a verb can do to the world, which gives MCP's annotations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use crate::drive;
 use crate::git::Repo;
 use crate::model::{Failure, Next, Result, Warning};
 use crate::render::Render;
-use crate::state::Situation;
+use crate::sequencer::Situation;
 
 /// What a verb found or did.
 pub struct Report<B> {

@@ -10,7 +10,6 @@ use super::account::{Account, Edits};
 use super::pairing::Paired;
 use crate::conflict::{Attempt, Deviation, Stray, judge};
 use crate::git::{Merged, Repo, Sides};
-use crate::journal::Run;
 use crate::model::{Code, Id, Reason, RepoPath, Result, Warning};
 use crate::rewrite::Series;
 use crate::text::LineSet;

@@ -86,7 +86,7 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
         .filter_map(|member| member.action);
     let was_open = group.head.opened_by.is_some()
         || run.options.rewrites_messages
-        || actions.any(|action| action.wants_turn() || action == Action::Squash);
+        || actions.any(|action| action.wants_stop() || action == Action::Squash);
     let prefix = repo.env.config.comment_prefix();
     let without_comments = tidy_message(
         &wanted

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use super::subject::SeriesAudit;
 use crate::git::Repo;
-use crate::journal::Run;
 use crate::model::{Code, Id, Result};
 use crate::rewrite::Series;
 use crate::todo::{Action, Marker, Step};

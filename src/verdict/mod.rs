@@ -24,14 +24,6 @@ mod squashes;
 mod subject;
 mod trials;
 
-use std::collections::HashSet;
-
-use crate::git::Repo;
-use crate::journal::Run;
-use crate::model::{Allow, Id, Result, Waiver, Warning};
-use account::Account;
-use intent::Intent;
-
 pub use audit::Audit;
 pub use identity::dropped_from_message;
 pub use report::{CommitFate, Fate, Finding, Verdict};

@@ -97,7 +97,7 @@ impl Store {
 
     /// A throwaway folder with these blobs as its files.
     fn folder_holding(&self, files: &[(RepoPath, Id)]) -> Result<PathBuf> {
-        let stand_in = self.scratch()?.folder()?;
+        let stand_in = self.spare_folder()?;
         for (path, id) in files
             .iter()
             .filter(|(path, _)| path.components().all(|part| part != b".."))

@@ -142,7 +142,7 @@ impl Store {
         if files.is_empty() {
             return Ok(found);
         }
-        let folder = self.scratch()?.folder()?;
+        let folder = self.spare_folder()?;
         let write = |name: &str, content: &[u8]| {
             let file = folder.join(name);
             let made = fs::create_dir_all(file.parent().unwrap_or(&folder));

@@ -7,7 +7,7 @@ mod chain;
 mod definition;
 mod definitions;
 mod merge;
-mod merged;
+pub(super) mod merged;
 mod objects;
 mod scratch;
 mod tree;
@@ -20,6 +20,3 @@ pub use definitions::{Language, Question};
 pub use merged::{Merged, Sides, parse_stages};
 pub use objects::ObjectKind;
 pub use scratch::loose_path;
-
-#[cfg(test)]
-pub use merged::parse_merges;

@@ -1,6 +1,7 @@
 //! Reading and writing objects by id.
 
 use std::fs;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use bstr::ByteSlice;
@@ -31,6 +32,11 @@ impl Store {
             .database
             .add_disk_alternate(&scratch.objects_dir().to_string_lossy());
         Ok(self.objects.scratch.get_or_init(|| scratch))
+    }
+
+    /// A new empty folder that lasts for this call.
+    pub fn spare_folder(&self) -> Result<PathBuf> {
+        self.scratch()?.folder()
     }
 
     /// Like `reading`, but it sees the objects that we made, and its own go to the same throwaway place.
@@ -223,7 +229,7 @@ fn as_git_repairs(bytes: &[u8]) -> String {
 
 impl Store {
     /// Git's spelling of an id that may be absent.
-    pub(in crate::git) fn hex_or_null(&self, id: Option<Id>) -> String {
+    pub fn hex_or_null(&self, id: Option<Id>) -> String {
         id.map_or_else(
             || "0".repeat(self.empty_tree().raw().len() * 2),
             |id| id.to_string(),

@@ -16,7 +16,7 @@ use crate::model::{Entry, Mode, RepoPath, Result};
 impl Worktree {
     /// Writes the entries into a throwaway folder as a checkout would write them, and returns that folder.
     pub fn check_out_elsewhere(&self, entries: &[(RepoPath, Entry)]) -> Result<PathBuf> {
-        let folder = self.store.scratch()?.folder()?;
+        let folder = self.store.spare_folder()?;
         if !entries.is_empty() {
             let git = self.with_index_of(entries, || self.store.thinking())?;
             let mut prefix = std::ffi::OsString::from("--prefix=");

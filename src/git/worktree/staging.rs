@@ -67,7 +67,7 @@ impl Worktree {
         entries: &[(RepoPath, Entry)],
         git: G,
     ) -> Result<impl Fn() -> Result<Git> + use<G>> {
-        let index = self.store.scratch()?.folder()?.join("index");
+        let index = self.store.spare_folder()?.join("index");
         let git = move || {
             let plain = ["splitIndex", "sparseCheckout", "fsmonitor", "ignoreStat"];
             let git = plain.iter().fold(git()?, |git, setting| {

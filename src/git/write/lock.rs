@@ -113,7 +113,7 @@ impl LockedRepo {
     }
 
     /// Like `acting`, for a command that takes no paths. It runs in the caller's folder, which git then never deletes.
-    pub(in crate::git) fn checking_out(&self) -> Git {
+    pub fn checking_out(&self) -> Git {
         let folder = self.env.prefix.under(&self.env.root);
         let is_there = folder
             .canonicalize()

@@ -5,8 +5,6 @@ mod files;
 mod index;
 mod lock;
 mod objects;
-mod operations;
 mod refs;
 
 pub use lock::LockedRepo;
-pub use operations::NewCommit;

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::conflict::{self, Choice, FileView, ViewOptions};
 use crate::model::{Call, Failure, Id, Next, Parameter, Result, VerbName, count, list};
-use crate::state::{Operation, Situation, Stop};
+use crate::sequencer::{Operation, Situation, Stop};
 use crate::text::Detail;
 use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb, one_or_many};
 

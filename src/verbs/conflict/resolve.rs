@@ -10,7 +10,7 @@ use crate::model::{
     Warning, count, list,
 };
 use crate::render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render};
-use crate::state::{Operation, Situation};
+use crate::sequencer::{Operation, Situation};
 use crate::text;
 use crate::verbs::{Allowed, Context, Effect, Example, Input, PathArg, Report, Verb, one_or_many};
 

@@ -5,7 +5,7 @@ use super::conflicts::Listing;
 use crate::conflict::{ComposedView, FileView, Intent, Origin, RegionView};
 use crate::model::{Side, count, list};
 use crate::render::{ACCENT, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
-use crate::state::Operation;
+use crate::sequencer::Operation;
 use crate::text;
 
 const INDENT: &str = "  ";

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use super::status::{State, StatusBody, status_report};
 use crate::drive::{self, Session};
 use crate::git::short_ref;
-use crate::journal::Run;
 use crate::model::{Result, WarningCode};
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 

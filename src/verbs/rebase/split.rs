@@ -7,7 +7,7 @@ use super::status::{State, StatusBody, status_report};
 use crate::drive::{self, Piece, RemainingFile, Session};
 use crate::model::{Failure, Result};
 use crate::render::{FAINT, NOTICE, Page, Render, STRONG};
-use crate::state::Situation;
+use crate::sequencer::Situation;
 use crate::verbs::{Allowed, Context, Effect, Example, PathArg, Report, Verb, one_or_many};
 
 /// Split the commit that a rebase is stopped on into several

@@ -10,9 +10,9 @@ use crate::git::{Repo, short_ref};
 use crate::journal::aside::{self, SetAside};
 use crate::journal::{self, Backup, FirstCheckout, Phase, Run, Saved};
 use crate::model::{
-    Call, CommitRef, Id, Next, Parameter, RepoPath, Result, VerbName, Warning, count, list,
+    Call, Check, CommitRef, Id, Next, Parameter, RepoPath, Result, VerbName, Warning, count, list,
 };
-use crate::state::{Check, Operation, Situation, Stop};
+use crate::sequencer::{Operation, Situation, StateFile, Stop};
 use crate::sync;
 use crate::todo::Step;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
@@ -315,13 +315,7 @@ fn describe(repo: &Repo, situation: &Situation) -> Result<StatusBody> {
         .and_then(|rebase| rebase.note.step.clone())
         .unwrap_or_default();
     let apply = repo.env.apply_dir();
-    let number = |name| apply.text(name)?.trim().parse().ok();
-    let rebasing = || {
-        situation
-            .rebase
-            .as_ref()
-            .map_or_else(|| apply.text("head-name"), |rebase| rebase.branch.clone())
-    };
+
     let failed_exec = match (&situation.stop, rebase.and_then(|rebase| rebase.current())) {
         (Stop::CheckFailed { .. }, Some(Step::Exec(command))) => Some(Check {
             command: command.clone(),
@@ -345,18 +339,21 @@ fn describe(repo: &Repo, situation: &Situation) -> Result<StatusBody> {
         operation: situation.operation,
         stop_id: drive::stop_id(repo, situation)?,
         worktree: repo.env.root.to_string_lossy().into_owned(),
-        branch: rebasing()
-            .filter(|name| name.starts_with("refs/"))
+        branch: repo
+            .env
+            .rebase_dir()
+            .branch()
             .or(situation.head.branch.clone())
-            .map(|name| short_ref(name.trim_end()).into()),
+            .map(|name| short_ref(&name).into()),
         head: commit(situation.head.commit)?,
         step: match rebase {
             Some(rebase) => Some(StepCount {
                 index: rebase.done.len(),
                 total: rebase.done.len() + rebase.todo.len(),
             }),
-            None => number("next")
-                .zip(number("last"))
+            None => apply
+                .number(StateFile::NextPatch)
+                .zip(apply.number(StateFile::LastPatch))
                 .map(|(index, total)| StepCount { index, total }),
         },
         action: match rebase {

@@ -7,7 +7,7 @@ use crate::drive::{self, Session};
 use crate::git::Repo;
 use crate::model::{Result, count};
 use crate::render::{PLAIN, Page, Render};
-use crate::state::Situation;
+use crate::sequencer::Situation;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
 /// List the steps that are left in a rebase, or replace them

@@ -10,7 +10,7 @@ use crate::model::{
 };
 use crate::render::{Page, Render};
 use crate::rewrite::Series;
-use crate::state::{Operation, Situation, Stop};
+use crate::sequencer::{Operation, Situation, StateFile, Stop};
 use crate::todo::Step;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 use crate::verdict::{Audit, Verdict};
@@ -316,8 +316,7 @@ fn pending(repo: &Repo, situation: &Situation, run: &Run) -> Vec<Id> {
             let next = repo
                 .env
                 .apply_dir()
-                .text("next")
-                .and_then(|next| next.trim().parse::<usize>().ok())
+                .number(StateFile::NextPatch)
                 .unwrap_or(1);
             run.series()
                 .steps

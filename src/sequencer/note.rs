@@ -1,13 +1,12 @@
 //! What we know of a stopped rebase that git does not write down. It lives and dies with git's own files.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::git::SequencerDir;
-use crate::model::{Id, Result, VerbName};
+use super::dir::SequencerDir;
+use super::file::StateFile;
+use crate::git::LockedRepo;
+use crate::model::{Check, Id, Result, VerbName};
 use crate::todo::Step;
-
-const FILE: &str = "rebase-safe.json";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,14 +18,15 @@ pub struct Note {
     pub step: Option<StepNote>,
     /// The last commit that got through the check, by passing it or by a waiver.
     pub gated: Option<Id>,
-    /// Stays only if we, or git, were stopped before we had seen git's work.
-    pub handed: Option<Handing>,
+    /// It stays only if we, or git, were stopped before we had seen git's work.
+    #[serde(rename = "handed")]
+    pub handover: Option<HandoverNote>,
 }
 
 /// What git was last set to do.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Handing {
+pub struct HandoverNote {
     /// It was to begin the rebase.
     pub begins: bool,
     /// The steps that were done by then. As it begins, git may replace their list with that of the steps it skips.
@@ -79,24 +79,19 @@ pub struct StepNote {
     pub failed_check: Option<Check>,
 }
 
-/// One run of a check command or an `exec` step.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Check {
-    pub command: String,
-    pub ok: bool,
-    /// The end of what it printed.
-    pub output: String,
-}
-
 impl Note {
     /// Without a readable note, a rebase counts as begun by hand.
     pub fn read(dir: &SequencerDir) -> Self {
-        dir.text(FILE)
+        dir.text(StateFile::Note)
             .and_then(|text| serde_json::from_str(&text).ok())
             .unwrap_or_default()
     }
 
-    pub fn write(&self, dir: &SequencerDir) -> Result<()> {
-        dir.write(FILE, serde_json::to_vec(self).unwrap_or_default())
+    pub fn write(&self, repo: &LockedRepo, dir: &SequencerDir) -> Result<()> {
+        dir.write(
+            repo,
+            StateFile::Note,
+            serde_json::to_vec(self).unwrap_or_default(),
+        )
     }
 }

@@ -1,10 +1,13 @@
 //! A rebase of git's merge backend, whoever began it.
 
-use super::{Discarding, Handing, Note, StepNote};
-use crate::git::{Repo, SequencerDir, jump_to};
+use super::dir::SequencerDir;
+use super::file::StateFile;
+use super::lists::jump_to;
+use super::note::{Discarding, HandoverNote, Note, StepNote};
+use crate::git::{LockedRepo, Repo};
 use crate::model::{Code, Failure, Id, Result};
 use crate::rewrite::Progress;
-use crate::todo::Step;
+use crate::todo::{Step, chain_start};
 
 #[derive(Clone, Debug)]
 pub struct Rebase {
@@ -40,15 +43,15 @@ impl Rebase {
     /// None where there is no rebase, or too little of one to go on with.
     pub fn read(repo: &Repo) -> Result<Option<Self>> {
         let dir = repo.env.sequencer_dir();
-        let (Some(orig_head), Some(onto), Some(name), true) = (
-            dir.id("orig-head"),
-            dir.id("onto"),
-            dir.text("head-name"),
-            dir.has("git-rebase-todo"),
+        let is_whole = dir.has(StateFile::HeadName) && dir.has(StateFile::Todo);
+        let (true, Some(orig_head), Some(onto)) = (
+            is_whole,
+            dir.id(StateFile::OrigHead),
+            dir.id(StateFile::Onto),
         ) else {
             return Ok(None);
         };
-        let todo = dir.steps(repo, "git-rebase-todo");
+        let todo = dir.steps(repo, StateFile::Todo);
         let lists = dir
             .done(repo, todo.as_ref().ok().and_then(|todo| todo.first()))
             .map(|done| (done, todo));
@@ -61,26 +64,28 @@ impl Rebase {
             Err(failure) => (Vec::new(), Vec::new(), Some(failure)),
         };
         let mut note = Note::read(&dir);
-        let handed = note.handed.clone().unwrap_or_default();
-        if !done.starts_with(&handed.done) {
-            done.splice(0..0, handed.done);
+        let handover = note.handover.clone().unwrap_or_default();
+        if !done.starts_with(&handover.done) {
+            done.splice(0..0, handover.done);
         }
-        if let Some((planned, next)) = handed.planned.zip(handed.next.as_ref()) {
+        if let Some((planned, next)) = handover.planned.zip(handover.next.as_ref()) {
             let told = done
                 .iter_mut()
                 .chain(&mut todo)
                 .nth(next.index.saturating_sub(1));
-            told.filter(|told| told.commit() == planned.commit())
-                .into_iter()
-                .for_each(|told| *told = planned.clone());
+            if let Some(told) = told
+                && told.commit() == planned.commit()
+            {
+                *told = planned;
+            }
         }
-        note.step = [note.step, handed.next]
+        note.step = [note.step, handover.next]
             .into_iter()
             .flatten()
             .find(|step| step.index == done.len());
         Ok(Some(Self {
-            branch: name.starts_with("refs/").then(|| name.trim_end().into()),
-            fake_root: dir.id("squash-onto"),
+            branch: dir.branch(),
+            fake_root: dir.id(StateFile::SquashOnto),
             rewritten: dir.rewritten(),
             jump: dir.jump(),
             before: None,
@@ -97,6 +102,16 @@ impl Rebase {
 
     pub fn current(&self) -> Option<&Step> {
         self.done.last()
+    }
+
+    /// Whether the current step also heads the todo, as git leaves one that it could not make.
+    pub fn is_step_requeued(&self) -> bool {
+        self.current().is_some() && self.current() == self.todo.first()
+    }
+
+    /// The original commit that HEAD stands for.
+    pub fn owner(&self) -> Option<Id> {
+        self.done[chain_start(&self.done)?].commit()
     }
 
     /// The rebase between two steps, with HEAD at `head`.
@@ -124,33 +139,34 @@ impl Rebase {
         })
     }
 
-    pub fn save_note(&self) -> Result<()> {
-        self.note.write(&self.dir)
+    pub fn save_note(&self, repo: &LockedRepo) -> Result<()> {
+        self.note.write(repo, &self.dir)
     }
 
     /// Writes the lists and the note, which only make sense together.
-    pub fn save(&mut self, repo: &Repo) -> Result<()> {
-        // The lists now say all the rest.
-        self.note.handed = self.note.handed.take().map(
-            |Handing {
+    pub fn save(&mut self, repo: &LockedRepo) -> Result<()> {
+        // Of a handover, only what the lists do not say is kept.
+
+        self.note.handover = self.note.handover.take().map(
+            |HandoverNote {
                  begins, checkout, ..
-             }| Handing {
+             }| HandoverNote {
                 begins,
                 checkout,
-                ..Handing::default()
+                ..HandoverNote::default()
             },
         );
-        self.dir.together(|dir| {
+        self.dir.together(repo, |dir| {
             dir.write_todo(repo, self.jump.map(jump_to).iter().chain(&self.todo))?;
             dir.write_done(repo, &self.done, self.todo.len())?;
-            dir.write_rewritten(&self.rewritten)?;
-            self.note.write(dir)
+            dir.write_rewritten(repo, &self.rewritten)?;
+            self.note.write(repo, dir)
         })
     }
 
-    pub fn begin_discarding(&mut self, verb: Discarding) -> Result<()> {
+    pub fn begin_discarding(&mut self, repo: &LockedRepo, verb: Discarding) -> Result<()> {
         self.step_note().discarding = Some(verb);
-        self.save_note()
+        self.save_note(repo)
     }
 
     pub fn discarding(&self) -> Option<Discarding> {
@@ -167,7 +183,12 @@ impl Rebase {
 
     /// None for the fake root, which no real commit has as its parent.
     pub fn real(&self, commit: Id) -> Option<Id> {
-        Some(commit).filter(|_| self.fake_root != Some(commit))
+        (self.fake_root != Some(commit)).then_some(commit)
+    }
+
+    /// Where the steps that are done left HEAD.
+    pub fn position(&self, repo: &Repo) -> Result<Position> {
+        self.position_after(repo, self.done.len())
     }
 
     /// Where the first `count` steps left HEAD.
@@ -184,9 +205,9 @@ impl Rebase {
                 _ => step.commit().and_then(|old| self.new_id(old)),
             };
             // Git records nothing for the picks that it fast-forwards at the start, nor inside a chain of fixups.
-            let unrecorded = step
-                .commit()
-                .filter(|_| self.rewritten.is_empty() && !self.dir.has("rewritten-pending"));
+            let has_no_record =
+                self.rewritten.is_empty() && !self.dir.has(StateFile::RewrittenPending);
+            let unrecorded = if has_no_record { step.commit() } else { None };
             return Ok(match found.or(unrecorded) {
                 Some(commit) => Position { commit, exact },
                 None => Position {

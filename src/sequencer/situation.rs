@@ -1,20 +1,19 @@
 //! Where we are, read from git: which operation is under way, and at what kind of stop.
 
-mod note;
-mod rebase;
-mod rebase_stop;
-
 use std::rc::Rc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::classify::{classify, is_queued_twice};
+use super::file::StateFile;
+use super::gather::read_snapshot;
+use super::picks::merge_heads;
+use super::rebase::Rebase;
+use super::stop::{Block, Stop};
 use crate::git::{Head, IndexChanges, Merged, Repo, Sides};
-use crate::model::{Failure, Id, Result};
+use crate::model::{Code, Failure, Id, Result};
 use crate::todo::Step;
-
-pub use note::{Check, Discarding, Handing, Note, StepNote};
-pub use rebase::Rebase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -41,53 +40,6 @@ impl Operation {
     }
 }
 
-#[derive(Clone, Debug)]
-pub enum Stop {
-    Idle,
-    Conflicted,
-    /// All is staged, and the commit does not exist yet.
-    Resolved,
-    /// HEAD is a commit that this step made.
-    Applied,
-    /// The step's commit, `whole`, was taken out and is not all back.
-    Unapplied {
-        whole: Id,
-    },
-    Emptied,
-    Paused,
-    CheckFailed {
-        made_by_run: bool,
-    },
-    Blocked(Block),
-}
-
-#[derive(Clone, Debug)]
-pub enum Block {
-    /// Git gave up on the step before changing anything.
-    StepNotMade,
-    /// The step's change is staged, and committing it failed or was cut short.
-    CommitNotMade,
-    /// Git would not go on from one step to the next, or finish.
-    Halted,
-    /// HEAD is not where the rebase can go on from.
-    HeadMoved {
-        expected: Id,
-        how: Moved,
-    },
-    BadTodo(Failure),
-    /// Git was stopped while setting the rebase up, or while ending it.
-    HalfStarted,
-    /// The verb was stopped halfway, and has to be repeated.
-    CutShort(Discarding),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Moved {
-    /// A commit took the wrong place: it was folded into the one before, or made beside the one it belongs in.
-    Miscommitted,
-    CheckedOut,
-}
-
 #[derive(Clone)]
 pub struct Situation {
     pub head: Head,
@@ -98,15 +50,6 @@ pub struct Situation {
     pub incoming: Option<Id>,
     pub stop: Stop,
     pub rebase: Option<Rebase>,
-}
-
-/// Proof that amending HEAD rewrites only what this run made. Only `Situation::amendable` gives one.
-pub struct Amendable(Id);
-
-impl Amendable {
-    pub fn commit(&self) -> Id {
-        self.0
-    }
 }
 
 impl Situation {
@@ -126,15 +69,18 @@ impl Situation {
             situation.stop = situation.stop_of(repo, operation, incoming);
             (situation.operation, situation.incoming) = (Some(operation), incoming);
         } else if let Some(rebase) = &mut situation.rebase {
-            situation.stop =
-                rebase_stop::classify(repo, rebase, &situation.head, &situation.index, picking)?;
+            let snapshot = read_snapshot(repo, rebase, &situation.head, &situation.index, picking)?;
+            situation.stop = classify(&snapshot);
             situation.operation = Some(Operation::Rebase);
-            situation.incoming = match rebase.current() {
-                Some(Step::Merge(merge)) => merge.original.or(merge_heads(repo).pop()),
-                step => step.and_then(Step::replays),
+            if is_queued_twice(&snapshot) {
+                rebase.todo.remove(0);
             }
-            .filter(|_| !matches!(situation.stop, Stop::Paused | Stop::CheckFailed { .. }));
-        } else if repo.env.sequencer_dir().0.exists() {
+            situation.incoming = match (&situation.stop, rebase.current()) {
+                (Stop::Paused | Stop::CheckFailed { .. }, _) => None,
+                (_, Some(Step::Merge(merge))) => merge.original.or(merge_heads(repo).pop()),
+                (_, step) => step.and_then(Step::replays),
+            };
+        } else if repo.env.sequencer_dir().exists() {
             (situation.operation, situation.stop) =
                 (Some(Operation::Rebase), Stop::Blocked(Block::HalfStarted));
         } else if !situation.index.unmerged.is_empty() {
@@ -153,10 +99,10 @@ impl Situation {
         let at_edit = self
             .rebase
             .as_ref()
-            .is_some_and(|rebase| rebase.dir.has("amend"))
+            .is_some_and(|rebase| rebase.dir.has(StateFile::Amend))
             && !step.is_some_and(Step::folds);
         let (apply, merging) = (repo.env.apply_dir(), merge_heads(repo));
-        let queued = std::fs::read(repo.env.git_dir.join("sequencer/todo")).ok();
+        let queued = repo.env.picks_dir().bytes(StateFile::PickTodo);
         Ok(
             if !merging.is_empty() && !matches!(step, Some(Step::Merge(_))) {
                 Some((Operation::Merge, merging.first().copied()))
@@ -173,10 +119,12 @@ impl Situation {
                     },
                     None,
                 ))
-            } else if apply.has("rebasing") {
-                Some((Operation::Rebase, apply.id("original-commit")))
+            } else if apply.has(StateFile::Rebasing) {
+                Some((Operation::Rebase, apply.id(StateFile::OriginalCommit)))
             } else {
-                apply.has("next").then_some((Operation::Am, None))
+                apply
+                    .has(StateFile::NextPatch)
+                    .then_some((Operation::Am, None))
             },
         )
     }
@@ -186,7 +134,7 @@ impl Situation {
         let committed_by_hand = repo
             .env
             .apply_dir()
-            .id("abort-safety")
+            .id(StateFile::AbortSafety)
             .is_some_and(|before| Some(before) != self.head.commit);
         match operation {
             _ if !self.index.unmerged.is_empty() => Stop::Conflicted,
@@ -195,7 +143,7 @@ impl Situation {
             _ if !applies_patches && incoming.is_none() => Stop::Paused,
             _ if !self.index.staged.is_empty() => Stop::Resolved,
             // Without a three-way merge, a patch that does not apply leaves no trace.
-            Operation::Am if !repo.env.apply_dir().has("patch-merge-index") => {
+            Operation::Am if !repo.env.apply_dir().has(StateFile::PatchMergeIndex) => {
                 Stop::Blocked(Block::StepNotMade)
             }
             _ => Stop::Emptied,
@@ -204,25 +152,24 @@ impl Situation {
 
     /// The rebase, if it is what `proceed` would continue now.
     pub fn active_rebase(&self) -> Option<&Rebase> {
-        self.rebase
-            .as_ref()
-            .filter(|_| self.operation == Some(Operation::Rebase))
+        match self.operation {
+            Some(Operation::Rebase) => self.rebase.as_ref(),
+            _ => None,
+        }
     }
 
-    pub fn amendable(&self) -> Option<Amendable> {
-        match self.stop {
-            Stop::Applied | Stop::CheckFailed { made_by_run: true } => {
-                self.head.commit.map(Amendable)
-            }
-            Stop::Idle
-            | Stop::Conflicted
-            | Stop::Resolved
-            | Stop::Unapplied { .. }
-            | Stop::Emptied
-            | Stop::Paused
-            | Stop::CheckFailed { made_by_run: false }
-            | Stop::Blocked(_) => None,
-        }
+    /// The rebase that must be under way, and its HEAD.
+    pub fn require_rebase(&self) -> Result<(Rebase, Id)> {
+        let gone = || {
+            Failure::new(
+                Code::NothingInProgress,
+                "The rebase is no longer in progress.",
+            )
+        };
+        self.active_rebase()
+            .cloned()
+            .zip(self.head.commit)
+            .ok_or_else(gone)
     }
 
     /// Whether the step is a fixup that takes back all of the commit that it goes into.
@@ -239,7 +186,7 @@ impl Situation {
         let step = self.active_rebase().and_then(Rebase::current);
         matches!(self.stop, Stop::Conflicted | Stop::Resolved)
             && self.step_is_uncommitted()
-            && step.is_some_and(Step::wants_turn)
+            && step.is_some_and(Step::wants_stop)
     }
 
     /// False where a conflict came from something else, such as a stash popped at an `edit`.
@@ -267,10 +214,10 @@ impl Situation {
             ([], _) => {}
             _ => return Ok(None),
         }
-        let Some(incoming) = self.incoming.filter(|_| self.step_is_uncommitted()) else {
+        let Some(incoming) = self.incoming else {
             return Ok(None);
         };
-        if repo.store.commit(incoming)?.is_merge() {
+        if !self.step_is_uncommitted() || repo.store.commit(incoming)?.is_merge() {
             return Ok(None);
         }
         let mut sides = repo.store.replay_sides(incoming, branch)?;
@@ -279,13 +226,4 @@ impl Situation {
         }
         Ok(Some((sides, repo.store.merge(sides)?)))
     }
-}
-
-/// `MERGE_HEAD` is a file under every kind of ref storage.
-pub fn merge_heads(repo: &Repo) -> Vec<Id> {
-    std::fs::read_to_string(repo.env.git_dir.join("MERGE_HEAD"))
-        .unwrap_or_default()
-        .lines()
-        .filter_map(Id::parse)
-        .collect()
 }

@@ -1,0 +1,186 @@
+//! Having git's sequencer make the steps that cannot be made in memory.
+
+use std::collections::BTreeSet;
+
+use super::commit;
+use super::driver::Driver;
+use super::meanwhile::Watch;
+use crate::git::{Head, Output, Repo};
+use crate::journal::{self, Event, FirstCheckout, aside};
+use crate::model::{Code, Failure, Id, RepoPath, Result, list};
+use crate::plan;
+use crate::replay::forecast;
+use crate::sequencer::{Collected, GitPosition, Handover, Rebase, StepNote, Task};
+use crate::todo::{Action, Step};
+
+/// Where a run stands when git has handed it back.
+pub enum AfterGit {
+    /// Git has ended the rebase, and was to leave the branch at this commit.
+    Finished(Option<Id>),
+    /// It is between two steps, and can go on.
+    Paused,
+    /// It is at a stop that the plan asked for, or somebody else has moved HEAD.
+    AwaitsUser,
+    /// Git could not complete a step, or has left it open.
+    InStep,
+}
+
+impl Driver<'_> {
+    /// Goes on with a rebase that is between two steps.
+    pub fn hand_over(&mut self, rebase: &Rebase, head: Id) -> Result<AfterGit> {
+        let (repo, progress) = (self.repo, rebase.progress(head));
+        let handover = match &rebase.note.step {
+            // An earlier call made an `edit` in memory, and was stopped before git had checked it out. Its stop comes first.
+            Some(StepNote {
+                before: Some(before),
+                closed_at: None,
+                ..
+            }) if rebase.jump.is_some() => Handover {
+                progress,
+                task: Task::PauseForEdit {
+                    before: rebase.real(*before),
+                },
+            },
+            _ => self.replay_in_memory(progress)?,
+        };
+        self.run.save(repo)?;
+        let written = written_by(repo, &handover, head)?;
+        let Some(watch) = self.unless_moved(Watch::begin(repo, &Head::detached_at(head)))? else {
+            return Ok(AfterGit::AwaitsUser);
+        };
+        self.set_aside_what_appeared(head, &written)?;
+        let output = handover.resume(repo, rebase, head)?;
+        watch.end(repo, &mut self.driven)?;
+        self.collect(&handover, &output)
+    }
+
+    /// Begins git's rebase, already as far along as `handover`. The inner error says why git did not begin.
+    pub fn launch(
+        &mut self,
+        mut handover: Handover,
+        upstream: Option<&str>,
+    ) -> Result<Result<AfterGit>> {
+        let (repo, series) = (self.repo, self.run.series());
+        let (start, old_tip) = (series.old_head(), series.old_tip);
+        let launch = handover.prepare_launch(repo, &self.run.id, series.onto)?;
+        let written = written_by(repo, &handover, old_tip)?;
+        let (first, mut watch) = (FirstCheckout::of(repo, &self.run.id), None);
+        let last_look = || {
+            watch = Some(Watch::begin(repo, &start)?);
+            self.set_aside_what_appeared(old_tip, &written)?;
+            first.begin(launch.checkout)
+        };
+        let output = match handover.launch(repo, &launch, upstream, last_look) {
+            Ok(output) => output,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        let has_finished = handover.task == Task::Finish
+            && launch.checkout != old_tip
+            && repo.refs.head()?.commit == Some(launch.checkout);
+        if !output.ok() && !repo.env.sequencer_dir().exists() && !has_finished {
+            return Ok(Err(why_not_begun(repo, &start, &output, watch.is_some())));
+        }
+        // While git's own record is there, that tells of a checkout that was cut short.
+        first.end()?;
+        if let Some(watch) = watch {
+            watch.end(repo, &mut self.driven)?;
+        }
+        self.collect(&handover, &output).map(Ok)
+    }
+
+    /// A check, a hook or another process may have made a file since the run last looked, and git overwrites ignored ones.
+    fn set_aside_what_appeared(&self, head: Id, written: &BTreeSet<RepoPath>) -> Result<()> {
+        let found = journal::in_the_way(self.repo, self.repo.store.tree_of(head)?, written)?;
+        aside::move_away(self.repo, &self.run.id, &found)
+    }
+
+    /// Notes what git did, and closes the step that it made last.
+    fn collect(&mut self, handover: &Handover, output: &Output) -> Result<AfterGit> {
+        let (mut rebase, made, begun, at) = match handover.collect(self.repo, output)? {
+            Collected::Finished => {
+                self.driven.git_said =
+                    Some(output.said()).filter(|said| said.contains("stash") || !output.ok());
+                return Ok(AfterGit::Finished(handover.progress.head));
+            }
+            Collected::Astray => {
+                self.driven.git_said = Some(output.said());
+                return Ok(AfterGit::InStep);
+            }
+            Collected::UnderWay {
+                rebase,
+                made,
+                begun,
+                at,
+            } => (rebase, made, begun, at),
+        };
+        let steps = &handover.progress.steps;
+        self.driven.engine.by_git += steps[begun].iter().filter(|step| step.commits()).count();
+        if self.repo.env.has_hook("prepare-commit-msg") {
+            self.note_messages_from_hook(&rebase, &steps[made])?;
+        }
+        Ok(match at {
+            GitPosition::AfterCommit if !self.after_commit(&mut rebase, true)? => {
+                AfterGit::AwaitsUser
+            }
+            GitPosition::AfterCommit | GitPosition::BetweenSteps => AfterGit::Paused,
+            GitPosition::InStep => AfterGit::InStep,
+        })
+    }
+
+    /// What the hook did to the message of a pick is reported, and is no finding.
+    fn note_messages_from_hook(&mut self, rebase: &Rebase, steps: &[Step]) -> Result<()> {
+        let store = &self.repo.store;
+        for step in steps {
+            if let Step::Commit(Action::Pick, old) = *step
+                && let Some(new) = rebase.new_id(old).filter(|&new| new != old)
+            {
+                let made = store.commit(new)?;
+                if !self.run.options.rewrites_messages {
+                    commit::report_message(&made, &store.commit(old)?.message, &mut self.driven);
+                }
+                self.run.record(Event::Reworded {
+                    commit: old,
+                    message: made.message.clone(),
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The paths at which git will write a file, if it begins at `head`.
+fn written_by(repo: &Repo, handover: &Handover, head: Id) -> Result<BTreeSet<RepoPath>> {
+    let (start, steps) = (handover.progress.head, handover.steps());
+    // Only a new file can be taken to another path, by a folder that was renamed.
+    let mut adds_files = steps.iter().any(|step| matches!(step, Step::Merge(_)));
+    for commit in steps.iter().filter_map(Step::replays) {
+        adds_files |= repo
+            .store
+            .changes_of(commit)?
+            .iter()
+            .any(|change| change.old.is_none());
+    }
+    let foreseen = if adds_files {
+        forecast(repo, start, steps)?
+    } else {
+        Vec::new()
+    };
+    Ok(plan::touched_paths(repo, head, start, steps, &foreseen)?.written)
+}
+
+/// Git looks at HEAD and the files too, and its refusal would not say that they have changed since we did.
+fn why_not_begun(repo: &Repo, start: &Head, output: &Output, was_checking_out: bool) -> Failure {
+    if let Err(moved) = repo.refs.require_head(start) {
+        return moved;
+    }
+    match repo.worktree.local_changes().map(|changes| changes.paths()) {
+        Ok(saved) if !saved.is_empty() && !was_checking_out => {
+            let message = format!(
+                "Another process or a hook has changed {} meanwhile, so nothing was started.",
+                list(&saved)
+            );
+            Failure::new(Code::DirtyWorktree, message).fact("paths", saved)
+        }
+        _ => output.failure(),
+    }
+}
