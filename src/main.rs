@@ -1,5 +1,6 @@
 //! `git rebase-safe`. A module uses only those listed before it in `docs/architecture.md`.
 
+mod checkout;
 mod cli;
 mod conflict;
 mod drive;
@@ -17,6 +18,7 @@ mod sequencer;
 mod sync;
 mod text;
 mod todo;
+mod transaction;
 mod verbs;
 mod verdict;
 

@@ -174,9 +174,10 @@ fn under_idle_hooks(repo: &Repo, name: &str) -> Result<()> {
         pre-rebase prepare-commit-msg";
     // An idle hook of husky's starts `env`, a shell and four small programs, and so do these.
     const STUB: &str = "#!/usr/bin/env sh\n. \"$(dirname \"$0\")/h\"";
-    const SHARED: &str = r#"folder=$(dirname "$0")
-own_hook=$(dirname "$folder")/$(basename "$0")
-if test -f "$own_hook"; then exec sh "$own_hook" "$@"; fi
+    const SHARED: &str = r#"n=$(basename "$0")
+s=$(dirname "$(dirname "$0")")/$n
+[ ! -f "$s" ] && exit 0
+exec sh "$s" "$@"
 "#;
     let stubs = repo.dir.join(".husky/_");
     fs::create_dir_all(&stubs)?;

@@ -1,6 +1,7 @@
 //! The command line: one loop over the verbs.
 
 mod command;
+mod log;
 mod output;
 mod pager;
 mod progress;
@@ -24,6 +25,7 @@ use pager::Pager;
 use setup::Setup;
 
 pub fn main() -> ExitCode {
+    log::begin_logging();
     let arguments: Vec<OsString> = std::env::args_os().collect();
     ExitCode::from(match command().try_get_matches_from(&arguments) {
         Ok(matches) => match matches.subcommand() {
@@ -80,7 +82,9 @@ fn run(name: &str, matches: &ArgMatches, globals: &Globals) -> u8 {
 fn setup(matches: &ArgMatches) -> Result<Invocation> {
     let setup =
         Setup::from_arg_matches(matches).map_err(|error| Failure::usage(error.to_string()))?;
-    Ok(Box::new(|context| setup.run(context)))
+    Ok(Box::new(|context| {
+        setup.run(context, &command(), command::examples)
+    }))
 }
 
 fn serve(globals: Globals) -> u8 {

@@ -1,11 +1,11 @@
 //! `setup`: a command for people, and no tool.
 
+use clap::Command;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
 
-use super::command::{command, examples};
 use crate::manual::{self, AGENT_GUIDE, Installed};
 use crate::model::{Result, Warning, count, shell_word};
 use crate::render::{GOOD, PLAIN, Page, Render};
@@ -44,7 +44,13 @@ enum Done {
 }
 
 impl Setup {
-    pub fn run(self, context: &Context) -> Result<AnyReport> {
+    /// `command` and `examples` are what the pages and completions are made from.
+    pub fn run(
+        self,
+        context: &Context,
+        command: &Command,
+        examples: fn(&str) -> &'static [Example],
+    ) -> Result<AnyReport> {
         if self.agent_guide {
             return Ok(Report::new(Done::AgentGuide(AGENT_GUIDE), "").erase());
         }
@@ -57,7 +63,7 @@ impl Setup {
             unsearched_pages,
             zsh_folder,
             powershell_script,
-        } = manual::install(&command(), examples, &prefix)?;
+        } = manual::install(command, examples, &prefix)?;
         let word = |path: &Path| shell_word(path.as_os_str().as_encoded_bytes());
         let condition = if self.prefix.is_some() {
             ", if the share folder is in XDG_DATA_DIRS"

@@ -5,7 +5,8 @@ use std::fs;
 
 use bstr::{ByteSlice, ByteVec};
 
-use super::kinds::{Conflict, Scene};
+use super::kinds::Conflict;
+use super::stop::ConflictStop;
 use crate::git::{Edit, LockedRepo, Repo, Stamp, executable_bit, remove_if_present};
 use crate::journal::files::{permissions, set_permissions};
 use crate::journal::{self, Saved};
@@ -16,14 +17,14 @@ use crate::sequencer::Situation;
 
 /// The working files at this stop that hold something which neither the index nor git's own merge does.
 pub fn edited_files(repo: &Repo, situation: &Situation) -> Result<Vec<RepoPath>> {
-    let scene = Scene::new(repo, situation)?;
-    let mut conflicts = scene.open()?;
-    scene.load(&mut conflicts)?;
+    let stop = ConflictStop::new(repo, situation)?;
+    let mut conflicts = stop.open()?;
+    stop.load(&mut conflicts)?;
     let unmerged = &situation.index.unmerged;
     let mut edited = repo.worktree.local_changes()?.unstaged;
     edited.retain(|path| !unmerged.contains(path));
     edited.extend(
-        scene.endangered(
+        stop.endangered(
             &conflicts,
             &unmerged
                 .iter()
@@ -34,24 +35,7 @@ pub fn edited_files(repo: &Repo, situation: &Situation) -> Result<Vec<RepoPath>>
     Ok(edited)
 }
 
-impl Scene<'_> {
-    /// The files staged below a folder.
-    pub fn staged_below(&self, folder: &RepoPath) -> Result<Vec<RepoPath>> {
-        let inside = self
-            .repo
-            .store
-            .entry_at(self.staged_tree()?, folder)?
-            .and_then(Entry::as_tree);
-        let files = self.repo.store.diff_trees(
-            self.repo.store.empty_tree(),
-            inside.unwrap_or(self.repo.store.empty_tree()),
-        )?;
-        Ok(files
-            .iter()
-            .map(|file| folder.join(file.path.bytes()))
-            .collect())
-    }
-
+impl ConflictStop<'_> {
     /// What the working tree holds at these paths, as git would store it.
     pub fn working(
         &self,

@@ -8,13 +8,13 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::kinds::{Conflict, Kind, Layout, Scene, other};
+use super::kinds::{Conflict, Kind, Layout, other};
 use super::loss::Loss;
 use super::review::Review;
 use super::strays::merged_mode;
-use crate::git::Edit;
+use crate::git::{Edit, Repo};
 use crate::model::{
-    Call, Code, Entry, Failure, Mode, Next, Parameter, RepoPath, Result, Side, VerbName, count,
+    Call, Code, Entry, Failure, Id, Mode, Next, Parameter, RepoPath, Result, Side, VerbName, count,
     list,
 };
 use crate::text::{self, Blocks, Region, Versions};
@@ -121,7 +121,7 @@ impl Picks {
 }
 
 /// An answer to one conflict, not yet applied.
-pub(super) struct Outcome {
+pub(super) struct ConflictAnswer {
     pub edits: Vec<Edit>,
     pub review: Review,
 }
@@ -139,8 +139,8 @@ impl Conflict {
         Choice::ALL.into_iter().filter(is_offered).collect()
     }
 
-    pub fn answer(&self, scene: &Scene, picks: &Picks) -> Result<Outcome> {
-        let repo = scene.repo;
+    /// `around` is the tree that the conflict is in.
+    pub fn answer(&self, repo: &Repo, around: Id, picks: &Picks) -> Result<ConflictAnswer> {
         let read = self
             .blocks
             .as_ref()
@@ -191,8 +191,8 @@ impl Conflict {
                 (entry, review)
             }
         };
-        Ok(Outcome {
-            edits: self.edits(scene, side, entry)?,
+        Ok(ConflictAnswer {
+            edits: self.edits(repo, around, side, entry)?,
             review,
         })
     }
@@ -213,7 +213,13 @@ impl Conflict {
     }
 
     /// Every path as `side` has it, with `entry` for the file in question.
-    pub fn edits(&self, scene: &Scene, side: Side, entry: Option<Entry>) -> Result<Vec<Edit>> {
+    pub fn edits(
+        &self,
+        repo: &Repo,
+        around: Id,
+        side: Side,
+        entry: Option<Entry>,
+    ) -> Result<Vec<Edit>> {
         let mut edits = BTreeMap::new();
         for member in &self.members {
             let keeps_its_own = match &self.layout {
@@ -232,8 +238,8 @@ impl Conflict {
         }
         if self.layout == (Layout::Folder { file_side: side }) {
             edits.extend(
-                scene
-                    .staged_below(&self.path)?
+                repo.store
+                    .files_below(around, &self.path)?
                     .into_iter()
                     .map(|path| (path, None)),
             );

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::kinds::{Conflict, Kind, Layout, SIDES, Scene, other};
+use super::kinds::{Conflict, Kind, Layout, SIDES, other};
+use super::stop::ConflictStop;
 use super::strays::{noun, readable};
 use crate::git::Repo;
 use crate::model::{Entry, Mode, RepoPath, Result, Side};
@@ -125,7 +126,7 @@ pub(super) fn whole_change(repo: &Repo, old: Option<Entry>, new: Option<Entry>) 
 
 /// For each modify/delete, the file in which the deleting side seems to have put the content.
 pub(super) fn likely_moves(
-    scene: &Scene,
+    stop: &ConflictStop,
     conflicts: &[Conflict],
 ) -> Result<HashMap<RepoPath, RepoPath>> {
     let mut moves = HashMap::new();
@@ -135,10 +136,10 @@ pub(super) fn likely_moves(
         };
         let deleted: Vec<&Conflict> = conflicts.iter().filter(is_deleted).collect();
         if !deleted.is_empty()
-            && let Some((sides, _)) = scene.merge()?
+            && let Some((sides, _)) = stop.merge()?
         {
             moves.extend(moves_between(
-                scene.repo,
+                stop.repo,
                 sides.base,
                 Versions::from(sides).side(side),
                 &deleted,

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::explain::side_name;
-use super::kinds::Scene;
 use super::review::Review;
+use super::stop::ConflictStop;
 use super::{Attempt, Deviation, Stray, judge};
 use crate::git::Repo;
 use crate::journal;
@@ -27,15 +27,15 @@ pub fn guard_staged(
     staged: Id,
     allow: &Allow,
 ) -> Result<(Vec<Accepted>, Vec<Warning>)> {
-    let scene = Scene::new(repo, situation)?.with_staged_tree(staged);
-    let (deviations, warnings) = match scene.merge()? {
+    let stop = ConflictStop::new(repo, situation)?.with_staged_tree(staged);
+    let (deviations, warnings) = match stop.merge()? {
         Some((sides, merged)) => {
             let judgement = judge(
                 repo,
                 &[Attempt {
                     sides,
                     merged,
-                    answer: scene.staged_tree()?,
+                    answer: stop.staged_tree()?,
                 }],
             )?
             .pop()
@@ -49,7 +49,7 @@ pub fn guard_staged(
                     .collect(),
             )
         }
-        None => judge_resolved_files(&scene)?,
+        None => judge_resolved_files(&stop)?,
     };
     if deviations.is_empty() {
         return Ok((Vec::new(), warnings));
@@ -74,18 +74,18 @@ pub fn guard_staged(
 }
 
 /// Where the sides of the merge are not on record, the index still knows those of each file that was conflicted.
-fn judge_resolved_files(scene: &Scene) -> Result<(Vec<Deviation>, Vec<Warning>)> {
-    let mut conflicts = scene.group(scene.answered()?)?;
+fn judge_resolved_files(stop: &ConflictStop) -> Result<(Vec<Deviation>, Vec<Warning>)> {
+    let mut conflicts = stop.group(stop.answered()?)?;
     conflicts.retain(|conflict| conflict.layout == super::kinds::Layout::Single);
-    scene.load(&mut conflicts)?;
+    stop.load(&mut conflicts)?;
     let (mut deviations, mut warnings) = (Vec::new(), Vec::new());
     for conflict in conflicts {
-        let actual = scene
+        let actual = stop
             .repo
             .store
-            .file_at(scene.staged_tree()?, &conflict.path)?;
+            .file_at(stop.staged_tree()?, &conflict.path)?;
         let review = Review::of(
-            scene.repo,
+            stop.repo,
             &conflict.path,
             conflict.entries,
             conflict.blocks.as_ref(),

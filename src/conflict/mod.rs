@@ -1,8 +1,10 @@
 //! Reading a conflict, answering it, and judging an answer.
 
 mod apply;
+mod automatic;
 mod choice;
 mod explain;
+mod grouping;
 mod guard;
 mod judge;
 mod judgement;
@@ -14,6 +16,8 @@ mod reopen;
 mod report;
 mod resolve;
 mod review;
+mod set;
+mod stop;
 mod strays;
 mod unasked;
 mod view;
@@ -30,5 +34,6 @@ pub use origins::{Behind, Origin};
 pub use reopen::reopen;
 pub use report::{ComposedView, FileView, Intent, RegionView};
 pub use resolve::{Answer, Request, Resolution, resolve};
+pub use set::ConflictSet;
 pub use unasked::{Composed, compose_all, driver_warning, replayed_by_rerere};
 pub use view::{ViewOptions, view};

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::kinds::Scene;
+use super::stop::ConflictStop;
 use super::strays::readable;
 use crate::git::Repo;
 use crate::model::{Commit, Entry, Id, RepoPath, Result};
@@ -47,17 +47,17 @@ pub(super) type Traces = BTreeMap<RepoPath, Vec<(usize, Subject)>>;
 
 /// For each of `answers`, the commits behind its subjects, newest first.
 pub(super) fn commits_behind(
-    scene: &Scene,
+    stop: &ConflictStop,
     traces: Traces,
     answers: usize,
 ) -> Result<Vec<Vec<Behind>>> {
-    let (repo, mut found) = (scene.repo, vec![Vec::<Behind>::new(); answers]);
-    let Some(head) = scene.situation.head.commit.filter(|_| !traces.is_empty()) else {
+    let (repo, mut found) = (stop.repo, vec![Vec::<Behind>::new(); answers]);
+    let Some(head) = stop.situation.head.commit.filter(|_| !traces.is_empty()) else {
         return Ok(found);
     };
     let deadline = Instant::now() + PATIENCE;
     let mut pending = HashMap::from([(head, traces)]);
-    for (id, origin) in recent_commits(scene, head)? {
+    for (id, origin) in recent_commits(stop, head)? {
         let Some(traces) = pending.remove(&id) else {
             continue;
         };
@@ -84,13 +84,13 @@ pub(super) fn commits_behind(
 }
 
 /// Children before their parents.
-fn recent_commits(scene: &Scene, head: Id) -> Result<Vec<(Id, Origin)>> {
-    let ranges = match (scene.situation.active_rebase(), scene.situation.incoming) {
+fn recent_commits(stop: &ConflictStop, head: Id) -> Result<Vec<(Id, Origin)>> {
+    let ranges = match (stop.situation.active_rebase(), stop.situation.incoming) {
         (Some(rebase), _) => vec![
             (head, rebase.onto, Origin::Replayed),
             (rebase.onto, rebase.orig_head, Origin::Base),
         ],
-        (None, Some(incoming)) => match scene.repo.env.apply_dir().id(StateFile::Onto) {
+        (None, Some(incoming)) => match stop.repo.env.apply_dir().id(StateFile::Onto) {
             Some(onto) => vec![
                 (head, onto, Origin::Replayed),
                 (onto, incoming, Origin::Base),
@@ -105,8 +105,7 @@ fn recent_commits(scene: &Scene, head: Id) -> Result<Vec<(Id, Origin)>> {
         .filter(|(tip, excluded, _)| tip != excluded)
     {
         commits.extend(
-            scene
-                .repo
+            stop.repo
                 .store
                 .range(tip, &[excluded])?
                 .into_iter()

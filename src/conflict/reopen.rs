@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::apply::left_by_git;
 use super::choice::line_end_of;
-use super::kinds::{Conflict, Layout, Scene, select};
+use super::kinds::{Conflict, Layout, select};
+use super::stop::ConflictStop;
 use crate::git::{Edit, LockedRepo};
 use crate::journal::Saved;
 use crate::model::{
@@ -18,39 +19,39 @@ pub fn reopen(
     situation: &Situation,
     paths: &[RepoPath],
 ) -> Result<(Vec<RepoPath>, Option<Saved>)> {
-    let scene = Scene::new(repo, situation)?;
-    let all: BTreeMap<RepoPath, Unmerged> = scene
+    let stop = ConflictStop::new(repo, situation)?;
+    let all: BTreeMap<RepoPath, Unmerged> = stop
         .answered()?
         .into_iter()
         .chain(repo.worktree.unmerged()?)
         .map(|path| (path.path.clone(), path))
         .collect();
-    let (mut conflicts, others) = select(scene.group(all.into_values().collect())?, paths);
-    scene.load(&mut conflicts)?;
+    let (mut conflicts, others) = select(stop.group(all.into_values().collect())?, paths);
+    stop.load(&mut conflicts)?;
     let (mut files, mut index_only) = (Vec::new(), Vec::new());
     for conflict in &conflicts {
-        files.extend(conflict.as_git_left_it(&scene)?);
+        files.extend(conflict.as_git_left_it(&stop)?);
     }
     for path in &others {
-        let merge = scene.merge()?.filter(|_| scene.is_uncommitted());
+        let merge = stop.merge()?.filter(|_| stop.is_uncommitted());
         let expected = merge
             .map(|(_, merged)| repo.store.file_at(merged.tree, path))
             .transpose()?;
         match expected.filter(|&expected| {
             repo.store
-                .file_at(scene.staged_tree().unwrap_or(scene.head_tree), path)
+                .file_at(stop.staged_tree().unwrap_or(stop.head_tree), path)
                 .ok()
                 != Some(expected)
         }) {
-            None => return Err(scene.not_conflicted(std::slice::from_ref(path))?),
+            None => return Err(stop.not_conflicted(std::slice::from_ref(path))?),
             // A file that was staged by accident stays where it is, untracked.
             Some(None) => index_only.push((path.clone(), None)),
             Some(entry) => files.push((path.clone(), entry)),
         }
     }
-    scene.check_room(&files)?;
+    stop.check_room(&files)?;
     let was_answered = |(path, _): &Edit| !situation.index.unmerged.contains(path);
-    let mut replaced = scene.look_at_files(&conflicts, &files)?;
+    let mut replaced = stop.look_at_files(&conflicts, &files)?;
     if replaced.holds_work || files.iter().chain(&index_only).any(was_answered) {
         replaced.save(repo)?;
     }
@@ -74,8 +75,8 @@ pub fn reopen(
 }
 
 impl Conflict {
-    fn as_git_left_it(&self, scene: &Scene) -> Result<Vec<Edit>> {
-        let repo = scene.repo;
+    fn as_git_left_it(&self, stop: &ConflictStop) -> Result<Vec<Edit>> {
+        let repo = stop.repo;
         let mut files: BTreeMap<RepoPath, Option<Entry>> = self
             .members
             .iter()
@@ -92,19 +93,19 @@ impl Conflict {
                 files.values_mut().flatten().for_each(|entry| entry.id = id);
             }
             (Layout::Relocated { old, .. }, _)
-                if repo.store.file_at(scene.staged_tree()?, old)?.is_some() =>
+                if repo.store.file_at(stop.staged_tree()?, old)?.is_some() =>
             {
                 files.insert(old.clone(), None);
             }
             (Layout::Folder { .. }, _)
                 if repo
                     .store
-                    .file_at(scene.staged_tree()?, &self.path)?
+                    .file_at(stop.staged_tree()?, &self.path)?
                     .is_some() =>
             {
-                let tree = scene
+                let tree = stop
                     .merge()?
-                    .map_or(scene.head_tree, |(_, merged)| merged.tree);
+                    .map_or(stop.head_tree, |(_, merged)| merged.tree);
                 let folder = repo
                     .store
                     .entry_at(tree, &self.path)?
@@ -125,7 +126,7 @@ impl Conflict {
 
 const LONGEST_MARKER: usize = 1000;
 
-impl Scene<'_> {
+impl ConflictStop<'_> {
     /// Whether the stop's commit is still to be made.
     pub fn is_uncommitted(&self) -> bool {
         matches!(

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use bstr::ByteSlice;
 
 use super::apply::left_by_git;
-use super::choice::Outcome;
+use super::choice::ConflictAnswer;
 use super::explain::explanation;
 use super::guard::Guard;
-use super::kinds::{Conflict, Kind, Layout, SIDES, Scene};
+use super::kinds::{Conflict, Kind, Layout, SIDES};
 use super::loss::Loss;
 use super::markers::unexcused;
 use super::review::Review;
+use super::stop::ConflictStop;
 use super::strays::{entry_strays, merged_mode, readable};
 use super::unasked::rerere_warning;
 use super::{Attempt, Choice, Deviation, Picks, Shown, judge, replayed_by_rerere};
@@ -53,11 +54,11 @@ pub struct Resolution {
 }
 
 pub fn resolve(repo: &LockedRepo, situation: &Situation, request: &Request) -> Result<Resolution> {
-    let scene = Scene::new(repo, situation)?;
-    let (mut conflicts, others) = choose(&scene, request)?;
-    scene.load(&mut conflicts)?;
+    let stop = ConflictStop::new(repo, situation)?;
+    let (mut conflicts, others) = choose(&stop, request)?;
+    stop.load(&mut conflicts)?;
     let working = match request.answer {
-        Answer::Working => scene.working(
+        Answer::Working => stop.working(
             &conflicts,
             &conflicts
                 .iter()
@@ -74,7 +75,7 @@ pub fn resolve(repo: &LockedRepo, situation: &Situation, request: &Request) -> R
         adapt: request.adapt,
     };
     let mut draft = Draft {
-        scene: &scene,
+        stop: &stop,
         request,
         working,
         edits: Vec::new(),
@@ -118,9 +119,9 @@ pub fn resolve(repo: &LockedRepo, situation: &Situation, request: &Request) -> R
         repo.stage(&edits)?;
         repo.refresh_index();
     } else {
-        scene.check_room(&edits)?;
+        stop.check_room(&edits)?;
         journal::accept(repo, situation, records)?;
-        resolution.saved = scene.overwrite(repo, &conflicts, &edits)?;
+        resolution.saved = stop.overwrite(repo, &conflicts, &edits)?;
         resolution.stale_submodules = stale_submodules(repo, &edits)?;
     }
     let strays = deviations.iter().flat_map(|deviation| {
@@ -134,12 +135,12 @@ pub fn resolve(repo: &LockedRepo, situation: &Situation, request: &Request) -> R
 }
 
 /// The conflicts that the paths name, and the paths that name none and are to be adapted.
-fn choose(scene: &Scene, request: &Request) -> Result<(Vec<Conflict>, Vec<RepoPath>)> {
-    let (conflicts, others) = super::kinds::select(scene.open()?, &request.paths);
+fn choose(stop: &ConflictStop, request: &Request) -> Result<(Vec<Conflict>, Vec<RepoPath>)> {
+    let (conflicts, others) = super::kinds::select(stop.open()?, &request.paths);
     if !others.is_empty()
-        && (!request.adapt || !scene.is_uncommitted() || matches!(request.answer, Answer::Picks(_)))
+        && (!request.adapt || !stop.is_uncommitted() || matches!(request.answer, Answer::Picks(_)))
     {
-        return Err(scene.not_conflicted(&others)?);
+        return Err(stop.not_conflicted(&others)?);
     }
     let is_for_one_file = match &request.answer {
         Answer::Working => false,
@@ -191,7 +192,7 @@ impl Conflict {
 
 /// The answers so far, none of them applied.
 struct Draft<'a> {
-    scene: &'a Scene<'a>,
+    stop: &'a ConflictStop<'a>,
     request: &'a Request,
     working: HashMap<RepoPath, Entry>,
     edits: Vec<Edit>,
@@ -202,8 +203,10 @@ struct Draft<'a> {
 
 impl Draft<'_> {
     fn answer(&mut self, conflict: &Conflict) -> Result<()> {
-        let Outcome { edits, review } = match &self.request.answer {
-            Answer::Picks(picks) => conflict.answer(self.scene, picks)?,
+        let ConflictAnswer { edits, review } = match &self.request.answer {
+            Answer::Picks(picks) => {
+                conflict.answer(self.stop.repo, self.stop.staged_tree()?, picks)?
+            }
             Answer::Content(content) => self.with_content(conflict, content)?,
             Answer::Working => self.as_it_is(conflict)?,
         };
@@ -245,7 +248,7 @@ impl Draft<'_> {
             .as_ref()
             .filter(|_| actual.is_some() || conflict.layout == Layout::Single);
         let mut review = Review::of(
-            self.scene.repo,
+            self.stop.repo,
             &conflict.path,
             conflict.entries,
             blocks,
@@ -257,8 +260,8 @@ impl Draft<'_> {
         Ok(review)
     }
 
-    fn as_it_is(&self, conflict: &Conflict) -> Result<Outcome> {
-        let (repo, now) = (self.scene.repo, |path: &RepoPath| {
+    fn as_it_is(&self, conflict: &Conflict) -> Result<ConflictAnswer> {
+        let (repo, now) = (self.stop.repo, |path: &RepoPath| {
             self.working.get(path).copied()
         });
         let is_as_git_left_it = conflict
@@ -296,17 +299,19 @@ impl Draft<'_> {
         edits.retain(|(path, entry)| entry.is_some() || is_member(path));
         if matches!(conflict.layout, Layout::Folder { .. }) && now(&conflict.path).is_some() {
             edits.extend(
-                self.scene
-                    .staged_below(&conflict.path)?
+                self.stop
+                    .repo
+                    .store
+                    .files_below(self.stop.staged_tree()?, &conflict.path)?
                     .into_iter()
                     .map(|path| (path, None)),
             );
         }
         let review = self.review(conflict, edits.iter().find_map(|(_, entry)| *entry))?;
-        Ok(Outcome { edits, review })
+        Ok(ConflictAnswer { edits, review })
     }
 
-    fn with_content(&self, conflict: &Conflict, content: &[u8]) -> Result<Outcome> {
+    fn with_content(&self, conflict: &Conflict, content: &[u8]) -> Result<ConflictAnswer> {
         let is_file = |side: &Side| {
             conflict
                 .entries
@@ -321,7 +326,7 @@ impl Draft<'_> {
         };
         let Some(side) = side else {
             return Err(conflict.needs_side(
-                self.scene.repo,
+                self.stop.repo,
                 &format!("A file's content does not settle {}.", conflict.path),
             )?);
         };
@@ -335,15 +340,15 @@ impl Draft<'_> {
             ..entry
         });
         let entry = Some(self.stored(conflict.place(side), content, like)?);
-        Ok(Outcome {
-            edits: conflict.edits(self.scene, side, entry)?,
+        Ok(ConflictAnswer {
+            edits: conflict.edits(self.stop.repo, self.stop.staged_tree()?, side, entry)?,
             review: self.review(conflict, entry)?,
         })
     }
 
     /// Content is taken as a working file's, unless it is plainly in the form that the repository stores already.
     fn stored(&self, path: &RepoPath, content: &[u8], like: Option<Entry>) -> Result<Entry> {
-        let repo = self.scene.repo;
+        let repo = self.stop.repo;
         let attributes = repo
             .worktree
             .attributes(&[path])?
@@ -374,20 +379,20 @@ impl Draft<'_> {
         if paths.is_empty() {
             return Ok(());
         }
-        let (scene, repo) = (self.scene, self.scene.repo);
-        let merge = scene.merge()?;
+        let (stop, repo) = (self.stop, self.stop.repo);
+        let merge = stop.merge()?;
         let trees = merge.map_or(
             Versions {
-                base: scene.head_tree,
-                branch: scene.head_tree,
-                replaying: scene.staged_tree()?,
+                base: stop.head_tree,
+                branch: stop.head_tree,
+                replaying: stop.staged_tree()?,
             },
             |(sides, _)| sides.into(),
         );
         let mut edits = Vec::new();
         for path in paths {
             let (staged, versions) = (
-                repo.store.file_at(scene.staged_tree()?, path)?,
+                repo.store.file_at(stop.staged_tree()?, path)?,
                 trees.try_map(|tree| repo.store.file_at(tree, path))?,
             );
             let entry = match &self.request.answer {
@@ -441,11 +446,11 @@ impl Draft<'_> {
         versions: Versions<Option<Entry>>,
     ) -> Result<()> {
         let Some(entry) = *entry else { return Ok(()) };
-        let content = super::markers::text_of(self.scene.repo, path, entry)?;
+        let content = super::markers::text_of(self.stop.repo, path, entry)?;
         let versions = || Ok(versions.all().into_iter().flatten().collect());
         let markers = unexcused(
-            self.scene.repo,
-            self.scene.head_tree,
+            self.stop.repo,
+            self.stop.head_tree,
             path,
             &content,
             versions,

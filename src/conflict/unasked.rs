@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::apply::Replaced;
+use super::automatic::compose_automatic;
 use super::judge::{entries, text_stages};
-use super::kinds::{Conflict, Scene};
-use super::strays::{merged_mode, readable};
-use super::{Choice, Kind, Picks};
+use super::stop::ConflictStop;
+use super::strays::readable;
 use crate::git::{Edit, LockedRepo, Repo, Sides};
 use crate::journal::Saved;
 use crate::model::{DriverMerge, Id, RepoPath, Result, Warning};
@@ -36,53 +36,24 @@ impl Composed {
 
 /// Composes every conflict of the stop, if every region is `automatic` and every file is as git left it.
 pub fn compose_all(repo: &Repo, situation: &Situation) -> Result<Option<Composed>> {
-    let scene = Scene::new(repo, situation)?;
-    let mut conflicts = scene.open()?;
+    let stop = ConflictStop::new(repo, situation)?;
+    let mut conflicts = stop.open()?;
     if conflicts.is_empty() || !replayed_by_rerere(repo)?.is_empty() {
         return Ok(None);
     }
-    scene.load(&mut conflicts)?;
-    let mut edits = Vec::new();
-    for conflict in &conflicts {
-        let Some(file) = conflict.blocks.filter(|_| conflict.may_be_automatic()) else {
-            return Ok(None);
-        };
-        let blocks = repo.store.read_blocks(&file)?.0;
-        let is_automatic =
-            |region| text::compose(region).is_some_and(|composed| composed.automatic);
-        if blocks.regions().len() == 0 || !blocks.regions().all(is_automatic) {
-            return Ok(None);
-        }
-        let outcome = conflict.answer(
-            &scene,
-            &Picks {
-                take: Some(Choice::Composed),
-                ..Picks::default()
-            },
-        )?;
-        if !outcome.review.warnings.is_empty() {
-            return Ok(None);
-        }
-        edits.extend(outcome.edits);
-    }
-    let replaced = scene.look_at_files(&conflicts, &edits)?;
-    if scene.check_room(&edits).is_err() || replaced.holds_work {
+    stop.load(&mut conflicts)?;
+    let Some(edits) = compose_automatic(repo, stop.staged_tree()?, &conflicts)? else {
+        return Ok(None);
+    };
+    let replaced = stop.look_at_files(&conflicts, &edits)?;
+    if stop.check_room(&edits).is_err() || replaced.holds_work {
         return Ok(None);
     }
     Ok(Some(Composed {
-        tree: repo.store.edit_tree(scene.staged_tree()?, &edits)?,
+        tree: repo.store.edit_tree(stop.staged_tree()?, &edits)?,
         edits,
         replaced,
     }))
-}
-
-impl Conflict {
-    /// A custom driver that reports a conflict knows something about the file that we do not.
-    pub(super) fn may_be_automatic(&self) -> bool {
-        self.kind() == Kind::Content
-            && merged_mode(self.entries).is_some()
-            && self.attributes.driver().is_none()
-    }
 }
 
 /// The paths, unmerged or already staged, that rerere answered at this stop from an earlier resolution.

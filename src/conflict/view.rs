@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use bstr::ByteSlice;
 
 use super::explain::{LARGEST_SHOWN, explanation, likely_moves, whole_change};
-use super::kinds::{Conflict, Layout, SIDES, Scene, select};
+use super::kinds::{Conflict, Layout, SIDES, select};
 use super::origins::{Subject, Traces, commits_behind, subjects_of};
 use super::report::{fit, size_of};
+use super::stop::ConflictStop;
 use super::strays::readable;
 use super::unasked::rerere_warning;
 use super::{ComposedView, FileView, Intent, Kind, RegionView, driver_warning, replayed_by_rerere};
@@ -39,16 +40,16 @@ pub struct View {
 }
 
 pub fn view(repo: &Repo, situation: &Situation, options: &ViewOptions) -> Result<View> {
-    let scene = Scene::new(repo, situation)?;
-    let mut conflicts = scene.open()?;
+    let stop = ConflictStop::new(repo, situation)?;
+    let mut conflicts = stop.open()?;
     let mut warnings = Vec::new();
     if !options.paths.is_empty() {
         let (named, unknown) = select(conflicts, &options.paths);
         conflicts = named;
-        warnings.extend(scene.remark_on(&unknown)?);
+        warnings.extend(stop.remark_on(&unknown)?);
     }
-    scene.load(&mut conflicts)?;
-    let mut moves = likely_moves(&scene, &conflicts)?;
+    stop.load(&mut conflicts)?;
+    let mut moves = likely_moves(&stop, &conflicts)?;
     let mut reader = Reader {
         repo,
         options,
@@ -61,15 +62,15 @@ pub fn view(repo: &Repo, situation: &Situation, options: &ViewOptions) -> Result
     for conflict in &conflicts {
         files.push(reader.file(conflict, files.len(), moves.remove(&conflict.path))?);
     }
-    reader.complete(&scene, &mut files)?;
+    reader.complete(&stop, &mut files)?;
     let files_omitted = if options.budget < usize::MAX {
         fit(&mut files, options.budget)
     } else {
         0
     };
-    if scene.is_uncommitted() {
+    if stop.is_uncommitted() {
         warnings.extend(rerere_warning(&replayed_by_rerere(repo)?));
-        warnings.extend(driver_warning(repo, scene.sides()?.as_slice())?);
+        warnings.extend(driver_warning(repo, stop.sides()?.as_slice())?);
     }
     Ok(View {
         files,
@@ -78,7 +79,7 @@ pub fn view(repo: &Repo, situation: &Situation, options: &ViewOptions) -> Result
     })
 }
 
-impl Scene<'_> {
+impl ConflictStop<'_> {
     /// The sides, without merging them where that can be avoided.
     fn sides(&self) -> Result<Option<Sides>> {
         match (self.situation.operation, self.situation.incoming) {
@@ -369,7 +370,7 @@ impl Reader<'_> {
     }
 
     /// Finds the definitions and the commits of all places at once.
-    fn complete(self, scene: &Scene, files: &mut [FileView]) -> Result<()> {
+    fn complete(self, stop: &ConflictStop, files: &mut [FileView]) -> Result<()> {
         let questions = self.places.iter().filter_map(|place| {
             Some(Question {
                 language: place.language.as_ref()?,
@@ -382,8 +383,8 @@ impl Reader<'_> {
             .definitions(&questions.collect::<Vec<_>>())?
             .into_iter();
         let commits = commits_behind(
-            scene,
-            as_in_head(scene, self.traces, &self.versions)?,
+            stop,
+            as_in_head(stop, self.traces, &self.versions)?,
             self.places.len(),
         )?;
         for (place, mut commits) in self.places.iter().zip(commits) {
@@ -421,16 +422,16 @@ impl Reader<'_> {
 
 /// The traces under the names that HEAD has for their files. Those of a version that HEAD does not hold are dropped.
 fn as_in_head(
-    scene: &Scene,
+    stop: &ConflictStop,
     traces: Traces,
     versions: &HashMap<RepoPath, Option<Entry>>,
 ) -> Result<Traces> {
-    let (repo, mut renamed, mut found) = (scene.repo, None, Traces::new());
+    let (repo, mut renamed, mut found) = (stop.repo, None, Traces::new());
     for (path, subjects) in traces {
         let id = versions.get(&path).copied().flatten().map(|entry| entry.id);
         if repo
             .store
-            .file_at(scene.head_tree, &path)?
+            .file_at(stop.head_tree, &path)?
             .map(|entry| entry.id)
             == id
         {
@@ -438,7 +439,7 @@ fn as_in_head(
             continue;
         }
         if renamed.is_none() {
-            let changes = scene
+            let changes = stop
                 .merge()?
                 .map(|(sides, merged)| repo.store.diff_trees(sides.branch, merged.tree))
                 .transpose()?;

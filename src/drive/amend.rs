@@ -1,6 +1,8 @@
 //! Amending the commit that a stop is about, and no other.
 
-use super::{Driven, Session, advice, guards};
+use super::outcome::Outcome;
+use super::session::Session;
+use super::{advice, guards};
 use crate::git::{LockedRepo, ObjectKind, Repo};
 use crate::journal::{self, Event, Run};
 use crate::model::{Accepted, Allow, Call, Code, Failure, Result, VerbName, Warning};
@@ -14,7 +16,7 @@ pub struct AmendRequest {
     pub allow: Allow,
 }
 
-pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
+pub fn amend(session: &Session, request: &AmendRequest) -> Result<Outcome> {
     let repo = session.repo;
     let situation = Situation::read(repo)?;
     let Some(proof) = situation.amendable() else {
@@ -48,13 +50,15 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
         return Err(Failure::new(Code::EmptyCommit, message).next(Call::new(VerbName::Skip)));
     }
 
-    let mut driven = Driven::default();
+    let mut outcome = Outcome::default();
     if !request.stage_tracked && !unstaged.is_empty() {
-        driven.warn(Warning::UnstagedChanges(unstaged.clone()));
+        outcome
+            .remarks
+            .warn(Warning::UnstagedChanges(unstaged.clone()));
     }
     if tree == commit.tree && request.message.is_none() && to_stage.is_empty() {
-        driven.warn(Warning::NothingToAmend);
-        return Ok(driven);
+        outcome.remarks.warn(Warning::NothingToAmend);
+        return Ok(outcome);
     }
     let announced_from = run.log().len();
     for (code, waived) in [
@@ -87,7 +91,7 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
         message: request.message.as_deref(),
         verify: true,
     };
-    let output = super::commit::commit(repo, &situation.head, &new, &mut driven)
+    let output = super::commit::commit(repo, &situation.head, &new, &mut outcome.remarks)
         .inspect_err(|_| drop(withdraw()))?;
     if !output.ok() {
         withdraw()?;
@@ -96,16 +100,19 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Driven> {
         return Err(output.failure());
     }
     if let Some(made) = repo.refs.head()?.commit {
-        driven.warnings.extend(crate::verdict::dropped_from_message(
-            &commit,
-            &[&repo.store.commit(made)?.message],
-        ));
+        outcome
+            .remarks
+            .warnings
+            .extend(crate::verdict::dropped_from_message(
+                &commit,
+                &[&repo.store.commit(made)?.message],
+            ));
     }
     rebase.note.run = Some(run.id.clone());
     rebase.step_note().git_said = None;
     rebase.save_note(repo)?;
     after_amend(repo, &mut run, &rebase, proof, request.message.is_some())?;
-    Ok(driven)
+    Ok(outcome)
 }
 
 /// Tells the verdict that this change was asked for, before it is made.

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::discard::Discard;
 use super::driver::Driver;
+use super::ending::cancel_run;
+use super::outcome::Outcome;
+use super::session::Session;
 use super::stops::stop_kind;
-use super::{Driven, Session, Standing, UndoRequest, guards, obstacles, skip, start, undo};
+use super::{Overview, UndoRequest, guards, obstacles, skip, undo};
+use crate::checkout::{Discard, Room};
 use crate::git::Repo;
-use crate::journal::{self, Event, Phase, Room, Run, StopKind, StopRecord, Touched};
+use crate::journal::{self, Event, Phase, Run, StopKind, StopRecord};
 use crate::model::{Call, Code, Failure, Id, Parameter, Result, VerbName, list};
 use crate::plan::Uncommitted;
 use crate::rewrite::Progress;
@@ -15,16 +18,16 @@ use crate::sequencer::{Discarding, Handover, Situation, StepNote, Task, set_labe
 use crate::todo::{Step, chain_start};
 
 /// `autostash` lets a run that has ended be reopened with uncommitted changes.
-pub fn back(session: &Session, autostash: bool) -> Result<Driven> {
+pub fn back(session: &Session, autostash: bool) -> Result<Outcome> {
     let repo = session.repo;
-    let standing = Standing::read(repo)?;
-    if let Some(run) = standing
+    let overview = Overview::read(repo)?;
+    if let Some(run) = overview
         .unverified()
-        .filter(|_| standing.situation.operation.is_none())
+        .filter(|_| overview.situation.operation.is_none())
     {
         return reopen(session, run.clone(), autostash);
     }
-    let situation = &standing.situation;
+    let situation = &overview.situation;
     guards::require_operation(repo, situation, "go back in")?;
     let (mut rebase, head) = situation.require_rebase().map_err(|_| {
         guards::refuse(
@@ -51,16 +54,16 @@ pub fn back(session: &Session, autostash: bool) -> Result<Driven> {
     let (mut progress, mut rewound) = (rebase.progress(head), run.clone());
     let target = rewind(&mut rewound, &mut progress, &record);
     let discard = Discard::save(repo, "back", Some(target))?;
-    let mut driven = Driven {
+    let mut outcome = Outcome {
         saved: Some(discard.saved.clone()),
-        ..Driven::default()
+        ..Outcome::default()
     };
-    skip::save_commits_left_behind(repo, situation, &mut driven)?;
+    skip::save_commits_left_behind(repo, situation, &mut outcome)?;
     run.save(repo)?;
-    skip::discard_leftovers(repo, situation, &mut driven)?;
+    skip::discard_leftovers(repo, situation, &mut outcome)?;
     rebase.begin_discarding(repo, Discarding::Back)?;
     let driver = Driver {
-        driven,
+        outcome,
         ..Driver::resume(session, rewound, &mut rebase)?
     };
     discard.reset(repo, &driver.run.id, &situation.head, head)?;
@@ -160,7 +163,7 @@ fn rewind(run: &mut Run, progress: &mut Progress, record: &StopRecord) -> Id {
 }
 
 /// From between two steps, makes the stop what it was.
-fn stop_again(mut driver: Driver, record: &StopRecord) -> Result<Driven> {
+fn stop_again(mut driver: Driver, record: &StopRecord) -> Result<Outcome> {
     let repo = driver.repo;
     let (mut rebase, head) = Situation::read(repo)?.require_rebase()?;
     obstacles::clear_the_way(&mut driver, &mut rebase, head)?;
@@ -187,7 +190,7 @@ fn stop_again(mut driver: Driver, record: &StopRecord) -> Result<Driven> {
 }
 
 /// The run has ended with a verdict that is not ok: it is undone, and begun again at its last stop.
-fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
+fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Outcome> {
     let repo = session.repo;
     let record = previous_stop(repo, &run)?;
     let has_labels = run.series().steps[..record.index]
@@ -234,29 +237,22 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Driven> {
             .collect(),
         ..Progress::new(run.series(), run.series().onto)
     };
-    let target = rewind(&mut run, &mut progress, &record);
+    rewind(&mut run, &mut progress, &record);
     run.set_refs_left(run.rewrite().refs());
     run.enter(Phase::Running);
     let uncommitted = Uncommitted::find(repo, run.series(), &[], &[])?;
-    start::open_journal(repo, &mut run, &uncommitted)?;
-    start::put_away(repo, &run, &uncommitted)?;
-    // The stop may hold files that no step names, from an earlier answer.
-    let touched = Touched::between(
-        repo,
-        repo.store.tree_of(run.series().old_tip)?,
-        repo.store.tree_of(target)?,
-    )?;
-    Room::now(repo, &touched)?.make(repo, &run.id)?;
+
     let upstream = run.series().old_base.map(|base| base.to_string());
     let mut driver = Driver::new(session, run);
-    if let Err(refusal) = driver.launch(
+    if let Err(refusal) = driver.begin_rebase(
         Handover {
             progress,
             task: Task::Pause,
         },
+        &uncommitted,
         upstream.as_deref(),
     )? {
-        let refusal = start::take_back(repo, driver.run, refusal);
+        let refusal = cancel_run(repo, driver.run, refusal);
         return undo::undo(
             session,
             &UndoRequest {

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::commit;
 use super::driver::Driver;
 use super::meanwhile::Watch;
+use super::{commit, ending};
+use crate::checkout::{Room, Touched, in_the_way, record_stash, take_stash_away};
 use crate::git::{Head, Output, Repo};
-use crate::journal::{self, Event, FirstCheckout, aside};
-use crate::model::{Code, Failure, Id, RepoPath, Result, list};
-use crate::plan;
+use crate::journal::{Event, FirstCheckout, aside};
+use crate::model::{Id, RepoPath, Result};
+use crate::plan::{self, Uncommitted};
 use crate::replay::forecast;
 use crate::sequencer::{Collected, GitPosition, Handover, Rebase, StepNote, Task};
 use crate::todo::{Action, Step};
@@ -43,6 +44,10 @@ impl Driver<'_> {
             },
             _ => self.replay_in_memory(progress)?,
         };
+        if handover.task == Task::Finish {
+            self.run
+                .set_made(handover.progress.rewritten.iter().copied());
+        }
         self.run.save(repo)?;
         let written = written_by(repo, &handover, head)?;
         let Some(watch) = self.unless_moved(Watch::begin(repo, &Head::detached_at(head)))? else {
@@ -50,12 +55,50 @@ impl Driver<'_> {
         };
         self.set_aside_what_appeared(head, &written)?;
         let output = handover.resume(repo, rebase, head)?;
-        watch.end(repo, &mut self.driven)?;
+        watch.end(repo, &mut self.outcome.remarks)?;
         self.collect(&handover, &output)
     }
 
-    /// Begins git's rebase, already as far along as `handover`. The inner error says why git did not begin.
-    pub fn launch(
+    /// Gives the run its journal and its backup, clears the working tree, and begins git's rebase as far along as `handover`. The inner error says why that did not begin.
+    pub fn begin_rebase(
+        &mut self,
+        handover: Handover,
+        uncommitted: &Uncommitted,
+        upstream: Option<&str>,
+    ) -> Result<Result<AfterGit>> {
+        let (repo, run) = (self.repo, &mut self.run);
+        let has_changes = !uncommitted.dirty.is_empty();
+        let stash =
+            has_changes.then(|| record_stash(repo, &run.series().old_head(), &uncommitted.hidden));
+        run.set_autostash(stash.transpose()?);
+        run.open(repo)?;
+        let put_away = || {
+            run.write_backup_refs(repo)?;
+            uncommitted.room.make(repo, &run.id)?;
+            if let Some(stash) = run.autostash() {
+                take_stash_away(repo, &run.id, stash.commit, &uncommitted.dirty)?;
+            }
+            if has_changes || !uncommitted.local.falsely_modified.is_empty() {
+                repo.clear_false_modifications()?;
+            }
+            // The commit to begin at may hold files that no step names, from an answer given before `back`.
+            if run.stops().is_empty() {
+                return Ok(());
+            }
+            let touched = Touched::between(
+                repo,
+                repo.store.tree_of(run.series().old_tip)?,
+                repo.store.tree_of(handover.progress.head)?,
+            )?;
+            Room::now(repo, &touched)?.make(repo, &run.id)
+        };
+        match put_away() {
+            Ok(()) => self.launch(handover, upstream),
+            Err(failure) => Ok(Err(failure)),
+        }
+    }
+
+    fn launch(
         &mut self,
         mut handover: Handover,
         upstream: Option<&str>,
@@ -68,29 +111,33 @@ impl Driver<'_> {
         let last_look = || {
             watch = Some(Watch::begin(repo, &start)?);
             self.set_aside_what_appeared(old_tip, &written)?;
-            first.begin(launch.checkout)
+            first.begin(repo, launch.checkout)
         };
         let output = match handover.launch(repo, &launch, upstream, last_look) {
             Ok(output) => output,
             Err(refusal) => return Ok(Err(refusal)),
         };
-        let has_finished = handover.task == Task::Finish
-            && launch.checkout != old_tip
-            && repo.refs.head()?.commit == Some(launch.checkout);
-        if !output.ok() && !repo.env.sequencer_dir().exists() && !has_finished {
-            return Ok(Err(why_not_begun(repo, &start, &output, watch.is_some())));
+        if !output.ok() && !repo.env.sequencer_dir().exists() {
+            // Git looks at HEAD and the files too, and its refusal would not say that they have changed since we did.
+            let was_checking_out = watch.is_some();
+            let changed = if was_checking_out {
+                repo.refs.require_head(&start).err()
+            } else {
+                ending::changed_meanwhile(repo, &start, &[])
+            };
+            return Ok(Err(changed.unwrap_or_else(|| output.failure())));
         }
         // While git's own record is there, that tells of a checkout that was cut short.
-        first.end()?;
+        first.end(repo)?;
         if let Some(watch) = watch {
-            watch.end(repo, &mut self.driven)?;
+            watch.end(repo, &mut self.outcome.remarks)?;
         }
         self.collect(&handover, &output).map(Ok)
     }
 
     /// A check, a hook or another process may have made a file since the run last looked, and git overwrites ignored ones.
     fn set_aside_what_appeared(&self, head: Id, written: &BTreeSet<RepoPath>) -> Result<()> {
-        let found = journal::in_the_way(self.repo, self.repo.store.tree_of(head)?, written)?;
+        let found = in_the_way(self.repo, self.repo.store.tree_of(head)?, written)?;
         aside::move_away(self.repo, &self.run.id, &found)
     }
 
@@ -98,12 +145,12 @@ impl Driver<'_> {
     fn collect(&mut self, handover: &Handover, output: &Output) -> Result<AfterGit> {
         let (mut rebase, made, begun, at) = match handover.collect(self.repo, output)? {
             Collected::Finished => {
-                self.driven.git_said =
+                self.outcome.remarks.git_said =
                     Some(output.said()).filter(|said| said.contains("stash") || !output.ok());
                 return Ok(AfterGit::Finished(handover.progress.head));
             }
             Collected::Astray => {
-                self.driven.git_said = Some(output.said());
+                self.outcome.remarks.git_said = Some(output.said());
                 return Ok(AfterGit::InStep);
             }
             Collected::UnderWay {
@@ -114,7 +161,7 @@ impl Driver<'_> {
             } => (rebase, made, begun, at),
         };
         let steps = &handover.progress.steps;
-        self.driven.engine.by_git += steps[begun].iter().filter(|step| step.commits()).count();
+        self.outcome.engine.by_git += steps[begun].iter().filter(|step| step.commits()).count();
         if self.repo.env.has_hook("prepare-commit-msg") {
             self.note_messages_from_hook(&rebase, &steps[made])?;
         }
@@ -136,7 +183,11 @@ impl Driver<'_> {
             {
                 let made = store.commit(new)?;
                 if !self.run.options.rewrites_messages {
-                    commit::report_message(&made, &store.commit(old)?.message, &mut self.driven);
+                    commit::report_message(
+                        &made,
+                        &store.commit(old)?.message,
+                        &mut self.outcome.remarks,
+                    );
                 }
                 self.run.record(Event::Reworded {
                     commit: old,
@@ -166,21 +217,4 @@ fn written_by(repo: &Repo, handover: &Handover, head: Id) -> Result<BTreeSet<Rep
         Vec::new()
     };
     Ok(plan::touched_paths(repo, head, start, steps, &foreseen)?.written)
-}
-
-/// Git looks at HEAD and the files too, and its refusal would not say that they have changed since we did.
-fn why_not_begun(repo: &Repo, start: &Head, output: &Output, was_checking_out: bool) -> Failure {
-    if let Err(moved) = repo.refs.require_head(start) {
-        return moved;
-    }
-    match repo.worktree.local_changes().map(|changes| changes.paths()) {
-        Ok(saved) if !saved.is_empty() && !was_checking_out => {
-            let message = format!(
-                "Another process or a hook has changed {} meanwhile, so nothing was started.",
-                list(&saved)
-            );
-            Failure::new(Code::DirtyWorktree, message).fact("paths", saved)
-        }
-        _ => output.failure(),
-    }
 }

@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::Session;
+use super::session::Session;
 use crate::git::detach_from_terminal;
 use crate::model::{Check, Code, Failure, Result};
 

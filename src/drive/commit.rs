@@ -1,9 +1,8 @@
 //! Making one commit with `git commit`: on the HEAD that was seen, and with a word on whatever a hook changed.
 
-use super::Driven;
 use super::meanwhile::Watch;
 use crate::git::{Head, LocalChanges, LockedRepo, Output, Repo};
-use crate::model::{Commit, Id, RepoPath, Result, Warning};
+use crate::model::{Commit, Id, Remarks, RepoPath, Result, Warning};
 use crate::sequencer::{NewCommit, RebaseOptions};
 use crate::text;
 use crate::todo::tidy_message;
@@ -20,12 +19,12 @@ pub fn commit(
     repo: &LockedRepo,
     seen: &Head,
     new: &NewCommit,
-    driven: &mut Driven,
+    remarks: &mut Remarks,
 ) -> Result<Output> {
     let expected = Expected::before(repo, &COMMIT_HOOKS, seen.commit)?;
     let watch = Watch::begin(repo, seen)?;
     let output = repo.make_commit(new)?;
-    watch.end(repo, driven)?;
+    watch.end(repo, remarks)?;
     if let (Some(expected), Some(made), true) = (expected, repo.refs.head()?.commit, output.ok()) {
         let amended = new
             .amends
@@ -39,7 +38,7 @@ pub fn commit(
             .message
             .or(kept)
             .filter(|_| !RebaseOptions::read(&repo.env).rewrite_messages());
-        expected.report(repo, &*repo.store.commit(made)?, message, driven)?;
+        expected.report(repo, &*repo.store.commit(made)?, message, remarks)?;
     }
     Ok(output)
 }
@@ -67,11 +66,11 @@ impl Expected {
         repo: &Repo,
         made: &Commit,
         message: Option<&str>,
-        driven: &mut Driven,
+        remarks: &mut Remarks,
     ) -> Result<()> {
         let changed = repo.store.diff_trees(self.tree, made.tree)?;
         if !changed.is_empty() {
-            driven.warn(Warning::HookChangedCommit {
+            remarks.warn(Warning::HookChangedCommit {
                 commit: made.to_ref(),
                 paths: changed.iter().map(|change| change.path.clone()).collect(),
             });
@@ -82,24 +81,24 @@ impl Expected {
             ..
         } = repo.worktree.local_changes()?;
         edited.retain(|path| !self.unstaged.contains(path) && !unmerged.contains(path));
-        report_files(&edited, driven);
-        message.inspect(|message| report_message(made, message, driven));
+        report_files(&edited, remarks);
+        message.inspect(|message| report_message(made, message, remarks));
         Ok(())
     }
 }
 
 /// `edited` are working files that have changed while only git and its hooks were at work.
-pub fn report_files(edited: &[RepoPath], driven: &mut Driven) {
+pub fn report_files(edited: &[RepoPath], remarks: &mut Remarks) {
     if !edited.is_empty() {
-        driven.warn(Warning::HookChangedFiles(edited.to_vec()));
+        remarks.warn(Warning::HookChangedFiles(edited.to_vec()));
     }
 }
 
 /// Warns if a commit that was made with hooks has another message than it was given.
-pub fn report_message(made: &Commit, given: &str, driven: &mut Driven) {
+pub fn report_message(made: &Commit, given: &str, remarks: &mut Remarks) {
     let (given, actual) = (tidy_message(given), tidy_message(&made.message));
     if given != actual {
-        driven.warn(Warning::HookChangedMessage {
+        remarks.warn(Warning::HookChangedMessage {
             commit: made.to_ref(),
             excerpt: text::changed_lines_in_words(&given, &actual),
         });

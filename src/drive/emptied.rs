@@ -1,7 +1,7 @@
 //! A commit that is already made, and that a fixup or the fix for a failed check leaves with no change.
 
-use super::skip::drop_done;
 use crate::git::Repo;
+use crate::journal::Event;
 use crate::journal::Run;
 use crate::model::{Id, Result};
 use crate::sequencer::{Rebase, Situation, StepNote, Stop};
@@ -71,4 +71,19 @@ impl Emptied {
         });
         dropped
     }
+}
+
+/// Makes the done step at `at` a `drop`, and returns its commit.
+pub fn drop_done(run: &mut Run, rebase: &mut Rebase, at: usize) -> Option<Id> {
+    let step = rebase.done.get_mut(at)?;
+    let commit = step.commit()?;
+    *step = Step::Commit(Action::Drop, commit);
+    run.record(Event::Skipped(commit));
+    let mut steps = run.series().steps.clone();
+    if let Some(planned) = steps.iter_mut().find(|step| step.commit() == Some(commit)) {
+        *planned = Step::Commit(Action::Drop, commit);
+    }
+    run.set_steps(&steps);
+    rebase.rewritten.retain(|&(old, _)| old != commit);
+    Some(commit)
 }

@@ -18,6 +18,8 @@ pub enum End {
     Aborted,
     /// Its rebase was quit or deleted, and HEAD is still detached among its commits.
     Abandoned,
+    /// We were stopped while moving its files and refs.
+    LandingInterrupted,
     UndoInterrupted,
 }
 
@@ -25,6 +27,7 @@ pub enum End {
 pub fn end_of(repo: &Repo, run: &mut Run) -> Result<End> {
     let name = run.series().branch.as_deref().unwrap_or("HEAD");
     match run.phase() {
+        Phase::Landing => Ok(End::LandingInterrupted),
         Phase::Undoing | Phase::Redoing => Ok(End::UndoInterrupted),
         // Somebody has taken it back by hand.
         Phase::Ended
@@ -256,12 +259,8 @@ impl Trail {
 /// Notes the commits that somebody took out with `git reset` at a stop which they then left with plain git. No guard of
 /// ours has seen that the pieces add up, so the verdict has to.
 pub fn note_splits_by_hand(repo: &Repo, run: &mut Run) -> Result<()> {
-    if !run
-        .series()
-        .steps
-        .iter()
-        .any(|step| step.action() == Some(Action::Edit) || *step == Step::Break)
-    {
+    let stops_to_edit = |step: &Step| step.action() == Some(Action::Edit) || *step == Step::Break;
+    if !run.series().steps.iter().any(stops_to_edit) {
         return Ok(());
     }
     for pair in Trail::read(repo, run)?

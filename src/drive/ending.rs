@@ -1,13 +1,12 @@
 //! The end of a run: noting where its refs went, giving back what was set aside, and taking the verdict.
 
-use super::debris::Debris;
-use super::refs_left::{CARRIED, refs_left};
-use super::stash::{self, take_stash_from_git};
-use super::{Driven, Standing};
-use crate::git::{LockedRepo, RefUpdate, ReflogEntry};
-use crate::journal::{self, Autostash, FirstCheckout, Phase, Run, aside, backup};
-use crate::model::{Allow, Id, Result};
-use crate::sequencer::{Block, Rebase, Stop};
+use super::outcome::Outcome;
+use super::refs_left::refs_left;
+use crate::checkout::{PartialCheckout, follow_gits_return, return_stash};
+use crate::git::{Head, LockedRepo, Repo};
+use crate::journal::backup::{self, forget_with_backup};
+use crate::journal::{self, Autostash, FirstCheckout, Phase, Run, aside};
+use crate::model::{Allow, Call, Code, Failure, Id, RepoPath, Result, VerbName, WarningCode, list};
 use crate::verdict::{Audit, Verdict};
 
 pub fn record_end(repo: &LockedRepo, run: &mut Run, tip: Id) -> Result<()> {
@@ -20,10 +19,10 @@ pub fn conclude(
     repo: &LockedRepo,
     mut run: Run,
     allow: Option<&Allow>,
-    mut driven: Driven,
-) -> Result<Driven> {
+    mut outcome: Outcome,
+) -> Result<Outcome> {
     run.enter(Phase::Ended);
-    give_back(repo, &mut run, &mut driven)?;
+    give_back(repo, &mut run, &mut outcome)?;
     super::ended::note_splits_by_hand(repo, &mut run)?;
     // A merge that the replay made must not vouch for itself.
     repo.store.forget_merges();
@@ -35,36 +34,36 @@ pub fn conclude(
         run.enter(Phase::Verified);
     }
     run.save(repo)?;
-    driven.warnings.extend(warnings);
-    driven.needs_attention |= !verdict.ok;
-    Ok(Driven {
+    outcome.remarks.warnings.extend(warnings);
+    outcome.remarks.needs_attention |= !verdict.ok;
+    Ok(Outcome {
         verdict: Some(verdict),
         ended: Some(run),
-        ..driven
+        ..outcome
     })
 }
 
 /// Returns the files that were set aside and the changes that were stashed.
-pub fn give_back(repo: &LockedRepo, run: &mut Run, driven: &mut Driven) -> Result<()> {
+pub fn give_back(repo: &LockedRepo, run: &mut Run, outcome: &mut Outcome) -> Result<()> {
     if run.worktree != journal::worktree_name(repo) {
         return Ok(());
     }
     let first = FirstCheckout::of(repo, &run.id);
     if let Some(target) = first.unfinished() {
         if repo.refs.head()? == run.series().old_head() && repo.store.has_object(target) {
-            Debris::towards(repo, run.series().old_tip, repo.store.tree_of(target)?)?
-                .clear(repo, driven)?;
+            PartialCheckout::towards(repo, run.series().old_tip, repo.store.tree_of(target)?)?
+                .clear(repo, &mut outcome.remarks)?;
         }
-        first.end()?;
+        first.end(repo)?;
     }
     // The stash goes first: it may free a file's path, as after `git rm --cached`.
     if let Some(stash) = run.autostash().filter(|stash| !stash.returned) {
         let give_back = if stash.with_git {
-            stash::follow_git
+            follow_gits_return
         } else {
-            stash::give_back
+            return_stash
         };
-        let conflicted = !give_back(repo, &run.id, stash.commit, driven)?;
+        let conflicted = !give_back(repo, &run.id, stash.commit, &mut outcome.remarks)?;
         run.set_autostash(Some(Autostash {
             conflicted,
             returned: true,
@@ -72,95 +71,74 @@ pub fn give_back(repo: &LockedRepo, run: &mut Run, driven: &mut Driven) -> Resul
         }));
         run.save(repo)?;
     }
-    return_files(repo, &run.id, driven)
+    return_files(repo, &run.id, outcome)
 }
 
-pub fn return_files(repo: &LockedRepo, id: &str, driven: &mut Driven) -> Result<()> {
-    driven.set_aside = aside::put_back(repo, id)?;
-    driven.warnings.extend(aside::warnings(&driven.set_aside));
+pub fn return_files(repo: &LockedRepo, id: &str, outcome: &mut Outcome) -> Result<()> {
+    outcome.set_aside = aside::put_back(repo, id)?;
+    outcome
+        .remarks
+        .warnings
+        .extend(aside::warnings(&outcome.set_aside));
     Ok(())
 }
 
-pub fn close_aborted(repo: &LockedRepo, mut run: Run, driven: &mut Driven) -> Result<()> {
-    give_back(repo, &mut run, driven)?;
+pub fn close_aborted(repo: &LockedRepo, mut run: Run, outcome: &mut Outcome) -> Result<()> {
+    give_back(repo, &mut run, outcome)?;
     match run.phase() {
-        Phase::Running => run.enter(Phase::Aborted),
+        Phase::Running | Phase::Landing => run.enter(Phase::Aborted),
         Phase::Ended => run.enter(Phase::Undone),
         _ => {}
     }
     run.save(repo)?;
-    driven.ended = Some(run);
+    outcome.ended = Some(run);
     Ok(())
 }
 
 /// Gives back what can be found without the journal, which stays as it is.
-pub fn close_damaged(repo: &LockedRepo, id: &str, driven: &mut Driven) -> Result<()> {
+pub fn close_damaged(repo: &LockedRepo, id: &str, outcome: &mut Outcome) -> Result<()> {
     if let Some(stash) = repo
         .refs
         .lookup(&backup::saved_ref(id, "autostash"))?
         .filter(|_| journal::is_open(repo, id))
     {
-        stash::give_back(repo, id, stash, driven)?;
+        return_stash(repo, id, stash, &mut outcome.remarks)?;
     }
-    return_files(repo, id, driven)?;
+    return_files(repo, id, outcome)?;
     journal::close_marker(repo, id)
 }
 
-/// Clears away a rebase that git was setting up, or clearing away itself, when it was stopped.
-pub fn quit_half_started(
-    repo: &LockedRepo,
-    standing: Standing,
-    driven: &mut Driven,
-) -> Result<Standing> {
-    if !matches!(standing.situation.stop, Stop::Blocked(Block::HalfStarted)) {
-        return Ok(standing);
+/// Undoes the preparations for a run that could not begin, as when the `pre-rebase` hook says no, and forgets the run.
+pub fn cancel_run(repo: &LockedRepo, mut run: Run, refusal: Failure) -> Failure {
+    if run.id.is_empty() {
+        return refusal;
     }
-    Debris::of(repo, &standing.situation)?.clear(repo, driven)?;
-    if let Some(rebase) = &standing.situation.rebase {
-        complete_refs(repo, rebase)?;
+    let mut outcome = Outcome::default();
+    let given_back = give_back(repo, &mut run, &mut outcome);
+    let mut left = outcome.remarks.warnings;
+    left.retain(|warning| warning.code() != WarningCode::CheckoutCutShort);
+
+    if given_back.is_ok() && left.is_empty() && forget_with_backup(repo, &run.id).is_ok() {
+        return refusal;
     }
-    if let Some(mut run) = standing
-        .current
-        .filter(|run| run.autostash().is_some_and(|stash| stash.with_git))
-    {
-        run.set_stash_with_git(false);
-        run.save(repo)
-            .and_then(|()| take_stash_from_git(repo, &run.id))?;
-    }
-    repo.step_operation("rebase", "--quit", false)?.success()?;
-    Standing::read(repo)
+    let message = format!(
+        "{} Not everything could be put back. {}",
+        refusal.message,
+        list(&left)
+    );
+    Failure { message, ..refusal }.next(Call::new(VerbName::Status))
 }
 
-/// If git got as far as moving the branch, this does what it would have done next.
-fn complete_refs(repo: &LockedRepo, rebase: &Rebase) -> Result<()> {
-    let (head, Some(branch)) = (repo.refs.head()?, &rebase.branch) else {
-        return Ok(());
-    };
-    if head.branch.is_none() {
-        repo.attach_head(branch, "finish")?;
+/// The refusal for a run that could not begin because HEAD or a file changed after the plan was made. `known` are the files that were changed already.
+pub fn changed_meanwhile(repo: &Repo, seen: &Head, known: &[RepoPath]) -> Option<Failure> {
+    if let Err(moved) = repo.refs.require_head(seen) {
+        return Some(moved);
     }
-    let is_finish =
-        |entry: &ReflogEntry| entry.id != rebase.orig_head && entry.message.contains("(finish)");
-    if !repo.refs.reflog(branch, 1)?.iter().any(is_finish) {
-        return Ok(());
-    }
-    let carried = rebase.dir.carried_refs();
-    let now = repo.refs.lookup_all(
-        &carried
-            .iter()
-            .map(|carried| &*carried.name)
-            .collect::<Vec<_>>(),
-    )?;
-    let left = carried
-        .into_iter()
-        .zip(now)
-        .filter(|(carried, now)| carried.after.is_some() && carried.before == *now);
-    let updates: Vec<_> = left
-        .map(|(carried, from)| RefUpdate {
-            name: carried.name,
-            from,
-            to: carried.after,
-        })
-        .collect();
-    repo.update_refs(&updates, CARRIED)
+    let mut saved = repo.worktree.local_changes().ok()?.paths();
+    saved.retain(|path| !known.contains(path));
+    let message = format!(
+        "Another process or a hook has changed {} meanwhile, so nothing was started.",
+        list(&saved)
+    );
+    (!saved.is_empty()).then(|| Failure::new(Code::DirtyWorktree, message).fact("paths", saved))
 }

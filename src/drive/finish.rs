@@ -1,15 +1,18 @@
 //! Closing the runs that ended while we were not looking, and waiving what a verdict found.
 
-use super::{Driven, End, Session, Standing, ending, guards, latest_run};
+use super::outcome::Outcome;
+use super::session::Session;
+use super::tidy::tidy_up;
+use super::{End, Overview, ending, guards, latest_run};
 use crate::journal::{Phase, aside};
 use crate::model::{Allow, Call, Code, Failure, Result, VerbName};
 use crate::sequencer::{Block, Operation, Stop};
 use crate::verdict::Audit;
 
-pub fn finish(session: &Session, allow: &Allow) -> Result<Driven> {
+pub fn finish(session: &Session, allow: &Allow) -> Result<Outcome> {
     let repo = session.repo;
-    let standing = Standing::read(repo)?;
-    let situation = &standing.situation;
+    let overview = Overview::read(repo)?;
+    let situation = &overview.situation;
     let is_rebasing = situation.rebase.is_some() || situation.operation == Some(Operation::Rebase);
     if is_rebasing && !matches!(situation.stop, Stop::Blocked(Block::HalfStarted)) {
         return Err(guards::refuse(
@@ -19,14 +22,10 @@ pub fn finish(session: &Session, allow: &Allow) -> Result<Driven> {
             "The rebase has not ended yet.",
         ));
     }
-    if let Some((run, _)) = standing.interrupted_undo() {
-        return Err(Failure::new(
-            Code::InProgress,
-            "An undo was interrupted. Complete it first.",
-        )
-        .next(super::undo::repeat(run)));
+    if overview.interrupted_undo().is_some() {
+        overview.require_settled()?;
     }
-    if let Some((_, failure)) = standing
+    if let Some((_, failure)) = overview
         .damaged
         .first()
         .filter(|_| !allow.covers(Code::UnverifiedRun, &[]))
@@ -40,31 +39,31 @@ pub fn finish(session: &Session, allow: &Allow) -> Result<Driven> {
             ..failure.clone()
         });
     }
-    let was_open = is_rebasing || !standing.open.is_empty() || !standing.damaged.is_empty();
-    let mut driven = Driven::default();
-    let standing = ending::quit_half_started(repo, standing, &mut driven)?;
-    for (id, _) in &standing.damaged {
-        ending::close_damaged(repo, id, &mut driven)?;
+    let was_open = is_rebasing || !overview.open.is_empty() || !overview.damaged.is_empty();
+    let mut outcome = Outcome::default();
+    let overview = tidy_up(repo, overview, &mut outcome)?;
+    for (id, _) in &overview.damaged {
+        ending::close_damaged(repo, id, &mut outcome)?;
     }
-    for (mut run, end) in standing.open {
+    for (mut run, end) in overview.open {
         if end == End::Completed {
             run.write_backup_refs(repo)?;
-            driven = ending::conclude(repo, run, Some(allow), driven)?;
+            outcome = ending::conclude(repo, run, Some(allow), outcome)?;
         } else if end == End::Abandoned && !allow.covers(Code::UnverifiedRun, &[]) {
             // The run stays open, so that `abort` still leads home. A stash cannot be merged into a conflict.
-            if standing.situation.index.unmerged.is_empty() {
-                ending::give_back(repo, &mut run, &mut driven)?;
+            if overview.situation.index.unmerged.is_empty() {
+                ending::give_back(repo, &mut run, &mut outcome)?;
             }
-            driven.needs_attention = true;
+            outcome.remarks.needs_attention = true;
         } else {
-            ending::close_aborted(repo, run, &mut driven)?;
+            ending::close_aborted(repo, run, &mut outcome)?;
         }
     }
     if was_open {
-        return Ok(driven);
+        return Ok(outcome);
     }
 
-    let Some(run) = latest_run(repo, &standing.situation.head) else {
+    let Some(run) = latest_run(repo, &overview.situation.head) else {
         let message = "No run has been made on this branch. `verify` audits a rebase that was made without one.";
         return Err(
             Failure::new(Code::NothingInProgress, message).next(Call::new(VerbName::Status))
@@ -72,16 +71,13 @@ pub fn finish(session: &Session, allow: &Allow) -> Result<Driven> {
     };
     if matches!(run.phase(), Phase::Verified | Phase::Ended) && run.new_tip().is_some() {
         let (verdict, warnings) = Audit::of(&run).judge(repo)?;
-        driven = Driven {
-            needs_attention: !verdict.ok,
-            verdict: Some(verdict),
-            warnings,
-            ..driven
-        };
+        outcome.remarks.needs_attention = !verdict.ok;
+        outcome.remarks.warnings = warnings;
+        outcome.verdict = Some(verdict);
     }
-    Ok(Driven {
+    Ok(Outcome {
         set_aside: aside::list(repo, &run.id),
         ended: Some(run),
-        ..driven
+        ..outcome
     })
 }

@@ -2,29 +2,10 @@
 
 use super::check;
 use super::driver::Driver;
-use crate::journal::{CheckMode, Event, Run};
+use crate::journal::{CheckMode, Event};
 use crate::model::{Check, Id, Result, list};
 use crate::sequencer::{Rebase, Situation, Stop};
-use crate::todo::{Action, Step, chain_start, folds_next};
-
-/// Whether the commit that the step at `at` makes, or folds into, has to pass the check.
-pub fn applies(run: &Run, steps: &[Step], at: usize) -> bool {
-    match run.options.check.as_ref().map(|plan| plan.mode) {
-        None | Some(CheckMode::Observe) => false,
-        Some(CheckMode::EveryCommit) => chain_start(&steps[..=at]).is_some(),
-        Some(CheckMode::EditsOnly) => chain_start(&steps[..=at]).is_some_and(|start| {
-            let mut chain = steps[start..]
-                .iter()
-                .enumerate()
-                .take_while(|(offset, step)| *offset == 0 || !step.commits() || step.folds());
-            chain.any(|(_, step)| {
-                step.wants_stop()
-                    || *step == Step::Break
-                    || matches!(step.action(), Some(Action::Squash | Action::FixupMessage))
-            })
-        }),
-    }
-}
+use crate::todo::{Step, folds_next};
 
 /// Runs the check on HEAD if it is due, and says whether the run may go on.
 pub fn pass(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<bool> {
@@ -41,7 +22,7 @@ pub fn pass(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<bool> 
     if rebase.note.gated == Some(head)
         || rebase.jump.is_some()
         || folds_next(&rebase.todo)
-        || !applies(&driver.run, &steps, last)
+        || !driver.run.options.checks_step(&steps, last)
     {
         return Ok(true);
     }
@@ -79,7 +60,7 @@ pub fn exec(driver: &mut Driver, command: &str) -> Result<bool> {
         }
     }
     if matches!(situation.stop, Stop::Blocked(_)) {
-        driver.driven.check = Some(result);
+        driver.outcome.check = Some(result);
         return Ok(false);
     }
     if result.ok {
@@ -122,6 +103,6 @@ fn record(driver: &mut Driver, rebase: &mut Rebase, result: Check) -> Result<boo
         .check
         .as_ref()
         .is_some_and(|plan| plan.mode == CheckMode::Observe);
-    driver.driven.check = Some(result).filter(|_| !(ok && observes));
+    driver.outcome.check = Some(result).filter(|_| !(ok && observes));
     rebase.save_note(driver.repo).map(|()| ok)
 }

@@ -1,10 +1,12 @@
-//! Replaying as many steps as can be made in memory.
+//! Replaying as much of a run as can be made in memory.
 
 use super::driver::Driver;
-use super::gate;
-use crate::git::ObjectKind;
-use crate::model::Result;
-use crate::replay::{Replayed, Replayer, obstacle};
+use crate::git::{ObjectKind, short_ref};
+use crate::journal::{Event, UnaskedAnswer};
+use crate::model::{Code, Failure, Result};
+use crate::replay::{
+    Committer, Compose, Halt, Replay, ReplayedStep, Resolver, StepResult, obstacle,
+};
 use crate::rewrite::Progress;
 use crate::sequencer::{Handover, Task};
 use crate::todo::{Action, Step};
@@ -12,82 +14,111 @@ use crate::todo::{Action, Step};
 /// How many plain steps git makes between two looks of ours. It bounds the wait for progress and for Ctrl-C.
 const LONGEST_BATCH: usize = 25;
 
+pub enum Replayed {
+    /// Every commit is made. This is the last state of each series.
+    Whole(Vec<Progress>),
+    /// The rest is for git's sequencer.
+    Until(Handover),
+}
+
 impl Driver<'_> {
-    pub fn replay_in_memory(&mut self, mut progress: Progress) -> Result<Handover> {
-        let (audience, engine) = (self.session.audience, &mut self.driven.engine);
-        let mut replayer = Replayer::new(self.repo, &self.run, &self.answers);
-        let (mut batch, mut turn) = (0, None);
-        while let Some(step) = progress
-            .todo()
-            .first()
-            .cloned()
-            .filter(|_| turn.is_none() && !audience.cancel.is_requested())
-        {
-            audience.watcher.progress(
-                progress.at,
-                progress.steps.len(),
-                &self.repo.store.todo_line(&step)?,
-            );
-            let is_gated = |at: usize| gate::applies(&self.run, &progress.steps, at);
-            let before = progress.head;
-            let replayed = match step {
-                _ if step.commits() && is_gated(progress.at) => {
-                    Replayed::NeedsGit(Some("the check needs a checkout of each commit".into()))
+    /// Replays each series of a run that has not begun.
+    pub fn replay_rewrite(&mut self) -> Result<Replayed> {
+        let rewrite = self.run.rewrite().clone();
+        let (mut ends, mut tips) = (Vec::new(), Vec::new());
+        for series in rewrite.all() {
+            let handover =
+                self.replay_in_memory(Progress::new(series, rewrite.landing_place(series, &tips)))?;
+            if handover.task != Task::Finish {
+                if rewrite.rest.is_empty() {
+                    return Ok(Replayed::Until(handover));
                 }
-                _ => replayer.apply(&step, &mut progress)?,
-            };
-            match replayed {
-                Replayed::Done => {}
-                Replayed::Turn => turn = Some(before),
-                Replayed::NeedsGit(_) if matches!(step, Step::Exec(_) | Step::Break) => break,
-                Replayed::NeedsGit(why) => {
-                    let is_plain = |&at: &usize| match progress.steps[at] {
-                        Step::Commit(Action::Pick, _) => {
-                            !gate::applies(&self.run, &progress.steps, at)
-                        }
-                        Step::Commit(Action::Drop, _)
-                        | Step::Label(_)
-                        | Step::Reset(_)
-                        | Step::UpdateRef(_) => true,
-                        _ => false,
-                    };
-                    let most = if why.is_some() && obstacle(self.repo, &self.run).is_some() {
-                        LONGEST_BATCH
-                    } else {
-                        1
-                    };
-                    batch = (progress.at..progress.steps.len())
-                        .take(most)
-                        .take_while(is_plain)
-                        .count()
-                        .max(1);
-                    engine.why = engine.why.take().or(why);
-                    break;
-                }
+                let message = format!(
+                    "{} cannot be replayed without a stop, so no branch was moved.",
+                    short_ref(series.ref_name())
+                );
+                return Err(Failure::new(Code::InProgress, message));
             }
-            engine.in_memory += usize::from(step.commits());
-            progress.at += 1;
+            tips.push(handover.progress.head.unwrap_or(series.old_tip));
+            ends.push(handover.progress);
         }
-        // The target of a fixup is no ancestor of the result, and a stop or an `update-ref` there refers to it.
-        let carried = progress.carried.iter().filter_map(|carried| carried.after);
-        for commit in progress
-            .head
-            .into_iter()
-            .chain(turn.flatten())
-            .chain(carried)
+        Ok(Replayed::Whole(ends))
+    }
+
+    /// Goes on from `progress` as far as it can, and says what is then left for git.
+    pub fn replay_in_memory(&mut self, mut progress: Progress) -> Result<Handover> {
+        let mut compose = Compose;
+        let mut resolvers: Vec<&mut dyn Resolver> = vec![&mut self.known_trees];
+        if self.auto_resolve {
+            resolvers.push(&mut compose);
+        }
+        let committer = Committer::new(self.repo, &self.run, self.session.audience);
+        let mut replay = Replay::new(self.repo, resolvers, Some(committer));
+        let halt = replay.run(&mut progress)?;
+        let replayed = replay.replayed;
+        self.outcome.engine.in_memory += replayed.len();
+
+        // Besides HEAD, these may be commits that a fixup has replaced or a `reset` has left.
+        let mut needed = Vec::from_iter(progress.head);
+        needed.extend(progress.carried.iter().filter_map(|carried| carried.after));
+        needed.extend(progress.labels.values().flatten());
+        for ReplayedStep {
+            commit,
+            made,
+            result,
+            ..
+        } in replayed
         {
-            self.repo.keep(commit, ObjectKind::Commit)?;
+            if let StepResult::Conflict(paths) = result {
+                self.run.record_all(
+                    paths
+                        .into_iter()
+                        .map(|path| Event::AutoResolved(UnaskedAnswer { commit, path })),
+                );
+                self.run.record(Event::Resolved { commit, made });
+                needed.push(made);
+            }
         }
-        let finishes = progress.todo().is_empty() && turn.is_none();
-        if finishes {
-            self.run.set_made(progress.rewritten.iter().copied());
-        }
-        let task = match turn {
-            Some(before) => Task::PauseForEdit { before },
-            None if finishes => Task::Finish,
-            None if batch > 0 => Task::Steps(batch),
-            None => Task::Pause,
+        let task = match halt {
+            Halt::End => Task::Finish,
+            Halt::Pause => Task::Pause,
+            Halt::EditStop { before } => {
+                needed.extend(before);
+                Task::PauseForEdit { before }
+            }
+            Halt::Unresolved => Task::Steps(1),
+            Halt::NeedsGit(why) => {
+                self.outcome.engine.why.get_or_insert(why);
+                Task::Steps(self.batch_size(&progress)?)
+            }
         };
+        self.repo.keep_all(needed, ObjectKind::Commit)?;
         Ok(Handover { progress, task })
+    }
+
+    /// How many steps git can make in one go, with nothing for us to do between them.
+    fn batch_size(&self, progress: &Progress) -> Result<usize> {
+        if obstacle(&self.repo.env, &self.run.options).is_none() {
+            return Ok(1);
+        }
+        let mut size = 0;
+        for (at, step) in (progress.at..).zip(progress.todo()).take(LONGEST_BATCH) {
+            let is_plain = match *step {
+                Step::Commit(Action::Pick, commit) => {
+                    !self.run.options.checks_step(&progress.steps, at)
+                        && self.repo.store.commit(commit)?.change_id.is_none()
+                }
+                Step::Commit(Action::Drop, _)
+                | Step::Label(_)
+                | Step::Reset(_)
+                | Step::UpdateRef(_) => true,
+                _ => false,
+            };
+            if !is_plain {
+                break;
+            }
+            size += 1;
+        }
+        Ok(size.max(1))
     }
 }

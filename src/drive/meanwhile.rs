@@ -4,10 +4,9 @@
 //! on whatever HEAD is when they start. So HEAD is looked at just before, and its reflog just after: that tells whether
 //! somebody came in between, and how to put right what git then did to their branch or their commit.
 
-use super::Driven;
 use crate::git::{Head, LockedRepo, RefUpdate, ReflogEntry, Repo, short_ref};
 use crate::journal::backup;
-use crate::model::{Id, Result, Warning};
+use crate::model::{Id, Remarks, Result, Warning};
 
 /// How many of HEAD's entries mark the place in its reflog. One alone could be repeated.
 const MARK: usize = 5;
@@ -67,7 +66,7 @@ impl Watch {
         })
     }
 
-    pub fn end(mut self, repo: &LockedRepo, driven: &mut Driven) -> Result<()> {
+    pub fn end(mut self, repo: &LockedRepo, remarks: &mut Remarks) -> Result<()> {
         let since = self.mark.advance(repo)?;
         let mut branches = Vec::from_iter(
             repo.refs
@@ -86,7 +85,7 @@ impl Watch {
             .iter()
             .filter(|branch| self.seen.branch.as_ref() != Some(branch))
         {
-            give_branch_back(repo, branch, &since, driven)?;
+            give_branch_back(repo, branch, &since, remarks)?;
         }
         Ok(())
     }
@@ -131,7 +130,7 @@ impl Arrivals {
     }
 
     /// Keeps each one that HEAD has moved on without, unless a ref has it.
-    pub fn rescue(&mut self, repo: &LockedRepo, driven: &mut Driven) -> Result<()> {
+    pub fn rescue(&mut self, repo: &LockedRepo, remarks: &mut Remarks) -> Result<()> {
         self.look(repo)?;
         for commit in std::mem::take(&mut self.passed).into_iter().rev() {
             let is_under_head = repo
@@ -140,7 +139,7 @@ impl Arrivals {
                 .commit
                 .map_or(Ok(false), |head| repo.store.is_ancestor(commit, head))?;
             if !is_under_head && !repo.refs.any_ref_contains(commit)? {
-                driven.alert(Warning::CommitRescued {
+                remarks.alert(Warning::CommitRescued {
                     commit: repo.store.commit(commit)?.to_ref(),
                     kept: backup::rescue_tip(repo, commit)?,
                 });
@@ -155,7 +154,7 @@ fn give_branch_back(
     repo: &LockedRepo,
     branch: &str,
     since: &[ReflogEntry],
-    driven: &mut Driven,
+    remarks: &mut Remarks,
 ) -> Result<()> {
     let log = repo.refs.reflog(branch, LONGEST_BATCH)?;
     let strays = log
@@ -176,7 +175,7 @@ fn give_branch_back(
         to: Some(own.id),
     };
     repo.update_refs(&[update], "rebase-safe: putting the branch back")?;
-    driven.alert(Warning::BranchPutBack {
+    remarks.alert(Warning::BranchPutBack {
         branch: short_ref(branch).into(),
         tip: repo.store.commit(own.id)?.to_ref(),
     });

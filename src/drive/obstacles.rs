@@ -1,8 +1,8 @@
 //! What has come into a run's way while it was stopped.
 
 use super::driver::Driver;
+use crate::checkout::Room;
 use crate::git::short_ref;
-use crate::journal::Room;
 use crate::model::{Id, Result, Warning};
 use crate::plan;
 use crate::sequencer::Rebase;
@@ -54,14 +54,16 @@ fn let_go_of_branches(driver: &mut Driver, rebase: &Rebase) -> Result<()> {
         if !is_planned {
             // Git deletes a branch whose record outlives its line, as it does when the todo file is edited directly.
             driver
-                .driven
+                .outcome
+                .remarks
                 .warn(Warning::BranchNoLongerCarried { name: name.into() });
         } else if branch.before != now {
             driver
-                .driven
+                .outcome
+                .remarks
                 .warn(Warning::BranchMovedDuringRun { name: name.into() });
         } else if let Some((_, place)) = elsewhere.iter().find(|(other, _)| *other == branch.name) {
-            driver.driven.warn(Warning::BranchCheckedOut {
+            driver.outcome.remarks.warn(Warning::BranchCheckedOut {
                 name: name.into(),
                 worktree: place.clone(),
             });

@@ -3,11 +3,13 @@
 
 use bstr::ByteSlice;
 
-use super::discard::Discard;
-use super::proceed::{Cleared, ProceedRequest};
-use super::{Driven, Session, ending, guards};
+use super::outcome::Outcome;
+use super::proceed_guards::{Cleared, ProceedRequest};
+use super::session::Session;
+use super::{ending, guards};
+use crate::checkout::{Discard, Room, Touched};
 use crate::git::{LockedRepo, Output, Repo};
-use crate::journal::{self, Event, Room, Run, Touched};
+use crate::journal::{self, Event, Run};
 use crate::model::{Code, Id, Result, Warning};
 use crate::sequencer::{
     Block, NewCommit, Operation, Situation, StateFile, Stop, paths_of_later_patches,
@@ -20,7 +22,7 @@ pub fn proceed(
     mut run: Option<Run>,
     cleared: Cleared,
     request: &ProceedRequest,
-) -> Result<Driven> {
+) -> Result<Outcome> {
     let repo = session.repo;
     let operation = guards::require_operation(repo, situation, "continue")?;
     if matches!(situation.stop, Stop::Blocked(Block::StepNotMade)) {
@@ -45,10 +47,7 @@ pub fn proceed(
         }
         None => journal::accept(repo, situation, cleared.accepted)?,
     }
-    let mut driven = Driven {
-        warnings: cleared.warnings,
-        ..Driven::default()
-    };
+    let mut outcome = Outcome::with_warnings(cleared.warnings);
     let is_made = matches!(situation.stop, Stop::Paused);
     let original = situation
         .incoming
@@ -68,7 +67,7 @@ pub fn proceed(
             };
             let hooks = ["applypatch-msg", "pre-applypatch", "post-applypatch"];
             let expected = super::commit::Expected::before(repo, &hooks, situation.head.commit)?;
-            let output = step_sequence(repo, operation, flag, &mut driven)?;
+            let output = step_sequence(repo, operation, flag, &mut outcome)?;
             let made = repo
                 .refs
                 .head()?
@@ -76,7 +75,7 @@ pub fn proceed(
                 .map(|tip| repo.store.new_commits(tip, situation.head.commit))
                 .transpose()?;
             if let Some((expected, made)) = expected.zip(made.iter().flatten().next()) {
-                expected.report(repo, made, request.message.as_deref(), &mut driven)?;
+                expected.report(repo, made, request.message.as_deref(), &mut outcome.remarks)?;
             }
             output
         }
@@ -90,9 +89,11 @@ pub fn proceed(
                 verify: operation != Operation::Rebase,
             };
             if !is_made {
-                super::commit::commit(repo, &situation.head, &commit, &mut driven)?.success()?;
+                super::commit::commit(repo, &situation.head, &commit, &mut outcome.remarks)?
+                    .success()?;
                 if let Some((given, original)) = request.message.as_deref().zip(original.as_ref()) {
-                    driven
+                    outcome
+                        .remarks
                         .warnings
                         .extend(crate::verdict::dropped_from_message(original, &[given]));
                 }
@@ -102,20 +103,20 @@ pub fn proceed(
                 Operation::Am | Operation::Rebase => with_room(
                     repo,
                     &Room::for_git_reset(repo, repo.refs.head()?.commit)?,
-                    &mut driven,
-                    |driven| step_sequence(repo, operation, "--skip", driven),
+                    &mut outcome,
+                    |outcome| step_sequence(repo, operation, "--skip", outcome),
                 )?,
                 _ if repo.env.picks_dir().exists() => {
-                    step_sequence(repo, operation, "--continue", &mut driven)?
+                    step_sequence(repo, operation, "--continue", &mut outcome)?
                 }
-                _ => return Ok(driven),
+                _ => return Ok(outcome),
             }
         }
     };
-    after_git(repo, run, &output, driven)
+    after_git(repo, run, &output, outcome)
 }
 
-pub fn abort(repo: &LockedRepo, situation: &Situation) -> Result<Driven> {
+pub fn abort(repo: &LockedRepo, situation: &Situation) -> Result<Outcome> {
     let (operation, head) = (
         guards::require_operation(repo, situation, "abort")?,
         situation.head.commit,
@@ -134,8 +135,8 @@ pub fn abort(repo: &LockedRepo, situation: &Situation) -> Result<Driven> {
     let target = start
         .filter(|_| dir.id(StateFile::AbortSafety) == head)
         .or(head);
-    let mut driven = Driven::default();
-    discarding(repo, situation, "abort", target, &mut driven, |_| {
+    let mut outcome = Outcome::default();
+    discarding(repo, situation, "abort", target, &mut outcome, |_| {
         repo.step_operation(operation.name(), "--abort", false)?
             .success()
     })?;
@@ -144,9 +145,9 @@ pub fn abort(repo: &LockedRepo, situation: &Situation) -> Result<Driven> {
             .head()
             .is_ok_and(|head| head.commit != Some(start))
     }) {
-        driven.warn(Warning::NotRewound { start });
+        outcome.remarks.warn(Warning::NotRewound { start });
     }
-    Ok(driven)
+    Ok(outcome)
 }
 
 /// Runs git's own `--abort` or `--skip`, which is `reset`, after saving the work that it discards on its way to `target`.
@@ -155,21 +156,21 @@ pub fn discarding<T>(
     situation: &Situation,
     verb: &'static str,
     target: Option<Id>,
-    driven: &mut Driven,
-    reset: impl FnOnce(&mut Driven) -> Result<T>,
+    outcome: &mut Outcome,
+    reset: impl FnOnce(&mut Outcome) -> Result<T>,
 ) -> Result<T> {
     let discard = Discard::save(repo, verb, target)?;
-    driven.saved = Some(discard.saved.clone());
+    outcome.saved = Some(discard.saved.clone());
     with_room(
         repo,
         &Room::for_git_reset(repo, target)?,
-        driven,
-        |driven| {
+        outcome,
+        |outcome| {
             let_go(repo, situation, target)?;
             discard.around(repo, || {
                 repo.refs
                     .require_head(&situation.head)
-                    .and_then(|()| reset(driven))
+                    .and_then(|()| reset(outcome))
             })
         },
     )
@@ -207,15 +208,15 @@ fn let_go(repo: &LockedRepo, situation: &Situation, target: Option<Id>) -> Resul
 pub fn with_room<T>(
     repo: &LockedRepo,
     room: &Room,
-    driven: &mut Driven,
-    work: impl FnOnce(&mut Driven) -> Result<T>,
+    outcome: &mut Outcome,
+    work: impl FnOnce(&mut Outcome) -> Result<T>,
 ) -> Result<T> {
     if room.is_empty() {
-        return work(driven);
+        return work(outcome);
     }
     let id = journal::new_id(repo)?;
-    let result = room.make(repo, &id).and_then(|()| work(driven));
-    ending::return_files(repo, &id, driven).and(result)
+    let result = room.make(repo, &id).and_then(|()| work(outcome));
+    ending::return_files(repo, &id, outcome).and(result)
 }
 
 /// Lets git go on by itself. Files in the way of its remaining steps are set aside meanwhile.
@@ -223,7 +224,7 @@ pub fn step_sequence(
     repo: &LockedRepo,
     operation: Operation,
     flag: &str,
-    driven: &mut Driven,
+    outcome: &mut Outcome,
 ) -> Result<Output> {
     let options = repo
         .env
@@ -232,7 +233,7 @@ pub fn step_sequence(
         .unwrap_or_default();
     let (queued, before) = (queued_commits(&repo.refs)?, repo.refs.head()?.commit);
     let room = Room::now(repo, &touched_ahead(repo, operation, &queued)?)?;
-    let output = with_room(repo, &room, driven, |_| {
+    let output = with_room(repo, &room, outcome, |_| {
         repo.step_operation(operation.name(), flag, options.contains_str("edit = true"))
     })?;
     let adds_to_messages = ["record-origin", "signoff"]
@@ -244,7 +245,11 @@ pub fn step_sequence(
         && repo.env.has_hook("prepare-commit-msg")
     {
         for (made, &original) in repo.store.new_commits(tip, before)?.iter().zip(&queued) {
-            super::commit::report_message(made, &repo.store.commit(original)?.message, driven);
+            super::commit::report_message(
+                made,
+                &repo.store.commit(original)?.message,
+                &mut outcome.remarks,
+            );
         }
     }
     Ok(output)
@@ -281,21 +286,21 @@ pub fn after_git(
     repo: &LockedRepo,
     run: Option<Run>,
     output: &Output,
-    mut driven: Driven,
-) -> Result<Driven> {
+    mut outcome: Outcome,
+) -> Result<Outcome> {
     if !output.ok()
         && !matches!(
             Situation::read(repo)?.stop,
             Stop::Conflicted | Stop::Emptied
         )
     {
-        (driven.git_said, driven.needs_attention) = (Some(output.said()), true);
+        (outcome.remarks.git_said, outcome.remarks.needs_attention) = (Some(output.said()), true);
     }
     match (run, repo.refs.head()?.commit) {
         (Some(mut run), Some(tip)) if !repo.env.apply_dir().exists() => {
             ending::record_end(repo, &mut run, tip)?;
-            ending::conclude(repo, run, None, driven)
+            ending::conclude(repo, run, None, outcome)
         }
-        _ => Ok(driven),
+        _ => Ok(outcome),
     }
 }

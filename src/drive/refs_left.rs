@@ -3,9 +3,7 @@
 use crate::git::Repo;
 use crate::model::{Id, Result};
 use crate::rewrite::{RefMove, Series};
-
-/// Git's reflog message for a branch that it carried along.
-pub const CARRIED: &str = "rewritten during rebase";
+use crate::transaction::CARRIED;
 
 /// Where each ref was left by a run that ended at `tip`. One that somebody else moved counts as untouched.
 pub fn refs_left(repo: &Repo, series: &Series, tip: Id) -> Result<Vec<RefMove>> {

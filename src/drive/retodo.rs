@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::driver::Driver;
-use super::{Session, guards};
+use super::guards;
+use super::session::Session;
 use crate::journal::{self, Event};
 use crate::model::{Allow, Call, Code, Id, Result, VerbName};
 use crate::plan::{Problems, check_coverage, read_todo};

@@ -1,17 +1,19 @@
 //! Dropping the commit being applied.
 
-use super::debris::Debris;
-use super::discard::Discard;
 use super::driver::Driver;
 use super::emptied::Emptied;
-use super::{Driven, Session, guards, obstacles, other};
+use super::emptied::drop_done;
+use super::outcome::Outcome;
+use super::session::Session;
+use super::{guards, obstacles, other};
+use crate::checkout::{Discard, PartialCheckout};
 use crate::git::{Head, LockedRepo};
 use crate::journal::{self, Event, backup};
 use crate::model::{Allow, Call, Code, Id, Result, VerbName, Warning};
 use crate::sequencer::{
     Block, Discarding, Moved, NewCommit, Operation, Rebase, Situation, StateFile, Stop,
 };
-use crate::todo::{Action, Step};
+use crate::todo::Step;
 
 #[derive(Default)]
 pub struct SkipRequest {
@@ -20,7 +22,7 @@ pub struct SkipRequest {
 }
 
 /// Returns the commit that was skipped, where there is one.
-pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Driven, Option<Id>)> {
+pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Outcome, Option<Id>)> {
     let repo = session.repo;
     let situation = Situation::read(repo)?;
     let operation = guards::require_operation(repo, &situation, "skip")?;
@@ -50,7 +52,7 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Driven, Option<
         .then(|| journal::peek_run(repo, &situation))
         .transpose()?;
 
-    let driven = match run {
+    let outcome = match run {
         Some(run) if situation.active_rebase().is_some() => {
             skip_step(session, &situation, run, emptied.as_ref(), request)?
         }
@@ -59,20 +61,20 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Driven, Option<
                 run.record_all(situation.incoming.map(Event::Skipped));
                 run.register(repo).and_then(|()| run.save(repo))?;
             }
-            let mut driven = Driven::default();
+            let mut outcome = Outcome::default();
             let output = other::discarding(
                 repo,
                 &situation,
                 "skip",
                 situation.head.commit,
-                &mut driven,
-                |driven| other::step_sequence(repo, operation, "--skip", driven),
+                &mut outcome,
+                |outcome| other::step_sequence(repo, operation, "--skip", outcome),
             )?;
-            other::after_git(repo, run, &output, driven)?
+            other::after_git(repo, run, &output, outcome)?
         }
     };
     Ok((
-        driven,
+        outcome,
         situation.incoming.or(emptied.map(|emptied| emptied.last)),
     ))
 }
@@ -81,7 +83,7 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Driven, Option<
 pub fn save_commits_left_behind(
     repo: &LockedRepo,
     situation: &Situation,
-    driven: &mut Driven,
+    outcome: &mut Outcome,
 ) -> Result<()> {
     if let Stop::Blocked(Block::HeadMoved {
         expected,
@@ -92,7 +94,7 @@ pub fn save_commits_left_behind(
             .as_ref()
             .is_some_and(|rebase| expected != rebase.onto)
     {
-        driven.warn(Warning::RunCommitsKept {
+        outcome.remarks.warn(Warning::RunCommitsKept {
             tip: repo.store.commit(expected)?.to_ref(),
             kept: backup::save_tip(repo, expected)?,
         });
@@ -106,7 +108,7 @@ fn skip_step(
     mut run: journal::Run,
     emptied: Option<&Emptied>,
     request: &SkipRequest,
-) -> Result<Driven> {
+) -> Result<Outcome> {
     let repo = session.repo;
     let (mut rebase, head) = situation.require_rebase()?;
     run.record_unseen_stop(repo, &situation.stop, &rebase, head)?;
@@ -143,12 +145,13 @@ fn skip_step(
     let mut driver = Driver::resume(session, run, &mut rebase)?;
     if !along.is_empty() {
         driver
-            .driven
+            .outcome
+            .remarks
             .warn(Warning::EmptiedGoWithSkip(repo.store.commit_refs(&along)?));
     }
     driver.auto_resolve |= request.auto_resolve;
-    driver.driven.saved = Some(discard.saved.clone());
-    discard_leftovers(repo, situation, &mut driver.driven)?;
+    driver.outcome.saved = Some(discard.saved.clone());
+    discard_leftovers(repo, situation, &mut driver.outcome)?;
     let made = if head == before {
         Vec::new()
     } else {
@@ -156,7 +159,8 @@ fn skip_step(
     };
     if made.len() > 1 {
         driver
-            .driven
+            .outcome
+            .remarks
             .warn(Warning::StopGoesWithSkip(repo.store.commit_refs(&made)?));
     }
     rebase.begin_discarding(repo, Discarding::Skip)?;
@@ -170,8 +174,13 @@ fn skip_step(
             message: Some(&message),
             ..NewCommit::default()
         };
-        super::commit::commit(repo, &Head::detached_at(before), &new, &mut driver.driven)?
-            .success()?;
+        super::commit::commit(
+            repo,
+            &Head::detached_at(before),
+            &new,
+            &mut driver.outcome.remarks,
+        )?
+        .success()?;
         head = repo.refs.head()?.commit.unwrap_or(before);
     }
     drop_current(&mut driver, &mut rebase, head)?;
@@ -184,9 +193,9 @@ fn skip_step(
 pub fn discard_leftovers(
     repo: &LockedRepo,
     situation: &Situation,
-    driven: &mut Driven,
+    outcome: &mut Outcome,
 ) -> Result<()> {
-    Debris::of(repo, situation)?.clear(repo, driven)?;
+    PartialCheckout::of(repo, situation)?.clear(repo, &mut outcome.remarks)?;
     let Stop::Unapplied { whole } = situation.stop else {
         return Ok(());
     };
@@ -218,19 +227,4 @@ pub fn drop_current(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Resul
     }
     driver.run.save(driver.repo)?;
     rebase.close_step(driver.repo, head)
-}
-
-/// Makes the done step at `at` a `drop`, and returns its commit.
-pub fn drop_done(run: &mut journal::Run, rebase: &mut Rebase, at: usize) -> Option<Id> {
-    let step = rebase.done.get_mut(at)?;
-    let commit = step.commit()?;
-    *step = Step::Commit(Action::Drop, commit);
-    run.record(Event::Skipped(commit));
-    let mut steps = run.series().steps.clone();
-    if let Some(planned) = steps.iter_mut().find(|step| step.commit() == Some(commit)) {
-        *planned = Step::Commit(Action::Drop, commit);
-    }
-    run.set_steps(&steps);
-    rebase.rewritten.retain(|&(old, _)| old != commit);
-    Some(commit)
 }

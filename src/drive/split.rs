@@ -1,7 +1,9 @@
 //! Taking a step's commit back out, and committing it again in pieces.
 
+use super::guards;
+use super::outcome::Outcome;
 use super::pieces::{self, RemainingFile};
-use super::{Driven, Session, guards};
+use super::session::Session;
 use crate::git::{Head, LockedRepo, ObjectKind, Repo, Sides};
 use crate::journal::{self, Event};
 use crate::model::{Allow, Call, Code, Failure, Id, RepoPath, Result, VerbName, Warning, list};
@@ -46,7 +48,7 @@ fn remaining_of(repo: &Repo, whole: Id, current: Option<Id>) -> Result<Vec<Remai
     Ok(files)
 }
 
-pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<Driven> {
+pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<Outcome> {
     let repo = session.repo;
     let situation = Situation::read(repo)?;
     let whole = splittable(repo, &situation)?;
@@ -88,12 +90,14 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
         move_head_and_index(repo, head, parent)?;
         repo.set_pseudo_refs(&[("ORIG_HEAD", Some(rebase.orig_head))])?;
     }
-    let (mut driven, fixups) = (Driven::default(), guards::waiting_fixups(&rebase, false));
+    let (mut outcome, fixups) = (Outcome::default(), guards::waiting_fixups(&rebase, false));
     if !fixups.is_empty() {
-        driven.warn(Warning::FixupsFollow(repo.store.commit_refs(&fixups)?));
+        outcome
+            .remarks
+            .warn(Warning::FixupsFollow(repo.store.commit_refs(&fixups)?));
     }
     let Some((piece, (tree, paths))) = piece.zip(chosen) else {
-        return Ok(driven);
+        return Ok(outcome);
     };
 
     // What was staged by hand is not part of this piece, and is staged again afterwards.
@@ -103,10 +107,10 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
     );
     let touched = [&paths[..], others].concat();
     for path in paths.iter().filter(|path| others.contains(path)) {
-        if driven.saved.is_none()
+        if outcome.saved.is_none()
             && repo.store.file_at(staged, path)? != repo.store.file_at(tree, path)?
         {
-            driven.saved = Some(journal::save_work(repo, "split", &[])?);
+            outcome.saved = Some(journal::save_work(repo, "split", &[])?);
         }
     }
     [tree, staged]
@@ -119,14 +123,29 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
         message: Some(&piece.message),
         verify: true,
     };
-    let output = super::commit::commit(repo, &Head::detached_at(parent), &commit, &mut driven)?;
+    let output = super::commit::commit(
+        repo,
+        &Head::detached_at(parent),
+        &commit,
+        &mut outcome.remarks,
+    )?;
     if output.ok() {
+        // The first piece goes on as the change that was split.
+        if rebase.before == Some(parent)
+            && let Some(proof) = repo
+                .refs
+                .head()?
+                .commit
+                .and_then(|piece| rebase.made_by_step(piece))
+        {
+            repo.restore_change_id(proof, &original)?;
+        }
         let others: Vec<RepoPath> = others
             .iter()
             .filter(|path| !paths.contains(path))
             .cloned()
             .collect();
-        return repo.stage_from_tree(staged, &others).map(|()| driven);
+        return repo.stage_from_tree(staged, &others).map(|()| outcome);
     }
     repo.stage_from_tree(staged, &touched)?;
     if takes_out {

@@ -1,4 +1,4 @@
-//! The life of one step that git stopped at: committing it, giving the user their turn, and closing it.
+//! The life of one step that git stopped at: committing it, stopping there if the plan asks for that, and closing it.
 
 use super::driver::Driver;
 use crate::git::Head;
@@ -10,15 +10,19 @@ use crate::todo::{Action, Step, fold_messages};
 impl Driver<'_> {
     /// Runs `git commit` on `head`. If git will not, the step is blocked and the answer is false.
     pub fn try_commit(&mut self, rebase: &mut Rebase, head: Id, new: &NewCommit) -> Result<bool> {
-        let committed =
-            super::commit::commit(self.repo, &Head::detached_at(head), new, &mut self.driven);
+        let committed = super::commit::commit(
+            self.repo,
+            &Head::detached_at(head),
+            new,
+            &mut self.outcome.remarks,
+        );
         let Some(output) = self.unless_moved(committed)? else {
             return Ok(false);
         };
         if !output.ok() {
             rebase.step_note().git_said = Some(output.said());
             rebase.save_note(self.repo)?;
-            self.driven.needs_attention = true;
+            self.outcome.remarks.needs_attention = true;
         }
         Ok(output.ok() && self.repo.refs.head()?.branch.is_none())
     }
@@ -93,11 +97,12 @@ impl Driver<'_> {
         Ok(made)
     }
 
-    /// The step's commit exists. Gives it the message it is owed, then stops for the user's turn or closes the step.
+    /// The step's commit exists. Gives it the message it is owed, then stops where the plan asks for that or closes the step.
     /// Returns whether the run goes on.
     pub fn after_commit(&mut self, rebase: &mut Rebase, stop_is_owed: bool) -> Result<bool> {
         let repo = self.repo;
         let step = rebase.current().cloned().unwrap_or(Step::Noop);
+        self.keep_change_id(rebase, &step)?;
         let has_message = self.give_owed_message(rebase, &step)?;
         let Head {
             commit: Some(head),
@@ -114,6 +119,38 @@ impl Driver<'_> {
             return rebase.open_edit_stop(repo, head).map(|()| false);
         }
         rebase.close_step(repo, head).map(|()| true)
+    }
+
+    /// A fixup keeps the `change-id` of the commit that it goes into, since git amends that.
+    fn keep_change_id(&self, rebase: &Rebase, step: &Step) -> Result<()> {
+        let repo = self.repo;
+        let (
+            Some(original),
+            Head {
+                commit: Some(head),
+                branch: None,
+            },
+        ) = (step.replays(), repo.refs.head()?)
+        else {
+            return Ok(());
+        };
+        let open_note = rebase
+            .note
+            .step
+            .as_ref()
+            .filter(|note| note.closed_at.is_none());
+        let Some(before) = open_note.and_then(|note| note.before) else {
+            return Ok(());
+        };
+        // The user may have made further commits at the stop.
+        let is_its_commit =
+            !step.folds() && repo.store.commit(head)?.parent() == rebase.real(before);
+        match rebase.made_by_step(head) {
+            Some(proof) if is_its_commit => {
+                repo.restore_change_id(proof, &*repo.store.commit(original)?)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// False if a hook refused it.

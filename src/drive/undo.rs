@@ -1,17 +1,20 @@
 //! Putting every ref of a run back where it was, or forward again, with the working tree following.
 
-use super::debris::Debris;
-use super::discard::Discard;
-use super::landing::{self, InTheWay};
-use super::undo_stash::{self, Unmerged};
-use super::{Driven, End, Session, Standing, ended, ending, guards, standing};
-use crate::git::{Head, LockedRepo, RefUpdate, Repo, short_ref};
+use super::abandoned::return_from_abandoned;
+use super::outcome::Outcome;
+use super::overview::{self, undo_call};
+use super::session::Session;
+use super::undo_stash::{self, ConflictedStash};
+use super::{End, Overview, ended, ending, guards};
+use crate::checkout::{BlockingChanges, Discard, PartialCheckout, Room};
+use crate::git::{Head, RefUpdate, Repo, short_ref};
 use crate::journal::{self, Phase, Run, RunKind, RunOptions, aside, backup};
 use crate::model::{
     Allow, Call, Code, Failure, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning,
 };
 use crate::rewrite::{CarriedBranch, RefMove, Series};
 use crate::sequencer::Operation;
+use crate::transaction::Transaction;
 
 #[derive(Default)]
 pub struct UndoRequest {
@@ -23,20 +26,6 @@ pub struct UndoRequest {
     pub allow: Allow,
 }
 
-/// The call that completes an interrupted undo.
-pub fn repeat(run: &Run) -> Call {
-    call_for(run, run.phase() == Phase::Redoing)
-}
-
-fn call_for(run: &Run, redo: bool) -> Call {
-    let call = Call::new(VerbName::Undo).with(Parameter::Id, &*run.id);
-    if redo {
-        call.with(Parameter::Redo, true)
-    } else {
-        call
-    }
-}
-
 /// The run to take back, and whether its journal may be written.
 struct Subject {
     run: Run,
@@ -44,10 +33,10 @@ struct Subject {
 }
 
 /// Returns the refs that moved, from where they stood.
-pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<RefMove>)> {
+pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Outcome, Vec<RefMove>)> {
     let repo = session.repo;
-    let standing = Standing::read(repo)?;
-    let situation = &standing.situation;
+    let overview = Overview::read(repo)?;
+    let situation = &overview.situation;
     let in_progress = || {
         guards::refuse(
             repo,
@@ -62,15 +51,20 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Ref
     {
         return Err(in_progress());
     }
-    if standing.abandoned().is_some_and(|run| {
-        !request.redo && request.id.as_ref().is_none_or(|id| id.trim() == run.id)
-    }) {
-        return Ok((super::abort(session, &request.allow)?, Vec::new()));
+    overview.require_landed()?;
+    if let Some(run) = overview.abandoned()
+        && !request.redo
+        && request.id.as_ref().is_none_or(|id| id.trim() == run.id)
+    {
+        return Ok((
+            return_from_abandoned(repo, run.clone(), &situation.head)?,
+            Vec::new(),
+        ));
     }
     let Subject {
         mut run,
         is_readable,
-    } = find(repo, &standing, request.id.as_deref())?;
+    } = find(repo, &overview, request.id.as_deref())?;
     // The conflict is that of the run's own stash, which fits again once the run is undone.
     let stash_conflicts = situation.operation.is_some();
     let is_own_stash =
@@ -80,20 +74,26 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Ref
         return Err(in_progress());
     }
     let (updates, overwritten) = plan_moves(repo, &run, &situation.head, request)?;
-    let switch = landing::switch_of(&situation.head, &updates);
-    let debris = debris_of(repo, &run, &situation.head)?;
+    let reason = format!("rebase-safe: undo {}", run.id);
+    let transaction = Transaction {
+        seen: &situation.head,
+        updates: &updates,
+        reason: &reason,
+    };
+    let switch = situation.head.commit.zip(transaction.target());
+    let partial = partial_checkout_of(repo, &run, &situation.head)?;
     let own_stash = run
         .autostash()
         .zip(situation.head.commit)
         .filter(|_| stash_conflicts);
     let unmerged = own_stash
-        .map(|(stash, head)| Unmerged::of(repo, stash.commit, head))
+        .map(|(stash, head)| ConflictedStash::of(repo, stash.commit, head))
         .transpose()?;
     let is_expendable = |path: &RepoPath| {
-        debris.has(path) || unmerged.iter().any(|stash| stash.written.contains(path))
+        partial.has(path) || unmerged.iter().any(|stash| stash.written.contains(path))
     };
     let in_the_way = switch
-        .map(|(from, to)| InTheWay::find(repo, from, to, is_expendable))
+        .map(|(from, to)| BlockingChanges::find(repo, from, to, is_expendable))
         .transpose()?
         .unwrap_or_default();
     let waived = request
@@ -101,7 +101,7 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Ref
         .0
         .iter()
         .filter(|(_, commit)| commit.is_none());
-    let again = waived.fold(call_for(&run, request.redo), |call, &(code, _)| {
+    let again = waived.fold(undo_call(&run, request.redo), |call, &(code, _)| {
         call.allow(code)
     });
     let was_stashing = matches!(run.phase(), Phase::Undoing | Phase::Redoing)
@@ -120,14 +120,15 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Ref
         )?;
     }
 
-    let mut driven = Driven::default();
-    debris.clear(repo, &mut driven)?;
+    repo.claim(updates.iter().map(|update| &*update.name))?;
+    let mut outcome = Outcome::default();
+    partial.clear(repo, &mut outcome.remarks)?;
     let save = |run: &Run| if is_readable { run.save(repo) } else { Ok(()) };
     if run.new_tip().is_some() {
         run.write_backup_refs(repo)?;
     }
     for tip in overwritten {
-        driven.warn(Warning::NewerWorkKept {
+        outcome.remarks.warn(Warning::NewerWorkKept {
             tip: repo.store.commit(tip)?.to_ref(),
             kept: backup::save_tip(repo, tip)?,
         });
@@ -137,12 +138,12 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Ref
         update.from.is_none() && run.refs().iter().any(was_there)
     };
     for update in updates.iter().filter(is_recreated) {
-        driven.warn(Warning::BranchRecreated {
+        outcome.remarks.warn(Warning::BranchRecreated {
             name: short_ref(&update.name).into(),
         });
     }
     if !request.redo && !updates.is_empty() {
-        warn_of_push(repo, &run, &mut driven)?;
+        warn_of_push(repo, &run, &mut outcome)?;
     }
     let was_done = !updates.is_empty()
         || matches!(run.phase(), Phase::Undoing | Phase::Redoing | Phase::Ended);
@@ -155,30 +156,26 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Ref
         });
         if let Some((unmerged, head)) = unmerged.zip(situation.head.commit) {
             let discard = Discard::save(repo, "undo", Some(head))?;
-            driven.saved = Some(discard.saved.clone());
+            outcome.saved = Some(discard.saved.clone());
             run.set_autostash(Some(unmerged.owed));
             run.write_backup_refs(repo).and_then(|()| save(&run))?;
             discard.restore(repo, &run.id, head, &unmerged.written)?;
         } else if let Some(switch) = switch.filter(|_| !in_the_way.paths.is_empty())
-            && !undo_stash::put_away(repo, &mut run, &situation.head, switch, &mut driven)?
+            && !undo_stash::put_away(repo, &mut run, &situation.head, switch, &mut outcome)?
         {
             run.enter(earlier);
-            return save(&run).map(|()| (driven, Vec::new()));
+            return save(&run).map(|()| (outcome, Vec::new()));
         }
         save(&run)?;
-        if let Err(failure) = landing::land(
-            repo,
-            &run.id,
-            &situation.head,
-            &updates,
-            &format!("rebase-safe: undo {}", run.id),
-        ) {
-            // If that fails too the undo stays open, and `status` says to repeat it.
-            if matches!(take_back(repo, &run, &updates, &situation.head), Ok(true)) {
+        let room = Room::now(repo, &transaction.touched(repo)?)?;
+        if let Err(failed) = transaction.commit(repo, &run.id, &room) {
+            // Otherwise the undo stays open, and `status` says to repeat it. Only completing it returns a stash.
+            let owes_stash = run.autostash().is_some_and(|stash| !stash.returned);
+            if failed.is_rolled_back && aside::put_back(repo, &run.id).is_ok() && !owes_stash {
                 run.enter(earlier);
                 save(&run)?;
             }
-            return Err(failure);
+            return Err(failed.failure);
         }
     }
     let moves = updates
@@ -190,11 +187,11 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Ref
         })
         .collect();
     if !is_readable {
-        ending::close_damaged(repo, &run.id, &mut driven)?;
+        ending::close_damaged(repo, &run.id, &mut outcome)?;
     } else if request.redo && was_done {
-        return Ok((ending::conclude(repo, run, None, driven)?, moves));
+        return Ok((ending::conclude(repo, run, None, outcome)?, moves));
     } else if !request.redo {
-        ending::give_back(repo, &mut run, &mut driven)?;
+        ending::give_back(repo, &mut run, &mut outcome)?;
         run.enter(if run.new_tip().is_some() {
             Phase::Undone
         } else {
@@ -203,15 +200,15 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Driven, Vec<Ref
         run.save(repo)?;
     }
     Ok((
-        Driven {
+        Outcome {
             ended: Some(run),
-            ..driven
+            ..outcome
         },
         moves,
     ))
 }
 
-fn warn_of_push(repo: &Repo, run: &Run, driven: &mut Driven) -> Result<()> {
+fn warn_of_push(repo: &Repo, run: &Run, outcome: &mut Outcome) -> Result<()> {
     let target = run
         .series()
         .branch
@@ -222,15 +219,15 @@ fn warn_of_push(repo: &Repo, run: &Run, driven: &mut Driven) -> Result<()> {
         && let Some(pushed) = repo.refs.last_known(&target)?
         && repo.store.is_ancestor(made, pushed)?
     {
-        driven.warn(Warning::UndoLeavesPush {
+        outcome.remarks.warn(Warning::UndoLeavesPush {
             target: target.to_string(),
         });
     }
     Ok(())
 }
 
-fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
-    let head = &standing.situation.head;
+fn find(repo: &Repo, overview: &Overview, id: Option<&str>) -> Result<Subject> {
+    let head = &overview.situation.head;
     let here = head.branch.as_deref().unwrap_or("HEAD");
     let runs: Vec<backup::Kept> = backup::list(repo)?
         .into_iter()
@@ -255,7 +252,7 @@ fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
             .find(moves_here)
             .or_else(|| runs.iter().rev().find(is_ours)),
     };
-    if let Some((run, _)) = standing
+    if let Some((run, _)) = overview
         .open
         .iter()
         .find(|(run, _)| Some(&*run.id) == kept.map(|kept| &*kept.id).or(id))
@@ -279,7 +276,7 @@ fn find(repo: &Repo, standing: &Standing, id: Option<&str>) -> Result<Subject> {
         return Err(failure.next(Call::new(VerbName::Backups)));
     };
     if let Ok(Some(mut run)) = journal::load(repo, &kept.id) {
-        if run.phase() == Phase::Running && standing::is_under_way_elsewhere(repo, &run.id) {
+        if run.phase() == Phase::Running && overview::is_under_way_elsewhere(repo, &run.id) {
             return Err(Failure::new(
                 Code::InProgress,
                 "That run is still under way in another worktree. Abort it there.",
@@ -331,7 +328,7 @@ fn plan_moves(
         .refs
         .lookup_all(&moved.iter().map(|moved| &*moved.name).collect::<Vec<_>>())?;
     let elsewhere = repo.refs.branches_elsewhere()?;
-    let again = || call_for(run, request.redo);
+    let again = || undo_call(run, request.redo);
     let (mut updates, mut overwritten) = (Vec::new(), Vec::new());
     for (moved, now) in moved.into_iter().zip(now) {
         let (from, to) = if request.redo {
@@ -406,7 +403,7 @@ fn plan_moves(
 }
 
 /// What an undo or a redo that was cut short has done to the files, if it had not moved the branch yet.
-fn debris_of(repo: &Repo, run: &Run, head: &Head) -> Result<Debris> {
+fn partial_checkout_of(repo: &Repo, run: &Run, head: &Head) -> Result<PartialCheckout> {
     let moved = run
         .refs()
         .iter()
@@ -417,35 +414,12 @@ fn debris_of(repo: &Repo, run: &Run, head: &Head) -> Result<Debris> {
     ) {
         (Phase::Undoing, Some((before, after))) => (after, before),
         (Phase::Redoing, Some(ends)) => ends,
-        _ => return Ok(Debris::default()),
+        _ => return Ok(PartialCheckout::default()),
     };
     match head.commit {
         Some(head) if head != to && from != to => {
-            Debris::towards(repo, head, repo.store.tree_of(to)?)
+            PartialCheckout::towards(repo, head, repo.store.tree_of(to)?)
         }
-        _ => Ok(Debris::default()),
+        _ => Ok(PartialCheckout::default()),
     }
-}
-
-/// Puts the files back after a failure, unless the refs were moved after all. Returns whether it did.
-fn take_back(repo: &LockedRepo, run: &Run, updates: &[RefUpdate], head: &Head) -> Result<bool> {
-    let now = repo.refs.lookup_all(
-        &updates
-            .iter()
-            .map(|update| &*update.name)
-            .collect::<Vec<_>>(),
-    )?;
-    if updates
-        .iter()
-        .zip(now)
-        .any(|(update, now)| update.to == now)
-    {
-        return Ok(false);
-    }
-    if repo.refs.head()? == *head {
-        debris_of(repo, run, head)?.clear(repo, &mut Driven::default())?;
-    }
-    aside::put_back(repo, &run.id)?;
-    // A stash that was taken away for the undo is only returned by completing it.
-    Ok(run.autostash().is_none_or(|stash| stash.returned))
 }

@@ -1,22 +1,22 @@
 //! The uncommitted changes that an undo takes along. They become the run's autostash, and come back as any other.
 
-use super::landing::InTheWay;
-use super::stash::{self, Stash};
-use super::{Driven, ending, latest_run};
+use super::outcome::Outcome;
+use super::{ending, latest_run};
+use crate::checkout::{BlockingChanges, Stash, StashScope, record_stash, stash_for_checkout};
 use crate::git::{Head, LockedRepo, Repo};
-use crate::journal::{self, Autostash, Room, Run, Touched, backup};
+use crate::journal::{self, Autostash, Run, backup};
 use crate::model::{Id, RepoPath, Result};
 use crate::sequencer::{Operation, Situation};
 
 /// The run's own stash, whose return has left a conflict. It fits again once the run is undone.
-pub struct Unmerged {
+pub struct ConflictedStash {
     /// What merging it has written. Any other change is the user's, and stays.
     pub written: Vec<RepoPath>,
     /// Without the files that came back and have been edited since.
     pub owed: Autostash,
 }
 
-impl Unmerged {
+impl ConflictedStash {
     pub fn of(repo: &LockedRepo, commit: Id, head: Id) -> Result<Self> {
         let (stash, head) = (Stash::read(repo, commit)?, repo.store.tree_of(head)?);
         let (undisturbed, contested) = stash.undisturbed_and_contested(repo, head)?;
@@ -84,10 +84,10 @@ pub fn put_away(
     run: &mut Run,
     head: &Head,
     (from, to): (Id, Id),
-    driven: &mut Driven,
+    outcome: &mut Outcome,
 ) -> Result<bool> {
     if run.autostash().is_some_and(|earlier| !earlier.returned) {
-        ending::give_back(repo, run, driven)?;
+        ending::give_back(repo, run, outcome)?;
         if !repo.worktree.unmerged()?.is_empty() {
             return Ok(false);
         }
@@ -98,29 +98,17 @@ pub fn put_away(
             earlier.commit,
         )])?;
     }
-    // Not only those in the way, since git merges a stash reliably only into a clean index.
-    let hidden = InTheWay::find(repo, from, to, |_| false)?.hidden;
-    let (stash, paths) = (
-        stash::record(repo, head, &hidden)?,
-        [repo.worktree.local_changes()?.paths(), hidden.clone()].concat(),
-    );
+    let hidden = BlockingChanges::find(repo, from, to, |_| false)?.hidden;
+    let stash = record_stash(repo, head, &hidden)?;
     run.set_autostash(Some(stash));
     run.write_backup_refs(repo).and_then(|()| run.save(repo))?;
 
-    let written = repo
-        .store
-        .entries_at(repo.store.tree_of(from)?, &paths)?
-        .into_iter()
-        .map(|(path, _)| path)
-        .collect();
-    let mut room = Room::now(
+    stash_for_checkout(
         repo,
-        &Touched {
-            written,
-            removed: paths.iter().cloned().collect(),
-        },
-    )?;
-    room.leave(&hidden);
-    room.make(repo, &run.id)?;
-    stash::take_away(repo, &run.id, stash.commit, &paths).map(|()| true)
+        &run.id,
+        stash.commit,
+        StashScope::DisturbedBy(to),
+        &hidden,
+    )
+    .map(|()| true)
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
-use super::command::{Git, nul_fields, nul_terminated};
+use super::command::Git;
+use super::nul::{nul_fields, nul_terminated};
 use crate::model::{RepoPath, Result};
 
 #[derive(Clone, Debug, Default)]

@@ -5,10 +5,13 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::time::Instant;
 
 use bstr::ByteSlice;
 
-use crate::model::{Code, Failure, Id, RepoPath, Result};
+use super::config::Config;
+use super::redact::redact;
+use crate::model::{Code, Failure, Id, Result};
 
 /// Variables that tie a process to one repository. Hooks inherit them, some as relative paths.
 pub(super) const LOCATION_VARIABLES: [&str; 5] = [
@@ -140,11 +143,21 @@ impl Git {
 
     /// The prepared process, for callers that stream its output or bound its time.
     pub fn into_command(self) -> Command {
+        tracing::debug!(command = ?self.command_line(), "streaming from git");
         self.command
+    }
+
+    /// The subcommand with its arguments. The settings before it are left out, since they may hold a secret.
+    fn command_line(&self) -> String {
+        let words = self.command.get_args().map(OsStr::to_string_lossy);
+        let words: Vec<_> = words.skip_while(|word| *word != self.subcommand).collect();
+        redact(&words.join(" "), &Config::default())
     }
 
     /// Starts the process, so that several can run side by side.
     pub fn start(mut self) -> Result<Running> {
+        let trace =
+            tracing::enabled!(tracing::Level::DEBUG).then(|| (self.command_line(), Instant::now()));
         let started = (|| {
             self.command.stdin(if self.input.is_some() {
                 Stdio::piped()
@@ -168,6 +181,7 @@ impl Git {
             transcript,
             input: self.input,
             subcommand: self.subcommand,
+            trace,
         })
     }
 
@@ -206,6 +220,8 @@ pub struct Running {
     transcript: Option<File>,
     input: Option<Vec<u8>>,
     subcommand: String,
+    /// The command line and its start, if they are to be logged.
+    trace: Option<(String, Instant)>,
 }
 
 impl Running {
@@ -235,6 +251,7 @@ impl Running {
             transcript,
             input,
             subcommand,
+            trace,
         } = self;
         let feed = child.stdin.take().zip(input);
         let mut output = std::thread::scope(|scope| {
@@ -245,6 +262,9 @@ impl Running {
             child.wait_with_output()
         })
         .map_err(cannot_run)?;
+        if let Some((command, began)) = trace {
+            tracing::debug!(?command, took = ?began.elapsed(), status = output.status.code(), "git");
+        }
         if let Some(mut file) = transcript {
             output.stderr = captured(&mut file).map_err(cannot_run)?;
         }
@@ -335,13 +355,6 @@ pub(super) fn unexpected_output(output: &[u8]) -> Failure {
     )
 }
 
-/// The fields of `-z` output.
-pub fn nul_fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    output
-        .split_inclusive(|&byte| byte == 0)
-        .map(|field| field.strip_suffix(b"\0").unwrap_or(field))
-}
-
 /// Gives a process a session of its own: it cannot prompt on the terminal, and its whole group can be stopped.
 pub fn detach_from_terminal(command: &mut Command) {
     #[cfg(unix)]
@@ -354,13 +367,4 @@ pub fn detach_from_terminal(command: &mut Command) {
     }
     #[cfg(not(unix))]
     let _ = command;
-}
-
-pub(super) fn nul_terminated<'a>(paths: impl IntoIterator<Item = &'a RepoPath>) -> Vec<u8> {
-    paths
-        .into_iter()
-        .flat_map(|path| [path.bytes(), b"\0"])
-        .flatten()
-        .copied()
-        .collect()
 }

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
-use super::command::nul_fields;
+use super::nul::nul_fields;
 
 /// The effective configuration, read once. Keys are spelled as git lists them: section and name in lower case.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,18 @@ pub(super) fn setting(field: &[u8]) -> (String, String) {
 impl Config {
     pub(super) fn has_key_starting_with(&self, start: &str) -> bool {
         self.0.keys().any(|key| key.starts_with(start))
+    }
+
+    /// Every setting in these sections, as `key=value`.
+    pub(super) fn settings_in(&self, sections: &[&str]) -> Vec<String> {
+        let is_wanted = |key: &str| {
+            key.split_once('.')
+                .is_some_and(|(section, _)| sections.contains(&section))
+        };
+        let wanted = self.0.iter().filter(|(key, _)| is_wanted(key));
+        wanted
+            .filter_map(|(key, values)| Some(format!("{key}={}", values.last()?)))
+            .collect()
     }
 
     pub(super) fn parse(listing: &[u8]) -> Self {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::branch_settings::BranchSettings;
-use super::command::{Git, nul_fields};
+use super::command::Git;
 use super::config::setting;
+use super::nul::nul_fields;
 use super::refs::Refs;
 use crate::model::Result;
 

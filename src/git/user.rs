@@ -1,11 +1,10 @@
-//! The user's identity, editor, shell and hooks, as git would find them.
+//! The user's identity, editor and shell, as git would find them.
 
 use std::ffi::OsStr;
 use std::process::Command;
 
 use super::command::{LOCATION_VARIABLES, cannot_run, unexpected_output};
 use super::environment::Environment;
-use super::files::is_executable;
 use crate::model::{Ident, Result};
 
 impl Environment {
@@ -14,23 +13,6 @@ impl Environment {
         Some(Ident::parse(&line))
             .filter(|ident| ident.to_string() == line)
             .ok_or_else(|| unexpected_output(line.as_bytes()))
-    }
-
-    pub fn has_hook(&self, name: &str) -> bool {
-        let configured = |hook: &&str| {
-            self.config
-                .all(&format!("hook.{hook}.event"))
-                .iter()
-                .any(|event| event == name)
-        };
-        self.hooks_dir
-            .as_ref()
-            .is_some_and(|dir| is_executable(&dir.join(name)))
-            || self
-                .config
-                .subsections("hook", "event")
-                .iter()
-                .any(configured)
     }
 
     /// The editor for a todo, as git chooses it: a shell command that takes the file as its argument.

@@ -2,14 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::event::Phase;
 use super::folders::{new_id, run_dir, time_of};
-use super::forget::forget_run;
 use super::options::RunOptions;
 use super::{Run, RunKind, load};
-use crate::git::{Head, LockedRepo, Repo};
+use crate::git::{LockedRepo, Repo};
 use crate::model::{Id, Result};
-use crate::rewrite::{RefMove, Series};
 use crate::sequencer::{
     Note, Rebase, RebaseOptions, SequencerDir, Situation, StateFile, series_under_way,
 };
@@ -68,34 +65,6 @@ impl Run {
         }
         .write(repo, &dir)
     }
-}
-
-pub fn begin_fast_forward(repo: &LockedRepo, head: &Head, tip: Id) -> Result<Run> {
-    let series = Series {
-        old_base: head.commit,
-        onto: Some(tip),
-        ..Series::at(head.branch.clone(), head.commit.unwrap_or(tip))
-    };
-    let mut run = Run::new(repo, RunKind::Sync, series, RunOptions::default());
-    run.id = new_id(repo)?;
-    if head.commit.is_some() {
-        run.enter(Phase::Redoing);
-        run.set_refs_left([RefMove {
-            after: Some(tip),
-            ..run.refs()[0].clone()
-        }]);
-    }
-    run.save(repo).map(|()| run)
-}
-
-/// Keeps the run for `undo` if it moved a branch.
-pub fn end_fast_forward(repo: &LockedRepo, run: Run, has_moved: bool) -> Result<()> {
-    if !has_moved || run.new_tip().is_none() {
-        return forget_run(repo, &run.id);
-    }
-    let mut run = run;
-    run.enter(Phase::Verified);
-    run.write_backup_refs(repo).and_then(|()| run.save(repo))
 }
 
 /// Takes in what `git rebase --edit-todo` changed. A line that was deleted there stays unaccounted for.

@@ -51,7 +51,7 @@ impl Slot {
     }
 
     /// Puts the file in its place, over whatever is there.
-    pub fn move_back(&self, repo: &Repo) -> Result<()> {
+    pub fn move_back(&self, repo: &LockedRepo) -> Result<()> {
         let target = self.path.under(&repo.env.root);
         move_to(&self.kept, &target).map_err(Failure::io("put back", &target))
     }
@@ -80,7 +80,7 @@ fn slots(repo: &Repo, id: &str) -> Vec<Slot> {
 }
 
 /// Sets untracked files aside.
-pub fn move_away(repo: &Repo, id: &str, paths: &[RepoPath]) -> Result<()> {
+pub fn move_away(repo: &LockedRepo, id: &str, paths: &[RepoPath]) -> Result<()> {
     fill_slots(
         repo,
         id,
@@ -91,7 +91,7 @@ pub fn move_away(repo: &Repo, id: &str, paths: &[RepoPath]) -> Result<()> {
 
 /// Sets tracked files aside, each with its version. The folder `stand_ins` has a file to put in the place of each.
 pub fn take_tracked(
-    repo: &Repo,
+    repo: &LockedRepo,
     id: &str,
     files: &[(RepoPath, Entry)],
     stand_ins: Option<&Path>,
@@ -110,7 +110,7 @@ pub fn take_tracked(
 }
 
 fn fill_slots(
-    repo: &Repo,
+    repo: &LockedRepo,
     id: &str,
     mut files: Vec<(&RepoPath, Option<Entry>)>,
     stand_ins: Option<&Path>,
@@ -323,7 +323,7 @@ fn remembered_flags(repo: &Repo, id: &str) -> Option<IndexFlags> {
     serde_json::from_slice(&fs::read(flags_file(repo, id)).ok()?).ok()
 }
 
-pub fn remember_flags(repo: &Repo, id: &str, flags: &IndexFlags) -> Result<()> {
+pub fn remember_flags(repo: &LockedRepo, id: &str, flags: &IndexFlags) -> Result<()> {
     if *flags == IndexFlags::default() {
         return Ok(());
     }

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::event::Phase;
 use super::folders::{is_open, new_id, run_dir, run_ids, time_of};
-use super::forget::forget_run;
+use super::lifecycle::forget_run;
 use super::{Run, aside};
 use crate::git::{LockedRepo, RefUpdate, Repo, short_ref, write_atomically};
 use crate::model::{Id, RepoPath, Result};
@@ -56,12 +56,22 @@ impl Run {
     pub fn backup(&self) -> Backup {
         Backup {
             id: self.id.clone(),
-            name: ref_name(
-                &self.id,
-                "before",
-                self.series().branch.as_deref().unwrap_or("HEAD"),
-            ),
+            name: ref_name(&self.id, "before", self.series().ref_name()),
         }
+    }
+
+    /// The updates that make the backup of where these refs end up.
+    pub fn backups_of_ends(&self, moves: &[RefMove]) -> Vec<RefUpdate> {
+        let backup = |moved: &RefMove| RefUpdate {
+            name: ref_name(&self.id, "after", &moved.name),
+            from: None,
+            to: moved.after,
+        };
+        moves
+            .iter()
+            .filter(|moved| moved.after.is_some())
+            .map(backup)
+            .collect()
     }
 
     /// Writes a ref for each `before` and `after` that is known, and one for the autostash.
@@ -111,7 +121,7 @@ pub fn save_work(repo: &LockedRepo, kind: &str, untracked: &[RepoPath]) -> Resul
 }
 
 /// Notes that the backup `id` is the only copy of work that was to stay, or to come back, and did not.
-pub fn mark_unreturned(repo: &Repo, id: &str) -> Result<()> {
+pub fn mark_unreturned(repo: &LockedRepo, id: &str) -> Result<()> {
     write_atomically(&run_dir(repo, id).join(UNRETURNED), b"", false)
 }
 
@@ -265,4 +275,11 @@ pub fn delete(repo: &LockedRepo, doomed: &[Kept]) -> Result<()> {
     doomed
         .iter()
         .try_for_each(|kept| forget_run(repo, &kept.id))
+}
+
+/// Deletes the refs and the journal under one id.
+pub fn forget_with_backup(repo: &LockedRepo, id: &str) -> Result<()> {
+    let mut own = list(repo)?;
+    own.retain(|kept| kept.id == id);
+    delete(repo, &own).and_then(|()| forget_run(repo, id))
 }

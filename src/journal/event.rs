@@ -16,6 +16,8 @@ use crate::todo::Step;
 #[serde(rename_all = "snake_case")]
 pub enum Event {
     Entered(Phase),
+    /// The run entered `Phase::Landing`, to move its refs to these commits.
+    LandingBegan(BTreeMap<String, Id>),
     /// The steps in `replaced` gave way to `steps`, by a skip or a new todo.
     StepsReplaced {
         replaced: Range<usize>,
@@ -80,8 +82,10 @@ pub enum Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
-    /// From just before the first change until we see that git's rebase is gone.
+    /// Git's sequencer has the run, from just before the first change until we see that its rebase is gone.
     Running,
+    /// The commits are made, and a transaction is moving the files and the refs.
+    Landing,
     /// The branch has moved, and the verdict is not ok or not yet taken.
     Ended,
     Verified,

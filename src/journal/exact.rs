@@ -11,7 +11,7 @@ use bstr::ByteVec;
 use super::backup::Saved;
 use super::files::{copy_all, move_to};
 use super::folders::run_dir;
-use crate::git::{Repo, remove_if_present, same_content};
+use crate::git::{LockedRepo, Repo, remove_if_present, same_content};
 use crate::model::{Failure, RepoPath, Result};
 
 fn folder(repo: &Repo, id: &str) -> PathBuf {
@@ -41,7 +41,7 @@ pub fn exact_files(repo: &Repo, id: &str) -> Vec<(RepoPath, PathBuf)> {
 
 impl Saved {
     /// Moves working files here. Whatever was saved to one since the commit was made comes along.
-    pub fn take_files(&self, repo: &Repo, paths: &[RepoPath]) -> Result<()> {
+    pub fn take_files(&self, repo: &LockedRepo, paths: &[RepoPath]) -> Result<()> {
         for path in paths
             .iter()
             .filter(|path| repo.worktree.has_working_file(path))
@@ -54,7 +54,7 @@ impl Saved {
     }
 
     /// For files that git itself is about to replace. A second name for a file outlives its removal.
-    pub fn link_files(&self, repo: &Repo, paths: &[RepoPath]) -> Result<()> {
+    pub fn link_files(&self, repo: &LockedRepo, paths: &[RepoPath]) -> Result<()> {
         for path in paths
             .iter()
             .filter(|path| repo.worktree.has_working_file(path))
@@ -71,7 +71,7 @@ impl Saved {
     }
 
     /// Removes the copies that add nothing: the working file is still the same, or git restores the same from the commit.
-    pub fn drop_needless_files(&self, repo: &Repo) -> Result<()> {
+    pub fn drop_needless_files(&self, repo: &LockedRepo) -> Result<()> {
         let files = exact_files(repo, &self.id);
         let entries = repo.store.entries_at(
             repo.store.tree_of(self.commit)?,

@@ -16,31 +16,24 @@ mod exact;
 mod facts;
 pub mod files;
 mod folders;
-mod forget;
 mod format;
 mod format_1;
-mod in_the_way;
+mod lifecycle;
 mod options;
-mod room;
 mod run;
 mod state;
 mod stop_record;
 mod store;
 
-pub use adopt::{
-    begin_fast_forward, current_id, end_fast_forward, follow_plain_git, peek_run, run_of,
-    stop_watching, watch_plain_git,
-};
+pub use adopt::{current_id, follow_plain_git, peek_run, run_of, stop_watching, watch_plain_git};
 pub use answers::{accept, accepted};
 pub use backup::{Backup, Saved, save_work};
 pub use event::{Autostash, Event, Phase, UnaskedAnswer};
 pub use exact::exact_files;
 pub use facts::Facts;
 pub use folders::{close_marker, is_open, new_id, run_ids, worktree_name};
-pub use forget::forget_run;
-pub use in_the_way::{Touched, in_the_way};
+pub use lifecycle::forget_run;
 pub use options::{CheckMode, CheckPlan, RunOptions};
-pub use room::Room;
 pub use run::{Run, RunKind};
 pub use stop_record::{StopKind, StopRecord};
 pub use store::{FirstCheckout, Opened, load, open_runs};

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::todo::{Action, Step, chain_start};
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct RunOptions {
@@ -30,4 +32,25 @@ pub enum CheckMode {
     EditsOnly,
     /// Report at each stop, and halt nothing.
     Observe,
+}
+
+impl RunOptions {
+    /// Whether the commit that the step at `at` makes, or folds into, has to pass the check.
+    pub fn checks_step(&self, steps: &[Step], at: usize) -> bool {
+        match self.check.as_ref().map(|plan| plan.mode) {
+            None | Some(CheckMode::Observe) => false,
+            Some(CheckMode::EveryCommit) => chain_start(&steps[..=at]).is_some(),
+            Some(CheckMode::EditsOnly) => chain_start(&steps[..=at]).is_some_and(|start| {
+                let mut chain = steps[start..]
+                    .iter()
+                    .enumerate()
+                    .take_while(|(offset, step)| *offset == 0 || !step.commits() || step.folds());
+                chain.any(|(_, step)| {
+                    step.wants_stop()
+                        || *step == Step::Break
+                        || matches!(step.action(), Some(Action::Squash | Action::FixupMessage))
+                })
+            }),
+        }
+    }
 }

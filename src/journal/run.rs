@@ -106,6 +106,11 @@ impl Run {
         &self.state.refs
     }
 
+    /// Where a landing is to take each ref.
+    pub fn landing_targets(&self) -> &BTreeMap<String, Id> {
+        &self.state.landing_targets
+    }
+
     pub fn autostash(&self) -> Option<Autostash> {
         self.state.autostash
     }

@@ -1,9 +1,11 @@
 //! Adding up a run's log.
 
+use std::collections::BTreeMap;
+
 use super::event::{Autostash, Event, Phase};
 use super::facts::Facts;
 use super::stop_record::StopRecord;
-use crate::model::Waiver;
+use crate::model::{Id, Waiver};
 use crate::rewrite::{RefMove, Rewrite};
 
 /// A run as its events have left it.
@@ -12,6 +14,7 @@ pub struct RunState {
     pub rewrite: Rewrite,
     pub phase: Phase,
     pub refs: Vec<RefMove>,
+    pub landing_targets: BTreeMap<String, Id>,
     pub autostash: Option<Autostash>,
     pub waivers: Vec<Waiver>,
     pub stops: Vec<StopRecord>,
@@ -24,6 +27,7 @@ impl RunState {
             rewrite: planned.clone(),
             phase: Phase::Running,
             refs: planned.refs(),
+            landing_targets: BTreeMap::new(),
             autostash: None,
             waivers: Vec::new(),
             stops: Vec::new(),
@@ -46,6 +50,9 @@ impl RunState {
         let (series, facts) = (&mut self.rewrite.first, &mut self.facts);
         match event {
             Event::Entered(phase) => self.phase = phase,
+            Event::LandingBegan(targets) => {
+                (self.phase, self.landing_targets) = (Phase::Landing, targets)
+            }
             Event::StepsReplaced { replaced, steps } => {
                 // A damaged journal may name steps that do not exist.
                 if series.steps.get(replaced.clone()).is_some() {

@@ -73,7 +73,7 @@ impl Run {
         match self.phase() {
             Phase::Verified | Phase::Aborted | Phase::Undone => remove_if_present(&marker),
             _ if marker.exists() => Ok(()),
-            Phase::Running | Phase::Ended | Phase::Undoing | Phase::Redoing => {
+            Phase::Running | Phase::Landing | Phase::Ended | Phase::Undoing | Phase::Redoing => {
                 let open = home(repo).join("open");
                 fs::create_dir_all(&open).map_err(Failure::io("make", &open))?;
                 write_atomically(&marker, self.worktree.as_bytes(), false)
@@ -91,7 +91,7 @@ impl FirstCheckout {
         Self(run_dir(repo, id).join("checkout"))
     }
 
-    pub fn begin(&self, commit: Id) -> Result<()> {
+    pub fn begin(&self, _lock: &LockedRepo, commit: Id) -> Result<()> {
         write_atomically(&self.0, commit.to_string().as_bytes(), false)
     }
 
@@ -99,7 +99,7 @@ impl FirstCheckout {
         Id::parse(fs::read(&self.0).ok()?)
     }
 
-    pub fn end(&self) -> Result<()> {
+    pub fn end(&self, _lock: &LockedRepo) -> Result<()> {
         remove_if_present(&self.0)
     }
 }

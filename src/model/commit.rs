@@ -60,7 +60,9 @@ pub struct Commit {
     pub author: Ident,
     pub committer: Ident,
     pub message: String,
-    /// The names of further headers, such as `gpgsig`, `encoding` and `change-id`.
+    /// The header by which jj, GitButler and Gerrit know a change through its rewrites.
+    pub change_id: Option<String>,
+    /// The names of further headers, such as `gpgsig` and `encoding`.
     pub extra_headers: Vec<String>,
     /// Whether `author` and `message` are exactly the stored bytes.
     pub verbatim: bool,
@@ -69,6 +71,12 @@ pub struct Commit {
 impl Commit {
     pub fn parent(&self) -> Option<Id> {
         self.parents.first().copied()
+    }
+
+    pub fn is_signed(&self) -> bool {
+        self.extra_headers
+            .iter()
+            .any(|header| header.starts_with("gpgsig"))
     }
 
     pub fn is_merge(&self) -> bool {

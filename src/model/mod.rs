@@ -12,6 +12,7 @@ mod id;
 mod names;
 mod next;
 mod path;
+mod remarks;
 mod shell_step;
 #[cfg(test)]
 mod tests;
@@ -29,6 +30,7 @@ pub use id::Id;
 pub use names::{Parameter, VerbName};
 pub use next::{Argument, Call, Next, shell_word};
 pub use path::RepoPath;
+pub use remarks::Remarks;
 pub use shell_step::ShellStep;
 pub use tree::{Change, Entry, Mode, Side, Unmerged};
 pub use warning::{

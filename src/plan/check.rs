@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Problems;
+use super::problems::Problems;
 use crate::git::{Repo, is_valid_ref};
 use crate::model::{Code, Id, Result, Warning};
 use crate::replay::BaseHistory;
@@ -236,12 +236,7 @@ pub fn losses(repo: &Repo, series: &Series, rewritten: &[Id]) -> Result<Vec<Warn
     let (mut signed, mut headers, mut evil) = (0, Vec::new(), Vec::new());
     for &id in rewritten.iter().filter(|id| !series.upstream.contains(id)) {
         let commit = repo.store.commit(id)?;
-        signed += usize::from(
-            commit
-                .extra_headers
-                .iter()
-                .any(|header| header.starts_with("gpgsig")),
-        );
+        signed += usize::from(commit.is_signed());
         headers.extend(
             commit
                 .extra_headers

@@ -2,171 +2,184 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Draft;
+use super::problems::Problems;
+use super::range::Range;
+use super::request::Request;
 use crate::git::Repo;
 use crate::model::{Code, Failure, Id, Result, Warning, list};
+use crate::rewrite::Series;
 use crate::todo::{Action, Marker, Step};
 
-pub fn apply(draft: &mut Draft, autosquash: bool) -> Result<()> {
-    let (repo, request) = (draft.repo, draft.request);
-    let singles = request
-        .edits
-        .iter()
-        .chain(&request.drops)
-        .chain(request.rewords.iter().map(|(commit, _)| commit));
-    let pairs = request
-        .fixups
-        .iter()
-        .chain(&request.moves)
-        .flat_map(|(commit, other)| [commit, other]);
-    let names: Vec<&str> = singles.chain(pairs).map(String::as_str).collect();
-    let ids: HashMap<&str, Id> = names
-        .iter()
-        .copied()
-        .zip(repo.refs.revisions(&names)?)
-        .collect();
-    let id = |name: &String| ids[name.as_str()];
+/// Applies a request's options to the steps of `series`.
+pub struct Editor<'a, 'allow> {
+    pub repo: &'a Repo,
+    pub request: &'a Request,
+    pub range: &'a Range,
+    pub series: &'a mut Series,
+    pub problems: &'a mut Problems<'allow>,
+    pub warnings: &'a mut Vec<Warning>,
+}
 
-    let mut steps = Steps {
-        repo,
-        list: std::mem::take(&mut draft.series.steps),
-    };
-    let mut folds: Vec<_> = request
-        .fixups
-        .iter()
-        .map(|(commit, target)| (id(commit), Action::Fixup, id(target)))
-        .collect();
-    if autosquash {
-        let spoken_for = request
+impl Editor<'_, '_> {
+    pub fn apply(&mut self, autosquash: bool) -> Result<()> {
+        let (repo, request) = (self.repo, self.request);
+        let singles = request
+            .edits
+            .iter()
+            .chain(&request.drops)
+            .chain(request.rewords.iter().map(|(commit, _)| commit));
+        let pairs = request
             .fixups
             .iter()
-            .map(|(commit, _)| commit)
-            .chain(&request.drops)
-            .map(id)
-            .collect();
-        folds.extend(marked_folds(draft, &steps.list, &spoken_for)?);
-    }
-    // Each builds on the ones before it in the history, whatever the order of the options.
-    let places: HashMap<Id, usize> = steps
-        .list
-        .iter()
-        .filter_map(Step::commit)
-        .zip(0..)
-        .collect();
-    folds.sort_by_key(|(commit, ..)| places.get(commit));
-    for (commit, action, target) in folds {
-        steps.fold(commit, action, target)?;
-    }
-    let bases = [draft.range.upstream, draft.range.old_base, draft.range.onto];
-    let mut moves: Vec<(Id, Id)> = request
-        .moves
-        .iter()
-        .map(|(commit, after)| (id(commit), id(after)))
-        .collect();
-    while let Some(&(first, _)) = moves.first() {
-        // A commit that is to follow another waits until that one is in its place.
-        let is_ready = |&(commit, after): &(Id, Id)| {
-            commit == after || moves.iter().all(|(other, _)| *other != after)
-        };
-        let Some(next) = moves.iter().position(is_ready) else {
-            return Err(steps.contradiction(
-                first,
-                "cannot be placed: the --move options go round in a circle",
-            ));
-        };
-        let (commit, after) = moves.remove(next);
-        if moves
+            .chain(&request.moves)
+            .flat_map(|(commit, other)| [commit, other]);
+        let names: Vec<&str> = singles.chain(pairs).map(String::as_str).collect();
+        let ids: HashMap<&str, Id> = names
             .iter()
-            .any(|&(other, place)| other == commit && place != after)
-        {
-            return Err(steps.contradiction(commit, "is given two places by --move"));
+            .copied()
+            .zip(repo.refs.revisions(&names)?)
+            .collect();
+        let id = |name: &String| ids[name.as_str()];
+
+        let mut steps = StepList {
+            repo,
+            list: std::mem::take(&mut self.series.steps),
+        };
+        let mut folds: Vec<_> = request
+            .fixups
+            .iter()
+            .map(|(commit, target)| (id(commit), Action::Fixup, id(target)))
+            .collect();
+        if autosquash {
+            let spoken_for = request
+                .fixups
+                .iter()
+                .map(|(commit, _)| commit)
+                .chain(&request.drops)
+                .map(id)
+                .collect();
+            folds.extend(self.marked_folds(&steps.list, &spoken_for)?);
         }
-        steps.relocate(
-            commit,
-            Some(after).filter(|&after| !bases.contains(&Some(after))),
-        )?;
-    }
-    let drops: Vec<Id> = request.drops.iter().map(id).collect();
-    let orphans = steps.drop_all(&drops)?;
-    draft.problems.raise(repo, Code::OrphanedFixup, &orphans, |commits| {
+        // Each builds on the ones before it in the history, whatever the order of the options.
+        let places: HashMap<Id, usize> = steps
+            .list
+            .iter()
+            .filter_map(Step::commit)
+            .zip(0..)
+            .collect();
+        folds.sort_by_key(|(commit, ..)| places.get(commit));
+        for (commit, action, target) in folds {
+            steps.fold(commit, action, target)?;
+        }
+        let bases = [self.range.upstream, self.range.old_base, self.range.onto];
+        let mut moves: Vec<(Id, Id)> = request
+            .moves
+            .iter()
+            .map(|(commit, after)| (id(commit), id(after)))
+            .collect();
+        while let Some(&(first, _)) = moves.first() {
+            // A commit that is to follow another waits until that one is in its place.
+            let is_ready = |&(commit, after): &(Id, Id)| {
+                commit == after || moves.iter().all(|(other, _)| *other != after)
+            };
+            let Some(next) = moves.iter().position(is_ready) else {
+                return Err(steps.contradiction(
+                    first,
+                    "cannot be placed: the --move options go round in a circle",
+                ));
+            };
+            let (commit, after) = moves.remove(next);
+            if moves
+                .iter()
+                .any(|&(other, place)| other == commit && place != after)
+            {
+                return Err(steps.contradiction(commit, "is given two places by --move"));
+            }
+            steps.relocate(
+                commit,
+                Some(after).filter(|&after| !bases.contains(&Some(after))),
+            )?;
+        }
+        let drops: Vec<Id> = request.drops.iter().map(id).collect();
+        let orphans = steps.drop_all(&drops)?;
+        self.problems.raise(repo, Code::OrphanedFixup, &orphans, |commits| {
         format!("These were to be folded into a commit that is dropped: {commits}. Drop them too, or allow orphaned_fixup to keep them as commits of their own.")
     })?;
-    for (commit, message) in &request.rewords {
-        steps.reword(id(commit))?;
-        if draft
-            .series
-            .messages
-            .insert(id(commit), message.clone())
-            .is_some_and(|other| other != *message)
-        {
-            return Err(Failure::usage(format!(
-                "--reword gives {} two messages.",
-                repo.store.commit(id(commit))?
-            )));
-        }
-    }
-    for commit in &request.edits {
-        steps.edit(id(commit))?;
-    }
-    for step in steps.list.iter_mut().filter(|_| request.edit_every) {
-        if let Step::Commit(action @ (Action::Pick | Action::Reword), _) = step {
-            *action = Action::Edit;
-        }
-    }
-    if request.break_first {
-        steps.list.insert(0, Step::Break);
-    }
-    draft.series.steps = steps.list;
-    Ok(())
-}
-
-/// The `fixup!`, `squash!` and `amend!` commits, each with the earlier commit that it names.
-fn marked_folds(
-    draft: &mut Draft,
-    steps: &[Step],
-    spoken_for: &HashSet<Id>,
-) -> Result<Vec<(Id, Action, Id)>> {
-    let (mut folds, mut earlier) = (Vec::new(), Vec::<(Id, String)>::new());
-    for step in steps {
-        let Step::Commit(action, id) = *step else {
-            continue;
-        };
-        let commit = draft.repo.store.commit(id)?;
-        let subject = commit.subject();
-        if let Some(marker) =
-            Marker::of(&subject).filter(|_| action == Action::Pick && !spoken_for.contains(&id))
-        {
-            match draft.repo.refs.fixup_targets(&marker, &earlier)?[..] {
-                [target] => folds.push((id, marker.action, target)),
-                [] => draft
-                    .warnings
-                    .push(Warning::UnmatchedFixup(commit.to_ref())),
-                ref several => {
-                    let candidates = draft.repo.store.commit_refs(several)?;
-                    let message = format!(
-                        "{commit} could belong to any of {}. Say which with --fixup {}=TARGET.",
-                        list(&candidates),
-                        id.short()
-                    );
-                    draft.problems.found.push(
-                        Failure::new(Code::AmbiguousFixup, message)
-                            .fact("commit", commit.to_ref())
-                            .fact("candidates", candidates),
-                    );
-                }
+        for (commit, message) in &request.rewords {
+            steps.reword(id(commit))?;
+            if self
+                .series
+                .messages
+                .insert(id(commit), message.clone())
+                .is_some_and(|other| other != *message)
+            {
+                return Err(Failure::usage(format!(
+                    "--reword gives {} two messages.",
+                    repo.store.commit(id(commit))?
+                )));
             }
         }
-        earlier.push((id, subject));
+        for commit in &request.edits {
+            steps.edit(id(commit))?;
+        }
+        for step in steps.list.iter_mut().filter(|_| request.edit_every) {
+            if let Step::Commit(action @ (Action::Pick | Action::Reword), _) = step {
+                *action = Action::Edit;
+            }
+        }
+        if request.break_first {
+            steps.list.insert(0, Step::Break);
+        }
+        self.series.steps = steps.list;
+        Ok(())
     }
-    Ok(folds)
+
+    /// The `fixup!`, `squash!` and `amend!` commits, each with the earlier commit that it names.
+    fn marked_folds(
+        &mut self,
+        steps: &[Step],
+        spoken_for: &HashSet<Id>,
+    ) -> Result<Vec<(Id, Action, Id)>> {
+        let (mut folds, mut earlier) = (Vec::new(), Vec::<(Id, String)>::new());
+        for step in steps {
+            let Step::Commit(action, id) = *step else {
+                continue;
+            };
+            let commit = self.repo.store.commit(id)?;
+            let subject = commit.subject();
+            if let Some(marker) =
+                Marker::of(&subject).filter(|_| action == Action::Pick && !spoken_for.contains(&id))
+            {
+                match self.repo.refs.fixup_targets(&marker, &earlier)?[..] {
+                    [target] => folds.push((id, marker.action, target)),
+                    [] => self.warnings.push(Warning::UnmatchedFixup(commit.to_ref())),
+                    ref several => {
+                        let candidates = self.repo.store.commit_refs(several)?;
+                        let message = format!(
+                            "{commit} could belong to any of {}. Say which with --fixup {}=TARGET.",
+                            list(&candidates),
+                            id.short()
+                        );
+                        self.problems.found.push(
+                            Failure::new(Code::AmbiguousFixup, message)
+                                .fact("commit", commit.to_ref())
+                                .fact("candidates", candidates),
+                        );
+                    }
+                }
+            }
+            earlier.push((id, subject));
+        }
+        Ok(folds)
+    }
 }
 
-struct Steps<'a> {
+struct StepList<'a> {
     repo: &'a Repo,
     list: Vec<Step>,
 }
 
-impl Steps<'_> {
+impl StepList<'_> {
     fn position(&self, commit: Id) -> Result<usize> {
         match self
             .list

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Problems, Request};
+use super::problems::Problems;
+use super::request::Request;
 use crate::git::{Ref, Repo, short_ref};
 use crate::model::{Code, Failure, Id, Next, Result, ShellStep, Waiver};
 

@@ -1,9 +1,11 @@
 //! Which paths a run changes, and what it would overwrite there.
 
-use crate::git::Repo;
-use crate::journal::{Room, Touched};
+use std::collections::HashSet;
+
+use crate::checkout::{Room, Touched};
+use crate::git::{LocalChanges, Repo};
 use crate::model::{Id, RepoPath, Result};
-use crate::replay::Foreseen;
+use crate::replay::ReplayedStep;
 use crate::rewrite::Series;
 use crate::todo::Step;
 
@@ -13,20 +15,27 @@ pub fn touched_paths(
     head: Id,
     onto: Option<Id>,
     steps: &[Step],
-    forecast: &[Foreseen],
+    forecast: &[ReplayedStep],
 ) -> Result<Touched> {
     let mut trees = vec![(repo.store.tree_of(head)?, repo.store.tree_of(onto)?)];
     for commit in steps.iter().filter_map(Step::replays) {
         let sides = repo.store.replay_sides(commit, repo.store.empty_tree())?;
         trees.push((sides.base, sides.replaying));
     }
+    let labels: HashSet<&String> = steps
+        .iter()
+        .filter_map(|step| match step {
+            Step::Label(name) => Some(name),
+            _ => None,
+        })
+        .collect();
     // A `merge` or a `reset` can name any revision, or a label that an earlier step has set.
     let named = steps.iter().flat_map(|step| match step {
         Step::Merge(merge) => &merge.parents[..],
         Step::Reset(name) => std::slice::from_ref(name),
         _ => &[],
     });
-    for name in named.filter(|&name| !steps.contains(&Step::Label(name.clone()))) {
+    for name in named.filter(|&name| !labels.contains(name)) {
         if let Some(commit) = repo.refs.label_or_revision(name)? {
             trees.push((repo.store.tree_of(head)?, repo.store.tree_of(commit)?));
         }
@@ -51,8 +60,8 @@ pub struct Uncommitted {
     pub dirty: Vec<RepoPath>,
     /// Those of them that an index flag hides from `git status`.
     pub hidden: Vec<RepoPath>,
-    /// Whether git calls a file modified that nobody has edited.
-    pub looks_modified: bool,
+    /// What `git status` showed.
+    pub local: LocalChanges,
     pub stay_local: Vec<RepoPath>,
     pub room: Room,
 }
@@ -61,7 +70,7 @@ impl Uncommitted {
     pub fn find(
         repo: &Repo,
         series: &Series,
-        forecast: &[Foreseen],
+        forecast: &[ReplayedStep],
         stay_local: &[RepoPath],
     ) -> Result<Self> {
         let (local, head) = (
@@ -108,7 +117,7 @@ impl Uncommitted {
         Ok(Self {
             dirty,
             hidden,
-            looks_modified: !local.falsely_modified.is_empty(),
+            local,
             stay_local: stay_local.to_vec(),
             room,
         })

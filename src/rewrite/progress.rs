@@ -1,5 +1,7 @@
 //! How far the steps of a series have come.
 
+use std::collections::BTreeMap;
+
 use super::series::{RefMove, Series};
 use crate::model::Id;
 use crate::todo::Step;
@@ -16,6 +18,8 @@ pub struct Progress {
     pub rewritten: Vec<(Id, Id)>,
     /// A carried branch has its `after` once its `update-ref` step is done.
     pub carried: Vec<RefMove>,
+    /// What the `label` steps that were made in memory have named. Git has its own as refs.
+    pub labels: BTreeMap<String, Option<Id>>,
 }
 
 impl Progress {

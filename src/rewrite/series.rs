@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::git::Head;
+use crate::git::{Head, RefUpdate};
 use crate::model::Id;
 use crate::todo::Step;
 
@@ -137,6 +137,16 @@ impl From<RefMove> for CarriedBranch {
         Self {
             name: moved.name,
             tip: moved.before,
+        }
+    }
+}
+
+impl RefMove {
+    pub fn update(&self) -> RefUpdate {
+        RefUpdate {
+            name: self.name.clone(),
+            from: self.before,
+            to: self.after,
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::amendable::Amendable;
 use super::file::StateFile;
 use super::options::RebaseOptions;
-use crate::git::{Git, Head, LockedRepo, Output};
+use crate::git::{Git, Head, LockedRepo, ObjectKind, Output};
 use crate::model::{Commit, Result};
 
 /// One `git commit`. The message is never cleaned, so a line that starts with `#` survives.
@@ -93,5 +93,27 @@ fn as_the_rebase_would(git: Git, options: &RebaseOptions, like: &Commit) -> Git 
         git.env("GIT_COMMITTER_DATE", like.author.git_date())
     } else {
         git
+    }
+}
+
+impl LockedRepo {
+    /// Gives the commit of `proof` the `change-id` of its original, which git leaves out of a commit that it replays.
+    pub fn restore_change_id(&self, proof: Amendable, original: &Commit) -> Result<()> {
+        let made = self.store.commit(proof.commit())?;
+        let (Some(change_id), None) = (&original.change_id, &made.change_id) else {
+            return Ok(());
+        };
+        let mut new = self.store.with_change_id(made.id, change_id)?;
+        if made.is_signed() {
+            let flag = RebaseOptions::read(&self.env).gpg_sign.unwrap_or_default();
+            new = self.store.sign(new, flag.strip_prefix("-S"))?;
+        }
+        self.keep(new, ObjectKind::Commit)?;
+        self.refs.require_head(&Head::detached_at(made.id))?;
+        self.move_head(
+            Some(made.id),
+            new,
+            &format!("rebase (continue): {}", made.subject()),
+        )
     }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::dir::SequencerDir;
 use super::file::StateFile;
+use super::labels::{label_ref, set_labels};
 use super::lists::{PAUSE, jump_to};
 use super::note::{HandoverNote, Note, StepNote};
 use super::rebase::Rebase;
@@ -153,7 +154,9 @@ impl Handover {
         upstream: Option<&str>,
         last_look: impl FnOnce() -> Result<()>,
     ) -> Result<Output> {
-        repo.begin_rebase(launch.start, upstream, &launch.files, last_look)
+        let fake_root = launch.files.id(StateFile::SquashOnto);
+        let before_git_writes = || last_look().and_then(|()| self.give_labels(repo, fake_root));
+        repo.begin_rebase(launch.start, upstream, &launch.files, before_git_writes)
     }
 
     /// Goes on with a rebase that is between two steps, with HEAD at `head`.
@@ -164,11 +167,21 @@ impl Handover {
             ..HandoverNote::default()
         };
         let note = self.completed(rebase.note.clone(), handover, rebase.fake_root);
+        self.give_labels(repo, rebase.fake_root)?;
         rebase.dir.together(repo, |dir| {
             self.write_lists(repo, dir, jump)?;
             note.write(repo, dir)
         })?;
         repo.step_operation("rebase", "--continue", self.opens_editor())
+    }
+
+    fn give_labels(&self, repo: &LockedRepo, fake_root: Option<Id>) -> Result<()> {
+        let as_ref =
+            |(name, commit): (&String, &Option<Id>)| Some((label_ref(name), commit.or(fake_root)?));
+        set_labels(
+            repo,
+            &self.progress.labels.iter().filter_map(as_ref).collect(),
+        )
     }
 
     fn write_lists(&self, repo: &LockedRepo, dir: &SequencerDir, jump: Option<Id>) -> Result<()> {

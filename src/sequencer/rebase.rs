@@ -1,5 +1,7 @@
 //! A rebase of git's merge backend, whoever began it.
 
+use std::collections::BTreeMap;
+
 use super::dir::SequencerDir;
 use super::file::StateFile;
 use super::lists::jump_to;
@@ -122,6 +124,7 @@ impl Rebase {
             at: self.done.len(),
             rewritten: self.rewritten.clone(),
             carried: self.dir.carried_refs(),
+            labels: BTreeMap::new(),
         }
     }
 

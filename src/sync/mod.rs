@@ -15,7 +15,7 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::drive::{self, Session, Standing};
+use crate::drive::{self, Overview, Session};
 use crate::git::remote::RemoteBranch;
 use crate::git::{Head, LockedRepo};
 use crate::model::{Allow, Audience, Call, Code, Failure, Id, Next, Result, ShellStep, VerbName};
@@ -64,14 +64,14 @@ impl<'a> Syncing<'a> {
             );
         }
         let session = Session::open(repo, audience)?;
-        let standing = Standing::read(repo)?;
-        if let Some(refusal) = drive::readiness(repo, &standing, &Allow::default()) {
+        let overview = Overview::read(repo)?;
+        if let Some(refusal) = drive::readiness(repo, &overview, &Allow::default()) {
             return Err(refusal);
         }
         let Head {
             commit: start,
             branch,
-        } = standing.situation.head;
+        } = overview.situation.head;
         Ok(Self {
             repo,
             audience,

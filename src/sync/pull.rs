@@ -2,9 +2,10 @@
 
 use super::divergence::Divergence;
 use super::{Pull, Reason, Syncing};
-use crate::drive::{self, Driven, Watch};
+use crate::checkout::{Room, Touched, hidden_remark, unhide};
+use crate::drive::{self, Overview};
 use crate::git::remote::RemoteBranch;
-use crate::journal::{self, Room, Touched, aside};
+use crate::journal::aside;
 use crate::model::{
     Call, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning, WarningCode, count,
     list,
@@ -174,11 +175,11 @@ impl Syncing<'_> {
     pub fn blocked_by_changes(&mut self, paths: Vec<RepoPath>) -> Pull {
         let mut hidden = self.repo.worktree.index_flags().unwrap_or_default().paths();
         hidden.retain(|path| paths.contains(path));
-        let (files, remark) = (list(&paths), drive::hidden_remark(&hidden));
+        let (files, remark) = (list(&paths), hidden_remark(&hidden));
         self.advice.say(format!(
             "Uncommitted changes in {files} are in the way.{remark} Commit or stash them, then sync again."
         ));
-        self.advice.next.extend(drive::unhide(&hidden));
+        self.advice.next.extend(unhide(&hidden));
         self.advice.then(Next::Shell(ShellStep::ShortStatus));
         Pull {
             blocking_paths: paths,
@@ -216,14 +217,11 @@ impl Syncing<'_> {
             .diff_trees(repo.store.tree_of(self.start)?, repo.store.tree_of(tip)?)?;
         let mut touched = Touched::default();
         touched.add(changes.iter().cloned());
-        let (mut room, stay_local) = (
+        let (room, stay_local) = (
             Room::now(repo, &touched)?,
             self.untracked_by_remote(self.start, tip)?,
         );
-        room.keep_on_disk(
-            repo.store
-                .entries_at(repo.store.tree_of(self.start)?, &stay_local)?,
-        );
+
         let mut dirty = [repo.worktree.local_changes()?.paths(), room.hidden.clone()].concat();
         dirty.retain(|path| !stay_local.contains(path));
         dirty.retain(|path| {
@@ -252,50 +250,26 @@ impl Syncing<'_> {
             });
         }
 
-        let (seen, mut driven) = (self.head_at_start(), Driven::default());
-        let run = journal::begin_fast_forward(repo, &seen, tip)?;
-        let merged = room.make(repo, &run.id).and_then(|()| {
-            repo.clear_false_modifications()?;
-            let watch = Watch::begin(repo, &seen)?;
-            let output = repo.fast_forward(tip)?;
-            watch.end(repo, &mut driven).map(|()| output)
-        });
-        let has_arrived = |branch: &String| {
-            repo.refs
-                .lookup(branch)?
-                .map_or(Ok(false), |now| repo.store.is_ancestor(tip, now))
-        };
-        let failure = match merged {
-            Ok(_) if self.branch.as_ref().map_or(Ok(false), has_arrived)? => None,
-            Ok(output) => {
-                // Where git could not even begin, as with a locked index, this cannot either, and need not.
-                let _ = repo
-                    .refs
-                    .require_head(&seen)
-                    .and_then(|()| repo.take_back(&changes));
-                Some(output.said())
+        let set_aside = match drive::fast_forward(repo, &self.head_at_start(), tip, &stay_local) {
+            Ok(outcome) => outcome.set_aside,
+            // The branch has moved, or the files could not be put back, so `status` has more to say.
+            Err(failure) if Overview::read(repo)?.interrupted_landing().is_some() => {
+                return Err(failure);
             }
-            Err(failure) => Some(failure.message),
+            Err(failure) => {
+                if let Some(pull) = self.overtaken()? {
+                    return Ok(pull);
+                }
+                self.advice.say(format!(
+                    "Git could not bring the files up to {source}, so the branch is where it was."
+                ));
+                return Ok(Pull {
+                    hint: Some(failure.message),
+                    ..self.not_pulled(Reason::PullFailed)
+                });
+            }
         };
-        let set_aside = aside::put_back(repo, &run.id)?;
-        journal::end_fast_forward(repo, run, failure.is_none())?;
-        self.advice.warnings.extend(driven.warnings);
         self.mention(&set_aside);
-        if failure.is_some()
-            && let Some(pull) = self.overtaken()?
-        {
-            return Ok(Pull { set_aside, ..pull });
-        }
-        if failure.is_some() {
-            self.advice.say(format!(
-                "Git could not bring the files up to {source}, so the branch is where it was."
-            ));
-            return Ok(Pull {
-                hint: failure,
-                set_aside,
-                ..self.not_pulled(Reason::PullFailed)
-            });
-        }
         self.advice.say(format!("Pulled {commits} from {source}."));
         self.mention_local(&stay_local);
         Ok(Pull {

@@ -2,9 +2,9 @@
 
 use super::divergence::Divergence;
 use super::run::{Course, Ran};
-use super::siblings::{Inexpressible, Replay, Script};
+use super::siblings::{Inexpressible, LocalCommits, Script};
 use super::{OnConflict, Pull, Reason, Syncing, notes};
-use crate::drive::Driven;
+use crate::drive::Outcome;
 use crate::git::remote::RemoteBranch;
 use crate::journal::RunKind;
 use crate::model::{
@@ -12,7 +12,7 @@ use crate::model::{
     list,
 };
 use crate::plan::{self, Plan, Request};
-use crate::replay::Outcome;
+use crate::replay::StepResult;
 
 impl Syncing<'_> {
     pub fn rebase(
@@ -72,7 +72,7 @@ impl Syncing<'_> {
         let ran = self.run(plan, &course)?;
         self.advice
             .warnings
-            .extend(self.session.close(Driven::default())?.warnings);
+            .extend(self.session.close(Outcome::default())?.remarks.warnings);
         let pull = match ran {
             Ran::Landed(pull) => Pull { left_out, ..pull },
             Ran::Stopped(pull) => return Ok(Pull { left_out, ..pull }),
@@ -162,16 +162,16 @@ impl Syncing<'_> {
         if !plan.uncommitted.dirty.is_empty() {
             return Ok(Err(self.blocked_by_changes(plan.uncommitted.dirty)));
         }
-        let conflict = plan.forecast.iter().find_map(|step| match &step.outcome {
-            Outcome::Conflict(paths) => Some(paths.clone()),
-            Outcome::Clean | Outcome::Empty => None,
+        let conflict = plan.forecast.iter().find_map(|step| match &step.result {
+            StepResult::Conflict(paths) => Some(paths.clone()),
+            StepResult::Clean | StepResult::Empty | StepResult::Known => None,
         });
         let Some(paths) = conflict else {
             // Dropped beforehand, since a skip would reset the working files.
             let emptied = plan
                 .forecast
                 .iter()
-                .filter(|step| step.outcome == Outcome::Empty);
+                .filter(|step| step.result == StepResult::Empty);
             let request = Request {
                 drops: emptied.map(|step| step.commit.to_string()).collect(),
                 ..request
@@ -200,7 +200,7 @@ impl Syncing<'_> {
                 &why_not,
             )));
         }
-        let replay = Replay {
+        let replay = LocalCommits {
             repo,
             fork,
             commits: own,

@@ -2,7 +2,7 @@
 
 use super::{Pull, Reason, Syncing};
 use crate::conflict;
-use crate::drive::{self, UndoRequest};
+use crate::drive::{self, Overview, UndoRequest};
 use crate::git::{Sides, same_content};
 use crate::journal::Saved;
 use crate::model::{Allow, Next, RepoPath, Result, ShellStep, Warning};
@@ -11,14 +11,18 @@ use crate::sequencer::Situation;
 impl Syncing<'_> {
     /// Returns the pull's report where edits made meanwhile, as by an editor that saves by itself, were the cause.
     /// `earlier` is the id of the last run before this call.
-    pub fn take_back(&mut self, earlier: Option<&str>) -> Result<Option<Pull>> {
+    pub fn retreat(&mut self, earlier: Option<&str>) -> Result<Option<Pull>> {
         let (repo, session, allow) = (self.repo, &self.session, Allow::default());
         let situation = Situation::read(repo)?;
         let edited = conflict::edited_files(repo, &situation)?;
         let latest =
             drive::latest_run(repo, &self.head_at_start()).filter(|run| Some(&*run.id) > earlier);
-        let driven = match latest {
-            _ if situation.rebase.is_some() => drive::abort(session, &allow)?,
+        let outcome = match latest {
+            _ if situation.rebase.is_some()
+                || Overview::read(repo)?.interrupted_landing().is_some() =>
+            {
+                drive::abort(session, &allow)?
+            }
             Some(run) if run.new_tip().is_some() => {
                 drive::undo(
                     session,
@@ -29,18 +33,18 @@ impl Syncing<'_> {
                 )?
                 .0
             }
-            _ => drive::Driven::default(),
+            _ => drive::Outcome::default(),
         };
-        self.advice.warnings.extend(driven.warnings);
+        self.advice.warnings.extend(outcome.remarks.warnings);
         if edited.is_empty() {
             return Ok(None);
         }
-        let left = driven
+        let left = outcome
             .saved
             .as_ref()
             .map(|saved| self.return_edits(saved, &edited, &situation))
             .transpose()?;
-        let Some((saved, left)) = driven.saved.zip(left).filter(|(_, left)| !left.is_empty())
+        let Some((saved, left)) = outcome.saved.zip(left).filter(|(_, left)| !left.is_empty())
         else {
             return Ok(Some(self.blocked_by_changes(edited)));
         };

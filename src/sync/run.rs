@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::siblings::Script;
 use super::{Pull, Reason, Syncing};
 use crate::conflict;
-use crate::drive::{self, Driven, ProceedRequest, SkipRequest, Standing};
+use crate::drive::{self, Outcome, Overview, ProceedRequest, SkipRequest};
 use crate::git::{ObjectKind, remove_if_present};
 use crate::journal::{self, Run};
 use crate::model::{self, Call, Code, Failure, Id, RepoPath, Result, VerbName, WarningCode, list};
@@ -38,23 +38,23 @@ impl Syncing<'_> {
     pub fn run(&mut self, plan: Plan, course: &Course) -> Result<Ran> {
         let repo = self.repo;
         let (mut warnings, earlier) = (Vec::new(), journal::run_ids(repo).pop());
-        let driven = self.drive(plan, course, &mut warnings);
-        let (hint, verdict) = match (driven, course) {
-            (Ok(driven), _) if self.has_landed(&driven, course)? => {
-                let about_files = journal::aside::warnings(&driven.set_aside);
+        let outcome = self.drive(plan, course, &mut warnings);
+        let (hint, verdict) = match (outcome, course) {
+            (Ok(outcome), _) if self.has_landed(&outcome, course)? => {
+                let about_files = journal::aside::warnings(&outcome.set_aside);
                 self.advice
                     .warnings
                     .extend(warnings.into_iter().filter(|warning| {
                         !OVERTAKEN.contains(&warning.code()) && !about_files.contains(warning)
                     }));
-                self.mention(&driven.set_aside);
+                self.mention(&outcome.set_aside);
 
                 return Ok(Ran::Landed(Pull {
                     applied: true,
-                    to_sha: driven.ended.as_ref().and_then(Run::new_tip).or(self.start),
-                    backup: driven.ended.as_ref().map(Run::backup),
-                    verdict: driven.verdict,
-                    set_aside: driven.set_aside,
+                    to_sha: outcome.ended.as_ref().and_then(Run::new_tip).or(self.start),
+                    backup: outcome.ended.as_ref().map(Run::backup),
+                    verdict: outcome.verdict,
+                    set_aside: outcome.set_aside,
                     ..self.not_pulled(Reason::Rebased)
                 }));
             }
@@ -73,11 +73,11 @@ impl Syncing<'_> {
                     .then(Call::new(VerbName::Abort));
                 return Ok(Ran::Stopped(Pull {
                     blocking_paths: paths.clone(),
-                    backup: Standing::read(repo)?.current.as_ref().map(Run::backup),
+                    backup: Overview::read(repo)?.current.as_ref().map(Run::backup),
                     ..self.not_pulled(Reason::NonFastForwardWithConflicts)
                 }));
             }
-            (Ok(driven), _) => (self.why_unfinished(&driven)?, driven.verdict),
+            (Ok(outcome), _) => (self.why_unfinished(&outcome)?, outcome.verdict),
             (Err(failure), _) => (failure.message, None),
         };
         self.advice
@@ -88,7 +88,7 @@ impl Syncing<'_> {
                     WarningCode::HeadMoved | WarningCode::WorkSaved
                 )
             }));
-        if let Some(pull) = self.take_back(earlier.as_deref())? {
+        if let Some(pull) = self.retreat(earlier.as_deref())? {
             return Ok(Ran::TakenBack(pull));
         }
         if let Some(pull) = self.overtaken()? {
@@ -115,13 +115,13 @@ impl Syncing<'_> {
         plan: Plan,
         course: &Course,
         warnings: &mut Vec<model::Warning>,
-    ) -> Result<Driven> {
+    ) -> Result<Outcome> {
         let (repo, session) = (self.repo, &self.session);
         // A commit stops at most twice: at its conflict, and at its `edit`.
         let most_stops = 2 * plan.run.series().steps.len();
-        let mut driven = drive::start(session, Standing::read(repo)?, plan)?;
+        let mut outcome = drive::start(session, Overview::read(repo)?, plan)?;
         for _ in 0..most_stops {
-            warnings.append(&mut driven.warnings);
+            warnings.append(&mut outcome.remarks.warnings);
             let mut situation = Situation::read(repo)?;
             if let (
                 Course::Siblings(script),
@@ -131,8 +131,8 @@ impl Syncing<'_> {
                 self.follow(script, &situation)?;
                 situation = Situation::read(repo)?;
             }
-            driven = match (&situation.stop, course) {
-                _ if driven.needs_attention && driven.git_said.is_some() => break,
+            outcome = match (&situation.stop, course) {
+                _ if outcome.remarks.needs_attention && outcome.remarks.git_said.is_some() => break,
                 (Stop::Emptied, _) => drive::skip(session, &SkipRequest::default())?.0,
                 (
                     Stop::Resolved | Stop::Applied | Stop::Blocked(Block::CommitNotMade),
@@ -147,8 +147,8 @@ impl Syncing<'_> {
                 _ => break,
             };
         }
-        warnings.append(&mut driven.warnings);
-        Ok(driven)
+        warnings.append(&mut outcome.remarks.warnings);
+        Ok(outcome)
     }
 
     /// Stages what the script has for a step that git had to make.
@@ -216,7 +216,7 @@ impl Syncing<'_> {
             .map_or(Ok(()), |rebase| rebase.save_note(repo))
     }
 
-    fn has_landed(&self, driven: &Driven, course: &Course) -> Result<bool> {
+    fn has_landed(&self, outcome: &Outcome, course: &Course) -> Result<bool> {
         let planned: Option<Id> = match course {
             Course::Siblings(script) => script.trees.last().map(|&(_, tree)| tree),
             Course::Clean | Course::StopAt(_) => None,
@@ -224,24 +224,26 @@ impl Syncing<'_> {
         let actual = self
             .repo
             .store
-            .tree_of(driven.ended.as_ref().and_then(Run::new_tip).or(self.start))?;
-        Ok(driven.verdict.as_ref().is_some_and(|verdict| verdict.ok)
+            .tree_of(outcome.ended.as_ref().and_then(Run::new_tip).or(self.start))?;
+        Ok(outcome.verdict.as_ref().is_some_and(|verdict| verdict.ok)
             && planned.is_none_or(|tree| tree == actual))
     }
 
-    fn why_unfinished(&self, driven: &Driven) -> Result<String> {
+    fn why_unfinished(&self, outcome: &Outcome) -> Result<String> {
         let situation = Situation::read(self.repo)?;
         let noted = situation
             .rebase
             .as_ref()
             .and_then(|rebase| rebase.note.step.as_ref()?.git_said.clone());
-        Ok(match (&driven.verdict, driven.git_said.clone().or(noted)) {
-            _ if self.audience.cancel.is_requested() => "The call was cancelled.".into(),
-            (Some(verdict), _) if !verdict.ok => {
-                list(verdict.findings.iter().map(|finding| &finding.message))
-            }
-            (_, Some(said)) => said,
-            _ => "The rebase did not go as it had in memory.".into(),
-        })
+        Ok(
+            match (&outcome.verdict, outcome.remarks.git_said.clone().or(noted)) {
+                _ if self.audience.cancel.is_requested() => "The call was cancelled.".into(),
+                (Some(verdict), _) if !verdict.ok => {
+                    list(verdict.findings.iter().map(|finding| &finding.message))
+                }
+                (_, Some(said)) => said,
+                _ => "The rebase did not go as it had in memory.".into(),
+            },
+        )
     }
 }

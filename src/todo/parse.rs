@@ -1,6 +1,9 @@
 //! Reading a todo as people type and save it.
 
+use serde::{Deserialize, Deserializer, de};
+
 use super::{Action, Merge, Step};
+use crate::model::Id;
 use crate::model::{Code, Failure, Result};
 
 /// The most steps in one run.
@@ -153,5 +156,14 @@ pub(super) fn parse_step(line: &str) -> Result<Step<String>, String> {
              reset, merge or update-ref",
             typed.chars().take(40).collect::<String>()
         )),
+    }
+}
+
+impl<'de> Deserialize<'de> for Step {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let step = parse_step(&String::deserialize(deserializer)?).map_err(de::Error::custom)?;
+        step.resolve(|name| {
+            Id::parse(name).ok_or_else(|| de::Error::custom("not a full object name"))
+        })
     }
 }

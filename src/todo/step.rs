@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Serialize, Serializer};
 
 use crate::model::Id;
 
@@ -32,7 +32,7 @@ impl Action {
         )
     }
 
-    /// Whether the user is owed a turn once the commit exists.
+    /// Whether the run is to stop for the user once the commit exists.
     pub fn wants_stop(self) -> bool {
         matches!(self, Self::Edit | Self::Reword | Self::FixupReword)
     }
@@ -218,16 +218,6 @@ impl<C: fmt::Display> fmt::Display for Step<C> {
 impl Serialize for Step {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for Step {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let step = super::parse::parse_step(&String::deserialize(deserializer)?)
-            .map_err(de::Error::custom)?;
-        step.resolve(|name| {
-            Id::parse(name).ok_or_else(|| de::Error::custom("not a full object name"))
-        })
     }
 }
 

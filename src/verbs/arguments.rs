@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use super::{Context, Frontend};
 use crate::git::Repo;
-use crate::model::{Allow, Code, Failure, RepoPath, Result};
+use crate::model::{Code, Failure, RepoPath, Result};
 
 /// For `#[serde(default, deserialize_with = "one_or_many")]`: a list, for which a lone value is accepted too.
 pub fn one_or_many<'de, D: Deserializer<'de>, T: DeserializeOwned>(
@@ -185,50 +185,5 @@ impl Input {
             return Err(Failure::new(Code::TooLarge, message).fact("limit", limit));
         }
         Ok(bytes)
-    }
-}
-
-/// A value of `--allow`: `CODE` or `CODE:REV`.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(transparent)]
-#[schemars(inline)]
-pub struct Allowed(String);
-
-impl From<String> for Allowed {
-    fn from(text: String) -> Self {
-        Self(text)
-    }
-}
-
-impl Allowed {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    pub fn resolve(all: &[Self], repo: &Repo) -> Result<Allow> {
-        let waiver = |Self(text): &Self| {
-            let (name, revision) = text
-                .split_once(':')
-                .map_or((&**text, None), |(name, revision)| (name, Some(revision)));
-            let name = name.trim().to_ascii_lowercase().replace('-', "_");
-            let Some(&code) = Code::ALL.iter().find(|code| code.name() == name) else {
-                let waivable: Vec<_> = Code::ALL
-                    .iter()
-                    .filter(|code| code.is_waivable())
-                    .map(|code| code.name())
-                    .collect();
-                return Err(Failure::usage(format!(
-                    "{name:?} is not a code. These can be allowed: {}.",
-                    waivable.join(", ")
-                )));
-            };
-            Ok((
-                code,
-                revision
-                    .map(|revision| repo.refs.revision(revision))
-                    .transpose()?,
-            ))
-        };
-        all.iter().map(waiver).collect::<Result<_>>().map(Allow)
     }
 }

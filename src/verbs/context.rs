@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::arguments::Allowed;
+use super::allowed::Allowed;
 use crate::git::Repo;
 use crate::model::{Allow, Audience, Code, RepoPath, Result, Warning};
 

@@ -1,5 +1,6 @@
 //! The verbs. Each is defined once, and the command line, MCP, the man pages and the completions all read that.
 
+mod allowed;
 mod arguments;
 mod budget;
 mod conflict;
@@ -9,7 +10,8 @@ mod history;
 mod rebase;
 mod report;
 
-pub use arguments::{Allowed, Input, PathArg, one_or_many};
+pub use allowed::Allowed;
+pub use arguments::{Input, PathArg, one_or_many};
 pub use budget::Budget;
 pub use context::{Context, Frontend};
 pub use definition::{Definition, Effect, Example, Invocation, Verb, invoke};

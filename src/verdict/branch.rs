@@ -6,7 +6,8 @@ use std::collections::{HashMap, HashSet};
 
 use bstr::BString;
 
-use super::account::{Account, Edits};
+use super::account::Account;
+use super::edits::Edits;
 use super::pairing::Paired;
 use crate::conflict::{Attempt, Deviation, Stray, judge};
 use crate::git::{Merged, Repo, Sides};

@@ -1,6 +1,7 @@
 //! Each new commit's departures from git's own merge: which are explained, and which are findings.
 
-use super::account::{Account, Edits};
+use super::account::Account;
+use super::edits::Edits;
 use super::pairing::Group;
 use super::trials::{Role, Tried, accepted};
 use super::{Fate, Finding, identity, markers, remarks, shape};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::account::Edits;
+use super::edits::Edits;
 use crate::conflict::{Deviation, Settlement, Stray};
 use crate::git::Repo;
 use crate::model::{Entry, Id, Mode, RepoPath, Result};

@@ -8,6 +8,7 @@ mod additions;
 mod audit;
 mod branch;
 mod content;
+mod edits;
 mod explained;
 mod fixups;
 mod identity;

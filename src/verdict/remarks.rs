@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Fate;
-use super::account::{Account, Edits};
+use super::account::Account;
+use super::edits::Edits;
 use super::explained::edits_between;
 use super::pairing::Group;
 use crate::conflict::{Judgement, Loss, Stray};

@@ -16,7 +16,7 @@ pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> 
     // The root of the range itself is meant to land on something. One that a merge brings in stays a root, unless that
     // merge is flattened.
     let is_grafted = old.parents.is_empty() && !new.parents.is_empty() && series.old_base.is_some();
-    let is_still_merged_in = || {
+    let is_still_merged_in = || -> Result<bool> {
         let news = repo.store.new_commits(account.audit.new_tip, series.onto)?;
         let moves_cousins = repo.env.config.get("rebase.rebasemerges") == Some("rebase-cousins");
         Ok(!moves_cousins && news.iter().any(|commit| commit.is_merge()))

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::account::{Account, Edits};
+use super::account::Account;
+use super::edits::Edits;
 use super::pairing::{Group, Paired};
 use crate::conflict::{Attempt, Judgement, driver_warning, judge};
 use crate::git::{Merged, Sides};

@@ -7,6 +7,7 @@ mod history;
 mod rebase;
 mod releases;
 mod repositories;
+mod structure;
 mod support;
 mod sync;
 mod verdict;

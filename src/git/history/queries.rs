@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::git::command::nul_fields;
+use crate::git::nul::nul_fields;
 use crate::git::store::Store;
 use crate::model::{Entry, Id, RepoPath, Result};
 

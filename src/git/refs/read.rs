@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 
 use super::definition::Refs;
-use crate::git::command::nul_fields;
+use crate::git::nul::nul_fields;
 use crate::model::{Call, Code, Failure, Id, Next, Result, ShellStep, VerbName};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -158,6 +158,17 @@ impl Refs {
         Err(Failure::new(Code::HeadMoved, message)
             .fact("head", now.commit)
             .next(Call::new(VerbName::Status)))
+    }
+
+    /// Why a move of HEAD to `to` failed: that somebody has moved it elsewhere, or else `failure`. A git that was interrupted may have made the move all the same.
+    pub fn explain_failed_move(&self, seen: &Head, to: Id, failure: Failure) -> Failure {
+        let is_our_move = |head: Head| {
+            head.commit == Some(to) && (head.branch.is_none() || head.branch == seen.branch)
+        };
+        if self.head().is_ok_and(is_our_move) {
+            return failure;
+        }
+        self.require_head(seen).err().unwrap_or(failure)
     }
 
     /// The refs at or below these names.

@@ -7,7 +7,7 @@ use std::io::{Read, Seek, SeekFrom};
 use bstr::ByteSlice;
 
 use super::definition::Refs;
-use crate::git::command::nul_fields;
+use crate::git::nul::nul_fields;
 use crate::model::{Id, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

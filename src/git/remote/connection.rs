@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 
-use super::redact::redact;
 use crate::git::command::{Git, cannot_run, captured, detach_from_terminal, last_lines};
 use crate::git::environment::Environment;
+use crate::git::redact::redact;
 use crate::model::{Audience, Failure, Result};
 
 /// Seconds of silence after which a remote counts as dead.

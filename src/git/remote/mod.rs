@@ -2,7 +2,6 @@
 
 mod branch;
 mod connection;
-mod redact;
 mod transfer;
 
 pub use branch::RemoteBranch;

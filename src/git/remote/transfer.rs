@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::branch::RemoteBranch;
 use super::connection::Trouble;
-use super::redact::redact;
+use crate::git::redact::redact;
 use crate::git::write::LockedRepo;
 use crate::model::{Audience, Id, Result};
 

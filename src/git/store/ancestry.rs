@@ -137,6 +137,17 @@ impl Store {
             .is_some())
     }
 
+    /// Like `is_ancestor`, for commits that may have been made in this call.
+    pub fn is_ancestor_in_scratch(&self, ancestor: Id, tip: Id) -> Result<bool> {
+        let git = self.thinking()?.args([
+            "merge-base",
+            "--is-ancestor",
+            &ancestor.to_string(),
+            &tip.to_string(),
+        ]);
+        Ok(git.answer()?.is_some())
+    }
+
     /// Whether any of `tips` has one of `commits`, none of which descends from another. It reads only recent history.
     pub fn leads_to_any(&self, tips: impl IntoIterator<Item = Id>, commits: &[Id]) -> Result<bool> {
         let mut input: String = tips.into_iter().map(|tip| format!("^{tip}\n")).collect();

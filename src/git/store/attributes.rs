@@ -9,8 +9,9 @@ use bstr::ByteSlice;
 use super::definition::{AttributeFiles, Store};
 use super::tree::check_depth;
 use crate::git::attributes::{Attributes, check_attributes};
-use crate::git::command::{Git, nul_fields};
+use crate::git::command::Git;
 use crate::git::environment::Version;
+use crate::git::nul::nul_fields;
 use crate::model::{Entry, Failure, Id, RepoPath, Result};
 
 /// The first git whose `merge-tree` can take attributes from a tree.

@@ -7,10 +7,10 @@ use std::process::Child;
 use std::rc::Rc;
 use std::sync::mpsc::Receiver;
 
-use git2::{ObjectFormat, Odb, Oid};
+use git2::{ObjectFormat, ObjectType, Odb, Oid};
 
 use super::merged::{Merged, Sides};
-use super::objects::ObjectKind;
+
 use super::scratch::{Scratch, library_failed};
 use super::tree::TreeCache;
 use crate::git::command::unexpected_output;
@@ -62,7 +62,7 @@ impl Objects {
         let database = Odb::new_ext(format).map_err(library_failed)?;
         // Whatever git2 cannot open here is read through git instead.
         let _ = database.add_disk_alternate(&dir.to_string_lossy());
-        let empty_tree = to_id(Oid::hash_object_ext(ObjectKind::Tree, &[], format))?;
+        let empty_tree = to_id(Oid::hash_object_ext(ObjectType::Tree, &[], format))?;
         let (scratch, commits, trees) = Default::default();
         Ok(Self {
             dir,
@@ -91,6 +91,8 @@ pub fn to_id(oid: Result<Oid, git2::Error>) -> Result<Id> {
 #[derive(Default)]
 pub struct MergeMemory {
     pub results: RefCell<HashMap<Sides, Rc<Merged>>>,
+    /// The merges that are likely to come, in a partial clone.
+    pub expected: RefCell<Vec<Sides>>,
     pub conversation: RefCell<Conversation>,
     pub attributes: RefCell<HashMap<Id, AttributeFiles>>,
 }

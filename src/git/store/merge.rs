@@ -58,6 +58,7 @@ impl Store {
             }
         }
         for (attributes, batch) in batches {
+            self.prefetch(&batch)?;
             let merged = match batch[..] {
                 [sides] => vec![self.merge_next(sides, attributes)?],
                 _ => self.merge_batch(&batch)?,
@@ -104,6 +105,7 @@ impl Store {
 
     /// `merge_afresh`, with git working on it while the caller does something else. Call the result to wait for it.
     pub fn begin_merge(&self, sides: Sides) -> Result<impl FnOnce() -> Result<Merged> + use<>> {
+        self.prefetch(&[sides])?;
         let git = self.merging(sides.branch, self.merge_request(sides)?)?;
         let merge = move || {
             parse_merges(&git.run()?, 1)?
@@ -120,9 +122,25 @@ impl Store {
 
     /// What `git merge` makes of two commits, finding their merge bases itself.
     pub fn merge_commits(&self, branch: Id, incoming: Id) -> Result<Merged> {
+        if self.is_partial_clone() {
+            self.prefetch(&[self.sides_of_merge(branch, incoming)?])?;
+        }
         let mut merged =
             self.merge_tree(self.tree_of(branch)?, format!("{branch} {incoming}\n"), 1)?;
         merged.pop().ok_or_else(|| unexpected_output(b""))
+    }
+
+    /// The trees of that merge. Of several merge bases it takes one.
+    pub fn sides_of_merge(&self, branch: Id, incoming: Id) -> Result<Sides> {
+        let git = self
+            .thinking()?
+            .args(["merge-base", &branch.to_string(), &incoming.to_string()]);
+        let base = git.answer()?.and_then(Id::parse);
+        Ok(Sides {
+            base: self.tree_of(base)?,
+            branch: self.tree_of(branch)?,
+            replaying: self.tree_of(incoming)?,
+        })
     }
 
     /// The branch sides of `batch` must have the same attributes.

@@ -4,7 +4,8 @@ use std::ops::Deref;
 
 use bstr::ByteSlice;
 
-use crate::git::command::{nul_fields, unexpected_output};
+use crate::git::command::unexpected_output;
+use crate::git::nul::nul_fields;
 use crate::model::{Entry, Id, RepoPath, Result, Unmerged};
 
 /// The three trees of a merge.

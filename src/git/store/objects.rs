@@ -190,13 +190,14 @@ fn parse_commit(id: Id, raw: &[u8]) -> Option<Commit> {
     let text = as_git_repairs(raw);
     let (headers, message) = text.split_once("\n\n").unwrap_or((&text, ""));
     let (mut tree, mut parents, mut author, mut committer) = (None, Vec::new(), None, "");
-    let mut extra_headers = Vec::new();
+    let (mut change_id, mut extra_headers) = (None, Vec::new());
     for (name, value) in headers.split('\n').filter_map(|line| line.split_once(' ')) {
         match name {
             "tree" => tree = tree.or(Id::parse(value)),
             "parent" => parents.push(Id::parse(value)?),
             "author" => author = author.or(Some(value)),
             "committer" => committer = value,
+            "change-id" => change_id = Some(value.into()),
             "" => {}
             _ => extra_headers.push(name.to_owned()),
         }
@@ -213,6 +214,7 @@ fn parse_commit(id: Id, raw: &[u8]) -> Option<Commit> {
         author: parsed_author,
         committer: Ident::parse(committer),
         message: message.into(),
+        change_id,
         extra_headers,
     })
 }

@@ -42,6 +42,16 @@ impl Store {
             .filter(|entry| entry.mode != Mode::Tree))
     }
 
+    /// The paths of the files that `tree` has below a folder.
+    pub fn files_below(&self, tree: Id, folder: &RepoPath) -> Result<Vec<RepoPath>> {
+        let inside = self.entry_at(tree, folder)?.and_then(Entry::as_tree);
+        let files = self.diff_trees(self.empty_tree(), inside.unwrap_or(self.empty_tree()))?;
+        Ok(files
+            .iter()
+            .map(|file| folder.join(file.path.bytes()))
+            .collect())
+    }
+
     /// The files and symlinks that `tree` has at these paths.
     pub fn entries_at<'a>(
         &self,

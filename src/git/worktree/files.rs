@@ -5,14 +5,14 @@ use std::time::SystemTime;
 
 use super::definition::Worktree;
 use super::flags::IndexFlags;
-use crate::git::command::nul_fields;
+use crate::git::nul::nul_fields;
 use crate::model::{Id, Mode, RepoPath, Result};
 
 /// Keeps a command line well inside every system's limit.
 const PATHS_PER_PROCESS: usize = 200;
 
 /// A working file's size and time. It tells, with no process in between, whether the file was saved since a look at it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stamp(u64, SystemTime);
 
 impl Worktree {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::definition::Worktree;
-use crate::git::command::nul_fields;
+use crate::git::nul::nul_fields;
 use crate::model::{RepoPath, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,7 +3,8 @@
 use bstr::ByteSlice;
 
 use super::definition::Worktree;
-use crate::git::command::{nul_fields, unexpected_output};
+use crate::git::command::unexpected_output;
+use crate::git::nul::nul_fields;
 use crate::git::store::parse_stages;
 use crate::model::{Entry, Id, RepoPath, Result, Unmerged};
 

@@ -6,7 +6,8 @@ use std::fs;
 use bstr::ByteSlice;
 
 use super::definition::Worktree;
-use crate::git::command::{Git, nul_fields, nul_terminated};
+use crate::git::command::Git;
+use crate::git::nul::{nul_fields, nul_terminated};
 use crate::git::store::parse_stages;
 use crate::model::{Entry, Id, Mode, RepoPath, Result, Unmerged};
 
@@ -136,5 +137,13 @@ impl Worktree {
                 .filter_map(|record| Some(RepoPath::new(record.split_once_str("\t")?.1)))
                 .collect(),
         )
+    }
+
+    /// Whether git would let rerere answer a conflict, and learn from its answer.
+    pub fn uses_rerere(&self) -> bool {
+        self.env
+            .config
+            .flag("rerere.enabled")
+            .unwrap_or_else(|| self.env.common_dir.join("rr-cache").is_dir())
     }
 }

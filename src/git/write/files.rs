@@ -6,7 +6,8 @@ use std::time::{Duration, SystemTime};
 use bstr::ByteSlice;
 
 use super::lock::LockedRepo;
-use crate::git::command::{Output, nul_terminated};
+use crate::git::command::Output;
+use crate::git::nul::nul_terminated;
 use crate::git::worktree::Edit;
 use crate::model::{Failure, Id, RepoPath, Result};
 
@@ -14,23 +15,22 @@ use crate::model::{Failure, Id, RepoPath, Result};
 const RACY_TIME: Duration = Duration::from_millis(1050);
 
 impl LockedRepo {
-    /// Takes the index and the files from one tree to another, keeping local changes. It fails, changing nothing,
-    /// where one is in the way.
+    /// Takes the index and the files from one tree to another, keeping local changes. It fails, changing nothing, where one is in the way.
     pub fn switch_files(&self, from: Id, to: Id) -> Result<()> {
         let switch = || {
-            self.refresh_index();
             let git =
                 self.checking_out()
                     .args(["read-tree", "-m", "-u", "--no-recurse-submodules"]);
-            git.args([from.to_string(), to.to_string()]).run().map(drop)
+            git.args([from.to_string(), to.to_string()]).output()
         };
-        switch().or_else(|failure| {
-            if self.clear_false_modifications()? {
-                switch()
-            } else {
-                Err(failure)
-            }
-        })
+        let mut output = switch()?;
+        // Git also refuses over a file that only looks changed. Ruling that out reads the whole index, so it comes second.
+        if !output.ok() && output.stderr.contains_str("not uptodate") {
+            self.refresh_index();
+            self.clear_false_modifications()?;
+            output = switch()?;
+        }
+        output.success().map(drop)
     }
 
     /// Applies a snapshot, with what was staged if that still fits. An error means that it is worth trying again.
@@ -50,8 +50,9 @@ impl LockedRepo {
             Some(128) if output.stderr.contains_str("--index") => Ok(output),
             _ => Err(output.failure()),
         };
+        let changed_before = self.worktree.local_changes()?.paths();
         let with_index = judged(apply(&["--index"])?)?;
-        if with_index.ok() || !self.worktree.local_changes()?.paths().is_empty() {
+        if with_index.ok() || self.worktree.local_changes()?.paths() != changed_before {
             Ok(with_index)
         } else {
             judged(apply(&[])?)

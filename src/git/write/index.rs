@@ -1,7 +1,7 @@
 //! Changing the index, and no working file.
 
 use super::lock::LockedRepo;
-use crate::git::command::{nul_fields, nul_terminated};
+use crate::git::nul::{nul_fields, nul_terminated};
 use crate::git::store::ObjectKind;
 use crate::git::worktree::{Edit, IndexFlags, stage_record};
 use crate::model::{Entry, Id, RepoPath, Result, Unmerged};

@@ -74,8 +74,10 @@ impl LockedRepo {
     /// was there first.
     pub fn claim<'a>(&self, branches: impl IntoIterator<Item = &'a str>) -> Result<()> {
         let mut claims = self.claims.borrow_mut();
-        // Each worktree has a `HEAD` of its own.
-        let is_new = |name: &&str| *name != "HEAD" && !claims.contains(*name);
+        // Each worktree has a `HEAD` of its own, and each run its own backup.
+        let is_new = |name: &&str| {
+            *name != "HEAD" && !name.starts_with("refs/rebase-safe/") && !claims.contains(*name)
+        };
         let wanted: BTreeSet<&str> = branches.into_iter().filter(is_new).collect();
         if wanted.is_empty() {
             return Ok(());

@@ -1,7 +1,8 @@
 //! `LockedRepo`: everything that changes a repository. Only taking the lock gives one.
 
-mod advance;
 mod files;
+mod head_log;
+mod hooks;
 mod index;
 mod lock;
 mod objects;

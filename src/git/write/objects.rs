@@ -10,13 +10,17 @@ use crate::model::{Failure, Id, Ident, Mode, RepoPath, Result};
 impl LockedRepo {
     /// Moves an object that we made, and all that it refers to, into the repository.
     pub fn keep(&self, id: Id, kind: ObjectKind) -> Result<()> {
+        self.keep_all([id], kind)
+    }
+
+    pub fn keep_all(&self, ids: impl IntoIterator<Item = Id>, kind: ObjectKind) -> Result<()> {
         let Some(scratch) = self.store.objects.scratch.get() else {
             return Ok(());
         };
         let scratch = scratch.objects_dir();
         let mut made = list_loose(&scratch);
         // An object moves after those it refers to, so that a crash leaves none dangling into nothing.
-        let mut pending = vec![(id, kind, false)];
+        let mut pending = Vec::from_iter(ids.into_iter().map(|id| (id, kind, false)));
         while let Some((id, kind, expanded)) = pending.pop() {
             if expanded {
                 self.adopt(&loose_path(&scratch, id), id)?;

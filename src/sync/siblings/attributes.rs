@@ -3,24 +3,27 @@
 //! A sibling holds its original's blob, which may be encrypted. A rule such as `diary.md filter=crypt` does not cover the
 //! sibling's name, so its file would be unreadable, and whatever its owner then wrote to it would be pushed in the clear.
 
-use super::Replay;
+use super::commits::LocalCommits;
 use crate::git::{ObjectKind, Repo};
 use crate::model::{Entry, Id, Mode, RepoPath, Result};
 
 /// The line for the `.gitattributes` beside `sibling` that converts it like `original`. None where it needs none.
 pub fn line_for(
-    replay: &Replay,
+    local_commits: &LocalCommits,
     original: &RepoPath,
     sibling: &RepoPath,
 ) -> Result<Option<Vec<u8>>> {
-    let repo = replay.repo;
+    let repo = local_commits.repo;
     let attributes = |tree: Id, path: &RepoPath| {
         repo.store
             .attributes_in(tree, &[path])
             .map(|mut all| all.remove(path).unwrap_or_default())
     };
-    let wanted = attributes(replay.local_tree(replay.commits.len())?, original)?;
-    let given = attributes(repo.store.tree_of(replay.onto)?, sibling)?;
+    let wanted = attributes(
+        local_commits.local_tree(local_commits.commits.len())?,
+        original,
+    )?;
+    let given = attributes(repo.store.tree_of(local_commits.onto)?, sibling)?;
     let has_textconv = wanted.diff.as_ref().is_some_and(|driver| {
         repo.env
             .config

@@ -1,6 +1,7 @@
 //! One file that both sides changed: its versions in every local commit, and on the remote.
 
-use super::{Namer, Replay, Sibling, is_free};
+use super::Namer;
+use super::commits::{LocalCommits, Sibling};
 use crate::git::Repo;
 use crate::history::{Version, counterpart};
 use crate::model::{Entry, Id, RepoPath, Result};
@@ -17,20 +18,28 @@ pub struct Contested {
 
 impl Contested {
     /// The file that is at `path` after `step` local commits.
-    pub fn trace(replay: &Replay, step: usize, path: RepoPath, namer: &mut Namer) -> Result<Self> {
-        let repo = replay.repo;
-        let found = file_in(repo, replay.local_tree(step)?, &path)?;
-        let mut local = follow(replay, step, &path, (0..step).rev())?;
+    pub fn trace(
+        local_commits: &LocalCommits,
+        step: usize,
+        path: RepoPath,
+        namer: &mut Namer,
+    ) -> Result<Self> {
+        let repo = local_commits.repo;
+        let found = file_in(repo, local_commits.local_tree(step)?, &path)?;
+        let mut local = follow(local_commits, step, &path, (0..step).rev())?;
         local.reverse();
         local.push(found);
         local.extend(follow(
-            replay,
+            local_commits,
             step,
             &path,
-            step + 1..=replay.commits.len(),
+            step + 1..=local_commits.commits.len(),
         )?);
 
-        let (fork, onto) = (replay.local_tree(0)?, repo.store.tree_of(replay.onto)?);
+        let (fork, onto) = (
+            local_commits.local_tree(0)?,
+            repo.store.tree_of(local_commits.onto)?,
+        );
         let last_name = local
             .iter()
             .flatten()
@@ -50,7 +59,7 @@ impl Contested {
         } else {
             file_in(repo, onto, &last_name)?
         };
-        let stays_local = replay.stay_local.contains(&last_name);
+        let stays_local = local_commits.stay_local.contains(&last_name);
         let mut file = Self {
             local,
             remote,
@@ -58,9 +67,12 @@ impl Contested {
             attributes: None,
             stays_local,
         };
-        file.sibling =
-            namer.sibling_of(&file.home(replay.commits.len()).unwrap_or(last_name.clone()));
-        file.attributes = super::attributes::line_for(replay, &last_name, &file.sibling)?;
+        file.sibling = namer.sibling_of(
+            &file
+                .home(local_commits.commits.len())
+                .unwrap_or(last_name.clone()),
+        );
+        file.attributes = super::attributes::line_for(local_commits, &last_name, &file.sibling)?;
         Ok(file)
     }
 
@@ -170,16 +182,16 @@ fn file_in(repo: &Repo, tree: Id, path: &RepoPath) -> Result<Option<Version>> {
 
 /// The file's version at each of `steps`, going one way from `start`. Deleted and made again, it is the same file.
 fn follow(
-    replay: &Replay,
+    local_commits: &LocalCommits,
     start: usize,
     path: &RepoPath,
     steps: impl Iterator<Item = usize>,
 ) -> Result<Vec<Option<Version>>> {
-    let repo = replay.repo;
-    let (mut here, mut name) = (replay.local_tree(start)?, Some(path.clone()));
+    let repo = local_commits.repo;
+    let (mut here, mut name) = (local_commits.local_tree(start)?, Some(path.clone()));
     let (mut version, mut versions) = (file_in(repo, here, path)?, Vec::new());
     for step in steps {
-        let there = replay.local_tree(step)?;
+        let there = local_commits.local_tree(step)?;
         let namesake = name
             .as_ref()
             .map(|name| file_in(repo, there, name))
@@ -201,4 +213,13 @@ fn follow(
         here = there;
     }
     Ok(versions)
+}
+
+pub fn is_free(repo: &Repo, tree: Id, path: &RepoPath) -> Result<bool> {
+    for folder in path.folders() {
+        if repo.store.file_at(tree, &folder)?.is_some() {
+            return Ok(false);
+        }
+    }
+    Ok(repo.store.entry_at(tree, path)?.is_none())
 }

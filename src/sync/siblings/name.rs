@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use jiff::{SignedDuration, Timestamp};
 
-use super::Replay;
+use super::commits::LocalCommits;
+use crate::git::Repo;
 use crate::model::{RepoPath, Result};
 
 pub const MARK: &str = ".conflict-mcp-";
@@ -21,12 +22,13 @@ pub struct Namer {
 }
 
 impl Namer {
-    pub fn new(replay: &Replay) -> Result<Self> {
-        let repo = replay.repo;
-        let mut changes = repo
-            .store
-            .diff_trees(repo.store.empty_tree(), repo.store.tree_of(replay.onto)?)?;
-        for &commit in replay.commits {
+    pub fn new(local_commits: &LocalCommits) -> Result<Self> {
+        let repo = local_commits.repo;
+        let mut changes = repo.store.diff_trees(
+            repo.store.empty_tree(),
+            repo.store.tree_of(local_commits.onto)?,
+        )?;
+        for &commit in local_commits.commits {
             changes.extend(repo.store.changes_of(commit)?);
         }
         let paths = changes
@@ -108,4 +110,9 @@ mod tests {
             format!("{}.conflict-mcp-20260401-123005.md", "é".repeat(111))
         );
     }
+}
+
+/// The siblings that are still to be merged into their originals.
+pub fn awaiting(repo: &Repo) -> Result<Vec<RepoPath>> {
+    repo.worktree.tracked_with_name(MARK)
 }

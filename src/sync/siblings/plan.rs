@@ -1,19 +1,19 @@
 //! The plan that makes a script's commits, and tells the verdict that they are meant.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Replay, Script};
+use super::commits::{LocalCommits, Script};
 use crate::journal::Event;
 use crate::model::{Accepted, Code, Reason, RepoPath, Result};
 use crate::plan::{self, Plan, Request};
-use crate::replay::Answers;
+use crate::replay::KnownTrees;
 
-impl Replay<'_> {
+impl LocalCommits<'_> {
     /// Wherever the script departs from git's own merge, the run has an answer, and a stop in case git makes that step.
     pub fn plan(&self, mut request: Request, script: &Script) -> Result<Plan> {
         let repo = self.repo;
         let (mut before, mut answers, mut accepted) =
-            (repo.store.tree_of(self.onto)?, Answers::new(), Vec::new());
+            (repo.store.tree_of(self.onto)?, BTreeMap::new(), Vec::new());
         for &(commit, tree) in &script.trees {
             let sides = repo
                 .store
@@ -68,6 +68,9 @@ impl Replay<'_> {
         let mut plan = plan::make(repo, &request)?;
         plan.run
             .record_all(accepted.into_iter().map(Event::Accepted));
-        Ok(Plan { answers, ..plan })
+        Ok(Plan {
+            known_trees: KnownTrees(answers),
+            ..plan
+        })
     }
 }

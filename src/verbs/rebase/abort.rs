@@ -29,9 +29,9 @@ impl Verb for Abort {
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
-        let driven = drive::abort(&session, &context.allow(&self.allow, &repo)?)?;
-        let start = driven.ended.as_ref().map(|run| run.series().old_head());
-        let mut report = status_report(&repo, session.close(driven)?)?;
+        let outcome = drive::abort(&session, &context.allow(&self.allow, &repo)?)?;
+        let start = outcome.ended.as_ref().map(|run| run.series().old_head());
+        let mut report = status_report(&repo, session.close(outcome)?)?;
         report.needs_attention |= report.body.state == State::Conflicted;
         if report.body.state == State::Idle && report.next.is_empty() {
             let is_rewound = report

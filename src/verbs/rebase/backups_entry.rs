@@ -6,6 +6,7 @@ use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::checkout::only_staged_in;
 use crate::drive;
 use crate::git::{Repo, short_ref};
 use crate::history::date;
@@ -202,7 +203,7 @@ impl Listed {
 
     fn offer_staged(&mut self, repo: &Repo, name: &str, stash: Id) -> Result<()> {
         let index = shell_word(format!("{name}^2").as_bytes());
-        let restore = match &drive::only_staged_in(repo, stash)?[..] {
+        let restore = match &only_staged_in(repo, stash)?[..] {
             [] => return Ok(()),
             paths if paths.len() <= MOST_PATHS => {
                 restore_command(repo, &format!("--staged --source {index}"), paths)

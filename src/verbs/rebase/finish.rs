@@ -44,13 +44,13 @@ impl Verb for Finish {
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
-        let mut driven = drive::finish(&session, &context.allow(&self.allow, &repo)?)?;
+        let mut outcome = drive::finish(&session, &context.allow(&self.allow, &repo)?)?;
         if self.include_diff
-            && driven.verdict.is_some()
-            && let Some(run) = &driven.ended
+            && outcome.verdict.is_some()
+            && let Some(run) = &outcome.ended
             && run.new_tip().is_some()
         {
-            driven.verdict = Some(
+            outcome.verdict = Some(
                 Audit {
                     include_diff: true,
                     ..Audit::of(run)
@@ -59,6 +59,6 @@ impl Verb for Finish {
                 .0,
             );
         }
-        status_report(&repo, driven)
+        status_report(&repo, outcome)
     }
 }

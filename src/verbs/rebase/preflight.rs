@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::plan_options::PlanOptions;
 use super::start;
 use super::way_on::with_way_on;
-use crate::drive::{self, Standing};
+use crate::drive::{self, Overview};
 use crate::git::{Repo, short_ref};
 use crate::model::{Code, CommitRef, Id, RepoPath, Result, VerbName, count, list};
 use crate::plan::{Draft, Plan, RefFate, StackedRef};
 use crate::render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
-use crate::replay::Outcome;
+use crate::replay::StepResult;
 use crate::todo::Step;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
@@ -78,7 +78,7 @@ impl Verb for Preflight {
         let request = self.options.request(context, &repo)?;
         let mut problems = Vec::from_iter(drive::readiness(
             &repo,
-            &Standing::read(&repo)?,
+            &Overview::read(&repo)?,
             &request.allow,
         ));
         let planned = Draft::new(&repo, &request).and_then(|draft| {
@@ -141,7 +141,7 @@ fn foresee(repo: &Repo, plan: &Plan) -> Result<Foresight> {
     let commit = |id: Id| repo.store.commit(id).map(|commit| commit.to_ref());
     let mut conflicts = Vec::new();
     for step in &plan.forecast {
-        if let Outcome::Conflict(paths) = &step.outcome {
+        if let StepResult::Conflict(paths) = &step.result {
             conflicts.push(Conflict {
                 commit: commit(step.commit)?,
                 paths: paths.clone(),

@@ -50,7 +50,7 @@ impl Verb for Skip {
             auto_resolve: self.auto_resolve,
             allow: context.allow(&self.allow, &repo)?,
         };
-        let (driven, commit) = drive::skip(&session, &request)?;
+        let (outcome, commit) = drive::skip(&session, &request)?;
         let skipped = repo.store.commit_refs(commit.as_slice())?.pop();
         let changes = commit
             .map(|commit| repo.store.changes_of(commit))
@@ -58,7 +58,7 @@ impl Verb for Skip {
             .unwrap_or_default();
         let skipped_paths = changes.into_iter().map(|change| change.path).collect();
         Ok(
-            driving_report(&repo, session.close(driven)?)?.map(|status| Skipped {
+            driving_report(&repo, session.close(outcome)?)?.map(|status| Skipped {
                 status,
                 skipped,
                 skipped_paths,

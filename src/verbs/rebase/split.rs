@@ -80,12 +80,12 @@ impl Verb for Split {
                 })
             }
         };
-        let driven = drive::split(
+        let outcome = drive::split(
             &session,
             piece.as_ref(),
             &context.allow(&self.allow, &repo)?,
         )?;
-        let mut report = status_report(&repo, session.close(driven)?)?;
+        let mut report = status_report(&repo, session.close(outcome)?)?;
         if report.body.state == State::Applied {
             report.guidance = "The pieces add up to the commit. `proceed` goes on.".into();
         }

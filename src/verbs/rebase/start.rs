@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::plan_options::PlanOptions;
 use super::status::{StatusBody, driving_report};
 use super::way_on::with_way_on;
-use crate::drive::{self, Session, Standing};
+use crate::drive::{self, Overview, Session};
 use crate::git::{Repo, short_ref};
 use crate::model::{Call, Code, Failure, Next, Parameter, Result, ShellStep, VerbName};
 use crate::plan::{Draft, Plan, RefFate, StackedRef};
@@ -66,8 +66,8 @@ impl Verb for Start {
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let request = self.options.request(context, &repo)?;
-        let standing = Standing::read(&repo)?;
-        if let Some(refusal) = drive::readiness(&repo, &standing, &request.allow) {
+        let overview = Overview::read(&repo)?;
+        if let Some(refusal) = drive::readiness(&repo, &overview, &request.allow) {
             return Err(refusal);
         }
         let refuse = |failure| with_way_on(&self.options, VerbName::Start, failure);
@@ -83,7 +83,7 @@ impl Verb for Start {
         let (refs, proposal) = (plan.stack.clone(), plan.proposal.clone());
         let mut report = driving_report(
             &repo,
-            session.close(drive::start(&session, standing, plan).map_err(refuse)?)?,
+            session.close(drive::start(&session, overview, plan).map_err(refuse)?)?,
         )?;
         if let Some(proposal) =
             proposal.filter(|_| report.needs_attention && report.body.operation.is_some())

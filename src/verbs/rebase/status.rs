@@ -4,8 +4,9 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::checkout::staged_in;
 use crate::conflict;
-use crate::drive::{self, Advice, Driven, End, Engine, Standing};
+use crate::drive::{self, Advice, End, Engine, Outcome, Overview};
 use crate::git::{Repo, short_ref};
 use crate::journal::aside::{self, SetAside};
 use crate::journal::{self, Backup, FirstCheckout, Phase, Run, Saved};
@@ -99,7 +100,7 @@ impl Verb for Status {
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
         let repo = context.worktree()?;
         let was_running = repo.is_locked();
-        let report = status_report(&repo, Driven::default());
+        let report = status_report(&repo, Outcome::default());
         if !was_running && !repo.is_locked() {
             return with_siblings(&repo, report?);
         }
@@ -145,8 +146,8 @@ fn with_siblings(repo: &Repo, mut report: Report<StatusBody>) -> Result<Report<S
 }
 
 /// The report of a verb that moves a run along: it needs attention unless it ended well or stopped as planned.
-pub fn driving_report(repo: &Repo, driven: Driven) -> Result<Report<StatusBody>> {
-    let mut report = status_report(repo, driven)?;
+pub fn driving_report(repo: &Repo, outcome: Outcome) -> Result<Report<StatusBody>> {
+    let mut report = status_report(repo, outcome)?;
     report.needs_attention |= match report.body.state {
         State::Idle | State::Applied | State::Unapplied | State::Paused | State::Running => false,
         State::Conflicted
@@ -159,53 +160,57 @@ pub fn driving_report(repo: &Repo, driven: Driven) -> Result<Report<StatusBody>>
     Ok(report)
 }
 
-pub fn status_report(repo: &Repo, mut driven: Driven) -> Result<Report<StatusBody>> {
-    let standing = Standing::read(repo)?;
-    let situation = &standing.situation;
+pub fn status_report(repo: &Repo, mut outcome: Outcome) -> Result<Report<StatusBody>> {
+    let overview = Overview::read(repo)?;
+    let situation = &overview.situation;
     let mut body = describe(repo, situation)?;
-    let unverified = standing.unverified();
-    if let (Some(run), None, None) = (unverified, situation.operation, &driven.verdict) {
+    let unverified = overview.unverified();
+    if let (Some(run), None, None) = (unverified, situation.operation, &outcome.verdict) {
         let (verdict, warnings) = Audit::of(run).judge(repo)?;
-        driven.verdict = Some(verdict);
-        driven.warnings.extend(warnings);
+        outcome.verdict = Some(verdict);
+        outcome.remarks.warnings.extend(warnings);
     }
-    if let Some((run, half)) = standing.abandoned().zip(situation.head.commit) {
+    if let Some((run, half)) = overview.abandoned().zip(situation.head.commit) {
         let (mut verdict, warnings) = Audit::up_to(run, half).judge(repo)?;
         // No branch has moved.
         verdict
             .refs
             .iter_mut()
             .for_each(|moved| moved.after = moved.before);
-        driven.verdict = Some(verdict);
-        driven.warnings.extend(warnings);
+        outcome.verdict = Some(verdict);
+        outcome.remarks.warnings.extend(warnings);
     }
-    if unverified.or(standing.abandoned()).is_some() && body.state == State::Idle {
+    if overview.interrupted_landing().is_some() && body.state == State::Idle {
+        body.state = State::Blocked;
+    }
+    if unverified.or(overview.abandoned()).is_some() && body.state == State::Idle {
         body.state = State::Unverified;
     }
-    let leftover = standing
+    let leftover = overview
         .open
         .iter()
         .rev()
         .map(|(run, _)| run)
         .find(|run| owes_something(repo, run));
-    if let Some(run) = standing
+    if let Some(run) = overview
         .current
         .as_ref()
-        .or(driven.ended.as_ref())
+        .or(outcome.ended.as_ref())
         .or(unverified)
-        .or(standing.abandoned())
+        .or(overview.abandoned())
+        .or(overview.interrupted_landing())
         .or(leftover)
     {
         add_run(repo, run, &mut body)?;
     }
     body.set_aside.extend(
-        standing
+        overview
             .damaged
             .iter()
             .flat_map(|(id, _)| aside::list(repo, id)),
     );
     if body.set_aside.is_empty() {
-        body.set_aside = driven.set_aside;
+        body.set_aside = outcome.set_aside;
     }
     if matches!(
         situation.stop,
@@ -220,7 +225,8 @@ pub fn status_report(repo: &Repo, mut driven: Driven) -> Result<Report<StatusBod
         let replayed: Vec<Unasked> = replayed.collect();
         if !replayed.is_empty() {
             let paths = replayed.iter().map(|replay| replay.path.clone());
-            driven
+            outcome
+                .remarks
                 .warnings
                 .push(Warning::RerereAnsweredAtStop(paths.collect()));
         }
@@ -228,39 +234,39 @@ pub fn status_report(repo: &Repo, mut driven: Driven) -> Result<Report<StatusBod
             .retain(|known| !replayed.contains(known));
         body.replayed_resolutions.extend(replayed);
     }
-    body.check = driven.check.or(body.check);
-    body.git_said = driven.git_said.or(body.git_said);
-    (body.verdict, body.saved) = (driven.verdict, driven.saved);
-    body.replay = Some(driven.engine).filter(|engine| engine.in_memory + engine.by_git > 0);
+    body.check = outcome.check.or(body.check);
+    body.git_said = outcome.remarks.git_said.or(body.git_said);
+    (body.verdict, body.saved) = (outcome.verdict, outcome.saved);
+    body.replay = Some(outcome.engine).filter(|engine| engine.in_memory + engine.by_git > 0);
 
-    let mut warnings = driven.warnings;
+    let mut warnings = outcome.remarks.warnings;
     warnings.extend(
-        standing
+        overview
             .damaged
             .iter()
             .map(|(_, failure)| Warning::JournalUnreadable(failure.clone())),
     );
-    warnings.extend(lock_warning(repo, &standing));
-    warnings.extend(todo_warning(repo, &standing)?);
-    let Advice { guidance, mut next } = advise(repo, &standing, &body)?;
+    warnings.extend(lock_warning(repo, &overview));
+    warnings.extend(todo_warning(repo, &overview)?);
+    let Advice { guidance, mut next } = advise(repo, &overview, &body)?;
     Next::tie_to_stop(&mut next, body.stop_id.as_deref());
     Ok(Report {
         body,
         guidance,
         next,
         warnings,
-        needs_attention: driven.needs_attention,
+        needs_attention: outcome.remarks.needs_attention,
     })
 }
 
 /// A todo file that was edited directly may have lost lines.
-fn todo_warning(repo: &Repo, standing: &Standing) -> Result<Vec<Warning>> {
-    let rebase = standing
+fn todo_warning(repo: &Repo, overview: &Overview) -> Result<Vec<Warning>> {
+    let rebase = overview
         .situation
         .rebase
         .as_ref()
         .filter(|rebase| rebase.bad_todo.is_none());
-    let Some((run, rebase)) = standing.current.as_ref().zip(rebase) else {
+    let Some((run, rebase)) = overview.current.as_ref().zip(rebase) else {
         return Ok(Vec::new());
     };
     let listed = || rebase.done.iter().chain(&rebase.todo);
@@ -290,14 +296,14 @@ fn todo_warning(repo: &Repo, standing: &Standing) -> Result<Vec<Warning>> {
     Ok(warnings)
 }
 
-fn lock_warning(repo: &Repo, standing: &Standing) -> Option<Warning> {
+fn lock_warning(repo: &Repo, overview: &Overview) -> Option<Warning> {
     let runs = || {
-        standing
+        overview
             .current
             .iter()
-            .chain(standing.open.iter().map(|(run, _)| run))
+            .chain(overview.open.iter().map(|(run, _)| run))
     };
-    let is_unfinished = standing.situation.operation.is_some() || runs().next().is_some();
+    let is_unfinished = overview.situation.operation.is_some() || runs().next().is_some();
     let locks = is_unfinished.then(|| {
         repo.env
             .lock_files(runs().flat_map(|run| run.refs()).map(|moved| &*moved.name))
@@ -405,12 +411,12 @@ fn owes_something(repo: &Repo, run: &Run) -> bool {
                         .is_ok_and(|head| head.commit == Some(run.series().old_tip))
                 };
                 !stash.with_git
-                    || drive::staged_in(repo, stash.commit).is_ok_and(|staged| !staged.is_empty())
+                    || staged_in(repo, stash.commit).is_ok_and(|staged| !staged.is_empty())
                         && is_at_start()
             })
 }
 
-fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice> {
+fn advise(repo: &Repo, overview: &Overview, body: &StatusBody) -> Result<Advice> {
     let advice = |guidance: &str, next: Option<Call>| {
         Ok(Advice {
             guidance: guidance.into(),
@@ -418,29 +424,29 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
         })
     };
     let is_own_journal = |(id, _): &(String, _)| {
-        standing.situation.operation.is_none() || journal::current_id(repo).as_ref() == Some(id)
+        overview.situation.operation.is_none() || journal::current_id(repo).as_ref() == Some(id)
     };
-    if standing.damaged.iter().any(is_own_journal) {
+    if overview.damaged.iter().any(is_own_journal) {
         return advice(
             "The run's journal cannot be read, so it cannot be verified. `abort` returns to its start and gives back what was set aside.",
             Some(Call::new(VerbName::Abort)),
         );
     }
-    if let Some(run) = standing.abandoned() {
+    if let Some(run) = overview.abandoned() {
         let branch = run.series().branch.as_deref().map_or("HEAD", short_ref);
         let guidance = format!(
             "The rebase was quit, or its folder deleted, before git had finished it. {branch} has not moved, and HEAD is detached where the run stopped. `abort` returns to {branch} with your uncommitted work; `finish --allow unverified_run` stays here."
         );
         return advice(&guidance, Some(Call::new(VerbName::Abort)));
     }
-    let is_undoing = standing.interrupted_undo().is_some()
-        && standing.situation.operation == Some(Operation::Unknown);
+    let is_undoing = overview.interrupted_undo().is_some()
+        && overview.situation.operation == Some(Operation::Unknown);
     if let Some(run) =
-        drive::run_with_unmerged_stash(repo, &standing.situation).filter(|_| !is_undoing)
+        drive::run_with_unmerged_stash(repo, &overview.situation).filter(|_| !is_undoing)
     {
         let guidance = format!(
             "The uncommitted changes that were stashed conflict in {}. Read that with `conflicts` and answer it with `resolve`, or go back to where they fit with `{}`.",
-            list(&standing.situation.index.unmerged),
+            list(&overview.situation.index.unmerged),
             if run.phase() == Phase::Undone {
                 "undo --redo"
             } else {
@@ -449,24 +455,26 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
         );
         return advice(&guidance, Some(Call::new(VerbName::Conflicts)));
     }
-    if standing.situation.operation.is_some() && !is_undoing {
-        return drive::advise(repo, &standing.situation);
+    if overview.situation.operation.is_some() && !is_undoing {
+        return drive::advise(repo, &overview.situation);
     }
-    if let Some((run, _)) = standing.interrupted_undo() {
+    if let Some((run, _)) = overview.interrupted_undo() {
         return advice(
-            if run.kind == journal::RunKind::Sync && run.phase() == Phase::Redoing {
-                "A pull was interrupted, and the files may be ahead of the branch. The next step completes it; `abort` goes back."
-            } else {
-                "An undo was interrupted, and the files may be ahead of the branch. Repeating it completes it."
-            },
+            "An undo was interrupted, and the files may be ahead of the branch. Repeating it completes it.",
             Some(drive::repeat_undo(run)),
         );
     }
-    let is_owed = standing
+    if let Err(unsettled) = overview.require_landed() {
+        return Ok(Advice {
+            guidance: unsettled.message,
+            next: unsettled.next,
+        });
+    }
+    let is_owed = overview
         .open
         .iter()
         .any(|(run, end)| *end == End::Aborted && owes_something(repo, run));
-    match (standing.unverified(), &body.verdict) {
+    match (overview.unverified(), &body.verdict) {
         (Some(_), Some(verdict)) if verdict.ok => advice(
             &format!(
                 "The run has ended: {}. `finish` closes it.",
@@ -483,7 +491,7 @@ fn advise(repo: &Repo, standing: &Standing, body: &StatusBody) -> Result<Advice>
                     .count(),
                 "finding",
             );
-            if run.new_tip() != standing.situation.head.commit {
+            if run.new_tip() != overview.situation.head.commit {
                 let guidance = format!(
                     "The run has ended with {found}. The branch has moved since, which this verdict does not cover. If that mends them, or they are what you meant, accept each with `finish --allow CODE`; `undo --allow branch_moved` returns to the start."
                 );

@@ -62,12 +62,12 @@ impl Verb for Undo {
             allow,
         };
         let before = repo.refs.head()?;
-        let (driven, refs) = drive::undo(&session, &request)?;
-        let is_undone = driven
+        let (outcome, refs) = drive::undo(&session, &request)?;
+        let is_undone = outcome
             .ended
             .as_ref()
             .is_some_and(|run| run.phase() == Phase::Undone);
-        let mut report = status_report(&repo, driven)?;
+        let mut report = status_report(&repo, outcome)?;
         if report.body.state == State::Idle && report.next.is_empty() {
             let id = request
                 .id

@@ -2,7 +2,7 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::drive::{self, Standing};
+use crate::drive::{self, Overview};
 use crate::git::{Repo, short_ref};
 use crate::journal::{self, Phase, Run, RunKind, RunOptions};
 use crate::model::{
@@ -234,8 +234,8 @@ fn without_journal(repo: &Repo, series: Series) -> Run {
 
 fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Audited> {
     const REFLOG_DEPTH: usize = 10_000;
-    let standing = Standing::read(repo)?;
-    let situation = &standing.situation;
+    let overview = Overview::read(repo)?;
+    let situation = &overview.situation;
     let whole = |run: Run, new_tip| Audited {
         base_tip: run.series().onto,
         run,
@@ -264,7 +264,7 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Audited> {
             .1;
         Some((pair[1].id, pair[0].id, Id::parse(onto)?))
     });
-    let ours = standing
+    let ours = overview
         .unverified()
         .cloned()
         .or_else(|| drive::latest_run(repo, &situation.head));

@@ -84,6 +84,7 @@ impl Rewrite {
                     author: Ident::parse(&format!("A <a@example.com> {} +0000", sketch.date)),
                     committer: Ident::default(),
                     message: format!("Subject {}\n", sketch.subject),
+                    change_id: None,
                     extra_headers: Vec::new(),
                     verbatim: true,
                 }));

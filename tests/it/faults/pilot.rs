@@ -69,6 +69,9 @@ impl<'a> Pilot<'a> {
         let is_true = match status["state"].as_str().unwrap() {
             "running" => false,
             "conflicted" => unmerged,
+            "blocked" if status["operation"].is_null() => {
+                !unmerged && status.next() == ["git rebase-safe finish"]
+            }
             "blocked" => self.repo.exists(".git/rebase-merge"),
             "idle" | "unverified" => !unmerged && !self.repo.exists(".git/rebase-merge"),
             _ => !unmerged,

@@ -212,7 +212,10 @@ fn a_merge_that_was_killed_before_it_changed_anything_is_made_again() {
     repo.git(&["checkout", "-q", "feature"]);
     repo.commit("Change it here", &[("staged.txt", "here\n")]);
     repo.git(&["merge", "-q", "side"]);
-    let mut child = held_up(&repo, &["start", "calm", "--rebase-merges"]);
+    let mut child = held_up(
+        &repo,
+        &["start", "calm", "--rebase-merges", "--no-in-memory"],
+    );
     signal(&repo, &child, "KILL");
     child.wait().unwrap();
     repo.run(&["status"]).state("blocked");
@@ -245,14 +248,21 @@ fn a_skip_that_was_killed_in_its_checkout_leaves_nothing_in_the_way_home() {
 
 #[test]
 fn a_checkout_that_was_cut_short_is_cleared_away() {
-    for name in ["KILL", "INT"] {
+    for (name, engine) in [
+        ("KILL", &["--no-in-memory"][..]),
+        ("INT", &["--no-in-memory"]),
+        ("KILL", &[]),
+    ] {
         let repo = project();
         add_uncommitted_work(&repo);
         let home = World::of(&repo);
         repo.write_script("../slow", &format!("cat; {WAIT_ONCE}"));
         repo.git(&["config", "filter.slow.smudge", "../slow"]);
         repo.write(".git/info/attributes", "up.txt filter=slow\n");
-        let mut child = held_up(&repo, &["start", "calm", "--autostash"]);
+        let mut child = held_up(
+            &repo,
+            &[&["start", "calm", "--autostash"][..], engine].concat(),
+        );
         signal(&repo, &child, name);
         child.wait().unwrap();
         assert_eq!(

@@ -112,7 +112,7 @@ fn commits_are_signed_when_configured_and_what_is_stripped_is_said() {
     repo.git(&["config", "commit.gpgSign", "false"]);
     let with_header = repo
         .git(&["cat-file", "commit", "HEAD"])
-        .replace("\ngpgsig ", "\nchange-id abc\ngpgsig ");
+        .replace("\ngpgsig ", "\nreviewed-in abc\ngpgsig ");
     repo.write("../commit", with_header + "\n");
     repo.git(&[
         "reset",

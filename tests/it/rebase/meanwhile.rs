@@ -157,10 +157,10 @@ fn a_commit_made_just_as_git_goes_on_is_kept() {
 #[test]
 fn a_commit_made_between_two_steps_is_kept_when_a_later_step_resets() {
     let repo = clean();
-    repo.script(
-        "git checkout -qb side feature~1 && echo side >side && git add side && git commit -qm Side",
+    repo.write(
+        "../todo",
+        "label onto\nexec true\nreset onto\npick feature~2\npick feature~1\npick feature\n",
     );
-    repo.script("git checkout -q feature && git merge -q --no-edit side");
     let once = format!(
         "test -d .git/rebase-merge && mkdir ../once && (unset GIT_OBJECT_DIRECTORY; {COMMIT})"
     );
@@ -171,7 +171,7 @@ fn a_commit_made_between_two_steps_is_kept_when_a_later_step_resets() {
     );
     assert!(
         warning(
-            &repo.run(&["start", "main", "--rebase-merges"]).exits(1),
+            &repo.run(&["start", "main", "--todo", "../todo"]).exits(1),
             "work_saved"
         )
         .contains("Late")

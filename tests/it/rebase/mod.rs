@@ -2,12 +2,14 @@
 
 mod abandoned;
 mod checks;
+mod direct;
 mod emptying;
 mod environment;
 mod exactness;
 pub mod fixtures;
 mod going_back;
 mod guards;
+mod headers;
 mod hooks;
 mod in_the_way;
 mod meanwhile;

@@ -24,11 +24,7 @@ fn save_once(clones: &Clones, hook: &str, condition: &str, path: &str) {
 #[test]
 fn an_edit_that_stops_a_pull_is_still_in_its_file() {
     let by_git = || conflicting().without_replay_in_memory();
-    for (clones, path) in [
-        (conflicting(), "other.md"),
-        (by_git(), "other.md"),
-        (by_git(), "a.md"),
-    ] {
+    for (clones, path) in [(by_git(), "other.md"), (by_git(), "a.md")] {
         let before = clones.ours.read(path);
         let (start, remote) = (clones.ours.rev("HEAD"), clones.remote.rev("main"));
         save_once(&clones, "post-checkout", "true", path);
@@ -47,6 +43,20 @@ fn an_edit_that_stops_a_pull_is_still_in_its_file() {
         clones.ours.commit("Typed", &[]);
         clones.synced(&[]);
     }
+}
+
+#[test]
+fn an_edit_beside_a_pull_that_is_made_in_memory_stays_in_its_file() {
+    let clones = conflicting();
+    let before = clones.ours.read("other.md");
+    save_once(&clones, "post-checkout", "true", "other.md");
+    assert_eq!(clones.sync(&[]).ok()["pull"]["applied"], true);
+    assert_eq!(clones.ours.read("other.md"), before + "typed\n");
+    assert_eq!(
+        clones.ours.git(&["diff", "--name-only", "HEAD"]),
+        "other.md"
+    );
+    assert_eq!(clones.ours.rev("main"), clones.remote.rev("main"));
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! Merging stashed changes into files that the run has changed, however far an earlier attempt came.
 
-use super::Driven;
-use super::debris::Debris;
+use super::in_the_way::{Touched, in_the_way};
+use super::partial::PartialCheckout;
 use crate::git::{LockedRepo, Repo};
-use crate::journal::{self, Touched, aside, backup};
-use crate::model::{Change, Id, RepoPath, Result, Warning};
+use crate::journal::{aside, backup};
+use crate::model::{Change, Id, Remarks, RepoPath, Result, Warning};
 
 /// Returns whether the changes are back without a conflict.
-pub fn merge_stash(repo: &LockedRepo, id: &str, stash: Id, driven: &mut Driven) -> Result<bool> {
+pub fn merge_stash(repo: &LockedRepo, id: &str, stash: Id, remarks: &mut Remarks) -> Result<bool> {
     let (head, changed) = (
         repo.refs.head()?.commit,
         repo.worktree.local_changes()?.paths(),
@@ -30,7 +30,7 @@ pub fn merge_stash(repo: &LockedRepo, id: &str, stash: Id, driven: &mut Driven) 
                 .map(|()| true);
         }
         if let Some(head) = head {
-            Debris::towards(repo, head, expected.tree)?.clear(repo, driven)?;
+            PartialCheckout::towards(repo, head, expected.tree)?.clear(repo, remarks)?;
         }
     }
     let mut touched = Touched::default();
@@ -38,7 +38,7 @@ pub fn merge_stash(repo: &LockedRepo, id: &str, stash: Id, driven: &mut Driven) 
     aside::move_away(
         repo,
         id,
-        &journal::in_the_way(repo, repo.worktree.staged_tree(head)?, &touched.written)?,
+        &in_the_way(repo, repo.worktree.staged_tree(head)?, &touched.written)?,
     )?;
     let (output, name) = (
         repo.apply_snapshot(stash)?,
@@ -52,15 +52,15 @@ pub fn merge_stash(repo: &LockedRepo, id: &str, stash: Id, driven: &mut Driven) 
         let mut lost = only_staged_in(repo, stash)?;
         lost.retain(|path| !staged.contains(path));
         if !lost.is_empty() {
-            driven.alert(Warning::StagedNoLongerFits {
+            remarks.alert(Warning::StagedNoLongerFits {
                 paths: lost,
                 kept: name,
             });
             return Ok(false);
         }
     } else {
-        warn_of_conflict(id, driven);
-        driven.git_said = Some(output.said());
+        warn_of_conflict(id, remarks);
+        remarks.git_said = Some(output.said());
     }
     Ok(output.ok())
 }
@@ -152,8 +152,8 @@ fn unstage_again(repo: &LockedRepo, stash: Id) -> Result<()> {
     repo.stage_from_tree(repo.store.tree_of(head)?, &paths)
 }
 
-pub fn warn_of_conflict(id: &str, driven: &mut Driven) {
-    driven.alert(Warning::StashConflicted {
+pub fn warn_of_conflict(id: &str, remarks: &mut Remarks) {
+    remarks.alert(Warning::StashConflicted {
         kept: backup::saved_ref(id, "autostash"),
     });
 }

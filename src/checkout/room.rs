@@ -1,8 +1,8 @@
 //! Making room for a checkout: all that it would lose, and that no commit holds, goes aside first.
 
-use super::aside;
 use super::in_the_way::{Touched, in_the_way};
 use crate::git::{IndexFlags, LocalChanges, LockedRepo, Repo};
+use crate::journal::aside;
 use crate::model::{Entry, Id, RepoPath, Result};
 
 #[derive(Clone, Debug, Default)]

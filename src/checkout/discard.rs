@@ -5,9 +5,9 @@
 
 use std::collections::HashSet;
 
-use super::landing;
+use super::room::Room;
 use crate::git::{Head, LockedRepo, ObjectKind};
-use crate::journal::{self, Room, Saved};
+use crate::journal::{self, Saved};
 use crate::model::{Id, RepoPath, Result};
 
 /// The work that a verb has saved and is about to discard.
@@ -36,7 +36,7 @@ impl Discard {
         // The verdict reads a `reset:` in the reflog as a commit that somebody took out.
         let reason = format!("rebase ({}): moving to {target}", self.verb);
         let moved = repo.move_head(seen.commit, target, &reason);
-        moved.or_else(|failure| landing::blame(repo, seen, target, failure))
+        moved.map_err(|failure| repo.refs.explain_failed_move(seen, target, failure))
     }
 
     /// The same, leaving HEAD where it is.

@@ -2,11 +2,11 @@
 
 use super::ended::{End, end_of};
 use crate::git::{Head, Repo};
-use crate::journal::{self, Opened, Run};
-use crate::model::{Failure, Result};
+use crate::journal::{self, Opened, Phase, Run};
+use crate::model::{Call, Code, Failure, Parameter, Result, VerbName};
 use crate::sequencer::{Note, Operation, Situation};
 
-pub struct Standing {
+pub struct Overview {
     pub situation: Situation,
     /// The run of the rebase under way, if it has one.
     pub current: Option<Run>,
@@ -16,10 +16,10 @@ pub struct Standing {
     pub damaged: Vec<(String, Failure)>,
 }
 
-impl Standing {
+impl Overview {
     pub fn read(repo: &Repo) -> Result<Self> {
         let situation = Situation::read(repo)?;
-        let mut standing = Self {
+        let mut overview = Self {
             situation,
             current: None,
             open: Vec::new(),
@@ -28,15 +28,15 @@ impl Standing {
         let (current_id, here) = (journal::current_id(repo), journal::worktree_name(repo));
         for Opened { id, worktree, run } in journal::open_runs(repo) {
             match run {
-                Ok(run) if current_id.as_ref() == Some(&id) => standing.current = Some(run),
+                Ok(run) if current_id.as_ref() == Some(&id) => overview.current = Some(run),
                 _ if current_id.as_ref() != Some(&id) && is_under_way_elsewhere(repo, &id) => {}
-                Err(failure) => standing
+                Err(failure) => overview
                     .damaged
                     .extend((worktree == here).then_some((id, failure))),
                 Ok(mut run) => {
                     let (is_here, is_ours) = (
                         run.worktree == here,
-                        is_on(&run, &standing.situation.head, &here),
+                        is_on(&run, &overview.situation.head, &here),
                     );
                     if is_here || is_ours {
                         let end = end_of(repo, &mut run)?;
@@ -45,12 +45,12 @@ impl Standing {
                         } else {
                             is_here
                         };
-                        standing.open.extend(concerns_us.then_some((run, end)));
+                        overview.open.extend(concerns_us.then_some((run, end)));
                     }
                 }
             }
         }
-        Ok(standing)
+        Ok(overview)
     }
 
     /// The run that ended on this branch and has not been found ok.
@@ -78,6 +78,34 @@ impl Standing {
             .iter()
             .find(|(_, end)| *end == End::UndoInterrupted)
     }
+
+    pub fn interrupted_landing(&self) -> Option<&Run> {
+        let mut open = self.open.iter();
+        open.find(|(_, end)| *end == End::LandingInterrupted)
+            .map(|(run, _)| run)
+    }
+
+    /// Refuses while a transaction of this worktree is half made.
+    pub fn require_settled(&self) -> Result<()> {
+        if let Some((run, _)) = self.interrupted_undo() {
+            return Err(Failure::new(
+                Code::InProgress,
+                "An undo was interrupted. Complete it first.",
+            )
+            .next(repeat_undo(run)));
+        }
+        self.require_landed()
+    }
+
+    pub fn require_landed(&self) -> Result<()> {
+        let message = "A run was interrupted while it moved the files and the branch. `finish` tidies up, and loses nothing.";
+        match self.interrupted_landing() {
+            Some(_) => {
+                Err(Failure::new(Code::InProgress, message).next(Call::new(VerbName::Finish)))
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 fn is_on(run: &Run, head: &Head, worktree: &str) -> bool {
@@ -101,4 +129,18 @@ pub fn latest_run(repo: &Repo, head: &Head) -> Option<Run> {
             .filter_map(|id| journal::load(repo, &id).ok().flatten())
     };
     runs().find(|run| is_on(run, head, &here))
+}
+
+/// The call that completes an interrupted undo.
+pub fn repeat_undo(run: &Run) -> Call {
+    undo_call(run, run.phase() == Phase::Redoing)
+}
+
+pub fn undo_call(run: &Run, redo: bool) -> Call {
+    let call = Call::new(VerbName::Undo).with(Parameter::Id, &*run.id);
+    if redo {
+        call.with(Parameter::Redo, true)
+    } else {
+        call
+    }
 }

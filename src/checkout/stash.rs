@@ -5,16 +5,19 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::Driven;
+use super::in_the_way::{Touched, in_the_way};
+use super::room::Room;
 use super::stash_merge::{announce_again, merge_stash, stage_again, warn_of_conflict};
-use crate::git::{Head, LockedRepo, ObjectKind, Repo, remove_if_present, same_content, short_ref};
+use crate::git::{
+    Head, LockedRepo, ObjectKind, Repo, Store, remove_if_present, same_content, short_ref,
+};
 use crate::journal::aside::{self, Slot};
-use crate::journal::{self, Autostash, backup};
-use crate::model::{Id, Mode, RepoPath, Result, Warning};
+use crate::journal::{Autostash, backup};
+use crate::model::{Id, Mode, Remarks, RepoPath, Result, Warning};
 use crate::sequencer::StateFile;
 
 /// Records the uncommitted changes, with the `hidden` ones that `git status` does not show. Nothing is taken yet.
-pub fn record(repo: &LockedRepo, head: &Head, hidden: &[RepoPath]) -> Result<Autostash> {
+pub fn record_stash(repo: &LockedRepo, head: &Head, hidden: &[RepoPath]) -> Result<Autostash> {
     let message = format!(
         "On {}: autostash\n",
         head.branch.as_deref().map_or("HEAD", short_ref)
@@ -74,12 +77,7 @@ impl Stash {
     ) -> Result<(Vec<RepoPath>, Vec<RepoPath>)> {
         let (mut undisturbed, mut contested) = (Vec::new(), Vec::new());
         for path in self.paths(repo)? {
-            let mut is_same =
-                repo.store.entry_at(head, &path)? == repo.store.entry_at(self.base, &path)?;
-            for folder in path.folders() {
-                is_same &=
-                    repo.store.file_at(head, &folder)? == repo.store.file_at(self.base, &folder)?;
-            }
+            let is_same = !is_disturbed(&repo.store, self.base, head, &path)?;
             (if is_same {
                 &mut undisturbed
             } else {
@@ -109,12 +107,68 @@ impl Stash {
     }
 }
 
-/// Puts the stashed paths back as HEAD has them. It touches no other file, and moves no ref.
-pub fn take_away(repo: &LockedRepo, id: &str, stash: Id, dirty: &[RepoPath]) -> Result<()> {
-    let stash = Stash::read(repo, stash)?;
+#[derive(Clone, Copy)]
+pub enum StashScope {
+    /// The changes that a checkout of this commit would disturb.
+    DisturbedBy(Id),
+    Everything,
+}
+
+/// Takes the changes in `scope` out of the working tree. The other changed files are only unstaged, because git merges a stash reliably only into a clean index.
+pub fn stash_for_checkout(
+    repo: &LockedRepo,
+    id: &str,
+    commit: Id,
+    scope: StashScope,
+    hidden: &[RepoPath],
+) -> Result<()> {
+    let stash = Stash::read(repo, commit)?;
+    let (undisturbed, contested) = match scope {
+        StashScope::DisturbedBy(target) => {
+            stash.undisturbed_and_contested(repo, repo.store.tree_of(target)?)?
+        }
+        StashScope::Everything => (Vec::new(), stash.paths(repo)?),
+    };
+    let written = repo
+        .store
+        .entries_at(stash.base, &contested)?
+        .into_iter()
+        .map(|(path, _)| path);
+    let touched = Touched {
+        written: written.collect(),
+        removed: contested.iter().cloned().collect(),
+    };
+    let mut room = Room::now(repo, &touched)?;
+    room.leave(hidden);
+    room.make(repo, id)?;
+    let mut staged = Vec::new();
+    for path in undisturbed {
+        // A file that is only announced is in neither tree.
+        let committed = repo.store.file_at(stash.base, &path)?;
+        if committed.is_none() || committed != repo.store.file_at(stash.index, &path)? {
+            staged.push(path);
+        }
+    }
+    repo.stage_from_tree(stash.base, &staged)?;
+    restore_base(repo, id, &stash, contested)
+}
+
+/// Puts every stashed path back as HEAD has it, since git's sequencer needs a clean working tree.
+pub fn take_stash_away(repo: &LockedRepo, id: &str, commit: Id, dirty: &[RepoPath]) -> Result<()> {
+    let stash = Stash::read(repo, commit)?;
     let mut paths = [&stash.paths(repo)?[..], dirty].concat();
     paths.sort();
     paths.dedup();
+    restore_base(repo, id, &stash, paths)
+}
+
+/// Moves the files at `paths` aside and checks out the stash's base there. It touches no other file, and moves no ref.
+fn restore_base(
+    repo: &LockedRepo,
+    id: &str,
+    stash: &Stash,
+    mut paths: Vec<RepoPath>,
+) -> Result<()> {
     let files = repo.store.entries_at(stash.working, &paths)?;
     // A staged file that is not on disk, and not deleted either, is outside a sparse checkout and stays there.
     let sparse: Vec<RepoPath> = files
@@ -133,39 +187,49 @@ pub fn take_away(repo: &LockedRepo, id: &str, stash: Id, dirty: &[RepoPath]) -> 
 }
 
 /// Returns whether the changes are back without a conflict. It can be repeated after a kill.
-pub fn give_back(repo: &LockedRepo, id: &str, commit: Id, driven: &mut Driven) -> Result<bool> {
+pub fn return_stash(
+    repo: &LockedRepo,
+    id: &str,
+    commit: Id,
+    remarks: &mut Remarks,
+) -> Result<bool> {
     let (stash, head) = (
         Stash::read(repo, commit)?,
         repo.store.tree_of(repo.refs.head()?.commit)?,
     );
     let (mut undisturbed, contested) = stash.undisturbed_and_contested(repo, head)?;
     let is_merged =
-        contested.is_empty() || merge_stash(repo, id, stash.narrowed(repo, &contested)?, driven)?;
+        contested.is_empty() || merge_stash(repo, id, stash.narrowed(repo, &contested)?, remarks)?;
     let edited = return_files(repo, id, &stash, &undisturbed)?;
     undisturbed.retain(|path| !edited.contains(path));
     return_index(repo, &stash, &undisturbed)?;
     if !edited.is_empty() {
-        driven.alert(Warning::ChangedWhileStashed {
+        remarks.alert(Warning::ChangedWhileStashed {
             paths: edited.clone(),
             kept: backup::saved_ref(id, "autostash"),
         });
     }
     let is_back = is_merged && edited.is_empty();
     // `git rebase --quit` puts it in the stash list, where it would now be a second copy.
-    if let Some(entry) = repo.refs.stash_entry(commit)?.filter(|_| is_back) {
+    if is_back && let Some(entry) = repo.refs.stash_entry(commit)? {
         repo.drop_stash_entry(&entry)?;
     }
     Ok(is_back)
 }
 
 /// Completes what plain git did with the stash when it ended the rebase. Returns whether git could apply it.
-pub fn follow_git(repo: &LockedRepo, id: &str, commit: Id, driven: &mut Driven) -> Result<bool> {
+pub fn follow_gits_return(
+    repo: &LockedRepo,
+    id: &str,
+    commit: Id,
+    remarks: &mut Remarks,
+) -> Result<bool> {
     stage_again(repo, commit)?;
     announce_again(repo, commit)?;
     // Git moves a stash that does not apply to the stash list.
     let is_back = repo.refs.stash_entry(commit)?.is_none();
     if !is_back {
-        warn_of_conflict(id, driven);
+        warn_of_conflict(id, remarks);
     }
     Ok(is_back)
 }
@@ -198,7 +262,7 @@ fn return_files(
     aside::move_away(
         repo,
         id,
-        &journal::in_the_way(repo, staged, written.map(|(path, _)| path))?,
+        &in_the_way(repo, staged, written.map(|(path, _)| path))?,
     )?;
 
     let stamps: Vec<_> = owed
@@ -287,4 +351,14 @@ pub fn take_stash_from_git(repo: &LockedRepo, id: &str) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Whether going from one tree to another changes what is at `path`, or puts a file in the place of one of its folders.
+pub fn is_disturbed(store: &Store, from: Id, to: Id, path: &RepoPath) -> Result<bool> {
+    for folder in path.folders() {
+        if store.file_at(from, &folder)? != store.file_at(to, &folder)? {
+            return Ok(true);
+        }
+    }
+    Ok(store.entry_at(from, path)? != store.entry_at(to, path)?)
 }

@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
 
-use super::Driven;
 use crate::git::{LockedRepo, Repo};
-use crate::journal;
-use crate::model::{Entry, Id, Mode, RepoPath, Result, Warning};
+use crate::journal::backup::{Saved, forget_with_backup};
+use crate::journal::{self, exact_files};
+use crate::model::{Entry, Id, Mode, Remarks, RepoPath, Result, Warning};
 use crate::sequencer::{Block, Discarding, Situation, Stop};
 use crate::todo::Step;
 
 /// The paths, each with what was there before. A file that somebody has edited since is not among them.
 #[derive(Default)]
-pub struct Debris(BTreeMap<RepoPath, Option<Entry>>);
+pub struct PartialCheckout(BTreeMap<RepoPath, Option<Entry>>);
 
-impl Debris {
+impl PartialCheckout {
     /// Of a step of the rebase under way.
     pub fn of(repo: &Repo, situation: &Situation) -> Result<Self> {
         let (Some(rebase), Some(head)) = (situation.active_rebase(), situation.head.commit) else {
@@ -28,12 +28,16 @@ impl Debris {
             // A skip resets from the index, which may lack files that HEAD has.
             (Stop::Blocked(Block::CutShort(Discarding::Skip)), _) => {
                 let target = repo.store.tree_of(rebase.before.unwrap_or(head))?;
-                let mut debris =
-                    Self::between(repo, head, repo.worktree.staged_tree(Some(head))?, target)?;
-                debris
+                let mut partial = Self::between(
+                    repo,
+                    Some(head),
+                    repo.worktree.staged_tree(Some(head))?,
+                    target,
+                )?;
+                partial
                     .0
                     .retain(|path, old| old.is_none() && !situation.index.unmerged.contains(path));
-                return Ok(debris);
+                return Ok(partial);
             }
             (Stop::Blocked(Block::HalfStarted), Some(handover)) if handover.begins => {
                 handover.checkout
@@ -75,11 +79,12 @@ impl Debris {
     }
 
     /// Of a checkout that was to take the files from the commit `head` to `tree`.
-    pub fn towards(repo: &Repo, head: Id, tree: Id) -> Result<Self> {
+    pub fn towards(repo: &Repo, head: impl Into<Option<Id>>, tree: Id) -> Result<Self> {
+        let head = head.into();
         Self::between(repo, head, repo.store.tree_of(head)?, tree)
     }
 
-    fn between(repo: &Repo, head: Id, from: Id, to: Id) -> Result<Self> {
+    fn between(repo: &Repo, head: Option<Id>, from: Id, to: Id) -> Result<Self> {
         let mut changes = repo.store.diff_trees(from, to)?;
         // A file outside a sparse checkout is absent, and not changed.
         let changed = repo.worktree.local_changes()?.paths();
@@ -88,20 +93,20 @@ impl Debris {
         let paths: Vec<RepoPath> = changes.iter().map(|change| change.path.clone()).collect();
         let (working, staged) = (
             repo.worktree.with_working_files(from, &paths)?,
-            repo.worktree.staged_tree(Some(head))?,
+            repo.worktree.staged_tree(head)?,
         );
-        let mut debris = Self::default();
+        let mut partial = Self::default();
         for change in changes {
             let is_gits = match (repo.store.file_at(working, &change.path)?, change.new) {
                 (now, new) if now == change.old => repo.store.file_at(staged, &change.path)? == new,
                 (Some(now), Some(new)) => now.id == new.id || is_on_the_way(repo, now, new)?,
                 (now, _) => now.is_none(),
             };
-            debris
+            partial
                 .0
                 .extend(is_gits.then_some((change.path, change.old)));
         }
-        Ok(debris)
+        Ok(partial)
     }
 
     pub fn has(&self, path: &RepoPath) -> bool {
@@ -109,9 +114,38 @@ impl Debris {
     }
 
     /// Puts the paths back as they were. They are saved first, in case one was the user's after all.
-    pub fn clear(self, repo: &LockedRepo, driven: &mut Driven) -> Result<()> {
-        if self.0.is_empty() {
+    pub fn clear(self, repo: &LockedRepo, remarks: &mut Remarks) -> Result<()> {
+        if let Some(saved) = self.restore(repo)? {
+            remarks.warn(Warning::CheckoutCutShort {
+                paths: self.0.into_keys().collect(),
+                kept: saved.name,
+            });
+        }
+        Ok(())
+    }
+
+    /// Like `clear`, for a checkout of `tree` that has just failed. The backup stays only if it holds something else.
+    pub fn clear_own(self, repo: &LockedRepo, tree: Id) -> Result<()> {
+        let Some(saved) = self.restore(repo)? else {
             return Ok(());
+        };
+        let working = repo.store.tree_of(saved.commit)?;
+        let mut adds_nothing = exact_files(repo, &saved.id).is_empty();
+        for (path, old) in &self.0 {
+            let found = repo.store.file_at(working, path)?;
+            adds_nothing &=
+                found.is_none() || found == *old || found == repo.store.file_at(tree, path)?;
+        }
+        if adds_nothing {
+            forget_with_backup(repo, &saved.id)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn restore(&self, repo: &LockedRepo) -> Result<Option<Saved>> {
+        if self.0.is_empty() {
+            return Ok(None);
         }
         let paths: Vec<RepoPath> = self.0.keys().cloned().collect();
         let saved = journal::save_work(
@@ -119,16 +153,11 @@ impl Debris {
             "tidy",
             &[&paths[..], &repo.worktree.untracked_among(&paths)?].concat(),
         )?;
-        let edits = Vec::from_iter(self.0);
+        let edits = Vec::from_iter(self.0.clone());
         saved.take_files(repo, &paths)?;
         repo.stage(&edits).and_then(|()| repo.check_out(&edits))?;
         repo.refresh_index();
-        saved.drop_needless_files(repo)?;
-        driven.warn(Warning::CheckoutCutShort {
-            paths,
-            kept: saved.name,
-        });
-        Ok(())
+        saved.drop_needless_files(repo).map(|()| Some(saved))
     }
 }
 

@@ -1,10 +1,11 @@
-//! Deleting a run.
+//! Opening a run's journal, and deleting it.
 
 use std::fs;
 use std::io::ErrorKind;
 
 use super::aside;
-use super::folders::{close_marker, run_dir};
+use super::folders::{close_marker, new_id, run_dir};
+use super::run::Run;
 use crate::git::{LockedRepo, remove_if_present};
 use crate::model::{Failure, Result};
 
@@ -20,5 +21,15 @@ pub fn forget_run(repo: &LockedRepo, id: &str) -> Result<()> {
             Err(Failure::io("remove", &dir)(error))
         }
         _ => Ok(()),
+    }
+}
+
+impl Run {
+    /// Gives the run a new id and its journal. After a failure it has neither.
+    pub fn open(&mut self, repo: &LockedRepo) -> Result<()> {
+        self.id = new_id(repo)?;
+        self.save(repo).inspect_err(|_| {
+            let _ = forget_run(repo, &std::mem::take(&mut self.id));
+        })
     }
 }

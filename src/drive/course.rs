@@ -1,0 +1,181 @@
+//! The loop that takes a run in git's sequencer from one stop to the next.
+
+use super::by_git::AfterGit;
+use super::driver::Driver;
+use super::outcome::Outcome;
+use super::{commit, ended, ending, gate, guards};
+use crate::conflict;
+use crate::git::Head;
+use crate::journal::{Event, UnaskedAnswer};
+use crate::model::{Id, Result, Warning};
+use crate::sequencer::{Block, Rebase, Situation, Stop};
+use crate::todo::Step;
+
+impl Driver<'_> {
+    /// Goes on from between two steps, until a stop or the end.
+    pub fn drive(mut self) -> Result<Outcome> {
+        loop {
+            self.session.arrivals.borrow_mut().look(self.repo)?;
+            let situation = Situation::read(self.repo)?;
+            let (mut rebase, head) = situation.require_rebase()?;
+            if self.session.audience.cancel.is_requested() {
+                self.outcome.remarks.warn(Warning::Interrupted);
+                self.outcome.remarks.needs_attention = true;
+                return self.stop();
+            }
+            if matches!(situation.stop, Stop::Blocked(Block::HeadMoved { .. }))
+                || !gate::pass(&mut self, &mut rebase, head)?
+            {
+                return self.stop();
+            }
+            let orphans = guards::orphaned_fixups(self.repo, &rebase, head)?;
+            if !orphans.is_empty() {
+                self.outcome.remarks.warn(Warning::OrphanedFixups(
+                    self.repo.store.commit_refs(&orphans)?,
+                ));
+                self.outcome.remarks.needs_attention = true;
+                return self.stop();
+            }
+            let goes_on = match rebase.todo.first().cloned() {
+                Some(Step::Break) if rebase.jump.is_none() => {
+                    rebase.begin_next_step(self.repo, head).map(|()| false)?
+                }
+                Some(Step::Exec(command)) if rebase.jump.is_none() => {
+                    rebase.begin_next_step(self.repo, head)?;
+                    gate::exec(&mut self, &command)?
+                }
+                _ => match self.hand_over(&rebase, head)? {
+                    AfterGit::Finished(tip) => return self.conclude(tip),
+                    AfterGit::Paused => true,
+                    AfterGit::AwaitsUser => false,
+                    AfterGit::InStep => self.take_stop()?,
+                },
+            };
+            if !goes_on {
+                return self.stop();
+            }
+        }
+    }
+
+    /// Carries on from whatever git was left at.
+    pub fn carry_on(mut self, after_git: AfterGit) -> Result<Outcome> {
+        match after_git {
+            AfterGit::Finished(tip) => self.conclude(tip),
+            AfterGit::AwaitsUser => self.stop(),
+            AfterGit::InStep if !self.take_stop()? => self.stop(),
+            AfterGit::InStep | AfterGit::Paused => self.drive(),
+        }
+    }
+
+    /// Deals with a stop that needs nobody, and says whether it did.
+    fn take_stop(&mut self) -> Result<bool> {
+        let mut situation = Situation::read(self.repo)?;
+        if matches!(situation.stop, Stop::Conflicted) {
+            let resolutions = |paths: Vec<_>| {
+                paths
+                    .into_iter()
+                    .filter_map(|path| {
+                        Some(UnaskedAnswer {
+                            commit: situation.incoming?,
+                            path,
+                        })
+                    })
+                    .collect::<Vec<_>>()
+            };
+            let replayed = resolutions(conflict::replayed_by_rerere(self.repo)?);
+            let may_compose = self.auto_resolve && replayed.is_empty();
+            self.run
+                .record_all(replayed.into_iter().map(Event::ResolvedByRerere));
+            let Some(composed) = may_compose
+                .then(|| conflict::compose_all(self.repo, &situation))
+                .transpose()?
+                .flatten()
+            else {
+                return Ok(false);
+            };
+            self.run.record_all(
+                resolutions(composed.paths())
+                    .into_iter()
+                    .map(Event::AutoResolved),
+            );
+            self.run.save(self.repo)?;
+            self.outcome.saved = composed.write(self.repo)?.or(self.outcome.saved.take());
+            situation = Situation::read(self.repo)?;
+        }
+        let (mut rebase, head) = situation.require_rebase()?;
+        match situation.stop {
+            Stop::Resolved if !self.commit_step(&mut rebase, head, None)? => Ok(false),
+            Stop::Resolved | Stop::Applied => self.after_commit(&mut rebase, true),
+            // New attributes can make a file look modified the moment that git has checked it out.
+            Stop::Blocked(Block::Halted | Block::StepNotMade) => {
+                let is_first_try = self.retried.replace((rebase.done.len(), head))
+                    != Some((rebase.done.len(), head));
+                if !is_first_try || !self.repo.clear_false_modifications()? {
+                    return Ok(false);
+                }
+                rebase.step_note().git_said = None;
+                rebase.save_note(self.repo)?;
+                self.pick_up(&situation, &mut rebase, head)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Gets ready to go on from between two steps, or from one that git did not make. Returns whether the run goes on.
+    pub fn pick_up(
+        &mut self,
+        situation: &Situation,
+        rebase: &mut Rebase,
+        head: Id,
+    ) -> Result<bool> {
+        match situation.stop {
+            Stop::Blocked(Block::StepNotMade) => {
+                rebase.requeue_step(self.repo, head).map(|()| true)
+            }
+            Stop::Blocked(Block::Halted) if rebase.jump.is_some() => Ok(true),
+            _ => {
+                // Git made the commit and we were stopped before making its `edit` stop.
+                let note = situation
+                    .rebase
+                    .as_ref()
+                    .and_then(|rebase| rebase.note.step.as_ref());
+                self.after_commit(rebase, note.is_some_and(|note| note.closed_at.is_none()))
+            }
+        }
+    }
+
+    /// Git has finished the rebase, and was to leave the branch at `planned`.
+    fn conclude(mut self, planned: Option<Id>) -> Result<Outcome> {
+        let (repo, head) = (self.repo, self.repo.refs.head()?);
+        let series = self.run.series();
+        // What `post-rewrite` does to the branch is part of the run. What anybody else has done since is not.
+        let is_as_left = head.branch == series.branch
+            && (head.commit == planned || repo.env.has_hook("post-rewrite"));
+        let finished = if is_as_left {
+            None
+        } else {
+            ended::finished_at(repo, &self.run)?
+        };
+        let tip = finished.or(head.commit).unwrap_or(series.old_tip);
+        if let Err(cause) = repo.refs.require_head(&Head {
+            commit: Some(tip),
+            branch: series.branch.clone(),
+        }) {
+            self.outcome
+                .remarks
+                .warn(Warning::HeadMovedAfterRun { cause, tip });
+        }
+        if ["post-checkout", "post-commit", "post-rewrite"]
+            .iter()
+            .any(|hook| repo.env.has_hook(hook))
+        {
+            commit::report_files(
+                &repo.worktree.local_changes()?.paths(),
+                &mut self.outcome.remarks,
+            );
+        }
+        self.observe()?;
+        ending::record_end(repo, &mut self.run, tip)?;
+        ending::conclude(repo, self.run, None, self.outcome)
+    }
+}

@@ -1,0 +1,61 @@
+//! Leaving a run at a stop, so that we or plain git can take it on.
+
+use super::driver::Driver;
+use super::outcome::Outcome;
+use crate::journal;
+use crate::journal::aside::{self, Slot};
+use crate::model::{Result, shell_word};
+use crate::sequencer::{Block, RETURN_FILES_MARK, Rebase, Situation, StateFile, Stop};
+use crate::todo::Step;
+
+/// A todo line reaches the shell as one argument, and systems limit that.
+const LONGEST_COMMAND: usize = 100_000;
+
+impl Driver<'_> {
+    /// Leaves the rebase so that we, or plain git, can take it on.
+    pub fn stop(mut self) -> Result<Outcome> {
+        let situation = Situation::read(self.repo)?;
+        let is_a_stop = !matches!(situation.stop, Stop::Blocked(Block::HalfStarted));
+        if let (Ok((rebase, head)), true) = (situation.require_rebase(), is_a_stop) {
+            self.run
+                .record_stop(self.repo, &situation.stop, &rebase, head)?;
+            self.park(&rebase)?;
+            if !matches!(situation.stop, Stop::Blocked(_)) {
+                aside::put_back_unseen(self.repo, &self.run.id)?;
+            }
+        }
+        self.observe()?;
+        Ok(self.outcome)
+    }
+
+    /// Tells git what it has to give back if it is the one to end this rebase.
+    pub fn park(&mut self, rebase: &Rebase) -> Result<()> {
+        rebase.leave_to_plain_git(self.repo, self.return_files_step().as_ref())?;
+        if let Some(stash) = self.run.autostash() {
+            rebase.dir.write(
+                self.repo,
+                StateFile::Autostash,
+                format!("{}\n", stash.commit),
+            )?;
+            self.run.set_stash_with_git(true);
+        }
+        journal::watch_plain_git(self.repo, &self.run.id);
+        self.run.set_made(rebase.rewritten.iter().copied());
+        self.run.save(self.repo)
+    }
+
+    fn return_files_step(&self) -> Option<Step> {
+        let moves: Vec<String> = aside::kept_files(self.repo, &self.run.id)
+            .into_iter()
+            .filter(|slot| slot.version.is_none())
+            .map(|Slot { path, kept, .. }| {
+                let word = |path: &[u8]| shell_word(&[b"./", path].concat());
+                let (folder, path) = (word(path.folders().last().unwrap_or_default().bytes()), word(path.bytes()));
+                let kept = shell_word(kept.as_os_str().as_encoded_bytes());
+                format!("test -e {path} || test -L {path} || {{ mkdir -p {folder} && mv {kept} {path}; }}; ")
+            })
+            .collect();
+        let command = moves.concat() + "true" + RETURN_FILES_MARK;
+        (!moves.is_empty() && command.len() < LONGEST_COMMAND).then_some(Step::Exec(command))
+    }
+}

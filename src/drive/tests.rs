@@ -1,0 +1,130 @@
+//! A rewrite of several branches, which no verb plans, through the replay, the transaction, the verdict and `undo`.
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+
+use super::{Overview, Session, UndoRequest, start, undo};
+use crate::git::{LockedRepo, Repo};
+use crate::journal::{Run, RunKind, RunOptions};
+use crate::model::{Audience, Cancel, Code, Watcher};
+use crate::plan::{self, Request};
+use crate::rewrite::{Rewrite, Series};
+use crate::todo::{Action, Step};
+use crate::verdict::Audit;
+
+struct Nobody;
+
+impl Watcher for Nobody {
+    fn progress(&self, _: usize, _: usize, _: &str) {}
+
+    fn output(&self, _: &[u8]) {}
+}
+
+fn git(dir: &Path, line: &str) -> String {
+    let output = Command::new("git")
+        .args(line.split(' '))
+        .current_dir(dir)
+        .env_remove("GIT_DIR")
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{line}: {output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// `lower` is checked out and forks from `main`, which has moved on. `left` and `right` are built on it.
+fn stack(dir: &Path) -> LockedRepo {
+    git(dir, "init -q -b main");
+    for setting in [
+        "user.name A",
+        "user.email a@example.com",
+        "commit.gpgSign false",
+        "core.hooksPath none",
+    ] {
+        git(dir, &format!("config {setting}"));
+    }
+    for (switch, name) in [
+        ("--orphan base", "base"),
+        ("-c main", "main"),
+        ("-c lower base", "lower"),
+        ("-c left lower", "left"),
+        ("-c right lower", "right"),
+    ] {
+        git(dir, &format!("switch -q {switch}"));
+        std::fs::write(dir.join(name), name).unwrap();
+        git(dir, "add .");
+        git(dir, &format!("commit -qm {name}"));
+    }
+    git(dir, "switch -q lower");
+    Repo::open(Some(dir)).unwrap().lock().unwrap()
+}
+
+#[test]
+fn several_branches_move_together_under_one_verdict_and_one_undo() {
+    let folder = tempfile::tempdir().unwrap();
+    let (dir, audience) = (
+        folder.path(),
+        Audience {
+            is_person: false,
+            watcher: Arc::new(Nobody),
+            cancel: Cancel::default(),
+        },
+    );
+    let repo = stack(dir);
+    let session = Session::open(&repo, &audience).unwrap();
+    let tip = |branch: &str| repo.refs.revision(&format!("refs/heads/{branch}")).unwrap();
+    let (before, old_right) = (git(dir, "for-each-ref refs/heads"), tip("right"));
+
+    let request = Request {
+        base: Some("main".into()),
+        ..Request::default()
+    };
+    let mut plan = plan::make(&repo, &request).unwrap();
+    let on_lower = |name: &str| Series {
+        old_base: Some(tip("lower")),
+        onto: Some(tip("lower")),
+        originals: vec![tip(name)],
+        steps: vec![Step::Commit(Action::Pick, tip(name))],
+        ..Series::at(Some(format!("refs/heads/{name}")), tip(name))
+    };
+    let rewrite = Rewrite {
+        first: plan.run.series().clone(),
+        rest: vec![on_lower("left"), on_lower("right")],
+    };
+    plan.run = Run::new(&repo, RunKind::Rebase, rewrite, RunOptions::default());
+    let outcome = start(&session, Overview::read(&repo).unwrap(), plan).unwrap();
+
+    for name in ["left", "right"] {
+        assert_eq!(
+            git(dir, &format!("log --format=%s refs/heads/{name}")),
+            format!("{name}\nlower\nmain\nbase\n")
+        );
+        assert_eq!(
+            repo.store.commit(tip(name)).unwrap().parents,
+            [tip("lower")]
+        );
+    }
+    let verdict = outcome.verdict.unwrap();
+    assert!(
+        verdict.ok && verdict.commits.len() == 3 && verdict.refs.len() == 3,
+        "{verdict:?}"
+    );
+
+    // Damage to any tip is found.
+    let run = outcome.ended.unwrap();
+    let damaged = Audit {
+        new_tips: vec![tip("lower"), tip("left"), tip("lower")],
+        ..Audit::of(&run)
+    };
+    let findings = damaged.judge(&repo).unwrap().0.findings;
+    assert!(
+        findings
+            .iter()
+            .any(|finding| finding.code == Code::LostCommit && finding.names.contains(&old_right)),
+        "{findings:?}"
+    );
+
+    undo(&session, &UndoRequest::default()).unwrap();
+    assert_eq!(git(dir, "for-each-ref refs/heads"), before);
+    assert_eq!(git(dir, "status --short --branch"), "## lower\n");
+}

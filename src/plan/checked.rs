@@ -1,0 +1,50 @@
+//! A plan that has been checked and forecast.
+
+use super::stack::StackedRef;
+use super::writes::Uncommitted;
+use crate::git::Repo;
+use crate::journal::Run;
+use crate::model::{Call, Failure, Id, Result, Warning};
+use crate::replay::{KnownTrees, ReplayedStep};
+use crate::todo::{Action, Step};
+
+pub struct Plan {
+    /// Not yet begun, so without an id.
+    pub run: Run,
+    /// BASE as the `pre-rebase` hook should hear it; none for `--root`.
+    pub upstream_name: Option<String>,
+    /// What `start` would refuse and was not waived, the one to report first.
+    pub problems: Vec<Failure>,
+    pub warnings: Vec<Warning>,
+    pub stack: Vec<StackedRef>,
+    pub already_upstream: Vec<Id>,
+    pub uncommitted: Uncommitted,
+    pub forecast: Vec<ReplayedStep>,
+
+    /// The `--onto` call that was probably meant.
+    pub proposal: Option<Call>,
+    /// Where these steps can be made in memory, the run does not stop at them.
+    pub known_trees: KnownTrees,
+}
+
+impl Plan {
+    /// Whether the branch already is what the plan would make of it, with no stop or check on the way.
+    pub fn changes_nothing(&self, repo: &Repo) -> Result<bool> {
+        let mut head = self.run.series().onto;
+        for step in &self.run.series().steps {
+            match step {
+                Step::Commit(Action::Pick, id) if repo.store.commit(*id)?.parent() == head => {
+                    head = Some(*id)
+                }
+                Step::UpdateRef(name)
+                    if self
+                        .run
+                        .refs()
+                        .iter()
+                        .any(|moved| moved.name == *name && moved.before == head) => {}
+                _ => return Ok(false),
+            }
+        }
+        Ok(head == Some(self.run.series().old_tip) && self.run.options.check.is_none())
+    }
+}

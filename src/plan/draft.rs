@@ -1,0 +1,335 @@
+//! Building the steps from the options, and then checking them.
+
+use super::check::{self, check_coverage, read_todo};
+use super::checked::Plan;
+use super::edits::Editor;
+use super::problems::Problems;
+use super::range::Range;
+use super::request::Request;
+use super::writes::Uncommitted;
+use super::{linear, merges, parent, stack};
+use crate::git::Repo;
+use crate::journal::Run;
+use crate::model::{Call, Code, Failure, Id, Result, Warning, list};
+use crate::replay::{BaseHistory, KnownTrees, ReplayedStep, StepResult, forecast};
+use crate::rewrite::{CarriedBranch, Series};
+use crate::todo::{Action, LONGEST_TODO, Step, folds_next};
+use std::collections::{BTreeSet, HashMap};
+
+pub fn make(repo: &Repo, request: &Request) -> Result<Plan> {
+    Draft::new(repo, request)?.finish()
+}
+
+/// The steps as the options give them, before they are checked: what `start -i` shows.
+pub struct Draft<'a> {
+    repo: &'a Repo,
+    request: &'a Request,
+    range: Range,
+    series: Series,
+    problems: Problems<'a>,
+    warnings: Vec<Warning>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(repo: &'a Repo, request: &'a Request) -> Result<Self> {
+        let range = Range::read(repo, request)?;
+        if range.commits.len() > LONGEST_TODO {
+            let message = format!(
+                "The range has {} commits, and the limit is {LONGEST_TODO}. Is BASE the right one?",
+                range.commits.len()
+            );
+            return Err(Failure::new(Code::TooLarge, message).fact("limit", LONGEST_TODO));
+        }
+        let series = Series {
+            old_base: range.old_base,
+            onto: range.onto,
+            originals: range.commits.clone(),
+            ..Series::at(range.branch.clone(), range.tip)
+        };
+        let mut draft = Self {
+            repo,
+            request,
+            range,
+            series,
+            problems: Problems::new(&request.allow),
+            warnings: Vec::new(),
+        };
+        if draft.range.commits.is_empty() && request.gives_plan() {
+            let message = format!(
+                "{} has no commits of its own beyond {}, so the plan has nothing to apply to. Name an earlier BASE.",
+                draft.range.name(),
+                draft.range.base_name()
+            );
+            draft
+                .problems
+                .found
+                .push(Failure::new(Code::EmptyRange, message));
+            return Ok(draft);
+        }
+        // The setting has no say where there is no merge to keep, or where flattening was asked for.
+        let has_merges = draft
+            .range
+            .commits
+            .iter()
+            .any(|&id| repo.store.commit(id).is_ok_and(|commit| commit.is_merge()));
+        let flattens = request
+            .allow
+            .0
+            .iter()
+            .any(|&(code, _)| code == Code::MergesInRange);
+        let keeps_merges = draft.setting(
+            request.rebase_merges,
+            "rebase.rebaseMerges",
+            has_merges && !flattens && request.todo.is_none(),
+        );
+        let moves_cousins = request.rebase_merges.is_none()
+            && repo.env.config.get("rebase.rebasemerges") == Some("rebase-cousins");
+        draft.warn_of_strategy();
+        draft.series.steps = match &request.todo {
+            Some(text) => read_todo(repo, text, &[], draft.series.branch.as_deref())?,
+            None if keeps_merges => merges::steps(repo, &draft.range, moves_cousins)?,
+            None => linear::steps(repo, &draft.range.commits)?,
+        };
+        // A caller's own todo says what it means.
+        if draft.setting(
+            request.update_refs,
+            "rebase.updateRefs",
+            request.todo.is_none(),
+        ) {
+            stack::carry_along(repo, &draft.range, &mut draft.series.steps)?;
+        }
+        let autosquash = draft.setting(
+            request.autosquash,
+            "rebase.autoSquash",
+            request.gives_plan() && request.todo.is_none(),
+        );
+        Editor {
+            repo,
+            request,
+            range: &draft.range,
+            series: &mut draft.series,
+            problems: &mut draft.problems,
+            warnings: &mut draft.warnings,
+        }
+        .apply(autosquash)?;
+        Ok(draft)
+    }
+
+    /// A flag's value, or the setting's where git would use it.
+    fn setting(&mut self, flag: Option<bool>, key: &str, applies: bool) -> bool {
+        let configured =
+            flag.is_none() && applies && self.repo.env.config.is_on(&key.to_ascii_lowercase());
+        if configured {
+            self.warnings
+                .push(Warning::SettingApplies { key: key.into() });
+        }
+        flag.unwrap_or(configured)
+    }
+
+    /// `pull.twohead` names the strategy of a rebase too, and git merges in memory only with its default one.
+    fn warn_of_strategy(&mut self) {
+        if let Some(strategy) = self.repo.env.config.other_strategy() {
+            self.warnings.push(Warning::OtherStrategy(strategy.into()));
+        }
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.series.steps
+    }
+
+    /// Whether editing the steps would be wasted work.
+    pub fn is_refused_whatever_the_steps(&self) -> Result<bool> {
+        let may_stash = self
+            .request
+            .autostash
+            .unwrap_or_else(|| self.repo.env.config.is_on("rebase.autostash"));
+        Ok(self.range.commits.is_empty()
+            || !may_stash && !self.repo.worktree.local_changes()?.paths().is_empty())
+    }
+
+    /// Takes the steps as the user edited them.
+    pub fn rewrite(&mut self, text: &str) -> Result<()> {
+        self.series.steps = read_todo(self.repo, text, &[], self.series.branch.as_deref())?;
+        self.problems
+            .found
+            .retain(|problem| !matches!(problem.code, Code::AmbiguousFixup | Code::OrphanedFixup));
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Plan> {
+        let repo = self.repo;
+        if let Err(moved) = repo.refs.require_head(&self.series.old_head()) {
+            self.problems.found.push(moved);
+        }
+        let related = self.range.check_related(repo, &mut self.problems);
+        let (forecast, already_upstream, proposal) = if related {
+            self.foresee()?
+        } else {
+            Default::default()
+        };
+        let uncommitted =
+            Uncommitted::find(repo, &self.series, &forecast, &self.request.stay_local)?;
+        self.check_clean(&uncommitted);
+        if self
+            .problems
+            .found
+            .iter()
+            .all(|problem| problem.code != Code::EmptyRange)
+        {
+            let expected = self.series.originals.clone();
+            check_coverage(repo, &mut self.series, &expected, &mut self.problems)?;
+        }
+        if proposal.is_none() && self.request.onto.is_none() {
+            let replayed: Vec<Id> = self.series.steps.iter().filter_map(Step::replays).collect();
+            parent::warn_of_removed(repo, &self.range, &replayed, &mut self.warnings)?;
+        }
+        let rewritten = self.rewritten_commits()?;
+        self.range
+            .check_published(repo, &rewritten, &mut self.problems)?;
+        self.warnings
+            .extend(check::losses(repo, &self.series, &rewritten)?);
+        let stack = stack::fates(
+            repo,
+            &self.range,
+            &self.series.steps,
+            &rewritten,
+            &mut self.warnings,
+        )?;
+        let known: HashMap<&str, Id> = self
+            .range
+            .refs
+            .iter()
+            .map(|known| (&*known.name, known.id))
+            .collect();
+        for step in &self.series.steps {
+            if let Step::UpdateRef(name) = step {
+                let tip = match known.get(&**name) {
+                    Some(&tip) => Some(tip),
+                    None => repo.refs.lookup(name)?,
+                };
+                self.series.carried.push(CarriedBranch {
+                    name: name.clone(),
+                    tip,
+                });
+            }
+        }
+        let mut run = Run::new(
+            repo,
+            self.request.kind,
+            self.series,
+            self.request.options.clone(),
+        );
+        for waiver in &self.problems.waived {
+            run.waive(waiver.code, waiver.commit);
+        }
+        Ok(Plan {
+            uncommitted,
+            upstream_name: self.range.upstream_name,
+            problems: self.problems.ranked(),
+            warnings: self.warnings,
+            run,
+            stack,
+            already_upstream,
+            forecast,
+            proposal,
+            known_trees: KnownTrees::default(),
+        })
+    }
+
+    fn check_clean(&mut self, Uncommitted { dirty, hidden, .. }: &Uncommitted) {
+        if dirty.is_empty() || self.setting(self.request.autostash, "rebase.autoStash", true) {
+            return;
+        }
+        let mut message = format!(
+            "There are uncommitted changes in {}. Commit them, or give --autostash to set them aside for the run.",
+            list(dirty)
+        );
+        if !hidden.is_empty() {
+            message += &format!(
+                " An index flag hides those in {} from `git status`.",
+                list(hidden)
+            );
+        }
+        self.problems
+            .found
+            .push(Failure::new(Code::DirtyWorktree, message).fact("paths", dirty));
+    }
+
+    /// Forecasts the steps, leaving out the picks that the base turns out to have.
+    fn foresee(&mut self) -> Result<(Vec<ReplayedStep>, Vec<Id>, Option<Call>)> {
+        let (repo, series) = (self.repo, &mut self.series);
+        let (mut asked, mut upstream, mut proposal) = (BTreeSet::new(), Vec::new(), None);
+        let foreseen = loop {
+            let foreseen = forecast(repo, series.onto, &series.steps)?;
+            let troubled: Vec<&ReplayedStep> = foreseen
+                .iter()
+                .filter(|step| step.result != StepResult::Clean && !asked.contains(&step.commit))
+                .collect();
+            let commits: Vec<Id> = troubled.iter().map(|step| step.commit).collect();
+            let base = BaseHistory::read(repo, series.old_base, series.onto, &commits)?;
+            let mut left_out = BTreeSet::new();
+            for step in troubled {
+                if repo.store.commit(step.commit)?.is_merge()
+                    || !base.has_commit(step.commit, step.tree_before)?
+                {
+                    continue;
+                }
+                upstream.push(step.commit);
+                // A commit that is to be edited or fixed up stops the run instead, so that the request is not lost.
+                if series.steps[step.index].action() == Some(Action::Pick)
+                    && !folds_next(&series.steps[step.index + 1..])
+                {
+                    left_out.insert(step.commit);
+                }
+            }
+            if asked.is_empty() && self.request.onto.is_none() {
+                proposal =
+                    parent::propose(repo, &self.range, &base, &upstream, &mut self.warnings)?;
+            }
+            asked.extend(commits);
+            if left_out.is_empty() {
+                break foreseen;
+            }
+            series.steps.retain(|step| {
+                step.replays()
+                    .is_none_or(|commit| !left_out.contains(&commit))
+            });
+            series.upstream.extend(left_out);
+        };
+        let emptied: Vec<Id> = foreseen
+            .iter()
+            .filter(|step| step.result == StepResult::Empty)
+            .map(|step| step.commit)
+            .collect();
+        if !emptied.is_empty() {
+            self.warnings
+                .push(Warning::WillBeEmptied(repo.store.commit_refs(&emptied)?));
+        }
+        Ok((foreseen, upstream, proposal))
+    }
+
+    /// The original commits that will not come through as they are.
+    fn rewritten_commits(&self) -> Result<Vec<Id>> {
+        let (mut head, mut untouched) = (self.series.onto, BTreeSet::new());
+        for (index, step) in self.series.steps.iter().enumerate() {
+            match step {
+                Step::Commit(Action::Pick, id)
+                    if self.repo.store.commit(*id)?.parent() == head
+                        && !folds_next(&self.series.steps[index + 1..]) =>
+                {
+                    head = Some(*id);
+                    untouched.insert(*id);
+                }
+                Step::UpdateRef(_) | Step::Label(_) | Step::Exec(_) | Step::Break => {}
+                _ => break,
+            }
+        }
+        Ok(self
+            .series
+            .originals
+            .iter()
+            .copied()
+            .filter(|id| !untouched.contains(id))
+            .collect())
+    }
+}

@@ -1,0 +1,233 @@
+//! Making the very commits that git's sequencer would make, and knowing when only git can.
+
+use super::halt::Halt;
+use crate::git::{Environment, Hook, Repo};
+use crate::journal::{Run, RunOptions};
+use crate::model::{Audience, Commit, Id, Ident, RepoPath, Result};
+use crate::rewrite::Progress;
+use crate::sequencer::RebaseOptions;
+use crate::todo::{Action, Step, fold_messages};
+
+/// Hooks that git runs for every commit that it replays, and that expect a checkout of it.
+const COMMIT_HOOKS: [&str; 2] = ["prepare-commit-msg", "post-commit"];
+/// Hooks that git also runs for a reworded commit.
+const REWORD_HOOKS: [&str; 2] = ["pre-commit", "commit-msg"];
+
+/// A commit that is to be made, apart from its tree.
+pub struct Recipe<'a> {
+    pub step: &'a Step,
+    /// The steps that are done.
+    pub earlier: &'a [Step],
+    /// None for a merge that replays no commit.
+    pub original: Option<&'a Commit>,
+    /// The commit that a fixup goes into.
+    pub target: Option<&'a Commit>,
+    pub parents: Vec<Id>,
+}
+
+pub struct Committer<'a> {
+    repo: &'a Repo,
+    run: &'a Run,
+    audience: &'a Audience,
+    obstacle: Option<String>,
+    /// Each hook that is idle now, with the script that would wake it.
+    idle_hooks: Vec<(&'static str, RepoPath)>,
+    identity: Option<Ident>,
+}
+
+/// Why git's sequencer has to make every commit of this run, if it has to.
+pub fn obstacle(env: &Environment, options: &RunOptions) -> Option<String> {
+    let config = &env.config;
+    let is_utf8 = |name: &&str| matches!(&*name.to_ascii_lowercase(), "utf-8" | "utf8");
+    let is_shared = config
+        .get("core.sharedrepository")
+        .is_some_and(|how| !matches!(how, "false" | "umask" | "0"));
+    // The `post-commit` of Git LFS only sets the modes of lockable files, which its `post-checkout` does too.
+    let hook = COMMIT_HOOKS
+        .into_iter()
+        .find(|hook| env.hook(hook) == Hook::Active);
+    if options.sequencer_only {
+        Some("that was asked for".into())
+    } else if let Some(hook) = hook {
+        Some(format!("the {hook} hook runs for each commit"))
+    } else if let Some(encoding) = config
+        .get("i18n.commitencoding")
+        .filter(|name| !is_utf8(name))
+    {
+        Some(format!("messages are stored in {encoding}"))
+    } else if is_shared {
+        Some("core.sharedRepository sets the permissions of new objects".into())
+    } else if config.other_strategy().is_some() {
+        Some("pull.twohead names another merge strategy".into())
+    } else if options.own_strategy || RebaseOptions::read(env).change_commits() {
+        Some("the rebase was begun with options that change its commits".into())
+    } else {
+        None
+    }
+}
+
+impl<'a> Committer<'a> {
+    pub fn new(repo: &'a Repo, run: &'a Run, audience: &'a Audience) -> Self {
+        let idle = |name: &'static str| match repo.env.hook(name) {
+            Hook::IdleStub { script } => Some((name, script)),
+            _ => None,
+        };
+        Self {
+            repo,
+            run,
+            audience,
+            obstacle: obstacle(&repo.env, &run.options),
+            idle_hooks: COMMIT_HOOKS
+                .into_iter()
+                .chain(REWORD_HOOKS)
+                .filter_map(idle)
+                .collect(),
+            identity: None,
+        }
+    }
+
+    /// Reports progress, and says whether the replay has to halt whatever the step would meet.
+    pub(super) fn halt_before(&self, step: &Step, progress: &Progress) -> Result<Option<Halt>> {
+        if self.audience.cancel.is_requested() {
+            return Ok(Some(Halt::Pause));
+        }
+        self.audience.watcher.progress(
+            progress.at,
+            progress.steps.len(),
+            &self.repo.store.todo_line(step)?,
+        );
+        if step.commits() && self.run.options.checks_step(&progress.steps, progress.at) {
+            return Ok(Some(Halt::NeedsGit(
+                "the check needs a checkout of each commit".into(),
+            )));
+        }
+        Ok(match step {
+            Step::Label(_) | Step::Reset(_) | Step::Merge(_) => {
+                self.obstacle.clone().map(Halt::NeedsGit)
+            }
+            _ => None,
+        })
+    }
+
+    pub(super) fn may_keep(&self, original: &Commit) -> bool {
+        let options = &self.run.options;
+        let keeps_message = self
+            .new_message(original.id)
+            .is_none_or(|message| *message == original.message);
+        keeps_message && !options.rewrites_messages && !options.rewrites_dates
+    }
+
+    /// Whether the plan asks for a stop once this step has made its commit.
+    pub(super) fn owes_stop(&self, step: &Step, has_known_tree: bool) -> bool {
+        let has_message = step
+            .commit()
+            .is_some_and(|commit| self.new_message(commit).is_some());
+        step.action() == Some(Action::Edit) && !has_known_tree || step.wants_stop() && !has_message
+    }
+
+    /// Why git has to make this one commit, if it has to.
+    pub(super) fn obstacle_to(&self, recipe: &Recipe) -> Option<Halt> {
+        if let Some(why) = &self.obstacle {
+            return Some(Halt::NeedsGit(why.clone()));
+        }
+        let Some(original) = recipe.original else {
+            return Some(Halt::NeedsGit(
+                "git words the message of a new merge".into(),
+            ));
+        };
+        let is_merge = matches!(recipe.step, Step::Merge(_));
+        if is_merge && recipe.parents.len() > 2 {
+            return Some(Halt::NeedsGit("an octopus merge needs a checkout".into()));
+        }
+        if self.new_message(original.id).is_some()
+            && let Some(hook) = REWORD_HOOKS
+                .into_iter()
+                .find(|hook| self.repo.env.has_hook(hook))
+        {
+            return Some(Halt::NeedsGit(format!(
+                "the {hook} hook runs for a reworded commit"
+            )));
+        }
+        // An amend keeps the headers that a pick strips, and git ends the message of a merge with a line end.
+        let has_other_headers = |commit: &Commit| {
+            commit
+                .extra_headers
+                .iter()
+                .any(|header| !header.starts_with("gpgsig"))
+        };
+        let converts = is_unusual(original)
+            || is_merge && !original.message.ends_with('\n')
+            || recipe
+                .target
+                .is_some_and(|target| is_unusual(target) || has_other_headers(target));
+        converts.then(|| {
+            Halt::NeedsGit(format!(
+                "git converts the message or headers of {}",
+                original.id.short()
+            ))
+        })
+    }
+
+    /// `obstacle_to` must have let the recipe pass.
+    pub(super) fn write(&mut self, recipe: &Recipe, tree: Id) -> Result<Result<Id, Halt>> {
+        let store = &self.repo.store;
+        let Some(original) = recipe.original else {
+            return Ok(Err(Halt::Unresolved));
+        };
+        let asked = self.new_message(original.id);
+        for (hook, script) in &self.idle_hooks {
+            let applies = asked.is_some() || COMMIT_HOOKS.contains(hook);
+            if applies && store.file_at(tree, script)?.is_some() {
+                return Ok(Err(Halt::NeedsGit(format!(
+                    "a commit brings the {hook} hook"
+                ))));
+            }
+        }
+        let message = match recipe.target.zip(recipe.step.action()) {
+            Some((target, action)) => fold_messages(
+                &target.message,
+                [(action.behind(recipe.earlier), &*original.message)],
+            ),
+            None => asked.unwrap_or(&original.message).clone(),
+        };
+        let model = recipe.target.unwrap_or(original);
+        let committer = match self.identity.take() {
+            Some(known) => known,
+            None => self.repo.env.committer()?,
+        };
+        let mut made = store.write_commit(
+            tree,
+            &recipe.parents,
+            &model.author,
+            self.identity.insert(committer),
+            &message,
+        )?;
+        if let Some(change_id) = &model.change_id {
+            made = store.with_change_id(made, change_id)?;
+        }
+        if !self.repo.env.config.is_on("commit.gpgsign") {
+            return Ok(Ok(made));
+        }
+        // Git then tries too, and stops where the user can put that right.
+        Ok(store
+            .sign(made, None)
+            .map_err(|_| Halt::NeedsGit("signing in memory failed".into())))
+    }
+
+    fn new_message(&self, commit: Id) -> Option<&'a String> {
+        self.run
+            .rewrite()
+            .all()
+            .find_map(|series| series.messages.get(&commit))
+    }
+}
+
+/// Whether git would change its author or its message in replaying it.
+fn is_unusual(commit: &Commit) -> bool {
+    let begins_blank = commit
+        .message
+        .lines()
+        .next()
+        .is_none_or(|line| line.trim().is_empty());
+    !commit.verbatim || begins_blank || commit.author.name.is_empty()
+}

@@ -1,0 +1,319 @@
+//! The one loop that replays steps.
+
+use super::committer::{Committer, Recipe};
+use super::halt::Halt;
+use super::resolver::Resolver;
+use crate::conflict::ConflictSet;
+use crate::git::{Merged, Repo, Sides};
+use crate::model::{Commit, Id, Ident, RepoPath, Result};
+use crate::rewrite::Progress;
+use crate::todo::{Action, Merge, NEW_ROOT, Step};
+
+pub struct Replay<'a> {
+    repo: &'a Repo,
+    resolvers: Vec<&'a mut dyn Resolver>,
+    /// None in a dry run, whose commits are stand-ins with only a tree and parents.
+    committer: Option<Committer<'a>>,
+    /// The steps that have made a commit so far.
+    pub replayed: Vec<ReplayedStep>,
+}
+
+pub struct ReplayedStep {
+    /// The step's place in the list.
+    pub index: usize,
+    /// The original commit.
+    pub commit: Id,
+    pub made: Id,
+    pub result: StepResult,
+    pub tree_before: Id,
+    pub tree_after: Id,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum StepResult {
+    Clean,
+    /// The commit has changes, and they are all there already.
+    Empty,
+    /// A resolver answered conflicts at these paths.
+    Conflict(Vec<RepoPath>),
+    /// A resolver knew the tree beforehand.
+    Known,
+}
+
+/// The commit that a step made, or why it made none.
+type Made = Result<(Id, StepResult), Halt>;
+
+impl<'a> Replay<'a> {
+    pub fn new(
+        repo: &'a Repo,
+        resolvers: Vec<&'a mut dyn Resolver>,
+        committer: Option<Committer<'a>>,
+    ) -> Self {
+        Self {
+            repo,
+            resolvers,
+            committer,
+            replayed: Vec::new(),
+        }
+    }
+
+    /// Makes steps until the end, or until one that it cannot make.
+    pub fn run(&mut self, progress: &mut Progress) -> Result<Halt> {
+        while let Some(step) = progress.todo().first().cloned() {
+            if let Some(committer) = &self.committer
+                && let Some(halt) = committer.halt_before(&step, progress)?
+            {
+                return Ok(halt);
+            }
+            match &step {
+                Step::Commit(Action::Drop, _) | Step::Noop => {}
+                Step::Exec(_) | Step::Break => return Ok(Halt::Pause),
+                Step::Label(name) => _ = progress.labels.insert(name.clone(), progress.head),
+                Step::UpdateRef(name) => {
+                    if let Some(carried) = progress
+                        .carried
+                        .iter_mut()
+                        .find(|carried| carried.name == *name)
+                    {
+                        carried.after = progress.head;
+                    }
+                }
+                Step::Reset(name) => {
+                    let target = self.commit_named(name, progress)?;
+                    if target.is_none() && progress.head.is_some() && self.committer.is_some() {
+                        return Ok(Halt::NeedsGit("a second root needs a checkout".into()));
+                    }
+                    progress.head = target;
+                }
+                Step::Commit(..) | Step::Merge(_) => match self.commit_step(&step, progress)? {
+                    Some(halt) => return Ok(halt),
+                    None => continue,
+                },
+            }
+            progress.at += 1;
+        }
+        Ok(Halt::End)
+    }
+
+    /// Makes a step that commits, and counts it as done.
+    fn commit_step(&mut self, step: &Step, progress: &mut Progress) -> Result<Option<Halt>> {
+        let (store, before) = (&self.repo.store, progress.head);
+        let attempt = match step {
+            Step::Merge(merge) => self.merge(merge, progress)?,
+            _ => self.pick(step, progress)?,
+        };
+        let (made, result) = match attempt {
+            Ok(made) => made,
+            Err(halt) => return Ok(Some(halt)),
+        };
+        let owes_stop = self
+            .committer
+            .as_ref()
+            .is_some_and(|committer| committer.owes_stop(step, result == StepResult::Known));
+        // A merge that has no original goes by the commit that it brings in.
+        let commit = step
+            .commit()
+            .or(store.commit(made)?.parents.last().copied())
+            .unwrap_or(made);
+        self.replayed.push(ReplayedStep {
+            index: progress.at,
+            commit,
+            made,
+            result,
+            tree_before: store.tree_of(before)?,
+            tree_after: store.tree_of(made)?,
+        });
+        if step.folds()
+            && let Some(target) = before
+        {
+            progress.follow(target, made);
+        }
+        progress.head = Some(made);
+        progress.at += 1;
+        // Git too counts a commit as rewritten only once its stop is over.
+        if owes_stop {
+            return Ok(Some(Halt::EditStop { before }));
+        }
+        progress.rewritten.push((commit, made));
+        Ok(None)
+    }
+
+    fn pick(&mut self, step: &Step, progress: &Progress) -> Result<Made> {
+        let (repo, head) = (self.repo, progress.head);
+        let Some(original) = step.commit().map(|id| repo.store.commit(id)).transpose()? else {
+            return Ok(Err(Halt::Pause));
+        };
+        let known = self.ask(|resolver| resolver.known_tree(repo, original.id))?;
+        if known.is_none() && !step.folds() && original.parent() == head && self.may_keep(&original)
+        {
+            return Ok(Ok((original.id, StepResult::Clean)));
+        }
+        let target = match head {
+            Some(head) if step.folds() => Some(repo.store.commit(head)?),
+            _ => None,
+        };
+        let parents = target
+            .as_ref()
+            .map_or(Vec::from_iter(head), |target| target.parents.clone());
+        let recipe = Recipe {
+            step,
+            earlier: progress.done(),
+            original: Some(&original),
+            target: target.as_deref(),
+            parents,
+        };
+        if let Some(halt) = self
+            .committer
+            .as_ref()
+            .and_then(|committer| committer.obstacle_to(&recipe))
+        {
+            return Ok(Err(halt));
+        }
+        if let Some(tree) = known {
+            return self.write(&recipe, tree, StepResult::Known);
+        }
+
+        let sides = repo
+            .store
+            .replay_sides(original.id, repo.store.tree_of(head)?)?;
+        let merged = repo.store.merge(sides)?;
+        let Some((tree, mut result)) = self.settle(&merged, || Ok(sides))? else {
+            return Ok(Err(Halt::Unresolved));
+        };
+        if sides.base != sides.replaying
+            && tree == repo.store.tree_of(recipe.parents.first().copied())?
+        {
+            if self.committer.is_some() {
+                return Ok(Err(Halt::Unresolved));
+            }
+            if merged.clean && !step.folds() {
+                result = StepResult::Empty;
+            }
+        }
+        self.write(&recipe, tree, result)
+    }
+
+    fn merge(&mut self, merge: &Merge, progress: &Progress) -> Result<Made> {
+        let store = &self.repo.store;
+        let mut parents = vec![progress.head];
+        for name in &merge.parents {
+            parents.push(self.commit_named(name, progress)?);
+        }
+        let parents: Vec<Id> = parents
+            .into_iter()
+            .collect::<Option<_>>()
+            .unwrap_or_default();
+        let &[head, other, ..] = &parents[..] else {
+            return Ok(Err(Halt::NeedsGit(
+                "a merge with a new root needs a checkout".into(),
+            )));
+        };
+        let original = merge.original.map(|id| store.commit(id)).transpose()?;
+        if let Some(original) = &original
+            && original.parents == parents
+            && self.may_keep(original)
+        {
+            return Ok(Ok((original.id, StepResult::Clean)));
+        }
+        let step = Step::Merge(merge.clone());
+        let recipe = Recipe {
+            step: &step,
+            earlier: progress.done(),
+            original: original.as_deref(),
+            target: None,
+            parents,
+        };
+        if let Some(halt) = self
+            .committer
+            .as_ref()
+            .and_then(|committer| committer.obstacle_to(&recipe))
+        {
+            return Ok(Err(halt));
+        }
+
+        let merged = store.merge_commits(head, other)?;
+        // Git makes no commit at all for the merge of an ancestor.
+        if self.committer.is_some()
+            && merged.tree == store.tree_of(head)?
+            && store.is_ancestor_in_scratch(other, head)?
+        {
+            return Ok(Err(Halt::NeedsGit("a merge brings in nothing new".into())));
+        }
+        match self.settle(&merged, || store.sides_of_merge(head, other))? {
+            Some((tree, result)) => self.write(&recipe, tree, result),
+            None => Ok(Err(Halt::Unresolved)),
+        }
+    }
+
+    /// The tree of a merge, if it is clean or a resolver answers it.
+    fn settle(
+        &mut self,
+        merged: &Merged,
+        sides: impl FnOnce() -> Result<Sides>,
+    ) -> Result<Option<(Id, StepResult)>> {
+        if merged.clean {
+            return Ok(Some((merged.tree, StepResult::Clean)));
+        }
+        let (repo, conflicts) = (
+            self.repo,
+            ConflictSet {
+                sides: sides()?,
+                merged,
+            },
+        );
+        let paths = merged
+            .conflicts
+            .iter()
+            .map(|conflict| conflict.path.without_label());
+        let answer = self.ask(|resolver| resolver.resolve(repo, &conflicts))?;
+        Ok(answer.map(|tree| (tree, StepResult::Conflict(paths.collect()))))
+    }
+
+    fn ask(
+        &mut self,
+        mut question: impl FnMut(&mut dyn Resolver) -> Result<Option<Id>>,
+    ) -> Result<Option<Id>> {
+        self.resolvers
+            .iter_mut()
+            .find_map(|resolver| question(&mut **resolver).transpose())
+            .transpose()
+    }
+
+    /// Whether a commit that already has the right parents can stay as it is.
+    fn may_keep(&self, original: &Commit) -> bool {
+        self.committer
+            .as_ref()
+            .is_none_or(|committer| committer.may_keep(original))
+    }
+
+    fn write(&mut self, recipe: &Recipe, tree: Id, result: StepResult) -> Result<Made> {
+        let made = match &mut self.committer {
+            Some(committer) => committer.write(recipe, tree)?,
+            None => {
+                // Git finds a merge base sooner if the dates are roughly right.
+                let nobody = Ident::parse("forecast <forecast> 1 +0000");
+                let date = recipe
+                    .original
+                    .map_or(&nobody, |original| &original.committer);
+                Ok(self
+                    .repo
+                    .store
+                    .write_commit(tree, &recipe.parents, &nobody, date, "\n")?)
+            }
+        };
+        Ok(made.map(|commit| (commit, result)))
+    }
+
+    /// What a `reset` or a `merge` step means by a name. None stands for a new root.
+    fn commit_named(&self, name: &str, progress: &Progress) -> Result<Option<Id>> {
+        if let Some(&commit) = progress.labels.get(name) {
+            return Ok(commit);
+        }
+        let fake_root = self.repo.refs.label_or_revision(NEW_ROOT)?;
+        Ok(self
+            .repo
+            .refs
+            .label_or_revision(name)?
+            .filter(|&commit| Some(commit) != fake_root))
+    }
+}

@@ -1,0 +1,144 @@
+//! One move of refs and files.
+
+use crate::checkout::{PartialCheckout, Room, Touched};
+use crate::git::{Head, LockedRepo, ObjectKind, RefUpdate, Repo};
+use crate::model::{Failure, Id, Result};
+
+pub struct Transaction<'a> {
+    /// HEAD as the caller saw it. Nothing moves if it has changed since.
+    pub seen: &'a Head,
+    pub updates: &'a [RefUpdate],
+    /// The message for the reflogs.
+    pub reason: &'a str,
+}
+
+pub struct TransactionFailure {
+    pub failure: Failure,
+    /// No ref has moved, and the files are back as they were.
+    pub is_rolled_back: bool,
+}
+
+impl From<TransactionFailure> for Failure {
+    fn from(failed: TransactionFailure) -> Self {
+        failed.failure
+    }
+}
+
+impl Transaction<'_> {
+    /// The commit to check out, if one of the updates moves HEAD.
+    pub fn target(&self) -> Option<Id> {
+        let checked_out = self.seen.branch.as_deref().unwrap_or("HEAD");
+        self.updates
+            .iter()
+            .find(|update| update.name == checked_out)?
+            .to
+    }
+
+    /// The paths that the checkout changes.
+    pub fn touched(&self, repo: &Repo) -> Result<Touched> {
+        let Some(target) = self.target() else {
+            return Ok(Touched::default());
+        };
+        let from = repo.store.tree_of(self.seen.commit)?;
+        let mut touched = Touched::between(repo, from, repo.store.tree_of(target)?)?;
+        // Git also minds an untracked file at a path that it is to remove.
+        let removed = repo.store.entries_at(from, &touched.removed)?;
+        touched
+            .written
+            .extend(removed.into_iter().map(|(path, _)| path));
+        Ok(touched)
+    }
+
+    /// Moves the files first, since that can be repeated or taken back, and then the refs.
+    ///
+    /// `room` must be that of `touched`, and is set aside under `id`. An uncommitted change in the way makes it fail, and any other is left alone.
+    pub fn commit(
+        &self,
+        repo: &LockedRepo,
+        id: &str,
+        room: &Room,
+    ) -> Result<(), TransactionFailure> {
+        let unbegun = |failure| TransactionFailure {
+            failure,
+            is_rolled_back: true,
+        };
+        repo.claim(self.updates.iter().map(|update| &*update.name))
+            .map_err(unbegun)?;
+        room.make(repo, id)
+            .and_then(|()| repo.refs.require_head(self.seen))
+            .map_err(unbegun)?;
+        let Some(target) = self.target() else {
+            return repo
+                .update_refs(self.updates, self.reason)
+                .map_err(|failure| TransactionFailure {
+                    failure,
+                    is_rolled_back: self.no_ref_moved(repo),
+                });
+        };
+        let from = self.seen.commit.unwrap_or(repo.store.empty_tree());
+        if let Err(failure) = repo.switch_files(from, target) {
+            let failure = repo.refs.require_head(self.seen).err().unwrap_or(failure);
+            return Err(TransactionFailure {
+                failure,
+                is_rolled_back: self.clear_partial_checkout(repo, target).is_ok(),
+            });
+        }
+        let moved = repo
+            .refs
+            .require_head(self.seen)
+            .and_then(|()| repo.update_refs(self.updates, self.reason));
+        match moved {
+            // A branch that somebody checked out just before it moved must not be left with our files.
+            Ok(())
+                if repo
+                    .refs
+                    .head()
+                    .is_ok_and(|now| now.branch != self.seen.branch) =>
+            {
+                self.return_files(repo, target)
+                    .map_err(|failure| TransactionFailure {
+                        failure,
+                        is_rolled_back: false,
+                    })
+            }
+            Ok(()) => Ok(()),
+            Err(failure) => Err(TransactionFailure {
+                failure: repo.refs.explain_failed_move(self.seen, target, failure),
+                is_rolled_back: self.no_ref_moved(repo) && self.return_files(repo, target).is_ok(),
+            }),
+        }
+    }
+
+    fn no_ref_moved(&self, repo: &Repo) -> bool {
+        let names: Vec<&str> = self.updates.iter().map(|update| &*update.name).collect();
+        let has_moved =
+            |(update, now): (&RefUpdate, Option<Id>)| now == update.to && now != update.from;
+        repo.refs
+            .lookup_all(&names)
+            .is_ok_and(|now| !self.updates.iter().zip(now).any(has_moved))
+    }
+
+    fn clear_partial_checkout(&self, repo: &LockedRepo, target: Id) -> Result<()> {
+        if repo.refs.head()? != *self.seen {
+            return Ok(());
+        }
+        let tree = repo.store.tree_of(target)?;
+        PartialCheckout::towards(repo, self.seen.commit, tree)?.clear_own(repo, tree)
+    }
+
+    /// Gives the files that were switched to `target` back to whatever is checked out now.
+    fn return_files(&self, repo: &LockedRepo, target: Id) -> Result<()> {
+        let (store, now) = (&repo.store, repo.refs.head()?.commit);
+        let (wanted, staged) = (store.tree_of(now)?, repo.worktree.staged_tree(now)?);
+        let mut edits = Vec::new();
+        for change in store.diff_trees(store.tree_of(self.seen.commit)?, store.tree_of(target)?)? {
+            if store.file_at(staged, &change.path)? == change.new {
+                let entry = store.file_at(wanted, &change.path)?;
+                edits.push((change.path, entry));
+            }
+        }
+        let back = store.edit_tree(staged, &edits)?;
+        repo.keep_all([staged, back], ObjectKind::Tree)?;
+        repo.switch_files(staged, back)
+    }
+}

@@ -1,0 +1,51 @@
+//! The values of `--allow`, as they are typed.
+
+use crate::git::Repo;
+use crate::model::{Allow, Code, Failure, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// A value of `--allow`: `CODE` or `CODE:REV`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(transparent)]
+#[schemars(inline)]
+pub struct Allowed(String);
+
+impl From<String> for Allowed {
+    fn from(text: String) -> Self {
+        Self(text)
+    }
+}
+
+impl Allowed {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn resolve(all: &[Self], repo: &Repo) -> Result<Allow> {
+        let waiver = |Self(text): &Self| {
+            let (name, revision) = text
+                .split_once(':')
+                .map_or((&**text, None), |(name, revision)| (name, Some(revision)));
+            let name = name.trim().to_ascii_lowercase().replace('-', "_");
+            let Some(&code) = Code::ALL.iter().find(|code| code.name() == name) else {
+                let waivable: Vec<_> = Code::ALL
+                    .iter()
+                    .filter(|code| code.is_waivable())
+                    .map(|code| code.name())
+                    .collect();
+                return Err(Failure::usage(format!(
+                    "{name:?} is not a code. These can be allowed: {}.",
+                    waivable.join(", ")
+                )));
+            };
+            Ok((
+                code,
+                revision
+                    .map(|revision| repo.refs.revision(revision))
+                    .transpose()?,
+            ))
+        };
+        all.iter().map(waiver).collect::<Result<_>>().map(Allow)
+    }
+}
