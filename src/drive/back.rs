@@ -240,7 +240,8 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Outcome> {
     rewind(&mut run, &mut progress, &record);
     run.set_refs_left(run.rewrite().refs());
     run.enter(Phase::Running);
-    let uncommitted = Uncommitted::find(repo, run.series(), &[], &[])?;
+    let uncommitted =
+        Uncommitted::find(repo, repo.worktree.local_changes()?, run.series(), &[], &[])?;
 
     let upstream = run.series().old_base.map(|base| base.to_string());
     let mut driver = Driver::new(session, run);

@@ -14,6 +14,7 @@ use crate::plan::Uncommitted;
 use crate::rewrite::{Progress, RefMove, Rewrite, Series};
 use crate::sequencer::fake_root;
 use crate::transaction::{Landing, Stashing, TransactionFailure};
+use crate::verdict;
 
 impl Driver<'_> {
     /// `ends` has the last state of each series. `upstream` is for the `pre-rebase` hook, and none means `--root`.
@@ -60,6 +61,7 @@ impl Driver<'_> {
             .flat_map(|end| end.rewritten.iter().copied())
             .collect();
         self.run.set_made(rewritten.iter().copied());
+        verdict::begin_merges_for(&repo.store, self.run.series())?;
         match landing.land(repo, &mut self.run) {
             Ok(()) => {}
             Err(TransactionFailure {

@@ -3,6 +3,7 @@
 use super::outcome::Outcome;
 use super::refs_left::refs_left;
 use crate::checkout::{PartialCheckout, follow_gits_return, return_stash};
+use crate::git::IndexQuestion;
 use crate::git::{Head, LockedRepo, Repo};
 use crate::journal::backup::{self, forget_with_backup};
 use crate::journal::{self, Autostash, FirstCheckout, Phase, Run, aside};
@@ -26,6 +27,9 @@ pub fn conclude(
     super::ended::note_splits_by_hand(repo, &mut run)?;
     // A merge that the replay made must not vouch for itself.
     repo.store.forget_merges();
+    // The report that follows reads the index.
+    repo.worktree
+        .ask_ahead(IndexQuestion::ChangesSince(repo.refs.head()?.commit));
     let (verdict, warnings) =
         Verdict::waiving(&mut run, allow.unwrap_or(&Allow::default()), |run| {
             Audit::of(run).judge(repo)

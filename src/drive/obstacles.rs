@@ -11,6 +11,7 @@ use crate::todo::Step;
 /// Sets aside what has appeared in the way since the run began, and lets go of branches that others have moved or checked out.
 pub fn clear_the_way(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<()> {
     let repo = driver.repo;
+    let local_changes = repo.worktree.begin_local_changes();
     let steps = [rebase.current().cloned().as_slice(), &rebase.todo[..]].concat();
     let is_unmade =
         rebase.note.step.as_ref().is_some_and(|note| note.requeued) || rebase.before == Some(head);
@@ -20,10 +21,7 @@ pub fn clear_the_way(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Resu
         &steps[1..]
     };
     let touched = plan::touched_paths(repo, head, rebase.jump.or(Some(head)), steps, &[])?;
-    let (staged, local) = (
-        repo.worktree.staged_tree(Some(head))?,
-        repo.worktree.local_changes()?,
-    );
+    let (staged, local) = (repo.worktree.staged_tree(Some(head))?, local_changes()?);
     Room::find(repo, staged, &local, &touched)?.make(repo, &driver.run.id)?;
     if !local.falsely_modified.is_empty() {
         repo.clear_false_modifications()?;

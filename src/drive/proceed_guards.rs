@@ -3,6 +3,7 @@
 use super::{guards, split};
 use crate::checkout::{PartialCheckout, StashAdvice};
 use crate::conflict::{self, Composed};
+use crate::git::LocalChanges;
 use crate::git::Repo;
 use crate::model::{
     Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Result, VerbName, Warning, list,
@@ -92,6 +93,7 @@ pub fn guard(
         Stop::Resolved | Stop::Emptied | Stop::Blocked(Block::CommitNotMade)
     );
     let amendable = situation.amendable();
+    let local_changes = repo.worktree.begin_local_changes();
     let mut cleared = Cleared::default();
     if request.message.is_some() && !is_uncommitted && amendable.is_none() {
         return Err(guards::refuse(
@@ -167,6 +169,7 @@ pub fn guard(
     refuse_loose_changes(
         repo,
         situation,
+        &local_changes()?,
         is_uncommitted || amendable.is_some(),
         &cleared.partial,
     )?;
@@ -177,10 +180,10 @@ pub fn guard(
 fn refuse_loose_changes(
     repo: &Repo,
     situation: &Situation,
+    changes: &LocalChanges,
     commits_staged: bool,
     partial: &PartialCheckout,
 ) -> Result<()> {
-    let changes = repo.worktree.local_changes()?;
     let mut loose = if commits_staged {
         changes.unstaged.clone()
     } else {

@@ -63,6 +63,7 @@ pub fn start(session: &Session, overview: Overview, mut plan: Plan) -> Result<Ou
     if close_earlier_runs(repo, overview, &mut plan.run, &mut outcome)? {
         plan.uncommitted = Uncommitted::find(
             repo,
+            repo.worktree.local_changes()?,
             plan.run.series(),
             &plan.forecast,
             &plan.uncommitted.stay_local,

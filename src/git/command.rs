@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use bstr::ByteSlice;
 
+use super::background::Background;
 use super::config::Config;
 use super::redact::redact;
 use crate::model::{Code, Failure, Id, Result};
@@ -193,6 +194,11 @@ impl Git {
     /// Runs to a successful end and returns stdout.
     pub fn run(self) -> Result<Vec<u8>> {
         self.output()?.success()
+    }
+
+    /// Like `run`, while the caller does something else.
+    pub(super) fn run_in_background(self) -> Background<Vec<u8>> {
+        Background::start(|| self.run())
     }
 
     pub fn line(self) -> Result<String> {

@@ -7,6 +7,7 @@
 //! literal, NUL-separated paths, so that every kind of repository behaves as it does for git.
 
 mod attributes;
+mod background;
 mod branch_settings;
 mod command;
 mod config;
@@ -37,5 +38,5 @@ pub use nul::nul_fields;
 pub use refs::{Head, Ref, RefUpdate, ReflogEntry, Refs, is_valid_ref, short_ref};
 pub use repo::Repo;
 pub use store::{BlockFile, Language, Merged, ObjectKind, Question, Sides, Stages, Store};
-pub use worktree::{Edit, IndexChanges, IndexFlags, LocalChanges, Stamp};
+pub use worktree::{Edit, IndexChanges, IndexFlags, IndexQuestion, LocalChanges, Stamp};
 pub use write::LockedRepo;

@@ -14,11 +14,12 @@ use super::event::Phase;
 use super::folders::{is_open, new_id, run_dir, run_ids, time_of};
 use super::lifecycle::forget_run;
 use super::{Run, aside};
+use crate::git::Ref;
 use crate::git::{LockedRepo, RefUpdate, Repo, short_ref, write_atomically};
 use crate::model::{Id, RepoPath, Result};
 use crate::rewrite::RefMove;
 
-const NAMESPACE: &str = "refs/rebase-safe";
+pub const NAMESPACE: &str = "refs/rebase-safe";
 
 /// Where a run's starting point is kept.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -176,8 +177,13 @@ impl Kept {
 
 /// Oldest first.
 pub fn list(repo: &Repo) -> Result<Vec<Kept>> {
+    Ok(group_by_id(repo, &repo.refs.refs(&[NAMESPACE])?))
+}
+
+/// `refs` are those in `NAMESPACE`.
+fn group_by_id(repo: &Repo, refs: &[Ref]) -> Vec<Kept> {
     let mut all: BTreeMap<String, Kept> = BTreeMap::new();
-    for found in repo.refs.refs(&[NAMESPACE])? {
+    for found in refs {
         let [id, moment, name] = found.name[NAMESPACE.len()..]
             .trim_start_matches('/')
             .splitn(3, '/')
@@ -232,17 +238,14 @@ pub fn list(repo: &Repo) -> Result<Vec<Kept>> {
             ..Kept::default()
         });
     }
-    Ok(all.into_values().collect())
+    all.into_values().collect()
 }
 
 /// Where a branch stood before its latest runs, those that were aborted or undone aside.
-pub fn former_tips(repo: &Repo, branch: &str) -> Result<Vec<Id>> {
+pub fn former_tips(repo: &Repo, backups: &[Ref], branch: &str) -> Vec<Id> {
     const LATEST: usize = 10;
-    if run_ids(repo).is_empty() {
-        return Ok(Vec::new());
-    }
     let mut tips = Vec::new();
-    for kept in list(repo)?.iter().rev() {
+    for kept in group_by_id(repo, backups).iter().rev() {
         let moved = kept.moved.iter().find(|moved| {
             moved.name == branch && moved.after.is_some() && moved.after != moved.before
         });
@@ -258,7 +261,7 @@ pub fn former_tips(repo: &Repo, branch: &str) -> Result<Vec<Id>> {
                 .and_then(|moved| moved.before),
         );
     }
-    Ok(tips)
+    tips
 }
 
 /// Deletes the refs and the journal of each.

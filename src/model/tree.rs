@@ -16,7 +16,12 @@ pub enum Mode {
 impl Mode {
     /// Reads a mode as git does, so that old spellings such as `100664` are files. `000000` is none.
     pub fn parse(octal: &[u8]) -> Option<Self> {
-        let bits = u32::from_str_radix(str::from_utf8(octal).ok()?, 8).ok()?;
+        let bits = match octal {
+            // Nearly every entry of a tree has one of these two, and trees are read by the thousand.
+            b"100644" => return Some(Self::File),
+            b"40000" => return Some(Self::Tree),
+            _ => u32::from_str_radix(str::from_utf8(octal).ok()?, 8).ok()?,
+        };
         match bits & 0o170_000 {
             0o100_000 if bits & 0o100 != 0 => Some(Self::Executable),
             0o100_000 => Some(Self::File),
@@ -70,7 +75,7 @@ impl Entry {
 }
 
 /// One file that differs between two trees. Renames are a deletion and an addition.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Change {
     pub path: RepoPath,
     pub old: Option<Entry>,

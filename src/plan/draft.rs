@@ -161,14 +161,20 @@ impl<'a> Draft<'a> {
         if let Err(moved) = repo.refs.require_head(&self.series.old_head()) {
             self.problems.found.push(moved);
         }
+        let local_changes = repo.worktree.begin_local_changes();
         let related = self.range.check_related(repo, &mut self.problems);
         let (forecast, already_upstream, proposal) = if related {
             self.foresee()?
         } else {
             Default::default()
         };
-        let uncommitted =
-            Uncommitted::find(repo, &self.series, &forecast, &self.request.stay_local)?;
+        let uncommitted = Uncommitted::find(
+            repo,
+            local_changes()?,
+            &self.series,
+            &forecast,
+            &self.request.stay_local,
+        )?;
         self.check_clean(&uncommitted);
         if self
             .problems

@@ -111,7 +111,7 @@ impl Past {
         let mut commits = Vec::new();
         // A branch's own past says nothing about a parent.
         if range.branch.as_ref() != Some(&local) {
-            for former in backup::former_tips(repo, &local)? {
+            for former in backup::former_tips(repo, &range.backups, &local) {
                 commits.extend(repo.store.range(former, range.upstream.as_slice())?);
             }
         }

@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use super::problems::Problems;
 use super::request::Request;
 use crate::git::{Ref, Repo, short_ref};
+use crate::journal::backup;
 use crate::model::{Code, Failure, Id, Next, Result, ShellStep, Waiver};
+
+const BRANCHES: [&str; 2] = ["refs/heads", "refs/remotes"];
 
 pub struct Range {
     pub branch: Option<String>,
@@ -19,6 +22,8 @@ pub struct Range {
     pub commits: Vec<Id>,
     /// Every local and remote-tracking branch.
     pub refs: Vec<Ref>,
+    /// The refs of all our backups.
+    pub backups: Vec<Ref>,
 }
 
 impl Range {
@@ -30,7 +35,9 @@ impl Range {
                 "This branch has no commits yet, so there is nothing to rebase.",
             ));
         };
-        let refs = repo.refs.refs(&["refs/heads", "refs/remotes"])?;
+        let refs = repo
+            .refs
+            .begin_listing(&[BRANCHES[0], BRANCHES[1], backup::NAMESPACE]);
         let upstream_name = match (&request.base, request.root) {
             (Some(_), true) => {
                 return Err(Failure::usage(
@@ -39,7 +46,10 @@ impl Range {
             }
             (None, true) => None,
             (Some(base), false) => Some(base.trim().to_owned()),
-            (None, false) => Some(default_base(&refs, head.branch.as_deref())?),
+            (None, false) => Some(default_base(
+                &repo.refs.refs(&BRANCHES)?,
+                head.branch.as_deref(),
+            )?),
         };
         let names: Vec<&str> = upstream_name
             .iter()
@@ -55,7 +65,11 @@ impl Range {
             Some(excluded) => repo.store.fork(tip, excluded)?,
             None => (repo.store.range(tip, &[])?, None),
         };
+        let (backups, refs) = refs()?
+            .into_iter()
+            .partition(|found| found.name.starts_with(backup::NAMESPACE));
         Ok(Self {
+            backups,
             branch: head.branch,
             tip,
             upstream,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::range::Range;
 use crate::git::{Repo, Sides};
+use crate::model::Change;
 use crate::model::{Id, Result};
 use crate::replay::BaseHistory;
 
@@ -51,16 +52,35 @@ impl Search<'_> {
     }
 
     fn by_sum(&self) -> Result<usize> {
+        let store = &self.repo.store;
         let sums = self
             .chain
             .iter()
             .map(|&commit| self.sides(self.range.old_base, commit));
         let sums = sums.collect::<Result<Vec<_>>>()?;
-        self.repo.store.prepare_merges(&sums)?;
+        // A change that the base lacks in one sum, it lacks in every other. That spares most merges.
+        let mut lacking: HashSet<Change> = HashSet::new();
         for (index, &sum) in sums.iter().enumerate().rev() {
             // The shortest run of commits with that sum: later ones that cancel out are the branch's own.
-            if !sums[..index].contains(&sum) && self.is_in_base(sum)? {
+            if sums[..index].contains(&sum) {
+                continue;
+            }
+            let changes = store.diff_trees(sum.base, sum.replaying)?;
+            let is_lacking = changes.iter().any(|change| lacking.contains(change));
+            if is_lacking && !self.base.has_change(sum.base, sum.replaying)? {
+                continue;
+            }
+            if self.is_in_base(sum)? {
                 return Ok(index + 1);
+            }
+            let merged = store.merge(sum)?.tree;
+            for change in changes {
+                let in_base = store.file_at(sum.branch, &change.path)?;
+                // Where a version is missing, the result may depend on a rename.
+                let is_edit = change.old.is_some() && change.new.is_some() && in_base.is_some();
+                if is_edit && store.file_at(merged, &change.path)? != in_base {
+                    lacking.insert(change);
+                }
             }
         }
         Ok(0)

@@ -1,5 +1,6 @@
 //! The other branches that point into the range.
 
+use std::collections::HashMap;
 use std::collections::HashSet;
 
 use schemars::JsonSchema;
@@ -47,34 +48,53 @@ fn stacked(range: &Range) -> Vec<&Ref> {
 /// Adds an `update-ref` step behind the commit of each branch that is free to move.
 pub fn carry_along(repo: &Repo, range: &Range, steps: &mut Vec<Step>) -> Result<()> {
     let elsewhere = repo.refs.branches_elsewhere()?;
-    for branch in stacked(range) {
-        let step = Step::UpdateRef(branch.name.clone());
-        if steps.contains(&step) || elsewhere.iter().any(|(name, _)| *name == branch.name) {
+    let mut settled = updated_refs(steps);
+    settled.extend(elsewhere.iter().map(|(name, _)| name.as_str()));
+    let places: HashMap<Id, usize> = steps
+        .iter()
+        .enumerate()
+        .filter_map(|(place, step)| Some((step.commit()?, place)))
+        .collect();
+    let mut inserted: HashMap<usize, Vec<Step>> = HashMap::new();
+    // Git too lists the branches of one commit in the reverse order of their names.
+    for branch in stacked(range).into_iter().rev() {
+        if settled.contains(&*branch.name) {
             continue;
         }
-        // A flattened merge has no step: its branch ends on the last commit that the merge held.
-        let held: HashSet<Id> = match steps.iter().any(|step| step.commit() == Some(branch.id)) {
-            true => HashSet::from([branch.id]),
-            false => repo
-                .store
-                .range(branch.id, range.upstream.as_slice())?
-                .into_iter()
-                .collect(),
+        let last = match places.get(&branch.id) {
+            Some(place) => Some(place),
+            // A flattened merge has no step: its branch ends on the last commit that the merge held.
+            None => {
+                let held = repo.store.range(branch.id, range.upstream.as_slice())?;
+                held.iter().filter_map(|commit| places.get(commit)).max()
+            }
         };
-        let after = steps
+        let after = last.map_or(0, |last| last + 1);
+        let fixups = steps[after..]
             .iter()
-            .rposition(|step| step.commit().is_some_and(|commit| held.contains(&commit)))
-            .map_or(0, |last| last + 1);
-        steps.insert(
-            after
-                + steps[after..]
-                    .iter()
-                    .take_while(|step| step.folds())
-                    .count(),
-            step,
-        );
+            .take_while(|step| step.folds())
+            .count();
+        inserted
+            .entry(after + fixups)
+            .or_default()
+            .push(Step::UpdateRef(branch.name.clone()));
+    }
+    let mut old = std::mem::take(steps).into_iter();
+    for place in 0..=old.len() {
+        steps.extend(inserted.remove(&place).unwrap_or_default());
+        steps.extend(old.next());
     }
     Ok(())
+}
+
+fn updated_refs(steps: &[Step]) -> HashSet<&str> {
+    steps
+        .iter()
+        .filter_map(|step| match step {
+            Step::UpdateRef(name) => Some(name.as_str()),
+            _ => None,
+        })
+        .collect()
 }
 
 pub fn fates(
@@ -90,13 +110,15 @@ pub fn fates(
     } else {
         repo.refs.branches_elsewhere()?
     };
+    let updated = updated_refs(steps);
+    let changed: HashSet<&Id> = rewritten.iter().collect();
     let fate_of = |branch: &Ref| {
         let (fate, why) = match elsewhere.iter().find(|(name, _)| *name == branch.name) {
-            _ if steps.contains(&Step::UpdateRef(branch.name.clone())) => (
+            _ if updated.contains(&*branch.name) => (
                 RefFate::Moved,
                 "it is carried along to the new commits".into(),
             ),
-            _ if !rewritten.contains(&branch.id) => {
+            _ if !changed.contains(&branch.id) => {
                 (RefFate::Unchanged, "its commits are not rewritten".into())
             }
             Some((_, place)) => (

@@ -69,14 +69,12 @@ pub struct Uncommitted {
 impl Uncommitted {
     pub fn find(
         repo: &Repo,
+        local: LocalChanges,
         series: &Series,
         forecast: &[ReplayedStep],
         stay_local: &[RepoPath],
     ) -> Result<Self> {
-        let (local, head) = (
-            repo.worktree.local_changes()?,
-            repo.store.tree_of(series.old_tip)?,
-        );
+        let head = repo.store.tree_of(series.old_tip)?;
         let mut dirty = local.paths();
         let mut touched =
             touched_paths(repo, series.old_tip, series.onto, &series.steps, forecast)?;

@@ -206,10 +206,7 @@ impl Situation {
                     branch,
                     replaying: repo.store.tree_of(other)?,
                 };
-                return Ok(Some((
-                    sides,
-                    Rc::new(repo.store.merge_commits(head, other)?),
-                )));
+                return Ok(Some((sides, repo.store.merge_commits(head, other)?)));
             }
             ([], _) => {}
             _ => return Ok(None),

@@ -8,6 +8,7 @@ use super::report::Verdict;
 use super::subject::SeriesAudit;
 use super::{additions, branch, content, missing, pairing, refs, remarks, trials};
 use crate::git::Repo;
+use crate::git::Store;
 use crate::journal::{Event, Run};
 use crate::model::{Allow, Id, Result, Waiver, Warning};
 use crate::rewrite::Series;
@@ -108,15 +109,29 @@ impl<'a> Audit<'a> {
     }
 }
 
+/// Has git begin the merges that the verdict on a replayed `series` will ask for, so that they are
+/// made during the checkout. It changes only when they are made.
+pub fn begin_merges_for(store: &Store, series: &Series) -> Result<()> {
+    // A merge driver or a filter may be a script that the checkout replaces.
+    let config = &store.env.config;
+    if !config.subsections("merge", "driver").is_empty() || config.is_on("merge.renormalize") {
+        return Ok(());
+    }
+    let mut merges = store.merges_by_git();
+    merges.extend(Some(branch::sides(store, series)?).filter(branch::needs_git));
+    store.begin_merges(&merges)
+}
+
 fn judge_series<'a>(
     repo: &'a Repo,
     audit: &'a SeriesAudit<'a>,
     intent: &'a Intent,
 ) -> Result<Account<'a>> {
     let is_whole = audit.pending.is_none();
-    let whole_branch = is_whole
-        .then(|| branch::begin(repo, audit.series))
-        .transpose()?;
+    let whole_branch = branch::sides(&repo.store, audit.series)?;
+    if is_whole && branch::needs_git(&whole_branch) {
+        repo.store.begin_merges(&[whole_branch])?;
+    }
     let mut paired = pairing::pair(repo, audit, intent)?;
     let mut account = Account::new(repo, audit, intent);
     missing::settle(&mut account, &mut paired)?;
@@ -131,8 +146,8 @@ fn judge_series<'a>(
         additions::check(&mut account, &paired, added)?;
     }
     remarks::warn_of_revived_lines(&mut account)?;
-    if let Some(wait) = whole_branch {
-        branch::check(&mut account, &paired, wait()?)?;
+    if is_whole {
+        branch::check(&mut account, &paired, whole_branch)?;
         refs::check(&mut account, &paired)?;
     }
     // The fates read in the old order, with the added commits last.

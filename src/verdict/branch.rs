@@ -3,6 +3,7 @@
 //! That merge is made afresh by git and shares nothing with the replay, so a fault in the replay cannot approve itself.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use bstr::BString;
 
@@ -10,45 +11,46 @@ use super::account::Account;
 use super::edits::Edits;
 use super::pairing::Paired;
 use crate::conflict::{Attempt, Deviation, Stray, judge};
-use crate::git::{Merged, Repo, Sides};
+use crate::git::Store;
+use crate::git::{Merged, Sides};
 use crate::model::{Code, Id, Reason, RepoPath, Result, Warning};
 use crate::rewrite::Series;
 use crate::text::LineSet;
 
-/// Starts that merge, so that git makes it while the commits are being compared. Call the result to wait for it.
-pub fn begin(
-    repo: &Repo,
-    series: &Series,
-) -> Result<impl FnOnce() -> Result<(Sides, Merged)> + use<>> {
-    let sides = Sides {
-        base: repo.store.tree_of(series.old_base)?,
-        branch: repo.store.tree_of(series.onto)?,
-        replaying: repo.store.tree_of(series.old_tip)?,
-    };
-    let both_changed = sides.base != sides.branch && sides.base != sides.replaying;
-    let merge = both_changed
-        .then(|| repo.store.begin_merge(sides))
-        .transpose()?;
+/// The trees of that merge.
+pub fn sides(store: &Store, series: &Series) -> Result<Sides> {
+    Ok(Sides {
+        base: store.tree_of(series.old_base)?,
+        branch: store.tree_of(series.onto)?,
+        replaying: store.tree_of(series.old_tip)?,
+    })
+}
+
+/// Whether both sides changed anything, so that there is something for git to merge.
+pub fn needs_git(sides: &Sides) -> bool {
+    sides.base != sides.branch && sides.base != sides.replaying
+}
+
+fn merge(store: &Store, sides: Sides) -> Result<Rc<Merged>> {
+    if needs_git(&sides) {
+        return store.merge_by_git(sides);
+    }
     let tree = if sides.base == sides.branch {
         sides.replaying
     } else {
         sides.branch
     };
-    let only_change = Merged {
+    Ok(Rc::new(Merged {
         tree,
         clean: true,
         conflicts: Vec::new(),
         notes: Vec::new(),
-    };
-    Ok(move || Ok((sides, merge.map_or(Ok(only_change), |wait| wait())?)))
+    }))
 }
 
-pub fn check(
-    account: &mut Account,
-    paired: &Paired,
-    (sides, merged): (Sides, Merged),
-) -> Result<()> {
+pub fn check(account: &mut Account, paired: &Paired, sides: Sides) -> Result<()> {
     let (repo, run) = (account.repo, account.audit.run);
+    let merged = merge(&repo.store, sides)?;
     let actual = repo.store.tree_of(account.audit.new_tip)?;
     if merged.tree == actual {
         return Ok(());

@@ -25,6 +25,6 @@ mod squashes;
 mod subject;
 mod trials;
 
-pub use audit::Audit;
+pub use audit::{Audit, begin_merges_for};
 pub use identity::dropped_from_message;
 pub use report::{CommitFate, Fate, Finding, Verdict};

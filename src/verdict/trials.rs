@@ -291,10 +291,7 @@ fn add_trials(
             branch: repo.store.tree_of(left)?,
             replaying: repo.store.tree_of(right)?,
         };
-        Ok(Some((
-            sides,
-            Rc::new(repo.store.merge_commits(left, right)?),
-        )))
+        Ok(Some((sides, repo.store.merge_commits(left, right)?)))
     };
     let (members, all_accepted) = (in_order(account, group)?, accepted(account, group));
     let mut tree = repo.store.tree_of(first.parent())?;

@@ -84,6 +84,15 @@ impl Refs {
             .is_none_or(|format| format == "files")
     }
 
+    /// The tip of a branch, given by its full name, if that can be read without a process.
+    pub(super) fn loose_branch(&self, name: &str) -> Option<Id> {
+        if !name.starts_with("refs/heads/") || !is_valid_ref(name) {
+            return None;
+        }
+        let tip = Id::parse(self.loose_ref(&self.env.common_dir, name)?)?;
+        self.store.has_object(tip).then_some(tip)
+    }
+
     /// `CHERRY_PICK_HEAD` and its like.
     pub fn pseudo_ref(&self, name: &str) -> Result<Option<Id>> {
         if self.refs_are_files() {
@@ -173,13 +182,18 @@ impl Refs {
 
     /// The refs at or below these names.
     pub fn refs(&self, prefixes: &[&str]) -> Result<Vec<Ref>> {
+        self.begin_listing(prefixes)()
+    }
+
+    /// Has git list those refs while the caller does something else. Call the result to wait for them.
+    pub fn begin_listing(&self, prefixes: &[&str]) -> impl FnOnce() -> Result<Vec<Ref>> + use<> {
         let format = "--format=%(objectname) %(refname) %(symref) %(upstream)";
-        let output = self
+        let listing = self
             .env
             .reading()
             .args(["for-each-ref", format, "--"])
             .args(prefixes)
-            .run()?;
+            .run_in_background();
         let parse = |line: &[u8]| {
             let [id, name, target, upstream] =
                 line.to_str().ok()?.split(' ').collect::<Vec<_>>()[..]
@@ -194,7 +208,7 @@ impl Refs {
                 upstream: present(upstream),
             })
         };
-        Ok(output.lines().filter_map(parse).collect())
+        move || Ok(listing.wait()?.lines().filter_map(parse).collect())
     }
 
     /// The branches that other worktrees have checked out or are rebasing, with each worktree's root.

@@ -41,8 +41,9 @@ impl Refs {
             };
             Ok(output.lines().map(answer).collect())
         };
-        if names.is_empty() {
-            return Ok(Vec::new());
+        let loose = names.iter().map(|name| self.loose_branch(name).map(Some));
+        if let Some(tips) = loose.collect() {
+            return Ok(tips);
         }
         let answers = ask(names.iter().map(|&name| name.into()).collect())?;
         if answers.len() != names.len() {

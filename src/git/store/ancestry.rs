@@ -1,12 +1,16 @@
 //! Which commits lead to which.
 
 use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use bstr::ByteSlice;
 
 use super::definition::Store;
 use crate::model::{Commit, Id, RepoPath, Result};
+
+/// Beyond this many commits, a process of git's is faster than a walk of ours.
+const LONGEST_WALK: usize = 200;
 
 impl Store {
     /// The commits that `tip` has and none of `excluded` has, parents first, in the order of `git rebase`.
@@ -53,7 +57,6 @@ impl Store {
 
     /// The commits above `base`, if a short line with no merge leads down to it. That needs no process.
     fn straight_line(&self, tip: Id, base: Id) -> Result<Option<Vec<Id>>> {
-        const LONGEST_WALK: usize = 200;
         let (mut line, mut next) = (Vec::new(), tip);
         while next != base {
             let (&[parent], true) = (&self.commit(next)?.parents[..], line.len() < LONGEST_WALK)
@@ -107,9 +110,27 @@ impl Store {
         ids.lines().filter_map(Id::parse).map(with_paths).collect()
     }
 
+    /// The only merge base of two commits, if a short line with no merge leads down to it from each.
+    /// That needs no process, and git would walk far where many commits have the same date.
+    pub(super) fn plain_fork(&self, left: Id, right: Id) -> Result<Option<Id>> {
+        let (mut tips, mut seen) = (vec![left, right], HashSet::new());
+        while !tips.is_empty() && seen.len() < 2 * LONGEST_WALK {
+            // A line never meets itself, so a commit that comes twice is on both.
+            if let Some(&fork) = tips.iter().find(|&&tip| !seen.insert(tip)) {
+                return Ok(Some(fork));
+            }
+            for tip in std::mem::take(&mut tips) {
+                if let [parent] = self.commit(tip)?.parents[..] {
+                    tips.push(parent);
+                }
+            }
+        }
+        Ok(None)
+    }
+
     pub fn merge_base(&self, left: Id, right: Id) -> Result<Option<Id>> {
-        if self.straight_line(left, right)?.is_some() {
-            return Ok(Some(right));
+        if let Some(fork) = self.plain_fork(left, right)? {
+            return Ok(Some(fork));
         }
         Ok(self
             .env
@@ -139,6 +160,9 @@ impl Store {
 
     /// Like `is_ancestor`, for commits that may have been made in this call.
     pub fn is_ancestor_in_scratch(&self, ancestor: Id, tip: Id) -> Result<bool> {
+        if let Some(fork) = self.plain_fork(ancestor, tip)? {
+            return Ok(fork == ancestor);
+        }
         let git = self.thinking()?.args([
             "merge-base",
             "--is-ancestor",

@@ -10,6 +10,7 @@ use std::sync::mpsc::Receiver;
 use git2::{ObjectFormat, ObjectType, Odb, Oid};
 
 use super::merged::{Merged, Sides};
+use crate::git::background::Background;
 
 use super::scratch::{Scratch, library_failed};
 use super::tree::TreeCache;
@@ -22,8 +23,9 @@ use crate::model::{Commit, Id, RepoPath, Result};
 /// An object that is written here goes to a scratch repository, and lasts for this call only.
 pub struct Store {
     pub env: Rc<Environment>,
-    pub(in crate::git) objects: Objects,
+    // The merges come first, so that their processes end before the scratch repository is deleted.
     pub(in crate::git) merges: MergeMemory,
+    pub(in crate::git) objects: Objects,
 }
 
 impl Store {
@@ -93,6 +95,9 @@ pub struct MergeMemory {
     pub results: RefCell<HashMap<Sides, Rc<Merged>>>,
     /// The merges that are likely to come, in a partial clone.
     pub expected: RefCell<Vec<Sides>>,
+    /// Those of `results` that took a git process.
+    pub by_git: RefCell<Vec<Sides>>,
+    pub begun: RefCell<BegunMerges>,
     pub conversation: RefCell<Conversation>,
     pub attributes: RefCell<HashMap<Id, AttributeFiles>>,
 }
@@ -123,4 +128,11 @@ impl Drop for Stream {
         drop(self.child.stdin.take());
         let _ = self.child.wait();
     }
+}
+
+/// Merges that git was given ahead of their use.
+#[derive(Default)]
+pub struct BegunMerges {
+    pub running: Vec<(HashSet<Sides>, Background<HashMap<Sides, Merged>>)>,
+    pub ended: HashMap<Sides, Rc<Merged>>,
 }

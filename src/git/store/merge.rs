@@ -3,8 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::definition::BegunMerges;
 use super::definition::{AttributeFiles, Conversation, Store};
 use super::merged::{Merged, Sides, parse_merges};
+use crate::git::background::Background;
 use crate::git::command::{Git, unexpected_output};
 use crate::git::environment::Version;
 use crate::model::{Id, Ident, Result};
@@ -41,6 +43,10 @@ impl Store {
             if self.merges.results.borrow().contains_key(&sides) || !seen.insert(sides) {
                 continue;
             }
+            if let Some(merged) = self.begun_merge(sides) {
+                self.merges.results.borrow_mut().insert(sides, merged);
+                continue;
+            }
             match self.checked_trivial_merge(sides)? {
                 Some(tree) => self.remember(
                     sides,
@@ -59,6 +65,7 @@ impl Store {
         }
         for (attributes, batch) in batches {
             self.prefetch(&batch)?;
+            self.merges.by_git.borrow_mut().extend(&batch);
             let merged = match batch[..] {
                 [sides] => vec![self.merge_next(sides, attributes)?],
                 _ => self.merge_batch(&batch)?,
@@ -86,7 +93,74 @@ impl Store {
     /// Makes every later merge a new one, by a new git process.
     pub fn forget_merges(&self) {
         self.merges.results.borrow_mut().clear();
+        self.merges.by_git.borrow_mut().clear();
         self.merges.conversation.replace(Conversation::NotBegun);
+    }
+
+    /// The merges that git has been asked for since `forget_merges`.
+    pub fn merges_by_git(&self) -> Vec<Sides> {
+        self.merges.by_git.borrow().clone()
+    }
+
+    /// Has git make these merges afresh while the caller does something else. `merge` and
+    /// `merge_by_git` then wait for the results.
+    pub fn begin_merges(&self, all: &[Sides]) -> Result<()> {
+        let mut batches: HashMap<AttributeFiles, Vec<Sides>> = HashMap::new();
+        let mut new = HashSet::new();
+        for &sides in all {
+            let begun = self.merges.begun.borrow();
+            let is_running = begun
+                .running
+                .iter()
+                .any(|(batch, _)| batch.contains(&sides));
+            if !is_running && !begun.ended.contains_key(&sides) && new.insert(sides) {
+                batches
+                    .entry(self.attribute_files(sides.branch)?)
+                    .or_default()
+                    .push(sides);
+            }
+        }
+        let mut processes = Vec::new();
+        for batch in batches.into_values() {
+            self.prefetch(&batch)?;
+            let requests = batch.iter().map(|&sides| self.merge_request(sides));
+            processes.push((
+                self.merging(batch[0].branch, requests.collect::<Result<_>>()?)?,
+                batch,
+            ));
+        }
+        let working = Background::start(move || {
+            let mut results = HashMap::new();
+            for (git, batch) in processes {
+                let merged = parse_merges(&git.run()?, batch.len())?;
+                results.extend(batch.into_iter().zip(merged));
+            }
+            Ok(results)
+        });
+        self.merges.begun.borrow_mut().running.push((new, working));
+        Ok(())
+    }
+
+    /// A merge that failed in the background has no result here. It is made again, and says why then.
+    fn begun_merge(&self, sides: Sides) -> Option<Rc<Merged>> {
+        let BegunMerges { running, ended } = &mut *self.merges.begun.borrow_mut();
+        for (_, working) in running.extract_if(.., |(batch, _)| batch.contains(&sides)) {
+            let results = working.wait().unwrap_or_default();
+            ended.extend(
+                results
+                    .into_iter()
+                    .map(|(sides, merged)| (sides, Rc::new(merged))),
+            );
+        }
+        ended.get(&sides).cloned()
+    }
+
+    /// A merge that no shortcut of ours and no replay has had a part in.
+    pub fn merge_by_git(&self, sides: Sides) -> Result<Rc<Merged>> {
+        match self.begun_merge(sides) {
+            Some(merged) => Ok(merged),
+            None => self.merge_afresh(sides).map(Rc::new),
+        }
     }
 
     fn remember(&self, sides: Sides, merged: Merged) {
@@ -103,39 +177,35 @@ impl Store {
             .ok_or_else(|| unexpected_output(b""))
     }
 
-    /// `merge_afresh`, with git working on it while the caller does something else. Call the result to wait for it.
-    pub fn begin_merge(&self, sides: Sides) -> Result<impl FnOnce() -> Result<Merged> + use<>> {
-        self.prefetch(&[sides])?;
-        let git = self.merging(sides.branch, self.merge_request(sides)?)?;
-        let merge = move || {
-            parse_merges(&git.run()?, 1)?
-                .pop()
-                .ok_or_else(|| unexpected_output(b""))
-        };
-        let working = std::thread::spawn(merge);
-        Ok(move || {
-            working
-                .join()
-                .unwrap_or_else(|_| Err(unexpected_output(b"")))
-        })
-    }
-
     /// What `git merge` makes of two commits, finding their merge bases itself.
-    pub fn merge_commits(&self, branch: Id, incoming: Id) -> Result<Merged> {
+    pub fn merge_commits(&self, branch: Id, incoming: Id) -> Result<Rc<Merged>> {
+        if self.plain_fork(branch, incoming)?.is_some() {
+            return self.merge(self.sides_of_merge(branch, incoming)?);
+        }
         if self.is_partial_clone() {
             self.prefetch(&[self.sides_of_merge(branch, incoming)?])?;
         }
         let mut merged =
             self.merge_tree(self.tree_of(branch)?, format!("{branch} {incoming}\n"), 1)?;
-        merged.pop().ok_or_else(|| unexpected_output(b""))
+        merged
+            .pop()
+            .map(Rc::new)
+            .ok_or_else(|| unexpected_output(b""))
     }
 
     /// The trees of that merge. Of several merge bases it takes one.
     pub fn sides_of_merge(&self, branch: Id, incoming: Id) -> Result<Sides> {
-        let git = self
-            .thinking()?
-            .args(["merge-base", &branch.to_string(), &incoming.to_string()]);
-        let base = git.answer()?.and_then(Id::parse);
+        let base = match self.plain_fork(branch, incoming)? {
+            Some(fork) => Some(fork),
+            None => {
+                let git = self.thinking()?.args([
+                    "merge-base",
+                    &branch.to_string(),
+                    &incoming.to_string(),
+                ]);
+                git.answer()?.and_then(Id::parse)
+            }
+        };
         Ok(Sides {
             base: self.tree_of(base)?,
             branch: self.tree_of(branch)?,

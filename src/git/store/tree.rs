@@ -12,42 +12,71 @@ use crate::model::{Code, Entry, Failure, Id, Mode, Result};
 const DEEPEST_TREE: usize = 2048;
 
 pub struct Tree {
-    pub raw: Vec<u8>,
-    pub id_length: usize,
+    raw: Vec<u8>,
+    id_length: usize,
+    /// Where each record begins in `raw`, and then where the last one ends.
+    bounds: Vec<usize>,
 }
 
 impl Tree {
-    pub fn entries(&self) -> impl Iterator<Item = (&[u8], Entry)> {
-        let mut rest = &self.raw[..];
-        std::iter::from_fn(move || {
-            let (space, end) = (
-                rest.iter().position(|&byte| byte == b' ')?,
-                rest.find_byte(0)?,
-            );
-            let entry = Entry {
-                mode: Mode::parse(&rest[..space])?,
-                id: Id::from_raw(rest.get(end + 1..end + 1 + self.id_length)?)?,
-            };
-            let name = rest.get(space + 1..end)?;
-            rest = &rest[end + 1 + self.id_length..];
-            Some((name, entry))
-        })
+    /// Reading stops at a malformed record.
+    fn new(raw: Vec<u8>, id_length: usize) -> Self {
+        let (mut bounds, mut at) = (vec![0], 0);
+        while let Some(name_end) = raw[at..].find_byte(0)
+            && let Some(record) = raw.get(at..at + name_end + 1 + id_length)
+            && parse_record(record, id_length).is_some()
+        {
+            at += record.len();
+            bounds.push(at);
+        }
+        Self {
+            raw,
+            id_length,
+            bounds,
+        }
     }
 
-    /// Whether `entries` reaches the end. It stops at a malformed record, and a tree written from it would lack the rest.
+    fn record(&self, place: usize) -> Option<&[u8]> {
+        self.raw
+            .get(*self.bounds.get(place)?..*self.bounds.get(place + 1)?)
+    }
+
+    fn entry(&self, place: usize) -> Option<(&[u8], Entry)> {
+        parse_record(self.record(place)?, self.id_length)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&[u8], Entry)> {
+        (0..).map_while(|place| self.entry(place))
+    }
+
+    /// Whether `entries` reaches the end. A tree written from one that does not would lack the rest.
     pub fn is_whole(&self) -> bool {
-        let start = self.raw.as_ptr().addr();
-        let end = self.entries().last().map_or(0, |(name, _)| {
-            name.as_ptr().addr() - start + name.len() + 1 + self.id_length
-        });
-        end == self.raw.len()
+        self.bounds.last() == Some(&self.raw.len())
     }
 
     pub fn get(&self, name: &[u8]) -> Option<Entry> {
-        self.entries()
-            .find(|(other, _)| *other == name)
-            .map(|(_, entry)| entry)
+        // This does not rely on the order of the entries, which old tools have got wrong.
+        let is_named = |place: &usize| {
+            let before_id = self.bounds[place + 1] - self.id_length - 1;
+            self.raw[self.bounds[*place]..before_id].ends_with(name)
+        };
+        let candidates = (0..self.bounds.len() - 1).filter(is_named);
+        let (_, entry) = candidates
+            .filter_map(|place| self.entry(place))
+            .find(|(other, _)| *other == name)?;
+        Some(entry)
     }
+}
+
+/// A record is the mode, a space, the name, a NUL and the raw id.
+fn parse_record(record: &[u8], id_length: usize) -> Option<(&[u8], Entry)> {
+    let (text, id) = record.split_at_checked(record.len().checked_sub(id_length)?)?;
+    let space = text.iter().position(|&byte| byte == b' ')?;
+    let entry = Entry {
+        mode: Mode::parse(&text[..space])?,
+        id: Id::from_raw(id)?,
+    };
+    Some((text.get(space + 1..text.len() - 1)?, entry))
 }
 
 /// Recently read trees. It starts afresh when full, which bounds memory on long runs.
@@ -65,10 +94,7 @@ impl TreeCache {
             *self = Self::default();
         }
         self.bytes += raw.len();
-        let tree = Rc::new(Tree {
-            raw,
-            id_length: id.raw().len(),
-        });
+        let tree = Rc::new(Tree::new(raw, id.raw().len()));
         self.trees.insert(id, tree.clone());
         tree
     }
@@ -90,20 +116,30 @@ pub fn differing<'a>(
     old: &'a Tree,
     new: &'a Tree,
 ) -> Vec<(&'a [u8], Option<Entry>, Option<Entry>)> {
-    let (mut old, mut new) = (old.entries().peekable(), new.entries().peekable());
-    let mut found = Vec::new();
+    let (mut old_place, mut new_place, mut found) = (0, 0, Vec::new());
     loop {
-        let order = match (old.peek(), new.peek()) {
-            (None, None) => return found,
-            (Some(left), Some(right)) => tree_order(left, right),
-            (Some(_), None) => Ordering::Less,
-            (None, Some(_)) => Ordering::Greater,
+        while old
+            .record(old_place)
+            .is_some_and(|record| Some(record) == new.record(new_place))
+        {
+            old_place += 1;
+            new_place += 1;
+        }
+        let (left, right) = match (old.entry(old_place), new.entry(new_place)) {
+            (Some(left), Some(right)) => match tree_order(&left, &right) {
+                Ordering::Less => (Some(left), None),
+                Ordering::Equal => (Some(left), Some(right)),
+                Ordering::Greater => (None, Some(right)),
+            },
+            unpaired => unpaired,
         };
-        let (left, right) = (
-            old.next_if(|_| order.is_le()),
-            new.next_if(|_| order.is_ge()),
-        );
-        if let Some((name, _)) = left.or(right).filter(|_| left != right) {
+        let Some((name, _)) = left.or(right) else {
+            return found;
+        };
+        old_place += usize::from(left.is_some());
+        new_place += usize::from(right.is_some());
+        // Two spellings of one mode are no difference.
+        if left != right {
             found.push((
                 name,
                 left.map(|(_, entry)| entry),

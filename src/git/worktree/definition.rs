@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::git::attributes::Attributes;
+use crate::git::background::Background;
 use crate::git::environment::Environment;
 use crate::git::refs::Refs;
 use crate::git::store::Store;
@@ -16,6 +17,8 @@ pub struct Worktree {
     pub store: Rc<Store>,
     pub refs: Rc<Refs>,
     pub(in crate::git) seen: SeenMemory,
+    /// By the question and the checksum of the index.
+    pub(super) index_answers: RefCell<HashMap<(IndexQuestion, Id), IndexAnswer>>,
 }
 
 impl Worktree {
@@ -25,6 +28,7 @@ impl Worktree {
             store: refs.store.clone(),
             refs,
             seen: SeenMemory::default(),
+            index_answers: RefCell::default(),
         }
     }
 }
@@ -33,4 +37,18 @@ impl Worktree {
 pub(in crate::git) struct SeenMemory {
     pub attributes: RefCell<HashMap<RepoPath, Rc<Attributes>>>,
     pub blobs: RefCell<HashMap<(&'static str, RepoPath, Id), Id>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum IndexQuestion {
+    /// How the index differs from this commit. None stands for an unborn branch.
+    ChangesSince(Option<Id>),
+    Unmerged,
+    /// Every path, with its `assume-unchanged` and `skip-worktree` flags.
+    Flags,
+}
+
+pub(super) enum IndexAnswer {
+    Pending(Background<Vec<u8>>),
+    Known(Rc<[u8]>),
 }

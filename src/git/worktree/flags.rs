@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::definition::IndexQuestion;
 use super::definition::Worktree;
 use crate::git::nul::nul_fields;
 use crate::model::{RepoPath, Result};
@@ -41,7 +42,7 @@ impl Worktree {
     /// The flags of the files that are on disk. Those outside a sparse checkout are git's own business.
     pub fn index_flags(&self) -> Result<IndexFlags> {
         let mut flags = IndexFlags::default();
-        for record in nul_fields(&self.tagged_index()?) {
+        for record in nul_fields(&self.ask(IndexQuestion::Flags)?) {
             let [tag @ (b'h' | b's' | b'S'), b' ', path @ ..] = record else {
                 continue;
             };
@@ -57,12 +58,5 @@ impl Worktree {
             }
         }
         Ok(flags)
-    }
-
-    pub(in crate::git) fn tagged_index(&self) -> Result<Vec<u8>> {
-        self.env
-            .reading()
-            .args(["ls-files", "-v", "--sparse", "-z"])
-            .run()
     }
 }

@@ -2,7 +2,9 @@
 
 use bstr::ByteSlice;
 
+use super::definition::IndexQuestion;
 use super::definition::Worktree;
+use crate::git::command::Git;
 use crate::git::command::unexpected_output;
 use crate::git::nul::nul_fields;
 use crate::git::store::parse_stages;
@@ -37,47 +39,41 @@ impl LocalChanges {
 
 impl Worktree {
     pub fn index_changes(&self, head: Option<Id>) -> Result<IndexChanges> {
-        let output = self
-            .env
-            .reading()
-            .args([
-                "diff-index",
-                "--cached",
-                "--name-status",
-                "-z",
-                "--no-renames",
-                "--ignore-submodules=none",
-            ])
-            .args([
-                "--ita-invisible-in-index",
-                &head.unwrap_or(self.store.empty_tree()).to_string(),
-                "--",
-            ])
-            .run()?;
+        let output = self.ask(IndexQuestion::ChangesSince(head))?;
         let (mut fields, mut changes) = (nul_fields(&output), IndexChanges::default());
-        while let (Some(status), Some(path)) = (fields.next(), fields.next()) {
-            (if status == b"U" {
-                &mut changes.unmerged
+        while let (Some(record), Some(path)) = (fields.next(), fields.next()) {
+            if record.ends_with(b"U") {
+                changes.unmerged.push(RepoPath::new(path));
             } else {
-                &mut changes.staged
-            })
-            .push(RepoPath::new(path));
+                changes.staged.push(RepoPath::new(path));
+            }
         }
         Ok(changes)
     }
 
     pub fn local_changes(&self) -> Result<LocalChanges> {
-        let status = [
-            "status",
-            "--porcelain=v2",
-            "-z",
-            "--no-renames",
-            "--untracked-files=no",
-            "--ignore-submodules=dirty",
-        ];
-        let output = self.env.reading().args(status).run()?;
+        self.read_status(&self.status().run()?)
+    }
+
+    /// Has git look at the files, and at the index flags that may hide a change, while the caller
+    /// does something else. Call the result to wait for `local_changes`.
+    pub fn begin_local_changes(&self) -> impl FnOnce() -> Result<LocalChanges> {
+        let status = self.status().run_in_background();
+        self.ask_ahead(IndexQuestion::Flags);
+        move || self.read_status(&status.wait()?)
+    }
+
+    fn status(&self) -> Git {
+        let git = self
+            .env
+            .reading()
+            .args(["status", "--porcelain=v2", "-z", "--no-renames"]);
+        git.args(["--untracked-files=no", "--ignore-submodules=dirty"])
+    }
+
+    fn read_status(&self, output: &[u8]) -> Result<LocalChanges> {
         let (mut changes, mut modified) = (LocalChanges::default(), Vec::new());
-        for record in nul_fields(&output) {
+        for record in nul_fields(output) {
             let columns = if record.starts_with(b"u") { 11 } else { 9 };
             let parts: Vec<&[u8]> = record.splitn_str(columns, " ").collect();
             let [b"1" | b"u", &[index, worktree], submodule, .., path] = parts[..] else {
@@ -109,35 +105,12 @@ impl Worktree {
     }
 
     pub fn unmerged(&self) -> Result<Vec<Unmerged>> {
-        parse_stages(
-            &self
-                .env
-                .reading()
-                .args(["ls-files", "--unmerged", "-z"])
-                .run()?,
-        )
+        parse_stages(&self.ask(IndexQuestion::Unmerged)?)
     }
 
     /// The tree that committing now would record. It lasts for this call only, and the index file stays as it is.
     pub fn staged_tree(&self, head: Option<Id>) -> Result<Id> {
-        let output = self
-            .env
-            .reading()
-            .args([
-                "diff-index",
-                "--cached",
-                "--raw",
-                "--no-abbrev",
-                "-z",
-                "--no-renames",
-                "--ignore-submodules=none",
-            ])
-            .args([
-                "--ita-invisible-in-index",
-                &head.unwrap_or(self.store.empty_tree()).to_string(),
-                "--",
-            ])
-            .run()?;
+        let output = self.ask(IndexQuestion::ChangesSince(head))?;
         let (mut fields, mut edits) = (nul_fields(&output), Vec::new());
         while let (Some(record), Some(path)) = (fields.next(), fields.next()) {
             let [_, mode, _, id, _] = record.split_str(" ").collect::<Vec<_>>()[..] else {

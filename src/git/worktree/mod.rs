@@ -6,10 +6,11 @@ mod definition;
 mod files;
 mod flags;
 mod index;
+mod questions;
 mod seen;
 mod staging;
 
-pub use definition::Worktree;
+pub use definition::{IndexQuestion, Worktree};
 pub use files::Stamp;
 pub use flags::IndexFlags;
 pub use index::{IndexChanges, LocalChanges};

@@ -3,6 +3,7 @@
 use super::lock::LockedRepo;
 use crate::git::nul::{nul_fields, nul_terminated};
 use crate::git::store::ObjectKind;
+use crate::git::worktree::IndexQuestion;
 use crate::git::worktree::{Edit, IndexFlags, stage_record};
 use crate::model::{Entry, Id, RepoPath, Result, Unmerged};
 
@@ -156,7 +157,7 @@ impl LockedRepo {
 
     /// Sets these flags on the paths that the index has and that are not unmerged.
     pub fn set_index_flags(&self, flags: &IndexFlags) -> Result<()> {
-        let listing = self.worktree.tagged_index()?;
+        let listing = self.worktree.ask(IndexQuestion::Flags)?;
         for (option, paths) in [
             ("--assume-unchanged", &flags.assume_unchanged),
             ("--skip-worktree", &flags.skip_worktree),

@@ -2,6 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::conflict::{self, Choice, FileView, ViewOptions};
+use crate::git::IndexQuestion;
 use crate::model::{Call, Failure, Id, Next, Parameter, Result, VerbName, count, list};
 use crate::sequencer::{Operation, Situation, Stop};
 use crate::text::Detail;
@@ -75,6 +76,7 @@ impl Verb for Conflicts {
             return Err(Failure::usage("Regions are numbered from 1."));
         }
         let repo = context.worktree()?;
+        repo.worktree.ask_ahead(IndexQuestion::Unmerged);
         let situation = Situation::read(&repo)?;
         let has_incoming = matches!(
             situation.stop,

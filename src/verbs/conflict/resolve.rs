@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::screen::side_label;
 use crate::conflict::{self, Answer, Choice, Loss, Pick, Picks, Request, Resolution, Shown};
+use crate::git::IndexQuestion;
 use crate::journal::Saved;
 use crate::model::{
     Allow, Call, Code, Failure, Next, Parameter, RepoPath, Result, ShellStep, Side, VerbName,
@@ -116,6 +117,7 @@ impl Verb for Resolve {
             .map(|path| path.resolve(context, &repo))
             .collect::<Result<_>>()?;
         let allow = context.allow(&self.allow, &repo)?;
+        repo.worktree.ask_ahead(IndexQuestion::Unmerged);
         let situation = Situation::read(&repo)?;
         let mut still_conflicted = situation.index.unmerged.clone();
         if self.reopen {
