@@ -1,12 +1,12 @@
 #!/bin/sh
-# Records what the git-rebase-safe on PATH stores, as one archive for each state, in a folder named after its version.
-# Run it once for a release, with the oldest supported git, and never again for that release.
+# Records what the git-rebase-safe on PATH stores, as one archive for each state, in a new folder of the given name.
+# Run it once for each release or format, with the oldest supported git.
 set -eu
-archives=$(cd "$(dirname "$0")" && pwd)/$(git-rebase-safe --version | cut -d' ' -f2)
+archives=$(cd "$(dirname "$0")" && pwd)/${1:?name the folder}
 # A stopped rebase holds an absolute path. The tests replace this one with their own.
 export HOME=/tmp/recorded
 export GIT_CONFIG_NOSYSTEM=1 GIT_EDITOR=true GIT_AUTHOR_DATE='@1750000000 +0000' GIT_COMMITTER_DATE='@1750000000 +0000'
-mkdir -p "$archives"
+mkdir "$archives"
 mkdir "$HOME"
 trap 'rm -rf "$HOME"' EXIT
 git config --global user.name Committer
