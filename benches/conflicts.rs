@@ -1,5 +1,6 @@
-//! `cargo bench --bench conflicts -- [--merges N] [--mismatches DIR] REPOSITORY...` re-merges each repository's merges
-//! and compares us with what its maintainers committed. With no repository, it measures time and memory at scale.
+//! `cargo bench --bench conflicts -- [--merges N] [--mismatches DIR] REPOSITORY...` re-merges each
+//! repository's merges and compares us with what its maintainers committed. With no repository, it
+//! measures time and memory at scale.
 
 #[path = "conflicts/picture.rs"]
 mod picture;

@@ -1,5 +1,5 @@
-//! `history PATH` beside `git log --follow`, for renamed files of a real repository: do they agree, and how long does
-//! each take?
+//! `history PATH` beside `git log --follow`, for renamed files of a real repository: do they agree,
+//! and how long does each take?
 //!
 //!     cargo bench --bench history -- REPOSITORY [FILES]
 
@@ -165,7 +165,8 @@ impl Repository {
         Ok(causes)
     }
 
-    /// Whether git, asked from that commit, agrees that it changed the file under the name that `read` gives.
+    /// Whether git, asked from that commit, agrees that it changed the file under the name that
+    /// `read` gives.
     fn changes(&self, sha: &str, path: &str) -> Result<bool> {
         let Ok(read) = self.run(
             BINARY,

@@ -2,7 +2,8 @@
 //!
 //!     cargo bench --bench limits [-- PART_OF_A_NAME]
 //!
-//! Times are CPU seconds, and memory is the peak of the largest process. Both count the git processes that we start.
+//! Times are CPU seconds, and memory is the peak of the largest process. Both count the git
+//! processes that we start.
 
 use std::{
     fs::{self, File},
@@ -173,7 +174,8 @@ fn main() -> Result<()> {
         .find(|argument| argument != "--bench")
         .unwrap_or_default();
     println!(
-        "| Conflict | `git rebase` | `start` | `conflicts` | `resolve` | `proceed`, with the verdict | Allowed |"
+        "| Conflict | `git rebase` | `start` | `conflicts` | `resolve` | `proceed`, with the \
+         verdict | Allowed |"
     );
     println!("|---|---|---|---|---|---|---|");
     let mut over = Vec::new();

@@ -1,6 +1,6 @@
-//! Rebases a repository's real pull requests, a merge's second parent onto its first: once honestly, and once with an
-//! injury. Counts false alarms and misses beside what `git range-diff` signals, and compares the forecast and the commit
-//! ids with git's own rebase.
+//! Rebases a repository's real pull requests, a merge's second parent onto its first: once
+//! honestly, and once with an injury. Counts false alarms and misses beside what `git range-diff`
+//! signals, and compares the forecast and the commit ids with git's own rebase.
 //!
 //!     cargo bench --bench pull_requests -- REPOSITORY [COUNT | MERGE...]
 
@@ -49,8 +49,8 @@ impl Tally {
     }
 }
 
-/// A seeded sample, oldest first, of the merges whose second parent is a straight line of commits that forked before the
-/// first. Up to half of it conflict.
+/// A seeded sample, oldest first, of the merges whose second parent is a straight line of commits
+/// that forked before the first. Up to half of it conflict.
 fn sample(repo: &Sandbox, count: usize) -> Vec<String> {
     let merges = repo.git(&[
         "rev-list",

@@ -40,9 +40,11 @@ pub fn draw(file: &Path) -> Result<()> {
         screen.lines().count() as f32 * CELL.1 + 2.0 * MARGIN,
     );
     let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\" \
-         font-family=\"ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace\" font-size=\"14\" xml:space=\"preserve\">\n\
-         <title>A conflict shown as what each side did</title>\n<rect width=\"100%\" height=\"100%\" rx=\"8\" fill=\"{PAPER}\"/>\n"
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" \
+         viewBox=\"0 0 {width:.0} {height:.0}\" font-family=\"ui-monospace,Menlo,Consolas,'DejaVu \
+         Sans Mono',monospace\" font-size=\"14\" xml:space=\"preserve\">\n<title>A conflict shown \
+         as what each side did</title>\n<rect width=\"100%\" height=\"100%\" rx=\"8\" \
+         fill=\"{PAPER}\"/>\n"
     );
     for (row, line) in screen.lines().enumerate() {
         let mut column = 0;

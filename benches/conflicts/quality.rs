@@ -1,4 +1,5 @@
-//! Our answers and alarms against what maintainers committed. Every figure comes from running the built binary.
+//! Our answers and alarms against what maintainers committed. Every figure comes from running the
+//! built binary.
 
 use std::{collections::HashSet, fs, path::Path};
 
@@ -295,7 +296,8 @@ fn choices_for(
         })
 }
 
-/// The paths at which these working files undo a clean change, and those with any edit outside the regions.
+/// The paths at which these working files undo a clean change, and those with any edit outside the
+/// regions.
 fn alarms(
     stage: &Stage,
     samples: &[Sample],

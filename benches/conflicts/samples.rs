@@ -1,4 +1,5 @@
-//! The files that conflict when a repository's merges are made again, with what was committed for them.
+//! The files that conflict when a repository's merges are made again, with what was committed for
+//! them.
 
 use std::{collections::BTreeMap, fs, path::Path};
 
@@ -117,7 +118,8 @@ pub fn collect(repository: &Path, merges: usize) -> Result<Vec<Sample>> {
                 continue;
             };
             let (stretches, blocks) = cut(&marked, first);
-            // Attributes would act on the other samples' folders only, but one that conflicts cannot be read.
+            // Attributes would act on the other samples' folders only, but one that conflicts
+            // cannot be read.
             let path = format!(
                 "{}/{}",
                 &merge[..10],
@@ -142,7 +144,8 @@ pub fn collect(repository: &Path, merges: usize) -> Result<Vec<Sample>> {
     Ok(samples)
 }
 
-/// `MERGE FIRST SECOND` for each that conflicts. Finding them takes minutes, so the list is kept for the next run.
+/// `MERGE FIRST SECOND` for each that conflicts. Finding them takes minutes, so the list is kept
+/// for the next run.
 fn conflicted_merges(dir: &Path, merges: usize) -> Result<String> {
     let head = git(dir, &["rev-parse", "HEAD"], b"")?;
     let kept = Path::new(env!("CARGO_TARGET_TMPDIR"))

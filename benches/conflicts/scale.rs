@@ -12,7 +12,8 @@ use crate::stage::{BINARY, File, Stage, command};
 
 const MEGABYTE: usize = 1_000_000;
 
-/// A file of `lines` lines, of which both sides change `regions`, evenly spread, and each changes one more alone.
+/// A file of `lines` lines, of which both sides change `regions`, evenly spread, and each changes
+/// one more alone.
 fn conflicted(path: String, lines: usize, regions: usize, line: fn(usize) -> String) -> File {
     let step = lines / regions;
     let version = |side: &str, own: usize| {
@@ -84,7 +85,8 @@ fn cases() -> Vec<Case> {
     ]
 }
 
-/// The best of a few runs, and the largest resident size of the process or any of its children, in megabytes.
+/// The best of a few runs, and the largest resident size of the process or any of its children, in
+/// megabytes.
 fn cost(
     stage: &Stage,
     program: &str,
@@ -114,7 +116,8 @@ fn cost(
 
 pub fn run() -> Result<()> {
     println!(
-        "| Conflict | `git diff` | `conflicts` | Ratio | `resolve --take` | `resolve`, edited file | Peak memory |"
+        "| Conflict | `git diff` | `conflicts` | Ratio | `resolve --take` | `resolve`, edited \
+         file | Peak memory |"
     );
     println!("|---|---|---|---|---|---|---|");
     for (name, files) in cases() {
@@ -147,7 +150,8 @@ pub fn run() -> Result<()> {
             shown.1.max(taken.1).max(edited.1),
         );
         println!(
-            "| {name} | {git_ms} ms | {shown_ms} ms | {ratio:.1} | {taken_ms} ms | {edited_ms} ms | {peak} MB |"
+            "| {name} | {git_ms} ms | {shown_ms} ms | {ratio:.1} | {taken_ms} ms | {edited_ms} ms \
+             | {peak} MB |"
         );
     }
     Ok(())

@@ -72,7 +72,8 @@ impl Stage {
             };
             write!(
                 stream,
-                "commit refs/heads/{name}\ncommitter B <b@example.com> 1 +0000\ndata 4\n{name:.4}\n{from}"
+                "commit refs/heads/{name}\ncommitter B <b@example.com> 1 +0000\ndata 4\n\
+                 {name:.4}\n{from}"
             )?;
             for (path, content) in files
                 .iter()

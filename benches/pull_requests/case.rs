@@ -106,7 +106,8 @@ impl<'a> PullRequest<'a> {
         );
     }
 
-    /// Squashes `tip` onto the base with plain git, answering conflicts by region. None if that leaves nothing to commit.
+    /// Squashes `tip` onto the base with plain git, answering conflicts by region. None if that
+    /// leaves nothing to commit.
     fn squashed(&self, tip: &str) -> Option<String> {
         let (repo, mut rng) = (self.repo, Rng::with_seed(self.seed));
         self.reset();
@@ -121,7 +122,8 @@ impl<'a> PullRequest<'a> {
             .then(|| repo.rev("HEAD"))
     }
 
-    /// A squash may be called a fold, with another message and author, and nothing else. One that lacks the last commit may not.
+    /// A squash may be called a fold, with another message and author, and nothing else. One that
+    /// lacks the last commit may not.
     fn squash(&self, tally: &mut Tally) {
         let commits = self
             .repo
@@ -139,7 +141,8 @@ impl<'a> PullRequest<'a> {
             ])
         };
         tally.fault("squashed: false alarms", self.merge, alarm(&verify(&whole)));
-        // Inside a conflict any answer stands, so only a clean squash can be told from one that lacks a commit.
+        // Inside a conflict any answer stands, so only a clean squash can be told from one that
+        // lacks a commit.
         let is_clean = self
             .repo
             .try_git(&["merge-tree", "--write-tree", &self.base, &self.tip])
@@ -163,7 +166,8 @@ impl<'a> PullRequest<'a> {
         }
     }
 
-    /// Adds a fixup of a line of the last commit, and rebases with plain git: once with it, and once with its line deleted.
+    /// Adds a fixup of a line of the last commit, and rebases with plain git: once with it, and
+    /// once with its line deleted.
     fn fix_up(&self, tally: &mut Tally) {
         let repo = self.repo;
         self.reset();
@@ -189,7 +193,8 @@ impl<'a> PullRequest<'a> {
         ] {
             self.reset();
             repo.git(&["checkout", "-q", "--detach", &old]);
-            // Git would leave out a commit whose patch the base once had, which is rightly a finding.
+            // Git would leave out a commit whose patch the base once had, which is rightly a
+            // finding.
             let rebase = [
                 "rebase",
                 "-i",
@@ -211,7 +216,8 @@ impl<'a> PullRequest<'a> {
         }
     }
 
-    /// Takes the replayed side of each conflict. False if a commit is left empty, which git would drop.
+    /// Takes the replayed side of each conflict. False if a commit is left empty, which git would
+    /// drop.
     fn complete_with_plain_git(&self) -> bool {
         let repo = self.repo;
         while repo.exists(".git/rebase-merge") {
@@ -235,7 +241,10 @@ impl<'a> PullRequest<'a> {
             .git(&["checkout", "-q", "--force", "-B", "pull-request", &self.tip]);
         self.repo.git(&["clean", "-qfdx"]);
         fs::remove_dir_all(self.repo.dir.join(".git/rebase-safe")).ok();
-        self.repo.sh("git for-each-ref --format='delete %(refname)' refs/rebase-safe | git update-ref --stdin");
+        self.repo.sh(
+            "git for-each-ref --format='delete %(refname)' refs/rebase-safe | git update-ref \
+             --stdin",
+        );
     }
 
     fn compare_with_git(&self, tally: &mut Tally) {
@@ -309,8 +318,9 @@ impl<'a> PullRequest<'a> {
         })
     }
 
-    /// Answers by region. Every other time it then adapts a file: to what the maintainers' merge made of it, where
-    /// nothing later touches it and they did adapt it, or else by a line at its top. Returns whether it did.
+    /// Answers by region. Every other time it then adapts a file: to what the maintainers' merge
+    /// made of it, where nothing later touches it and they did adapt it, or else by a line at its
+    /// top. Returns whether it did.
     fn answer(&self, stop: &Reply, rng: &mut Rng) -> Result<bool, String> {
         let repo = self.repo;
         let files = accepted(repo.run(&["conflicts"]))?;

@@ -203,7 +203,7 @@ fn forecast(repo: &Repo, name: &str) -> Result<()> {
 fn rewording(repo: &Repo, name: &str) -> Result<()> {
     let ours = "git rebase-safe start HEAD~50 --reword HEAD~49=new";
     let gits = "GIT_SEQUENCE_EDITOR='sed -i.old 1s/pick/reword/' GIT_EDITOR='echo new >' \
-                git rebase -q -i HEAD~50";
+        git rebase -q -i HEAD~50";
     check_and_compare(
         repo,
         name,

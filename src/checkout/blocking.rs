@@ -86,7 +86,8 @@ pub fn hidden_remark(hidden: &[RepoPath]) -> &'static str {
     match hidden {
         [] => "",
         _ => {
-            " `git status` hides some: `git update-index` with --no-skip-worktree or --no-assume-unchanged shows them."
+            " `git status` hides some: `git update-index` with --no-skip-worktree or \
+             --no-assume-unchanged shows them."
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Throwing uncommitted changes away, as `git reset --hard` does, without losing any.
 //!
-//! Each changed file is moved into the backup, and the checkout that follows is not forced. So a file that is saved at
-//! any moment in between is in the backup or still in its place.
+//! Each changed file is moved into the backup, and the checkout that follows is not forced. So a
+//! file that is saved at any moment in between is in the backup or still in its place.
 
 use std::collections::HashSet;
 
@@ -17,7 +17,8 @@ pub struct Discard {
 }
 
 impl Discard {
-    /// Saves all that checking out `target` by force would destroy, untracked files in its way included.
+    /// Saves all that checking out `target` by force would destroy, untracked files in its way
+    /// included.
     pub fn save(repo: &LockedRepo, verb: &'static str, target: Option<Id>) -> Result<Self> {
         let untracked = repo
             .worktree
@@ -28,7 +29,8 @@ impl Discard {
         })
     }
 
-    /// Takes the index, the files and then HEAD, detached, to `target`. What is in the way goes aside under `id`.
+    /// Takes the index, the files and then HEAD, detached, to `target`. What is in the way goes
+    /// aside under `id`.
     pub fn reset(&self, repo: &LockedRepo, id: &str, seen: &Head, target: Id) -> Result<()> {
         repo.refs.require_head(seen)?;
         self.check_out(repo, id, target)?;
@@ -78,10 +80,12 @@ impl Discard {
                 continue;
             }
             // It is unmerged, or only announced.
-            half_known.extend(entry.is_none().then(|| (path.clone(), None)));
-            unchanged.extend(
-                (entry == repo.store.file_at(target, &path)?).then(|| (path.clone(), entry)),
-            );
+            if entry.is_none() {
+                half_known.push((path.clone(), None));
+            }
+            if entry == repo.store.file_at(target, &path)? {
+                unchanged.push((path.clone(), entry));
+            }
             changed.push(path);
         }
         repo.keep(staged, ObjectKind::Tree)?;
@@ -90,14 +94,15 @@ impl Discard {
         repo.switch_files(staged, target)?;
         repo.check_out_missing(&unchanged)?;
         repo.refresh_index();
-        repo.clear_rerere()
-            .and_then(|()| repo.clear_merge_state())?;
+        repo.clear_rerere()?;
+        repo.clear_merge_state()?;
         self.saved.drop_needless_files(repo)
     }
 
     /// For an operation that git itself takes back: keeps the exact files while `reset` runs.
     pub fn around<T>(&self, repo: &LockedRepo, reset: impl FnOnce() -> Result<T>) -> Result<T> {
-        // The files are looked at last of all, because git would destroy one that was staged while the others were kept.
+        // The files are looked at last of all, because git would destroy one that was staged while
+        // the others were kept.
         let mut linked = HashSet::new();
         loop {
             let mut paths = repo.worktree.local_changes()?.paths();
@@ -106,7 +111,8 @@ impl Discard {
                 break;
             }
             self.saved.link_files(repo, &paths)?;
-            // Gaining or losing a second name changes a file's ctime, and git resets no file that it takes for changed.
+            // Gaining or losing a second name changes a file's ctime, and git resets no file that
+            // it takes for changed.
             repo.refresh_index();
         }
         let result = reset();

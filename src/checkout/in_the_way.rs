@@ -5,7 +5,7 @@ use std::fs::{self, Metadata};
 
 use bstr::{ByteSlice, ByteVec};
 
-use crate::git::Repo;
+use crate::git::{Environment, Repo, Store};
 use crate::model::{Change, Id, Mode, RepoPath, Result};
 
 /// The paths that one or more checkouts change.
@@ -17,9 +17,9 @@ pub struct Touched {
 }
 
 impl Touched {
-    pub fn between(repo: &Repo, from: Id, to: Id) -> Result<Self> {
+    pub fn between(store: &Store, from: Id, to: Id) -> Result<Self> {
         let mut touched = Self::default();
-        touched.add(repo.store.diff_trees(from, to)?);
+        touched.add(store.diff_trees(from, to)?);
         Ok(touched)
     }
 
@@ -39,8 +39,8 @@ impl Touched {
     }
 }
 
-/// The files and folders that writing files at `written` would destroy, under the names that they have on disk.
-/// `staged` is the index as a tree.
+/// The files and folders that writing files at `written` would destroy, under the names that they
+/// have on disk. `staged` is the index as a tree.
 pub fn in_the_way<'a>(
     repo: &Repo,
     staged: Id,
@@ -69,16 +69,23 @@ pub fn in_the_way<'a>(
 
     let (mut found, mut pending) = (BTreeSet::new(), suspects);
     while let Some(path) = pending.pop() {
-        let Some(metadata) = on_disk(repo, &path) else {
+        let Some(metadata) = on_disk(&repo.env, &path) else {
             continue;
         };
         if metadata.is_dir() && tracked_folders.contains(&key(&path)) {
-            pending.extend(names_in(repo, &path).iter().map(|name| path.join(name)));
+            pending.extend(
+                names_in(&repo.env, &path)
+                    .iter()
+                    .map(|name| path.join(name)),
+            );
         } else if metadata.is_dir() {
-            // The index holds nothing inside it. If it is a submodule, its own repository may be in there.
+            // The index holds nothing inside it. If it is a submodule, its own repository may be in
+            // there.
             let is_empty_submodule =
-                is_submodule(repo, staged, &path)? && names_in(repo, &path).is_empty();
-            found.extend((!is_empty_submodule).then_some(path));
+                is_submodule(&repo.store, staged, &path)? && names_in(&repo.env, &path).is_empty();
+            if !is_empty_submodule {
+                found.insert(path);
+            }
         } else if !tracked_files.contains(&key(&path)) {
             found.insert(path);
         }
@@ -93,32 +100,31 @@ pub fn in_the_way<'a>(
 /// What stands at `path`, or on the way to it, and is not plainly a tracked file.
 fn occupant(repo: &Repo, staged: Id, path: &RepoPath) -> Result<Option<RepoPath>> {
     for place in path.folders().chain([path.clone()]) {
-        let Some(metadata) = on_disk(repo, &place) else {
+        let Some(metadata) = on_disk(&repo.env, &place) else {
             return Ok(None);
         };
-        if metadata.is_dir() && place != *path && !is_submodule(repo, staged, &place)? {
+        if metadata.is_dir() && place != *path && !is_submodule(&repo.store, staged, &place)? {
             continue;
         }
         let is_tracked_file =
             !metadata.is_dir() && !repo.store.entries_at(staged, [&place])?.is_empty();
-        return Ok((!is_tracked_file).then(|| name_on_disk(repo, &place)));
+        return Ok((!is_tracked_file).then(|| name_on_disk(&repo.env, &place)));
     }
     Ok(None)
 }
 
-fn is_submodule(repo: &Repo, staged: Id, path: &RepoPath) -> Result<bool> {
-    Ok(repo
-        .store
+fn is_submodule(store: &Store, staged: Id, path: &RepoPath) -> Result<bool> {
+    Ok(store
         .file_at(staged, path)?
         .is_some_and(|entry| entry.mode == Mode::Submodule))
 }
 
-fn on_disk(repo: &Repo, path: &RepoPath) -> Option<Metadata> {
-    path.under(&repo.env.root).symlink_metadata().ok()
+fn on_disk(env: &Environment, path: &RepoPath) -> Option<Metadata> {
+    path.under(&env.root).symlink_metadata().ok()
 }
 
-fn names_in(repo: &Repo, folder: &RepoPath) -> Vec<Vec<u8>> {
-    let entries = fs::read_dir(folder.under(&repo.env.root))
+fn names_in(env: &Environment, folder: &RepoPath) -> Vec<Vec<u8>> {
+    let entries = fs::read_dir(folder.under(&env.root))
         .into_iter()
         .flatten()
         .flatten();
@@ -128,12 +134,12 @@ fn names_in(repo: &Repo, folder: &RepoPath) -> Vec<Vec<u8>> {
 }
 
 /// A disk that ignores letter case answers to a name that none of its files has.
-fn name_on_disk(repo: &Repo, path: &RepoPath) -> RepoPath {
-    if !repo.env.config.is_on("core.ignorecase") {
+fn name_on_disk(env: &Environment, path: &RepoPath) -> RepoPath {
+    if !env.config.is_on("core.ignorecase") {
         return path.clone();
     }
     path.components().fold(RepoPath::default(), |folder, name| {
-        let names = names_in(repo, &folder);
+        let names = names_in(env, &folder);
         let exact = names.iter().find(|other| *other == name);
         let found = exact.or_else(|| {
             names

@@ -1,6 +1,8 @@
 //! The uncommitted work around a checkout: finding it, setting it aside, and giving it back.
 //!
-//! A checkout must lose nothing that no commit holds. `Room` moves away what git does not track or does not see, the autostash takes the changes that it does see, and `Discard` saves what the user has asked to throw away.
+//! A checkout must lose nothing that no commit holds. `Room` moves away what git does not track or
+//! does not see, the autostash takes the changes that it does see, and `Discard` saves what the
+//! user has asked to throw away.
 mod blocking;
 mod discard;
 mod in_the_way;

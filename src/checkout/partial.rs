@@ -1,17 +1,19 @@
-//! What a checkout leaves when it is cut short: files already written, half written or removed, with HEAD where it was.
+//! What a checkout leaves when it is cut short: files already written, half written or removed,
+//! with HEAD where it was.
 
 use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
 
-use crate::git::{LockedRepo, Repo};
+use crate::git::{LockedRepo, Repo, Store};
 use crate::journal::backup::{Saved, forget_with_backup};
 use crate::journal::{self, exact_files};
 use crate::model::{Entry, Id, Mode, Remarks, RepoPath, Result, Warning};
 use crate::sequencer::{Block, Discarding, Situation, Stop};
 use crate::todo::Step;
 
-/// The paths, each with what was there before. A file that somebody has edited since is not among them.
+/// The paths, each with what was there before. A file that somebody has edited since is not among
+/// them.
 #[derive(Default)]
 pub struct PartialCheckout(BTreeMap<RepoPath, Option<Entry>>);
 
@@ -44,7 +46,7 @@ impl PartialCheckout {
             }
             (Stop::Blocked(Block::StepNotMade), Some(_)) => match rebase.current() {
                 Some(Step::Reset(_)) => {
-                    Some(rebase.position_after(repo, rebase.done.len())?.commit)
+                    Some(rebase.position_after(&repo.refs, rebase.done.len())?.commit)
                 }
                 Some(Step::Merge(merge)) => {
                     let labels: Vec<String> = merge
@@ -99,12 +101,12 @@ impl PartialCheckout {
         for change in changes {
             let is_gits = match (repo.store.file_at(working, &change.path)?, change.new) {
                 (now, new) if now == change.old => repo.store.file_at(staged, &change.path)? == new,
-                (Some(now), Some(new)) => now.id == new.id || is_on_the_way(repo, now, new)?,
+                (Some(now), Some(new)) => now.id == new.id || is_on_the_way(&repo.store, now, new)?,
                 (now, _) => now.is_none(),
             };
-            partial
-                .0
-                .extend(is_gits.then_some((change.path, change.old)));
+            if is_gits {
+                partial.0.insert(change.path, change.old);
+            }
         }
         Ok(partial)
     }
@@ -113,7 +115,8 @@ impl PartialCheckout {
         self.0.contains_key(path)
     }
 
-    /// Puts the paths back as they were. They are saved first, in case one was the user's after all.
+    /// Puts the paths back as they were. They are saved first, in case one was the user's after
+    /// all.
     pub fn clear(self, repo: &LockedRepo, remarks: &mut Remarks) -> Result<()> {
         if let Some(saved) = self.restore(repo)? {
             remarks.warn(Warning::CheckoutCutShort {
@@ -124,13 +127,14 @@ impl PartialCheckout {
         Ok(())
     }
 
-    /// Like `clear`, for a checkout of `tree` that has just failed. The backup stays only if it holds something else.
+    /// Like `clear`, for a checkout of `tree` that has just failed. The backup stays only if it
+    /// holds something else.
     pub fn clear_own(self, repo: &LockedRepo, tree: Id) -> Result<()> {
         let Some(saved) = self.restore(repo)? else {
             return Ok(());
         };
         let working = repo.store.tree_of(saved.commit)?;
-        let mut adds_nothing = exact_files(repo, &saved.id).is_empty();
+        let mut adds_nothing = exact_files(&repo.env, &saved.id).is_empty();
         for (path, old) in &self.0 {
             let found = repo.store.file_at(working, path)?;
             adds_nothing &=
@@ -155,18 +159,21 @@ impl PartialCheckout {
         )?;
         let edits = Vec::from_iter(self.0.clone());
         saved.take_files(repo, &paths)?;
-        repo.stage(&edits).and_then(|()| repo.check_out(&edits))?;
+        repo.stage(&edits)?;
+        repo.check_out(&edits)?;
         repo.refresh_index();
-        saved.drop_needless_files(repo).map(|()| Some(saved))
+        saved.drop_needless_files(repo)?;
+        Ok(Some(saved))
     }
 }
 
-/// Whether `now` is the start of `new`, or the same conflict: its markers have other labels in a merge made in memory.
-fn is_on_the_way(repo: &Repo, now: Entry, new: Entry) -> Result<bool> {
+/// Whether `now` is the start of `new`, or the same conflict: its markers have other labels in a
+/// merge made in memory.
+fn is_on_the_way(store: &Store, now: Entry, new: Entry) -> Result<bool> {
     if now.mode == Mode::Submodule || new.mode == Mode::Submodule {
         return Ok(false);
     }
-    let (now, new) = (repo.store.blob(now.id)?, repo.store.blob(new.id)?);
+    let (now, new) = (store.blob(now.id)?, store.blob(new.id)?);
     Ok(new.starts_with(&now)
         || [now, new]
             .iter()

@@ -11,13 +11,15 @@ pub struct Room {
     pub untracked: Vec<RepoPath>,
     /// The files whose edits `--assume-unchanged` or `--skip-worktree` hides.
     pub hidden: Vec<RepoPath>,
-    /// Those, and the other tracked files that hold something which git does not see, with their index entries.
+    /// Those, and the other tracked files that hold something which git does not see, with their
+    /// index entries.
     unseen: Vec<(RepoPath, Entry)>,
     flags: IndexFlags,
 }
 
 impl Room {
-    /// `staged` is the index as a tree. The files that git knows to be changed are left to the caller.
+    /// `staged` is the index as a tree. The files that git knows to be changed are left to the
+    /// caller.
     pub fn find(repo: &Repo, staged: Id, local: &LocalChanges, touched: &Touched) -> Result<Self> {
         let changed = local.paths();
         let mut flags = repo.worktree.index_flags()?;
@@ -59,8 +61,8 @@ impl Room {
         )
     }
 
-    /// The room for a forced checkout of `target`. That also rewrites every file that has been edited, and clears
-    /// whatever has taken such a file's place.
+    /// The room for a forced checkout of `target`. That also rewrites every file that has been
+    /// edited, and clears whatever has taken such a file's place.
     pub fn for_reset(repo: &Repo, target: Option<Id>) -> Result<Self> {
         Self::for_reset_with(repo, target, Vec::new())
     }
@@ -70,14 +72,15 @@ impl Room {
             repo.worktree.staged_tree(repo.refs.head()?.commit)?,
             repo.worktree.local_changes()?,
         );
-        let mut touched = Touched::between(repo, staged, repo.store.tree_of(target)?)?;
+        let mut touched = Touched::between(&repo.store, staged, repo.store.tree_of(target)?)?;
         touched
             .written
             .extend(local.unstaged.iter().cloned().chain(also));
         Self::find(repo, staged, &local, &touched)
     }
 
-    /// The same where git itself resets, which also overwrites the hidden edits of files that stay as they are.
+    /// The same where git itself resets, which also overwrites the hidden edits of files that stay
+    /// as they are.
     pub fn for_git_reset(repo: &Repo, target: Option<Id>) -> Result<Self> {
         Self::for_reset_with(repo, target, repo.worktree.index_flags()?.paths())
     }
@@ -87,7 +90,8 @@ impl Room {
         self.unseen.retain(|(path, _)| !paths.contains(path));
     }
 
-    /// Adds tracked files, with their index entries, that are to stay on disk once the checkout has made them ignored.
+    /// Adds tracked files, with their index entries, that are to stay on disk once the checkout has
+    /// made them ignored.
     pub fn keep_on_disk(&mut self, entries: Vec<(RepoPath, Entry)>) {
         self.leave(
             &entries

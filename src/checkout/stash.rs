@@ -1,7 +1,8 @@
 //! The autostash: taking uncommitted changes away for a run, and giving them back.
 //!
-//! The changes are recorded in a commit shaped like a stash, which plain git can apply. The files themselves are moved
-//! aside, so that one which the run leaves alone comes back as the very same file. Only the others are merged.
+//! The changes are recorded in a commit shaped like a stash, which plain git can apply. The files
+//! themselves are moved aside, so that one which the run leaves alone comes back as the very same
+//! file. Only the others are merged.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -16,7 +17,8 @@ use crate::journal::{Autostash, backup};
 use crate::model::{Id, Mode, Remarks, RepoPath, Result, Warning};
 use crate::sequencer::StateFile;
 
-/// Records the uncommitted changes, with the `hidden` ones that `git status` does not show. Nothing is taken yet.
+/// Records the uncommitted changes, with the `hidden` ones that `git status` does not show. Nothing
+/// is taken yet.
 pub fn record_stash(repo: &LockedRepo, head: &Head, hidden: &[RepoPath]) -> Result<Autostash> {
     let message = format!(
         "On {}: autostash\n",
@@ -41,11 +43,11 @@ pub struct Stash {
 }
 
 impl Stash {
-    pub fn read(repo: &Repo, commit: Id) -> Result<Self> {
-        let stash = repo.store.commit(commit)?;
+    pub fn read(store: &Store, commit: Id) -> Result<Self> {
+        let stash = store.commit(commit)?;
         let (base, index) = (
-            repo.store.tree_of(stash.parent())?,
-            repo.store.tree_of(stash.parents.last().copied())?,
+            store.tree_of(stash.parent())?,
+            store.tree_of(stash.parents.last().copied())?,
         );
         Ok(Self {
             commit,
@@ -55,10 +57,10 @@ impl Stash {
         })
     }
 
-    fn paths(&self, repo: &Repo) -> Result<Vec<RepoPath>> {
+    fn paths(&self, store: &Store) -> Result<Vec<RepoPath>> {
         let changes = [
-            repo.store.diff_trees(self.base, self.index)?,
-            repo.store.diff_trees(self.base, self.working)?,
+            store.diff_trees(self.base, self.index)?,
+            store.diff_trees(self.base, self.working)?,
         ]
         .concat();
         Ok(Vec::from_iter(
@@ -69,15 +71,16 @@ impl Stash {
         ))
     }
 
-    /// Its paths in two lists: those that the tree `head` has as the stash's base had them, and the others.
+    /// Its paths in two lists: those that the tree `head` has as the stash's base had them, and the
+    /// others.
     pub fn undisturbed_and_contested(
         &self,
-        repo: &Repo,
+        store: &Store,
         head: Id,
     ) -> Result<(Vec<RepoPath>, Vec<RepoPath>)> {
         let (mut undisturbed, mut contested) = (Vec::new(), Vec::new());
-        for path in self.paths(repo)? {
-            let is_same = !is_disturbed(&repo.store, self.base, head, &path)?;
+        for path in self.paths(store)? {
+            let is_same = !is_disturbed(store, self.base, head, &path)?;
             (if is_same {
                 &mut undisturbed
             } else {
@@ -103,7 +106,8 @@ impl Stash {
         let narrowed =
             repo.store
                 .write_commit(part_of(self.working)?, &parents, us, us, &whole.message)?;
-        repo.keep(narrowed, ObjectKind::Commit).map(|()| narrowed)
+        repo.keep(narrowed, ObjectKind::Commit)?;
+        Ok(narrowed)
     }
 }
 
@@ -114,7 +118,8 @@ pub enum StashScope {
     Everything,
 }
 
-/// Takes the changes in `scope` out of the working tree. The other changed files are only unstaged, because git merges a stash reliably only into a clean index.
+/// Takes the changes in `scope` out of the working tree. The other changed files are only unstaged,
+/// because git merges a stash reliably only into a clean index.
 pub fn stash_for_checkout(
     repo: &LockedRepo,
     id: &str,
@@ -122,12 +127,12 @@ pub fn stash_for_checkout(
     scope: StashScope,
     hidden: &[RepoPath],
 ) -> Result<()> {
-    let stash = Stash::read(repo, commit)?;
+    let stash = Stash::read(&repo.store, commit)?;
     let (undisturbed, contested) = match scope {
         StashScope::DisturbedBy(target) => {
-            stash.undisturbed_and_contested(repo, repo.store.tree_of(target)?)?
+            stash.undisturbed_and_contested(&repo.store, repo.store.tree_of(target)?)?
         }
-        StashScope::Everything => (Vec::new(), stash.paths(repo)?),
+        StashScope::Everything => (Vec::new(), stash.paths(&repo.store)?),
     };
     let written = repo
         .store
@@ -155,14 +160,15 @@ pub fn stash_for_checkout(
 
 /// Puts every stashed path back as HEAD has it, since git's sequencer needs a clean working tree.
 pub fn take_stash_away(repo: &LockedRepo, id: &str, commit: Id, dirty: &[RepoPath]) -> Result<()> {
-    let stash = Stash::read(repo, commit)?;
-    let mut paths = [&stash.paths(repo)?[..], dirty].concat();
+    let stash = Stash::read(&repo.store, commit)?;
+    let mut paths = [&stash.paths(&repo.store)?[..], dirty].concat();
     paths.sort();
     paths.dedup();
     restore_base(repo, id, &stash, paths)
 }
 
-/// Moves the files at `paths` aside and checks out the stash's base there. It touches no other file, and moves no ref.
+/// Moves the files at `paths` aside and checks out the stash's base there. It touches no other
+/// file, and moves no ref.
 fn restore_base(
     repo: &LockedRepo,
     id: &str,
@@ -170,7 +176,8 @@ fn restore_base(
     mut paths: Vec<RepoPath>,
 ) -> Result<()> {
     let files = repo.store.entries_at(stash.working, &paths)?;
-    // A staged file that is not on disk, and not deleted either, is outside a sparse checkout and stays there.
+    // A staged file that is not on disk, and not deleted either, is outside a sparse checkout and
+    // stays there.
     let sparse: Vec<RepoPath> = files
         .iter()
         .map(|(path, _)| path.clone())
@@ -194,10 +201,10 @@ pub fn return_stash(
     remarks: &mut Remarks,
 ) -> Result<bool> {
     let (stash, head) = (
-        Stash::read(repo, commit)?,
+        Stash::read(&repo.store, commit)?,
         repo.store.tree_of(repo.refs.head()?.commit)?,
     );
-    let (mut undisturbed, contested) = stash.undisturbed_and_contested(repo, head)?;
+    let (mut undisturbed, contested) = stash.undisturbed_and_contested(&repo.store, head)?;
     let is_merged =
         contested.is_empty() || merge_stash(repo, id, stash.narrowed(repo, &contested)?, remarks)?;
     let edited = return_files(repo, id, &stash, &undisturbed)?;
@@ -217,7 +224,8 @@ pub fn return_stash(
     Ok(is_back)
 }
 
-/// Completes what plain git did with the stash when it ended the rebase. Returns whether git could apply it.
+/// Completes what plain git did with the stash when it ended the rebase. Returns whether git could
+/// apply it.
 pub fn follow_gits_return(
     repo: &LockedRepo,
     id: &str,
@@ -234,7 +242,8 @@ pub fn follow_gits_return(
     Ok(is_back)
 }
 
-/// Gives back the working files at paths that HEAD has as it had them. Returns those that somebody has edited since.
+/// Gives back the working files at paths that HEAD has as it had them. Returns those that somebody
+/// has edited since.
 fn return_files(
     repo: &LockedRepo,
     id: &str,
@@ -242,7 +251,7 @@ fn return_files(
     paths: &[RepoPath],
 ) -> Result<Vec<RepoPath>> {
     let staged = repo.worktree.staged_tree(repo.refs.head()?.commit)?;
-    let slots: HashMap<RepoPath, Slot> = aside::tracked_files(repo, id)
+    let slots: HashMap<RepoPath, Slot> = aside::tracked_files(&repo.env, id)
         .into_iter()
         .map(|slot| (slot.path.clone(), slot))
         .collect();
@@ -254,7 +263,9 @@ fn return_files(
     let mut owed = Vec::new();
     for (path, entry) in repo.store.entries_or_none(stash.working, paths)? {
         let is_untracked = entry.or(repo.store.file_at(staged, &path)?).is_none();
-        owed.extend((!is_untracked && !in_place.contains(&path)).then_some((path, entry)));
+        if !is_untracked && !in_place.contains(&path) {
+            owed.push((path, entry));
+        }
     }
     let written = owed
         .iter()
@@ -299,7 +310,8 @@ fn return_files(
             }
         }
     }
-    repo.check_out_missing(&from_blobs).map(|()| edited)
+    repo.check_out_missing(&from_blobs)?;
+    Ok(edited)
 }
 
 /// Stages at these paths what was staged, and announces what was announced.
@@ -323,8 +335,8 @@ fn return_index(repo: &LockedRepo, stash: &Stash, paths: &[RepoPath]) -> Result<
             index.push((path, entry));
         }
     }
-    repo.set_index_entries(&index)
-        .and_then(|()| repo.announce(&announced))?;
+    repo.set_index_entries(&index)?;
+    repo.announce(&announced)?;
     repo.refresh_index();
     Ok(())
 }
@@ -353,7 +365,8 @@ pub fn take_stash_from_git(repo: &LockedRepo, id: &str) -> Result<()> {
     }
 }
 
-/// Whether going from one tree to another changes what is at `path`, or puts a file in the place of one of its folders.
+/// Whether going from one tree to another changes what is at `path`, or puts a file in the place of
+/// one of its folders.
 pub fn is_disturbed(store: &Store, from: Id, to: Id, path: &RepoPath) -> Result<bool> {
     for folder in path.folders() {
         if store.file_at(from, &folder)? != store.file_at(to, &folder)? {

@@ -1,9 +1,10 @@
 //! Advising `git stash`, for the few places where we cannot put the user's changes away ourselves.
 //!
-//! A stash holds what `git add` makes of a file, so it loses what a filter strips and evens out mixed line ends. The
-//! advice therefore begins with a copy of each file that would not come back the same.
+//! A stash holds what `git add` makes of a file, so it loses what a filter strips and evens out
+//! mixed line ends. The advice therefore begins with a copy of each file that would not come back
+//! the same.
 
-use crate::git::Repo;
+use crate::git::{Environment, Repo};
 use crate::model::{Next, RepoPath, Result, ShellStep, list};
 
 pub struct StashAdvice {
@@ -13,13 +14,17 @@ pub struct StashAdvice {
 }
 
 impl StashAdvice {
-    /// For all that `git status` shows, and the `hidden` edits that the user is told to reveal first.
+    /// For all that `git status` shows, and the `hidden` edits that the user is told to reveal
+    /// first.
     pub fn for_local_changes(repo: &Repo, hidden: &[RepoPath]) -> Result<Self> {
         let mut changed = [&repo.worktree.local_changes()?.paths(), hidden].concat();
         changed.sort();
         changed.dedup();
         let altered = repo.worktree.altered_by_a_stash(&changed)?;
-        let mut steps: Vec<Next> = altered.iter().map(|path| copy_beside(repo, path)).collect();
+        let mut steps: Vec<Next> = altered
+            .iter()
+            .map(|path| copy_beside(&repo.env, path))
+            .collect();
         steps.push(Next::Shell(ShellStep::Stash));
         let remark = if altered.is_empty() {
             String::new()
@@ -34,10 +39,10 @@ impl StashAdvice {
 }
 
 /// The command that copies a file to a name that is still free.
-fn copy_beside(repo: &Repo, path: &RepoPath) -> Next {
+fn copy_beside(env: &Environment, path: &RepoPath) -> Next {
     let mut copy = [path.bytes(), b".orig"].concat();
     while RepoPath::new(copy.clone())
-        .under(&repo.env.root)
+        .under(&env.root)
         .symlink_metadata()
         .is_ok()
     {

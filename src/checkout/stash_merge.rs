@@ -1,8 +1,9 @@
-//! Merging stashed changes into files that the run has changed, however far an earlier attempt came.
+//! Merging stashed changes into files that the run has changed, however far an earlier attempt
+//! came.
 
 use super::in_the_way::{Touched, in_the_way};
 use super::partial::PartialCheckout;
-use crate::git::{LockedRepo, Repo};
+use crate::git::{LockedRepo, Store};
 use crate::journal::{aside, backup};
 use crate::model::{Change, Id, Remarks, RepoPath, Result, Warning};
 
@@ -34,7 +35,13 @@ pub fn merge_stash(repo: &LockedRepo, id: &str, stash: Id, remarks: &mut Remarks
         }
     }
     let mut touched = Touched::default();
-    touched.add([repo.store.changes_of(stash)?, staged_in(repo, stash)?].concat());
+    touched.add(
+        [
+            repo.store.changes_of(stash)?,
+            staged_in(&repo.store, stash)?,
+        ]
+        .concat(),
+    );
     aside::move_away(
         repo,
         id,
@@ -49,7 +56,7 @@ pub fn merge_stash(repo: &LockedRepo, id: &str, stash: Id, remarks: &mut Remarks
         stage_again(repo, stash)?;
         announce_again(repo, stash)?;
         let staged = repo.worktree.index_changes(head)?.staged;
-        let mut lost = only_staged_in(repo, stash)?;
+        let mut lost = only_staged_in(&repo.store, stash)?;
         lost.retain(|path| !staged.contains(path));
         if !lost.is_empty() {
             remarks.alert(Warning::StagedNoLongerFits {
@@ -66,29 +73,29 @@ pub fn merge_stash(repo: &LockedRepo, id: &str, stash: Id, remarks: &mut Remarks
 }
 
 /// What was staged in a stash.
-pub fn staged_in(repo: &Repo, stash: Id) -> Result<Vec<Change>> {
-    let index = repo
-        .store
+pub fn staged_in(store: &Store, stash: Id) -> Result<Vec<Change>> {
+    let index = store
         .commit(stash)
         .ok()
         .and_then(|stash| stash.parents.get(1).copied());
-    index.map_or(Ok(Vec::new()), |index| repo.store.changes_of(index))
+    index.map_or(Ok(Vec::new()), |index| store.changes_of(index))
 }
 
 /// The paths whose staged content a stash does not also hold as the working file.
-pub fn only_staged_in(repo: &Repo, stash: Id) -> Result<Vec<RepoPath>> {
-    let (working, mut paths) = (repo.store.tree_of(stash)?, Vec::new());
-    for change in staged_in(repo, stash)? {
-        if change.new.is_some() && change.new != repo.store.file_at(working, &change.path)? {
+pub fn only_staged_in(store: &Store, stash: Id) -> Result<Vec<RepoPath>> {
+    let (working, mut paths) = (store.tree_of(stash)?, Vec::new());
+    for change in staged_in(store, stash)? {
+        if change.new.is_some() && change.new != store.file_at(working, &change.path)? {
             paths.push(change.path);
         }
     }
     Ok(paths)
 }
 
-/// Git returns a stash without its index. This stages again what was staged, where nothing has changed since.
+/// Git returns a stash without its index. This stages again what was staged, where nothing has
+/// changed since.
 pub fn stage_again(repo: &LockedRepo, stash: Id) -> Result<()> {
-    let changes = staged_in(repo, stash)?;
+    let changes = staged_in(&repo.store, stash)?;
     if changes.is_empty() || !repo.worktree.unmerged()?.is_empty() {
         return Ok(());
     }
@@ -114,7 +121,7 @@ pub fn stage_again(repo: &LockedRepo, stash: Id) -> Result<()> {
 
 /// A new file that a stash holds outside its index was only announced, and git has staged it whole.
 pub fn announce_again(repo: &LockedRepo, stash: Id) -> Result<()> {
-    let were_staged = staged_in(repo, stash)?;
+    let were_staged = staged_in(&repo.store, stash)?;
     let is_announced = |change: &Change| {
         change.old.is_none() && were_staged.iter().all(|staged| staged.path != change.path)
     };
@@ -142,7 +149,7 @@ pub fn announce_again(repo: &LockedRepo, stash: Id) -> Result<()> {
 
 /// `git stash apply` stages everything on its way, and may have got no further.
 fn unstage_again(repo: &LockedRepo, stash: Id) -> Result<()> {
-    let (head, were_staged) = (repo.refs.head()?.commit, staged_in(repo, stash)?);
+    let (head, were_staged) = (repo.refs.head()?.commit, staged_in(&repo.store, stash)?);
     let mut paths = repo.worktree.index_changes(head)?.staged;
     let stashed = repo.store.changes_of(stash)?;
     paths.retain(|path| {

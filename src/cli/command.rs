@@ -9,11 +9,12 @@ use super::setup::{self, Setup};
 use crate::verbs::{self, Example};
 
 const LONG_ABOUT: &str = "\
-A git rebase that refuses the unsafe step and names the safe one, shows a conflict as what each side meant, and proves \
-at the end that every commit and line is accounted for.
+A git rebase that refuses the unsafe step and names the safe one, shows a conflict as what each \
+side meant, and proves at the end that every commit and line is accounted for.
 
-Begin a rebase with `start`. Whenever it stops, `status` says why and what to do next. A stopped run is an ordinary git \
-rebase, and every verb works on a rebase that was begun by hand. `undo` takes a finished run back.";
+Begin a rebase with `start`. Whenever it stops, `status` says why and what to do next. A stopped \
+run is an ordinary git rebase, and every verb works on a rebase that was begun by hand. `undo` \
+takes a finished run back.";
 
 const FIRST_STEPS: &[Example] = &[
     ("Rebase this branch onto main", "start main"),

@@ -9,7 +9,8 @@ use tracing_subscriber::fmt::writer::BoxMakeWriter;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
-/// Like `GIT_TRACE`, it takes an absolute path to append to. Any other value but a false one means standard error.
+/// Like `GIT_TRACE`, it takes an absolute path to append to. Any other value but a false one means
+/// standard error.
 pub fn begin_logging() {
     let setting = std::env::var_os("REBASE_SAFE_LOG").unwrap_or_default();
     if ["", "0", "false", "no", "off"]

@@ -48,7 +48,7 @@ fn run(name: &str, matches: &ArgMatches, globals: &Globals) -> u8 {
     }
     let is_person =
         !globals.json && std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
-    let progress = Arc::new(progress::Progress::default());
+    let progress = Arc::new(progress::ProgressLine::default());
     let audience = Audience {
         is_person,
         watcher: progress.clone(),
@@ -90,7 +90,8 @@ fn setup(matches: &ArgMatches) -> Result<Invocation> {
 fn serve(globals: Globals) -> u8 {
     if std::io::stdin().is_terminal() {
         eprintln!(
-            "This is an MCP server, for an agent's client to start. It now waits for requests; Ctrl-D ends it."
+            "This is an MCP server, for an agent's client to start. It now waits for requests; \
+             Ctrl-D ends it."
         );
     }
     // Standard output belongs to the protocol.
@@ -98,7 +99,8 @@ fn serve(globals: Globals) -> u8 {
     mcp::serve(globals.dir).map_or_else(|failure| printer.failure(&failure), |()| 0)
 }
 
-/// The first Ctrl-C asks the work to stop where `status` can explain it. The second ends the process.
+/// The first Ctrl-C asks the work to stop where `status` can explain it. The second ends the
+/// process.
 fn stop_gently_on_interrupt(cancel: &Cancel) {
     use signal_hook::{
         consts::{SIGINT, SIGTERM},

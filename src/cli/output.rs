@@ -175,10 +175,9 @@ impl Printer {
         let columns = std::env::var("COLUMNS")
             .ok()
             .and_then(|columns| columns.parse().ok());
-        let measured = || {
-            terminal_size::terminal_size()
-                .filter(|_| stream.is_terminal())
-                .map(|(width, _)| usize::from(width.0))
+        let measured = || match terminal_size::terminal_size() {
+            Some((width, _)) if stream.is_terminal() => Some(usize::from(width.0)),
+            _ => None,
         };
         Page::new(
             columns.filter(|&columns| columns > 0).or_else(measured),
@@ -203,7 +202,6 @@ fn joined(body: &str, ending: &str) -> String {
 
 fn print(text: &str) -> io::Result<()> {
     let mut stdout = AutoStream::always(io::stdout());
-    stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush())
+    stdout.write_all(text.as_bytes())?;
+    stdout.flush()
 }

@@ -12,12 +12,12 @@ use crate::render::escape;
 /// Work that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-pub struct Progress {
+pub struct ProgressLine {
     started: Instant,
     bar: Mutex<Option<ProgressBar>>,
 }
 
-impl Default for Progress {
+impl Default for ProgressLine {
     fn default() -> Self {
         Self {
             started: Instant::now(),
@@ -26,7 +26,7 @@ impl Default for Progress {
     }
 }
 
-impl Progress {
+impl ProgressLine {
     pub fn clear(&self) {
         if let Some(bar) = self.bar.lock().ok().and_then(|mut bar| bar.take()) {
             bar.finish_and_clear();
@@ -34,7 +34,7 @@ impl Progress {
     }
 }
 
-impl Watcher for Progress {
+impl Watcher for ProgressLine {
     fn progress(&self, done: usize, total: usize, doing: &str) {
         let Ok(mut bar) = self.bar.lock() else { return };
         if self.started.elapsed() < PATIENCE {

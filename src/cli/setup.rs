@@ -1,9 +1,8 @@
 //! `setup`: a command for people, and no tool.
 
-use clap::Command;
+use clap::{Args, Command};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
 use serde::Serialize;
 
 use crate::manual::{self, AGENT_GUIDE, Installed};
@@ -24,14 +23,16 @@ pub const EXAMPLES: &[Example] = &[
 
 /// Install the man pages and shell completions
 ///
-/// `git rebase-safe --help` shows the man page, which `cargo install` does not install. This writes the pages, and
-/// completions for bash, zsh, fish and PowerShell, and says what it wrote. It edits none of your configuration.
+/// `git rebase-safe --help` shows the man page, which `cargo install` does not install. This writes
+/// the pages, and completions for bash, zsh, fish and PowerShell, and says what it wrote. It edits
+/// none of your configuration.
 #[derive(Args)]
 pub struct Setup {
     /// Install under DIR/share [default: ~/.local]
     #[arg(long, value_name = "DIR")]
     prefix: Option<PathBuf>,
-    /// Install nothing; print a short guide for agents that have only a shell, to paste into AGENTS.md
+    /// Install nothing; print a short guide for agents that have only a shell, to paste into
+    /// AGENTS.md
     #[arg(long, conflicts_with = "prefix")]
     agent_guide: bool,
 }
@@ -71,9 +72,9 @@ impl Setup {
             ""
         };
         let guidance = format!(
-            "Bash (with bash-completion) and fish find their completions in the next shell you open{condition}.\n\
-             For zsh, put this in ~/.zshrc, before compinit:\n  fpath=({} $fpath)\n\
-             For PowerShell, put this in $PROFILE:\n  . '{}'",
+            "Bash (with bash-completion) and fish find their completions in the next shell you \
+             open{condition}.\nFor zsh, put this in ~/.zshrc, before compinit:\n  fpath=({} \
+             $fpath)\nFor PowerShell, put this in $PROFILE:\n  . '{}'",
             word(&zsh_folder),
             powershell_script.display().to_string().replace('\'', "''"),
         );

@@ -64,7 +64,8 @@ impl Speller {
         [words, positionals, flags].concat()
     }
 
-    /// Git is told where the root is, since its paths start there. Other programs are given absolute paths.
+    /// Git is told where the root is, since its paths start there. Other programs are given
+    /// absolute paths.
     fn at_root(&self, words: &[Vec<u8>]) -> Vec<Vec<u8>> {
         let mut root = self.dir.clone().unwrap_or_default();
         root.extend(self.prefix.components().map(|_| ".."));

@@ -15,7 +15,8 @@ use crate::model::{
 };
 use crate::sequencer::Situation;
 
-/// The working files at this stop that hold something which neither the index nor git's own merge does.
+/// The working files at this stop that hold something which neither the index nor git's own merge
+/// does.
 pub fn edited_files(repo: &Repo, situation: &Situation) -> Result<Vec<RepoPath>> {
     let stop = ConflictStop::new(repo, situation)?;
     let mut conflicts = stop.open()?;
@@ -94,7 +95,8 @@ impl ConflictStop<'_> {
         Ok(found)
     }
 
-    /// Whether a blob is one of the conflict's versions, or its merge with the markers as git wrote them.
+    /// Whether a blob is one of the conflict's versions, or its merge with the markers as git wrote
+    /// them.
     fn is_gits_own(&self, conflict: &Conflict, id: Id) -> Result<bool> {
         let mut stages = conflict
             .members
@@ -125,7 +127,8 @@ impl ConflictStop<'_> {
         ))
     }
 
-    /// Refuses to put a file where a folder holds files that git does not track: those could not be had back.
+    /// Refuses to put a file where a folder holds files that git does not track: those could not be
+    /// had back.
     pub fn check_room(&self, edits: &[Edit]) -> Result<()> {
         const MOST_STEPS: usize = 20;
         let removed: BTreeSet<&RepoPath> = edits
@@ -243,7 +246,8 @@ impl Replaced {
         Ok(())
     }
 
-    /// Writes the new files. The old ones go into a backup if they hold work, or if somebody has saved one since the look.
+    /// Writes the new files. The old ones go into a backup if they hold work, or if somebody has
+    /// saved one since the look.
     pub fn write(mut self, repo: &LockedRepo, edits: &[Edit]) -> Result<Option<Saved>> {
         let is_as_seen = self
             .files

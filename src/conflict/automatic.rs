@@ -1,13 +1,14 @@
 //! Composing the conflicts that need nobody to look at them.
 
 use super::choice::{Choice, Picks};
-use super::kinds::{Conflict, Kind};
+use super::kinds::{Conflict, ConflictKind};
 use super::strays::merged_mode;
 use crate::git::{Edit, Repo};
 use crate::model::{Id, Result};
 use crate::text;
 
-/// The edits that answer all `conflicts`, if every region is `automatic`. `around` is the tree that they are in.
+/// The edits that answer all `conflicts`, if every region is `automatic`. `around` is the tree that
+/// they are in.
 pub(super) fn compose_automatic(
     repo: &Repo,
     around: Id,
@@ -15,7 +16,10 @@ pub(super) fn compose_automatic(
 ) -> Result<Option<Vec<Edit>>> {
     let mut edits = Vec::new();
     for conflict in conflicts {
-        let Some(file) = conflict.blocks.filter(|_| conflict.may_be_automatic()) else {
+        if !conflict.may_be_automatic() {
+            return Ok(None);
+        }
+        let Some(file) = conflict.blocks else {
             return Ok(None);
         };
         let blocks = repo.store.read_blocks(&file)?.0;
@@ -43,7 +47,7 @@ pub(super) fn compose_automatic(
 impl Conflict {
     /// A custom driver that reports a conflict knows something about the file that we do not.
     pub(super) fn may_be_automatic(&self) -> bool {
-        self.kind() == Kind::Content
+        self.kind() == ConflictKind::Content
             && merged_mode(self.entries).is_some()
             && self.attributes.driver().is_none()
     }

@@ -1,4 +1,5 @@
-//! Turning a choice, for a file or for each of its regions, into the entries that answer a conflict.
+//! Turning a choice, for a file or for each of its regions, into the entries that answer a
+//! conflict.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -8,11 +9,11 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::kinds::{Conflict, Kind, Layout, other};
+use super::kinds::{Conflict, ConflictKind, Layout, other};
 use super::loss::Loss;
 use super::review::Review;
 use super::strays::merged_mode;
-use crate::git::{Edit, Repo};
+use crate::git::{Edit, Repo, Store};
 use crate::model::{
     Call, Code, Entry, Failure, Id, Mode, Next, Parameter, RepoPath, Result, Side, VerbName, count,
     list,
@@ -83,7 +84,8 @@ impl FromStr for Choice {
         let name = text.trim().to_ascii_lowercase().replace('_', "-");
         let hint = match &*name {
             "ours" | "theirs" => {
-                " Git's ours is branch: in a rebase, the base and what was replayed so far. Its theirs is replaying: in a rebase, your commit."
+                " Git's ours is branch: in a rebase, the base and what was replayed so far. Its \
+                 theirs is replaying: in a rebase, your commit."
             }
             _ => "",
         };
@@ -132,7 +134,7 @@ impl Conflict {
         let is_offered = |choice: &Choice| match choice {
             Choice::Branch | Choice::Replaying => true,
             _ if self.layout != Layout::Single => false,
-            Choice::Composed if regions == 0 => self.kind() == Kind::Content,
+            Choice::Composed if regions == 0 => self.kind() == ConflictKind::Content,
             Choice::Composed => all_compose,
             Choice::Both | Choice::BothReversed => regions > 0,
         };
@@ -157,8 +159,9 @@ impl Conflict {
             return Err(self.no_such_choice(&why, regions));
         }
         let side = picks.take.and_then(Choice::side);
-        let is_clean_merge =
-            regions == 0 && picks.take == Some(Choice::Composed) && self.kind() == Kind::Content;
+        let is_clean_merge = regions == 0
+            && picks.take == Some(Choice::Composed)
+            && self.kind() == ConflictKind::Content;
         if side.is_none() && !is_clean_merge && (regions == 0 || self.layout != Layout::Single) {
             let why = match regions {
                 0 => "has no regions to combine, so it takes a side",
@@ -169,7 +172,7 @@ impl Conflict {
         let side = side.unwrap_or(Side::Branch);
         let (entry, review) = match &read {
             Some((blocks, originals))
-                if regions > 0 || is_clean_merge || self.kind() == Kind::Rename =>
+                if regions > 0 || is_clean_merge || self.kind() == ConflictKind::Rename =>
             {
                 let (content, review) = self.fill(blocks, originals.slices(), picks)?;
                 let mode =
@@ -192,12 +195,13 @@ impl Conflict {
             }
         };
         Ok(ConflictAnswer {
-            edits: self.edits(repo, around, side, entry)?,
+            edits: self.edits(&repo.store, around, side, entry)?,
             review,
         })
     }
 
-    /// One side's version of a file that cannot be merged by lines. A mode that merged cleanly stays.
+    /// One side's version of a file that cannot be merged by lines. A mode that merged cleanly
+    /// stays.
     fn whole(&self, side: Side) -> Option<Entry> {
         let own = self.entries.side(side);
         match (own, &self.layout) {
@@ -215,7 +219,7 @@ impl Conflict {
     /// Every path as `side` has it, with `entry` for the file in question.
     pub fn edits(
         &self,
-        repo: &Repo,
+        store: &Store,
         around: Id,
         side: Side,
         entry: Option<Entry>,
@@ -229,16 +233,12 @@ impl Conflict {
                 }
                 _ => false,
             };
-            edits.insert(
-                member.path.clone(),
-                super::judge::entries(member)
-                    .side(side)
-                    .filter(|_| keeps_its_own),
-            );
+            let own = super::judge::entries(member).side(side);
+            edits.insert(member.path.clone(), if keeps_its_own { own } else { None });
         }
         if self.layout == (Layout::Folder { file_side: side }) {
             edits.extend(
-                repo.store
+                store
                     .files_below(around, &self.path)?
                     .into_iter()
                     .map(|path| (path, None)),
@@ -300,7 +300,8 @@ impl Conflict {
         }
         if !left.is_empty() {
             let message = format!(
-                "{} has {}, and region {} has no answer. Answer all in one call: --take covers those that have no --region.",
+                "{} has {}, and region {} has no answer. Answer all in one call: --take covers \
+                 those that have no --region.",
                 self.path,
                 count(regions.len(), "region"),
                 list(&left)

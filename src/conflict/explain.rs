@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::kinds::{Conflict, Kind, Layout, SIDES, other};
+use super::kinds::{Conflict, ConflictKind, Layout, SIDES, other};
 use super::stop::ConflictStop;
 use super::strays::{noun, readable};
-use crate::git::Repo;
+use crate::git::Store;
 use crate::model::{Entry, Mode, RepoPath, Result, Side};
 use crate::text::{self, Versions};
 
@@ -27,7 +27,7 @@ fn choice_name(side: Side) -> &'static str {
 }
 
 pub(super) fn explanation(
-    repo: &Repo,
+    store: &Store,
     conflict: &Conflict,
     moved_to: Option<&RepoPath>,
 ) -> Result<String> {
@@ -49,50 +49,63 @@ pub(super) fn explanation(
             }),
             _,
         ) => format!(
-            "the branch so far renamed {base} to {branch}, and the replaying side renamed it to {replaying}. The side taken gives the name; edits that merged cleanly stay."
+            "the branch so far renamed {base} to {branch}, and the replaying side renamed it to \
+             {replaying}. The side taken gives the name; edits that merged cleanly stay."
         ),
         (Layout::RenamedDeleted { old }, Some(deleter)) => {
             let (it, rest, take, keep) = words(deleter);
             format!(
-                "{it} deleted {old}, and {rest} renamed it to {path}. Taking {take} deletes it; taking {keep} keeps it as {path}."
+                "{it} deleted {old}, and {rest} renamed it to {path}. Taking {take} deletes it; \
+                 taking {keep} keeps it as {path}."
             )
         }
         (Layout::Relocated { old, mover }, _) => {
             let (it, rest, take, keep) = words(*mover);
             format!(
-                "{rest} put a file at {old}, in a folder that {it} renamed. Taking {take} moves it along to {path}; taking {keep} leaves it at {old}."
+                "{rest} put a file at {old}, in a folder that {it} renamed. Taking {take} moves \
+                 it along to {path}; taking {keep} leaves it at {old}."
             )
         }
         (Layout::Folder { file_side }, _) => {
             let (it, rest, take, keep) = words(*file_side);
             let aside = conflict.members.first().map_or(path, |member| &member.path);
             format!(
-                "{it} has a file at {path}, and {rest} a folder; git left the file as {aside}. Taking {take} keeps the file and removes the folder; taking {keep} keeps the folder and drops the file."
+                "{it} has a file at {path}, and {rest} a folder; git left the file as {aside}. \
+                 Taking {take} keeps the file and removes the folder; taking {keep} keeps the \
+                 folder and drops the file."
             )
         }
         (_, Some(deleter)) => {
             let (it, rest, take, keep) = words(deleter);
-            let follow = moved_to.map(|new| format!(" Its content seems to have moved to {new}: make the change there, stage that with resolve --adapt, and take {take} here."));
+            let follow = moved_to.map(|new| {
+                format!(
+                    " Its content seems to have moved to {new}: make the change there, stage that \
+                     with resolve --adapt, and take {take} here."
+                )
+            });
             format!(
-                "{it} deleted {path}, and {rest} changed it. Taking {take} deletes it and loses that change; taking {keep} keeps the changed file.{}",
+                "{it} deleted {path}, and {rest} changed it. Taking {take} deletes it and loses \
+                 that change; taking {keep} keeps the changed file.{}",
                 follow.unwrap_or_default()
             )
         }
         _ => {
-            let [branch, replaying] = SIDES
-                .map(|side| whole_change(repo, conflict.entries.base, conflict.entries.side(side)));
+            let [branch, replaying] = SIDES.map(|side| {
+                whole_change(store, conflict.entries.base, conflict.entries.side(side))
+            });
             let what = format!(
                 "the branch so far {}, and the replaying side {}.",
                 branch?, replaying?
             );
             match conflict.kind() {
-                Kind::Content => format!("both sides changed {path}."),
-                Kind::AddAdd => format!("both sides added a file named {path}."),
-                Kind::Binary => format!(
+                ConflictKind::Content => format!("both sides changed {path}."),
+                ConflictKind::AddAdd => format!("both sides added a file named {path}."),
+                ConflictKind::Binary => format!(
                     "{what} Git cannot merge it by lines, so one side's version is taken whole."
                 ),
-                Kind::Submodule => format!(
-                    "{what} Take a side, or check out a commit that has both in the submodule and resolve it as it is."
+                ConflictKind::Submodule => format!(
+                    "{what} Take a side, or check out a commit that has both in the submodule and \
+                     resolve it as it is."
                 ),
                 _ => format!("{what} Only one can stay."),
             }
@@ -102,20 +115,21 @@ pub(super) fn explanation(
 }
 
 /// What one side did to something that has no lines to show.
-pub(super) fn whole_change(repo: &Repo, old: Option<Entry>, new: Option<Entry>) -> Result<String> {
+pub(super) fn whole_change(
+    store: &Store,
+    old: Option<Entry>,
+    new: Option<Entry>,
+) -> Result<String> {
     let Some(new) = new else {
         return Ok(old.map_or("has no file here".into(), |old| {
             format!("deletes the {}", noun(old.mode))
         }));
     };
     let state = match new.mode {
-        Mode::Symlink => format!(
-            "a symlink to {}",
-            text::excerpt(&repo.store.blob(new.id)?, b"")
-        ),
+        Mode::Symlink => format!("a symlink to {}", text::excerpt(&store.blob(new.id)?, b"")),
         Mode::Submodule => format!("a submodule at commit {}", new.id.short()),
-        Mode::Executable => format!("an executable file of {} bytes", repo.store.size(new.id)?),
-        Mode::File | Mode::Tree => format!("a file of {} bytes", repo.store.size(new.id)?),
+        Mode::Executable => format!("an executable file of {} bytes", store.size(new.id)?),
+        Mode::File | Mode::Tree => format!("a file of {} bytes", store.size(new.id)?),
     };
     Ok(match old {
         None => format!("adds {state}"),
@@ -132,14 +146,14 @@ pub(super) fn likely_moves(
     let mut moves = HashMap::new();
     for side in SIDES {
         let is_deleted = |conflict: &&Conflict| {
-            conflict.kind() == Kind::ModifyDelete && conflict.deleted_by() == Some(side)
+            conflict.kind() == ConflictKind::ModifyDelete && conflict.deleted_by() == Some(side)
         };
         let deleted: Vec<&Conflict> = conflicts.iter().filter(is_deleted).collect();
         if !deleted.is_empty()
             && let Some((sides, _)) = stop.merge()?
         {
             moves.extend(moves_between(
-                stop.repo,
+                &stop.repo.store,
                 sides.base,
                 Versions::from(sides).side(side),
                 &deleted,
@@ -150,16 +164,16 @@ pub(super) fn likely_moves(
 }
 
 /// The lines that say something about where a file came from.
-fn telling_lines(repo: &Repo, entry: Option<Entry>) -> Result<HashSet<Vec<u8>>> {
+fn telling_lines(store: &Store, entry: Option<Entry>) -> Result<HashSet<Vec<u8>>> {
     const LARGEST_COMPARED: usize = 1 << 20;
     const SHORTEST: usize = 4;
     let Some(entry) = entry.filter(|entry| entry.mode.is_file()) else {
         return Ok(HashSet::new());
     };
-    let content = if repo.store.size(entry.id)? > LARGEST_COMPARED {
+    let content = if store.size(entry.id)? > LARGEST_COMPARED {
         None
     } else {
-        readable(repo, Some(entry))?
+        readable(store, Some(entry))?
     };
     let lines = text::lines(content.as_deref().unwrap_or_default()).map(<[u8]>::trim_ascii);
     Ok(lines
@@ -169,7 +183,7 @@ fn telling_lines(repo: &Repo, entry: Option<Entry>) -> Result<HashSet<Vec<u8>>> 
 }
 
 fn moves_between(
-    repo: &Repo,
+    store: &Store,
     old: crate::model::Id,
     new: crate::model::Id,
     deleted: &[&Conflict],
@@ -177,7 +191,7 @@ fn moves_between(
     const MOST_CANDIDATES: usize = 2000;
     /// A line that turns up in more files than this, such as a licence header, says nothing.
     const BOILERPLATE: usize = 3;
-    let mut changes = repo.store.diff_trees(old, new)?;
+    let mut changes = store.diff_trees(old, new)?;
     changes.retain(|change| change.new.is_some());
     let names: HashSet<&[u8]> = deleted
         .iter()
@@ -191,7 +205,7 @@ fn moves_between(
     });
     let sources = deleted
         .iter()
-        .map(|conflict| telling_lines(repo, conflict.entries.base))
+        .map(|conflict| telling_lines(store, conflict.entries.base))
         .collect::<Result<Vec<_>>>()?;
     let mut homes: HashMap<&[u8], Vec<usize>> = sources
         .iter()
@@ -199,7 +213,8 @@ fn moves_between(
         .map(|line| (&line[..], Vec::new()))
         .collect();
     for (index, change) in changes.iter().enumerate().take(MOST_CANDIDATES) {
-        for line in telling_lines(repo, change.new)?.difference(&telling_lines(repo, change.old)?) {
+        for line in telling_lines(store, change.new)?.difference(&telling_lines(store, change.old)?)
+        {
             homes
                 .get_mut(&line[..])
                 .into_iter()

@@ -141,7 +141,8 @@ impl Grouping<'_> {
             conflicts.extend(lone_renames(loose).map(|names| renamed_apart(names, loose, None)));
             return Ok(());
         };
-        // A new name that git moved along with its folder belongs to the rename, which therefore goes first.
+        // A new name that git moved along with its folder belongs to the rename, which therefore
+        // goes first.
         let (apart, others): (Vec<_>, Vec<_>) = merged
             .notes
             .iter()
@@ -227,7 +228,8 @@ fn renamed_apart(
     )
 }
 
-/// With no merge to ask, three lone stages are one file renamed apart only if there is no other way to match them.
+/// With no merge to ask, three lone stages are one file renamed apart only if there is no other way
+/// to match them.
 fn lone_renames(loose: &BTreeMap<RepoPath, Unmerged>) -> Option<Versions<RepoPath>> {
     let only = |stage: usize| {
         let is_lone = |path: &&Unmerged| {
@@ -238,9 +240,10 @@ fn lone_renames(loose: &BTreeMap<RepoPath, Unmerged>) -> Option<Versions<RepoPat
                 .all(|(at, entry)| entry.is_some() == (at == stage))
         };
         let mut lone = loose.values().filter(is_lone);
-        lone.next()
-            .filter(|_| lone.next().is_none())
-            .map(|path| path.path.clone())
+        match (lone.next(), lone.next()) {
+            (Some(only), None) => Some(only.path.clone()),
+            _ => None,
+        }
     };
     Some(Versions {
         base: only(0)?,
@@ -265,7 +268,8 @@ pub(super) fn load(
             .all_as_seen(&conflict.path, conflict.entries)?;
         let is_one_file = !matches!(conflict.layout, Layout::Folder { .. } | Layout::Types);
         if let Some(found) = text_stages(conflict.seen)
-            .filter(|_| is_one_file && conflict.attributes.merges_by_lines())
+            && is_one_file
+            && conflict.attributes.merges_by_lines()
         {
             stages.push(found);
             texts.push(conflict);

@@ -19,8 +19,8 @@ use crate::model::{
 use crate::sequencer::Situation;
 use crate::text;
 
-/// Refuses `reverted_change`, then `unexplained_change`, for what is staged at a resolved stop. Returns the records
-/// that the waivers make, without storing them.
+/// Refuses `reverted_change`, then `unexplained_change`, for what is staged at a resolved stop.
+/// Returns the records that the waivers make, without storing them.
 pub fn guard_staged(
     repo: &Repo,
     situation: &Situation,
@@ -57,23 +57,37 @@ pub fn guard_staged(
     let guard = Guard {
         situation,
         allow,
-        earlier: journal::accepted(repo, situation)?,
+        earlier: journal::accepted(&repo.env, situation)?,
         adapt: false,
     };
     let records = guard.check(&deviations).map_err(|refusal| {
-        let paths = |call: Call| refusal.paths().into_iter().fold(call, |call, path| call.with(Parameter::Path, path));
+        let paths = |call: Call| {
+            refusal
+                .paths()
+                .into_iter()
+                .fold(call, |call, path| call.with(Parameter::Path, path))
+        };
         let onward = match refusal.code {
-            Code::UnexplainedChange => paths(Call::new(VerbName::Resolve)).with(Parameter::Adapt, true),
+            Code::UnexplainedChange => {
+                paths(Call::new(VerbName::Resolve)).with(Parameter::Adapt, true)
+            }
             code => Call::new(VerbName::Proceed).allow(code),
         };
-        let mut failure = refusal.failure([paths(Call::new(VerbName::Resolve)).with(Parameter::Reopen, true).into(), onward.into()]);
-        failure.message += " Take only one of the next steps: the first answers anew, the second keeps what is staged.";
+        let mut failure = refusal.failure([
+            paths(Call::new(VerbName::Resolve))
+                .with(Parameter::Reopen, true)
+                .into(),
+            onward.into(),
+        ]);
+        failure.message += " Take only one of the next steps: the first answers anew, the second \
+            keeps what is staged.";
         failure
     })?;
     Ok((records, warnings))
 }
 
-/// Where the sides of the merge are not on record, the index still knows those of each file that was conflicted.
+/// Where the sides of the merge are not on record, the index still knows those of each file that
+/// was conflicted.
 fn judge_resolved_files(stop: &ConflictStop) -> Result<(Vec<Deviation>, Vec<Warning>)> {
     let mut conflicts = stop.group(stop.answered()?)?;
     conflicts.retain(|conflict| conflict.layout == super::kinds::Layout::Single);
@@ -230,13 +244,16 @@ impl Refusal {
         let (what, way_on) = match self.code {
             Code::RevertedChange => (
                 format!(
-                    "This answer undoes changes that had merged cleanly in {paths}, as taking one side's whole file does."
+                    "This answer undoes changes that had merged cleanly in {paths}, as taking one \
+                     side's whole file does."
                 ),
-                "Answer by region, which keeps them. If undoing them is meant, allow reverted_change.",
+                "Answer by region, which keeps them. If undoing them is meant, allow \
+                 reverted_change.",
             ),
             _ => (
                 format!(
-                    "This answer edits {paths} outside the conflicts, as happens when a file is cut short, retyped or staged by accident."
+                    "This answer edits {paths} outside the conflicts, as happens when a file is \
+                     cut short, retyped or staged by accident."
                 ),
                 "If the edits are meant, say so with resolve --adapt.",
             ),

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::review::Review;
 use super::strays::entry_strays;
 use super::{Attempt, Deviation, Judgement, Settlement};
-use crate::git::{BlockFile, Merged, Repo, Sides, Stages};
+use crate::git::{BlockFile, Merged, Repo, Sides, Stages, Store};
 use crate::model::{Change, Entry, Id, RepoPath, Result, Unmerged};
 use crate::text::Versions;
 
@@ -59,7 +59,8 @@ pub(super) fn entries(conflict: &Unmerged) -> Versions<Option<Entry>> {
 
 /// Where an attribute forbids merging a file by lines, git leaves the branch's version as it is.
 fn has_regions(repo: &Repo, merged: &Merged, conflict: &Unmerged) -> Result<bool> {
-    // It does the same where a filter stores text as something else, whose regions we can still find.
+    // It does the same where a filter stores text as something else, whose regions we can still
+    // find.
     if repo
         .worktree
         .all_as_seen(&conflict.path, entries(conflict))?
@@ -88,8 +89,12 @@ fn judge_one(
         );
         let file = text_stages(repo.worktree.all_as_seen(path, entries(conflict))?)
             .and_then(|stages| files.get(&stages));
-        let file = file.filter(|_| actual.is_some() || !open.named.contains(path));
-        let answer = open.answer_to(repo, attempt, conflict, actual)?;
+        let file = if actual.is_some() || !open.named.contains(path) {
+            file
+        } else {
+            None
+        };
+        let answer = open.answer_to(&repo.store, attempt, conflict, actual)?;
         let Review {
             strays: edits,
             discarded,
@@ -112,7 +117,7 @@ fn judge_one(
         }
     }
     for change in repo.store.diff_trees(attempt.merged.tree, attempt.answer)? {
-        if !open.covers(repo, attempt, &change)? {
+        if !open.covers(&repo.store, attempt, &change)? {
             let Change {
                 path,
                 old: expected,
@@ -172,7 +177,7 @@ impl<'a> OpenPaths<'a> {
         }
     }
 
-    fn covers(&self, repo: &Repo, attempt: &Attempt, change: &Change) -> Result<bool> {
+    fn covers(&self, store: &Store, attempt: &Attempt, change: &Change) -> Result<bool> {
         let path = &change.path;
         if self.conflicted.contains(path)
             || self.named.contains(path)
@@ -186,7 +191,7 @@ impl<'a> OpenPaths<'a> {
             .find(|folder| self.contested.contains(folder))
         {
             Some(folder) if change.new.is_none() => {
-                Ok(repo.store.file_at(attempt.answer, &folder)?.is_some())
+                Ok(store.file_at(attempt.answer, &folder)?.is_some())
             }
             _ => Ok(false),
         }
@@ -204,7 +209,7 @@ impl<'a> OpenPaths<'a> {
     /// A side that was kept under another of the conflict's names is not discarded.
     fn answer_to(
         &self,
-        repo: &Repo,
+        store: &Store,
         attempt: &Attempt,
         conflict: &Unmerged,
         actual: Option<Entry>,
@@ -219,7 +224,7 @@ impl<'a> OpenPaths<'a> {
             return Ok(actual);
         }
         for name in notes.flat_map(|note| &note.paths) {
-            if let Some(entry) = repo.store.file_at(attempt.answer, name)? {
+            if let Some(entry) = store.file_at(attempt.answer, name)? {
                 return Ok(Some(entry));
             }
         }

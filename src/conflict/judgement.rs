@@ -39,7 +39,8 @@ pub struct Stray {
     /// Lines of the merge that the answer lacks, with their line ends.
     pub removed: Vec<BString>,
     pub added: Vec<BString>,
-    /// What changed that is not lines: a mode, a binary, a symlink, a submodule, the file being there at all.
+    /// What changed that is not lines: a mode, a binary, a symlink, a submodule, the file being
+    /// there at all.
     pub other: Option<String>,
 }
 

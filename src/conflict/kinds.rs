@@ -12,7 +12,7 @@ use crate::text::{DEFAULT_MARKER_SIZE, Versions};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(inline)]
-pub enum Kind {
+pub enum ConflictKind {
     Content,
     AddAdd,
     ModifyDelete,
@@ -56,7 +56,8 @@ pub(super) struct Conflict {
     pub members: Vec<Unmerged>,
     /// The file in question, wherever each version has it.
     pub entries: Versions<Option<Entry>>,
-    /// The same as the user sees them, where a filter stands in between. `blocks` are made of these.
+    /// The same as the user sees them, where a filter stands in between. `blocks` are made of
+    /// these.
     pub seen: Versions<Option<Entry>>,
     pub attributes: Attributes,
     /// Git's merge by lines, where there can be one.
@@ -88,7 +89,7 @@ impl Conflict {
         }
     }
 
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> ConflictKind {
         let Versions {
             base,
             branch,
@@ -101,23 +102,23 @@ impl Conflict {
                 .any(|entry| entry.mode == mode)
         };
         match (&self.layout, branch, replaying) {
-            (Layout::Folder { .. }, ..) => Kind::DirectoryFile,
+            (Layout::Folder { .. }, ..) => ConflictKind::DirectoryFile,
             (
                 Layout::RenamedApart(_) | Layout::RenamedDeleted { .. } | Layout::Relocated { .. },
                 ..,
-            ) => Kind::Rename,
-            (_, None, _) | (_, _, None) if base.is_some() => Kind::ModifyDelete,
-            _ if has(Mode::Submodule) => Kind::Submodule,
-            _ if has(Mode::Symlink) => Kind::Symlink,
-            (_, None, _) | (_, _, None) => Kind::Rename,
+            ) => ConflictKind::Rename,
+            (_, None, _) | (_, _, None) if base.is_some() => ConflictKind::ModifyDelete,
+            _ if has(Mode::Submodule) => ConflictKind::Submodule,
+            _ if has(Mode::Symlink) => ConflictKind::Symlink,
+            (_, None, _) | (_, _, None) => ConflictKind::Rename,
             (_, Some(branch), Some(replaying))
                 if branch.id == replaying.id && branch.mode != replaying.mode =>
             {
-                Kind::Mode
+                ConflictKind::Mode
             }
-            _ if self.blocks.is_none() => Kind::Binary,
-            _ if base.is_none() => Kind::AddAdd,
-            _ => Kind::Content,
+            _ if self.blocks.is_none() => ConflictKind::Binary,
+            _ if base.is_none() => ConflictKind::AddAdd,
+            _ => ConflictKind::Content,
         }
     }
 

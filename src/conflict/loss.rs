@@ -1,4 +1,5 @@
-//! What an answer discards of each side's change. A line that is only indented otherwise is the same line.
+//! What an answer discards of each side's change. A line that is only indented otherwise is the
+//! same line.
 
 use bstr::{BString, ByteSlice};
 
@@ -11,7 +12,8 @@ pub struct Loss {
     pub side: Side,
     /// The lines that the side added and the answer lacks.
     pub lines: Vec<BString>,
-    /// The lines that the side deleted and the answer has, as they were or as the other side edited them.
+    /// The lines that the side deleted and the answer has, as they were or as the other side edited
+    /// them.
     pub undeleted: Vec<BString>,
 }
 
@@ -98,8 +100,9 @@ fn loss_of(side: Side, answered: &[(Region, &[u8])]) -> Option<Loss> {
         let mut old: Tally = trimmed(region.base).collect();
         for line in text::lines(region.side(side)) {
             let (is_old, is_kept) = (old.take(line.trim_ascii()), kept.take(line.trim_ascii()));
-            loss.lines
-                .extend((!is_old && !is_kept).then(|| line.into()));
+            if !is_old && !is_kept {
+                loss.lines.push(line.into());
+            }
         }
         loss.undeleted.extend(undeleted(side, region, answer));
         let own = region.side(side);

@@ -9,8 +9,8 @@ use crate::model::{Entry, Id, RepoPath, Result};
 use crate::text::{self, DEFAULT_MARKER_SIZE, Markers};
 use crate::todo;
 
-/// The markers that `tree` has and none of `innocent_trees` had, with their lines counted from 1. Only paths that
-/// differ from the first innocent tree are read.
+/// The markers that `tree` has and none of `innocent_trees` had, with their lines counted from 1.
+/// Only paths that differ from the first innocent tree are read.
 pub fn introduced_markers(
     repo: &Repo,
     tree: Id,
@@ -27,7 +27,8 @@ pub fn introduced_markers(
         let Some(entry) = change.new.filter(|entry| entry.mode.is_file()) else {
             continue;
         };
-        // Most files are as the last original has them. A squash has too many originals to ask each about each file.
+        // Most files are as the last original has them. A squash has too many originals to ask each
+        // about each file.
         if innocent_trees
             .last()
             .map(|&last| repo.store.file_at(last, &change.path))
@@ -55,7 +56,8 @@ pub fn introduced_markers(
     Ok(found)
 }
 
-/// The markers in `content` that none of the file's earlier `versions` accounts for. `tree` gives the attributes.
+/// The markers in `content` that none of the file's earlier `versions` accounts for. `tree` gives
+/// the attributes.
 pub(super) fn unexcused<'a>(
     repo: &Repo,
     tree: Id,

@@ -1,4 +1,9 @@
 //! Reading a conflict, answering it, and judging an answer.
+//!
+//! A `ConflictSet` is the conflicts of one merge as data, and needs no stop: that is what a
+//! replay's resolvers get. A `ConflictStop` is the stop that this worktree is at, with its index
+//! and its files. `judge` compares an answer with git's own merge, for the guards and for the
+//! verdict alike.
 
 mod apply;
 mod automatic;
@@ -27,13 +32,13 @@ pub use choice::{Choice, Pick, Picks};
 pub use guard::{Shown, guard_staged};
 pub use judge::judge;
 pub use judgement::{Attempt, Deviation, Judgement, Settlement, Stray};
-pub use kinds::Kind;
+pub use kinds::ConflictKind;
 pub use loss::Loss;
 pub use markers::introduced_markers;
 pub use origins::{Behind, Origin};
 pub use reopen::reopen;
-pub use report::{ComposedView, FileView, Intent, RegionView};
-pub use resolve::{Answer, Request, Resolution, resolve};
+pub use report::{ComposedView, FileView, RegionView, SideIntent};
+pub use resolve::{Answer, Resolution, ResolveRequest, resolve};
 pub use set::ConflictSet;
-pub use unasked::{Composed, compose_all, driver_warning, replayed_by_rerere};
+pub use unasked::{ComposedStop, compose_all, driver_warning, replayed_by_rerere};
 pub use view::{ViewOptions, view};

@@ -1,5 +1,6 @@
-//! The commits behind the branch side's lines: a blame of all files at once, in one walk, limited to this run's and the
-//! base's new commits. A `git blame` would cost a process a file, and cannot say who deleted a line.
+//! The commits behind the branch side's lines: a blame of all files at once, in one walk, limited
+//! to this run's and the base's new commits. A `git blame` would cost a process a file, and cannot
+//! say who deleted a line.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -10,7 +11,7 @@ use serde::Serialize;
 
 use super::stop::ConflictStop;
 use super::strays::readable;
-use crate::git::Repo;
+use crate::git::{Repo, Store};
 use crate::model::{Commit, Entry, Id, RepoPath, Result};
 use crate::sequencer::StateFile;
 use crate::text::{self, Hunk, Lines};
@@ -34,7 +35,7 @@ pub struct Behind {
 }
 
 #[derive(Clone)]
-pub(super) enum Subject {
+pub(super) enum Traced {
     Line(usize),
     /// Lines that were removed somewhere in this span.
     Gap(Range<usize>, Vec<Vec<u8>>),
@@ -43,7 +44,7 @@ pub(super) enum Subject {
 }
 
 /// Each subject comes with the number of the answer that it belongs to.
-pub(super) type Traces = BTreeMap<RepoPath, Vec<(usize, Subject)>>;
+pub(super) type Traces = BTreeMap<RepoPath, Vec<(usize, Traced)>>;
 
 /// For each of `answers`, the commits behind its subjects, newest first.
 pub(super) fn commits_behind(
@@ -52,7 +53,10 @@ pub(super) fn commits_behind(
     answers: usize,
 ) -> Result<Vec<Vec<Behind>>> {
     let (repo, mut found) = (stop.repo, vec![Vec::<Behind>::new(); answers]);
-    let Some(head) = stop.situation.head.commit.filter(|_| !traces.is_empty()) else {
+    if traces.is_empty() {
+        return Ok(found);
+    }
+    let Some(head) = stop.situation.head.commit else {
         return Ok(found);
     };
     let deadline = Instant::now() + PATIENCE;
@@ -116,7 +120,8 @@ fn recent_commits(stop: &ConflictStop, head: Id) -> Result<Vec<(Id, Origin)>> {
     Ok(commits)
 }
 
-/// Hands on whatever a parent had already, and returns the answers of the subjects that this commit made.
+/// Hands on whatever a parent had already, and returns the answers of the subjects that this commit
+/// made.
 fn pass_to_parents(
     repo: &Repo,
     commit: &Commit,
@@ -132,7 +137,12 @@ fn pass_to_parents(
         None => drop(pending.insert(parent, handed)),
     };
     for &parent in &commit.parents {
-        let changed = changed_among(repo, repo.store.tree_of(parent)?, commit.tree, &traces)?;
+        let changed = changed_among(
+            &repo.store,
+            repo.store.tree_of(parent)?,
+            commit.tree,
+            &traces,
+        )?;
         let changed = changed
             .iter()
             .filter_map(|path| traces.remove_entry(path))
@@ -144,32 +154,39 @@ fn pass_to_parents(
         let entry = repo.store.file_at(commit.tree, &path)?;
         let has_lines = subjects
             .iter()
-            .any(|(_, subject)| !matches!(subject, Subject::File));
-        let new = readable(repo, entry.filter(|_| has_lines))?.unwrap_or_default();
-        for &parent in commit.parents.iter().filter(|_| has_lines) {
-            let Some((old_path, old)) =
-                earlier_version(repo, repo.store.tree_of(parent)?, commit.tree, &path, &new)?
-            else {
-                continue;
-            };
-            let (back, old) = (text::hunks(&new, &old), Lines::new(&old));
-            let mut handed = Vec::new();
-            subjects.retain(|(answer, subject)| {
-                let (is_made_here, earlier) = trace_back(subject, &back, &old);
-                handed.extend(
-                    earlier
-                        .filter(|_| !is_made_here || !commit.is_merge())
-                        .map(|earlier| (*answer, earlier)),
+            .any(|(_, subject)| !matches!(subject, Traced::File));
+        if has_lines {
+            let new = readable(&repo.store, entry)?.unwrap_or_default();
+            for &parent in &commit.parents {
+                let Some((old_path, old)) = earlier_version(
+                    &repo.store,
+                    repo.store.tree_of(parent)?,
+                    commit.tree,
+                    &path,
+                    &new,
+                )?
+                else {
+                    continue;
+                };
+                let (back, old) = (text::hunks(&new, &old), Lines::new(&old));
+                let mut handed = Vec::new();
+                subjects.retain(|(answer, subject)| {
+                    let (is_made_here, earlier) = trace_back(subject, &back, &old);
+                    if let Some(earlier) = earlier
+                        && !(is_made_here && commit.is_merge())
+                    {
+                        handed.push((*answer, earlier));
+                    }
+                    is_made_here
+                });
+                hand_on(
+                    parent,
+                    [(old_path, handed)]
+                        .into_iter()
+                        .filter(|(_, handed)| !handed.is_empty())
+                        .collect(),
                 );
-                is_made_here
-            });
-            hand_on(
-                parent,
-                [(old_path, handed)]
-                    .into_iter()
-                    .filter(|(_, handed)| !handed.is_empty())
-                    .collect(),
-            );
+            }
         }
         // Where a shallow clone ends, every line looks new.
         if !commit.parents.is_empty() || !repo.env.is_shallow {
@@ -179,11 +196,10 @@ fn pass_to_parents(
     Ok(own)
 }
 
-fn changed_among(repo: &Repo, old: Id, new: Id, traces: &Traces) -> Result<Vec<RepoPath>> {
+fn changed_among(store: &Store, old: Id, new: Id, traces: &Traces) -> Result<Vec<RepoPath>> {
     const LOOKED_UP_SINGLY: usize = 8;
     if traces.len() > LOOKED_UP_SINGLY {
-        return Ok(repo
-            .store
+        return Ok(store
             .diff_trees(old, new)?
             .into_iter()
             .map(|change| change.path)
@@ -191,7 +207,7 @@ fn changed_among(repo: &Repo, old: Id, new: Id, traces: &Traces) -> Result<Vec<R
     }
     let mut changed = Vec::new();
     for path in traces.keys() {
-        if repo.store.file_at(old, path)? != repo.store.file_at(new, path)? {
+        if store.file_at(old, path)? != store.file_at(new, path)? {
             changed.push(path.clone());
         }
     }
@@ -200,7 +216,7 @@ fn changed_among(repo: &Repo, old: Id, new: Id, traces: &Traces) -> Result<Vec<R
 
 /// The file in a parent's tree, under the name that it had there.
 fn earlier_version(
-    repo: &Repo,
+    store: &Store,
     old: Id,
     new: Id,
     path: &RepoPath,
@@ -208,14 +224,11 @@ fn earlier_version(
 ) -> Result<Option<(RepoPath, Vec<u8>)>> {
     const MOST_CANDIDATES: usize = 100;
     const SIMILAR: usize = 50;
-    let read = |entry: Option<Entry>| readable(repo, entry).map(Option::unwrap_or_default);
-    if let entry @ Some(_) = repo.store.file_at(old, path)? {
+    let read = |entry: Option<Entry>| readable(store, entry).map(Option::unwrap_or_default);
+    if let entry @ Some(_) = store.file_at(old, path)? {
         return Ok(Some((path.clone(), read(entry)?)));
     }
-    let (own, mut deleted) = (
-        repo.store.file_at(new, path)?,
-        repo.store.diff_trees(old, new)?,
-    );
+    let (own, mut deleted) = (store.file_at(new, path)?, store.diff_trees(old, new)?);
     deleted.retain(|change| change.new.is_none());
     deleted.sort_by_key(|change| {
         (
@@ -234,20 +247,21 @@ fn earlier_version(
     Ok(best.1)
 }
 
-/// Whether the change that `back` undoes made the subject, and what is left of the subject before it.
-fn trace_back(subject: &Subject, back: &[Hunk], old: &Lines) -> (bool, Option<Subject>) {
+/// Whether the change that `back` undoes made the subject, and what is left of the subject before
+/// it.
+fn trace_back(subject: &Traced, back: &[Hunk], old: &Lines) -> (bool, Option<Traced>) {
     match subject {
-        Subject::File => (true, None),
-        Subject::Line(line) => {
+        Traced::File => (true, None),
+        Traced::Line(line) => {
             let is_new = back
                 .get(back.partition_point(|hunk| hunk.old.end <= *line))
                 .is_some_and(|hunk| hunk.old.start <= *line);
             (
                 is_new,
-                (!is_new).then(|| Subject::Line(text::follow(back, *line))),
+                (!is_new).then(|| Traced::Line(text::follow(back, *line))),
             )
         }
-        Subject::Gap(span, removed) => {
+        Traced::Gap(span, removed) => {
             let first = back.partition_point(|hunk| hunk.old.end < span.start);
             let touching = || {
                 back[first..]
@@ -270,14 +284,14 @@ fn trace_back(subject: &Subject, back: &[Hunk], old: &Lines) -> (bool, Option<Su
                 .fold(text::follow(back, span.end), usize::max);
             (
                 left.len() < removed.len(),
-                (!left.is_empty()).then_some(Subject::Gap(start..end, left)),
+                (!left.is_empty()).then_some(Traced::Gap(start..end, left)),
             )
         }
     }
 }
 
 /// The subjects of one region, whose branch side takes up `place` in the file.
-pub(super) fn subjects_of(region: text::Region, place: &Range<usize>) -> Vec<Subject> {
+pub(super) fn subjects_of(region: text::Region, place: &Range<usize>) -> Vec<Traced> {
     const MOST_LINES: usize = 500;
     let (base, mut subjects) = (Lines::new(region.base), Vec::new());
     let changes = text::hunks(region.base, region.branch);
@@ -292,7 +306,7 @@ pub(super) fn subjects_of(region: text::Region, place: &Range<usize>) -> Vec<Sub
             .filter(|line| only_blanks || !text::is_blank(line))
             .take(MOST_LINES)
             .map(Vec::from);
-        subjects.push(Subject::Gap(
+        subjects.push(Traced::Gap(
             place.start + hunk.new.start..place.start + hunk.new.end,
             removed.collect(),
         ));
@@ -306,7 +320,7 @@ pub(super) fn subjects_of(region: text::Region, place: &Range<usize>) -> Vec<Sub
         changed
             .chain(written)
             .take(MOST_LINES)
-            .map(|line| Subject::Line(place.start + line)),
+            .map(|line| Traced::Line(place.start + line)),
     );
     subjects
 }

@@ -33,7 +33,11 @@ pub fn reopen(
         files.extend(conflict.as_git_left_it(&stop)?);
     }
     for path in &others {
-        let merge = stop.merge()?.filter(|_| stop.is_uncommitted());
+        let merge = if stop.is_uncommitted() {
+            stop.merge()?
+        } else {
+            None
+        };
         let expected = merge
             .map(|(_, merged)| repo.store.file_at(merged.tree, path))
             .transpose()?;
@@ -59,7 +63,8 @@ pub fn reopen(
         .iter()
         .flat_map(|conflict| &conflict.members)
         .collect();
-    // The index must not be left saying that a file full of markers is resolved, whatever becomes of the files.
+    // The index must not be left saying that a file full of markers is resolved, whatever becomes
+    // of the files.
     repo.unresolve(&[&files[..], &index_only].concat(), &members)?;
     let saved = replaced.write(repo, &files)?;
     repo.refresh_index();
@@ -147,7 +152,8 @@ impl ConflictStop<'_> {
             .map(|path| &path.path)
             .collect();
         let mut found = Vec::new();
-        // Git's record can outlive its stop. One that belongs to this stop starts from what HEAD has.
+        // Git's record can outlive its stop. One that belongs to this stop starts from what HEAD
+        // has.
         for path in self.repo.worktree.resolved_stages()? {
             let own = self.repo.store.file_at(self.head_tree, &path.path)?;
             let is_current = match merge {
@@ -159,7 +165,9 @@ impl ConflictStop<'_> {
                             || self.situation.index.staged.contains(&path.path))
                 }
             };
-            found.extend(is_current.then_some(path));
+            if is_current {
+                found.push(path);
+            }
         }
         if let Some((_, merged)) = merge {
             let known: HashSet<RepoPath> = found
@@ -205,7 +213,8 @@ impl ConflictStop<'_> {
         if !unknown.is_empty() {
             message = format!("There is no file {}.", list(unknown));
         } else if !answered.is_empty() {
-            message += " It is resolved already: --reopen puts its conflict back, and --adapt stages it as it is now.";
+            message += " It is resolved already: --reopen puts its conflict back, and --adapt \
+                stages it as it is now.";
         } else if self.is_uncommitted() {
             message += " To stage an edit that the resolution needs in it, add --adapt.";
         }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Behind, Choice, Kind};
+use super::{Behind, Choice, ConflictKind};
 use crate::model::{RepoPath, Side};
 use crate::text::{Rule, Shape};
 
@@ -14,7 +14,7 @@ pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct FileView {
     pub path: RepoPath,
-    pub kind: Kind,
+    pub kind: ConflictKind,
     /// Every path that this one decision settles, where there are several.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub paths: Vec<RepoPath>,
@@ -28,9 +28,9 @@ pub struct FileView {
     pub both_defines_twice: Vec<String>,
     /// What each side did to the whole file.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub branch: Option<Intent>,
+    pub branch: Option<SideIntent>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub replaying: Option<Intent>,
+    pub replaying: Option<SideIntent>,
     /// How many regions it has, shown or not.
     pub region_count: usize,
     pub regions: Vec<RegionView>,
@@ -47,18 +47,19 @@ pub struct FileView {
 pub struct RegionView {
     pub region: usize,
     pub definition: Option<String>,
-    /// The first and the last line in the base, from 1. The last is one less than the first where the base has none.
+    /// The first and the last line in the base, from 1. The last is one less than the first where
+    /// the base has none.
     pub base_range: Vec<usize>,
     pub shape: Shape,
-    pub branch: Intent,
-    pub replaying: Intent,
+    pub branch: SideIntent,
+    pub replaying: SideIntent,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub composed: Option<ComposedView>,
 }
 
 /// What one side did to the base.
 #[derive(Debug, Serialize, JsonSchema)]
-pub struct Intent {
+pub struct SideIntent {
     pub diff: String,
     pub summary: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -76,8 +77,8 @@ pub(super) fn size_of(value: &impl Serialize) -> usize {
     serde_json::to_vec(value).map_or(0, |json| json.len() + 1)
 }
 
-/// Cuts the files to a budget: first every file's name and choices, then as many regions as fit, in order. Returns how
-/// many files had to be left out altogether.
+/// Cuts the files to a budget: first every file's name and choices, then as many regions as fit, in
+/// order. Returns how many files had to be left out altogether.
 pub(super) fn fit(files: &mut Vec<FileView>, budget: usize) -> usize {
     let details: Vec<_> = files
         .iter_mut()

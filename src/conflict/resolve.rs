@@ -8,7 +8,7 @@ use super::apply::left_by_git;
 use super::choice::ConflictAnswer;
 use super::explain::explanation;
 use super::guard::Guard;
-use super::kinds::{Conflict, Kind, Layout, SIDES};
+use super::kinds::{Conflict, ConflictKind, Layout, SIDES};
 use super::loss::Loss;
 use super::markers::unexcused;
 use super::review::Review;
@@ -16,7 +16,7 @@ use super::stop::ConflictStop;
 use super::strays::{entry_strays, merged_mode, readable};
 use super::unasked::rerere_warning;
 use super::{Attempt, Choice, Deviation, Picks, Shown, judge, replayed_by_rerere};
-use crate::git::{Edit, LockedRepo, ObjectKind, Repo};
+use crate::git::{Edit, LockedRepo, ObjectKind, Store, Worktree};
 use crate::journal::{self, Saved};
 use crate::model::{
     Accepted, Allow, Call, Code, Entry, Failure, Mode, Parameter, Reason, RepoPath, Result, Side,
@@ -32,7 +32,7 @@ pub enum Answer {
     Picks(Picks),
 }
 
-pub struct Request {
+pub struct ResolveRequest {
     pub paths: Vec<RepoPath>,
     pub answer: Answer,
     pub adapt: bool,
@@ -53,7 +53,11 @@ pub struct Resolution {
     pub warnings: Vec<Warning>,
 }
 
-pub fn resolve(repo: &LockedRepo, situation: &Situation, request: &Request) -> Result<Resolution> {
+pub fn resolve(
+    repo: &LockedRepo,
+    situation: &Situation,
+    request: &ResolveRequest,
+) -> Result<Resolution> {
     let stop = ConflictStop::new(repo, situation)?;
     let (mut conflicts, others) = choose(&stop, request)?;
     stop.load(&mut conflicts)?;
@@ -71,10 +75,10 @@ pub fn resolve(repo: &LockedRepo, situation: &Situation, request: &Request) -> R
     let guard = Guard {
         situation,
         allow: &request.allow,
-        earlier: journal::accepted(repo, situation)?,
+        earlier: journal::accepted(&repo.env, situation)?,
         adapt: request.adapt,
     };
-    let mut draft = Draft {
+    let mut draft = Answers {
         stop: &stop,
         request,
         working,
@@ -105,7 +109,7 @@ pub fn resolve(repo: &LockedRepo, situation: &Situation, request: &Request) -> R
                 .map(Into::into),
         )
     })?);
-    let Draft {
+    let Answers {
         edits,
         deviations,
         mut resolution,
@@ -122,7 +126,7 @@ pub fn resolve(repo: &LockedRepo, situation: &Situation, request: &Request) -> R
         stop.check_room(&edits)?;
         journal::accept(repo, situation, records)?;
         resolution.saved = stop.overwrite(repo, &conflicts, &edits)?;
-        resolution.stale_submodules = stale_submodules(repo, &edits)?;
+        resolution.stale_submodules = stale_submodules(&repo.worktree, &edits)?;
     }
     let strays = deviations.iter().flat_map(|deviation| {
         deviation
@@ -135,7 +139,7 @@ pub fn resolve(repo: &LockedRepo, situation: &Situation, request: &Request) -> R
 }
 
 /// The conflicts that the paths name, and the paths that name none and are to be adapted.
-fn choose(stop: &ConflictStop, request: &Request) -> Result<(Vec<Conflict>, Vec<RepoPath>)> {
+fn choose(stop: &ConflictStop, request: &ResolveRequest) -> Result<(Vec<Conflict>, Vec<RepoPath>)> {
     let (conflicts, others) = super::kinds::select(stop.open()?, &request.paths);
     if !others.is_empty()
         && (!request.adapt || !stop.is_uncommitted() || matches!(request.answer, Answer::Picks(_)))
@@ -160,10 +164,10 @@ fn choose(stop: &ConflictStop, request: &Request) -> Result<(Vec<Conflict>, Vec<
     Ok((conflicts, others))
 }
 
-fn stale_submodules(repo: &Repo, edits: &[Edit]) -> Result<Vec<RepoPath>> {
+fn stale_submodules(worktree: &Worktree, edits: &[Edit]) -> Result<Vec<RepoPath>> {
     let mut links = edits.to_vec();
     links.retain(|(_, entry)| entry.is_some_and(|entry| entry.mode == Mode::Submodule));
-    let now = repo.worktree.working_entries(&links)?;
+    let now = worktree.working_entries(&links)?;
     Ok(links
         .into_iter()
         .filter(|(path, staged)| now.get(path) != staged.as_ref())
@@ -181,8 +185,8 @@ impl Conflict {
         names
     }
 
-    fn needs_side(&self, repo: &Repo, why: &str) -> Result<Failure> {
-        let message = format!("{why} {}", explanation(repo, self, None)?);
+    fn needs_side(&self, store: &Store, why: &str) -> Result<Failure> {
+        let message = format!("{why} {}", explanation(store, self, None)?);
         Ok(Failure::new(Code::NeedsSide, message)
             .fact("path", &self.path)
             .fact("kind", self.kind())
@@ -191,9 +195,9 @@ impl Conflict {
 }
 
 /// The answers so far, none of them applied.
-struct Draft<'a> {
+struct Answers<'a> {
     stop: &'a ConflictStop<'a>,
-    request: &'a Request,
+    request: &'a ResolveRequest,
     working: HashMap<RepoPath, Entry>,
     edits: Vec<Edit>,
     deviations: Vec<Deviation>,
@@ -201,7 +205,7 @@ struct Draft<'a> {
     resolution: Resolution,
 }
 
-impl Draft<'_> {
+impl Answers<'_> {
     fn answer(&mut self, conflict: &Conflict) -> Result<()> {
         let ConflictAnswer { edits, review } = match &self.request.answer {
             Answer::Picks(picks) => {
@@ -212,8 +216,10 @@ impl Draft<'_> {
         };
         // A choice holds only lines that a side had.
         let is_typed = !matches!(&self.request.answer, Answer::Picks(picks) if !picks.has_text());
-        for edit in edits.iter().filter(|_| is_typed) {
-            self.look_for_markers(edit, conflict.entries)?;
+        if is_typed {
+            for edit in &edits {
+                self.look_for_markers(edit, conflict.entries)?;
+            }
         }
         let path = &conflict.path;
         if !review.strays.is_empty() {
@@ -243,10 +249,11 @@ impl Draft<'_> {
     }
 
     fn review(&self, conflict: &Conflict, actual: Option<Entry>) -> Result<Review> {
-        let blocks = conflict
-            .blocks
-            .as_ref()
-            .filter(|_| actual.is_some() || conflict.layout == Layout::Single);
+        let blocks = if actual.is_some() || conflict.layout == Layout::Single {
+            conflict.blocks.as_ref()
+        } else {
+            None
+        };
         let mut review = Review::of(
             self.stop.repo,
             &conflict.path,
@@ -268,7 +275,8 @@ impl Draft<'_> {
             .members
             .iter()
             .all(|member| match now(&member.path) {
-                // A merge does not touch a submodule's checkout, so either side's commit there says nothing.
+                // A merge does not touch a submodule's checkout, so either side's commit there says
+                // nothing.
                 Some(entry) if entry.mode == Mode::Submodule => {
                     conflict.entries.all().contains(&Some(entry))
                 }
@@ -278,11 +286,13 @@ impl Draft<'_> {
                 entry => entry == left_by_git(member),
             });
         // Git leaves no markers in a file whose stored form is not text.
-        let is_marked = matches!(conflict.kind(), Kind::Content | Kind::AddAdd)
-            && conflict.seen == conflict.entries;
+        let is_marked = matches!(
+            conflict.kind(),
+            ConflictKind::Content | ConflictKind::AddAdd
+        ) && conflict.seen == conflict.entries;
         if is_as_git_left_it && !is_marked {
             return Err(conflict.needs_side(
-                repo,
+                &repo.store,
                 &format!(
                     "Nothing in the working tree shows a decision on {}.",
                     conflict.path
@@ -326,7 +336,7 @@ impl Draft<'_> {
         };
         let Some(side) = side else {
             return Err(conflict.needs_side(
-                self.stop.repo,
+                &self.stop.repo.store,
                 &format!("A file's content does not settle {}.", conflict.path),
             )?);
         };
@@ -341,12 +351,13 @@ impl Draft<'_> {
         });
         let entry = Some(self.stored(conflict.place(side), content, like)?);
         Ok(ConflictAnswer {
-            edits: conflict.edits(self.stop.repo, self.stop.staged_tree()?, side, entry)?,
+            edits: conflict.edits(&self.stop.repo.store, self.stop.staged_tree()?, side, entry)?,
             review: self.review(conflict, entry)?,
         })
     }
 
-    /// Content is taken as a working file's, unless it is plainly in the form that the repository stores already.
+    /// Content is taken as a working file's, unless it is plainly in the form that the repository
+    /// stores already.
     fn stored(&self, path: &RepoPath, content: &[u8], like: Option<Entry>) -> Result<Entry> {
         let repo = self.stop.repo;
         let attributes = repo
@@ -354,7 +365,7 @@ impl Draft<'_> {
             .attributes(&[path])?
             .remove(path)
             .unwrap_or_default();
-        let stores_crlf = readable(repo, like)?.is_some_and(|old| old.contains_str("\r\n"));
+        let stores_crlf = readable(&repo.store, like)?.is_some_and(|old| old.contains_str("\r\n"));
         let is_stored_form = match attributes.encoding.is_some() {
             _ if attributes.filter.is_some() => false,
             true => content.is_utf8() && !content.contains(&0),
@@ -406,14 +417,14 @@ impl Draft<'_> {
             edits.push((path.clone(), entry));
             self.look_for_markers(&(path.clone(), entry), versions)?;
             if merge.is_none() {
-                // The file may have been conflicted, and staged with the edits that are now owned up to.
-                let mut strays = entry_strays(
-                    repo,
-                    path,
-                    versions,
-                    versions.branch.filter(|_| entry == staged).or(staged),
-                    entry,
-                )?;
+                // The file may have been conflicted, and staged with the edits that are now owned
+                // up to.
+                let expected = if entry == staged {
+                    versions.branch.or(staged)
+                } else {
+                    staged
+                };
+                let mut strays = entry_strays(repo, path, versions, expected, entry)?;
                 strays.iter_mut().for_each(|stray| stray.reverts = None);
                 self.deviations.push(Deviation {
                     path: path.clone(),
@@ -477,7 +488,8 @@ impl Draft<'_> {
             .iter()
             .map(|(path, _, lines)| format!("{path} (line {})", list(lines)));
         let message = format!(
-            "Conflict markers are left in {}. Finish editing, or answer with --take or --region. If they are meant, allow markers.",
+            "Conflict markers are left in {}. Finish editing, or answer with --take or --region. \
+             If they are meant, allow markers.",
             list(places)
         );
         let lines = self

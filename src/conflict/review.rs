@@ -1,10 +1,11 @@
-//! What an answer does to one conflicted file: what it discards, what it edits besides, and what looks like a slip.
+//! What an answer does to one conflicted file: what it discards, what it edits besides, and what
+//! looks like a slip.
 
 use super::Stray;
 use super::kinds::{SIDES, other};
 use super::loss::{Loss, losses};
 use super::strays::{mode_stray, readable, seen_strays, text_strays};
-use crate::git::{BlockFile, Repo};
+use crate::git::{BlockFile, Repo, Store};
 use crate::model::{Entry, Mode, RepoPath, Result, Warning};
 use crate::text::{self, Alignment, LineSet, Region, Versions};
 
@@ -37,14 +38,14 @@ impl Review {
             .transpose()?;
         let Some((blocks, originals)) = read.filter(|(blocks, _)| blocks.regions().len() > 0)
         else {
-            return Self::of_whole(repo, entries, actual);
+            return Self::of_whole(&repo.store, entries, actual);
         };
         let Some(file) = actual.filter(|entry| entry.mode.is_file()) else {
-            let mut strays = seen_strays(repo, entries, entries.branch, actual)?;
+            let mut strays = seen_strays(&repo.store, entries, entries.branch, actual)?;
             strays.iter_mut().for_each(|stray| stray.reverts = None);
             return Ok(Self {
                 strays,
-                ..Self::of_whole(repo, entries, actual)?
+                ..Self::of_whole(&repo.store, entries, actual)?
             });
         };
         let answer = repo.store.blob(file.id)?;
@@ -135,11 +136,11 @@ impl Review {
 
     /// A conflict without regions is reviewed as if the whole file were one.
     fn of_whole(
-        repo: &Repo,
+        store: &Store,
         entries: Versions<Option<Entry>>,
         actual: Option<Entry>,
     ) -> Result<Self> {
-        let read = |entry| readable(repo, entry).map(Option::unwrap_or_default);
+        let read = |entry| readable(store, entry).map(Option::unwrap_or_default);
         let (texts, answer) = (entries.try_map(read)?, read(actual)?);
         let mut review = Self::settling(&[texts.slices()], &[&answer]);
         for side in SIDES {
@@ -164,7 +165,8 @@ impl Review {
     }
 }
 
-/// An editor's conversion shows as lines that look the same before and after, so it is said in words.
+/// An editor's conversion shows as lines that look the same before and after, so it is said in
+/// words.
 fn name_the_conversion(strays: &mut [Stray], start: &[u8], answer: &[u8]) {
     let conversion = match (text::line_end(start), text::line_end(answer)) {
         (Some(b"\r\n"), Some(b"\n")) => "changes the line ends from CRLF to LF",

@@ -31,6 +31,7 @@ impl ConflictSet<'_> {
         let mut conflicts = grouping.group(self.merged.conflicts.clone())?;
         let paths: Vec<&RepoPath> = conflicts.iter().map(|conflict| &conflict.path).collect();
         let attributes = repo.store.attributes_in(self.merged.tree, &paths)?;
-        grouping::load(repo, &mut conflicts, attributes).map(|()| conflicts)
+        grouping::load(repo, &mut conflicts, attributes)?;
+        Ok(conflicts)
     }
 }

@@ -3,7 +3,7 @@
 use bstr::BString;
 
 use super::Stray;
-use crate::git::Repo;
+use crate::git::{Repo, Store};
 use crate::model::{Entry, Mode, RepoPath, Result, Side};
 use crate::text::{self, Alignment, Blocks, Versions};
 
@@ -12,10 +12,10 @@ fn owned_lines(text: &[u8]) -> Vec<BString> {
 }
 
 /// The content of a text file; none for anything else.
-pub(super) fn readable(repo: &Repo, entry: Option<Entry>) -> Result<Option<Vec<u8>>> {
+pub(super) fn readable(store: &Store, entry: Option<Entry>) -> Result<Option<Vec<u8>>> {
     let content = entry
         .filter(|entry| entry.mode.is_file())
-        .map(|entry| repo.store.blob(entry.id))
+        .map(|entry| store.blob(entry.id))
         .transpose()?;
     Ok(content.filter(|content| !text::is_binary(content)))
 }
@@ -60,10 +60,10 @@ pub(super) fn merged_mode(entries: Versions<Option<Entry>>) -> Option<Mode> {
     let modes = entries.map(|entry| entry.map(|entry| entry.mode));
     if modes.branch == modes.base {
         modes.replaying
+    } else if modes.replaying == modes.base || modes.replaying == modes.branch {
+        modes.branch
     } else {
-        modes
-            .branch
-            .filter(|_| modes.replaying == modes.base || modes.replaying == modes.branch)
+        None
     }
 }
 
@@ -110,7 +110,7 @@ pub(super) fn entry_strays(
             .transpose()
     };
     seen_strays(
-        repo,
+        &repo.store,
         repo.worktree.all_as_seen(path, entries)?,
         seen(expected)?,
         seen(actual)?,
@@ -119,12 +119,12 @@ pub(super) fn entry_strays(
 
 /// The same for entries that are already as the user sees them.
 pub(super) fn seen_strays(
-    repo: &Repo,
+    store: &Store,
     entries: Versions<Option<Entry>>,
     expected: Option<Entry>,
     actual: Option<Entry>,
 ) -> Result<Vec<Stray>> {
-    let text_of = |entry| readable(repo, entry);
+    let text_of = |entry| readable(store, entry);
     let mut strays = Vec::new();
     let (old_text, new_text) = (text_of(expected)?, text_of(actual)?);
     let ids = entries.map(|entry| entry.map(|entry| entry.id));
@@ -139,7 +139,7 @@ pub(super) fn seen_strays(
                 .into_iter()
                 .find(|&side| entries.side(side).is_none());
             (
-                deleter.filter(|_| entries.base.is_some()),
+                entries.base.and(deleter),
                 format!("adds the {}", noun(new.mode)),
             )
         }

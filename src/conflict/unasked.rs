@@ -1,4 +1,5 @@
-//! Answers that nobody gave at this stop: ours under `--auto-resolve`, rerere's, and a merge driver's.
+//! Answers that nobody gave at this stop: ours under `--auto-resolve`, rerere's, and a merge
+//! driver's.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -14,14 +15,14 @@ use crate::sequencer::Situation;
 use crate::text::{self, Markers};
 
 /// An answer to every conflict of a stop, not yet written.
-pub struct Composed {
+pub struct ComposedStop {
     edits: Vec<Edit>,
     replaced: Replaced,
     /// The index as it will be.
     pub tree: Id,
 }
 
-impl Composed {
+impl ComposedStop {
     pub fn paths(&self) -> Vec<RepoPath> {
         self.edits.iter().map(|(path, _)| path.clone()).collect()
     }
@@ -34,8 +35,9 @@ impl Composed {
     }
 }
 
-/// Composes every conflict of the stop, if every region is `automatic` and every file is as git left it.
-pub fn compose_all(repo: &Repo, situation: &Situation) -> Result<Option<Composed>> {
+/// Composes every conflict of the stop, if every region is `automatic` and every file is as git
+/// left it.
+pub fn compose_all(repo: &Repo, situation: &Situation) -> Result<Option<ComposedStop>> {
     let stop = ConflictStop::new(repo, situation)?;
     let mut conflicts = stop.open()?;
     if conflicts.is_empty() || !replayed_by_rerere(repo)?.is_empty() {
@@ -49,14 +51,15 @@ pub fn compose_all(repo: &Repo, situation: &Situation) -> Result<Option<Composed
     if stop.check_room(&edits).is_err() || replaced.holds_work {
         return Ok(None);
     }
-    Ok(Some(Composed {
+    Ok(Some(ComposedStop {
         tree: repo.store.edit_tree(stop.staged_tree()?, &edits)?,
         edits,
         replaced,
     }))
 }
 
-/// The paths, unmerged or already staged, that rerere answered at this stop from an earlier resolution.
+/// The paths, unmerged or already staged, that rerere answered at this stop from an earlier
+/// resolution.
 pub fn replayed_by_rerere(repo: &Repo) -> Result<Vec<RepoPath>> {
     let Some(awaited) = repo.worktree.awaited_by_rerere() else {
         return Ok(Vec::new());
@@ -74,7 +77,7 @@ pub fn replayed_by_rerere(repo: &Repo) -> Result<Vec<RepoPath>> {
     let mut replayed = BTreeSet::new();
     for path in &candidates {
         let attributes = attributes.get(&path.path).cloned().unwrap_or_default();
-        let versions = entries(path).try_map(|entry| readable(repo, entry))?;
+        let versions = entries(path).try_map(|entry| readable(&repo.store, entry))?;
         let (Some(branch), Some(replaying), true) = (
             &versions.branch,
             &versions.replaying,
@@ -100,8 +103,8 @@ pub(super) fn rerere_warning(paths: &[RepoPath]) -> Option<Warning> {
     (!paths.is_empty()).then(|| Warning::RerereAnswered(paths.to_vec()))
 }
 
-/// A warning of the files that both sides changed and that `merge=union` or a custom driver merges, which it may do
-/// without a word. It costs a process only where both sides changed a file.
+/// A warning of the files that both sides changed and that `merge=union` or a custom driver merges,
+/// which it may do without a word. It costs a process only where both sides changed a file.
 pub fn driver_warning(repo: &Repo, merges: &[Sides]) -> Result<Option<Warning>> {
     let mut contested = BTreeSet::new();
     for sides in merges.iter().filter(|sides| sides.base != sides.branch) {

@@ -6,12 +6,15 @@ use bstr::ByteSlice;
 
 use super::explain::{LARGEST_SHOWN, explanation, likely_moves, whole_change};
 use super::kinds::{Conflict, Layout, SIDES, select};
-use super::origins::{Subject, Traces, commits_behind, subjects_of};
+use super::origins::{Traced, Traces, commits_behind, subjects_of};
 use super::report::{fit, size_of};
 use super::stop::ConflictStop;
 use super::strays::readable;
 use super::unasked::rerere_warning;
-use super::{ComposedView, FileView, Intent, Kind, RegionView, driver_warning, replayed_by_rerere};
+use super::{
+    ComposedView, ConflictKind, FileView, RegionView, SideIntent, driver_warning,
+    replayed_by_rerere,
+};
 use crate::git::{Language, Question, Repo, Sides};
 use crate::model::{Call, Code, Entry, Failure, Mode, RepoPath, Result, Side, VerbName, Warning};
 use crate::sequencer::{Operation, Situation};
@@ -113,7 +116,7 @@ impl ConflictStop<'_> {
 }
 
 /// A region, or a whole file, whose definition and commits are still to be found.
-struct Place {
+struct RegionPlace {
     file: usize,
     region: Option<usize>,
     language: Option<Language>,
@@ -124,7 +127,7 @@ struct Reader<'a> {
     repo: &'a Repo,
     options: &'a ViewOptions,
     spent: usize,
-    places: Vec<Place>,
+    places: Vec<RegionPlace>,
     traces: Traces,
     /// The version of each file that the traces speak of.
     versions: HashMap<RepoPath, Option<Entry>>,
@@ -171,18 +174,20 @@ impl Reader<'_> {
                 Vec::new()
             },
             deleted_by: conflict.deleted_by(),
-            explanation: (kind != Kind::Content)
-                .then(|| explanation(repo, conflict, moved_to.as_ref()))
+            explanation: (kind != ConflictKind::Content)
+                .then(|| explanation(&repo.store, conflict, moved_to.as_ref()))
                 .transpose()?,
             renamed_to: matches!(conflict.layout, Layout::RenamedDeleted { .. })
                 .then(|| conflict.path.clone())
                 .or(moved_to),
             choices: conflict.choices(region_count, all_compose),
-            both_defines_twice: read
-                .iter()
-                .filter(|_| !too_large)
-                .flat_map(|(blocks, _)| defined_twice_by_both(blocks))
-                .collect(),
+            both_defines_twice: if too_large {
+                Default::default()
+            } else {
+                read.iter()
+                    .flat_map(|(blocks, _)| defined_twice_by_both(blocks))
+                    .collect()
+            },
             branch: None,
             replaying: None,
             region_count,
@@ -196,7 +201,10 @@ impl Reader<'_> {
                 "It is too large to show (over {} MiB), and can still be resolved by side.",
                 LARGEST_SHOWN >> 20
             );
-            file.explanation = Some(format!("{} {limit}", explanation(repo, conflict, None)?));
+            file.explanation = Some(format!(
+                "{} {limit}",
+                explanation(&repo.store, conflict, None)?
+            ));
         } else if !file.truncated {
             if let Some((blocks, originals)) = &read {
                 self.regions(conflict, index, blocks, originals.slices(), &mut file);
@@ -262,7 +270,7 @@ impl Reader<'_> {
                     [room[at], room[at + 1]],
                     self.options.detail,
                 );
-                Intent {
+                SideIntent {
                     diff,
                     summary: text::summary(region.base, region.side(side)),
                     commits: None,
@@ -293,11 +301,11 @@ impl Reader<'_> {
                 if is_stored_so {
                     subjects_of(region, &place.branch)
                 } else {
-                    vec![Subject::File]
+                    vec![Traced::File]
                 },
             );
             let candidates = candidates.into_iter().map(Vec::from).collect();
-            self.places.push(Place {
+            self.places.push(RegionPlace {
                 file: index,
                 region: Some(file.regions.len()),
                 language: language.clone(),
@@ -313,10 +321,10 @@ impl Reader<'_> {
                 .map(|entry| self.repo.worktree.as_shown(&conflict.path, entry))
                 .transpose()
         })?;
-        let base = readable(self.repo, shown.base)?;
-        let [branch, replaying] = SIDES.map(|side| -> Result<Intent> {
+        let base = readable(&self.repo.store, shown.base)?;
+        let [branch, replaying] = SIDES.map(|side| -> Result<SideIntent> {
             let (old, new) = (conflict.entries.base, conflict.entries.side(side));
-            let content = readable(self.repo, shown.side(side))?;
+            let content = readable(&self.repo.store, shown.side(side))?;
             file.lossy |= [&base, &content]
                 .iter()
                 .any(|text| text.as_ref().is_some_and(|text| !text.is_utf8()));
@@ -335,9 +343,9 @@ impl Reader<'_> {
                     "renames the folder".into()
                 }
                 (_, Some(base), Some(content)) if base != content => text::summary(base, content),
-                _ => whole_change(self.repo, old, new)?,
+                _ => whole_change(&self.repo.store, old, new)?,
             };
-            Ok(Intent {
+            Ok(SideIntent {
                 diff: diff.unwrap_or_default(),
                 summary,
                 commits: None,
@@ -345,8 +353,8 @@ impl Reader<'_> {
         });
         (file.branch, file.replaying) = (Some(branch?), Some(replaying?));
         self.spent += size_of(&(&file.branch, &file.replaying));
-        self.trace(conflict, vec![Subject::File]);
-        self.places.push(Place {
+        self.trace(conflict, vec![Traced::File]);
+        self.places.push(RegionPlace {
             file: index,
             region: None,
             language: None,
@@ -356,7 +364,7 @@ impl Reader<'_> {
     }
 
     /// For the place that is about to be added.
-    fn trace(&mut self, conflict: &Conflict, subjects: Vec<Subject>) {
+    fn trace(&mut self, conflict: &Conflict, subjects: Vec<Traced>) {
         let path = match &conflict.layout {
             Layout::RenamedDeleted { old } if conflict.entries.branch.is_none() => old,
             _ => conflict.place(Side::Branch),
@@ -393,9 +401,10 @@ impl Reader<'_> {
                     let earlier = place
                         .region
                         .and_then(|region| files[place.file].regions.get(region.checked_sub(1)?));
-                    let still_holds = earlier
-                        .filter(|_| language.is_flat())
-                        .and_then(|region| region.definition.clone());
+                    let still_holds = match earlier {
+                        Some(region) if language.is_flat() => region.definition.clone(),
+                        _ => None,
+                    };
                     definitions.next().flatten().or(still_holds)
                 }
                 None => text::likely_definition(&place.candidates)
@@ -420,7 +429,8 @@ impl Reader<'_> {
     }
 }
 
-/// The traces under the names that HEAD has for their files. Those of a version that HEAD does not hold are dropped.
+/// The traces under the names that HEAD has for their files. Those of a version that HEAD does not
+/// hold are dropped.
 fn as_in_head(
     stop: &ConflictStop,
     traces: Traces,

@@ -8,7 +8,8 @@ use crate::journal::{Run, backup};
 use crate::model::{Call, Id, Result, VerbName, Warning};
 use crate::transaction::Transaction;
 
-/// Attaches HEAD, which is at `start` already, to its branch. That goes back from `moved`, or is made again if it is gone.
+/// Attaches HEAD, which is at `start` already, to its branch. That goes back from `moved`, or is
+/// made again if it is gone.
 pub fn return_to_branch(
     repo: &LockedRepo,
     branch: Option<&str>,
@@ -60,7 +61,7 @@ pub fn return_from_abandoned(repo: &LockedRepo, run: Run, head: &Head) -> Result
             transaction.commit(
                 repo,
                 &run.id,
-                &Room::now(repo, &transaction.touched(repo)?)?,
+                &Room::now(repo, &transaction.touched(&repo.store)?)?,
             )?;
         }
         _ => {
@@ -70,5 +71,6 @@ pub fn return_from_abandoned(repo: &LockedRepo, run: Run, head: &Head) -> Result
         }
     }
     return_to_branch(repo, branch, home, None)?;
-    ending::close_aborted(repo, run, &mut outcome).map(|()| outcome)
+    ending::close_aborted(repo, run, &mut outcome)?;
+    Ok(outcome)
 }

@@ -42,7 +42,8 @@ fn abort_rebase(repo: &LockedRepo, overview: Overview, allow: &Allow) -> Result<
         && !allow.covers(Code::BranchMoved, &[*tip])
     {
         let message = format!(
-            "{} has moved to {} since the rebase began, and aborting would reset it over that. Allow branch_moved to abort anyway: the newer tip is then kept as a backup.",
+            "{} has moved to {} since the rebase began, and aborting would reset it over that. \
+             Allow branch_moved to abort anyway: the newer tip is then kept as a backup.",
             short_ref(name),
             repo.store.commit(*tip)?
         );
@@ -60,7 +61,7 @@ fn abort_rebase(repo: &LockedRepo, overview: Overview, allow: &Allow) -> Result<
             kept,
         });
     }
-    let (id, mut run) = (journal::current_id(repo), overview.current);
+    let (id, mut run) = (journal::current_id(&repo.env), overview.current);
     if let Some(run) = &mut run {
         run.set_stash_with_git(false);
     }
@@ -85,7 +86,8 @@ fn abort_rebase(repo: &LockedRepo, overview: Overview, allow: &Allow) -> Result<
                 rebase.orig_head,
                 moved.map(|(_, tip)| tip),
             )?;
-            // Nothing is left for git to reset. Only its `--abort` applies a stash that it made itself.
+            // Nothing is left for git to reset. Only its `--abort` applies a stash that it made
+            // itself.
             let flag = if rebase.dir.has(StateFile::Autostash) {
                 "--abort"
             } else {

@@ -1,4 +1,5 @@
-//! What is true at a stop, and the steps that lead on from it. Reports and refusals both end with this.
+//! What is true at a stop, and the steps that lead on from it. Reports and refusals both end with
+//! this.
 
 use crate::conflict;
 use crate::git::{Repo, short_ref};
@@ -53,10 +54,12 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
             );
             let guidance = match situation.operation {
                 Some(Operation::Unknown) => format!(
-                    "There is a conflict in {files}, and no operation recorded it. Read it with `conflicts` and answer it with `resolve`; that is all."
+                    "There is a conflict in {files}, and no operation recorded it. Read it with \
+                     `conflicts` and answer it with `resolve`; that is all."
                 ),
                 _ => format!(
-                    "There is a conflict in {files}. Read it with `conflicts`, answer it with `resolve`, then `proceed` makes the commit.{stops_again}"
+                    "There is a conflict in {files}. Read it with `conflicts`, answer it with \
+                     `resolve`, then `proceed` makes the commit.{stops_again}"
                 ),
             };
             advice(guidance, [VerbName::Conflicts])
@@ -67,7 +70,8 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
         ),
         Stop::Applied | Stop::CheckFailed { made_by_run: true } if !unstaged.is_empty() => Advice {
             guidance: format!(
-                "{}Changes to {} are in no commit. `amend --stage-tracked` puts them into HEAD, and `git restore` undoes them; then `proceed`.",
+                "{}Changes to {} are in no commit. `amend --stage-tracked` puts them into HEAD, \
+                 and `git restore` undoes them; then `proceed`.",
                 if matches!(situation.stop, Stop::Applied) {
                     ""
                 } else {
@@ -89,14 +93,16 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
         {
             advice(
                 format!(
-                    "Git would not amend the commit for {this}. Remove the cause, or give another message with `amend -m`; `proceed` tries again."
+                    "Git would not amend the commit for {this}. Remove the cause, or give another \
+                     message with `amend -m`; `proceed` tries again."
                 ),
                 [VerbName::Proceed],
             )
         }
         Stop::Applied if matches!(step, Some(Step::Merge(_))) => advice(
             format!(
-                "HEAD is the merge for {this}. Change it or its message with `amend` if you wish, then `proceed`."
+                "HEAD is the merge for {this}. Change it or its message with `amend` if you wish, \
+                 then `proceed`."
             ),
             [VerbName::Proceed],
         ),
@@ -106,21 +112,25 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
         {
             advice(
                 format!(
-                    "Stopped to reword {this}. Give its message with `amend -m`, then `proceed`; `proceed` alone keeps the message that it has."
+                    "Stopped to reword {this}. Give its message with `amend -m`, then `proceed`; \
+                     `proceed` alone keeps the message that it has."
                 ),
                 [VerbName::Proceed],
             )
         }
         Stop::Applied => advice(
             format!(
-                "HEAD is the commit for {this}. Change it with `amend` or `split` if you wish, then `proceed`."
+                "HEAD is the commit for {this}. Change it with `amend` or `split` if you wish, \
+                 then `proceed`."
             ),
             [VerbName::Proceed],
         ),
         Stop::Unapplied { whole } => {
             let whole = repo.store.commit(*whole)?;
             let guidance = format!(
-                "{this} is taken out and not all back. Commit each piece with `split -m MESSAGE` and --path or --hunk, the last one with --rest, then `proceed`. The next step has the whole commit's message: change it to fit the rest."
+                "{this} is taken out and not all back. Commit each piece with `split -m MESSAGE` \
+                 and --path or --hunk, the last one with --rest, then `proceed`. The next step \
+                 has the whole commit's message: change it to fit the rest."
             );
             let rest = Call::new(VerbName::Split)
                 .with(Parameter::Message, whole.message.trim_end())
@@ -142,7 +152,8 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
                     });
                     Advice {
                         guidance: format!(
-                            "{guidance} The working tree lacks its changes to {}, as after `git reset --hard`: restore them first.",
+                            "{guidance} The working tree lacks its changes to {}, as after `git \
+                             reset --hard`: restore them first.",
                             list(missing)
                         ),
                         next: vec![restore, split.into()],
@@ -152,13 +163,15 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
         }
         Stop::Emptied if situation.cancels_head() => advice(
             format!(
-                "{this} takes back all of the commit that it goes into. `skip` drops both; `proceed --allow empty_commit` keeps them as one empty commit."
+                "{this} takes back all of the commit that it goes into. `skip` drops both; \
+                 `proceed --allow empty_commit` keeps them as one empty commit."
             ),
             [VerbName::Skip],
         ),
         Stop::Emptied => emptied(repo, situation, &this)?,
         Stop::Paused if step == Some(&Step::Break) => advice(
-            "Paused at a break. Commits that you make here become part of the branch. `proceed` goes on.",
+            "Paused at a break. Commits that you make here become part of the branch. `proceed` \
+             goes on.",
             [VerbName::Proceed],
         ),
         Stop::Paused => advice(
@@ -173,7 +186,8 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
             };
             advice(
                 format!(
-                    "The check failed on HEAD. {mend}, then `proceed` runs it again; `proceed --allow check_failed` goes on regardless."
+                    "The check failed on HEAD. {mend}, then `proceed` runs it again; `proceed \
+                     --allow check_failed` goes on regardless."
                 ),
                 [VerbName::Proceed],
             )
@@ -200,7 +214,8 @@ fn missing_on_disk(repo: &Repo, situation: &Situation, whole: Id) -> Result<Vec<
     Ok(changes.into_iter().map(|change| change.path).collect())
 }
 
-/// `git reset` or `git stash` at a conflict leaves the same index as a commit that has become empty.
+/// `git reset` or `git stash` at a conflict leaves the same index as a commit that has become
+/// empty.
 fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
     let own = situation
         .incoming
@@ -223,7 +238,8 @@ fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
     );
     if !loose.is_empty() {
         let guidance = format!(
-            "Nothing is staged for {this}, and there are changes in {}, as after `git reset` or `git stash pop`. Stage them, then `proceed`. `skip` would drop the commit, and them.",
+            "Nothing is staged for {this}, and there are changes in {}, as after `git reset` or \
+             `git stash pop`. Stage them, then `proceed`. `skip` would drop the commit, and them.",
             list(&loose)
         );
         return Ok(Advice {
@@ -241,97 +257,129 @@ fn emptied(repo: &Repo, situation: &Situation, this: &str) -> Result<Advice> {
         &Allow::default(),
     )
     .is_err_and(|refusal| refusal.code == Code::RevertedChange);
-    Ok(
-        match situation
-            .incoming
-            .filter(|_| is_taken_out && situation.active_rebase().is_some())
-        {
-            Some(commit) => Advice {
-                guidance: format!(
-                    "Nothing is staged for {this}, not even what had merged cleanly, as after `git checkout --ours`, `git stash` or `git reset --hard`. The next step applies the commit anew; if you stashed your answer, use `git stash pop` instead. `skip` would drop it."
-                ),
-                next: vec![
-                    Next::Shell(ShellStep::ApplyWithoutCommit(commit)),
-                    Call::new(VerbName::Status).into(),
-                ],
-            },
-            None => advice(
-                format!(
-                    "There is nothing left to commit for {this}. `skip` drops it; `proceed --allow empty_commit` keeps it as an empty commit."
-                ),
-                [VerbName::Skip],
+    let taken_out = if is_taken_out && situation.active_rebase().is_some() {
+        situation.incoming
+    } else {
+        None
+    };
+    Ok(match taken_out {
+        Some(commit) => Advice {
+            guidance: format!(
+                "Nothing is staged for {this}, not even what had merged cleanly, as after `git \
+                 checkout --ours`, `git stash` or `git reset --hard`. The next step applies the \
+                 commit anew; if you stashed your answer, use `git stash pop` instead. `skip` \
+                 would drop it."
             ),
+            next: vec![
+                Next::Shell(ShellStep::ApplyWithoutCommit(commit)),
+                Call::new(VerbName::Status).into(),
+            ],
         },
-    )
+        None => advice(
+            format!(
+                "There is nothing left to commit for {this}. `skip` drops it; `proceed --allow \
+                 empty_commit` keeps it as an empty commit."
+            ),
+            [VerbName::Skip],
+        ),
+    })
 }
 
 fn blocked(repo: &Repo, situation: &Situation, block: &Block, this: &str) -> Result<Advice> {
     let lock = repo.env.git_dir.join("index.lock");
-    let locked = match lock.exists() {
-        true => format!(" If no git is running, remove {}.", lock.display()),
-        false => String::new(),
+    let locked = if lock.exists() {
+        format!(" If no git is running, remove {}.", lock.display())
+    } else {
+        String::new()
     };
     Ok(match block {
         Block::StepNotMade if situation.operation == Some(Operation::Am) => Advice {
-            guidance: "The patch does not apply. Make its change by hand and stage it with `git add`, then `proceed`; or `skip` it, or `abort`.".into(),
+            guidance:
+                "The patch does not apply. Make its change by hand and stage it with `git add`, \
+                 then `proceed`; or `skip` it, or `abort`."
+                    .into(),
             next: vec![Next::Shell(ShellStep::ShowCurrentPatch)],
         },
         Block::StepNotMade => advice(
             format!(
-                "Git could not apply {this}, and has changed nothing.{locked} Remove the cause, then `proceed` tries again."
+                "Git could not apply {this}, and has changed nothing.{locked} Remove the cause, \
+                 then `proceed` tries again."
             ),
             [VerbName::Proceed],
         ),
         Block::CommitNotMade => advice(
             format!(
-                "The change of {this} is staged, and committing it failed.{locked} Remove the cause, then `proceed` makes the commit, once."
+                "The change of {this} is staged, and committing it failed.{locked} Remove the \
+                 cause, then `proceed` makes the commit, once."
             ),
             [VerbName::Proceed],
         ),
         Block::Halted => {
             let cause = match &repo.worktree.local_changes()?.paths()[..] {
                 [] => String::new(),
-                changed => format!(" There are uncommitted changes in {}, perhaps by a hook: commit or undo them.", list(changed)),
+                changed => format!(
+                    " There are uncommitted changes in {}, perhaps by a hook: commit or undo them.",
+                    list(changed)
+                ),
             };
-            let guidance = format!("Git could not go on to the next step.{locked}{cause} Remove the cause, then `proceed` tries again.");
+            let guidance = format!(
+                "Git could not go on to the next step.{locked}{cause} Remove the cause, then \
+                 `proceed` tries again."
+            );
             advice(guidance, [VerbName::Proceed])
         }
         Block::HalfStarted => advice(
-            "Git was stopped while it was setting up or clearing away the rebase. `finish` tidies up, and loses nothing.",
+            "Git was stopped while it was setting up or clearing away the rebase. `finish` tidies \
+             up, and loses nothing.",
             [VerbName::Finish],
         ),
         Block::CutShort(Discarding::Pull) => advice(
-            format!("A sync was stopped while it was making siblings.{locked} `abort` goes back; then sync again."),
+            format!(
+                "A sync was stopped while it was making siblings.{locked} `abort` goes back; then \
+                 sync again."
+            ),
             [VerbName::Abort],
         ),
         Block::CutShort(verb) => advice(
             format!(
-                "`{}` was stopped halfway, after saving your work.{locked} Repeating it completes it.",
+                "`{}` was stopped halfway, after saving your work.{locked} Repeating it completes \
+                 it.",
                 verb.verb().name()
             ),
             [verb.verb()],
         ),
-        Block::BadTodo(failure) => {
-            advice(format!("{} Correct it with `git rebase --edit-todo`, give the steps again with `todo --set`, or `abort`.", failure.message), [VerbName::Abort])
-        }
+        Block::BadTodo(failure) => advice(
+            format!(
+                "{} Correct it with `git rebase --edit-todo`, give the steps again with `todo \
+                 --set`, or `abort`.",
+                failure.message
+            ),
+            [VerbName::Abort],
+        ),
         Block::HeadMoved { expected, how } => {
             let commit = repo.store.commit(*expected)?;
             let (guidance, mend) = match (how, &situation.head.branch) {
                 (Moved::Miscommitted, _) => (
                     format!(
-                        "A plain `git commit` or `git reset` has put this step's change in the wrong commit: going on would fold it into {commit}, or lose that. A soft reset takes it back out and keeps every change staged."
+                        "A plain `git commit` or `git reset` has put this step's change in the \
+                         wrong commit: going on would fold it into {commit}, or lose that. A soft \
+                         reset takes it back out and keeps every change staged."
                     ),
                     Next::Shell(ShellStep::ResetSoft(*expected)),
                 ),
                 (Moved::CheckedOut, branch) => (
                     format!(
-                        "HEAD was moved to {} in the middle of the rebase, and going on would put the remaining commits there. Go back to {commit} first.",
+                        "HEAD was moved to {} in the middle of the rebase, and going on would put \
+                         the remaining commits there. Go back to {commit} first.",
                         branch.as_deref().map_or("another commit", short_ref)
                     ),
                     Next::Shell(ShellStep::DetachAt(*expected)),
                 ),
             };
-            Advice { guidance, next: vec![mend, Call::new(VerbName::Status).into()] }
+            Advice {
+                guidance,
+                next: vec![mend, Call::new(VerbName::Status).into()],
+            }
         }
     })
 }

@@ -45,7 +45,8 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Outcome> {
             .covers(Code::EmptyCommit, &[owner.as_slice(), &[head]].concat())
     {
         let message = format!(
-            "The amend would leave {commit} with no change. `skip` drops the commit; allowing empty_commit keeps it, empty."
+            "The amend would leave {commit} with no change. `skip` drops the commit; allowing \
+             empty_commit keeps it, empty."
         );
         return Err(Failure::new(Code::EmptyCommit, message).next(Call::new(VerbName::Skip)));
     }
@@ -76,7 +77,8 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Outcome> {
         })
     }));
     note_amend(&mut run, &rebase, request.message.as_deref());
-    run.register(repo).and_then(|()| run.save(repo))?;
+    run.register(repo)?;
+    run.save(repo)?;
 
     let mut withdraw = || {
         run.record(Event::Withdrawn {
@@ -130,7 +132,8 @@ pub fn note_amend(run: &mut Run, rebase: &Rebase, message: Option<&str>) {
     }
 }
 
-/// Keeps git's own record of the stop true, so that plain `git rebase --continue` can amend further.
+/// Keeps git's own record of the stop true, so that plain `git rebase --continue` can amend
+/// further.
 pub fn after_amend(
     repo: &LockedRepo,
     run: &mut Run,
@@ -165,7 +168,8 @@ fn cannot_amend(repo: &Repo, situation: &Situation) -> Result<Failure> {
         .map_or("There is no HEAD".into(), |head| format!("HEAD is {head}"));
     let why = match (&situation.stop, &incoming) {
         (Stop::Idle, _) => format!(
-            "{is}, and no rebase is stopped on it. To change a commit, stop there with `start BASE --edit REV`."
+            "{is}, and no rebase is stopped on it. To change a commit, stop there with `start \
+             BASE --edit REV`."
         ),
         (Stop::Conflicted | Stop::Resolved | Stop::Emptied | Stop::Blocked(_), Some(incoming))
             if situation
@@ -174,12 +178,14 @@ fn cannot_amend(repo: &Repo, situation: &Situation) -> Result<Failure> {
                 .is_none_or(|rebase| rebase.made.is_none()) =>
         {
             format!(
-                "{is}, the commit before. The commit for {incoming} does not exist yet, so an amend would fold the two into one."
+                "{is}, the commit before. The commit for {incoming} does not exist yet, so an \
+                 amend would fold the two into one."
             )
         }
         (Stop::Unapplied { .. }, _) => {
             format!(
-                "{is}, and this step's commit is not all back, so an amend could change the wrong one."
+                "{is}, and this step's commit is not all back, so an amend could change the wrong \
+                 one."
             )
         }
         _ => format!("{is}, which this stop did not make."),
@@ -192,7 +198,7 @@ fn cannot_amend(repo: &Repo, situation: &Situation) -> Result<Failure> {
     };
     Ok(Failure::new(Code::CannotAmend, why + &way_on)
         .steps(advice.next)
-        .steps(guards::stop_on_head(repo, situation))
+        .steps(guards::stop_on_head(&repo.store, situation))
         .fact("head", head.map(|head| head.to_ref()))
         .fact("replaying", incoming.map(|incoming| incoming.to_ref())))
 }

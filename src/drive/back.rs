@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::by_git::Beginning;
 use super::driver::Driver;
 use super::ending::cancel_run;
 use super::outcome::Outcome;
@@ -9,7 +10,7 @@ use super::session::Session;
 use super::stops::stop_kind;
 use super::{Overview, UndoRequest, guards, obstacles, skip, undo};
 use crate::checkout::{Discard, Room};
-use crate::git::Repo;
+use crate::git::Store;
 use crate::journal::{self, Event, Phase, Run, StopKind, StopRecord};
 use crate::model::{Call, Code, Failure, Id, Parameter, Result, VerbName, list};
 use crate::plan::Uncommitted;
@@ -21,9 +22,8 @@ use crate::todo::{Step, chain_start};
 pub fn back(session: &Session, autostash: bool) -> Result<Outcome> {
     let repo = session.repo;
     let overview = Overview::read(repo)?;
-    if let Some(run) = overview
-        .unverified()
-        .filter(|_| overview.situation.operation.is_none())
+    if let Some(run) = overview.unverified()
+        && overview.situation.operation.is_none()
     {
         return reopen(session, run.clone(), autostash);
     }
@@ -49,7 +49,7 @@ pub fn back(session: &Session, autostash: bool) -> Result<Outcome> {
     {
         run.record(Event::StopAbandoned);
     }
-    let record = previous_stop(repo, &run)?;
+    let record = previous_stop(&repo.store, &run)?;
 
     let (mut progress, mut rewound) = (rebase.progress(head), run.clone());
     let target = rewind(&mut rewound, &mut progress, &record);
@@ -83,7 +83,8 @@ pub fn back(session: &Session, autostash: bool) -> Result<Outcome> {
         ..StepNote::default()
     });
 
-    rebase.clear_stop(repo).and_then(|()| rebase.save(repo))?;
+    rebase.clear_stop(repo)?;
+    rebase.save(repo)?;
     discard.reset(repo, &driver.run.id, &situation.head, target)?;
     rebase.jump = None;
     rebase.save(repo)?;
@@ -91,21 +92,25 @@ pub fn back(session: &Session, autostash: bool) -> Result<Outcome> {
 }
 
 /// It stays in the journal, so that a repeated call finds the same one.
-fn previous_stop(repo: &Repo, run: &Run) -> Result<StopRecord> {
-    let record = run.stops().last().cloned().filter(|record| {
-        record.index <= run.series().steps.len() && repo.store.has_object(record.head)
-    });
+fn previous_stop(store: &Store, run: &Run) -> Result<StopRecord> {
+    let record =
+        run.stops().last().cloned().filter(|record| {
+            record.index <= run.series().steps.len() && store.has_object(record.head)
+        });
     record.ok_or_else(|| {
         let message = match run.new_tip() {
             Some(_) => "The run ended without a stop to go back to. `undo` returns to the start.",
-            None => "This run has no earlier stop. `resolve --reopen` puts a conflict of this stop back, and `abort` returns to the start.",
+            None => {
+                "This run has no earlier stop. `resolve --reopen` puts a conflict of this stop \
+                 back, and `abort` returns to the start."
+            }
         };
         Failure::new(Code::NoPreviousStop, message).next(Call::new(VerbName::Status))
     })
 }
 
-/// Takes the journal and the lists back to just before the stop's step, or to the stop itself where the step had been
-/// made. Returns the commit to be at.
+/// Takes the journal and the lists back to just before the stop's step, or to the stop itself where
+/// the step had been made. Returns the commit to be at.
 fn rewind(run: &mut Run, progress: &mut Progress, record: &StopRecord) -> Id {
     let step_at = record.index.saturating_sub(1).min(progress.steps.len());
     let chain_at = step_at.saturating_sub(record.chain.len());
@@ -192,7 +197,7 @@ fn stop_again(mut driver: Driver, record: &StopRecord) -> Result<Outcome> {
 /// The run has ended with a verdict that is not ok: it is undone, and begun again at its last stop.
 fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Outcome> {
     let repo = session.repo;
-    let record = previous_stop(repo, &run)?;
+    let record = previous_stop(&repo.store, &run)?;
     let has_labels = run.series().steps[..record.index]
         .iter()
         .any(|step| matches!(step, Step::Label(_)));
@@ -200,13 +205,15 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Outcome> {
         && (record.labels.is_empty()
             || !record.labels.values().all(|&id| repo.store.has_object(id)))
     {
-        let message = "Git has forgotten this run's labels, so it cannot be reopened. `undo` goes back to the start.";
+        let message = "Git has forgotten this run's labels, so it cannot be reopened. `undo` goes \
+            back to the start.";
         return Err(Failure::new(Code::NoPreviousStop, message).next(Call::new(VerbName::Undo)));
     }
     let dirty = repo.worktree.local_changes()?.paths();
     if !dirty.is_empty() && !autostash {
         let message = format!(
-            "There are uncommitted changes in {}. Give --autostash to set them aside until the run ends again.",
+            "There are uncommitted changes in {}. Give --autostash to set them aside until the \
+             run ends again.",
             list(&dirty)
         );
         let again = Call::new(VerbName::Back).with(Parameter::Autostash, true);
@@ -245,7 +252,7 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Outcome> {
 
     let upstream = run.series().old_base.map(|base| base.to_string());
     let mut driver = Driver::new(session, run);
-    if let Err(refusal) = driver.begin_rebase(
+    if let Beginning::Refused(refusal) = driver.begin_rebase(
         Handover {
             progress,
             task: Task::Pause,

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::driver::Driver;
+use super::driver::{Driver, Flow};
 use super::meanwhile::Watch;
 use super::{commit, ending};
 use crate::checkout::{Room, Touched, in_the_way, record_stash, take_stash_away};
 use crate::git::{Head, Output, Repo};
 use crate::journal::{Event, FirstCheckout, aside};
-use crate::model::{Id, RepoPath, Result};
+use crate::model::{Failure, Id, RepoPath, Result};
 use crate::plan::{self, Uncommitted};
 use crate::replay::forecast;
 use crate::sequencer::{Collected, GitPosition, Handover, Rebase, StepNote, Task};
@@ -26,12 +26,19 @@ pub enum AfterGit {
     InStep,
 }
 
+pub enum Beginning {
+    Begun(AfterGit),
+    /// Git has no rebase, and what was prepared for it has to be cancelled.
+    Refused(Failure),
+}
+
 impl Driver<'_> {
     /// Goes on with a rebase that is between two steps.
     pub fn hand_over(&mut self, rebase: &Rebase, head: Id) -> Result<AfterGit> {
         let (repo, progress) = (self.repo, rebase.progress(head));
         let handover = match &rebase.note.step {
-            // An earlier call made an `edit` in memory, and was stopped before git had checked it out. Its stop comes first.
+            // An earlier call made an `edit` in memory, and was stopped before git had checked it
+            // out. Its stop comes first.
             Some(StepNote {
                 before: Some(before),
                 closed_at: None,
@@ -50,7 +57,8 @@ impl Driver<'_> {
         }
         self.run.save(repo)?;
         let written = written_by(repo, &handover, head)?;
-        let Some(watch) = self.unless_moved(Watch::begin(repo, &Head::detached_at(head)))? else {
+        let Some(watch) = self.unless_moved(Watch::begin(&repo.refs, &Head::detached_at(head)))?
+        else {
             return Ok(AfterGit::AwaitsUser);
         };
         self.set_aside_what_appeared(head, &written)?;
@@ -59,13 +67,14 @@ impl Driver<'_> {
         self.collect(&handover, &output)
     }
 
-    /// Gives the run its journal and its backup, clears the working tree, and begins git's rebase as far along as `handover`. The inner error says why that did not begin.
+    /// Gives the run its journal and its backup, clears the working tree, and begins git's rebase
+    /// as far along as `handover`.
     pub fn begin_rebase(
         &mut self,
         handover: Handover,
         uncommitted: &Uncommitted,
         upstream: Option<&str>,
-    ) -> Result<Result<AfterGit>> {
+    ) -> Result<Beginning> {
         let (repo, run) = (self.repo, &mut self.run);
         let has_changes = !uncommitted.dirty.is_empty();
         let stash =
@@ -81,12 +90,13 @@ impl Driver<'_> {
             if has_changes || !uncommitted.local.falsely_modified.is_empty() {
                 repo.clear_false_modifications()?;
             }
-            // The commit to begin at may hold files that no step names, from an answer given before `back`.
+            // The commit to begin at may hold files that no step names, from an answer given before
+            // `back`.
             if run.stops().is_empty() {
                 return Ok(());
             }
             let touched = Touched::between(
-                repo,
+                &repo.store,
                 repo.store.tree_of(run.series().old_tip)?,
                 repo.store.tree_of(handover.progress.head)?,
             )?;
@@ -94,48 +104,48 @@ impl Driver<'_> {
         };
         match put_away() {
             Ok(()) => self.launch(handover, upstream),
-            Err(failure) => Ok(Err(failure)),
+            Err(failure) => Ok(Beginning::Refused(failure)),
         }
     }
 
-    fn launch(
-        &mut self,
-        mut handover: Handover,
-        upstream: Option<&str>,
-    ) -> Result<Result<AfterGit>> {
+    fn launch(&mut self, mut handover: Handover, upstream: Option<&str>) -> Result<Beginning> {
         let (repo, series) = (self.repo, self.run.series());
         let (start, old_tip) = (series.old_head(), series.old_tip);
         let launch = handover.prepare_launch(repo, &self.run.id, series.onto)?;
         let written = written_by(repo, &handover, old_tip)?;
-        let (first, mut watch) = (FirstCheckout::of(repo, &self.run.id), None);
+        let (first, mut watch) = (FirstCheckout::of(&repo.env, &self.run.id), None);
         let last_look = || {
-            watch = Some(Watch::begin(repo, &start)?);
+            watch = Some(Watch::begin(&repo.refs, &start)?);
             self.set_aside_what_appeared(old_tip, &written)?;
             first.begin(repo, launch.checkout)
         };
         let output = match handover.launch(repo, &launch, upstream, last_look) {
             Ok(output) => output,
-            Err(refusal) => return Ok(Err(refusal)),
+            Err(refusal) => return Ok(Beginning::Refused(refusal)),
         };
         if !output.ok() && !repo.env.sequencer_dir().exists() {
-            // Git looks at HEAD and the files too, and its refusal would not say that they have changed since we did.
+            // Git looks at HEAD and the files too, and its refusal would not say that they have
+            // changed since we did.
             let was_checking_out = watch.is_some();
             let changed = if was_checking_out {
                 repo.refs.require_head(&start).err()
             } else {
                 ending::changed_meanwhile(repo, &start, &[])
             };
-            return Ok(Err(changed.unwrap_or_else(|| output.failure())));
+            return Ok(Beginning::Refused(
+                changed.unwrap_or_else(|| output.failure()),
+            ));
         }
         // While git's own record is there, that tells of a checkout that was cut short.
         first.end(repo)?;
         if let Some(watch) = watch {
             watch.end(repo, &mut self.outcome.remarks)?;
         }
-        self.collect(&handover, &output).map(Ok)
+        self.collect(&handover, &output).map(Beginning::Begun)
     }
 
-    /// A check, a hook or another process may have made a file since the run last looked, and git overwrites ignored ones.
+    /// A check, a hook or another process may have made a file since the run last looked, and git
+    /// overwrites ignored ones.
     fn set_aside_what_appeared(&self, head: Id, written: &BTreeSet<RepoPath>) -> Result<()> {
         let found = in_the_way(self.repo, self.repo.store.tree_of(head)?, written)?;
         aside::move_away(self.repo, &self.run.id, &found)
@@ -166,7 +176,7 @@ impl Driver<'_> {
             self.note_messages_from_hook(&rebase, &steps[made])?;
         }
         Ok(match at {
-            GitPosition::AfterCommit if !self.after_commit(&mut rebase, true)? => {
+            GitPosition::AfterCommit if self.after_commit(&mut rebase, true)? == Flow::Stop => {
                 AfterGit::AwaitsUser
             }
             GitPosition::AfterCommit | GitPosition::BetweenSteps => AfterGit::Paused,

@@ -109,7 +109,8 @@ fn watch(
     ))
 }
 
-/// Ends a command's process group if we die first, since the next writer would find it still at work on the files.
+/// Ends a command's process group if we die first, since the next writer would find it still at
+/// work on the files.
 #[cfg(unix)]
 struct Watchdog(Child);
 
@@ -143,7 +144,8 @@ impl Drop for Watchdog {
 fn kill_group(child: &mut Child) -> io::Result<()> {
     #[cfg(unix)]
     if let Ok(group) = i32::try_from(child.id()) {
-        // SAFETY: a plain system call. The child leads its own group and has not been waited for, so the id is still its.
+        // SAFETY: a plain system call. The child leads its own group and has not been waited for,
+        // so the id is still its.
         unsafe { libc::killpg(group, libc::SIGKILL) };
     }
     let _ = child.kill();

@@ -1,4 +1,5 @@
-//! Making one commit with `git commit`: on the HEAD that was seen, and with a word on whatever a hook changed.
+//! Making one commit with `git commit`: on the HEAD that was seen, and with a word on whatever a
+//! hook changed.
 
 use super::meanwhile::Watch;
 use crate::git::{Head, LocalChanges, LockedRepo, Output, Repo};
@@ -22,7 +23,7 @@ pub fn commit(
     remarks: &mut Remarks,
 ) -> Result<Output> {
     let expected = Expected::before(repo, &COMMIT_HOOKS, seen.commit)?;
-    let watch = Watch::begin(repo, seen)?;
+    let watch = Watch::begin(&repo.refs, seen)?;
     let output = repo.make_commit(new)?;
     watch.end(repo, remarks)?;
     if let (Some(expected), Some(made), true) = (expected, repo.refs.head()?.commit, output.ok()) {
@@ -34,10 +35,11 @@ pub fn commit(
             .like
             .or(amended.as_deref())
             .map(|commit| &*commit.message);
-        let message = new
-            .message
-            .or(kept)
-            .filter(|_| !RebaseOptions::read(&repo.env).rewrite_messages());
+        let message = if RebaseOptions::read(&repo.env).rewrite_messages() {
+            None
+        } else {
+            new.message.or(kept)
+        };
         expected.report(repo, &*repo.store.commit(made)?, message, remarks)?;
     }
     Ok(output)

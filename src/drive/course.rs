@@ -1,7 +1,7 @@
 //! The loop that takes a run in git's sequencer from one stop to the next.
 
 use super::by_git::AfterGit;
-use super::driver::Driver;
+use super::driver::{Driver, Flow};
 use super::outcome::Outcome;
 use super::{commit, ended, ending, gate, guards};
 use crate::conflict;
@@ -15,7 +15,7 @@ impl Driver<'_> {
     /// Goes on from between two steps, until a stop or the end.
     pub fn drive(mut self) -> Result<Outcome> {
         loop {
-            self.session.arrivals.borrow_mut().look(self.repo)?;
+            self.session.arrivals.borrow_mut().look(&self.repo.refs)?;
             let situation = Situation::read(self.repo)?;
             let (mut rebase, head) = situation.require_rebase()?;
             if self.session.audience.cancel.is_requested() {
@@ -24,11 +24,11 @@ impl Driver<'_> {
                 return self.stop();
             }
             if matches!(situation.stop, Stop::Blocked(Block::HeadMoved { .. }))
-                || !gate::pass(&mut self, &mut rebase, head)?
+                || gate::pass(&mut self, &mut rebase, head)? == Flow::Stop
             {
                 return self.stop();
             }
-            let orphans = guards::orphaned_fixups(self.repo, &rebase, head)?;
+            let orphans = guards::orphaned_fixups(&self.repo.refs, &rebase, head)?;
             if !orphans.is_empty() {
                 self.outcome.remarks.warn(Warning::OrphanedFixups(
                     self.repo.store.commit_refs(&orphans)?,
@@ -36,9 +36,10 @@ impl Driver<'_> {
                 self.outcome.remarks.needs_attention = true;
                 return self.stop();
             }
-            let goes_on = match rebase.todo.first().cloned() {
+            let flow = match rebase.todo.first().cloned() {
                 Some(Step::Break) if rebase.jump.is_none() => {
-                    rebase.begin_next_step(self.repo, head).map(|()| false)?
+                    rebase.begin_next_step(self.repo, head)?;
+                    Flow::Stop
                 }
                 Some(Step::Exec(command)) if rebase.jump.is_none() => {
                     rebase.begin_next_step(self.repo, head)?;
@@ -46,12 +47,12 @@ impl Driver<'_> {
                 }
                 _ => match self.hand_over(&rebase, head)? {
                     AfterGit::Finished(tip) => return self.conclude(tip),
-                    AfterGit::Paused => true,
-                    AfterGit::AwaitsUser => false,
+                    AfterGit::Paused => Flow::GoOn,
+                    AfterGit::AwaitsUser => Flow::Stop,
                     AfterGit::InStep => self.take_stop()?,
                 },
             };
-            if !goes_on {
+            if flow == Flow::Stop {
                 return self.stop();
             }
         }
@@ -62,13 +63,23 @@ impl Driver<'_> {
         match after_git {
             AfterGit::Finished(tip) => self.conclude(tip),
             AfterGit::AwaitsUser => self.stop(),
-            AfterGit::InStep if !self.take_stop()? => self.stop(),
-            AfterGit::InStep | AfterGit::Paused => self.drive(),
+            AfterGit::Paused => self.drive(),
+            AfterGit::InStep => {
+                let flow = self.take_stop()?;
+                self.follow(flow)
+            }
         }
     }
 
-    /// Deals with a stop that needs nobody, and says whether it did.
-    fn take_stop(&mut self) -> Result<bool> {
+    pub fn follow(self, flow: Flow) -> Result<Outcome> {
+        match flow {
+            Flow::GoOn => self.drive(),
+            Flow::Stop => self.stop(),
+        }
+    }
+
+    /// Goes past the stop that git has made, if that needs nobody.
+    fn take_stop(&mut self) -> Result<Flow> {
         let mut situation = Situation::read(self.repo)?;
         if matches!(situation.stop, Stop::Conflicted) {
             let resolutions = |paths: Vec<_>| {
@@ -91,7 +102,7 @@ impl Driver<'_> {
                 .transpose()?
                 .flatten()
             else {
-                return Ok(false);
+                return Ok(Flow::Stop);
             };
             self.run.record_all(
                 resolutions(composed.paths())
@@ -104,35 +115,38 @@ impl Driver<'_> {
         }
         let (mut rebase, head) = situation.require_rebase()?;
         match situation.stop {
-            Stop::Resolved if !self.commit_step(&mut rebase, head, None)? => Ok(false),
+            Stop::Resolved if self.commit_step(&mut rebase, head, None)? == Flow::Stop => {
+                Ok(Flow::Stop)
+            }
             Stop::Resolved | Stop::Applied => self.after_commit(&mut rebase, true),
             // New attributes can make a file look modified the moment that git has checked it out.
             Stop::Blocked(Block::Halted | Block::StepNotMade) => {
                 let is_first_try = self.retried.replace((rebase.done.len(), head))
                     != Some((rebase.done.len(), head));
                 if !is_first_try || !self.repo.clear_false_modifications()? {
-                    return Ok(false);
+                    return Ok(Flow::Stop);
                 }
                 rebase.step_note().git_said = None;
                 rebase.save_note(self.repo)?;
                 self.pick_up(&situation, &mut rebase, head)
             }
-            _ => Ok(false),
+            _ => Ok(Flow::Stop),
         }
     }
 
-    /// Gets ready to go on from between two steps, or from one that git did not make. Returns whether the run goes on.
+    /// Gets ready to go on from between two steps, or from one that git did not make.
     pub fn pick_up(
         &mut self,
         situation: &Situation,
         rebase: &mut Rebase,
         head: Id,
-    ) -> Result<bool> {
+    ) -> Result<Flow> {
         match situation.stop {
             Stop::Blocked(Block::StepNotMade) => {
-                rebase.requeue_step(self.repo, head).map(|()| true)
+                rebase.requeue_step(self.repo, head)?;
+                Ok(Flow::GoOn)
             }
-            Stop::Blocked(Block::Halted) if rebase.jump.is_some() => Ok(true),
+            Stop::Blocked(Block::Halted) if rebase.jump.is_some() => Ok(Flow::GoOn),
             _ => {
                 // Git made the commit and we were stopped before making its `edit` stop.
                 let note = situation
@@ -148,13 +162,14 @@ impl Driver<'_> {
     fn conclude(mut self, planned: Option<Id>) -> Result<Outcome> {
         let (repo, head) = (self.repo, self.repo.refs.head()?);
         let series = self.run.series();
-        // What `post-rewrite` does to the branch is part of the run. What anybody else has done since is not.
+        // What `post-rewrite` does to the branch is part of the run. What anybody else has done
+        // since is not.
         let is_as_left = head.branch == series.branch
             && (head.commit == planned || repo.env.has_hook("post-rewrite"));
         let finished = if is_as_left {
             None
         } else {
-            ended::finished_at(repo, &self.run)?
+            ended::finished_at(&repo.refs, &self.run)?
         };
         let tip = finished.or(head.commit).unwrap_or(series.old_tip);
         if let Err(cause) = repo.refs.require_head(&Head {

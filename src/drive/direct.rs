@@ -1,13 +1,14 @@
 //! Landing a run that was made wholly in memory, with no sequencer.
 //!
-//! It leaves what `git rebase` leaves: the reflogs, `ORIG_HEAD` and the notes, and a call of each hook.
+//! It leaves what `git rebase` leaves: the reflogs, `ORIG_HEAD` and the notes, and a call of each
+//! hook.
 
 use std::collections::BTreeSet;
 
 use super::driver::Driver;
 use super::outcome::Outcome;
 use super::{commit, ending};
-use crate::git::{Head, LockedRepo, Repo, Stamp};
+use crate::git::{Head, LockedRepo, Stamp, Worktree};
 use crate::journal::backup;
 use crate::model::{Code, Failure, Id, RepoPath, Result, Warning};
 use crate::plan::Uncommitted;
@@ -17,7 +18,8 @@ use crate::transaction::{Landing, Stashing, TransactionFailure};
 use crate::verdict;
 
 impl Driver<'_> {
-    /// `ends` has the last state of each series. `upstream` is for the `pre-rebase` hook, and none means `--root`.
+    /// `ends` has the last state of each series. `upstream` is for the `pre-rebase` hook, and none
+    /// means `--root`.
     pub fn land_directly(
         mut self,
         seen: &Head,
@@ -103,7 +105,7 @@ impl Driver<'_> {
             .iter()
             .any(|hook| repo.env.has_hook(hook));
         let changed_before = if has_hooks {
-            changed_files(repo)?
+            changed_files(&repo.worktree)?
         } else {
             BTreeSet::new()
         };
@@ -117,7 +119,7 @@ impl Driver<'_> {
         rewritten.retain(|(old, new)| old != new);
         repo.announce_rewritten(&rewritten)?;
         if has_hooks {
-            let after = changed_files(repo)?;
+            let after = changed_files(&repo.worktree)?;
             // The backup is then the only copy of what the file held.
 
             if self.run.autostash().is_some() && !changed_before.is_subset(&after) {
@@ -137,7 +139,8 @@ impl Driver<'_> {
         }
     }
 
-    /// What `post-rewrite` does to the branch is part of the run. What anybody else has done since is not.
+    /// What `post-rewrite` does to the branch is part of the run. What anybody else has done since
+    /// is not.
     fn follow_head(&mut self, seen: &Head, moved: RefMove) -> Result<()> {
         let (repo, head) = (self.repo, self.repo.refs.head()?);
         let as_left = Head {
@@ -200,13 +203,12 @@ fn reflog_message(repo: &LockedRepo, series: &Series, moves: &[RefMove]) -> Resu
 }
 
 /// The files with uncommitted changes, each as it is now.
-fn changed_files(repo: &Repo) -> Result<BTreeSet<(RepoPath, Option<Stamp>)>> {
+fn changed_files(worktree: &Worktree) -> Result<BTreeSet<(RepoPath, Option<Stamp>)>> {
     let with_stamp = |path: RepoPath| {
-        let stamp = repo.worktree.stamp(&path);
+        let stamp = worktree.stamp(&path);
         (path, stamp)
     };
-    Ok(repo
-        .worktree
+    Ok(worktree
         .local_changes()?
         .paths()
         .into_iter()

@@ -1,6 +1,7 @@
 //! The state of one call that moves a run.
 //!
-//! Its methods are in the file of their job: `in_memory`, `direct`, `by_git`, `course`, `step` and `park`.
+//! Its methods are in the file of their job: `in_memory`, `direct`, `by_git`, `course`, `step` and
+//! `park`.
 
 use super::outcome::Outcome;
 use super::session::Session;
@@ -9,6 +10,15 @@ use crate::journal::{self, CheckMode, CheckPlan, Run};
 use crate::model::{Code, Id, Result, Warning};
 use crate::replay::KnownTrees;
 use crate::sequencer::{Rebase, StateFile};
+
+/// What becomes of a run after one part of a call.
+#[must_use]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    GoOn,
+    /// The call ends here, and leaves the rebase stopped.
+    Stop,
+}
 
 pub struct Driver<'a> {
     pub session: &'a Session<'a>,
@@ -55,7 +65,8 @@ impl<'a> Driver<'a> {
         Ok(Self::new(session, run))
     }
 
-    /// Once a call has changed something, a HEAD that somebody else moved is a stop and no longer a refusal.
+    /// Once a call has changed something, a HEAD that somebody else moved is a stop and no longer a
+    /// refusal.
     pub fn unless_moved<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
         match result {
             Err(moved) if moved.code == Code::HeadMoved => {

@@ -1,8 +1,8 @@
-//! A commit that is already made, and that a fixup or the fix for a failed check leaves with no change.
+//! A commit that is already made, and that a fixup or the fix for a failed check leaves with no
+//! change.
 
 use crate::git::Repo;
-use crate::journal::Event;
-use crate::journal::Run;
+use crate::journal::{Event, Run};
 use crate::model::{Id, Result};
 use crate::sequencer::{Rebase, Situation, StepNote, Stop};
 use crate::todo::{Action, Step, chain_start};
@@ -22,19 +22,18 @@ impl Emptied {
             return Ok(None);
         };
         let is_checked = matches!(situation.stop, Stop::CheckFailed { made_by_run: true });
-        let Some(start) =
-            chain_start(&rebase.done).filter(|_| is_checked || situation.cancels_head())
-        else {
+        if !is_checked && !situation.cancels_head() {
+            return Ok(None);
+        }
+        let Some(start) = chain_start(&rebase.done) else {
             return Ok(None);
         };
         let made = repo.store.commit(head)?;
+        if made.is_merge() {
+            return Ok(None);
+        }
         let last = rebase.done[start..].iter().rev().find_map(Step::replays);
-        let Some((parent, last)) = made
-            .parent()
-            .or(rebase.fake_root)
-            .zip(last)
-            .filter(|_| !made.is_merge())
-        else {
+        let Some((parent, last)) = made.parent().or(rebase.fake_root).zip(last) else {
             return Ok(None);
         };
         if is_checked {
@@ -48,12 +47,13 @@ impl Emptied {
         }
         // Of a commit that was split, the other pieces stay.
         let is_a_piece = rebase.done[start].action() == Some(Action::Edit)
-            && rebase.position_after(repo, start)?.commit != parent;
+            && rebase.position_after(&repo.refs, start)?.commit != parent;
         let from = start + usize::from(is_a_piece);
         Ok((from < rebase.done.len()).then_some(Self { parent, from, last }))
     }
 
-    /// Makes this the stop of one step that began at the parent, ready to be skipped. Returns the other commits that go.
+    /// Makes this the stop of one step that began at the parent, ready to be skipped. Returns the
+    /// other commits that go.
     pub fn drop_earlier_steps(&self, run: &mut Run, rebase: &mut Rebase) -> Vec<Id> {
         let index = rebase.done.len();
         let earlier: Vec<usize> = (self.from..index - 1)

@@ -1,7 +1,7 @@
 //! How a run came to have no rebase while we were not looking. The reflogs are the only witnesses.
 
 use super::refs_left::refs_left;
-use crate::git::{ReflogEntry, Repo};
+use crate::git::{ReflogEntry, Refs, Repo};
 use crate::journal::{self, Event, Phase, Run};
 use crate::model::{Code, Id, Result};
 use crate::rewrite::RefMove;
@@ -135,25 +135,24 @@ fn completed_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
 }
 
 /// Where git left the branch when it finished the rebase just now.
-pub fn finished_at(repo: &Repo, run: &Run) -> Result<Option<Id>> {
+pub fn finished_at(refs: &Refs, run: &Run) -> Result<Option<Id>> {
     let Some(branch) = &run.series().branch else {
-        return Ok(repo
-            .refs
+        return Ok(refs
             .recent_head_log()?
             .iter()
             .find(|entry| entry.message.starts_with("rebase"))
             .map(|entry| entry.id));
     };
-    let log = repo.refs.reflog(branch, REFLOG_DEPTH)?;
+    let log = refs.reflog(branch, REFLOG_DEPTH)?;
     let finish = log
         .windows(2)
         .find(|pair| pair[1].id == run.series().old_tip)
         .filter(|pair| pair[0].is_of("(finish)"));
-    finish.map_or_else(|| repo.refs.lookup(branch), |pair| Ok(Some(pair[0].id)))
+    finish.map_or_else(|| refs.lookup(branch), |pair| Ok(Some(pair[0].id)))
 }
 
 fn end_of_running(repo: &Repo, run: &mut Run) -> Result<End> {
-    let trail = Trail::read(repo, run)?;
+    let trail = Trail::read(&repo.refs, run)?;
     // Git returns a stash only when it ends a rebase itself.
     if !trail.was_ended_by_git {
         run.set_stash_with_git(false);
@@ -162,7 +161,7 @@ fn end_of_running(repo: &Repo, run: &mut Run) -> Result<End> {
         if trail.was_ended_by_git {
             Ok(None)
         } else {
-            kept_by_hand(repo, run, &trail)
+            kept_by_hand(&repo.refs, run, &trail)
         }
     };
     if let Some(tip) = completed_at(repo, run)?.map_or_else(by_hand, |tip| Ok(Some(tip)))? {
@@ -178,7 +177,7 @@ fn end_of_running(repo: &Repo, run: &mut Run) -> Result<End> {
     };
     let is_left_detached = run.series().branch.is_some()
         && head.branch.is_none()
-        && run.worktree == journal::worktree_name(repo);
+        && run.worktree == journal::worktree_name(&repo.env);
     Ok(
         if is_left_detached && is_among_its_commits && !trail.was_ended_by_git {
             End::Abandoned
@@ -188,20 +187,21 @@ fn end_of_running(repo: &Repo, run: &mut Run) -> Result<End> {
     )
 }
 
-/// The branch's tip, if somebody has pointed the branch at the commits of a run that git never finished.
-fn kept_by_hand(repo: &Repo, run: &Run, trail: &Trail) -> Result<Option<Id>> {
+/// The branch's tip, if somebody has pointed the branch at the commits of a run that git never
+/// finished.
+fn kept_by_hand(refs: &Refs, run: &Run, trail: &Trail) -> Result<Option<Id>> {
     let Some((branch, visited)) = run.series().branch.as_ref().zip(trail.visited.as_ref()) else {
         return Ok(None);
     };
-    let log = repo.refs.reflog(branch, REFLOG_DEPTH)?;
+    let log = refs.reflog(branch, REFLOG_DEPTH)?;
     let since_start = &log[..log
         .iter()
         .position(|entry| entry.id == run.series().old_tip)
         .unwrap_or(log.len())];
-    Ok(since_start
-        .first()
-        .filter(|_| since_start.iter().any(|entry| visited.contains(&entry.id)))
-        .map(|tip| tip.id))
+    if !since_start.iter().any(|entry| visited.contains(&entry.id)) {
+        return Ok(None);
+    }
+    Ok(since_start.first().map(|tip| tip.id))
 }
 
 /// What HEAD's reflog says of a run.
@@ -214,8 +214,8 @@ struct Trail {
 }
 
 impl Trail {
-    fn read(repo: &Repo, run: &Run) -> Result<Self> {
-        let mut log = repo.refs.reflog("HEAD", REFLOG_DEPTH)?;
+    fn read(refs: &Refs, run: &Run) -> Result<Self> {
+        let mut log = refs.reflog("HEAD", REFLOG_DEPTH)?;
         log.reverse();
         let from = |start: usize| {
             let length = log[start + 1..]
@@ -246,7 +246,9 @@ impl Trail {
             } else {
                 is_on_course || entry.message.starts_with("rebase")
             };
-            visited.extend(is_on_course.then_some(entry.id));
+            if is_on_course {
+                visited.push(entry.id);
+            }
         }
         Ok(Self {
             entries,
@@ -256,14 +258,14 @@ impl Trail {
     }
 }
 
-/// Notes the commits that somebody took out with `git reset` at a stop which they then left with plain git. No guard of
-/// ours has seen that the pieces add up, so the verdict has to.
+/// Notes the commits that somebody took out with `git reset` at a stop which they then left with
+/// plain git. No guard of ours has seen that the pieces add up, so the verdict has to.
 pub fn note_splits_by_hand(repo: &Repo, run: &mut Run) -> Result<()> {
     let stops_to_edit = |step: &Step| step.action() == Some(Action::Edit) || *step == Step::Break;
     if !run.series().steps.iter().any(stops_to_edit) {
         return Ok(());
     }
-    for pair in Trail::read(repo, run)?
+    for pair in Trail::read(&repo.refs, run)?
         .entries
         .windows(2)
         .filter(|pair| pair[1].is_of("reset"))

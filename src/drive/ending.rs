@@ -1,10 +1,10 @@
-//! The end of a run: noting where its refs went, giving back what was set aside, and taking the verdict.
+//! The end of a run: noting where its refs went, giving back what was set aside, and taking the
+//! verdict.
 
 use super::outcome::Outcome;
 use super::refs_left::refs_left;
 use crate::checkout::{PartialCheckout, follow_gits_return, return_stash};
-use crate::git::IndexQuestion;
-use crate::git::{Head, LockedRepo, Repo};
+use crate::git::{Head, IndexQuestion, LockedRepo, Repo};
 use crate::journal::backup::{self, forget_with_backup};
 use crate::journal::{self, Autostash, FirstCheckout, Phase, Run, aside};
 use crate::model::{Allow, Call, Code, Failure, Id, RepoPath, Result, VerbName, WarningCode, list};
@@ -15,7 +15,8 @@ pub fn record_end(repo: &LockedRepo, run: &mut Run, tip: Id) -> Result<()> {
     run.write_backup_refs(repo)
 }
 
-/// Takes the verdict of a run whose end is recorded, and closes the run if it is ok. `allow` waives findings.
+/// Takes the verdict of a run whose end is recorded, and closes the run if it is ok. `allow` waives
+/// findings.
 pub fn conclude(
     repo: &LockedRepo,
     mut run: Run,
@@ -49,10 +50,10 @@ pub fn conclude(
 
 /// Returns the files that were set aside and the changes that were stashed.
 pub fn give_back(repo: &LockedRepo, run: &mut Run, outcome: &mut Outcome) -> Result<()> {
-    if run.worktree != journal::worktree_name(repo) {
+    if run.worktree != journal::worktree_name(&repo.env) {
         return Ok(());
     }
-    let first = FirstCheckout::of(repo, &run.id);
+    let first = FirstCheckout::of(&repo.env, &run.id);
     if let Some(target) = first.unfinished() {
         if repo.refs.head()? == run.series().old_head() && repo.store.has_object(target) {
             PartialCheckout::towards(repo, run.series().old_tip, repo.store.tree_of(target)?)?
@@ -101,10 +102,8 @@ pub fn close_aborted(repo: &LockedRepo, mut run: Run, outcome: &mut Outcome) -> 
 
 /// Gives back what can be found without the journal, which stays as it is.
 pub fn close_damaged(repo: &LockedRepo, id: &str, outcome: &mut Outcome) -> Result<()> {
-    if let Some(stash) = repo
-        .refs
-        .lookup(&backup::saved_ref(id, "autostash"))?
-        .filter(|_| journal::is_open(repo, id))
+    if let Some(stash) = repo.refs.lookup(&backup::saved_ref(id, "autostash"))?
+        && journal::is_open(&repo.env, id)
     {
         return_stash(repo, id, stash, &mut outcome.remarks)?;
     }
@@ -112,7 +111,8 @@ pub fn close_damaged(repo: &LockedRepo, id: &str, outcome: &mut Outcome) -> Resu
     journal::close_marker(repo, id)
 }
 
-/// Undoes the preparations for a run that could not begin, as when the `pre-rebase` hook says no, and forgets the run.
+/// Undoes the preparations for a run that could not begin, as when the `pre-rebase` hook says no,
+/// and forgets the run.
 pub fn cancel_run(repo: &LockedRepo, mut run: Run, refusal: Failure) -> Failure {
     if run.id.is_empty() {
         return refusal;
@@ -133,7 +133,8 @@ pub fn cancel_run(repo: &LockedRepo, mut run: Run, refusal: Failure) -> Failure 
     Failure { message, ..refusal }.next(Call::new(VerbName::Status))
 }
 
-/// The refusal for a run that could not begin because HEAD or a file changed after the plan was made. `known` are the files that were changed already.
+/// The refusal for a run that could not begin because HEAD or a file changed after the plan was
+/// made. `known` are the files that were changed already.
 pub fn changed_meanwhile(repo: &Repo, seen: &Head, known: &[RepoPath]) -> Option<Failure> {
     if let Err(moved) = repo.refs.require_head(seen) {
         return Some(moved);

@@ -11,7 +11,8 @@ use crate::transaction::{Landing, Stashing, Transaction};
 
 const REASON: &str = "rebase-safe: sync: Fast-forward";
 
-/// It leaves what `git merge --ff-only` leaves. `stay_local` are tracked files that are to stay on disk.
+/// It leaves what `git merge --ff-only` leaves. `stay_local` are tracked files that are to stay on
+/// disk.
 ///
 /// No uncommitted change may be in the way. After a failure, whatever could be put back is back.
 pub fn fast_forward(
@@ -31,7 +32,7 @@ pub fn fast_forward(
         before: seen.commit,
         after: Some(tip),
     };
-    let mut run = Run::new(repo, RunKind::Sync, series, RunOptions::default());
+    let mut run = Run::new(&repo.env, RunKind::Sync, series, RunOptions::default());
     let landed = if seen.commit.is_some() {
         let local = repo.worktree.local_changes()?;
         Landing {
@@ -44,7 +45,8 @@ pub fn fast_forward(
         }
         .land(repo, &mut run)
     } else {
-        // An unborn branch has nothing to go back to. Its run only holds the files that are set aside.
+        // An unborn branch has nothing to go back to. Its run only holds the files that are set
+        // aside.
         run.open(repo)?;
         let transaction = Transaction {
             seen,
@@ -54,7 +56,7 @@ pub fn fast_forward(
         transaction.commit(
             repo,
             &run.id,
-            &Room::now(repo, &transaction.touched(repo)?)?,
+            &Room::now(repo, &transaction.touched(&repo.store)?)?,
         )
     };
     match landed {
@@ -73,8 +75,10 @@ pub fn fast_forward(
         ..Outcome::default()
     };
     if seen.commit.is_none() {
-        return forget_run(repo, &run.id).map(|()| outcome);
+        forget_run(repo, &run.id)?;
+        return Ok(outcome);
     }
     run.enter(Phase::Verified);
-    run.save(repo).map(|()| outcome)
+    run.save(repo)?;
+    Ok(outcome)
 }

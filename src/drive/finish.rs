@@ -25,13 +25,12 @@ pub fn finish(session: &Session, allow: &Allow) -> Result<Outcome> {
     if overview.interrupted_undo().is_some() {
         overview.require_settled()?;
     }
-    if let Some((_, failure)) = overview
-        .damaged
-        .first()
-        .filter(|_| !allow.covers(Code::UnverifiedRun, &[]))
+    if let Some((_, failure)) = overview.damaged.first()
+        && !allow.covers(Code::UnverifiedRun, &[])
     {
         let message = format!(
-            "{} To keep the branch as it is, with no verdict, allow unverified_run; `verify` needs no journal.",
+            "{} To keep the branch as it is, with no verdict, allow unverified_run; `verify` \
+             needs no journal.",
             failure.message
         );
         return Err(Failure {
@@ -50,7 +49,8 @@ pub fn finish(session: &Session, allow: &Allow) -> Result<Outcome> {
             run.write_backup_refs(repo)?;
             outcome = ending::conclude(repo, run, Some(allow), outcome)?;
         } else if end == End::Abandoned && !allow.covers(Code::UnverifiedRun, &[]) {
-            // The run stays open, so that `abort` still leads home. A stash cannot be merged into a conflict.
+            // The run stays open, so that `abort` still leads home. A stash cannot be merged into a
+            // conflict.
             if overview.situation.index.unmerged.is_empty() {
                 ending::give_back(repo, &mut run, &mut outcome)?;
             }
@@ -63,8 +63,9 @@ pub fn finish(session: &Session, allow: &Allow) -> Result<Outcome> {
         return Ok(outcome);
     }
 
-    let Some(run) = latest_run(repo, &overview.situation.head) else {
-        let message = "No run has been made on this branch. `verify` audits a rebase that was made without one.";
+    let Some(run) = latest_run(&repo.env, &overview.situation.head) else {
+        let message = "No run has been made on this branch. `verify` audits a rebase that was \
+            made without one.";
         return Err(
             Failure::new(Code::NothingInProgress, message).next(Call::new(VerbName::Status))
         );
@@ -76,7 +77,7 @@ pub fn finish(session: &Session, allow: &Allow) -> Result<Outcome> {
         outcome.verdict = Some(verdict);
     }
     Ok(Outcome {
-        set_aside: aside::list(repo, &run.id),
+        set_aside: aside::list(&repo.env, &run.id),
         ended: Some(run),
         ..outcome
     })

@@ -1,14 +1,14 @@
 //! The check between commits, and `exec` steps. Either stays red until it passes or is waived.
 
 use super::check;
-use super::driver::Driver;
+use super::driver::{Driver, Flow};
 use crate::journal::{CheckMode, Event};
 use crate::model::{Check, Id, Result, list};
 use crate::sequencer::{Rebase, Situation, Stop};
 use crate::todo::{Step, folds_next};
 
-/// Runs the check on HEAD if it is due, and says whether the run may go on.
-pub fn pass(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<bool> {
+/// Runs the check on HEAD if it is due.
+pub fn pass(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<Flow> {
     let Some((plan, last)) = driver
         .run
         .options
@@ -16,7 +16,7 @@ pub fn pass(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<bool> 
         .clone()
         .zip(rebase.done.len().checked_sub(1))
     else {
-        return Ok(true);
+        return Ok(Flow::GoOn);
     };
     let steps = rebase.steps();
     if rebase.note.gated == Some(head)
@@ -24,7 +24,7 @@ pub fn pass(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<bool> 
         || folds_next(&rebase.todo)
         || !driver.run.options.checks_step(&steps, last)
     {
-        return Ok(true);
+        return Ok(Flow::GoOn);
     }
     driver.session.audience.watcher.progress(
         rebase.done.len(),
@@ -38,8 +38,8 @@ pub fn pass(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<bool> 
     record(driver, rebase, result)
 }
 
-/// Runs the `exec` step that has been begun, and says whether the run may go on.
-pub fn exec(driver: &mut Driver, command: &str) -> Result<bool> {
+/// Runs the `exec` step that has been begun.
+pub fn exec(driver: &mut Driver, command: &str) -> Result<Flow> {
     let repo = driver.repo;
     let result = run_clean(driver, command)?;
     let situation = Situation::read(repo)?;
@@ -61,7 +61,7 @@ pub fn exec(driver: &mut Driver, command: &str) -> Result<bool> {
     }
     if matches!(situation.stop, Stop::Blocked(_)) {
         driver.outcome.check = Some(result);
-        return Ok(false);
+        return Ok(Flow::Stop);
     }
     if result.ok {
         rebase.close_step(repo, head)?;
@@ -82,7 +82,7 @@ fn run_clean(driver: &Driver, command: &str) -> Result<Check> {
         .session
         .arrivals
         .borrow_mut()
-        .apart_from(driver.repo, run)?;
+        .apart_from(&driver.repo.refs, run)?;
     let changed = driver.repo.worktree.local_changes()?.paths();
     if !changed.is_empty() {
         result.ok = false;
@@ -91,18 +91,19 @@ fn run_clean(driver: &Driver, command: &str) -> Result<Check> {
     Ok(result)
 }
 
-fn record(driver: &mut Driver, rebase: &mut Rebase, result: Check) -> Result<bool> {
+fn record(driver: &mut Driver, rebase: &mut Rebase, result: Check) -> Result<Flow> {
     let ok = result.ok;
     if !ok {
         driver.run.record_all(rebase.owner().map(Event::Amended));
     }
-    rebase.step_note().failed_check = Some(result.clone()).filter(|_| !ok);
+    rebase.step_note().failed_check = if ok { None } else { Some(result.clone()) };
     let observes = driver
         .run
         .options
         .check
         .as_ref()
         .is_some_and(|plan| plan.mode == CheckMode::Observe);
-    driver.outcome.check = Some(result).filter(|_| !(ok && observes));
-    rebase.save_note(driver.repo).map(|()| ok)
+    driver.outcome.check = if ok && observes { None } else { Some(result) };
+    rebase.save_note(driver.repo)?;
+    Ok(if ok { Flow::GoOn } else { Flow::Stop })
 }

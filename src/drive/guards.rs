@@ -2,7 +2,7 @@
 
 use super::{advice, latest_run};
 use crate::conflict::introduced_markers;
-use crate::git::{Repo, short_ref};
+use crate::git::{Environment, Refs, Repo, Store, short_ref};
 use crate::journal::{self, Run};
 use crate::model::{
     Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, RepoPath, Result, ShellStep,
@@ -31,7 +31,7 @@ pub fn require_operation(repo: &Repo, situation: &Situation, verb: &str) -> Resu
                 run.new_tip()
                     .is_some_and(|tip| Some(tip) == situation.head.commit)
             };
-            message += match latest_run(repo, &situation.head)
+            message += match latest_run(&repo.env, &situation.head)
                 .filter(is_here)
                 .map(|run| run.phase())
             {
@@ -54,9 +54,8 @@ pub fn require_operation(repo: &Repo, situation: &Situation, verb: &str) -> Resu
 }
 
 /// The call that stops on HEAD, for somebody who wants to change it while nothing is in progress.
-pub fn stop_on_head(repo: &Repo, situation: &Situation) -> Option<Next> {
-    let head = repo
-        .store
+pub fn stop_on_head(store: &Store, situation: &Situation) -> Option<Next> {
+    let head = store
         .commit(situation.head.commit?)
         .ok()
         .filter(|head| matches!(situation.stop, Stop::Idle) && !head.is_merge())?;
@@ -84,11 +83,12 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
     match moved_branch(repo, situation)? {
         Some((name, tip)) => {
             let message = format!(
-                "{} has moved to {} since the rebase began, and finishing would drop that. Keep the new commits on another branch, then put it back.",
+                "{} has moved to {} since the rebase began, and finishing would drop that. Keep \
+                 the new commits on another branch, then put it back.",
                 short_ref(&name),
                 repo.store.commit(tip)?
             );
-            let start = rebase_start(repo, situation).map(|(_, start)| start);
+            let start = rebase_start(&repo.env, situation).map(|(_, start)| start);
             let spare = format!(
                 "{}-moved-{}",
                 short_ref(&name).trim_start_matches('-'),
@@ -103,7 +103,7 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
                     from: Some(tip),
                 })))
         }
-        None => match rebase_start(repo, situation) {
+        None => match rebase_start(&repo.env, situation) {
             Some((name, start)) if repo.refs.lookup(&name)?.is_none() => {
                 let message = format!(
                     "{} has been deleted since the rebase began. Make it again where it was.",
@@ -123,17 +123,17 @@ pub fn require_on_track(repo: &Repo, situation: &Situation) -> Result<()> {
 }
 
 /// The branch being rebased, and where it stood.
-fn rebase_start(repo: &Repo, situation: &Situation) -> Option<(String, Id)> {
+fn rebase_start(env: &Environment, situation: &Situation) -> Option<(String, Id)> {
     if situation.operation != Some(Operation::Rebase) {
         return None;
     }
-    let dir = repo.env.rebase_dir();
+    let dir = env.rebase_dir();
     dir.branch().zip(dir.id(StateFile::OrigHead))
 }
 
 /// The branch being rebased and its tip, if somebody has moved it since.
 pub fn moved_branch(repo: &Repo, situation: &Situation) -> Result<Option<(String, Id)>> {
-    let Some((name, start)) = rebase_start(repo, situation) else {
+    let Some((name, start)) = rebase_start(&repo.env, situation) else {
         return Ok(None);
     };
     Ok(repo
@@ -150,7 +150,8 @@ pub fn refuse_unmerged(repo: &Repo, situation: &Situation) -> Result<()> {
     }
 }
 
-/// Refuses conflict markers in `tree`, which is about to be committed. Returns the records of those that are waived.
+/// Refuses conflict markers in `tree`, which is about to be committed. Returns the records of those
+/// that are waived.
 pub fn check_markers(
     repo: &Repo,
     situation: &Situation,
@@ -160,12 +161,12 @@ pub fn check_markers(
     let head = situation.head.commit;
     let rebase = situation.active_rebase();
     let is_this_steps = matches!(situation.stop, Stop::Applied | Stop::Unapplied { .. });
-    let before = rebase
-        .and_then(|rebase| rebase.before)
-        .filter(|_| is_this_steps)
-        .or(head);
+    let before = match rebase {
+        Some(rebase) if is_this_steps => rebase.before.or(head),
+        _ => head,
+    };
     let mut innocent = vec![repo.store.tree_of(before)?];
-    for commit in situation.incoming.into_iter().chain(merge_heads(repo)) {
+    for commit in situation.incoming.into_iter().chain(merge_heads(&repo.env)) {
         let sides = repo.store.replay_sides(commit, tree)?;
         innocent.extend([sides.replaying, sides.base]);
     }
@@ -175,7 +176,7 @@ pub fn check_markers(
     if introduced_markers(repo, tree, &innocent)?.is_empty() {
         return Ok(Vec::new());
     }
-    let waived = journal::accepted(repo, situation)?
+    let waived = journal::accepted(&repo.env, situation)?
         .into_iter()
         .filter(|record| record.reason == Reason::Waived(Code::Markers));
     innocent.push(
@@ -209,7 +210,8 @@ pub fn check_markers(
             .map(|(path, lines)| format!("{path} (line {})", list(lines))),
     );
     let message = format!(
-        "Conflict markers would be committed: {places}. Take them out and stage the file again; if they belong there, allow markers."
+        "Conflict markers would be committed: {places}. Take them out and stage the file again; \
+         if they belong there, allow markers."
     );
     let paths: Vec<RepoPath> = found.into_iter().map(|(path, _)| path).collect();
     let reopen = paths.iter().fold(
@@ -248,18 +250,18 @@ pub fn waiting_fixups(rebase: &Rebase, current_is_unmade: bool) -> Vec<Id> {
 }
 
 /// Whether `commit`, which fixups are about to go into, is not the one that their chain began with.
-pub fn is_wrong_target(repo: &Repo, rebase: &Rebase, commit: Id) -> Result<bool> {
+pub fn is_wrong_target(refs: &Refs, rebase: &Rebase, commit: Id) -> Result<bool> {
     Ok(match chain_start(&rebase.done) {
-        Some(start) => rebase.position_after(repo, start)?.commit == commit,
+        Some(start) => rebase.position_after(refs, start)?.commit == commit,
         None => commit == rebase.onto,
     })
 }
 
 /// Between two steps: the next fixups, if the commit they were meant for is gone.
-pub fn orphaned_fixups(repo: &Repo, rebase: &Rebase, head: Id) -> Result<Vec<Id>> {
+pub fn orphaned_fixups(refs: &Refs, rebase: &Rebase, head: Id) -> Result<Vec<Id>> {
     let waiting = waiting_fixups(rebase, false);
     Ok(
-        if !waiting.is_empty() && is_wrong_target(repo, rebase, rebase.jump.unwrap_or(head))? {
+        if !waiting.is_empty() && is_wrong_target(refs, rebase, rebase.jump.unwrap_or(head))? {
             waiting
         } else {
             Vec::new()
@@ -269,7 +271,7 @@ pub fn orphaned_fixups(repo: &Repo, rebase: &Rebase, head: Id) -> Result<Vec<Id>
 
 /// Refuses unless every orphan is waived; `call` is the one to repeat.
 pub fn refuse_orphans(
-    repo: &Repo,
+    store: &Store,
     orphans: &[Id],
     target: Option<Id>,
     allow: &Allow,
@@ -283,9 +285,10 @@ pub fn refuse_orphans(
     }) {
         return Ok(());
     }
-    let commits = repo.store.commit_refs(orphans)?;
+    let commits = store.commit_refs(orphans)?;
     let message = format!(
-        "{} would be folded into an unrelated commit, since the one it was meant for makes none. Allow orphaned_fixup to keep it as a commit of its own, or drop it from the todo.",
+        "{} would be folded into an unrelated commit, since the one it was meant for makes none. \
+         Allow orphaned_fixup to keep it as a commit of its own, or drop it from the todo.",
         list(&commits)
     );
     Err(Failure::new(Code::OrphanedFixup, message)

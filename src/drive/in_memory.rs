@@ -11,7 +11,8 @@ use crate::rewrite::Progress;
 use crate::sequencer::{Handover, Task};
 use crate::todo::{Action, Step};
 
-/// How many plain steps git makes between two looks of ours. It bounds the wait for progress and for Ctrl-C.
+/// How many plain steps git makes between two looks of ours. It bounds the wait for progress and
+/// for Ctrl-C.
 const LONGEST_BATCH: usize = 25;
 
 pub enum Replayed {

@@ -1,10 +1,11 @@
 //! What another process does while we work.
 //!
-//! The refs that we move ourselves go by compare-and-swap. But `git commit`, `git merge` and `git rebase --continue` act
-//! on whatever HEAD is when they start. So HEAD is looked at just before, and its reflog just after: that tells whether
-//! somebody came in between, and how to put right what git then did to their branch or their commit.
+//! The refs that we move ourselves go by compare-and-swap. But `git commit`, `git merge` and `git
+//! rebase --continue` act on whatever HEAD is when they start. So HEAD is looked at just before,
+//! and its reflog just after: that tells whether somebody came in between, and how to put right
+//! what git then did to their branch or their commit.
 
-use crate::git::{Head, LockedRepo, RefUpdate, ReflogEntry, Repo, short_ref};
+use crate::git::{Head, LockedRepo, RefUpdate, ReflogEntry, Refs, short_ref};
 use crate::journal::backup;
 use crate::model::{Id, Remarks, Result, Warning};
 
@@ -17,19 +18,15 @@ const LONGEST_BATCH: usize = 50;
 struct Mark(Vec<ReflogEntry>);
 
 impl Mark {
-    fn now(repo: &Repo) -> Result<Self> {
+    fn now(refs: &Refs) -> Result<Self> {
         Ok(Self(
-            repo.refs
-                .recent_head_log()?
-                .into_iter()
-                .take(MARK)
-                .collect(),
+            refs.recent_head_log()?.into_iter().take(MARK).collect(),
         ))
     }
 
     /// Moves to the latest entry, and returns those that it passed, newest first.
-    fn advance(&mut self, repo: &Repo) -> Result<Vec<ReflogEntry>> {
-        let mut log = repo.refs.recent_head_log()?;
+    fn advance(&mut self, refs: &Refs) -> Result<Vec<ReflogEntry>> {
+        let mut log = refs.recent_head_log()?;
         let is_mark = |&at: &usize| {
             if self.0.is_empty() {
                 at == log.len()
@@ -57,9 +54,9 @@ pub struct Watch {
 
 impl Watch {
     /// Refuses if HEAD is no longer what was `seen`.
-    pub fn begin(repo: &Repo, seen: &Head) -> Result<Self> {
-        let mark = Mark::now(repo)?;
-        repo.refs.require_head(seen)?;
+    pub fn begin(refs: &Refs, seen: &Head) -> Result<Self> {
+        let mark = Mark::now(refs)?;
+        refs.require_head(seen)?;
         Ok(Self {
             seen: seen.clone(),
             mark,
@@ -67,13 +64,11 @@ impl Watch {
     }
 
     pub fn end(mut self, repo: &LockedRepo, remarks: &mut Remarks) -> Result<()> {
-        let since = self.mark.advance(repo)?;
-        let mut branches = Vec::from_iter(
-            repo.refs
-                .head()?
-                .branch
-                .filter(|_| !since.iter().any(|entry| entry.is_of("(finish)"))),
-        );
+        let since = self.mark.advance(&repo.refs)?;
+        let mut branches = Vec::new();
+        if !since.iter().any(|entry| entry.is_of("(finish)")) {
+            branches.extend(repo.refs.head()?.branch);
+        }
         let checkouts = since.iter().filter_map(|entry| {
             entry
                 .message
@@ -101,17 +96,17 @@ pub struct Arrivals {
 }
 
 impl Arrivals {
-    pub fn from_now(repo: &Repo) -> Result<Self> {
+    pub fn from_now(refs: &Refs) -> Result<Self> {
         Ok(Self {
-            mark: Mark::now(repo)?,
+            mark: Mark::now(refs)?,
             latest: None,
             passed: Vec::new(),
         })
     }
 
     /// Only the end of the reflog is read, so a long call looks more than once.
-    pub fn look(&mut self, repo: &Repo) -> Result<()> {
-        for entry in self.mark.advance(repo)?.iter().rev() {
+    pub fn look(&mut self, refs: &Refs) -> Result<()> {
+        for entry in self.mark.advance(refs)?.iter().rev() {
             if is_ours(entry) {
                 self.passed.extend(self.latest.take());
             } else if !entry.is_of("checkout") && !entry.is_of("reset") {
@@ -122,16 +117,16 @@ impl Arrivals {
     }
 
     /// What a command of the run's own commits is part of the run, and the verdict judges it.
-    pub fn apart_from<T>(&mut self, repo: &Repo, command: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.look(repo)?;
+    pub fn apart_from<T>(&mut self, refs: &Refs, command: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.look(refs)?;
         let result = command();
-        self.mark = Mark::now(repo)?;
+        self.mark = Mark::now(refs)?;
         result
     }
 
     /// Keeps each one that HEAD has moved on without, unless a ref has it.
     pub fn rescue(&mut self, repo: &LockedRepo, remarks: &mut Remarks) -> Result<()> {
-        self.look(repo)?;
+        self.look(&repo.refs)?;
         for commit in std::mem::take(&mut self.passed).into_iter().rev() {
             let is_under_head = repo
                 .refs

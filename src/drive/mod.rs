@@ -1,6 +1,9 @@
 //! Everything that moves a run: one file for each verb, and the parts that they share.
 //!
-//! `start` replays in memory (`in_memory`). A run that needs no stop then lands at once (`direct`). Any other goes to git's sequencer (`by_git`), and `course` takes it from one stop to the next. We own the boundaries between its steps: git makes only those that need it, each with a pause behind it, so every stop is an ordinary git rebase.
+//! `start` replays in memory (`in_memory`). A run that needs no stop then lands at once (`direct`).
+//! Any other goes to git's sequencer (`by_git`), and `course` takes it from one stop to the next.
+//! We own the boundaries between its steps: git makes only those that need it, each with a pause
+//! behind it, so every stop is an ordinary git rebase.
 
 mod abandoned;
 mod abort;

@@ -8,7 +8,8 @@ use crate::plan;
 use crate::sequencer::Rebase;
 use crate::todo::Step;
 
-/// Sets aside what has appeared in the way since the run began, and lets go of branches that others have moved or checked out.
+/// Sets aside what has appeared in the way since the run began, and lets go of branches that others
+/// have moved or checked out.
 pub fn clear_the_way(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<()> {
     let repo = driver.repo;
     let local_changes = repo.worktree.begin_local_changes();
@@ -50,7 +51,8 @@ fn let_go_of_branches(driver: &mut Driver, rebase: &Rebase) -> Result<()> {
                 .chain(&rebase.todo)
                 .any(|step| matches!(step, Step::UpdateRef(name) if *name == branch.name));
         if !is_planned {
-            // Git deletes a branch whose record outlives its line, as it does when the todo file is edited directly.
+            // Git deletes a branch whose record outlives its line, as it does when the todo file is
+            // edited directly.
             driver
                 .outcome
                 .remarks

@@ -1,5 +1,5 @@
-//! Going on with what git's rebase sequencer does not drive: a cherry-pick, a revert, a merge, `git am`, and a rebase
-//! with the apply backend.
+//! Going on with what git's rebase sequencer does not drive: a cherry-pick, a revert, a merge, `git
+//! am`, and a rebase with the apply backend.
 
 use bstr::ByteSlice;
 
@@ -43,15 +43,18 @@ pub fn proceed(
             if let Some((commit, message)) = situation.incoming.zip(request.message.clone()) {
                 run.record(Event::Reworded { commit, message });
             }
-            run.register(repo).and_then(|()| run.save(repo))?;
+            run.register(repo)?;
+            run.save(repo)?;
         }
         None => journal::accept(repo, situation, cleared.accepted)?,
     }
     let mut outcome = Outcome::with_warnings(cleared.warnings);
     let is_made = matches!(situation.stop, Stop::Paused);
-    let original = situation
-        .incoming
-        .filter(|_| matches!(operation, Operation::CherryPick | Operation::Rebase));
+    let original = if matches!(operation, Operation::CherryPick | Operation::Rebase) {
+        situation.incoming
+    } else {
+        None
+    };
     let original = original.map(|id| repo.store.commit(id)).transpose()?;
     let output = match operation {
         Operation::Am if !is_made => {
@@ -80,7 +83,11 @@ pub fn proceed(
             output
         }
         _ => {
-            let prepared = prepared_message(repo).filter(|_| operation != Operation::Rebase);
+            let prepared = if operation != Operation::Rebase {
+                prepared_message(&repo.env)
+            } else {
+                None
+            };
             let message = request.message.as_deref().or(prepared.as_deref());
             let commit = NewCommit {
                 amends: None,
@@ -132,9 +139,11 @@ pub fn abort(repo: &LockedRepo, situation: &Situation) -> Result<Outcome> {
         _ => dir.id(StateFile::PickStart),
     };
     // Git leaves HEAD alone if somebody has moved it since the stop.
-    let target = start
-        .filter(|_| dir.id(StateFile::AbortSafety) == head)
-        .or(head);
+    let target = if dir.id(StateFile::AbortSafety) == head {
+        start.or(head)
+    } else {
+        head
+    };
     let mut outcome = Outcome::default();
     discarding(repo, situation, "abort", target, &mut outcome, |_| {
         repo.step_operation(operation.name(), "--abort", false)?
@@ -150,7 +159,8 @@ pub fn abort(repo: &LockedRepo, situation: &Situation) -> Result<Outcome> {
     Ok(outcome)
 }
 
-/// Runs git's own `--abort` or `--skip`, which is `reset`, after saving the work that it discards on its way to `target`.
+/// Runs git's own `--abort` or `--skip`, which is `reset`, after saving the work that it discards
+/// on its way to `target`.
 pub fn discarding<T>(
     repo: &LockedRepo,
     situation: &Situation,

@@ -1,7 +1,8 @@
-//! Git's state together with the journal's: the run under way, and the runs that ended without being closed.
+//! Git's state together with the journal's: the run under way, and the runs that ended without
+//! being closed.
 
 use super::ended::{End, end_of};
-use crate::git::{Head, Repo};
+use crate::git::{Environment, Head, Repo};
 use crate::journal::{self, Opened, Phase, Run};
 use crate::model::{Call, Code, Failure, Parameter, Result, VerbName};
 use crate::sequencer::{Note, Operation, Situation};
@@ -25,11 +26,15 @@ impl Overview {
             open: Vec::new(),
             damaged: Vec::new(),
         };
-        let (current_id, here) = (journal::current_id(repo), journal::worktree_name(repo));
-        for Opened { id, worktree, run } in journal::open_runs(repo) {
+        let (current_id, here) = (
+            journal::current_id(&repo.env),
+            journal::worktree_name(&repo.env),
+        );
+        for Opened { id, worktree, run } in journal::open_runs(&repo.env) {
             match run {
                 Ok(run) if current_id.as_ref() == Some(&id) => overview.current = Some(run),
-                _ if current_id.as_ref() != Some(&id) && is_under_way_elsewhere(repo, &id) => {}
+                _ if current_id.as_ref() != Some(&id) && is_under_way_elsewhere(&repo.env, &id) => {
+                }
                 Err(failure) => overview
                     .damaged
                     .extend((worktree == here).then_some((id, failure))),
@@ -45,7 +50,9 @@ impl Overview {
                         } else {
                             is_here
                         };
-                        overview.open.extend(concerns_us.then_some((run, end)));
+                        if concerns_us {
+                            overview.open.push((run, end));
+                        }
                     }
                 }
             }
@@ -55,12 +62,11 @@ impl Overview {
 
     /// The run that ended on this branch and has not been found ok.
     pub fn unverified(&self) -> Option<&Run> {
-        self.open
-            .iter()
-            .rev()
-            .find(|(_, end)| *end == End::Completed)
-            .map(|(run, _)| run)
-            .filter(|_| self.situation.rebase.is_none())
+        if self.situation.rebase.is_some() {
+            return None;
+        }
+        let (run, _) = self.open.iter().rfind(|(_, end)| *end == End::Completed)?;
+        Some(run)
     }
 
     /// The run that has lost its rebase and left HEAD detached among its commits.
@@ -98,7 +104,8 @@ impl Overview {
     }
 
     pub fn require_landed(&self) -> Result<()> {
-        let message = "A run was interrupted while it moved the files and the branch. `finish` tidies up, and loses nothing.";
+        let message = "A run was interrupted while it moved the files and the branch. `finish` \
+            tidies up, and loses nothing.";
         match self.interrupted_landing() {
             Some(_) => {
                 Err(Failure::new(Code::InProgress, message).next(Call::new(VerbName::Finish)))
@@ -113,20 +120,19 @@ fn is_on(run: &Run, head: &Head, worktree: &str) -> bool {
         && (run.series().branch.is_some() || run.worktree == worktree)
 }
 
-pub fn is_under_way_elsewhere(repo: &Repo, id: &str) -> bool {
-    repo.env
-        .all_rebase_dirs()
+pub fn is_under_way_elsewhere(env: &Environment, id: &str) -> bool {
+    env.all_rebase_dirs()
         .any(|dir| Note::read(&dir).run.as_deref() == Some(id))
 }
 
 /// The newest run on the current branch whose journal can be read.
-pub fn latest_run(repo: &Repo, head: &Head) -> Option<Run> {
-    let here = journal::worktree_name(repo);
+pub fn latest_run(env: &Environment, head: &Head) -> Option<Run> {
+    let here = journal::worktree_name(env);
     let runs = || {
-        journal::run_ids(repo)
+        journal::run_ids(env)
             .into_iter()
             .rev()
-            .filter_map(|id| journal::load(repo, &id).ok().flatten())
+            .filter_map(|id| journal::load(env, &id).ok().flatten())
     };
     runs().find(|run| is_on(run, head, &here))
 }

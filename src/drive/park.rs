@@ -18,7 +18,7 @@ impl Driver<'_> {
         let is_a_stop = !matches!(situation.stop, Stop::Blocked(Block::HalfStarted));
         if let (Ok((rebase, head)), true) = (situation.require_rebase(), is_a_stop) {
             self.run
-                .record_stop(self.repo, &situation.stop, &rebase, head)?;
+                .record_stop(&self.repo.refs, &situation.stop, &rebase, head)?;
             self.park(&rebase)?;
             if !matches!(situation.stop, Stop::Blocked(_)) {
                 aside::put_back_unseen(self.repo, &self.run.id)?;
@@ -45,14 +45,20 @@ impl Driver<'_> {
     }
 
     fn return_files_step(&self) -> Option<Step> {
-        let moves: Vec<String> = aside::kept_files(self.repo, &self.run.id)
+        let moves: Vec<String> = aside::kept_files(&self.repo.env, &self.run.id)
             .into_iter()
             .filter(|slot| slot.version.is_none())
             .map(|Slot { path, kept, .. }| {
                 let word = |path: &[u8]| shell_word(&[b"./", path].concat());
-                let (folder, path) = (word(path.folders().last().unwrap_or_default().bytes()), word(path.bytes()));
+                let (folder, path) = (
+                    word(path.folders().last().unwrap_or_default().bytes()),
+                    word(path.bytes()),
+                );
                 let kept = shell_word(kept.as_os_str().as_encoded_bytes());
-                format!("test -e {path} || test -L {path} || {{ mkdir -p {folder} && mv {kept} {path}; }}; ")
+                format!(
+                    "test -e {path} || test -L {path} || {{ mkdir -p {folder} && mv {kept} \
+                     {path}; }}; "
+                )
             })
             .collect();
         let command = moves.concat() + "true" + RETURN_FILES_MARK;

@@ -1,4 +1,5 @@
-//! What is left of a commit being split, as hunks whose ids stay the same while others are committed.
+//! What is left of a commit being split, as hunks whose ids stay the same while others are
+//! committed.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +7,7 @@ use bstr::ByteSlice;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::git::{ObjectKind, Repo};
+use crate::git::{ObjectKind, Store};
 use crate::model::{Change, Entry, Id, RepoPath, Result};
 use crate::text::{self, Hunk, Lines};
 
@@ -43,33 +44,32 @@ enum Part {
 }
 
 /// What takes the tree `current` to the tree `whole`, of a commit that began from `base`.
-pub fn remaining(repo: &Repo, base: Id, current: Id, whole: Id) -> Result<Vec<RemainingFile>> {
-    repo.store
+pub fn remaining(store: &Store, base: Id, current: Id, whole: Id) -> Result<Vec<RemainingFile>> {
+    store
         .diff_trees(current, whole)?
         .into_iter()
-        .map(|change| file(repo, repo.store.file_at(base, &change.path)?, change))
+        .map(|change| file(store, store.file_at(base, &change.path)?, change))
         .collect()
 }
 
-fn text_of(repo: &Repo, entry: Option<Entry>) -> Result<Option<Vec<u8>>> {
+fn text_of(store: &Store, entry: Option<Entry>) -> Result<Option<Vec<u8>>> {
     match entry {
-        Some(entry) if entry.mode.is_file() && repo.store.size(entry.id)? <= text::LARGEST_TEXT => {
-            Ok(Some(repo.store.blob(entry.id)?).filter(|bytes| !text::is_binary(bytes)))
+        Some(entry) if entry.mode.is_file() && store.size(entry.id)? <= text::LARGEST_TEXT => {
+            Ok(Some(store.blob(entry.id)?).filter(|bytes| !text::is_binary(bytes)))
         }
         _ => Ok(None),
     }
 }
 
 fn file(
-    repo: &Repo,
+    store: &Store,
     base: Option<Entry>,
     Change { path, old, new }: Change,
 ) -> Result<RemainingFile> {
-    let (old_text, new_text) = (text_of(repo, old)?, text_of(repo, new)?);
+    let (old_text, new_text) = (text_of(store, old)?, text_of(store, new)?);
     // Named by where it ends up, which committing other hunks does not change.
     let hunk = |part: Part, place: &str, diff: Vec<u8>| -> Result<RemainingHunk> {
-        let id = repo
-            .store
+        let id = store
             .hash(
                 ObjectKind::Blob,
                 &[path.bytes(), b"\0", place.as_bytes()].concat(),
@@ -99,7 +99,7 @@ fn file(
             )?);
         }
         let (from, to) = (Lines::new(old_text), Lines::new(new_text));
-        let planned = text_of(repo, base)?.and_then(|base| {
+        let planned = text_of(store, base)?.and_then(|base| {
             unapplied(
                 &Lines::new(&base),
                 &from,
@@ -147,8 +147,8 @@ fn file(
     })
 }
 
-/// The commit's own hunks that `current` does not have yet, if it is the base with some of them applied. A fresh diff
-/// could cut a repetitive file differently each time.
+/// The commit's own hunks that `current` does not have yet, if it is the base with some of them
+/// applied. A fresh diff could cut a repetitive file differently each time.
 fn unapplied(base: &Lines, current: &Lines, whole: &Lines, hunks: &[Hunk]) -> Option<Vec<Hunk>> {
     const MOST_READINGS: usize = 64;
     let matches = |at: usize, text: &[u8], length: usize| {
@@ -232,7 +232,7 @@ impl RemainingFile {
     /// The file with the chosen hunks applied to HEAD's version.
     pub fn with(
         &self,
-        repo: &Repo,
+        store: &Store,
         is_chosen: impl Fn(&RemainingHunk) -> bool,
     ) -> Result<Option<Entry>> {
         let (Some(mut entry), Some(whole), false) = (
@@ -246,7 +246,7 @@ impl RemainingFile {
                 self.entries.0
             });
         };
-        let (old, new) = (repo.store.blob(entry.id)?, repo.store.blob(whole.id)?);
+        let (old, new) = (store.blob(entry.id)?, store.blob(whole.id)?);
         let (from, to) = (Lines::new(&old), Lines::new(&new));
         let (mut content, mut passed) = (Vec::new(), 0);
         for hunk in self.hunks.iter().filter(|hunk| is_chosen(hunk)) {
@@ -262,7 +262,7 @@ impl RemainingFile {
         }
         content.extend_from_slice(from.slice(passed..from.len()));
         Ok(Some(Entry {
-            id: repo.store.write(ObjectKind::Blob, &content)?,
+            id: store.write(ObjectKind::Blob, &content)?,
             ..entry
         }))
     }

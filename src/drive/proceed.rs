@@ -1,11 +1,11 @@
 //! Going on from a stop: every guard first, then the commit, then the next steps.
 
-use super::driver::Driver;
+use super::driver::{Driver, Flow};
 use super::outcome::Outcome;
 use super::proceed_guards::{Cleared, ProceedRequest, guard, guard_composed};
 use super::session::Session;
 use super::{gate, guards, obstacles, other, skip};
-use crate::conflict::{self, Composed};
+use crate::conflict::{self, ComposedStop};
 use crate::git::Repo;
 use crate::journal::{self, Event, Run, UnaskedAnswer};
 use crate::model::{Accepted, Call, Code, Failure, Reason, Result, VerbName, Warning};
@@ -77,7 +77,7 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Outcome> {
     }
 }
 
-fn compose(repo: &Repo, situation: &Situation) -> Result<Option<Composed>> {
+fn compose(repo: &Repo, situation: &Situation) -> Result<Option<ComposedStop>> {
     let is_as_git_left_it = matches!(situation.stop, Stop::Conflicted)
         && repo
             .worktree
@@ -101,7 +101,7 @@ fn go_on(
 ) -> Result<Outcome> {
     let repo = session.repo;
     let (mut rebase, head) = situation.require_rebase()?;
-    run.record_unseen_stop(repo, &situation.stop, &rebase, head)?;
+    run.record_unseen_stop(&repo.refs, &situation.stop, &rebase, head)?;
     let owner = situation.incoming.or(rebase.owner());
     for record in cleared.accepted {
         if let Reason::Waived(code) = record.reason {
@@ -138,55 +138,58 @@ fn go_on(
     obstacles::clear_the_way(&mut driver, &mut rebase, head)?;
 
     let message = request.message.as_deref();
-    let goes_on = match &situation.stop {
+    let flow = match &situation.stop {
         Stop::Resolved | Stop::Emptied | Stop::Blocked(Block::CommitNotMade) => {
-            driver.commit_step(&mut rebase, head, message)?
-                && driver.after_commit(&mut rebase, !request.no_keep_stop)?
+            match driver.commit_step(&mut rebase, head, message)? {
+                Flow::GoOn => driver.after_commit(&mut rebase, !request.no_keep_stop)?,
+                Flow::Stop => Flow::Stop,
+            }
         }
-        Stop::Applied => {
-            fold_in(&mut driver, &mut rebase, situation, message)?
-                && driver.after_commit(&mut rebase, false)?
-        }
-        Stop::Unapplied { .. } if rebase.before == Some(head) => {
-            skip::drop_current(&mut driver, &mut rebase, head).map(|()| true)?
-        }
+        Stop::Applied => match amend_with_staged(&mut driver, &mut rebase, situation, message)? {
+            Flow::GoOn => driver.after_commit(&mut rebase, false)?,
+            Flow::Stop => Flow::Stop,
+        },
         Stop::CheckFailed { .. } => {
-            fold_in(&mut driver, &mut rebase, situation, message)?
-                && retry_check(&mut driver, &mut rebase, waives_check)?
+            match amend_with_staged(&mut driver, &mut rebase, situation, message)? {
+                Flow::GoOn => retry_check(&mut driver, &mut rebase, waives_check)?,
+                Flow::Stop => Flow::Stop,
+            }
+        }
+        // A split that made no piece drops the commit.
+        Stop::Unapplied { .. } if rebase.before == Some(head) => {
+            skip::drop_current(&mut driver, &mut rebase, head)?;
+            Flow::GoOn
         }
         Stop::Unapplied { .. } => driver.after_commit(&mut rebase, false)?,
         Stop::Paused | Stop::Blocked(Block::Halted | Block::StepNotMade) => {
             driver.pick_up(situation, &mut rebase, head)?
         }
+        // The guards have refused these.
         Stop::Idle
         | Stop::Conflicted
         | Stop::Blocked(
             Block::HeadMoved { .. } | Block::BadTodo(_) | Block::HalfStarted | Block::CutShort(_),
-        ) => false,
+        ) => Flow::Stop,
     };
-    if goes_on {
-        driver.drive()
-    } else {
-        driver.stop()
-    }
+    driver.follow(flow)
 }
 
 /// Amends HEAD with what is staged and with the message, if there is either.
-fn fold_in(
+fn amend_with_staged(
     driver: &mut Driver,
     rebase: &mut Rebase,
     situation: &Situation,
     message: Option<&str>,
-) -> Result<bool> {
-    let Some(proof) = situation
-        .amendable()
-        .filter(|_| message.is_some() || !situation.index.staged.is_empty())
-    else {
-        return Ok(true);
+) -> Result<Flow> {
+    if message.is_none() && situation.index.staged.is_empty() {
+        return Ok(Flow::GoOn);
+    }
+    let Some(proof) = situation.amendable() else {
+        return Ok(Flow::GoOn);
     };
     super::amend::note_amend(&mut driver.run, rebase, message);
     driver.run.save(driver.repo)?;
-    let amended = driver.try_commit(
+    let flow = driver.try_commit(
         rebase,
         proof.commit(),
         &NewCommit {
@@ -201,13 +204,13 @@ fn fold_in(
         &mut driver.run,
         rebase,
         proof,
-        message.is_some() && amended,
+        message.is_some() && flow == Flow::GoOn,
     )?;
-    Ok(amended)
+    Ok(flow)
 }
 
 /// A failed `exec` runs again here. A failed check runs again as the next thing that the run does.
-fn retry_check(driver: &mut Driver, rebase: &mut Rebase, waived: bool) -> Result<bool> {
+fn retry_check(driver: &mut Driver, rebase: &mut Rebase, waived: bool) -> Result<Flow> {
     let head = driver.repo.refs.head()?.commit.unwrap_or(rebase.onto);
     let is_open = rebase
         .note
@@ -215,14 +218,16 @@ fn retry_check(driver: &mut Driver, rebase: &mut Rebase, waived: bool) -> Result
         .as_ref()
         .is_none_or(|note| note.closed_at.is_none());
     match rebase.current().cloned() {
-        Some(Step::Exec(command)) if is_open && !waived => rebase
-            .save(driver.repo)
-            .and_then(|()| gate::exec(driver, &command)),
+        Some(Step::Exec(command)) if is_open && !waived => {
+            rebase.save(driver.repo)?;
+            gate::exec(driver, &command)
+        }
         step => {
             if waived && !(is_open && matches!(step, Some(Step::Exec(_)))) {
                 rebase.note.gated = Some(head);
             }
-            rebase.close_step(driver.repo, head).map(|()| true)
+            rebase.close_step(driver.repo, head)?;
+            Ok(Flow::GoOn)
         }
     }
 }

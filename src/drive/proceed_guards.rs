@@ -2,9 +2,8 @@
 
 use super::{guards, split};
 use crate::checkout::{PartialCheckout, StashAdvice};
-use crate::conflict::{self, Composed};
-use crate::git::LocalChanges;
-use crate::git::Repo;
+use crate::conflict::{self, ComposedStop};
+use crate::git::{LocalChanges, Repo};
 use crate::model::{
     Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Result, VerbName, Warning, list,
 };
@@ -32,11 +31,12 @@ pub struct Cleared {
     pub partial: PartialCheckout,
 }
 
-/// Asks the guards about the stop as it would be with the answer staged, so that a refusal has written nothing.
+/// Asks the guards about the stop as it would be with the answer staged, so that a refusal has
+/// written nothing.
 pub fn guard_composed(
     repo: &Repo,
     situation: &Situation,
-    answer: &Composed,
+    answer: &ComposedStop,
     request: &ProceedRequest,
 ) -> Result<Cleared> {
     let mut answered = situation.clone();
@@ -55,7 +55,8 @@ pub fn guard_composed(
     ]
     .concat();
     if is_empty && !request.allow.covers(Code::EmptyCommit, &names) {
-        let message = "Composing would leave nothing to commit. `skip` drops the commit; allowing empty_commit keeps it, empty.";
+        let message = "Composing would leave nothing to commit. `skip` drops the commit; allowing \
+            empty_commit keeps it, empty.";
         return Err(Failure::new(Code::EmptyCommit, message).next(Call::new(VerbName::Skip)));
     }
     answered.stop = if is_empty {
@@ -125,7 +126,8 @@ pub fn guard(
                 "This would make an empty commit.",
             ));
         } else if !allow.covers(Code::EmptyCommit, &names) {
-            let message = "This would make an empty commit. `skip` drops the commit; allowing empty_commit keeps it, empty.";
+            let message = "This would make an empty commit. `skip` drops the commit; allowing \
+                empty_commit keeps it, empty.";
             return Err(Failure::new(Code::EmptyCommit, message).next(Call::new(VerbName::Skip)));
         }
         cleared.waived.push(Code::EmptyCommit);
@@ -137,7 +139,7 @@ pub fn guard(
     }
     if let Stop::Unapplied { .. } = stop {
         if !allow.covers(Code::SplitIncomplete, &names) {
-            let remaining = split::remaining(repo, situation)?;
+            let remaining = split::remaining(&repo.store, situation)?;
             let why = format!(
                 "The pieces do not add up to the commit: changes to {} are left.",
                 list(remaining.iter().map(|file| &file.path))
@@ -153,10 +155,10 @@ pub fn guard(
         let waiting = guards::waiting_fixups(rebase, is_unmade);
         if !waiting.is_empty()
             && !makes_target
-            && guards::is_wrong_target(repo, rebase, rebase.jump.unwrap_or(head))?
+            && guards::is_wrong_target(&repo.refs, rebase, rebase.jump.unwrap_or(head))?
         {
             guards::refuse_orphans(
-                repo,
+                &repo.store,
                 &waiting,
                 situation.incoming,
                 allow,
@@ -225,7 +227,8 @@ fn refuse_loose_changes(
         }
     };
     let message = format!(
-        "Changes to {} would not be part of any commit. {way_on}, or undo them with `git restore`.{remark}",
+        "Changes to {} would not be part of any commit. {way_on}, or undo them with `git \
+         restore`.{remark}",
         list(&loose)
     );
     Err(Failure::new(Code::UnstagedChanges, message)

@@ -5,7 +5,8 @@ use crate::model::{Id, Result};
 use crate::rewrite::{RefMove, Series};
 use crate::transaction::CARRIED;
 
-/// Where each ref was left by a run that ended at `tip`. One that somebody else moved counts as untouched.
+/// Where each ref was left by a run that ended at `tip`. One that somebody else moved counts as
+/// untouched.
 pub fn refs_left(repo: &Repo, series: &Series, tip: Id) -> Result<Vec<RefMove>> {
     let branch = RefMove {
         name: series.ref_name().into(),
@@ -25,7 +26,8 @@ pub fn refs_left(repo: &Repo, series: &Series, tip: Id) -> Result<Vec<RefMove>> 
         let Some(fork) = repo.store.merge_base(now, tip)? else {
             continue;
         };
-        // A fixup behind its `update-ref` leaves a branch beside the new commits, and only its reflog says who put it there.
+        // A fixup behind its `update-ref` leaves a branch beside the new commits, and only its
+        // reflog says who put it there.
         let log = if fork == now {
             Vec::new()
         } else {

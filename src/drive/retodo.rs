@@ -103,9 +103,9 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
         upstream,
         carried: branches,
     });
-    run.register(repo)
-        .and_then(|()| run.write_backup_refs(repo))
-        .and_then(|()| run.save(repo))?;
+    run.register(repo)?;
+    run.write_backup_refs(repo)?;
+    run.save(repo)?;
     rebase.dir.write_carried_refs(repo, &carried)?;
     (rebase.todo, rebase.bad_todo) = (todo, None);
     rebase.note.run = Some(run.id.clone());

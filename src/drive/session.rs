@@ -25,15 +25,16 @@ impl<'a> Session<'a> {
         Ok(Self {
             repo,
             audience,
-            arrivals: Arrivals::from_now(repo)?.into(),
+            arrivals: Arrivals::from_now(&repo.refs)?.into(),
         })
     }
 
-    /// The last step of a call that moves HEAD: no commit that somebody else made meanwhile is left without a ref.
+    /// The last step of a call that moves HEAD: no commit that somebody else made meanwhile is left
+    /// without a ref.
     pub fn close(&self, mut outcome: Outcome) -> Result<Outcome> {
         self.arrivals
             .borrow_mut()
-            .rescue(self.repo, &mut outcome.remarks)
-            .map(|()| outcome)
+            .rescue(self.repo, &mut outcome.remarks)?;
+        Ok(outcome)
     }
 }

@@ -1,8 +1,7 @@
 //! Dropping the commit being applied.
 
 use super::driver::Driver;
-use super::emptied::Emptied;
-use super::emptied::drop_done;
+use super::emptied::{Emptied, drop_done};
 use super::outcome::Outcome;
 use super::session::Session;
 use super::{guards, obstacles, other};
@@ -59,7 +58,8 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Outcome, Option
         mut run => {
             if let Some(run) = &mut run {
                 run.record_all(situation.incoming.map(Event::Skipped));
-                run.register(repo).and_then(|()| run.save(repo))?;
+                run.register(repo)?;
+                run.save(repo)?;
             }
             let mut outcome = Outcome::default();
             let output = other::discarding(
@@ -79,7 +79,8 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Outcome, Option
     ))
 }
 
-/// Keeps the run's commits, where somebody has checked out something else and the saved work will not lead to them.
+/// Keeps the run's commits, where somebody has checked out something else and the saved work will
+/// not lead to them.
 pub fn save_commits_left_behind(
     repo: &LockedRepo,
     situation: &Situation,
@@ -111,7 +112,7 @@ fn skip_step(
 ) -> Result<Outcome> {
     let repo = session.repo;
     let (mut rebase, head) = situation.require_rebase()?;
-    run.record_unseen_stop(repo, &situation.stop, &rebase, head)?;
+    run.record_unseen_stop(&repo.refs, &situation.stop, &rebase, head)?;
     let along = emptied
         .map(|emptied| emptied.drop_earlier_steps(&mut run, &mut rebase))
         .unwrap_or_default();
@@ -122,7 +123,7 @@ fn skip_step(
         guards::waiting_fixups(&rebase, false)
     };
     guards::refuse_orphans(
-        repo,
+        &repo.store,
         &orphans,
         situation.incoming,
         &request.allow,
@@ -133,14 +134,14 @@ fn skip_step(
     let before = rebase.before.unwrap_or(head);
     let discard = Discard::save(repo, "skip", Some(before))?;
     if emptied.is_some() {
-        // The lists and the note change as one, so that a skip which is cut short is repeated as the same skip.
+        // The lists and the note change as one, so that a skip which is cut short is repeated as
+        // the same skip.
         rebase.step_note().discarding = Some(Discarding::Skip);
-        run.register(repo).and_then(|()| run.save(repo))?;
+        run.register(repo)?;
+        run.save(repo)?;
         rebase.note.run = Some(run.id.clone());
-        rebase
-            .dir
-            .remove(repo, StateFile::CurrentFixups)
-            .and_then(|()| rebase.save(repo))?;
+        rebase.dir.remove(repo, StateFile::CurrentFixups)?;
+        rebase.save(repo)?;
     }
     let mut driver = Driver::resume(session, run, &mut rebase)?;
     if !along.is_empty() {
@@ -166,7 +167,7 @@ fn skip_step(
     rebase.begin_discarding(repo, Discarding::Skip)?;
     discard.reset(repo, &driver.run.id, &situation.head, before)?;
     let target = repo.store.commit(before)?;
-    let message = rebase.target_message(repo, &target)?;
+    let message = rebase.target_message(&repo.store, &target)?;
     let mut head = before;
     if folds && message != target.message {
         let new = NewCommit {
@@ -188,8 +189,9 @@ fn skip_step(
     driver.drive()
 }
 
-/// Sees to the untracked files that a reset would leave behind: those of a checkout that was cut short, and those that a
-/// commit added while it is taken out. Staged again, an unchanged one of the latter goes with the reset.
+/// Sees to the untracked files that a reset would leave behind: those of a checkout that was cut
+/// short, and those that a commit added while it is taken out. Staged again, an unchanged one of
+/// the latter goes with the reset.
 pub fn discard_leftovers(
     repo: &LockedRepo,
     situation: &Situation,

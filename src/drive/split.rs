@@ -4,7 +4,7 @@ use super::guards;
 use super::outcome::Outcome;
 use super::pieces::{self, RemainingFile};
 use super::session::Session;
-use crate::git::{Head, LockedRepo, ObjectKind, Repo, Sides};
+use crate::git::{Head, LockedRepo, ObjectKind, Repo, Sides, Store};
 use crate::journal::{self, Event};
 use crate::model::{Allow, Call, Code, Failure, Id, RepoPath, Result, VerbName, Warning, list};
 use crate::sequencer::{NewCommit, Note, Situation, Stop};
@@ -19,27 +19,25 @@ pub struct Piece {
 }
 
 /// What is not in commits yet; nothing unless the step's commit is taken out.
-pub fn remaining(repo: &Repo, situation: &Situation) -> Result<Vec<RemainingFile>> {
+pub fn remaining(store: &Store, situation: &Situation) -> Result<Vec<RemainingFile>> {
     match situation.stop {
-        Stop::Unapplied { whole } => remaining_of(repo, whole, situation.head.commit),
+        Stop::Unapplied { whole } => remaining_of(store, whole, situation.head.commit),
         _ => Ok(Vec::new()),
     }
 }
 
-fn remaining_of(repo: &Repo, whole: Id, current: Option<Id>) -> Result<Vec<RemainingFile>> {
-    let sides = repo
-        .store
-        .replay_sides(whole, repo.store.tree_of(current)?)?;
+fn remaining_of(store: &Store, whole: Id, current: Option<Id>) -> Result<Vec<RemainingFile>> {
+    let sides = store.replay_sides(whole, store.tree_of(current)?)?;
     let Sides {
         base,
         branch,
         replaying,
     } = sides;
     // What a piece changed beyond the commit is not to be taken back by the rest.
-    let merged = repo.store.merge(sides)?;
-    let touched = repo.store.diff_trees(base, replaying)?;
+    let merged = store.merge(sides)?;
+    let touched = store.diff_trees(base, replaying)?;
     let mut files = pieces::remaining(
-        repo,
+        store,
         base,
         branch,
         if merged.clean { merged.tree } else { replaying },
@@ -64,8 +62,8 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
     let chosen = piece
         .map(|piece| {
             choose(
-                repo,
-                &remaining_of(repo, whole, Some(parent))?,
+                &repo.store,
+                &remaining_of(&repo.store, whole, Some(parent))?,
                 parent,
                 piece,
             )
@@ -81,7 +79,8 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
 
     super::amend::note_amend(&mut run, &rebase, None);
     run.record_all(situation.incoming.map(Event::TakenOut));
-    run.register(repo).and_then(|()| run.save(repo))?;
+    run.register(repo)?;
+    run.save(repo)?;
     let noted = rebase.note.clone();
     rebase.note.run = Some(run.id.clone());
     rebase.step_note().taken_out = Some(whole);
@@ -145,7 +144,8 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
             .filter(|path| !paths.contains(path))
             .cloned()
             .collect();
-        return repo.stage_from_tree(staged, &others).map(|()| outcome);
+        repo.stage_from_tree(staged, &others)?;
+        return Ok(outcome);
     }
     repo.stage_from_tree(staged, &touched)?;
     if takes_out {
@@ -183,7 +183,9 @@ fn splittable(repo: &Repo, situation: &Situation) -> Result<Id> {
         .and_then(|rebase| rebase.current());
     match (&situation.stop, situation.head.commit) {
         (Stop::Unapplied { whole }, _) => Ok(*whole),
-        (Stop::Applied, _) if step.is_some_and(|step| step.folds() || matches!(step, Step::Merge(_))) => {
+        (Stop::Applied, _)
+            if step.is_some_and(|step| step.folds() || matches!(step, Step::Merge(_))) =>
+        {
             refuse("A merge or a fixup cannot be split.")
         }
         (Stop::Applied, Some(head)) if repo.store.changes_of(head)?.is_empty() => {
@@ -191,7 +193,8 @@ fn splittable(repo: &Repo, situation: &Situation) -> Result<Id> {
         }
         (Stop::Applied, _) if !situation.index.staged.is_empty() => {
             let message = format!(
-                "Changes to {} are staged, and would get mixed up with the pieces. Amend them in first, or unstage them.",
+                "Changes to {} are staged, and would get mixed up with the pieces. Amend them in \
+                 first, or unstage them.",
                 list(&situation.index.staged)
             );
             Err(Failure::new(Code::CannotSplit, message).next(Call::new(VerbName::Amend)))
@@ -199,16 +202,17 @@ fn splittable(repo: &Repo, situation: &Situation) -> Result<Id> {
         (Stop::Applied, Some(head)) => Ok(head),
         (Stop::Idle, _) => Err(Failure::new(
             Code::CannotSplit,
-            "No rebase is stopped on a commit. Stop on the one to split with `start BASE --edit REV`.",
+            "No rebase is stopped on a commit. Stop on the one to split with `start BASE --edit \
+             REV`.",
         )
-        .steps(guards::stop_on_head(repo, situation))),
+        .steps(guards::stop_on_head(&repo.store, situation))),
         _ => refuse("Only a commit that this step has made can be split, and there is none."),
     }
 }
 
 /// The tree of the piece, and the paths that it changes.
 fn choose(
-    repo: &Repo,
+    store: &Store,
     files: &[RemainingFile],
     parent: Id,
     piece: &Piece,
@@ -252,20 +256,21 @@ fn choose(
         if is_whole || file.hunks.iter().any(|hunk| is_named(&hunk.id)) {
             edits.push((
                 file.path.clone(),
-                file.with(repo, |hunk| is_whole || is_named(&hunk.id))?,
+                file.with(store, |hunk| is_whole || is_named(&hunk.id))?,
             ));
         }
     }
     if edits.is_empty() {
         return Err(Failure::usage(
-            "Say what goes into the piece: --path, --hunk or --rest. `split` alone lists the hunks.",
+            "Say what goes into the piece: --path, --hunk or --rest. `split` alone lists the \
+             hunks.",
         ));
     }
-    let before = repo.store.tree_of(parent)?;
-    let tree = repo.store.edit_tree(before, &edits)?;
+    let before = store.tree_of(parent)?;
+    let tree = store.edit_tree(before, &edits)?;
     Ok((
         tree,
-        repo.store
+        store
             .diff_trees(before, tree)?
             .into_iter()
             .map(|change| change.path)

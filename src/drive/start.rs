@@ -1,5 +1,6 @@
 //! Beginning a run. The journal and the backup exist before anything moves.
 
+use super::by_git::Beginning;
 use super::driver::Driver;
 use super::ended::End;
 use super::ending::{self, cancel_run};
@@ -34,23 +35,24 @@ pub fn readiness(repo: &Repo, overview: &Overview, allow: &Allow) -> Option<Fail
         return None;
     }
     if overview.abandoned().is_some() {
-        let message = "The last run here was ended halfway, and has left HEAD detached. `abort` returns to its start.";
+        let message = "The last run here was ended halfway, and has left HEAD detached. `abort` \
+            returns to its start.";
         return Some(Failure::new(Code::UnverifiedRun, message).next(Call::new(VerbName::Abort)));
     }
-    let why = match overview.damaged.first() {
-        Some((_, failure)) => failure.message.clone(),
-        None => overview.unverified().map(|_| "The last run on this branch has ended, and its verdict is not ok or not yet taken. Take it with `finish`, or go back with `undo`.")?.into(),
-    };
-    Some(
-        Failure::new(Code::UnverifiedRun, why).next(Call::new(if overview.damaged.is_empty() {
-            VerbName::Finish
-        } else {
-            VerbName::Status
-        })),
-    )
+    if let Some((_, unreadable)) = overview.damaged.first() {
+        let refusal = Failure::new(Code::UnverifiedRun, &unreadable.message);
+        return Some(refusal.next(Call::new(VerbName::Status)));
+    }
+    if overview.unverified().is_some() {
+        let message = "The last run on this branch has ended, and its verdict is not ok or not \
+            yet taken. Take it with `finish`, or go back with `undo`.";
+        return Some(Failure::new(Code::UnverifiedRun, message).next(Call::new(VerbName::Finish)));
+    }
+    None
 }
 
-/// Replays the plan in memory, and then lands it directly or, if it has to stop, gives it to git's sequencer.
+/// Replays the plan in memory, and then lands it directly or, if it has to stop, gives it to git's
+/// sequencer.
 ///
 /// `overview` must have passed `readiness`, and have been read under the session's lock.
 pub fn start(session: &Session, overview: Overview, mut plan: Plan) -> Result<Outcome> {
@@ -69,7 +71,7 @@ pub fn start(session: &Session, overview: Overview, mut plan: Plan) -> Result<Ou
             &plan.uncommitted.stay_local,
         )?;
     }
-    if plan.changes_nothing(repo)? {
+    if plan.changes_nothing(&repo.store)? {
         outcome.verdict = Some(Audit::of(&plan.run).judge(repo)?.0);
         return Ok(outcome);
     }
@@ -87,8 +89,8 @@ pub fn start(session: &Session, overview: Overview, mut plan: Plan) -> Result<Ou
     match replayed {
         Replayed::Whole(ends) => driver.land_directly(&seen, &ends, uncommitted, upstream),
         Replayed::Until(handover) => match driver.begin_rebase(handover, &uncommitted, upstream)? {
-            Ok(after_git) => driver.carry_on(after_git),
-            Err(refusal) => Err(cancel_run(repo, driver.run, refusal)),
+            Beginning::Begun(after_git) => driver.carry_on(after_git),
+            Beginning::Refused(refusal) => Err(cancel_run(repo, driver.run, refusal)),
         },
     }
 }
@@ -106,9 +108,9 @@ fn close_earlier_runs(
         if end == End::Completed {
             new.waive(Code::UnverifiedRun, None);
             ending::give_back(repo, &mut run, outcome)?;
-            run.write_backup_refs(repo)
-                .and_then(|()| run.save(repo))
-                .and_then(|()| journal::close_marker(repo, &run.id))?;
+            run.write_backup_refs(repo)?;
+            run.save(repo)?;
+            journal::close_marker(repo, &run.id)?;
         } else {
             ending::close_aborted(repo, run, outcome)?;
         }

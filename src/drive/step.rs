@@ -1,6 +1,7 @@
-//! The life of one step that git stopped at: committing it, stopping there if the plan asks for that, and closing it.
+//! The life of one step that git stopped at: committing it, stopping there if the plan asks for
+//! that, and closing it.
 
-use super::driver::Driver;
+use super::driver::{Driver, Flow};
 use crate::git::Head;
 use crate::journal::Event;
 use crate::model::{Id, Result};
@@ -8,8 +9,8 @@ use crate::sequencer::{NewCommit, Rebase, StateFile, prepared_message};
 use crate::todo::{Action, Step, fold_messages};
 
 impl Driver<'_> {
-    /// Runs `git commit` on `head`. If git will not, the step is blocked and the answer is false.
-    pub fn try_commit(&mut self, rebase: &mut Rebase, head: Id, new: &NewCommit) -> Result<bool> {
+    /// Runs `git commit` on `head`. If git will not, the step is blocked and the run stops.
+    pub fn try_commit(&mut self, rebase: &mut Rebase, head: Id, new: &NewCommit) -> Result<Flow> {
         let committed = super::commit::commit(
             self.repo,
             &Head::detached_at(head),
@@ -17,14 +18,20 @@ impl Driver<'_> {
             &mut self.outcome.remarks,
         );
         let Some(output) = self.unless_moved(committed)? else {
-            return Ok(false);
+            return Ok(Flow::Stop);
         };
         if !output.ok() {
             rebase.step_note().git_said = Some(output.said());
             rebase.save_note(self.repo)?;
             self.outcome.remarks.needs_attention = true;
+            return Ok(Flow::Stop);
         }
-        Ok(output.ok() && self.repo.refs.head()?.branch.is_none())
+        // Somebody may have checked out a branch meanwhile.
+        Ok(if self.repo.refs.head()?.branch.is_some() {
+            Flow::Stop
+        } else {
+            Flow::GoOn
+        })
     }
 
     /// Commits what is staged as the current step, with its own author and message.
@@ -33,10 +40,10 @@ impl Driver<'_> {
         rebase: &mut Rebase,
         head: Id,
         message: Option<&str>,
-    ) -> Result<bool> {
+    ) -> Result<Flow> {
         let repo = self.repo;
         let Some(step) = rebase.current().cloned() else {
-            return Ok(true);
+            return Ok(Flow::GoOn);
         };
         let original = step.commit().map(|id| repo.store.commit(id)).transpose()?;
         // Recorded first: the verdict must know of it even if we get no further than the commit.
@@ -54,13 +61,13 @@ impl Driver<'_> {
         let message = message.or(given.as_deref());
         let fallback = match (&step, &original) {
             (Step::Commit(action, _), Some(own)) if action.folds() => {
-                let target = rebase.target_message(repo, &*repo.store.commit(head)?)?;
+                let target = rebase.target_message(&repo.store, &*repo.store.commit(head)?)?;
                 Some(fold_messages(
                     &target,
                     [(action.behind(&rebase.done), &*own.message)],
                 ))
             }
-            (_, None) => prepared_message(repo),
+            (_, None) => prepared_message(&repo.env),
             _ => None,
         };
         let amends = rebase.replaced_by_step(head);
@@ -69,7 +76,7 @@ impl Driver<'_> {
         } else {
             original.as_deref()
         };
-        let made = self.try_commit(
+        let flow = self.try_commit(
             rebase,
             head,
             &NewCommit {
@@ -79,7 +86,10 @@ impl Driver<'_> {
                 verify: false,
             },
         )?;
-        if let (true, Some(original), Some(new)) = (made, original, repo.refs.head()?.commit) {
+        if flow == Flow::GoOn
+            && let Some(original) = original
+            && let Some(new) = repo.refs.head()?.commit
+        {
             self.run.record(Event::Resolved {
                 commit: original.id,
                 made: new,
@@ -90,35 +100,36 @@ impl Driver<'_> {
                     message: repo.store.commit(new)?.message.clone(),
                 });
             }
-            self.run
-                .save(repo)
-                .and_then(|()| rebase.dir.remove(repo, StateFile::CurrentFixups))?;
+            self.run.save(repo)?;
+            rebase.dir.remove(repo, StateFile::CurrentFixups)?;
         }
-        Ok(made)
+        Ok(flow)
     }
 
-    /// The step's commit exists. Gives it the message it is owed, then stops where the plan asks for that or closes the step.
-    /// Returns whether the run goes on.
-    pub fn after_commit(&mut self, rebase: &mut Rebase, stop_is_owed: bool) -> Result<bool> {
+    /// The step's commit exists. Gives it the message it is owed, then stops where the plan asks
+    /// for that or closes the step.
+    pub fn after_commit(&mut self, rebase: &mut Rebase, stop_is_owed: bool) -> Result<Flow> {
         let repo = self.repo;
         let step = rebase.current().cloned().unwrap_or(Step::Noop);
         self.keep_change_id(rebase, &step)?;
-        let has_message = self.give_owed_message(rebase, &step)?;
+        let has_message = self.give_owed_message(rebase, &step)? == Flow::GoOn;
         let Head {
             commit: Some(head),
             branch: None,
         } = repo.refs.head()?
         else {
-            return Ok(false);
+            return Ok(Flow::Stop);
         };
         let wants_message = step.wants_stop()
             && step
                 .commit()
                 .is_none_or(|commit| self.run.asked_message(commit).is_none());
         if !has_message || stop_is_owed && (wants_message || step.action() == Some(Action::Edit)) {
-            return rebase.open_edit_stop(repo, head).map(|()| false);
+            rebase.open_edit_stop(repo, head)?;
+            return Ok(Flow::Stop);
         }
-        rebase.close_step(repo, head).map(|()| true)
+        rebase.close_step(repo, head)?;
+        Ok(Flow::GoOn)
     }
 
     /// A fixup keeps the `change-id` of the commit that it goes into, since git amends that.
@@ -153,11 +164,11 @@ impl Driver<'_> {
         }
     }
 
-    /// False if a hook refused it.
-    fn give_owed_message(&mut self, rebase: &mut Rebase, step: &Step) -> Result<bool> {
+    /// The run stops if a hook refuses the message.
+    fn give_owed_message(&mut self, rebase: &mut Rebase, step: &Step) -> Result<Flow> {
         let repo = self.repo;
         let (Some(id), Some(head)) = (step.replays(), repo.refs.head()?.commit) else {
-            return Ok(true);
+            return Ok(Flow::GoOn);
         };
         let (original, made) = (repo.store.commit(id)?, repo.store.commit(head)?);
         let note = rebase.note.step.clone().unwrap_or_default();
@@ -171,38 +182,31 @@ impl Driver<'_> {
             {
                 None
             }
-            // Git strips the lines that start with `#` from a squash, and has forgotten it by the next `fixup -C`.
+            // Git strips the lines that start with `#` from a squash, and has forgotten it by the
+            // next `fixup -C`.
             (Some(Action::Squash), Some(before)) if !rebase.dir.has(StateFile::StoppedSha) => {
                 Some(fold_messages(
                     &repo.store.commit(before)?.message,
                     [(Action::Squash, &*original.message)],
                 ))
             }
-            _ => self
-                .run
-                .series()
-                .messages
-                .get(&id)
-                .filter(|_| made.message == original.message)
-                .cloned(),
+            _ if made.message == original.message => self.run.series().messages.get(&id).cloned(),
+            _ => None,
         };
         let (Some(message), Some(proof)) = (
             owed.filter(|owed| *owed != made.message),
             rebase.made_by_step(head),
         ) else {
-            return Ok(true);
+            return Ok(Flow::GoOn);
         };
-        if !self.try_commit(
-            rebase,
-            head,
-            &NewCommit {
-                amends: Some(proof),
-                message: Some(&message),
-                verify: !step.folds(),
-                like: None,
-            },
-        )? {
-            return Ok(false);
+        let amend = NewCommit {
+            amends: Some(proof),
+            message: Some(&message),
+            verify: !step.folds(),
+            like: None,
+        };
+        if self.try_commit(rebase, head, &amend)? == Flow::Stop {
+            return Ok(Flow::Stop);
         }
         // A hook may have added to it.
         if let Some(new) = repo.refs.head()?.commit {
@@ -211,6 +215,7 @@ impl Driver<'_> {
                 message: repo.store.commit(new)?.message.clone(),
             });
         }
-        self.run.save(repo).map(|()| true)
+        self.run.save(repo)?;
+        Ok(Flow::GoOn)
     }
 }

@@ -1,6 +1,7 @@
 //! A name for the stop that a run is at, so that a call which is made twice acts once.
 //!
-//! It stays the same while the stop is worked on, by `resolve`, `amend` or `split`, and changes when the run moves.
+//! It stays the same while the stop is worked on, by `resolve`, `amend` or `split`, and changes
+//! when the run moves.
 
 use crate::git::{ObjectKind, Repo};
 use crate::journal;
@@ -12,7 +13,11 @@ pub fn stop_id(repo: &Repo, situation: &Situation) -> Result<Option<String>> {
     let place = match (situation.active_rebase(), situation.operation) {
         (Some(rebase), _) => {
             // A rebase begun by hand can get its run in the middle of a stop.
-            let run = rebase.note.run.as_ref().filter(|_| rebase.note.moves > 0);
+            let run = if rebase.note.moves > 0 {
+                rebase.note.run.as_ref()
+            } else {
+                None
+            };
             format!(
                 "{} {} {} {} {run:?}",
                 rebase.orig_head,
@@ -36,7 +41,7 @@ pub fn stop_id(repo: &Repo, situation: &Situation) -> Result<Option<String>> {
                     .as_ref()
                     .is_ok_and(|run| run.series().branch == situation.head.branch)
             };
-            let Some(ended) = journal::open_runs(repo).into_iter().rfind(is_here) else {
+            let Some(ended) = journal::open_runs(&repo.env).into_iter().rfind(is_here) else {
                 return Ok(None);
             };
             ended.id
@@ -64,7 +69,8 @@ pub fn require_stop(repo: &Repo, expected: Option<&str>) -> Result<()> {
     {
         return Ok(());
     }
-    let message = "The run has moved since that stop, perhaps by this very call made before. Look at the state again.";
+    let message = "The run has moved since that stop, perhaps by this very call made before. Look \
+        at the state again.";
     Err(Failure::new(Code::StopMoved, message)
         .fact("stop_id", now)
         .next(Call::new(VerbName::Status)))

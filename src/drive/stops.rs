@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::git::Repo;
+use crate::git::Refs;
 use crate::journal::{Event, Run, StopKind, StopRecord};
 use crate::model::{Id, Result};
 use crate::sequencer::{Block, Rebase, Stop};
@@ -11,7 +11,7 @@ use crate::todo::{Action, Step, chain_start};
 impl Run {
     pub(super) fn record_stop(
         &mut self,
-        repo: &Repo,
+        refs: &Refs,
         stop: &Stop,
         rebase: &Rebase,
         head: Id,
@@ -39,7 +39,7 @@ impl Run {
             .iter()
             .any(|step| matches!(step, Step::Label(_)));
         let labels = if has_labels {
-            repo.refs.labels()?
+            refs.labels()?
         } else {
             BTreeMap::new()
         };
@@ -60,7 +60,7 @@ impl Run {
     /// For a stop that is being left, if it was plain git that came to it.
     pub(super) fn record_unseen_stop(
         &mut self,
-        repo: &Repo,
+        refs: &Refs,
         stop: &Stop,
         rebase: &Rebase,
         head: Id,
@@ -72,7 +72,7 @@ impl Run {
         if is_seen {
             Ok(())
         } else {
-            self.record_stop(repo, stop, rebase, head)
+            self.record_stop(refs, stop, rebase, head)
         }
     }
 }

@@ -1,4 +1,5 @@
-//! A rewrite of several branches, which no verb plans, through the replay, the transaction, the verdict and `undo`.
+//! A rewrite of several branches, which no verb plans, through the replay, the transaction, the
+//! verdict and `undo`.
 
 use std::path::Path;
 use std::process::Command;
@@ -8,7 +9,7 @@ use super::{Overview, Session, UndoRequest, start, undo};
 use crate::git::{LockedRepo, Repo};
 use crate::journal::{Run, RunKind, RunOptions};
 use crate::model::{Audience, Cancel, Code, Watcher};
-use crate::plan::{self, Request};
+use crate::plan::{self, PlanRequest};
 use crate::rewrite::{Rewrite, Series};
 use crate::todo::{Action, Step};
 use crate::verdict::Audit;
@@ -32,7 +33,8 @@ fn git(dir: &Path, line: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// `lower` is checked out and forks from `main`, which has moved on. `left` and `right` are built on it.
+/// `lower` is checked out and forks from `main`, which has moved on. `left` and `right` are built
+/// on it.
 fn stack(dir: &Path) -> LockedRepo {
     git(dir, "init -q -b main");
     for setting in [
@@ -75,9 +77,9 @@ fn several_branches_move_together_under_one_verdict_and_one_undo() {
     let tip = |branch: &str| repo.refs.revision(&format!("refs/heads/{branch}")).unwrap();
     let (before, old_right) = (git(dir, "for-each-ref refs/heads"), tip("right"));
 
-    let request = Request {
+    let request = PlanRequest {
         base: Some("main".into()),
-        ..Request::default()
+        ..PlanRequest::default()
     };
     let mut plan = plan::make(&repo, &request).unwrap();
     let on_lower = |name: &str| Series {
@@ -91,7 +93,7 @@ fn several_branches_move_together_under_one_verdict_and_one_undo() {
         first: plan.run.series().clone(),
         rest: vec![on_lower("left"), on_lower("right")],
     };
-    plan.run = Run::new(&repo, RunKind::Rebase, rewrite, RunOptions::default());
+    plan.run = Run::new(&repo.env, RunKind::Rebase, rewrite, RunOptions::default());
     let outcome = start(&session, Overview::read(&repo).unwrap(), plan).unwrap();
 
     for name in ["left", "right"] {

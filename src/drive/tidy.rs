@@ -48,8 +48,8 @@ fn quit_half_started(
         .filter(|run| run.autostash().is_some_and(|stash| stash.with_git))
     {
         run.set_stash_with_git(false);
-        run.save(repo)
-            .and_then(|()| take_stash_from_git(repo, &run.id))?;
+        run.save(repo)?;
+        take_stash_from_git(repo, &run.id)?;
     }
     repo.step_operation("rebase", "--quit", false)?.success()?;
     Overview::read(repo)

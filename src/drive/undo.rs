@@ -27,7 +27,7 @@ pub struct UndoRequest {
 }
 
 /// The run to take back, and whether its journal may be written.
-struct Subject {
+struct UndoTarget {
     run: Run,
     is_readable: bool,
 }
@@ -61,7 +61,7 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Outcome, Vec<Re
             Vec::new(),
         ));
     }
-    let Subject {
+    let UndoTarget {
         mut run,
         is_readable,
     } = find(repo, &overview, request.id.as_deref())?;
@@ -82,10 +82,11 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Outcome, Vec<Re
     };
     let switch = situation.head.commit.zip(transaction.target());
     let partial = partial_checkout_of(repo, &run, &situation.head)?;
-    let own_stash = run
-        .autostash()
-        .zip(situation.head.commit)
-        .filter(|_| stash_conflicts);
+    let own_stash = if stash_conflicts {
+        run.autostash().zip(situation.head.commit)
+    } else {
+        None
+    };
     let unmerged = own_stash
         .map(|(stash, head)| ConflictedStash::of(repo, stash.commit, head))
         .transpose()?;
@@ -158,18 +159,22 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Outcome, Vec<Re
             let discard = Discard::save(repo, "undo", Some(head))?;
             outcome.saved = Some(discard.saved.clone());
             run.set_autostash(Some(unmerged.owed));
-            run.write_backup_refs(repo).and_then(|()| save(&run))?;
+            run.write_backup_refs(repo)?;
+            save(&run)?;
             discard.restore(repo, &run.id, head, &unmerged.written)?;
-        } else if let Some(switch) = switch.filter(|_| !in_the_way.paths.is_empty())
+        } else if let Some(switch) = switch
+            && !in_the_way.paths.is_empty()
             && !undo_stash::put_away(repo, &mut run, &situation.head, switch, &mut outcome)?
         {
             run.enter(earlier);
-            return save(&run).map(|()| (outcome, Vec::new()));
+            save(&run)?;
+            return Ok((outcome, Vec::new()));
         }
         save(&run)?;
-        let room = Room::now(repo, &transaction.touched(repo)?)?;
+        let room = Room::now(repo, &transaction.touched(&repo.store)?)?;
         if let Err(failed) = transaction.commit(repo, &run.id, &room) {
-            // Otherwise the undo stays open, and `status` says to repeat it. Only completing it returns a stash.
+            // Otherwise the undo stays open, and `status` says to repeat it. Only completing it
+            // returns a stash.
             let owes_stash = run.autostash().is_some_and(|stash| !stash.returned);
             if failed.is_rolled_back && aside::put_back(repo, &run.id).is_ok() && !owes_stash {
                 run.enter(earlier);
@@ -226,16 +231,16 @@ fn warn_of_push(repo: &Repo, run: &Run, outcome: &mut Outcome) -> Result<()> {
     Ok(())
 }
 
-fn find(repo: &Repo, overview: &Overview, id: Option<&str>) -> Result<Subject> {
+fn find(repo: &Repo, overview: &Overview, id: Option<&str>) -> Result<UndoTarget> {
     let head = &overview.situation.head;
     let here = head.branch.as_deref().unwrap_or("HEAD");
     let runs: Vec<backup::Kept> = backup::list(repo)?
         .into_iter()
         .filter(|kept| !kept.moved.is_empty())
         .collect();
-    let worktree = journal::worktree_name(repo);
+    let worktree = journal::worktree_name(&repo.env);
     let is_ours = |kept: &&backup::Kept| {
-        journal::load(repo, &kept.id)
+        journal::load(&repo.env, &kept.id)
             .ok()
             .flatten()
             .is_none_or(|run| run.worktree == worktree)
@@ -257,7 +262,7 @@ fn find(repo: &Repo, overview: &Overview, id: Option<&str>) -> Result<Subject> {
         .iter()
         .find(|(run, _)| Some(&*run.id) == kept.map(|kept| &*kept.id).or(id))
     {
-        return Ok(Subject {
+        return Ok(UndoTarget {
             run: run.clone(),
             is_readable: true,
         });
@@ -275,8 +280,8 @@ fn find(repo: &Repo, overview: &Overview, id: Option<&str>) -> Result<Subject> {
         };
         return Err(failure.next(Call::new(VerbName::Backups)));
     };
-    if let Ok(Some(mut run)) = journal::load(repo, &kept.id) {
-        if run.phase() == Phase::Running && overview::is_under_way_elsewhere(repo, &run.id) {
+    if let Ok(Some(mut run)) = journal::load(&repo.env, &kept.id) {
+        if run.phase() == Phase::Running && overview::is_under_way_elsewhere(&repo.env, &run.id) {
             return Err(Failure::new(
                 Code::InProgress,
                 "That run is still under way in another worktree. Abort it there.",
@@ -284,7 +289,7 @@ fn find(repo: &Repo, overview: &Overview, id: Option<&str>) -> Result<Subject> {
             .next(Next::Shell(ShellStep::ListWorktrees)));
         }
         ended::end_of(repo, &mut run)?;
-        return Ok(Subject {
+        return Ok(UndoTarget {
             run,
             is_readable: true,
         });
@@ -300,13 +305,13 @@ fn find(repo: &Repo, overview: &Overview, id: Option<&str>) -> Result<Subject> {
         carried: refs[1..].iter().cloned().map(CarriedBranch::from).collect(),
         ..Series::at(branch, old_tip)
     };
-    let mut run = Run::new(repo, RunKind::Rebase, series, RunOptions::default());
+    let mut run = Run::new(&repo.env, RunKind::Rebase, series, RunOptions::default());
     run.id.clone_from(&kept.id);
     run.set_refs_left(refs);
     if run.new_tip().is_none() && ended::end_of(repo, &mut run)? == End::Aborted {
         run.enter(Phase::Aborted);
     }
-    Ok(Subject {
+    Ok(UndoTarget {
         run,
         is_readable: false,
     })
@@ -339,7 +344,8 @@ fn plan_moves(
         let name = short_ref(&moved.name);
         if let ("HEAD", Some(branch), Some(from)) = (&*moved.name, &head.branch, from) {
             let message = format!(
-                "That run was made on a detached HEAD, and {} is checked out now. Go back to where the run left HEAD first.",
+                "That run was made on a detached HEAD, and {} is checked out now. Go back to \
+                 where the run left HEAD first.",
                 short_ref(branch)
             );
             let detach = Next::Shell(ShellStep::DetachAt(from));
@@ -353,7 +359,8 @@ fn plan_moves(
         }
         if let Some((_, place)) = elsewhere.iter().find(|(other, _)| *other == moved.name) {
             let message = format!(
-                "{name} is checked out in {}, whose files would no longer match it. Run this there, or switch that worktree to another branch.",
+                "{name} is checked out in {}, whose files would no longer match it. Run this \
+                 there, or switch that worktree to another branch.",
                 place.display()
             );
             let leave = Next::Shell(ShellStep::DetachWorktree(place.clone()));
@@ -383,7 +390,8 @@ fn plan_moves(
             Some(_) if is_repeat => continue,
             Some(now) => {
                 let message = format!(
-                    "{name} has moved on to {} since, and that would be lost. Allow branch_moved to move it anyway: the newer tip is then kept as a backup.",
+                    "{name} has moved on to {} since, and that would be lost. Allow branch_moved \
+                     to move it anyway: the newer tip is then kept as a backup.",
                     repo.store.commit(now)?
                 );
                 let again = again().allow(Code::BranchMoved);
@@ -402,7 +410,8 @@ fn plan_moves(
     Ok((updates, overwritten))
 }
 
-/// What an undo or a redo that was cut short has done to the files, if it had not moved the branch yet.
+/// What an undo or a redo that was cut short has done to the files, if it had not moved the branch
+/// yet.
 fn partial_checkout_of(repo: &Repo, run: &Run, head: &Head) -> Result<PartialCheckout> {
     let moved = run
         .refs()

@@ -1,4 +1,5 @@
-//! The uncommitted changes that an undo takes along. They become the run's autostash, and come back as any other.
+//! The uncommitted changes that an undo takes along. They become the run's autostash, and come back
+//! as any other.
 
 use super::outcome::Outcome;
 use super::{ending, latest_run};
@@ -18,8 +19,8 @@ pub struct ConflictedStash {
 
 impl ConflictedStash {
     pub fn of(repo: &LockedRepo, commit: Id, head: Id) -> Result<Self> {
-        let (stash, head) = (Stash::read(repo, commit)?, repo.store.tree_of(head)?);
-        let (undisturbed, contested) = stash.undisturbed_and_contested(repo, head)?;
+        let (stash, head) = (Stash::read(&repo.store, commit)?, repo.store.tree_of(head)?);
+        let (undisturbed, contested) = stash.undisturbed_and_contested(&repo.store, head)?;
         // A rename takes a change to another path.
         let merged = repo.store.diff_trees(
             head,
@@ -66,7 +67,7 @@ impl ConflictedStash {
 /// The latest run, if the conflict that no operation recorded is that of its stash.
 pub fn run_with_unmerged_stash(repo: &Repo, situation: &Situation) -> Option<Run> {
     let run = (situation.operation == Some(Operation::Unknown))
-        .then(|| latest_run(repo, &situation.head))??;
+        .then(|| latest_run(&repo.env, &situation.head))??;
     let stashed = repo
         .store
         .changes_of(run.autostash().filter(|stash| stash.conflicted)?.commit)
@@ -77,8 +78,8 @@ pub fn run_with_unmerged_stash(repo: &Repo, situation: &Situation) -> Option<Run
         .then_some(run)
 }
 
-/// Stashes the changes for a switch between two commits. Returns whether it did: an earlier stash has to go back first, and
-/// that may leave a conflict.
+/// Stashes the changes for a switch between two commits. Returns whether it did: an earlier stash
+/// has to go back first, and that may leave a conflict.
 pub fn put_away(
     repo: &LockedRepo,
     run: &mut Run,
@@ -101,7 +102,8 @@ pub fn put_away(
     let hidden = BlockingChanges::find(repo, from, to, |_| false)?.hidden;
     let stash = record_stash(repo, head, &hidden)?;
     run.set_autostash(Some(stash));
-    run.write_backup_refs(repo).and_then(|()| run.save(repo))?;
+    run.write_backup_refs(repo)?;
+    run.save(repo)?;
 
     stash_for_checkout(
         repo,

@@ -1,7 +1,7 @@
 //! The settings that `includeIf "onbranch:..."` gives the branch being rebased.
 //!
-//! A rebase detaches HEAD, and a git process that starts after that no longer sees them. Plain git is one process that
-//! began on the branch. We start many, so we hand the settings to each.
+//! A rebase detaches HEAD, and a git process that starts after that no longer sees them. Plain git
+//! is one process that began on the branch. We start many, so we hand the settings to each.
 
 use std::path::Path;
 

@@ -148,7 +148,8 @@ impl Git {
         self.command
     }
 
-    /// The subcommand with its arguments. The settings before it are left out, since they may hold a secret.
+    /// The subcommand with its arguments. The settings before it are left out, since they may hold
+    /// a secret.
     fn command_line(&self) -> String {
         let words = self.command.get_args().map(OsStr::to_string_lossy);
         let words: Vec<_> = words.skip_while(|word| *word != self.subcommand).collect();
@@ -165,7 +166,8 @@ impl Git {
             } else {
                 Stdio::null()
             });
-            // A hook may leave a daemon behind that holds a pipe open for ever. A file has no end to wait for.
+            // A hook may leave a daemon behind that holds a pipe open for ever. A file has no end
+            // to wait for.
             let transcript = self.runs_hooks.then(tempfile::tempfile).transpose()?;
             match &transcript {
                 Some(file) => self
@@ -269,7 +271,8 @@ impl Running {
         })
         .map_err(cannot_run)?;
         if let Some((command, began)) = trace {
-            tracing::debug!(?command, took = ?began.elapsed(), status = output.status.code(), "git");
+            let status = output.status.code();
+            tracing::debug!(?command, took = ?began.elapsed(), status, "git");
         }
         if let Some(mut file) = transcript {
             output.stderr = captured(&mut file).map_err(cannot_run)?;
@@ -296,7 +299,8 @@ impl Output {
         }
     }
 
-    /// Git's own words, without its progress and without its hints, which advise the commands we replace.
+    /// Git's own words, without its progress and without its hints, which advise the commands we
+    /// replace.
     pub fn said(&self) -> String {
         const LAST_LINES: usize = 40;
         let said = last_lines(&self.stderr, LAST_LINES, |line| {
@@ -327,11 +331,13 @@ impl Output {
 /// All that a process wrote to a file that stood in for a pipe.
 pub(super) fn captured(file: &mut File) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    file.rewind().and_then(|()| file.read_to_end(&mut bytes))?;
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
-/// The last `count` lines that `keep` lets through. Of a line that git redrew, only its final form counts.
+/// The last `count` lines that `keep` lets through. Of a line that git redrew, only its final form
+/// counts.
 pub(super) fn last_lines(
     stderr: &[u8],
     count: usize,
@@ -361,7 +367,8 @@ pub(super) fn unexpected_output(output: &[u8]) -> Failure {
     )
 }
 
-/// Gives a process a session of its own: it cannot prompt on the terminal, and its whole group can be stopped.
+/// Gives a process a session of its own: it cannot prompt on the terminal, and its whole group can
+/// be stopped.
 pub fn detach_from_terminal(command: &mut Command) {
     #[cfg(unix)]
     // SAFETY: `setsid` is async-signal-safe and touches no memory.

@@ -4,7 +4,8 @@ use bstr::ByteSlice;
 
 use super::nul::nul_fields;
 
-/// The effective configuration, read once. Keys are spelled as git lists them: section and name in lower case.
+/// The effective configuration, read once. Keys are spelled as git lists them: section and name in
+/// lower case.
 #[derive(Clone, Debug, Default)]
 pub struct Config(HashMap<String, Vec<String>>);
 
@@ -76,7 +77,8 @@ impl Config {
         names
     }
 
-    /// The merge strategy that a rebase uses, unless it is git's default. Of several, git takes the first.
+    /// The merge strategy that a rebase uses, unless it is git's default. Of several, git takes the
+    /// first.
     pub fn other_strategy(&self) -> Option<&str> {
         self.all("pull.twohead")
             .first()?

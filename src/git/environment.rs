@@ -60,7 +60,8 @@ pub struct Environment {
 }
 
 impl Environment {
-    /// The repository that git would use in the current directory, or else the one that holds `dir`.
+    /// The repository that git would use in the current directory, or else the one that holds
+    /// `dir`.
     pub(super) fn open(dir: Option<&Path>, branch_settings: BranchSettings) -> Result<Self> {
         let start = dir.unwrap_or(Path::new("."));
         if !start.is_dir() {
@@ -70,7 +71,8 @@ impl Environment {
             ));
         }
         if start.is_relative() && std::env::current_dir().is_err() {
-            let message = "The current folder has been deleted. Change to one in the repository, or name it with -C (repo).";
+            let message = "The current folder has been deleted. Change to one in the repository, \
+                or name it with -C (repo).";
             return Err(Failure::new(Code::NotARepository, message));
         }
         let git = || {
@@ -147,7 +149,8 @@ impl Environment {
         if ![*git_dir, *common_dir, *objects].iter().all(is_whole)
             || !(prefix.is_empty() || prefix.ends_with(b"/"))
         {
-            let message = "The path of this repository holds a line break. Move it to a folder whose name has none.";
+            let message = "The path of this repository holds a line break. Move it to a folder \
+                whose name has none.";
             return Err(Failure::new(Code::InvalidPath, message));
         }
         let is_bare = !layout.ok();
@@ -219,7 +222,8 @@ fn supported_version(line: &[u8]) -> Result<Version> {
     let version = Version::parse(line).ok_or_else(|| unexpected_output(line))?;
     if version < OLDEST_GIT {
         let message = format!(
-            "This is git {version}, and {OLDEST_GIT} or later is needed. Put a newer git first on PATH."
+            "This is git {version}, and {OLDEST_GIT} or later is needed. Put a newer git first on \
+             PATH."
         );
         return Err(
             Failure::new(Code::GitTooOld, message).fact("git_said", line.trim().to_str_lossy())

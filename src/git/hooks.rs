@@ -1,6 +1,8 @@
 //! Which hooks the user has.
 //!
-//! Husky installs a stub for every hook, whether or not the user has written one, and Git LFS installs hooks of its own. Those are told apart by their exact text, so a file that anybody has added to counts as a real hook.
+//! Husky installs a stub for every hook, whether or not the user has written one, and Git LFS
+//! installs hooks of its own. Those are told apart by their exact text, so a file that anybody has
+//! added to counts as a real hook.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,7 +11,8 @@ use super::environment::Environment;
 use super::files::is_executable;
 use crate::model::RepoPath;
 
-/// The one line of a stub of husky 9, after `#!`. It runs the script of the hook's name in the folder above.
+/// The one line of a stub of husky 9, after `#!`. It runs the script of the hook's name in the
+/// folder above.
 const HUSKY_STUBS: [&str; 2] = [r#". "$(dirname "$0")/h""#, r#". "${0%/*}/h""#];
 /// The line with which husky's shared script, `h`, ends a hook that has no script.
 const HUSKY_IDLES: &str = r#"[ ! -f "$s" ] && exit 0"#;

@@ -1,10 +1,11 @@
-//! The only code that runs git or calls git2.
+//! Running git and calling git2. Only `sequencer` adds commands of its own.
 //!
-//! A `Repo` has three parts that only read, `Store`, `Refs` and `Worktree`, and they share one `Environment`. Locking it
-//! gives a `LockedRepo`, which has every method that writes.
+//! A `Repo` has three parts that only read, `Store`, `Refs` and `Worktree`, and they share one
+//! `Environment`. Locking it gives a `LockedRepo`, which has every method that writes.
 //!
-//! git2 reads and writes objects by id. Everything else goes through the git executable, with pinned configuration and
-//! literal, NUL-separated paths, so that every kind of repository behaves as it does for git.
+//! git2 reads and writes objects by id. Everything else goes through the git executable, with
+//! pinned configuration and literal, NUL-separated paths, so that every kind of repository behaves
+//! as it does for git.
 
 mod attributes;
 mod background;
@@ -38,5 +39,5 @@ pub use nul::nul_fields;
 pub use refs::{Head, Ref, RefUpdate, ReflogEntry, Refs, is_valid_ref, short_ref};
 pub use repo::Repo;
 pub use store::{BlockFile, Language, Merged, ObjectKind, Question, Sides, Stages, Store};
-pub use worktree::{Edit, IndexChanges, IndexFlags, IndexQuestion, LocalChanges, Stamp};
+pub use worktree::{Edit, IndexChanges, IndexFlags, IndexQuestion, LocalChanges, Stamp, Worktree};
 pub use write::LockedRepo;

@@ -43,7 +43,8 @@ impl BranchSettings {
                         .arg(file_of(origin, &value));
                     settings.extend(nul_fields(&included.output()?.stdout).map(setting));
                 }
-                // A later setting wins over an included one. On the branch, the included ones are listed too.
+                // A later setting wins over an included one. On the branch, the included ones are
+                // listed too.
                 _ => settings
                     .iter_mut()
                     .filter(|(included, _)| *included == key)
@@ -55,7 +56,8 @@ impl BranchSettings {
     }
 }
 
-/// Git matches the patterns of `for-each-ref` by the same rules, and a plain name there also matches the names below it.
+/// Git matches the patterns of `for-each-ref` by the same rules, and a plain name there also
+/// matches the names below it.
 fn matches(refs: &Refs, pattern: &str, branch: &str) -> Result<bool> {
     let pattern = format!(
         "refs/heads/{pattern}{}",

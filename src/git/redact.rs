@@ -13,7 +13,8 @@ static QUERY: LazyLock<Option<Regex>> =
 /// Shorter ones would match ordinary words.
 const SHORTEST_SECRET: usize = 6;
 
-/// `text` without the user, password or query of any URL, nor those of a remote's URL wherever a server echoed them.
+/// `text` without the user, password or query of any URL, nor those of a remote's URL wherever a
+/// server echoed them.
 pub fn redact(text: &str, config: &Config) -> String {
     let (mut text, mut urls) = (text.to_owned(), config.subsections("url", "insteadof"));
     for key in ["url", "pushurl"] {

@@ -10,7 +10,8 @@ use super::store::Store;
 use crate::git::worktree::Worktree;
 use crate::model::{Code, Failure, Result};
 
-/// One worktree of a repository, or a bare repository. A function that needs only one part takes only that one.
+/// One worktree of a repository, or a bare repository. A function that needs only one part takes
+/// only that one.
 pub struct Repo {
     pub env: Rc<Environment>,
     pub store: Rc<Store>,
@@ -19,7 +20,8 @@ pub struct Repo {
 }
 
 impl Repo {
-    /// The repository that git would use in the current directory, or else the one that holds `dir`.
+    /// The repository that git would use in the current directory, or else the one that holds
+    /// `dir`.
     pub fn open(dir: Option<&Path>) -> Result<Self> {
         let repo = Self::new(Environment::open(dir, BranchSettings::default())?)?;
         let branch_settings = BranchSettings::read(&repo.refs)?;
@@ -56,7 +58,8 @@ impl Repo {
     pub fn require_worktree(self) -> Result<Self> {
         if self.env.is_bare {
             let message = format!(
-                "{} is a bare repository, and this needs a working tree. Use a clone, or add one with `git worktree add`.",
+                "{} is a bare repository, and this needs a working tree. Use a clone, or add one \
+                 with `git worktree add`.",
                 self.env.root.display()
             );
             return Err(Failure::new(Code::NotARepository, message));

@@ -9,8 +9,9 @@ use super::environment::Version;
 use super::repo::Repo;
 use super::store::merged::parse_merges;
 use super::store::{ObjectKind, parse_stages};
+use super::worktree::IndexQuestion;
 use crate::model::fuzz::{babble, cases, damage};
-use crate::model::{Entry, RepoPath};
+use crate::model::{Entry, Id, Ident, RepoPath};
 use crate::text::{Blocks, Markers, Versions};
 
 const ID: &str = "0123456789abcdef0123456789abcdef01234567";
@@ -66,7 +67,8 @@ fn fuzz_the_output_of_git() {
 fn fuzz_a_commit_called_verbatim_has_exactly_the_stored_author_and_message() {
     let who = "Zoë A <a@example.com> 1700000000 +0100";
     let sample = format!(
-        "tree {ID}\nparent {ID}\nauthor {who}\ncommitter {who}\ngpgsig a\n b\n \n c\n\nSubject\n\nBody\n"
+        "tree {ID}\nparent {ID}\nauthor {who}\ncommitter {who}\ngpgsig a\n b\n \n c\n\nSubject\n\n\
+         Body\n"
     );
     in_repositories(1_000, |repo, rng| {
         let raw = damage(rng, sample.as_bytes());
@@ -176,5 +178,69 @@ fn fuzz_conflict_markers() {
         markers.excuse_held_by(&other);
         markers.excuse_underlines(true, &[]);
         assert!(markers.opens_a_block(), "{:?}", left_in.as_bstr());
+    }
+}
+
+/// Runs real git beside the code under test.
+fn git(dir: &std::path::Path, arguments: &[&str]) -> String {
+    let mut git = Command::new("git");
+    git.current_dir(dir).args(arguments);
+    for variable in super::command::LOCATION_VARIABLES {
+        git.env_remove(variable);
+    }
+    String::from_utf8(git.output().unwrap().stdout).unwrap()
+}
+
+#[test]
+fn a_merge_base_found_without_a_process_is_the_one_that_git_finds() {
+    in_repositories(6, |repo, rng| {
+        let who = Ident::parse("A <a@example.com> 1700000000 +0000");
+        let mut commits = Vec::new();
+        for number in 0..12 {
+            let mut parents = Vec::new();
+            for _ in 0..rng.choice([0, 1, 1, 1, 1, 1, 2]).unwrap() {
+                parents.extend(rng.choice(commits.iter().copied()));
+            }
+            parents.dedup();
+            let (tree, message) = (repo.store.empty_tree(), format!("{number}\n"));
+            commits.push(
+                repo.store
+                    .write_commit(tree, &parents, &who, &who, &message)
+                    .unwrap(),
+            );
+        }
+        let mut found = 0;
+        for pair in commits.windows(2) {
+            let Some(fork) = repo.store.plain_fork(pair[0], pair[1]).unwrap() else {
+                continue;
+            };
+            let git = repo.store.thinking().unwrap().args(["merge-base", "--all"]);
+            assert_eq!(
+                git.args(pair.iter().map(Id::to_string)).line().unwrap(),
+                fork.to_string()
+            );
+            found += 1;
+        }
+        assert!(found > 0);
+    });
+}
+
+#[test]
+fn an_answer_about_the_index_does_not_outlive_a_change_to_it() {
+    for skips_hash in ["false", "true"] {
+        let dir = tempfile::tempdir().unwrap();
+        git(dir.path(), &["init", "-q"]);
+        git(dir.path(), &["config", "index.skipHash", skips_hash]);
+        let repo = Repo::open(Some(dir.path())).unwrap();
+        // Each version has the same size, and follows the one before within the same second.
+        for content in ["1", "2", "3"] {
+            repo.worktree.ask_ahead(IndexQuestion::ChangesSince(None));
+            std::fs::write(dir.path().join("file"), content).unwrap();
+            git(dir.path(), &["add", "file"]);
+            for _ in 0..2 {
+                let staged = repo.worktree.staged_tree(None).unwrap();
+                assert_eq!(staged.to_string(), git(dir.path(), &["write-tree"]).trim());
+            }
+        }
     }
 }

@@ -15,7 +15,8 @@ impl Environment {
             .ok_or_else(|| unexpected_output(line.as_bytes()))
     }
 
-    /// The editor for a todo, as git chooses it: a shell command that takes the file as its argument.
+    /// The editor for a todo, as git chooses it: a shell command that takes the file as its
+    /// argument.
     pub fn sequence_editor(&self) -> Result<String> {
         let chosen = std::env::var("GIT_SEQUENCE_EDITOR")
             .ok()

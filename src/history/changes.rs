@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use super::walk::{Reach, Walk};
-use super::{Touch, Version, renames};
-use crate::git::Repo;
+use super::{PathVersion, Touch, renames};
+use crate::git::{Repo, Store};
 use crate::model::{Cancel, Id, RepoPath, Result};
 
 pub struct Changes {
     /// As the earlier commit had it, under the name it had there.
-    pub then: Option<Version>,
+    pub then: Option<PathVersion>,
     /// What the earlier commit had under this name, where that is another file.
-    pub stranger: Option<Version>,
+    pub stranger: Option<PathVersion>,
     /// The commits that the tip has and the earlier one lacks, newest first.
     pub touches: Vec<Touch>,
     /// Whether the tip descends from the earlier commit.
@@ -48,8 +48,8 @@ pub fn changes_since(
     };
 
     let is_ancestor = repo.store.is_ancestor(since, tip)?;
-    let namesake = Version::at(repo, since, path)?;
-    let (then, stranger) = match traced(repo, since, &walk.boundary)? {
+    let namesake = PathVersion::at(&repo.store, since, path)?;
+    let (then, stranger) = match traced(&repo.store, since, &walk.boundary)? {
         Some(version) => (Some(version), None),
         None if is_ancestor && walk.boundary.is_empty() && !touches.is_empty() => (None, namesake),
         None => (namesake, None),
@@ -63,22 +63,17 @@ pub fn changes_since(
 }
 
 /// The version in `since`, given those that the walk met in it or in its ancestors.
-fn traced(repo: &Repo, since: Id, boundary: &[(Id, Version)]) -> Result<Option<Version>> {
+fn traced(store: &Store, since: Id, boundary: &[(Id, PathVersion)]) -> Result<Option<PathVersion>> {
     if let Some((_, version)) = boundary.iter().find(|(commit, _)| *commit == since) {
         return Ok(Some(version.clone()));
     }
     for (_, older) in boundary {
-        if let Some(version) = Version::at(repo, since, &older.path)? {
+        if let Some(version) = PathVersion::at(store, since, &older.path)? {
             return Ok(Some(version));
         }
     }
     let Some((commit, older)) = boundary.first() else {
         return Ok(None);
     };
-    renames::counterpart(
-        repo,
-        older,
-        repo.store.tree_of(*commit)?,
-        repo.store.tree_of(since)?,
-    )
+    renames::counterpart(store, older, store.tree_of(*commit)?, store.tree_of(since)?)
 }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use bstr::ByteVec;
 
-use super::Version;
+use super::PathVersion;
 use crate::git::Repo;
 use crate::model::{Code, Failure, Mode, RepoPath, Result};
 
@@ -33,7 +33,8 @@ impl FromStr for LineRange {
         match (number(from, 1), number(to, usize::MAX)) {
             (Some(from @ 1..), Some(to)) if from <= to => Ok(Self(from..=to)),
             _ => Err(Failure::usage(format!(
-                "{text:?} is not a range of lines. Write FROM:TO, counting from 1, as in 10:40, 10: or :40."
+                "{text:?} is not a range of lines. Write FROM:TO, counting from 1, as in 10:40, \
+                 10: or :40."
             ))),
         }
     }
@@ -71,7 +72,7 @@ pub fn working_content(root: &Path, path: &RepoPath) -> Result<Option<Vec<u8>>> 
     content.map(Some).map_err(Failure::io("read", &file))
 }
 
-pub fn stored_content(repo: &Repo, Version { path, entry }: &Version) -> Result<Vec<u8>> {
+pub fn stored_content(repo: &Repo, PathVersion { path, entry }: &PathVersion) -> Result<Vec<u8>> {
     match entry.mode {
         Mode::Tree => Err(not_a_file(path, "a folder")),
         Mode::Submodule => Err(not_a_file(path, &format!("a submodule at {}", entry.id))),
@@ -96,7 +97,8 @@ fn not_a_file(path: &RepoPath, what: &str) -> Failure {
 fn check_size(path: &RepoPath, size: u64) -> Result<()> {
     if size > LARGEST {
         let message = format!(
-            "{path} has {size} bytes, over the limit of {} MiB. Use the file itself, or `git show`.",
+            "{path} has {size} bytes, over the limit of {} MiB. Use the file itself, or `git \
+             show`.",
             LARGEST >> 20
         );
         return Err(Failure::new(Code::TooLarge, message).fact("limit", LARGEST));

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 
 use super::walk::{Reach, Walk};
-use super::{Touch, Version};
-use crate::git::Repo;
+use super::{PathVersion, Touch};
+use crate::git::{Repo, Store};
 use crate::model::{Cancel, Id, RepoPath, Result};
 
 /// Inclusive, on the committer's date.
@@ -91,7 +91,7 @@ pub fn listed_version(
     tip: Id,
     path: &RepoPath,
     commit: Id,
-) -> Result<Option<Version>> {
+) -> Result<Option<PathVersion>> {
     let mut walk = Walk::new(repo, cancel, tip, path, Reach::Ancestry)?;
     while let Some(touch) = walk.next_touch()? {
         if touch.commit == commit {
@@ -102,8 +102,9 @@ pub fn listed_version(
 }
 
 impl Touch {
-    /// For a folder, the files in it that the commit changed. Of a merge, those that no parent has that way.
-    pub fn paths_changed(&self, repo: &Repo) -> Result<Vec<RepoPath>> {
+    /// For a folder, the files in it that the commit changed. Of a merge, those that no parent has
+    /// that way.
+    pub fn paths_changed(&self, store: &Store) -> Result<Vec<RepoPath>> {
         let Some(folder) = self
             .after
             .as_ref()
@@ -112,19 +113,15 @@ impl Touch {
         else {
             return Ok(Vec::new());
         };
-        let commit = repo.store.commit(self.commit)?;
+        let commit = store.commit(self.commit)?;
         let changed_from = |parent: Option<Id>| -> Result<Vec<RepoPath>> {
             let subtree = |commit: Option<Id>| -> Result<Id> {
-                let entry = repo
-                    .store
-                    .entry_at(repo.store.tree_of(commit)?, &folder.path)?;
+                let entry = store.entry_at(store.tree_of(commit)?, &folder.path)?;
                 Ok(entry
                     .and_then(|entry| entry.as_tree())
-                    .unwrap_or(repo.store.empty_tree()))
+                    .unwrap_or(store.empty_tree()))
             };
-            let changes = repo
-                .store
-                .diff_trees(subtree(parent)?, subtree(Some(commit.id))?)?;
+            let changes = store.diff_trees(subtree(parent)?, subtree(Some(commit.id))?)?;
             Ok(changes
                 .into_iter()
                 .map(|change| folder.path.join(change.path.bytes()))

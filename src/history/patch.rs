@@ -2,9 +2,9 @@
 
 use bstr::ByteSlice;
 
-use super::Version;
-use crate::git::Repo;
+use super::PathVersion;
 use crate::git::history::Patch;
+use crate::git::{Repo, Store};
 use crate::model::{Id, RepoPath, Result};
 use crate::text::is_binary;
 
@@ -15,14 +15,14 @@ const NOTICE: &str =
     "[The diff is cut here. Ask for one file, a later commit, or each commit on its own.]\n";
 
 #[derive(Debug, Default)]
-pub struct Diff {
+pub struct PathDiff {
     pub text: String,
     pub is_cut: bool,
     /// Whether bytes that are not UTF-8 were replaced.
     pub is_lossy: bool,
 }
 
-impl Diff {
+impl PathDiff {
     /// Keeps the whole lines that fit in `limit` bytes together with a notice.
     pub fn cut(&mut self, limit: usize) {
         if self.text.len() > limit {
@@ -39,13 +39,13 @@ impl Diff {
     }
 }
 
-type Pair = (Option<Version>, Option<Version>);
+type Pair = (Option<PathVersion>, Option<PathVersion>);
 
 /// One diff for each pair of an older and a newer version.
-pub fn diffs(repo: &Repo, pairs: &[Pair]) -> Result<Vec<Diff>> {
-    let alone = |version: Option<&Version>, path: Option<&RepoPath>| match version {
+pub fn diffs(repo: &Repo, pairs: &[Pair]) -> Result<Vec<PathDiff>> {
+    let alone = |version: Option<&PathVersion>, path: Option<&RepoPath>| match version {
         None => Ok(repo.store.empty_tree()),
-        Some(Version { path, entry }) if path.is_root() => Ok(entry.id),
+        Some(PathVersion { path, entry }) if path.is_root() => Ok(entry.id),
         Some(version) => repo.store.edit_tree(
             repo.store.empty_tree(),
             &[(path.unwrap_or(&version.path).clone(), Some(version.entry))],
@@ -74,18 +74,18 @@ pub fn diffs(repo: &Repo, pairs: &[Pair]) -> Result<Vec<Diff>> {
     pairs
         .iter()
         .zip(found)
-        .map(|(pair, patch)| readable(repo, pair, &patch))
+        .map(|(pair, patch)| readable(&repo.store, pair, &patch))
         .collect()
 }
 
-fn renamed_file(pair: &Pair) -> Option<(&Version, &Version)> {
+fn renamed_file(pair: &Pair) -> Option<(&PathVersion, &PathVersion)> {
     pair.0
         .as_ref()
         .zip(pair.1.as_ref())
         .filter(|(old, new)| old.path != new.path && !old.is_folder() && !new.is_folder())
 }
 
-fn readable(repo: &Repo, pair: &Pair, patch: &Patch) -> Result<Diff> {
+fn readable(store: &Store, pair: &Pair, patch: &Patch) -> Result<PathDiff> {
     let (mut text, mut lines) = (String::new(), patch.bytes.lines_with_terminator());
     let mut old_name = None;
     if let Some((old, new)) = renamed_file(pair) {
@@ -100,11 +100,11 @@ fn readable(repo: &Repo, pair: &Pair, patch: &Patch) -> Result<Diff> {
         old_name = Some(quoted("a/", from));
         if old.entry.id == new.entry.id
             && new.entry.mode.is_file()
-            && is_binary(&repo.store.blob(new.entry.id)?)
+            && is_binary(&store.blob(new.entry.id)?)
         {
             text += &format!(
                 "Binary file unchanged: {} bytes\n",
-                repo.store.size(new.entry.id)?
+                store.size(new.entry.id)?
             );
         }
     }
@@ -118,8 +118,10 @@ fn readable(repo: &Repo, pair: &Pair, patch: &Patch) -> Result<Diff> {
                 mode.to_str_lossy()
             );
             blobs = Some((old, new));
-        } else if let Some((old, new)) = blobs.filter(|_| line.starts_with(b"Binary files ")) {
-            text += &binary_summary(repo, old, new)?;
+        } else if let Some((old, new)) = blobs
+            && line.starts_with(b"Binary files ")
+        {
+            text += &binary_summary(store, old, new)?;
         } else if let Some(name) = old_name.take_if(|_| line.starts_with(b"--- ")) {
             text += &format!("--- {name}\n");
         } else {
@@ -129,7 +131,7 @@ fn readable(repo: &Repo, pair: &Pair, patch: &Patch) -> Result<Diff> {
     if patch.is_cut {
         text += NOTICE;
     }
-    let mut diff = Diff {
+    let mut diff = PathDiff {
         text,
         is_cut: patch.is_cut,
         is_lossy: !patch.bytes.is_utf8(),
@@ -145,14 +147,14 @@ fn index_line(line: &[u8]) -> Option<(Id, Id, &[u8])> {
     Some((Id::parse(old)?, Id::parse(new)?, mode))
 }
 
-fn binary_summary(repo: &Repo, old: Id, new: Id) -> Result<String> {
+fn binary_summary(store: &Store, old: Id, new: Id) -> Result<String> {
     Ok(match (old.is_null(), new.is_null()) {
-        (true, _) => format!("Binary file added: {} bytes\n", repo.store.size(new)?),
-        (_, true) => format!("Binary file deleted: {} bytes\n", repo.store.size(old)?),
+        (true, _) => format!("Binary file added: {} bytes\n", store.size(new)?),
+        (_, true) => format!("Binary file deleted: {} bytes\n", store.size(old)?),
         _ => format!(
             "Binary file changed: {} -> {} bytes\n",
-            repo.store.size(old)?,
-            repo.store.size(new)?
+            store.size(old)?,
+            store.size(new)?
         ),
     })
 }
@@ -163,9 +165,12 @@ fn quoted(prefix: &str, path: &RepoPath) -> String {
     match path.bytes().to_str() {
         Ok(name) if !name.bytes().any(is_special) => format!("{prefix}{name}"),
         _ => {
-            let spell = |&byte: &u8| match is_special(byte) || !byte.is_ascii() {
-                true => format!("\\{byte:03o}"),
-                false => char::from(byte).to_string(),
+            let spell = |&byte: &u8| {
+                if is_special(byte) || !byte.is_ascii() {
+                    format!("\\{byte:03o}")
+                } else {
+                    char::from(byte).to_string()
+                }
             };
             format!(
                 "\"{prefix}{}\"",

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::git::Repo;
+use crate::git::{Refs, Store};
 use crate::model::{Code, Failure, Id, Next, Result, ShellStep, list};
 
 const FEWEST_DIGITS: usize = 4;
@@ -12,20 +12,20 @@ fn is_sha(text: &str) -> bool {
 }
 
 /// A sha is a sha, even where a branch or a tag has those digits for a name.
-pub fn commit_by_sha(repo: &Repo, text: &str) -> Result<Id> {
+pub fn commit_by_sha(refs: &Refs, text: &str) -> Result<Id> {
     let text = text.trim();
     if !is_sha(text) {
-        let meant = repo
-            .refs
+        let meant = refs
             .revision(text)
             .map(|id| format!(" As a name it stands for {}.", id.short()));
         let message = format!(
-            "{text:?} is not a sha: give at least {FEWEST_DIGITS} hexadecimal digits, as `history` lists them.{}",
+            "{text:?} is not a sha: give at least {FEWEST_DIGITS} hexadecimal digits, as \
+             `history` lists them.{}",
             meant.unwrap_or_default()
         );
         return Err(Failure::usage(message));
     }
-    abbreviated(repo, text)?.ok_or_else(|| {
+    abbreviated(refs, text)?.ok_or_else(|| {
         let message =
             format!("No commit here has a sha that starts with {text}. Take one from `history`.");
         Failure::new(Code::UnknownRevision, message).fact("revision", text)
@@ -33,20 +33,17 @@ pub fn commit_by_sha(repo: &Repo, text: &str) -> Result<Id> {
 }
 
 /// Any revision; digits that abbreviate a commit mean that commit.
-pub fn commit_by_sha_or_name(repo: &Repo, text: &str) -> Result<Id> {
+pub fn commit_by_sha_or_name(refs: &Refs, text: &str) -> Result<Id> {
     let by_sha = if is_sha(text.trim()) {
-        abbreviated(repo, text.trim())?
+        abbreviated(refs, text.trim())?
     } else {
         None
     };
-    by_sha.map_or_else(|| repo.refs.revision(text), Ok)
+    by_sha.map_or_else(|| refs.revision(text), Ok)
 }
 
-fn abbreviated(repo: &Repo, digits: &str) -> Result<Option<Id>> {
-    match &repo
-        .refs
-        .commits_starting_with(&digits.to_ascii_lowercase())?[..]
-    {
+fn abbreviated(refs: &Refs, digits: &str) -> Result<Option<Id>> {
+    match &refs.commits_starting_with(&digits.to_ascii_lowercase())?[..] {
         [] => Ok(None),
         [commit] => Ok(Some(*commit)),
         several => {
@@ -61,9 +58,10 @@ fn abbreviated(repo: &Repo, digits: &str) -> Result<Option<Id>> {
     }
 }
 
-/// The first-parent commit with the latest date at or before `time`. By date, so that one wrong clock hides nothing.
-pub fn commit_by_time(repo: &Repo, tip: Id, time: Timestamp) -> Result<Option<Id>> {
-    let line = repo.store.first_parent_dates(tip)?.into_iter().rev();
+/// The first-parent commit with the latest date at or before `time`. By date, so that one wrong
+/// clock hides nothing.
+pub fn commit_by_time(store: &Store, tip: Id, time: Timestamp) -> Result<Option<Id>> {
+    let line = store.first_parent_dates(tip)?.into_iter().rev();
     Ok(line
         .filter(|&(seconds, _)| seconds <= time.as_second())
         .max_by_key(|&(seconds, _)| seconds)

@@ -5,27 +5,33 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use super::Version;
-use crate::git::Repo;
+use super::PathVersion;
+use crate::git::Store;
 use crate::model::{Change, Entry, Id, RepoPath, Result};
 
-/// What `version`, which is in the tree `here`, is called in the tree `there`, which lacks its name.
-pub fn counterpart(repo: &Repo, version: &Version, here: Id, there: Id) -> Result<Option<Version>> {
-    let changes = repo.store.diff_trees(there, here)?;
-    let path = match version.is_folder() {
-        true => folder_counterpart(repo, &version.path, &changes, here, there)?,
-        false => file_counterpart(repo, version, &changes, here, there)?,
+/// What `version`, which is in the tree `here`, is called in the tree `there`, which lacks its
+/// name.
+pub fn counterpart(
+    store: &Store,
+    version: &PathVersion,
+    here: Id,
+    there: Id,
+) -> Result<Option<PathVersion>> {
+    let changes = store.diff_trees(there, here)?;
+    let path = if version.is_folder() {
+        folder_counterpart(store, &version.path, &changes, here, there)?
+    } else {
+        file_counterpart(store, version, &changes, here, there)?
     };
     let Some(path) = path else { return Ok(None) };
-    Ok(repo
-        .store
+    Ok(store
         .entry_at(there, &path)?
-        .map(|entry| Version { path, entry }))
+        .map(|entry| PathVersion { path, entry }))
 }
 
 fn file_counterpart(
-    repo: &Repo,
-    file: &Version,
+    store: &Store,
+    file: &PathVersion,
     changes: &[Change],
     here: Id,
     there: Id,
@@ -58,24 +64,22 @@ fn file_counterpart(
             .chain([&file.path])
             .collect();
         renames.extend(
-            repo.store
+            store
                 .renames_between(there, here, &paths)?
                 .into_iter()
                 .filter(|rename| rename.to == file.path),
         );
     }
     if let Some(rename) = renames.into_iter().max_by_key(|rename| rename.score) {
-        return Ok(repo
-            .store
+        return Ok(store
             .file_at(there, &rename.from)?
             .and_then(|old| gone_with(old.id)));
     }
     // Moved away, and its name given to another file in the same commit.
     for change in changes.iter().filter(is_identical) {
-        if let Some(new) = change
-            .new
-            .filter(|_| repo.store.size(file.entry.id).is_ok_and(|size| size > 0))
-            && !are_alike(repo, file.entry, new)?
+        if let Some(new) = change.new
+            && store.size(file.entry.id).is_ok_and(|size| size > 0)
+            && !are_alike(store, file.entry, new)?
         {
             return Ok(Some(change.path.clone()));
         }
@@ -83,9 +87,10 @@ fn file_counterpart(
     Ok(None)
 }
 
-/// A folder is another's new name when most files of the other moved into it, and left nothing behind.
+/// A folder is another's new name when most files of the other moved into it, and left nothing
+/// behind.
 fn folder_counterpart(
-    repo: &Repo,
+    store: &Store,
     folder: &RepoPath,
     changes: &[Change],
     here: Id,
@@ -95,8 +100,7 @@ fn folder_counterpart(
         return Ok(None);
     }
     let mut votes: BTreeMap<RepoPath, usize> = BTreeMap::new();
-    for rename in repo
-        .store
+    for rename in store
         .renames_between(there, here, &[])?
         .iter()
         .filter(|rename| rename.to.is_within(folder))
@@ -114,20 +118,13 @@ fn folder_counterpart(
     let Some((source, moved)) = votes.into_iter().max_by_key(|&(_, moved)| moved) else {
         return Ok(None);
     };
-    let Some(source_tree) = repo
-        .store
-        .entry_at(there, &source)?
-        .and_then(Entry::as_tree)
-    else {
+    let Some(source_tree) = store.entry_at(there, &source)?.and_then(Entry::as_tree) else {
         return Ok(None);
     };
-    let files = repo
-        .store
-        .diff_trees(repo.store.empty_tree(), source_tree)?
-        .len();
+    let files = store.diff_trees(store.empty_tree(), source_tree)?.len();
     let is_vacated = folder.is_within(&source)
         || source.is_within(folder)
-        || repo.store.entry_at(here, &source)?.is_none();
+        || store.entry_at(here, &source)?.is_none();
     Ok((is_vacated && moved * 2 >= files).then_some(source))
 }
 
@@ -149,18 +146,19 @@ fn closeness(left: &RepoPath, right: &RepoPath) -> (usize, usize) {
     )
 }
 
-/// Whether two entries are versions of one thing: the same bytes, or files that share most of their lines.
-pub fn are_alike(repo: &Repo, left: Entry, right: Entry) -> Result<bool> {
+/// Whether two entries are versions of one thing: the same bytes, or files that share most of their
+/// lines.
+pub fn are_alike(store: &Store, left: Entry, right: Entry) -> Result<bool> {
     const LARGEST_COMPARED: usize = 4 << 20;
     if left.id == right.id {
         return Ok(true);
     }
     if !(left.mode.is_file() && right.mode.is_file())
-        || repo.store.size(left.id)?.max(repo.store.size(right.id)?) > LARGEST_COMPARED
+        || store.size(left.id)?.max(store.size(right.id)?) > LARGEST_COMPARED
     {
         return Ok(false);
     }
-    let (left, right) = (repo.store.blob(left.id)?, repo.store.blob(right.id)?);
+    let (left, right) = (store.blob(left.id)?, store.blob(right.id)?);
     let diff = similar::TextDiff::configure()
         .timeout(Duration::from_secs(1))
         .diff_lines(&left[..], &right[..]);

@@ -1,15 +1,15 @@
 //! Following one file or folder back through the commit graph, newest commit first.
 //!
-//! The name travels along each edge, so two branches may know the file by different names, and a line of history ends
-//! where the file was made. Dates order the walk and never end it.
+//! The name travels along each edge, so two branches may know the file by different names, and a
+//! line of history ends where the file was made. Dates order the walk and never end it.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
-use super::{Version, renames};
-use crate::git::Repo;
+use super::{PathVersion, renames};
 use crate::git::history::{Graph, Node};
+use crate::git::{Repo, Store};
 use crate::model::{Cancel, Code, Entry, Failure, Id, RepoPath, Result};
 
 /// How far before a file was made we look for its deletion, in case it was only put back.
@@ -22,32 +22,28 @@ pub struct Touch {
     /// The committer's date.
     pub seconds: i64,
     /// As the first parent had it.
-    pub before: Option<Version>,
+    pub before: Option<PathVersion>,
     /// As the commit has it; none where it was deleted or renamed to something else.
-    pub after: Option<Version>,
+    pub after: Option<PathVersion>,
     /// Where the commit made it by copying another file, that file.
     pub copied_from: Option<RepoPath>,
 }
 
 impl Touch {
     /// Where the commit moved it, if it ended the name that was asked about.
-    pub fn moved_to(&self, repo: &Repo) -> Result<Option<Version>> {
+    pub fn moved_to(&self, store: &Store) -> Result<Option<PathVersion>> {
         let (Some(before), None) = (&self.before, &self.after) else {
             return Ok(None);
         };
-        let commit = repo.store.commit(self.commit)?;
-        renames::counterpart(
-            repo,
-            before,
-            repo.store.tree_of(commit.parent())?,
-            commit.tree,
-        )
+        let commit = store.commit(self.commit)?;
+        renames::counterpart(store, before, store.tree_of(commit.parent())?, commit.tree)
     }
 }
 
 /// How far a walk goes.
 pub enum Reach {
-    /// To the beginning, and on into a file that this one was copied from, as `git log --follow` does.
+    /// To the beginning, and on into a file that this one was copied from, as `git log --follow`
+    /// does.
     Ancestry,
     /// To where this file was made, and with a set, through those commits only.
     Lifetime(Option<HashSet<Id>>),
@@ -62,8 +58,8 @@ struct Place {
 }
 
 impl Place {
-    fn version(&self) -> Option<Version> {
-        self.entry.map(|entry| Version {
+    fn version(&self) -> Option<PathVersion> {
+        self.entry.map(|entry| PathVersion {
             path: (*self.name).clone(),
             entry,
         })
@@ -81,7 +77,7 @@ pub struct Walk<'r> {
     reported: HashSet<Id>,
     reach: Reach,
     /// The versions met just outside the range, newest first.
-    pub boundary: Vec<(Id, Version)>,
+    pub boundary: Vec<(Id, PathVersion)>,
     /// Whether the walk ran into the end of a shallow clone.
     pub was_cut_off: bool,
 }
@@ -185,14 +181,17 @@ impl<'r> Walk<'r> {
         let keeps_name = parents.iter().any(|parent| parent.entry.is_some());
         // A side that lacks the name matters only if it brought a change.
         if !is_inherited(&parents) {
-            let version = Version {
+            let version = PathVersion {
                 path: (*place.name).clone(),
                 entry,
             };
             for parent in parents.iter_mut().filter(|parent| parent.entry.is_none()) {
-                if let Some(old) =
-                    renames::counterpart(self.repo, &version, place.node.tree, parent.node.tree)?
-                {
+                if let Some(old) = renames::counterpart(
+                    &self.repo.store,
+                    &version,
+                    place.node.tree,
+                    parent.node.tree,
+                )? {
                     (parent.name, parent.entry) = (Rc::new(old.path), Some(old.entry));
                 }
             }
@@ -224,7 +223,8 @@ impl<'r> Walk<'r> {
         touch
     }
 
-    /// Goes on past the making of a file if it was only put back, or copied. Returns the source of a copy.
+    /// Goes on past the making of a file if it was only put back, or copied. Returns the source of
+    /// a copy.
     fn look_behind(&mut self, parent: &Place, entry: Entry) -> Result<Option<RepoPath>> {
         // Any empty file is like any other.
         if entry.mode.is_file() && self.repo.store.size(entry.id)? == 0 {
@@ -257,9 +257,14 @@ impl<'r> Walk<'r> {
             };
             let older = self.place(older, &lacking.name)?;
             if let Some(last) = older.version() {
-                let is_restored = renames::are_alike(self.repo, last.entry, entry)?
-                    && renames::counterpart(self.repo, &last, older.node.tree, lacking.node.tree)?
-                        .is_none();
+                let is_restored = renames::are_alike(&self.repo.store, last.entry, entry)?
+                    && renames::counterpart(
+                        &self.repo.store,
+                        &last,
+                        older.node.tree,
+                        lacking.node.tree,
+                    )?
+                    .is_none();
                 return Ok(is_restored.then_some(lacking));
             }
             lacking = older;

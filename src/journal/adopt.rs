@@ -1,11 +1,12 @@
-//! The run that belongs to the rebase under way. One that was begun by hand gets a run made from git's own files.
+//! The run that belongs to the rebase under way. One that was begun by hand gets a run made from
+//! git's own files.
 
 use std::collections::HashSet;
 
 use super::folders::{new_id, run_dir, time_of};
 use super::options::RunOptions;
 use super::{Run, RunKind, load};
-use crate::git::{LockedRepo, Repo};
+use crate::git::{Environment, LockedRepo, Repo};
 use crate::model::{Id, Result};
 use crate::sequencer::{
     Note, Rebase, RebaseOptions, SequencerDir, Situation, StateFile, series_under_way,
@@ -13,19 +14,19 @@ use crate::sequencer::{
 use crate::todo::{Action, Step};
 
 /// The id of the run that the rebase under way belongs to.
-pub fn current_id(repo: &Repo) -> Option<String> {
-    Note::read(&repo.env.rebase_dir())
+pub fn current_id(env: &Environment) -> Option<String> {
+    Note::read(&env.rebase_dir())
         .run
         .filter(|id| time_of(id).is_some())
 }
 
-pub(super) fn existing_run(repo: &Repo) -> Result<Option<Run>> {
-    current_id(repo).map_or(Ok(None), |id| load(repo, &id))
+pub(super) fn existing_run(env: &Environment) -> Result<Option<Run>> {
+    current_id(env).map_or(Ok(None), |id| load(env, &id))
 }
 
 /// The run as it stands, with nothing stored. Its id is empty if it has no journal yet.
 pub fn peek_run(repo: &Repo, situation: &Situation) -> Result<Run> {
-    let Some(mut run) = existing_run(repo)? else {
+    let Some(mut run) = existing_run(&repo.env)? else {
         let given = RebaseOptions::read(&repo.env);
         let options = RunOptions {
             rewrites_messages: given.rewrite_messages(),
@@ -34,7 +35,7 @@ pub fn peek_run(repo: &Repo, situation: &Situation) -> Result<Run> {
             ..RunOptions::default()
         };
         let series = series_under_way(repo, situation.rebase.as_ref())?;
-        return Ok(Run::new(repo, RunKind::Rebase, series, options));
+        return Ok(Run::new(&repo.env, RunKind::Rebase, series, options));
     };
     if let Some(rebase) = &situation.rebase {
         follow_edits(&mut run, rebase);
@@ -67,7 +68,8 @@ impl Run {
     }
 }
 
-/// Takes in what `git rebase --edit-todo` changed. A line that was deleted there stays unaccounted for.
+/// Takes in what `git rebase --edit-todo` changed. A line that was deleted there stays unaccounted
+/// for.
 fn follow_edits(run: &mut Run, rebase: &Rebase) {
     let is_as_planned = run.series().steps.ends_with(&rebase.todo)
         && run.series().steps.len() - rebase.todo.len() <= rebase.done.len();
@@ -76,23 +78,25 @@ fn follow_edits(run: &mut Run, rebase: &Rebase) {
     }
 }
 
-/// Git deletes its list of done steps with the rebase. It only ever appends to that file, so a second name for it keeps
-/// the record of what plain git goes on to do. Without one, the verdict goes by the plan.
+/// Git deletes its list of done steps with the rebase. It only ever appends to that file, so a
+/// second name for it keeps the record of what plain git goes on to do. Without one, the verdict
+/// goes by the plan.
 pub fn watch_plain_git(repo: &LockedRepo, id: &str) {
     stop_watching(repo, id);
     let _ = std::fs::hard_link(
         repo.env.sequencer_dir().path(StateFile::Done),
-        SequencerDir(run_dir(repo, id)).path(StateFile::Done),
+        SequencerDir(run_dir(&repo.env, id)).path(StateFile::Done),
     );
 }
 
 pub fn stop_watching(repo: &LockedRepo, id: &str) {
-    let _ = std::fs::remove_file(SequencerDir(run_dir(repo, id)).path(StateFile::Done));
+    let _ = std::fs::remove_file(SequencerDir(run_dir(&repo.env, id)).path(StateFile::Done));
 }
 
-/// Takes in the todo edits of a run that plain git completed. Here too a deleted line stays unaccounted for.
+/// Takes in the todo edits of a run that plain git completed. Here too a deleted line stays
+/// unaccounted for.
 pub fn follow_plain_git(repo: &Repo, run: &mut Run) {
-    let mut done = SequencerDir(run_dir(repo, &run.id))
+    let mut done = SequencerDir(run_dir(&repo.env, &run.id))
         .done(repo, None)
         .unwrap_or_default();
     // A step that failed is listed again when it is made.

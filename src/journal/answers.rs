@@ -1,4 +1,5 @@
-//! The record of `--adapt` and of waivers at a stop: in the run's journal, or, outside a rebase, in a file of the worktree.
+//! The record of `--adapt` and of waivers at a stop: in the run's journal, or, outside a rebase, in
+//! a file of the worktree.
 
 use std::path::PathBuf;
 
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::adopt::existing_run;
 use super::event::Event;
 use super::run_of;
-use crate::git::{LockedRepo, Repo, write_atomically};
+use crate::git::{Environment, LockedRepo, write_atomically};
 use crate::model::{Accepted, Id, Result};
 use crate::sequencer::{Operation, Situation};
 
@@ -19,14 +20,14 @@ struct Loose {
     accepted: Vec<Accepted>,
 }
 
-fn loose_path(repo: &Repo) -> PathBuf {
-    repo.env.git_dir.join("rebase-safe-answers.json")
+fn loose_path(env: &Environment) -> PathBuf {
+    env.git_dir.join("rebase-safe-answers.json")
 }
 
 /// What was accepted at this stop, oldest first.
-pub fn accepted(repo: &Repo, situation: &Situation) -> Result<Vec<Accepted>> {
+pub fn accepted(env: &Environment, situation: &Situation) -> Result<Vec<Accepted>> {
     if situation.operation == Some(Operation::Rebase) {
-        let all = existing_run(repo)?
+        let all = existing_run(env)?
             .map(|run| run.facts().accepted.clone())
             .unwrap_or_default();
         return Ok(all
@@ -34,7 +35,7 @@ pub fn accepted(repo: &Repo, situation: &Situation) -> Result<Vec<Accepted>> {
             .filter(|accepted| accepted.commit == situation.incoming)
             .collect());
     }
-    let loose = std::fs::read(loose_path(repo))
+    let loose = std::fs::read(loose_path(env))
         .ok()
         .and_then(|bytes| serde_json::from_slice::<Loose>(&bytes).ok());
     let current = loose.filter(|loose| {
@@ -56,10 +57,10 @@ pub fn accept(repo: &LockedRepo, situation: &Situation, records: Vec<Accepted>) 
     let loose = Loose {
         head: situation.head.commit,
         incoming: situation.incoming,
-        accepted: [accepted(repo, situation)?, records].concat(),
+        accepted: [accepted(&repo.env, situation)?, records].concat(),
     };
     write_atomically(
-        &loose_path(repo),
+        &loose_path(&repo.env),
         &serde_json::to_vec(&loose).unwrap_or_default(),
         false,
     )

@@ -1,10 +1,11 @@
 //! Files that a checkout would overwrite or delete: moved out of the way, and back.
 //!
-//! Each has a numbered folder holding `path`, where it belongs, and `kept/NAME`, the file or folder itself. That needs no
-//! journal, and a file is back exactly when it is gone from there. Moving keeps every byte, the mode and the time.
+//! Each has a numbered folder holding `path`, where it belongs, and `kept/NAME`, the file or folder
+//! itself. That needs no journal, and a file is back exactly when it is gone from there. Moving
+//! keeps every byte, the mode and the time.
 //!
-//! An untracked file goes back when its path is free. A tracked one also has `version`, the entry that git would store
-//! for it, and goes back in the place of a checkout of that version.
+//! An untracked file goes back when its path is free. A tracked one also has `version`, the entry
+//! that git would store for it, and goes back in the place of a checkout of that version.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -15,7 +16,8 @@ use serde::Serialize;
 use super::files::{move_to, permissions, relocate, set_permissions};
 use super::folders::run_dir;
 use crate::git::{
-    IndexFlags, LockedRepo, Repo, executable_bit, remove_if_present, same_content, write_atomically,
+    Environment, IndexFlags, LockedRepo, executable_bit, remove_if_present, same_content,
+    write_atomically,
 };
 use crate::model::{Entry, Failure, KeptFile, Mode, RepoPath, Result, Warning};
 
@@ -42,9 +44,10 @@ impl Slot {
         self.kept.symlink_metadata().is_ok()
     }
 
-    /// Whether the working tree lacks what it holds. Plain git may have brought a stashed file back as it was.
-    fn is_owed(&self, repo: &Repo) -> bool {
-        let file = self.path.under(&repo.env.root);
+    /// Whether the working tree lacks what it holds. Plain git may have brought a stashed file back
+    /// as it was.
+    fn is_owed(&self, env: &Environment) -> bool {
+        let file = self.path.under(&env.root);
         let is_there =
             || same_content(&self.kept, &file) && permissions(&self.kept) == permissions(&file);
         self.is_kept() && !(self.version.is_some() && is_there())
@@ -57,13 +60,13 @@ impl Slot {
     }
 }
 
-fn slots_dir(repo: &Repo, id: &str) -> PathBuf {
-    run_dir(repo, id).join("aside")
+fn slots_dir(env: &Environment, id: &str) -> PathBuf {
+    run_dir(env, id).join("aside")
 }
 
 /// Oldest first.
-fn slots(repo: &Repo, id: &str) -> Vec<Slot> {
-    let dir = slots_dir(repo, id);
+fn slots(env: &Environment, id: &str) -> Vec<Slot> {
+    let dir = slots_dir(env, id);
     let slot = |number: usize| {
         let slot = dir.join(number.to_string());
         let path = RepoPath::new(fs::read(slot.join("path")).ok()?);
@@ -89,7 +92,8 @@ pub fn move_away(repo: &LockedRepo, id: &str, paths: &[RepoPath]) -> Result<()> 
     )
 }
 
-/// Sets tracked files aside, each with its version. The folder `stand_ins` has a file to put in the place of each.
+/// Sets tracked files aside, each with its version. The folder `stand_ins` has a file to put in the
+/// place of each.
 pub fn take_tracked(
     repo: &LockedRepo,
     id: &str,
@@ -119,10 +123,10 @@ fn fill_slots(
     let first = if files.is_empty() {
         0
     } else {
-        slots(repo, id).len()
+        slots(&repo.env, id).len()
     };
     for (number, (path, version)) in (first..).zip(files) {
-        let slot = slots_dir(repo, id).join(number.to_string());
+        let slot = slots_dir(&repo.env, id).join(number.to_string());
         fs::create_dir_all(slot.join("kept")).map_err(Failure::io("make", &slot))?;
         write_atomically(
             &slot.join("version"),
@@ -142,27 +146,28 @@ fn fill_slots(
 }
 
 /// What is not back yet.
-pub fn kept_files(repo: &Repo, id: &str) -> Vec<Slot> {
-    slots(repo, id)
+pub fn kept_files(env: &Environment, id: &str) -> Vec<Slot> {
+    slots(env, id)
         .into_iter()
-        .filter(|slot| slot.is_owed(repo))
+        .filter(|slot| slot.is_owed(env))
         .collect()
 }
 
 /// The tracked files that are set aside, also those whose like is in the working tree.
-pub fn tracked_files(repo: &Repo, id: &str) -> Vec<Slot> {
-    slots(repo, id)
+pub fn tracked_files(env: &Environment, id: &str) -> Vec<Slot> {
+    slots(env, id)
         .into_iter()
         .filter(|slot| slot.version.is_some() && slot.is_kept())
         .collect()
 }
 
-/// Every untracked file that was set aside, and the tracked ones that a run which is over has not given back.
-pub fn list(repo: &Repo, id: &str) -> Vec<SetAside> {
-    let is_over = super::current_id(repo).as_deref() != Some(id);
+/// Every untracked file that was set aside, and the tracked ones that a run which is over has not
+/// given back.
+pub fn list(env: &Environment, id: &str) -> Vec<SetAside> {
+    let is_over = super::current_id(env).as_deref() != Some(id);
     let describe = |slot: Slot| {
         let saved_at = slot
-            .is_owed(repo)
+            .is_owed(env)
             .then(|| slot.kept.to_string_lossy().into_owned());
         let is_listed = slot.version.is_none() || is_over && saved_at.is_some();
         is_listed.then(|| SetAside {
@@ -173,7 +178,7 @@ pub fn list(repo: &Repo, id: &str) -> Vec<SetAside> {
         })
     };
     let mut files: Vec<SetAside> = Vec::new();
-    for file in slots(repo, id).into_iter().filter_map(describe) {
+    for file in slots(env, id).into_iter().filter_map(describe) {
         // A file that came back may have been set aside again.
         files.retain(|earlier| !(earlier.restored && earlier.path == file.path));
         files.push(file);
@@ -200,13 +205,14 @@ pub fn warnings(files: &[SetAside]) -> Vec<Warning> {
     untracked.into_iter().chain(tracked).collect()
 }
 
-/// Returns whatever has its place free, and the index flags. Nothing is overwritten that git could not write again.
+/// Returns whatever has its place free, and the index flags. Nothing is overwritten that git could
+/// not write again.
 pub fn put_back(repo: &LockedRepo, id: &str) -> Result<Vec<SetAside>> {
-    for Slot { path, kept, .. } in kept_files(repo, id)
+    for Slot { path, kept, .. } in kept_files(&repo.env, id)
         .into_iter()
         .filter(|slot| slot.version.is_none())
     {
-        if !is_blocked(repo, &path) {
+        if !is_blocked(&repo.env, &path) {
             let target = path.under(&repo.env.root);
             fs::create_dir_all(target.parent().unwrap_or(&repo.env.root))
                 .and_then(|()| merge_into(&kept, &target))
@@ -214,24 +220,25 @@ pub fn put_back(repo: &LockedRepo, id: &str) -> Result<Vec<SetAside>> {
         }
     }
     put_back_tracked(repo, id, Moment::End)?;
-    if let Some(flags) = remembered_flags(repo, id) {
+    if let Some(flags) = remembered_flags(&repo.env, id) {
         repo.set_index_flags(&flags)?;
         // An unmerged file takes no flag. An undo can still return it.
         if repo.worktree.unmerged()?.is_empty() {
-            remove_if_present(&flags_file(repo, id))?;
+            remove_if_present(&flags_file(&repo.env, id))?;
         }
     }
-    Ok(list(repo, id))
+    Ok(list(&repo.env, id))
 }
 
 /// At a stop: returns the index flags, and the tracked files that git will not take for changed.
 pub fn put_back_unseen(repo: &LockedRepo, id: &str) -> Result<()> {
     put_back_tracked(repo, id, Moment::Stop)?;
-    let Some(mut flags) = remembered_flags(repo, id) else {
+    let Some(mut flags) = remembered_flags(&repo.env, id) else {
         return Ok(());
     };
-    // Applying a stash to a `skip-worktree` file, git leaves a stray copy of it in the working tree.
-    tracked_files(repo, id)
+    // Applying a stash to a `skip-worktree` file, git leaves a stray copy of it in the working
+    // tree.
+    tracked_files(&repo.env, id)
         .iter()
         .for_each(|stashed| flags.unskip(&stashed.path));
     repo.set_index_flags(&flags)
@@ -244,7 +251,7 @@ enum Moment {
 }
 
 fn put_back_tracked(repo: &LockedRepo, id: &str, moment: Moment) -> Result<()> {
-    let slots = tracked_files(repo, id);
+    let slots = tracked_files(&repo.env, id);
     if slots.is_empty() {
         return Ok(());
     }
@@ -269,15 +276,21 @@ fn put_back_tracked(repo: &LockedRepo, id: &str, moment: Moment) -> Result<()> {
                 same_content(&slot.kept, &file) || !repo.worktree.pristine_among(&entry)?.is_empty()
             }
             Err(_) => {
-                !is_blocked(repo, &slot.path)
+                !is_blocked(&repo.env, &slot.path)
                     && (is_staged || repo.worktree.is_ignored(&slot.path)?)
             }
         };
         if has_its_place {
-            let checked_out = permissions(&file).filter(|_| has_other_mode(&file, version));
+            let checked_out = if has_other_mode(&file, version) {
+                permissions(&file)
+            } else {
+                None
+            };
             slot.move_back(repo)?;
             set_permissions(&file, checked_out)?;
-            returned.extend(is_staged.then_some((slot.path.clone(), version)));
+            if is_staged {
+                returned.push((slot.path.clone(), version));
+            }
         } else if moment == Moment::End {
             let written = slot.path.under(&repo.worktree.check_out_elsewhere(&entry)?);
             let own =
@@ -289,7 +302,9 @@ fn put_back_tracked(repo: &LockedRepo, id: &str, moment: Moment) -> Result<()> {
                     .unmerged()?
                     .iter()
                     .any(|file| file.path == slot.path);
-            set_permissions(&file, own.filter(|_| !has_other_mode(&file, version)))?;
+            if !has_other_mode(&file, version) {
+                set_permissions(&file, own)?;
+            }
             if same_content(&slot.kept, &written) && !is_needed {
                 remove_if_present(&slot.kept)?;
             }
@@ -301,36 +316,37 @@ fn put_back_tracked(repo: &LockedRepo, id: &str, moment: Moment) -> Result<()> {
     ))
 }
 
-/// Whether a checkout has given the file another mode than `version` has. That change is the run's, and stays.
+/// Whether a checkout has given the file another mode than `version` has. That change is the run's,
+/// and stays.
 fn has_other_mode(file: &Path, version: Entry) -> bool {
     executable_bit(file).is_some_and(|bit| bit != (version.mode == Mode::Executable))
 }
 
-fn is_blocked(repo: &Repo, path: &RepoPath) -> bool {
+fn is_blocked(env: &Environment, path: &RepoPath) -> bool {
     path.folders().any(|folder| {
         folder
-            .under(&repo.env.root)
+            .under(&env.root)
             .symlink_metadata()
             .is_ok_and(|found| !found.is_dir())
     })
 }
 
-fn flags_file(repo: &Repo, id: &str) -> PathBuf {
-    run_dir(repo, id).join("flags.json")
+fn flags_file(env: &Environment, id: &str) -> PathBuf {
+    run_dir(env, id).join("flags.json")
 }
 
-fn remembered_flags(repo: &Repo, id: &str) -> Option<IndexFlags> {
-    serde_json::from_slice(&fs::read(flags_file(repo, id)).ok()?).ok()
+fn remembered_flags(env: &Environment, id: &str) -> Option<IndexFlags> {
+    serde_json::from_slice(&fs::read(flags_file(env, id)).ok()?).ok()
 }
 
 pub fn remember_flags(repo: &LockedRepo, id: &str, flags: &IndexFlags) -> Result<()> {
     if *flags == IndexFlags::default() {
         return Ok(());
     }
-    let mut all = remembered_flags(repo, id).unwrap_or_default();
+    let mut all = remembered_flags(&repo.env, id).unwrap_or_default();
     all.extend(flags.clone());
     write_atomically(
-        &flags_file(repo, id),
+        &flags_file(&repo.env, id),
         &serde_json::to_vec(&all).unwrap_or_default(),
         false,
     )

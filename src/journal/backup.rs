@@ -1,8 +1,11 @@
-//! The refs that keep old commits and saved work alive through `git gc`. They are usable without the journal:
+//! The refs that keep old commits and saved work alive through `git gc`. They are usable without
+//! the journal:
 //!
-//! - `refs/rebase-safe/ID/before/heads/NAME` (or `…/before/HEAD`), where a ref stood when the run began;
+//! - `refs/rebase-safe/ID/before/heads/NAME` (or `…/before/HEAD`), where a ref stood when the run
+//!   began;
 //! - `refs/rebase-safe/ID/after/heads/NAME`, where the run left it;
-//! - `refs/rebase-safe/ID/saved/KIND`, a stash-shaped commit of work that a verb was about to overwrite.
+//! - `refs/rebase-safe/ID/saved/KIND`, a stash-shaped commit of work that a verb was about to
+//!   overwrite.
 
 use std::collections::BTreeMap;
 
@@ -14,8 +17,7 @@ use super::event::Phase;
 use super::folders::{is_open, new_id, run_dir, run_ids, time_of};
 use super::lifecycle::forget_run;
 use super::{Run, aside};
-use crate::git::Ref;
-use crate::git::{LockedRepo, RefUpdate, Repo, short_ref, write_atomically};
+use crate::git::{Environment, LockedRepo, Ref, RefUpdate, Repo, short_ref, write_atomically};
 use crate::model::{Id, RepoPath, Result};
 use crate::rewrite::RefMove;
 
@@ -86,7 +88,8 @@ impl Run {
             .map(|autostash| (saved_ref(&self.id, "autostash"), autostash.commit));
         let refs: Vec<_> = moments.chain([autostash]).flatten().collect();
         repo.set_refs(&refs).or_else(|failure| {
-            // Only we write these refs, one process at a time, so a lock on one was left by a git that was killed.
+            // Only we write these refs, one process at a time, so a lock on one was left by a git
+            // that was killed.
             let unlock = |(name, _): &&(String, Id)| {
                 std::fs::remove_file(repo.env.common_dir.join(format!("{name}.lock"))).is_ok()
             };
@@ -99,7 +102,8 @@ impl Run {
     }
 }
 
-/// Saves HEAD, the index, the tracked files and the `untracked` ones that are named. `kind` is the verb that asks.
+/// Saves HEAD, the index, the tracked files and the `untracked` ones that are named. `kind` is the
+/// verb that asks.
 pub fn save_work(repo: &LockedRepo, kind: &str, untracked: &[RepoPath]) -> Result<Saved> {
     let head = repo.refs.head()?;
     let rebasing = repo.env.sequencer_dir().branch();
@@ -121,9 +125,10 @@ pub fn save_work(repo: &LockedRepo, kind: &str, untracked: &[RepoPath]) -> Resul
     Ok(Saved { name, id, commit })
 }
 
-/// Notes that the backup `id` is the only copy of work that was to stay, or to come back, and did not.
+/// Notes that the backup `id` is the only copy of work that was to stay, or to come back, and did
+/// not.
 pub fn mark_unreturned(repo: &LockedRepo, id: &str) -> Result<()> {
-    write_atomically(&run_dir(repo, id).join(UNRETURNED), b"", false)
+    write_atomically(&run_dir(&repo.env, id).join(UNRETURNED), b"", false)
 }
 
 const UNRETURNED: &str = "unreturned";
@@ -132,9 +137,8 @@ const UNRETURNED: &str = "unreturned";
 pub fn rescue_tip(repo: &LockedRepo, tip: Id) -> Result<String> {
     let id = new_id(repo)?;
     let name = saved_ref(&id, SAVED_TIP);
-    mark_unreturned(repo, &id)
-        .and_then(|()| repo.set_refs(&[(name.clone(), tip)]))
-        .map(|()| name)
+    mark_unreturned(repo, &id)?;
+    repo.set_refs(&[(name.clone(), tip)]).map(|()| name)
 }
 
 /// The kind of a saved ref that is a plain commit, not shaped like a stash.
@@ -143,7 +147,8 @@ pub const SAVED_TIP: &str = "tip";
 /// Keeps a commit that a ref is about to be moved away from, and returns the ref that holds it.
 pub fn save_tip(repo: &LockedRepo, tip: Id) -> Result<String> {
     let name = saved_ref(&new_id(repo)?, SAVED_TIP);
-    repo.set_refs(&[(name.clone(), tip)]).map(|()| name)
+    repo.set_refs(&[(name.clone(), tip)])?;
+    Ok(name)
 }
 
 /// All that the refs hold under one id.
@@ -160,28 +165,28 @@ pub struct Kept {
 
 impl Kept {
     /// Whether it holds work that never came back cleanly, so that deleting it would lose that.
-    pub fn holds_unreturned_work(&self, repo: &Repo) -> bool {
+    pub fn holds_unreturned_work(&self, env: &Environment) -> bool {
         let is_back = || {
-            let stash = super::load(repo, &self.id)
+            let stash = super::load(env, &self.id)
                 .ok()
                 .flatten()
                 .and_then(|run| run.autostash());
             stash.is_some_and(|stash| stash.returned && !stash.conflicted)
         };
-        let is_marked = !self.saved.is_empty() && run_dir(repo, &self.id).join(UNRETURNED).exists();
+        let is_marked = !self.saved.is_empty() && run_dir(env, &self.id).join(UNRETURNED).exists();
         is_marked
             || self.saved.iter().any(|(kind, _)| kind == "autostash") && !is_back()
-            || !aside::kept_files(repo, &self.id).is_empty()
+            || !aside::kept_files(env, &self.id).is_empty()
     }
 }
 
 /// Oldest first.
 pub fn list(repo: &Repo) -> Result<Vec<Kept>> {
-    Ok(group_by_id(repo, &repo.refs.refs(&[NAMESPACE])?))
+    Ok(group_by_id(&repo.env, &repo.refs.refs(&[NAMESPACE])?))
 }
 
 /// `refs` are those in `NAMESPACE`.
-fn group_by_id(repo: &Repo, refs: &[Ref]) -> Vec<Kept> {
+fn group_by_id(env: &Environment, refs: &[Ref]) -> Vec<Kept> {
     let mut all: BTreeMap<String, Kept> = BTreeMap::new();
     for found in refs {
         let [id, moment, name] = found.name[NAMESPACE.len()..]
@@ -227,9 +232,9 @@ fn group_by_id(repo: &Repo, refs: &[Ref]) -> Vec<Kept> {
         }) = Some(found.id);
     }
     // Files can be set aside outside any run, as by the abort of a rebase that was begun by hand.
-    for id in run_ids(repo)
+    for id in run_ids(env)
         .into_iter()
-        .filter(|id| !is_open(repo, id) && !aside::kept_files(repo, id).is_empty())
+        .filter(|id| !is_open(env, id) && !aside::kept_files(env, id).is_empty())
     {
         let time = time_of(&id).unwrap_or_default();
         all.entry(id.clone()).or_insert(Kept {
@@ -242,24 +247,25 @@ fn group_by_id(repo: &Repo, refs: &[Ref]) -> Vec<Kept> {
 }
 
 /// Where a branch stood before its latest runs, those that were aborted or undone aside.
-pub fn former_tips(repo: &Repo, backups: &[Ref], branch: &str) -> Vec<Id> {
+pub fn former_tips(env: &Environment, backups: &[Ref], branch: &str) -> Vec<Id> {
     const LATEST: usize = 10;
     let mut tips = Vec::new();
-    for kept in group_by_id(repo, backups).iter().rev() {
+    for kept in group_by_id(env, backups).iter().rev() {
         let moved = kept.moved.iter().find(|moved| {
             moved.name == branch && moved.after.is_some() && moved.after != moved.before
         });
         let stands = || {
-            super::load(repo, &kept.id)
+            super::load(env, &kept.id)
                 .ok()
                 .flatten()
                 .is_none_or(|run| run.phase() != Phase::Undone)
         };
-        tips.extend(
-            moved
-                .filter(|_| tips.len() < LATEST && stands())
-                .and_then(|moved| moved.before),
-        );
+        if let Some(moved) = moved
+            && tips.len() < LATEST
+            && stands()
+        {
+            tips.extend(moved.before);
+        }
     }
     tips
 }
@@ -284,5 +290,6 @@ pub fn delete(repo: &LockedRepo, doomed: &[Kept]) -> Result<()> {
 pub fn forget_with_backup(repo: &LockedRepo, id: &str) -> Result<()> {
     let mut own = list(repo)?;
     own.retain(|kept| kept.id == id);
-    delete(repo, &own).and_then(|()| forget_run(repo, id))
+    delete(repo, &own)?;
+    forget_run(repo, id)
 }

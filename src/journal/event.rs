@@ -71,9 +71,11 @@ pub enum Event {
     },
     /// The autostash was made, changed hands or came back. None means that there is none.
     Stashed(Option<Autostash>),
-    /// The refs were left at these commits. None stands for a deleted ref, or for a run that has not ended.
+    /// The refs were left at these commits. None stands for a deleted ref, or for a run that has
+    /// not ended.
     RefsLeftAt(BTreeMap<String, Option<Id>>),
-    /// The events from this place in the log on announced a change that then failed, and do not count.
+    /// The events from this place in the log on announced a change that then failed, and do not
+    /// count.
     Withdrawn {
         from: usize,
     },
@@ -82,7 +84,8 @@ pub enum Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
-    /// Git's sequencer has the run, from just before the first change until we see that its rebase is gone.
+    /// Git's sequencer has the run, from just before the first change until we see that its rebase
+    /// is gone.
     Running,
     /// The commits are made, and a transaction is moving the files and the refs.
     Landing,
@@ -99,7 +102,8 @@ pub enum Phase {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Autostash {
     pub commit: Id,
-    /// While a run is stopped git holds the stash too, and returns it if the user ends the rebase with plain git.
+    /// While a run is stopped git holds the stash too, and returns it if the user ends the rebase
+    /// with plain git.
     pub with_git: bool,
     /// We have applied it, with a conflict or without.
     #[serde(default)]

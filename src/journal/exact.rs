@@ -1,7 +1,8 @@
 //! The working files of saved work, as they were on disk.
 //!
-//! A commit holds what `git add` makes of a file, which may have other line ends, lack what a filter strips, and knows
-//! only two modes. So the files themselves are kept beside it, under `files/`, unless git would write them the same.
+//! A commit holds what `git add` makes of a file, which may have other line ends, lack what a
+//! filter strips, and knows only two modes. So the files themselves are kept beside it, under
+//! `files/`, unless git would write them the same.
 
 use std::fs;
 use std::path::PathBuf;
@@ -11,16 +12,16 @@ use bstr::ByteVec;
 use super::backup::Saved;
 use super::files::{copy_all, move_to};
 use super::folders::run_dir;
-use crate::git::{LockedRepo, Repo, remove_if_present, same_content};
+use crate::git::{Environment, LockedRepo, remove_if_present, same_content};
 use crate::model::{Failure, RepoPath, Result};
 
-fn folder(repo: &Repo, id: &str) -> PathBuf {
-    run_dir(repo, id).join("files")
+fn folder(env: &Environment, id: &str) -> PathBuf {
+    run_dir(env, id).join("files")
 }
 
 /// Each path that has an exact copy under this id, with that copy.
-pub fn exact_files(repo: &Repo, id: &str) -> Vec<(RepoPath, PathBuf)> {
-    let (top, mut found, mut pending) = (folder(repo, id), Vec::new(), vec![RepoPath::default()]);
+pub fn exact_files(env: &Environment, id: &str) -> Vec<(RepoPath, PathBuf)> {
+    let (top, mut found, mut pending) = (folder(env, id), Vec::new(), vec![RepoPath::default()]);
     while let Some(next) = pending.pop() {
         for entry in fs::read_dir(next.under(&top))
             .into_iter()
@@ -47,13 +48,14 @@ impl Saved {
             .filter(|path| repo.worktree.has_working_file(path))
         {
             let file = path.under(&repo.env.root);
-            move_to(&file, &path.under(&folder(repo, &self.id)))
+            move_to(&file, &path.under(&folder(&repo.env, &self.id)))
                 .map_err(Failure::io("save", &file))?;
         }
         Ok(())
     }
 
-    /// For files that git itself is about to replace. A second name for a file outlives its removal.
+    /// For files that git itself is about to replace. A second name for a file outlives its
+    /// removal.
     pub fn link_files(&self, repo: &LockedRepo, paths: &[RepoPath]) -> Result<()> {
         for path in paths
             .iter()
@@ -61,7 +63,7 @@ impl Saved {
         {
             let (file, kept) = (
                 path.under(&repo.env.root),
-                path.under(&folder(repo, &self.id)),
+                path.under(&folder(&repo.env, &self.id)),
             );
             fs::create_dir_all(kept.parent().unwrap_or(&kept))
                 .and_then(|()| fs::hard_link(&file, &kept).or_else(|_| copy_all(&file, &kept)))
@@ -70,9 +72,10 @@ impl Saved {
         Ok(())
     }
 
-    /// Removes the copies that add nothing: the working file is still the same, or git restores the same from the commit.
+    /// Removes the copies that add nothing: the working file is still the same, or git restores the
+    /// same from the commit.
     pub fn drop_needless_files(&self, repo: &LockedRepo) -> Result<()> {
-        let files = exact_files(repo, &self.id);
+        let files = exact_files(&repo.env, &self.id);
         let entries = repo.store.entries_at(
             repo.store.tree_of(self.commit)?,
             files.iter().map(|(path, _)| path),

@@ -21,7 +21,8 @@ pub struct Facts {
     pub amended: BTreeSet<Id>,
     /// Commits that `split` took out, until `proceed` has seen that the pieces add up.
     pub taken_out: BTreeSet<Id>,
-    /// Commits whose stop was left with `proceed`, which sees to it that all of the commit is there.
+    /// Commits whose stop was left with `proceed`, which sees to it that all of the commit is
+    /// there.
     pub left_whole: BTreeSet<Id>,
     /// The messages that were given at stops.
     pub reworded: BTreeMap<Id, String>,

@@ -41,7 +41,8 @@ pub fn copy_all(source: &Path, target: &Path) -> io::Result<()> {
 
 /// Moves a file to a place whose folders may not exist yet.
 pub fn move_to(source: &Path, target: &Path) -> io::Result<()> {
-    fs::create_dir_all(target.parent().unwrap_or(target)).and_then(|()| relocate(source, target))
+    fs::create_dir_all(target.parent().unwrap_or(target))?;
+    relocate(source, target)
 }
 
 /// None for what is not a regular file.
@@ -53,10 +54,10 @@ pub fn permissions(file: &Path) -> Option<fs::Permissions> {
 }
 
 pub fn set_permissions(file: &Path, wanted: Option<fs::Permissions>) -> Result<()> {
-    match wanted.filter(|_| permissions(file).is_some()) {
-        Some(wanted) => {
-            fs::set_permissions(file, wanted).map_err(Failure::io("set the mode of", file))
-        }
-        None => Ok(()),
+    if let Some(wanted) = wanted
+        && permissions(file).is_some()
+    {
+        fs::set_permissions(file, wanted).map_err(Failure::io("set the mode of", file))?;
     }
+    Ok(())
 }

@@ -6,28 +6,27 @@ use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::git::{LockedRepo, Repo, remove_if_present};
+use crate::git::{Environment, LockedRepo, remove_if_present};
 use crate::model::{Failure, Result};
 
 const ID_FORMAT: &str = "%Y%m%d-%H%M%S";
 
-pub fn home(repo: &Repo) -> PathBuf {
-    repo.env.common_dir.join("rebase-safe")
+pub fn home(env: &Environment) -> PathBuf {
+    env.common_dir.join("rebase-safe")
 }
 
-pub fn run_dir(repo: &Repo, id: &str) -> PathBuf {
-    home(repo).join("runs").join(id)
+pub fn run_dir(env: &Environment, id: &str) -> PathBuf {
+    home(env).join("runs").join(id)
 }
 
-pub fn marker(repo: &Repo, id: &str) -> PathBuf {
-    home(repo).join("open").join(id)
+pub fn marker(env: &Environment, id: &str) -> PathBuf {
+    home(env).join("open").join(id)
 }
 
-pub fn worktree_name(repo: &Repo) -> String {
-    repo.env
-        .git_dir
-        .strip_prefix(&repo.env.common_dir)
-        .unwrap_or(&repo.env.git_dir)
+pub fn worktree_name(env: &Environment) -> String {
+    env.git_dir
+        .strip_prefix(&env.common_dir)
+        .unwrap_or(&env.git_dir)
         .to_string_lossy()
         .replace('\\', "/")
 }
@@ -43,11 +42,12 @@ pub fn time_of(id: &str) -> Option<Timestamp> {
         .ok()
 }
 
-/// Claims an id, the UTC time to the millisecond, that sorts after every earlier one even if the clock went back.
+/// Claims an id, the UTC time to the millisecond, that sorts after every earlier one even if the
+/// clock went back.
 pub fn new_id(repo: &LockedRepo) -> Result<String> {
-    let runs = home(repo).join("runs");
+    let runs = home(&repo.env).join("runs");
     fs::create_dir_all(&runs).map_err(Failure::io("make", &runs))?;
-    let mut time = run_ids(repo)
+    let mut time = run_ids(&repo.env)
         .last()
         .and_then(|id| time_of(id))
         .unwrap_or_default()
@@ -81,15 +81,15 @@ pub fn ids_in(dir: &Path) -> Vec<String> {
 }
 
 /// Oldest first. Not every id has a journal: some only hold files that were set aside.
-pub fn run_ids(repo: &Repo) -> Vec<String> {
-    ids_in(&home(repo).join("runs"))
+pub fn run_ids(env: &Environment) -> Vec<String> {
+    ids_in(&home(env).join("runs"))
 }
 
-pub fn is_open(repo: &Repo, id: &str) -> bool {
-    marker(repo, id).exists()
+pub fn is_open(env: &Environment, id: &str) -> bool {
+    marker(env, id).exists()
 }
 
 /// Stops counting a run as open, without touching its journal.
 pub fn close_marker(repo: &LockedRepo, id: &str) -> Result<()> {
-    remove_if_present(&marker(repo, id))
+    remove_if_present(&marker(&repo.env, id))
 }

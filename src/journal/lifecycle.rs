@@ -12,8 +12,8 @@ use crate::model::{Failure, Result};
 /// Forgets a run. Files that are still set aside stay, with their folder.
 pub fn forget_run(repo: &LockedRepo, id: &str) -> Result<()> {
     close_marker(repo, id)?;
-    let dir = run_dir(repo, id);
-    if !aside::kept_files(repo, id).is_empty() {
+    let dir = run_dir(&repo.env, id);
+    if !aside::kept_files(&repo.env, id).is_empty() {
         return remove_if_present(&dir.join("journal.json"));
     }
     match fs::remove_dir_all(&dir) {

@@ -1,5 +1,7 @@
 //! What a run was asked to do and did, and everything that we keep so that it can be undone.
 //!
+//! A `Run` is its `Rewrite` and a log of `Event`s, which is only ever appended to.
+//!
 //! Under the common git directory, since a worktree's own is deleted with it:
 //!
 //! - `rebase-safe/runs/ID/journal.json`, the record of one run;

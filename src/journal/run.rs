@@ -1,6 +1,7 @@
 //! One run: the rewrite that was planned, and a log of what has happened since.
 //!
-//! Neither is ever changed. Whatever happens is one more `Event`, and the accessors give what the events add up to.
+//! Neither is ever changed. Whatever happens is one more `Event`, and the accessors give what the
+//! events add up to.
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
@@ -13,7 +14,7 @@ use super::folders::worktree_name;
 use super::options::RunOptions;
 use super::state::RunState;
 use super::stop_record::StopRecord;
-use crate::git::Repo;
+use crate::git::Environment;
 use crate::model::{Code, Id, Waiver};
 use crate::rewrite::{RefMove, Rewrite, Series};
 use crate::todo::Step;
@@ -44,7 +45,7 @@ pub struct Run {
 impl Run {
     /// A run in this worktree that has done nothing yet.
     pub fn new(
-        repo: &Repo,
+        env: &Environment,
         kind: RunKind,
         planned: impl Into<Rewrite>,
         options: RunOptions,
@@ -52,7 +53,7 @@ impl Run {
         Self::from_log(
             String::new(),
             kind,
-            worktree_name(repo),
+            worktree_name(env),
             options,
             planned.into(),
             Vec::new(),

@@ -75,21 +75,41 @@ impl RunState {
                     };
                 }
             }
-            Event::Resolved { commit, made } => _ = facts.resolved.insert(commit, made),
+            Event::Resolved { commit, made } => {
+                facts.resolved.insert(commit, made);
+            }
             Event::Accepted(accepted) => facts.accepted.push(accepted),
             Event::Waived(waiver) => self.waivers.push(waiver),
-            Event::Skipped(commit) => _ = facts.skipped.insert(commit),
-            Event::Amended(commit) => _ = facts.amended.insert(commit),
-            Event::TakenOut(commit) => _ = facts.taken_out.insert(commit),
-            Event::PutBack(commit) => _ = facts.taken_out.remove(&commit),
-            Event::LeftWhole(commit) => _ = facts.left_whole.insert(commit),
-            Event::Reworded { commit, message } => _ = facts.reworded.insert(commit, message),
-            Event::AmendedByExec(commit) => _ = facts.exec_amended.insert(commit),
-            Event::ExecWasQuiet(commit) => _ = facts.exec_quiet.insert(commit),
+            Event::Skipped(commit) => {
+                facts.skipped.insert(commit);
+            }
+            Event::Amended(commit) => {
+                facts.amended.insert(commit);
+            }
+            Event::TakenOut(commit) => {
+                facts.taken_out.insert(commit);
+            }
+            Event::PutBack(commit) => {
+                facts.taken_out.remove(&commit);
+            }
+            Event::LeftWhole(commit) => {
+                facts.left_whole.insert(commit);
+            }
+            Event::Reworded { commit, message } => {
+                facts.reworded.insert(commit, message);
+            }
+            Event::AmendedByExec(commit) => {
+                facts.exec_amended.insert(commit);
+            }
+            Event::ExecWasQuiet(commit) => {
+                facts.exec_quiet.insert(commit);
+            }
             Event::AutoResolved(answer) => facts.auto_resolved.push(answer),
             Event::ResolvedByRerere(answer) => facts.replayed_resolutions.push(answer),
             Event::Stopped(stop) => self.stops.push(stop),
-            Event::StopAbandoned => _ = self.stops.pop(),
+            Event::StopAbandoned => {
+                self.stops.pop();
+            }
             Event::WentBack {
                 undone,
                 restored,

@@ -8,7 +8,7 @@ use super::Run;
 use super::event::Phase;
 use super::folders::{home, ids_in, is_open, marker, run_dir};
 use super::format::{FORMAT, Unreadable, journal_text, parse_journal};
-use crate::git::{LockedRepo, Repo, remove_if_present, write_atomically};
+use crate::git::{Environment, LockedRepo, remove_if_present, write_atomically};
 use crate::model::{Call, Code, Failure, Id, Result, VerbName};
 
 /// An open run, or why its journal cannot be read.
@@ -19,26 +19,27 @@ pub struct Opened {
 }
 
 /// The open runs of all worktrees, oldest first.
-pub fn open_runs(repo: &Repo) -> Vec<Opened> {
+pub fn open_runs(env: &Environment) -> Vec<Opened> {
     let opened = |id: String| {
-        let worktree = fs::read_to_string(marker(repo, &id)).ok()?;
+        let worktree = fs::read_to_string(marker(env, &id)).ok()?;
         Some(Opened {
-            run: load(repo, &id).transpose()?,
+            run: load(env, &id).transpose()?,
             worktree,
             id,
         })
     };
-    ids_in(&home(repo).join("open"))
+    ids_in(&home(env).join("open"))
         .into_iter()
         .filter_map(opened)
         .collect()
 }
 
-pub fn load(repo: &Repo, id: &str) -> Result<Option<Run>> {
-    let path = run_dir(repo, id).join("journal.json");
+pub fn load(env: &Environment, id: &str) -> Result<Option<Run>> {
+    let path = run_dir(env, id).join("journal.json");
     let unreadable = |why: String| {
         let message = format!(
-            "The journal {} {why}. It is left as it is. The backup under refs/rebase-safe/{id}/ is whole: `abort` or `undo` goes back to it.",
+            "The journal {} {why}. It is left as it is. The backup under refs/rebase-safe/{id}/ \
+             is whole: `abort` or `undo` goes back to it.",
             path.display()
         );
         Failure::new(Code::JournalUnreadable, message)
@@ -46,7 +47,7 @@ pub fn load(repo: &Repo, id: &str) -> Result<Option<Run>> {
             .next(Call::new(VerbName::Status))
     };
     let bytes = match fs::read(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound && !is_open(repo, id) => return Ok(None),
+        Err(error) if error.kind() == ErrorKind::NotFound && !is_open(env, id) => return Ok(None),
         read => read.map_err(|error| unreadable(format!("cannot be read ({error})")))?,
     };
     match parse_journal(&bytes) {
@@ -67,14 +68,18 @@ impl Run {
         }
         let text =
             journal_text(self).map_err(|error| Failure::new(Code::Internal, error.to_string()))?;
-        write_atomically(&run_dir(repo, &self.id).join("journal.json"), &text, true)?;
+        write_atomically(
+            &run_dir(&repo.env, &self.id).join("journal.json"),
+            &text,
+            true,
+        )?;
         self.saved_length.set(Some(self.log().len()));
-        let marker = marker(repo, &self.id);
+        let marker = marker(&repo.env, &self.id);
         match self.phase() {
             Phase::Verified | Phase::Aborted | Phase::Undone => remove_if_present(&marker),
             _ if marker.exists() => Ok(()),
             Phase::Running | Phase::Landing | Phase::Ended | Phase::Undoing | Phase::Redoing => {
-                let open = home(repo).join("open");
+                let open = home(&repo.env).join("open");
                 fs::create_dir_all(&open).map_err(Failure::io("make", &open))?;
                 write_atomically(&marker, self.worktree.as_bytes(), false)
             }
@@ -82,13 +87,14 @@ impl Run {
     }
 }
 
-/// The commit that git is checking out to begin a run. If that checkout fails, git deletes its own record of the rebase
-/// and leaves the files half written, so this one stays until the checkout is known to be whole or cleared away.
+/// The commit that git is checking out to begin a run. If that checkout fails, git deletes its own
+/// record of the rebase and leaves the files half written, so this one stays until the checkout is
+/// known to be whole or cleared away.
 pub struct FirstCheckout(PathBuf);
 
 impl FirstCheckout {
-    pub fn of(repo: &Repo, id: &str) -> Self {
-        Self(run_dir(repo, id).join("checkout"))
+    pub fn of(env: &Environment, id: &str) -> Self {
+        Self(run_dir(env, id).join("checkout"))
     }
 
     pub fn begin(&self, _lock: &LockedRepo, commit: Id) -> Result<()> {

@@ -35,7 +35,8 @@ pub fn all(command: &Command) -> Vec<File> {
     ]
 }
 
-/// Clap's script. It knows only fixed words, so a function's name stands in for what that function will list.
+/// Clap's script. It knows only fixed words, so a function's name stands in for what that function
+/// will list.
 fn generated(shell: Shell, command: &Command) -> String {
     let hint = |verb: &str, arg: Arg| match Values::of(verb, &arg) {
         Some(Values::Words(words)) => arg.value_parser(PossibleValuesParser::new(words)),
@@ -103,7 +104,8 @@ fn fish(command: &Command) -> String {
     format!("{}\n{script}", include_str!("shells/values.fish"))
 }
 
-/// Clap's script cannot start in the middle of git's command line, so this one only fills two tables.
+/// Clap's script cannot start in the middle of git's command line, so this one only fills two
+/// tables.
 fn bash(mut command: Command) -> String {
     command.build();
     let verbs: Vec<&str> = command

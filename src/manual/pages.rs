@@ -34,7 +34,8 @@ const STATES: [(&str, &str); 11] = [
     ),
     (
         "emptied",
-        "This step would make an empty commit. `skip` drops it; `proceed --allow empty_commit` keeps it.",
+        "This step would make an empty commit. `skip` drops it; `proceed --allow empty_commit` \
+         keeps it.",
     ),
     ("paused", "At a `break`, or between two steps."),
     (
@@ -43,7 +44,8 @@ const STATES: [(&str, &str); 11] = [
     ),
     (
         "blocked",
-        "Git could not do the step: a file in the way, a hook, signing, a lock or a killed process.",
+        "Git could not do the step: a file in the way, a hook, signing, a lock or a killed \
+         process.",
     ),
     ("running", "Another process is driving this worktree now."),
     (
@@ -60,12 +62,13 @@ const REPORTING_A_STATE: [&str; 8] = [
 const EXIT_STATUSES: [(&str, &str); 5] = [
     (
         "0",
-        "Done, or stopped where the plan asked. A verb that only reads exits so whatever the state.",
+        "Done, or stopped where the plan asked. A verb that only reads exits so whatever the \
+         state.",
     ),
     (
         "1",
-        "Needs attention: a conflict, an emptied commit, a failed check, a blocked step, a verdict that is not ok, a \
-         preflight that is not safe or a sync that failed.",
+        "Needs attention: a conflict, an emptied commit, a failed check, a blocked step, a \
+         verdict that is not ok, a preflight that is not safe or a sync that failed.",
     ),
     ("2", "Bad usage or a bad value."),
     ("3", "Refused. Nothing was changed."),
@@ -154,8 +157,9 @@ fn main_sections(command: &Command, examples: &[Example]) -> Roff {
         .map(|code| code.name())
         .collect();
     roff.control("SH", ["REFUSALS"]).text([roman(format!(
-        "A refusal has a code, says what to do, and changes nothing. There is no `--force`. `--allow CODE` waives one \
-         named refusal or finding, and `--allow CODE:REV` waives it for one commit. These can be waived: {}.",
+        "A refusal has a code, says what to do, and changes nothing. There is no `--force`. \
+         `--allow CODE` waives one named refusal or finding, and `--allow CODE:REV` waives it for \
+         one commit. These can be waived: {}.",
         waivable.join(", ")
     ))]);
     table(&mut roff, "ENVIRONMENT", ENVIRONMENT);

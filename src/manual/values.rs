@@ -54,7 +54,8 @@ impl Values {
         )
     }
 
-    /// The function that lists values which only the repository knows. Each shell's script defines it.
+    /// The function that lists values which only the repository knows. Each shell's script defines
+    /// it.
     pub fn function(&self) -> Option<&'static str> {
         match self {
             Self::Revisions => Some("__git_rebase_safe_revisions"),

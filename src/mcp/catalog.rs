@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use rmcp::model::ToolAnnotations;
 use serde_json::{Value, json};
 
-use super::schema::{self, Direction, Object};
+use super::schema::{self, Object, SchemaUse};
 use crate::verbs::{self, Definition, Effect};
 
 /// Seconds that a driving tool waits by default. Clients give up from 60 on.
@@ -77,7 +77,7 @@ impl Catalog {
 
 impl Tool {
     fn new(verb: Definition) -> Self {
-        let mut input = schema::of(verb.input_schema, Direction::Input);
+        let mut input = schema::of(verb.input_schema, SchemaUse::Input);
         let mut parameters = match input.remove("properties") {
             Some(Value::Object(parameters)) => parameters,
             _ => Object::new(),
@@ -202,17 +202,18 @@ impl Tool {
             ));
         }
 
-        let mut schema = schema::of(self.verb.body_schema, Direction::Output);
+        let mut schema = schema::of(self.verb.body_schema, SchemaUse::Output);
         if let Some(Value::Object(properties)) = schema.get_mut("properties") {
             for (name, property) in added {
                 properties.entry(name).or_insert(property);
             }
         }
         // Work that is still running has none of its own fields yet.
-        let own = schema
-            .get("required")
-            .and_then(Value::as_array)
-            .filter(|_| !self.verb.effect.can_take_long());
+        let own = if self.verb.effect.can_take_long() {
+            None
+        } else {
+            schema.get("required").and_then(Value::as_array)
+        };
         let required = own
             .into_iter()
             .flatten()

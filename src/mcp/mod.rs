@@ -17,7 +17,8 @@ use rmcp::transport::async_rw::AsyncRwTransport;
 
 use crate::model::{Code, Failure, Result};
 
-/// A longer line is dropped unread. Below it, a call that is too large can still be answered by its id.
+/// A longer line is dropped unread. Below it, a call that is too large can still be answered by its
+/// id.
 const LONGEST_LINE: usize = 4 * request::LARGEST_ARGUMENTS;
 
 /// Serves until the client leaves. `dir` is the repository of calls that name none.

@@ -1,4 +1,5 @@
-//! Reports and failures as a client receives them. Text and structured content are each complete alone.
+//! Reports and failures as a client receives them. Text and structured content are each complete
+//! alone.
 
 use std::path::Path;
 
@@ -97,7 +98,8 @@ impl Replier<'_> {
         CallToolResult::structured(self.fit(report).into())
     }
 
-    /// Text only: a client may check an error's structured content against the output schema, and drop it.
+    /// Text only: a client may check an error's structured content against the output schema, and
+    /// drop it.
     pub fn failure(&self, failure: &Failure) -> CallToolResult {
         let mut error = self.fit(failure_to_json(failure, |step| self.spell(step)));
         error.shift_remove("code");
@@ -126,9 +128,8 @@ impl Replier<'_> {
             Next::Shell(step) => {
                 let mut words: Vec<String> =
                     step.words().iter().map(|word| shell_word(word)).collect();
-                if let Some(root) = self
-                    .root
-                    .filter(|_| words.first().is_some_and(|program| program == "git"))
+                if let Some(root) = self.root
+                    && words.first().is_some_and(|program| program == "git")
                 {
                     words.splice(
                         1..1,
@@ -163,6 +164,7 @@ impl Replier<'_> {
                 .iter()
                 .map(|repo| ("repo".into(), json!(repo))),
         );
-        json!({"tool": tool.map_or(call.verb.name(), |tool| tool.verb.tool), "arguments": arguments})
+        let name = tool.map_or(call.verb.name(), |tool| tool.verb.tool);
+        json!({"tool": name, "arguments": arguments})
     }
 }

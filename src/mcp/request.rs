@@ -48,8 +48,8 @@ impl Options {
 pub fn read(tool: &Tool, mut arguments: Object) -> Result<(Options, Invocation)> {
     if serde_json::to_vec(&arguments).is_ok_and(|bytes| bytes.len() > LARGEST_ARGUMENTS) {
         let message = format!(
-            "The arguments are over the limit of {} MiB. To resolve a large file, write it in the worktree and call \
-             `resolve` with its path alone.",
+            "The arguments are over the limit of {} MiB. To resolve a large file, write it in the \
+             worktree and call `resolve` with its path alone.",
             LARGEST_ARGUMENTS >> 20
         );
         return Err(Failure::new(Code::TooLarge, message).fact("limit", LARGEST_ARGUMENTS));
@@ -80,14 +80,15 @@ pub fn read(tool: &Tool, mut arguments: Object) -> Result<(Options, Invocation)>
     let seconds = |value: &Value| {
         Duration::try_from_secs_f64(value.as_f64()?.min(LONGEST_WAIT.as_secs_f64())).ok()
     };
-    let wait = match tool.parameters.contains_key("wait") {
-        true => take(
+    let wait = if tool.parameters.contains_key("wait") {
+        take(
             &mut arguments,
             "wait",
             "a number of seconds, 0 or more",
             seconds,
-        )?,
-        false => None,
+        )?
+    } else {
+        None
     };
     let options = Options {
         repo: repo.filter(|repo| !repo.is_empty()),

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 pub type Object = Map<String, Value>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Direction {
+pub enum SchemaUse {
     /// An absent value stands for null, so nothing needs two types.
     Input,
     Output,
@@ -16,15 +16,15 @@ pub enum Direction {
 const COMBINATORS: [&str; 3] = ["oneOf", "anyOf", "allOf"];
 
 /// An object's schema, with nothing to look up and no alternatives at its root.
-pub fn of(describe: fn(&mut SchemaGenerator) -> Schema, direction: Direction) -> Object {
+pub fn of(describe: fn(&mut SchemaGenerator) -> Schema, purpose: SchemaUse) -> Object {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    let settings = if direction == Direction::Input {
+    let settings = if purpose == SchemaUse::Input {
         settings.for_deserialize()
     } else {
         settings.for_serialize()
     };
     let mut schema = describe(&mut settings.into_generator()).to_value();
-    simplify(&mut schema, direction);
+    simplify(&mut schema, purpose);
     let mut properties = Object::new();
     gather_properties(&schema, &mut properties);
     let mut root = Object::from_iter([
@@ -59,7 +59,7 @@ fn gather_properties(schema: &Value, all: &mut Object) {
     }
 }
 
-fn simplify(schema: &mut Value, direction: Direction) {
+fn simplify(schema: &mut Value, purpose: SchemaUse) {
     if *schema == true {
         *schema = json!({});
     }
@@ -82,7 +82,7 @@ fn simplify(schema: &mut Value, direction: Direction) {
         };
         children
             .into_iter()
-            .for_each(|child| simplify(child, direction));
+            .for_each(|child| simplify(child, purpose));
     }
     schema.retain(|key, value| match key.as_str() {
         "format" | "title" | "minItems" | "maxItems" | "uniqueItems" => false,
@@ -90,7 +90,14 @@ fn simplify(schema: &mut Value, direction: Direction) {
         "default" => ![json!(null), json!(false), json!([])].contains(value),
         _ => true,
     });
-    if direction == Direction::Input {
+    if let Some(Value::String(description)) = schema.get_mut("description") {
+        // Where a doc comment's lines end means nothing to a client.
+        let paragraphs = description
+            .split("\n\n")
+            .map(|lines| lines.replace('\n', " "));
+        *description = paragraphs.collect::<Vec<_>>().join("\n\n");
+    }
+    if purpose == SchemaUse::Input {
         drop_null(schema);
     }
     merge_names(schema);

@@ -2,7 +2,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Code, Entry, Id, RepoPath};
 
-/// One version of one file that the caller stood behind at a stop. It excuses that version and no later one.
+/// One version of one file that the caller stood behind at a stop. It excuses that version and no
+/// later one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Accepted {
     /// The original commit of the step, where the operation has one.

@@ -8,8 +8,8 @@ use super::{Code, Id};
 pub struct Allow(pub Vec<(Code, Option<Id>)>);
 
 impl Allow {
-    /// Whether an instance of `code` is waived. `commits` are the names it goes by: a commit before and after it was
-    /// replayed, or none.
+    /// Whether an instance of `code` is waived. `commits` are the names it goes by: a commit before
+    /// and after it was replayed, or none.
     pub fn covers(&self, code: Code, commits: &[Id]) -> bool {
         code.is_waivable()
             && self.0.iter().any(|&(waived, only)| {

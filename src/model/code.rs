@@ -4,7 +4,8 @@ use std::fmt;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
-/// What kind of trouble a code stands for, which decides its exit status and whether `--allow` lifts it.
+/// What kind of trouble a code stands for, which decides its exit status and whether `--allow`
+/// lifts it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {
     BadValue,

@@ -29,8 +29,8 @@ impl Next {
     }
 }
 
-/// A verb with its arguments, each under the name of its field in the verb's argument struct. The verb's definition
-/// says whether that is a flag or a positional.
+/// A verb with its arguments, each under the name of its field in the verb's argument struct. The
+/// verb's definition says whether that is a flag or a positional.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Call {
     pub verb: VerbName,
@@ -107,7 +107,8 @@ impl From<&RepoPath> for Argument {
     }
 }
 
-/// Any bytes as one word of a POSIX shell, on one line and with nothing in it that a terminal would act on.
+/// Any bytes as one word of a POSIX shell, on one line and with nothing in it that a terminal would
+/// act on.
 pub fn shell_word(word: &[u8]) -> String {
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_./:=,+@%".contains(byte);
     match word.to_str() {
@@ -119,7 +120,8 @@ pub fn shell_word(word: &[u8]) -> String {
         // A backslash stays outside the quotes too: to fish, it would escape the closing one.
         Ok(text) if !text.contains(acts_on_terminal) => format!("'{}'", single_quoted(text)),
         _ => {
-            // Command substitution drops final line breaks, and dash has no `$'…'`. The third character of IFS is one.
+            // Command substitution drops final line breaks, and dash has no `$'…'`. The third
+            // character of IFS is one.
             let line_breaks = word.iter().rev().take_while(|&&byte| byte == b'\n').count();
             let start = octal_escaped(&word[..word.len() - line_breaks]);
             format!("\"$(printf '{start}'){}\"", "${IFS#??}".repeat(line_breaks))

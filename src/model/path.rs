@@ -7,7 +7,8 @@ use bstr::ByteSlice;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A literal path from the worktree's root, as git stores it: bytes, separated by `/`. The root itself is empty.
+/// A literal path from the worktree's root, as git stores it: bytes, separated by `/`. The root
+/// itself is empty.
 #[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct RepoPath(Vec<u8>);
 
@@ -40,7 +41,8 @@ impl RepoPath {
             .filter(|part| !part.is_empty())
     }
 
-    /// Git's merge in memory calls a file that lost its path to a folder `PATH~ID`, which is nobody's name for it.
+    /// Git's merge in memory calls a file that lost its path to a folder `PATH~ID`, which is
+    /// nobody's name for it.
     pub fn without_label(&self) -> Self {
         let labelled = self
             .bytes()

@@ -14,10 +14,12 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// Reads a mode as git does, so that old spellings such as `100664` are files. `000000` is none.
+    /// Reads a mode as git does, so that old spellings such as `100664` are files. `000000` is
+    /// none.
     pub fn parse(octal: &[u8]) -> Option<Self> {
         let bits = match octal {
-            // Nearly every entry of a tree has one of these two, and trees are read by the thousand.
+            // Nearly every entry of a tree has one of these two, and trees are read by the
+            // thousand.
             b"100644" => return Some(Self::File),
             b"40000" => return Some(Self::Tree),
             _ => u32::from_str_radix(str::from_utf8(octal).ok()?, 8).ok()?,
@@ -82,7 +84,8 @@ pub struct Change {
     pub new: Option<Entry>,
 }
 
-/// A side of a conflict. "Ours" and "theirs" swap their meaning in a rebase, so they are never used.
+/// A side of a conflict. "Ours" and "theirs" swap their meaning in a rebase, so they are never
+/// used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {

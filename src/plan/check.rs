@@ -1,9 +1,10 @@
-//! Checking a todo before git sees it: each line by itself, and all of them against the commits they should cover.
+//! Checking a todo before git sees it: each line by itself, and all of them against the commits
+//! they should cover.
 
 use std::collections::{HashMap, HashSet};
 
 use super::problems::Problems;
-use crate::git::{Repo, is_valid_ref};
+use crate::git::{Refs, Repo, is_valid_ref};
 use crate::model::{Code, Id, Result, Warning};
 use crate::replay::BaseHistory;
 use crate::rewrite::Series;
@@ -91,7 +92,8 @@ fn fault_of(
     })
 }
 
-/// Refuses the steps unless they name each of the `expected` commits once, and no other. One that they leave out and the base has is added to `series.upstream`.
+/// Refuses the steps unless they name each of the `expected` commits once, and no other. One that
+/// they leave out and the base has is added to `series.upstream`.
 pub fn check_coverage(
     repo: &Repo,
     series: &mut Series,
@@ -128,27 +130,69 @@ pub fn check_coverage(
     }
     omitted.retain(|commit| !series.upstream.contains(commit));
 
-    problems.raise(repo, Code::DroppedCommits, &omitted, |commits| {
-        format!("The todo leaves out {commits}, which git would drop without a word. Give each a line: `pick` to keep it, `drop` to mean it.")
+    problems.raise(&repo.store, Code::DroppedCommits, &omitted, |commits| {
+        format!(
+            "The todo leaves out {commits}, which git would drop without a word. Give each a \
+             line: `pick` to keep it, `drop` to mean it."
+        )
     })?;
-    problems.raise(repo, Code::DroppedCommits, &stranded(steps), |commits| {
-        format!("No merge brings {commits} into the branch, so the run would leave that behind. Keep the merge, or drop that too.")
+    problems.raise(
+        &repo.store,
+        Code::DroppedCommits,
+        &stranded(steps),
+        |commits| {
+            format!(
+                "No merge brings {commits} into the branch, so the run would leave that behind. \
+                 Keep the merge, or drop that too."
+            )
+        },
+    )?;
+    problems.raise(
+        &repo.store,
+        Code::DuplicateCommits,
+        &duplicates,
+        |commits| {
+            format!(
+                "The todo names {commits} more than once. Remove the extra lines, or allow \
+                 duplicate_commits."
+            )
+        },
+    )?;
+    problems.raise(&repo.store, Code::ForeignCommits, &foreign, |commits| {
+        format!(
+            "The todo brings in {commits}, from outside the commits being replayed. Remove those \
+             lines, or allow foreign_commits."
+        )
     })?;
-    problems.raise(repo, Code::DuplicateCommits, &duplicates, |commits| {
-        format!("The todo names {commits} more than once. Remove the extra lines, or allow duplicate_commits.")
+    problems.raise(&repo.store, Code::MergesInRange, &merges, |commits| {
+        format!(
+            "The range has merges, which would be flattened, losing whatever was changed in them: \
+             {commits}. Keep them with --rebase-merges, or allow merges_in_range."
+        )
     })?;
-    problems.raise(repo, Code::ForeignCommits, &foreign, |commits| {
-        format!("The todo brings in {commits}, from outside the commits being replayed. Remove those lines, or allow foreign_commits.")
-    })?;
-    problems.raise(repo, Code::MergesInRange, &merges, |commits| {
-        format!("The range has merges, which would be flattened, losing whatever was changed in them: {commits}. Keep them with --rebase-merges, or allow merges_in_range.")
-    })?;
-    problems.raise(repo, Code::RefNotMoved, &forked(repo, steps)?, |commits| {
-        format!("A fixup follows the `update-ref` line of the branch at {commits}, and would replace the commit that the branch is put on. Move that line below the fixup, or allow ref_not_moved to leave the branch beside the stack.")
-    })?;
-    problems.raise(repo, Code::OrphanedFixup, &misdirected_fixups(repo, steps)?, |commits| {
-        format!("These name a commit that the todo drops, and would go into another one: {commits}. Drop or pick them, or allow orphaned_fixup.")
-    })
+    problems.raise(
+        &repo.store,
+        Code::RefNotMoved,
+        &forked(&repo.refs, steps)?,
+        |commits| {
+            format!(
+                "A fixup follows the `update-ref` line of the branch at {commits}, and would \
+                 replace the commit that the branch is put on. Move that line below the fixup, or \
+                 allow ref_not_moved to leave the branch beside the stack."
+            )
+        },
+    )?;
+    problems.raise(
+        &repo.store,
+        Code::OrphanedFixup,
+        &misdirected_fixups(repo, steps)?,
+        |commits| {
+            format!(
+                "These name a commit that the todo drops, and would go into another one: \
+                 {commits}. Drop or pick them, or allow orphaned_fixup."
+            )
+        },
+    )
 }
 
 /// The commits that are replayed on a side branch which the last commit does not descend from.
@@ -159,7 +203,9 @@ fn stranded(steps: &[Step]) -> Vec<Id> {
     for (at, step) in steps.iter().enumerate() {
         let place = |name: &String| labels.get(&**name).copied().flatten();
         match step {
-            Step::Label(name) => _ = labels.insert(name, head),
+            Step::Label(name) => {
+                labels.insert(name, head);
+            }
             Step::Reset(name) => head = place(name),
             Step::Merge(merge) => {
                 parents[at] = head
@@ -189,7 +235,7 @@ fn stranded(steps: &[Step]) -> Vec<Id> {
 }
 
 /// The tips of the branches that are put on a commit which a later fixup replaces.
-fn forked(repo: &Repo, steps: &[Step]) -> Result<Vec<Id>> {
+fn forked(refs: &Refs, steps: &[Step]) -> Result<Vec<Id>> {
     let mut names = Vec::new();
     let mut folds = false;
     for step in steps.iter().rev() {
@@ -203,11 +249,7 @@ fn forked(repo: &Repo, steps: &[Step]) -> Result<Vec<Id>> {
     Ok(if names.is_empty() {
         Vec::new()
     } else {
-        repo.refs
-            .lookup_all(&names)?
-            .into_iter()
-            .flatten()
-            .collect()
+        refs.lookup_all(&names)?.into_iter().flatten().collect()
     })
 }
 
@@ -246,7 +288,9 @@ pub fn losses(repo: &Repo, series: &Series, rewritten: &[Id]) -> Result<Vec<Warn
         );
         if let [first, second] = commit.parents[..] {
             let merged = repo.store.merge_commits(first, second)?;
-            evil.extend((merged.clean && merged.tree != commit.tree).then(|| commit.to_ref()));
+            if merged.clean && merged.tree != commit.tree {
+                evil.push(commit.to_ref());
+            }
         }
     }
     headers.sort();

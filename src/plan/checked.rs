@@ -2,7 +2,7 @@
 
 use super::stack::StackedRef;
 use super::writes::Uncommitted;
-use crate::git::Repo;
+use crate::git::Store;
 use crate::journal::Run;
 use crate::model::{Call, Failure, Id, Result, Warning};
 use crate::replay::{KnownTrees, ReplayedStep};
@@ -28,12 +28,13 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Whether the branch already is what the plan would make of it, with no stop or check on the way.
-    pub fn changes_nothing(&self, repo: &Repo) -> Result<bool> {
+    /// Whether the branch already is what the plan would make of it, with no stop or check on the
+    /// way.
+    pub fn changes_nothing(&self, store: &Store) -> Result<bool> {
         let mut head = self.run.series().onto;
         for step in &self.run.series().steps {
             match step {
-                Step::Commit(Action::Pick, id) if repo.store.commit(*id)?.parent() == head => {
+                Step::Commit(Action::Pick, id) if store.commit(*id)?.parent() == head => {
                     head = Some(*id)
                 }
                 Step::UpdateRef(name)

@@ -5,7 +5,7 @@ use super::checked::Plan;
 use super::edits::Editor;
 use super::problems::Problems;
 use super::range::Range;
-use super::request::Request;
+use super::request::PlanRequest;
 use super::writes::Uncommitted;
 use super::{linear, merges, parent, stack};
 use crate::git::Repo;
@@ -16,14 +16,14 @@ use crate::rewrite::{CarriedBranch, Series};
 use crate::todo::{Action, LONGEST_TODO, Step, folds_next};
 use std::collections::{BTreeSet, HashMap};
 
-pub fn make(repo: &Repo, request: &Request) -> Result<Plan> {
+pub fn make(repo: &Repo, request: &PlanRequest) -> Result<Plan> {
     Draft::new(repo, request)?.finish()
 }
 
 /// The steps as the options give them, before they are checked: what `start -i` shows.
 pub struct Draft<'a> {
     repo: &'a Repo,
-    request: &'a Request,
+    request: &'a PlanRequest,
     range: Range,
     series: Series,
     problems: Problems<'a>,
@@ -31,7 +31,7 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(repo: &'a Repo, request: &'a Request) -> Result<Self> {
+    pub fn new(repo: &'a Repo, request: &'a PlanRequest) -> Result<Self> {
         let range = Range::read(repo, request)?;
         if range.commits.len() > LONGEST_TODO {
             let message = format!(
@@ -56,7 +56,8 @@ impl<'a> Draft<'a> {
         };
         if draft.range.commits.is_empty() && request.gives_plan() {
             let message = format!(
-                "{} has no commits of its own beyond {}, so the plan has nothing to apply to. Name an earlier BASE.",
+                "{} has no commits of its own beyond {}, so the plan has nothing to apply to. \
+                 Name an earlier BASE.",
                 draft.range.name(),
                 draft.range.base_name()
             );
@@ -66,7 +67,8 @@ impl<'a> Draft<'a> {
                 .push(Failure::new(Code::EmptyRange, message));
             return Ok(draft);
         }
-        // The setting has no say where there is no merge to keep, or where flattening was asked for.
+        // The setting has no say where there is no merge to keep, or where flattening was asked
+        // for.
         let has_merges = draft
             .range
             .commits
@@ -87,8 +89,8 @@ impl<'a> Draft<'a> {
         draft.warn_of_strategy();
         draft.series.steps = match &request.todo {
             Some(text) => read_todo(repo, text, &[], draft.series.branch.as_deref())?,
-            None if keeps_merges => merges::steps(repo, &draft.range, moves_cousins)?,
-            None => linear::steps(repo, &draft.range.commits)?,
+            None if keeps_merges => merges::steps(&repo.store, &draft.range, moves_cousins)?,
+            None => linear::steps(&repo.store, &draft.range.commits)?,
         };
         // A caller's own todo says what it means.
         if draft.setting(
@@ -126,7 +128,8 @@ impl<'a> Draft<'a> {
         flag.unwrap_or(configured)
     }
 
-    /// `pull.twohead` names the strategy of a rebase too, and git merges in memory only with its default one.
+    /// `pull.twohead` names the strategy of a rebase too, and git merges in memory only with its
+    /// default one.
     fn warn_of_strategy(&mut self) {
         if let Some(strategy) = self.repo.env.config.other_strategy() {
             self.warnings.push(Warning::OtherStrategy(strategy.into()));
@@ -191,7 +194,7 @@ impl<'a> Draft<'a> {
         }
         let rewritten = self.rewritten_commits()?;
         self.range
-            .check_published(repo, &rewritten, &mut self.problems)?;
+            .check_published(&repo.store, &rewritten, &mut self.problems)?;
         self.warnings
             .extend(check::losses(repo, &self.series, &rewritten)?);
         let stack = stack::fates(
@@ -220,7 +223,7 @@ impl<'a> Draft<'a> {
             }
         }
         let mut run = Run::new(
-            repo,
+            &repo.env,
             self.request.kind,
             self.series,
             self.request.options.clone(),
@@ -247,7 +250,8 @@ impl<'a> Draft<'a> {
             return;
         }
         let mut message = format!(
-            "There are uncommitted changes in {}. Commit them, or give --autostash to set them aside for the run.",
+            "There are uncommitted changes in {}. Commit them, or give --autostash to set them \
+             aside for the run.",
             list(dirty)
         );
         if !hidden.is_empty() {
@@ -281,7 +285,8 @@ impl<'a> Draft<'a> {
                     continue;
                 }
                 upstream.push(step.commit);
-                // A commit that is to be edited or fixed up stops the run instead, so that the request is not lost.
+                // A commit that is to be edited or fixed up stops the run instead, so that the
+                // request is not lost.
                 if series.steps[step.index].action() == Some(Action::Pick)
                     && !folds_next(&series.steps[step.index + 1..])
                 {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::problems::Problems;
 use super::range::Range;
-use super::request::Request;
+use super::request::PlanRequest;
 use crate::git::Repo;
 use crate::model::{Code, Failure, Id, Result, Warning, list};
 use crate::rewrite::Series;
@@ -13,7 +13,7 @@ use crate::todo::{Action, Marker, Step};
 /// Applies a request's options to the steps of `series`.
 pub struct Editor<'a, 'allow> {
     pub repo: &'a Repo,
-    pub request: &'a Request,
+    pub request: &'a PlanRequest,
     pub range: &'a Range,
     pub series: &'a mut Series,
     pub problems: &'a mut Problems<'allow>,
@@ -102,8 +102,9 @@ impl Editor<'_, '_> {
         }
         let drops: Vec<Id> = request.drops.iter().map(id).collect();
         let orphans = steps.drop_all(&drops)?;
-        self.problems.raise(repo, Code::OrphanedFixup, &orphans, |commits| {
-        format!("These were to be folded into a commit that is dropped: {commits}. Drop them too, or allow orphaned_fixup to keep them as commits of their own.")
+        self.problems.raise(&repo.store, Code::OrphanedFixup, &orphans, |commits| {
+        format!("These were to be folded into a commit that is dropped: {commits}. Drop them too, \
+            or allow orphaned_fixup to keep them as commits of their own.")
     })?;
         for (commit, message) in &request.rewords {
             steps.reword(id(commit))?;
@@ -122,9 +123,11 @@ impl Editor<'_, '_> {
         for commit in &request.edits {
             steps.edit(id(commit))?;
         }
-        for step in steps.list.iter_mut().filter(|_| request.edit_every) {
-            if let Step::Commit(action @ (Action::Pick | Action::Reword), _) = step {
-                *action = Action::Edit;
+        if request.edit_every {
+            for step in &mut steps.list {
+                if let Step::Commit(action @ (Action::Pick | Action::Reword), _) = step {
+                    *action = Action::Edit;
+                }
             }
         }
         if request.break_first {
@@ -147,8 +150,9 @@ impl Editor<'_, '_> {
             };
             let commit = self.repo.store.commit(id)?;
             let subject = commit.subject();
-            if let Some(marker) =
-                Marker::of(&subject).filter(|_| action == Action::Pick && !spoken_for.contains(&id))
+            if let Some(marker) = Marker::of(&subject)
+                && action == Action::Pick
+                && !spoken_for.contains(&id)
             {
                 match self.repo.refs.fixup_targets(&marker, &earlier)?[..] {
                     [target] => folds.push((id, marker.action, target)),

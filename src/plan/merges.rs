@@ -1,19 +1,20 @@
-//! The steps that rebuild a range with its merges. As in git, a side branch that forks below the base stays where it is.
+//! The steps that rebuild a range with its merges. As in git, a side branch that forks below the
+//! base stays where it is.
 
 use std::collections::{HashMap, HashSet};
 
 use super::range::Range;
-use crate::git::Repo;
+use crate::git::Store;
 use crate::model::{Id, Result};
 use crate::todo::{Action, Merge, NEW_ROOT, Step};
 
 /// With `moves_cousins`, such a side branch goes onto the base too.
-pub fn steps(repo: &Repo, range: &Range, moves_cousins: bool) -> Result<Vec<Step>> {
+pub fn steps(store: &Store, range: &Range, moves_cousins: bool) -> Result<Vec<Step>> {
     let inside: HashSet<Id> = range.commits.iter().copied().collect();
     let mut children: HashMap<Id, usize> = HashMap::new();
     let mut tips = Vec::new();
     for &id in &range.commits {
-        let commit = repo.store.commit(id)?;
+        let commit = store.commit(id)?;
         commit
             .parents
             .iter()
@@ -40,7 +41,7 @@ pub fn steps(repo: &Repo, range: &Range, moves_cousins: bool) -> Result<Vec<Step
     for tip in tips.into_iter().chain([range.tip]) {
         let (mut chain, mut below) = (Vec::new(), Some(tip));
         while let Some(id) = below.filter(|id| inside.contains(id) && placed.insert(*id)) {
-            let commit = repo.store.commit(id)?;
+            let commit = store.commit(id)?;
             below = commit.parent();
             chain.push(commit);
         }
@@ -61,14 +62,15 @@ pub fn steps(repo: &Repo, range: &Range, moves_cousins: bool) -> Result<Vec<Step
                 .skip(1)
                 .map(|&parent| place(Some(parent)))
                 .collect();
-            steps.push(match commit.is_merge() {
-                true => Step::Merge(Merge {
+            steps.push(if commit.is_merge() {
+                Step::Merge(Merge {
                     original: Some(commit.id),
                     reword: false,
                     parents,
                     subject: String::new(),
-                }),
-                false => Step::Commit(Action::Pick, commit.id),
+                })
+            } else {
+                Step::Commit(Action::Pick, commit.id)
             });
             if merged_tips.contains(&commit.id)
                 || children.get(&commit.id).is_some_and(|&count| count > 1)

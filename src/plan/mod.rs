@@ -1,4 +1,5 @@
-//! From what was asked to a checked list of steps, with what they will meet. Planning changes nothing.
+//! From what was asked to a checked list of steps, with what they will meet. Planning changes
+//! nothing.
 
 mod check;
 mod checked;
@@ -15,7 +16,7 @@ mod stack;
 mod writes;
 
 pub use check::{check_coverage, read_todo};
-pub use request::Request;
+pub use request::PlanRequest;
 pub use stack::{RefFate, StackedRef};
 pub use writes::{Uncommitted, touched_paths};
 

@@ -1,8 +1,9 @@
-//! Noticing that the range begins with the commits of a parent branch, which has since been rewritten or squash-merged.
+//! Noticing that the range begins with the commits of a parent branch, which has since been
+//! rewritten or squash-merged.
 
 use super::range::Range;
-use super::squashed::Search;
-use crate::git::{Repo, short_ref};
+use super::squashed::SquashedParentSearch;
+use crate::git::{Repo, Store, short_ref};
 use crate::journal::backup;
 use crate::model::{Call, Id, Parameter, Result, VerbName, Warning};
 use crate::replay::BaseHistory;
@@ -34,7 +35,7 @@ pub fn propose(
         }
         chain.push(commit);
     }
-    let search = Search {
+    let search = SquashedParentSearch {
         repo,
         range,
         onto,
@@ -49,7 +50,7 @@ pub fn propose(
     // A squash-merged grandparent may be followed by a parent that was rewritten.
     let known = squashed.max(past.length_in(&chain));
     let theirs: Vec<Id> = base.commits().chain(past.commits.iter().copied()).collect();
-    let mut rewritten = known + rewritten_length(repo, &theirs, &chain[known..])?;
+    let mut rewritten = known + rewritten_length(&repo.store, &theirs, &chain[known..])?;
     if rewritten > 0 {
         // Whatever the base has lost is the parent's too, once it is plain that there is a parent.
         rewritten = rewritten.max(
@@ -60,12 +61,13 @@ pub fn propose(
         );
     }
     let parent = &chain[..rewritten];
-    // A whole branch that seems rewritten is two people's versions of it, and leaving it all out would lose one.
+    // A whole branch that seems rewritten is two people's versions of it, and leaving it all out
+    // would lose one.
     let is_whole_branch = parent.len() == range.commits.len() && known < rewritten;
-    let Some(&last) = parent
-        .last()
-        .filter(|_| !is_whole_branch && !parent.iter().all(|commit| dropped.contains(commit)))
-    else {
+    if is_whole_branch || parent.iter().all(|commit| dropped.contains(commit)) {
+        return Ok(None);
+    }
+    let Some(&last) = parent.last() else {
         return Ok(None);
     };
     warnings.push(Warning::RewrittenParent {
@@ -111,7 +113,7 @@ impl Past {
         let mut commits = Vec::new();
         // A branch's own past says nothing about a parent.
         if range.branch.as_ref() != Some(&local) {
-            for former in backup::former_tips(repo, &range.backups, &local) {
+            for former in backup::former_tips(&repo.env, &range.backups, &local) {
                 commits.extend(repo.store.range(former, range.upstream.as_slice())?);
             }
         }
@@ -130,8 +132,8 @@ impl Past {
     }
 }
 
-/// A base that was force-pushed or reset may have dropped commits that the branch still has. They can also be the user's
-/// own, made on the base by mistake, so they are replayed, with a word.
+/// A base that was force-pushed or reset may have dropped commits that the branch still has. They
+/// can also be the user's own, made on the base by mistake, so they are replayed, with a word.
 pub fn warn_of_removed(
     repo: &Repo,
     range: &Range,
@@ -164,16 +166,17 @@ pub fn warn_of_removed(
     Ok(())
 }
 
-/// How many of the first commits have a counterpart in the base: same author and date, and the same subject or a date
-/// that no other commit shares. Where the branch's own version was committed later, the rewrite was made here.
-fn rewritten_length(repo: &Repo, theirs: &[Id], chain: &[Id]) -> Result<usize> {
+/// How many of the first commits have a counterpart in the base: same author and date, and the same
+/// subject or a date that no other commit shares. Where the branch's own version was committed
+/// later, the rewrite was made here.
+fn rewritten_length(store: &Store, theirs: &[Id], chain: &[Id]) -> Result<usize> {
     let own = chain
         .iter()
-        .map(|&id| repo.store.commit(id))
+        .map(|&id| store.commit(id))
         .collect::<Result<Vec<_>>>()?;
     let theirs = theirs
         .iter()
-        .map(|&id| repo.store.commit(id))
+        .map(|&id| store.commit(id))
         .collect::<Result<Vec<_>>>()?;
     let dates_tell = own.len() > 1 && own.windows(2).all(|pair| pair[0].author != pair[1].author);
     let has_counterpart = |commit: &&std::rc::Rc<crate::model::Commit>| {

@@ -1,6 +1,6 @@
 //! The refusals that planning comes upon.
 
-use crate::git::Repo;
+use crate::git::Store;
 use crate::model::{Allow, Code, Failure, Id, Result, Waiver, list};
 
 /// Refusals, less those that are waived.
@@ -22,7 +22,7 @@ impl<'a> Problems<'a> {
     /// Raises `code` for those of `commits` that are not waived.
     pub(super) fn raise(
         &mut self,
-        repo: &Repo,
+        store: &Store,
         code: Code,
         commits: &[Id],
         explain: impl Fn(&str) -> String,
@@ -35,7 +35,7 @@ impl<'a> Problems<'a> {
             commit: Some(commit),
         }));
         if !refused.is_empty() {
-            let commits = repo.store.commit_refs(&refused)?;
+            let commits = store.commit_refs(&refused)?;
             self.found
                 .push(Failure::new(code, explain(&list(&commits))).fact("commits", commits));
         }

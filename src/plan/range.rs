@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::problems::Problems;
-use super::request::Request;
-use crate::git::{Ref, Repo, short_ref};
+use super::request::PlanRequest;
+use crate::git::{Ref, Repo, Store, short_ref};
 use crate::journal::backup;
 use crate::model::{Code, Failure, Id, Next, Result, ShellStep, Waiver};
 
@@ -27,7 +27,7 @@ pub struct Range {
 }
 
 impl Range {
-    pub fn read(repo: &Repo, request: &Request) -> Result<Self> {
+    pub fn read(repo: &Repo, request: &PlanRequest) -> Result<Self> {
         let head = repo.refs.head()?;
         let Some(tip) = head.commit else {
             return Err(Failure::new(
@@ -41,7 +41,8 @@ impl Range {
         let upstream_name = match (&request.base, request.root) {
             (Some(_), true) => {
                 return Err(Failure::usage(
-                    "--root replays every commit, so it takes no BASE. To land elsewhere, give --onto.",
+                    "--root replays every commit, so it takes no BASE. To land elsewhere, give \
+                     --onto.",
                 ));
             }
             (None, true) => None,
@@ -57,10 +58,12 @@ impl Range {
             .map(String::as_str)
             .collect();
         let ids = repo.refs.revisions(&names)?;
-        let (upstream, onto) = (
-            ids.first().copied().filter(|_| !request.root),
-            ids.last().copied(),
-        );
+        let upstream = if request.root {
+            None
+        } else {
+            ids.first().copied()
+        };
+        let onto = ids.last().copied();
         let (commits, old_base) = match upstream.or(onto) {
             Some(excluded) => repo.store.fork(tip, excluded)?,
             None => (repo.store.range(tip, &[])?, None),
@@ -89,7 +92,8 @@ impl Range {
         self.upstream_name.as_deref().map_or("the base", short_ref)
     }
 
-    /// Whether the range can be replayed at all. With no common ancestor, git replays the whole history as if it were new.
+    /// Whether the range can be replayed at all. With no common ancestor, git replays the whole
+    /// history as if it were new.
     pub fn check_related(&self, repo: &Repo, problems: &mut Problems) -> bool {
         let is_cut_off = repo.env.is_shallow
             && self
@@ -106,12 +110,14 @@ impl Range {
             });
             return true;
         }
-        let way_on = match repo.env.is_shallow {
-            true => "This is a shallow clone: get the rest with `git fetch --unshallow` first.",
-            false => "Check BASE; if the histories really are unrelated, allow no_merge_base.",
+        let way_on = if repo.env.is_shallow {
+            "This is a shallow clone: get the rest with `git fetch --unshallow` first."
+        } else {
+            "Check BASE; if the histories really are unrelated, allow no_merge_base."
         };
         let message = format!(
-            "{} and {} have no commit in common here, so its whole history would be replayed. {way_on}",
+            "{} and {} have no commit in common here, so its whole history would be replayed. \
+             {way_on}",
             self.name(),
             self.base_name()
         );
@@ -119,7 +125,7 @@ impl Range {
             Failure::new(Code::NoMergeBase, message).steps(
                 repo.env
                     .is_shallow
-                    .then(|| Next::Shell(ShellStep::Unshallow)),
+                    .then_some(Next::Shell(ShellStep::Unshallow)),
             ),
         );
         false
@@ -127,7 +133,7 @@ impl Range {
 
     pub fn check_published(
         &self,
-        repo: &Repo,
+        store: &Store,
 
         rewritten: &[Id],
         problems: &mut Problems,
@@ -144,7 +150,7 @@ impl Range {
             .map(|default| default.id)
             .chain(self.upstream)
             .collect();
-        let private: HashSet<Id> = repo.store.range(self.tip, &excluded)?.into_iter().collect();
+        let private: HashSet<Id> = store.range(self.tip, &excluded)?.into_iter().collect();
         let published: Vec<Id> = rewritten
             .iter()
             .copied()
@@ -155,13 +161,17 @@ impl Range {
             .map(|default| short_ref(&default.name))
             .collect::<Vec<_>>()
             .join(" or ");
-        problems.raise(repo, Code::Published, &published, |commits| {
-            format!("The plan rewrites commits that are already on {names}, where others build on them: {commits}. Choose a later BASE, or allow published.")
+        problems.raise(store, Code::Published, &published, |commits| {
+            format!(
+                "The plan rewrites commits that are already on {names}, where others build on \
+                 them: {commits}. Choose a later BASE, or allow published."
+            )
         })
     }
 }
 
-/// Each remote's default branch, `origin`'s first. A remote that was added rather than cloned has no HEAD to say which.
+/// Each remote's default branch, `origin`'s first. A remote that was added rather than cloned has
+/// no HEAD to say which.
 fn default_branches(refs: &[Ref]) -> Vec<&Ref> {
     let find = |name: &str| refs.iter().find(|known| known.name == name);
     let mut remotes: Vec<&str> = refs
@@ -186,7 +196,12 @@ fn default_base(refs: &[Ref], branch: Option<&str>) -> Result<String> {
         .find(|known| Some(&*known.name) == branch)
         .and_then(|branch| branch.upstream.clone());
     let existing = upstream.filter(|upstream| refs.iter().any(|known| known.name == *upstream));
-    existing.or_else(|| Some(default_branches(refs).first()?.name.clone())).ok_or_else(|| {
-        Failure::usage("Name the BASE to rebase onto, such as main: this branch has no upstream, and no remote has a default branch.")
-    })
+    existing
+        .or_else(|| Some(default_branches(refs).first()?.name.clone()))
+        .ok_or_else(|| {
+            Failure::usage(
+                "Name the BASE to rebase onto, such as main: this branch has no upstream, and no \
+                 remote has a default branch.",
+            )
+        })
 }

@@ -1,9 +1,10 @@
 use crate::journal::{RunKind, RunOptions};
 use crate::model::{Allow, RepoPath};
 
-/// What a caller asks of a run. Revisions are as typed. A `None` flag is left to git's configuration.
+/// What a caller asks of a run. Revisions are as typed. A `None` flag is left to git's
+/// configuration.
 #[derive(Clone, Debug, Default)]
-pub struct Request {
+pub struct PlanRequest {
     pub kind: RunKind,
     pub base: Option<String>,
     pub onto: Option<String>,
@@ -24,13 +25,14 @@ pub struct Request {
     pub fixups: Vec<(String, String)>,
     /// Each a commit and the one that it is to follow.
     pub moves: Vec<(String, String)>,
-    /// Tracked files that the base has untracked and ignores. They stay on disk, with any unstaged edits.
+    /// Tracked files that the base has untracked and ignores. They stay on disk, with any unstaged
+    /// edits.
     pub stay_local: Vec<RepoPath>,
     pub options: RunOptions,
     pub allow: Allow,
 }
 
-impl Request {
+impl PlanRequest {
     /// Whether it asks for what plain git needs `-i` for.
     pub fn gives_plan(&self) -> bool {
         let edits_commits =

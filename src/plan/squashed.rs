@@ -4,14 +4,13 @@ use std::collections::HashSet;
 
 use super::range::Range;
 use crate::git::{Repo, Sides};
-use crate::model::Change;
-use crate::model::{Id, Result};
+use crate::model::{Change, Id, Result};
 use crate::replay::BaseHistory;
 
 /// How many other branches are tried as the parent.
 const MOST_BRANCHES: usize = 20;
 
-pub struct Search<'a> {
+pub struct SquashedParentSearch<'a> {
     pub repo: &'a Repo,
     pub range: &'a Range,
     pub onto: Id,
@@ -20,13 +19,14 @@ pub struct Search<'a> {
     pub chain: &'a [Id],
 }
 
-impl Search<'_> {
+impl SquashedParentSearch<'_> {
     pub fn squashed_length(&self) -> Result<usize> {
         let by_sum = self.by_sum()?;
         if by_sum > 1 {
             return Ok(by_sum);
         }
-        // The parent may have gained commits before it was merged, so that no sum of ours is the squash.
+        // The parent may have gained commits before it was merged, so that no sum of ours is the
+        // squash.
         let grown = self.by_branch()?.max(self.by_message()?);
         // One commit whose very change is there is not a squash, and the run deals with it.
         Ok(if grown > by_sum { grown } else { 0 })
@@ -58,10 +58,12 @@ impl Search<'_> {
             .iter()
             .map(|&commit| self.sides(self.range.old_base, commit));
         let sums = sums.collect::<Result<Vec<_>>>()?;
-        // A change that the base lacks in one sum, it lacks in every other. That spares most merges.
+        // A change that the base lacks in one sum, it lacks in every other. That spares most
+        // merges.
         let mut lacking: HashSet<Change> = HashSet::new();
         for (index, &sum) in sums.iter().enumerate().rev() {
-            // The shortest run of commits with that sum: later ones that cancel out are the branch's own.
+            // The shortest run of commits with that sum: later ones that cancel out are the
+            // branch's own.
             if sums[..index].contains(&sum) {
                 continue;
             }
@@ -111,7 +113,8 @@ impl Search<'_> {
         Ok(longest)
     }
 
-    /// The commits that one of the base lists, as forges and `git merge --squash` do, and whose files it changes.
+    /// The commits that one of the base lists, as forges and `git merge --squash` do, and whose
+    /// files it changes.
     fn by_message(&self) -> Result<usize> {
         let (repo, mut longest) = (self.repo, 0);
         for id in self.base.commits() {

@@ -1,7 +1,6 @@
 //! The other branches that point into the range.
 
-use std::collections::HashMap;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -63,7 +62,8 @@ pub fn carry_along(repo: &Repo, range: &Range, steps: &mut Vec<Step>) -> Result<
         }
         let last = match places.get(&branch.id) {
             Some(place) => Some(place),
-            // A flattened merge has no step: its branch ends on the last commit that the merge held.
+            // A flattened merge has no step: its branch ends on the last commit that the merge
+            // held.
             None => {
                 let held = repo.store.range(branch.id, range.upstream.as_slice())?;
                 held.iter().filter_map(|commit| places.get(commit)).max()
@@ -153,7 +153,8 @@ pub fn fates(
     Ok(fates)
 }
 
-/// The branches outside the range that are built on one of its `rewritten` commits. No run carries those along.
+/// The branches outside the range that are built on one of its `rewritten` commits. No run carries
+/// those along.
 fn built_on(repo: &Repo, range: &Range, rewritten: &[Id]) -> Result<Vec<StackedRef>> {
     let known: HashSet<Id> = range
         .commits

@@ -93,7 +93,8 @@ impl Uncommitted {
         };
         let mut room = Room::find(repo, staged, &local, &touched)?;
 
-        // A hidden edit of a file that ends up as it was is only set aside. Any other has to be merged.
+        // A hidden edit of a file that ends up as it was is only set aside. Any other has to be
+        // merged.
         let end = forecast.last().map_or_else(
             || repo.store.tree_of(series.onto),
             |last| Ok(last.tree_after),

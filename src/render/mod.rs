@@ -1,4 +1,5 @@
-//! Text for a person to read. Everything goes through `Page`, which lets no control character reach the terminal.
+//! Text for a person to read. Everything goes through `Page`, which lets no control character reach
+//! the terminal.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -19,7 +20,8 @@ pub const ACCENT: Style = Style::new().cyan();
 pub trait Render {
     fn render(&self, page: &mut Page);
 
-    /// Whether the body is meant to be saved and read back, so that nothing else may share its stream.
+    /// Whether the body is meant to be saved and read back, so that nothing else may share its
+    /// stream.
     fn is_document(&self) -> bool {
         false
     }
@@ -77,7 +79,8 @@ impl Page {
             .put(PLAIN, &commit.subject)
     }
 
-    /// Sentences behind a label, wrapped to the terminal. Lines after the first that are indented stay as they are.
+    /// Sentences behind a label, wrapped to the terminal. Lines after the first that are indented
+    /// stay as they are.
     pub fn prose(&mut self, style: Style, label: &str, text: &str) -> &mut Self {
         const WIDEST: usize = 100;
         let room = self.width.map_or(usize::MAX, |width| width.min(WIDEST));
@@ -149,7 +152,8 @@ pub fn escape(text: &str) -> Cow<'_, str> {
     text.chars().map(spell).collect::<String>().into()
 }
 
-/// One line of JSON that is safe on a terminal too. JSON itself escapes only the ASCII control characters.
+/// One line of JSON that is safe on a terminal too. JSON itself escapes only the ASCII control
+/// characters.
 pub fn json_line(value: &serde_json::Value) -> String {
     let mut line = String::new();
     for c in value.to_string().chars() {

@@ -42,7 +42,8 @@ pub fn obstacle(env: &Environment, options: &RunOptions) -> Option<String> {
     let is_shared = config
         .get("core.sharedrepository")
         .is_some_and(|how| !matches!(how, "false" | "umask" | "0"));
-    // The `post-commit` of Git LFS only sets the modes of lockable files, which its `post-checkout` does too.
+    // The `post-commit` of Git LFS only sets the modes of lockable files, which its `post-checkout`
+    // does too.
     let hook = COMMIT_HOOKS
         .into_iter()
         .find(|hook| env.hook(hook) == Hook::Active);
@@ -148,7 +149,8 @@ impl<'a> Committer<'a> {
                 "the {hook} hook runs for a reworded commit"
             )));
         }
-        // An amend keeps the headers that a pick strips, and git ends the message of a merge with a line end.
+        // An amend keeps the headers that a pick strips, and git ends the message of a merge with a
+        // line end.
         let has_other_headers = |commit: &Commit| {
             commit
                 .extra_headers

@@ -68,7 +68,9 @@ impl<'a> Replay<'a> {
             match &step {
                 Step::Commit(Action::Drop, _) | Step::Noop => {}
                 Step::Exec(_) | Step::Break => return Ok(Halt::Pause),
-                Step::Label(name) => _ = progress.labels.insert(name.clone(), progress.head),
+                Step::Label(name) => {
+                    progress.labels.insert(name.clone(), progress.head);
+                }
                 Step::UpdateRef(name) => {
                     if let Some(carried) = progress
                         .carried

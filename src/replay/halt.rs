@@ -6,7 +6,8 @@ use crate::model::Id;
 pub enum Halt {
     /// Every step is made.
     End,
-    /// The last step is made, and the plan asks for a stop at its commit. `before` was HEAD before it.
+    /// The last step is made, and the plan asks for a stop at its commit. `before` was HEAD before
+    /// it.
     EditStop { before: Option<Id> },
     /// The next step is an `exec` or a `break`, or the call was cancelled.
     Pause,

@@ -1,8 +1,12 @@
-//! Making the steps of a series in memory, with git's own merge. Nothing here touches a ref, the index or a file.
+//! Making the steps of a series in memory, with git's own merge. Nothing here touches a ref, the
+//! index or a file.
 //!
-//! `Replay` is the only engine. It asks its `Resolver`s about each conflict, and halts where none has an answer. With a `Committer` it makes the very commits that git would; without one it is a dry run, which is what `forecast` is.
+//! `Replay` is the only engine. It asks its `Resolver`s about each conflict, and halts where none
+//! has an answer. With a `Committer` it makes the very commits that git would; without one it is a
+//! dry run, which is what `forecast` is.
 //!
-//! A new way to answer conflicts is a `Resolver` in `resolver.rs`, added to the list in `drive::in_memory`.
+//! A new way to answer conflicts is a `Resolver` in `resolver.rs`, added to the list in
+//! `drive::in_memory`.
 
 mod committer;
 mod engine;

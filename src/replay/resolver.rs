@@ -8,7 +8,8 @@ use crate::model::{Id, Result};
 
 /// A source of answers. The replay asks its resolvers in turn, and takes the first answer.
 pub trait Resolver {
-    /// The tree that `commit` is to have whatever git's merge gives. It also stands in for the commit's `edit` stop.
+    /// The tree that `commit` is to have whatever git's merge gives. It also stands in for the
+    /// commit's `edit` stop.
     fn known_tree(&mut self, _repo: &Repo, _commit: Id) -> Result<Option<Id>> {
         Ok(None)
     }
@@ -19,7 +20,8 @@ pub trait Resolver {
     }
 }
 
-/// Goes on with git's markers in place, so that a later commit conflicts if it touches the same lines. It is for dry runs only.
+/// Goes on with git's markers in place, so that a later commit conflicts if it touches the same
+/// lines. It is for dry runs only.
 pub(super) struct KeepMarkers;
 
 impl Resolver for KeepMarkers {
@@ -43,7 +45,8 @@ pub struct Compose;
 
 impl Resolver for Compose {
     fn resolve(&mut self, repo: &Repo, conflicts: &ConflictSet) -> Result<Option<Id>> {
-        // Rerere's answer goes before ours, and a filter needs a working file. Both are seen to at a real stop.
+        // Rerere's answer goes before ours, and a filter needs a working file. Both are seen to at
+        // a real stop.
         if repo.worktree.uses_rerere() || repo.worktree.has_filters() {
             return Ok(None);
         }

@@ -1,22 +1,23 @@
-//! Whether the new base already has a commit. Patch ids cannot tell: they ignore whitespace and know nothing of reverts.
+//! Whether the new base already has a commit. Patch ids cannot tell: they ignore whitespace and
+//! know nothing of reverts.
 
 use std::collections::BTreeSet;
 
-use crate::git::{Repo, Sides};
+use crate::git::{Repo, Sides, Store};
 use crate::model::{Id, RepoPath, Result};
 
 /// How many of the base's commits are looked at.
 const DEEPEST_SEARCH: usize = 2_000;
 
-/// The commits that the base gained and that touch what some commits of the branch touch, newest first.
+/// The commits that the base gained and that touch what some commits of the branch touch, newest
+/// first.
 pub struct BaseHistory<'a> {
     repo: &'a Repo,
     commits: Vec<(Id, BTreeSet<RepoPath>)>,
 }
 
-fn paths_of(repo: &Repo, commit: Id) -> Result<BTreeSet<RepoPath>> {
-    Ok(repo
-        .store
+fn paths_of(store: &Store, commit: Id) -> Result<BTreeSet<RepoPath>> {
+    Ok(store
         .changes_of(commit)?
         .into_iter()
         .map(|change| change.path)
@@ -32,7 +33,7 @@ impl<'a> BaseHistory<'a> {
     ) -> Result<Self> {
         let mut paths = BTreeSet::new();
         for &commit in about {
-            paths.append(&mut paths_of(repo, commit)?);
+            paths.append(&mut paths_of(&repo.store, commit)?);
         }
         let commits = match onto {
             Some(onto) if Some(onto) != old_base && !paths.is_empty() => {
@@ -48,7 +49,8 @@ impl<'a> BaseHistory<'a> {
         self.commits.iter().map(|&(id, _)| id)
     }
 
-    /// Whether one commit of the base makes exactly this change, and no later one exactly undoes it.
+    /// Whether one commit of the base makes exactly this change, and no later one exactly undoes
+    /// it.
     pub fn has_change(&self, from: Id, to: Id) -> Result<bool> {
         let paths: BTreeSet<RepoPath> = self
             .repo
@@ -92,7 +94,8 @@ impl<'a> BaseHistory<'a> {
         Ok(false)
     }
 
-    /// Whether the base took `commit` as it is, and replaying it on `tree` would not bring anything back.
+    /// Whether the base took `commit` as it is, and replaying it on `tree` would not bring anything
+    /// back.
     pub fn has_commit(&self, commit: Id, tree: Id) -> Result<bool> {
         let sides = self.repo.store.replay_sides(commit, tree)?;
         if !self.has_change(sides.base, sides.replaying)? {

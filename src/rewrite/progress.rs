@@ -6,7 +6,8 @@ use super::series::{RefMove, Series};
 use crate::model::Id;
 use crate::todo::Step;
 
-/// The state between two steps. It holds all that git's own files say then, so the replay and git's sequencer can take over from each other.
+/// The state between two steps. It holds all that git's own files say then, so the replay and git's
+/// sequencer can take over from each other.
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
     /// The last commit so far. It is none before the first commit of a new root.

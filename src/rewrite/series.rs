@@ -11,7 +11,8 @@ use crate::todo::Step;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rewrite {
-    /// The series that is replayed first. Only a rewrite of this one alone, on the checked-out branch, can go on from a stop.
+    /// The series that is replayed first. Only a rewrite of this one alone, on the checked-out
+    /// branch, can go on from a stop.
     pub first: Series,
     /// The series of further branches, each after those that it builds on.
     pub rest: Vec<Series>,
@@ -63,7 +64,8 @@ pub struct Series {
     pub old_tip: Id,
     /// The commit that the branch forked from. None means that the range goes down to a root.
     pub old_base: Option<Id>,
-    /// The commit that it lands on, or none for a new root. The old tip of an earlier series stands for that series' new tip.
+    /// The commit that it lands on, or none for a new root. The old tip of an earlier series stands
+    /// for that series' new tip.
     pub onto: Option<Id>,
     /// The commits to account for, parents first.
     pub originals: Vec<Id>,

@@ -36,7 +36,8 @@ impl Situation {
 }
 
 impl Rebase {
-    /// The proof where the current step is to replace `head`: it is a fixup of it, or `head` is the fake root.
+    /// The proof where the current step is to replace `head`: it is a fixup of it, or `head` is the
+    /// fake root.
     pub fn replaced_by_step(&self, head: Id) -> Option<Amendable> {
         let is_fixup = self.current().is_some_and(Step::folds);
         (is_fixup || self.fake_root == Some(head)).then_some(Amendable(head))

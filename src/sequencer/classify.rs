@@ -1,6 +1,7 @@
 //! Telling a rebase's stops apart, with no access to the repository.
 //!
-//! Git's own files look alike at several of them. What decides is how HEAD stands to the commit that was HEAD when the step began.
+//! Git's own files look alike at several of them. What decides is how HEAD stands to the commit
+//! that was HEAD when the step began.
 
 #[cfg(test)]
 mod tests;
@@ -41,7 +42,8 @@ pub fn classify(snapshot: &Snapshot) -> Stop {
     }
 }
 
-/// Whether the first step of the todo is only the current one, which git has queued again for a second try.
+/// Whether the first step of the todo is only the current one, which git has queued again for a
+/// second try.
 pub fn is_queued_twice(snapshot: &Snapshot) -> bool {
     let is_retry = match &snapshot.head {
         HeadState::Between(between) => between.is_exec_open && snapshot.reschedules_failed_exec,
@@ -73,7 +75,8 @@ fn moved(expected: Id, how: Moved) -> Stop {
     Stop::Blocked(Block::HeadMoved { expected, how })
 }
 
-/// At a pause, the run's own last commit may be rewritten and HEAD may be built on. No commit may be left behind.
+/// At a pause, the run's own last commit may be rewritten and HEAD may be built on. No commit may
+/// be left behind.
 fn between_steps(snapshot: &Snapshot, between: &BetweenSteps) -> Stop {
     match (between.head_is, snapshot.has_own_commit) {
         (Kinship::Same | Kinship::Descendant, _) | (Kinship::Sibling | Kinship::Cousin, true) => {}

@@ -18,8 +18,9 @@ const STEP_CONFIG: [&str; 9] = [
     "color.ui=never",
 ];
 
-/// Git runs this in place of an editor, with the todo's path as `$1`. It tells us that git has come this far, and
-/// installs our files once we agree. If we do not, or have died, git gives up with nothing changed.
+/// Git runs this in place of an editor, with the todo's path as `$1`. It tells us that git has come
+/// this far, and installs our files once we agree. If we do not, or have died, git gives up with
+/// nothing changed.
 const INSTALL_STATE: &str =
     r#": >"$REBASE_SAFE_STATE"/.waiting && read -r _ && cp "$REBASE_SAFE_STATE"/* "${1%/*}"/ #"#;
 
@@ -34,7 +35,8 @@ impl LockedRepo {
     /// Begins a rebase that checks out `at` and takes its files, the todo among them, from `state`.
     /// `upstream` is only for the `pre-rebase` hook; none means `--root`.
     ///
-    /// `last_look` is called after that hook, once git has read HEAD and before it writes anything. Its failure stops git.
+    /// `last_look` is called after that hook, once git has read HEAD and before it writes anything.
+    /// Its failure stops git.
     pub(super) fn begin_rebase(
         &self,
         at: Id,
@@ -70,8 +72,8 @@ impl LockedRepo {
         running.wait()
     }
 
-    /// `git OPERATION --continue`, `--skip`, `--abort` or `--quit`. Where git would open an editor on a template,
-    /// its comments have to be stripped.
+    /// `git OPERATION --continue`, `--skip`, `--abort` or `--quit`. Where git would open an editor
+    /// on a template, its comments have to be stripped.
     pub fn step_operation(
         &self,
         operation: &str,

@@ -39,7 +39,8 @@ impl LockedRepo {
     fn commit_command(&self, new: &NewCommit) -> Git {
         let options = RebaseOptions::read(&self.env);
         let mut git = self.stepping("verbatim");
-        // The reflog then reads as after `git rebase --continue`, and tells our commit from one made beside us.
+        // The reflog then reads as after `git rebase --continue`, and tells our commit from one
+        // made beside us.
         if self.env.sequencer_dir().has(StateFile::Onto) {
             git = git.env("GIT_REFLOG_ACTION", "rebase (continue)");
         }
@@ -78,7 +79,8 @@ impl LockedRepo {
     }
 }
 
-/// Adds what a rebase that was begun by hand was told to do to the message and the dates of each commit.
+/// Adds what a rebase that was begun by hand was told to do to the message and the dates of each
+/// commit.
 fn as_the_rebase_would(git: Git, options: &RebaseOptions, like: &Commit) -> Git {
     let trailers = options
         .trailers
@@ -97,7 +99,8 @@ fn as_the_rebase_would(git: Git, options: &RebaseOptions, like: &Commit) -> Git 
 }
 
 impl LockedRepo {
-    /// Gives the commit of `proof` the `change-id` of its original, which git leaves out of a commit that it replays.
+    /// Gives the commit of `proof` the `change-id` of its original, which git leaves out of a
+    /// commit that it replays.
     pub fn restore_change_id(&self, proof: Amendable, original: &Commit) -> Result<()> {
         let made = self.store.commit(proof.commit())?;
         let (Some(change_id), None) = (&original.change_id, &made.change_id) else {

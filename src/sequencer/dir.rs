@@ -13,7 +13,8 @@ const NEXT: &str = "rebase-safe-next";
 /// Written into `NEXT` last: `done` as it was. If git has gone on since, the files there are void.
 const NEXT_BASIS: &str = "basis";
 
-/// One of git's folders, or one that will be copied there. Only the holder of the lock can write to it.
+/// One of git's folders, or one that will be copied there. Only the holder of the lock can write to
+/// it.
 #[derive(Clone, Debug)]
 pub struct SequencerDir(pub PathBuf);
 

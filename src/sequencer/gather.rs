@@ -6,7 +6,7 @@ use super::note::StepNote;
 use super::picks::{had_conflict, merge_heads};
 use super::rebase::Rebase;
 use super::snapshot::{BetweenSteps, HeadState, Kinship, OpenStep, Snapshot};
-use crate::git::{Head, IndexChanges, ReflogEntry, Repo, Sides};
+use crate::git::{Head, IndexChanges, ReflogEntry, Refs, Repo, Sides};
 use crate::model::{Id, Result};
 use crate::todo::{Step, chain_start, folds_next};
 
@@ -25,12 +25,12 @@ pub fn read_snapshot(
     let (had_conflict, mut has_moved_branch) = (had_conflict(&repo.env), false);
     let head = match (head.commit, &head.branch) {
         (None, _) => HeadState::Unborn {
-            expected: rebase.position(repo)?.commit,
+            expected: rebase.position(&repo.refs)?.commit,
         },
-        (Some(commit), Some(branch)) => on_a_branch(repo, rebase, commit, branch)?,
+        (Some(commit), Some(branch)) => on_a_branch(&repo.refs, rebase, commit, branch)?,
         (Some(head), None) => {
             rebase.jump.take_if(|target| *target == head);
-            has_moved_branch = is_ending(repo, rebase, head)?;
+            has_moved_branch = is_ending(&repo.refs, rebase, head)?;
             let detached = Detached {
                 repo,
                 rebase,
@@ -62,7 +62,7 @@ pub fn read_snapshot(
         has_staged: !index.staged.is_empty(),
         has_unmerged: !index.unmerged.is_empty(),
         is_picking: picking.is_some(),
-        is_merging: !merge_heads(repo).is_empty(),
+        is_merging: !merge_heads(&repo.env).is_empty(),
         has_stopped_sha: rebase.dir.has(StateFile::StoppedSha),
         had_conflict,
         has_moved_branch,
@@ -70,18 +70,18 @@ pub fn read_snapshot(
 }
 
 /// Git ends a rebase by moving the branch, and only then attaches HEAD to it.
-fn is_ending(repo: &Repo, rebase: &Rebase, head: Id) -> Result<bool> {
+fn is_ending(refs: &Refs, rebase: &Rebase, head: Id) -> Result<bool> {
     let may_be_ending =
         rebase.todo.is_empty() && head != rebase.orig_head && !rebase.dir.is_at_break();
     match &rebase.branch {
-        Some(branch) if may_be_ending => Ok(repo.refs.lookup(branch)? == Some(head)),
+        Some(branch) if may_be_ending => Ok(refs.lookup(branch)? == Some(head)),
         _ => Ok(false),
     }
 }
 
 /// A rebase works on a detached HEAD from its first checkout to its last step.
-fn on_a_branch(repo: &Repo, rebase: &Rebase, head: Id, branch: &str) -> Result<HeadState> {
-    let log = repo.refs.reflog("HEAD", REFLOG_DEPTH)?;
+fn on_a_branch(refs: &Refs, rebase: &Rebase, head: Id, branch: &str) -> Result<HeadState> {
+    let log = refs.reflog("HEAD", REFLOG_DEPTH)?;
     let is_start = |entry: &ReflogEntry| entry.message.contains("(start)");
     let this_rebase = log
         .iter()
@@ -110,7 +110,7 @@ fn on_a_branch(repo: &Repo, rebase: &Rebase, head: Id, branch: &str) -> Result<H
         },
         _ if head == rebase.orig_head || is_past_last_step => HeadState::AtHome,
         _ => HeadState::OnBranch {
-            expected: rebase.position(repo)?.commit,
+            expected: rebase.position(refs)?.commit,
         },
     })
 }
@@ -166,7 +166,7 @@ impl Detached<'_> {
         Ok(match step {
             _ if self.rebase.is_step_requeued() && self.index.unmerged.is_empty() => true,
             Step::Reset(_) => {
-                let target = self.rebase.position(self.repo)?;
+                let target = self.rebase.position(&self.repo.refs)?;
                 target.exact && target.commit != self.head
             }
             _ if dir.is_at_break() => false,
@@ -181,7 +181,7 @@ impl Detached<'_> {
 
     /// `known` is where our note says that the steps left HEAD.
     fn between_steps(&self, known: Option<Id>, is_exec_open: bool) -> Result<BetweenSteps> {
-        let recorded = self.rebase.position(self.repo)?.commit;
+        let recorded = self.rebase.position(&self.repo.refs)?.commit;
         let has_own_commit = chain_start(&self.rebase.done).is_some();
         // Inside a chain of fixups git's records do not say where HEAD was.
         let is_unrecorded = has_own_commit && recorded == self.rebase.onto;
@@ -239,7 +239,7 @@ impl Detached<'_> {
     fn infer_before(&self, step: &Step) -> Result<Id> {
         let position = self
             .rebase
-            .position_after(self.repo, self.rebase.done.len() - 1)?;
+            .position_after(&self.repo.refs, self.rebase.done.len() - 1)?;
         let below = |commit: Id| -> Result<Id> {
             let made = self.repo.store.commit(commit)?;
             let original = step
@@ -270,7 +270,8 @@ impl Detached<'_> {
         }
     }
 
-    /// The step's commit as it stood when it was taken out, by `split` or by hand. None if it never was.
+    /// The step's commit as it stood when it was taken out, by `split` or by hand. None if it never
+    /// was.
     fn last_whole(&self, made: Id, before: Id) -> Result<Option<Id>> {
         if self.note.taken_out.is_some() {
             return Ok(self.note.taken_out);
@@ -286,7 +287,8 @@ impl Detached<'_> {
             .map(|pair| pair[1].id))
     }
 
-    /// It goes by trees, because `git status` can be empty while a file that the commit added is left out.
+    /// It goes by trees, because `git status` can be empty while a file that the commit added is
+    /// left out.
     fn holds_all_of(&self, whole: Id, before: Id) -> Result<bool> {
         let tree = |commit| self.repo.store.tree_of(commit);
         let sides = Sides {

@@ -1,6 +1,9 @@
-//! Giving git's sequencer the commits that were made in memory and its next task, and collecting what it did.
+//! Giving git's sequencer the commits that were made in memory and its next task, and collecting
+//! what it did.
 //!
-//! The steps made so far are written to `done`, `rewritten-list` and `update-refs` as git would have written them. The todo then begins with a checkout of their result, has the steps that git is to make, and pauses.
+//! The steps made so far are written to `done`, `rewritten-list` and `update-refs` as git would
+//! have written them. The todo then begins with a checkout of their result, has the steps that git
+//! is to make, and pauses.
 
 use std::ops::Range;
 
@@ -27,7 +30,8 @@ pub struct Handover {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
     Pause,
-    /// Pause, so that the last step gets the stop that the plan asks for. `before` was HEAD before that step.
+    /// Pause, so that the last step gets the stop that the plan asks for. `before` was HEAD before
+    /// that step.
     PauseForEdit {
         before: Option<Id>,
     },
@@ -97,7 +101,8 @@ impl Handover {
         run_id: &str,
         onto: Option<Id>,
     ) -> Result<Launch> {
-        // The process that begins the rebase has not read `squash-onto`, and does not strip a template's comments.
+        // The process that begins the rebase has not read `squash-onto`, and does not strip a
+        // template's comments.
         if matches!(self.task, Task::Steps(_)) && (onto.is_none() || self.opens_editor()) {
             self.task = Task::Pause;
         }
@@ -292,7 +297,8 @@ impl Handover {
         let note = rebase.step_note();
         note.git_said = is_blocked.then(|| output.said());
         note.requeued = began_a_step && matches!(stop, Stop::Blocked(Block::StepNotMade));
-        // A git that was killed, or could not write a file, may have left a checkout half made. The note then stays.
+        // A git that was killed, or could not write a file, may have left a checkout half made. The
+        // note then stays.
         if output.code.is_some() && !is_blocked {
             rebase.note.handover = None;
         }
@@ -319,10 +325,12 @@ pub fn fake_root(repo: &LockedRepo) -> Result<Id> {
     let root = repo
         .store
         .write_commit(repo.store.empty_tree(), &[], &nobody, &nobody, "")?;
-    repo.keep(root, ObjectKind::Commit).map(|()| root)
+    repo.keep(root, ObjectKind::Commit)?;
+    Ok(root)
 }
 
-/// The step as git is told to make it. Where git would open an editor, we stop or give the message ourselves.
+/// The step as git is told to make it. Where git would open an editor, we stop or give the message
+/// ourselves.
 fn for_git(step: &Step) -> Step {
     match step {
         Step::Commit(Action::Reword, commit) => Step::Commit(Action::Edit, *commit),

@@ -1,22 +1,26 @@
-//! The lists of a rebase: its steps, the commits that it has rewritten, and the branches that it carries.
+//! The lists of a rebase: its steps, the commits that it has rewritten, and the branches that it
+//! carries.
 
 use super::dir::SequencerDir;
 use super::file::StateFile;
-use crate::git::{LockedRepo, Repo, Version};
+use crate::git::{LockedRepo, Repo, Store, Version};
 use crate::model::{Id, Result};
 use crate::rewrite::RefMove;
 use crate::todo::{self, Action, Step};
 
-/// Ends the `exec` line that returns files set aside when plain git completes a run. It is no step of the plan.
+/// Ends the `exec` line that returns files set aside when plain git completes a run. It is no step
+/// of the plan.
 pub const RETURN_FILES_MARK: &str = " # rebase-safe: return the files set aside";
 
-/// Ends the `reset` line that checks out what was replayed in memory. It is no step of the plan either.
+/// Ends the `reset` line that checks out what was replayed in memory. It is no step of the plan
+/// either.
 const JUMP_MARK: &str = " # rebase-safe: replayed in memory";
 
 /// Makes git hand control back to us. The `noop` tells it from a `break` of the user's.
 pub const PAUSE: [Step; 2] = [Step::Noop, Step::Break];
 
-/// Some gits crash on reading `drop` with a merge. A label of this name and the merge's id stands in, and does nothing.
+/// Some gits crash on reading `drop` with a merge. A label of this name and the merge's id stands
+/// in, and does nothing.
 const DROPPED_MERGE: &str = "rebase-safe-drop-";
 
 /// The step that checks out commits made in memory.
@@ -67,8 +71,8 @@ impl SequencerDir {
         Ok(steps)
     }
 
-    /// The steps that are done, `next` being the first of the todo. When git before 2.43 queues a failed step again, it
-    /// also lists the step before it a second time.
+    /// The steps that are done, `next` being the first of the todo. When git before 2.43 queues a
+    /// failed step again, it also lists the step before it a second time.
     pub fn done(&self, repo: &Repo, next: Option<&Step>) -> Result<Vec<Step>> {
         let listed = self.steps(repo, StateFile::Done)?;
         let is_echo = |at: usize| {
@@ -101,11 +105,11 @@ impl SequencerDir {
         repo: &LockedRepo,
         steps: impl IntoIterator<Item = &'a Step>,
     ) -> Result<()> {
-        self.write(repo, StateFile::Todo, text_for_git(repo, steps)?)
+        self.write(repo, StateFile::Todo, text_for_git(&repo.store, steps)?)
     }
 
     pub fn write_done(&self, repo: &LockedRepo, done: &[Step], left: usize) -> Result<()> {
-        self.write(repo, StateFile::Done, text_for_git(repo, done)?)?;
+        self.write(repo, StateFile::Done, text_for_git(&repo.store, done)?)?;
         self.write(repo, StateFile::Msgnum, format!("{}\n", done.len()))?;
         self.write(repo, StateFile::End, format!("{}\n", done.len() + left))
     }
@@ -132,7 +136,8 @@ impl SequencerDir {
         )
     }
 
-    /// The branches that git moves when the rebase ends. `after` is none until its `update-ref` step is made.
+    /// The branches that git moves when the rebase ends. `after` is none until its `update-ref`
+    /// step is made.
     pub fn carried_refs(&self) -> Vec<RefMove> {
         let text = self.text(StateFile::UpdateRefs).unwrap_or_default();
         let id = |line: &str| Id::parse(line).filter(|id| !id.is_null());
@@ -167,12 +172,12 @@ impl SequencerDir {
     }
 }
 
-fn text_for_git<'a>(repo: &Repo, steps: impl IntoIterator<Item = &'a Step>) -> Result<String> {
+fn text_for_git<'a>(store: &Store, steps: impl IntoIterator<Item = &'a Step>) -> Result<String> {
     let line = |step: &Step| match *step {
-        Step::Commit(Action::Drop, id) if repo.store.commit(id)?.is_merge() => {
+        Step::Commit(Action::Drop, id) if store.commit(id)?.is_merge() => {
             Ok(format!("label {DROPPED_MERGE}{id}\n"))
         }
-        _ => Ok(repo.store.todo_line(step)? + "\n"),
+        _ => Ok(store.todo_line(step)? + "\n"),
     };
     steps.into_iter().map(line).collect()
 }

@@ -1,9 +1,11 @@
 //! Git's sequencer, which holds a rebase, a cherry-pick, a revert or `git am` between two commands.
 //!
-//! A run comes here only when it has to stop, or when git itself has to make a commit. This module knows the sequencer's files, and whatever it writes there, plain git can go on from.
+//! A run comes here only when it has to stop, or when git itself has to make a commit. This module
+//! knows the sequencer's files, and whatever it writes there, plain git can go on from.
 //!
 //! - Reading: `Situation::read` gathers a `Snapshot`, and the pure `classify` names its `Stop`.
-//! - HandoverNote over: a `Handover` gives git the commits made so far and the next steps, and collects what git did.
+//! - Handing over: a `Handover` gives git the commits made so far and the next steps, and
+//!   collects what git did.
 //! - Adopting: `series_under_way` describes a rebase that was begun by hand.
 mod adopt;
 mod amendable;

@@ -1,4 +1,5 @@
-//! What we know of a stopped rebase that git does not write down. It lives and dies with git's own files.
+//! What we know of a stopped rebase that git does not write down. It lives and dies with git's own
+//! files.
 
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +30,8 @@ pub struct Note {
 pub struct HandoverNote {
     /// It was to begin the rebase.
     pub begins: bool,
-    /// The steps that were done by then. As it begins, git may replace their list with that of the steps it skips.
+    /// The steps that were done by then. As it begins, git may replace their list with that of the
+    /// steps it skips.
     pub done: Vec<Step>,
     /// The commit to check out first.
     pub checkout: Option<Id>,
@@ -39,7 +41,8 @@ pub struct HandoverNote {
     pub planned: Option<Step>,
 }
 
-/// A verb that takes several writes to throw work away. Halfway, the files could pass for an answer.
+/// A verb that takes several writes to throw work away. Halfway, the files could pass for an
+/// answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Discarding {

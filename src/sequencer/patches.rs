@@ -16,7 +16,8 @@ impl SequencerDir {
     }
 }
 
-/// The paths in the mails that `git am` has yet to apply. A mail that is encoded for transport gives none.
+/// The paths in the mails that `git am` has yet to apply. A mail that is encoded for transport
+/// gives none.
 pub fn paths_of_later_patches(env: &Environment) -> Result<Vec<RepoPath>> {
     let dir = env.apply_dir();
     let Some(current) = dir.number(StateFile::NextPatch) else {
@@ -39,7 +40,8 @@ pub fn paths_of_later_patches(env: &Environment) -> Result<Vec<RepoPath>> {
     Ok(paths)
 }
 
-/// `tree` with each changed file holding the lines that the patch being applied adds: markers among them are innocent.
+/// `tree` with each changed file holding the lines that the patch being applied adds: markers among
+/// them are innocent.
 pub fn patch_as_tree(repo: &Repo, before: Id, tree: Id) -> Result<Option<Id>> {
     let Some(patch) = repo.env.apply_dir().bytes(StateFile::Patch) else {
         return Ok(None);

@@ -7,17 +7,18 @@ use bstr::ByteSlice;
 use regex::Regex;
 
 use super::file::StateFile;
-use crate::git::{Environment, Refs, Repo};
+use crate::git::{Environment, Refs};
 use crate::model::{Id, Result};
 
-/// What git adds to a prepared message at a conflict, whatever the comment character was at the time.
+/// What git adds to a prepared message at a conflict, whatever the comment character was at the
+/// time.
 static CONFLICT_COMMENTS: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r"\n*(?:\n\S+ -+ >8 -+(?:\n\S.*)*?)?\n\S+ Conflicts:\n(?:\S+\t.*\n?)+\z").ok()
 });
 
 /// The message that git prepared, with every line of its own and none of git's comments.
-pub fn prepared_message(repo: &Repo) -> Option<String> {
-    let text = String::from_utf8(std::fs::read(repo.env.git_dir.join("MERGE_MSG")).ok()?).ok()?;
+pub fn prepared_message(env: &Environment) -> Option<String> {
+    let text = String::from_utf8(std::fs::read(env.git_dir.join("MERGE_MSG")).ok()?).ok()?;
     Some(
         CONFLICT_COMMENTS
             .as_ref()?
@@ -27,8 +28,8 @@ pub fn prepared_message(repo: &Repo) -> Option<String> {
 }
 
 /// `MERGE_HEAD` is a file under every kind of ref storage.
-pub fn merge_heads(repo: &Repo) -> Vec<Id> {
-    std::fs::read_to_string(repo.env.git_dir.join("MERGE_HEAD"))
+pub fn merge_heads(env: &Environment) -> Vec<Id> {
+    std::fs::read_to_string(env.git_dir.join("MERGE_HEAD"))
         .unwrap_or_default()
         .lines()
         .filter_map(Id::parse)

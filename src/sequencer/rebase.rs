@@ -6,7 +6,7 @@ use super::dir::SequencerDir;
 use super::file::StateFile;
 use super::lists::jump_to;
 use super::note::{Discarding, HandoverNote, Note, StepNote};
-use crate::git::{LockedRepo, Repo};
+use crate::git::{LockedRepo, Refs, Repo};
 use crate::model::{Code, Failure, Id, Result};
 use crate::rewrite::Progress;
 use crate::todo::{Step, chain_start};
@@ -190,12 +190,12 @@ impl Rebase {
     }
 
     /// Where the steps that are done left HEAD.
-    pub fn position(&self, repo: &Repo) -> Result<Position> {
-        self.position_after(repo, self.done.len())
+    pub fn position(&self, refs: &Refs) -> Result<Position> {
+        self.position_after(refs, self.done.len())
     }
 
     /// Where the first `count` steps left HEAD.
-    pub fn position_after(&self, repo: &Repo, count: usize) -> Result<Position> {
+    pub fn position_after(&self, refs: &Refs, count: usize) -> Result<Position> {
         let mut exact = true;
         for step in self.done.iter().take(count).rev() {
             let found = match step {
@@ -203,11 +203,12 @@ impl Rebase {
                     exact = false;
                     continue;
                 }
-                Step::Reset(label) => repo.refs.label_or_revision(label)?,
+                Step::Reset(label) => refs.label_or_revision(label)?,
                 _ if !step.commits() => continue,
                 _ => step.commit().and_then(|old| self.new_id(old)),
             };
-            // Git records nothing for the picks that it fast-forwards at the start, nor inside a chain of fixups.
+            // Git records nothing for the picks that it fast-forwards at the start, nor inside a
+            // chain of fixups.
             let has_no_record =
                 self.rewritten.is_empty() && !self.dir.has(StateFile::RewrittenPending);
             let unrecorded = if has_no_record { step.commit() } else { None };

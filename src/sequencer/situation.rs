@@ -11,7 +11,7 @@ use super::gather::read_snapshot;
 use super::picks::merge_heads;
 use super::rebase::Rebase;
 use super::stop::{Block, Stop};
-use crate::git::{Head, IndexChanges, Merged, Repo, Sides};
+use crate::git::{Environment, Head, IndexChanges, Merged, Repo, Sides};
 use crate::model::{Code, Failure, Id, Result};
 use crate::todo::Step;
 
@@ -66,7 +66,7 @@ impl Situation {
         };
         let picking = repo.refs.pseudo_ref("CHERRY_PICK_HEAD")?;
         if let Some((operation, incoming)) = situation.other_operation(repo, picking)? {
-            situation.stop = situation.stop_of(repo, operation, incoming);
+            situation.stop = situation.stop_of(&repo.env, operation, incoming);
             (situation.operation, situation.incoming) = (Some(operation), incoming);
         } else if let Some(rebase) = &mut situation.rebase {
             let snapshot = read_snapshot(repo, rebase, &situation.head, &situation.index, picking)?;
@@ -77,7 +77,7 @@ impl Situation {
             }
             situation.incoming = match (&situation.stop, rebase.current()) {
                 (Stop::Paused | Stop::CheckFailed { .. }, _) => None,
-                (_, Some(Step::Merge(merge))) => merge.original.or(merge_heads(repo).pop()),
+                (_, Some(Step::Merge(merge))) => merge.original.or(merge_heads(&repo.env).pop()),
                 (_, step) => step.and_then(Step::replays),
             };
         } else if repo.env.sequencer_dir().exists() {
@@ -101,7 +101,7 @@ impl Situation {
             .as_ref()
             .is_some_and(|rebase| rebase.dir.has(StateFile::Amend))
             && !step.is_some_and(Step::folds);
-        let (apply, merging) = (repo.env.apply_dir(), merge_heads(repo));
+        let (apply, merging) = (repo.env.apply_dir(), merge_heads(&repo.env));
         let queued = repo.env.picks_dir().bytes(StateFile::PickTodo);
         Ok(
             if !merging.is_empty() && !matches!(step, Some(Step::Merge(_))) {
@@ -129,10 +129,9 @@ impl Situation {
         )
     }
 
-    fn stop_of(&self, repo: &Repo, operation: Operation, incoming: Option<Id>) -> Stop {
+    fn stop_of(&self, env: &Environment, operation: Operation, incoming: Option<Id>) -> Stop {
         let applies_patches = matches!(operation, Operation::Am | Operation::Rebase);
-        let committed_by_hand = repo
-            .env
+        let committed_by_hand = env
             .apply_dir()
             .id(StateFile::AbortSafety)
             .is_some_and(|before| Some(before) != self.head.commit);
@@ -143,7 +142,7 @@ impl Situation {
             _ if !applies_patches && incoming.is_none() => Stop::Paused,
             _ if !self.index.staged.is_empty() => Stop::Resolved,
             // Without a three-way merge, a patch that does not apply leaves no trace.
-            Operation::Am if !repo.env.apply_dir().has(StateFile::PatchMergeIndex) => {
+            Operation::Am if !env.apply_dir().has(StateFile::PatchMergeIndex) => {
                 Stop::Blocked(Block::StepNotMade)
             }
             _ => Stop::Emptied,
@@ -195,11 +194,11 @@ impl Situation {
             .is_none_or(|rebase| rebase.before == self.head.commit && rebase.made.is_none())
     }
 
-    /// Git's merge at this stop, made again. None where its sides are not on record: a patch, a popped stash, an
-    /// octopus, or a merge commit being picked or reverted.
+    /// Git's merge at this stop, made again. None where its sides are not on record: a patch, a
+    /// popped stash, an octopus, or a merge commit being picked or reverted.
     pub fn merge(&self, repo: &Repo) -> Result<Option<(Sides, Rc<Merged>)>> {
         let branch = repo.store.tree_of(self.head.commit)?;
-        match (&merge_heads(repo)[..], self.head.commit) {
+        match (&merge_heads(&repo.env)[..], self.head.commit) {
             (&[other], Some(head)) => {
                 let sides = Sides {
                     base: repo.store.tree_of(repo.store.merge_base(head, other)?)?,

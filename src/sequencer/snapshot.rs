@@ -49,7 +49,8 @@ pub enum HeadState {
     },
     /// Commits that were replayed in memory are not checked out yet.
     BeforeJump,
-    /// The current step is a `label`, a `reset` or an `update-ref` that git has counted as done and not made.
+    /// The current step is a `label`, a `reset` or an `update-ref` that git has counted as done and
+    /// not made.
     BeforeUnmadeStep,
     Between(BetweenSteps),
     InStep(OpenStep),

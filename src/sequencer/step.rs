@@ -4,7 +4,7 @@ use super::amendable::Amendable;
 use super::file::StateFile;
 use super::note::StepNote;
 use super::rebase::Rebase;
-use crate::git::{LockedRepo, Repo, remove_if_present};
+use crate::git::{LockedRepo, Store, remove_if_present};
 use crate::model::{Commit, Id, Result};
 use crate::todo::{Action, Step, chain_start, fold_messages};
 
@@ -112,9 +112,9 @@ impl Rebase {
         self.save(repo)
     }
 
-    /// The message of the commit that the current step folds into. Inside a chain that plain git drove, the commit itself
-    /// holds git's scratch text.
-    pub fn target_message(&self, repo: &Repo, target: &Commit) -> Result<String> {
+    /// The message of the commit that the current step folds into. Inside a chain that plain git
+    /// drove, the commit itself holds git's scratch text.
+    pub fn target_message(&self, store: &Store, target: &Commit) -> Result<String> {
         let is_scratch = self
             .dir
             .text(StateFile::CurrentFixups)
@@ -128,7 +128,7 @@ impl Rebase {
             if let Some(commit) = step.replays() {
                 messages.push((
                     step.action().unwrap_or(Action::Pick),
-                    repo.store.commit(commit)?.message.clone(),
+                    store.commit(commit)?.message.clone(),
                 ));
             }
         }
@@ -162,7 +162,8 @@ impl Rebase {
             .write(repo, StateFile::StoppedSha, format!("{original}\n"))
     }
 
-    /// Keeps an `edit` stop true after its commit was replaced by `made`, so that plain git can amend further.
+    /// Keeps an `edit` stop true after its commit was replaced by `made`, so that plain git can
+    /// amend further.
     pub fn follow_amend(&self, repo: &LockedRepo, amended: Amendable, made: &Commit) -> Result<()> {
         match self.dir.id(StateFile::StoppedSha) {
             Some(original) if self.dir.id(StateFile::Amend) == Some(amended.commit()) => {
@@ -172,7 +173,8 @@ impl Rebase {
         }
     }
 
-    /// Leaves the lists as plain git needs them to go on. `last` is one more step for the end of the todo.
+    /// Leaves the lists as plain git needs them to go on. `last` is one more step for the end of
+    /// the todo.
     pub fn leave_to_plain_git(&self, repo: &LockedRepo, last: Option<&Step>) -> Result<()> {
         if self.bad_todo.is_some() || self.jump.is_some() {
             return Ok(());

@@ -47,7 +47,8 @@ pub enum Block {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Moved {
-    /// A commit took the wrong place: it was folded into the one before, or made beside the one it belongs in.
+    /// A commit took the wrong place: it was folded into the one before, or made beside the one it
+    /// belongs in.
     Miscommitted,
     /// Another commit or a branch was checked out.
     CheckedOut,

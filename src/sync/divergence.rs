@@ -1,8 +1,9 @@
-//! How a branch and its upstream came to differ. Ancestry alone cannot tell a new commit from one that was taken away.
+//! How a branch and its upstream came to differ. Ancestry alone cannot tell a new commit from one
+//! that was taken away.
 
 use std::collections::HashSet;
 
-use crate::git::Repo;
+use crate::git::{Environment, Repo, Store};
 use crate::journal::{self, Phase, Run, RunKind};
 use crate::model::{Id, Result};
 
@@ -39,7 +40,7 @@ impl Divergence {
             });
         };
         let (removed, mut own) = split(
-            repo,
+            &repo.store,
             repo.store.range(head, &[tip])?,
             head,
             tip,
@@ -54,22 +55,23 @@ impl Divergence {
                     .map(|entry| entry.id),
             );
         }
-        let (mut rewritten, _) = split(repo, incoming.clone(), tip, head, &former_heads)?;
+        let (mut rewritten, _) = split(&repo.store, incoming.clone(), tip, head, &former_heads)?;
         let mut landed = Vec::new();
         if !rewritten.is_empty() {
-            let runs = undone_runs(repo);
+            let runs = undone_runs(&repo.env);
             let pushed = runs
                 .iter()
                 .filter(|run| run.kind == RunKind::Sync && is_pushed(run, &incoming));
             let pushed: Vec<Id> = pushed.map(|run| run.series().old_tip).collect();
-            (landed, own) = split(repo, own, head, tip, &pushed)?;
-            // Undoing a pull, or a rebase onto the remote's commits, rejects none of those. Undoing a rebase that was pushed does.
+            (landed, own) = split(&repo.store, own, head, tip, &pushed)?;
+            // Undoing a pull, or a rebase onto the remote's commits, rejects none of those. Undoing
+            // a rebase that was pushed does.
             let undone = runs
                 .iter()
                 .filter(|run| run.kind == RunKind::Sync || !is_pushed(run, &incoming));
             let undone: HashSet<Id> = undone.filter_map(Run::new_tip).collect();
             former_heads.retain(|id| !undone.contains(id));
-            (rewritten, _) = split(repo, rewritten, tip, head, &former_heads)?;
+            (rewritten, _) = split(&repo.store, rewritten, tip, head, &former_heads)?;
         }
         Ok(Self {
             incoming,
@@ -83,7 +85,7 @@ impl Divergence {
 
 /// `commits`, which `tip` has and `other` lacks: those that one of `former` had, and the rest.
 fn split(
-    repo: &Repo,
+    store: &Store,
     commits: Vec<Id>,
     tip: Id,
     other: Id,
@@ -95,11 +97,10 @@ fn split(
     let excluded: HashSet<Id> = former
         .iter()
         .copied()
-        .filter(|&id| repo.store.has_object(id))
+        .filter(|&id| store.has_object(id))
         .chain([other])
         .collect();
-    let fresh: HashSet<Id> = repo
-        .store
+    let fresh: HashSet<Id> = store
         .range(tip, &Vec::from_iter(excluded))?
         .into_iter()
         .collect();
@@ -108,10 +109,10 @@ fn split(
         .partition(|commit| !fresh.contains(commit)))
 }
 
-fn undone_runs(repo: &Repo) -> Vec<Run> {
-    let runs = journal::run_ids(repo)
+fn undone_runs(env: &Environment) -> Vec<Run> {
+    let runs = journal::run_ids(env)
         .into_iter()
-        .filter_map(|id| journal::load(repo, &id).ok().flatten());
+        .filter_map(|id| journal::load(env, &id).ok().flatten());
     runs.filter(|run| matches!(run.phase(), Phase::Undone | Phase::Aborted))
         .collect()
 }

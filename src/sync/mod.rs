@@ -20,7 +20,7 @@ use crate::git::remote::RemoteBranch;
 use crate::git::{Head, LockedRepo};
 use crate::model::{Allow, Audience, Call, Code, Failure, Id, Next, Result, ShellStep, VerbName};
 
-pub use report::{Advice, Pull, Push, Reason};
+pub use report::{Pull, Push, SyncAdvice, SyncReason};
 pub use siblings::awaiting as awaiting_siblings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
@@ -46,7 +46,7 @@ pub struct Syncing<'a> {
     branch: Option<String>,
     /// Where the pull found the remote's branch.
     fetched: Option<(RemoteBranch, Option<Id>)>,
-    pub advice: Advice,
+    pub advice: SyncAdvice,
 }
 
 impl<'a> Syncing<'a> {
@@ -81,7 +81,7 @@ impl<'a> Syncing<'a> {
             start,
             branch,
             fetched: None,
-            advice: Advice::default(),
+            advice: SyncAdvice::default(),
         })
     }
 
@@ -92,7 +92,8 @@ impl<'a> Syncing<'a> {
         }
     }
 
-    /// The pull's failure, if somebody has committed or checked out another branch since the call began.
+    /// The pull's failure, if somebody has committed or checked out another branch since the call
+    /// began.
     fn overtaken(&mut self) -> Result<Option<Pull>> {
         match self.repo.refs.require_head(&self.head_at_start()) {
             Err(moved) if moved.code == Code::HeadMoved => {
@@ -102,7 +103,7 @@ impl<'a> Syncing<'a> {
                     .then(Call::new(VerbName::Sync));
                 Ok(Some(Pull {
                     hint: Some(moved.message),
-                    ..self.not_pulled(Reason::PullFailed)
+                    ..self.not_pulled(SyncReason::PullFailed)
                 }))
             }
             result => result.map(|()| None),

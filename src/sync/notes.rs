@@ -1,4 +1,5 @@
-//! Telling notes and attachments from code. A sibling beside a note harms nobody; beside code it breaks a build.
+//! Telling notes and attachments from code. A sibling beside a note harms nobody; beside code it
+//! breaks a build.
 
 use bstr::ByteSlice;
 
@@ -9,11 +10,12 @@ use crate::text;
 const NOTES: &str =
     "md markdown mdown txt text org rst adoc asciidoc textile wiki canvas base excalidraw drawio";
 /// Known by name, since some are text, and any may be stored as a Git LFS pointer.
-const ATTACHMENTS: &str = "png jpg jpeg gif webp avif bmp tif tiff heic svg ico pdf epub rtf doc docx xls xlsx ppt pptx \
-                           odt ods odp mp3 m4a wav ogg flac mp4 mov mkv webm zip";
+const ATTACHMENTS: &str = "png jpg jpeg gif webp avif bmp tif tiff heic svg ico pdf epub rtf doc \
+    docx xls xlsx ppt pptx odt ods odp mp3 m4a wav ogg flac mp4 mov mkv webm zip";
 const CODE_IN_TXT: [&str; 4] = ["cmakelists", "requirements", "constraints", "conanfile"];
 
-/// A path that these commits change and that is neither a note, an attachment nor a notes app's setting.
+/// A path that these commits change and that is neither a note, an attachment nor a notes app's
+/// setting.
 pub fn first_code_path(repo: &Repo, commits: &[Id]) -> Result<Option<RepoPath>> {
     for &commit in commits {
         for change in repo.store.changes_of(commit)? {

@@ -1,7 +1,7 @@
 //! The pull leg: fetch, see how the two sides differ, and fast-forward where that is all it takes.
 
 use super::divergence::Divergence;
-use super::{Pull, Reason, Syncing};
+use super::{Pull, SyncReason, Syncing};
 use crate::checkout::{Room, Touched, hidden_remark, unhide};
 use crate::drive::{self, Overview};
 use crate::git::remote::RemoteBranch;
@@ -14,7 +14,8 @@ use crate::model::{
 impl Syncing<'_> {
     pub fn pull(&mut self) -> Result<Pull> {
         let (repo, head) = (self.repo, self.head_at_start());
-        // A branch with no upstream may still have a place to push to, and what is there has to come in first.
+        // A branch with no upstream may still have a place to push to, and what is there has to
+        // come in first.
         let source_of = |branch: &str| {
             repo.refs
                 .pull_source(branch)
@@ -27,7 +28,7 @@ impl Syncing<'_> {
             let hint = self.explain_missing_target()?;
             return Ok(Pull {
                 hint: Some(hint),
-                ..self.not_pulled(Reason::NoRemote)
+                ..self.not_pulled(SyncReason::NoRemote)
             });
         };
         let former_tips = head
@@ -46,7 +47,7 @@ impl Syncing<'_> {
                 ));
                 return Ok(Pull {
                     hint: Some(trouble.said),
-                    ..self.not_pulled(Reason::FetchFailed)
+                    ..self.not_pulled(SyncReason::FetchFailed)
                 });
             }
         };
@@ -82,7 +83,7 @@ impl Syncing<'_> {
     }
 
     /// A pull that left the branch where it was.
-    pub fn not_pulled(&self, reason: Reason) -> Pull {
+    pub fn not_pulled(&self, reason: SyncReason) -> Pull {
         Pull {
             reason: Some(reason),
             ..self.unmoved()
@@ -107,7 +108,8 @@ impl Syncing<'_> {
         }
     }
 
-    /// A branch that the remote never had is for the push to make. One that it deleted is not ours to bring back.
+    /// A branch that the remote never had is for the push to make. One that it deleted is not ours
+    /// to bring back.
     fn without_remote_branch(
         &mut self,
         branch: &str,
@@ -127,7 +129,7 @@ impl Syncing<'_> {
         }
         Pull {
             hint: Some(hint),
-            ..self.not_pulled(Reason::FetchFailed)
+            ..self.not_pulled(SyncReason::FetchFailed)
         }
     }
 
@@ -145,8 +147,8 @@ impl Syncing<'_> {
         } = divergence;
         let commits = list(self.repo.store.commit_refs(rewritten)?);
         self.advice.say(format!(
-            "This clone amended, rebased or dropped what {source} still has: {commits}. A pull would bring that back, \
-             so nothing was changed."
+            "This clone amended, rebased or dropped what {source} still has: {commits}. A pull \
+             would bring that back, so nothing was changed."
         ));
         let publish = "`git push --force-with-lease --force-if-includes`";
         let hint = match incoming.len() - rewritten.len() {
@@ -154,8 +156,8 @@ impl Syncing<'_> {
                 "If the rewrite is meant, publish it yourself with {publish}; sync never forces."
             ),
             new => format!(
-                "The remote also has {} that this clone never had, which {publish} will refuse to overwrite. Bring \
-                 them over first.",
+                "The remote also has {} that this clone never had, which {publish} will refuse to \
+                 overwrite. Bring them over first.",
                 count(new, "commit")
             ),
         };
@@ -168,7 +170,7 @@ impl Syncing<'_> {
         }));
         Ok(Pull {
             hint: Some(hint),
-            ..self.not_pulled(Reason::HistoryRewritten)
+            ..self.not_pulled(SyncReason::HistoryRewritten)
         })
     }
 
@@ -177,13 +179,14 @@ impl Syncing<'_> {
         hidden.retain(|path| paths.contains(path));
         let (files, remark) = (list(&paths), hidden_remark(&hidden));
         self.advice.say(format!(
-            "Uncommitted changes in {files} are in the way.{remark} Commit or stash them, then sync again."
+            "Uncommitted changes in {files} are in the way.{remark} Commit or stash them, then \
+             sync again."
         ));
         self.advice.next.extend(unhide(&hidden));
         self.advice.then(Next::Shell(ShellStep::ShortStatus));
         Pull {
             blocking_paths: paths,
-            ..self.not_pulled(Reason::DirtyWorktree)
+            ..self.not_pulled(SyncReason::DirtyWorktree)
         }
     }
 
@@ -252,7 +255,8 @@ impl Syncing<'_> {
 
         let set_aside = match drive::fast_forward(repo, &self.head_at_start(), tip, &stay_local) {
             Ok(outcome) => outcome.set_aside,
-            // The branch has moved, or the files could not be put back, so `status` has more to say.
+            // The branch has moved, or the files could not be put back, so `status` has more to
+            // say.
             Err(failure) if Overview::read(repo)?.interrupted_landing().is_some() => {
                 return Err(failure);
             }
@@ -265,7 +269,7 @@ impl Syncing<'_> {
                 ));
                 return Ok(Pull {
                     hint: Some(failure.message),
-                    ..self.not_pulled(Reason::PullFailed)
+                    ..self.not_pulled(SyncReason::PullFailed)
                 });
             }
         };

@@ -1,7 +1,7 @@
 //! The push leg: this branch, to one place, never forced.
 
 use super::divergence::Divergence;
-use super::{Push, Reason, Syncing};
+use super::{Push, SyncReason, Syncing};
 use crate::git::remote::{Pushed, RemoteBranch, Trouble};
 use crate::git::short_ref;
 use crate::model::{Call, Id, Next, Result, ShellStep, VerbName, count};
@@ -16,7 +16,7 @@ impl Syncing<'_> {
         else {
             let hint = self.explain_missing_target()?;
             return Ok(Push {
-                reason: Some(Reason::NoRemote),
+                reason: Some(SyncReason::NoRemote),
                 hint: Some(hint),
                 ..Push::default()
             });
@@ -34,7 +34,7 @@ impl Syncing<'_> {
                 .as_ref()
                 .filter(|(source, _)| *source == target)
                 .map(|&(_, tip)| tip);
-            let reason = Some(Reason::DryRunUnsupported);
+            let reason = Some(SyncReason::DryRunUnsupported);
             return Ok(Push {
                 reason,
                 hint: Some(hint),
@@ -59,10 +59,10 @@ impl Syncing<'_> {
             Pushed::From(before) => (before, repo.refs.last_known(&target)?.unwrap_or(tip)),
             Pushed::UpToDate => (Some(tip), tip),
             Pushed::NotFastForward(trouble) => {
-                return self.failed(Reason::NonFastForward, &target, trouble, known);
+                return self.failed(SyncReason::NonFastForward, &target, trouble, known);
             }
             Pushed::Failed(trouble) => {
-                return self.failed(Reason::PushFailed, &target, trouble, known);
+                return self.failed(SyncReason::PushFailed, &target, trouble, known);
             }
         };
         let there_before = before.map_or_else(
@@ -74,9 +74,10 @@ impl Syncing<'_> {
         } else {
             repo.store.range(after, &there_before)?.len()
         };
-        self.advice.say(match before == Some(after) {
-            true => "There was nothing to push.".into(),
-            false => format!("Pushed {} to {target}.", count(commits_pushed, "commit")),
+        self.advice.say(if before == Some(after) {
+            "There was nothing to push.".into()
+        } else {
+            format!("Pushed {} to {target}.", count(commits_pushed, "commit"))
         });
         Ok(Push {
             applied: true,
@@ -89,7 +90,7 @@ impl Syncing<'_> {
 
     fn failed(
         &mut self,
-        reason: Reason,
+        reason: SyncReason,
         target: &RemoteBranch,
         trouble: Trouble,
         known: Option<Id>,
@@ -110,11 +111,14 @@ impl Syncing<'_> {
             )
             .map(|found| !found.rewritten.is_empty())
         };
-        let hint = if reason == Reason::NonFastForward
+        let hint = if reason == SyncReason::NonFastForward
             && self.branch.as_ref().map_or(Ok(false), is_rewritten)?
         {
             let hint = format!(
-                "This clone amended, rebased or dropped commits that {target} still has, so nothing was pushed, and a pull would bring them back. If the rewrite is meant, publish it yourself with `git push --force-with-lease --force-if-includes`; sync never forces."
+                "This clone amended, rebased or dropped commits that {target} still has, so \
+                 nothing was pushed, and a pull would bring them back. If the rewrite is meant, \
+                 publish it yourself with `git push --force-with-lease --force-if-includes`; sync \
+                 never forces."
             );
             let branch = self.branch.as_deref().unwrap_or("HEAD");
             self.advice.say(&hint).next.extend(known.map(|other| {
@@ -124,9 +128,10 @@ impl Syncing<'_> {
                 })
             }));
             hint
-        } else if reason == Reason::NonFastForward {
+        } else if reason == SyncReason::NonFastForward {
             let hint = format!(
-                "{target} has commits that this branch lacks, so nothing was pushed. Sync again to pull them first."
+                "{target} has commits that this branch lacks, so nothing was pushed. Sync again \
+                 to pull them first."
             );
             self.advice.say(&hint).then(Call::new(VerbName::Sync));
             hint
@@ -167,8 +172,8 @@ impl Syncing<'_> {
         );
         let hint = match &upstream {
             Some(upstream) => format!(
-                "{name} pulls from {upstream}, which has another name, so it was not pushed there. Publish it under its \
-                 own name, or set push.default to upstream."
+                "{name} pulls from {upstream}, which has another name, so it was not pushed \
+                 there. Publish it under its own name, or set push.default to upstream."
             ),
             None => format!("{name} has no upstream on a remote. Give it one, then sync again."),
         };

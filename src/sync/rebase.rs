@@ -1,9 +1,10 @@
-//! A pull when both sides have moved. What will happen is decided in memory, so most failures have nothing to take back.
+//! A pull when both sides have moved. What will happen is decided in memory, so most failures have
+//! nothing to take back.
 
 use super::divergence::Divergence;
 use super::run::{Course, Ran};
 use super::siblings::{Inexpressible, LocalCommits, Script};
-use super::{OnConflict, Pull, Reason, Syncing, notes};
+use super::{OnConflict, Pull, SyncReason, Syncing, notes};
 use crate::drive::Outcome;
 use crate::git::remote::RemoteBranch;
 use crate::journal::RunKind;
@@ -11,7 +12,7 @@ use crate::model::{
     Allow, Call, Code, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning, count,
     list,
 };
-use crate::plan::{self, Plan, Request};
+use crate::plan::{self, Plan, PlanRequest};
 use crate::replay::StepResult;
 
 impl Syncing<'_> {
@@ -24,10 +25,10 @@ impl Syncing<'_> {
         let (plan, course) = match self.decide(source, tip, divergence)? {
             Ok(decided) => decided,
             Err(pull)
-                if self.dry_run && pull.reason == Some(Reason::NonFastForwardWithConflicts) =>
+                if self.dry_run && pull.reason == Some(SyncReason::NonFastForwardWithConflicts) =>
             {
                 return Ok(Pull {
-                    reason: Some(Reason::Diverged),
+                    reason: Some(SyncReason::Diverged),
                     ..pull
                 });
             }
@@ -61,7 +62,7 @@ impl Syncing<'_> {
                 would_apply: Some(would_apply),
                 to_sha,
                 left_out,
-                ..self.not_pulled(Reason::Diverged)
+                ..self.not_pulled(SyncReason::Diverged)
             });
         }
 
@@ -109,7 +110,8 @@ impl Syncing<'_> {
         if !dirty.is_empty() {
             return Ok(Err(self.blocked_by_changes(dirty)));
         }
-        // Else every local commit would count as removed from a remote that is simply another repository.
+        // Else every local commit would count as removed from a remote that is simply another
+        // repository.
         let fork = own.first().map_or(Ok(Some(head)), |&first| {
             repo.store.commit(first).map(|commit| commit.parent())
         })?;
@@ -119,9 +121,11 @@ impl Syncing<'_> {
             } else {
                 "Check the remote's URL and the upstream"
             };
-            self.advice
-                .say(format!("{source} has no commit in common with this branch, so nothing was changed. {check}."));
-            return Ok(Err(self.not_pulled(Reason::NoMergeBase)));
+            self.advice.say(format!(
+                "{source} has no commit in common with this branch, so nothing was changed. \
+                 {check}."
+            ));
+            return Ok(Err(self.not_pulled(SyncReason::NoMergeBase)));
         };
         if let Some(merge) = own
             .iter()
@@ -129,17 +133,19 @@ impl Syncing<'_> {
             .find(|commit| commit.is_merge())
         {
             self.advice.say(format!(
-                "A rebase would flatten your merge {merge}, so nothing was changed. Merge {source} instead."
+                "A rebase would flatten your merge {merge}, so nothing was changed. Merge \
+                 {source} instead."
             ));
             // A merge would bring back what the remote removed.
-            match divergence.removed.is_empty() {
-                true => self.advice.then(Next::Shell(ShellStep::Merge(tip))),
-                false => self.advice.then(Next::Shell(ShellStep::GraphAgainst(tip))),
+            if divergence.removed.is_empty() {
+                self.advice.then(Next::Shell(ShellStep::Merge(tip)))
+            } else {
+                self.advice.then(Next::Shell(ShellStep::GraphAgainst(tip)))
             };
-            return Ok(Err(self.not_pulled(Reason::MergesInRange)));
+            return Ok(Err(self.not_pulled(SyncReason::MergesInRange)));
         }
 
-        let request = Request {
+        let request = PlanRequest {
             kind: RunKind::Sync,
             base: Some(
                 if divergence.removed.is_empty() && divergence.landed.is_empty() {
@@ -156,7 +162,7 @@ impl Syncing<'_> {
             stay_local: stay_local.clone(),
             // The upstream lacks these commits, whatever other remotes have them.
             allow: Allow(vec![(Code::Published, None)]),
-            ..Request::default()
+            ..PlanRequest::default()
         };
         let plan = plan::make(repo, &request)?;
         if !plan.uncommitted.dirty.is_empty() {
@@ -172,7 +178,7 @@ impl Syncing<'_> {
                 .forecast
                 .iter()
                 .filter(|step| step.result == StepResult::Empty);
-            let request = Request {
+            let request = PlanRequest {
                 drops: emptied.map(|step| step.commit.to_string()).collect(),
                 ..request
             };
@@ -185,16 +191,21 @@ impl Syncing<'_> {
         };
         let why_not = match self.on_conflict {
             OnConflict::Stop => return Ok(Ok((plan, Course::StopAt(paths)))),
-            OnConflict::Auto if self.audience.is_person => return Ok(Ok((plan, Course::StopAt(paths)))),
+            OnConflict::Auto if self.audience.is_person => {
+                return Ok(Ok((plan, Course::StopAt(paths))));
+            }
             OnConflict::Abort => Some(String::new()),
             OnConflict::Auto => notes::first_code_path(repo, own)?.map(|path| {
-                format!(" Siblings are only made unasked for notes and attachments, and you changed {path}.")
+                format!(
+                    " Siblings are only made unasked for notes and attachments, and you changed \
+                     {path}."
+                )
             }),
             OnConflict::Siblings => None,
         };
         if let Some(why_not) = why_not {
             return Ok(Err(self.left_conflicted(
-                Reason::NonFastForwardWithConflicts,
+                SyncReason::NonFastForwardWithConflicts,
                 source,
                 paths,
                 &why_not,
@@ -211,15 +222,16 @@ impl Syncing<'_> {
         Ok(match replay.script()? {
             Ok(script) => Ok((replay.plan(request, &script)?, Course::Siblings(script))),
             Err(Inexpressible(paths)) => {
-                let why = " Two copies cannot stand for a deletion, rival names, a folder or a submodule.";
-                Err(self.left_conflicted(Reason::ConflictResolutionFailed, source, paths, why))
+                let why = " Two copies cannot stand for a deletion, rival names, a folder or a \
+                    submodule.";
+                Err(self.left_conflicted(SyncReason::ConflictResolutionFailed, source, paths, why))
             }
         })
     }
 
     fn left_conflicted(
         &mut self,
-        reason: Reason,
+        reason: SyncReason,
         source: &RemoteBranch,
         paths: Vec<RepoPath>,
         why: &str,
@@ -258,12 +270,18 @@ impl Syncing<'_> {
             None => format!("{}, whose original the remote lacks", sibling.path),
         });
         self.advice.say(format!(
-            "Both sides changed the same files, so each path has the remote's version and yours is in a sibling: {}. \
-             Merge each sibling into its original, delete the sibling, commit, and sync again.{}",
+            "Both sides changed the same files, so each path has the remote's version and yours \
+             is in a sibling: {}. Merge each sibling into its original, delete the sibling, \
+             commit, and sync again.{}",
             list(pairs),
-            match script.siblings.iter().any(|sibling| sibling.beside.is_none()) {
-                true => " To keep a file that the remote deleted, give its sibling the old name.",
-                false => "",
+            if script
+                .siblings
+                .iter()
+                .any(|sibling| sibling.beside.is_none())
+            {
+                " To keep a file that the remote deleted, give its sibling the old name."
+            } else {
+                ""
             }
         ));
         let mut conflict_files: Vec<RepoPath> = script
@@ -278,7 +296,7 @@ impl Syncing<'_> {
                 .map(|path| Call::new(VerbName::Read).with(Parameter::Path, path).into()),
         );
         Pull {
-            reason: Some(Reason::ConflictsResolvedWithSiblings),
+            reason: Some(SyncReason::ConflictsResolvedWithSiblings),
             conflict_files,
             ..pull
         }

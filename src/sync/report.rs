@@ -11,7 +11,7 @@ use crate::verdict::Verdict;
 /// Written as a plain string, because later releases add reasons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reason {
+pub enum SyncReason {
     FetchFailed,
     NoRemote,
     Rebased,
@@ -38,7 +38,7 @@ pub struct Pull {
     pub to_sha: Option<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
-    pub reason: Option<Reason>,
+    pub reason: Option<SyncReason>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -67,20 +67,20 @@ pub struct Push {
     pub remote_reached: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
-    pub reason: Option<Reason>,
+    pub reason: Option<SyncReason>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
 }
 
 /// What the legs have to tell the caller.
 #[derive(Default)]
-pub struct Advice {
+pub struct SyncAdvice {
     pub sentences: Vec<String>,
     pub next: Vec<Next>,
     pub warnings: Vec<Warning>,
 }
 
-impl Advice {
+impl SyncAdvice {
     pub fn say(&mut self, sentence: impl Into<String>) -> &mut Self {
         self.sentences.push(sentence.into());
         self

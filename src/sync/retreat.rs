@@ -1,6 +1,6 @@
 //! Taking back a pull that cannot be finished, and keeping what was edited while it ran.
 
-use super::{Pull, Reason, Syncing};
+use super::{Pull, SyncReason, Syncing};
 use crate::conflict;
 use crate::drive::{self, Overview, UndoRequest};
 use crate::git::{Sides, same_content};
@@ -9,14 +9,14 @@ use crate::model::{Allow, Next, RepoPath, Result, ShellStep, Warning};
 use crate::sequencer::Situation;
 
 impl Syncing<'_> {
-    /// Returns the pull's report where edits made meanwhile, as by an editor that saves by itself, were the cause.
-    /// `earlier` is the id of the last run before this call.
+    /// Returns the pull's report where edits made meanwhile, as by an editor that saves by itself,
+    /// were the cause. `earlier` is the id of the last run before this call.
     pub fn retreat(&mut self, earlier: Option<&str>) -> Result<Option<Pull>> {
         let (repo, session, allow) = (self.repo, &self.session, Allow::default());
         let situation = Situation::read(repo)?;
         let edited = conflict::edited_files(repo, &situation)?;
-        let latest =
-            drive::latest_run(repo, &self.head_at_start()).filter(|run| Some(&*run.id) > earlier);
+        let latest = drive::latest_run(&repo.env, &self.head_at_start())
+            .filter(|run| Some(&*run.id) > earlier);
         let outcome = match latest {
             _ if situation.rebase.is_some()
                 || Overview::read(repo)?.interrupted_landing().is_some() =>
@@ -66,11 +66,12 @@ impl Syncing<'_> {
         }
         Ok(Some(Pull {
             blocking_paths: edited,
-            ..self.not_pulled(Reason::DirtyWorktree)
+            ..self.not_pulled(SyncReason::DirtyWorktree)
         }))
     }
 
-    /// Makes each edit again in the branch's own version of its file. Returns the paths where that cannot be done.
+    /// Makes each edit again in the branch's own version of its file. Returns the paths where that
+    /// cannot be done.
     fn return_edits(
         &self,
         saved: &Saved,
@@ -117,7 +118,7 @@ impl Syncing<'_> {
         repo.check_out(&returned)?;
         // A filter or a line end may have kept part of an edit out of the commit.
         left.extend(
-            crate::journal::exact_files(repo, &saved.id)
+            crate::journal::exact_files(&repo.env, &saved.id)
                 .into_iter()
                 .filter(|(path, kept)| {
                     edited.contains(path)

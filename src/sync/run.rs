@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::siblings::Script;
-use super::{Pull, Reason, Syncing};
+use super::{Pull, SyncReason, Syncing};
 use crate::conflict;
 use crate::drive::{self, Outcome, Overview, ProceedRequest, SkipRequest};
 use crate::git::{ObjectKind, remove_if_present};
@@ -37,7 +37,7 @@ const OVERTAKEN: [WarningCode; 4] = [
 impl Syncing<'_> {
     pub fn run(&mut self, plan: Plan, course: &Course) -> Result<Ran> {
         let repo = self.repo;
-        let (mut warnings, earlier) = (Vec::new(), journal::run_ids(repo).pop());
+        let (mut warnings, earlier) = (Vec::new(), journal::run_ids(&repo.env).pop());
         let outcome = self.drive(plan, course, &mut warnings);
         let (hint, verdict) = match (outcome, course) {
             (Ok(outcome), _) if self.has_landed(&outcome, course)? => {
@@ -55,7 +55,7 @@ impl Syncing<'_> {
                     backup: outcome.ended.as_ref().map(Run::backup),
                     verdict: outcome.verdict,
                     set_aside: outcome.set_aside,
-                    ..self.not_pulled(Reason::Rebased)
+                    ..self.not_pulled(SyncReason::Rebased)
                 }));
             }
             (Ok(_), Course::StopAt(paths))
@@ -74,7 +74,7 @@ impl Syncing<'_> {
                 return Ok(Ran::Stopped(Pull {
                     blocking_paths: paths.clone(),
                     backup: Overview::read(repo)?.current.as_ref().map(Run::backup),
-                    ..self.not_pulled(Reason::NonFastForwardWithConflicts)
+                    ..self.not_pulled(SyncReason::NonFastForwardWithConflicts)
                 }));
             }
             (Ok(outcome), _) => (self.why_unfinished(&outcome)?, outcome.verdict),
@@ -98,9 +98,9 @@ impl Syncing<'_> {
             "The rebase could not be completed, so the branch and its files are as they were.",
         );
         let reason = if matches!(course, Course::Siblings(_)) {
-            Reason::ConflictResolutionFailed
+            SyncReason::ConflictResolutionFailed
         } else {
-            Reason::PullFailed
+            SyncReason::PullFailed
         };
         Ok(Ran::TakenBack(Pull {
             hint: Some(hint),
@@ -207,8 +207,8 @@ impl Syncing<'_> {
         present
             .into_iter()
             .try_for_each(|path| remove_if_present(&path.under(&repo.env.root)))?;
-        repo.stage(&entries)
-            .and_then(|()| repo.check_out_missing(&entries))?;
+        repo.stage(&entries)?;
+        repo.check_out_missing(&entries)?;
         repo.refresh_index();
         situation
             .rebase

@@ -1,12 +1,13 @@
-//! What a sync leaves on this device: the files that the remote has untracked, and the work that is in no commit.
+//! What a sync leaves on this device: the files that the remote has untracked, and the work that is
+//! in no commit.
 
 use super::{Syncing, notes};
 use crate::model::{Id, RepoPath, Result, Warning};
 use crate::sequencer::StateFile;
 
 impl Syncing<'_> {
-    /// The tracked files that the remote has removed from `fork` and ignores at `tip`, as after `git rm --cached`. It
-    /// meant to stop sharing them, and a plain pull would delete them.
+    /// The tracked files that the remote has removed from `fork` and ignores at `tip`, as after
+    /// `git rm --cached`. It meant to stop sharing them, and a plain pull would delete them.
     pub fn untracked_by_remote(&self, fork: Option<Id>, tip: Id) -> Result<Vec<RepoPath>> {
         let (repo, remote) = (self.repo, self.repo.store.tree_of(tip)?);
         let changes = repo.store.diff_trees(repo.store.tree_of(fork)?, remote)?;

@@ -93,16 +93,16 @@ type Pieces<'a> = [&'a [u8]];
 
 /// What one side put in the place of some of the base's lines, or words.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Edit<'a> {
+struct SideEdit<'a> {
     old: Range<usize>,
     new: &'a Pieces<'a>,
 }
 
-fn edits<'a>(base: &Pieces<'a>, side: &'a Pieces<'a>) -> Vec<Edit<'a>> {
+fn edits<'a>(base: &Pieces<'a>, side: &'a Pieces<'a>) -> Vec<SideEdit<'a>> {
     let found = hunks_of(base.iter().copied(), side.iter().copied());
     found
         .into_iter()
-        .map(|hunk| Edit {
+        .map(|hunk| SideEdit {
             old: hunk.old,
             new: &side[hunk.new],
         })
@@ -113,15 +113,15 @@ fn edits<'a>(base: &Pieces<'a>, side: &'a Pieces<'a>) -> Vec<Edit<'a>> {
 /// share a cluster.
 struct Cluster<'a> {
     old: Range<usize>,
-    sides: [Vec<Edit<'a>>; 2],
+    sides: [Vec<SideEdit<'a>>; 2],
 }
 
-fn clusters<'a>(sides: [Vec<Edit<'a>>; 2]) -> Vec<Cluster<'a>> {
+fn clusters<'a>(sides: [Vec<SideEdit<'a>>; 2]) -> Vec<Cluster<'a>> {
     let tagged = sides
         .into_iter()
         .enumerate()
         .flat_map(|(side, edits)| edits.into_iter().map(move |edit| (side, edit)));
-    let mut all: Vec<(usize, Edit)> = tagged.collect();
+    let mut all: Vec<(usize, SideEdit)> = tagged.collect();
     all.sort_by_key(|(_, edit)| (edit.old.start, edit.old.end));
     let mut found: Vec<Cluster> = Vec::new();
     for (side, edit) in all {
@@ -142,7 +142,7 @@ fn clusters<'a>(sides: [Vec<Edit<'a>>; 2]) -> Vec<Cluster<'a>> {
     found
 }
 
-fn applied<'a>(base: &Pieces<'a>, range: Range<usize>, edits: &[Edit<'a>]) -> Vec<&'a [u8]> {
+fn applied<'a>(base: &Pieces<'a>, range: Range<usize>, edits: &[SideEdit<'a>]) -> Vec<&'a [u8]> {
     let (mut result, mut at) = (Vec::new(), range.start);
     for edit in edits {
         result.extend(base[at..edit.old.start].iter().chain(edit.new));
@@ -282,7 +282,7 @@ fn adds_a_line_twice(clusters: &[Cluster]) -> bool {
 fn inserts_beside_a_rewrite(base: &Pieces, clusters: &[Cluster]) -> bool {
     const LONGEST_TWEAK: usize = 3;
     const LEAST_LIKENESS: usize = 40;
-    let is_at_odds = |insertion: &Edit, edit: &Edit| {
+    let is_at_odds = |insertion: &SideEdit, edit: &SideEdit| {
         let old = &base[edit.old.clone()];
         let borders = insertion.old.is_empty()
             && [edit.old.start, edit.old.end].contains(&insertion.old.start);
@@ -327,7 +327,7 @@ fn reindented(base: &[u8], shifted: &[u8], edited: &[u8]) -> Option<Vec<u8>> {
     }
     let is_anchor = |&line: &usize| survives[line] && !base[line].trim_ascii().is_empty();
     let (mut result, mut at, mut any_shift) = (Vec::<Vec<u8>>::new(), 0, false);
-    for Edit { old, new } in edits(&base, &edited) {
+    for SideEdit { old, new } in edits(&base, &edited) {
         // An insertion goes with the line before it, so that it stays inside a wrapper that ends
         // there.
         let around = if old.is_empty() {

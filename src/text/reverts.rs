@@ -48,7 +48,7 @@ pub fn reverted_sides(
                 ..places
                     .partition_point(|place| place.start <= undoing.old.end + slack)
                     .max(first);
-            let change = Change {
+            let change = CleanChange {
                 added: merged_lines.slice(undoing.old),
                 removed: original_lines.slice(undoing.new),
             };
@@ -75,12 +75,12 @@ fn written_lines<'a>(departure: &Departure<'a>) -> impl Iterator<Item = &'a [u8]
     lines(departure.added).chain(lines(departure.beside))
 }
 
-struct Change<'a> {
+struct CleanChange<'a> {
     added: &'a [u8],
     removed: &'a [u8],
 }
 
-impl Change<'_> {
+impl CleanChange<'_> {
     fn is_undone_by(&self, near: &[Departure], written_anywhere: &Tally) -> bool {
         // Comparing each of many changes with one huge edit would take quadratic time.
         const LARGEST_EDIT: usize = 1 << 16;

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Deserializer, de};
 
 use super::{Action, Merge, Step};
-use crate::model::Id;
-use crate::model::{Code, Failure, Result};
+use crate::model::{Code, Failure, Id, Result};
 
 /// The most steps in one run.
 pub const LONGEST_TODO: usize = 50_000;

@@ -7,8 +7,8 @@ use crate::model::{
 };
 
 const SAMPLE: &str = "label onto\npick 1234abc One\nfixup -C abc1234 # Two\nexec make test\n\
-                      reset [new root]\nmerge -c abc side other # Merge\nmerge side # Subject\n\
-                      update-ref refs/heads/a\nbreak\n";
+    reset [new root]\nmerge -c abc side other # Merge\nmerge side # Subject\n\
+    update-ref refs/heads/a\nbreak\n";
 
 fn steps(text: &str) -> Option<Vec<Step<String>>> {
     Some(

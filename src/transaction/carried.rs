@@ -9,7 +9,8 @@ use crate::rewrite::RefMove;
 /// Git's reflog message for such a branch.
 pub const CARRIED: &str = "rewritten during rebase";
 
-/// Moves each ref that has an `after` and is still at its `before`. Returns the names of those that somebody else has moved.
+/// Moves each ref that has an `after` and is still at its `before`. Returns the names of those that
+/// somebody else has moved.
 pub fn move_carried_branches(repo: &LockedRepo, carried: &[RefMove]) -> Result<HashSet<String>> {
     let moves = carried
         .iter()
@@ -29,6 +30,6 @@ pub fn move_carried_branches(repo: &LockedRepo, carried: &[RefMove]) -> Result<H
         }
         now == update.from
     });
-    repo.update_refs(&updates, CARRIED)
-        .map(|()| moved_by_others)
+    repo.update_refs(&updates, CARRIED)?;
+    Ok(moved_by_others)
 }

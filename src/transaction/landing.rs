@@ -1,6 +1,7 @@
 //! Landing a run whose commits are all made.
 //!
-//! The journal says where each ref is to go before anything moves. If we are stopped, the refs alone then tell how far the landing came, and `settle_landing` completes it or takes it back.
+//! The journal says where each ref is to go before anything moves. If we are stopped, the refs
+//! alone then tell how far the landing came, and `settle_landing` completes it or takes it back.
 
 use std::collections::HashSet;
 
@@ -33,12 +34,14 @@ pub struct Stashing<'a> {
     pub paths: &'a [RepoPath],
     /// Those of them that an index flag hides from `git status`.
     pub hidden: &'a [RepoPath],
-    /// All of them are to go, since a check needs a clean working tree. Otherwise only those in the way go.
+    /// All of them are to go, since a check needs a clean working tree. Otherwise only those in the
+    /// way go.
     pub clears_all: bool,
 }
 
 impl Landing<'_> {
-    /// Gives `run` its journal and its backup, and moves its refs. The caller returns what was set aside, also after a failure.
+    /// Gives `run` its journal and its backup, and moves its refs. The caller returns what was set
+    /// aside, also after a failure.
     pub fn land(&self, repo: &LockedRepo, run: &mut Run) -> Result<(), TransactionFailure> {
         let own_names: HashSet<&str> = run.rewrite().all().map(Series::ref_name).collect();
         let (own, carried): (Vec<RefMove>, Vec<RefMove>) = self
@@ -74,7 +77,8 @@ impl Landing<'_> {
         })
     }
 
-    /// Writes the journal and the backup, and stashes what has to go. Returns the room that the checkout still needs.
+    /// Writes the journal and the backup, and stashes what has to go. Returns the room that the
+    /// checkout still needs.
     fn prepare(&self, repo: &LockedRepo, run: &mut Run, transaction: &Transaction) -> Result<Room> {
         repo.claim(self.moves.iter().map(|moved| &*moved.name))?;
         let Stashing {
@@ -106,7 +110,7 @@ impl Landing<'_> {
         run.record(Event::LandingBegan(targets.collect()));
         run.open(repo)?;
         run.write_backup_refs(repo)?;
-        let touched = transaction.touched(repo)?;
+        let touched = transaction.touched(&repo.store)?;
         let mut room = match stash.zip(target) {
             Some((stash, target)) if must_go => {
                 let scope = if clears_all {
@@ -154,7 +158,8 @@ fn record_landed(
     }
 }
 
-/// Completes a landing that was interrupted after it had moved a ref, and otherwise puts the files back. The run is `Ended` in the first case. In both it still has to return what it set aside.
+/// Completes a landing that was interrupted after it had moved a ref, and otherwise puts the files
+/// back. The run is `Ended` in the first case. In both it still has to return what it set aside.
 pub fn settle_landing(repo: &LockedRepo, run: &mut Run, remarks: &mut Remarks) -> Result<()> {
     let planned = |moved: &RefMove| RefMove {
         after: run.landing_targets().get(&moved.name).copied(),

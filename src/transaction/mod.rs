@@ -1,6 +1,8 @@
 //! Moving branches, with the working tree following.
 //!
-//! A `Transaction` moves refs by compare-and-swap, all or none, and checks out the new commit if one of them is HEAD's. A `Landing` is a run's transaction with what makes it safe to interrupt and to undo: the journal, the backup and the autostash.
+//! A `Transaction` moves refs by compare-and-swap, all or none, and checks out the new commit if
+//! one of them is HEAD's. A `Landing` is a run's transaction with what makes it safe to interrupt
+//! and to undo: the journal, the backup and the autostash.
 mod carried;
 mod landing;
 mod refs;

@@ -1,7 +1,7 @@
 //! One move of refs and files.
 
 use crate::checkout::{PartialCheckout, Room, Touched};
-use crate::git::{Head, LockedRepo, ObjectKind, RefUpdate, Repo};
+use crate::git::{Head, LockedRepo, ObjectKind, RefUpdate, Refs, Store};
 use crate::model::{Failure, Id, Result};
 
 pub struct Transaction<'a> {
@@ -35,14 +35,14 @@ impl Transaction<'_> {
     }
 
     /// The paths that the checkout changes.
-    pub fn touched(&self, repo: &Repo) -> Result<Touched> {
+    pub fn touched(&self, store: &Store) -> Result<Touched> {
         let Some(target) = self.target() else {
             return Ok(Touched::default());
         };
-        let from = repo.store.tree_of(self.seen.commit)?;
-        let mut touched = Touched::between(repo, from, repo.store.tree_of(target)?)?;
+        let from = store.tree_of(self.seen.commit)?;
+        let mut touched = Touched::between(store, from, store.tree_of(target)?)?;
         // Git also minds an untracked file at a path that it is to remove.
-        let removed = repo.store.entries_at(from, &touched.removed)?;
+        let removed = store.entries_at(from, &touched.removed)?;
         touched
             .written
             .extend(removed.into_iter().map(|(path, _)| path));
@@ -51,7 +51,8 @@ impl Transaction<'_> {
 
     /// Moves the files first, since that can be repeated or taken back, and then the refs.
     ///
-    /// `room` must be that of `touched`, and is set aside under `id`. An uncommitted change in the way makes it fail, and any other is left alone.
+    /// `room` must be that of `touched`, and is set aside under `id`. An uncommitted change in the
+    /// way makes it fail, and any other is left alone.
     pub fn commit(
         &self,
         repo: &LockedRepo,
@@ -72,7 +73,7 @@ impl Transaction<'_> {
                 .update_refs(self.updates, self.reason)
                 .map_err(|failure| TransactionFailure {
                     failure,
-                    is_rolled_back: self.no_ref_moved(repo),
+                    is_rolled_back: self.no_ref_moved(&repo.refs),
                 });
         };
         let from = self.seen.commit.unwrap_or(repo.store.empty_tree());
@@ -88,7 +89,8 @@ impl Transaction<'_> {
             .require_head(self.seen)
             .and_then(|()| repo.update_refs(self.updates, self.reason));
         match moved {
-            // A branch that somebody checked out just before it moved must not be left with our files.
+            // A branch that somebody checked out just before it moved must not be left with our
+            // files.
             Ok(())
                 if repo
                     .refs
@@ -104,17 +106,17 @@ impl Transaction<'_> {
             Ok(()) => Ok(()),
             Err(failure) => Err(TransactionFailure {
                 failure: repo.refs.explain_failed_move(self.seen, target, failure),
-                is_rolled_back: self.no_ref_moved(repo) && self.return_files(repo, target).is_ok(),
+                is_rolled_back: self.no_ref_moved(&repo.refs)
+                    && self.return_files(repo, target).is_ok(),
             }),
         }
     }
 
-    fn no_ref_moved(&self, repo: &Repo) -> bool {
+    fn no_ref_moved(&self, refs: &Refs) -> bool {
         let names: Vec<&str> = self.updates.iter().map(|update| &*update.name).collect();
         let has_moved =
             |(update, now): (&RefUpdate, Option<Id>)| now == update.to && now != update.from;
-        repo.refs
-            .lookup_all(&names)
+        refs.lookup_all(&names)
             .is_ok_and(|now| !self.updates.iter().zip(now).any(has_moved))
     }
 

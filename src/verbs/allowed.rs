@@ -1,6 +1,6 @@
 //! The values of `--allow`, as they are typed.
 
-use crate::git::Repo;
+use crate::git::Refs;
 use crate::model::{Allow, Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -22,7 +22,7 @@ impl Allowed {
         &self.0
     }
 
-    pub fn resolve(all: &[Self], repo: &Repo) -> Result<Allow> {
+    pub fn resolve(all: &[Self], refs: &Refs) -> Result<Allow> {
         let waiver = |Self(text): &Self| {
             let (name, revision) = text
                 .split_once(':')
@@ -42,7 +42,7 @@ impl Allowed {
             Ok((
                 code,
                 revision
-                    .map(|revision| repo.refs.revision(revision))
+                    .map(|revision| refs.revision(revision))
                     .transpose()?,
             ))
         };

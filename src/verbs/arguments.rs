@@ -13,10 +13,11 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::{Context, Frontend};
-use crate::git::Repo;
+use crate::git::Environment;
 use crate::model::{Code, Failure, RepoPath, Result};
 
-/// For `#[serde(default, deserialize_with = "one_or_many")]`: a list, for which a lone value is accepted too.
+/// For `#[serde(default, deserialize_with = "one_or_many")]`: a list, for which a lone value is
+/// accepted too.
 pub fn one_or_many<'de, D: Deserializer<'de>, T: DeserializeOwned>(
     deserializer: D,
 ) -> Result<Vec<T>, D::Error> {
@@ -49,9 +50,10 @@ impl From<String> for PathArg {
 }
 
 impl PathArg {
-    /// The path from the worktree's root. It stays inside the worktree, outside `.git`, and passes through no symlink.
-    pub fn resolve(&self, context: &Context, repo: &Repo) -> Result<RepoPath> {
-        self.resolve_in(context, &repo.env.root, &repo.env.prefix)
+    /// The path from the worktree's root. It stays inside the worktree, outside `.git`, and passes
+    /// through no symlink.
+    pub fn resolve(&self, context: &Context, env: &Environment) -> Result<RepoPath> {
+        self.resolve_in(context, &env.root, &env.prefix)
     }
 
     /// The same for any folder taken as the root, with the caller standing at `prefix` in it.

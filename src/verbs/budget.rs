@@ -1,7 +1,7 @@
 //! Cutting a report to `max_bytes`, whatever its shape.
 //!
-//! Long texts and long lists lose their ends, all to one common level, so that the largest parts give way first. No
-//! field is removed and no type changes: the report still fits its schema.
+//! Long texts and long lists lose their ends, all to one common level, so that the largest parts
+//! give way first. No field is removed and no type changes: the report still fits its schema.
 
 use std::collections::{BTreeMap, HashSet};
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::allowed::Allowed;
-use crate::git::Repo;
+use crate::git::{Refs, Repo};
 use crate::model::{Allow, Audience, Code, RepoPath, Result, Warning};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,8 @@ pub struct Context {
     pub dir: Option<PathBuf>,
     pub frontend: Frontend,
     pub audience: Audience,
-    /// The report's budget. A verb that knows what matters least cuts itself to it; the front end enforces it.
+    /// The report's budget. A verb that knows what matters least cuts itself to it; the front end
+    /// enforces it.
     pub max_bytes: Option<usize>,
     /// The worktree's root, and the caller's directory from there.
     opened: OnceLock<(PathBuf, RepoPath)>,
@@ -57,8 +58,8 @@ impl Context {
     }
 
     /// The values of `--allow`.
-    pub fn allow(&self, values: &[Allowed], repo: &Repo) -> Result<Allow> {
-        let allow = Allowed::resolve(values, repo)?;
+    pub fn allow(&self, values: &[Allowed], refs: &Refs) -> Result<Allow> {
+        let allow = Allowed::resolve(values, refs)?;
         Ok(self.allowed.get_or_init(|| allow).clone())
     }
 

@@ -37,7 +37,8 @@ impl Effect {
 /// What it does, then the arguments after `git rebase-safe`.
 pub type Example = (&'static str, &'static str);
 
-/// A verb is its arguments. The struct's doc comments are its help, its man page and its tool description.
+/// A verb is its arguments. The struct's doc comments are its help, its man page and its tool
+/// description.
 ///
 /// Clap's rules do not see JSON input, so `run` validates whatever the types do not.
 pub trait Verb: Args + DeserializeOwned + JsonSchema + Send + 'static {
@@ -65,9 +66,13 @@ pub fn invoke(invocation: Invocation, effect: Effect, context: &Context) -> Resu
         Err(failure) => Err(with_way_on(failure, effect, context)),
     };
     catch_unwind(AssertUnwindSafe(outcome)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let text = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
         let message = format!(
-            "A bug in git rebase-safe stopped this call ({}). Please report it. `status` says where things stand.",
+            "A bug in git rebase-safe stopped this call ({}). Please report it. `status` says \
+             where things stand.",
             text.unwrap_or("a panic")
         );
         Err(Failure::new(Code::Internal, message).next(Call::new(VerbName::Status)))

@@ -1,4 +1,5 @@
-//! The verbs. Each is defined once, and the command line, MCP, the man pages and the completions all read that.
+//! The verbs. Each is defined once, and the command line, MCP, the man pages and the completions
+//! all read that.
 
 mod allowed;
 mod arguments;

@@ -7,8 +7,7 @@ use super::intent::Intent;
 use super::report::Verdict;
 use super::subject::SeriesAudit;
 use super::{additions, branch, content, missing, pairing, refs, remarks, trials};
-use crate::git::Repo;
-use crate::git::Store;
+use crate::git::{Repo, Store};
 use crate::journal::{Event, Run};
 use crate::model::{Allow, Id, Result, Waiver, Warning};
 use crate::rewrite::Series;
@@ -182,7 +181,8 @@ impl Verdict {
                     .filter(|&waiver| waived.insert(waiver))
                     .map(Event::Waived),
             );
-            // A waived finding explains its lines in the whole branch, so the verdict is taken again.
+            // A waived finding explains its lines in the whole branch, so the verdict is taken
+            // again.
             if run.waivers().len() == known {
                 return Ok((verdict, warnings));
             }

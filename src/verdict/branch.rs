@@ -1,6 +1,7 @@
 //! The branch as a whole, against git's merge of the old tip onto the landing place.
 //!
-//! That merge is made afresh by git and shares nothing with the replay, so a fault in the replay cannot approve itself.
+//! That merge is made afresh by git and shares nothing with the replay, so a fault in the replay
+//! cannot approve itself.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -11,8 +12,7 @@ use super::account::Account;
 use super::edits::Edits;
 use super::pairing::Paired;
 use crate::conflict::{Attempt, Deviation, Stray, judge};
-use crate::git::Store;
-use crate::git::{Merged, Sides};
+use crate::git::{Merged, Sides, Store};
 use crate::model::{Code, Id, Reason, RepoPath, Result, Warning};
 use crate::rewrite::Series;
 use crate::text::LineSet;
@@ -116,7 +116,8 @@ pub fn check(account: &mut Account, paired: &Paired, sides: Sides) -> Result<()>
         deviations.retain(|deviation| differing.contains(&deviation.path));
     }
 
-    // Where every commit is a clean merge that git has made afresh for this verdict, in the old order, git has only merged the sum differently.
+    // Where every commit is a clean merge that git has made afresh for this verdict, in the old
+    // order, git has only merged the sum differently.
     let conflicted = &account.explained.conflicted;
     let stayed = conflicted.iter().try_fold(true, |all, path| {
         repo.store
@@ -229,14 +230,16 @@ fn with_explained_changes(account: &Account, tree: Id) -> Result<Id> {
 struct Excuse<'a> {
     added: Vec<&'a LineSet>,
     removed: Vec<&'a LineSet>,
-    /// Lines that the difference both adds and removes: beside an explained change, a diff may pair them either way.
+    /// Lines that the difference both adds and removes: beside an explained change, a diff may pair
+    /// them either way.
     shuffled: HashSet<BString>,
     other: bool,
 }
 
 impl<'a> Excuse<'a> {
-    /// A resolution explains its lines where an explained change led to the conflict, or where the order is kept and the
-    /// branch as a whole conflicts in the same file. Otherwise the right answer is known, and a resolution that misses it is a bad one.
+    /// A resolution explains its lines where an explained change led to the conflict, or where the
+    /// order is kept and the branch as a whole conflicts in the same file. Otherwise the right
+    /// answer is known, and a resolution that misses it is a bad one.
     fn at(
         account: &'a Account,
         deviation: &Deviation,
@@ -272,7 +275,8 @@ impl<'a> Excuse<'a> {
                 continue;
             }
             for (_, lines) in conflicts {
-                // A reorder makes conflicts of its own, which an edit elsewhere in the file does not excuse.
+                // A reorder makes conflicts of its own, which an edit elsewhere in the file does
+                // not excuse.
                 let is_involved = excuse
                     .added
                     .iter()

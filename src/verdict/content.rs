@@ -69,7 +69,8 @@ pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> 
     }
 }
 
-/// What the original merge commit changed by itself and the new one does not. What it does is taken out of `left`.
+/// What the original merge commit changed by itself and the new one does not. What it does is taken
+/// out of `left`.
 fn lost_from_merge(tried: &Tried, left: &mut Edits) -> Edits {
     let mut lost = tried.strays(Role::OldMerge);
     lost.0.retain(|(path, own)| {
@@ -138,8 +139,9 @@ impl Departures<'_, '_> {
         Ok(())
     }
 
-    /// An edit explains all but the two accidents of going on with plain git, where no guard of ours looked: one side's
-    /// whole file taken at the conflict, and a piece of a split left behind.
+    /// An edit explains all but the two accidents of going on with plain git, where no guard of
+    /// ours looked: one side's whole file taken at the conflict, and a piece of a split left
+    /// behind.
     fn explain_by_edit(&mut self, tried: &Tried) -> Result<()> {
         let Some(by) = self.group.head.opened_by else {
             return Ok(());

@@ -1,4 +1,5 @@
-//! The changes that something explains, gathered commit by commit for the check of the whole branch.
+//! The changes that something explains, gathered commit by commit for the check of the whole
+//! branch.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -9,7 +10,7 @@ use crate::model::{Entry, Id, Mode, RepoPath, Result};
 use crate::text::{self, LineSet};
 
 #[derive(Default)]
-pub struct Lines {
+pub struct ExplainedLines {
     pub added: LineSet,
     pub removed: LineSet,
     /// Something without lines changed too.
@@ -18,13 +19,15 @@ pub struct Lines {
 
 #[derive(Default)]
 pub struct Explained {
-    pub edits: HashMap<RepoPath, Lines>,
+    pub edits: HashMap<RepoPath, ExplainedLines>,
     /// The same changes as pairs of trees, from and to, which git can follow through renames.
     pub steps: Vec<(Id, Id)>,
-    /// The lines in conflict regions and in their answers: a set for each commit that conflicted there, oldest first.
+    /// The lines in conflict regions and in their answers: a set for each commit that conflicted
+    /// there, oldest first.
     pub regions: HashMap<RepoPath, Vec<(Id, LineSet)>>,
     pub conflicted: BTreeSet<RepoPath>,
-    /// Lines by which a commit departs from a merge whose answer nobody recorded. They explain nothing, but name a suspect.
+    /// Lines by which a commit departs from a merge whose answer nobody recorded. They explain
+    /// nothing, but name a suspect.
     unjudged: HashMap<RepoPath, Vec<(Id, LineSet)>>,
 }
 

@@ -7,8 +7,9 @@ use super::signature::{Balance, Signatures};
 use crate::model::{Id, Result};
 use crate::text::{self, LineSet};
 
-/// A fixup is absent if the new commit lacks all that it adds and still has all that it removes. That can be told at a
-/// conflict too, where the commits cannot be merged to see what they would make.
+/// A fixup is absent if the new commit lacks all that it adds and still has all that it removes.
+/// That can be told at a conflict too, where the commits cannot be merged to see what they would
+/// make.
 pub fn absent(account: &Account, signatures: &Signatures, group: &Group) -> Result<Vec<Id>> {
     let (repo, events) = (account.repo, account.audit.run.facts());
     let (&[new], [_, ..], []) = (&group.news[..], &group.folds[..], &group.intruders[..]) else {
@@ -39,7 +40,8 @@ pub fn absent(account: &Account, signatures: &Signatures, group: &Group) -> Resu
     };
     let folds = parts.iter().skip(1).copied().filter(|id| !was_seen(id));
 
-    // From the last, each alone and then with those behind it, since a later fixup may rework an earlier one.
+    // From the last, each alone and then with those behind it, since a later fixup may rework an
+    // earlier one.
     let (mut absent, mut later, mut sum) = (Vec::new(), Vec::new(), Balance::default());
     for fold in folds.rev() {
         if remainder.size() == 0 {
@@ -86,8 +88,9 @@ fn applies_in_full(account: &Account, fold: Id, new: Id) -> Result<bool> {
         && change(sides.branch, merged.tree)? == change(sides.base, sides.replaying)?)
 }
 
-/// Whether one of them still has something to do in `new`. A fixup that the base has, or whose lines were reworded at a
-/// conflict, is not in the new commit's own change either. `is_all_else` says that the other commits explain all of that.
+/// Whether one of them still has something to do in `new`. A fixup that the base has, or whose
+/// lines were reworded at a conflict, is not in the new commit's own change either. `is_all_else`
+/// says that the other commits explain all of that.
 fn could_go_in(account: &Account, folds: &[Id], new: Id, is_all_else: bool) -> Result<bool> {
     let (repo, tree) = (account.repo, account.repo.store.tree_of(new)?);
     for &fold in folds {
@@ -96,24 +99,22 @@ fn could_go_in(account: &Account, folds: &[Id], new: Id, is_all_else: bool) -> R
         if merged.clean && merged.tree != tree || !merged.clean && is_all_else {
             return Ok(true);
         }
-        for (path, edit) in edits_between(repo, sides.base, sides.replaying)?
-            .0
-            .iter()
-            .filter(|_| !merged.clean)
-        {
-            let mut lines = LineSet::default();
-            for (_, entry) in repo.store.entries_at(tree, [path])? {
-                lines.add(text::lines(
-                    &repo.store.blob(repo.worktree.as_seen(path, entry)?.id)?,
-                ));
-            }
-            let mut removed = edit
-                .removed
-                .iter()
-                .filter(|line| !text::is_blank(line))
-                .peekable();
-            if removed.peek().is_some() && removed.all(|line| lines.contains(line)) {
-                return Ok(true);
+        if !merged.clean {
+            for (path, edit) in &edits_between(repo, sides.base, sides.replaying)?.0 {
+                let mut lines = LineSet::default();
+                for (_, entry) in repo.store.entries_at(tree, [path])? {
+                    lines.add(text::lines(
+                        &repo.store.blob(repo.worktree.as_seen(path, entry)?.id)?,
+                    ));
+                }
+                let mut removed = edit
+                    .removed
+                    .iter()
+                    .filter(|line| !text::is_blank(line))
+                    .peekable();
+                if removed.peek().is_some() && removed.all(|line| lines.contains(line)) {
+                    return Ok(true);
+                }
             }
         }
     }

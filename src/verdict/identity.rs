@@ -26,12 +26,13 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
     };
     if let Some(new) = news.iter().find(|new| !keeps_author(new)) {
         changes.push("author changed".into());
-        let what = match new.author.person() == old.author.person() {
-            true => AuthorChange::Date,
-            false => AuthorChange::Person {
+        let what = if new.author.person() == old.author.person() {
+            AuthorChange::Date
+        } else {
+            AuthorChange::Person {
                 old: old.author.person(),
                 new: new.author.person(),
-            },
+            }
         };
         if news.len() > 1 {
             account.warn(Warning::PieceChangedAuthor {
@@ -96,19 +97,19 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
             .join("\n"),
     );
     let gained = |text: &str| actual.contains(text) && !wanted.contains(text);
-    let fault = match () {
-        () if actual == wanted => return Ok(changes),
-        () if actual == without_comments => {
-            format!("lost the lines that start with {prefix}, which git took for comments")
-        }
-        () if gained(" Conflicts:\n") || gained(" This is a combination of ") => {
-            "has git's own comments in it".into()
-        }
-        () if series.messages.contains_key(&old.id) && actual == tidy_message(&old.message) => {
-            "was to be replaced, and was not".into()
-        }
-        () if was_open => return Ok(changes),
-        () => "changed, and nobody asked for that".into(),
+    if actual == wanted {
+        return Ok(changes);
+    }
+    let fault = if actual == without_comments {
+        format!("lost the lines that start with {prefix}, which git took for comments")
+    } else if gained(" Conflicts:\n") || gained(" This is a combination of ") {
+        "has git's own comments in it".into()
+    } else if series.messages.contains_key(&old.id) && actual == tidy_message(&old.message) {
+        "was to be replaced, and was not".into()
+    } else if was_open {
+        return Ok(changes);
+    } else {
+        "changed, and nobody asked for that".into()
     };
     let message = format!(
         "The message of {old} {fault}.{}",

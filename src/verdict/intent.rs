@@ -98,7 +98,7 @@ impl Intent {
         }
         for step in steps {
             let mut commit = |action: Action, id: Id| {
-                let target = head.filter(|_| action.folds());
+                let target = if action.folds() { head } else { None };
                 intent.originals.push(Original {
                     id,
                     action: Some(action),
@@ -133,7 +133,8 @@ impl Intent {
                 Step::Commit(Action::Edit, _) => (true, Some(Occasion::Edit)),
                 Step::Merge(merge) if merge.reword => (true, Some(Occasion::Edit)),
                 Step::Break => (true, Some(Occasion::Break)),
-                // Where plain git ran the command we did not see what it did, and go by what it says.
+                // Where plain git ran the command we did not see what it did, and go by what it
+                // says.
                 Step::Exec(command) if !by_owner(&run.facts().exec_quiet) => (
                     by_owner(&run.facts().exec_amended) || command.contains("--amend"),
                     Some(Occasion::Exec),
@@ -148,7 +149,9 @@ impl Intent {
             };
             match head.map(|head| &mut intent.originals[head]) {
                 Some(original) => {
-                    original.opened_by = original.opened_by.or(adds.filter(|_| opens));
+                    if opens {
+                        original.opened_by = original.opened_by.or(adds);
+                    }
                     original.additions_by = original.additions_by.or(adds);
                 }
                 None => intent.first_additions_by = intent.first_additions_by.or(adds),
@@ -170,7 +173,11 @@ impl Intent {
         let (mut earlier, mut places) = (Vec::<(Id, String)>::new(), HashMap::<Id, usize>::new());
         for &id in series.originals.iter().filter(|id| !planned.contains(id)) {
             let subject = repo.store.commit(id)?.subject();
-            let marker = Marker::of(&subject).filter(|_| series.steps.is_empty());
+            let marker = if series.steps.is_empty() {
+                Marker::of(&subject)
+            } else {
+                None
+            };
             let candidates = marker
                 .as_ref()
                 .map(|marker| repo.refs.fixup_targets(marker, &earlier))

@@ -1,4 +1,5 @@
-//! The originals that became no commit of their own: dropped, in the base, inside another commit, or lost.
+//! The originals that became no commit of their own: dropped, in the base, inside another commit,
+//! or lost.
 
 use std::collections::{HashMap, HashSet};
 
@@ -54,7 +55,8 @@ pub fn settle(account: &mut Account, paired: &mut Paired) -> Result<()> {
         missing.push(place);
     }
 
-    // A commit that changes nothing on the base may also take back an earlier one, inside a squash of both.
+    // A commit that changes nothing on the base may also take back an earlier one, inside a squash
+    // of both.
     let mut squashed: HashMap<usize, usize> = squashes::find(account, paired, &missing)?
         .into_iter()
         .collect();
@@ -128,25 +130,24 @@ fn settle_absent_fixup(
     let Some(fixup) = group.folds.extract_if(.., |fold| fold.id == id).next() else {
         return Ok(());
     };
-    // A commit that was made between the two, as by an `exec` step, takes the fixup in its target's place.
-    for &added in paired
-        .added
-        .iter()
-        .filter(|_| group.head.additions_by.is_some())
-    {
-        if share(
-            &*paired.signatures.of(repo, id)?,
-            &*paired.signatures.of(repo, added)?,
-        ) >= RELATED
-        {
-            return account
-                .fate(
-                    Some(id),
-                    &[added],
-                    Fate::Folded,
-                    format!("folded into {}", added.short()),
-                )
-                .map(drop);
+    // A commit that was made between the two, as by an `exec` step, takes the fixup in its target's
+    // place.
+    if group.head.additions_by.is_some() {
+        for &added in &paired.added {
+            if share(
+                &*paired.signatures.of(repo, id)?,
+                &*paired.signatures.of(repo, added)?,
+            ) >= RELATED
+            {
+                return account
+                    .fate(
+                        Some(id),
+                        &[added],
+                        Fate::Folded,
+                        format!("folded into {}", added.short()),
+                    )
+                    .map(drop);
+            }
         }
     }
     let subject = repo.store.commit(group.head.id)?.subject();
@@ -366,13 +367,16 @@ impl Gains {
                     .iter()
                     .for_each(|line| _ = gained.remove(line));
             }
-            gains.extend((!gained.is_empty()).then_some((place, gained)));
+            if !gained.is_empty() {
+                gains.push((place, gained));
+            }
         }
         Ok(gains)
     }
 }
 
-/// An amend at a conflict, whose resolution was typed anew: the commit `before` has changed in this commit's files.
+/// An amend at a conflict, whose resolution was typed anew: the commit `before` has changed in this
+/// commit's files.
 fn amended_host(
     account: &Account,
     paired: &Paired,

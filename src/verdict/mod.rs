@@ -1,7 +1,7 @@
 //! Accounting for every commit and every line of a rewrite.
 //!
-//! The old and the new commits are paired by what they are, so the verdict holds whoever made them. The journal only
-//! says what was asked for, which is what explains a difference.
+//! The old and the new commits are paired by what they are, so the verdict holds whoever made them.
+//! The journal only says what was asked for, which is what explains a difference.
 
 mod account;
 mod additions;

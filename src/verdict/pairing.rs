@@ -1,4 +1,5 @@
-//! Which new commits each original became: by the journal where it knows, else by author, date, message and content.
+//! Which new commits each original became: by the journal where it knows, else by author, date,
+//! message and content.
 
 #[cfg(test)]
 mod tests;
@@ -68,12 +69,12 @@ enum Trait {
 }
 
 /// What a commit changes. The matching needs nothing else from a repository.
-trait Changes {
+trait CommitChanges {
     fn lines(&self, commit: Id, cache: &Signatures) -> Result<Signature>;
     fn paths(&self, commit: Id) -> Result<HashSet<RepoPath>>;
 }
 
-impl Changes for Repo {
+impl CommitChanges for Repo {
     fn lines(&self, commit: Id, cache: &Signatures) -> Result<Signature> {
         cache.of(self, commit)
     }
@@ -85,7 +86,7 @@ impl Changes for Repo {
 }
 
 struct Matcher<'a> {
-    changes: &'a dyn Changes,
+    changes: &'a dyn CommitChanges,
     olds: Vec<(Original, Rc<Commit>)>,
     news: Vec<Rc<Commit>>,
     /// For each new commit, the place of its original.
@@ -104,7 +105,8 @@ pub fn pair(repo: &Repo, audit: &SeriesAudit, intent: &Intent) -> Result<Paired>
         Some(base) => repo.store.range(base, &[audit.new_tip])?,
         None => Vec::new(),
     };
-    // A base that has merely advanced is missing its new commits too, and the oldest of those would be the rewritten one.
+    // A base that has merely advanced is missing its new commits too, and the oldest of those would
+    // be the rewritten one.
     lost_base.truncate(DEEPEST_BASE);
     let own = intent.originals.len();
     let unplanned = |id| Original {
@@ -155,7 +157,7 @@ pub fn pair(repo: &Repo, audit: &SeriesAudit, intent: &Intent) -> Result<Paired>
 
 impl<'a> Matcher<'a> {
     fn new(
-        changes: &'a dyn Changes,
+        changes: &'a dyn CommitChanges,
         olds: Vec<(Original, Rc<Commit>)>,
         news: Vec<Rc<Commit>>,
     ) -> Self {
@@ -319,9 +321,10 @@ impl<'a> Matcher<'a> {
             .collect())
     }
 
-    /// Pairs a commit that nothing else tells with an original that stood between the same neighbours and changes one
-    /// of the same files: one with its author and date, as when it was both reworded and conflicted, or else the first
-    /// of several that together have its lines, as when they were squashed.
+    /// Pairs a commit that nothing else tells with an original that stood between the same
+    /// neighbours and changes one of the same files: one with its author and date, as when it was
+    /// both reworded and conflicted, or else the first of several that together have its lines, as
+    /// when they were squashed.
     fn pair_by_place(&mut self, expected: &[usize]) -> Result<()> {
         let paths = |id| self.changes.paths(id);
         let mut start = 0;
@@ -349,7 +352,8 @@ impl<'a> Matcher<'a> {
                 }
                 lines.extend(self.lines(old.id)?.iter());
             }
-            // The answers to its conflicts may have left few of those lines, so the only new commit needs just one.
+            // The answers to its conflicts may have left few of those lines, so the only new commit
+            // needs just one.
             let held = share(&*self.lines(new.id)?, &lines);
             let is_squash = gap.len() > 1
                 && !new.is_merge()
@@ -367,7 +371,8 @@ impl<'a> Matcher<'a> {
         Ok(())
     }
 
-    /// Gives each commit that is left to the neighbour that it is a piece of, or to the commit being edited there.
+    /// Gives each commit that is left to the neighbour that it is a piece of, or to the commit
+    /// being edited there.
     fn gather_pieces(&mut self, expected: &[usize]) -> Result<()> {
         let follows = |news: &[Rc<Commit>], index: usize| {
             index > 0 && news[index].parents == [news[index - 1].id]
@@ -408,7 +413,8 @@ impl<'a> Matcher<'a> {
         Ok(())
     }
 
-    /// `base_must_be_whole` is false where the base may have advanced, so that its missing commits mean nothing.
+    /// `base_must_be_whole` is false where the base may have advanced, so that its missing commits
+    /// mean nothing.
     fn into_groups(self, own: usize, base_must_be_whole: bool) -> Paired {
         let mut groups: Vec<Option<Group>> = Vec::new();
         for (place, (original, _)) in self.olds.into_iter().enumerate() {

@@ -23,7 +23,8 @@ pub fn check(account: &mut Account, paired: &Paired) -> Result<()> {
         .filter_map(|moved| Some((moved, moved.before?)))
     {
         let message = format!(
-            "{} was to be carried along, and has been deleted. It was at {}; `undo` makes it again.",
+            "{} was to be carried along, and has been deleted. It was at {}; `undo` makes it \
+             again.",
             short_ref(&deleted.name),
             repo.store.commit(before)?
         );

@@ -1,4 +1,5 @@
-//! What is explained and still worth a word: lines that a resolution discards, and edits that reach beyond their commit.
+//! What is explained and still worth a word: lines that a resolution discards, and edits that reach
+//! beyond their commit.
 
 use std::collections::BTreeSet;
 
@@ -31,9 +32,9 @@ pub fn note_conflicts<'a>(
             }
         }
         paths.insert(&settlement.path);
-        account
-            .discarded
-            .extend((!settlement.discarded.is_empty()).then(|| settlement.path.clone()));
+        if !settlement.discarded.is_empty() {
+            account.discarded.insert(settlement.path.clone());
+        }
         losses.extend(settlement.discarded.iter().map(
             |Loss {
                  side,
@@ -120,7 +121,8 @@ pub fn warn_of_edits(account: &mut Account, group: &Group, edits: &Edits) -> Res
     Ok(())
 }
 
-/// The next commit often conflicts beside a dropped one's lines, and taking its side brings them back.
+/// The next commit often conflicts beside a dropped one's lines, and taking its side brings them
+/// back.
 pub fn warn_of_revived_lines(account: &mut Account) -> Result<()> {
     let (repo, series) = (account.repo, account.audit.series);
     if account.explained.regions.is_empty() {

@@ -24,7 +24,8 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// What a good verdict comes to. Only a run that waived, dropped and discarded nothing has all accounted for.
+    /// What a good verdict comes to. Only a run that waived, dropped and discarded nothing has all
+    /// accounted for.
     pub fn closing_words(&self) -> String {
         let allowed = self
             .findings
@@ -112,7 +113,8 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// What a waiver of it is kept under: the new commit where there is one, so that it covers no other version.
+    /// What a waiver of it is kept under: the new commit where there is one, so that it covers no
+    /// other version.
     pub fn instance(&self) -> Option<Id> {
         self.names.last().copied()
     }

@@ -13,8 +13,8 @@ pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> 
     let (repo, series) = (account.repo, account.audit.series);
     let (old, new) = (repo.store.commit(group.head.id)?, repo.store.commit(first)?);
 
-    // The root of the range itself is meant to land on something. One that a merge brings in stays a root, unless that
-    // merge is flattened.
+    // The root of the range itself is meant to land on something. One that a merge brings in stays
+    // a root, unless that merge is flattened.
     let is_grafted = old.parents.is_empty() && !new.parents.is_empty() && series.old_base.is_some();
     let is_still_merged_in = || -> Result<bool> {
         let news = repo.store.new_commits(account.audit.new_tip, series.onto)?;

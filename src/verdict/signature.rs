@@ -1,4 +1,5 @@
-//! What a commit changes, in forms that tell how alike two commits are, and whether several add up to one.
+//! What a commit changes, in forms that tell how alike two commits are, and whether several add up
+//! to one.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -12,8 +13,8 @@ use crate::model::{Id, Result};
 /// Its added and its removed lines, without their indentation.
 pub type Signature = Rc<HashSet<u64>>;
 
-/// How many copies of each line a change adds or, below zero, removes. Those of several commits add up to that of their
-/// squash, however they rework one another.
+/// How many copies of each line a change adds or, below zero, removes. Those of several commits add
+/// up to that of their squash, however they rework one another.
 #[derive(Clone, Default)]
 pub struct Balance {
     copies: HashMap<u64, isize>,

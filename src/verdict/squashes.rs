@@ -1,6 +1,7 @@
 //! Missing commits that were squashed into a neighbour.
 //!
-//! Their lines need not be in it, since a later commit of the squash may have reworked them. So it is the sum that counts.
+//! Their lines need not be in it, since a later commit of the squash may have reworked them. So it
+//! is the sum that counts.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +11,8 @@ use super::signature::Balance;
 use super::trials;
 use crate::model::{Id, Result, Side};
 
-/// Of the groups at the places `missing`, each that is inside a neighbour, with that neighbour's place.
+/// Of the groups at the places `missing`, each that is inside a neighbour, with that neighbour's
+/// place.
 pub fn find(account: &Account, paired: &Paired, missing: &[usize]) -> Result<Vec<(usize, usize)>> {
     let mut missing: BTreeSet<usize> = missing.iter().copied().collect();
     let hosts: Vec<usize> = (0..paired.groups.len())
@@ -35,7 +37,7 @@ pub fn find(account: &Account, paired: &Paired, missing: &[usize]) -> Result<Vec
         {
             continue;
         }
-        for place in (Search {
+        for place in (SquashSearch {
             account,
             paired,
             group,
@@ -51,14 +53,14 @@ pub fn find(account: &Account, paired: &Paired, missing: &[usize]) -> Result<Vec
     Ok(found)
 }
 
-struct Search<'a> {
+struct SquashSearch<'a> {
     account: &'a Account<'a>,
     paired: &'a Paired,
     group: &'a Group,
     new: Id,
 }
 
-impl Search<'_> {
+impl SquashSearch<'_> {
     fn id(&self, place: usize) -> Id {
         self.paired.groups[place].head.id
     }
@@ -69,14 +71,16 @@ impl Search<'_> {
         let alone = signatures.remainder(repo, self.new, &self.group.members())?;
         let is_reworded =
             repo.store.commit(self.new)?.message != repo.store.commit(self.group.head.id)?.message;
-        // A commit that is unchanged, beside one that is gone, is no squash. Nor is it if that one was empty.
+        // A commit that is unchanged, beside one that is gone, is no squash. Nor is it if that one
+        // was empty.
         if alone.size() == 0 && !is_reworded && all.len() < 2 {
             return Ok(Vec::new());
         }
         if self.is_their_sum(&all, is_reworded)? {
             return Ok(all);
         }
-        // How far it reaches on one side depends on the other, so that is tried with none and with all of it.
+        // How far it reaches on one side depends on the other, so that is tried with none and with
+        // all of it.
         let mut best = (alone.size(), Vec::new());
         for assumed in [&[][..], before] {
             let later = &after[..self.reach(&self.without(&alone, assumed)?, after)?];
@@ -110,7 +114,8 @@ impl Search<'_> {
         let Some(sum) = trials::sum(self.account, self.paired, &squash)? else {
             return Ok(false);
         };
-        // A commit that was skipped at its conflict leaves the same files as a squash whose answer discards it.
+        // A commit that was skipped at its conflict leaves the same files as a squash whose answer
+        // discards it.
         let mut losses = sum
             .judgement
             .settlements

@@ -12,7 +12,8 @@ pub struct SeriesAudit<'a> {
     /// Its `onto` is the commit that it really landed on.
     pub series: &'a Series,
     pub new_tip: Id,
-    /// The base's tip, where it may have advanced past the landing place. Otherwise the landing place.
+    /// The base's tip, where it may have advanced past the landing place. Otherwise the landing
+    /// place.
     pub base_tip: Option<Id>,
     /// For a run that is still going: the commits that it has yet to replay.
     pub pending: Option<&'a HashSet<Id>>,

@@ -46,7 +46,8 @@ impl Tried {
             .filter(move |(trial, _)| trial.role == role)
     }
 
-    /// Whether `path` conflicted, its answer is known, and it was not `proceed` that committed that.
+    /// Whether `path` conflicted, its answer is known, and it was not `proceed` that committed
+    /// that.
     pub fn was_answered_with_plain_git(&self, events: &Facts, path: &RepoPath) -> bool {
         let mut unrecorded = self
             .of(Role::Actual)
@@ -138,7 +139,8 @@ pub fn run(account: &mut Account, paired: &Paired) -> Result<Vec<Tried>> {
         .collect();
     for (trial, mut judgement) in trials.into_iter().zip(judgements) {
         let Tried { judged, unknowable } = &mut tried[trial.group];
-        // Git's markers stood in for the answer there, so nothing is known to be discarded, or to be a stray edit.
+        // Git's markers stood in for the answer there, so nothing is known to be discarded, or to
+        // be a stray edit.
         for settlement in judgement
             .settlements
             .iter_mut()
@@ -170,8 +172,9 @@ pub struct Sum {
     pub judgement: Judgement,
 }
 
-/// That merge, if the group's originals followed one another and its new commit departs from it nowhere but in conflicts.
-/// It is what `git merge --squash` makes, and it spares a merge for each commit.
+/// That merge, if the group's originals followed one another and its new commit departs from it
+/// nowhere but in conflicts. It is what `git merge --squash` makes, and it spares a merge for each
+/// commit.
 pub fn sum(account: &Account, paired: &Paired, group: &Group) -> Result<Option<Sum>> {
     let (repo, run, series) = (account.repo, account.audit.run, account.audit.series);
     let members = in_order(account, group)?;
@@ -179,8 +182,8 @@ pub fn sum(account: &Account, paired: &Paired, group: &Group) -> Result<Option<S
     else {
         return Ok(None);
     };
-    // Where one commit is all that is left of a branch, and no plan says how, it may be a squash of the whole, with its
-    // merges and with the commits that the base has too.
+    // Where one commit is all that is left of a branch, and no plan says how, it may be a squash of
+    // the whole, with its merges and with the commits that the base has too.
     let is_unplanned = series.steps.is_empty() || !group.intruders.is_empty();
     let may_be_whole = paired.news.len() == 1
         && series.originals.len() > 1
@@ -237,7 +240,8 @@ pub fn sum(account: &Account, paired: &Paired, group: &Group) -> Result<Option<S
     Ok(None)
 }
 
-/// The originals in the order in which they were applied. One that is inside the group unasked may precede its head.
+/// The originals in the order in which they were applied. One that is inside the group unasked may
+/// precede its head.
 fn in_order(account: &Account, group: &Group) -> Result<Vec<Id>> {
     let mut members = group.members();
     if !group.intruders.is_empty()

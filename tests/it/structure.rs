@@ -1,4 +1,5 @@
-//! The shape of the source: modules in the order of docs/architecture.md, and no import cycles between files.
+//! The shape of the source: modules in the order of docs/architecture.md, and no import cycles
+//! between files.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs;
@@ -103,7 +104,8 @@ impl Source {
         Self(files)
     }
 
-    /// The file that defines what `path` means in `file`. None for a whole module, or for another crate's item.
+    /// The file that defines what `path` means in `file`. None for a whole module, or for another
+    /// crate's item.
     fn definer(&self, file: &[String], path: &[String]) -> Option<Segments> {
         let (first, rest) = path.split_first()?;
         let child = [file, &path[..1]].concat();
@@ -147,7 +149,7 @@ fn no_files_import_each_other() {
     let uses = source.dependencies();
     let start = ["drive", "start"].map(String::from).to_vec();
     assert!(
-        uses[&start].contains(&["verdict", "audit"].map(String::from).to_vec()),
+        uses[&start].contains(["verdict", "audit"].map(String::from).as_slice()),
         "imports are not followed"
     );
     let cycles: String = uses

@@ -19,7 +19,8 @@ pub struct Node {
     pub seconds: i64,
 }
 
-/// A reader that keeps neither messages nor trees, and opens each folder once for each name asked of it.
+/// A reader that keeps neither messages nor trees, and opens each folder once for each name asked
+/// of it.
 pub struct Graph<'r> {
     store: &'r Store,
     shallow: HashSet<Id>,

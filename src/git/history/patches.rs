@@ -18,7 +18,8 @@ pub struct Patch {
 }
 
 impl Store {
-    /// One patch for each `(old, new)`, of at most `limit` bytes. `quote_names` C-quotes every name that is not ASCII.
+    /// One patch for each `(old, new)`, of at most `limit` bytes. `quote_names` C-quotes every name
+    /// that is not ASCII.
     pub fn patches(
         &self,
         pairs: &[(Id, Id)],
@@ -53,9 +54,8 @@ impl Store {
             .into_command();
         let mut run = || {
             let (mut input, mut errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
-            input
-                .write_all(requests.concat().as_bytes())
-                .and_then(|()| input.rewind())?;
+            input.write_all(requests.concat().as_bytes())?;
+            input.rewind()?;
             let mut child = command
                 .stdin(input)
                 .stdout(Stdio::piped())

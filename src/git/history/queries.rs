@@ -1,4 +1,5 @@
-//! What only git should answer about history: similar files, abbreviated names and the first-parent line.
+//! What only git should answer about history: similar files, abbreviated names and the first-parent
+//! line.
 
 use bstr::ByteSlice;
 

@@ -8,7 +8,8 @@ use super::definition::Refs;
 use crate::model::{Id, Result};
 
 impl Refs {
-    /// The full names of the local branches that have any of these commits. Without a commit-graph it reads all history.
+    /// The full names of the local branches that have any of these commits. Without a commit-graph
+    /// it reads all history.
     pub fn branches_containing(&self, commits: &[Id]) -> Result<BTreeSet<String>> {
         let git = self
             .env
@@ -34,7 +35,8 @@ impl Refs {
             .is_empty())
     }
 
-    /// The tips of the newest branches, local or remote, that have `shared` and part ways with `tip` after it.
+    /// The tips of the newest branches, local or remote, that have `shared` and part ways with
+    /// `tip` after it.
     pub fn branches_forking(&self, shared: Id, tip: Id, most: usize) -> Result<Vec<Id>> {
         let filters = [
             format!("--contains={shared}"),

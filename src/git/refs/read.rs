@@ -70,7 +70,8 @@ pub fn is_valid_ref(name: &str) -> bool {
 }
 
 impl Refs {
-    /// The text of a loose ref, where refs are files. It saves a process; git is asked about whatever is not there.
+    /// The text of a loose ref, where refs are files. It saves a process; git is asked about
+    /// whatever is not there.
     fn loose_ref(&self, dir: &std::path::Path, name: &str) -> Option<String> {
         self.refs_are_files()
             .then(|| std::fs::read_to_string(dir.join(name)).ok())
@@ -169,7 +170,8 @@ impl Refs {
             .next(Call::new(VerbName::Status)))
     }
 
-    /// Why a move of HEAD to `to` failed: that somebody has moved it elsewhere, or else `failure`. A git that was interrupted may have made the move all the same.
+    /// Why a move of HEAD to `to` failed: that somebody has moved it elsewhere, or else `failure`.
+    /// A git that was interrupted may have made the move all the same.
     pub fn explain_failed_move(&self, seen: &Head, to: Id, failure: Failure) -> Failure {
         let is_our_move = |head: Head| {
             head.commit == Some(to) && (head.branch.is_none() || head.branch == seen.branch)
@@ -185,7 +187,8 @@ impl Refs {
         self.begin_listing(prefixes)()
     }
 
-    /// Has git list those refs while the caller does something else. Call the result to wait for them.
+    /// Has git list those refs while the caller does something else. Call the result to wait for
+    /// them.
     pub fn begin_listing(&self, prefixes: &[&str]) -> impl FnOnce() -> Result<Vec<Ref>> + use<> {
         let format = "--format=%(objectname) %(refname) %(symref) %(upstream)";
         let listing = self
@@ -211,7 +214,8 @@ impl Refs {
         move || Ok(listing.wait()?.lines().filter_map(parse).collect())
     }
 
-    /// The branches that other worktrees have checked out or are rebasing, with each worktree's root.
+    /// The branches that other worktrees have checked out or are rebasing, with each worktree's
+    /// root.
     pub fn branches_elsewhere(&self) -> Result<Vec<(String, PathBuf)>> {
         if !self.env.common_dir.join("worktrees").exists() {
             return Ok(Vec::new());

@@ -18,7 +18,8 @@ pub struct ReflogEntry {
 }
 
 impl ReflogEntry {
-    /// Whether the command that it names ends in `word`, as `rebase (finish)` and `pull (finish)` do in `(finish)`.
+    /// Whether the command that it names ends in `word`, as `rebase (finish)` and `pull (finish)`
+    /// do in `(finish)`.
     pub fn is_of(&self, word: &str) -> bool {
         self.message
             .split_once(':')

@@ -72,15 +72,16 @@ impl Refs {
         let ids = self.lookup_unambiguous(&texts)?;
         let unknown = |text: &str| {
             let message = format!(
-                "{text:?} names no commit here. Give a branch, a tag or a sha; fetch first if it is on a remote."
+                "{text:?} names no commit here. Give a branch, a tag or a sha; fetch first if it \
+                 is on a remote."
             );
             Failure::new(Code::UnknownRevision, message).fact("revision", text)
         };
         let found = texts.iter().zip(ids);
         found
-            .map(|(text, id)| {
-                id.filter(|_| !text.starts_with('-'))
-                    .ok_or_else(|| unknown(text))
+            .map(|(text, id)| match id {
+                Some(id) if !text.starts_with('-') => Ok(id),
+                _ => Err(unknown(text)),
             })
             .collect()
     }
@@ -130,7 +131,8 @@ impl Refs {
         Ok(found)
     }
 
-    /// The commits that these four or more hexadecimal digits abbreviate. Refs of that name play no part.
+    /// The commits that these four or more hexadecimal digits abbreviate. Refs of that name play no
+    /// part.
     pub fn commits_starting_with(&self, digits: &str) -> Result<Vec<Id>> {
         let objects = self
             .env

@@ -36,7 +36,8 @@ impl Refs {
         self.remote_branch(self.branch_setting(branch, "remote")?, name)
     }
 
-    /// Where `git push` would put this one branch. It has another name there only if the configuration says so.
+    /// Where `git push` would put this one branch. It has another name there only if the
+    /// configuration says so.
     pub fn push_target(&self, branch: &str) -> Option<RemoteBranch> {
         let upstream = self.pull_source(branch);
         let usual = match self.remote_names()[..] {
@@ -125,7 +126,8 @@ impl Refs {
         })
     }
 
-    /// What the remote's `fetch` or `push` refspecs make of a full ref name. Their `+` is left behind.
+    /// What the remote's `fetch` or `push` refspecs make of a full ref name. Their `+` is left
+    /// behind.
     fn mapped(&self, remote: &str, direction: &str, name: &str) -> Option<String> {
         let full = |side: &str| {
             if side.starts_with("refs/") {

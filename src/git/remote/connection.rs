@@ -1,4 +1,5 @@
-//! Running git where it talks to a remote: it may not prompt an absent user, and may not wait for ever.
+//! Running git where it talks to a remote: it may not prompt an absent user, and may not wait for
+//! ever.
 
 use std::fs::File;
 use std::io;
@@ -81,15 +82,18 @@ impl Environment {
                 PATIENCE
             }));
         };
-        setting.trim().parse().ok().filter(|&seconds| seconds > 0).map(Duration::from_secs).ok_or_else(|| {
-            Failure::usage(format!(
-                "rebaseSafe.remoteTimeout is {setting:?}. Set it to a number of seconds, such as 60."
-            ))
-        })
+        match setting.trim().parse() {
+            Ok(seconds @ 1..) => Ok(Duration::from_secs(seconds)),
+            _ => Err(Failure::usage(format!(
+                "rebaseSafe.remoteTimeout is {setting:?}. Set it to a number of seconds, such as \
+                 60."
+            ))),
+        }
     }
 }
 
-/// Credential helpers and ssh agents still answer. An empty `GIT_ASKPASS` also overrides `core.askPass`.
+/// Credential helpers and ssh agents still answer. An empty `GIT_ASKPASS` also overrides
+/// `core.askPass`.
 fn forbid_prompts(command: &mut Command) {
     command
         .env("GIT_TERMINAL_PROMPT", "0")
@@ -101,7 +105,8 @@ fn forbid_prompts(command: &mut Command) {
     detach_from_terminal(command);
 }
 
-/// Waits for git to end, or says why it must be stopped. Whatever it prints, progress included, is a sign of life.
+/// Waits for git to end, or says why it must be stopped. Whatever it prints, progress included, is
+/// a sign of life.
 fn watch(
     child: &mut Child,
     stderr: &File,
@@ -134,13 +139,15 @@ fn watch(
 fn stop(child: &mut Child, has_own_group: bool) {
     #[cfg(unix)]
     if let Ok(id) = libc::pid_t::try_from(child.id()) {
-        // At a terminal git shares our group, and its ssh would live on to read the user's next command.
+        // At a terminal git shares our group, and its ssh would live on to read the user's next
+        // command.
         for id in if has_own_group {
             vec![-id]
         } else {
             with_descendants(id)
         } {
-            // SAFETY: `kill` touches no memory, and the child has not been waited for, so the id is still its own.
+            // SAFETY: `kill` touches no memory, and the child has not been waited for, so the id is
+            // still its own.
             unsafe { libc::kill(id, libc::SIGTERM) };
         }
         let asked = Instant::now();

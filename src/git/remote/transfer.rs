@@ -9,7 +9,7 @@ use crate::git::write::LockedRepo;
 use crate::model::{Audience, Id, Result};
 
 /// Where a remote's branch is; none if the remote lacks it.
-pub type Answer = Result<Option<Id>, Trouble>;
+pub type RemoteAnswer = Result<Option<Id>, Trouble>;
 
 pub enum Pushed {
     /// The remote's branch moved from here, or did not exist.
@@ -20,15 +20,17 @@ pub enum Pushed {
 }
 
 impl LockedRepo {
-    /// Brings in the branch's commits. With `moves_no_ref` its tracking ref stays too, and with it any lease.
+    /// Brings in the branch's commits. With `moves_no_ref` its tracking ref stays too, and with it
+    /// any lease.
     pub fn fetch(
         &self,
         branch: &RemoteBranch,
         audience: &Audience,
         moves_no_ref: bool,
-    ) -> Result<Answer> {
+    ) -> Result<RemoteAnswer> {
         let fetch = |refspec: &str| {
-            // Unpacking into loose objects shows no progress, so a large file would look like a dead remote.
+            // Unpacking into loose objects shows no progress, so a large file would look like a
+            // dead remote.
             let git = self
                 .acting()
                 .config("fetch.unpackLimit=1")
@@ -48,7 +50,9 @@ impl LockedRepo {
                 .exchange(git.args(["--", &branch.remote, refspec]), audience, false)
                 .map(|exchange| exchange.trouble)
         };
-        if let Some(tracking) = branch.tracking.as_ref().filter(|_| !moves_no_ref) {
+        if let Some(tracking) = branch.tracking.as_ref()
+            && !moves_no_ref
+        {
             return Ok(match fetch(&format!("+{}:{tracking}", branch.name))? {
                 None => Ok(self.refs.lookup(tracking)?),
                 Some(trouble) if trouble.said.contains("couldn't find remote ref") => Ok(None),
@@ -64,7 +68,7 @@ impl LockedRepo {
     }
 
     /// Asks the place that pushes go to.
-    pub fn pushed_tip(&self, branch: &RemoteBranch, audience: &Audience) -> Result<Answer> {
+    pub fn pushed_tip(&self, branch: &RemoteBranch, audience: &Audience) -> Result<RemoteAnswer> {
         let address = self
             .env
             .config
@@ -73,7 +77,12 @@ impl LockedRepo {
         self.ask(address.unwrap_or(&branch.remote), branch, audience)
     }
 
-    fn ask(&self, address: &str, branch: &RemoteBranch, audience: &Audience) -> Result<Answer> {
+    fn ask(
+        &self,
+        address: &str,
+        branch: &RemoteBranch,
+        audience: &Audience,
+    ) -> Result<RemoteAnswer> {
         let exchange = self.env.exchange(
             self.acting()
                 .args(["ls-remote", "--", address, &branch.name]),
@@ -90,7 +99,8 @@ impl LockedRepo {
         Ok(exchange.trouble.map_or(Ok(tip), Err))
     }
 
-    /// Pushes the local branch with this full name and nothing else. Git forces only what a refspec given to it forces.
+    /// Pushes the local branch with this full name and nothing else. Git forces only what a refspec
+    /// given to it forces.
     pub fn push(&self, local: &str, target: &RemoteBranch, audience: &Audience) -> Result<Pushed> {
         let (mut git, mirror) = (self.acting(), format!("remote.{}.mirror", target.remote));
         if self.env.config.is_on(&mirror) {

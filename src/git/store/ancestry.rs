@@ -1,7 +1,6 @@
 //! Which commits lead to which.
 
-use std::collections::BTreeSet;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
 use bstr::ByteSlice;
@@ -13,7 +12,8 @@ use crate::model::{Commit, Id, RepoPath, Result};
 const LONGEST_WALK: usize = 200;
 
 impl Store {
-    /// The commits that `tip` has and none of `excluded` has, parents first, in the order of `git rebase`.
+    /// The commits that `tip` has and none of `excluded` has, parents first, in the order of `git
+    /// rebase`.
     pub fn range(&self, tip: Id, excluded: &[Id]) -> Result<Vec<Id>> {
         if let &[base] = excluded
             && let Some(line) = self.straight_line(tip, base)?
@@ -55,7 +55,8 @@ impl Store {
         Ok((commits.iter().map(|commit| commit.id).collect(), base))
     }
 
-    /// The commits above `base`, if a short line with no merge leads down to it. That needs no process.
+    /// The commits above `base`, if a short line with no merge leads down to it. That needs no
+    /// process.
     fn straight_line(&self, tip: Id, base: Id) -> Result<Option<Vec<Id>>> {
         let (mut line, mut next) = (Vec::new(), tip);
         while next != base {
@@ -70,7 +71,8 @@ impl Store {
         Ok(Some(line))
     }
 
-    /// The newest commits of a range that touch any of `paths`, merges aside, each with all the paths that it changes.
+    /// The newest commits of a range that touch any of `paths`, merges aside, each with all the
+    /// paths that it changes.
     pub fn touching(
         &self,
         tip: Id,
@@ -86,10 +88,10 @@ impl Store {
             &format!("--max-count={limit}"),
             &tip.to_string(),
         ];
-        let pathspec = paths
-            .iter()
-            .filter(|_| paths.len() <= MOST_PATHS)
-            .map(RepoPath::as_os_str);
+        let mut pathspec = Vec::new();
+        if paths.len() <= MOST_PATHS {
+            pathspec.extend(paths.iter().map(RepoPath::as_os_str));
+        }
         let ids = self
             .env
             .reading()
@@ -110,9 +112,9 @@ impl Store {
         ids.lines().filter_map(Id::parse).map(with_paths).collect()
     }
 
-    /// The only merge base of two commits, if a short line with no merge leads down to it from each.
-    /// That needs no process, and git would walk far where many commits have the same date.
-    pub(super) fn plain_fork(&self, left: Id, right: Id) -> Result<Option<Id>> {
+    /// The only merge base of two commits, if a short line with no merge leads down to it from
+    /// each. That needs no process, and git would walk far where many commits have the same date.
+    pub(in crate::git) fn plain_fork(&self, left: Id, right: Id) -> Result<Option<Id>> {
         let (mut tips, mut seen) = (vec![left, right], HashSet::new());
         while !tips.is_empty() && seen.len() < 2 * LONGEST_WALK {
             // A line never meets itself, so a commit that comes twice is on both.
@@ -172,7 +174,8 @@ impl Store {
         Ok(git.answer()?.is_some())
     }
 
-    /// Whether any of `tips` has one of `commits`, none of which descends from another. It reads only recent history.
+    /// Whether any of `tips` has one of `commits`, none of which descends from another. It reads
+    /// only recent history.
     pub fn leads_to_any(&self, tips: impl IntoIterator<Item = Id>, commits: &[Id]) -> Result<bool> {
         let mut input: String = tips.into_iter().map(|tip| format!("^{tip}\n")).collect();
         input.extend(commits.iter().map(|commit| format!("{commit}^!\n")));

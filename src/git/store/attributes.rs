@@ -61,7 +61,8 @@ impl Store {
             .env("GIT_WORK_TREE", &stand_in))
     }
 
-    /// Those of `paths` that the `.gitignore` files of `tree` ignore. No rule of this clone's own counts.
+    /// Those of `paths` that the `.gitignore` files of `tree` ignore. No rule of this clone's own
+    /// counts.
     pub fn ignored_by(&self, tree: Id, paths: &[RepoPath]) -> Result<Vec<RepoPath>> {
         let folders = paths
             .iter()
@@ -123,7 +124,8 @@ impl Store {
         check_attributes(self.thinking_with_attributes_of(tree)?, paths)
     }
 
-    /// Every `conflict-marker-size` written in a file that could speak of `path`. It needs no process.
+    /// Every `conflict-marker-size` written in a file that could speak of `path`. It needs no
+    /// process.
     pub fn marker_sizes_mentioned(&self, tree: Id, path: &RepoPath) -> Result<Vec<usize>> {
         let outside = [
             Some(self.env.common_dir.join("info/attributes")),

@@ -1,7 +1,8 @@
 //! Git's own conflict blocks for any number of files, from one process.
 //!
-//! The versions go into three flat trees in the scratch repository, where none of the user's attributes or merge drivers
-//! apply. `merge-file` would need a process a file, and before git 2.44 it cuts other blocks than a real merge does.
+//! The versions go into three flat trees in the scratch repository, where none of the user's
+//! attributes or merge drivers apply. `merge-file` would need a process a file, and before git 2.44
+//! it cuts other blocks than a real merge does.
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -1,4 +1,5 @@
-//! A chain of merges, each of which needs the result of the one before, by one `git merge-tree` that is kept running.
+//! A chain of merges, each of which needs the result of the one before, by one `git merge-tree`
+//! that is kept running.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
@@ -15,7 +16,8 @@ use crate::model::{Entry, Mode, Result};
 /// The first git that flushes its output after each merge.
 const FLUSHES: Version = Version(2, 49);
 
-/// An answer that takes longer is not worth waiting for in this way: something may be holding the output back.
+/// An answer that takes longer is not worth waiting for in this way: something may be holding the
+/// output back.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 impl Store {
@@ -40,16 +42,12 @@ impl Store {
             .stdin
             .as_mut()
             .is_some_and(|stdin| stdin.write_all(request.as_bytes()).is_ok());
-        if let Some(merged) = stream
-            .answers
-            .recv_timeout(PATIENCE)
-            .ok()
-            .filter(|_| was_sent)
-        {
+        if was_sent && let Ok(merged) = stream.answers.recv_timeout(PATIENCE) {
             self.merges.conversation.replace(Conversation::Open(stream));
             return Ok(merged);
         }
-        // The end of its input makes git finish and flush. If it has failed instead, a process of its own says why.
+        // The end of its input makes git finish and flush. If it has failed instead, a process of
+        // its own says why.
         drop(stream.child.stdin.take());
         stream.answers.recv().or_else(|_| self.merge_afresh(sides))
     }

@@ -18,7 +18,8 @@ use crate::git::command::unexpected_output;
 use crate::git::environment::Environment;
 use crate::model::{Commit, Id, RepoPath, Result};
 
-/// The objects of a repository, and what can be worked out from them alone: diffs, ancestry and merges.
+/// The objects of a repository, and what can be worked out from them alone: diffs, ancestry and
+/// merges.
 ///
 /// An object that is written here goes to a scratch repository, and lasts for this call only.
 pub struct Store {
@@ -42,7 +43,8 @@ impl Store {
 pub struct Objects {
     pub dir: PathBuf,
     pub format: ObjectFormat,
-    /// A bare object database: unlike a git2 repository, it opens whatever the refs and the index are made of.
+    /// A bare object database: unlike a git2 repository, it opens whatever the refs and the index
+    /// are made of.
     pub database: Odb<'static>,
     /// Objects with a replace ref, which only git honours.
     pub replaced: HashSet<Id>,
@@ -79,9 +81,10 @@ impl Objects {
     }
 
     pub fn library_id(&self, id: Id) -> Option<Oid> {
-        Oid::from_bytes(id.raw())
-            .ok()
-            .filter(|_| !self.replaced.contains(&id))
+        if self.replaced.contains(&id) {
+            return None;
+        }
+        Oid::from_bytes(id.raw()).ok()
     }
 }
 
@@ -119,7 +122,8 @@ pub struct Stream {
     pub child: Child,
     pub attributes: AttributeFiles,
     pub answers: Receiver<Merged>,
-    /// A request whose answer is long enough to push the one before it out of an older git's buffer.
+    /// A request whose answer is long enough to push the one before it out of an older git's
+    /// buffer.
     pub filler: Option<String>,
 }
 
@@ -133,6 +137,11 @@ impl Drop for Stream {
 /// Merges that git was given ahead of their use.
 #[derive(Default)]
 pub struct BegunMerges {
-    pub running: Vec<(HashSet<Sides>, Background<HashMap<Sides, Merged>>)>,
+    pub running: Vec<RunningMerges>,
     pub ended: HashMap<Sides, Rc<Merged>>,
+}
+
+pub struct RunningMerges {
+    pub asked: HashSet<Sides>,
+    pub results: Background<HashMap<Sides, Merged>>,
 }

@@ -1,7 +1,8 @@
-//! Asking git's funcname drivers which lines are definitions, for any number of places in one process.
+//! Asking git's funcname drivers which lines are definitions, for any number of places in one
+//! process.
 //!
-//! Each place's candidate lines are written out with a changed line after them. The header of that line's hunk is the
-//! last candidate that the driver takes for a definition.
+//! Each place's candidate lines are written out with a changed line after them. The header of that
+//! line's hunk is the last candidate that the driver takes for a definition.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -52,9 +53,11 @@ const OUR_PATTERNS: [(&str, &str); 3] = [
             "^[ \t]*(((export|default|declare|abstract|async|const)[ \t]+)*",
             "(function[ \t*(]|(class|interface|enum|namespace|module|type)[ \t]).*)$\n",
             "^[ \t]*([][A-Za-z0-9_$#.'\" \t]+(:[^=]+)?[=:].*(function[ \t*(]|=>).*)$\n",
-            "^[ \t]*(((export|const|let|var)[ \t]+)+[A-Za-z0-9_$]+(:[^=]+)?[ \t]*=[ \t]*(async[ \t]*)?\\(\\{?)$\n",
+            "^[ \t]*(((export|const|let|var)[ \t]+)+[A-Za-z0-9_$]+(:[^=]+)?[ \t]*=[ \t]*(async[ \
+             \t]*)?\\(\\{?)$\n",
             "^[ \t]*((describe|context|it|test|suite)(\\.[a-z]+)?\\(.*)$\n",
-            "^[ \t]*(([a-z]+[ \t]+)*[*#]?[A-Za-z_$][A-Za-z0-9_$]*(<.*>)?[ \t]*\\(([^()]*(\\([^()]*\\)[^()]*)*\\)[^;()]*\\{)?)$",
+            "^[ \t]*(([a-z]+[ \t]+)*[*#]?[A-Za-z_$][A-Za-z0-9_$]*(<.*>)?[ \
+             \t]*\\(([^()]*(\\([^()]*\\)[^()]*)*\\)[^;()]*\\{)?)$",
         ),
     ),
     ("ini", "^[ \t]*(\\[[^]]+\\]+)"),
@@ -188,7 +191,7 @@ impl Store {
                 heading = header
                     .split_once_str("@@")
                     .map_or(&b""[..], |(_, heading)| heading.trim_ascii());
-            } else if let Some(index) = line.strip_prefix(b"+\x01").and_then(|index| index.to_str().ok()?.parse::<usize>().ok())
+            } else if let Some(index) = line.strip_prefix(b"+\x01") && let Ok(index) = index.to_str_lossy().parse::<usize>()
                 && let Some(question) = questions.get(index)
                 // Without a definition of its own, a place is given an earlier place's.
                 && question.candidates.iter().any(|line| line.contains_str(heading))

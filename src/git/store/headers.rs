@@ -35,7 +35,8 @@ impl Store {
         )
     }
 
-    /// The same commit, signed by git as the user has set that up. `key` takes the place of `user.signingKey`.
+    /// The same commit, signed by git as the user has set that up. `key` takes the place of
+    /// `user.signingKey`.
     pub fn sign(&self, commit: Id, key: Option<&str>) -> Result<Id> {
         let commit = self.commit(commit)?;
         let flag = format!("-S{}", key.unwrap_or_default());
@@ -57,7 +58,8 @@ impl Store {
             .id()
     }
 
-    /// Only `git commit --amend` signs a commit with its other headers. It runs in an empty repository of its own, with no hook and no setting of the user's but those for signing.
+    /// Only `git commit --amend` signs a commit with its other headers. It runs in an empty
+    /// repository of its own, with no hook and no setting of the user's but those for signing.
     fn sign_by_amending(&self, commit: &Commit, flag: &str) -> Result<Id> {
         let (git_dir, worktree) = (self.spare_folder()?, self.spare_folder()?);
         let head = git_dir.join("HEAD");

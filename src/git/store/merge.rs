@@ -1,10 +1,10 @@
-//! Git's own three-way merge of trees, in memory. The replay, the forecast and the verdict share its results.
+//! Git's own three-way merge of trees, in memory. The replay, the forecast and the verdict share
+//! its results.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::definition::BegunMerges;
-use super::definition::{AttributeFiles, Conversation, Store};
+use super::definition::{AttributeFiles, BegunMerges, Conversation, RunningMerges, Store};
 use super::merged::{Merged, Sides, parse_merges};
 use crate::git::background::Background;
 use crate::git::command::{Git, unexpected_output};
@@ -77,7 +77,8 @@ impl Store {
         Ok(())
     }
 
-    /// Our own shortcut counts only if a comparison that shares nothing with it shows that it made the very same change.
+    /// Our own shortcut counts only if a comparison that shares nothing with it shows that it made
+    /// the very same change.
     fn checked_trivial_merge(&self, sides: Sides) -> Result<Option<Id>> {
         let Some(tree) = self.trivial_merge(sides)? else {
             return Ok(None);
@@ -112,13 +113,16 @@ impl Store {
             let is_running = begun
                 .running
                 .iter()
-                .any(|(batch, _)| batch.contains(&sides));
+                .any(|batch| batch.asked.contains(&sides));
             if !is_running && !begun.ended.contains_key(&sides) && new.insert(sides) {
                 batches
                     .entry(self.attribute_files(sides.branch)?)
                     .or_default()
                     .push(sides);
             }
+        }
+        if new.is_empty() {
+            return Ok(());
         }
         let mut processes = Vec::new();
         for batch in batches.into_values() {
@@ -137,15 +141,19 @@ impl Store {
             }
             Ok(results)
         });
-        self.merges.begun.borrow_mut().running.push((new, working));
+        self.merges.begun.borrow_mut().running.push(RunningMerges {
+            asked: new,
+            results: working,
+        });
         Ok(())
     }
 
-    /// A merge that failed in the background has no result here. It is made again, and says why then.
+    /// A merge that failed in the background has no result here. It is made again, and says why
+    /// then.
     fn begun_merge(&self, sides: Sides) -> Option<Rc<Merged>> {
         let BegunMerges { running, ended } = &mut *self.merges.begun.borrow_mut();
-        for (_, working) in running.extract_if(.., |(batch, _)| batch.contains(&sides)) {
-            let results = working.wait().unwrap_or_default();
+        for batch in running.extract_if(.., |batch| batch.asked.contains(&sides)) {
+            let results = batch.results.wait().unwrap_or_default();
             ended.extend(
                 results
                     .into_iter()

@@ -39,7 +39,8 @@ impl Store {
         self.scratch()?.folder()
     }
 
-    /// Like `reading`, but it sees the objects that we made, and its own go to the same throwaway place.
+    /// Like `reading`, but it sees the objects that we made, and its own go to the same throwaway
+    /// place.
     pub(in crate::git) fn thinking(&self) -> Result<Git> {
         Ok(self
             .env

@@ -1,6 +1,7 @@
 //! Fetching, in a partial clone, the blobs that merges will read.
 //!
-//! Left to itself, `git merge-tree` fetches them merge by merge into the scratch repository, where they are lost with the call.
+//! Left to itself, `git merge-tree` fetches them merge by merge into the scratch repository, where
+//! they are lost with the call.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +10,8 @@ use super::merged::Sides;
 use crate::model::{Entry, Id, Mode, Result};
 
 impl Store {
-    /// Says that these commits are about to be replayed on `onto`. If one merge lacks a blob, theirs are fetched with it.
+    /// Says that these commits are about to be replayed on `onto`. If one merge lacks a blob,
+    /// theirs are fetched with it.
     pub fn expect_replay(&self, commits: impl Iterator<Item = Id>, onto: Option<Id>) -> Result<()> {
         if !self.is_partial_clone() {
             return Ok(());
@@ -76,7 +78,8 @@ impl Store {
         (!is_forbidden).then_some(remote)
     }
 
-    /// The versions of each file that both sides changed, and what git compares to find where such a file went.
+    /// The versions of each file that both sides changed, and what git compares to find where such
+    /// a file went.
     fn missing_blobs(&self, merges: &[Sides]) -> Result<BTreeSet<Id>> {
         let mut entries: Vec<Option<Entry>> = Vec::new();
         for sides in merges {

@@ -1,4 +1,5 @@
-//! A throwaway repository that receives every object we make, so that thinking leaves no trace in the user's.
+//! A throwaway repository that receives every object we make, so that thinking leaves no trace in
+//! the user's.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,11 +21,11 @@ impl Scratch {
         let dir =
             TempDir::with_prefix("rebase-safe-").map_err(Failure::io("make a folder in", &temp))?;
         let path = dir.path();
-        let config = match sha256 {
-            true => {
-                "[core]\nrepositoryformatversion = 1\nbare = true\n[extensions]\nobjectformat = sha256\n"
-            }
-            false => "[core]\nrepositoryformatversion = 0\nbare = true\n",
+        let config = if sha256 {
+            "[core]\nrepositoryformatversion = 1\nbare = true\n[extensions]\nobjectformat = \
+             sha256\n"
+        } else {
+            "[core]\nrepositoryformatversion = 0\nbare = true\n"
         };
         fs::create_dir_all(path.join("objects/info"))
             .and_then(|()| fs::create_dir(path.join("refs")))
@@ -32,7 +33,8 @@ impl Scratch {
             .and_then(|()| fs::write(path.join("config"), config))
             .map_err(Failure::io("write to", path))?;
         let repository = git2::Repository::open_bare(path).map_err(library_failed)?;
-        // Opened before the alternate is named, so that writing never touches the real objects to freshen them.
+        // Opened before the alternate is named, so that writing never touches the real objects to
+        // freshen them.
         repository.odb().map_err(library_failed)?;
         let alternate = <[u8]>::from_path(real_objects).unwrap_or_default();
         fs::write(path.join("objects/info/alternates"), alternate)

@@ -49,7 +49,8 @@ impl Tree {
         (0..).map_while(|place| self.entry(place))
     }
 
-    /// Whether `entries` reaches the end. A tree written from one that does not would lack the rest.
+    /// Whether `entries` reaches the end. A tree written from one that does not would lack the
+    /// rest.
     pub fn is_whole(&self) -> bool {
         self.bounds.last() == Some(&self.raw.len())
     }
@@ -111,7 +112,8 @@ pub fn tree_order(left: &(&[u8], Entry), right: &(&[u8], Entry)) -> Ordering {
         .then_with(|| after(left).cmp(&after(right)))
 }
 
-/// The entries that differ between two trees, one level deep. A file that became a folder appears twice.
+/// The entries that differ between two trees, one level deep. A file that became a folder appears
+/// twice.
 pub fn differing<'a>(
     old: &'a Tree,
     new: &'a Tree,

@@ -68,7 +68,8 @@ impl Store {
         Ok(entries)
     }
 
-    /// What `tree` has at each path, the removals first: a file can only take a folder's place once that is gone.
+    /// What `tree` has at each path, the removals first: a file can only take a folder's place once
+    /// that is gone.
     pub fn entries_or_none(
         &self,
         tree: Id,
@@ -163,8 +164,12 @@ impl Store {
         for (path, entry) in edits {
             match (path.split_once_str("/"), entry) {
                 (Some((folder, rest)), _) => below.entry(folder).or_default().push((rest, entry)),
-                (None, Some(entry)) if entry.id == self.empty_tree() => _ = entries.remove(path),
-                (None, Some(entry)) => _ = entries.insert(path, entry),
+                (None, Some(entry)) if entry.id == self.empty_tree() => {
+                    entries.remove(path);
+                }
+                (None, Some(entry)) => {
+                    entries.insert(path, entry);
+                }
                 (None, None) if entries.get(path).is_some_and(|old| old.mode != Mode::Tree) => {
                     _ = entries.remove(path)
                 }

@@ -1,7 +1,7 @@
 //! The merges that need no judgement: no file was touched by both sides.
 //!
-//! Renames matter only where both sides touched an entry, or where one side removed a folder that the other changed.
-//! Both cases are left to git, so what is merged here is what git would give.
+//! Renames matter only where both sides touched an entry, or where one side removed a folder that
+//! the other changed. Both cases are left to git, so what is merged here is what git would give.
 
 use super::definition::Store;
 use super::merged::Sides;

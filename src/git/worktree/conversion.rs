@@ -1,7 +1,7 @@
 //! Where a working file is not its blob: line ends, encodings and filters stand between the two.
 //!
-//! Such a conversion can lose something in either direction. So a file that git calls unchanged may hold what no blob
-//! does, and a file that git has just written may look modified.
+//! Such a conversion can lose something in either direction. So a file that git calls unchanged may
+//! hold what no blob does, and a file that git has just written may look modified.
 
 use std::collections::HashSet;
 use std::fs;
@@ -14,7 +14,8 @@ use crate::git::store::ObjectKind;
 use crate::model::{Entry, Mode, RepoPath, Result};
 
 impl Worktree {
-    /// Writes the entries into a throwaway folder as a checkout would write them, and returns that folder.
+    /// Writes the entries into a throwaway folder as a checkout would write them, and returns that
+    /// folder.
     pub fn check_out_elsewhere(&self, entries: &[(RepoPath, Entry)]) -> Result<PathBuf> {
         let folder = self.store.spare_folder()?;
         if !entries.is_empty() {
@@ -29,7 +30,8 @@ impl Worktree {
         Ok(folder)
     }
 
-    /// The paths whose working file holds nothing but the given entry: its blob, or what a checkout makes of that.
+    /// The paths whose working file holds nothing but the given entry: its blob, or what a checkout
+    /// makes of that.
     pub fn pristine_among(&self, entries: &[(RepoPath, Entry)]) -> Result<HashSet<RepoPath>> {
         let (mut pristine, mut undecided) = (HashSet::new(), Vec::new());
         for (path, entry) in entries
@@ -54,7 +56,8 @@ impl Worktree {
         Ok(pristine)
     }
 
-    /// Of these changed files, those that `git stash` and `git stash pop` would give back with other bytes.
+    /// Of these changed files, those that `git stash` and `git stash pop` would give back with
+    /// other bytes.
     pub fn altered_by_a_stash(&self, changed: &[RepoPath]) -> Result<Vec<RepoPath>> {
         let staged = self.staged_tree(self.refs.head()?.commit)?;
         let known = self
@@ -90,7 +93,8 @@ impl Worktree {
         }))
     }
 
-    /// Of files that `git status` calls modified, with their index entries, those that nobody has edited.
+    /// Of files that `git status` calls modified, with their index entries, those that nobody has
+    /// edited.
     pub(in crate::git) fn falsely_modified_among(
         &self,
         mut entries: Vec<(RepoPath, Entry)>,
@@ -121,8 +125,8 @@ impl Worktree {
             .collect())
     }
 
-    /// Of these index entries, those whose working file holds something that git does not see and a checkout would
-    /// lose: what a clean filter strips, or a mode under `core.fileMode=false`.
+    /// Of these index entries, those whose working file holds something that git does not see and a
+    /// checkout would lose: what a clean filter strips, or a mode under `core.fileMode=false`.
     pub fn with_unseen_content(&self, entries: &[(RepoPath, Entry)]) -> Result<Vec<RepoPath>> {
         let mut filtered = Vec::new();
         if self.has_filters() {
@@ -162,7 +166,8 @@ impl Worktree {
         Ok(found)
     }
 
-    /// Whether any filter but Git LFS is configured. It spares most repositories a look at the attributes.
+    /// Whether any filter but Git LFS is configured. It spares most repositories a look at the
+    /// attributes.
     pub fn has_filters(&self) -> bool {
         let names = ["clean", "smudge", "process"]
             .into_iter()

@@ -11,7 +11,8 @@ use crate::model::{Id, Mode, RepoPath, Result};
 /// Keeps a command line well inside every system's limit.
 const PATHS_PER_PROCESS: usize = 200;
 
-/// A working file's size and time. It tells, with no process in between, whether the file was saved since a look at it.
+/// A working file's size and time. It tells, with no process in between, whether the file was saved
+/// since a look at it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stamp(u64, SystemTime);
 
@@ -25,7 +26,8 @@ impl Worktree {
         Some(Stamp(found.len(), found.modified().ok()?))
     }
 
-    /// `tree` with the working files at `paths` as `git add` would store them. The real index is not used.
+    /// `tree` with the working files at `paths` as `git add` would store them. The real index is
+    /// not used.
     pub fn with_working_files(&self, tree: Id, paths: &[RepoPath]) -> Result<Id> {
         let (mut present, mut edits) = (Vec::new(), Vec::new());
         for path in paths {
@@ -62,7 +64,8 @@ impl Worktree {
             .collect())
     }
 
-    /// The untracked files, ignored ones too, at or below `paths`. A nested repository counts as one.
+    /// The untracked files, ignored ones too, at or below `paths`. A nested repository counts as
+    /// one.
     pub fn untracked_among(&self, paths: &[RepoPath]) -> Result<Vec<RepoPath>> {
         let mut found = Vec::new();
         for paths in paths.chunks(PATHS_PER_PROCESS) {
@@ -82,7 +85,8 @@ impl Worktree {
         Ok(found)
     }
 
-    /// The paths in the index that are at or below `paths`, in any letter case if git has been told to ignore that.
+    /// The paths in the index that are at or below `paths`, in any letter case if git has been told
+    /// to ignore that.
     pub fn tracked_among(&self, paths: &[RepoPath]) -> Result<Vec<RepoPath>> {
         let magic = if self.env.config.is_on("core.ignorecase") {
             ":(literal,icase)"

@@ -1,11 +1,11 @@
-//! The index flags `assume-unchanged` and `skip-worktree`. Git drops them when it replaces or removes an entry.
+//! The index flags `assume-unchanged` and `skip-worktree`. Git drops them when it replaces or
+//! removes an entry.
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::definition::IndexQuestion;
-use super::definition::Worktree;
+use super::definition::{IndexQuestion, Worktree};
 use crate::git::nul::nul_fields;
 use crate::model::{RepoPath, Result};
 
@@ -39,7 +39,8 @@ impl IndexFlags {
 }
 
 impl Worktree {
-    /// The flags of the files that are on disk. Those outside a sparse checkout are git's own business.
+    /// The flags of the files that are on disk. Those outside a sparse checkout are git's own
+    /// business.
     pub fn index_flags(&self) -> Result<IndexFlags> {
         let mut flags = IndexFlags::default();
         for record in nul_fields(&self.ask(IndexQuestion::Flags)?) {

@@ -2,10 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::definition::IndexQuestion;
-use super::definition::Worktree;
-use crate::git::command::Git;
-use crate::git::command::unexpected_output;
+use super::definition::{IndexQuestion, Worktree};
+use crate::git::command::{Git, unexpected_output};
 use crate::git::nul::nul_fields;
 use crate::git::store::parse_stages;
 use crate::model::{Entry, Id, RepoPath, Result, Unmerged};
@@ -24,7 +22,8 @@ pub struct LocalChanges {
     pub unstaged: Vec<RepoPath>,
     /// These also count as staged and as unstaged, unless they are submodules.
     pub unmerged: Vec<RepoPath>,
-    /// Files that only a conversion makes git call modified, with their index entries. They are not in `unstaged`.
+    /// Files that only a conversion makes git call modified, with their index entries. They are not
+    /// in `unstaged`.
     pub falsely_modified: Vec<(RepoPath, Entry)>,
 }
 
@@ -108,7 +107,8 @@ impl Worktree {
         parse_stages(&self.ask(IndexQuestion::Unmerged)?)
     }
 
-    /// The tree that committing now would record. It lasts for this call only, and the index file stays as it is.
+    /// The tree that committing now would record. It lasts for this call only, and the index file
+    /// stays as it is.
     pub fn staged_tree(&self, head: Option<Id>) -> Result<Id> {
         let output = self.ask(IndexQuestion::ChangesSince(head))?;
         let (mut fields, mut edits) = (nul_fields(&output), Vec::new());

@@ -1,7 +1,7 @@
 //! A blob as its owner sees it, where a filter or a textconv stands in between: decrypted, say.
 //!
-//! That text is written to the scratch repository only. Nothing that is kept or pushed refers to it: an answer that is
-//! made from it goes through the clean filter first.
+//! That text is written to the scratch repository only. Nothing that is kept or pushed refers to
+//! it: an answer that is made from it goes through the clean filter first.
 
 use std::rc::Rc;
 
@@ -47,7 +47,8 @@ impl Worktree {
             .unwrap_or_default())
     }
 
-    /// The entry with the content that a checkout would write, if a filter makes that. Otherwise the entry itself.
+    /// The entry with the content that a checkout would write, if a filter makes that. Otherwise
+    /// the entry itself.
     pub fn as_seen(&self, path: &RepoPath, entry: Entry) -> Result<Entry> {
         let may_differ = entry.mode.is_file() && !self.env.is_bare && self.has_filters();
         if may_differ && self.remembered_attributes(path)?.content_filter().is_some() {
@@ -65,7 +66,8 @@ impl Worktree {
         entries.try_map(|entry| entry.map(|entry| self.as_seen(path, entry)).transpose())
     }
 
-    /// Like `as_seen`, for reading only: a textconv applies too, and nothing can be made of its text again.
+    /// Like `as_seen`, for reading only: a textconv applies too, and nothing can be made of its
+    /// text again.
     pub fn as_shown(&self, path: &RepoPath, entry: Entry) -> Result<Entry> {
         let drivers = self.env.config.subsections("diff", "textconv");
         let has_textconv = entry.mode.is_file()

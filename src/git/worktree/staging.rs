@@ -24,8 +24,9 @@ pub fn stage_record(path: &RepoPath, entry: Entry, stage: usize) -> Vec<u8> {
 }
 
 impl Worktree {
-    /// What `git add` would store for each path, were the given entry in the index. That entry supplies what the file
-    /// system cannot: the mode under `core.fileMode=false`, and whether `text=auto` leaves CRLF alone.
+    /// What `git add` would store for each path, were the given entry in the index. That entry
+    /// supplies what the file system cannot: the mode under `core.fileMode=false`, and whether
+    /// `text=auto` leaves CRLF alone.
     pub fn working_entries(&self, paths: &[Edit]) -> Result<HashMap<RepoPath, Entry>> {
         let is_there = |(path, known): &&Edit| {
             let is_submodule = known.is_some_and(|entry| entry.mode == Mode::Submodule);
@@ -62,7 +63,8 @@ impl Worktree {
         Ok(entries.collect())
     }
 
-    /// Makes a throwaway index of just these entries, and returns what starts a `git` that works on it.
+    /// Makes a throwaway index of just these entries, and returns what starts a `git` that works on
+    /// it.
     pub(in crate::git) fn with_index_of<G: Fn() -> Result<Git>>(
         &self,
         entries: &[(RepoPath, Entry)],

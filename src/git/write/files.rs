@@ -15,7 +15,8 @@ use crate::model::{Failure, Id, RepoPath, Result};
 const RACY_TIME: Duration = Duration::from_millis(1050);
 
 impl LockedRepo {
-    /// Takes the index and the files from one tree to another, keeping local changes. It fails, changing nothing, where one is in the way.
+    /// Takes the index and the files from one tree to another, keeping local changes. It fails,
+    /// changing nothing, where one is in the way.
     pub fn switch_files(&self, from: Id, to: Id) -> Result<()> {
         let switch = || {
             let git =
@@ -24,7 +25,8 @@ impl LockedRepo {
             git.args([from.to_string(), to.to_string()]).output()
         };
         let mut output = switch()?;
-        // Git also refuses over a file that only looks changed. Ruling that out reads the whole index, so it comes second.
+        // Git also refuses over a file that only looks changed. Ruling that out reads the whole
+        // index, so it comes second.
         if !output.ok() && output.stderr.contains_str("not uptodate") {
             self.refresh_index();
             self.clear_false_modifications()?;
@@ -33,7 +35,8 @@ impl LockedRepo {
         output.success().map(drop)
     }
 
-    /// Applies a snapshot, with what was staged if that still fits. An error means that it is worth trying again.
+    /// Applies a snapshot, with what was staged if that still fits. An error means that it is worth
+    /// trying again.
     pub fn apply_snapshot(&self, snapshot: Id) -> Result<Output> {
         let apply = |options: &[&str]| {
             self.checking_out()
@@ -59,8 +62,8 @@ impl LockedRepo {
         }
     }
 
-    /// Writes the working files, and leaves the index alone. Git writes them, so that filters, encodings and line ends
-    /// apply, and a symlink is replaced and never written through.
+    /// Writes the working files, and leaves the index alone. Git writes them, so that filters,
+    /// encodings and line ends apply, and a symlink is replaced and never written through.
     pub fn check_out(&self, edits: &[Edit]) -> Result<()> {
         for (path, _) in edits
             .iter()
@@ -85,8 +88,8 @@ impl LockedRepo {
         self.write_files(edits, &["--force"])
     }
 
-    /// Like `check_out`, for paths whose files have just been moved away. One that somebody has saved again since is
-    /// left as it is.
+    /// Like `check_out`, for paths whose files have just been moved away. One that somebody has
+    /// saved again since is left as it is.
     pub fn check_out_missing(&self, edits: &[Edit]) -> Result<()> {
         let missing = edits
             .iter()
@@ -125,8 +128,8 @@ impl LockedRepo {
         Ok(())
     }
 
-    /// Makes git see the files that are falsely modified as unchanged, since it will neither rebase nor check out
-    /// over them. Returns whether there were any.
+    /// Makes git see the files that are falsely modified as unchanged, since it will neither rebase
+    /// nor check out over them. Returns whether there were any.
     pub fn clear_false_modifications(&self) -> Result<bool> {
         let changes = self.worktree.local_changes()?;
         if changes.falsely_modified.is_empty() {
@@ -141,8 +144,9 @@ impl LockedRepo {
         if input.is_empty() {
             return Ok(true);
         }
-        // The rest would never be stored as the blob that they came from. Git takes such a file for unchanged only by
-        // its size and time, and trusts those only if the index is from a later second than the file.
+        // The rest would never be stored as the blob that they came from. Git takes such a file for
+        // unchanged only by its size and time, and trusts those only if the index is from a later
+        // second than the file.
         self.acting()
             .args(["checkout-index", "--force", "--index", "-z", "--stdin"])
             .input(input)

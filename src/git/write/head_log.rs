@@ -1,6 +1,8 @@
 //! Making HEAD's reflog read as after `git rebase`.
 //!
-//! Git's rebase detaches HEAD, moves the branch and attaches HEAD again, and people find their way in `git reflog` by the entries `(start)` and `(finish)` that this leaves. We move the branch in one step, which leaves one entry, and no git command writes another without moving HEAD.
+//! Git's rebase detaches HEAD, moves the branch and attaches HEAD again, and people find their way
+//! in `git reflog` by the entries `(start)` and `(finish)` that this leaves. We move the branch in
+//! one step, which leaves one entry, and no git command writes another without moving HEAD.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -12,7 +14,8 @@ use super::lock::LockedRepo;
 use crate::model::Id;
 
 impl LockedRepo {
-    /// Replaces the entry for the move of the checked-out `branch` from `old` to `new` by those two. Where refs are not files, or somebody has moved HEAD since, the entry stays as it is.
+    /// Replaces the entry for the move of the checked-out `branch` from `old` to `new` by those
+    /// two. Where refs are not files, or somebody has moved HEAD since, the entry stays as it is.
     pub fn log_move_as_rebase(&self, branch: &str, old: Id, new: Id) {
         let lock = self.env.git_dir.join("HEAD.lock");
         // Git holds the same lock while it appends to this log.

@@ -26,7 +26,8 @@ impl LockedRepo {
             .map(Some)
     }
 
-    /// Copies the notes of the old commits to the new ones, and runs `post-rewrite`. As in git, a failure of either changes nothing.
+    /// Copies the notes of the old commits to the new ones, and runs `post-rewrite`. As in git, a
+    /// failure of either changes nothing.
     pub fn announce_rewritten(&self, pairs: &[(Id, Id)]) -> Result<()> {
         if pairs.is_empty() {
             return Ok(());

@@ -3,8 +3,7 @@
 use super::lock::LockedRepo;
 use crate::git::nul::{nul_fields, nul_terminated};
 use crate::git::store::ObjectKind;
-use crate::git::worktree::IndexQuestion;
-use crate::git::worktree::{Edit, IndexFlags, stage_record};
+use crate::git::worktree::{Edit, IndexFlags, IndexQuestion, stage_record};
 use crate::model::{Entry, Id, RepoPath, Result, Unmerged};
 
 impl LockedRepo {
@@ -99,7 +98,8 @@ impl LockedRepo {
         self.keep(bundle, ObjectKind::Tree)
     }
 
-    /// Records the sizes and times of files that are staged as they are, so that git need not read them again.
+    /// Records the sizes and times of files that are staged as they are, so that git need not read
+    /// them again.
     pub fn refresh_index(&self) {
         let _ = self
             .acting()

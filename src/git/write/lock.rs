@@ -1,7 +1,9 @@
-//! One writer for each worktree, and one for each branch. The system releases a lock when its process dies.
+//! One writer for each worktree, and one for each branch. The system releases a lock when its
+//! process dies.
 //!
-//! A writer locks a file in its worktree's git directory, and lists beside it the branches that it claims. It writes that
-//! list before it reads those of the other worktrees, so of two writers that want one branch at least one sees the other.
+//! A writer locks a file in its worktree's git directory, and lists beside it the branches that it
+//! claims. It writes that list before it reads those of the other worktrees, so of two writers that
+//! want one branch at least one sees the other.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -17,14 +19,17 @@ use crate::git::repo::Repo;
 use crate::model::{Call, Code, Failure, Result, VerbName};
 
 const LOCK: &str = "rebase-safe.lock";
-/// The full names of the claimed branches, one to a line. It counts only while the lock beside it is held.
+/// The full names of the claimed branches, one to a line. It counts only while the lock beside it
+/// is held.
 const CLAIMS: &str = "rebase-safe-claims";
 
-/// A reader takes the lock for an instant to see whether it is held, so a writer tries a few times before it gives up.
+/// A reader takes the lock for an instant to see whether it is held, so a writer tries a few times
+/// before it gives up.
 const ATTEMPTS: usize = 20;
 const PAUSE: Duration = Duration::from_millis(10);
 
-/// A repository whose worktree this process has locked. Every method that changes a repository is one of this type.
+/// A repository whose worktree this process has locked. Every method that changes a repository is
+/// one of this type.
 pub struct LockedRepo {
     repo: Repo,
     lock: File,
@@ -54,7 +59,8 @@ impl Repo {
                 Err(TryLockError::Error(error)) => return Err(Failure::io("lock", &path)(error)),
             }
         }
-        let message = "Another process is driving this worktree now. Wait until `status` no longer says running.";
+        let message = "Another process is driving this worktree now. Wait until `status` no \
+            longer says running.";
         Err(Failure::new(Code::Busy, message).next(Call::new(VerbName::Status)))
     }
 
@@ -70,8 +76,8 @@ fn is_locked(git_dir: &Path) -> bool {
 }
 
 impl LockedRepo {
-    /// Keeps writers in other worktrees away from these branches until the lock is released. It refuses if one of them
-    /// was there first.
+    /// Keeps writers in other worktrees away from these branches until the lock is released. It
+    /// refuses if one of them was there first.
     pub fn claim<'a>(&self, branches: impl IntoIterator<Item = &'a str>) -> Result<()> {
         let mut claims = self.claims.borrow_mut();
         // Each worktree has a `HEAD` of its own, and each run its own backup.
@@ -97,7 +103,8 @@ impl LockedRepo {
             let theirs = fs::read_to_string(git_dir.join(CLAIMS)).unwrap_or_default();
             if let Some(branch) = theirs.lines().find(|name| wanted.contains(name)) {
                 let message = format!(
-                    "Another process is moving {} from another worktree now. Try again when it has ended.",
+                    "Another process is moving {} from another worktree now. Try again when it \
+                     has ended.",
                     short_ref(branch)
                 );
                 return Err(Failure::new(Code::Busy, message)
@@ -109,12 +116,14 @@ impl LockedRepo {
         Ok(())
     }
 
-    /// A git process that may run the user's hooks. Its stdout and stderr arrive together, as `stderr`.
+    /// A git process that may run the user's hooks. Its stdout and stderr arrive together, as
+    /// `stderr`.
     pub(in crate::git) fn acting(&self) -> Git {
         self.env.located(Git::acting(&self.env.root))
     }
 
-    /// Like `acting`, for a command that takes no paths. It runs in the caller's folder, which git then never deletes.
+    /// Like `acting`, for a command that takes no paths. It runs in the caller's folder, which git
+    /// then never deletes.
     pub fn checking_out(&self) -> Git {
         let folder = self.env.prefix.under(&self.env.root);
         let is_there = folder

@@ -19,7 +19,8 @@ impl LockedRepo {
         };
         let scratch = scratch.objects_dir();
         let mut made = list_loose(&scratch);
-        // An object moves after those it refers to, so that a crash leaves none dangling into nothing.
+        // An object moves after those it refers to, so that a crash leaves none dangling into
+        // nothing.
         let mut pending = Vec::from_iter(ids.into_iter().map(|id| (id, kind, false)));
         while let Some((id, kind, expanded)) = pending.pop() {
             if expanded {
@@ -97,8 +98,8 @@ impl LockedRepo {
         copy().map_err(Failure::io("write", &target))
     }
 
-    /// A commit shaped like a stash: the index with the working files at `paths`, and HEAD and the index as parents.
-    /// No stash entry is made.
+    /// A commit shaped like a stash: the index with the working files at `paths`, and HEAD and the
+    /// index as parents. No stash entry is made.
     pub fn snapshot(&self, head: Option<Id>, paths: &[RepoPath], message: &str) -> Result<Id> {
         let staged = self.worktree.staged_tree(head)?;
         let working = self.worktree.with_working_files(staged, paths)?;

@@ -82,7 +82,8 @@ impl LockedRepo {
             .map(drop)
     }
 
-    /// Puts HEAD on the branch that it already agrees with, as git does last in a rebase. `how` is `finish` or `abort`.
+    /// Puts HEAD on the branch that it already agrees with, as git does last in a rebase. `how` is
+    /// `finish` or `abort`.
     pub fn attach_head(&self, branch: &str, how: &str) -> Result<()> {
         let reason = format!("rebase ({how}): returning to {branch}");
         self.acting()

@@ -112,7 +112,8 @@ pub fn parse(text: &str, now: &ZonedDateTime) -> Result<Period> {
     period.map_err(|why| {
         let shown: String = text.chars().take(LONGEST).collect();
         let message = format!(
-            "{shown:?} {why}. Write it like 2026-04-01, 2026-04-01T14:30:00+02:00, \"1 April 2026\" or \"3 days ago\"."
+            "{shown:?} {why}. Write it like 2026-04-01, 2026-04-01T14:30:00+02:00, \"1 April \
+             2026\" or \"3 days ago\"."
         );
         Failure::new(Code::InvalidDate, message).fact("date", shown)
     })

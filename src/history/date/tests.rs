@@ -21,7 +21,7 @@ fn read(text: &str) -> (String, String) {
 #[test]
 fn a_bare_date_spans_the_local_day() {
     let forms = "2026-04-01|2026/04/01|2026.4.1|20260401|1 April 2026|1st apr 2026|Apr 1, 2026|APRIL 1 2026|\
-                 Wed, 1 Apr 2026|Wednesday, April 1st, 2026|\u{a0}2026-04-01\r\n";
+        Wed, 1 Apr 2026|Wednesday, April 1st, 2026|\u{a0}2026-04-01\r\n";
     for text in forms.split('|') {
         assert_eq!(
             read(text),
@@ -52,9 +52,9 @@ fn a_day_includes_the_hour_that_comes_again_after_its_midnight() {
 #[test]
 fn a_time_is_one_instant() {
     let forms = "2026-04-01T14:30|2026-04-01 14:30:00|2026-04-01T12:30:00Z|2026-04-01T12:30:00.000Z|20260401T123000Z|\
-                 2026-04-01T18:00:00+05:30|2026-04-01 07:30:00 -0500|2026-04-01T13:30+01|2026-04-01 12:30 UTC|\
-                 Wed, 01 Apr 2026 14:30:00 +0200|1 Apr 2026 08:30 EDT|Wed, 1 Apr 2026 14:30:00 +0200 (CEST)|\
-                 Apr 1, 2026 at 2:30 PM|Apr 1, 2026, 2:30\u{202f}pm";
+        2026-04-01T18:00:00+05:30|2026-04-01 07:30:00 -0500|2026-04-01T13:30+01|2026-04-01 12:30 UTC|\
+        Wed, 01 Apr 2026 14:30:00 +0200|1 Apr 2026 08:30 EDT|Wed, 1 Apr 2026 14:30:00 +0200 (CEST)|\
+        Apr 1, 2026 at 2:30 PM|Apr 1, 2026, 2:30\u{202f}pm";
     for text in forms.split('|') {
         assert_eq!(
             read(text),
@@ -114,8 +114,9 @@ fn doubtful_text_is_refused_with_its_reason() {
     }
 }
 
-/// Writes random instants in every form and reads them back; then damages the text, which must be refused or give an
-/// instant that survives being echoed. `DATE_FUZZ_ROUNDS` and `DATE_FUZZ_SEED` make a long run of it.
+/// Writes random instants in every form and reads them back; then damages the text, which must be
+/// refused or give an instant that survives being echoed. `DATE_FUZZ_ROUNDS` and `DATE_FUZZ_SEED`
+/// make a long run of it.
 #[test]
 fn random_dates_are_read_exactly_and_damaged_ones_never_panic() {
     const INSTANTS: [&str; 4] = [
@@ -132,7 +133,7 @@ fn random_dates_are_read_exactly_and_damaged_ones_never_panic() {
         "%A %-d %b %Y",
     ];
     const PIECES: &str = "0|1|9|00|24|60|99|0000|0001|9999|99999999999|-|+|:|.|,|/| |t|z|pm|ago| days ago| years ago|\
-                          feb|mon|th|(|)|é|٣|\u{0}|\u{2212}|+23:59|-2359|.999999999";
+        feb|mon|th|(|)|é|٣|\u{0}|\u{2212}|+23:59|-2359|.999999999";
     let setting =
         |name, default| std::env::var(name).map_or(default, |value| value.parse::<u64>().unwrap());
     let mut random = fastrand::Rng::with_seed(setting("DATE_FUZZ_SEED", 1));

@@ -1,7 +1,7 @@
 //! Everything that a call can warn of.
 //!
-//! Logic says what happened by choosing a variant and filling in its data. `code` gives each variant
-//! its stable name, and `wording` gives it its sentence.
+//! Logic says what happened by choosing a variant and filling in its data. `code` gives each
+//! variant its stable name, and `wording` gives it its sentence.
 
 mod code;
 mod details;

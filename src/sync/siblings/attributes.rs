@@ -1,13 +1,15 @@
 //! Giving a sibling the filter of its original.
 //!
-//! A sibling holds its original's blob, which may be encrypted. A rule such as `diary.md filter=crypt` does not cover the
-//! sibling's name, so its file would be unreadable, and whatever its owner then wrote to it would be pushed in the clear.
+//! A sibling holds its original's blob, which may be encrypted. A rule such as `diary.md
+//! filter=crypt` does not cover the sibling's name, so its file would be unreadable, and whatever
+//! its owner then wrote to it would be pushed in the clear.
 
 use super::commits::LocalCommits;
-use crate::git::{ObjectKind, Repo};
+use crate::git::{ObjectKind, Store};
 use crate::model::{Entry, Id, Mode, RepoPath, Result};
 
-/// The line for the `.gitattributes` beside `sibling` that converts it like `original`. None where it needs none.
+/// The line for the `.gitattributes` beside `sibling` that converts it like `original`. None where
+/// it needs none.
 pub fn line_for(
     local_commits: &LocalCommits,
     original: &RepoPath,
@@ -56,26 +58,25 @@ pub fn line_for(
 }
 
 /// `tree` with that line added.
-pub fn add_line(repo: &Repo, tree: Id, sibling: &RepoPath, line: &[u8]) -> Result<Id> {
+pub fn add_line(store: &Store, tree: Id, sibling: &RepoPath, line: &[u8]) -> Result<Id> {
     let file = sibling
         .folders()
         .last()
         .unwrap_or_default()
         .join(b".gitattributes");
-    let old = repo
-        .store
+    let old = store
         .file_at(tree, &file)?
         .filter(|entry| entry.mode.is_file());
     let text = crate::text::one_after_another(
-        &old.map_or(Ok(Vec::new()), |old| repo.store.blob(old.id))?,
+        &old.map_or(Ok(Vec::new()), |old| store.blob(old.id))?,
         line,
         b"\n",
     );
     let entry = Entry {
         mode: old.map_or(Mode::File, |old| old.mode),
-        id: repo.store.write(ObjectKind::Blob, &text)?,
+        id: store.write(ObjectKind::Blob, &text)?,
     };
-    repo.store.edit_tree(tree, &[(file, Some(entry))])
+    store.edit_tree(tree, &[(file, Some(entry))])
 }
 
 /// A quoted pattern for this one name in this one folder.

@@ -2,14 +2,14 @@
 
 use super::Namer;
 use super::commits::{LocalCommits, Sibling};
-use crate::git::Repo;
-use crate::history::{Version, counterpart};
+use crate::git::Store;
+use crate::history::{PathVersion, counterpart};
 use crate::model::{Entry, Id, RepoPath, Result};
 
 pub struct Contested {
     /// At the fork, then after each local commit.
-    local: Vec<Option<Version>>,
-    remote: Option<Version>,
+    local: Vec<Option<PathVersion>>,
+    remote: Option<PathVersion>,
     sibling: RepoPath,
     /// The line of `.gitattributes` that the sibling needs.
     pub attributes: Option<Vec<u8>>,
@@ -25,7 +25,7 @@ impl Contested {
         namer: &mut Namer,
     ) -> Result<Self> {
         let repo = local_commits.repo;
-        let found = file_in(repo, local_commits.local_tree(step)?, &path)?;
+        let found = file_in(&repo.store, local_commits.local_tree(step)?, &path)?;
         let mut local = follow(local_commits, step, &path, (0..step).rev())?;
         local.reverse();
         local.push(found);
@@ -47,8 +47,8 @@ impl Contested {
             .map_or(&path, |version| &version.path)
             .clone();
         let remote = match local.first() {
-            Some(Some(base)) => match file_in(repo, onto, &base.path)? {
-                None => counterpart(repo, base, fork, onto)?,
+            Some(Some(base)) => match file_in(&repo.store, onto, &base.path)? {
+                None => counterpart(&repo.store, base, fork, onto)?,
                 same_name => same_name,
             },
             _ => None,
@@ -57,7 +57,7 @@ impl Contested {
         let remote = if remote.is_some() {
             remote
         } else {
-            file_in(repo, onto, &last_name)?
+            file_in(&repo.store, onto, &last_name)?
         };
         let stays_local = local_commits.stay_local.contains(&last_name);
         let mut file = Self {
@@ -89,7 +89,7 @@ impl Contested {
             .chain([self.sibling.clone()])
     }
 
-    fn at(&self, step: usize) -> Option<&Version> {
+    fn at(&self, step: usize) -> Option<&PathVersion> {
         self.local.get(step)?.as_ref()
     }
 
@@ -101,21 +101,21 @@ impl Contested {
         self.remote.as_ref().map(|version| version.path.clone())
     }
 
-    /// Where the remote's version belongs: it follows a local rename, unless the remote chose a name itself.
+    /// Where the remote's version belongs: it follows a local rename, unless the remote chose a
+    /// name itself.
     fn home(&self, step: usize) -> Option<RepoPath> {
         let remote = self.remote_path()?;
         let follows = self.local_path(0).as_ref() == Some(&remote);
-        let latest = self
-            .local
-            .iter()
-            .take(step + 1)
-            .flatten()
-            .last()
-            .filter(|_| follows);
+        let latest = if follows {
+            self.local.iter().take(step + 1).flatten().last()
+        } else {
+            None
+        };
         Some(latest.map_or(remote, |version| version.path.clone()))
     }
 
-    /// One side deleted the file, and the other left its name and its bytes alone: there is nothing to disagree about.
+    /// One side deleted the file, and the other left its name and its bytes alone: there is nothing
+    /// to disagree about.
     fn is_deleted_from_moved_folder(&self, step: usize) -> bool {
         match (self.at(0), self.at(step), &self.remote) {
             (Some(base), Some(kept), None) | (Some(base), None, Some(kept)) => {
@@ -126,12 +126,18 @@ impl Contested {
     }
 
     pub fn deleted_from_moved_folder(&self) -> Option<RepoPath> {
-        self.local_path(0)
-            .filter(|_| self.is_deleted_from_moved_folder(self.local.len() - 1))
+        let path = self.local_path(0)?;
+        self.is_deleted_from_moved_folder(self.local.len() - 1)
+            .then_some(path)
     }
 
     /// What `tree`, which lacks this file, is to get after `step` commits.
-    pub fn placements(&self, repo: &Repo, tree: Id, step: usize) -> Result<Vec<(RepoPath, Entry)>> {
+    pub fn placements(
+        &self,
+        store: &Store,
+        tree: Id,
+        step: usize,
+    ) -> Result<Vec<(RepoPath, Entry)>> {
         let remote = self.remote.as_ref().map(|version| version.entry);
         if self.stays_local || self.is_deleted_from_moved_folder(step) {
             return Ok(Vec::new());
@@ -147,7 +153,7 @@ impl Contested {
             None => Some(local) == base,
         };
         // A new file that clashed only under a passing name has no rival.
-        if base.is_none() && remote.is_none() && is_free(repo, tree, &local.path)? {
+        if base.is_none() && remote.is_none() && is_free(store, tree, &local.path)? {
             placed.push((local.path.clone(), local.entry));
         } else if !says_nothing_new {
             placed.push((self.sibling.clone(), local.entry));
@@ -173,33 +179,34 @@ impl Contested {
     }
 }
 
-fn file_in(repo: &Repo, tree: Id, path: &RepoPath) -> Result<Option<Version>> {
-    Ok(repo.store.file_at(tree, path)?.map(|entry| Version {
+fn file_in(store: &Store, tree: Id, path: &RepoPath) -> Result<Option<PathVersion>> {
+    Ok(store.file_at(tree, path)?.map(|entry| PathVersion {
         path: path.clone(),
         entry,
     }))
 }
 
-/// The file's version at each of `steps`, going one way from `start`. Deleted and made again, it is the same file.
+/// The file's version at each of `steps`, going one way from `start`. Deleted and made again, it is
+/// the same file.
 fn follow(
     local_commits: &LocalCommits,
     start: usize,
     path: &RepoPath,
     steps: impl Iterator<Item = usize>,
-) -> Result<Vec<Option<Version>>> {
+) -> Result<Vec<Option<PathVersion>>> {
     let repo = local_commits.repo;
     let (mut here, mut name) = (local_commits.local_tree(start)?, Some(path.clone()));
-    let (mut version, mut versions) = (file_in(repo, here, path)?, Vec::new());
+    let (mut version, mut versions) = (file_in(&repo.store, here, path)?, Vec::new());
     for step in steps {
         let there = local_commits.local_tree(step)?;
         let namesake = name
             .as_ref()
-            .map(|name| file_in(repo, there, name))
+            .map(|name| file_in(&repo.store, there, name))
             .transpose()?
             .flatten();
         version = match (&version, namesake) {
-            (Some(known), None) => counterpart(repo, known, here, there)?,
-            (None, Some(other)) if counterpart(repo, &other, there, here)?.is_some() => {
+            (Some(known), None) => counterpart(&repo.store, known, here, there)?,
+            (None, Some(other)) if counterpart(&repo.store, &other, there, here)?.is_some() => {
                 name = None;
                 None
             }
@@ -215,11 +222,11 @@ fn follow(
     Ok(versions)
 }
 
-pub fn is_free(repo: &Repo, tree: Id, path: &RepoPath) -> Result<bool> {
+pub fn is_free(store: &Store, tree: Id, path: &RepoPath) -> Result<bool> {
     for folder in path.folders() {
-        if repo.store.file_at(tree, &folder)?.is_some() {
+        if store.file_at(tree, &folder)?.is_some() {
             return Ok(false);
         }
     }
-    Ok(repo.store.entry_at(tree, path)?.is_none())
+    Ok(store.entry_at(tree, path)?.is_none())
 }

@@ -1,4 +1,5 @@
-//! The resolver that takes the contested files out of each merge, and then places both of their versions.
+//! The resolver that takes the contested files out of each merge, and then places both of their
+//! versions.
 
 use std::collections::BTreeSet;
 
@@ -140,15 +141,15 @@ impl KeepBoth<'_> {
         let mut tree = self.rest;
         self.script.siblings.clear();
         for file in self.files {
-            for (path, entry) in file.placements(repo, tree, self.step)? {
-                if !is_free(repo, tree, &path)? {
+            for (path, entry) in file.placements(&repo.store, tree, self.step)? {
+                if !is_free(&repo.store, tree, &path)? {
                     self.obstacles.paths.insert(path);
                     continue;
                 }
                 if let Some(sibling) = file.sibling_at(&path, self.step) {
                     self.script.siblings.push(sibling);
                     if let Some(line) = &file.attributes {
-                        tree = attributes::add_line(repo, tree, &path, line)?;
+                        tree = attributes::add_line(&repo.store, tree, &path, line)?;
                     }
                 }
                 tree = repo.store.edit_tree(tree, &[(path, Some(entry))])?;
@@ -174,7 +175,8 @@ struct Obstacles {
     local_files: Vec<(usize, RepoPath)>,
 }
 
-/// Git calls it a conflict when it moves a new file along with its folder, though there is only one version.
+/// Git calls it a conflict when it moves a new file along with its folder, though there is only one
+/// version.
 fn is_only_carried(merged: &Merged, path: &RepoPath) -> bool {
     let notes = merged
         .notes

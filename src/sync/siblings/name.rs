@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use jiff::{SignedDuration, Timestamp};
 
 use super::commits::LocalCommits;
-use crate::git::Repo;
+use crate::git::Worktree;
 use crate::model::{RepoPath, Result};
 
 pub const MARK: &str = ".conflict-mcp-";
@@ -83,6 +83,11 @@ fn named(path: &RepoPath, time: Timestamp) -> RepoPath {
         .join(&[stem, &ending].concat())
 }
 
+/// The siblings that are still to be merged into their originals.
+pub fn awaiting(worktree: &Worktree) -> Result<Vec<RepoPath>> {
+    worktree.tracked_with_name(MARK)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -110,9 +115,4 @@ mod tests {
             format!("{}.conflict-mcp-20260401-123005.md", "é".repeat(111))
         );
     }
-}
-
-/// The siblings that are still to be merged into their originals.
-pub fn awaiting(repo: &Repo) -> Result<Vec<RepoPath>> {
-    repo.worktree.tracked_with_name(MARK)
 }

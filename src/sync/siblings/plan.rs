@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::commits::{LocalCommits, Script};
 use crate::journal::Event;
 use crate::model::{Accepted, Code, Reason, RepoPath, Result};
-use crate::plan::{self, Plan, Request};
+use crate::plan::{self, Plan, PlanRequest};
 use crate::replay::KnownTrees;
 
 impl LocalCommits<'_> {
-    /// Wherever the script departs from git's own merge, the run has an answer, and a stop in case git makes that step.
-    pub fn plan(&self, mut request: Request, script: &Script) -> Result<Plan> {
+    /// Wherever the script departs from git's own merge, the run has an answer, and a stop in case
+    /// git makes that step.
+    pub fn plan(&self, mut request: PlanRequest, script: &Script) -> Result<Plan> {
         let repo = self.repo;
         let (mut before, mut answers, mut accepted) =
             (repo.store.tree_of(self.onto)?, BTreeMap::new(), Vec::new());
@@ -22,9 +23,9 @@ impl LocalCommits<'_> {
             let is_gits_own = merged.clean && merged.tree == tree;
             if tree == sides.branch {
                 let was_empty = sides.base == sides.replaying;
-                request
-                    .drops
-                    .extend((!is_upstream && !was_empty).then(|| commit.to_string()));
+                if !is_upstream && !was_empty {
+                    request.drops.push(commit.to_string());
+                }
                 continue;
             }
             if is_upstream || merged.clean && !is_gits_own {
@@ -43,15 +44,12 @@ impl LocalCommits<'_> {
                 .map(|conflict| conflict.path.clone())
                 .collect();
             paths.extend(differing);
-            // Merging the whole branch at once may pair a renamed file otherwise than its commits did, and so expect other
-            // bytes under any name of a contested file. The pull holds those to the script.
-            paths.extend(
-                script
-                    .contested
-                    .iter()
-                    .filter(|_| answers.is_empty())
-                    .cloned(),
-            );
+            // Merging the whole branch at once may pair a renamed file otherwise than its commits
+            // did, and so expect other bytes under any name of a contested file. The pull holds
+            // those to the script.
+            if answers.is_empty() {
+                paths.extend(script.contested.iter().cloned());
+            }
             for path in paths {
                 let entry = repo.store.file_at(tree, &path)?;
                 // Markers that a note already held are no less innocent under its sibling's name.

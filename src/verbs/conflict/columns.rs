@@ -16,7 +16,8 @@ const WRAPPED: &str = "↪";
 #[derive(Clone, Default)]
 pub struct Row {
     pub spans: Vec<(Style, String)>,
-    /// Where it stands in the base: rows of two diffs with the same key belong level with each other.
+    /// Where it stands in the base: rows of two diffs with the same key belong level with each
+    /// other.
     key: (usize, bool),
     is_prose: bool,
 }
@@ -90,7 +91,10 @@ pub fn diff_rows(diff: &str, headers: bool) -> Vec<Row> {
         <= lines.iter().filter(|line| line.starts_with('\\')).count();
     let lines: Vec<&str> = lines
         .iter()
-        .map(|line| line.strip_suffix('\r').filter(|_| is_crlf).unwrap_or(line))
+        .map(|line| match line.strip_suffix('\r') {
+            Some(bare) if is_crlf => bare,
+            _ => line,
+        })
         .collect();
     let (mut rows, mut base_line) = (Vec::new(), 0);
     let is_change = |line: &&str| line.starts_with(['-', '+']);
@@ -99,9 +103,11 @@ pub fn diff_rows(diff: &str, headers: bool) -> Vec<Row> {
             run.split_at(run.iter().take_while(|line| line.starts_with('-')).count());
         let marks = changed_words(removed, added);
         for (line, marks) in run.iter().zip(marks) {
-            let elided = line
-                .strip_prefix(text::ELISION)
-                .filter(|_| !line.ends_with("added lines"));
+            let elided = if line.ends_with("added lines") {
+                None
+            } else {
+                line.strip_prefix(text::ELISION)
+            };
             let (style, base_lines) = match line.as_bytes().first() {
                 Some(b'-') => (BAD, 1),
                 Some(b'+') => (GOOD, 0),

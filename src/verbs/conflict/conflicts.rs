@@ -10,9 +10,9 @@ use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb, one_or_many}
 
 /// Show each conflict as what the two sides did to their base
 ///
-/// The sides are `branch` (HEAD, git's ours; in a rebase, the base and what was replayed so far) and `replaying` (the
-/// incoming commit, git's theirs). Each region has a diff and a summary for both, and a `composed` text where both edits
-/// fit together. Works in any operation.
+/// The sides are `branch` (HEAD, git's ours; in a rebase, the base and what was replayed so far)
+/// and `replaying` (the incoming commit, git's theirs). Each region has a diff and a summary for
+/// both, and a `composed` text where both edits fit together. Works in any operation.
 #[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Conflicts {
@@ -37,7 +37,7 @@ pub struct Conflicts {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Listing {
+pub struct ConflictList {
     pub operation: Option<Operation>,
     pub replaying: Option<Incoming>,
     pub truncated: bool,
@@ -69,9 +69,9 @@ impl Verb for Conflicts {
         ),
     ];
 
-    type Body = Listing;
+    type Body = ConflictList;
 
-    fn run(self, context: &Context) -> Result<Report<Listing>> {
+    fn run(self, context: &Context) -> Result<Report<ConflictList>> {
         if self.from_region == Some(0) {
             return Err(Failure::usage("Regions are numbered from 1."));
         }
@@ -82,11 +82,10 @@ impl Verb for Conflicts {
             situation.stop,
             Stop::Conflicted | Stop::Resolved | Stop::Emptied
         );
-        let commit = situation
-            .incoming
-            .filter(|_| has_incoming)
-            .map(|id| repo.store.commit(id))
-            .transpose()?;
+        let commit = match situation.incoming {
+            Some(id) if has_incoming => Some(repo.store.commit(id)?),
+            _ => None,
+        };
         let replaying = commit.map(|commit| Incoming {
             sha: commit.id,
             subject: commit.subject(),
@@ -99,7 +98,7 @@ impl Verb for Conflicts {
             paths: self
                 .path
                 .iter()
-                .map(|path| path.resolve(context, &repo))
+                .map(|path| path.resolve(context, &repo.env))
                 .collect::<Result<_>>()?,
             detail: Detail {
                 context: self.context.unwrap_or(DEFAULT_CONTEXT),
@@ -144,7 +143,7 @@ impl Verb for Conflicts {
             );
         }
         let truncated = cut.is_some() || view.files_omitted > 0;
-        let body = Listing {
+        let body = ConflictList {
             operation: situation.operation,
             replaying,
             truncated,
@@ -182,7 +181,9 @@ fn advice(situation: &Situation, files: &[FileView], omitted: usize) -> (String,
             " The side branch is the base with what was replayed so far; replaying is your commit.";
     }
     guidance += if files.iter().any(|file| file.region_count > 0) {
-        " Answer with resolve: --take for all of a file's regions, --region N=CHOICE or --region-text N=TEXT for one. Or edit the file and resolve it as it is. What merged cleanly stays."
+        " Answer with resolve: --take for all of a file's regions, --region N=CHOICE or \
+         --region-text N=TEXT for one. Or edit the file and resolve it as it is. What merged \
+         cleanly stays."
     } else {
         " Answer with resolve --take, which names the side to keep."
     };

@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::screen::side_label;
-use crate::conflict::{self, Answer, Choice, Loss, Pick, Picks, Request, Resolution, Shown};
+use crate::conflict::{self, Answer, Choice, Loss, Pick, Picks, Resolution, ResolveRequest, Shown};
 use crate::git::IndexQuestion;
 use crate::journal::Saved;
 use crate::model::{
@@ -17,8 +17,9 @@ use crate::verbs::{Allowed, Context, Effect, Example, Input, PathArg, Report, Ve
 
 /// Answer conflicts and stage the result
 ///
-/// With no option, stages the working file as it is. Choices keep whatever merged cleanly. Refuses leftover markers,
-/// and edits outside the conflict regions unless `--adapt` says that they are meant.
+/// With no option, stages the working file as it is. Choices keep whatever merged cleanly. Refuses
+/// leftover markers, and edits outside the conflict regions unless `--adapt` says that they are
+/// meant.
 #[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Resolve {
@@ -28,7 +29,8 @@ pub struct Resolve {
     path: Vec<PathArg>,
     /// The answer for every region, or the side to keep
     ///
-    /// `both` puts the branch's lines first. Taking the side that deleted a path stages the deletion.
+    /// `both` puts the branch's lines first. Taking the side that deleted a path stages the
+    /// deletion.
     #[arg(long, value_name = "CHOICE", ignore_case = true)]
     take: Option<Choice>,
     /// N=CHOICE for one region; `--take` covers the rest
@@ -50,7 +52,8 @@ pub struct Resolve {
     adapt: bool,
     /// Put the conflict back
     ///
-    /// A file that had none goes back to git's merge of it. The answer that this overwrites is saved.
+    /// A file that had none goes back to git's merge of it. The answer that this overwrites is
+    /// saved.
     #[arg(long)]
     #[serde(default)]
     reopen: bool,
@@ -78,7 +81,8 @@ pub struct Answered {
 struct Discarded {
     path: RepoPath,
     side: Side,
-    /// The first of the lines that it added. None where it loses a deletion, or something that has no lines.
+    /// The first of the lines that it added. None where it loses a deletion, or something that has
+    /// no lines.
     lines: Vec<String>,
     line_count: usize,
     /// The first of the lines that it deleted and that are back.
@@ -114,9 +118,9 @@ impl Verb for Resolve {
         let paths: Vec<RepoPath> = self
             .path
             .iter()
-            .map(|path| path.resolve(context, &repo))
+            .map(|path| path.resolve(context, &repo.env))
             .collect::<Result<_>>()?;
-        let allow = context.allow(&self.allow, &repo)?;
+        let allow = context.allow(&self.allow, &repo.refs)?;
         repo.worktree.ask_ahead(IndexQuestion::Unmerged);
         let situation = Situation::read(&repo)?;
         let mut still_conflicted = situation.index.unmerged.clone();
@@ -132,7 +136,7 @@ impl Verb for Resolve {
             return report(body, &situation).at_stop(&repo, &situation);
         }
         let retry = matches!(answer, Answer::Working).then(|| self.again(&paths, &allow));
-        let request = Request {
+        let request = ResolveRequest {
             paths,
             answer,
             adapt: self.adapt,
@@ -215,7 +219,8 @@ impl Resolve {
                 .and_then(|(number, value)| Some((number.trim().parse::<usize>().ok()?, value)));
             let Some((number @ 1.., value)) = parts else {
                 return Err(Failure::usage(format!(
-                    "{flag} takes a region's number, from 1, and its answer, as in {example:?}; not {pick:?}."
+                    "{flag} takes a region's number, from 1, and its answer, as in {example:?}; \
+                     not {pick:?}."
                 )));
             };
             let pick = match flag {
@@ -242,7 +247,8 @@ impl Resolve {
             || self.reopen && self.adapt
         {
             return Err(Failure::usage(
-                "Give one kind of answer: choices (--take, --region, --region-text), --content, or --reopen.",
+                "Give one kind of answer: choices (--take, --region, --region-text), --content, \
+                 or --reopen.",
             ));
         }
         Ok(match &self.content {

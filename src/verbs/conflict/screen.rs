@@ -1,8 +1,8 @@
 //! How the conflicts read in a terminal.
 
 use super::columns::{Row, column_width, diff_rows, side_by_side, stacked};
-use super::conflicts::Listing;
-use crate::conflict::{ComposedView, FileView, Intent, Origin, RegionView};
+use super::conflicts::ConflictList;
+use crate::conflict::{ComposedView, FileView, Origin, RegionView, SideIntent};
 use crate::model::{Side, count, list};
 use crate::render::{ACCENT, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
 use crate::sequencer::Operation;
@@ -17,10 +17,12 @@ pub fn side_label(side: Side) -> &'static str {
     }
 }
 
-impl Render for Listing {
+impl Render for ConflictList {
     fn render(&self, page: &mut Page) {
         const MESSAGE_LINES: usize = 12;
-        if let Some(commit) = self.replaying.as_ref().filter(|_| !self.files.is_empty()) {
+        if let Some(commit) = self.replaying.as_ref()
+            && !self.files.is_empty()
+        {
             let doing = match self.operation {
                 Some(Operation::Revert) => "Replaying the reverse of ",
                 Some(Operation::Merge) => "Replaying, as a merge, ",
@@ -127,7 +129,12 @@ fn render_region(page: &mut Page, region: &RegionView) {
     }
 }
 
-fn render_intents(page: &mut Page, branch: &Intent, replaying: &Intent, are_whole_files: bool) {
+fn render_intents(
+    page: &mut Page,
+    branch: &SideIntent,
+    replaying: &SideIntent,
+    are_whole_files: bool,
+) {
     /// Narrower columns are used only if no line has to wrap in them.
     const ROOMY: usize = 58;
     const NARROWEST: usize = 36;
@@ -155,10 +162,12 @@ fn render_intents(page: &mut Page, branch: &Intent, replaying: &Intent, are_whol
         width >= ROOMY
             || width >= NARROWEST && diffs.iter().flatten().all(|row| row.width() <= width)
     };
-    match column_width(page, INDENT)
-        .filter(fits)
-        .filter(|_| !are_whole_files)
-    {
+    let width = if are_whole_files {
+        None
+    } else {
+        column_width(page, INDENT).filter(fits)
+    };
+    match width {
         Some(width) => {
             let rule = [Row::prose([(FAINT, "─".repeat(width))])];
             for [left, right] in [

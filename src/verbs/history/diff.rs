@@ -3,8 +3,8 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::subject::{Listed, Subject, clamped, is_false, json_size, room, without_history};
-use crate::history::{self, Changes, Version, date};
+use super::subject::{ListedCommit, Subject, clamped, is_false, json_size, room, without_history};
+use crate::history::{self, Changes, PathVersion, date};
 use crate::model::{Call, Failure, Id, Parameter, RepoPath, Result, VerbName, Warning, count};
 use crate::render::{Page, Render};
 use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb};
@@ -31,7 +31,7 @@ pub struct Diff {
 }
 
 #[derive(Default, Serialize, JsonSchema)]
-pub struct Body {
+pub struct DiffBody {
     #[serde(skip_serializing_if = "Option::is_none")]
     diff: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,7 +53,7 @@ pub struct Body {
 #[derive(Serialize, JsonSchema)]
 struct CommitDiff {
     #[serde(flatten)]
-    commit: Listed,
+    commit: ListedCommit,
     diff: String,
 }
 
@@ -78,9 +78,9 @@ impl Verb for Diff {
             "diff docs --since-timestamp yesterday --per-commit",
         ),
     ];
-    type Body = Body;
+    type Body = DiffBody;
 
-    fn run(self, context: &Context) -> Result<Report<Body>> {
+    fn run(self, context: &Context) -> Result<Report<DiffBody>> {
         let (reference, mut body) = self.reference()?;
         let subject = match Subject::open(context, Some(&self.path))? {
             Ok(subject) => subject,
@@ -88,12 +88,12 @@ impl Verb for Diff {
         };
         let Subject { repo, head, path } = &subject;
         body.from_sha = match reference {
-            Reference::Sha(sha) => Some(history::commit_by_sha(repo, sha)?),
-            Reference::Time(time) => history::commit_by_time(repo, *head, time)?,
+            Reference::Sha(sha) => Some(history::commit_by_sha(&repo.refs, sha)?),
+            Reference::Time(time) => history::commit_by_time(&repo.store, *head, time)?,
         };
         let changes =
             history::changes_since(repo, &context.audience.cancel, body.from_sha, *head, path)?;
-        let mut now = Version::at(repo, *head, path)?;
+        let mut now = PathVersion::at(&repo.store, *head, path)?;
         let latest = if now.is_some() {
             None
         } else {
@@ -108,8 +108,10 @@ impl Verb for Diff {
             .flatten()
             .unzip();
         let new_name = new_name.flatten();
-        if let Some(name) = new_name.as_ref().filter(|_| changes.then.is_some()) {
-            now = Version::at(repo, *head, name)?;
+        if let Some(name) = new_name.as_ref()
+            && changes.then.is_some()
+        {
+            now = PathVersion::at(&repo.store, *head, name)?;
         }
         body.renamed_from = changes
             .then
@@ -117,14 +119,15 @@ impl Verb for Diff {
             .map(|then| then.path.clone())
             .filter(|old| old != path);
 
-        let outcome = match self.per_commit {
-            true => body.list_commits(
+        let outcome = if self.per_commit {
+            body.list_commits(
                 &subject,
                 &changes,
                 self.limit.map_or(usize::MAX, clamped),
                 room(context),
-            )?,
-            false => body.compare(&subject, (changes.then.clone(), now), room(context))?,
+            )?
+        } else {
+            body.compare(&subject, (changes.then.clone(), now), room(context))?
         };
         let start = match body.from_sha {
             Some(commit) => repo.store.commit(commit)?.to_string(),
@@ -163,18 +166,19 @@ impl Verb for Diff {
 
 impl Diff {
     /// The one reference, and an empty report that echoes it.
-    fn reference(&self) -> Result<(Reference<'_>, Body)> {
-        let empty = match self.per_commit {
-            true => Body {
+    fn reference(&self) -> Result<(Reference<'_>, DiffBody)> {
+        let empty = if self.per_commit {
+            DiffBody {
                 commits: Some(Vec::new()),
                 total: Some(0),
                 has_more: Some(false),
-                ..Body::default()
-            },
-            false => Body {
+                ..DiffBody::default()
+            }
+        } else {
+            DiffBody {
                 diff: Some(String::new()),
-                ..Body::default()
-            },
+                ..DiffBody::default()
+            }
         };
         match (&self.since_sha, &self.since_timestamp) {
             (Some(sha), None) => Ok((Reference::Sha(sha), empty)),
@@ -183,14 +187,15 @@ impl Diff {
                 let time = date::parse(text, &now)?.start;
                 Ok((
                     Reference::Time(time),
-                    Body {
+                    DiffBody {
                         since: Some(date::local(time, now.time_zone())),
                         ..empty
                     },
                 ))
             }
             _ => Err(Failure::usage(
-                "Give exactly one of --since-sha (since_sha) and --since-timestamp (since_timestamp).",
+                "Give exactly one of --since-sha (since_sha) and --since-timestamp \
+                 (since_timestamp).",
             )),
         }
     }
@@ -213,12 +218,12 @@ fn warnings(subject: &Subject, changes: &Changes, since: Option<Id>) -> Vec<Warn
     warnings
 }
 
-impl Body {
+impl DiffBody {
     /// Fills in the one diff, and says what it shows.
     fn compare(
         &mut self,
         subject: &Subject,
-        pair: (Option<Version>, Option<Version>),
+        pair: (Option<PathVersion>, Option<PathVersion>),
         room: usize,
     ) -> Result<String> {
         let diff = history::diffs(&subject.repo, &[pair])?
@@ -249,7 +254,7 @@ impl Body {
         for touch in &touches {
             pairs.push((
                 touch.before.clone(),
-                touch.after.clone().or(touch.moved_to(&subject.repo)?),
+                touch.after.clone().or(touch.moved_to(&subject.repo.store)?),
             ));
         }
         let mut commits = Vec::new();
@@ -258,7 +263,7 @@ impl Body {
             .zip(history::diffs(&subject.repo, &pairs)?)
             .enumerate()
         {
-            let commit = Listed::from(&*subject.repo.store.commit(touch.commit)?);
+            let commit = ListedCommit::from(&*subject.repo.store.commit(touch.commit)?);
             room = room.saturating_sub(json_size(&commit) + r#","diff":,"#.len());
             if position > 0 && room < diff.text.len().min(LEAST_SHOWN) {
                 break;
@@ -289,7 +294,7 @@ impl Body {
     }
 
     /// The text of a diff, cut until it fits in `room` as JSON.
-    fn fitted(&mut self, mut diff: history::Diff, room: usize) -> String {
+    fn fitted(&mut self, mut diff: history::PathDiff, room: usize) -> String {
         let mut limit = room;
         while limit > 0 && json_size(&diff.text) > room {
             diff.cut(limit);
@@ -301,7 +306,7 @@ impl Body {
     }
 }
 
-impl Render for Body {
+impl Render for DiffBody {
     fn render(&self, page: &mut Page) {
         page.diff("", self.diff.as_deref().unwrap_or_default());
         for CommitDiff { commit, diff } in self.commits.iter().flatten() {

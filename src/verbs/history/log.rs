@@ -2,7 +2,7 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::subject::{Listed, Subject, clamped, is_false, json_size, room, without_history};
+use super::subject::{ListedCommit, Subject, clamped, is_false, json_size, room, without_history};
 use crate::history::{self, Bounds, Log, Touch, date};
 use crate::model::{Call, Code, Failure, Parameter, RepoPath, Result, VerbName, Warning, count};
 use crate::render::{FAINT, Page, Render};
@@ -26,8 +26,8 @@ pub struct History {
 }
 
 #[derive(Default, Serialize, JsonSchema)]
-pub struct Body {
-    commits: Vec<Entry>,
+pub struct LogBody {
+    commits: Vec<LogEntry>,
     total: usize,
     has_more: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,9 +39,9 @@ pub struct Body {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Entry {
+struct LogEntry {
     #[serde(flatten)]
-    commit: Listed,
+    commit: ListedCommit,
     paths_changed: Vec<RepoPath>,
     #[serde(skip_serializing_if = "Option::is_none")]
     paths_omitted: Option<usize>,
@@ -67,9 +67,9 @@ impl Verb for History {
             "history docs --since '1 week ago'",
         ),
     ];
-    type Body = Body;
+    type Body = LogBody;
 
-    fn run(self, context: &Context) -> Result<Report<Body>> {
+    fn run(self, context: &Context) -> Result<Report<LogBody>> {
         let (bounds, mut body) = self.bounds()?;
         let subject = match Subject::open(context, self.path.as_ref())? {
             Ok(subject) => subject,
@@ -85,7 +85,7 @@ impl Verb for History {
         body.commits = log
             .touches
             .iter()
-            .map(|touch| Entry::new(&subject, touch))
+            .map(|touch| LogEntry::new(&subject, touch))
             .collect::<Result<_>>()?;
         body.has_more = log.has_more;
         body.fit(room(context));
@@ -108,9 +108,9 @@ impl Verb for History {
 
 impl History {
     /// The bounds, and an empty report that echoes them.
-    fn bounds(&self) -> Result<(Bounds, Body)> {
+    fn bounds(&self) -> Result<(Bounds, LogBody)> {
         if self.since.is_none() && self.until.is_none() {
-            return Ok((Bounds::default(), Body::default()));
+            return Ok((Bounds::default(), LogBody::default()));
         }
         let now = date::now();
         let period = |text: &Option<String>| {
@@ -133,21 +133,21 @@ impl History {
         }
         Ok((
             Bounds { since, until },
-            Body {
+            LogBody {
                 since: since.map(echo),
                 until: until.map(echo),
-                ..Body::default()
+                ..LogBody::default()
             },
         ))
     }
 }
 
 fn next_steps(
-    mut report: Report<Body>,
+    mut report: Report<LogBody>,
     subject: &Subject,
     log: &Log,
     limit: usize,
-) -> Result<Report<Body>> {
+) -> Result<Report<LogBody>> {
     let Some(oldest) = report
         .body
         .total
@@ -186,7 +186,7 @@ fn next_steps(
     Ok(report)
 }
 
-impl Entry {
+impl LogEntry {
     fn new(subject: &Subject, touch: &Touch) -> Result<Self> {
         let renamed = touch
             .before
@@ -195,18 +195,19 @@ impl Entry {
             .filter(|(old, new)| old.path != new.path);
         let commit = subject.repo.store.commit(touch.commit)?;
         Ok(Self {
-            renamed_from: renamed
-                .filter(|_| !commit.is_merge())
-                .map(|(old, _)| old.path.clone()),
+            renamed_from: match renamed {
+                Some((old, _)) if !commit.is_merge() => Some(old.path.clone()),
+                _ => None,
+            },
             copied_from: touch.copied_from.clone(),
-            commit: Listed::from(&*commit),
-            paths_changed: touch.paths_changed(&subject.repo)?,
+            commit: ListedCommit::from(&*commit),
+            paths_changed: touch.paths_changed(&subject.repo.store)?,
             paths_omitted: None,
         })
     }
 }
 
-impl Body {
+impl LogBody {
     /// Long lists of paths go first, then the oldest commits.
     fn fit(&mut self, room: usize) {
         for most in [1000, 200, 50, 10, 3] {
@@ -250,7 +251,7 @@ impl Body {
     }
 }
 
-impl Render for Body {
+impl Render for LogBody {
     fn render(&self, page: &mut Page) {
         const PATHS_SHOWN: usize = 8;
         const INDENT: &str = "         ";

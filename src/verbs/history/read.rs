@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::subject::{Subject, json_size, repository, room, without_history};
-use crate::history::{self, LineRange, Version};
+use crate::history::{self, LineRange, PathVersion};
 use crate::model::{
     Call, Code, Failure, Id, Parameter, RepoPath, Result, VerbName, Warning, count,
 };
@@ -28,7 +28,7 @@ pub struct Read {
 }
 
 #[derive(Default, Serialize, JsonSchema)]
-pub struct Body {
+pub struct ReadBody {
     path: RepoPath,
     revision: Option<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,9 +63,9 @@ impl Verb for Read {
         ),
         ("Part of a working file", "read src/main.rs --lines 10:40"),
     ];
-    type Body = Body;
+    type Body = ReadBody;
 
-    fn run(self, context: &Context) -> Result<Report<Body>> {
+    fn run(self, context: &Context) -> Result<Report<ReadBody>> {
         let lines: LineRange = self.lines.as_deref().unwrap_or(":").parse()?;
         let found = match &self.revision {
             None => self.working(context)?,
@@ -73,9 +73,9 @@ impl Verb for Read {
                 Ok(subject) => stored(context, &subject, revision)?,
                 Err(why) => {
                     return Ok(without_history(
-                        Body {
+                        ReadBody {
                             content: Some(String::new()),
-                            ..Body::default()
+                            ..ReadBody::default()
                         },
                         why,
                     ));
@@ -93,7 +93,7 @@ impl Read {
                 let repo = repo.require_worktree()?;
                 (
                     repo.env.root.clone(),
-                    self.path.resolve(context, &repo)?,
+                    self.path.resolve(context, &repo.env)?,
                     None,
                 )
             }
@@ -125,15 +125,16 @@ impl Read {
 
 fn stored(context: &Context, subject: &Subject, revision: &str) -> Result<Found> {
     let Subject { repo, head, path } = subject;
-    let commit = history::commit_by_sha_or_name(repo, revision)?;
-    let namesake = Version::at(repo, commit, path)?;
-    let (version, stranger) = if namesake.is_some() && namesake == Version::at(repo, *head, path)? {
-        (namesake, None)
-    } else {
-        let changes =
-            history::changes_since(repo, &context.audience.cancel, Some(commit), *head, path)?;
-        (changes.then, changes.stranger)
-    };
+    let commit = history::commit_by_sha_or_name(&repo.refs, revision)?;
+    let namesake = PathVersion::at(&repo.store, commit, path)?;
+    let (version, stranger) =
+        if namesake.is_some() && namesake == PathVersion::at(&repo.store, *head, path)? {
+            (namesake, None)
+        } else {
+            let changes =
+                history::changes_since(repo, &context.audience.cancel, Some(commit), *head, path)?;
+            (changes.then, changes.stranger)
+        };
     let (version, warning) = if let Some(version) = version {
         (version, None)
     } else if let Some(source) =
@@ -167,7 +168,7 @@ fn stored(context: &Context, subject: &Subject, revision: &str) -> Result<Found>
 fn missing(context: &Context, subject: &Subject, place: &str) -> Result<Failure> {
     let Subject { repo, head, path } = subject;
     let Some(latest) = subject.latest(context)? else {
-        return Ok(history::unknown_path(repo, *head, path));
+        return Ok(history::unknown_path(&repo.store, *head, path));
     };
     let ending = subject
         .ending(&latest)?
@@ -195,7 +196,7 @@ fn missing(context: &Context, subject: &Subject, place: &str) -> Result<Failure>
 }
 
 impl Found {
-    fn report(self, LineRange(range): &LineRange, room: usize) -> Report<Body> {
+    fn report(self, LineRange(range): &LineRange, room: usize) -> Report<ReadBody> {
         let (first, total_lines) = (*range.start(), self.bytes.lines_with_terminator().count());
         let lines = || {
             self.bytes
@@ -238,7 +239,7 @@ impl Found {
                 .fold(call, |call, commit| call.with(Parameter::Revision, commit))
                 .into()
         });
-        let body = Body {
+        let body = ReadBody {
             content: is_text.then(|| part.to_str_lossy().into_owned()),
             content_base64: (!is_text).then(|| STANDARD.encode(&part)),
             path: self.path,
@@ -254,7 +255,8 @@ impl Found {
     }
 }
 
-/// The whole lines that fit in `room` bytes of JSON, and their number; or else the start of the first.
+/// The whole lines that fit in `room` bytes of JSON, and their number; or else the start of the
+/// first.
 fn fitting<'a>(
     lines: impl Iterator<Item = &'a [u8]>,
     is_text: bool,
@@ -289,7 +291,7 @@ fn fitting<'a>(
     (part, whole_lines)
 }
 
-impl Render for Body {
+impl Render for ReadBody {
     fn render(&self, page: &mut Page) {
         for line in self.content.iter().flat_map(|content| content.lines()) {
             page.line(PLAIN, line);

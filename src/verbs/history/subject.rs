@@ -24,7 +24,7 @@ impl Subject {
             Err(warning) => return Ok(Err(warning)),
         };
         let path = path
-            .map(|path| path.resolve(context, &repo))
+            .map(|path| path.resolve(context, &repo.env))
             .transpose()?
             .unwrap_or_default();
         let unborn = || Warning::UnbornBranch;
@@ -44,7 +44,8 @@ impl Subject {
         }
     }
 
-    /// For a path that no commit has: a warning if it is in the working tree, and otherwise a failure.
+    /// For a path that no commit has: a warning if it is in the working tree, and otherwise a
+    /// failure.
     pub fn never_committed(&self) -> Result<Warning> {
         if self.repo.env.is_bare
             || self
@@ -53,7 +54,11 @@ impl Subject {
                 .symlink_metadata()
                 .is_err()
         {
-            return Err(history::unknown_path(&self.repo, self.head, &self.path));
+            return Err(history::unknown_path(
+                &self.repo.store,
+                self.head,
+                &self.path,
+            ));
         }
         Ok(Warning::NeverCommitted(self.path.clone()))
     }
@@ -77,7 +82,9 @@ impl Subject {
         if latest.after.is_some() {
             return Ok(None);
         }
-        let new_name = latest.moved_to(&self.repo)?.map(|version| version.path);
+        let new_name = latest
+            .moved_to(&self.repo.store)?
+            .map(|version| version.path);
         let fate = new_name
             .as_ref()
             .map_or("deleted".into(), |name| format!("renamed to {name}"));
@@ -127,7 +134,7 @@ pub fn is_false(flag: &bool) -> bool {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Listed {
+pub struct ListedCommit {
     pub sha: Id,
     pub short_sha: String,
     pub timestamp: String,
@@ -135,7 +142,7 @@ pub struct Listed {
     pub message: String,
 }
 
-impl From<&Commit> for Listed {
+impl From<&Commit> for ListedCommit {
     fn from(commit: &Commit) -> Self {
         Self {
             sha: commit.id,
@@ -153,7 +160,7 @@ impl From<&Commit> for Listed {
     }
 }
 
-impl Listed {
+impl ListedCommit {
     /// One line: sha, date, author's name padded to `name_width`, message.
     pub fn render(&self, page: &mut Page, name_width: usize) {
         let minute = self

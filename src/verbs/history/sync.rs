@@ -3,15 +3,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::subject::is_false;
-use crate::git::{Repo, short_ref};
+use crate::git::{Environment, short_ref};
 use crate::model::{Failure, Id, Result, count};
 use crate::render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
-use crate::sync::{OnConflict, Pull, Push, Reason, Syncing};
+use crate::sync::{OnConflict, Pull, Push, SyncReason, Syncing};
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
 /// Pull from the branch's upstream, then push; never forces
 ///
-/// Local commits are rebased onto the remote's, with a backup and a verdict. At a conflict, siblings keeps both versions as two files.
+/// Local commits are rebased onto the remote's, with a backup and a verdict. At a conflict,
+/// siblings keeps both versions as two files.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sync {
@@ -41,7 +42,7 @@ enum Direction {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Body {
+pub struct SyncBody {
     #[schemars(with = "String")]
     direction: Direction,
     head_sha: Option<Id>,
@@ -65,16 +66,16 @@ impl Verb for Sync {
             "sync --on-conflict siblings",
         ),
     ];
-    type Body = Body;
+    type Body = SyncBody;
 
-    fn run(self, context: &Context) -> Result<Report<Body>> {
+    fn run(self, context: &Context) -> Result<Report<SyncBody>> {
         let Self {
             direction,
             dry_run,
             on_conflict,
         } = self;
         let repo = context.worktree()?.lock()?;
-        let on_conflict = on_conflict.map_or_else(|| configured(&repo), Ok)?;
+        let on_conflict = on_conflict.map_or_else(|| configured(&repo.env), Ok)?;
         let mut syncing = Syncing::begin(&repo, &context.audience, on_conflict, dry_run)?;
         let branch = repo
             .refs
@@ -87,16 +88,22 @@ impl Verb for Sync {
         let pull = (direction != Direction::Push)
             .then(|| syncing.pull())
             .transpose()?;
-        let pull_failed = pull.as_ref().is_some_and(|pull| match dry_run {
-            true => matches!(pull.reason, Some(Reason::FetchFailed | Reason::NoRemote)),
-            false => !pull.applied,
+        let pull_failed = pull.as_ref().is_some_and(|pull| {
+            if dry_run {
+                matches!(
+                    pull.reason,
+                    Some(SyncReason::FetchFailed | SyncReason::NoRemote)
+                )
+            } else {
+                !pull.applied
+            }
         });
         let push = (direction != Direction::Pull && !pull_failed)
             .then(|| syncing.push())
             .transpose()?;
-        let push_failed = push
-            .as_ref()
-            .is_some_and(|push| !push.applied && push.reason != Some(Reason::DryRunUnsupported));
+        let push_failed = push.as_ref().is_some_and(|push| {
+            !push.applied && push.reason != Some(SyncReason::DryRunUnsupported)
+        });
 
         if direction != Direction::Pull {
             syncing.warn_of_unsent()?;
@@ -108,7 +115,7 @@ impl Verb for Sync {
             advice.say("Nothing was pushed.");
         }
         Ok(Report {
-            body: Body {
+            body: SyncBody {
                 direction,
                 head_sha: repo.refs.head()?.commit,
                 branch,
@@ -124,12 +131,8 @@ impl Verb for Sync {
     }
 }
 
-fn configured(repo: &Repo) -> Result<OnConflict> {
-    let setting = repo
-        .env
-        .config
-        .get("rebasesafe.onconflict")
-        .unwrap_or("auto");
+fn configured(env: &Environment) -> Result<OnConflict> {
+    let setting = env.config.get("rebasesafe.onconflict").unwrap_or("auto");
     OnConflict::from_str(setting.trim(), true).map_err(|_| {
         Failure::usage(format!(
             "rebaseSafe.onConflict is {setting:?}. Set it to auto, siblings, stop or abort."
@@ -137,7 +140,7 @@ fn configured(repo: &Repo) -> Result<OnConflict> {
     })
 }
 
-impl Render for Body {
+impl Render for SyncBody {
     fn render(&self, page: &mut Page) {
         if let Some(pull) = &self.pull {
             let went_well = pull.applied || pull.would_apply == Some(true);
@@ -159,7 +162,7 @@ impl Render for Body {
         if let Some(push) = self
             .push
             .as_ref()
-            .filter(|push| push.reason != Some(Reason::DryRunUnsupported))
+            .filter(|push| push.reason != Some(SyncReason::DryRunUnsupported))
         {
             let moved = [push.remote_sha_before, push.remote_sha_after];
             leg(
@@ -179,7 +182,7 @@ fn leg(
     page: &mut Page,
     name: &str,
     went_well: bool,
-    reason: Option<Reason>,
+    reason: Option<SyncReason>,
     commits: usize,
     [from, to]: [Option<Id>; 2],
 ) {
@@ -191,7 +194,9 @@ fn leg(
     page.put(STRONG, name)
         .put(PLAIN, "  ")
         .put(if went_well { GOOD } else { BAD }, outcome);
-    if let Some(to) = to.filter(|_| from != to) {
+    if from != to
+        && let Some(to) = to
+    {
         let from = from
             .map(|from| format!("{} -> ", from.short()))
             .unwrap_or_default();
@@ -201,14 +206,14 @@ fn leg(
 }
 
 /// Other hints are in the guidance too.
-fn remote_words(page: &mut Page, reason: Option<Reason>, hint: Option<&str>) {
+fn remote_words(page: &mut Page, reason: Option<SyncReason>, hint: Option<&str>) {
     if matches!(
         reason,
         Some(
-            Reason::FetchFailed
-                | Reason::PushFailed
-                | Reason::PullFailed
-                | Reason::ConflictResolutionFailed
+            SyncReason::FetchFailed
+                | SyncReason::PushFailed
+                | SyncReason::PullFailed
+                | SyncReason::ConflictResolutionFailed
         )
     ) {
         for line in hint.unwrap_or_default().lines() {

@@ -8,7 +8,8 @@ use crate::git::short_ref;
 use crate::model::{Result, WarningCode};
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// Give up and return to the start, also from state unverified; whatever that overwrites is saved first
+/// Give up and return to the start, also from state unverified; whatever that overwrites is saved
+/// first
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Abort {
@@ -29,7 +30,7 @@ impl Verb for Abort {
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
-        let outcome = drive::abort(&session, &context.allow(&self.allow, &repo)?)?;
+        let outcome = drive::abort(&session, &context.allow(&self.allow, &repo.refs)?)?;
         let start = outcome.ended.as_ref().map(|run| run.series().old_head());
         let mut report = status_report(&repo, session.close(outcome)?)?;
         report.needs_attention |= report.body.state == State::Conflicted;
@@ -40,7 +41,8 @@ impl Verb for Abort {
                 .all(|warning| warning.code() != WarningCode::NotRewound);
             let outcome = match start {
                 Some(start) if start.branch != repo.refs.head()?.branch => format!(
-                    "The run is closed, and {} is as it was before. You had left it, and HEAD stays where it is.",
+                    "The run is closed, and {} is as it was before. You had left it, and HEAD \
+                     stays where it is.",
                     start.branch.as_deref().map_or("the history", short_ref)
                 ),
                 _ if is_rewound => "Back at the start.".into(),

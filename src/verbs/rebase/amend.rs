@@ -10,7 +10,8 @@ use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many}
 
 /// Amend the commit that a rebase is stopped on, with what is staged or a new message
 ///
-/// It works only where `status` says can_amend. At a conflict HEAD is still the commit before, so there it refuses.
+/// It works only where `status` says can_amend. At a conflict HEAD is still the commit before, so
+/// there it refuses.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Amend {
@@ -44,7 +45,7 @@ impl Verb for Amend {
         let request = AmendRequest {
             message: self.message.as_deref().map(inputs::message).transpose()?,
             stage_tracked: self.stage_tracked,
-            allow: context.allow(&self.allow, &repo)?,
+            allow: context.allow(&self.allow, &repo.refs)?,
         };
         let before = repo.refs.head()?;
         let mut report = status_report(&repo, session.close(drive::amend(&session, &request)?)?)?;

@@ -4,15 +4,16 @@ use jiff::{Span, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::backups_entry::Listed;
-use crate::git::{LockedRepo, Repo};
+use super::backups_entry::ListedBackup;
+use crate::git::{Environment, LockedRepo, Repo};
 use crate::journal::backup::{self, Kept};
 use crate::journal::{self, aside};
 use crate::model::{Code, Failure, Result, Warning, count};
 use crate::render::{Page, Render};
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
-/// List the runs that can be undone and the work that was saved, newest first, each with the command that brings it back
+/// List the runs that can be undone and the work that was saved, newest first, each with the
+/// command that brings it back
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Backups {
@@ -22,8 +23,8 @@ pub struct Backups {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Listing {
-    backups: Vec<Listed>,
+pub struct BackupList {
+    backups: Vec<ListedBackup>,
     /// The ids that were deleted.
     pruned: Vec<String>,
 }
@@ -37,9 +38,9 @@ impl Verb for Backups {
         ("See what can be had back", "backups"),
         ("Delete what is over a month old", "backups --prune 30d"),
     ];
-    type Body = Listing;
+    type Body = BackupList;
 
-    fn run(self, context: &Context) -> Result<Report<Listing>> {
+    fn run(self, context: &Context) -> Result<Report<BackupList>> {
         let repo = context.repository()?;
         let locked;
         let (repo, Pruned { pruned, warnings }): (&Repo, _) = match &self.prune {
@@ -54,7 +55,7 @@ impl Verb for Backups {
         let backups = kept
             .iter()
             .rev()
-            .map(|kept| Listed::of(repo, kept))
+            .map(|kept| ListedBackup::of(repo, kept))
             .collect::<Result<Vec<_>>>()?;
         let guidance = match (&self.prune, backups.len()) {
             (Some(_), left) => format!("Deleted {}; {left} left.", count(pruned.len(), "backup")),
@@ -64,16 +65,16 @@ impl Verb for Backups {
                     .into()
             }
         };
-        Ok(Report::new(Listing { backups, pruned }, guidance).warnings(warnings))
+        Ok(Report::new(BackupList { backups, pruned }, guidance).warnings(warnings))
     }
 }
 
-fn kept_warning(repo: &Repo, kept: &Kept) -> Warning {
+fn kept_warning(env: &Environment, kept: &Kept) -> Warning {
     let refs = kept
         .saved
         .iter()
         .map(|(kind, _)| backup::saved_ref(&kept.id, kind));
-    let files = aside::kept_files(repo, &kept.id).into_iter();
+    let files = aside::kept_files(env, &kept.id).into_iter();
     Warning::BackupKept {
         id: kept.id.clone(),
         refs: refs.collect(),
@@ -108,13 +109,14 @@ fn cutoff(age: &str) -> Result<Timestamp> {
         None => Err(Failure::new(
             Code::InvalidDate,
             format!(
-                "{age:?} is not an age. Write it like 30d, 12 hours, 2 weeks, 5 minutes or 6 months."
+                "{age:?} is not an age. Write it like 30d, 12 hours, 2 weeks, 5 minutes or 6 \
+                 months."
             ),
         )),
     }
 }
 
-impl Render for Listing {
+impl Render for BackupList {
     fn render(&self, page: &mut Page) {
         self.backups.iter().for_each(|backup| backup.render(page));
     }
@@ -131,13 +133,16 @@ struct Pruned {
 fn prune(repo: &LockedRepo, cutoff: Timestamp) -> Result<Pruned> {
     let mut due = backup::list(repo)?;
     // An open run still needs its backup.
-    due.retain(|kept| kept.time <= cutoff && !journal::is_open(repo, &kept.id));
+    due.retain(|kept| kept.time <= cutoff && !journal::is_open(&repo.env, &kept.id));
     let (needed, doomed): (Vec<Kept>, Vec<Kept>) = due
         .into_iter()
-        .partition(|kept| kept.holds_unreturned_work(repo));
+        .partition(|kept| kept.holds_unreturned_work(&repo.env));
     backup::delete(repo, &doomed)?;
     Ok(Pruned {
         pruned: doomed.into_iter().map(|kept| kept.id).collect(),
-        warnings: needed.iter().map(|kept| kept_warning(repo, kept)).collect(),
+        warnings: needed
+            .iter()
+            .map(|kept| kept_warning(&repo.env, kept))
+            .collect(),
     })
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::checkout::only_staged_in;
 use crate::drive;
-use crate::git::{Repo, short_ref};
+use crate::git::{Environment, Repo, short_ref};
 use crate::history::date;
 use crate::journal::aside::{self, SetAside};
 use crate::journal::backup::{self, Kept, SAVED_TIP};
@@ -21,10 +21,11 @@ use crate::rewrite::RefMove;
 const MOST_PATHS: usize = 30;
 
 #[derive(Serialize, JsonSchema)]
-pub struct Listed {
+pub struct ListedBackup {
     id: String,
     time: String,
-    /// `rebase` or `sync` for a run; for saved work, the verb that saved it; `set_aside` for files alone.
+    /// `rebase` or `sync` for a run; for saved work, the verb that saved it; `set_aside` for files
+    /// alone.
     kind: String,
     branch: Option<String>,
     refs: Vec<ListedRef>,
@@ -51,7 +52,7 @@ struct Further {
     restore: String,
 }
 
-impl Listed {
+impl ListedBackup {
     pub fn of(repo: &Repo, kept: &Kept) -> Result<Self> {
         let mut listed = Self {
             id: kept.id.clone(),
@@ -67,7 +68,7 @@ impl Listed {
                 })
                 .collect(),
             moved: kept.moved.clone(),
-            set_aside: aside::list(repo, &kept.id)
+            set_aside: aside::list(&repo.env, &kept.id)
                 .into_iter()
                 .filter(|file| !file.restored)
                 .collect(),
@@ -76,16 +77,20 @@ impl Listed {
         };
         match (&kept.moved[..], kept.saved.first()) {
             ([], Some((kind, commit))) => listed.describe_saved(repo, kind, *commit)?,
-            ([], None) => listed.describe_files(repo),
-            _ => listed.describe_run(repo, kept, journal::load(repo, &kept.id).ok().flatten())?,
+            ([], None) => listed.describe_files(&repo.env),
+            _ => listed.describe_run(
+                repo,
+                kept,
+                journal::load(&repo.env, &kept.id).ok().flatten(),
+            )?,
         }
         Ok(listed)
     }
 
-    fn describe_files(&mut self, repo: &Repo) {
+    fn describe_files(&mut self, env: &Environment) {
         let copy = |aside::Slot { path, kept, .. }| {
             let beside = [
-                path.under(&repo.env.root).as_os_str().as_encoded_bytes(),
+                path.under(&env.root).as_os_str().as_encoded_bytes(),
                 b".set-aside",
             ]
             .concat();
@@ -96,7 +101,7 @@ impl Listed {
             )
         };
         self.restore =
-            Vec::from_iter(aside::kept_files(repo, &self.id).into_iter().map(copy)).join(" && ");
+            Vec::from_iter(aside::kept_files(env, &self.id).into_iter().map(copy)).join(" && ");
     }
 
     fn describe_run(&mut self, repo: &Repo, kept: &Kept, run: Option<Run>) -> Result<()> {
@@ -126,7 +131,7 @@ impl Listed {
         });
         if let Some((kind, stash)) = kept.saved.first()
             && !is_back
-            && !drive::is_under_way_elsewhere(repo, &self.id)
+            && !drive::is_under_way_elsewhere(&repo.env, &self.id)
         {
             let name = backup::saved_ref(&self.id, kind);
             self.also.push(Further {
@@ -138,7 +143,8 @@ impl Listed {
         Ok(())
     }
 
-    /// Saved files go back into the working tree; where there are none, or very many, the commits get a branch.
+    /// Saved files go back into the working tree; where there are none, or very many, the commits
+    /// get a branch.
     fn describe_saved(&mut self, repo: &Repo, kind: &str, commit: Id) -> Result<()> {
         let (name, saved) = (
             backup::saved_ref(&self.id, kind),
@@ -180,11 +186,11 @@ impl Listed {
                         restore: commits,
                     });
                 }
-                restore_command(repo, &format!("--source {name}"), &paths)
+                restore_command(&repo.env, &format!("--source {name}"), &paths)
             }
             _ => whole,
         };
-        let exact = journal::exact_files(repo, &self.id);
+        let exact = journal::exact_files(&repo.env, &self.id);
         if !exact.is_empty() {
             let copies = exact
                 .iter()
@@ -203,10 +209,10 @@ impl Listed {
 
     fn offer_staged(&mut self, repo: &Repo, name: &str, stash: Id) -> Result<()> {
         let index = shell_word(format!("{name}^2").as_bytes());
-        let restore = match &only_staged_in(repo, stash)?[..] {
+        let restore = match &only_staged_in(&repo.store, stash)?[..] {
             [] => return Ok(()),
             paths if paths.len() <= MOST_PATHS => {
-                restore_command(repo, &format!("--staged --source {index}"), paths)
+                restore_command(&repo.env, &format!("--staged --source {index}"), paths)
             }
             _ => format!("git branch staged-{} {index}", self.id),
         };
@@ -225,9 +231,9 @@ fn copy_command(kept: &Path, place: &Path) -> String {
     format!("mkdir -p {folder} && rm -f {place} && cp -Pp {kept} {place}")
 }
 
-fn restore_command(repo: &Repo, options: &str, paths: &[RepoPath]) -> String {
-    let root = shell_word(repo.env.root.as_os_str().as_encoded_bytes());
-    let place = if repo.env.prefix.bytes().is_empty() {
+fn restore_command(env: &Environment, options: &str, paths: &[RepoPath]) -> String {
+    let root = shell_word(env.root.as_os_str().as_encoded_bytes());
+    let place = if env.prefix.bytes().is_empty() {
         String::new()
     } else {
         format!(" -C {root}")
@@ -239,7 +245,7 @@ fn restore_command(repo: &Repo, options: &str, paths: &[RepoPath]) -> String {
     )
 }
 
-impl Render for Listed {
+impl Render for ListedBackup {
     fn render(&self, page: &mut Page) {
         let branch = self
             .branch

@@ -10,7 +10,8 @@ use crate::verdict::Audit;
 
 /// Take the verdict of a run that has ended, and close it; needed only in state unverified
 ///
-/// It also returns the files of a run that was aborted with plain git, and repeats the last verdict when nothing is open.
+/// It also returns the files of a run that was aborted with plain git, and repeats the last verdict
+/// when nothing is open.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Finish {
@@ -44,7 +45,7 @@ impl Verb for Finish {
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
-        let mut outcome = drive::finish(&session, &context.allow(&self.allow, &repo)?)?;
+        let mut outcome = drive::finish(&session, &context.allow(&self.allow, &repo.refs)?)?;
         if self.include_diff
             && outcome.verdict.is_some()
             && let Some(run) = &outcome.ended

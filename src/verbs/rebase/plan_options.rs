@@ -5,10 +5,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::inputs::{self, TodoInput};
-use crate::git::Repo;
+use crate::git::Refs;
 use crate::journal::{CheckMode, CheckPlan, RunKind, RunOptions};
 use crate::model::{Argument, Call, Failure, Parameter, Result, VerbName};
-use crate::plan::Request;
+use crate::plan::PlanRequest;
 use crate::verbs::{Allowed, Context, Input, one_or_many};
 
 #[derive(Args, Deserialize, JsonSchema)]
@@ -136,7 +136,8 @@ fn pairs(flag: &str, form: &str, values: &[String]) -> Result<Vec<(String, Strin
     let pair = |value: &String| match split_after_revision(value) {
         Some((left, right)) if left.starts_with(":/") && right.contains('=') => {
             Err(Failure::usage(format!(
-                "--{flag} cannot tell where the revision ends in {value:?}. Write it as @^{{/TEXT}}, or give its sha."
+                "--{flag} cannot tell where the revision ends in {value:?}. Write it as \
+                 @^{{/TEXT}}, or give its sha."
             )))
         }
         Some((left, right)) if !left.trim().is_empty() && !right.trim().is_empty() => {
@@ -150,12 +151,12 @@ fn pairs(flag: &str, form: &str, values: &[String]) -> Result<Vec<(String, Strin
 }
 
 impl PlanOptions {
-    pub fn request(&self, context: &Context, repo: &Repo) -> Result<Request> {
+    pub fn request(&self, context: &Context, refs: &Refs) -> Result<PlanRequest> {
         let rewords = pairs("reword", "REV=MESSAGE", &self.reword)?
             .into_iter()
             .map(|(commit, text)| Ok((commit, inputs::message(&text)?)));
         let unless = |off: bool, flag: Option<bool>| if off { Some(false) } else { flag };
-        Ok(Request {
+        Ok(PlanRequest {
             kind: RunKind::Rebase,
             base: self.base.clone(),
             onto: self.onto.clone(),
@@ -184,7 +185,7 @@ impl PlanOptions {
                 auto_resolve: self.auto_resolve,
                 ..RunOptions::default()
             },
-            allow: context.allow(&self.allow, repo)?,
+            allow: context.allow(&self.allow, refs)?,
         })
     }
 
@@ -192,7 +193,8 @@ impl PlanOptions {
         let mode = match (self.check_edits_only, self.check_halts) {
             (true, false) => {
                 return Err(Failure::usage(
-                    "--check-edits-only is a gate, and --no-check-halts has none. Give one of them.",
+                    "--check-edits-only is a gate, and --no-check-halts has none. Give one of \
+                     them.",
                 ));
             }
             (true, true) => CheckMode::EditsOnly,
@@ -218,7 +220,8 @@ impl PlanOptions {
         }
     }
 
-    /// The same arguments for another call. None if they cannot be given again, as a todo on standard input cannot.
+    /// The same arguments for another call. None if they cannot be given again, as a todo on
+    /// standard input cannot.
     pub fn call(&self, verb: VerbName) -> Option<Call> {
         let todo: Vec<String> = match &self.todo {
             None => Vec::new(),
@@ -278,7 +281,8 @@ impl PlanOptions {
         Some(call)
     }
 
-    /// Adds the arguments that say where the run lands and how it is made, but not what its steps are.
+    /// Adds the arguments that say where the run lands and how it is made, but not what its steps
+    /// are.
     pub fn how(&self, mut call: Call) -> Call {
         let text = |name, value: &Option<String>| Some((name, Argument::from(value.clone()?)));
         let switch =
@@ -308,10 +312,10 @@ impl PlanOptions {
 
     /// The same call with BASE and `--onto` taken from `proposal`.
     pub fn with_proposal(&self, verb: VerbName, proposal: &Call) -> Call {
-        let mut call = self
-            .call(verb)
-            .filter(|_| self.todo.is_none())
-            .unwrap_or_else(|| self.how(Call::new(verb)));
+        let mut call = match self.call(verb) {
+            Some(call) if self.todo.is_none() => call,
+            _ => self.how(Call::new(verb)),
+        };
         call.arguments.retain(|(name, _)| *name != Parameter::Base);
         call.arguments
             .splice(0..0, proposal.arguments.iter().cloned());

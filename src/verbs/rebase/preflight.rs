@@ -6,7 +6,7 @@ use super::plan_options::PlanOptions;
 use super::start;
 use super::way_on::with_way_on;
 use crate::drive::{self, Overview};
-use crate::git::{Repo, short_ref};
+use crate::git::{Store, short_ref};
 use crate::model::{Code, CommitRef, Id, RepoPath, Result, VerbName, count, list};
 use crate::plan::{Draft, Plan, RefFate, StackedRef};
 use crate::render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
@@ -14,7 +14,8 @@ use crate::replay::StepResult;
 use crate::todo::Step;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
-/// Show what `start` would do with the same arguments, and which commits will conflict; changes nothing
+/// Show what `start` would do with the same arguments, and which commits will conflict; changes
+/// nothing
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Preflight {
@@ -48,11 +49,11 @@ struct Problem {
 #[derive(Default, Serialize, JsonSchema)]
 struct Forecast {
     clean: bool,
-    conflicts: Vec<Conflict>,
+    conflicts: Vec<ForeseenConflict>,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Conflict {
+struct ForeseenConflict {
     commit: CommitRef,
     paths: Vec<RepoPath>,
     /// False after the first, since they depend on how it is answered.
@@ -75,7 +76,7 @@ impl Verb for Preflight {
 
     fn run(self, context: &Context) -> Result<Report<Foresight>> {
         let repo = context.worktree()?;
-        let request = self.options.request(context, &repo)?;
+        let request = self.options.request(context, &repo.refs)?;
         let mut problems = Vec::from_iter(drive::readiness(
             &repo,
             &Overview::read(&repo)?,
@@ -99,7 +100,7 @@ impl Verb for Preflight {
         problems.extend(plan.iter().flat_map(|plan| plan.problems.iter().cloned()));
         let mut body = plan
             .as_ref()
-            .map_or(Ok(Foresight::default()), |plan| foresee(&repo, plan))?;
+            .map_or(Ok(Foresight::default()), |plan| foresee(&repo.store, plan))?;
         body.safe = problems.is_empty();
         body.problems = problems
             .iter()
@@ -110,20 +111,29 @@ impl Verb for Preflight {
             .collect();
 
         let proposal = plan.as_ref().and_then(|plan| plan.proposal.as_ref());
-        let (guidance, next) = match (problems.into_iter().next(), proposal, body.forecast.conflicts.first()) {
+        let (guidance, next) = match (
+            problems.into_iter().next(),
+            proposal,
+            body.forecast.conflicts.first(),
+        ) {
             (Some(problem), ..) => (
                 format!("`start` would refuse this: {}.", problem.code),
                 with_way_on(&self.options, VerbName::Preflight, problem).next,
             ),
             (None, Some(proposal), _) => (
-                "The plan is safe, but it replays the commits of a parent branch. --onto leaves them out.".into(),
+                "The plan is safe, but it replays the commits of a parent branch. --onto leaves \
+                 them out."
+                    .into(),
                 vec![self.options.with_proposal(VerbName::Start, proposal).into()],
             ),
             (None, None, first) => {
                 let ahead = first.map_or("no conflict is ahead".into(), |first| {
                     format!("the first conflict will be at {}", first.commit)
                 });
-                (format!("The plan is safe, and {ahead}."), Vec::from_iter(self.options.call(VerbName::Start).map(Into::into)))
+                (
+                    format!("The plan is safe, and {ahead}."),
+                    Vec::from_iter(self.options.call(VerbName::Start).map(Into::into)),
+                )
             }
         };
         let warnings = plan.map(|plan| plan.warnings).unwrap_or_default();
@@ -137,12 +147,12 @@ impl Verb for Preflight {
     }
 }
 
-fn foresee(repo: &Repo, plan: &Plan) -> Result<Foresight> {
-    let commit = |id: Id| repo.store.commit(id).map(|commit| commit.to_ref());
+fn foresee(store: &Store, plan: &Plan) -> Result<Foresight> {
+    let commit = |id: Id| store.commit(id).map(|commit| commit.to_ref());
     let mut conflicts = Vec::new();
     for step in &plan.forecast {
         if let StepResult::Conflict(paths) = &step.result {
-            conflicts.push(Conflict {
+            conflicts.push(ForeseenConflict {
                 commit: commit(step.commit)?,
                 paths: paths.clone(),
                 certain: conflicts.is_empty(),
@@ -157,15 +167,15 @@ fn foresee(repo: &Repo, plan: &Plan) -> Result<Foresight> {
         .map(|step| Ok((step.clone(), step.commit().map(commit).transpose()?)));
     Ok(Foresight {
         onto: plan.run.series().onto.map(commit).transpose()?,
-        commits: repo.store.commit_refs(&plan.run.series().originals)?,
+        commits: store.commit_refs(&plan.run.series().originals)?,
         todo: plan
             .run
             .series()
             .steps
             .iter()
-            .map(|step| repo.store.todo_line(step))
+            .map(|step| store.todo_line(step))
             .collect::<Result<_>>()?,
-        already_upstream: repo.store.commit_refs(&plan.already_upstream)?,
+        already_upstream: store.commit_refs(&plan.already_upstream)?,
         collisions: plan.uncommitted.room.untracked.clone(),
         refs: plan.stack.clone(),
         forecast: Forecast {

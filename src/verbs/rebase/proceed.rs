@@ -10,7 +10,8 @@ use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many}
 
 /// Commit what is staged and go on with the rebase, cherry-pick, revert, merge or am
 ///
-/// It refuses markers, empty commits and undone changes. After a conflicted `edit` or `reword` it stops again.
+/// It refuses markers, empty commits and undone changes. After a conflicted `edit` or `reword` it
+/// stops again.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Proceed {
@@ -64,7 +65,7 @@ impl Verb for Proceed {
                 .map(|sha| repo.refs.revision(&sha))
                 .transpose()?,
             auto_resolve: self.auto_resolve,
-            allow: context.allow(&self.allow, &repo)?,
+            allow: context.allow(&self.allow, &repo.refs)?,
         };
         driving_report(&repo, session.close(drive::proceed(&session, &request)?)?)
     }

@@ -8,7 +8,8 @@ use crate::model::{CommitRef, RepoPath, Result, list};
 use crate::render::{NOTICE, PLAIN, Page, Render};
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// Drop the commit being applied, with all of its changes, and go on; the working files are saved first
+/// Drop the commit being applied, with all of its changes, and go on; the working files are saved
+/// first
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Skip {
@@ -48,7 +49,7 @@ impl Verb for Skip {
         drive::require_stop(&repo, self.expect_stop.as_deref())?;
         let request = SkipRequest {
             auto_resolve: self.auto_resolve,
-            allow: context.allow(&self.allow, &repo)?,
+            allow: context.allow(&self.allow, &repo.refs)?,
         };
         let (outcome, commit) = drive::skip(&session, &request)?;
         let skipped = repo.store.commit_refs(commit.as_slice())?.pop();

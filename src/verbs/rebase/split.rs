@@ -12,7 +12,8 @@ use crate::verbs::{Allowed, Context, Effect, Example, PathArg, Report, Verb, one
 
 /// Split the commit that a rebase is stopped on into several
 ///
-/// Alone, it takes the commit back out and lists its hunks. With a message it commits one piece, under the original author and date.
+/// Alone, it takes the commit back out and lists its hunks. With a message it commits one piece,
+/// under the original author and date.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Split {
@@ -70,7 +71,7 @@ impl Verb for Split {
                 let paths = self
                     .path
                     .iter()
-                    .map(|path| path.resolve(context, &repo))
+                    .map(|path| path.resolve(context, &repo.env))
                     .collect::<Result<_>>()?;
                 Some(Piece {
                     message: inputs::message(message)?,
@@ -83,13 +84,13 @@ impl Verb for Split {
         let outcome = drive::split(
             &session,
             piece.as_ref(),
-            &context.allow(&self.allow, &repo)?,
+            &context.allow(&self.allow, &repo.refs)?,
         )?;
         let mut report = status_report(&repo, session.close(outcome)?)?;
         if report.body.state == State::Applied {
             report.guidance = "The pieces add up to the commit. `proceed` goes on.".into();
         }
-        let remaining = drive::remaining(&repo, &Situation::read(&repo)?)?;
+        let remaining = drive::remaining(&repo.store, &Situation::read(&repo)?)?;
         Ok(report.map(|status| Splitting { status, remaining }))
     }
 }

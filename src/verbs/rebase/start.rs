@@ -65,7 +65,7 @@ impl Verb for Start {
     fn run(self, context: &Context) -> Result<Report<Started>> {
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
-        let request = self.options.request(context, &repo)?;
+        let request = self.options.request(context, &repo.refs)?;
         let overview = Overview::read(&repo)?;
         if let Some(refusal) = drive::readiness(&repo, &overview, &request.allow) {
             return Err(refusal);
@@ -85,11 +85,13 @@ impl Verb for Start {
             &repo,
             session.close(drive::start(&session, overview, plan).map_err(refuse)?)?,
         )?;
-        if let Some(proposal) =
-            proposal.filter(|_| report.needs_attention && report.body.operation.is_some())
+        if let Some(proposal) = proposal
+            && report.needs_attention
+            && report.body.operation.is_some()
         {
             report.guidance = format!(
-                "The commits of a parent branch seem to be in the way: better `abort`, and start again with --onto. Otherwise: {}",
+                "The commits of a parent branch seem to be in the way: better `abort`, and start \
+                 again with --onto. Otherwise: {}",
                 report.guidance
             );
             report.next = vec![
@@ -107,7 +109,8 @@ impl Verb for Start {
 pub fn edited(repo: &Repo, mut draft: Draft, options: &PlanOptions) -> Result<Plan> {
     if !std::io::stdin().is_terminal() {
         return Err(Failure::usage(
-            "-i opens an editor, and there is no terminal. Use --edit, --reword, --drop, --fixup and --move, or give --todo FILE.",
+            "-i opens an editor, and there is no terminal. Use --edit, --reword, --drop, --fixup \
+             and --move, or give --todo FILE.",
         ));
     }
     if draft.is_refused_whatever_the_steps()? {

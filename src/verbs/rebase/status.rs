@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::checkout::staged_in;
 use crate::conflict;
 use crate::drive::{self, Advice, End, Engine, Outcome, Overview};
-use crate::git::{Repo, short_ref};
+use crate::git::{Environment, Repo, Store, Worktree, short_ref};
 use crate::journal::aside::{self, SetAside};
 use crate::journal::{self, Backup, FirstCheckout, Phase, Run, Saved};
 use crate::model::{
@@ -102,7 +102,7 @@ impl Verb for Status {
         let was_running = repo.is_locked();
         let report = status_report(&repo, Outcome::default());
         if !was_running && !repo.is_locked() {
-            return with_siblings(&repo, report?);
+            return with_siblings(&repo.worktree, report?);
         }
         // What was read in the middle of somebody's step is only a hint.
         let seen = report.map(|report| report.body).unwrap_or_default();
@@ -135,17 +135,22 @@ impl Verb for Status {
     }
 }
 
-fn with_siblings(repo: &Repo, mut report: Report<StatusBody>) -> Result<Report<StatusBody>> {
+fn with_siblings(
+    worktree: &Worktree,
+    mut report: Report<StatusBody>,
+) -> Result<Report<StatusBody>> {
     if report.body.state == State::Idle {
-        report.body.siblings = sync::awaiting_siblings(repo)?;
+        report.body.siblings = sync::awaiting_siblings(worktree)?;
     }
     if !report.body.siblings.is_empty() {
-        report.guidance += " A sync kept two versions of a file: merge each sibling into its original, delete the sibling, and commit.";
+        report.guidance += " A sync kept two versions of a file: merge each sibling into its \
+            original, delete the sibling, and commit.";
     }
     Ok(report)
 }
 
-/// The report of a verb that moves a run along: it needs attention unless it ended well or stopped as planned.
+/// The report of a verb that moves a run along: it needs attention unless it ended well or stopped
+/// as planned.
 pub fn driving_report(repo: &Repo, outcome: Outcome) -> Result<Report<StatusBody>> {
     let mut report = status_report(repo, outcome)?;
     report.needs_attention |= match report.body.state {
@@ -207,7 +212,7 @@ pub fn status_report(repo: &Repo, mut outcome: Outcome) -> Result<Report<StatusB
         overview
             .damaged
             .iter()
-            .flat_map(|(id, _)| aside::list(repo, id)),
+            .flat_map(|(id, _)| aside::list(&repo.env, id)),
     );
     if body.set_aside.is_empty() {
         body.set_aside = outcome.set_aside;
@@ -246,8 +251,8 @@ pub fn status_report(repo: &Repo, mut outcome: Outcome) -> Result<Report<StatusB
             .iter()
             .map(|(_, failure)| Warning::JournalUnreadable(failure.clone())),
     );
-    warnings.extend(lock_warning(repo, &overview));
-    warnings.extend(todo_warning(repo, &overview)?);
+    warnings.extend(lock_warning(&repo.env, &overview));
+    warnings.extend(todo_warning(&repo.store, &overview)?);
     let Advice { guidance, mut next } = advise(repo, &overview, &body)?;
     Next::tie_to_stop(&mut next, body.stop_id.as_deref());
     Ok(Report {
@@ -260,7 +265,7 @@ pub fn status_report(repo: &Repo, mut outcome: Outcome) -> Result<Report<StatusB
 }
 
 /// A todo file that was edited directly may have lost lines.
-fn todo_warning(repo: &Repo, overview: &Overview) -> Result<Vec<Warning>> {
+fn todo_warning(store: &Store, overview: &Overview) -> Result<Vec<Warning>> {
     let rebase = overview
         .situation
         .rebase
@@ -280,7 +285,7 @@ fn todo_warning(repo: &Repo, overview: &Overview) -> Result<Vec<Warning>> {
         .collect();
     let mut warnings = Vec::new();
     if !missing.is_empty() {
-        warnings.push(Warning::TodoLacksCommits(repo.store.commit_refs(&missing)?));
+        warnings.push(Warning::TodoLacksCommits(store.commit_refs(&missing)?));
     }
     let mut unplanned = rebase.dir.carried_refs();
     unplanned.retain(|carried| {
@@ -296,7 +301,7 @@ fn todo_warning(repo: &Repo, overview: &Overview) -> Result<Vec<Warning>> {
     Ok(warnings)
 }
 
-fn lock_warning(repo: &Repo, overview: &Overview) -> Option<Warning> {
+fn lock_warning(env: &Environment, overview: &Overview) -> Option<Warning> {
     let runs = || {
         overview
             .current
@@ -304,10 +309,8 @@ fn lock_warning(repo: &Repo, overview: &Overview) -> Option<Warning> {
             .chain(overview.open.iter().map(|(run, _)| run))
     };
     let is_unfinished = overview.situation.operation.is_some() || runs().next().is_some();
-    let locks = is_unfinished.then(|| {
-        repo.env
-            .lock_files(runs().flat_map(|run| run.refs()).map(|moved| &*moved.name))
-    })?;
+    let locks = is_unfinished
+        .then(|| env.lock_files(runs().flat_map(|run| run.refs()).map(|moved| &*moved.name)))?;
     (!locks.is_empty()).then_some(Warning::GitLocks(locks))
 }
 
@@ -392,14 +395,14 @@ fn add_run(repo: &Repo, run: &Run, body: &mut StatusBody) -> Result<()> {
     };
     body.auto_resolved = named(&run.facts().auto_resolved)?;
     body.replayed_resolutions = named(&run.facts().replayed_resolutions)?;
-    body.set_aside = aside::list(repo, &run.id);
+    body.set_aside = aside::list(&repo.env, &run.id);
     body.backup = Some(run.backup());
     Ok(())
 }
 
 fn owes_something(repo: &Repo, run: &Run) -> bool {
-    !aside::kept_files(repo, &run.id).is_empty()
-        || FirstCheckout::of(repo, &run.id).unfinished().is_some()
+    !aside::kept_files(&repo.env, &run.id).is_empty()
+        || FirstCheckout::of(&repo.env, &run.id).unfinished().is_some()
         || run
             .autostash()
             .filter(|stash| !stash.returned)
@@ -411,7 +414,7 @@ fn owes_something(repo: &Repo, run: &Run) -> bool {
                         .is_ok_and(|head| head.commit == Some(run.series().old_tip))
                 };
                 !stash.with_git
-                    || staged_in(repo, stash.commit).is_ok_and(|staged| !staged.is_empty())
+                    || staged_in(&repo.store, stash.commit).is_ok_and(|staged| !staged.is_empty())
                         && is_at_start()
             })
 }
@@ -424,28 +427,33 @@ fn advise(repo: &Repo, overview: &Overview, body: &StatusBody) -> Result<Advice>
         })
     };
     let is_own_journal = |(id, _): &(String, _)| {
-        overview.situation.operation.is_none() || journal::current_id(repo).as_ref() == Some(id)
+        overview.situation.operation.is_none()
+            || journal::current_id(&repo.env).as_ref() == Some(id)
     };
     if overview.damaged.iter().any(is_own_journal) {
         return advice(
-            "The run's journal cannot be read, so it cannot be verified. `abort` returns to its start and gives back what was set aside.",
+            "The run's journal cannot be read, so it cannot be verified. `abort` returns to its \
+             start and gives back what was set aside.",
             Some(Call::new(VerbName::Abort)),
         );
     }
     if let Some(run) = overview.abandoned() {
         let branch = run.series().branch.as_deref().map_or("HEAD", short_ref);
         let guidance = format!(
-            "The rebase was quit, or its folder deleted, before git had finished it. {branch} has not moved, and HEAD is detached where the run stopped. `abort` returns to {branch} with your uncommitted work; `finish --allow unverified_run` stays here."
+            "The rebase was quit, or its folder deleted, before git had finished it. {branch} has \
+             not moved, and HEAD is detached where the run stopped. `abort` returns to {branch} \
+             with your uncommitted work; `finish --allow unverified_run` stays here."
         );
         return advice(&guidance, Some(Call::new(VerbName::Abort)));
     }
     let is_undoing = overview.interrupted_undo().is_some()
         && overview.situation.operation == Some(Operation::Unknown);
-    if let Some(run) =
-        drive::run_with_unmerged_stash(repo, &overview.situation).filter(|_| !is_undoing)
+    if let Some(run) = drive::run_with_unmerged_stash(repo, &overview.situation)
+        && !is_undoing
     {
         let guidance = format!(
-            "The uncommitted changes that were stashed conflict in {}. Read that with `conflicts` and answer it with `resolve`, or go back to where they fit with `{}`.",
+            "The uncommitted changes that were stashed conflict in {}. Read that with `conflicts` \
+             and answer it with `resolve`, or go back to where they fit with `{}`.",
             list(&overview.situation.index.unmerged),
             if run.phase() == Phase::Undone {
                 "undo --redo"
@@ -460,7 +468,8 @@ fn advise(repo: &Repo, overview: &Overview, body: &StatusBody) -> Result<Advice>
     }
     if let Some((run, _)) = overview.interrupted_undo() {
         return advice(
-            "An undo was interrupted, and the files may be ahead of the branch. Repeating it completes it.",
+            "An undo was interrupted, and the files may be ahead of the branch. Repeating it \
+             completes it.",
             Some(drive::repeat_undo(run)),
         );
     }
@@ -493,7 +502,10 @@ fn advise(repo: &Repo, overview: &Overview, body: &StatusBody) -> Result<Advice>
             );
             if run.new_tip() != overview.situation.head.commit {
                 let guidance = format!(
-                    "The run has ended with {found}. The branch has moved since, which this verdict does not cover. If that mends them, or they are what you meant, accept each with `finish --allow CODE`; `undo --allow branch_moved` returns to the start."
+                    "The run has ended with {found}. The branch has moved since, which this \
+                     verdict does not cover. If that mends them, or they are what you meant, \
+                     accept each with `finish --allow CODE`; `undo --allow branch_moved` returns \
+                     to the start."
                 );
                 let audit = run
                     .series()
@@ -519,7 +531,8 @@ fn advise(repo: &Repo, overview: &Overview, body: &StatusBody) -> Result<Advice>
                 "`back` reopens the last stop, "
             };
             let guidance = format!(
-                "The run has ended with {found}. Do not push yet: {back}`undo` returns to the start, and `finish --allow CODE` accepts a finding that is what you meant."
+                "The run has ended with {found}. Do not push yet: {back}`undo` returns to the \
+                 start, and `finish --allow CODE` accepts a finding that is what you meant."
             );
             advice(
                 &guidance,
@@ -531,7 +544,8 @@ fn advise(repo: &Repo, overview: &Overview, body: &StatusBody) -> Result<Advice>
             )
         }
         _ if is_owed => advice(
-            "A run was aborted, was given up or never got going, and the working tree is not yet as it was. `finish` returns what is still set aside.",
+            "A run was aborted, was given up or never got going, and the working tree is not yet \
+             as it was. `finish` returns what is still set aside.",
             Some(Call::new(VerbName::Finish)),
         ),
         (_, Some(_)) if body.backup.is_none() => advice(

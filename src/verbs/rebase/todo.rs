@@ -48,7 +48,7 @@ impl Verb for Todo {
                 let text = input.read(context)?;
                 locked = repo.lock()?;
                 let session = Session::open(&locked, &context.audience)?;
-                drive::set_todo(&session, &text, &context.allow(&self.allow, &locked)?)?;
+                drive::set_todo(&session, &text, &context.allow(&self.allow, &locked.refs)?)?;
                 &locked
             }
             None => &repo,

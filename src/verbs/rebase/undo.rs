@@ -11,7 +11,8 @@ use crate::render::{FAINT, PLAIN, Page, Render};
 use crate::rewrite::RefMove;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// Put every ref of a finished run back, keeping uncommitted and untracked files; repeating it changes nothing
+/// Put every ref of a finished run back, keeping uncommitted and untracked files; repeating it
+/// changes nothing
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Undo {
@@ -54,7 +55,7 @@ impl Verb for Undo {
     fn run(self, context: &Context) -> Result<Report<Undone>> {
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
-        let allow = context.allow(&self.allow, &repo)?;
+        let allow = context.allow(&self.allow, &repo.refs)?;
         let request = UndoRequest {
             id: self.id,
             redo: self.redo,
@@ -74,12 +75,17 @@ impl Verb for Undo {
                 .map(|id| format!(" {}", id.trim()))
                 .unwrap_or_default();
             report.guidance = match (refs.is_empty(), request.redo) {
-                (true, false) if repo.refs.head()? != before => "That run had been left halfway. Back at its start.".into(),
+                (true, false) if repo.refs.head()? != before => {
+                    "That run had been left halfway. Back at its start.".into()
+                }
                 (true, false) if is_undone => format!(
-                    "That run is undone already, so nothing was changed. `undo{id} --redo` brings it back, and `backups` lists the earlier ones."
+                    "That run is undone already, so nothing was changed. `undo{id} --redo` brings \
+                     it back, and `backups` lists the earlier ones."
                 ),
                 (true, _) => {
-                    "That run has nothing to move, so nothing was changed. `backups` lists the earlier ones.".into()
+                    "That run has nothing to move, so nothing was changed. `backups` lists the \
+                     earlier ones."
+                        .into()
                 }
                 (false, false) => format!("The run is undone. `undo{id} --redo` brings it back."),
                 (false, true) => "The run is back.".into(),
@@ -94,16 +100,18 @@ impl Render for Undone {
     fn render(&self, page: &mut Page) {
         self.status.render(page);
         let short = |id: Option<Id>| id.as_ref().map_or("nothing".into(), Id::short);
-        for moved in self.refs.iter().filter(|_| self.status.verdict.is_none()) {
-            page.put(FAINT, "  moved     ").line(
-                PLAIN,
-                format!(
-                    "{}: {} -> {}",
-                    short_ref(&moved.name),
-                    short(moved.before),
-                    short(moved.after)
-                ),
-            );
+        if self.status.verdict.is_none() {
+            for moved in &self.refs {
+                page.put(FAINT, "  moved     ").line(
+                    PLAIN,
+                    format!(
+                        "{}: {} -> {}",
+                        short_ref(&moved.name),
+                        short(moved.before),
+                        short(moved.after)
+                    ),
+                );
+            }
         }
     }
 }

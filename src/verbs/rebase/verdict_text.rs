@@ -153,17 +153,20 @@ fn mend(code: Code) -> &'static str {
             "answer that stop again, staging with `resolve`; `resolve --adapt` declares an edit."
         }
         Code::EmptyCommit => {
-            "answer that conflict again and keep the commit's change, or drop the commit with `skip`."
+            "answer that conflict again and keep the commit's change, or drop the commit with \
+             `skip`."
         }
         Code::Markers => "answer that conflict again with `resolve`.",
         Code::MessageChanged | Code::AuthorChanged => {
             "go through that stop again with `proceed`, which keeps author and message."
         }
         Code::RefNotMoved => {
-            "put the branch where it belongs; if it has gained no commit, with `git branch --force`."
+            "put the branch where it belongs; if it has gained no commit, with `git branch \
+             --force`."
         }
         _ => {
-            "answer the conflicts in these files again, so that the last commit ends with the branch's own lines."
+            "answer the conflicts in these files again, so that the last commit ends with the \
+             branch's own lines."
         }
     }
 }

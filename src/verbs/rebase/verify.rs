@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::drive::{self, Overview};
-use crate::git::{Repo, short_ref};
+use crate::git::{Environment, Repo, Store, short_ref};
 use crate::journal::{self, Phase, Run, RunKind, RunOptions};
 use crate::model::{
     Call, Code, Failure, Id, Parameter, Result, VerbName, Warning, capitalised, count,
@@ -102,7 +102,8 @@ impl Verb for Verify {
             (None, None) if self.new.is_none() => latest(&repo, old_base)?,
             (None, _) => {
                 return Err(Failure::usage(
-                    "--base and NEW go with OLD, the tip before the rewrite: verify OLD --base main.",
+                    "--base and NEW go with OLD, the tip before the rewrite: verify OLD --base \
+                     main.",
                 ));
             }
         };
@@ -125,7 +126,7 @@ impl Verb for Verify {
             .judge(&repo)
         };
         let (verdict, mut warnings) =
-            Verdict::waiving(&mut run, &context.allow(&self.allow, &repo)?, audit)?;
+            Verdict::waiving(&mut run, &context.allow(&self.allow, &repo.refs)?, audit)?;
         if self.old.is_none()
             && run.phase() != Phase::Undone
             && repo.refs.head()?.commit != Some(new_tip)
@@ -152,7 +153,9 @@ impl Verb for Verify {
             .flatten()
         {
             let guidance = format!(
-                "The rewrite has {found}. {upstream} once had the commits up to {}, and a plain `git rebase` or `git pull --rebase` leaves those out. If they were not your own, the next step audits the rest.",
+                "The rewrite has {found}. {upstream} once had the commits up to {}, and a plain \
+                 `git rebase` or `git pull --rebase` leaves those out. If they were not your own, \
+                 the next step audits the rest.",
                 repo.store.commit(fork)?
             );
             let report = Report::new(Verified { verdict }, guidance)
@@ -171,12 +174,15 @@ impl Verb for Verify {
             (true, false, _) => capitalised(verdict.closing_words()) + ".",
             (false, true, _) => {
                 format!(
-                    "The run has {found} so far. `back` returns to the previous stop, and `abort` to the start."
+                    "The run has {found} so far. `back` returns to the previous stop, and `abort` \
+                     to the start."
                 )
             }
             (false, false, true) => format!("The run has {found}. `undo` returns to its start."),
             (false, false, false) => format!(
-                "The rewrite has {found}; the old commits are still at {}. Without a journal, a deliberate edit or drop looks the same as an accident: --allow accepts one. If it was an --onto rebase, give --old-base.",
+                "The rewrite has {found}; the old commits are still at {}. Without a journal, a \
+                 deliberate edit or drop looks the same as an accident: --allow accepts one. If \
+                 it was an --onto rebase, give --old-base.",
                 run.series().old_tip.short()
             ),
         };
@@ -208,10 +214,10 @@ fn fork_point(repo: &Repo, run: &Run) -> Result<Option<(String, Id)>> {
 fn between(repo: &Repo, old: Id, new: Id, base: Id, old_base: Option<Id>) -> Result<Audited> {
     let series = Series {
         onto: repo.store.merge_base(new, base)?,
-        ..forked_from(repo, old, old_base.unwrap_or(base))?
+        ..forked_from(&repo.store, old, old_base.unwrap_or(base))?
     };
     Ok(Audited {
-        run: without_journal(repo, series),
+        run: without_journal(&repo.env, series),
         new_tip: new,
         base_tip: Some(base),
         pending: None,
@@ -219,8 +225,8 @@ fn between(repo: &Repo, old: Id, new: Id, base: Id, old_base: Option<Id>) -> Res
 }
 
 /// The commits that `old` has beyond `upstream`, as a series with no steps.
-fn forked_from(repo: &Repo, old: Id, upstream: Id) -> Result<Series> {
-    let (originals, old_base) = repo.store.fork(old, upstream)?;
+fn forked_from(store: &Store, old: Id, upstream: Id) -> Result<Series> {
+    let (originals, old_base) = store.fork(old, upstream)?;
     Ok(Series {
         old_base,
         originals,
@@ -228,8 +234,8 @@ fn forked_from(repo: &Repo, old: Id, upstream: Id) -> Result<Series> {
     })
 }
 
-fn without_journal(repo: &Repo, series: Series) -> Run {
-    Run::new(repo, RunKind::Rebase, series, RunOptions::default())
+fn without_journal(env: &Environment, series: Series) -> Run {
+    Run::new(env, RunKind::Rebase, series, RunOptions::default())
 }
 
 fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Audited> {
@@ -242,14 +248,12 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Audited> {
         new_tip,
         pending: None,
     };
-    if let Some(head) = situation
-        .head
-        .commit
-        .filter(|_| situation.rebase.is_some() || situation.operation == Some(Operation::Rebase))
+    if let Some(head) = situation.head.commit
+        && (situation.rebase.is_some() || situation.operation == Some(Operation::Rebase))
     {
         let run = journal::peek_run(repo, situation)?;
         return Ok(Audited {
-            pending: Some(pending(repo, situation, &run)),
+            pending: Some(pending(&repo.env, situation, &run)),
             ..whole(run, head)
         });
     }
@@ -267,7 +271,7 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Audited> {
     let ours = overview
         .unverified()
         .cloned()
-        .or_else(|| drive::latest_run(repo, &situation.head));
+        .or_else(|| drive::latest_run(&repo.env, &situation.head));
     let is_last = |run: &Run| {
         rebased.is_none_or(|(old, new, _)| {
             (old, Some(new)) == (run.series().old_tip, run.new_tip())
@@ -290,34 +294,29 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Audited> {
     let series = Series {
         branch: situation.head.branch.clone(),
         onto: Some(onto),
-        ..forked_from(repo, old, old_base.unwrap_or(onto))?
+        ..forked_from(&repo.store, old, old_base.unwrap_or(onto))?
     };
-    Ok(whole(without_journal(repo, series), new))
+    Ok(whole(without_journal(&repo.env, series), new))
 }
 
 /// The commits that the run has yet to make.
-fn pending(repo: &Repo, situation: &Situation, run: &Run) -> Vec<Id> {
+fn pending(env: &Environment, situation: &Situation, run: &Run) -> Vec<Id> {
     let left = match &situation.rebase {
         Some(rebase) => {
             let is_unmade = rebase.before == situation.head.commit
                 || matches!(situation.stop, Stop::Unapplied { .. });
             let is_over = matches!(situation.stop, Stop::Paused | Stop::CheckFailed { .. });
-            [
-                rebase
-                    .current()
-                    .filter(|_| is_unmade && !is_over)
-                    .cloned()
-                    .as_slice(),
-                &rebase.todo,
-            ]
-            .concat()
+            let mut steps = rebase.todo.clone();
+            if let Some(current) = rebase.current()
+                && is_unmade
+                && !is_over
+            {
+                steps.insert(0, current.clone());
+            }
+            steps
         }
         None => {
-            let next = repo
-                .env
-                .apply_dir()
-                .number(StateFile::NextPatch)
-                .unwrap_or(1);
+            let next = env.apply_dir().number(StateFile::NextPatch).unwrap_or(1);
             run.series()
                 .steps
                 .iter()

@@ -1,4 +1,5 @@
-//! The next steps for a plan that is refused. Where only a waiver leads on, they show the plan and start nothing.
+//! The next steps for a plan that is refused. Where only a waiver leads on, they show the plan and
+//! start nothing.
 
 use super::plan_options::PlanOptions;
 use crate::model::{Argument, Call, Code, Failure, Next, Parameter, VerbName};

@@ -7,7 +7,7 @@ use std::{
 
 use proptest::{collection::vec, prelude::*, sample::select};
 
-use super::{Changes, Matcher, Original, Paired, Signature, Signatures};
+use super::{CommitChanges, Matcher, Original, Paired, Signature, Signatures};
 use crate::{
     model::{Commit, Id, Ident, RepoPath, Result, fuzz::config},
     todo::Action,
@@ -49,7 +49,7 @@ fn new_id(index: usize) -> Id {
 }
 
 /// The lines of each commit. Every ten lines are one file.
-impl Changes for HashMap<Id, Vec<u64>> {
+impl CommitChanges for HashMap<Id, Vec<u64>> {
     fn lines(&self, commit: Id, _: &Signatures) -> Result<Signature> {
         Ok(Rc::new(self[&commit].iter().copied().collect()))
     }

@@ -47,7 +47,8 @@ const CASES: &[Case] = &[
         ["a\nb\n", "use x\nA\nb\n", "a\nB\nuse x\n"],
         Some(("use x\nA\nB\nuse x\n", "different_lines", false)),
     ),
-    // An insertion beside a line that was edited, beside one that was replaced, and with a name that was changed.
+    // An insertion beside a line that was edited, beside one that was replaced, and with a name
+    // that was changed.
     (
         ["f(a, b)\n", "f(a, b)\ng()\n", "f(a, b, c)\n"],
         Some(("f(a, b, c)\ng()\n", "different_lines", true)),

@@ -4,7 +4,8 @@ use super::*;
 const CASES: &[(&str, &str, Option<&str>)] = &[
     (
         "a.py",
-        "class A:\n    def done(self):\n        pass\n\n    def run(self):\n        if x:\n            HERE\n",
+        "class A:\n    def done(self):\n        pass\n\n    def run(self):\n        if \
+         x:\n            HERE\n",
         Some("def run(self):"),
     ),
     ("ended.py", "def done():\n    pass\n\nLIMIT = HERE\n", None),
@@ -20,7 +21,8 @@ const CASES: &[(&str, &str, Option<&str>)] = &[
     ),
     (
         "a.c",
-        "static int run(int a,\n\t       int b)\n{\n#ifdef X\n\tgo();\n#endif\nout:\n\treturn HERE;\n}\n",
+        "static int run(int a,\n\t       int b)\n{\n#ifdef X\n\tgo();\n#endif\nout:\n\treturn \
+         HERE;\n}\n",
         Some("static int run(int a,"),
     ),
     (
@@ -50,7 +52,8 @@ const CASES: &[(&str, &str, Option<&str>)] = &[
     ),
     (
         "a.ts",
-        "export class A {\n  async run(a: number): Promise<void> {\n    for (const b of c) {\n      HERE;\n    }\n  }\n}\n",
+        "export class A {\n  async run(a: number): Promise<void> {\n    for (const b of c) \
+         {\n      HERE;\n    }\n  }\n}\n",
         Some("async run(a: number): Promise<void> {"),
     ),
     (

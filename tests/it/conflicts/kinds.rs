@@ -6,7 +6,8 @@ fn files(repo: &Sandbox) -> String {
     repo.git(&["ls-files"]).replace('\n', " ")
 }
 
-/// The conflict shows no decision until a side is taken; each side leaves these files, and `proceed` accepts it.
+/// The conflict shows no decision until a side is taken; each side leaves these files, and
+/// `proceed` accepts it.
 #[track_caller]
 fn assert_sides(make: impl Fn() -> Sandbox, kind: &str, outcomes: [&str; 2]) -> [Sandbox; 2] {
     [("branch", outcomes[0]), ("replaying", outcomes[1])].map(|(side, outcome)| {

@@ -64,7 +64,8 @@ fn markers_have_the_size_that_the_attribute_gives() {
 fn underlines_and_markers_that_a_side_held_are_innocent_beside_real_ones() {
     let page = |word: &str| {
         format!(
-            "Heading\n=======\n\nGit writes:\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> x\n\n{word}\n"
+            "Heading\n=======\n\nGit writes:\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> x\n\n\
+             {word}\n"
         )
     };
     let repo = conflicted("f.md", [page("a"), page("b"), page("c")]);

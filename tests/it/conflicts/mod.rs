@@ -19,7 +19,8 @@ use serde_json::Value;
 
 use crate::support::Sandbox;
 
-/// Commits what each function does: the base, then `main` (the branch side) and `topic` (checked out).
+/// Commits what each function does: the base, then `main` (the branch side) and `topic` (checked
+/// out).
 fn diverge(
     repo: &Sandbox,
     base: impl Fn(&Sandbox),

@@ -1,4 +1,5 @@
-//! Seeded random edits of many files at once, judged by git itself. `REBASE_SAFE_TEST_SEED` picks another seed.
+//! Seeded random edits of many files at once, judged by git itself. `REBASE_SAFE_TEST_SEED` picks
+//! another seed.
 
 use fastrand::Rng;
 
@@ -46,7 +47,8 @@ fn diverged(files: &[[String; 3]]) -> Sandbox {
     repo
 }
 
-/// Few distinct lines, so that diffs are ambiguous; some files with CRLF, and some without a final newline.
+/// Few distinct lines, so that diffs are ambiguous; some files with CRLF, and some without a final
+/// newline.
 fn repetitive() -> Sandbox {
     let mut rng = Rng::with_seed(seed());
     let file = |_| {

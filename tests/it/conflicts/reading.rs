@@ -179,11 +179,13 @@ fn every_operation_can_be_read_and_answered() {
         ("rebase", "git rebase --apply main topic"),
         (
             "revert",
-            "git switch -q topic && git revert --no-edit HEAD && git switch -q main && git revert --no-edit topic",
+            "git switch -q topic && git revert --no-edit HEAD && git switch -q main && git revert \
+             --no-edit topic",
         ),
         (
             "unknown",
-            "git switch -q --detach main^ && git checkout topic f && git stash && git switch -q main && git stash pop",
+            "git switch -q --detach main^ && git checkout topic f && git stash && git switch -q \
+             main && git stash pop",
         ),
     ] {
         let repo = Sandbox::new();

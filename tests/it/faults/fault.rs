@@ -157,7 +157,8 @@ impl<'a> Saboteur<'a> {
     }
 
     fn traced(&self, injection: Option<String>) -> Command {
-        // A git process may outlive the product. Each inherits a copy of stdout, so reading that waits for them all.
+        // A git process may outlive the product. Each inherits a copy of stdout, so reading that
+        // waits for them all.
         let mut command = self.command("sh", "", 0, false);
         command.args(["-c", r#"exec strace "$@" 9>&1"#, "sh"]);
         command

@@ -1,4 +1,5 @@
-//! What must hold after another process has committed, switched branch or saved a file in the middle of a call.
+//! What must hold after another process has committed, switched branch or saved a file in the
+//! middle of a call.
 
 use std::process::Output;
 
@@ -13,7 +14,8 @@ const OWN_WORK: [&str; 4] = [
     "unstaged, and changed",
 ];
 
-/// Adds the branch that the other process checks out. It differs from `feature` by one file, so that git lets it.
+/// Adds the branch that the other process checks out. It differs from `feature` by one file, so
+/// that git lets it.
 pub fn add_bystander(repo: &Sandbox) {
     let script = r#"set -e; export GIT_INDEX_FILE=../bystander.index; git read-tree feature
         git update-index --add --cacheinfo "100644,$(echo by | git hash-object -w --stdin),bystander.txt"

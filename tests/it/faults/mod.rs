@@ -1,4 +1,5 @@
-//! The promise that commits and files can be had back, tested by killing, starving and misusing the product.
+//! The promise that commits and files can be had back, tested by killing, starving and misusing the
+//! product.
 #![cfg(unix)]
 
 mod fault;

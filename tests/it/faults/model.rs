@@ -150,16 +150,18 @@ impl Game {
             }
             0..3 if !status.next().is_empty() => status.next()[0].replace("git rebase-safe ", ""),
             3..6 if is_under_way => {
-                let moves = "git rebase --continue,git rebase --continue,git rebase --skip,git rebase --abort,\
-                             git add -u,git commit --no-edit -m Mine,git commit --amend --no-edit,git reset HEAD^,\
-                             git reset --hard,edit,edit,git checkout --detach main";
+                let moves = "git rebase --continue,git rebase --continue,git rebase --skip,git \
+                    rebase --abort,git add -u,git commit --no-edit -m Mine,git commit --amend \
+                    --no-edit,git reset HEAD^,git reset --hard,edit,edit,git checkout --detach \
+                    main";
                 self.pick(&moves.split(',').collect::<Vec<_>>()).into()
             }
             _ => {
-                let moves = "proceed,proceed,proceed -m Given,proceed --allow empty_commit --allow check_failed,skip,\
-                             skip --allow orphaned_fixup,amend -m Amended,amend -m Amended,amend --stage-tracked,split,\
-                             split -m Piece --path a.txt,split -m Rest --rest,back,back,finish,undo,undo --redo,abort,\
-                             resolve a.txt,resolve a.txt --reopen,conflicts,verify,todo,start main";
+                let moves = "proceed,proceed,proceed -m Given,proceed --allow empty_commit --allow \
+                    check_failed,skip,skip --allow orphaned_fixup,amend -m Amended,amend -m \
+                    Amended,amend --stage-tracked,split,split -m Piece --path a.txt,split -m \
+                    Rest --rest,back,back,finish,undo,undo --redo,abort,resolve a.txt,resolve \
+                    a.txt --reopen,conflicts,verify,todo,start main";
                 self.pick(&moves.split(',').collect::<Vec<_>>()).into()
             }
         }

@@ -83,8 +83,9 @@ impl<'a> Pilot<'a> {
         }
     }
 
-    /// Takes each next step until there is none. It answers conflicts, and leaves a mark at each `edit`, so that a stop
-    /// that is lost, or an amend that goes into another commit, shows in the history.
+    /// Takes each next step until there is none. It answers conflicts, and leaves a mark at each
+    /// `edit`, so that a stop that is lost, or an amend that goes into another commit, shows in the
+    /// history.
     pub fn follow(&mut self) -> Result<(), String> {
         let mut report = self.status()?;
         for _ in 0..PATIENCE {

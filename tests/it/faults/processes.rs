@@ -1,4 +1,5 @@
-//! Two processes on one worktree, and signals and kills while a command of the user's or a hook runs.
+//! Two processes on one worktree, and signals and kills while a command of the user's or a hook
+//! runs.
 
 use std::{
     os::unix::process::CommandExt,
@@ -12,9 +13,10 @@ use super::{
 };
 use crate::support::{BINARY, Reply, Sandbox};
 
-/// The first time, it says that it has begun and waits to be let go. Each time it adds a line to `runs`.
-const WAIT_ONCE: &str = "echo run >>../runs; test -e ../waiting && exit 0; echo $$ >../pid; mv ../pid ../waiting; \
-                         while test -e ../waiting && ! test -e ../go; do sleep 0.05; done";
+/// The first time, it says that it has begun and waits to be let go. Each time it adds a line to
+/// `runs`.
+const WAIT_ONCE: &str = "echo run >>../runs; test -e ../waiting && exit 0; echo $$ >../pid; mv \
+    ../pid ../waiting; while test -e ../waiting && ! test -e ../go; do sleep 0.05; done";
 
 const SUBJECTS: [&str; 5] = [
     "Add one",
@@ -79,7 +81,8 @@ fn a_second_writer_is_told_that_the_worktree_is_busy() {
     let status = repo.run(&["status"]).ok().state("running");
     assert_eq!(status["can_amend"], false);
     repo.write("../todo", "break\n");
-    let calls = "start main,proceed,skip,abort,amend,split,back,finish,undo,resolve a.txt,todo --set ../todo,backups --prune 0";
+    let calls = "start main,proceed,skip,abort,amend,split,back,finish,undo,resolve a.txt,todo \
+        --set ../todo,backups --prune 0";
     for call in calls.split(',') {
         repo.refused("busy", &call.split(' ').collect::<Vec<_>>());
     }
@@ -150,7 +153,8 @@ fn a_killed_run_leaves_no_lock_and_no_check_running() {
 #[test]
 fn a_killed_exec_is_run_again() {
     let todo = format!(
-        "pick feature~4\nexec {WAIT_ONCE}\npick feature~3\npick feature~2\npick feature~1\npick feature\n"
+        "pick feature~4\nexec {WAIT_ONCE}\npick feature~3\npick feature~2\npick feature~1\npick \
+         feature\n"
     );
     for is_ours in [true, false] {
         let repo = project();

@@ -11,8 +11,9 @@ use regex::Regex;
 
 use crate::support::{EPOCH, Sandbox};
 
-/// `feature` is checked out, with `stack` in the middle of it. It conflicts with `main` at "Change a", and not with `calm`.
-/// Its first commit tracks `.env`, which is ignored and which a later one removes.
+/// `feature` is checked out, with `stack` in the middle of it. It conflicts with `main` at "Change
+/// a", and not with `calm`. Its first commit tracks `.env`, which is ignored and which a later one
+/// removes.
 pub fn project() -> Sandbox {
     let repo = Sandbox::new();
     repo.set_env("GIT_AUTHOR_DATE", format!("@{EPOCH} +0000"));
@@ -34,7 +35,8 @@ pub fn project() -> Sandbox {
     repo
 }
 
-/// Work that no commit holds: a file in the way, one that is not, a staged change and an unstaged one.
+/// Work that no commit holds: a file in the way, one that is not, a staged change and an unstaged
+/// one.
 pub fn add_uncommitted_work(repo: &Sandbox) {
     repo.write(".env", "secret\n");
     repo.write("scratch.txt", "scratch\n");
@@ -71,7 +73,8 @@ pub fn timeless(text: &str) -> String {
     TIME.replace_all(text, "TIME").into_owned()
 }
 
-/// The branches with their histories, HEAD, the stash, the index and every working file, one fact a line.
+/// The branches with their histories, HEAD, the stash, the index and every working file, one fact a
+/// line.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct World(Vec<String>);
 
@@ -135,7 +138,8 @@ impl World {
     }
 }
 
-/// A copy of the repository, and of its remote if it has one, that can be put back in the same place.
+/// A copy of the repository, and of its remote if it has one, that can be put back in the same
+/// place.
 pub struct Saved<'a> {
     repo: &'a Sandbox,
     name: &'static str,

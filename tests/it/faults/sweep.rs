@@ -1,7 +1,8 @@
 //! One call, made again and again with a fault at another point, and the ways on from each.
 //!
-//! `REBASE_SAFE_FAULTS` chooses the points. Unset, it is a few of each sweep. `all` is every one, `writes` leaves out
-//! the git commands that only read, and names of faults, as in `all,fail,journal`, narrow either.
+//! `REBASE_SAFE_FAULTS` chooses the points. Unset, it is a few of each sweep. `all` is every one,
+//! `writes` leaves out the git commands that only read, and names of faults, as in
+//! `all,fail,journal`, narrow either.
 
 use std::{
     collections::HashSet,
@@ -52,8 +53,9 @@ impl<'a> Sweep<'a> {
         self
     }
 
-    /// For a command of git's own of which we keep no record, so that `status` cannot know it was cut short. Nor can we
-    /// know of a file that is staged in the instant before it resets the index.
+    /// For a command of git's own of which we keep no record, so that `status` cannot know it was
+    /// cut short. Nor can we know of a file that is staged in the instant before it resets the
+    /// index.
     pub fn only_between_git_commands(self) -> Self {
         Self {
             reaches_inside: false,
@@ -202,7 +204,8 @@ impl<'a> Sweep<'a> {
     }
 }
 
-/// Whether the call claimed success. Unless it was killed it has to answer, and not blame the caller.
+/// Whether the call claimed success. Unless it was killed it has to answer, and not blame the
+/// caller.
 fn judge_reply(point: &Point, output: Output) -> Result<bool, String> {
     if point.fault.is_kill() && output.status.code().is_none() {
         return Ok(false);

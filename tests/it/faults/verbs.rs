@@ -1,4 +1,5 @@
-//! Every verb that writes, swept with faults. There is always a file in the way, and work in the autostash.
+//! Every verb that writes, swept with faults. There is always a file in the way, and work in the
+//! autostash.
 
 use super::{
     project::{add_uncommitted_work, project},
@@ -19,7 +20,8 @@ const DONE: &str = "safe start calm --autostash --update-refs --autosquash";
 fn sweep(before: &[&str], call: &[&str]) {
     let repo = project();
     add_uncommitted_work(&repo);
-    let todo = "pick feature~4\nexec test -f one.txt\nreword feature~3\nbreak\nedit feature~2\nsquash feature~1\nfixup -C feature\n";
+    let todo = "pick feature~4\nexec test -f one.txt\nreword feature~3\nbreak\nedit feature~2\n\
+        squash feature~1\nfixup -C feature\n";
     repo.write("../todo", todo);
     Sweep::from_here(&repo)
         .after(&before.join("\n"))
@@ -89,7 +91,8 @@ fn proceeding_from_a_break_to_an_edit() {
 
 #[test]
 fn proceeding_through_a_squash_by_git() {
-    let todo = "printf 'pick feature~4\npick feature~3\nbreak\npick feature~2\nsquash feature~1\nreword feature\n' >../todo";
+    let todo = "printf 'pick feature~4\npick feature~3\nbreak\npick feature~2\nsquash feature~1\n\
+        reword feature\n' >../todo";
     sweep(
         &[
             todo,

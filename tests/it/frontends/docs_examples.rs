@@ -92,8 +92,8 @@ fn the_docs_show_what_really_happens() {
 
 #[test]
 fn a_wrong_example_is_caught() {
-    let page = "<!-- setup\necho one two >f\n-->\n```console\n$ cat f\none ...\n$ cat f\nthree\n```\n\
-                ```console continued\n$ cat f\ntwo\n$ git rebase-safe no-such-verb\n```\n";
+    let page = "<!-- setup\necho one two >f\n-->\n```console\n$ cat f\none ...\n$ cat f\nthree\n\
+        ```\n```console continued\n$ cat f\ntwo\n$ git rebase-safe no-such-verb\n```\n";
     let (commands, mistakes) = check(page);
     assert_eq!((commands, mistakes.len()), (4, 2), "{mistakes:#?}");
 }

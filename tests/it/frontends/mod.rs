@@ -26,7 +26,8 @@ fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The repository of the docs' examples: `feature` is checked out, and its second commit conflicts with `main`.
+/// The repository of the docs' examples: `feature` is checked out, and its second commit conflicts
+/// with `main`.
 fn example() -> Sandbox {
     let sandbox = Sandbox::without_repository();
     let made = sandbox

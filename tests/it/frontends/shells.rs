@@ -66,7 +66,8 @@ fn bash_completes_verbs_flags_revisions_and_conflicted_paths() {
 #[test]
 #[ignore = "needs zsh"]
 fn zsh_completes_verbs_flags_revisions_and_conflicted_paths() {
-    let preparation = "bindkey -e; fpath=(~/.local/share/zsh/site-functions $fpath); autoload -U compinit; compinit -u";
+    let preparation = "bindkey -e; fpath=(~/.local/share/zsh/site-functions $fpath); autoload -U \
+        compinit; compinit -u";
     completes_at_the_prompt("zsh", &["-f"], preparation);
 }
 

@@ -29,7 +29,8 @@ impl Terminal {
             ws_xpixel: 0,
             ws_ypixel: 0,
         };
-        // SAFETY: the pointers are valid for the call, and on success nothing else owns the two descriptors.
+        // SAFETY: the pointers are valid for the call, and on success nothing else owns the two
+        // descriptors.
         let (keyboard, line) = unsafe {
             assert_eq!(
                 libc::openpty(

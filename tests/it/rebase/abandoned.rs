@@ -1,4 +1,5 @@
-//! Runs that end behind our back: quit, deleted, edited by hand, or stopped by a disk that takes no more.
+//! Runs that end behind our back: quit, deleted, edited by hand, or stopped by a disk that takes no
+//! more.
 #![cfg(unix)]
 
 use super::fixtures::*;
@@ -114,7 +115,10 @@ fn a_branch_whose_line_is_deleted_from_the_todo_file_is_not_lost() {
         let stack = repo.rev("stack");
         repo.run(&["start", "main", "--update-refs", "--edit", "feature~2"])
             .state("applied");
-        repo.script("grep -v update-ref .git/rebase-merge/git-rebase-todo >../todo; cp ../todo .git/rebase-merge/git-rebase-todo");
+        repo.script(
+            "grep -v update-ref .git/rebase-merge/git-rebase-todo >../todo; cp ../todo \
+             .git/rebase-merge/git-rebase-todo",
+        );
         assert!(warning(&repo.run(&["status"]), "branch_left_behind").contains("stack"));
         if by_plain_git {
             repo.git(&["rebase", "--continue"]);
@@ -138,12 +142,14 @@ fn status_names_a_commit_whose_line_is_deleted_from_the_todo_file() {
     repo.run(&["start", "main", "--edit", "feature~2"])
         .state("applied");
     repo.script(
-        "grep -v three .git/rebase-merge/git-rebase-todo >../todo; cp ../todo .git/rebase-merge/git-rebase-todo",
+        "grep -v three .git/rebase-merge/git-rebase-todo >../todo; cp ../todo \
+         .git/rebase-merge/git-rebase-todo",
     );
     assert!(warning(&repo.run(&["status"]), "dropped_commits").contains("three"));
 }
 
-/// A filter that fails stands in for the disk: git gives up at `z-big`, with the files before it written.
+/// A filter that fails stands in for the disk: git gives up at `z-big`, with the files before it
+/// written.
 #[test]
 fn a_checkout_that_fails_halfway_is_cleared_away() {
     for (file, options) in [
@@ -156,7 +162,10 @@ fn a_checkout_that_fails_halfway_is_cleared_away() {
         repo.write("one", "unsaved\n");
         let old = repo.rev("feature");
         repo.write(".git/info/attributes", format!("{file} filter=full\n"));
-        repo.script("git config filter.full.smudge false; git config filter.full.clean cat; git config filter.full.required true");
+        repo.script(
+            "git config filter.full.smudge false; git config filter.full.clean cat; git config \
+             filter.full.required true",
+        );
         if repo.run(&with(&["start", "main", "--autostash"], options))["state"] == "applied" {
             repo.run(&["proceed"]).exits(1).state("blocked");
         }

@@ -143,7 +143,8 @@ fn a_check_that_runs_too_long_or_leaves_changes_has_failed() {
 fn checks_and_execs_run_at_the_root_in_the_users_own_environment() {
     let repo = clean();
     repo.set_env("GIT_EDITOR", "my-editor");
-    let probe = "{ ls one; cat; echo $GIT_EDITOR ${GIT_SEQUENCE_EDITOR-none} ${GIT_DIR-none} ${GIT_CONFIG_PARAMETERS-none} ${LC_ALL-none}; } >>../log";
+    let probe = "{ ls one; cat; echo $GIT_EDITOR ${GIT_SEQUENCE_EDITOR-none} ${GIT_DIR-none} \
+        ${GIT_CONFIG_PARAMETERS-none} ${LC_ALL-none}; } >>../log";
     let todo = todo_file(
         &repo,
         &format!("pick {{one}}\nexec {probe}\ndrop {{two}}\ndrop {{three}}\n"),
@@ -160,7 +161,8 @@ fn checks_and_execs_run_at_the_root_in_the_users_own_environment() {
 #[test]
 fn what_an_exec_step_commits_is_explained() {
     let repo = clean();
-    let lines = "pick {one}\nexec echo made >made && git add made && git commit -qm made\npick {two}\nexec echo more >>two && git commit -qa --amend -m second\npick {three}\n";
+    let lines = "pick {one}\nexec echo made >made && git add made && git commit -qm made\npick \
+        {two}\nexec echo more >>two && git commit -qa --amend -m second\npick {three}\n";
     done(
         &repo,
         repo.run(&["start", "main", "--todo", &todo_file(&repo, lines)]),

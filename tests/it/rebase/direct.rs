@@ -132,7 +132,10 @@ fn a_dirty_file_that_the_run_does_not_change_is_never_written() {
         repo.commit("there", &[("edited", "for a while\n")]);
         repo.commit("and back", &[("edited", "old\n")]);
         on_main(&repo, "upstream", &[("shared", &format!("0\n{lines}"))]);
-        repo.script("echo mine >>edited; echo mine >>staged; echo new >new; git add staged; git add -N new; rm gone");
+        repo.script(
+            "echo mine >>edited; echo mine >>staged; echo new >new; git add staged; git add -N \
+             new; rm gone",
+        );
         if changes_one {
             repo.script("echo mine >>shared");
         }
@@ -222,7 +225,8 @@ fn a_conflict_that_composes_needs_no_sequencer() {
 
 /// The stubs of husky 9, with no script of the user's.
 fn install_husky(repo: &Sandbox) {
-    let shared = "n=$(basename \"$0\")\ns=$(dirname \"$(dirname \"$0\")\")/$n\n[ ! -f \"$s\" ] && exit 0\nsh -e \"$s\" \"$@\"\n";
+    let shared = "n=$(basename \"$0\")\ns=$(dirname \"$(dirname \"$0\")\")/$n\n[ ! -f \"$s\" ] && \
+        exit 0\nsh -e \"$s\" \"$@\"\n";
     repo.write(".husky/_/h", shared);
     repo.write(".husky/_/.gitignore", "*");
     for hook in [
@@ -274,7 +278,8 @@ fn a_branch_that_one_worktree_is_moving_is_busy_for_another() {
     let repo = clean();
     repo.git(&["branch", "stack", "feature~1"]);
     repo.git(&["worktree", "add", "-q", "--detach", "../other"]);
-    let calls = "git-rebase-safe --json start main >../detached; git checkout -q stack; git-rebase-safe --json start main >../on-stack; git checkout -q --detach";
+    let calls = "git-rebase-safe --json start main >../detached; git checkout -q stack; \
+        git-rebase-safe --json start main >../on-stack; git checkout -q --detach";
     repo.write_script(
         ".git/hooks/pre-rebase",
         &format!("mkdir ../once 2>/dev/null || exit 0; unset GIT_DIR; cd ../other; {calls}"),
@@ -291,7 +296,8 @@ fn a_landing_that_was_killed_after_the_branch_moved_is_completed() {
     for commits_on_top in [false, true] {
         let repo = clean();
         repo.git(&["branch", "stack", "feature~1"]);
-        let kill = "test $1 = committed && grep -q ' refs/heads/feature$' && mkdir ../once && kill -KILL $(ps -o ppid= -p $PPID); exit 0";
+        let kill = "test $1 = committed && grep -q ' refs/heads/feature$' && mkdir ../once && \
+            kill -KILL $(ps -o ppid= -p $PPID); exit 0";
         repo.write_script(".git/hooks/reference-transaction", kill);
         assert!(
             !repo

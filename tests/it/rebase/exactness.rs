@@ -280,7 +280,8 @@ fn is_named_in_backups(repo: &Sandbox, path: &str, file: &(Vec<u8>, u32)) -> boo
     })
 }
 
-/// Plays random verbs until the run is over. Returns what was scribbled at a stop and then discarded.
+/// Plays random verbs until the run is over. Returns what was scribbled at a stop and then
+/// discarded.
 fn play(repo: &Sandbox, random: &mut fastrand::Rng) -> Files {
     let (mut discarded, engine) = (Files::new(), random.choice(ENGINES).unwrap());
     let mut report = repo.run(&with(
@@ -341,7 +342,8 @@ fn uncommitted_work_comes_back_byte_for_byte_or_is_named_in_backups() {
             {
                 assert!(is_named_in_backups(&repo, path, file), "{path}");
             } else if *path == "by-base.nb" && now.as_ref() != Some(file) {
-                // Its edit is merged with the base's. If that is all there was to it, nothing else is kept.
+                // Its edit is merged with the base's. If that is all there was to it, nothing else
+                // is kept.
                 let merged = String::from_utf8_lossy(&file.0).replacen(
                     '1',
                     if is_home { "1" } else { "main" },

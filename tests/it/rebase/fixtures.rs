@@ -37,7 +37,8 @@ pub fn on_main(repo: &Sandbox, message: &str, files: &[(&str, &str)]) -> String 
     commit
 }
 
-/// Writes a todo outside the repository. `{subject}` stands for the sha of the commit of `feature` with that subject.
+/// Writes a todo outside the repository. `{subject}` stands for the sha of the commit of `feature`
+/// with that subject.
 pub fn todo_file(repo: &Sandbox, lines: &str) -> String {
     let mut text = lines.to_owned();
     for line in repo.git(&["log", "--format=%H %s", "feature"]).lines() {

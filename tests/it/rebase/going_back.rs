@@ -4,7 +4,8 @@
 use super::fixtures::*;
 use crate::support::Sandbox;
 
-/// The base changes the first line of `shared`. The branch has `sums.nb`, whose output git does not see.
+/// The base changes the first line of `shared`. The branch has `sums.nb`, whose output git does not
+/// see.
 fn diverged() -> Sandbox {
     let repo = Sandbox::new();
     strip_notebooks(&repo);
@@ -136,7 +137,10 @@ fn a_run_is_reopened_with_the_work_that_it_had_given_back() {
     let before = everything(&repo);
     repo.run(&["start", "main", "--autostash", "--edit", "feature"])
         .state("applied");
-    repo.script("git commit -q --amend --no-edit --author 'Other <other@example.com>'; git rebase --continue");
+    repo.script(
+        "git commit -q --amend --no-edit --author 'Other <other@example.com>'; git rebase \
+         --continue",
+    );
     repo.run(&["finish"]).state("unverified");
     follow(&repo, &repo.refused("dirty_worktree", &["back"]));
     repo.run(&["status"]).state("applied");

@@ -93,7 +93,8 @@ fn a_reword_goes_through_the_commit_msg_hook() {
 #[test]
 fn commits_are_signed_when_configured_and_what_is_stripped_is_said() {
     let repo = conflicting();
-    let signer = "cat >/dev/null; printf '\\n[GNUPG:] SIG_CREATED \\n' >&2; printf -- '-----BEGIN PGP SIGNATURE-----\\nx\\n-----END PGP SIGNATURE-----\\n'";
+    let signer = "cat >/dev/null; printf '\\n[GNUPG:] SIG_CREATED \\n' >&2; printf -- '-----BEGIN \
+        PGP SIGNATURE-----\\nx\\n-----END PGP SIGNATURE-----\\n'";
     repo.write_script("../signer", signer);
     repo.git(&[
         "config",

@@ -4,8 +4,8 @@
 use super::fixtures::*;
 use crate::support::Sandbox;
 
-/// `feature` has the submodule `lib/sub`, with a repository of its own inside it and a branch that was never pushed.
-/// On `main` it has given way to what `replace` makes.
+/// `feature` has the submodule `lib/sub`, with a repository of its own inside it and a branch that
+/// was never pushed. On `main` it has given way to what `replace` makes.
 fn with_submodule(replace: &str) -> Sandbox {
     let repo = Sandbox::new();
     repo.script(&format!(
@@ -91,7 +91,10 @@ fn a_file_made_at_a_stop_where_a_renamed_folder_leads_is_set_aside() {
         repo.git(&["checkout", "-qb", "feature"]);
         repo.commit("one", &[("one", "one\n")]);
         repo.commit("two", &[("old/added", "added\n")]);
-        repo.script("git checkout -q main && git mv old new && git commit -qm rename && git checkout -q feature");
+        repo.script(
+            "git checkout -q main && git mv old new && git commit -qm rename && git checkout -q \
+             feature",
+        );
         repo.git(&["config", "merge.directoryRenames", "true"]);
         repo.write(".git/info/exclude", "new/added\n");
         repo.run(&with(&["start", "main", "--edit", "feature~1"], engine))

@@ -8,14 +8,19 @@ const COMMIT: &str = "echo late >late && git add late && git commit -qm Late lat
 
 /// `other` has a commit of its own. Returns its tip.
 fn with_other(repo: &Sandbox) -> String {
-    repo.script("git checkout -qb other main~1 && echo other >other && git add other && git commit -qm Other && git checkout -q feature");
+    repo.script(
+        "git checkout -qb other main~1 && echo other >other && git add other && git commit -qm \
+         Other && git checkout -q feature",
+    );
     repo.rev("other")
 }
 
-/// Each way to get shell lines run, once, after the plan is made: a hook, and a merge driver during the replay.
+/// Each way to get shell lines run, once, after the plan is made: a hook, and a merge driver during
+/// the replay.
 fn interruptions(lines: &str) -> Vec<Sandbox> {
     let once = format!(
-        "unset GIT_OBJECT_DIRECTORY GIT_DIR GIT_WORK_TREE GIT_REFLOG_ACTION\nif mkdir \"$HOME/once\"; then (cd \"$HOME/repo\" && {lines}) >/dev/null; fi"
+        "unset GIT_OBJECT_DIRECTORY GIT_DIR GIT_WORK_TREE GIT_REFLOG_ACTION\nif mkdir \
+         \"$HOME/once\"; then (cd \"$HOME/repo\" && {lines}) >/dev/null; fi"
     );
     let (hooked, driven) = (clean(), Sandbox::new());
     hooked.write_script(".git/hooks/pre-rebase", &once);

@@ -141,7 +141,8 @@ fn a_new_merge_has_its_message_and_none_of_gits_template() {
     ] {
         let repo = clean();
         let todo = format!(
-            "label onto\npick {{one}}\nlabel side\nreset onto\npick {{two}}\n{line}\npick {{three}}\n"
+            "label onto\npick {{one}}\nlabel side\nreset onto\npick {{two}}\n{line}\npick \
+             {{three}}\n"
         );
         repo.run(&["start", "main", "--todo", &todo_file(&repo, &todo)])
             .ok()

@@ -34,7 +34,8 @@ fn the_onto_proposal_does_not_bring_back_what_the_parent_removed() {
 fn a_commit_that_a_run_dropped_from_the_parent_is_noticed_without_a_conflict() {
     let repo = clean();
     repo.script(
-        "git branch parent feature~1; git checkout -q parent; safe start HEAD~2 --drop HEAD; git checkout -q feature",
+        "git branch parent feature~1; git checkout -q parent; safe start HEAD~2 --drop HEAD; git \
+         checkout -q feature",
     );
     follow(&repo, &repo.run(&["preflight", "parent"]));
     assert_eq!(repo.subjects("main..feature"), ["one", "three"]);
@@ -43,7 +44,10 @@ fn a_commit_that_a_run_dropped_from_the_parent_is_noticed_without_a_conflict() {
 #[test]
 fn a_branch_with_commits_of_its_own_on_a_rewritten_one_is_named() {
     let repo = clean();
-    repo.script("git checkout -qb child feature~1; git commit -q --allow-empty -m child; git branch unrelated main~1; git checkout -q feature");
+    repo.script(
+        "git checkout -qb child feature~1; git commit -q --allow-empty -m child; git branch \
+         unrelated main~1; git checkout -q feature",
+    );
     assert_eq!(
         repo.run(&["preflight", "feature~1", "--reword", "feature=New"])["refs"],
         serde_json::json!([])

@@ -1,4 +1,5 @@
-//! Every refusal names a next step, and following the steps ends with nothing in progress and no commit lost.
+//! Every refusal names a next step, and following the steps ends with nothing in progress and no
+//! commit lost.
 #![cfg(unix)]
 
 use super::fixtures::*;
@@ -7,9 +8,11 @@ use crate::support::{Reply, Sandbox};
 const CONFLICT: &str = "safe start main";
 
 const EDIT: &str = "safe start main --edit feature~2";
-const BROKEN: &str = "safe start main; safe resolve shared --take both; git commit -q --amend --no-edit; git rebase --continue";
+const BROKEN: &str = "safe start main; safe resolve shared --take both; git commit -q --amend \
+    --no-edit; git rebase --continue";
 const DONE: &str = "safe start main; safe resolve shared --take both; safe proceed";
-const MERGE: &str = "git checkout -qb side feature~1; echo side >side; git add side; git commit -qm side; git checkout -q feature; git merge -q --no-edit side";
+const MERGE: &str = "git checkout -qb side feature~1; echo side >side; git add side; git commit \
+    -qm side; git checkout -q feature; git merge -q --no-edit side";
 
 /// The refusal, the shell lines that lead up to it in `conflicting()`, and the call.
 const CASES: [(&str, &[&str], &str); 38] = [

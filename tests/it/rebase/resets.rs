@@ -40,7 +40,8 @@ fn place_of(reply: &Reply, path: &str) -> String {
         .into()
 }
 
-/// Runs the command that `backups` gives for this part of the newest entry that has it, from a subfolder.
+/// Runs the command that `backups` gives for this part of the newest entry that has it, from a
+/// subfolder.
 #[track_caller]
 fn restore_also(repo: &Sandbox, what: &str) {
     std::fs::create_dir_all(repo.dir.join("below")).unwrap();
@@ -63,7 +64,8 @@ fn whatever_has_taken_a_tracked_paths_place_is_set_aside() {
         let repo = stopped(&[], "true");
         sh(
             &repo,
-            "rm -r one mains folder && git init -q one && mkdir mains && echo mine | tee one/x mains/x folder",
+            "rm -r one mains folder && git init -q one && mkdir mains && echo mine | tee one/x \
+             mains/x folder",
         );
         let reply = repo.run(&[verb]).ok();
         assert!(
@@ -221,7 +223,8 @@ fn a_merge_added_to_the_todo_by_hand_spares_an_ignored_file() {
     let repo = clean();
     sh(
         &repo,
-        "git switch -qc side main && echo theirs >file && git add file && git commit -qm side && git switch -q -",
+        "git switch -qc side main && echo theirs >file && git add file && git commit -qm side && \
+         git switch -q -",
     );
     repo.run(&["start", "main", "--edit", "feature"])
         .state("applied");

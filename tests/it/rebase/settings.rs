@@ -56,7 +56,8 @@ fn rebase_merges_is_a_default_that_a_flag_turns_off() {
     for (setting, side_is_on_main) in [("true", false), ("rebase-cousins", true)] {
         let repo = clean();
         repo.script(
-            "git checkout -qb side main~1; echo side >side; git add side; git commit -qm side; git checkout -q feature",
+            "git checkout -qb side main~1; echo side >side; git add side; git commit -qm side; \
+             git checkout -q feature",
         );
         repo.script("git rebase -q main; git merge -q --no-edit side");
         on_main(&repo, "more", &[("more", "more\n")]);

@@ -139,8 +139,10 @@ fn a_todo_that_was_printed_into_a_file_can_be_set() {
 fn the_callers_folder_outlives_a_checkout_of_the_base() {
     let repo = clean();
     repo.commit("four", &[("folder/four", "four\n")]);
-    let output =
-        repo.sh("cd folder && git-rebase-safe start main --no-in-memory && test -f four && git-rebase-safe undo");
+    let output = repo.sh(
+        "cd folder && git-rebase-safe start main --no-in-memory && test -f four && \
+         git-rebase-safe undo",
+    );
     assert!(output.status.success(), "{output:?}");
 
     let output = repo.sh("mkdir gone && cd gone && rmdir ../gone && git-rebase-safe status");

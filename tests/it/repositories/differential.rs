@@ -1,4 +1,5 @@
-//! With the committer date fixed, our commits are the very ones that `git rebase -i` makes of the same todo.
+//! With the committer date fixed, our commits are the very ones that `git rebase -i` makes of the
+//! same todo.
 //!
 //! `REBASE_SAFE_SEEDS=0..500 cargo test differential` tries more histories.
 
@@ -186,7 +187,8 @@ fn invent(repo: &Sandbox, seed: u64) -> String {
 fn agrees_with_git(repo: &Sandbox, todo: &str, base: &str) -> u64 {
     let (file, old_tip) = (repo.home().join("todo"), repo.rev("HEAD"));
     fs::write(&file, todo).unwrap();
-    // Git stops to ask about a commit whose change the base has. We leave it out, so there is nothing to compare.
+    // Git stops to ask about a commit whose change the base has. We leave it out, so there is
+    // nothing to compare.
     if !repo
         .run(&["preflight", base, "--todo", file.to_str().unwrap()])
         .each("/already_upstream", "sha")
@@ -196,7 +198,8 @@ fn agrees_with_git(repo: &Sandbox, todo: &str, base: &str) -> u64 {
     }
     repo.set_env("GIT_SEQUENCE_EDITOR", "cp ~/todo");
     repo.try_git(&["rebase", "-i", base]);
-    // Stopped inside a chain of fixups, git's HEAD has scratch text for a message. Ours has the message so far.
+    // Stopped inside a chain of fixups, git's HEAD has scratch text for a message. Ours has the
+    // message so far.
     let is_scratch = repo.exists(".git/rebase-merge")
         && repo.subjects("HEAD^!")[0].starts_with("# This is a combination");
     let outcome = || {
@@ -217,7 +220,8 @@ fn agrees_with_git(repo: &Sandbox, todo: &str, base: &str) -> u64 {
     let reply = repo.run(&["start", base, "--todo", file.to_str().unwrap()]);
     assert_eq!(outcome(), gits, "{todo}{:#}", reply.json);
     if !gits.2 {
-        // Commits in another order can add up to another change, and then the verdict is right to say so.
+        // Commits in another order can add up to another change, and then the verdict is right to
+        // say so.
         let order = repo.git(&["rev-list", "--reverse", &format!("{base}..{old_tip}")]);
         let is_reordered = !order.lines().map(|id| todo.find(id)).is_sorted();
         let is_fair = |code: &String| is_reordered && code == "branch_change";

@@ -1,14 +1,17 @@
-//! Text from the repository stays text: on the terminal, in a todo, in a shell command and among git's arguments.
+//! Text from the repository stays text: on the terminal, in a todo, in a shell command and among
+//! git's arguments.
 
 use std::fs;
 
 use super::{diverge, os, shell};
 use crate::support::{BINARY, Sandbox};
 
-/// Clears the screen, in both spellings, sets the title, returns the carriage, backspaces and reverses the text.
+/// Clears the screen, in both spellings, sets the title, returns the carriage, backspaces and
+/// reverses the text.
 const ESCAPES: &str = "\x1b[2J\u{9b}2J\x1b]0;title\x07\rover\x08\x7f\u{202e}";
 
-/// Each would leave a file `pwned`, or name something else, if a shell or git read it as more than a name.
+/// Each would leave a file `pwned`, or name something else, if a shell or git read it as more than
+/// a name.
 const FILE_NAMES: [&[u8]; 12] = [
     b"a b;touch pwned",
     b"$(touch pwned)`touch pwned`",
@@ -65,7 +68,8 @@ fn conflict_in(repo: &Sandbox, name: &[u8], text: &str) {
     version("one", "mine", "Mine");
 }
 
-/// What every verb prints in a run whose subjects, names, lines and check output are full of escapes.
+/// What every verb prints in a run whose subjects, names, lines and check output are full of
+/// escapes.
 fn everything_shown(format: &str) -> Vec<String> {
     let (repo, name) = (Sandbox::new(), format!("file{ESCAPES}\nNext:\n.py"));
     conflict_in(&repo, name.as_bytes(), ESCAPES);

@@ -31,7 +31,8 @@ fn cloned(origin: &Sandbox, options: &[&str]) -> Sandbox {
     let clone = origin.at("../clone");
     shell(
         &clone,
-        "git branch -q main origin/main; git branch -q stack origin/stack; git remote set-head origin main",
+        "git branch -q main origin/main; git branch -q stack origin/stack; git remote set-head \
+         origin main",
     );
     clone
 }
@@ -101,7 +102,8 @@ fn a_worktree_of_a_bare_repository() {
     let enter = |repo: Sandbox| {
         shell(
             &repo,
-            "git clone -q --bare . ../bare.git; git -C ../bare.git worktree add -q ../linked feature",
+            "git clone -q --bare . ../bare.git; git -C ../bare.git worktree add -q ../linked \
+             feature",
         );
         repo.at("../linked")
     };
@@ -223,7 +225,8 @@ fn a_repository_with_a_submodule() {
                 ("status.submoduleSummary", "1"),
             ],
         );
-        let library = "git init -q ../library; git -C ../library commit -q --allow-empty --date=@1000000000 -m Library";
+        let library = "git init -q ../library; git -C ../library commit -q --allow-empty \
+            --date=@1000000000 -m Library";
         shell(
             repo,
             &format!("{library}; git submodule -q add ../library near/library"),
@@ -249,7 +252,8 @@ fn a_repository_that_is_a_submodule() {
         let outer = repo.at("../outer");
         shell(
             &outer,
-            "git init -q; mv ../repo inner; git submodule -q add ./inner inner; git submodule -q absorbgitdirs",
+            "git init -q; mv ../repo inner; git submodule -q add ./inner inner; git submodule -q \
+             absorbgitdirs",
         );
         outer.at("inner")
     };

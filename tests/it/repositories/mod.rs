@@ -55,7 +55,8 @@ fn numbered(name: &str, changes: &[(usize, &str)]) -> String {
     (1..=12).map(line).collect()
 }
 
-/// Checks out `feature`, whose one commit writes `path`. `main` has moved on, by a change to the file `f`.
+/// Checks out `feature`, whose one commit writes `path`. `main` has moved on, by a change to the
+/// file `f`.
 fn diverge(repo: &Sandbox, path: &str) {
     repo.commit("Base", &[("f", "base\n")]);
     repo.git(&["branch", "feature"]);

@@ -1,12 +1,13 @@
-//! One rebase that uses every kind of step. Its result is compared with a twin repository, in which the history that
-//! was meant is committed with plain git.
+//! One rebase that uses every kind of step. Its result is compared with a twin repository, in which
+//! the history that was meant is committed with plain git.
 
 use std::fs;
 
 use super::{numbered, os, run_bytes};
 use crate::support::{Reply, Sandbox};
 
-/// Everything that the user touches by hand is in `near`, so that `far` can be outside a sparse checkout.
+/// Everything that the user touches by hand is in `near`, so that `far` can be outside a sparse
+/// checkout.
 pub struct Names {
     pub conflicted: &'static [u8],
     pub edited: &'static [u8],
@@ -242,8 +243,9 @@ impl Scenario {
         );
         let path = |name: &[u8]| [b"./", up.as_bytes(), name].concat();
         let todo = repo.home().join("todo");
-        let steps = "pick feature~7\nfixup feature\npick feature~6\nedit feature~5\nupdate-ref refs/heads/stack\n\
-                     edit feature~4\npick feature~3\nsquash feature~2\nreword feature~1\n";
+        let steps = "pick feature~7\nfixup feature\npick feature~6\nedit feature~5\nupdate-ref \
+            refs/heads/stack\nedit feature~4\npick feature~3\nsquash feature~2\nreword \
+            feature~1\n";
         fs::write(&todo, steps).unwrap();
         let plan = [&["main", "--todo", todo.to_str().unwrap()], engine].concat();
 

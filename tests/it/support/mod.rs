@@ -65,8 +65,8 @@ impl Sandbox {
     pub fn without_repository() -> Self {
         let home = TempDir::new().unwrap();
         let config = "[user]\nname = Committer\nemail = committer@example.com\n\
-                      [init]\ndefaultBranch = main\n[gc]\nauto = 0\n\
-                      [maintenance]\nauto = false\n[protocol \"file\"]\nallow = always\n";
+            [init]\ndefaultBranch = main\n[gc]\nauto = 0\n\
+            [maintenance]\nauto = false\n[protocol \"file\"]\nallow = always\n";
         fs::write(home.path().join(".gitconfig"), config).unwrap();
         let dir = home.path().canonicalize().unwrap().join("repo");
         fs::create_dir(&dir).unwrap();

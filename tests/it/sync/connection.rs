@@ -14,10 +14,11 @@ use crate::{
     support::{BINARY, Reply},
 };
 
-const UNAUTHORIZED: &str = "HTTP/1.1 401 Unauthorized\r\nWWW-Authenticate: Basic realm=\"notes\"\r\n\
-                            Content-Length: 0\r\nConnection: close\r\n\r\n";
+const UNAUTHORIZED: &str = "HTTP/1.1 401 Unauthorized\r\nWWW-Authenticate: Basic \
+    realm=\"notes\"\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
 
-/// Points our clone at a server that gives every request `answer`, and passes on each request with its connection.
+/// Points our clone at a server that gives every request `answer`, and passes on each request with
+/// its connection.
 fn serve(clones: &Clones, user_info: &str, answer: &'static str) -> Receiver<(String, TcpStream)> {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!(
@@ -83,8 +84,8 @@ fn a_credential_helper_still_answers() {
 
 #[test]
 fn a_token_in_the_url_is_in_no_report_even_if_the_server_repeats_it() {
-    let answer = "HTTP/1.1 403 Forbidden\r\nContent-Type: text/plain\r\nContent-Length: 47\r\nConnection: close\r\n\r\n\
-                  t0ken-value is no good for http://a:other@host/";
+    let answer = "HTTP/1.1 403 Forbidden\r\nContent-Type: text/plain\r\nContent-Length: 47\r\n\
+        Connection: close\r\n\r\nt0ken-value is no good for http://a:other@host/";
     for user_info in ["me:t0ken-value@", "t0ken-value@"] {
         let clones = Clones::with(&[]);
         let _requests = serve(&clones, user_info, answer);

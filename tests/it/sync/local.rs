@@ -1,4 +1,5 @@
-//! What must stay on this device, what must not leave it in the clear, and what a sync does not send.
+//! What must stay on this device, what must not leave it in the clear, and what a sync does not
+//! send.
 #![cfg(unix)]
 
 use super::Clones;

@@ -84,7 +84,8 @@ impl Clones {
         reply
     }
 
-    /// A sync whose pull must fail for `reason`, with the branch, the files and the remote as they were.
+    /// A sync whose pull must fail for `reason`, with the branch, the files and the remote as they
+    /// were.
     #[track_caller]
     fn pull_fails(&self, reason: &str, options: &[&str]) -> Reply {
         let state = || (without_refs(&self.ours), self.remote.git(&["for-each-ref"]));

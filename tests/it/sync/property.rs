@@ -115,7 +115,8 @@ impl User<'_> {
         true
     }
 
-    /// What a person does about a conflict that siblings cannot express: here, keep the work on a branch and start over.
+    /// What a person does about a conflict that siblings cannot express: here, keep the work on a
+    /// branch and start over.
     fn give_way(&mut self, step: usize) {
         self.clone.git(&["branch", &format!("kept-{step}")]);
         self.clone.git(&["reset", "-q", "--hard", "origin/main"]);

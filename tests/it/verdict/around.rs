@@ -203,7 +203,8 @@ fn a_submodule_that_add_all_rewinds_is_a_reverted_change() {
     let repo = Sandbox::new();
     sh(
         &repo,
-        "git init -q sub && git -C sub commit -q --allow-empty -m one && git -C sub commit -q --allow-empty -m two",
+        "git init -q sub && git -C sub commit -q --allow-empty -m one && git -C sub commit -q \
+         --allow-empty -m two",
     );
     sh(&repo, "git -C sub checkout -q main~");
     repo.commit("Base", &[("f", "base\n")]);
@@ -301,7 +302,8 @@ fn pieces_of_a_split_by_hand_only_warn_of_their_author() {
     assert!(finished.warns("author_changed") && finished["verdict"]["tree_identical"] == true);
 }
 
-/// Two commits set line 10 in turn, and the plan swaps them. Returns the verdict when both conflicts get `choices`.
+/// Two commits set line 10 in turn, and the plan swaps them. Returns the verdict when both
+/// conflicts get `choices`.
 fn reorder(choices: [&str; 2], edits_elsewhere: bool) -> Reply {
     let repo = Sandbox::new();
     repo.commit("Base", &[("f", &lines(&[]))]);

@@ -71,7 +71,8 @@ fn a_rewritten_base_is_found_although_the_base_has_advanced() {
     let repo = diverged();
     sh(
         &repo,
-        "git switch -q --detach main && echo slipped >>g && git commit -qa --amend --no-edit && git cherry-pick old~2",
+        "git switch -q --detach main && echo slipped >>g && git commit -qa --amend --no-edit && \
+         git cherry-pick old~2",
     );
     sh(
         &repo,
@@ -119,7 +120,8 @@ fn commits_that_share_author_date_and_subject_are_paired_by_content() {
     }
     sh(
         &repo,
-        "git tag -f old && git reset -q --hard main && git cherry-pick old && git cherry-pick old~2",
+        "git tag -f old && git reset -q --hard main && git cherry-pick old && git cherry-pick \
+         old~2",
     );
     assert_eq!(fates(&verify(&repo)), ["kept", "lost", "kept"]);
 }
@@ -230,7 +232,8 @@ fn the_manuals_pre_push_hook_stops_only_a_damaging_force_push() {
     );
     sh(
         &repo,
-        "git push -q origin main feature feature:gone && git push -q origin :gone && git remote set-head origin main",
+        "git push -q origin main feature feature:gone && git push -q origin :gone && git remote \
+         set-head origin main",
     );
 
     sh(&repo, "git rebase main; git rebase --skip");

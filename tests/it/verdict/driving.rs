@@ -24,7 +24,8 @@ pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-/// Answers stops until the run ends or `most_stops` are answered. Returns the last report and the number of stops.
+/// Answers stops until the run ends or `most_stops` are answered. Returns the last report and the
+/// number of stops.
 pub fn drive(
     repo: &Sandbox,
     start: &[&str],

@@ -113,7 +113,8 @@ fn an_amend_of_the_commit_before_an_edit_is_not_explained_by_it() {
 #[test]
 fn a_commit_made_at_a_break_or_by_exec_is_added_and_one_at_a_conflict_is_a_finding() {
     let repo = diverged();
-    let todo = "break\npick old~2\nexec echo made >made && git add made && git commit -qm Made\npick old~1\npick old\n";
+    let todo = "break\npick old~2\nexec echo made >made && git add made && git commit -qm Made\n\
+        pick old~1\npick old\n";
     let todo = ["old~2", "old~1", "old"]
         .iter()
         .fold(todo.to_owned(), |todo, name| {
@@ -229,7 +230,8 @@ fn a_waiver_given_to_proceed_does_not_cover_later_damage_to_that_commit() {
         .state("conflicted");
     sh(
         &repo,
-        "git reset -q --hard && echo slipped >>g && git commit -qa --amend --no-edit && git rebase --continue",
+        "git reset -q --hard && echo slipped >>g && git commit -qa --amend --no-edit && git \
+         rebase --continue",
     );
     assert!(findings(&repo.run(&["finish"])).contains(&"unexplained_change Second".into()));
 }

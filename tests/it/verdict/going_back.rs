@@ -85,7 +85,8 @@ fn undo_keeps_uncommitted_work_or_refuses() {
     let repo = finished();
     sh(
         &repo,
-        "echo staged >>g && git add g && echo unstaged >>g && echo mine >untracked && echo edit >>f",
+        "echo staged >>g && git add g && echo unstaged >>g && echo mine >untracked && echo edit \
+         >>f",
     );
     repo.refused("dirty_worktree", &["undo"]);
     repo.git(&["restore", "f"]);

@@ -1,7 +1,7 @@
 //! Random branches and plans, with a model that knows the right answer to every conflict.
 //!
-//! A file is a row of slots, each a line or nothing. Where several commits write one slot, the latest in the original
-//! order wins, and the branch wins over the base.
+//! A file is a row of slots, each a line or nothing. Where several commits write one slot, the
+//! latest in the original order wins, and the branch wins over the base.
 
 use std::collections::BTreeMap;
 
@@ -151,7 +151,8 @@ impl History {
         history
     }
 
-    /// The todo begins with a break, so that there is always a stop at which to go around the product.
+    /// The todo begins with a break, so that there is always a stop at which to go around the
+    /// product.
     fn plan(&mut self, commits: Vec<(String, Content)>, rng: &mut Rng) {
         let mut todo = "break\n".to_owned();
         for (commit, change) in commits {
@@ -194,7 +195,8 @@ impl History {
                     if self.is_in_order {
                         answer_by_region(repo, file, &mut rng)?;
                     } else if file["kind"] == "modify_delete" {
-                        // Git no longer knows the moved file by its content, and the change has to follow by hand.
+                        // Git no longer knows the moved file by its content, and the change has to
+                        // follow by hand.
                         repo.write("moved/c", content.text("c"));
                         accepted(repo.run(&["resolve", path, "--take", "branch"]))?;
                         accepted(repo.run(&["resolve", "moved/c", "--adapt"]))?;

@@ -84,7 +84,8 @@ fn a_squash_with_a_conflict_or_over_a_merge_is_only_a_fold() {
 fn a_squash_that_lacks_a_commit_has_lost_it() {
     let repo = clean();
     repo.script(
-        "git checkout -q --detach main; git merge -q --squash feature; git rm -qf two; git commit -qm Squashed",
+        "git checkout -q --detach main; git merge -q --squash feature; git rm -qf two; git commit \
+         -qm Squashed",
     );
     assert_eq!(
         findings(&verify_squash(&repo)),

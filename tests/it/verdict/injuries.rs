@@ -1,4 +1,5 @@
-//! Damaging one commit of a finished rewrite, with plumbing. The benchmark on real pull requests uses this too.
+//! Damaging one commit of a finished rewrite, with plumbing. The benchmark on real pull requests
+//! uses this too.
 
 use fastrand::Rng;
 use serde_json::Value;
@@ -57,7 +58,8 @@ const ALL: [Injury; 17] = [
 ];
 
 impl Injury {
-    /// Whether only a finding of `markers` will do. Any other would not be raised inside a conflict.
+    /// Whether only a finding of `markers` will do. Any other would not be raised inside a
+    /// conflict.
     pub fn leaves_markers(self) -> bool {
         matches!(
             self,
@@ -284,7 +286,8 @@ impl Victim<'_> {
         })
     }
 
-    /// Makes the victim and the commits after it anew. An overwrite lasts until a later commit changes its path.
+    /// Makes the victim and the commits after it anew. An overwrite lasts until a later commit
+    /// changes its path.
     fn rewrite(&self, injury: Injury, overwrites: &[Overwrite], tip: &str) -> String {
         let repo = self.repo.at(".");
         repo.set_env("GIT_INDEX_FILE", repo.dir.join(".git/injury-index"));

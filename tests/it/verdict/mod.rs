@@ -25,8 +25,8 @@ fn lines(changes: &[(usize, &str)]) -> String {
     (1..=20).map(|number| line(number) + "\n").collect()
 }
 
-/// `feature` has First, Second and Third. Second conflicts with `main` on line 10 of `f`, and each side also changes a
-/// line that merges cleanly.
+/// `feature` has First, Second and Third. Second conflicts with `main` on line 10 of `f`, and each
+/// side also changes a line that merges cleanly.
 fn diverged() -> Sandbox {
     diverged_with("Second", |_| {})
 }

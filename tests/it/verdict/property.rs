@@ -1,4 +1,5 @@
-//! Random histories and plans: driven honestly they end ok, and with one injury they end with a finding that names it.
+//! Random histories and plans: driven honestly they end ok, and with one injury they end with a
+//! finding that names it.
 //!
 //! `REBASE_SAFE_SEEDS=FROM..TO` tries other seeds than the few that run by default.
 
