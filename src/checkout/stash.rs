@@ -12,6 +12,7 @@ use super::stash_merge::{announce_again, merge_stash, stage_again, warn_of_confl
 use crate::git::{
     Head, LockedRepo, ObjectKind, Repo, Store, remove_if_present, same_content, short_ref,
 };
+use crate::journal;
 use crate::journal::aside::{self, Slot};
 use crate::journal::{Autostash, backup};
 use crate::model::{Id, Mode, Remarks, RepoPath, Result, Warning};
@@ -207,7 +208,7 @@ pub fn return_stash(
     let (mut undisturbed, contested) = stash.undisturbed_and_contested(&repo.store, head)?;
     let is_merged =
         contested.is_empty() || merge_stash(repo, id, stash.narrowed(repo, &contested)?, remarks)?;
-    let edited = return_files(repo, id, &stash, &undisturbed)?;
+    let edited = return_files(repo, id, &stash, &undisturbed, remarks)?;
     undisturbed.retain(|path| !edited.contains(path));
     return_index(repo, &stash, &undisturbed)?;
     if !edited.is_empty() {
@@ -249,6 +250,7 @@ fn return_files(
     id: &str,
     stash: &Stash,
     paths: &[RepoPath],
+    remarks: &mut Remarks,
 ) -> Result<Vec<RepoPath>> {
     let staged = repo.worktree.staged_tree(repo.refs.head()?.commit)?;
     let slots: HashMap<RepoPath, Slot> = aside::tracked_files(&repo.env, id)
@@ -296,16 +298,27 @@ fn return_files(
         let (file, slot) = (path.under(&repo.env.root), slots.get(&path));
         let holds_no_work = !repo.worktree.has_working_file(&path)
             || pristine.contains(&path) && repo.worktree.stamp(&path) == stamp
-            || slot.is_some_and(|slot| same_content(&slot.kept, &file))
-            || is_half_written(repo, stash, &path)?;
+            || slot.is_some_and(|slot| same_content(&slot.kept, &file));
+        if !holds_no_work {
+            if !is_half_written(repo, stash, &path)? {
+                edited.push(path);
+                continue;
+            }
+            // Somebody who deletes the last lines of a file leaves the same as a full disk does.
+            let paths = vec![path.clone()];
+            let saved = journal::save_work(repo, "tidy", &paths)?;
+            saved.take_files(repo, &paths)?;
+            remarks.warn(Warning::CheckoutCutShort {
+                paths,
+                kept: saved.name,
+            });
+        }
         match slot {
-            _ if !holds_no_work => edited.push(path),
             Some(slot) => slot.move_back(repo)?,
             None => {
-                repo.worktree
-                    .has_working_file(&path)
-                    .then(|| remove_if_present(&file))
-                    .transpose()?;
+                if repo.worktree.has_working_file(&path) {
+                    remove_if_present(&file)?;
+                }
                 from_blobs.push((path, entry));
             }
         }

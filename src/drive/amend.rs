@@ -77,7 +77,7 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Outcome> {
         })
     }));
     note_amend(&mut run, &rebase, request.message.as_deref());
-    run.register(repo)?;
+    run.adopt_rebase(repo)?;
     run.save(repo)?;
 
     let mut withdraw = || {

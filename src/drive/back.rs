@@ -186,11 +186,11 @@ fn stop_again(mut driver: Driver, record: &StopRecord) -> Result<Outcome> {
             .and_then(|()| driver.stop()),
         (StopKind::CheckFailed, Some(Step::Exec(_))) => rebase
             .requeue_step(repo, head)
-            .and_then(|()| driver.drive()),
+            .and_then(|()| driver.run_to_next_stop()),
         (StopKind::Paused, _) => rebase.save_note(repo).and_then(|()| driver.stop()),
-        (StopKind::Unmade | StopKind::CheckFailed, _) => {
-            rebase.save_note(repo).and_then(|()| driver.drive())
-        }
+        (StopKind::Unmade | StopKind::CheckFailed, _) => rebase
+            .save_note(repo)
+            .and_then(|()| driver.run_to_next_stop()),
     }
 }
 

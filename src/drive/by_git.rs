@@ -80,7 +80,7 @@ impl Driver<'_> {
         let stash =
             has_changes.then(|| record_stash(repo, &run.series().old_head(), &uncommitted.hidden));
         run.set_autostash(stash.transpose()?);
-        run.open(repo)?;
+        run.create_journal(repo)?;
         let put_away = || {
             run.write_backup_refs(repo)?;
             uncommitted.room.make(repo, &run.id)?;

@@ -13,7 +13,7 @@ use crate::todo::Step;
 
 impl Driver<'_> {
     /// Goes on from between two steps, until a stop or the end.
-    pub fn drive(mut self) -> Result<Outcome> {
+    pub fn run_to_next_stop(mut self) -> Result<Outcome> {
         loop {
             self.session.arrivals.borrow_mut().look(&self.repo.refs)?;
             let situation = Situation::read(self.repo)?;
@@ -59,21 +59,21 @@ impl Driver<'_> {
     }
 
     /// Carries on from whatever git was left at.
-    pub fn carry_on(mut self, after_git: AfterGit) -> Result<Outcome> {
+    pub fn take_over_from_git(mut self, after_git: AfterGit) -> Result<Outcome> {
         match after_git {
             AfterGit::Finished(tip) => self.conclude(tip),
             AfterGit::AwaitsUser => self.stop(),
-            AfterGit::Paused => self.drive(),
+            AfterGit::Paused => self.run_to_next_stop(),
             AfterGit::InStep => {
                 let flow = self.take_stop()?;
-                self.follow(flow)
+                self.go_on_or_stop(flow)
             }
         }
     }
 
-    pub fn follow(self, flow: Flow) -> Result<Outcome> {
+    pub fn go_on_or_stop(self, flow: Flow) -> Result<Outcome> {
         match flow {
-            Flow::GoOn => self.drive(),
+            Flow::GoOn => self.run_to_next_stop(),
             Flow::Stop => self.stop(),
         }
     }
@@ -128,14 +128,14 @@ impl Driver<'_> {
                 }
                 rebase.step_note().git_said = None;
                 rebase.save_note(self.repo)?;
-                self.pick_up(&situation, &mut rebase, head)
+                self.resume_between_steps(&situation, &mut rebase, head)
             }
             _ => Ok(Flow::Stop),
         }
     }
 
     /// Gets ready to go on from between two steps, or from one that git did not make.
-    pub fn pick_up(
+    pub fn resume_between_steps(
         &mut self,
         situation: &Situation,
         rebase: &mut Rebase,

@@ -8,14 +8,16 @@ use std::collections::BTreeSet;
 use super::driver::Driver;
 use super::outcome::Outcome;
 use super::{commit, ending};
-use crate::git::{Head, LockedRepo, Stamp, Worktree};
-use crate::journal::backup;
-use crate::model::{Code, Failure, Id, RepoPath, Result, Warning};
+use crate::git::{Head, Hook, LockedRepo, Stamp, Worktree};
+use crate::model::{Call, Code, Failure, Id, RepoPath, Result, VerbName, Warning};
 use crate::plan::Uncommitted;
 use crate::rewrite::{Progress, RefMove, Rewrite, Series};
 use crate::sequencer::fake_root;
 use crate::transaction::{Landing, Stashing, TransactionFailure};
 use crate::verdict;
+
+/// The hooks that run once the branch has moved.
+const LATE_HOOKS: [&str; 2] = ["post-checkout", "post-rewrite"];
 
 impl Driver<'_> {
     /// `ends` has the last state of each series. `upstream` is for the `pre-rebase` hook, and none
@@ -45,10 +47,15 @@ impl Driver<'_> {
 
         let moves = moves_to(repo, self.run.rewrite(), ends)?;
         let reason = reflog_message(repo, self.run.series(), &moves)?;
+        // As under git, a hook must not meet the uncommitted work, which it might overwrite or
+        // commit.
+        let is_active = |hook: &&str| repo.env.hook(hook) == Hook::Active;
+        let needs_clean_files =
+            self.observing_check().is_some() || LATE_HOOKS.iter().any(is_active);
         let stashing = Stashing {
             paths: &uncommitted.dirty,
             hidden: &uncommitted.hidden,
-            clears_all: self.observing_check().is_some(),
+            clears_all: needs_clean_files,
         };
         let landing = Landing {
             seen,
@@ -77,7 +84,7 @@ impl Driver<'_> {
                     changed.unwrap_or(failure),
                 ));
             }
-            Err(failed) => return Err(failed.failure),
+            Err(failed) => return Err(half_landed(failed.failure)),
         }
 
         self.leave_traces_of_a_rebase(seen, rewritten)?;
@@ -101,9 +108,7 @@ impl Driver<'_> {
         let switch = checked_out
             .as_ref()
             .and_then(|moved| moved.before.zip(moved.after));
-        let has_hooks = ["post-checkout", "post-rewrite"]
-            .iter()
-            .any(|hook| repo.env.has_hook(hook));
+        let has_hooks = LATE_HOOKS.iter().any(|hook| repo.env.has_hook(hook));
         let changed_before = if has_hooks {
             changed_files(&repo.worktree)?
         } else {
@@ -120,11 +125,7 @@ impl Driver<'_> {
         repo.announce_rewritten(&rewritten)?;
         if has_hooks {
             let after = changed_files(&repo.worktree)?;
-            // The backup is then the only copy of what the file held.
 
-            if self.run.autostash().is_some() && !changed_before.is_subset(&after) {
-                backup::mark_unreturned(repo, &self.run.id)?;
-            }
             let differing = after
                 .symmetric_difference(&changed_before)
                 .map(|(path, _)| path.clone());
@@ -214,4 +215,18 @@ fn changed_files(worktree: &Worktree) -> Result<BTreeSet<(RepoPath, Option<Stamp
         .into_iter()
         .map(with_stamp)
         .collect())
+}
+
+/// Says what a failure that could not be taken back has left.
+fn half_landed(cause: Failure) -> Failure {
+    let message = format!(
+        "The run is not complete: its branch or its files may have moved, and uncommitted work \
+         may still be set aside. Nothing is lost. Remove the cause, and `finish` tidies up. {}",
+        cause.message
+    );
+    Failure {
+        message,
+        next: vec![Call::new(VerbName::Finish).into()],
+        ..cause
+    }
 }

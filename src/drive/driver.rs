@@ -50,7 +50,7 @@ impl<'a> Driver<'a> {
         let had_stash = run.autostash().is_some_and(|stash| stash.with_git);
         run.set_stash_with_git(false);
         if run.id.is_empty() {
-            run.register(session.repo)
+            run.adopt_rebase(session.repo)
         } else {
             run.save(session.repo)
         }?;

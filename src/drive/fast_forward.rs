@@ -47,7 +47,7 @@ pub fn fast_forward(
     } else {
         // An unborn branch has nothing to go back to. Its run only holds the files that are set
         // aside.
-        run.open(repo)?;
+        run.create_journal(repo)?;
         let transaction = Transaction {
             seen,
             updates: &[moved.update()],

@@ -5,10 +5,10 @@ use crate::git::{ObjectKind, short_ref};
 use crate::journal::{Event, UnaskedAnswer};
 use crate::model::{Code, Failure, Result};
 use crate::replay::{
-    Committer, Compose, Halt, Replay, ReplayedStep, Resolver, StepResult, obstacle,
+    Committer, Compose, Halt, Replay, ReplayedStep, Resolver, StepResult, why_git_must_commit,
 };
 use crate::rewrite::Progress;
-use crate::sequencer::{Handover, Task};
+use crate::sequencer::{Handover, Task, fake_root};
 use crate::todo::{Action, Step};
 
 /// How many plain steps git makes between two looks of ours. It bounds the wait for progress and
@@ -40,7 +40,10 @@ impl Driver<'_> {
                 );
                 return Err(Failure::new(Code::InProgress, message));
             }
-            tips.push(handover.progress.head.unwrap_or(series.old_tip));
+            tips.push(match handover.progress.head {
+                Some(tip) => tip,
+                None => fake_root(self.repo)?,
+            });
             ends.push(handover.progress);
         }
         Ok(Replayed::Whole(ends))
@@ -87,7 +90,7 @@ impl Driver<'_> {
                 needed.extend(before);
                 Task::PauseForEdit { before }
             }
-            Halt::Unresolved => Task::Steps(1),
+            Halt::ConflictOrEmpty => Task::Steps(1),
             Halt::NeedsGit(why) => {
                 self.outcome.engine.why.get_or_insert(why);
                 Task::Steps(self.batch_size(&progress)?)
@@ -99,7 +102,7 @@ impl Driver<'_> {
 
     /// How many steps git can make in one go, with nothing for us to do between them.
     fn batch_size(&self, progress: &Progress) -> Result<usize> {
-        if obstacle(&self.repo.env, &self.run.options).is_none() {
+        if why_git_must_commit(&self.repo.env, &self.run.options).is_none() {
             return Ok(1);
         }
         let mut size = 0;

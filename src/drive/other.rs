@@ -43,7 +43,7 @@ pub fn proceed(
             if let Some((commit, message)) = situation.incoming.zip(request.message.clone()) {
                 run.record(Event::Reworded { commit, message });
             }
-            run.register(repo)?;
+            run.adopt_rebase(repo)?;
             run.save(repo)?;
         }
         None => journal::accept(repo, situation, cleared.accepted)?,

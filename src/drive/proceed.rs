@@ -162,7 +162,7 @@ fn go_on(
         }
         Stop::Unapplied { .. } => driver.after_commit(&mut rebase, false)?,
         Stop::Paused | Stop::Blocked(Block::Halted | Block::StepNotMade) => {
-            driver.pick_up(situation, &mut rebase, head)?
+            driver.resume_between_steps(situation, &mut rebase, head)?
         }
         // The guards have refused these.
         Stop::Idle
@@ -171,7 +171,7 @@ fn go_on(
             Block::HeadMoved { .. } | Block::BadTodo(_) | Block::HalfStarted | Block::CutShort(_),
         ) => Flow::Stop,
     };
-    driver.follow(flow)
+    driver.go_on_or_stop(flow)
 }
 
 /// Amends HEAD with what is staged and with the message, if there is either.

@@ -103,7 +103,7 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
         upstream,
         carried: branches,
     });
-    run.register(repo)?;
+    run.adopt_rebase(repo)?;
     run.write_backup_refs(repo)?;
     run.save(repo)?;
     rebase.dir.write_carried_refs(repo, &carried)?;

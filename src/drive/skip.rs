@@ -58,7 +58,7 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Outcome, Option
         mut run => {
             if let Some(run) = &mut run {
                 run.record_all(situation.incoming.map(Event::Skipped));
-                run.register(repo)?;
+                run.adopt_rebase(repo)?;
                 run.save(repo)?;
             }
             let mut outcome = Outcome::default();
@@ -137,7 +137,7 @@ fn skip_step(
         // The lists and the note change as one, so that a skip which is cut short is repeated as
         // the same skip.
         rebase.step_note().discarding = Some(Discarding::Skip);
-        run.register(repo)?;
+        run.adopt_rebase(repo)?;
         run.save(repo)?;
         rebase.note.run = Some(run.id.clone());
         rebase.dir.remove(repo, StateFile::CurrentFixups)?;
@@ -186,7 +186,7 @@ fn skip_step(
     }
     drop_current(&mut driver, &mut rebase, head)?;
     obstacles::clear_the_way(&mut driver, &mut rebase, head)?;
-    driver.drive()
+    driver.run_to_next_stop()
 }
 
 /// Sees to the untracked files that a reset would leave behind: those of a checkout that was cut

@@ -79,7 +79,7 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
 
     super::amend::note_amend(&mut run, &rebase, None);
     run.record_all(situation.incoming.map(Event::TakenOut));
-    run.register(repo)?;
+    run.adopt_rebase(repo)?;
     run.save(repo)?;
     let noted = rebase.note.clone();
     rebase.note.run = Some(run.id.clone());

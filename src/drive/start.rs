@@ -1,4 +1,4 @@
-//! Beginning a run. The journal and the backup exist before anything moves.
+//! Beginning a run. The journal and the backup exist before it moves anything.
 
 use super::by_git::Beginning;
 use super::driver::Driver;
@@ -89,7 +89,7 @@ pub fn start(session: &Session, overview: Overview, mut plan: Plan) -> Result<Ou
     match replayed {
         Replayed::Whole(ends) => driver.land_directly(&seen, &ends, uncommitted, upstream),
         Replayed::Until(handover) => match driver.begin_rebase(handover, &uncommitted, upstream)? {
-            Beginning::Begun(after_git) => driver.carry_on(after_git),
+            Beginning::Begun(after_git) => driver.take_over_from_git(after_git),
             Beginning::Refused(refusal) => Err(cancel_run(repo, driver.run, refusal)),
         },
     }

@@ -46,13 +46,13 @@ pub fn peek_run(repo: &Repo, situation: &Situation) -> Result<Run> {
 /// The run, given a journal and a backup if it had none.
 pub fn run_of(repo: &LockedRepo, situation: &Situation) -> Result<Run> {
     let mut run = peek_run(repo, situation)?;
-    run.register(repo)?;
+    run.adopt_rebase(repo)?;
     Ok(run)
 }
 
 impl Run {
     /// Gives the rebase under way its journal and its backup, unless it has them.
-    pub fn register(&mut self, repo: &LockedRepo) -> Result<()> {
+    pub fn adopt_rebase(&mut self, repo: &LockedRepo) -> Result<()> {
         if !self.id.is_empty() {
             return Ok(());
         }

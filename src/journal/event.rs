@@ -105,7 +105,8 @@ pub struct Autostash {
     /// While a run is stopped git holds the stash too, and returns it if the user ends the rebase
     /// with plain git.
     pub with_git: bool,
-    /// We have applied it, with a conflict or without.
+    /// The changes are in the working tree: they never had to leave it, or we have applied them,
+    /// with a conflict or without.
     #[serde(default)]
     pub returned: bool,
     #[serde(default)]

@@ -26,7 +26,7 @@ pub fn forget_run(repo: &LockedRepo, id: &str) -> Result<()> {
 
 impl Run {
     /// Gives the run a new id and its journal. After a failure it has neither.
-    pub fn open(&mut self, repo: &LockedRepo) -> Result<()> {
+    pub fn create_journal(&mut self, repo: &LockedRepo) -> Result<()> {
         self.id = new_id(repo)?;
         self.save(repo).inspect_err(|_| {
             let _ = forget_run(repo, &std::mem::take(&mut self.id));

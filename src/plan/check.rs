@@ -206,6 +206,8 @@ fn stranded(steps: &[Step]) -> Vec<Id> {
             Step::Label(name) => {
                 labels.insert(name, head);
             }
+            Step::Reset(name)
+                if matches!(&**name, "HEAD" | "@") && !labels.contains_key(&**name) => {}
             Step::Reset(name) => head = place(name),
             Step::Merge(merge) => {
                 parents[at] = head

@@ -29,14 +29,14 @@ pub struct Committer<'a> {
     repo: &'a Repo,
     run: &'a Run,
     audience: &'a Audience,
-    obstacle: Option<String>,
+    why_git_must_commit: Option<String>,
     /// Each hook that is idle now, with the script that would wake it.
     idle_hooks: Vec<(&'static str, RepoPath)>,
     identity: Option<Ident>,
 }
 
 /// Why git's sequencer has to make every commit of this run, if it has to.
-pub fn obstacle(env: &Environment, options: &RunOptions) -> Option<String> {
+pub fn why_git_must_commit(env: &Environment, options: &RunOptions) -> Option<String> {
     let config = &env.config;
     let is_utf8 = |name: &&str| matches!(&*name.to_ascii_lowercase(), "utf-8" | "utf8");
     let is_shared = config
@@ -77,7 +77,7 @@ impl<'a> Committer<'a> {
             repo,
             run,
             audience,
-            obstacle: obstacle(&repo.env, &run.options),
+            why_git_must_commit: why_git_must_commit(&repo.env, &run.options),
             idle_hooks: COMMIT_HOOKS
                 .into_iter()
                 .chain(REWORD_HOOKS)
@@ -102,9 +102,20 @@ impl<'a> Committer<'a> {
                 "the check needs a checkout of each commit".into(),
             )));
         }
+        let names = match step {
+            Step::Reset(name) => std::slice::from_ref(name),
+            Step::Merge(merge) => &merge.parents[..],
+            _ => &[],
+        };
+        if names
+            .iter()
+            .any(|name| !progress.labels.contains_key(name) && is_relative_to_head(name))
+        {
+            return Ok(Some(Halt::NeedsGit("a step names a commit by HEAD".into())));
+        }
         Ok(match step {
             Step::Label(_) | Step::Reset(_) | Step::Merge(_) => {
-                self.obstacle.clone().map(Halt::NeedsGit)
+                self.why_git_must_commit.clone().map(Halt::NeedsGit)
             }
             _ => None,
         })
@@ -127,8 +138,8 @@ impl<'a> Committer<'a> {
     }
 
     /// Why git has to make this one commit, if it has to.
-    pub(super) fn obstacle_to(&self, recipe: &Recipe) -> Option<Halt> {
-        if let Some(why) = &self.obstacle {
+    pub(super) fn why_git_must_make(&self, recipe: &Recipe) -> Option<Halt> {
+        if let Some(why) = &self.why_git_must_commit {
             return Some(Halt::NeedsGit(why.clone()));
         }
         let Some(original) = recipe.original else {
@@ -170,11 +181,11 @@ impl<'a> Committer<'a> {
         })
     }
 
-    /// `obstacle_to` must have let the recipe pass.
+    /// `why_git_must_make` must have let the recipe pass.
     pub(super) fn write(&mut self, recipe: &Recipe, tree: Id) -> Result<Result<Id, Halt>> {
         let store = &self.repo.store;
         let Some(original) = recipe.original else {
-            return Ok(Err(Halt::Unresolved));
+            return Ok(Err(Halt::ConflictOrEmpty));
         };
         let asked = self.new_message(original.id);
         for (hook, script) in &self.idle_hooks {
@@ -232,4 +243,9 @@ fn is_unusual(commit: &Commit) -> bool {
         .next()
         .is_none_or(|line| line.trim().is_empty());
     !commit.verbatim || begins_blank || commit.author.name.is_empty()
+}
+
+/// Such a revision means what it should only once the steps before it are checked out.
+fn is_relative_to_head(revision: &str) -> bool {
+    revision.starts_with("HEAD") || revision.starts_with('@')
 }

@@ -41,7 +41,10 @@ pub enum StepResult {
 }
 
 /// The commit that a step made, or why it made none.
-type Made = Result<(Id, StepResult), Halt>;
+enum StepAttempt {
+    Made(Id, StepResult),
+    Halted(Halt),
+}
 
 impl<'a> Replay<'a> {
     pub fn new(
@@ -105,8 +108,8 @@ impl<'a> Replay<'a> {
             _ => self.pick(step, progress)?,
         };
         let (made, result) = match attempt {
-            Ok(made) => made,
-            Err(halt) => return Ok(Some(halt)),
+            StepAttempt::Made(made, result) => (made, result),
+            StepAttempt::Halted(halt) => return Ok(Some(halt)),
         };
         let owes_stop = self
             .committer
@@ -140,15 +143,15 @@ impl<'a> Replay<'a> {
         Ok(None)
     }
 
-    fn pick(&mut self, step: &Step, progress: &Progress) -> Result<Made> {
+    fn pick(&mut self, step: &Step, progress: &Progress) -> Result<StepAttempt> {
         let (repo, head) = (self.repo, progress.head);
         let Some(original) = step.commit().map(|id| repo.store.commit(id)).transpose()? else {
-            return Ok(Err(Halt::Pause));
+            return Ok(StepAttempt::Halted(Halt::Pause));
         };
         let known = self.ask(|resolver| resolver.known_tree(repo, original.id))?;
         if known.is_none() && !step.folds() && original.parent() == head && self.may_keep(&original)
         {
-            return Ok(Ok((original.id, StepResult::Clean)));
+            return Ok(StepAttempt::Made(original.id, StepResult::Clean));
         }
         let target = match head {
             Some(head) if step.folds() => Some(repo.store.commit(head)?),
@@ -167,9 +170,9 @@ impl<'a> Replay<'a> {
         if let Some(halt) = self
             .committer
             .as_ref()
-            .and_then(|committer| committer.obstacle_to(&recipe))
+            .and_then(|committer| committer.why_git_must_make(&recipe))
         {
-            return Ok(Err(halt));
+            return Ok(StepAttempt::Halted(halt));
         }
         if let Some(tree) = known {
             return self.write(&recipe, tree, StepResult::Known);
@@ -179,14 +182,14 @@ impl<'a> Replay<'a> {
             .store
             .replay_sides(original.id, repo.store.tree_of(head)?)?;
         let merged = repo.store.merge(sides)?;
-        let Some((tree, mut result)) = self.settle(&merged, || Ok(sides))? else {
-            return Ok(Err(Halt::Unresolved));
+        let Some((tree, mut result)) = self.resolved_tree(&merged, || Ok(sides))? else {
+            return Ok(StepAttempt::Halted(Halt::ConflictOrEmpty));
         };
         if sides.base != sides.replaying
             && tree == repo.store.tree_of(recipe.parents.first().copied())?
         {
             if self.committer.is_some() {
-                return Ok(Err(Halt::Unresolved));
+                return Ok(StepAttempt::Halted(Halt::ConflictOrEmpty));
             }
             if merged.clean && !step.folds() {
                 result = StepResult::Empty;
@@ -195,7 +198,7 @@ impl<'a> Replay<'a> {
         self.write(&recipe, tree, result)
     }
 
-    fn merge(&mut self, merge: &Merge, progress: &Progress) -> Result<Made> {
+    fn merge(&mut self, merge: &Merge, progress: &Progress) -> Result<StepAttempt> {
         let store = &self.repo.store;
         let mut parents = vec![progress.head];
         for name in &merge.parents {
@@ -206,7 +209,7 @@ impl<'a> Replay<'a> {
             .collect::<Option<_>>()
             .unwrap_or_default();
         let &[head, other, ..] = &parents[..] else {
-            return Ok(Err(Halt::NeedsGit(
+            return Ok(StepAttempt::Halted(Halt::NeedsGit(
                 "a merge with a new root needs a checkout".into(),
             )));
         };
@@ -215,7 +218,7 @@ impl<'a> Replay<'a> {
             && original.parents == parents
             && self.may_keep(original)
         {
-            return Ok(Ok((original.id, StepResult::Clean)));
+            return Ok(StepAttempt::Made(original.id, StepResult::Clean));
         }
         let step = Step::Merge(merge.clone());
         let recipe = Recipe {
@@ -228,9 +231,9 @@ impl<'a> Replay<'a> {
         if let Some(halt) = self
             .committer
             .as_ref()
-            .and_then(|committer| committer.obstacle_to(&recipe))
+            .and_then(|committer| committer.why_git_must_make(&recipe))
         {
-            return Ok(Err(halt));
+            return Ok(StepAttempt::Halted(halt));
         }
 
         let merged = store.merge_commits(head, other)?;
@@ -239,16 +242,18 @@ impl<'a> Replay<'a> {
             && merged.tree == store.tree_of(head)?
             && store.is_ancestor_in_scratch(other, head)?
         {
-            return Ok(Err(Halt::NeedsGit("a merge brings in nothing new".into())));
+            return Ok(StepAttempt::Halted(Halt::NeedsGit(
+                "a merge brings in nothing new".into(),
+            )));
         }
-        match self.settle(&merged, || store.sides_of_merge(head, other))? {
+        match self.resolved_tree(&merged, || store.sides_of_merge(head, other))? {
             Some((tree, result)) => self.write(&recipe, tree, result),
-            None => Ok(Err(Halt::Unresolved)),
+            None => Ok(StepAttempt::Halted(Halt::ConflictOrEmpty)),
         }
     }
 
     /// The tree of a merge, if it is clean or a resolver answers it.
-    fn settle(
+    fn resolved_tree(
         &mut self,
         merged: &Merged,
         sides: impl FnOnce() -> Result<Sides>,
@@ -288,7 +293,7 @@ impl<'a> Replay<'a> {
             .is_none_or(|committer| committer.may_keep(original))
     }
 
-    fn write(&mut self, recipe: &Recipe, tree: Id, result: StepResult) -> Result<Made> {
+    fn write(&mut self, recipe: &Recipe, tree: Id, result: StepResult) -> Result<StepAttempt> {
         let made = match &mut self.committer {
             Some(committer) => committer.write(recipe, tree)?,
             None => {
@@ -303,13 +308,19 @@ impl<'a> Replay<'a> {
                     .write_commit(tree, &recipe.parents, &nobody, date, "\n")?)
             }
         };
-        Ok(made.map(|commit| (commit, result)))
+        Ok(match made {
+            Ok(commit) => StepAttempt::Made(commit, result),
+            Err(halt) => StepAttempt::Halted(halt),
+        })
     }
 
     /// What a `reset` or a `merge` step means by a name. None stands for a new root.
     fn commit_named(&self, name: &str, progress: &Progress) -> Result<Option<Id>> {
         if let Some(&commit) = progress.labels.get(name) {
             return Ok(commit);
+        }
+        if matches!(name, "HEAD" | "@") {
+            return Ok(progress.head);
         }
         let fake_root = self.repo.refs.label_or_revision(NEW_ROOT)?;
         Ok(self

@@ -12,7 +12,7 @@ pub enum Halt {
     /// The next step is an `exec` or a `break`, or the call was cancelled.
     Pause,
     /// The next step conflicts, or would make an empty commit.
-    Unresolved,
+    ConflictOrEmpty,
     /// Only git can make the next step, for this reason.
     NeedsGit(String),
 }

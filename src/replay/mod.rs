@@ -6,7 +6,8 @@
 //! dry run, which is what `forecast` is.
 //!
 //! A new way to answer conflicts is a `Resolver` in `resolver.rs`, added to the list in
-//! `drive::in_memory`.
+//! `drive::in_memory`. It is asked about the steps that are made in memory. Where git makes a step,
+//! as under a commit hook, `Driver::take_stop` is the place to answer it.
 
 mod committer;
 mod engine;
@@ -15,7 +16,7 @@ mod halt;
 mod resolver;
 mod upstream;
 
-pub use committer::{Committer, obstacle};
+pub use committer::{Committer, why_git_must_commit};
 pub use engine::{Replay, ReplayedStep, StepResult};
 pub use forecast::{dry_run, forecast};
 pub use halt::Halt;

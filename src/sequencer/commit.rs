@@ -1,4 +1,4 @@
-//! Running `git commit`. This is the only place that can pass `--amend`.
+//! Running `git commit`. This is the only place that can pass `--amend` in the user's repository.
 
 use super::amendable::Amendable;
 use super::file::StateFile;

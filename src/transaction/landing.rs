@@ -34,14 +34,14 @@ pub struct Stashing<'a> {
     pub paths: &'a [RepoPath],
     /// Those of them that an index flag hides from `git status`.
     pub hidden: &'a [RepoPath],
-    /// All of them are to go, since a check needs a clean working tree. Otherwise only those in the
-    /// way go.
+    /// All of them are to go, since a check or a hook needs a clean working tree. Otherwise only
+    /// those in the way go.
     pub clears_all: bool,
 }
 
 impl Landing<'_> {
     /// Gives `run` its journal and its backup, and moves its refs. The caller returns what was set
-    /// aside, also after a failure.
+    /// aside, also after a failure that was rolled back.
     pub fn land(&self, repo: &LockedRepo, run: &mut Run) -> Result<(), TransactionFailure> {
         let own_names: HashSet<&str> = run.rewrite().all().map(Series::ref_name).collect();
         let (own, carried): (Vec<RefMove>, Vec<RefMove>) = self
@@ -50,13 +50,13 @@ impl Landing<'_> {
             .cloned()
             .partition(|moved| own_names.contains(&*moved.name));
         let mut updates: Vec<RefUpdate> = own.iter().map(RefMove::update).collect();
-        let files = Transaction {
+        let checkout = Transaction {
             seen: self.seen,
             updates: &updates,
             reason: self.reason,
         };
         let room = self
-            .prepare(repo, run, &files)
+            .prepare(repo, run, &checkout)
             .map_err(|failure| TransactionFailure {
                 failure,
                 is_rolled_back: true,
@@ -69,7 +69,7 @@ impl Landing<'_> {
             reason: self.reason,
         }
         .commit(repo, &run.id, &room)?;
-        record_landed(repo, run, self.moves.clone(), &carried).map_err(|failure| {
+        move_carried_and_record(repo, run, self.moves.clone(), &carried).map_err(|failure| {
             TransactionFailure {
                 failure,
                 is_rolled_back: false,
@@ -108,7 +108,7 @@ impl Landing<'_> {
             .iter()
             .filter_map(|moved| Some((moved.name.clone(), moved.after?)));
         run.record(Event::LandingBegan(targets.collect()));
-        run.open(repo)?;
+        run.create_journal(repo)?;
         run.write_backup_refs(repo)?;
         let touched = transaction.touched(&repo.store)?;
         let mut room = match stash.zip(target) {
@@ -136,7 +136,7 @@ impl Landing<'_> {
 }
 
 /// Moves the `carried` branches, and notes where every ref was left.
-fn record_landed(
+fn move_carried_and_record(
     repo: &LockedRepo,
     run: &mut Run,
     mut moves: Vec<RefMove>,
@@ -172,11 +172,11 @@ pub fn settle_landing(repo: &LockedRepo, run: &mut Run, remarks: &mut Remarks) -
         if now == moved.before {
             unmoved.push(moved.clone());
         } else {
-            has_landed = has_landed || now == moved.after || has_made(&repo.refs, moved)?;
+            has_landed = has_landed || now == moved.after || reflog_shows_move(&repo.refs, moved)?;
         }
     }
     if has_landed {
-        record_landed(repo, run, moves, &unmoved)?;
+        move_carried_and_record(repo, run, moves, &unmoved)?;
         return run.write_backup_refs(repo);
     }
     let head = repo.refs.head()?;
@@ -193,7 +193,7 @@ pub fn settle_landing(repo: &LockedRepo, run: &mut Run, remarks: &mut Remarks) -
 }
 
 /// Whether a ref that somebody has moved on since made this move first.
-fn has_made(refs: &Refs, moved: &RefMove) -> Result<bool> {
+fn reflog_shows_move(refs: &Refs, moved: &RefMove) -> Result<bool> {
     const REFLOG_DEPTH: usize = 10_000;
     let log = refs.reflog(&moved.name, REFLOG_DEPTH)?;
     let left_at = log

@@ -116,7 +116,7 @@ pub fn begin_merges_for(store: &Store, series: &Series) -> Result<()> {
     if !config.subsections("merge", "driver").is_empty() || config.is_on("merge.renormalize") {
         return Ok(());
     }
-    let mut merges = store.merges_by_git();
+    let mut merges = store.merges_asked_of_git();
     merges.extend(Some(branch::sides(store, series)?).filter(branch::needs_git));
     store.begin_merges(&merges)
 }

@@ -33,7 +33,7 @@ pub fn needs_git(sides: &Sides) -> bool {
 
 fn merge(store: &Store, sides: Sides) -> Result<Rc<Merged>> {
     if needs_git(&sides) {
-        return store.merge_by_git(sides);
+        return store.independent_merge(sides);
     }
     let tree = if sides.base == sides.branch {
         sides.replaying

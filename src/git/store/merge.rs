@@ -91,7 +91,7 @@ impl Store {
         .then_some(tree))
     }
 
-    /// Makes every later merge a new one, by a new git process.
+    /// Forgets every result but those of `begin_merges`, which no replay has used.
     pub fn forget_merges(&self) {
         self.merges.results.borrow_mut().clear();
         self.merges.by_git.borrow_mut().clear();
@@ -99,12 +99,12 @@ impl Store {
     }
 
     /// The merges that git has been asked for since `forget_merges`.
-    pub fn merges_by_git(&self) -> Vec<Sides> {
+    pub fn merges_asked_of_git(&self) -> Vec<Sides> {
         self.merges.by_git.borrow().clone()
     }
 
     /// Has git make these merges afresh while the caller does something else. `merge` and
-    /// `merge_by_git` then wait for the results.
+    /// `independent_merge` then wait for the results.
     pub fn begin_merges(&self, all: &[Sides]) -> Result<()> {
         let mut batches: HashMap<AttributeFiles, Vec<Sides>> = HashMap::new();
         let mut new = HashSet::new();
@@ -164,7 +164,7 @@ impl Store {
     }
 
     /// A merge that no shortcut of ours and no replay has had a part in.
-    pub fn merge_by_git(&self, sides: Sides) -> Result<Rc<Merged>> {
+    pub fn independent_merge(&self, sides: Sides) -> Result<Rc<Merged>> {
         match self.begun_merge(sides) {
             Some(merged) => Ok(merged),
             None => self.merge_afresh(sides).map(Rc::new),

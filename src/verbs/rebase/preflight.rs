@@ -84,7 +84,7 @@ impl Verb for Preflight {
         ));
         let planned = Draft::new(&repo, &request).and_then(|draft| {
             if request.interactive {
-                start::edited(&repo, draft, &self.options)
+                start::plan_from_editor(&repo, draft, &self.options)
             } else {
                 draft.finish()
             }

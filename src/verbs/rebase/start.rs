@@ -73,7 +73,7 @@ impl Verb for Start {
         let refuse = |failure| with_way_on(&self.options, VerbName::Start, failure);
         let draft = Draft::new(&repo, &request).map_err(refuse)?;
         let plan = if request.interactive {
-            edited(&repo, draft, &self.options)?
+            plan_from_editor(&repo, draft, &self.options)?
         } else {
             draft.finish()?
         };
@@ -106,7 +106,7 @@ impl Verb for Start {
 }
 
 /// The plan as the user leaves it in their editor. If it is refused, the file stays.
-pub fn edited(repo: &Repo, mut draft: Draft, options: &PlanOptions) -> Result<Plan> {
+pub fn plan_from_editor(repo: &Repo, mut draft: Draft, options: &PlanOptions) -> Result<Plan> {
     if !std::io::stdin().is_terminal() {
         return Err(Failure::usage(
             "-i opens an editor, and there is no terminal. Use --edit, --reword, --drop, --fixup \

@@ -176,8 +176,77 @@ fn a_dirty_file_that_a_hook_overwrites_is_named_and_kept() {
     repo.write_script(".git/hooks/post-checkout", "echo generated >one");
     let reply = repo.run(&["start", "main", "--autostash"]);
     assert!(warning(&reply, "hook_changed").contains("one"));
+    assert!(warning(&reply, "autostash_conflict").contains("saved/autostash"));
     repo.run(&["backups", "--prune", "0"]).ok();
     assert!(repo.holds_anywhere("unsaved"));
+}
+
+#[test]
+fn a_hook_neither_resets_nor_commits_uncommitted_work() {
+    for (hook, script) in [
+        ("post-checkout", "git checkout-index -f shared"),
+        (
+            "post-rewrite",
+            "test $1 = amend || git commit -q --amend --no-edit",
+        ),
+    ] {
+        let repo = clean();
+        repo.script("echo staged >one && git add one && echo unstaged >shared");
+        repo.write_script(format!(".git/hooks/{hook}"), script);
+        run_directly(&repo, &["start", "main", "--autostash"]).ok();
+        assert_eq!(repo.git(&["status", "--short"]), "M  one\n M shared");
+        assert_eq!(
+            repo.read("one") + &repo.read("shared"),
+            "staged\nunstaged\n"
+        );
+    }
+}
+
+#[test]
+fn a_carried_branch_that_cannot_move_is_left_to_finish() {
+    let repo = clean();
+    repo.script("git branch low feature~1 && touch .git/refs/heads/low.lock");
+    let failed = repo.run(&["start", "main", "--update-refs"]);
+    assert!(failed.json.to_string().contains("The run is not complete"));
+    repo.script("rm .git/refs/heads/low.lock");
+    repo.run(&["finish"]).ok().state("idle");
+    assert_eq!(repo.subjects("main..feature"), ["one", "two", "three"]);
+    assert_eq!(repo.rev("low"), repo.rev("feature~1"));
+    assert_eq!(repo.rev("feature~3"), repo.rev("main"));
+}
+
+#[test]
+fn a_reset_to_head_means_the_commit_that_was_just_made() {
+    let repo = clean();
+    let [one, two, three] = ["feature~2", "feature~1", "feature"].map(|name| repo.rev(name));
+    repo.write(
+        "../todo",
+        format!("pick {one}\nreset HEAD\npick {two}\npick {three}\n"),
+    );
+    repo.run(&["start", "main", "--todo", "../todo"])
+        .ok()
+        .state("idle");
+    assert_eq!(repo.subjects("main..feature"), ["one", "two", "three"]);
+    assert_eq!(repo.rev("feature~3"), repo.rev("main"));
+}
+
+#[test]
+fn a_stashed_file_whose_last_lines_were_deleted_since_is_kept() {
+    let repo = clean();
+    repo.commit("list", &[("list", "first\nsecond\n")]);
+    repo.write("list", "stashed\n");
+    repo.run(&["start", "main", "--autostash", "--edit", "HEAD"])
+        .state("applied");
+    repo.script("git rebase --quit && git checkout -q feature && echo first >list");
+    let reply = repo.run(&["finish"]);
+    assert!(warning(&reply, "checkout_cut_short").contains("saved/tidy"));
+    assert_eq!(repo.read("list"), "stashed\n");
+    let kept = repo.git(&[
+        "for-each-ref",
+        "--format=%(refname)",
+        "refs/rebase-safe/*/saved/tidy",
+    ]);
+    assert_eq!(repo.git(&["show", &format!("{kept}:list")]), "first");
 }
 
 fn with_merges() -> Sandbox {
