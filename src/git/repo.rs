@@ -1,8 +1,10 @@
 //! Opening a repository.
 
+use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
 
+use super::background::Background;
 use super::branch_settings::BranchSettings;
 use super::environment::Environment;
 use super::refs::Refs;
@@ -17,6 +19,7 @@ pub struct Repo {
     pub store: Rc<Store>,
     pub refs: Rc<Refs>,
     pub worktree: Worktree,
+    pub(super) committer: Cell<Option<Background<Vec<u8>>>>,
 }
 
 impl Repo {
@@ -52,6 +55,7 @@ impl Repo {
             store,
             worktree: Worktree::new(refs.clone()),
             refs,
+            committer: Cell::default(),
         })
     }
 

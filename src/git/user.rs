@@ -1,20 +1,40 @@
 //! The user's identity, editor and shell, as git would find them.
 
+use bstr::ByteSlice;
 use std::ffi::OsStr;
 use std::process::Command;
 
-use super::command::{LOCATION_VARIABLES, cannot_run, unexpected_output};
+use super::command::{Git, LOCATION_VARIABLES, cannot_run, unexpected_output};
 use super::environment::Environment;
+use super::repo::Repo;
 use crate::model::{Ident, Result};
 
-impl Environment {
-    pub fn committer(&self) -> Result<Ident> {
-        let line = self.reading().args(["var", "GIT_COMMITTER_IDENT"]).line()?;
-        Some(Ident::parse(&line))
-            .filter(|ident| ident.to_string() == line)
-            .ok_or_else(|| unexpected_output(line.as_bytes()))
+impl Repo {
+    /// Has git work out the next answer of `committer` while the caller does something else. The
+    /// answer holds the time, so nothing that waits for the user may come in between.
+    pub fn ask_committer_ahead(&self) {
+        self.committer
+            .set(Some(self.asking_committer().run_in_background()));
     }
 
+    /// Who is committing, and when.
+    pub fn committer(&self) -> Result<Ident> {
+        let output = match self.committer.take() {
+            Some(asked) => asked.wait()?,
+            None => self.asking_committer().run()?,
+        };
+        let line = output.trim_end().to_str_lossy();
+        Some(Ident::parse(&line))
+            .filter(|ident| ident.to_string() == line)
+            .ok_or_else(|| unexpected_output(&output))
+    }
+
+    fn asking_committer(&self) -> Git {
+        self.env.reading().args(["var", "GIT_COMMITTER_IDENT"])
+    }
+}
+
+impl Environment {
     /// The editor for a todo, as git chooses it: a shell command that takes the file as its
     /// argument.
     pub fn sequence_editor(&self) -> Result<String> {

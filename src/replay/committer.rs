@@ -206,7 +206,7 @@ impl<'a> Committer<'a> {
         let model = recipe.target.unwrap_or(original);
         let committer = match self.identity.take() {
             Some(known) => known,
-            None => self.repo.env.committer()?,
+            None => self.repo.committer()?,
         };
         let mut made = store.write_commit(
             tree,

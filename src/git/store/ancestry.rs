@@ -20,6 +20,12 @@ impl Store {
         {
             return Ok(line);
         }
+        if let &[base] = excluded
+            && let Some(fork) = self.plain_fork(tip, base)?
+            && let Some(line) = self.straight_line(tip, fork)?
+        {
+            return Ok(line);
+        }
         let excluded = excluded.iter().map(|id| format!("^{id}"));
         let walk =
             self.env

@@ -75,6 +75,7 @@ impl Verb for Start {
         let plan = if request.interactive {
             plan_from_editor(&repo, draft, &self.options)?
         } else {
+            repo.ask_committer_ahead();
             draft.finish()?
         };
         if let Some(problem) = plan.problems.first() {
