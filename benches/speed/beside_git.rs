@@ -119,7 +119,8 @@ fn rebases(repo: &Repo, name: &str) -> Result<()> {
     compare_with_jj(repo)
 }
 
-/// Times jj in a clone of its own, since jj keeps its own record of the working tree.
+/// Times jj in a clone of its own, since jj keeps its own record of the working tree. The clone has
+/// no tags, because jj will not rewrite a tagged commit.
 fn compare_with_jj(repo: &Repo) -> Result<()> {
     let clone = repo.bench.empty()?;
     let jj = "jj --config user.name=Bench --config user.email=bench@example.com --quiet";
@@ -128,13 +129,13 @@ fn compare_with_jj(repo: &Repo) -> Result<()> {
         ensure!(
             clone
                 .command("git")
-                .args(["clone", "-q", "--shared"])
+                .args(["clone", "-q", "--shared", "--no-tags"])
                 .arg(&repo.dir)
                 .arg(".")
                 .status()?
                 .success()
         );
-        clone.sh("git branch main origin/main && git remote remove origin && git tag -d before")?;
+        clone.sh("git branch main origin/main && git remote remove origin")?;
         clone.sh(&format!("{jj} git init --colocate"))?;
         let start = clone.sh(&format!("{jj} op log -n1 --no-graph -T id"))?;
         let entry = (
