@@ -251,10 +251,11 @@ fn a_stashed_file_whose_last_lines_were_deleted_since_is_kept() {
 
 fn with_merges() -> Sandbox {
     let repo = clean();
-    repo.script(
-        "git checkout -qb side feature~1 && echo side >side && git add side && git commit -qm Side",
-    );
-    repo.script("git checkout -q feature && git merge -q --no-edit side");
+    // Unlike a script's, these commits have fixed dates, so that two sandboxes get the same ids.
+    repo.git(&["checkout", "-qb", "side", "feature~1"]);
+    repo.commit("Side", &[("side", "side\n")]);
+    repo.git(&["checkout", "-q", "feature"]);
+    repo.git(&["merge", "-q", "--no-edit", "side"]);
     repo.commit("four", &[("shared", "four\n")]);
     repo
 }
