@@ -49,11 +49,12 @@ impl LockedRepo {
         }
         let git = match self.env.hook_file("post-rewrite") {
             // An alias gets the input, the folder and the environment that git gives a hook.
+            // Git passes it to a shell only if it is more than one word.
             Some(hook) if self.env.version < FEEDS_HOOKS => self
                 .acting()
-                .config("alias.run-the-hook=!exec")
+                .config("alias.run-the-hook=!true && exec")
                 .arg("run-the-hook")
-                .arg(hook)
+                .arg(std::path::absolute(&hook).map_err(Failure::io("find", &hook))?)
                 .input(list),
             _ => {
                 let file = self.store.spare_folder()?.join("rewritten-list");

@@ -426,3 +426,11 @@ fn a_blobless_clone_fetches_what_a_forecast_needs_once() {
     }
     assert_eq!(repo.read("../fetches"), "\n");
 }
+
+#[test]
+fn post_rewrite_runs_at_the_root_when_called_from_a_subfolder() {
+    let repo = clean();
+    repo.write_script(".git/hooks/post-rewrite", "echo $1 $(wc -l) >../log");
+    repo.script("mkdir -p deep/er && cd deep/er && git-rebase-safe start main");
+    assert_eq!(repo.read("../log"), "rebase 3\n");
+}
