@@ -12,7 +12,7 @@ use crate::git::{Head, Hook, LockedRepo, Stamp, Worktree};
 use crate::model::{Call, Code, Failure, Id, RepoPath, Result, VerbName, Warning};
 use crate::plan::Uncommitted;
 use crate::rewrite::{Progress, RefMove, Rewrite, Series};
-use crate::sequencer::fake_root;
+use crate::sequencer::or_fake_root;
 use crate::transaction::{Landing, Stashing, TransactionFailure};
 use crate::verdict;
 
@@ -172,10 +172,7 @@ fn moves_to(repo: &LockedRepo, rewrite: &Rewrite, ends: &[Progress]) -> Result<V
     let mut moves = Vec::new();
     for (series, end) in rewrite.all().zip(ends) {
         // Git leaves a branch whose every commit was dropped on the fake root.
-        let tip = match end.head {
-            Some(tip) => tip,
-            None => fake_root(repo)?,
-        };
+        let tip = or_fake_root(repo, end.head)?;
         moves.push(RefMove {
             name: series.ref_name().into(),
             before: Some(series.old_tip),
@@ -192,10 +189,7 @@ fn moves_to(repo: &LockedRepo, rewrite: &Rewrite, ends: &[Progress]) -> Result<V
 
 /// Git's own words, by which `verify` and people find a rebase in a reflog.
 fn reflog_message(repo: &LockedRepo, series: &Series, moves: &[RefMove]) -> Result<String> {
-    let onto = match series.onto {
-        Some(onto) => onto,
-        None => fake_root(repo)?,
-    };
+    let onto = or_fake_root(repo, series.onto)?;
     let tip = moves.first().and_then(|own| own.after).unwrap_or(onto);
     Ok(match &series.branch {
         Some(branch) => format!("rebase (finish): {branch} onto {onto}"),

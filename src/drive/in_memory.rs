@@ -8,7 +8,7 @@ use crate::replay::{
     Committer, Compose, Halt, Replay, ReplayedStep, Resolver, StepResult, why_git_must_commit,
 };
 use crate::rewrite::Progress;
-use crate::sequencer::{Handover, Task, fake_root};
+use crate::sequencer::{Handover, Task, or_fake_root};
 use crate::todo::{Action, Step};
 
 /// How many plain steps git makes between two looks of ours. It bounds the wait for progress and
@@ -40,10 +40,7 @@ impl Driver<'_> {
                 );
                 return Err(Failure::new(Code::InProgress, message));
             }
-            tips.push(match handover.progress.head {
-                Some(tip) => tip,
-                None => fake_root(self.repo)?,
-            });
+            tips.push(or_fake_root(self.repo, handover.progress.head)?);
             ends.push(handover.progress);
         }
         Ok(Replayed::Whole(ends))

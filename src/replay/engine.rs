@@ -167,11 +167,7 @@ impl<'a> Replay<'a> {
             target: target.as_deref(),
             parents,
         };
-        if let Some(halt) = self
-            .committer
-            .as_ref()
-            .and_then(|committer| committer.why_git_must_make(&recipe))
-        {
+        if let Some(halt) = self.why_git_must_make(&recipe) {
             return Ok(StepAttempt::Halted(halt));
         }
         if let Some(tree) = known {
@@ -228,11 +224,7 @@ impl<'a> Replay<'a> {
             target: None,
             parents,
         };
-        if let Some(halt) = self
-            .committer
-            .as_ref()
-            .and_then(|committer| committer.why_git_must_make(&recipe))
-        {
+        if let Some(halt) = self.why_git_must_make(&recipe) {
             return Ok(StepAttempt::Halted(halt));
         }
 
@@ -284,6 +276,11 @@ impl<'a> Replay<'a> {
             .iter_mut()
             .find_map(|resolver| question(&mut **resolver).transpose())
             .transpose()
+    }
+
+    /// A dry run needs git for no commit.
+    fn why_git_must_make(&self, recipe: &Recipe) -> Option<Halt> {
+        self.committer.as_ref()?.why_git_must_make(recipe)
     }
 
     /// Whether a commit that already has the right parents can stay as it is.

@@ -320,13 +320,18 @@ impl Handover {
 }
 
 /// The empty commit that stands in for "no parent" where a rebase makes a new root.
-pub fn fake_root(repo: &LockedRepo) -> Result<Id> {
+fn fake_root(repo: &LockedRepo) -> Result<Id> {
     let nobody = Ident::parse("root <root> 1 +0000");
     let root = repo
         .store
         .write_commit(repo.store.empty_tree(), &[], &nobody, &nobody, "")?;
     repo.keep(root, ObjectKind::Commit)?;
     Ok(root)
+}
+
+/// The commit, or the fake root where there is none.
+pub fn or_fake_root(repo: &LockedRepo, commit: Option<Id>) -> Result<Id> {
+    commit.map_or_else(|| fake_root(repo), Ok)
 }
 
 /// The step as git is told to make it. Where git would open an editor, we stop or give the message

@@ -33,7 +33,7 @@ pub use amendable::Amendable;
 pub use commit::NewCommit;
 pub use dir::SequencerDir;
 pub use file::StateFile;
-pub use handover::{Collected, GitPosition, Handover, Task, fake_root};
+pub use handover::{Collected, GitPosition, Handover, Task, or_fake_root};
 pub use labels::set_labels;
 pub use lists::RETURN_FILES_MARK;
 pub use note::{Discarding, Note, StepNote};

@@ -16,11 +16,6 @@ impl Store {
     /// rebase`.
     pub fn range(&self, tip: Id, excluded: &[Id]) -> Result<Vec<Id>> {
         if let &[base] = excluded
-            && let Some(line) = self.straight_line(tip, base)?
-        {
-            return Ok(line);
-        }
-        if let &[base] = excluded
             && let Some(fork) = self.plain_fork(tip, base)?
             && let Some(line) = self.straight_line(tip, fork)?
         {

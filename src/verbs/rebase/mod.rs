@@ -14,6 +14,7 @@ mod skip;
 mod split;
 mod start;
 mod status;
+mod status_advice;
 mod status_text;
 mod todo;
 mod undo;
