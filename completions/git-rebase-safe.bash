@@ -3,29 +3,29 @@
 # Prints the flags of verb $1.
 __git_rebase_safe_flags() {
     case $1 in
-    '') echo '-C --json --color --max-bytes --help -h --version -V' ;;
+    '') echo '-C --json --color --max-bytes --onto --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --switch-to --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-ff -f --no-verify --stat -v --quiet -q --continue --skip --abort --quit --edit-todo --show-current-patch --help -h --version -V' ;;
     status) echo '-C --json --color --max-bytes --help -h' ;;
-    preflight) echo '--onto --root --rebase-merges --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
-    start) echo '--onto --root --rebase-merges --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
+    preflight) echo '--onto --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --switch-to --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-ff -f --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
+    start) echo '--onto --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --switch-to --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-ff -f --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
     proceed | continue) echo '--message -m --no-keep-stop --expect-stop --expect-head --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
     skip) echo '--expect-stop --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
-    abort) echo '--allow -C --json --color --max-bytes --help -h' ;;
-    amend) echo '--message -m --stage-tracked --allow -C --json --color --max-bytes --help -h' ;;
+    abort) echo '--quit --allow -C --json --color --max-bytes --help -h' ;;
+    amend) echo '--message -m --edit -e --stage-tracked -a --allow -C --json --color --max-bytes --help -h' ;;
     split) echo '--message -m --path --hunk --rest --allow -C --json --color --max-bytes --help -h' ;;
-    todo) echo '--set --allow -C --json --color --max-bytes --help -h' ;;
+    todo) echo '--set --edit -e --allow -C --json --color --max-bytes --help -h' ;;
     back) echo '--expect-stop --autostash -C --json --color --max-bytes --help -h' ;;
     finish) echo '--allow --include-diff -C --json --color --max-bytes --help -h' ;;
     verify) echo '--base --old-base --include-diff --allow -C --json --color --max-bytes --help -h' ;;
     undo) echo '--redo --autostash --allow -C --json --color --max-bytes --help -h' ;;
     backups) echo '--prune -C --json --color --max-bytes --help -h' ;;
     conflicts) echo '--context --include-file-diffs --full --from-region -C --json --color --max-bytes --help -h' ;;
-    resolve) echo '--take --region --region-text --content --adapt --reopen --allow -C --json --color --max-bytes --help -h' ;;
+    resolve) echo '--take --region --region-text --content --edit -e --adapt --reopen --allow -C --json --color --max-bytes --help -h' ;;
     history) echo '--since --until --limit -n -C --json --color --max-bytes --help -h' ;;
     diff) echo '--since-sha --since-timestamp --per-commit --limit -n -C --json --color --max-bytes --help -h' ;;
     read) echo '--revision --lines -C --json --color --max-bytes --help -h' ;;
     sync) echo '--direction --dry-run --on-conflict -C --json --color --max-bytes --help -h' ;;
     mcp) echo '-C --json --color --max-bytes --help -h' ;;
-    setup) echo '--prefix --agent-guide -C --json --color --max-bytes --help -h' ;;
+    setup) echo '--prefix --agent-guide --hooks --remove -C --json --color --max-bytes --help -h' ;;
     esac
 }
 
@@ -33,10 +33,26 @@ __git_rebase_safe_flags() {
 __git_rebase_safe_kind() {
     kind=
     case $1:$2 in
-    '':) kind='words status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup' ;;
+    '':) kind='revisions status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup' ;;
     *:-C) kind=files ;;
     *:--color) kind='words auto always never' ;;
     *:--max-bytes) kind=nothing ;;
+    '':--onto) kind=revisions ;;
+    '':--todo) kind=files ;;
+    '':--edit) kind=revisions ;;
+    '':--reword) kind=revisions ;;
+    '':--drop) kind=revisions ;;
+    '':--fixup) kind=revisions ;;
+    '':--move) kind=revisions ;;
+    '':--check-command) kind=nothing ;;
+    '':--check-timeout) kind=nothing ;;
+    '':--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    '':--switch-to) kind=revisions ;;
+    '':--exec | '':-x) kind=nothing ;;
+    '':--strategy-option | '':-X) kind=nothing ;;
+    '':--gpg-sign | '':-S) kind=nothing ;;
+    '':--trailer) kind=nothing ;;
+    '':--empty) kind='words drop keep stop' ;;
     preflight:) kind=revisions ;;
     preflight:--onto) kind=revisions ;;
     preflight:--todo) kind=files ;;
@@ -48,6 +64,12 @@ __git_rebase_safe_kind() {
     preflight:--check-command) kind=nothing ;;
     preflight:--check-timeout) kind=nothing ;;
     preflight:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    preflight:--switch-to) kind=revisions ;;
+    preflight:--exec | preflight:-x) kind=nothing ;;
+    preflight:--strategy-option | preflight:-X) kind=nothing ;;
+    preflight:--gpg-sign | preflight:-S) kind=nothing ;;
+    preflight:--trailer) kind=nothing ;;
+    preflight:--empty) kind='words drop keep stop' ;;
     start:) kind=revisions ;;
     start:--onto) kind=revisions ;;
     start:--todo) kind=files ;;
@@ -59,6 +81,12 @@ __git_rebase_safe_kind() {
     start:--check-command) kind=nothing ;;
     start:--check-timeout) kind=nothing ;;
     start:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    start:--switch-to) kind=revisions ;;
+    start:--exec | start:-x) kind=nothing ;;
+    start:--strategy-option | start:-X) kind=nothing ;;
+    start:--gpg-sign | start:-S) kind=nothing ;;
+    start:--trailer) kind=nothing ;;
+    start:--empty) kind='words drop keep stop' ;;
     proceed:--message | proceed:-m | continue:--message | continue:-m) kind=nothing ;;
     proceed:--expect-stop | continue:--expect-stop) kind=nothing ;;
     proceed:--expect-head | continue:--expect-head) kind=nothing ;;
@@ -129,7 +157,9 @@ _git_rebase_safe() {
             __git_rebase_safe_kind "$verb" "$word"
             [[ -n $kind ]] && flag=$word
         elif [[ -z $verb ]]; then
+            # A first word that is no verb is BASE.
             verb=$word
+            [[ -n $(__git_rebase_safe_flags "$verb") ]] || verb=start
         fi
     done
     [[ -z $flag && $cur == --*=* ]] && flag=${cur%%=*}
@@ -148,7 +178,8 @@ _git_rebase_safe() {
     words\ *)
         for word in ${kind#words }; do __git_rebase_safe_offer "$word"; done
         ;;
-    revisions)
+    revisions*)
+        for word in ${kind#revisions}; do __git_rebase_safe_offer "$word"; done
         while IFS= read -r word; do __git_rebase_safe_offer "$word"; done < <(
             echo HEAD
             git ${place[@]+"${place[@]}"} for-each-ref --format='%(refname:strip=2)' \

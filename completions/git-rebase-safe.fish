@@ -9,7 +9,7 @@ end
 
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_git_rebase_safe_global_optspecs
-    string join \n C= json color= max-bytes= h/help V/version
+    string join \n C= json color= max-bytes= onto= keep-base root r/rebase-merges no-rebase-merges autosquash no-autosquash update-refs no-update-refs autostash no-autostash todo= i/interactive edit= edit-every break-first reword= drop= fixup= move= signoff check-command= check-edits-only no-check-halts check-timeout= no-in-memory auto-resolve allow= switch-to= fork-point x/exec= X/strategy-option= S/gpg-sign= no-gpg-sign trailer= committer-date-is-author-date reset-author-date empty= no-keep-empty reapply-cherry-picks rebase-cousins f/no-ff no-verify v/stat q/quiet continue skip abort quit edit-todo show-current-patch h/help V/version
 end
 
 function __fish_git_rebase_safe_needs_command
@@ -27,20 +27,94 @@ function __fish_git_rebase_safe_needs_command
 end
 
 function __fish_git_rebase_safe_using_subcommand
-    set -l cmd (__fish_git_rebase_safe_needs_command)
+    set -l cmd (not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup)
     test -z "$cmd"
     and return 1
     contains -- $cmd[1] $argv
 end
 
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -l color -d 'When to use colour' -r -f -a "auto\t''
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -l json -d 'Print one JSON object, on failure too'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -s V -l version -d 'Print version'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l onto -d 'Land on REV instead of BASE' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l todo -d 'Your own steps, in git\'s todo syntax' -r -F
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l reword -d 'REV=MESSAGE: give REV a new message' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l drop -d 'Leave REV out' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l check-command -d 'Shell command to run after each commit; failure halts' -r -f
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l check-timeout -d 'Seconds after which a check has failed' -r -f
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l switch-to -d 'BRANCH, for a call that has no BASE' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s x -l exec -d 'Add an exec step after each commit' -r -f
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s X -l strategy-option -d 'An option for git\'s merge. Here `theirs` is your commit, and `ours` the base' -r -f
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s S -l gpg-sign -d 'Sign the new commits; -SKEY names the key' -r -f
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l trailer -d 'Add a trailer to each message, such as \'Reviewed-by: NAME\'' -r -f
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l empty -d 'What to do with a commit that has nothing left to change [default: stop]' -r -f -a "drop\t''
+keep\t''
+stop\t''"
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l keep-base -d 'Stay where the branch forked from BASE'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l root -d 'Replay every commit, down to the root'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s r -l rebase-merges -d 'Keep merges instead of refusing them'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-rebase-merges -d 'Ignore rebase.rebaseMerges'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l autosquash -d 'Fold in fixup!, squash! and amend! commits'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-autosquash -d 'Ignore rebase.autoSquash'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l update-refs -d 'Carry along the branches stacked in the range'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-update-refs -d 'Ignore rebase.updateRefs'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l autostash -d 'Set uncommitted changes aside for the run'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-autostash -d 'Ignore rebase.autoStash'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s i -l interactive -d 'Edit the todo in your editor; it is checked before anything starts'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l edit-every -d 'Stop at every commit'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l break-first -d 'Stop before the first commit'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l signoff -d 'Add Signed-off-by to each message'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l check-edits-only -d 'Check only edited and reworded commits'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-check-halts -d 'No gate: only report the check, at each stop and at the end'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-in-memory -d 'Let git\'s sequencer make every commit'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-gpg-sign -d 'Ignore commit.gpgSign'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l reset-author-date -d 'Give each commit the present as its author date'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-keep-empty -d 'Drop the commits that were empty to begin with'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l reapply-cherry-picks -d 'Replay even the commits that the base has'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l rebase-cousins -d 'Like --rebase-merges, with side branches that fork below the base moved onto it too'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s f -l no-ff -d 'Make every commit anew, even one that is in its place'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-verify -d 'Do not run the pre-rebase hook'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s v -l stat -d 'Show which files the base has changed'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s q -l quiet -d 'Print only warnings, unless the run stops or fails'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l continue -d 'Commit what is staged and go on'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l skip -d 'Drop the commit being applied and go on'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l abort -d 'Give up and return to the start'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l quit -d 'Give up and stay'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l edit-todo -d 'Edit the steps that are left'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l show-current-patch -d 'Show the commit being applied'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s V -l version -d 'Print version'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "status" -d 'Say where things stand in a rebase, cherry-pick, revert, merge or am, and what to do next'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "preflight" -d 'Show what `start` would do with the same arguments, and which commits will conflict; changes nothing'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "start" -d 'Rebase or edit the current branch, with a backup first and a verdict at the end'
@@ -63,7 +137,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "dif
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "read" -d 'Read a working file, or the file as it stood at a commit, under the name it had then'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "sync" -d 'Pull from the branch\'s upstream, then push; never forces'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "mcp" -d 'Serve every verb to an agent, as MCP tools on standard input and output'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "setup" -d 'Install the man pages and shell completions'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "setup" -d 'Install the man pages and shell completions, or hooks that guard plain git'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -102,13 +176,22 @@ message_changed\t''
 author_changed\t''
 base_rewritten\t''
 ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l switch-to -d 'BRANCH, for a call that has no BASE' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s x -l exec -d 'Add an exec step after each commit' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s X -l strategy-option -d 'An option for git\'s merge. Here `theirs` is your commit, and `ours` the base' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s S -l gpg-sign -d 'Sign the new commits; -SKEY names the key' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l trailer -d 'Add a trailer to each message, such as \'Reviewed-by: NAME\'' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l empty -d 'What to do with a commit that has nothing left to change [default: stop]' -r -f -a "drop\t''
+keep\t''
+stop\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l keep-base -d 'Stay where the branch forked from BASE'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l root -d 'Replay every commit, down to the root'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l rebase-merges -d 'Keep merges instead of refusing them'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s r -l rebase-merges -d 'Keep merges instead of refusing them'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-rebase-merges -d 'Ignore rebase.rebaseMerges'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l autosquash -d 'Fold in fixup!, squash! and amend! commits'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-autosquash -d 'Ignore rebase.autoSquash'
@@ -119,10 +202,23 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s i -l interactive -d 'Edit the todo in your editor; it is checked before anything starts'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l edit-every -d 'Stop at every commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l break-first -d 'Stop before the first commit'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l signoff -d 'Add Signed-off-by to each message'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-edits-only -d 'Check only edited and reworded commits'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-check-halts -d 'No gate: only report the check, at each stop and at the end'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-in-memory -d 'Let git\'s sequencer make every commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-gpg-sign -d 'Ignore commit.gpgSign'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l reset-author-date -d 'Give each commit the present as its author date'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-keep-empty -d 'Drop the commits that were empty to begin with'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l reapply-cherry-picks -d 'Replay even the commits that the base has'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l rebase-cousins -d 'Like --rebase-merges, with side branches that fork below the base moved onto it too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s f -l no-ff -d 'Make every commit anew, even one that is in its place'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-verify -d 'Do not run the pre-rebase hook'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s v -l stat -d 'Show which files the base has changed'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s q -l quiet -d 'Print only warnings, unless the run stops or fails'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l git-spelling -d 'The call had no verb, so it means what it would mean to git'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l onto -d 'Land on REV instead of BASE' -r -f -a "(__git_rebase_safe_revisions)"
@@ -156,13 +252,22 @@ message_changed\t''
 author_changed\t''
 base_rewritten\t''
 ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l switch-to -d 'BRANCH, for a call that has no BASE' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s x -l exec -d 'Add an exec step after each commit' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s X -l strategy-option -d 'An option for git\'s merge. Here `theirs` is your commit, and `ours` the base' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s S -l gpg-sign -d 'Sign the new commits; -SKEY names the key' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l trailer -d 'Add a trailer to each message, such as \'Reviewed-by: NAME\'' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l empty -d 'What to do with a commit that has nothing left to change [default: stop]' -r -f -a "drop\t''
+keep\t''
+stop\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l keep-base -d 'Stay where the branch forked from BASE'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l root -d 'Replay every commit, down to the root'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l rebase-merges -d 'Keep merges instead of refusing them'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s r -l rebase-merges -d 'Keep merges instead of refusing them'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-rebase-merges -d 'Ignore rebase.rebaseMerges'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l autosquash -d 'Fold in fixup!, squash! and amend! commits'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-autosquash -d 'Ignore rebase.autoSquash'
@@ -173,10 +278,23 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s i -l interactive -d 'Edit the todo in your editor; it is checked before anything starts'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l edit-every -d 'Stop at every commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l break-first -d 'Stop before the first commit'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l signoff -d 'Add Signed-off-by to each message'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-edits-only -d 'Check only edited and reworded commits'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-check-halts -d 'No gate: only report the check, at each stop and at the end'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-in-memory -d 'Let git\'s sequencer make every commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-gpg-sign -d 'Ignore commit.gpgSign'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l reset-author-date -d 'Give each commit the present as its author date'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-keep-empty -d 'Drop the commits that were empty to begin with'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l reapply-cherry-picks -d 'Replay even the commits that the base has'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l rebase-cousins -d 'Like --rebase-merges, with side branches that fork below the base moved onto it too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s f -l no-ff -d 'Make every commit anew, even one that is in its place'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-verify -d 'Do not run the pre-rebase hook'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s v -l stat -d 'Show which files the base has changed'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s q -l quiet -d 'Print only warnings, unless the run stops or fails'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l git-spelling -d 'The call had no verb, so it means what it would mean to git'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s m -l message -d 'A new message for this stop\'s commit' -r -f
@@ -305,6 +423,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l quit -d 'Forget the rebase and stay where it has come to, as `git rebase --quit` does'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s m -l message -d 'The new message' -r -f
@@ -335,7 +454,8 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l stage-tracked -d 'First stage every change to tracked files'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s e -l edit -d 'Edit the message in your editor'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s a -l stage-tracked -d 'First stage every change to tracked files'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s m -l message -d 'The message of the piece to commit now' -r -f
@@ -399,6 +519,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -s e -l edit -d 'Edit them in your editor'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l expect-stop -d 'Refuse unless this is still the stop_id, which makes a retry safe' -r -f
@@ -557,6 +678,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve"
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -s e -l edit -d 'Open the files in your editor first'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l adapt -d 'Edits outside the regions, or in other files, are meant'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l reopen -d 'Put the conflict back'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l json -d 'Print one JSON object, on failure too'
@@ -620,6 +742,8 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l agent-guide -d 'Install nothing; print a short guide for agents that have only a shell, to paste into AGENTS.md'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l hooks -d 'Guard plain git in this repository with hooks, and install nothing else'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l remove -d 'Take those hooks away again'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -f
@@ -644,3 +768,4 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -f
+complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -f -a "(__git_rebase_safe_revisions)"

@@ -6,6 +6,7 @@ mod conflict;
 mod drive;
 mod git;
 mod history;
+mod hooks;
 mod journal;
 mod manual;
 mod mcp;

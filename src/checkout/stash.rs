@@ -58,7 +58,7 @@ impl Stash {
         })
     }
 
-    fn paths(&self, store: &Store) -> Result<Vec<RepoPath>> {
+    pub fn paths(&self, store: &Store) -> Result<Vec<RepoPath>> {
         let changes = [
             store.diff_trees(self.base, self.index)?,
             store.diff_trees(self.base, self.working)?,

@@ -1,23 +1,33 @@
 //! The whole command, as clap parses and documents it.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::Styles;
 use clap::{Arg, ArgAction, ArgMatches, Args, ColorChoice, Command, value_parser};
 
+use super::git_options::CURRENT_PATCH;
+use super::hook;
 use super::setup::{self, Setup};
+use crate::git::Repo;
 use crate::verbs::{self, Example};
 
 const LONG_ABOUT: &str = "\
 A git rebase that refuses the unsafe step and names the safe one, shows a conflict as what each \
 side meant, and proves at the end that every commit and line is accounted for.
 
-Begin a rebase with `start`. Whenever it stops, `status` says why and what to do next. A stopped \
+Type it in the place of `git rebase`: with no verb, the arguments are those of `start`. Whenever it stops, `status` says why and what to do next. A stopped \
 run is an ordinary git rebase, and every verb works on a rebase that was begun by hand. `undo` \
 takes a finished run back.";
 
+const USAGE: &str = "\
+git rebase-safe [GIT REBASE'S OPTIONS] [BASE [BRANCH]]
+       git rebase-safe --continue | --skip | --abort | --quit | --edit-todo | --show-current-patch
+       git rebase-safe [OPTIONS] <VERB>";
+
 const FIRST_STEPS: &[Example] = &[
-    ("Rebase this branch onto main", "start main"),
+    ("Rebase this branch onto main, as `start main` does", "main"),
+    ("Edit the last five commits", "-i HEAD~5"),
     ("See what each side of a conflict meant", "conflicts"),
     (
         "Keep both sides' changes to a file",
@@ -59,6 +69,23 @@ impl From<&ArgMatches> for Globals {
     }
 }
 
+impl Globals {
+    /// Those in the words before a verb. One that is faulty is reported when the whole line is read.
+    pub fn in_front(front: &[OsString]) -> Self {
+        let matches = command()
+            .subcommand_required(false)
+            .arg_required_else_help(false)
+            .try_get_matches_from(front);
+        matches.as_ref().map(Self::from).unwrap_or_default()
+    }
+
+    /// Whether the branch that is checked out has an upstream.
+    pub fn has_upstream(&self) -> bool {
+        Repo::open(self.dir.as_deref())
+            .is_ok_and(|repo| matches!(repo.refs.lookup("@{upstream}"), Ok(Some(_))))
+    }
+}
+
 pub fn command() -> Command {
     let global = |name: &'static str, help: &'static str| {
         Arg::new(name)
@@ -72,6 +99,7 @@ pub fn command() -> Command {
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .long_about(LONG_ABOUT)
         .after_help(examples_help(FIRST_STEPS))
+        .override_usage(USAGE)
         .subcommand_value_name("VERB")
         .subcommand_help_heading("Verbs")
         .subcommand_required(true)
@@ -110,6 +138,13 @@ pub fn command() -> Command {
         .subcommand(
             Setup::augment_args(Command::new("setup")).after_help(examples_help(setup::EXAMPLES)),
         )
+}
+
+/// The command with the calls that are no verbs, and so have no page of the manual.
+pub fn with_hidden_calls() -> Command {
+    command()
+        .subcommand(Command::new(CURRENT_PATCH).hide(true))
+        .subcommand(hook::command())
 }
 
 /// The examples of a subcommand; for any other name, those of the whole command.

@@ -1,47 +1,91 @@
 //! The command line: one loop over the verbs.
 
 mod command;
+mod current_patch;
+mod git_options;
+mod git_spelling;
+mod hook;
 mod log;
 mod output;
 mod pager;
 mod progress;
 mod setup;
+mod setup_hooks;
 mod spelling;
+mod tips;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{ArgMatches, FromArgMatches};
 
+use crate::git::Repo;
 use crate::mcp;
 use crate::model::{Audience, Cancel, Failure, Result};
+use crate::verbs::Reader;
 use crate::verbs::{self, Budget, Context, Effect, Frontend, Invocation};
+use clap::Command;
 use command::{Globals, command};
+use git_options::CURRENT_PATCH;
+use git_spelling::Respelled;
 use output::Printer;
 use pager::Pager;
 use setup::Setup;
 
 pub fn main() -> ExitCode {
     log::begin_logging();
-    let arguments: Vec<OsString> = std::env::args_os().collect();
-    ExitCode::from(match command().try_get_matches_from(&arguments) {
-        Ok(matches) => match matches.subcommand() {
-            Some(("mcp", _)) => serve(Globals::from(&matches)),
-            Some((name, own)) => run(name, own, &Globals::from(&matches)),
-            None => 2,
-        },
-        Err(error) => usage_error(error, &arguments),
-    })
+    let typed: Vec<OsString> = std::env::args_os().collect();
+    ExitCode::from(call(command::with_hidden_calls(), &typed))
 }
 
-fn run(name: &str, matches: &ArgMatches, globals: &Globals) -> u8 {
-    let verb = verbs::named(name);
-    let invocation = verb.map_or_else(|| setup(matches), |verb| (verb.from_matches)(matches));
-    let effect = verb.map_or(Effect::Settles, |verb| verb.effect);
+/// Returns the exit status.
+fn call(mut command: Command, typed: &[OsString]) -> u8 {
+    let respelled = git_spelling::respell(&command, typed, |front| {
+        Globals::in_front(front).has_upstream()
+    });
+    let Respelled {
+        arguments,
+        taken_for_base,
+    } = match respelled {
+        Ok(respelled) => respelled,
+        Err(failure) => return usage_failure(&failure, typed),
+    };
+    // Only a call that fails pays for finding out whether its first word was a slip.
+    let unknown_word = || {
+        let word = taken_for_base.as_deref()?;
+        let front = &typed[..typed.iter().position(|typed| typed == word)?];
+        let repo = Repo::open(Globals::in_front(front).dir.as_deref()).ok();
+        tips::unknown_word(&command::command(), repo.as_ref(), word)
+    };
+    match command.try_get_matches_from_mut(&arguments) {
+        Ok(matches) => match matches.subcommand() {
+            Some(("mcp", _)) => serve(Globals::from(&matches)),
+            Some((name, own)) => run(name, own, &Globals::from(&matches), unknown_word),
+            None => 2,
+        },
+        Err(error) => match error.use_stderr().then(unknown_word).flatten() {
+            Some(failure) => usage_failure(&failure, typed),
+            None => usage_error(error, &command, &arguments),
+        },
+    }
+}
 
+/// `unknown_word` gives the failure that takes the place of any other, if there is one.
+fn run(
+    name: &str,
+    matches: &ArgMatches,
+    globals: &Globals,
+    unknown_word: impl FnOnce() -> Option<Failure>,
+) -> u8 {
+    let (invocation, effect, is_paged): (Result<Invocation>, _, _) =
+        match (verbs::named(name), name) {
+            (Some(verb), _) => ((verb.from_matches)(matches), verb.effect, verb.paged),
+            (None, CURRENT_PATCH) => (Ok(Box::new(current_patch::run)), Effect::Reads, true),
+            (None, hook::NAME) => (Ok(hook::invocation(matches)), Effect::Settles, false),
+            (None, _) => (setup(matches), Effect::Settles, false),
+        };
     let cancel = Cancel::default();
     if effect != Effect::Reads {
         stop_gently_on_interrupt(&cancel);
@@ -54,28 +98,33 @@ fn run(name: &str, matches: &ArgMatches, globals: &Globals) -> u8 {
         watcher: progress.clone(),
         cancel,
     };
+    let reader = if globals.json {
+        Reader::Program
+    } else {
+        Reader::Person(output::screen())
+    };
     let context = Context::new(
         globals.dir.clone(),
         Frontend::CommandLine,
+        reader,
         audience,
         globals.max_bytes,
     );
+
     let outcome = invocation.and_then(|invocation| verbs::invoke(invocation, effect, &context));
     progress.clear();
-
     let budget = globals
         .max_bytes
         .map(|max_bytes| Budget { max_bytes, effect });
     let printer = Printer::new(globals, context.prefix(), budget);
     match outcome {
         Ok(report) => {
-            let is_paged = is_person && verb.is_some_and(|verb| verb.paged);
-            let pager = is_paged
+            let pager = (is_person && is_paged)
                 .then(|| Pager::chosen(&context.repository().ok()?.env.config))
                 .flatten();
             printer.report(&report, pager)
         }
-        Err(failure) => printer.failure(&failure),
+        Err(failure) => printer.failure(&unknown_word().unwrap_or(failure)),
     }
 }
 
@@ -118,82 +167,35 @@ fn stop_gently_on_interrupt(cancel: &Cancel) {
     }
 }
 
-fn usage_error(mut error: clap::Error, arguments: &[OsString]) -> u8 {
-    if let Some(tip) = habit_from_git(&error) {
-        error.remove(ContextKind::SuggestedArg);
-        error.insert(
-            ContextKind::Suggested,
-            ContextValue::StyledStrs(vec![tip.into()]),
-        );
-    }
-    let wants_json = arguments
+fn usage_error(mut error: clap::Error, command: &Command, arguments: &[OsString]) -> u8 {
+    let verb = arguments
         .iter()
-        .take_while(|argument| *argument != "--")
-        .any(|argument| argument == "--json");
-    if !(wants_json && error.use_stderr()) {
+        .skip(1)
+        .find_map(|word| command.find_subcommand(word));
+    tips::improve(&mut error, verb);
+    if !(wants_json(arguments) && error.use_stderr()) {
         let _ = error.print();
         return if error.use_stderr() { 2 } else { 0 };
     }
     let message = error.render().to_string();
-    let failure = Failure::usage(message.trim().trim_start_matches("error: "));
-    Printer::new(
-        &Globals {
-            json: true,
-            ..Globals::default()
-        },
-        Default::default(),
-        None,
+    usage_failure(
+        &Failure::usage(message.trim().trim_start_matches("error: ")),
+        arguments,
     )
-    .failure(&failure)
 }
 
-/// What to type in place of something that works with plain `git rebase`.
-fn habit_from_git(error: &clap::Error) -> Option<String> {
-    let places = [
-        ContextKind::InvalidValue,
-        ContextKind::InvalidArg,
-        ContextKind::InvalidSubcommand,
-    ];
-    let typed = places
-        .into_iter()
-        .find_map(|place| error.get(place))?
-        .to_string();
-    let has_suggestion = error.get(ContextKind::SuggestedSubcommand).is_some();
-    let is_split = error
-        .get(ContextKind::Usage)
-        .is_some_and(|usage| usage.to_string().contains(" split"));
-    Some(match (error.kind(), &*typed) {
-        (ErrorKind::UnknownArgument, "--force" | "-f") => {
-            "there is no --force; --allow CODE waives the one refusal that it names".into()
-        }
-        (ErrorKind::UnknownArgument, "--continue" | "--abort" | "--skip") => {
-            format!(
-                "that is a verb here: git rebase-safe {}",
-                typed.trim_start_matches('-')
-            )
-        }
-        (ErrorKind::UnknownArgument, "--exec" | "-x") => {
-            "to test every commit, use start --check-command CMD".into()
-        }
-        (ErrorKind::UnknownArgument, "--ours") | (ErrorKind::InvalidValue, "ours") => {
-            "git's ours is called branch here: resolve PATH --take branch".into()
-        }
-        (ErrorKind::UnknownArgument, "--theirs") | (ErrorKind::InvalidValue, "theirs") => {
-            "git's theirs is called replaying here: resolve PATH --take replaying".into()
-        }
-        (ErrorKind::UnknownArgument, typed)
-            if typed == "--split" || is_split && !typed.starts_with('-') =>
-        {
-            "to split a commit, stop on it with start BASE --edit REV, then call split".into()
-        }
-        (ErrorKind::InvalidSubcommand, _)
-            if !has_suggestion || ["main", "master"].contains(&&*typed) =>
-        {
-            format!(
-                "to rebase onto it: git rebase-safe start {}",
-                crate::model::shell_word(typed.as_bytes())
-            )
-        }
-        _ => return None,
-    })
+/// Prints the failure of a command line that could not be read.
+fn usage_failure(failure: &Failure, arguments: &[OsString]) -> u8 {
+    let globals = Globals {
+        json: wants_json(arguments),
+        ..Globals::default()
+    };
+    Printer::new(&globals, Default::default(), None).failure(failure)
+}
+
+fn wants_json(arguments: &[OsString]) -> bool {
+    arguments
+        .iter()
+        .take_while(|argument| *argument != "--")
+        .any(|argument| argument == "--json")
 }

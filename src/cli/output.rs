@@ -10,8 +10,11 @@ use serde_json::{Map, Value, json};
 use super::command::Globals;
 use super::pager::Pager;
 use super::spelling::Speller;
+use crate::model::Call;
 use crate::model::{Code, Failure, Next, RepoPath, Warning, count};
+use crate::render::FAINT;
 use crate::render::{ACCENT, BAD, NOTICE, PLAIN, Page, STRONG, json_line};
+use crate::verbs::Screen;
 use crate::verbs::{AnyReport, Budget, failure_to_json};
 
 const LONGEST_HEADING: usize = 400;
@@ -40,6 +43,12 @@ impl Printer {
 
     /// Returns the exit status.
     pub fn report(&self, report: &AnyReport, pager: Option<Pager>) -> u8 {
+        if report.is_quiet && !self.json {
+            let mut page = self.page(&io::stderr());
+            warn(&mut page, &report.warnings);
+            let _ = AutoStream::always(io::stderr()).write_all(page.into_text().as_bytes());
+            return 0;
+        }
         let text = if self.json {
             json_line(&self.fit(report.to_json(|step| json!(self.speller.spell(step))), "\n"))
         } else {
@@ -148,13 +157,7 @@ impl Printer {
     /// Warnings, guidance and next steps, which no budget cuts.
     fn ending(&self, report: &AnyReport, cut: Option<Warning>) -> String {
         let mut page = self.page(&io::stdout());
-        for warning in report.warnings.iter().chain(&cut) {
-            page.prose(
-                NOTICE,
-                &format!("warning ({}): ", warning.code()),
-                &warning.to_string(),
-            );
-        }
+        warn(&mut page, report.warnings.iter().chain(&cut));
         if !report.guidance.is_empty() {
             page.gap().prose(PLAIN, "", &report.guidance);
         }
@@ -172,17 +175,12 @@ impl Printer {
             }
             ColorChoice::Auto => AutoStream::choice(stream) != anstream::ColorChoice::Never,
         };
-        let columns = std::env::var("COLUMNS")
-            .ok()
-            .and_then(|columns| columns.parse().ok());
+
         let measured = || match terminal_size::terminal_size() {
             Some((width, _)) if stream.is_terminal() => Some(usize::from(width.0)),
             _ => None,
         };
-        Page::new(
-            columns.filter(|&columns| columns > 0).or_else(measured),
-            colour,
-        )
+        Page::new(size_from("COLUMNS").or_else(measured), colour)
     }
 
     fn next_steps(&self, page: &mut Page, steps: &[Next]) {
@@ -191,7 +189,42 @@ impl Printer {
         }
         for step in steps {
             page.put(PLAIN, "  ").line(ACCENT, self.speller.spell(step));
+            // On a line of its own, since not every shell takes a comment behind a pasted command.
+            if let Next::Call(Call {
+                remark: Some(remark),
+                ..
+            }) = step
+            {
+                page.line(FAINT, format!("    # {remark}"));
+            }
         }
+    }
+}
+
+/// The terminal that standard output goes to, if it goes to one.
+pub fn screen() -> Option<Screen> {
+    let (width, height) = terminal_size::terminal_size_of(io::stdout())?;
+    Some(Screen {
+        columns: size_from("COLUMNS").unwrap_or(width.0.into()),
+        rows: size_from("LINES").unwrap_or(height.0.into()),
+    })
+}
+
+fn size_from(variable: &str) -> Option<usize> {
+    std::env::var(variable)
+        .ok()?
+        .parse()
+        .ok()
+        .filter(|&size| size > 0)
+}
+
+fn warn<'a>(page: &mut Page, warnings: impl IntoIterator<Item = &'a Warning>) {
+    for warning in warnings {
+        page.prose(
+            NOTICE,
+            &format!("warning ({}): ", warning.code()),
+            &warning.to_string(),
+        );
     }
 }
 

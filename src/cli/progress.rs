@@ -35,6 +35,10 @@ impl ProgressLine {
 }
 
 impl Watcher for ProgressLine {
+    fn make_way(&self) {
+        self.clear();
+    }
+
     fn progress(&self, done: usize, total: usize, doing: &str) {
         let Ok(mut bar) = self.bar.lock() else { return };
         if self.started.elapsed() < PATIENCE {

@@ -15,13 +15,14 @@ pub const EXAMPLES: &[Example] = &[
         "Install the man pages and completions for yourself",
         "setup",
     ),
+    ("Guard plain git in this repository", "setup --hooks"),
     (
         "Teach an agent that has only a shell",
         "setup --agent-guide >> AGENTS.md",
     ),
 ];
 
-/// Install the man pages and shell completions
+/// Install the man pages and shell completions, or hooks that guard plain git
 ///
 /// `git rebase-safe --help` shows the man page, which `cargo install` does not install. This writes
 /// the pages, and completions for bash, zsh, fish and PowerShell, and says what it wrote. It edits
@@ -35,6 +36,15 @@ pub struct Setup {
     /// AGENTS.md
     #[arg(long, conflicts_with = "prefix")]
     agent_guide: bool,
+    /// Guard plain git in this repository with hooks, and install nothing else
+    ///
+    /// They refuse an amend or conflict markers at a conflict, give every rebase a backup and a
+    /// verdict, and refuse to push one whose verdict is not ok. No hook of yours is overwritten.
+    #[arg(long, conflicts_with_all = ["prefix", "agent_guide"])]
+    hooks: bool,
+    /// Take those hooks away again
+    #[arg(long, requires = "hooks")]
+    remove: bool,
 }
 
 #[derive(Serialize)]
@@ -52,6 +62,9 @@ impl Setup {
         command: &Command,
         examples: fn(&str) -> &'static [Example],
     ) -> Result<AnyReport> {
+        if self.hooks {
+            return super::setup_hooks::run(context, self.remove);
+        }
         if self.agent_guide {
             return Ok(Report::new(Done::AgentGuide(AGENT_GUIDE), "").erase());
         }

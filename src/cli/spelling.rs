@@ -53,7 +53,10 @@ impl Speller {
             };
             match (definition.and_then(clap::Arg::get_long), value) {
                 (None, value) => positionals.extend(value),
-                (Some(flag), Some(value)) if value.starts_with(b"-") => {
+                (Some(flag), Some(value))
+                    if value.starts_with(b"-")
+                        || definition.is_some_and(clap::Arg::is_require_equals_set) =>
+                {
                     flags.push([b"--", flag.as_bytes(), b"=", &value].concat())
                 }
                 (Some(flag), value) => {

@@ -7,15 +7,20 @@ use super::stop::ConflictStop;
 use super::strays::{noun, readable};
 use crate::git::Store;
 use crate::model::{Entry, Mode, RepoPath, Result, Side};
+use crate::sequencer::Operation;
 use crate::text::{self, Versions};
 
 /// Nobody reads a diff of more, and a file this large is still resolved by side.
 pub(super) const LARGEST_SHOWN: usize = 32 << 20;
 
-pub(super) fn side_name(side: Side) -> &'static str {
-    match side {
-        Side::Branch => "the branch so far",
-        Side::Replaying => "the replaying side",
+/// What to call a side. In a rebase the user's own work is the side that is being replayed, and in
+/// any other operation it is HEAD.
+pub fn side_name(side: Side, operation: Option<Operation>) -> &'static str {
+    match (side, operation == Some(Operation::Rebase)) {
+        (Side::Branch, true) => "upstream so far",
+        (Side::Replaying, true) => "your commit",
+        (Side::Branch, false) => "HEAD",
+        (Side::Replaying, false) => "the incoming change",
     }
 }
 
@@ -30,7 +35,16 @@ pub(super) fn explanation(
     store: &Store,
     conflict: &Conflict,
     moved_to: Option<&RepoPath>,
+    operation: Option<Operation>,
 ) -> Result<String> {
+    let side_name = |side: Side| {
+        format!(
+            "{} (the {} side)",
+            side_name(side, operation),
+            choice_name(side)
+        )
+    };
+    let [left, right] = SIDES.map(side_name);
     let path = &conflict.path;
     let words = |side: Side| {
         (
@@ -49,7 +63,7 @@ pub(super) fn explanation(
             }),
             _,
         ) => format!(
-            "the branch so far renamed {base} to {branch}, and the replaying side renamed it to \
+            "{left} renamed {base} to {branch}, and {right} renamed it to \
              {replaying}. The side taken gives the name; edits that merged cleanly stay."
         ),
         (Layout::RenamedDeleted { old }, Some(deleter)) => {
@@ -93,10 +107,7 @@ pub(super) fn explanation(
             let [branch, replaying] = SIDES.map(|side| {
                 whole_change(store, conflict.entries.base, conflict.entries.side(side))
             });
-            let what = format!(
-                "the branch so far {}, and the replaying side {}.",
-                branch?, replaying?
-            );
+            let what = format!("{left} {}, and {right} {}.", branch?, replaying?);
             match conflict.kind() {
                 ConflictKind::Content => format!("both sides changed {path}."),
                 ConflictKind::AddAdd => format!("both sides added a file named {path}."),

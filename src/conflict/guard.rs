@@ -16,6 +16,7 @@ use crate::model::{
     Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, RepoPath, Result, Side,
     VerbName, Warning, list,
 };
+use crate::sequencer::Operation;
 use crate::sequencer::Situation;
 use crate::text;
 
@@ -170,6 +171,7 @@ impl Guard<'_> {
                 return Err(Refusal {
                     code,
                     edits: refused,
+                    operation: self.situation.operation,
                 });
             }
         }
@@ -228,6 +230,7 @@ fn joined(lines: &[BString]) -> Vec<u8> {
 pub(super) struct Refusal {
     pub code: Code,
     edits: Vec<Shown>,
+    operation: Option<Operation>,
 }
 
 impl Refusal {
@@ -262,7 +265,7 @@ impl Refusal {
         for edit in self.edits.iter().take(IN_MESSAGE) {
             let undoes = edit
                 .reverts
-                .map(|side| format!(", undoing a change of {}", side_name(side)))
+                .map(|side| format!(", undoing a change of {}", side_name(side, self.operation)))
                 .unwrap_or_default();
             let _ = write!(
                 message,

@@ -42,3 +42,5 @@ pub use resolve::{Answer, Resolution, ResolveRequest, resolve};
 pub use set::ConflictSet;
 pub use unasked::{ComposedStop, compose_all, driver_warning, replayed_by_rerere};
 pub use view::{ViewOptions, view};
+
+pub use explain::side_name;

@@ -16,7 +16,7 @@ use super::stop::ConflictStop;
 use super::strays::{entry_strays, merged_mode, readable};
 use super::unasked::rerere_warning;
 use super::{Attempt, Choice, Deviation, Picks, Shown, judge, replayed_by_rerere};
-use crate::git::{Edit, LockedRepo, ObjectKind, Store, Worktree};
+use crate::git::{Edit, LockedRepo, ObjectKind, Worktree};
 use crate::journal::{self, Saved};
 use crate::model::{
     Accepted, Allow, Call, Code, Entry, Failure, Mode, Parameter, Reason, RepoPath, Result, Side,
@@ -185,8 +185,11 @@ impl Conflict {
         names
     }
 
-    fn needs_side(&self, store: &Store, why: &str) -> Result<Failure> {
-        let message = format!("{why} {}", explanation(store, self, None)?);
+    fn needs_side(&self, stop: &ConflictStop, why: &str) -> Result<Failure> {
+        let message = format!(
+            "{why} {}",
+            explanation(&stop.repo.store, self, None, stop.situation.operation)?
+        );
         Ok(Failure::new(Code::NeedsSide, message)
             .fact("path", &self.path)
             .fact("kind", self.kind())
@@ -268,7 +271,7 @@ impl Answers<'_> {
     }
 
     fn as_it_is(&self, conflict: &Conflict) -> Result<ConflictAnswer> {
-        let (repo, now) = (self.stop.repo, |path: &RepoPath| {
+        let (_repo, now) = (self.stop.repo, |path: &RepoPath| {
             self.working.get(path).copied()
         });
         let is_as_git_left_it = conflict
@@ -292,7 +295,7 @@ impl Answers<'_> {
         ) && conflict.seen == conflict.entries;
         if is_as_git_left_it && !is_marked {
             return Err(conflict.needs_side(
-                &repo.store,
+                self.stop,
                 &format!(
                     "Nothing in the working tree shows a decision on {}.",
                     conflict.path
@@ -336,7 +339,7 @@ impl Answers<'_> {
         };
         let Some(side) = side else {
             return Err(conflict.needs_side(
-                &self.stop.repo.store,
+                self.stop,
                 &format!("A file's content does not settle {}.", conflict.path),
             )?);
         };

@@ -55,6 +55,7 @@ pub fn view(repo: &Repo, situation: &Situation, options: &ViewOptions) -> Result
     let mut moves = likely_moves(&stop, &conflicts)?;
     let mut reader = Reader {
         repo,
+        operation: situation.operation,
         options,
         spent: 0,
         places: Vec::new(),
@@ -126,6 +127,7 @@ struct RegionPlace {
 struct Reader<'a> {
     repo: &'a Repo,
     options: &'a ViewOptions,
+    operation: Option<Operation>,
     spent: usize,
     places: Vec<RegionPlace>,
     traces: Traces,
@@ -175,7 +177,7 @@ impl Reader<'_> {
             },
             deleted_by: conflict.deleted_by(),
             explanation: (kind != ConflictKind::Content)
-                .then(|| explanation(&repo.store, conflict, moved_to.as_ref()))
+                .then(|| explanation(&repo.store, conflict, moved_to.as_ref(), self.operation))
                 .transpose()?,
             renamed_to: matches!(conflict.layout, Layout::RenamedDeleted { .. })
                 .then(|| conflict.path.clone())
@@ -203,7 +205,7 @@ impl Reader<'_> {
             );
             file.explanation = Some(format!(
                 "{} {limit}",
-                explanation(&repo.store, conflict, None)?
+                explanation(&repo.store, conflict, None, self.operation)?
             ));
         } else if !file.truncated {
             if let Some((blocks, originals)) = &read {

@@ -1,5 +1,6 @@
 //! Amending the commit that a stop is about, and no other.
 
+use super::message_editor::{edit_message, message_file};
 use super::outcome::Outcome;
 use super::session::Session;
 use super::{advice, guards};
@@ -12,6 +13,8 @@ use crate::todo::Step;
 pub struct AmendRequest {
     /// Tidied, and not empty.
     pub message: Option<String>,
+    /// Open the editor on that message, or on the commit's own.
+    pub edit: bool,
     pub stage_tracked: bool,
     pub allow: Allow,
 }
@@ -51,13 +54,25 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Outcome> {
         return Err(Failure::new(Code::EmptyCommit, message).next(Call::new(VerbName::Skip)));
     }
 
+    let edited = request
+        .edit
+        .then(|| {
+            edit_message(
+                session,
+                &commit,
+                request.message.as_deref().unwrap_or(&commit.message),
+            )
+        })
+        .transpose()?;
+    let message = edited.as_deref().or(request.message.as_deref());
+
     let mut outcome = Outcome::default();
     if !request.stage_tracked && !unstaged.is_empty() {
         outcome
             .remarks
             .warn(Warning::UnstagedChanges(unstaged.clone()));
     }
-    if tree == commit.tree && request.message.is_none() && to_stage.is_empty() {
+    if tree == commit.tree && message.is_none() && to_stage.is_empty() {
         outcome.remarks.warn(Warning::NothingToAmend);
         return Ok(outcome);
     }
@@ -76,7 +91,7 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Outcome> {
             ..record
         })
     }));
-    note_amend(&mut run, &rebase, request.message.as_deref());
+    note_amend(&mut run, &rebase, message);
     run.adopt_rebase(repo)?;
     run.save(repo)?;
 
@@ -90,8 +105,9 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Outcome> {
     let new = NewCommit {
         amends: Some(proof),
         like: None,
-        message: request.message.as_deref(),
+        message,
         verify: true,
+        adds_trailers: false,
     };
     let output = super::commit::commit(repo, &situation.head, &new, &mut outcome.remarks)
         .inspect_err(|_| drop(withdraw()))?;
@@ -99,7 +115,11 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Outcome> {
         withdraw()?;
         repo.keep(staged, ObjectKind::Tree)?;
         repo.stage_from_tree(staged, to_stage)?;
-        return Err(output.failure());
+        let mut failure = output.failure();
+        if request.edit {
+            failure.message += &format!(" {}", Warning::EditedMessageKept(message_file(&repo.env)));
+        }
+        return Err(failure);
     }
     if let Some(made) = repo.refs.head()?.commit {
         outcome
@@ -113,7 +133,7 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Outcome> {
     rebase.note.run = Some(run.id.clone());
     rebase.step_note().git_said = None;
     rebase.save_note(repo)?;
-    after_amend(repo, &mut run, &rebase, proof, request.message.is_some())?;
+    after_amend(repo, &mut run, &rebase, proof, message.is_some())?;
     Ok(outcome)
 }
 

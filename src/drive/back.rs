@@ -6,6 +6,7 @@ use super::by_git::Beginning;
 use super::driver::Driver;
 use super::ending::cancel_run;
 use super::outcome::Outcome;
+use super::passed_stops::last_passed_stop;
 use super::session::Session;
 use super::stops::stop_kind;
 use super::{Overview, UndoRequest, guards, obstacles, skip, undo};
@@ -15,6 +16,7 @@ use crate::journal::{self, Event, Phase, Run, StopKind, StopRecord};
 use crate::model::{Call, Code, Failure, Id, Parameter, Result, VerbName, list};
 use crate::plan::Uncommitted;
 use crate::rewrite::Progress;
+use crate::sequencer::Operation;
 use crate::sequencer::{Discarding, Handover, Situation, StepNote, Task, set_labels};
 use crate::todo::{Step, chain_start};
 
@@ -34,7 +36,11 @@ pub fn back(session: &Session, autostash: bool) -> Result<Outcome> {
             repo,
             situation,
             Code::NoPreviousStop,
-            "Only a rebase has stops to go back to.",
+            if situation.operation == Some(Operation::Rebase) {
+                "This rebase uses git's apply backend, which keeps no list of steps to go back in."
+            } else {
+                "Only a rebase has stops to go back to."
+            },
         )
     })?;
     if situation.head.branch.is_some() || rebase.discarding() == Some(Discarding::Abort) {
@@ -49,8 +55,17 @@ pub fn back(session: &Session, autostash: bool) -> Result<Outcome> {
     {
         run.record(Event::StopAbandoned);
     }
+    // A `back` that was cut short has put its stop on record, and has rewritten git's lists.
+    let is_repeated = rebase.discarding() == Some(Discarding::Back);
+    let passed = if is_repeated {
+        None
+    } else {
+        last_passed_stop(repo, &run, &rebase)?
+    };
+    run.record_all(passed.clone().map(Event::Stopped));
     let record = previous_stop(&repo.store, &run)?;
-
+    run.adopt_rebase(repo)?;
+    rebase.note.run = Some(run.id.clone());
     let (mut progress, mut rewound) = (rebase.progress(head), run.clone());
     let target = rewind(&mut rewound, &mut progress, &record);
     let discard = Discard::save(repo, "back", Some(target))?;
@@ -62,7 +77,7 @@ pub fn back(session: &Session, autostash: bool) -> Result<Outcome> {
     run.save(repo)?;
     skip::discard_leftovers(repo, situation, &mut outcome)?;
     rebase.begin_discarding(repo, Discarding::Back)?;
-    let driver = Driver {
+    let mut driver = Driver {
         outcome,
         ..Driver::resume(session, rewound, &mut rebase)?
     };
@@ -88,6 +103,10 @@ pub fn back(session: &Session, autostash: bool) -> Result<Outcome> {
     discard.reset(repo, &driver.run.id, &situation.head, target)?;
     rebase.jump = None;
     rebase.save(repo)?;
+    if passed.is_some() {
+        // The stop that the run now comes to takes its place. In a chain of fixups that may be a later step.
+        driver.run.record(Event::StopAbandoned);
+    }
     stop_again(driver, &record)
 }
 
@@ -99,7 +118,7 @@ fn previous_stop(store: &Store, run: &Run) -> Result<StopRecord> {
         });
     record.ok_or_else(|| {
         let message = match run.new_tip() {
-            Some(_) => "The run ended without a stop to go back to. `undo` returns to the start.",
+            Some(_) => "No stop of this run is on record: it made none, or plain git went through them all and then forgot them. `undo` returns to the start.",
             None => {
                 "This run has no earlier stop. `resolve --reopen` puts a conflict of this stop \
                  back, and `abort` returns to the start."
@@ -247,6 +266,8 @@ fn reopen(session: &Session, mut run: Run, autostash: bool) -> Result<Outcome> {
     rewind(&mut run, &mut progress, &record);
     run.set_refs_left(run.rewrite().refs());
     run.enter(Phase::Running);
+    run.id.clear();
+    run.set_autostash(None);
     let uncommitted =
         Uncommitted::find(repo, repo.worktree.local_changes()?, run.series(), &[], &[])?;
 

@@ -79,12 +79,13 @@ impl Driver<'_> {
         let has_changes = !uncommitted.dirty.is_empty();
         let stash =
             has_changes.then(|| record_stash(repo, &run.series().old_head(), &uncommitted.hidden));
-        run.set_autostash(stash.transpose()?);
+        let stash = stash.transpose()?;
+        run.set_autostash(stash.or(run.autostash()));
         run.create_journal(repo)?;
         let put_away = || {
             run.write_backup_refs(repo)?;
             uncommitted.room.make(repo, &run.id)?;
-            if let Some(stash) = run.autostash() {
+            if let Some(stash) = stash {
                 take_stash_away(repo, &run.id, stash.commit, &uncommitted.dirty)?;
             }
             if has_changes || !uncommitted.local.falsely_modified.is_empty() {
@@ -111,7 +112,8 @@ impl Driver<'_> {
     fn launch(&mut self, mut handover: Handover, upstream: Option<&str>) -> Result<Beginning> {
         let (repo, series) = (self.repo, self.run.series());
         let (start, old_tip) = (series.old_head(), series.old_tip);
-        let launch = handover.prepare_launch(repo, &self.run.id, series.onto)?;
+        let launch =
+            handover.prepare_launch(repo, &self.run.id, series.onto, &self.run.options.git)?;
         let written = written_by(repo, &handover, old_tip)?;
         let (first, mut watch) = (FirstCheckout::of(&repo.env, &self.run.id), None);
         let last_look = || {

@@ -6,10 +6,12 @@ use super::outcome::Outcome;
 use super::{commit, ended, ending, gate, guards};
 use crate::conflict;
 use crate::git::Head;
+use crate::journal::WhenEmpty;
 use crate::journal::{Event, UnaskedAnswer};
 use crate::model::{Id, Result, Warning};
 use crate::sequencer::{Block, Rebase, Situation, Stop};
 use crate::todo::Step;
+use crate::todo::{Action, folds_next};
 
 impl Driver<'_> {
     /// Goes on from between two steps, until a stop or the end.
@@ -81,7 +83,8 @@ impl Driver<'_> {
     /// Goes past the stop that git has made, if that needs nobody.
     fn take_stop(&mut self) -> Result<Flow> {
         let mut situation = Situation::read(self.repo)?;
-        if matches!(situation.stop, Stop::Conflicted) {
+        let had_conflict = matches!(situation.stop, Stop::Conflicted);
+        if had_conflict {
             let resolutions = |paths: Vec<_>| {
                 paths
                     .into_iter()
@@ -119,6 +122,7 @@ impl Driver<'_> {
                 Ok(Flow::Stop)
             }
             Stop::Resolved | Stop::Applied => self.after_commit(&mut rebase, true),
+            Stop::Emptied if !had_conflict => self.settle_empty_commit(&mut rebase, head),
             // New attributes can make a file look modified the moment that git has checked it out.
             Stop::Blocked(Block::Halted | Block::StepNotMade) => {
                 let is_first_try = self.retried.replace((rebase.done.len(), head))
@@ -131,6 +135,26 @@ impl Driver<'_> {
                 self.resume_between_steps(&situation, &mut rebase, head)
             }
             _ => Ok(Flow::Stop),
+        }
+    }
+
+    /// Does as `--empty` says with a commit that merged cleanly and has nothing left to change.
+    fn settle_empty_commit(&mut self, rebase: &mut Rebase, head: Id) -> Result<Flow> {
+        let Some(&Step::Commit(action, commit)) = rebase.current().filter(|step| !step.folds())
+        else {
+            return Ok(Flow::Stop);
+        };
+        match self.run.options.empty {
+            WhenEmpty::Keep => match self.commit_step(rebase, head, None)? {
+                Flow::GoOn => self.after_commit(rebase, true),
+                Flow::Stop => Ok(Flow::Stop),
+            },
+            // An edit or a fixup that waits for the commit would be lost with it.
+            WhenEmpty::Drop if action == Action::Pick && !folds_next(&rebase.todo) => {
+                self.run.record(Event::DroppedAsEmpty(commit));
+                self.drop_current(rebase, head).map(|()| Flow::GoOn)
+            }
+            WhenEmpty::Drop | WhenEmpty::Stop => Ok(Flow::Stop),
         }
     }
 

@@ -30,20 +30,7 @@ impl Driver<'_> {
         upstream: Option<&str>,
     ) -> Result<Outcome> {
         let repo = self.repo;
-        if let Some(output) = repo.run_hook("pre-rebase", &[upstream.unwrap_or("--root")])? {
-            if !output.ok() {
-                let message = format!(
-                    "The pre-rebase hook refused, so nothing was started: {}",
-                    output.said()
-                );
-                return Err(Failure::new(Code::GitFailed, message).fact("git_said", output.said()));
-            }
-            if let Some(changed) = ending::changed_meanwhile(repo, seen, &uncommitted.local.paths())
-            {
-                return Err(changed);
-            }
-            uncommitted.local = repo.worktree.local_changes()?;
-        }
+        self.run_pre_rebase(&[upstream.unwrap_or("--root")], seen, &mut uncommitted)?;
 
         let moves = moves_to(repo, self.run.rewrite(), ends)?;
         let reason = reflog_message(repo, self.run.series(), &moves)?;
@@ -90,6 +77,34 @@ impl Driver<'_> {
         self.leave_traces_of_a_rebase(seen, rewritten)?;
         self.observe()?;
         ending::conclude(repo, self.run, None, self.outcome)
+    }
+
+    /// Runs the `pre-rebase` hook, and refuses if it does or if it has changed anything.
+    pub fn run_pre_rebase(
+        &self,
+        arguments: &[&str],
+        seen: &Head,
+        uncommitted: &mut Uncommitted,
+    ) -> Result<()> {
+        let repo = self.repo;
+        if self.run.options.git.skips_pre_rebase {
+            return Ok(());
+        }
+        let Some(output) = repo.run_hook("pre-rebase", arguments)? else {
+            return Ok(());
+        };
+        if !output.ok() {
+            let message = format!(
+                "The pre-rebase hook refused, so nothing was started: {}",
+                output.said()
+            );
+            return Err(Failure::new(Code::GitFailed, message).fact("git_said", output.said()));
+        }
+        if let Some(changed) = ending::changed_meanwhile(repo, seen, &uncommitted.local.paths()) {
+            return Err(changed);
+        }
+        uncommitted.local = repo.worktree.local_changes()?;
+        Ok(())
     }
 
     fn leave_traces_of_a_rebase(

@@ -27,6 +27,8 @@ pub struct Driver<'a> {
     pub outcome: Outcome,
     pub auto_resolve: bool,
     pub known_trees: KnownTrees,
+    /// The commit whose message this call was given.
+    pub message_given_for: Option<Id>,
     /// How many steps were done, and where HEAD was, when git was last given a second try.
     pub retried: Option<(usize, Id)>,
 }
@@ -41,6 +43,7 @@ impl<'a> Driver<'a> {
             run,
             outcome: Outcome::default(),
             known_trees: KnownTrees::default(),
+            message_given_for: None,
             retried: None,
         }
     }

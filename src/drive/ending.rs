@@ -1,6 +1,7 @@
 //! The end of a run: noting where its refs went, giving back what was set aside, and taking the
 //! verdict.
 
+use super::expiry::expire_backups;
 use super::outcome::Outcome;
 use super::refs_left::refs_left;
 use crate::checkout::{PartialCheckout, follow_gits_return, return_stash};
@@ -39,6 +40,9 @@ pub fn conclude(
         run.enter(Phase::Verified);
     }
     run.save(repo)?;
+    if verdict.ok {
+        expire_backups(repo, &run, &mut outcome.remarks);
+    }
     outcome.remarks.warnings.extend(warnings);
     outcome.remarks.needs_attention |= !verdict.ok;
     Ok(Outcome {

@@ -99,7 +99,8 @@ impl Driver<'_> {
 
     /// How many steps git can make in one go, with nothing for us to do between them.
     fn batch_size(&self, progress: &Progress) -> Result<usize> {
-        if why_git_must_commit(&self.repo.env, &self.run.options).is_none() {
+        let (env, options) = (&self.repo.env, &self.run.options);
+        if why_git_must_commit(env, options).is_none() || options.git.leave_trailers_to_us(env) {
             return Ok(1);
         }
         let mut size = 0;

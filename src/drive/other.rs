@@ -94,6 +94,7 @@ pub fn proceed(
                 like: original.as_deref(),
                 message,
                 verify: operation != Operation::Rebase,
+                adds_trailers: false,
             };
             if !is_made {
                 super::commit::commit(repo, &situation.head, &commit, &mut outcome.remarks)?

@@ -19,6 +19,11 @@ pub struct Overview {
 
 impl Overview {
     pub fn read(repo: &Repo) -> Result<Self> {
+        Self::read_for(repo, None)
+    }
+
+    /// With `branch`, the runs that count are those of that branch, which is about to be checked out.
+    pub fn read_for(repo: &Repo, branch: Option<&Head>) -> Result<Self> {
         let situation = Situation::read(repo)?;
         let mut overview = Self {
             situation,
@@ -41,7 +46,7 @@ impl Overview {
                 Ok(mut run) => {
                     let (is_here, is_ours) = (
                         run.worktree == here,
-                        is_on(&run, &overview.situation.head, &here),
+                        is_on(&run, branch.unwrap_or(&overview.situation.head), &here),
                     );
                     if is_here || is_ours {
                         let end = end_of(repo, &mut run)?;

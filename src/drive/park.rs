@@ -40,6 +40,8 @@ impl Driver<'_> {
             self.run.set_stash_with_git(true);
         }
         journal::watch_plain_git(self.repo, &self.run.id);
+        // Without the hook, the next verb still takes the verdict.
+        let _ = self.repo.env.arm_guards();
         self.run.set_made(rebase.rewritten.iter().copied());
         self.run.save(self.repo)
     }

@@ -201,14 +201,13 @@ fn show(from: &Lines, to: &Lines, hunk: &Hunk) -> Vec<u8> {
         hunk.old.start.saturating_sub(CONTEXT),
         (hunk.old.end + CONTEXT).min(from.len()),
     );
-    let mut diff = format!(
-        "@@ -{},{} +{},{} @@\n",
-        hunk.old.start + 1,
-        hunk.old.len(),
-        hunk.new.start + 1,
-        hunk.new.len()
-    )
-    .into_bytes();
+    let (before, after) = (hunk.old.start - first, last - hunk.old.end);
+    let new = hunk.new.start.saturating_sub(before)..hunk.new.end + after;
+    let mut diff = (text::hunk_header(&Hunk {
+        old: first..last,
+        new,
+    }) + "\n")
+        .into_bytes();
     for (sign, lines, range) in [
         (b' ', from, first..hunk.old.start),
         (b'-', from, hunk.old.clone()),

@@ -4,7 +4,7 @@ use super::driver::{Driver, Flow};
 use super::outcome::Outcome;
 use super::proceed_guards::{Cleared, ProceedRequest, guard, guard_composed};
 use super::session::Session;
-use super::{gate, guards, obstacles, other, skip};
+use super::{gate, guards, obstacles, other};
 use crate::conflict::{self, ComposedStop};
 use crate::git::Repo;
 use crate::journal::{self, Event, Run, UnaskedAnswer};
@@ -133,6 +133,7 @@ fn go_on(
     }
     let mut driver = Driver::resume(session, run, &mut rebase)?;
     driver.auto_resolve |= request.auto_resolve;
+    driver.message_given_for = request.message.as_ref().and(situation.incoming);
     driver.outcome.remarks.warnings = cleared.warnings;
     cleared.partial.clear(repo, &mut driver.outcome.remarks)?;
     obstacles::clear_the_way(&mut driver, &mut rebase, head)?;
@@ -157,7 +158,7 @@ fn go_on(
         }
         // A split that made no piece drops the commit.
         Stop::Unapplied { .. } if rebase.before == Some(head) => {
-            skip::drop_current(&mut driver, &mut rebase, head)?;
+            driver.drop_current(&mut rebase, head)?;
             Flow::GoOn
         }
         Stop::Unapplied { .. } => driver.after_commit(&mut rebase, false)?,
@@ -197,6 +198,7 @@ fn amend_with_staged(
             like: None,
             message,
             verify: message.is_some(),
+            adds_trailers: false,
         },
     )?;
     super::amend::after_amend(

@@ -5,26 +5,28 @@ use std::collections::HashSet;
 use super::driver::Driver;
 use super::guards;
 use super::session::Session;
+use crate::git::Repo;
 use crate::journal::{self, Event};
 use crate::model::{Allow, Call, Code, Id, Result, VerbName};
 use crate::plan::{Problems, check_coverage, read_todo};
 use crate::rewrite::{CarriedBranch, RefMove, Series};
+use crate::sequencer::Rebase;
 use crate::sequencer::{Situation, StateFile};
 use crate::todo::Step;
+
+/// The rebase under way and its HEAD, if it has a todo.
+pub fn require_todo(repo: &Repo, situation: &Situation) -> Result<(Rebase, Id)> {
+    guards::require_operation(repo, situation, "plan")?;
+    let why = "Only a rebase with the merge backend has a todo.";
+    situation
+        .require_rebase()
+        .map_err(|_| guards::refuse(repo, situation, Code::NothingInProgress, why))
+}
 
 pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
     let repo = session.repo;
     let situation = Situation::read(repo)?;
-    guards::require_operation(repo, &situation, "plan")?;
-    let no_todo = |_| {
-        guards::refuse(
-            repo,
-            &situation,
-            Code::NothingInProgress,
-            "Only a rebase with the merge backend has a todo.",
-        )
-    };
-    let (mut rebase, _) = situation.require_rebase().map_err(no_todo)?;
+    let (mut rebase, _) = require_todo(repo, &situation)?;
     let mut run = journal::peek_run(repo, &situation)?;
     let todo = read_todo(repo, text, &rebase.done, rebase.branch.as_deref())?;
 

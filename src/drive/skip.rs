@@ -1,7 +1,7 @@
 //! Dropping the commit being applied.
 
 use super::driver::Driver;
-use super::emptied::{Emptied, drop_done};
+use super::emptied::Emptied;
 use super::outcome::Outcome;
 use super::session::Session;
 use super::{guards, obstacles, other};
@@ -10,7 +10,7 @@ use crate::git::{Head, LockedRepo};
 use crate::journal::{self, Event, backup};
 use crate::model::{Allow, Call, Code, Id, Result, VerbName, Warning};
 use crate::sequencer::{
-    Block, Discarding, Moved, NewCommit, Operation, Rebase, Situation, StateFile, Stop,
+    Block, Discarding, Moved, NewCommit, Operation, Situation, StateFile, Stop,
 };
 use crate::todo::Step;
 
@@ -184,7 +184,7 @@ fn skip_step(
         .success()?;
         head = repo.refs.head()?.commit.unwrap_or(before);
     }
-    drop_current(&mut driver, &mut rebase, head)?;
+    driver.drop_current(&mut rebase, head)?;
     obstacles::clear_the_way(&mut driver, &mut rebase, head)?;
     driver.run_to_next_stop()
 }
@@ -220,13 +220,4 @@ pub fn discard_leftovers(
         .filter(|path| edited.iter().all(|change| change.path != *path))
         .collect();
     repo.stage_from_tree(repo.store.tree_of(whole)?, &unchanged)
-}
-
-/// Makes the current step a `drop`, with HEAD back where the step began.
-pub fn drop_current(driver: &mut Driver, rebase: &mut Rebase, head: Id) -> Result<()> {
-    if let Some(last) = rebase.done.len().checked_sub(1) {
-        drop_done(&mut driver.run, rebase, last);
-    }
-    driver.run.save(driver.repo)?;
-    rebase.close_step(driver.repo, head)
 }

@@ -121,6 +121,7 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
         like: Some(&original),
         message: Some(&piece.message),
         verify: true,
+        adds_trailers: true,
     };
     let output = super::commit::commit(
         repo,

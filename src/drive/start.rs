@@ -9,10 +9,14 @@ use super::outcome::Outcome;
 use super::session::Session;
 use super::tidy::tidy_up;
 use super::{Overview, guards};
+use crate::git::short_ref;
 use crate::git::{LockedRepo, Repo};
+use crate::journal::Phase;
+use crate::journal::backup::forget_with_backup;
 use crate::journal::{self, Run};
+use crate::model::Warning;
 use crate::model::{Allow, Call, Code, Failure, Result, VerbName};
-use crate::plan::{Plan, Uncommitted};
+use crate::plan::Plan;
 use crate::sequencer::{Block, Stop};
 use crate::verdict::Audit;
 
@@ -43,9 +47,20 @@ pub fn readiness(repo: &Repo, overview: &Overview, allow: &Allow) -> Option<Fail
         let refusal = Failure::new(Code::UnverifiedRun, &unreadable.message);
         return Some(refusal.next(Call::new(VerbName::Status)));
     }
-    if overview.unverified().is_some() {
-        let message = "The last run on this branch has ended, and its verdict is not ok or not \
-            yet taken. Take it with `finish`, or go back with `undo`.";
+    for (run, _) in overview
+        .open
+        .iter()
+        .filter(|(_, end)| *end == End::Completed)
+    {
+        // A run that plain git completed is only waiting for its verdict.
+        let found = match Audit::of(run).judge(repo) {
+            Ok((verdict, _)) if verdict.ok => continue,
+            Ok((verdict, _)) => format!("with {}", verdict.findings_in_words()),
+            Err(failure) => format!("and has no verdict ({})", failure.message),
+        };
+        let message = format!(
+            "The last run on this branch has ended {found}. `finish` shows its verdict and can accept a finding, and `undo` goes back."
+        );
         return Some(Failure::new(Code::UnverifiedRun, message).next(Call::new(VerbName::Finish)));
     }
     None
@@ -63,36 +78,80 @@ pub fn start(session: &Session, overview: Overview, mut plan: Plan) -> Result<Ou
     repo.claim(plan.run.refs().iter().map(|moved| &*moved.name))?;
     let mut outcome = Outcome::with_warnings(std::mem::take(&mut plan.warnings));
     if close_earlier_runs(repo, overview, &mut plan.run, &mut outcome)? {
-        plan.uncommitted = Uncommitted::find(
-            repo,
-            repo.worktree.local_changes()?,
-            plan.run.series(),
-            &plan.forecast,
-            &plan.uncommitted.stay_local,
-        )?;
+        plan.look_at_files_again(repo)?;
     }
-    if plan.changes_nothing(&repo.store)? {
-        outcome.verdict = Some(Audit::of(&plan.run).judge(repo)?.0);
-        return Ok(outcome);
-    }
-
-    let seen = plan.run.series().old_head();
-    let (upstream, uncommitted) = (plan.upstream_name.as_deref(), plan.uncommitted);
+    let changes_nothing = plan.changes_nothing(&repo.store)?;
+    let Plan {
+        run,
+        checked_out,
+        mut upstream_name,
+        mut uncommitted,
+        forecast,
+        known_trees,
+        ..
+    } = plan;
+    let seen = run.series().old_head();
     let mut driver = Driver {
         outcome,
-        known_trees: plan.known_trees,
-        ..Driver::new(session, plan.run)
+        known_trees,
+        ..Driver::new(session, run)
     };
-    let replayed = driver.replay_rewrite()?;
+    let replayed = (!changes_nothing)
+        .then(|| driver.replay_rewrite())
+        .transpose()?;
     // The replay may have taken long.
-    repo.refs.require_head(&seen)?;
-    match replayed {
-        Replayed::Whole(ends) => driver.land_directly(&seen, &ends, uncommitted, upstream),
-        Replayed::Until(handover) => match driver.begin_rebase(handover, &uncommitted, upstream)? {
-            Beginning::Begun(after_git) => driver.take_over_from_git(after_git),
-            Beginning::Refused(refusal) => Err(cancel_run(repo, driver.run, refusal)),
-        },
+    repo.refs.require_head(&checked_out)?;
+
+    if checked_out != seen {
+        if !changes_nothing {
+            let branch = seen
+                .branch
+                .as_deref()
+                .map_or(driver.run.series().old_tip.to_string(), |branch| {
+                    short_ref(branch).into()
+                });
+            driver.run_pre_rebase(
+                &[upstream_name.as_deref().unwrap_or("--root"), &branch],
+                &checked_out,
+                &mut uncommitted,
+            )?;
+        }
+        // Git only has to find a commit by this name now, and `HEAD~2` would mean another.
+        driver.run.options.git.skips_pre_rebase = true;
+        upstream_name = driver.run.series().old_base.map(|base| base.to_string());
+        uncommitted = match driver.switch_to_branch(&checked_out, &uncommitted, &forecast) {
+            Ok(left) => left,
+            Err(failure) => return Err(cancel_run(repo, driver.run, failure)),
+        };
     }
+
+    let upstream = upstream_name.as_deref();
+    match replayed {
+        None => leave_unchanged(repo, driver.run, driver.outcome),
+        Some(Replayed::Whole(ends)) => driver.land_directly(&seen, &ends, uncommitted, upstream),
+        Some(Replayed::Until(handover)) => {
+            match driver.begin_rebase(handover, &uncommitted, upstream)? {
+                Beginning::Begun(after_git) => driver.take_over_from_git(after_git),
+                Beginning::Refused(refusal) => Err(cancel_run(repo, driver.run, refusal)),
+            }
+        }
+    }
+}
+
+/// Ends a run that has nothing to do. It has a journal only if it had to switch branches.
+fn leave_unchanged(repo: &LockedRepo, mut run: Run, mut outcome: Outcome) -> Result<Outcome> {
+    outcome.verdict = Some(Audit::of(&run).judge(repo)?.0);
+    if !run.id.is_empty() {
+        ending::give_back(repo, &mut run, &mut outcome)?;
+        let is_all_back = outcome.set_aside.iter().all(|file| file.restored)
+            && run.autostash().is_none_or(|stash| !stash.conflicted);
+        if is_all_back {
+            forget_with_backup(repo, &run.id)?;
+        } else {
+            ending::close_aborted(repo, run, &mut Outcome::default())?;
+        }
+    }
+    Ok(outcome)
 }
 
 /// Returns whether there were any, since closing them may have returned files.
@@ -106,7 +165,16 @@ fn close_earlier_runs(
     let any = !overview.open.is_empty() || !overview.damaged.is_empty();
     for (mut run, end) in overview.open {
         if end == End::Completed {
-            new.waive(Code::UnverifiedRun, None);
+            match Audit::of(&run).judge(repo) {
+                Ok((verdict, _)) if verdict.ok => {
+                    run.enter(Phase::Verified);
+                    outcome.remarks.warn(Warning::EarlierRunClosed {
+                        id: run.id.clone(),
+                        closing_words: verdict.closing_words(),
+                    });
+                }
+                _ => new.waive(Code::UnverifiedRun, None),
+            }
             ending::give_back(repo, &mut run, outcome)?;
             run.write_backup_refs(repo)?;
             run.save(repo)?;

@@ -2,10 +2,14 @@
 //! that, and closing it.
 
 use super::driver::{Driver, Flow};
+use super::emptied::drop_done;
+use super::message_editor::{edit_message, message_file};
 use crate::git::Head;
 use crate::journal::Event;
+use crate::model::Warning;
 use crate::model::{Id, Result};
 use crate::sequencer::{NewCommit, Rebase, StateFile, prepared_message};
+use crate::todo::needs_message_editor;
 use crate::todo::{Action, Step, fold_messages};
 
 impl Driver<'_> {
@@ -84,6 +88,7 @@ impl Driver<'_> {
                 like,
                 message: message.or(fallback.as_deref()),
                 verify: false,
+                adds_trailers: brings_its_message(&step, &rebase.done),
             },
         )?;
         if flow == Flow::GoOn
@@ -112,7 +117,8 @@ impl Driver<'_> {
         let repo = self.repo;
         let step = rebase.current().cloned().unwrap_or(Step::Noop);
         self.keep_change_id(rebase, &step)?;
-        let has_message = self.give_owed_message(rebase, &step)? == Flow::GoOn;
+        let has_message = self.give_owed_message(rebase, &step)? == Flow::GoOn
+            && (!stop_is_owed || self.give_owed_trailers(rebase, &step)? == Flow::GoOn);
         let Head {
             commit: Some(head),
             branch: None,
@@ -120,16 +126,77 @@ impl Driver<'_> {
         else {
             return Ok(Flow::Stop);
         };
-        let wants_message = step.wants_stop()
-            && step
-                .commit()
-                .is_none_or(|commit| self.run.asked_message(commit).is_none());
+        let is_unasked = step
+            .commit()
+            .is_none_or(|commit| self.run.asked_message(commit).is_none());
+        let edits_messages = self.run.options.edits_messages_for(self.session.audience);
+        // The message on record for a squash may be the one that we joined, which nobody has seen.
+        let is_unseen = if step.folds() {
+            self.message_given_for != step.commit()
+        } else {
+            is_unasked
+        };
+        if has_message
+            && stop_is_owed
+            && edits_messages
+            && is_unseen
+            && needs_message_editor(&rebase.done, &rebase.todo)
+        {
+            return self.reword_in_editor(rebase, head);
+        }
+        let wants_message = step.wants_stop() && is_unasked && !edits_messages;
         if !has_message || stop_is_owed && (wants_message || step.action() == Some(Action::Edit)) {
             rebase.open_edit_stop(repo, head)?;
             return Ok(Flow::Stop);
         }
         rebase.close_step(repo, head)?;
         Ok(Flow::GoOn)
+    }
+
+    /// The stop is made first, so that the run is at it if the editor fails or we are killed.
+    fn reword_in_editor(&mut self, rebase: &mut Rebase, head: Id) -> Result<Flow> {
+        let repo = self.repo;
+        rebase.open_edit_stop(repo, head)?;
+        let (made, Some(proof)) = (repo.store.commit(head)?, rebase.made_by_step(head)) else {
+            return Ok(Flow::Stop);
+        };
+        let message = match edit_message(self.session, &made, &made.message) {
+            Ok(message) => message,
+            Err(cause) => {
+                self.outcome.remarks.alert(Warning::MessageNotEdited(cause));
+                return Ok(Flow::Stop);
+            }
+        };
+        let amend = NewCommit {
+            amends: Some(proof),
+            message: Some(&message),
+            verify: true,
+            ..NewCommit::default()
+        };
+        if self.try_commit(rebase, head, &amend)? == Flow::Stop {
+            self.outcome
+                .remarks
+                .warn(Warning::EditedMessageKept(message_file(&repo.env)));
+            return Ok(Flow::Stop);
+        }
+        let head = repo.refs.head()?.commit.unwrap_or(head);
+        if let Some(commit) = rebase.current().and_then(Step::commit) {
+            self.run.record(Event::Reworded {
+                commit,
+                message: repo.store.commit(head)?.message.clone(),
+            });
+            self.run.save(repo)?;
+        }
+        rebase.close_step(repo, head).map(|()| Flow::GoOn)
+    }
+
+    /// Makes the current step a `drop`, with HEAD back where the step began.
+    pub fn drop_current(&mut self, rebase: &mut Rebase, head: Id) -> Result<()> {
+        if let Some(last) = rebase.done.len().checked_sub(1) {
+            drop_done(&mut self.run, rebase, last);
+        }
+        self.run.save(self.repo)?;
+        rebase.close_step(self.repo, head)
     }
 
     /// A fixup keeps the `change-id` of the commit that it goes into, since git amends that.
@@ -172,6 +239,9 @@ impl Driver<'_> {
         };
         let (original, made) = (repo.store.commit(id)?, repo.store.commit(head)?);
         let note = rebase.note.step.clone().unwrap_or_default();
+        let is_as_replayed = made.message == original.message
+            || self.run.options.rewrites_messages
+                && made.message.starts_with(original.message.trim_end());
         let owed = match (
             step.action().map(|action| action.behind(&rebase.done)),
             note.before,
@@ -190,7 +260,7 @@ impl Driver<'_> {
                     [(Action::Squash, &*original.message)],
                 ))
             }
-            _ if made.message == original.message => self.run.series().messages.get(&id).cloned(),
+            _ if is_as_replayed => self.run.series().messages.get(&id).cloned(),
             _ => None,
         };
         let (Some(message), Some(proof)) = (
@@ -204,6 +274,7 @@ impl Driver<'_> {
             message: Some(&message),
             verify: !step.folds(),
             like: None,
+            adds_trailers: brings_its_message(step, &rebase.done),
         };
         if self.try_commit(rebase, head, &amend)? == Flow::Stop {
             return Ok(Flow::Stop);
@@ -218,4 +289,33 @@ impl Driver<'_> {
         self.run.save(repo)?;
         Ok(Flow::GoOn)
     }
+
+    /// Does for an older git what `git rebase --trailer` does.
+    fn give_owed_trailers(&mut self, rebase: &mut Rebase, step: &Step) -> Result<Flow> {
+        let is_owed = self.run.options.git.leave_trailers_to_us(&self.repo.env)
+            && brings_its_message(step, &rebase.done);
+        if !is_owed {
+            return Ok(Flow::GoOn);
+        }
+        let head = self.repo.refs.head()?.commit;
+        let Some(proof) = head.and_then(|head| rebase.made_by_step(head)) else {
+            return Ok(Flow::GoOn);
+        };
+        let amend = NewCommit {
+            amends: Some(proof),
+            adds_trailers: true,
+            ..NewCommit::default()
+        };
+        self.try_commit(rebase, proof.commit(), &amend)
+    }
+}
+
+/// Whether the step's commit has the message of its own original, to which git adds trailers.
+fn brings_its_message(step: &Step, done: &[Step]) -> bool {
+    step.action().is_some_and(|action| {
+        !matches!(
+            action.behind(done),
+            Action::Fixup | Action::Squash | Action::Drop
+        )
+    })
 }

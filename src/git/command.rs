@@ -73,6 +73,8 @@ impl Git {
             .current_dir(dir)
             .env("GIT_EDITOR", ":")
             .env("GIT_SEQUENCE_EDITOR", ":");
+        // The hooks of `setup --hooks` leave our own commands alone.
+        command.env("REBASE_SAFE_DRIVING", "1");
         for variable in MEDDLING_VARIABLES {
             command.env_remove(variable);
         }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::environment::Environment;
 use super::files::is_executable;
+use super::guard_hooks::GuardHook;
 use crate::model::RepoPath;
 
 /// The one line of a stub of husky 9, after `#!`. It runs the script of the hook's name in the
@@ -55,6 +56,10 @@ impl Environment {
             return Hook::Absent;
         };
         let text = fs::read_to_string(&file).unwrap_or_default();
+        // Our own guards do nothing under us.
+        if GuardHook::all().any(|own| own.name() == name && own.text() == text) {
+            return Hook::Absent;
+        }
         let lines: Vec<&str> = text
             .lines()
             .filter(|line| !line.trim().is_empty())

@@ -12,8 +12,10 @@ mod background;
 mod branch_settings;
 mod command;
 mod config;
+mod editor;
 mod environment;
 mod files;
+mod guard_hooks;
 pub mod history;
 mod hooks;
 mod nul;
@@ -38,6 +40,12 @@ pub use hooks::Hook;
 pub use nul::nul_fields;
 pub use refs::{Head, Ref, RefUpdate, ReflogEntry, Refs, is_valid_ref, short_ref};
 pub use repo::Repo;
-pub use store::{BlockFile, Language, Merged, ObjectKind, Question, Sides, Stages, Store};
+pub use store::{
+    BlockFile, Language, Merged, ObjectKind, Question, Sides, Stages, Store, StrategyOption,
+};
 pub use worktree::{Edit, IndexChanges, IndexFlags, IndexQuestion, LocalChanges, Stamp, Worktree};
 pub use write::LockedRepo;
+
+pub use editor::require_terminal;
+
+pub use guard_hooks::GuardHook;

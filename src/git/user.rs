@@ -1,10 +1,10 @@
-//! The user's identity, editor and shell, as git would find them.
+//! The user's identity and shell, as git would find them.
 
 use bstr::ByteSlice;
 use std::ffi::OsStr;
 use std::process::Command;
 
-use super::command::{Git, LOCATION_VARIABLES, cannot_run, unexpected_output};
+use super::command::{Git, LOCATION_VARIABLES, unexpected_output};
 use super::environment::Environment;
 use super::repo::Repo;
 use crate::model::{Ident, Result};
@@ -35,27 +35,6 @@ impl Repo {
 }
 
 impl Environment {
-    /// The editor for a todo, as git chooses it: a shell command that takes the file as its
-    /// argument.
-    pub fn sequence_editor(&self) -> Result<String> {
-        let chosen = std::env::var("GIT_SEQUENCE_EDITOR")
-            .ok()
-            .or(self.config.get("sequence.editor").map(str::to_owned));
-        if let Some(editor) = chosen.or(std::env::var("GIT_EDITOR").ok()) {
-            return Ok(editor);
-        }
-        let mut command = self.reading().args(["var", "GIT_EDITOR"]).into_command();
-        let output = command
-            .env_remove("GIT_EDITOR")
-            .output()
-            .map_err(cannot_run)?;
-        Ok(
-            Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
-                .filter(|editor| !editor.is_empty())
-                .unwrap_or("vi".into()),
-        )
-    }
-
     /// A command of the user's, at the worktree's root and in the user's own environment.
     pub fn shell(&self, script: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new("sh");

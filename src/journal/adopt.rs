@@ -27,12 +27,9 @@ pub(super) fn existing_run(env: &Environment) -> Result<Option<Run>> {
 /// The run as it stands, with nothing stored. Its id is empty if it has no journal yet.
 pub fn peek_run(repo: &Repo, situation: &Situation) -> Result<Run> {
     let Some(mut run) = existing_run(&repo.env)? else {
-        let given = RebaseOptions::read(&repo.env);
         let options = RunOptions {
-            rewrites_messages: given.rewrite_messages(),
-            rewrites_dates: given.ignore_date,
-            own_strategy: given.own_strategy,
-            ..RunOptions::default()
+            is_interactive: true,
+            ..RunOptions::of(RebaseOptions::read(&repo.env))
         };
         let series = series_under_way(repo, situation.rebase.as_ref())?;
         return Ok(Run::new(&repo.env, RunKind::Rebase, series, options));

@@ -270,8 +270,21 @@ pub fn former_tips(env: &Environment, backups: &[Ref], branch: &str) -> Vec<Id> 
     tips
 }
 
+/// Deletes the backups that are due. Returns those, and then the ones that are due and have to
+/// stay, since they hold work that is nowhere else.
+pub fn prune(repo: &LockedRepo, is_due: impl Fn(&Kept) -> bool) -> Result<(Vec<Kept>, Vec<Kept>)> {
+    let mut due = list(repo)?;
+    // An open run still needs its backup.
+    due.retain(|kept| is_due(kept) && !is_open(&repo.env, &kept.id));
+    let (needed, doomed): (Vec<Kept>, Vec<Kept>) = due
+        .into_iter()
+        .partition(|kept| kept.holds_unreturned_work(&repo.env));
+    delete(repo, &doomed)?;
+    Ok((doomed, needed))
+}
+
 /// Deletes the refs and the journal of each.
-pub fn delete(repo: &LockedRepo, doomed: &[Kept]) -> Result<()> {
+fn delete(repo: &LockedRepo, doomed: &[Kept]) -> Result<()> {
     let refs = doomed.iter().flat_map(|kept| &kept.refs);
     let updates: Vec<_> = refs
         .map(|(name, id)| RefUpdate {

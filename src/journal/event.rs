@@ -39,6 +39,8 @@ pub enum Event {
     Accepted(Accepted),
     Waived(Waiver),
     Skipped(Id),
+    /// The commit that was skipped had nothing left to change, and `--empty=drop` applied.
+    DroppedAsEmpty(Id),
     /// The commit was open to change outside the plan: at a failed check, or by `amend`.
     Amended(Id),
     /// `split` or `git reset` took the commit out.

@@ -17,6 +17,8 @@ pub struct Facts {
     pub resolved: BTreeMap<Id, Id>,
     pub accepted: Vec<Accepted>,
     pub skipped: BTreeSet<Id>,
+    /// Those of them that `--empty=drop` skipped.
+    pub dropped_as_empty: BTreeSet<Id>,
     /// Commits that were open to change outside the plan: at a failed check, or by `amend`.
     pub amended: BTreeSet<Id>,
     /// Commits that `split` took out, until `proceed` has seen that the pieces add up.
@@ -43,6 +45,7 @@ impl Facts {
         }
         for set in [
             &mut self.skipped,
+            &mut self.dropped_as_empty,
             &mut self.amended,
             &mut self.taken_out,
             &mut self.left_whole,

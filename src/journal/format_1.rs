@@ -84,6 +84,7 @@ fn record_facts(run: &mut Run, facts: Facts) {
         resolved,
         accepted,
         skipped,
+        dropped_as_empty: _,
         amended,
         taken_out,
         left_whole,

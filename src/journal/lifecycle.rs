@@ -25,8 +25,11 @@ pub fn forget_run(repo: &LockedRepo, id: &str) -> Result<()> {
 }
 
 impl Run {
-    /// Gives the run a new id and its journal. After a failure it has neither.
+    /// Gives the run a new id and its journal, unless it has them. After a failure it has neither.
     pub fn create_journal(&mut self, repo: &LockedRepo) -> Result<()> {
+        if !self.id.is_empty() {
+            return self.save(repo);
+        }
         self.id = new_id(repo)?;
         self.save(repo).inspect_err(|_| {
             let _ = forget_run(repo, &std::mem::take(&mut self.id));

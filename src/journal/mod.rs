@@ -35,7 +35,7 @@ pub use exact::exact_files;
 pub use facts::Facts;
 pub use folders::{close_marker, is_open, new_id, run_ids, worktree_name};
 pub use lifecycle::forget_run;
-pub use options::{CheckMode, CheckPlan, RunOptions};
+pub use options::{CheckMode, CheckPlan, RunOptions, WhenEmpty};
 pub use run::{Run, RunKind};
 pub use stop_record::{StopKind, StopRecord};
 pub use store::{FirstCheckout, Opened, load, open_runs};

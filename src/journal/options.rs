@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::Audience;
+use crate::sequencer::RebaseOptions;
 use crate::todo::{Action, Step, chain_start};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -10,12 +12,28 @@ pub struct RunOptions {
     pub check: Option<CheckPlan>,
     pub sequencer_only: bool,
     pub auto_resolve: bool,
-    /// A rebase begun by hand was told to change every message, as by `--signoff`.
+    /// The run edits its todo and its messages in an editor, where a person drives it.
+    pub is_interactive: bool,
+    pub empty: WhenEmpty,
+    /// Under `--rebase-merges`, a side branch that forks below the base goes onto it too.
+    pub moves_cousins: bool,
+    pub git: RebaseOptions,
+    /// Every message is to get trailers. These last three sum up `git`, which older journals lack.
     pub rewrites_messages: bool,
-    /// Or every author date.
+    /// Every author date is to be reset.
     pub rewrites_dates: bool,
-    /// Or to merge in its own way, as by `-X`.
+    /// Git is to merge in another way than its default, as by `-X`.
     pub own_strategy: bool,
+}
+
+/// What becomes of a commit that merges cleanly and then has nothing left to change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WhenEmpty {
+    Drop,
+    Keep,
+    #[default]
+    Stop,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,6 +53,23 @@ pub enum CheckMode {
 }
 
 impl RunOptions {
+    /// Those of a run that has only these options of git's.
+    pub fn of(git: RebaseOptions) -> Self {
+        Self {
+            rewrites_messages: git.rewrite_messages(),
+            rewrites_dates: git.reset_author_date,
+            own_strategy: git.change_merges(),
+            git,
+            ..Self::default()
+        }
+    }
+
+    /// Whether a reword or a squash opens an editor for this caller. Any other gets a stop for a
+    /// reword, and the joined messages for a squash.
+    pub fn edits_messages_for(&self, audience: &Audience) -> bool {
+        self.is_interactive && audience.is_person
+    }
+
     /// Whether the commit that the step at `at` makes, or folds into, has to pass the check.
     pub fn checks_step(&self, steps: &[Step], at: usize) -> bool {
         match self.check.as_ref().map(|plan| plan.mode) {

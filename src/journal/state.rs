@@ -83,6 +83,9 @@ impl RunState {
             Event::Skipped(commit) => {
                 facts.skipped.insert(commit);
             }
+            Event::DroppedAsEmpty(commit) => {
+                facts.dropped_as_empty.insert(commit);
+            }
             Event::Amended(commit) => {
                 facts.amended.insert(commit);
             }

@@ -6,13 +6,15 @@ use clap_complete::Shell;
 
 use super::File;
 use super::values::Values;
+use clap::ArgAction;
+use clap::builder::Resettable;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
 pub const ZSH_FOLDER: &str = "share/zsh/site-functions";
 pub const POWERSHELL_SCRIPT: &str = "share/powershell/git-rebase-safe.ps1";
 
 pub fn all(command: &Command) -> Vec<File> {
-    let command = command.clone().disable_help_subcommand(true);
+    let command = with_gits_spelling(command.clone()).disable_help_subcommand(true);
     let file = |path: &str, text: String| File {
         path: path.into(),
         text,
@@ -33,6 +35,33 @@ pub fn all(command: &Command) -> Vec<File> {
         ),
         file(POWERSHELL_SCRIPT, generated(Shell::PowerShell, &command)),
     ]
+}
+
+/// With no verb, the options are those of `start`, and those by which git goes on with a rebase.
+fn with_gits_spelling(command: Command) -> Command {
+    const ACTIONS: [(&str, &str); 6] = [
+        ("continue", "Commit what is staged and go on"),
+        ("skip", "Drop the commit being applied and go on"),
+        ("abort", "Give up and return to the start"),
+        ("quit", "Give up and stay"),
+        ("edit-todo", "Edit the steps that are left"),
+        ("show-current-patch", "Show the commit being applied"),
+    ];
+    let start = command
+        .find_subcommand("start")
+        .into_iter()
+        .flat_map(Command::get_arguments);
+    let options = start.filter(|arg| !arg.is_positional() && !arg.is_hide_set());
+    let options: Vec<Arg> = options
+        .map(|arg| arg.clone().conflicts_with(Resettable::Reset))
+        .collect();
+    let action = |(name, help)| {
+        Arg::new(name)
+            .long(name)
+            .help(help)
+            .action(ArgAction::SetTrue)
+    };
+    command.args(options).args(ACTIONS.map(action))
 }
 
 /// Clap's script. It knows only fixed words, so a function's name stands in for what that function
@@ -72,6 +101,17 @@ fn zsh(command: &Command) -> String {
     let script = functions().fold(script, |script, name| {
         script.replace(&format!("({name})"), name)
     });
+    // A first word that is no verb is BASE, and what follows it is for `start`.
+    let verbs: Vec<&str> = command
+        .get_subcommands()
+        .flat_map(Command::get_name_and_visible_aliases)
+        .collect();
+    let script = script.replace("(start)\n", &format!("(start|^({}))\n", verbs.join("|")));
+    let list_of_verbs = format!("_describe -t commands '{PROGRAM} commands' commands \"$@\"\n");
+    let script = script.replace(
+        &list_of_verbs,
+        &format!("{list_of_verbs}    __git_rebase_safe_revisions\n"),
+    );
     let body = script
         .split_once('\n')
         .map_or(&*script, |(_compdef, body)| body);
@@ -101,6 +141,24 @@ fn fish(command: &Command) -> String {
             "complete -c {PROGRAM} -n \"__fish_git_rebase_safe_using_subcommand {names}\" {offer}\n"
         );
     }
+    // A first word that is no verb is BASE, and what follows it is for `start`.
+    let verbs: Vec<&str> = command
+        .get_subcommands()
+        .flat_map(Command::get_name_and_visible_aliases)
+        .collect();
+    let has_no_verb = format!("not __fish_seen_subcommand_from {}", verbs.join(" "));
+    let is_option = |line: &str| line.contains(" -l ");
+    let widen = |line: &str| {
+        if is_option(line) {
+            line.replace("__fish_git_rebase_safe_needs_command", &has_no_verb)
+        } else {
+            line.into()
+        }
+    };
+    let mut script: String = script.split_inclusive('\n').map(widen).collect();
+    script += &format!(
+        "complete -c {PROGRAM} -n \"{has_no_verb}\" -f -a \"(__git_rebase_safe_revisions)\"\n"
+    );
     format!("{}\n{script}", include_str!("shells/values.fish"))
 }
 
@@ -114,7 +172,7 @@ fn bash(mut command: Command) -> String {
         .collect();
     let (mut flags, mut values) = (
         String::new(),
-        format!("    '':) kind='words {}' ;;\n", verbs.join(" ")),
+        format!("    '':) kind='revisions {}' ;;\n", verbs.join(" ")),
     );
     let named = command
         .get_subcommands()
@@ -140,7 +198,11 @@ fn bash(mut command: Command) -> String {
             } else {
                 spellings(arg)
             };
-            let names = if is_root { &["*"][..] } else { &names };
+            let names = if arg.is_global_set() {
+                &["*"][..]
+            } else {
+                &names
+            };
             let cases = names
                 .iter()
                 .flat_map(|name| places.iter().map(move |place| format!("{name}:{place}")));

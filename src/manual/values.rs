@@ -45,7 +45,7 @@ impl Values {
                         .map(|code| code.name().into())
                         .collect(),
                 ),
-                "REV" | "BASE" | "OLD" | "NEW" => Self::Revisions,
+                "REV" | "BASE" | "BRANCH" | "OLD" | "NEW" => Self::Revisions,
                 "PATH" if ["conflicts", "resolve"].contains(&verb) => Self::ConflictedPaths,
                 "PATH" | "FILE" => Self::Files,
                 "DIR" => Self::Folders,

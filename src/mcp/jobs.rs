@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::watch;
 
 use crate::model::{Audience, Cancel, Code, Failure, Result, Watcher};
+use crate::verbs::Reader;
 use crate::verbs::{self, AnyReport, Context, Definition, Effect, Frontend, Invocation};
 
 /// The same as a main thread has, so that a verb can do here whatever it can on the command line.
@@ -90,7 +91,7 @@ impl Jobs {
             watcher,
             cancel: Cancel::default(),
         };
-        let context = Context::new(dir, Frontend::Mcp, audience, max_bytes);
+        let context = Context::new(dir, Frontend::Mcp, Reader::Program, audience, max_bytes);
         let job = Arc::new(Job {
             verb,
             context,

@@ -35,6 +35,8 @@ impl Next {
 pub struct Call {
     pub verb: VerbName,
     pub arguments: Vec<(Parameter, Argument)>,
+    /// What taking it means, for a person who has to choose between several.
+    pub remark: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,11 +48,24 @@ pub enum Argument {
     Path(RepoPath),
 }
 
+impl Argument {
+    /// The arguments for those of the flags that are on.
+    pub fn switches(
+        flags: impl IntoIterator<Item = (Parameter, bool)>,
+    ) -> impl Iterator<Item = (Parameter, Self)> {
+        flags
+            .into_iter()
+            .filter(|(_, is_on)| *is_on)
+            .map(|(name, _)| (name, Self::Switch(true)))
+    }
+}
+
 impl Call {
     pub fn new(verb: VerbName) -> Self {
         Self {
             verb,
             arguments: Vec::new(),
+            remark: None,
         }
     }
 

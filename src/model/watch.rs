@@ -8,6 +8,8 @@ pub trait Watcher: Send + Sync {
 
     /// Output of a check, as it comes.
     fn output(&self, bytes: &[u8]);
+    /// Another program is about to use the terminal.
+    fn make_way(&self) {}
 }
 
 /// A request to stop at the next safe point. It ends a check or a fetch, never a git write.

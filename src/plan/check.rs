@@ -8,6 +8,7 @@ use crate::git::{Refs, Repo, is_valid_ref};
 use crate::model::{Code, Id, Result, Warning};
 use crate::replay::BaseHistory;
 use crate::rewrite::Series;
+use crate::sequencer::Signing;
 use crate::todo::{self, Action, Marker, NEW_ROOT, Step, chain_start, invalid_line};
 
 /// The steps of a todo that git can run to its end, after the steps that are `done`.
@@ -276,7 +277,12 @@ fn misdirected_fixups(repo: &Repo, steps: &[Step]) -> Result<Vec<Id>> {
 }
 
 /// What replaying takes from the `rewritten` commits.
-pub fn losses(repo: &Repo, series: &Series, rewritten: &[Id]) -> Result<Vec<Warning>> {
+pub fn losses(
+    repo: &Repo,
+    series: &Series,
+    rewritten: &[Id],
+    signing: &Signing,
+) -> Result<Vec<Warning>> {
     let (mut signed, mut headers, mut evil) = (0, Vec::new(), Vec::new());
     for &id in rewritten.iter().filter(|id| !series.upstream.contains(id)) {
         let commit = repo.store.commit(id)?;
@@ -298,7 +304,7 @@ pub fn losses(repo: &Repo, series: &Series, rewritten: &[Id]) -> Result<Vec<Warn
     headers.sort();
     headers.dedup();
     let mut warnings = Vec::new();
-    if signed > 0 && !repo.env.config.is_on("commit.gpgsign") {
+    if signed > 0 && *signing != Signing::Off && signing.key(&repo.env).is_none() {
         warnings.push(Warning::SignaturesStripped { commits: signed });
     }
     if !headers.is_empty() {

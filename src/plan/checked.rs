@@ -3,6 +3,7 @@
 use super::stack::StackedRef;
 use super::writes::Uncommitted;
 use crate::git::Store;
+use crate::git::{Head, Repo};
 use crate::journal::Run;
 use crate::model::{Call, Failure, Id, Result, Warning};
 use crate::replay::{KnownTrees, ReplayedStep};
@@ -11,6 +12,8 @@ use crate::todo::{Action, Step};
 pub struct Plan {
     /// Not yet begun, so without an id.
     pub run: Run,
+    /// HEAD as it was seen. The run first switches to its own branch, if that is another.
+    pub checked_out: Head,
     /// BASE as the `pre-rebase` hook should hear it; none for `--root`.
     pub upstream_name: Option<String>,
     /// What `start` would refuse and was not waived, the one to report first.
@@ -28,13 +31,29 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// For when something has changed the working tree since the plan was made.
+    pub fn look_at_files_again(&mut self, repo: &Repo) -> Result<()> {
+        let series = self.run.series().seen_from(&self.checked_out);
+        self.uncommitted = Uncommitted::find(
+            repo,
+            repo.worktree.local_changes()?,
+            &series,
+            &self.forecast,
+            &self.uncommitted.stay_local,
+        )?;
+        Ok(())
+    }
+
     /// Whether the branch already is what the plan would make of it, with no stop or check on the
     /// way.
     pub fn changes_nothing(&self, store: &Store) -> Result<bool> {
         let mut head = self.run.series().onto;
         for step in &self.run.series().steps {
             match step {
-                Step::Commit(Action::Pick, id) if store.commit(*id)?.parent() == head => {
+                Step::Commit(Action::Pick, id)
+                    if !self.run.options.git.remake_every_commit()
+                        && store.commit(*id)?.parent() == head =>
+                {
                     head = Some(*id)
                 }
                 Step::UpdateRef(name)

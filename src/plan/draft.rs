@@ -3,6 +3,7 @@
 use super::check::{self, check_coverage, read_todo};
 use super::checked::Plan;
 use super::edits::Editor;
+use super::execs::{leave_out, with_execs};
 use super::problems::Problems;
 use super::range::Range;
 use super::request::PlanRequest;
@@ -10,6 +11,8 @@ use super::writes::Uncommitted;
 use super::{linear, merges, parent, stack};
 use crate::git::Repo;
 use crate::journal::Run;
+use crate::journal::RunOptions;
+use crate::journal::WhenEmpty;
 use crate::model::{Call, Code, Failure, Id, Result, Warning, list};
 use crate::replay::{BaseHistory, KnownTrees, ReplayedStep, StepResult, forecast};
 use crate::rewrite::{CarriedBranch, Series};
@@ -21,6 +24,7 @@ pub fn make(repo: &Repo, request: &PlanRequest) -> Result<Plan> {
 }
 
 /// The steps as the options give them, before they are checked: what `start -i` shows.
+#[derive(Clone)]
 pub struct Draft<'a> {
     repo: &'a Repo,
     request: &'a PlanRequest,
@@ -84,9 +88,14 @@ impl<'a> Draft<'a> {
             "rebase.rebaseMerges",
             has_merges && !flattens && request.todo.is_none(),
         );
-        let moves_cousins = request.rebase_merges.is_none()
-            && repo.env.config.get("rebase.rebasemerges") == Some("rebase-cousins");
+        let moves_cousins = request.options.moves_cousins
+            || request.rebase_merges.is_none()
+                && repo.env.config.get("rebase.rebasemerges") == Some("rebase-cousins");
         draft.warn_of_strategy();
+        if !draft.range.left_by_fork_point.is_empty() {
+            let commits = repo.store.commit_refs(&draft.range.left_by_fork_point)?;
+            draft.warnings.push(Warning::ForkPointLeavesOut(commits));
+        }
         draft.series.steps = match &request.todo {
             Some(text) => read_todo(repo, text, &[], draft.series.branch.as_deref())?,
             None if keeps_merges => merges::steps(&repo.store, &draft.range, moves_cousins)?,
@@ -114,6 +123,7 @@ impl<'a> Draft<'a> {
             warnings: &mut draft.warnings,
         }
         .apply(autosquash)?;
+        draft.series.steps = with_execs(std::mem::take(&mut draft.series.steps), &request.execs);
         Ok(draft)
     }
 
@@ -134,10 +144,23 @@ impl<'a> Draft<'a> {
         if let Some(strategy) = self.repo.env.config.other_strategy() {
             self.warnings.push(Warning::OtherStrategy(strategy.into()));
         }
+        let unknown = self
+            .repo
+            .store
+            .merge_with(&self.request.options.git.strategy_options);
+        if !unknown.is_empty() {
+            self.warnings.push(Warning::StrategyOptionsUnknownInMemory(
+                unknown.iter().map(ToString::to_string).collect(),
+            ));
+        }
     }
 
-    pub fn steps(&self) -> &[Step] {
-        &self.series.steps
+    pub fn series(&self) -> &Series {
+        &self.series
+    }
+
+    pub fn options(&self) -> &RunOptions {
+        &self.request.options
     }
 
     /// Whether editing the steps would be wasted work.
@@ -161,9 +184,9 @@ impl<'a> Draft<'a> {
 
     pub fn finish(mut self) -> Result<Plan> {
         let repo = self.repo;
-        if let Err(moved) = repo.refs.require_head(&self.series.old_head()) {
-            self.problems.found.push(moved);
-        }
+        self.problems
+            .found
+            .extend(self.range.require_unmoved(&repo.refs).err());
         let local_changes = repo.worktree.begin_local_changes();
         let related = self.range.check_related(repo, &mut self.problems);
         let (forecast, already_upstream, proposal) = if related {
@@ -174,7 +197,7 @@ impl<'a> Draft<'a> {
         let uncommitted = Uncommitted::find(
             repo,
             local_changes()?,
-            &self.series,
+            &self.series.seen_from(&self.range.checked_out),
             &forecast,
             &self.request.stay_local,
         )?;
@@ -188,15 +211,19 @@ impl<'a> Draft<'a> {
             let expected = self.series.originals.clone();
             check_coverage(repo, &mut self.series, &expected, &mut self.problems)?;
         }
-        if proposal.is_none() && self.request.onto.is_none() {
+        if proposal.is_none() && !self.request.names_its_base() {
             let replayed: Vec<Id> = self.series.steps.iter().filter_map(Step::replays).collect();
             parent::warn_of_removed(repo, &self.range, &replayed, &mut self.warnings)?;
         }
         let rewritten = self.rewritten_commits()?;
         self.range
             .check_published(&repo.store, &rewritten, &mut self.problems)?;
-        self.warnings
-            .extend(check::losses(repo, &self.series, &rewritten)?);
+        self.warnings.extend(check::losses(
+            repo,
+            &self.series,
+            &rewritten,
+            &self.request.options.git.signing,
+        )?);
         let stack = stack::fates(
             repo,
             &self.range,
@@ -233,6 +260,7 @@ impl<'a> Draft<'a> {
         }
         Ok(Plan {
             uncommitted,
+            checked_out: self.range.checked_out,
             upstream_name: self.range.upstream_name,
             problems: self.problems.ranked(),
             warnings: self.warnings,
@@ -284,6 +312,12 @@ impl<'a> Draft<'a> {
                 {
                     continue;
                 }
+                let is_reapplied = self.request.reapplies_upstream
+                    && (step.result != StepResult::Empty
+                        || self.request.options.empty == WhenEmpty::Keep);
+                if is_reapplied {
+                    continue;
+                }
                 upstream.push(step.commit);
                 // A commit that is to be edited or fixed up stops the run instead, so that the
                 // request is not lost.
@@ -293,7 +327,7 @@ impl<'a> Draft<'a> {
                     left_out.insert(step.commit);
                 }
             }
-            if asked.is_empty() && self.request.onto.is_none() {
+            if asked.is_empty() && !self.request.names_its_base() {
                 proposal =
                     parent::propose(repo, &self.range, &base, &upstream, &mut self.warnings)?;
             }
@@ -301,10 +335,7 @@ impl<'a> Draft<'a> {
             if left_out.is_empty() {
                 break foreseen;
             }
-            series.steps.retain(|step| {
-                step.replays()
-                    .is_none_or(|commit| !left_out.contains(&commit))
-            });
+            leave_out(&mut series.steps, &left_out, &self.request.execs);
             series.upstream.extend(left_out);
         };
         let emptied: Vec<Id> = foreseen
@@ -312,7 +343,7 @@ impl<'a> Draft<'a> {
             .filter(|step| step.result == StepResult::Empty)
             .map(|step| step.commit)
             .collect();
-        if !emptied.is_empty() {
+        if !emptied.is_empty() && self.request.options.empty == WhenEmpty::Stop {
             self.warnings
                 .push(Warning::WillBeEmptied(repo.store.commit_refs(&emptied)?));
         }
@@ -325,7 +356,8 @@ impl<'a> Draft<'a> {
         for (index, step) in self.series.steps.iter().enumerate() {
             match step {
                 Step::Commit(Action::Pick, id)
-                    if self.repo.store.commit(*id)?.parent() == head
+                    if !self.request.options.git.remake_every_commit()
+                        && self.repo.store.commit(*id)?.parent() == head
                         && !folds_next(&self.series.steps[index + 1..]) =>
                 {
                     head = Some(*id);

@@ -100,7 +100,10 @@ impl Editor<'_, '_> {
                 Some(after).filter(|&after| !bases.contains(&Some(after))),
             )?;
         }
-        let drops: Vec<Id> = request.drops.iter().map(id).collect();
+        let mut drops: Vec<Id> = request.drops.iter().map(id).collect();
+        if request.drops_empty_originals {
+            drops.extend(steps.empty_picks()?);
+        }
         let orphans = steps.drop_all(&drops)?;
         self.problems.raise(&repo.store, Code::OrphanedFixup, &orphans, |commits| {
         format!("These were to be folded into a commit that is dropped: {commits}. Drop them too, \
@@ -277,6 +280,20 @@ impl StepList<'_> {
             .count();
         self.list.splice(at..at, lifted);
         Ok(())
+    }
+
+    /// The picks that change nothing, and that no fixup is to fill.
+    fn empty_picks(&self) -> Result<Vec<Id>> {
+        let mut empty = Vec::new();
+        for (at, step) in self.list.iter().enumerate() {
+            if let Step::Commit(Action::Pick, commit) = *step
+                && self.chain_end(at) == at + 1
+                && self.repo.store.changes_of(commit)?.is_empty()
+            {
+                empty.push(commit);
+            }
+        }
+        Ok(empty)
     }
 
     /// Returns the fixups that lose their target. They become picks.

@@ -4,6 +4,7 @@ use crate::git::Store;
 use crate::model::{Allow, Code, Failure, Id, Result, Waiver, list};
 
 /// Refusals, less those that are waived.
+#[derive(Clone)]
 pub struct Problems<'a> {
     pub(super) allow: &'a Allow,
     pub found: Vec<Failure>,

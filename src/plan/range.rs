@@ -2,15 +2,21 @@
 
 use std::collections::HashSet;
 
+use super::places::Places;
 use super::problems::Problems;
 use super::request::PlanRequest;
+use crate::git::Head;
+use crate::git::Refs;
 use crate::git::{Ref, Repo, Store, short_ref};
 use crate::journal::backup;
 use crate::model::{Code, Failure, Id, Next, Result, ShellStep, Waiver};
 
 const BRANCHES: [&str; 2] = ["refs/heads", "refs/remotes"];
 
+#[derive(Clone)]
 pub struct Range {
+    /// HEAD as it is, which differs from the branch where the run has to switch to that.
+    pub checked_out: Head,
     pub branch: Option<String>,
     pub tip: Id,
     /// None for `--root`.
@@ -20,6 +26,8 @@ pub struct Range {
     pub onto: Option<Id>,
     /// Parents first.
     pub commits: Vec<Id>,
+    /// The commits below `commits` that `--fork-point` takes for the base's.
+    pub left_by_fork_point: Vec<Id>,
     /// Every local and remote-tracking branch.
     pub refs: Vec<Ref>,
     /// The refs of all our backups.
@@ -28,8 +36,11 @@ pub struct Range {
 
 impl Range {
     pub fn read(repo: &Repo, request: &PlanRequest) -> Result<Self> {
-        let head = repo.refs.head()?;
-        let Some(tip) = head.commit else {
+        let checked_out = repo.refs.head()?;
+        let head = request
+            .head_to_rebase(&repo.refs)?
+            .unwrap_or_else(|| checked_out.clone());
+        let (Some(tip), Some(_)) = (head.commit, checked_out.commit) else {
             return Err(Failure::new(
                 Code::EmptyRange,
                 "This branch has no commits yet, so there is nothing to rebase.",
@@ -46,24 +57,18 @@ impl Range {
                 ));
             }
             (None, true) => None,
+            (Some(base), false) if base.trim() == "-" => Some(repo.refs.previous_checkout()?),
             (Some(base), false) => Some(base.trim().to_owned()),
             (None, false) => Some(default_base(
                 &repo.refs.refs(&BRANCHES)?,
                 head.branch.as_deref(),
             )?),
         };
-        let names: Vec<&str> = upstream_name
-            .iter()
-            .chain(&request.onto)
-            .map(String::as_str)
-            .collect();
-        let ids = repo.refs.revisions(&names)?;
-        let upstream = if request.root {
-            None
-        } else {
-            ids.first().copied()
-        };
-        let onto = ids.last().copied();
+        let Places {
+            upstream,
+            onto,
+            left_by_fork_point,
+        } = Places::find(&repo.refs, request, upstream_name.as_deref(), tip)?;
         let (commits, old_base) = match upstream.or(onto) {
             Some(excluded) => repo.store.fork(tip, excluded)?,
             None => (repo.store.range(tip, &[])?, None),
@@ -73,6 +78,8 @@ impl Range {
             .partition(|found| found.name.starts_with(backup::NAMESPACE));
         Ok(Self {
             backups,
+            checked_out,
+            left_by_fork_point,
             branch: head.branch,
             tip,
             upstream,
@@ -82,6 +89,26 @@ impl Range {
             commits,
             refs,
         })
+    }
+
+    /// Refuses if somebody has moved HEAD, or the branch to switch to, since the range was read.
+    pub fn require_unmoved(&self, refs: &Refs) -> Result<()> {
+        refs.require_head(&self.checked_out)?;
+        match &self.branch {
+            Some(branch)
+                if self.branch != self.checked_out.branch
+                    && refs.lookup(branch)? != Some(self.tip) =>
+            {
+                Err(Failure::new(
+                    Code::HeadMoved,
+                    format!(
+                        "Another process has moved {} meanwhile. That is left as it is.",
+                        self.name()
+                    ),
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn name(&self) -> &str {

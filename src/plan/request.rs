@@ -9,6 +9,16 @@ pub struct PlanRequest {
     pub base: Option<String>,
     pub onto: Option<String>,
     pub root: bool,
+    /// The branch or commit to check out and rebase, in place of HEAD.
+    pub switch_to: Option<String>,
+    pub keep_base: bool,
+    pub fork_point: bool,
+    /// Commands to run after each commit.
+    pub execs: Vec<String>,
+    /// Replay even the commits that the base has.
+    pub reapplies_upstream: bool,
+    /// Drop the commits that never changed anything.
+    pub drops_empty_originals: bool,
     pub rebase_merges: Option<bool>,
     pub autosquash: Option<bool>,
     pub update_refs: Option<bool>,
@@ -33,6 +43,11 @@ pub struct PlanRequest {
 }
 
 impl PlanRequest {
+    /// Whether the caller has said where the branch begins, so that nothing is to be proposed.
+    pub fn names_its_base(&self) -> bool {
+        self.onto.is_some() || self.keep_base || self.fork_point
+    }
+
     /// Whether it asks for what plain git needs `-i` for.
     pub fn gives_plan(&self) -> bool {
         let edits_commits =

@@ -5,7 +5,8 @@ use crate::git::{Environment, Hook, Repo};
 use crate::journal::{Run, RunOptions};
 use crate::model::{Audience, Commit, Id, Ident, RepoPath, Result};
 use crate::rewrite::Progress;
-use crate::sequencer::RebaseOptions;
+use crate::sequencer::{RebaseOptions, Signing};
+use crate::todo::needs_message_editor;
 use crate::todo::{Action, Step, fold_messages};
 
 /// Hooks that git runs for every commit that it replays, and that expect a checkout of it.
@@ -33,6 +34,7 @@ pub struct Committer<'a> {
     /// Each hook that is idle now, with the script that would wake it.
     idle_hooks: Vec<(&'static str, RepoPath)>,
     identity: Option<Ident>,
+    signing: Signing,
 }
 
 /// Why git's sequencer has to make every commit of this run, if it has to.
@@ -60,7 +62,10 @@ pub fn why_git_must_commit(env: &Environment, options: &RunOptions) -> Option<St
         Some("core.sharedRepository sets the permissions of new objects".into())
     } else if config.other_strategy().is_some() {
         Some("pull.twohead names another merge strategy".into())
-    } else if options.own_strategy || RebaseOptions::read(env).change_commits() {
+    } else if options.own_strategy
+        || options.git.need_the_sequencer()
+        || RebaseOptions::read(env).need_the_sequencer()
+    {
         Some("the rebase was begun with options that change its commits".into())
     } else {
         None
@@ -84,6 +89,11 @@ impl<'a> Committer<'a> {
                 .filter_map(idle)
                 .collect(),
             identity: None,
+            signing: match &run.options.git.signing {
+                // An older journal has no record of it.
+                Signing::AsConfigured => RebaseOptions::read(&repo.env).signing,
+                given => given.clone(),
+            },
         }
     }
 
@@ -126,15 +136,24 @@ impl<'a> Committer<'a> {
         let keeps_message = self
             .new_message(original.id)
             .is_none_or(|message| *message == original.message);
-        keeps_message && !options.rewrites_messages && !options.rewrites_dates
+        keeps_message
+            && !options.rewrites_messages
+            && !options.rewrites_dates
+            && !options.git.remake_every_commit()
     }
 
-    /// Whether the plan asks for a stop once this step has made its commit.
-    pub(super) fn owes_stop(&self, step: &Step, has_known_tree: bool) -> bool {
+    /// Whether the run has to stop once the last of the steps that are done has made its commit.
+    pub(super) fn owes_stop(&self, progress: &Progress, has_known_tree: bool) -> bool {
+        let Some(step) = progress.done().last() else {
+            return false;
+        };
         let has_message = step
             .commit()
             .is_some_and(|commit| self.new_message(commit).is_some());
-        step.action() == Some(Action::Edit) && !has_known_tree || step.wants_stop() && !has_message
+        let opens_editor = self.run.options.edits_messages_for(self.audience)
+            && needs_message_editor(progress.done(), progress.todo());
+        step.action() == Some(Action::Edit) && !has_known_tree
+            || (step.wants_stop() || opens_editor) && !has_message
     }
 
     /// Why git has to make this one commit, if it has to.
@@ -218,12 +237,12 @@ impl<'a> Committer<'a> {
         if let Some(change_id) = &model.change_id {
             made = store.with_change_id(made, change_id)?;
         }
-        if !self.repo.env.config.is_on("commit.gpgsign") {
+        let Some(key) = self.signing.key(&self.repo.env) else {
             return Ok(Ok(made));
-        }
+        };
         // Git then tries too, and stops where the user can put that right.
         Ok(store
-            .sign(made, None)
+            .sign(made, Some(key))
             .map_err(|_| Halt::NeedsGit("signing in memory failed".into())))
     }
 

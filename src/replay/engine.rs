@@ -4,9 +4,11 @@ use super::committer::{Committer, Recipe};
 use super::halt::Halt;
 use super::resolver::Resolver;
 use crate::conflict::ConflictSet;
+use crate::git::Store;
 use crate::git::{Merged, Repo, Sides};
 use crate::model::{Commit, Id, Ident, RepoPath, Result};
 use crate::rewrite::Progress;
+use crate::sequencer::RebaseOptions;
 use crate::todo::{Action, Merge, NEW_ROOT, Step};
 
 pub struct Replay<'a> {
@@ -27,6 +29,31 @@ pub struct ReplayedStep {
     pub result: StepResult,
     pub tree_before: Id,
     pub tree_after: Id,
+}
+
+impl ReplayedStep {
+    /// The paths at which a run with these options stops for an answer.
+    pub fn conflicts(&self, store: &Store, options: &RebaseOptions) -> Result<Vec<RepoPath>> {
+        let StepResult::Conflict(paths) = &self.result else {
+            return Ok(Vec::new());
+        };
+        let trees = [self.tree_before, store.tree_of(self.commit)?];
+        let mut left = Vec::new();
+        for path in paths {
+            // `-X ours` and `-X theirs` settle a file that both sides have.
+            let mut is_settled = options.favour_a_side();
+            for tree in trees {
+                is_settled = is_settled
+                    && store
+                        .file_at(tree, path)?
+                        .is_some_and(|entry| entry.mode.is_file());
+            }
+            if !is_settled {
+                left.push(path.clone());
+            }
+        }
+        Ok(left)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,10 +138,7 @@ impl<'a> Replay<'a> {
             StepAttempt::Made(made, result) => (made, result),
             StepAttempt::Halted(halt) => return Ok(Some(halt)),
         };
-        let owes_stop = self
-            .committer
-            .as_ref()
-            .is_some_and(|committer| committer.owes_stop(step, result == StepResult::Known));
+        let has_known_tree = result == StepResult::Known;
         // A merge that has no original goes by the commit that it brings in.
         let commit = step
             .commit()
@@ -136,7 +160,11 @@ impl<'a> Replay<'a> {
         progress.head = Some(made);
         progress.at += 1;
         // Git too counts a commit as rewritten only once its stop is over.
-        if owes_stop {
+        if self
+            .committer
+            .as_ref()
+            .is_some_and(|committer| committer.owes_stop(progress, has_known_tree))
+        {
             return Ok(Some(Halt::EditStop { before }));
         }
         progress.rewritten.push((commit, made));

@@ -107,6 +107,14 @@ impl Series {
         }
     }
 
+    /// The series as the working tree meets it, which goes from `head` to the new commits.
+    pub fn seen_from(&self, head: &Head) -> Self {
+        Self {
+            old_tip: head.commit.unwrap_or(self.old_tip),
+            ..self.clone()
+        }
+    }
+
     /// The carried branches, none of which has moved yet.
     pub fn carried_refs(&self) -> Vec<RefMove> {
         let unmoved = |branch: &CarriedBranch| RefMove {

@@ -7,9 +7,11 @@ use bstr::ByteSlice;
 use super::dir::SequencerDir;
 use super::file::StateFile;
 use super::rebase::Rebase;
+use crate::git::LockedRepo;
 use crate::git::Repo;
 use crate::model::{Code, Failure, Id, Result};
 use crate::rewrite::{CarriedBranch, Series};
+use crate::todo::LONGEST_TODO;
 use crate::todo::{Action, Step};
 
 /// `rebase` is none under the apply backend.
@@ -84,4 +86,23 @@ fn patches(dir: &SequencerDir) -> Vec<Step> {
         .mails_from(1)
         .map_while(|mail| Id::parse(mail.split_str(" ").nth(1)?));
     commits.map(|id| Step::Commit(Action::Pick, id)).collect()
+}
+
+/// Writes what the apply backend writes at its first stop, for a rebase of `branch` that made none.
+pub fn record_basic_state(repo: &LockedRepo, branch: &str) -> Result<()> {
+    let start = repo
+        .refs
+        .reflog("HEAD", LONGEST_TODO)?
+        .into_iter()
+        .find(|entry| entry.is_of("(start)"));
+    let Some((start, old_tip)) = start.zip(repo.refs.pseudo_ref("ORIG_HEAD")?) else {
+        return Err(Failure::new(
+            Code::GitFailed,
+            "HEAD's reflog does not say where this rebase began, so it has no backup and no verdict.",
+        ));
+    };
+    let dir = repo.env.apply_dir();
+    dir.write(repo, StateFile::Onto, format!("{}\n", start.id))?;
+    dir.write(repo, StateFile::OrigHead, format!("{old_tip}\n"))?;
+    dir.write(repo, StateFile::HeadName, format!("{branch}\n"))
 }

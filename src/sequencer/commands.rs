@@ -2,6 +2,7 @@
 
 use super::dir::SequencerDir;
 use super::file::StateFile;
+use super::options::RebaseOptions;
 use crate::git::{Git, LockedRepo, Output, remove_if_present};
 use crate::model::{Id, Result};
 
@@ -26,8 +27,10 @@ const INSTALL_STATE: &str =
 
 impl LockedRepo {
     pub(super) fn stepping(&self, cleanup: &str) -> Git {
+        let is_unsigned = self.env.sequencer_dir().has(StateFile::NoGpgSign);
         STEP_CONFIG
             .into_iter()
+            .chain(is_unsigned.then_some("commit.gpgSign=false"))
             .fold(self.checking_out(), Git::config)
             .config(format!("commit.cleanup={cleanup}"))
     }
@@ -41,6 +44,7 @@ impl LockedRepo {
         &self,
         at: Id,
         upstream: Option<&str>,
+        options: &RebaseOptions,
         state: &SequencerDir,
         last_look: impl FnOnce() -> Result<()>,
     ) -> Result<Output> {
@@ -57,6 +61,7 @@ impl LockedRepo {
                 "--no-update-refs",
                 "--no-fork-point",
             ])
+            .args(options.arguments(&self.env))
             .args([
                 "--reapply-cherry-picks",
                 "--onto",

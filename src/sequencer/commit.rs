@@ -16,6 +16,9 @@ pub struct NewCommit<'a> {
     pub message: Option<&'a str>,
     /// Run `pre-commit` and `commit-msg`, as git does for a commit that the user makes.
     pub verify: bool,
+    /// Its message is to get the sign-off and the trailers that the rebase adds. One that replays
+    /// `like` always does.
+    pub adds_trailers: bool,
 }
 
 impl LockedRepo {
@@ -29,16 +32,20 @@ impl LockedRepo {
             // Git will not amend while it believes that it is picking.
             self.set_pseudo_refs(&[("CHERRY_PICK_HEAD", None)])?;
         }
-        let mut output = self.commit_command(new).output()?;
+        let mut output = self.commit_command(new)?.output()?;
         if !output.ok() && self.refs.head()?.commit != before {
             output.code = Some(0);
         }
         Ok(output)
     }
 
-    fn commit_command(&self, new: &NewCommit) -> Git {
+    fn commit_command(&self, new: &NewCommit) -> Result<Git> {
         let options = RebaseOptions::read(&self.env);
         let mut git = self.stepping("verbatim");
+        if options.leave_trailers_to_us(&self.env) {
+            // A step that is taken up again must not get them twice.
+            git = git.config("trailer.ifExists=addIfDifferent");
+        }
         // The reflog then reads as after `git rebase --continue`, and tells our commit from one
         // made beside us.
         if self.env.sequencer_dir().has(StateFile::Onto) {
@@ -55,7 +62,7 @@ impl LockedRepo {
                 "--allow-empty",
                 "--allow-empty-message",
             ])
-            .args(&options.gpg_sign);
+            .args(options.signing.flag());
         if new.amends.is_some() {
             git = git.arg("--amend");
         }
@@ -72,33 +79,37 @@ impl LockedRepo {
                 .arg("--file=-")
                 .input(message),
         };
-        match new.like {
-            Some(like) if !new.verify => as_the_rebase_would(git, &options, like),
-            _ => git,
+        self.as_the_rebase_would(git, &options, new)
+    }
+
+    /// Adds what the rebase was told to do to the message and the dates of each commit.
+    fn as_the_rebase_would(
+        &self,
+        mut git: Git,
+        options: &RebaseOptions,
+        new: &NewCommit,
+    ) -> Result<Git> {
+        let is_replay = new.like.is_some() && !new.verify;
+        if is_replay || new.adds_trailers {
+            git = git
+                .args(options.signoff.then_some("--signoff"))
+                .args(options.trailer_arguments());
         }
+        if options.reset_author_date {
+            return Ok(git.args(is_replay.then_some("--date=now")));
+        }
+        let amended = new
+            .amends
+            .map(|proof| self.store.commit(proof.commit()))
+            .transpose()?;
+        Ok(match new.like.or(amended.as_deref()) {
+            Some(model) if options.committer_date_is_author_date => {
+                git.env("GIT_COMMITTER_DATE", model.author.git_date())
+            }
+            _ => git,
+        })
     }
-}
 
-/// Adds what a rebase that was begun by hand was told to do to the message and the dates of each
-/// commit.
-fn as_the_rebase_would(git: Git, options: &RebaseOptions, like: &Commit) -> Git {
-    let trailers = options
-        .trailers
-        .iter()
-        .map(|trailer| format!("--trailer={trailer}"));
-    let git = git
-        .args(options.signoff.then_some("--signoff"))
-        .args(trailers);
-    if options.ignore_date {
-        git.arg("--date=now")
-    } else if options.committer_date_is_author_date {
-        git.env("GIT_COMMITTER_DATE", like.author.git_date())
-    } else {
-        git
-    }
-}
-
-impl LockedRepo {
     /// Gives the commit of `proof` the `change-id` of its original, which git leaves out of a
     /// commit that it replays.
     pub fn restore_change_id(&self, proof: Amendable, original: &Commit) -> Result<()> {
@@ -108,8 +119,8 @@ impl LockedRepo {
         };
         let mut new = self.store.with_change_id(made.id, change_id)?;
         if made.is_signed() {
-            let flag = RebaseOptions::read(&self.env).gpg_sign.unwrap_or_default();
-            new = self.store.sign(new, flag.strip_prefix("-S"))?;
+            let signing = RebaseOptions::read(&self.env).signing;
+            new = self.store.sign(new, signing.key(&self.env))?;
         }
         self.keep(new, ObjectKind::Commit)?;
         self.refs.require_head(&Head::detached_at(made.id))?;

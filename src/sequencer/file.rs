@@ -60,6 +60,8 @@ pub enum StateFile {
     PickTodo,
 
     // Our own.
+    /// The run was begun with `--no-gpg-sign`.
+    NoGpgSign,
     Note,
     /// It says that git has come to the editor, where it waits for our word.
     Waiting,
@@ -111,6 +113,7 @@ impl StateFile {
             Self::PickOptions => "opts",
             Self::PickStart => "head",
             Self::PickTodo => "todo",
+            Self::NoGpgSign => "rebase-safe-no-gpg-sign",
             Self::Note => "rebase-safe.json",
             Self::Waiting => ".waiting",
         }

@@ -12,6 +12,7 @@ use super::file::StateFile;
 use super::labels::{label_ref, set_labels};
 use super::lists::{PAUSE, jump_to};
 use super::note::{HandoverNote, Note, StepNote};
+use super::options::RebaseOptions;
 use super::rebase::Rebase;
 use super::situation::Situation;
 use super::stop::{Block, Stop};
@@ -45,6 +46,7 @@ pub enum Task {
 pub struct Launch {
     /// The files that are to be copied into git's folder.
     files: SequencerDir,
+    options: RebaseOptions,
     start: Id,
     /// What git will check out. That takes in the picks that it can fast-forward.
     pub checkout: Id,
@@ -100,6 +102,7 @@ impl Handover {
         repo: &LockedRepo,
         run_id: &str,
         onto: Option<Id>,
+        options: &RebaseOptions,
     ) -> Result<Launch> {
         // The process that begins the rebase has not read `squash-onto`, and does not strip a
         // template's comments.
@@ -116,12 +119,14 @@ impl Handover {
             }
         };
         files.write(repo, StateFile::Onto, format!("{onto}\n"))?;
+        options.write_beside_gits(repo, &files)?;
         let start = self.progress.head.unwrap_or(onto);
         let mut checkout = start;
         for step in self.steps() {
             match *step {
                 Step::Commit(Action::Pick, id)
-                    if repo.store.commit(id)?.parent() == Some(checkout) =>
+                    if !options.remake_every_commit()
+                        && repo.store.commit(id)?.parent() == Some(checkout) =>
                 {
                     checkout = id
                 }
@@ -144,6 +149,7 @@ impl Handover {
             .write(repo, &files)?;
         Ok(Launch {
             files,
+            options: options.clone(),
             start,
             checkout,
         })
@@ -161,7 +167,13 @@ impl Handover {
     ) -> Result<Output> {
         let fake_root = launch.files.id(StateFile::SquashOnto);
         let before_git_writes = || last_look().and_then(|()| self.give_labels(repo, fake_root));
-        repo.begin_rebase(launch.start, upstream, &launch.files, before_git_writes)
+        repo.begin_rebase(
+            launch.start,
+            upstream,
+            &launch.options,
+            &launch.files,
+            before_git_writes,
+        )
     }
 
     /// Goes on with a rebase that is between two steps, with HEAD at `head`.

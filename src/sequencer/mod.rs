@@ -28,7 +28,7 @@ mod snapshot;
 mod step;
 mod stop;
 
-pub use adopt::series_under_way;
+pub use adopt::{record_basic_state, series_under_way};
 pub use amendable::Amendable;
 pub use commit::NewCommit;
 pub use dir::SequencerDir;
@@ -37,7 +37,7 @@ pub use handover::{Collected, GitPosition, Handover, Task, or_fake_root};
 pub use labels::set_labels;
 pub use lists::RETURN_FILES_MARK;
 pub use note::{Discarding, Note, StepNote};
-pub use options::RebaseOptions;
+pub use options::{RebaseOptions, Signing};
 pub use patches::{patch_as_tree, paths_of_later_patches};
 pub use picks::{merge_heads, prepared_message, queued_commits};
 pub use rebase::Rebase;

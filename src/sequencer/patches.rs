@@ -10,6 +10,10 @@ use crate::git::{Environment, ObjectKind, Repo, nul_fields};
 use crate::model::{Entry, Id, RepoPath, Result};
 
 impl SequencerDir {
+    pub fn is_past_last_patch(&self) -> bool {
+        self.number(StateFile::NextPatch) > self.number(StateFile::LastPatch)
+    }
+
     /// The mails from this number on. The first is 1.
     pub fn mails_from(&self, first: usize) -> impl Iterator<Item = Vec<u8>> {
         (first..).map_while(|number| fs::read(self.0.join(format!("{number:04}"))).ok())

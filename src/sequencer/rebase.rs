@@ -6,6 +6,7 @@ use super::dir::SequencerDir;
 use super::file::StateFile;
 use super::lists::jump_to;
 use super::note::{Discarding, HandoverNote, Note, StepNote};
+use super::options::RebaseOptions;
 use crate::git::{LockedRepo, Refs, Repo};
 use crate::model::{Code, Failure, Id, Result};
 use crate::rewrite::Progress;
@@ -53,6 +54,9 @@ impl Rebase {
         ) else {
             return Ok(None);
         };
+        // Whatever is asked about this rebase has to go by the merges that it makes.
+        repo.store
+            .merge_with(&RebaseOptions::read(&repo.env).strategy_options);
         let todo = dir.steps(repo, StateFile::Todo);
         let lists = dir
             .done(repo, todo.as_ref().ok().and_then(|todo| todo.first()))

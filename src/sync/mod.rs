@@ -68,6 +68,10 @@ impl<'a> Syncing<'a> {
         if let Some(refusal) = drive::readiness(repo, &overview, &Allow::default()) {
             return Err(refusal);
         }
+        // Plain git has completed the last run, and its verdict is ok.
+        if !dry_run && overview.unverified().is_some() {
+            drive::finish(&session, &Allow::default())?;
+        }
         let Head {
             commit: start,
             branch,

@@ -105,6 +105,17 @@ pub fn file_diff(old: &[u8], new: &[u8], detail: Detail) -> String {
     writer.text
 }
 
+/// The `@@` line as git writes it: a length of 1 is left out, and an empty range has the number of
+/// the line before it.
+pub fn hunk_header(place: &Hunk) -> String {
+    let span = |range: &Range<usize>| match range.len() {
+        0 => format!("{},0", range.start),
+        1 => (range.start + 1).to_string(),
+        length => format!("{},{length}", range.start + 1),
+    };
+    format!("@@ -{} +{} @@", span(&place.old), span(&place.new))
+}
+
 struct Writer<'a> {
     old: &'a Lines<'a>,
     new: &'a Lines<'a>,
@@ -115,19 +126,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn hunk(&mut self, place: &Hunk, changes: &[Hunk]) {
-        let span = |range: &Range<usize>| {
-            format!(
-                "{},{}",
-                range.start + usize::from(!range.is_empty()),
-                range.len()
-            )
-        };
-        let _ = writeln!(
-            self.text,
-            "@@ -{} +{} @@",
-            span(&place.old),
-            span(&place.new)
-        );
+        let _ = writeln!(self.text, "{}", hunk_header(place));
         let mut at = place.old.start;
         for (index, change) in changes.iter().enumerate() {
             if self.is_spent(changes.len() - index) {

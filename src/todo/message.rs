@@ -108,6 +108,29 @@ pub fn fold_messages<'a>(
     message
 }
 
+/// `message`, tidied, without the trailers that it has gained over `earlier`. They need not be last,
+/// since git puts them above any comment lines that end a message.
+pub fn without_added_trailers(message: &str, earlier: &str) -> String {
+    let (message, earlier) = (tidy_message(message), tidy_message(earlier));
+    let is_trailer = |line: &str| {
+        line.split_once(':')
+            .is_some_and(|(key, _)| is_trailer_key(key.trim_end()))
+    };
+    let mut wanted = earlier.lines().peekable();
+    let mut kept = String::new();
+    for line in message.lines() {
+        let is_wanted = wanted.next_if_eq(&line).is_some();
+        if is_wanted || !(is_trailer(line) || line.is_empty()) {
+            kept.extend([line, "\n"]);
+        }
+    }
+    tidy_message(&kept)
+}
+
+fn is_trailer_key(key: &str) -> bool {
+    !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+}
+
 /// What a message holds beyond its subject.
 pub struct MessageParts {
     pub lines: Vec<String>,
@@ -121,8 +144,8 @@ impl MessageParts {
         let message = tidy_message(message);
         let paragraphs: Vec<&str> = message.trim_end().split("\n\n").skip(1).collect();
         let is_trailer = |line: &&str| {
-            let key = line.split_once(": ").map_or("", |(key, _)| key);
-            !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+            line.split_once(": ")
+                .is_some_and(|(key, _)| is_trailer_key(key))
         };
         let last = || {
             paragraphs

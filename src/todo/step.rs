@@ -237,3 +237,18 @@ pub fn chain_start(steps: &[Step]) -> Option<usize> {
         .rposition(|step| matches!(step, Step::Reset(_)) || (step.commits() && !step.folds()))?;
     steps[start].commits().then_some(start)
 }
+
+/// Whether git opens an editor on the message once the steps that are `done` are made: after a
+/// reword, and at the end of a chain of fixups that has a `squash` or a `fixup -c` in it.
+pub fn needs_message_editor(done: &[Step], todo: &[Step]) -> bool {
+    match done.last() {
+        Some(last) if last.folds() => {
+            let chain = &done[chain_start(done).unwrap_or(0)..];
+            let opens =
+                |step: &Step| matches!(step.action(), Some(Action::Squash | Action::FixupReword));
+            !folds_next(todo) && chain.iter().any(opens)
+        }
+        Some(last) => last.wants_stop() && last.action() != Some(Action::Edit),
+        None => false,
+    }
+}

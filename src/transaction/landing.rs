@@ -99,10 +99,12 @@ impl Landing<'_> {
         let stash = (!paths.is_empty())
             .then(|| record_stash(repo, self.seen, hidden))
             .transpose()?;
-        run.set_autostash(stash.map(|stash| Autostash {
-            returned: !must_go,
-            ..stash
-        }));
+        if let Some(stash) = stash {
+            run.set_autostash(Some(Autostash {
+                returned: !must_go,
+                ..stash
+            }));
+        }
         let targets = self
             .moves
             .iter()

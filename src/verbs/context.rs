@@ -15,10 +15,32 @@ pub enum Frontend {
     Mcp,
 }
 
+/// Who reads the report.
+#[derive(Clone, Copy, Debug)]
+pub enum Reader {
+    /// It gets JSON.
+    Program,
+    /// They get text, on a terminal of this size or through a pipe.
+    Person(Option<Screen>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Screen {
+    pub columns: usize,
+    pub rows: usize,
+}
+
+impl Reader {
+    pub fn is_program(self) -> bool {
+        matches!(self, Self::Program)
+    }
+}
+
 pub struct Context {
     /// `-C` or `repo`.
     pub dir: Option<PathBuf>,
     pub frontend: Frontend,
+    pub reader: Reader,
     pub audience: Audience,
     /// The report's budget. A verb that knows what matters least cuts itself to it; the front end
     /// enforces it.
@@ -32,12 +54,14 @@ impl Context {
     pub fn new(
         dir: Option<PathBuf>,
         frontend: Frontend,
+        reader: Reader,
         audience: Audience,
         max_bytes: Option<usize>,
     ) -> Self {
         Self {
             dir,
             frontend,
+            reader,
             audience,
             max_bytes,
             opened: OnceLock::new(),

@@ -14,7 +14,7 @@ mod report;
 pub use allowed::Allowed;
 pub use arguments::{Input, PathArg, one_or_many};
 pub use budget::Budget;
-pub use context::{Context, Frontend};
+pub use context::{Context, Frontend, Reader, Screen};
 pub use definition::{Definition, Effect, Example, Invocation, Verb, invoke};
 pub use report::{AnyReport, Report, failure_to_json};
 

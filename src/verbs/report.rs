@@ -16,6 +16,8 @@ pub struct Report<B> {
     pub warnings: Vec<Warning>,
     /// Exit status 1.
     pub needs_attention: bool,
+    /// The caller has asked to hear nothing of such a result but its warnings. JSON stays whole.
+    pub is_quiet: bool,
 }
 
 impl<B> Report<B> {
@@ -26,6 +28,7 @@ impl<B> Report<B> {
             next: Vec::new(),
             warnings: Vec::new(),
             needs_attention: false,
+            is_quiet: false,
         }
     }
 
@@ -54,6 +57,7 @@ impl<B> Report<B> {
             next,
             warnings,
             needs_attention,
+            is_quiet,
         } = self;
         Report {
             body: change(body),
@@ -61,6 +65,7 @@ impl<B> Report<B> {
             next,
             warnings,
             needs_attention,
+            is_quiet,
         }
     }
 }

@@ -58,6 +58,7 @@ impl<'a> Audit<'a> {
             discarded: Vec::new(),
             remarks: BTreeSet::new(),
         };
+        repo.store.merge_with(&run.options.git.strategy_options);
         let (mut warnings, mut discarded) = (Vec::new(), BTreeSet::new());
         for (place, (planned, &new_tip)) in rewrite.all().zip(&self.new_tips).enumerate() {
             let onto = rewrite.landing_place(planned, &self.new_tips[..place]);

@@ -132,7 +132,9 @@ pub fn check(account: &mut Account, paired: &Paired, sides: Sides) -> Result<()>
             .all(|finding| finding.allowed || finding.paths.is_empty());
     let (mut harmless, mut changed) = (Edits::default(), Edits::default());
     for Deviation { path, edits, .. } in deviations {
-        let into = if is_faithful && !conflicted.contains(&path) {
+        // Under `-X ours` or `-X theirs` the answers are git's too.
+        let is_gits_own = !conflicted.contains(&path) || run.options.git.favour_a_side();
+        let into = if is_faithful && is_gits_own {
             &mut harmless
         } else {
             &mut changed

@@ -5,6 +5,18 @@ use crate::conflict::Stray;
 use crate::model::{Code, Id, RepoPath, count};
 use bstr::ByteSlice;
 
+/// What starts the line that names a file in the `diff` of a verdict, which has no line numbers.
+const PATH_MARK: &str = "@@ ";
+
+/// Such a diff for a person, who would take that mark for a broken hunk header.
+pub fn without_path_marks(diff: &str) -> String {
+    let reword = |line: &str| {
+        line.strip_prefix(PATH_MARK)
+            .map_or(line.into(), |path| format!("in {path}:"))
+    };
+    diff.split('\n').map(reword).collect::<Vec<_>>().join("\n")
+}
+
 /// Edits that belong together, by path.
 #[derive(Clone, Default)]
 pub struct Edits(pub Vec<(RepoPath, Stray)>);
@@ -18,9 +30,23 @@ impl Edits {
 
     /// "+2 -1 in 1 file".
     pub fn size(&self) -> String {
-        let (added, removed) = self.0.iter().fold((0, 0), |(added, removed), (_, edit)| {
+        let (added, removed) = self.line_counts();
+        self.size_in_words(added, removed)
+    }
+
+    /// The size of the commit that these edits undo.
+    pub fn size_undone(&self) -> String {
+        let (added, removed) = self.line_counts();
+        self.size_in_words(removed, added)
+    }
+
+    fn line_counts(&self) -> (usize, usize) {
+        self.0.iter().fold((0, 0), |(added, removed), (_, edit)| {
             (added + edit.added.len(), removed + edit.removed.len())
-        });
+        })
+    }
+
+    fn size_in_words(&self, added: usize, removed: usize) -> String {
         format!(
             "+{added} -{removed} in {}",
             count(self.paths().len(), "file")
@@ -50,7 +76,7 @@ impl Edits {
                 });
                 edits
                     .first()
-                    .map(|(path, _)| format!("@@ {path}"))
+                    .map(|(path, _)| format!("{PATH_MARK}{path}"))
                     .into_iter()
                     .chain(lines)
             })
@@ -67,6 +93,7 @@ impl Edits {
         let mut text: String = self
             .lines()
             .take(LINES)
+            .map(|line| without_path_marks(&line))
             .map(|line| format!("\n  {}", line.chars().take(COLUMNS).collect::<String>()))
             .collect();
         if let more @ 1.. = self.lines().skip(LINES).count() {

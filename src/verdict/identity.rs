@@ -6,6 +6,7 @@ use super::intent::Occasion;
 use super::pairing::Group;
 use crate::model::{AuthorChange, Code, Commit, Result, Warning};
 use crate::text;
+use crate::todo::without_added_trailers;
 use crate::todo::{Action, MessageParts, fold_messages, tidy_message};
 
 /// Returns what changed, in words.
@@ -60,12 +61,24 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
     let ([new], []) = (&news[..], &group.intruders[..]) else {
         return Ok(changes);
     };
-    if tidy_message(&new.message) != tidy_message(&old.message) {
-        changes.push(if new.subject() == old.subject() {
-            "message changed".into()
+    // The options may add trailers to a message, and do nothing else to it.
+    let asked_part = |message: &str, earlier: &str| {
+        if run.options.rewrites_messages {
+            without_added_trailers(message, earlier)
         } else {
-            format!("reworded to {:?}", new.subject())
-        });
+            tidy_message(message)
+        }
+    };
+    if tidy_message(&new.message) != tidy_message(&old.message) {
+        changes.push(
+            if asked_part(&new.message, &old.message) == tidy_message(&old.message) {
+                "trailers added as asked".into()
+            } else if new.subject() == old.subject() {
+                "message changed".into()
+            } else {
+                format!("reworded to {:?}", new.subject())
+            },
+        );
     }
     let mut wanted = run.asked_message(old.id).unwrap_or(&old.message).to_owned();
     let mut squashed = false;
@@ -80,13 +93,12 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
             .asked_message(fold.id)
             .map_or_else(folded, str::to_owned);
     }
-    let (wanted, actual) = (tidy_message(&wanted), tidy_message(&new.message));
+    let (wanted, actual) = (tidy_message(&wanted), asked_part(&new.message, &wanted));
     let mut actions = [&group.head]
         .into_iter()
         .chain(&group.folds)
         .filter_map(|member| member.action);
     let was_open = group.head.opened_by.is_some()
-        || run.options.rewrites_messages
         || actions.any(|action| action.wants_stop() || action == Action::Squash);
     let prefix = repo.env.config.comment_prefix();
     let without_comments = tidy_message(

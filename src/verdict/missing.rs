@@ -185,7 +185,9 @@ fn settle_as_asked(account: &mut Account, group: &Group) -> Result<bool> {
         settle_as_upstream(account, id)?;
     } else if group.head.action == Some(Action::Drop) || run.facts().skipped.contains(&id) {
         let edits = account.explained.remove_commit(repo, id)?;
-        let how = if run.facts().skipped.contains(&id) {
+        let how = if run.facts().dropped_as_empty.contains(&id) {
+            "had nothing left to change"
+        } else if run.facts().skipped.contains(&id) {
             "skipped"
         } else {
             "dropped by the plan"
@@ -195,7 +197,7 @@ fn settle_as_asked(account: &mut Account, group: &Group) -> Result<bool> {
                 Some(id),
                 &[],
                 Fate::Dropped,
-                format!("{how} ({})", edits.size()),
+                format!("{how} ({})", edits.size_undone()),
             )?
             .diff = Some(edits.diff());
     } else if is_merge && group.head.action.is_none() {
@@ -254,7 +256,12 @@ fn lose(account: &mut Account, id: Id) -> Result<()> {
         (Fate::Lost, "in no new commit")
     };
     account
-        .fate(Some(id), &[], fate, format!("{how} ({})", edits.size()))
+        .fate(
+            Some(id),
+            &[],
+            fate,
+            format!("{how} ({})", edits.size_undone()),
+        )
         .map(drop)
 }
 

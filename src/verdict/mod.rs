@@ -28,3 +28,5 @@ mod trials;
 pub use audit::{Audit, begin_merges_for};
 pub use identity::dropped_from_message;
 pub use report::{CommitFate, Fate, Finding, Verdict};
+
+pub use edits::without_path_marks;

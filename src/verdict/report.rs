@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::model::count;
 use crate::model::{Code, CommitRef, Id, RepoPath, Waiver, WarningCode, list};
 use crate::rewrite::RefMove;
 
@@ -24,6 +25,17 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// "2 findings", counting those that are not allowed.
+    pub fn findings_in_words(&self) -> String {
+        count(
+            self.findings
+                .iter()
+                .filter(|finding| !finding.allowed)
+                .count(),
+            "finding",
+        )
+    }
+
     /// What a good verdict comes to. Only a run that waived, dropped and discarded nothing has all
     /// accounted for.
     pub fn closing_words(&self) -> String {

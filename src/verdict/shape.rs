@@ -4,6 +4,7 @@ use super::account::Account;
 use super::pairing::Group;
 use super::report::Finding;
 use super::trials::{Role, Tried};
+use crate::journal::WhenEmpty;
 use crate::model::{Code, Result};
 
 pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> {
@@ -11,6 +12,7 @@ pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> 
         return Ok(());
     };
     let (repo, series) = (account.repo, account.audit.series);
+    let options = &account.audit.run.options;
     let (old, new) = (repo.store.commit(group.head.id)?, repo.store.commit(first)?);
 
     // The root of the range itself is meant to land on something. One that a merge brings in stays
@@ -18,7 +20,8 @@ pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> 
     let is_grafted = old.parents.is_empty() && !new.parents.is_empty() && series.old_base.is_some();
     let is_still_merged_in = || -> Result<bool> {
         let news = repo.store.new_commits(account.audit.new_tip, series.onto)?;
-        let moves_cousins = repo.env.config.get("rebase.rebasemerges") == Some("rebase-cousins");
+        let moves_cousins = options.moves_cousins
+            || repo.env.config.get("rebase.rebasemerges") == Some("rebase-cousins");
         Ok(!moves_cousins && news.iter().any(|commit| commit.is_merge()))
     };
     let fault = match (old.is_merge(), new.is_merge()) {
@@ -47,7 +50,8 @@ pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> 
             .into_iter()
             .any(|member| account.is_waived(Code::EmptyCommit, Some(member)))
     };
-    if had_conflict && is_emptied && !was_allowed() {
+    let was_asked_for = options.git.favour_a_side() && options.empty == WhenEmpty::Keep;
+    if had_conflict && is_emptied && !was_asked_for && !was_allowed() {
         let message = format!("{old} was left with no change by the answer to its conflict.");
         account.find(
             Finding::new(Code::EmptyCommit, Some(old.id), message),

@@ -4,6 +4,8 @@ mod conflicts;
 mod faults;
 mod frontends;
 mod history;
+#[cfg(unix)]
+mod hooks;
 mod rebase;
 mod releases;
 mod repositories;

@@ -99,6 +99,34 @@ impl Refs {
             .rfind(|commit| former.contains(commit)))
     }
 
+    /// The last commit of `tip` that the ref `name` has ever had, as `git rebase --fork-point` finds it.
+    pub fn fork_point(&self, name: &str, tip: Id) -> Result<Option<Id>> {
+        let git = self.env.reading().args([
+            "merge-base",
+            "--fork-point",
+            "--end-of-options",
+            name,
+            &tip.to_string(),
+        ]);
+        // Git also fails where the name is no ref, and so has no reflog.
+        Ok(Id::parse(git.output()?.stdout))
+    }
+
+    /// The name of what was checked out before, which git calls `-`.
+    pub fn previous_checkout(&self) -> Result<String> {
+        let output = self
+            .env
+            .reading()
+            .args(["rev-parse", "--verify", "--quiet", "--abbrev-ref", "@{-1}"])
+            .output()?;
+        let name = output.stdout.trim().to_str_lossy();
+        Ok(if output.ok() && !name.is_empty() {
+            name.into()
+        } else {
+            "@{-1}".into()
+        })
+    }
+
     /// Where the stash list holds this commit, as `stash@{N}`.
     pub fn stash_entry(&self, commit: Id) -> Result<Option<String>> {
         const DEEPEST: usize = 1000;

@@ -65,10 +65,30 @@ impl Store {
         ))
     }
 
-    pub fn todo_text<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Result<String> {
-        steps
+    /// Each commit's shortest name that is not ambiguous, as `core.abbrev` has it.
+    pub fn abbreviations(
+        &self,
+        commits: impl IntoIterator<Item = Id>,
+    ) -> Result<HashMap<Id, String>> {
+        let input: String = commits
             .into_iter()
-            .map(|step| Ok(self.todo_line(step)? + "\n"))
-            .collect()
+            .map(|commit| format!("{commit}\n"))
+            .collect();
+        let walk = [
+            "rev-list",
+            "--no-walk=unsorted",
+            "--no-commit-header",
+            "--format=%H %h",
+            "--stdin",
+        ];
+        let output = self.env.reading().args(walk).input(input).run()?;
+        let pair = |line: &str| {
+            line.split_once(' ')
+                .and_then(|(id, short)| Some((Id::parse(id)?, short.to_owned())))
+        };
+        Ok(String::from_utf8_lossy(&output)
+            .lines()
+            .filter_map(pair)
+            .collect())
     }
 }

@@ -143,6 +143,20 @@ impl Store {
             .and_then(Id::parse))
     }
 
+    /// Every best common ancestor. After criss-cross merges there are several.
+    pub fn merge_bases(&self, left: Id, right: Id) -> Result<Vec<Id>> {
+        let git =
+            self.env
+                .reading()
+                .args(["merge-base", "--all", &left.to_string(), &right.to_string()]);
+        Ok(git
+            .answer()?
+            .unwrap_or_default()
+            .lines()
+            .filter_map(Id::parse)
+            .collect())
+    }
+
     /// Whether `tip` is `ancestor` or descends from it.
     pub fn is_ancestor(&self, ancestor: Id, tip: Id) -> Result<bool> {
         if ancestor == tip || self.commit(tip)?.parents.contains(&ancestor) {

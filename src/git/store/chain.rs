@@ -56,9 +56,7 @@ impl Store {
         let filler = (self.env.version < FLUSHES)
             .then(|| self.merge_request(self.long_winded_merge()?))
             .transpose()?;
-        let git = self
-            .thinking_with_attributes_of(sides.branch)?
-            .args(["merge-tree", "--stdin"]);
+        let git = self.merge_tree_process(sides.branch)?;
         let mut child = git
             .into_command()
             .stdin(Stdio::piped())

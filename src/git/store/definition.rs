@@ -95,6 +95,8 @@ pub fn to_id(oid: Result<Oid, git2::Error>) -> Result<Id> {
 
 #[derive(Default)]
 pub struct MergeMemory {
+    /// The `-X` arguments of every merge.
+    pub arguments: RefCell<Vec<String>>,
     pub results: RefCell<HashMap<Sides, Rc<Merged>>>,
     /// The merges that are likely to come, in a partial clone.
     pub expected: RefCell<Vec<Sides>>,

@@ -80,6 +80,10 @@ impl Store {
     /// Our own shortcut counts only if a comparison that shares nothing with it shows that it made
     /// the very same change.
     fn checked_trivial_merge(&self, sides: Sides) -> Result<Option<Id>> {
+        // It knows nothing of options such as `-X subtree`.
+        if !self.merges.arguments.borrow().is_empty() {
+            return Ok(None);
+        }
         let Some(tree) = self.trivial_merge(sides)? else {
             return Ok(None);
         };
@@ -266,9 +270,14 @@ impl Store {
     }
 
     fn merging(&self, attributes_of: Id, requests: String) -> Result<Git> {
+        let git = self.merge_tree_process(attributes_of)?;
+        Ok(git.arg("--allow-unrelated-histories").input(requests))
+    }
+
+    pub(super) fn merge_tree_process(&self, attributes_of: Id) -> Result<Git> {
         let git = self.thinking_with_attributes_of(attributes_of)?;
         Ok(git
-            .args(["merge-tree", "--stdin", "--allow-unrelated-histories"])
-            .input(requests))
+            .args(["merge-tree", "--stdin"])
+            .args(self.merges.arguments.borrow().iter()))
     }
 }

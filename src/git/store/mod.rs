@@ -12,6 +12,8 @@ pub(super) mod merged;
 mod objects;
 mod prefetch;
 mod scratch;
+mod showing;
+mod strategy;
 mod tree;
 mod trees;
 mod trivial_merge;
@@ -22,3 +24,5 @@ pub use definitions::{Language, Question};
 pub use merged::{Merged, Sides, parse_stages};
 pub use objects::ObjectKind;
 pub use scratch::loose_path;
+
+pub use strategy::StrategyOption;

@@ -3,6 +3,7 @@
 use super::lock::LockedRepo;
 use crate::git::files::{remove_if_present, write_atomically};
 use crate::git::refs::RefUpdate;
+use crate::git::refs::{Head, short_ref};
 use crate::model::{Id, Result};
 
 impl LockedRepo {
@@ -90,6 +91,30 @@ impl LockedRepo {
             .args(["symbolic-ref", "-m", &reason, "HEAD", branch])
             .run()
             .map(drop)
+    }
+
+    /// Points HEAD elsewhere, with the reflog entry of `git checkout`. The files are left alone.
+    pub fn switch_head(&self, from: &Head, to: &Head) -> Result<()> {
+        let name = |head: &Head| match &head.branch {
+            Some(branch) => short_ref(branch).to_owned(),
+            None => self.store.hex_or_null(head.commit),
+        };
+        let reason = format!("checkout: moving from {} to {}", name(from), name(to));
+        match &to.branch {
+            Some(branch) => self
+                .acting()
+                .args(["symbolic-ref", "-m", &reason, "HEAD", branch])
+                .run()
+                .map(drop),
+            None => self.update_refs(
+                &[RefUpdate {
+                    name: "HEAD".into(),
+                    from: from.commit,
+                    to: to.commit,
+                }],
+                &reason,
+            ),
+        }
     }
 
     pub fn drop_stash_entry(&self, entry: &str) -> Result<()> {

@@ -1,7 +1,10 @@
 //! Dates as people write them. Git takes any text for a date; this takes only what has one meaning.
 
+mod age;
 #[cfg(test)]
 mod tests;
+
+pub use age::cutoff;
 
 use std::sync::LazyLock;
 

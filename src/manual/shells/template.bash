@@ -35,7 +35,9 @@ _git_rebase_safe() {
             __git_rebase_safe_kind "$verb" "$word"
             [[ -n $kind ]] && flag=$word
         elif [[ -z $verb ]]; then
+            # A first word that is no verb is BASE.
             verb=$word
+            [[ -n $(__git_rebase_safe_flags "$verb") ]] || verb=start
         fi
     done
     [[ -z $flag && $cur == --*=* ]] && flag=${cur%%=*}
@@ -54,7 +56,8 @@ _git_rebase_safe() {
     words\ *)
         for word in ${kind#words }; do __git_rebase_safe_offer "$word"; done
         ;;
-    revisions)
+    revisions*)
+        for word in ${kind#revisions}; do __git_rebase_safe_offer "$word"; done
         while IFS= read -r word; do __git_rebase_safe_offer "$word"; done < <(
             echo HEAD
             git ${place[@]+"${place[@]}"} for-each-ref --format='%(refname:strip=2)' \

@@ -25,6 +25,7 @@ pub enum WarningCode {
     DriverMerged,
     DropUndone,
     DroppedCommits,
+    EarlierRun,
     FileNotRestored,
     FixupsFollow,
     FolderRenamed,
@@ -39,6 +40,7 @@ pub enum WarningCode {
     LostLine,
     MergeFlattened,
     MergeHasOwnChanges,
+    MessageNotEdited,
     MessageShortened,
     NameReused,
     NewPaths,
@@ -49,6 +51,7 @@ pub enum WarningCode {
     NotRewound,
     NotSent,
     NothingToAmend,
+    OldGit,
     OrphanedFixup,
     Published,
     RemovedUpstream,
@@ -89,6 +92,7 @@ impl WarningCode {
             Self::DriverMerged => "driver_merged",
             Self::DropUndone => "drop_undone",
             Self::DroppedCommits => "dropped_commits",
+            Self::EarlierRun => "earlier_run",
             Self::FileNotRestored => "file_not_restored",
             Self::FixupsFollow => "fixups_follow",
             Self::FolderRenamed => "folder_renamed",
@@ -103,6 +107,7 @@ impl WarningCode {
             Self::LostLine => "lost_line",
             Self::MergeFlattened => "merge_flattened",
             Self::MergeHasOwnChanges => "merge_has_own_changes",
+            Self::MessageNotEdited => "message_not_edited",
             Self::MessageShortened => "message_shortened",
             Self::NameReused => "name_reused",
             Self::NewPaths => "new_paths",
@@ -113,6 +118,7 @@ impl WarningCode {
             Self::NotRewound => "not_rewound",
             Self::NotSent => "not_sent",
             Self::NothingToAmend => "nothing_to_amend",
+            Self::OldGit => "old_git",
             Self::OrphanedFixup => "orphaned_fixup",
             Self::Published => "published",
             Self::RemovedUpstream => "removed_upstream",
@@ -149,6 +155,7 @@ impl Warning {
             | Self::StagedNoLongerFits { .. }
             | Self::StashConflicted { .. } => WarningCode::AutostashConflict,
             Self::BackupKept { .. } => WarningCode::BackupKept,
+            Self::BackupsNotExpired(_) => WarningCode::BackupKept,
             Self::TipDiffersFromMerge { .. } => WarningCode::BranchChange,
             Self::BranchesStayBehind(_)
             | Self::BranchNoLongerCarried { .. }
@@ -171,6 +178,7 @@ impl Warning {
             Self::DriverMerged(_) => WarningCode::DriverMerged,
             Self::DropUndone { .. } => WarningCode::DropUndone,
             Self::TodoLacksCommits(_) => WarningCode::DroppedCommits,
+            Self::EarlierRunClosed { .. } => WarningCode::EarlierRun,
             Self::UntrackedNotRestored(_) => WarningCode::FileNotRestored,
             Self::FixupsFollow(_) => WarningCode::FixupsFollow,
             Self::CarriedWithFolder(_) | Self::DeletedInMovedFolder(_) => {
@@ -191,6 +199,8 @@ impl Warning {
             Self::LostLines { .. } => WarningCode::LostLine,
             Self::MergeFlattened(_) => WarningCode::MergeFlattened,
             Self::MergesHaveOwnChanges(_) => WarningCode::MergeHasOwnChanges,
+            Self::MessageNotEdited(_) => WarningCode::MessageNotEdited,
+            Self::EditedMessageKept(_) => WarningCode::MessageNotEdited,
             Self::MessageShortened { .. } => WarningCode::MessageShortened,
             Self::NamesakeLeftOut { .. } | Self::NamesakeShown(_) => WarningCode::NameReused,
             Self::NewPaths { .. } => WarningCode::NewPaths,
@@ -201,11 +211,13 @@ impl Warning {
             Self::NotRewound { .. } => WarningCode::NotRewound,
             Self::NotSent { .. } => WarningCode::NotSent,
             Self::NothingToAmend => WarningCode::NothingToAmend,
+            Self::StrategyOptionsUnknownInMemory(_) => WarningCode::OldGit,
             Self::OrphanedFixups(_) => WarningCode::OrphanedFixup,
             Self::UndoLeavesPush { .. } => WarningCode::Published,
             Self::BringsBackRemoved { .. } | Self::PullLeavesOutRemoved(_) => {
                 WarningCode::RemovedUpstream
             }
+            Self::ForkPointLeavesOut(_) => WarningCode::RemovedUpstream,
             Self::RerereAnswered(_) | Self::RerereAnsweredAtStop(_) => {
                 WarningCode::ReplayedResolution
             }

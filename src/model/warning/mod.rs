@@ -44,6 +44,12 @@ pub enum Warning {
         former_tip: Id,
     },
     BranchesStayBehind(Vec<StayingBranch>),
+    EarlierRunClosed {
+        id: String,
+        closing_words: String,
+    },
+    ForkPointLeavesOut(Vec<CommitRef>),
+    StrategyOptionsUnknownInMemory(Vec<String>),
 
     // Conflicts and their answers.
     DoubledLines {
@@ -93,6 +99,8 @@ pub enum Warning {
     GitLocks(Vec<PathBuf>),
     JournalUnreadable(Failure),
     JournalUnwritable(Failure),
+    MessageNotEdited(Failure),
+    EditedMessageKept(PathBuf),
 
     // HEAD and branches. A branch goes by its short name.
     HeadMoved(Failure),
@@ -163,6 +171,7 @@ pub enum Warning {
         refs: Vec<String>,
         files: Vec<PathBuf>,
     },
+    BackupsNotExpired(Failure),
 
     // Remarks of the verdict.
     TipDiffersFromMerge {

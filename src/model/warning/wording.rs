@@ -84,6 +84,20 @@ impl fmt::Display for Warning {
                 "These branches stay on the old commits: {}.",
                 list(branches)
             ),
+            Self::EarlierRunClosed { id, closing_words } => write!(
+                f,
+                "Plain git completed the run before this one, and {closing_words}. Its id is {id}."
+            ),
+            Self::ForkPointLeavesOut(commits) => write!(
+                f,
+                "--fork-point leaves out what the base once had and has no longer: {}.",
+                list(commits)
+            ),
+            Self::StrategyOptionsUnknownInMemory(options) => write!(
+                f,
+                "This git cannot apply -X {} in memory, as 2.43 and later can. The forecast and the verdict go by its default merge.",
+                list(options)
+            ),
 
             // Conflicts and their answers.
             Self::DoubledLines { path, lines } => write!(
@@ -202,6 +216,16 @@ impl fmt::Display for Warning {
             ),
             Self::JournalUnreadable(cause) => f.write_str(&cause.message),
             Self::JournalUnwritable(cause) => f.write_str(&cause.message),
+            Self::MessageNotEdited(cause) => write!(
+                f,
+                "{} The commit keeps the message that it had: `amend -e` opens the editor again.",
+                cause.message
+            ),
+            Self::EditedMessageKept(file) => write!(
+                f,
+                "Git would not take your message. It is kept in {}.",
+                file.display()
+            ),
 
             // HEAD and branches.
             Self::HeadMoved(cause) => f.write_str(&cause.message),
@@ -308,6 +332,11 @@ impl fmt::Display for Warning {
                     refs.chain(files).collect::<Vec<_>>().join(" && ")
                 )
             }
+            Self::BackupsNotExpired(cause) => write!(
+                f,
+                "rebaseSafe.keepBackups has deleted nothing. {}",
+                cause.message
+            ),
 
             // Remarks of the verdict.
             Self::TipDiffersFromMerge { excerpt } => write!(
@@ -473,7 +502,7 @@ impl fmt::Display for DiscardedChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let what = self.size.as_deref().unwrap_or("the change");
         let whose = if self.side == Side::Branch {
-            "the branch side"
+            "the upstream side"
         } else {
             "the replayed commit"
         };

@@ -18,7 +18,7 @@ fn patched(old: &str, diff: &str) -> String {
         let (header, rows) = hunk.split_once(" @@\n").unwrap();
         let (old_span, new_span) = header.split_once(" +").unwrap();
         let [old_span, new_span] = [old_span, new_span].map(|span| {
-            let (first, length) = span.split_once(',').unwrap();
+            let (first, length) = span.split_once(',').unwrap_or((span, "1"));
             let length: usize = length.parse().unwrap();
             let start = first.parse::<usize>().unwrap() - length.min(1);
             start..start + length

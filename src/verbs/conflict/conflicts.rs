@@ -3,9 +3,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::conflict::{self, Choice, FileView, ViewOptions};
 use crate::git::IndexQuestion;
+use crate::model::Side;
 use crate::model::{Call, Failure, Id, Next, Parameter, Result, VerbName, count, list};
 use crate::sequencer::{Operation, Situation, Stop};
 use crate::text::Detail;
+use crate::verbs::Reader;
 use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb, one_or_many};
 
 /// Show each conflict as what the two sides did to their base
@@ -13,7 +15,7 @@ use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb, one_or_many}
 /// The sides are `branch` (HEAD, git's ours; in a rebase, the base and what was replayed so far)
 /// and `replaying` (the incoming commit, git's theirs). Each region has a diff and a summary for
 /// both, and a `composed` text where both edits fit together. Works in any operation.
-#[derive(clap::Args, Deserialize, JsonSchema)]
+#[derive(clap::Args, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Conflicts {
     /// Only these files or folders
@@ -114,7 +116,8 @@ impl Verb for Conflicts {
             }),
         };
         let view = conflict::view(&repo, &situation, &options)?;
-        let (mut guidance, mut next) = advice(&situation, &view.files, view.files_omitted);
+        let (mut guidance, mut next) =
+            advice(&situation, &view.files, view.files_omitted, context.reader);
         let cut = view.files.iter().find(|file| file.truncated);
         if let Some(file) = cut {
             guidance += &format!(
@@ -158,7 +161,12 @@ impl Verb for Conflicts {
     }
 }
 
-fn advice(situation: &Situation, files: &[FileView], omitted: usize) -> (String, Vec<Next>) {
+fn advice(
+    situation: &Situation,
+    files: &[FileView],
+    omitted: usize,
+    reader: Reader,
+) -> (String, Vec<Next>) {
     let Some(first) = files.first() else {
         let (guidance, verb) = match situation.stop {
             Stop::Conflicted => ("Other paths are conflicted.", VerbName::Conflicts),
@@ -176,17 +184,10 @@ fn advice(situation: &Situation, files: &[FileView], omitted: usize) -> (String,
         "{} {verb} conflicted.",
         count(files.len() + omitted, "file")
     );
-    if situation.operation == Some(Operation::Rebase) {
-        guidance +=
-            " The side branch is the base with what was replayed so far; replaying is your commit.";
+    // A person has the labels and the remark under each choice, at every stop.
+    if reader.is_program() {
+        guidance += &lesson(situation, files);
     }
-    guidance += if files.iter().any(|file| file.region_count > 0) {
-        " Answer with resolve: --take for all of a file's regions, --region N=CHOICE or \
-         --region-text N=TEXT for one. Or edit the file and resolve it as it is. What merged \
-         cleanly stays."
-    } else {
-        " Answer with resolve --take, which names the side to keep."
-    };
     let mut choices = first.choices.clone();
     let offers_both =
         !first.choices.contains(&Choice::Composed) && first.both_defines_twice.is_empty();
@@ -205,12 +206,47 @@ fn advice(situation: &Situation, files: &[FileView], omitted: usize) -> (String,
         );
     }
     choices.sort_by_key(|&choice| choice != Choice::Composed);
-    guidance += &format!(" The next steps are alternatives for {}.", first.path);
-    (
-        guidance,
-        choices
-            .iter()
-            .map(|choice| choice.call(&first.path))
-            .collect(),
-    )
+    guidance += &format!(" The next steps are alternatives for {}", first.path);
+    guidance += if first.region_count > 0 && !reader.is_program() {
+        "; `resolve PATH --edit` answers by hand."
+    } else {
+        "."
+    };
+    let step = |&choice: &Choice| match choice.call(&first.path) {
+        Next::Call(call) => Call {
+            remark: Some(consequence(choice, situation.operation)),
+            ..call
+        }
+        .into(),
+        other => other,
+    };
+    (guidance, choices.iter().map(step).collect())
+}
+
+/// Sentences, after a space, on the sides and on the ways to answer.
+fn lesson(situation: &Situation, files: &[FileView]) -> String {
+    let mut guidance = String::new();
+    if situation.operation == Some(Operation::Rebase) {
+        guidance += " The side branch is upstream, with what was replayed so far; replaying is your commit.";
+    }
+    guidance += if files.iter().any(|file| file.region_count > 0) {
+        " Answer with resolve: --take for all of a file's regions, --region N=CHOICE or \
+         --region-text N=TEXT for one. Or edit the file and resolve it as it is. What merged \
+         cleanly stays."
+    } else {
+        " Answer with resolve --take, which names the side to keep."
+    };
+    guidance
+}
+
+/// Whose change a choice drops.
+fn consequence(choice: Choice, operation: Option<Operation>) -> String {
+    let [branch, replaying] =
+        [Side::Branch, Side::Replaying].map(|side| conflict::side_name(side, operation));
+    match choice {
+        Choice::Branch => format!("drops what {replaying} did here"),
+        Choice::Replaying => format!("drops what {branch} did here"),
+        Choice::Both | Choice::BothReversed => "drops neither: one after the other".into(),
+        Choice::Composed => "drops neither: makes both changes".into(),
+    }
 }

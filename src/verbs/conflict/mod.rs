@@ -2,6 +2,7 @@
 
 mod columns;
 mod conflicts;
+mod editing;
 mod resolve;
 mod screen;
 
@@ -13,3 +14,5 @@ pub fn verbs() -> Vec<Definition> {
         Definition::of::<resolve::Resolve>(),
     ]
 }
+
+pub use conflicts::{ConflictList, Conflicts};

@@ -2,7 +2,9 @@ use bstr::{BString, ByteSlice};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::screen::side_label;
+use super::editing::open_in_editor;
+use crate::conflict::side_name;
+
 use crate::conflict::{self, Answer, Choice, Loss, Pick, Picks, Resolution, ResolveRequest, Shown};
 use crate::git::IndexQuestion;
 use crate::journal::Saved;
@@ -46,6 +48,10 @@ pub struct Resolve {
     /// The whole file
     #[arg(long, value_name = "FILE")]
     content: Option<Input>,
+    /// Open the files in your editor first
+    #[arg(short, long)]
+    #[serde(skip)]
+    edit: bool,
     /// Edits outside the regions, or in other files, are meant
     #[arg(long)]
     #[serde(default)]
@@ -75,6 +81,9 @@ pub struct Answered {
     discarded: Vec<Discarded>,
     adapted: Vec<Shown>,
     saved: Option<Saved>,
+    #[serde(skip)]
+    #[schemars(skip)]
+    operation: Option<Operation>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -100,7 +109,7 @@ impl Verb for Resolve {
     const EXAMPLES: &'static [Example] = &[
         ("Make both sides' edits", "resolve greet.py --take composed"),
         (
-            "The branch's lines in region 1, the incoming ones elsewhere",
+            "Upstream's lines in region 1, your commit's elsewhere",
             "resolve greet.py --region 1=branch --take replaying",
         ),
         ("Stage a file that was edited by hand", "resolve greet.py"),
@@ -114,13 +123,18 @@ impl Verb for Resolve {
 
     fn run(self, context: &Context) -> Result<Report<Answered>> {
         let answer = self.answer(context)?;
-        let repo = context.worktree()?.lock()?;
+        let repo = context.worktree()?;
         let paths: Vec<RepoPath> = self
             .path
             .iter()
             .map(|path| path.resolve(context, &repo.env))
             .collect::<Result<_>>()?;
         let allow = context.allow(&self.allow, &repo.refs)?;
+        // The lock is not held meanwhile, so that `status` in another terminal shows the stop.
+        if self.edit {
+            open_in_editor(&repo, &paths, self.adapt)?;
+        }
+        let repo = repo.lock()?;
         repo.worktree.ask_ahead(IndexQuestion::Unmerged);
         let situation = Situation::read(&repo)?;
         let mut still_conflicted = situation.index.unmerged.clone();
@@ -239,7 +253,7 @@ impl Resolve {
                 Failure::usage("Name the path to resolve.").next(Call::new(VerbName::Conflicts))
             );
         }
-        if [has_picks, self.content.is_some(), self.reopen]
+        if [has_picks, self.content.is_some(), self.edit, self.reopen]
             .iter()
             .filter(|&&given| given)
             .count()
@@ -247,8 +261,7 @@ impl Resolve {
             || self.reopen && self.adapt
         {
             return Err(Failure::usage(
-                "Give one kind of answer: choices (--take, --region, --region-text), --content, \
-                 or --reopen.",
+                "Give one kind of answer: choices (--take, --region, --region-text), --content, --edit or --reopen.",
             ));
         }
         Ok(match &self.content {
@@ -298,7 +311,14 @@ fn report(body: Answered, situation: &Situation) -> Report<Answered> {
     if let Some(saved) = &body.saved {
         guidance += &format!(" What this overwrote is saved in {}.", saved.name);
     }
-    Report::new(body, guidance).next(Call::new(verb))
+    Report::new(
+        Answered {
+            operation: situation.operation,
+            ..body
+        },
+        guidance,
+    )
+    .next(Call::new(verb))
 }
 
 impl Render for Answered {
@@ -323,7 +343,10 @@ impl Render for Answered {
             let what = Loss::in_words(*line_count, *undeleted_count).unwrap_or("its change".into());
             page.gap().put(NOTICE, "discarded ").line(
                 PLAIN,
-                format!("from {} in {path}: {what}", side_label(*side)),
+                format!(
+                    "from {} in {path}: {what}",
+                    side_name(*side, self.operation)
+                ),
             );
             for (style, sign, lines, all) in [
                 (BAD, '-', lines, *line_count),

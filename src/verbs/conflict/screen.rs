@@ -2,6 +2,8 @@
 
 use super::columns::{Row, column_width, diff_rows, side_by_side, stacked};
 use super::conflicts::ConflictList;
+use crate::conflict::Choice;
+use crate::conflict::side_name;
 use crate::conflict::{ComposedView, FileView, Origin, RegionView, SideIntent};
 use crate::model::{Side, count, list};
 use crate::render::{ACCENT, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
@@ -9,13 +11,6 @@ use crate::sequencer::Operation;
 use crate::text;
 
 const INDENT: &str = "  ";
-
-pub fn side_label(side: Side) -> &'static str {
-    match side {
-        Side::Branch => "branch so far",
-        Side::Replaying => "replaying",
-    }
-}
 
 impl Render for ConflictList {
     fn render(&self, page: &mut Page) {
@@ -50,12 +45,12 @@ impl Render for ConflictList {
             stacked(page, INDENT, &rows.collect::<Vec<_>>());
         }
         for file in &self.files {
-            render_file(page.gap(), file);
+            render_file(page.gap(), file, self.operation);
         }
     }
 }
 
-fn render_file(page: &mut Page, file: &FileView) {
+fn render_file(page: &mut Page, file: &FileView, operation: Option<Operation>) {
     let kind = serde_json::to_value(file.kind)
         .ok()
         .and_then(|kind| Some(kind.as_str()?.replace('_', "/")))
@@ -71,14 +66,14 @@ fn render_file(page: &mut Page, file: &FileView) {
         stacked(page, INDENT, &[Row::prose([(PLAIN, explanation.clone())])]);
     }
     for region in &file.regions {
-        render_region(page.gap(), region);
+        render_region(page.gap(), region, operation);
     }
     if let (Some(branch), Some(replaying)) = (&file.branch, &file.replaying) {
         page.gap();
         if file.region_count > 0 {
             page.put(PLAIN, INDENT).line(ACCENT, "The whole file");
         }
-        render_intents(page, branch, replaying, true);
+        render_intents(page, [branch, replaying], operation, true);
     }
     let mut notes = Vec::new();
     if file.lossy {
@@ -90,7 +85,12 @@ fn render_file(page: &mut Page, file: &FileView) {
     if file.truncated {
         notes.push("More of this file is not shown.".into());
     }
-    notes.push(format!("Choices: {}", list(&file.choices)));
+    let each = if file.region_count > 1 {
+        "; for one region, --region N=CHOICE"
+    } else {
+        ""
+    };
+    notes.push(format!("Choices: {}{each}", list(&file.choices)));
     stacked(
         page.gap(),
         INDENT,
@@ -101,7 +101,7 @@ fn render_file(page: &mut Page, file: &FileView) {
     );
 }
 
-fn render_region(page: &mut Page, region: &RegionView) {
+fn render_region(page: &mut Page, region: &RegionView, operation: Option<Operation>) {
     let place = match region.base_range[..] {
         [first, last] if first == last => format!("line {first}"),
         [first, last] if first < last => format!("lines {first}-{last}"),
@@ -123,7 +123,12 @@ fn render_region(page: &mut Page, region: &RegionView) {
         .chain(definition)
         .chain([(PLAIN, format!(": {}", region.shape.in_words()))]);
     stacked(page, INDENT, &[Row::prose(heading)]);
-    render_intents(page.gap(), &region.branch, &region.replaying, false);
+    render_intents(
+        page.gap(),
+        [&region.branch, &region.replaying],
+        operation,
+        false,
+    );
     if let Some(composed) = &region.composed {
         render_composed(page.gap(), composed);
     }
@@ -131,18 +136,35 @@ fn render_region(page: &mut Page, region: &RegionView) {
 
 fn render_intents(
     page: &mut Page,
-    branch: &SideIntent,
-    replaying: &SideIntent,
+    [branch, replaying]: [&SideIntent; 2],
+    operation: Option<Operation>,
     are_whole_files: bool,
 ) {
-    /// Narrower columns are used only if no line has to wrap in them.
-    const ROOMY: usize = 58;
+    /// Narrower columns would break up the headings too much.
     const NARROWEST: usize = 36;
-    let headings = [(Side::Branch, branch), (Side::Replaying, replaying)].map(|(side, intent)| {
-        let summary = Row::prose([
-            (STRONG, side_label(side).into()),
-            (PLAIN, format!(" {}", intent.summary)),
-        ]);
+    let diffs = [branch, replaying].map(|intent| diff_rows(&intent.diff, are_whole_files));
+    let fits = |&width: &usize| {
+        width >= NARROWEST && diffs.iter().flatten().all(|row| row.width() <= width)
+    };
+    let width = if are_whole_files {
+        None
+    } else {
+        column_width(page, INDENT).filter(fits)
+    };
+    let headings = [
+        (Side::Branch, Choice::Branch, branch),
+        (Side::Replaying, Choice::Replaying, replaying),
+    ]
+    .map(|(side, choice, intent)| {
+        let name = [
+            (STRONG, side_name(side, operation).into()),
+            (FAINT, format!(" ({choice})")),
+        ];
+        let summary = |gap: &str| [(PLAIN, format!("{gap}{}", intent.summary))];
+        let title = match width {
+            Some(_) => vec![Row::prose(name), Row::prose(summary(""))],
+            None => vec![Row::prose(name.into_iter().chain(summary(" ")))],
+        };
         let commits = intent.commits.iter().flatten().map(|commit| {
             let origin = if commit.origin == Origin::Replayed {
                 " (replayed)"
@@ -155,18 +177,9 @@ fn render_intents(
                 (FAINT, origin.into()),
             ])
         });
-        [summary].into_iter().chain(commits).collect::<Vec<_>>()
+        title.into_iter().chain(commits).collect::<Vec<_>>()
     });
-    let diffs = [branch, replaying].map(|intent| diff_rows(&intent.diff, are_whole_files));
-    let fits = |&width: &usize| {
-        width >= ROOMY
-            || width >= NARROWEST && diffs.iter().flatten().all(|row| row.width() <= width)
-    };
-    let width = if are_whole_files {
-        None
-    } else {
-        column_width(page, INDENT).filter(fits)
-    };
+
     match width {
         Some(width) => {
             let rule = [Row::prose([(FAINT, "─".repeat(width))])];

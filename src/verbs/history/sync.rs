@@ -115,6 +115,7 @@ impl Verb for Sync {
             advice.say("Nothing was pushed.");
         }
         Ok(Report {
+            is_quiet: false,
             body: SyncBody {
                 direction,
                 head_sha: repo.refs.head()?.commit,

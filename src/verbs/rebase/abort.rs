@@ -13,6 +13,10 @@ use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many}
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Abort {
+    /// Forget the rebase and stay where it has come to, as `git rebase --quit` does
+    #[arg(long)]
+    #[serde(skip)]
+    quit: bool,
     /// Waive a refusal: branch_moved
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
@@ -30,6 +34,9 @@ impl Verb for Abort {
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
+        if self.quit {
+            return quit(&session);
+        }
         let outcome = drive::abort(&session, &context.allow(&self.allow, &repo.refs)?)?;
         let start = outcome.ended.as_ref().map(|run| run.series().old_head());
         let mut report = status_report(&repo, session.close(outcome)?)?;
@@ -52,6 +59,19 @@ impl Verb for Abort {
         }
         Ok(report)
     }
+}
+
+fn quit(session: &Session) -> Result<Report<StatusBody>> {
+    let branch = session.repo.env.rebase_dir().branch();
+    let mut report = status_report(session.repo, drive::quit(session)?)?;
+    if !report.needs_attention {
+        report.guidance =
+            "The rebase is forgotten, and HEAD and the files stay as they are.".into();
+        if let Some(branch) = branch {
+            report.guidance += &format!(" {} has not moved.", short_ref(&branch));
+        }
+    }
+    Ok(report)
 }
 
 /// A sentence, after a space, if the call has put work into a backup.

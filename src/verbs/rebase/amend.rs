@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::inputs;
 use super::status::{StatusBody, status_report};
 use crate::drive::{self, AmendRequest, Session};
+use crate::git::require_terminal;
 use crate::model::Result;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
@@ -18,8 +19,12 @@ pub struct Amend {
     /// The new message
     #[arg(short, long, allow_hyphen_values = true)]
     message: Option<String>,
+    /// Edit the message in your editor
+    #[arg(short, long)]
+    #[serde(skip)]
+    edit: bool,
     /// First stage every change to tracked files
-    #[arg(long)]
+    #[arg(short = 'a', long)]
     #[serde(default)]
     stage_tracked: bool,
     /// Waive a refusal: CODE or CODE:REV
@@ -40,10 +45,14 @@ impl Verb for Amend {
     type Body = StatusBody;
 
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
+        if self.edit {
+            require_terminal("--edit", "Give the message with -m.")?;
+        }
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let request = AmendRequest {
             message: self.message.as_deref().map(inputs::message).transpose()?,
+            edit: self.edit,
             stage_tracked: self.stage_tracked,
             allow: context.allow(&self.allow, &repo.refs)?,
         };

@@ -2,7 +2,8 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::status::{StatusBody, driving_report};
+use super::driving::driving_report;
+use super::status::StatusBody;
 use crate::drive::{self, Session};
 use crate::model::Result;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
@@ -33,6 +34,7 @@ impl Verb for Back {
         let session = Session::open(&repo, &context.audience)?;
         drive::require_stop(&repo, self.expect_stop.as_deref())?;
         driving_report(
+            context,
             &repo,
             session.close(drive::back(&session, self.autostash)?)?,
         )

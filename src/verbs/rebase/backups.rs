@@ -1,14 +1,14 @@
 use clap::Args;
-use jiff::tz::TimeZone;
-use jiff::{Span, Timestamp};
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::backups_entry::ListedBackup;
 use crate::git::{Environment, LockedRepo, Repo};
+use crate::history::date::cutoff;
+use crate::journal::aside;
 use crate::journal::backup::{self, Kept};
-use crate::journal::{self, aside};
-use crate::model::{Code, Failure, Result, Warning, count};
+use crate::model::{Result, Warning, count};
 use crate::render::{Page, Render};
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
@@ -60,10 +60,13 @@ impl Verb for Backups {
         let guidance = match (&self.prune, backups.len()) {
             (Some(_), left) => format!("Deleted {}; {left} left.", count(pruned.len(), "backup")),
             (None, 0) => "There are no backups yet. Every run makes one.".into(),
-            (None, _) => {
-                "Backups survive `git gc`, and stay until `backups --prune AGE` deletes them."
-                    .into()
-            }
+            (None, _) => match repo.env.config.get("rebasesafe.keepbackups") {
+                Some(age) => format!("Backups survive `git gc`. rebaseSafe.keepBackups is {age}."),
+                None => {
+                    "Backups survive `git gc`, and stay until `backups --prune AGE` deletes them."
+                        .into()
+                }
+            },
         };
         Ok(Report::new(BackupList { backups, pruned }, guidance).warnings(warnings))
     }
@@ -82,40 +85,6 @@ fn kept_warning(env: &Environment, kept: &Kept) -> Warning {
     }
 }
 
-fn cutoff(age: &str) -> Result<Timestamp> {
-    // Not rounded to the second: `now` must cover a backup made a moment ago.
-    let now = Timestamp::now().to_zoned_datetime(TimeZone::system());
-    let text = age.trim().to_lowercase();
-    let text = text.trim_end_matches("ago").trim_end_matches(['.', ' ']);
-    // Git's own spelling, as in `2.weeks`.
-    let text = text
-        .split_once('.')
-        .filter(|(_, unit)| unit.starts_with(char::is_alphabetic))
-        .map_or(text.into(), |(number, unit)| format!("{number} {unit}"));
-    // A bare `m` is minutes to some and months to others.
-    let is_ambiguous = text
-        .strip_suffix('m')
-        .is_some_and(|number| number.trim().parse::<u64>().is_ok());
-    let span = if matches!(&*text, "0" | "now") {
-        Some(Span::new())
-    } else {
-        text.parse::<Span>().ok()
-    };
-    match span
-        .filter(|span| !span.is_negative() && !is_ambiguous)
-        .and_then(|span| now.checked_sub(span).ok())
-    {
-        Some(cutoff) => Ok(cutoff.timestamp()),
-        None => Err(Failure::new(
-            Code::InvalidDate,
-            format!(
-                "{age:?} is not an age. Write it like 30d, 12 hours, 2 weeks, 5 minutes or 6 \
-                 months."
-            ),
-        )),
-    }
-}
-
 impl Render for BackupList {
     fn render(&self, page: &mut Page) {
         self.backups.iter().for_each(|backup| backup.render(page));
@@ -131,13 +100,7 @@ struct Pruned {
 }
 
 fn prune(repo: &LockedRepo, cutoff: Timestamp) -> Result<Pruned> {
-    let mut due = backup::list(repo)?;
-    // An open run still needs its backup.
-    due.retain(|kept| kept.time <= cutoff && !journal::is_open(&repo.env, &kept.id));
-    let (needed, doomed): (Vec<Kept>, Vec<Kept>) = due
-        .into_iter()
-        .partition(|kept| kept.holds_unreturned_work(&repo.env));
-    backup::delete(repo, &doomed)?;
+    let (doomed, needed) = backup::prune(repo, |kept| kept.time <= cutoff)?;
     Ok(Pruned {
         pruned: doomed.into_iter().map(|kept| kept.id).collect(),
         warnings: needed

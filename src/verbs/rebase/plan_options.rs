@@ -4,6 +4,7 @@ use clap::{ArgAction, Args};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::git_options::GitOptions;
 use super::inputs::{self, TodoInput};
 use crate::git::Refs;
 use crate::journal::{CheckMode, CheckPlan, RunKind, RunOptions};
@@ -16,43 +17,49 @@ use crate::verbs::{Allowed, Context, Input, one_or_many};
 #[schemars(inline)]
 pub struct PlanOptions {
     /// Replay BASE..HEAD. Default: the upstream, else the remote's default branch
+    ///
+    /// `-` is the branch that was checked out before.
     #[arg(value_name = "BASE")]
     base: Option<String>,
     /// Land on REV instead of BASE
     ///
-    /// BASE then only says which commits are the branch's own.
+    /// BASE then only says which commits are the branch's own. `A...B` is the merge base of A and B.
     #[arg(long, value_name = "REV")]
     onto: Option<String>,
+    /// Stay where the branch forked from BASE
+    #[arg(long)]
+    #[serde(default)]
+    keep_base: bool,
     /// Replay every commit, down to the root
     #[arg(long)]
     #[serde(default)]
     root: bool,
     /// Keep merges instead of refusing them
-    #[arg(long, num_args = 0, default_missing_value = "true")]
+    #[arg(short, long, num_args = 0, default_missing_value = "true")]
     rebase_merges: Option<bool>,
     /// Ignore rebase.rebaseMerges
-    #[arg(long, conflicts_with = "rebase_merges", hide_short_help = true)]
+    #[arg(long, overrides_with = "rebase_merges", hide_short_help = true)]
     #[serde(skip)]
     no_rebase_merges: bool,
     /// Fold in fixup!, squash! and amend! commits
     #[arg(long, num_args = 0, default_missing_value = "true")]
     autosquash: Option<bool>,
     /// Ignore rebase.autoSquash
-    #[arg(long, conflicts_with = "autosquash", hide_short_help = true)]
+    #[arg(long, overrides_with = "autosquash", hide_short_help = true)]
     #[serde(skip)]
     no_autosquash: bool,
     /// Carry along the branches stacked in the range
     #[arg(long, num_args = 0, default_missing_value = "true")]
     update_refs: Option<bool>,
     /// Ignore rebase.updateRefs
-    #[arg(long, conflicts_with = "update_refs", hide_short_help = true)]
+    #[arg(long, overrides_with = "update_refs", hide_short_help = true)]
     #[serde(skip)]
     no_update_refs: bool,
     /// Set uncommitted changes aside for the run
     #[arg(long, num_args = 0, default_missing_value = "true")]
     autostash: Option<bool>,
     /// Ignore rebase.autoStash
-    #[arg(long, conflicts_with = "autostash", hide_short_help = true)]
+    #[arg(long, overrides_with = "autostash", hide_short_help = true)]
     #[serde(skip)]
     no_autostash: bool,
     /// Your own steps, in git's todo syntax
@@ -90,6 +97,10 @@ pub struct PlanOptions {
     #[arg(long = "move", id = "move", value_name = "REV=AFTER")]
     #[serde(rename = "move", default, deserialize_with = "one_or_many")]
     moves: Vec<String>,
+    /// Add Signed-off-by to each message
+    #[arg(long)]
+    #[serde(default)]
+    signoff: bool,
     /// Shell command to run after each commit; failure halts
     #[arg(long, value_name = "CMD")]
     check_command: Option<String>,
@@ -116,6 +127,9 @@ pub struct PlanOptions {
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,
+    #[command(flatten)]
+    #[serde(skip)]
+    pub git: GitOptions,
 }
 
 /// At the first `=` that is not inside a revision's braces, as in `@^{/x=1}`.
@@ -161,7 +175,17 @@ impl PlanOptions {
             base: self.base.clone(),
             onto: self.onto.clone(),
             root: self.root,
-            rebase_merges: unless(self.no_rebase_merges, self.rebase_merges),
+            switch_to: self.switch_to().cloned(),
+            keep_base: self.keep_base,
+            fork_point: self.git.fork_point,
+            execs: self.git.execs()?,
+            reapplies_upstream: self.git.reapply_cherry_picks,
+            drops_empty_originals: self.git.no_keep_empty,
+            rebase_merges: unless(
+                self.no_rebase_merges,
+                self.rebase_merges
+                    .or(self.git.rebase_cousins.then_some(true)),
+            ),
             autosquash: unless(self.no_autosquash, self.autosquash),
             update_refs: unless(self.no_update_refs, self.update_refs),
             autostash: unless(self.no_autostash, self.autostash),
@@ -183,10 +207,17 @@ impl PlanOptions {
                 check: self.check()?,
                 sequencer_only: !self.in_memory,
                 auto_resolve: self.auto_resolve,
-                ..RunOptions::default()
+                is_interactive: self.interactive,
+                empty: self.git.when_empty(self.interactive),
+                moves_cousins: self.git.rebase_cousins,
+                ..RunOptions::of(self.git.for_commits(self.signoff)?)
             },
             allow: context.allow(&self.allow, refs)?,
         })
+    }
+
+    fn switch_to(&self) -> Option<&String> {
+        self.git.branch.as_ref().or(self.git.switch_to.as_ref())
     }
 
     fn check(&self) -> Result<Option<CheckPlan>> {
@@ -252,12 +283,8 @@ impl PlanOptions {
             (Parameter::BreakFirst, self.break_first),
             (Parameter::Interactive, self.interactive),
         ];
-        call.arguments.extend(
-            switches
-                .into_iter()
-                .filter(|(_, on)| *on)
-                .map(|(name, on)| (name, on.into())),
-        );
+        call.arguments.extend(Argument::switches(switches));
+        call.arguments.extend(self.git.step_arguments());
         call.arguments.extend(
             self.rebase_merges
                 .map(|on| (Parameter::RebaseMerges, on.into())),
@@ -272,12 +299,7 @@ impl PlanOptions {
             (Parameter::NoAutosquash, self.no_autosquash),
             (Parameter::NoUpdateRefs, self.no_update_refs),
         ];
-        call.arguments.extend(
-            negations
-                .into_iter()
-                .filter(|(_, on)| *on)
-                .map(|(name, on)| (name, on.into())),
-        );
+        call.arguments.extend(Argument::switches(negations));
         Some(call)
     }
 
@@ -291,6 +313,9 @@ impl PlanOptions {
             text(Parameter::Base, &self.base),
             text(Parameter::Onto, &self.onto),
             switch(Parameter::Root, self.root, false),
+            text(Parameter::SwitchTo, &self.switch_to().cloned()),
+            switch(Parameter::KeepBase, self.keep_base, false),
+            switch(Parameter::Signoff, self.signoff, false),
             self.autostash.map(|on| (Parameter::Autostash, on.into())),
             switch(Parameter::NoAutostash, self.no_autostash, false),
             text(Parameter::CheckCommand, &self.check_command),
@@ -302,6 +327,7 @@ impl PlanOptions {
             switch(Parameter::AutoResolve, self.auto_resolve, false),
         ];
         call.arguments.extend(arguments.into_iter().flatten());
+        call.arguments.extend(self.git.other_arguments());
         call.arguments.extend(
             self.allow
                 .iter()

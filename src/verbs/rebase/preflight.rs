@@ -10,7 +10,6 @@ use crate::git::{Store, short_ref};
 use crate::model::{Code, CommitRef, Id, RepoPath, Result, VerbName, count, list};
 use crate::plan::{Draft, Plan, RefFate, StackedRef};
 use crate::render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
-use crate::replay::StepResult;
 use crate::todo::Step;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
@@ -79,12 +78,12 @@ impl Verb for Preflight {
         let request = self.options.request(context, &repo.refs)?;
         let mut problems = Vec::from_iter(drive::readiness(
             &repo,
-            &Overview::read(&repo)?,
+            &Overview::read_for(&repo, request.head_to_rebase(&repo.refs)?.as_ref())?,
             &request.allow,
         ));
         let planned = Draft::new(&repo, &request).and_then(|draft| {
             if request.interactive {
-                start::plan_from_editor(&repo, draft, &self.options)
+                start::plan_from_editor(context, &repo, draft, &self.options)
             } else {
                 draft.finish()
             }
@@ -139,6 +138,7 @@ impl Verb for Preflight {
         let warnings = plan.map(|plan| plan.warnings).unwrap_or_default();
         Ok(Report {
             needs_attention: !body.safe,
+            is_quiet: self.options.git.quiet && body.safe,
             next,
             warnings,
             guidance,
@@ -151,10 +151,11 @@ fn foresee(store: &Store, plan: &Plan) -> Result<Foresight> {
     let commit = |id: Id| store.commit(id).map(|commit| commit.to_ref());
     let mut conflicts = Vec::new();
     for step in &plan.forecast {
-        if let StepResult::Conflict(paths) = &step.result {
+        let paths = step.conflicts(store, &plan.run.options.git)?;
+        if !paths.is_empty() {
             conflicts.push(ForeseenConflict {
                 commit: commit(step.commit)?,
-                paths: paths.clone(),
+                paths,
                 certain: conflicts.is_empty(),
             });
         }

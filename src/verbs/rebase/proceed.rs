@@ -2,8 +2,9 @@ use clap::{ArgAction, Args};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::driving::driving_report;
 use super::inputs;
-use super::status::{StatusBody, driving_report};
+use super::status::StatusBody;
 use crate::drive::{self, ProceedRequest, Session};
 use crate::model::Result;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
@@ -67,6 +68,10 @@ impl Verb for Proceed {
             auto_resolve: self.auto_resolve,
             allow: context.allow(&self.allow, &repo.refs)?,
         };
-        driving_report(&repo, session.close(drive::proceed(&session, &request)?)?)
+        driving_report(
+            context,
+            &repo,
+            session.close(drive::proceed(&session, &request)?)?,
+        )
     }
 }

@@ -2,7 +2,8 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::status::{StatusBody, driving_report};
+use super::driving::driving_report;
+use super::status::StatusBody;
 use crate::drive::{self, Session, SkipRequest};
 use crate::model::{CommitRef, RepoPath, Result, list};
 use crate::render::{NOTICE, PLAIN, Page, Render};
@@ -59,7 +60,7 @@ impl Verb for Skip {
             .unwrap_or_default();
         let skipped_paths = changes.into_iter().map(|change| change.path).collect();
         Ok(
-            driving_report(&repo, session.close(outcome)?)?.map(|status| Skipped {
+            driving_report(context, &repo, session.close(outcome)?)?.map(|status| Skipped {
                 status,
                 skipped,
                 skipped_paths,

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::inputs;
 use super::status::{State, StatusBody, status_report};
 use crate::drive::{self, Piece, RemainingFile, Session};
+use crate::model::list;
 use crate::model::{Failure, Result};
+use crate::render::PLAIN;
 use crate::render::{FAINT, NOTICE, Page, Render, STRONG};
 use crate::sequencer::Situation;
 use crate::verbs::{Allowed, Context, Effect, Example, PathArg, Report, Verb, one_or_many};
@@ -43,6 +45,10 @@ pub struct Splitting {
     #[serde(flatten)]
     status: StatusBody,
     remaining: Vec<RemainingFile>,
+    /// A piece was committed, so the hunks have been seen before.
+    #[serde(skip)]
+    #[schemars(skip)]
+    is_brief: bool,
 }
 
 impl Verb for Split {
@@ -91,7 +97,11 @@ impl Verb for Split {
             report.guidance = "The pieces add up to the commit. `proceed` goes on.".into();
         }
         let remaining = drive::remaining(&repo.store, &Situation::read(&repo)?)?;
-        Ok(report.map(|status| Splitting { status, remaining }))
+        Ok(report.map(|status| Splitting {
+            status,
+            remaining,
+            is_brief: piece.is_some(),
+        }))
     }
 }
 
@@ -99,6 +109,15 @@ impl Render for Splitting {
     fn render(&self, page: &mut Page) {
         self.status.render(page);
         for file in &self.remaining {
+            if self.is_brief {
+                page.put(FAINT, format!("  {:<10}", "left"))
+                    .put(PLAIN, file.path.to_string());
+                page.line(
+                    FAINT,
+                    format!("  --hunk {}", list(file.hunks.iter().map(|hunk| &hunk.id))),
+                );
+                continue;
+            }
             page.gap().line(STRONG, file.path.to_string());
             for hunk in &file.hunks {
                 page.put(FAINT, "  --hunk ")

@@ -1,18 +1,21 @@
-use std::io::IsTerminal;
+use std::path::Path;
 
 use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::driving::driving_report;
 use super::plan_options::PlanOptions;
-use super::status::{StatusBody, driving_report};
+use super::status::StatusBody;
+use super::todo_editor::{edit_todo, listing};
 use super::way_on::with_way_on;
 use crate::drive::{self, Overview, Session};
+use crate::git::require_terminal;
 use crate::git::{Repo, short_ref};
 use crate::model::{Call, Code, Failure, Next, Parameter, Result, ShellStep, VerbName};
 use crate::plan::{Draft, Plan, RefFate, StackedRef};
+use crate::render::PLAIN;
 use crate::render::{FAINT, Page, Render};
-use crate::todo::decode;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
 /// Rebase or edit the current branch, with a backup first and a verdict at the end
@@ -31,14 +34,11 @@ pub struct Started {
     status: StatusBody,
     /// The other branches in the range, or built on it.
     refs: Vec<StackedRef>,
+    /// What `--stat` shows.
+    #[serde(skip)]
+    #[schemars(skip)]
+    base_changes: Option<String>,
 }
-
-const EDITOR_HELP: &str = "\
-pick, reword, edit, squash, fixup [-C | -c] or drop, then a commit; exec COMMAND; break;
-label NAME; reset NAME; merge [-C COMMIT] NAME; update-ref REF.
-
-The lines run from top to bottom, and can be reordered. To remove a commit, say `drop`:
-a deleted line is refused. Nothing starts until the whole list has been checked.";
 
 impl Verb for Start {
     const NAME: &'static str = "start";
@@ -66,14 +66,14 @@ impl Verb for Start {
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let request = self.options.request(context, &repo.refs)?;
-        let overview = Overview::read(&repo)?;
+        let overview = Overview::read_for(&repo, request.head_to_rebase(&repo.refs)?.as_ref())?;
         if let Some(refusal) = drive::readiness(&repo, &overview, &request.allow) {
             return Err(refusal);
         }
         let refuse = |failure| with_way_on(&self.options, VerbName::Start, failure);
         let draft = Draft::new(&repo, &request).map_err(refuse)?;
         let plan = if request.interactive {
-            plan_from_editor(&repo, draft, &self.options)?
+            plan_from_editor(context, &repo, draft, &self.options)?
         } else {
             repo.ask_committer_ahead();
             draft.finish()?
@@ -82,7 +82,15 @@ impl Verb for Start {
             return Err(refuse(problem.clone()));
         }
         let (refs, proposal) = (plan.stack.clone(), plan.proposal.clone());
+        let series = plan.run.series();
+        let base_changes = self
+            .options
+            .git
+            .stat
+            .then(|| repo.store.diffstat(series.old_base, series.onto))
+            .transpose()?;
         let mut report = driving_report(
+            context,
             &repo,
             session.close(drive::start(&session, overview, plan).map_err(refuse)?)?,
         )?;
@@ -102,66 +110,44 @@ impl Verb for Start {
                     .into(),
             ];
         }
-        Ok(report.map(|status| Started { status, refs }))
+        report.is_quiet =
+            self.options.git.quiet && !report.needs_attention && report.body.operation.is_none();
+        Ok(report.map(|status| Started {
+            status,
+            refs,
+            base_changes,
+        }))
     }
 }
 
-/// The plan as the user leaves it in their editor. If it is refused, the file stays.
-pub fn plan_from_editor(repo: &Repo, mut draft: Draft, options: &PlanOptions) -> Result<Plan> {
-    if !std::io::stdin().is_terminal() {
-        return Err(Failure::usage(
-            "-i opens an editor, and there is no terminal. Use --edit, --reword, --drop, --fixup \
-             and --move, or give --todo FILE.",
-        ));
+/// The plan as the user leaves it in their editor.
+pub fn plan_from_editor(
+    context: &Context,
+    repo: &Repo,
+    draft: Draft,
+    options: &PlanOptions,
+) -> Result<Plan> {
+    if options.git.git_spelling && repo.env.skips_sequence_editor() {
+        return draft.finish();
     }
+    require_terminal(
+        "-i",
+        "Use --edit, --reword, --drop, --fixup and --move, or give --todo FILE.",
+    )?;
     if draft.is_refused_whatever_the_steps()? {
         return draft.finish();
     }
     let branch = repo.refs.head()?.branch;
-    // Editors know a todo by this name.
-    let folder = tempfile::Builder::new()
-        .prefix("rebase-safe-todo-")
-        .tempdir_in(&repo.env.git_dir)
-        .map_err(Failure::io("write to", &repo.env.git_dir))?;
-    let path = folder.path().join("git-rebase-todo");
-    let help: String = EDITOR_HELP
-        .lines()
-        .map(|line| {
-            format!("{} {line}", repo.env.config.comment_prefix())
-                .trim_end()
-                .to_owned()
-                + "\n"
-        })
-        .collect();
-    std::fs::write(
-        &path,
-        format!("{}\n{help}", repo.store.todo_text(draft.steps())?),
-    )
-    .map_err(Failure::io("write", &path))?;
-    let editor = repo.env.sequence_editor()?;
-    let status = repo
-        .env
-        .shell(format!("{editor} \"$@\""))
-        .arg(&editor)
-        .arg(&path)
-        .status()
-        .map_err(Failure::io("edit", &path))?;
-    if !status.success() {
-        return Err(Failure::usage(format!(
-            "The editor, {editor}, ended with {status}, so nothing was started."
-        )));
-    }
-    let text = decode(&std::fs::read(&path).map_err(Failure::io("read", &path))?);
-    let plan = draft
-        .rewrite(&text)
-        .and_then(|()| draft.finish())
-        .and_then(|plan| plan.problems.first().cloned().map_or(Ok(plan), Err));
-    plan.map_err(|failure| {
-        let _ = folder.keep();
-        let saved = path.to_string_lossy();
+    let accept = |text: &str| {
+        let mut draft = draft.clone();
+        draft.rewrite(text)?;
+        let plan = draft.finish()?;
+        plan.problems.first().cloned().map_or(Ok(plan), Err)
+    };
+    let refuse = |failure: Failure, kept: &Path| {
         let again = options
             .how(Call::new(VerbName::Start))
-            .with(Parameter::Todo, &*saved)
+            .with(Parameter::Todo, &*kept.to_string_lossy())
             .with(Parameter::Interactive, true);
         let is_todo = !matches!(failure.code, Code::GitFailed | Code::IoFailed);
         // The todo is for the branch that was checked out when the editor opened.
@@ -173,19 +159,19 @@ pub fn plan_from_editor(repo: &Repo, mut draft: Draft, options: &PlanOptions) ->
         let next = Vec::from_iter(
             back.map(|branch| Next::Shell(ShellStep::CheckOutBranch(short_ref(&branch).into()))),
         );
-        Failure {
-            message: format!("{} Your todo is kept in {saved}.", failure.message),
-            next,
-            ..failure
-        }
-        .fact("todo", &saved)
-        .steps(is_todo.then(|| again.into()))
-    })
+        Failure { next, ..failure }.steps(is_todo.then(|| again.into()))
+    };
+    let series = draft.series();
+    let steps = listing(repo, series.onto, &series.steps, 0, &draft.options().git)?;
+    edit_todo(context, repo, &steps, accept, refuse)
 }
 
 impl Render for Started {
     fn render(&self, page: &mut Page) {
-        self.status.render(page);
+        for line in self.base_changes.iter().flat_map(|stat| stat.lines()) {
+            page.line(PLAIN, line);
+        }
+        self.status.render(page.gap());
         for branch in self
             .refs
             .iter()

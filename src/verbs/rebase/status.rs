@@ -5,15 +5,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::status_advice::{advise, owes_something};
+use crate::checkout::Stash;
 use crate::conflict;
 use crate::drive::{self, Advice, Engine, Outcome, Overview};
 use crate::git::{Environment, Repo, Store, Worktree, short_ref};
+use crate::journal::Event;
 use crate::journal::aside::{self, SetAside};
 use crate::journal::{self, Backup, Run, Saved};
 use crate::model::{Call, Check, CommitRef, Id, Next, RepoPath, Result, VerbName, Warning};
 use crate::sequencer::{Operation, Situation, StateFile, Stop};
 use crate::sync;
 use crate::todo::Step;
+use crate::verbs::conflict::ConflictList;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 use crate::verdict::{Audit, Verdict};
 
@@ -62,6 +65,9 @@ pub struct StatusBody {
     pub check: Option<Check>,
     pub git_said: Option<String>,
     pub set_aside: Vec<SetAside>,
+    /// The paths whose uncommitted changes are held until the run ends.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub autostash: Vec<RepoPath>,
     pub backup: Option<Backup>,
     pub verdict: Option<Verdict>,
     /// The siblings that a sync made and that are still to be merged.
@@ -73,6 +79,20 @@ pub struct StatusBody {
     /// A stash-shaped commit of what this call overwrote.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub saved: Option<Saved>,
+    #[serde(skip)]
+    #[schemars(skip)]
+    pub text: OnlyInText,
+}
+
+/// What lets the text for a person say no more than is new.
+#[derive(Default)]
+pub struct OnlyInText {
+    /// This call has brought the run here.
+    pub has_just_arrived: bool,
+    pub has_stopped_before: bool,
+    /// The commits with conflicts that were answered unasked since the stop before.
+    pub newly_answered: HashSet<Id>,
+    pub conflicts: Option<ConflictList>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -147,22 +167,6 @@ fn with_siblings(
     Ok(report)
 }
 
-/// The report of a verb that moves a run along: it needs attention unless it ended well or stopped
-/// as planned.
-pub fn driving_report(repo: &Repo, outcome: Outcome) -> Result<Report<StatusBody>> {
-    let mut report = status_report(repo, outcome)?;
-    report.needs_attention |= match report.body.state {
-        State::Idle | State::Applied | State::Unapplied | State::Paused | State::Running => false,
-        State::Conflicted
-        | State::Resolved
-        | State::Emptied
-        | State::CheckFailed
-        | State::Blocked
-        | State::Unverified => true,
-    };
-    Ok(report)
-}
-
 pub fn status_report(repo: &Repo, mut outcome: Outcome) -> Result<Report<StatusBody>> {
     let overview = Overview::read(repo)?;
     let situation = &overview.situation;
@@ -205,6 +209,21 @@ pub fn status_report(repo: &Repo, mut outcome: Outcome) -> Result<Report<StatusB
         .or(leftover)
     {
         add_run(repo, run, &mut body)?;
+    }
+    let ours = overview
+        .current
+        .as_ref()
+        .or(overview.abandoned())
+        .and_then(Run::autostash)
+        .filter(|stash| !stash.returned);
+    if let Some(stash) = ours
+        .map(|stash| stash.commit)
+        .or_else(|| repo.env.rebase_dir().id(StateFile::Autostash))
+    {
+        // A stash that cannot be read is no reason to withhold the status.
+        body.autostash = Stash::read(&repo.store, stash)
+            .and_then(|stash| stash.paths(&repo.store))
+            .unwrap_or_default();
     }
     body.set_aside.extend(
         overview
@@ -264,6 +283,7 @@ pub fn status_report(repo: &Repo, mut outcome: Outcome) -> Result<Report<StatusB
         next,
         warnings,
         needs_attention: outcome.remarks.needs_attention,
+        is_quiet: false,
     })
 }
 
@@ -400,5 +420,18 @@ fn add_run(repo: &Repo, run: &Run, body: &mut StatusBody) -> Result<()> {
     body.replayed_resolutions = named(&run.facts().replayed_resolutions)?;
     body.set_aside = aside::list(&repo.env, &run.id);
     body.backup = Some(run.backup());
+    let is_stopped = body.operation.is_some();
+    body.text.has_stopped_before = run.stops().len() > usize::from(is_stopped);
+    let mut stops_to_pass = usize::from(is_stopped);
+    for event in run.log().iter().rev() {
+        match event {
+            Event::AutoResolved(answer) | Event::ResolvedByRerere(answer) => {
+                body.text.newly_answered.insert(answer.commit);
+            }
+            Event::Stopped(_) if stops_to_pass == 0 => break,
+            Event::Stopped(_) => stops_to_pass -= 1,
+            _ => {}
+        }
+    }
     Ok(())
 }

@@ -5,7 +5,7 @@ use crate::drive::{self, Advice, End, Overview};
 use crate::git::{Repo, short_ref};
 use crate::journal::aside::{self};
 use crate::journal::{self, FirstCheckout, Phase, Run};
-use crate::model::{Call, Parameter, Result, VerbName, count, list};
+use crate::model::{Call, Parameter, Result, VerbName, list};
 use crate::sequencer::Operation;
 use crate::verdict::Verdict;
 
@@ -82,20 +82,13 @@ pub fn advise(
     match (overview.unverified(), verdict) {
         (Some(_), Some(verdict)) if verdict.ok => advice(
             &format!(
-                "The run has ended: {}. `finish` closes it.",
+                "The run has ended: {}. `finish` closes it, and so does the next run.",
                 verdict.closing_words()
             ),
             Some(Call::new(VerbName::Finish)),
         ),
         (Some(run), Some(verdict)) => {
-            let found = count(
-                verdict
-                    .findings
-                    .iter()
-                    .filter(|finding| !finding.allowed)
-                    .count(),
-                "finding",
-            );
+            let found = verdict.findings_in_words();
             if run.new_tip() != overview.situation.head.commit {
                 let guidance = format!(
                     "The run has ended with {found}. The branch has moved since, which this \

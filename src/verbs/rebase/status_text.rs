@@ -1,6 +1,8 @@
 //! How a status reads.
 
+use super::status::Unasked;
 use super::status::{State, StatusBody};
+use crate::model::{CommitRef, list};
 use crate::render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
 
 impl Render for StatusBody {
@@ -16,6 +18,9 @@ impl Render for StatusBody {
             State::CheckFailed => (BAD, "check failed"),
             State::Blocked => (BAD, "blocked"),
             State::Running => (NOTICE, "running"),
+            State::Unverified if self.verdict.as_ref().is_some_and(|verdict| verdict.ok) => {
+                (NOTICE, "unverified")
+            }
             State::Unverified => (BAD, "unverified"),
         };
         let operation = self
@@ -58,7 +63,7 @@ impl Render for StatusBody {
             ("composed", &self.auto_resolved),
             ("rerere", &self.replayed_resolutions),
         ] {
-            for resolution in resolutions {
+            for resolution in resolutions.iter().filter(|answer| self.is_news(answer)) {
                 label(page, name);
                 let commit = resolution
                     .commit
@@ -68,6 +73,11 @@ impl Render for StatusBody {
                 page.put(PLAIN, resolution.path.to_string())
                     .line(FAINT, commit);
             }
+        }
+        if !self.autostash.is_empty() {
+            label(page, "autostash");
+            page.put(PLAIN, list(&self.autostash))
+                .line(FAINT, " (back when the run ends)");
         }
         for file in &self.set_aside {
             label(page, "set aside");
@@ -108,6 +118,19 @@ impl Render for StatusBody {
         if let Some(verdict) = &self.verdict {
             verdict.render(page.gap());
         }
+        if let Some(conflicts) = &self.text.conflicts {
+            conflicts.render(page.gap());
+        }
+    }
+}
+
+impl StatusBody {
+    /// Whether the answer is about this stop, or was given on this call's way here.
+    fn is_news(&self, answer: &Unasked) -> bool {
+        let is_on_the_way = |commit: &CommitRef| {
+            self.text.has_just_arrived && self.text.newly_answered.contains(&commit.sha)
+        };
+        answer.commit == self.replaying || answer.commit.as_ref().is_some_and(is_on_the_way)
     }
 }
 

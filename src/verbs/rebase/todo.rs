@@ -3,11 +3,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::inputs::TodoInput;
+use super::todo_editor::{edit_todo, listing};
 use crate::drive::{self, Session};
 use crate::git::Repo;
+use crate::git::require_terminal;
+use crate::model::{Allow, Call, Failure, Parameter, VerbName};
 use crate::model::{Result, count};
 use crate::render::{PLAIN, Page, Render};
 use crate::sequencer::Situation;
+use crate::sequencer::{RebaseOptions, StateFile};
+use crate::todo::Step;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
 /// List the steps that are left in a rebase, or replace them
@@ -18,6 +23,10 @@ pub struct Todo {
     #[arg(long, value_name = "FILE")]
     #[serde(alias = "todo")]
     set: Option<TodoInput>,
+    /// Edit them in your editor
+    #[arg(short, long, conflicts_with = "set")]
+    #[serde(skip)]
+    edit: bool,
     /// Waive a refusal: CODE or CODE:REV
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
@@ -51,6 +60,20 @@ impl Verb for Todo {
                 drive::set_todo(&session, &text, &context.allow(&self.allow, &locked.refs)?)?;
                 &locked
             }
+            None if self.edit => {
+                require_terminal(
+                    "--edit",
+                    "Save the steps with `todo >FILE`, and give them with `todo --set FILE`.",
+                )?;
+                locked = repo.lock()?;
+                let session = Session::open(&locked, &context.audience)?;
+                edit_steps_left(
+                    context,
+                    &session,
+                    &context.allow(&self.allow, &locked.refs)?,
+                )?;
+                &locked
+            }
             None => &repo,
         };
         let situation = Situation::read(repo)?;
@@ -69,6 +92,41 @@ impl Verb for Todo {
         }
         .at_stop(repo, &situation)
     }
+}
+
+fn edit_steps_left(context: &Context, session: &Session, allow: &Allow) -> Result<()> {
+    let repo = session.repo;
+    let situation = Situation::read(repo)?;
+    let (rebase, head) = drive::require_todo(repo, &situation)?;
+    let text = if rebase.bad_todo.is_some() {
+        rebase.dir.text(StateFile::Todo).unwrap_or_default()
+    } else {
+        // A step that has made no commit yet bears on those after it.
+        let unmade = rebase
+            .current()
+            .filter(|step| step.commits() && rebase.before == Some(head));
+        let steps: Vec<Step> = unmade.into_iter().chain(&rebase.todo).cloned().collect();
+        listing(
+            repo,
+            rebase.real(head),
+            &steps,
+            unmade.iter().len(),
+            &RebaseOptions::read(&repo.env),
+        )?
+    };
+    // Plain git may go on in another terminal while the editor is open.
+    let stop = drive::stop_id(repo, &situation)?;
+    let accept = |text: &str| {
+        drive::require_stop(repo, stop.as_deref())
+            .and_then(|()| drive::set_todo(session, text, allow))
+    };
+    edit_todo(context, repo, &text, accept, |failure, kept| {
+        let again = Call::new(VerbName::Todo).with(Parameter::Set, &*kept.to_string_lossy());
+        Failure {
+            next: vec![again.into()],
+            ..failure
+        }
+    })
 }
 
 impl Render for Steps {

@@ -3,6 +3,7 @@
 use crate::git::short_ref;
 use crate::model::{Code, Id, count};
 use crate::render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render};
+use crate::verdict::without_path_marks;
 use crate::verdict::{Fate, Finding, Verdict};
 
 impl Render for Verdict {
@@ -72,8 +73,10 @@ impl Render for Verdict {
                 }
                 .put(FAINT, &commit.why);
             }
-            page.end()
-                .diff("    ", commit.diff.as_deref().unwrap_or_default());
+            page.end().diff(
+                "    ",
+                &without_path_marks(commit.diff.as_deref().unwrap_or_default()),
+            );
         }
         for moved in self
             .refs
@@ -121,7 +124,10 @@ impl Render for Finding {
             &self.message
         };
         page.prose(style, &format!("{kind} ({}): ", self.code), message)
-            .diff("    ", self.diff.as_deref().unwrap_or_default());
+            .diff(
+                "    ",
+                &without_path_marks(self.diff.as_deref().unwrap_or_default()),
+            );
         if !self.allowed {
             let waiver = self
                 .commit

@@ -5,9 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::drive::{self, Overview};
 use crate::git::{Environment, Repo, Store, short_ref};
 use crate::journal::{self, Phase, Run, RunKind, RunOptions};
-use crate::model::{
-    Call, Code, Failure, Id, Parameter, Result, VerbName, Warning, capitalised, count,
-};
+use crate::model::{Call, Code, Failure, Id, Parameter, Result, VerbName, Warning, capitalised};
 use crate::render::{Page, Render};
 use crate::rewrite::Series;
 use crate::sequencer::{Operation, Situation, StateFile, Stop};
@@ -135,14 +133,7 @@ impl Verb for Verify {
                 ended_at: repo.store.commit(new_tip)?.to_ref(),
             });
         }
-        let found = count(
-            verdict
-                .findings
-                .iter()
-                .filter(|finding| !finding.allowed)
-                .count(),
-            "finding",
-        );
+        let found = verdict.findings_in_words();
         let has_lost = verdict
             .findings
             .iter()

@@ -33,11 +33,14 @@ fn the_sides_stand_level_in_two_columns_when_there_is_room() {
         .map(|line| line.split('│').map(str::trim).collect())
         .collect();
     assert_eq!(
-        rows[0],
-        ["branch so far changes 1 line", "replaying changes 1 line"]
+        rows[..2],
+        [
+            ["upstream so far (branch)", "your commit (replaying)"],
+            ["changes 1 line"; 2]
+        ]
     );
     assert_eq!(
-        rows[4..],
+        rows[5..],
         [
             ["-    a", "a"],
             ["+    A", ""],
@@ -46,7 +49,7 @@ fn the_sides_stand_level_in_two_columns_when_there_is_room() {
         ]
     );
     assert!(
-        text.ends_with("  git rebase-safe resolve f.py --take replaying\n"),
+        text.ends_with("  git rebase-safe resolve f.py --take replaying\n    # drops what upstream so far did here\n"),
         "{text}"
     );
 }
@@ -54,7 +57,7 @@ fn the_sides_stand_level_in_two_columns_when_there_is_room() {
 #[test]
 fn tabs_wide_characters_and_long_lines_keep_the_columns_straight() {
     let repo = wide_and_long();
-    for columns in [121, 122, 160] {
+    for columns in [241, 242, 280] {
         repo.set_env("COLUMNS", columns.to_string());
         let text = repo.text(&["conflicts"]);
         let mut dividers: Vec<usize> = text

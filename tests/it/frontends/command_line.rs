@@ -38,10 +38,8 @@ fn a_report_that_could_not_be_written_is_no_success() {
 fn a_habit_from_plain_git_is_answered_with_what_to_type() {
     let repo = Sandbox::without_repository();
     for (typed, advice) in [
-        (&["--continue"][..], "git rebase-safe continue"),
-        (&["main"], "git rebase-safe start main"),
+        (&["start", "--continue"][..], "git rebase-safe --continue"),
         (&["proceed", "--force"], "--allow CODE"),
-        (&["start", "--exec", "make"], "--check-command"),
         (&["resolve", "file", "--theirs"], "--take replaying"),
         (
             &["resolve", "file", "--take", "theirs"],

@@ -5,12 +5,15 @@ mod client;
 mod command_line;
 mod docs_examples;
 #[cfg(unix)]
+mod editors;
+#[cfg(unix)]
 mod long_work;
 mod manual;
 #[cfg(unix)]
 mod pager;
 mod parity;
 mod protocol;
+mod saying_less;
 mod screens;
 #[cfg(unix)]
 mod shells;

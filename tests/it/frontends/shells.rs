@@ -4,8 +4,12 @@ use super::{example, terminal::Terminal};
 use crate::support::Sandbox;
 
 /// What is typed before Tab, and the last word afterwards.
-const CASES: [(&str, &str); 11] = [
+const CASES: [(&str, &str); 15] = [
     ("prefl", "preflight"),
+    ("feat", "feature"),
+    ("-i origin/m", "origin/main"),
+    ("--contin", "--continue"),
+    ("main --keep-b", "--keep-base"),
     ("--json contin", "continue"),
     ("start --check-c", "--check-command"),
     ("start --autosquash feat", "feature"),

@@ -410,7 +410,6 @@ fn plain_git_can_continue_or_abort_any_stop_of_ours() {
     repo.git(&["add", "three"]);
     repo.git(&["rebase", "--continue"]);
     repo.run(&["status"]).state("unverified");
-    repo.refused("unverified_run", &["start", "main"]);
     done(&repo, repo.run(&["finish"]), &["one", "two", "three"]);
     assert_eq!(
         (repo.show("HEAD:three"), repo.rev("ORIG_HEAD")),

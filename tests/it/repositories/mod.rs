@@ -3,6 +3,7 @@
 
 mod callers;
 mod differential;
+mod differential_options;
 mod hostile_text;
 mod kinds;
 mod limits;

@@ -136,3 +136,24 @@ fn commits_made_at_earlier_stops_can_be_had_back_after_an_abort_at_a_conflict() 
         added
     );
 }
+
+#[test]
+fn keep_backups_deletes_only_what_is_old_enough_and_never_the_run_just_made() {
+    let repo = crate::rebase::fixtures::clean();
+    let reword = |subject: &str| {
+        repo.run(&["main", "--reword", &format!("HEAD={subject}")])
+            .ok()
+    };
+    let kept = || repo.run(&["backups"]).each("/backups", "id").len();
+    reword("first");
+    repo.git(&["config", "rebaseSafe.keepBackups", "2.weeks"]);
+    reword("second");
+    repo.git(&["config", "rebaseSafe.keepBackups", "soon"]);
+    assert!(reword("third").warns("backup_kept"));
+    assert_eq!(kept(), 3);
+    repo.git(&["config", "rebaseSafe.keepBackups", "now"]);
+    reword("fourth");
+    assert_eq!(kept(), 1);
+    repo.run(&["undo"]).ok();
+    assert_eq!(repo.subjects("HEAD^!"), ["third"]);
+}
