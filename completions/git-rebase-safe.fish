@@ -7,6 +7,10 @@ function __git_rebase_safe_conflicted
     git ls-files -z --unmerged -- :/ 2>/dev/null | string split0 | string replace -r '^[^\t]*\t' ''
 end
 
+function __git_rebase_safe_has_no_verb
+    not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup
+end
+
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_git_rebase_safe_global_optspecs
     string join \n C= json color= max-bytes= onto= keep-base root r/rebase-merges no-rebase-merges autosquash no-autosquash update-refs no-update-refs autostash no-autostash todo= i/interactive edit= edit-every break-first reword= drop= fixup= move= signoff check-command= check-edits-only no-check-halts check-timeout= no-in-memory auto-resolve allow= switch-to= fork-point x/exec= X/strategy-option= S/gpg-sign= no-gpg-sign trailer= committer-date-is-author-date reset-author-date empty= no-keep-empty reapply-cherry-picks rebase-cousins f/no-ff no-verify v/stat q/quiet continue skip abort quit edit-todo show-current-patch h/help V/version
@@ -27,27 +31,27 @@ function __fish_git_rebase_safe_needs_command
 end
 
 function __fish_git_rebase_safe_using_subcommand
-    set -l cmd (not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup)
+    set -l cmd (__fish_git_rebase_safe_needs_command)
     test -z "$cmd"
     and return 1
     contains -- $cmd[1] $argv
 end
 
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l color -d 'When to use colour' -r -f -a "auto\t''
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l onto -d 'Land on REV instead of BASE' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l todo -d 'Your own steps, in git\'s todo syntax' -r -F
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l reword -d 'REV=MESSAGE: give REV a new message' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l drop -d 'Leave REV out' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l check-command -d 'Shell command to run after each commit; failure halts' -r -f
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l check-timeout -d 'Seconds after which a check has failed' -r -f
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l onto -d 'Land on REV instead of BASE' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l todo -d 'Your own steps, in git\'s todo syntax' -r -F
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reword -d 'REV=MESSAGE: give REV a new message' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l drop -d 'Leave REV out' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-command -d 'Shell command to run after each commit; failure halts' -r -f
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-timeout -d 'Seconds after which a check has failed' -r -f
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -69,52 +73,52 @@ message_changed\t''
 author_changed\t''
 base_rewritten\t''
 ref_not_moved\t''"
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l switch-to -d 'BRANCH, for a call that has no BASE' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s x -l exec -d 'Add an exec step after each commit' -r -f
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s X -l strategy-option -d 'An option for git\'s merge. Here `theirs` is your commit, and `ours` the base' -r -f
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s S -l gpg-sign -d 'Sign the new commits; -SKEY names the key' -r -f
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l trailer -d 'Add a trailer to each message, such as \'Reviewed-by: NAME\'' -r -f
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l empty -d 'What to do with a commit that has nothing left to change [default: stop]' -r -f -a "drop\t''
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l switch-to -d 'BRANCH, for a call that has no BASE' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s x -l exec -d 'Add an exec step after each commit' -r -f
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s X -l strategy-option -d 'An option for git\'s merge. Here `theirs` is your commit, and `ours` the base' -r -f
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s S -l gpg-sign -d 'Sign the new commits; -SKEY names the key' -r -f
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l trailer -d 'Add a trailer to each message, such as \'Reviewed-by: NAME\'' -r -f
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l empty -d 'What to do with a commit that has nothing left to change [default: stop]' -r -f -a "drop\t''
 keep\t''
 stop\t''"
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l json -d 'Print one JSON object, on failure too'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l keep-base -d 'Stay where the branch forked from BASE'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l root -d 'Replay every commit, down to the root'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s r -l rebase-merges -d 'Keep merges instead of refusing them'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-rebase-merges -d 'Ignore rebase.rebaseMerges'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l autosquash -d 'Fold in fixup!, squash! and amend! commits'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-autosquash -d 'Ignore rebase.autoSquash'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l update-refs -d 'Carry along the branches stacked in the range'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-update-refs -d 'Ignore rebase.updateRefs'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l autostash -d 'Set uncommitted changes aside for the run'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-autostash -d 'Ignore rebase.autoStash'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s i -l interactive -d 'Edit the todo in your editor; it is checked before anything starts'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l edit-every -d 'Stop at every commit'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l break-first -d 'Stop before the first commit'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l signoff -d 'Add Signed-off-by to each message'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l check-edits-only -d 'Check only edited and reworded commits'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-check-halts -d 'No gate: only report the check, at each stop and at the end'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-in-memory -d 'Let git\'s sequencer make every commit'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-gpg-sign -d 'Ignore commit.gpgSign'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l reset-author-date -d 'Give each commit the present as its author date'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-keep-empty -d 'Drop the commits that were empty to begin with'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l reapply-cherry-picks -d 'Replay even the commits that the base has'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l rebase-cousins -d 'Like --rebase-merges, with side branches that fork below the base moved onto it too'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s f -l no-ff -d 'Make every commit anew, even one that is in its place'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l no-verify -d 'Do not run the pre-rebase hook'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s v -l stat -d 'Show which files the base has changed'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s q -l quiet -d 'Print only warnings, unless the run stops or fails'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l continue -d 'Commit what is staged and go on'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l skip -d 'Drop the commit being applied and go on'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l abort -d 'Give up and return to the start'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l quit -d 'Give up and stay'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l edit-todo -d 'Edit the steps that are left'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -l show-current-patch -d 'Show the commit being applied'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -s V -l version -d 'Print version'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l keep-base -d 'Stay where the branch forked from BASE'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l root -d 'Replay every commit, down to the root'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s r -l rebase-merges -d 'Keep merges instead of refusing them'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-rebase-merges -d 'Ignore rebase.rebaseMerges'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l autosquash -d 'Fold in fixup!, squash! and amend! commits'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-autosquash -d 'Ignore rebase.autoSquash'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l update-refs -d 'Carry along the branches stacked in the range'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-update-refs -d 'Ignore rebase.updateRefs'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l autostash -d 'Set uncommitted changes aside for the run'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-autostash -d 'Ignore rebase.autoStash'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s i -l interactive -d 'Edit the todo in your editor; it is checked before anything starts'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l edit-every -d 'Stop at every commit'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l break-first -d 'Stop before the first commit'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l signoff -d 'Add Signed-off-by to each message'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-edits-only -d 'Check only edited and reworded commits'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-check-halts -d 'No gate: only report the check, at each stop and at the end'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-in-memory -d 'Let git\'s sequencer make every commit'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-gpg-sign -d 'Ignore commit.gpgSign'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reset-author-date -d 'Give each commit the present as its author date'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-keep-empty -d 'Drop the commits that were empty to begin with'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reapply-cherry-picks -d 'Replay even the commits that the base has'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l rebase-cousins -d 'Like --rebase-merges, with side branches that fork below the base moved onto it too'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s f -l no-ff -d 'Make every commit anew, even one that is in its place'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-verify -d 'Do not run the pre-rebase hook'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s v -l stat -d 'Show which files the base has changed'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s q -l quiet -d 'Print only warnings, unless the run stops or fails'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l continue -d 'Commit what is staged and go on'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l skip -d 'Drop the commit being applied and go on'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l abort -d 'Give up and return to the start'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l quit -d 'Give up and stay'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l edit-todo -d 'Edit the steps that are left'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l show-current-patch -d 'Show the commit being applied'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s V -l version -d 'Print version'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "status" -d 'Say where things stand in a rebase, cherry-pick, revert, merge or am, and what to do next'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "preflight" -d 'Show what `start` would do with the same arguments, and which commits will conflict; changes nothing'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "start" -d 'Rebase or edit the current branch, with a backup first and a verdict at the end'
@@ -768,4 +772,4 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -f
-complete -c git-rebase-safe -n "not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup" -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -f -a "(__git_rebase_safe_revisions)"

@@ -73,7 +73,7 @@ fn stacked_branches(bench: &Bench) -> Result<()> {
 
 pub fn on_real_history(bench: &Bench, path: Option<&Path>) -> Result<()> {
     type Case = fn(&Repo, &str) -> Result<()>;
-    let cases: [(&str, Case); 7] = [
+    let cases: [(&str, Case); 8] = [
         ("real: 50 clean commits", rebases),
         ("real: 50 commits, signed with ssh", signed),
         (
@@ -83,6 +83,7 @@ pub fn on_real_history(bench: &Bench, path: Option<&Path>) -> Result<()> {
         ("real: the forecast", forecast),
         ("real: rewording the 50th commit back", rewording),
         ("real: the verdict", verdict),
+        ("real: commit and fetch under our hooks", under_our_hooks),
         // This one comes last, since it leaves a rebase stopped.
         ("real: status at a conflict", status),
     ];
@@ -192,6 +193,38 @@ exec sh "$s" "$@"
     )?;
     check_and_compare(repo, name, [OURS, GIT])?;
     repo.sh("git config --unset core.hooksPath").map(drop)
+}
+
+/// What `setup --hooks` costs outside a rebase. The same repository is timed with them and with
+/// an empty folder of hooks.
+fn under_our_hooks(repo: &Repo, name: &str) -> Result<()> {
+    repo.sh("git rebase-safe setup --hooks && mkdir .git/no-hooks")?;
+    let edit = format!("{RESET} && echo more >>$(git diff --name-only HEAD~ | head -1)");
+    let forget =
+        "git for-each-ref --format='delete %(refname)' refs/fetched | git update-ref --stdin";
+    repo.sh("for n in $(seq 20); do git branch offered/$n before~$n; done")?;
+    for (what, reset, line) in [
+        ("commit", &*edit, "commit -am More"),
+        (
+            "fetch of 20 branches",
+            forget,
+            "fetch . 'refs/heads/offered/*:refs/fetched/*'",
+        ),
+    ] {
+        let [with, without] = ["hooks", "no-hooks"]
+            .map(|folder| format!("exec git -c core.hooksPath=.git/{folder} {line}"));
+        repo.compare(
+            &format!("{name}: {what}"),
+            &[("with them", reset, &with), ("without", reset, &without)],
+        )?;
+    }
+    repo.sh(&format!(
+        "{forget} && git rebase-safe setup --hooks --remove"
+    ))?;
+    repo.sh(
+        "git for-each-ref --format='delete %(refname)' refs/heads/offered | git update-ref --stdin",
+    )
+    .map(drop)
 }
 
 fn forecast(repo: &Repo, name: &str) -> Result<()> {

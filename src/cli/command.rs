@@ -16,9 +16,9 @@ const LONG_ABOUT: &str = "\
 A git rebase that refuses the unsafe step and names the safe one, shows a conflict as what each \
 side meant, and proves at the end that every commit and line is accounted for.
 
-Type it in the place of `git rebase`: with no verb, the arguments are those of `start`. Whenever it stops, `status` says why and what to do next. A stopped \
-run is an ordinary git rebase, and every verb works on a rebase that was begun by hand. `undo` \
-takes a finished run back.";
+Type it in the place of `git rebase`: with no verb, the arguments are those of `start`. Whenever \
+it stops, `status` says why and what to do next. A stopped run is an ordinary git rebase, and \
+every verb works on a rebase that was begun by hand. `undo` takes a finished run back.";
 
 const USAGE: &str = "\
 git rebase-safe [GIT REBASE'S OPTIONS] [BASE [BRANCH]]
@@ -70,7 +70,8 @@ impl From<&ArgMatches> for Globals {
 }
 
 impl Globals {
-    /// Those in the words before a verb. One that is faulty is reported when the whole line is read.
+    /// Those in the words before a verb. One that is faulty is reported when the whole line is
+    /// read.
     pub fn in_front(front: &[OsString]) -> Self {
         let matches = command()
             .subcommand_required(false)

@@ -25,7 +25,9 @@ use Handling::*;
 /// The hidden subcommand for `--show-current-patch`.
 pub const CURRENT_PATCH: &str = "show-current-patch";
 
-const NO_APPLY_BACKEND: &str = "It belongs to git's apply backend, which can patch the wrong one of two equal blocks. Leave it out.";
+const NO_APPLY_BACKEND: &str = "\
+It belongs to git's apply backend, which can patch the wrong one of two equal blocks. \
+Leave it out.";
 
 /// By long name, with git's short one.
 pub const OPTIONS: &[(&str, Option<char>, Handling)] = &[
@@ -104,7 +106,8 @@ pub const OPTIONS: &[(&str, Option<char>, Handling)] = &[
         "whitespace",
         None,
         NotTaken(
-            "To merge in spite of whitespace, give --ignore-whitespace. To fix it, give --exec a formatter and `git commit --amend --no-edit --all`.",
+            "To merge in spite of whitespace, give --ignore-whitespace. To fix it, give \
+             --exec a formatter and `git commit --amend --no-edit --all`.",
         ),
     ),
     (
@@ -116,7 +119,8 @@ pub const OPTIONS: &[(&str, Option<char>, Handling)] = &[
         "rerere-autoupdate",
         None,
         NotTaken(
-            "An old answer may be stale, so the run stops and names it. Leave the option out, and stage the answer with `resolve PATH`.",
+            "An old answer may be stale, so the run stops and names it. Leave the option out, \
+             and stage the answer with `resolve PATH`.",
         ),
     ),
     (

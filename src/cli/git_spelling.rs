@@ -246,7 +246,9 @@ impl Translation {
                 return Err(Failure::usage(format!("{flag} takes no value.")));
             }
             (Handling::Strategy, other) => {
-                let way = "Only git's default merge can be forecast and judged. -X theirs settles each conflict for your commit, -X ours for the base, and -X subtree matches up folders.";
+                let way = "Only git's default merge can be forecast and judged. -X theirs settles \
+                     each conflict for your commit, -X ours for the base, and -X subtree \
+                     matches up folders.";
                 return not_taken(
                     format!("{flag} {}", other.unwrap_or_default()).trim_end(),
                     way,

@@ -57,7 +57,8 @@ fn run(context: &Context, words: &[&str]) -> Result<Option<Outcome>> {
         let codes = std::env::var(ALLOW_VARIABLE).unwrap_or_default();
         let codes = codes.split([',', ' ']).filter(|code| !code.is_empty());
         let values: Vec<Allowed> = codes.map(|code| code.to_owned().into()).collect();
-        // Git goes on after any failure but a refusal, so a slip here waives nothing and fails nothing.
+        // Git goes on after any failure but a refusal, so a slip here waives nothing and fails
+        // nothing.
         let known = values
             .chunks(1)
             .flat_map(|value| Allowed::resolve(value, &repo.refs));
@@ -85,7 +86,9 @@ fn report(outcome: Option<Outcome>) -> AnyReport {
         None => String::new(),
         Some(verdict) if verdict.ok => "`git rebase-safe undo` takes this rebase back.".into(),
         Some(verdict) => format!(
-            "This rebase has {}, so pushing it is refused. `git rebase-safe finish --allow CODE` accepts one that is what you meant, and the next step takes the rebase back.",
+            "This rebase has {}, so pushing it is refused. `git rebase-safe finish --allow \
+             CODE` accepts one that is what you meant, and the next step takes the rebase \
+             back.",
             verdict.findings_in_words()
         ),
     };

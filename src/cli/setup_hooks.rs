@@ -23,10 +23,23 @@ pub fn run(context: &Context, removes: bool) -> Result<AnyReport> {
     };
     let is_incomplete = !installation.lines_to_add.is_empty();
     let guidance = match &installation.lines_left_in[..] {
-        _ if is_incomplete => "No hook of yours was changed. Plain git is guarded in full once that is added, which `setup --hooks` checks when it is run again.".into(),
-        _ if !removes => "Plain git is guarded in this repository: an amend or markers at a conflict are refused, every rebase gets a backup and a verdict, and one that is not ok cannot be pushed. `setup --hooks --remove` takes the hooks away.".into(),
+        _ if is_incomplete => {
+            "No hook of yours was changed. Plain git is guarded in full once that is added, \
+             which `setup --hooks` checks when it is run again."
+                .into()
+        }
+        _ if !removes => {
+            "Plain git is guarded in this repository: an amend or markers at a conflict are \
+             refused, every rebase gets a backup and a verdict, and one that is not ok cannot \
+             be pushed. `setup --hooks --remove` takes the hooks away."
+                .into()
+        }
         [] => "Plain git is not guarded any more.".into(),
-        files => format!("Plain git is not guarded any more. The line that you added to {} does nothing now, and can go.", list(files.iter().map(|file| file.display()))),
+        files => format!(
+            "Plain git is not guarded any more. The line that you added to {} does nothing \
+             now, and can go.",
+            list(files.iter().map(|file| file.display()))
+        ),
     };
     let report = Report::new(
         HookSetup {

@@ -10,11 +10,13 @@ use crate::model::Failure;
 const OTHER_WORDS: &[(&[&str], &str)] = &[
     (
         &["absorb"],
-        "Make fixups with `git absorb` or `git commit --fixup`, and fold them in with `git rebase-safe BASE --autosquash`.",
+        "Make fixups with `git absorb` or `git commit --fixup`, and fold them in with `git \
+         rebase-safe BASE --autosquash`.",
     ),
     (
         &["mergetool"],
-        "`git mergetool` works at any conflict, and so does `git rebase-safe resolve PATH --edit`. Then `git rebase-safe --continue`.",
+        "`git mergetool` works at any conflict, and so does `git rebase-safe resolve PATH \
+         --edit`. Then `git rebase-safe --continue`.",
     ),
     (
         &["add"],
@@ -38,7 +40,8 @@ const OTHER_WORDS: &[(&[&str], &str)] = &[
     ),
     (
         &["fixup", "squash"],
-        "To fold a commit into another: git rebase-safe BASE --fixup REV=TARGET, or say so in the todo of -i.",
+        "To fold a commit into another: git rebase-safe BASE --fixup REV=TARGET, or say so in \
+         the todo of -i.",
     ),
     (&["log"], "To list commits: git rebase-safe history"),
     (
@@ -60,7 +63,8 @@ const OTHER_WORDS: &[(&[&str], &str)] = &[
     ),
     (
         &["reword"],
-        "To change a message: git rebase-safe BASE --reword REV=MESSAGE, or say so in the todo of -i.",
+        "To change a message: git rebase-safe BASE --reword REV=MESSAGE, or say so in the \
+         todo of -i.",
     ),
     (
         &["show", "show-current-patch"],
@@ -108,7 +112,8 @@ pub fn unknown_word(command: &Command, repo: Option<&Repo>, word: &str) -> Optio
                 "`git rebase-safe -h` lists the verbs. If it is a branch on a remote, fetch first."
                     .into()
             }
-            None => "`git rebase-safe -h` lists the verbs.".into(),
+            // It may be a revision, and the missing repository is what has to be mended.
+            None => return None,
         },
     };
     let what = if repo.is_some() {
@@ -161,13 +166,15 @@ fn habit_from_git(kind: ErrorKind, verb: &str, typed: &str) -> Option<&'static s
     use ErrorKind::{InvalidValue, UnknownArgument};
     Some(match (kind, verb, typed) {
         (UnknownArgument, "start" | "preflight", "--force") => {
-            "there is no --force; --allow CODE waives the one refusal that it names, and --no-ff makes every commit anew"
+            "there is no --force; --allow CODE waives the one refusal that it names, and \
+             --no-ff makes every commit anew"
         }
         (UnknownArgument, _, "--force" | "-f") => {
             "there is no --force; --allow CODE waives the one refusal that it names"
         }
         (UnknownArgument, "start" | "preflight", "--ours" | "--theirs") => {
-            "to settle every conflict for one side, give -X theirs (your commits) or -X ours (the base)"
+            "to settle every conflict for one side, give -X theirs (your commits) or -X ours \
+             (the base)"
         }
         (UnknownArgument, _, "--ours") | (InvalidValue, _, "ours") => {
             "git's ours is called branch here: resolve PATH --take branch"

@@ -104,7 +104,8 @@ pub fn back(session: &Session, autostash: bool) -> Result<Outcome> {
     rebase.jump = None;
     rebase.save(repo)?;
     if passed.is_some() {
-        // The stop that the run now comes to takes its place. In a chain of fixups that may be a later step.
+        // The stop that the run now comes to takes its place. In a chain of fixups that may be a
+        // later step.
         driver.run.record(Event::StopAbandoned);
     }
     stop_again(driver, &record)
@@ -118,7 +119,10 @@ fn previous_stop(store: &Store, run: &Run) -> Result<StopRecord> {
         });
     record.ok_or_else(|| {
         let message = match run.new_tip() {
-            Some(_) => "No stop of this run is on record: it made none, or plain git went through them all and then forgot them. `undo` returns to the start.",
+            Some(_) => {
+                "No stop of this run is on record: it made none, or plain git went through \
+                 them all and then forgot them. `undo` returns to the start."
+            }
             None => {
                 "This run has no earlier stop. `resolve --reopen` puts a conflict of this stop \
                  back, and `abort` returns to the start."

@@ -186,15 +186,20 @@ impl Driver<'_> {
         })
     }
 
-    /// What the hook did to the message of a pick is reported, and is no finding.
+    /// What the hook did to the message of a pick or a fixup is reported, and is no finding.
     fn note_messages_from_hook(&mut self, rebase: &Rebase, steps: &[Step]) -> Result<()> {
         let store = &self.repo.store;
         for step in steps {
-            if let Step::Commit(Action::Pick, old) = *step
+            // A squash still gets the joined messages from us, and a reword its new one.
+            if let Step::Commit(action, old) = *step
+                && matches!(
+                    action.behind(&rebase.done),
+                    Action::Pick | Action::Fixup | Action::FixupMessage
+                )
                 && let Some(new) = rebase.new_id(old).filter(|&new| new != old)
             {
                 let made = store.commit(new)?;
-                if !self.run.options.rewrites_messages {
+                if action == Action::Pick && !self.run.options.rewrites_messages {
                     commit::report_message(
                         &made,
                         &store.commit(old)?.message,

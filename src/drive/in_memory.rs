@@ -100,7 +100,17 @@ impl Driver<'_> {
     /// How many steps git can make in one go, with nothing for us to do between them.
     fn batch_size(&self, progress: &Progress) -> Result<usize> {
         let (env, options) = (&self.repo.env, &self.run.options);
-        if why_git_must_commit(env, options).is_none() || options.git.leave_trailers_to_us(env) {
+        let first = progress
+            .todo()
+            .first()
+            .and_then(Step::replays)
+            .map(|id| self.repo.store.commit(id))
+            .transpose()?;
+        let may_fast_forward = first.is_some_and(|first| first.parent() == progress.head);
+        // We have to look at each such commit.
+        let may_lack_options = options.git.leave_trailers_to_us(env)
+            || options.git.remake_every_commit() && may_fast_forward;
+        if why_git_must_commit(env, options).is_none() || may_lack_options {
             return Ok(1);
         }
         let mut size = 0;

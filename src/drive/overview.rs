@@ -22,7 +22,8 @@ impl Overview {
         Self::read_for(repo, None)
     }
 
-    /// With `branch`, the runs that count are those of that branch, which is about to be checked out.
+    /// With `branch`, the runs that count are those of that branch, which is about to be checked
+    /// out.
     pub fn read_for(repo: &Repo, branch: Option<&Head>) -> Result<Self> {
         let situation = Situation::read(repo)?;
         let mut overview = Self {

@@ -15,7 +15,8 @@ use crate::todo::{Action, Step};
 /// How far back HEAD's reflog is searched for the commit of an `edit`.
 const REFLOG_DEPTH: usize = 10_000;
 
-/// The latest such stop before the current step, if it came after all those that `run` has on record.
+/// The latest such stop before the current step, if it came after all those that `run` has on
+/// record.
 pub fn last_passed_stop(repo: &Repo, run: &Run, rebase: &Rebase) -> Result<Option<StopRecord>> {
     // A sync answers its own stops.
     let (Some((_, passed)), RunKind::Rebase) = (rebase.done.split_last(), run.kind) else {
@@ -24,7 +25,8 @@ pub fn last_passed_stop(repo: &Repo, run: &Run, rebase: &Rebase) -> Result<Optio
     let first_unseen = run.stops().last().map_or(0, |stop| stop.index);
     let starts = starts_of(repo, rebase, passed)?;
     for (at, &before) in starts.iter().enumerate().skip(first_unseen).rev() {
-        // Git has forgotten the commits inside a chain of fixups, so a chain is made again as a whole.
+        // Git has forgotten the commits inside a chain of fixups, so a chain is made again as a
+        // whole.
         let length = 1 + passed[at + 1..]
             .iter()
             .take_while(|step| step.folds())

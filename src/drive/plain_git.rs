@@ -11,8 +11,8 @@ use crate::rewrite::RefMove;
 use crate::sequencer::Situation;
 use crate::verdict::Audit;
 
-/// Gives the rebase that git is ending at `tip` its backup, and takes its verdict. Git still has its
-/// own files then. It has yet to move the carried branches, and to return an autostash.
+/// Gives the rebase that git is ending at `tip` its backup, and takes its verdict. Git still has
+/// its own files then. It has yet to move the carried branches, and to return an autostash.
 pub fn conclude_for_plain_git(
     repo: &LockedRepo,
     situation: &Situation,

@@ -9,7 +9,6 @@ use super::outcome::Outcome;
 use super::session::Session;
 use super::tidy::tidy_up;
 use super::{Overview, guards};
-use crate::git::short_ref;
 use crate::git::{LockedRepo, Repo};
 use crate::journal::Phase;
 use crate::journal::backup::forget_with_backup;
@@ -59,7 +58,8 @@ pub fn readiness(repo: &Repo, overview: &Overview, allow: &Allow) -> Option<Fail
             Err(failure) => format!("and has no verdict ({})", failure.message),
         };
         let message = format!(
-            "The last run on this branch has ended {found}. `finish` shows its verdict and can accept a finding, and `undo` goes back."
+            "The last run on this branch has ended {found}. `finish` shows its verdict and \
+             can accept a finding, and `undo` goes back."
         );
         return Some(Failure::new(Code::UnverifiedRun, message).next(Call::new(VerbName::Finish)));
     }
@@ -85,6 +85,7 @@ pub fn start(session: &Session, overview: Overview, mut plan: Plan) -> Result<Ou
         run,
         checked_out,
         mut upstream_name,
+        branch_name,
         mut uncommitted,
         forecast,
         known_trees,
@@ -102,22 +103,19 @@ pub fn start(session: &Session, overview: Overview, mut plan: Plan) -> Result<Ou
     // The replay may have taken long.
     repo.refs.require_head(&checked_out)?;
 
-    if checked_out != seen {
-        if !changes_nothing {
-            let branch = seen
-                .branch
-                .as_deref()
-                .map_or(driver.run.series().old_tip.to_string(), |branch| {
-                    short_ref(branch).into()
-                });
-            driver.run_pre_rebase(
-                &[upstream_name.as_deref().unwrap_or("--root"), &branch],
-                &checked_out,
-                &mut uncommitted,
-            )?;
-        }
-        // Git only has to find a commit by this name now, and `HEAD~2` would mean another.
+    // The hook hears of BRANCH, and can refuse before the switch.
+    if let Some(branch) = branch_name
+        && !changes_nothing
+    {
+        driver.run_pre_rebase(
+            &[upstream_name.as_deref().unwrap_or("--root"), &branch],
+            &checked_out,
+            &mut uncommitted,
+        )?;
         driver.run.options.git.skips_pre_rebase = true;
+    }
+    if checked_out != seen {
+        // Git only has to find a commit by this name now, and `HEAD~2` would mean another.
         upstream_name = driver.run.series().old_base.map(|base| base.to_string());
         uncommitted = match driver.switch_to_branch(&checked_out, &uncommitted, &forecast) {
             Ok(left) => left,

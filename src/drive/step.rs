@@ -118,7 +118,7 @@ impl Driver<'_> {
         let step = rebase.current().cloned().unwrap_or(Step::Noop);
         self.keep_change_id(rebase, &step)?;
         let has_message = self.give_owed_message(rebase, &step)? == Flow::GoOn
-            && (!stop_is_owed || self.give_owed_trailers(rebase, &step)? == Flow::GoOn);
+            && (!stop_is_owed || self.apply_forgotten_options(rebase, &step)? == Flow::GoOn);
         let Head {
             commit: Some(head),
             branch: None,
@@ -290,23 +290,26 @@ impl Driver<'_> {
         Ok(Flow::GoOn)
     }
 
-    /// Does for an older git what `git rebase --trailer` does.
-    fn give_owed_trailers(&mut self, rebase: &mut Rebase, step: &Step) -> Result<Flow> {
-        let is_owed = self.run.options.git.leave_trailers_to_us(&self.repo.env)
-            && brings_its_message(step, &rebase.done);
-        if !is_owed {
+    /// Amends the step's commit where git has not done what the options ask. An older git knows no
+    /// trailers, and after a pause any git may forget that it is not to fast-forward.
+    fn apply_forgotten_options(&mut self, rebase: &mut Rebase, step: &Step) -> Result<Flow> {
+        let options = &self.run.options.git;
+        if !options.remake_every_commit() || !brings_its_message(step, &rebase.done) {
             return Ok(Flow::GoOn);
         }
         let head = self.repo.refs.head()?.commit;
-        let Some(proof) = head.and_then(|head| rebase.made_by_step(head)) else {
-            return Ok(Flow::GoOn);
-        };
-        let amend = NewCommit {
-            amends: Some(proof),
-            adds_trailers: true,
-            ..NewCommit::default()
-        };
-        self.try_commit(rebase, proof.commit(), &amend)
+        let is_owed = options.leave_trailers_to_us(&self.repo.env) || head == step.commit();
+        match head.and_then(|head| rebase.made_by_step(head)) {
+            Some(proof) if is_owed => {
+                let amend = NewCommit {
+                    amends: Some(proof),
+                    adds_trailers: true,
+                    ..NewCommit::default()
+                };
+                self.try_commit(rebase, proof.commit(), &amend)
+            }
+            _ => Ok(Flow::GoOn),
+        }
     }
 }
 

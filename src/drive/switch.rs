@@ -51,7 +51,8 @@ impl Driver<'_> {
         )?;
         if !left.dirty.is_empty() {
             let message = format!(
-                "The branch is checked out, and there are changes in {} now, so nothing was started.",
+                "The branch is checked out, and there are changes in {} now, so nothing was \
+                 started.",
                 list(&left.dirty)
             );
             return Err(Failure::new(Code::DirtyWorktree, message).fact("paths", left.dirty));

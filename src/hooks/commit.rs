@@ -51,7 +51,8 @@ pub fn guard_commit(repo: &Repo, input: &str, allow: &Allow) -> Result<()> {
                 .split_once(" Take them out")
                 .map_or(&*refusal.message, |(found, _)| found);
             let message = format!(
-                "{found} Take them out, stage the file and commit again. If they belong there, put REBASE_SAFE_ALLOW=markers in front of your command."
+                "{found} Take them out, stage the file and commit again. If they belong \
+                 there, put REBASE_SAFE_ALLOW=markers in front of your command."
             );
             Err(Failure { message, ..refusal })
         }
@@ -59,7 +60,8 @@ pub fn guard_commit(repo: &Repo, input: &str, allow: &Allow) -> Result<()> {
     }
 }
 
-/// An abort, a reset or a checkout can move HEAD in the same way, to a commit that was there before.
+/// An abort, a reset or a checkout can move HEAD in the same way, to a commit that was there
+/// before.
 fn is_new(repo: &Repo, commit: Id) -> Result<bool> {
     let is_start = repo.env.rebase_dir().id(StateFile::OrigHead) == Some(commit);
     let was_head = || {
@@ -101,7 +103,9 @@ fn refuse_amend(repo: &Repo, situation: &Situation, head: &Commit) -> Result<Fai
         ),
     };
     let message = format!(
-        "HEAD is {head}, the commit before. The commit for {this} does not exist yet, so this amend would fold the two into one. {way_on} If you do mean to fold them, put REBASE_SAFE_ALLOW=folded_commit in front of your command."
+        "HEAD is {head}, the commit before. The commit for {this} does not exist yet, so this \
+         amend would fold the two into one. {way_on} If you do mean to fold them, put \
+         REBASE_SAFE_ALLOW=folded_commit in front of your command."
     );
     Ok(Failure::new(Code::CannotAmend, message).steps(drive::advise(repo, situation)?.next))
 }

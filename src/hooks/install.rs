@@ -34,7 +34,8 @@ pub fn install(repo: &Repo) -> Result<Installation> {
         .filter(|folder| !folder.exists() || folder.is_dir())
     else {
         return Err(Failure::usage(
-            "core.hooksPath has switched hooks off here. Unset it, or set it for this repository: git config core.hooksPath .git/hooks",
+            "core.hooksPath has switched hooks off here. Unset it, or set it for this \
+             repository: git config core.hooksPath .git/hooks",
         ));
     };
     let make = |folder: &Path| fs::create_dir_all(folder).map_err(Failure::io("make", folder));

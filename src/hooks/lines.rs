@@ -58,7 +58,8 @@ fn husky_script(folder: &Path, hook: GuardHook) -> Option<PathBuf> {
 }
 
 impl LineToAdd {
-    /// Every line does nothing where our script is missing, so it can be committed for a whole team.
+    /// Every line does nothing where our script is missing, so it can be committed for a whole
+    /// team.
     pub fn of(env: &Environment, folder: &Path, hook: GuardHook) -> Self {
         let (name, file) = (hook.name(), folder.join(hook.name()));
         let find = format!(
@@ -80,7 +81,8 @@ impl LineToAdd {
                 env.root.join(LEFTHOOK_FILES[0]),
                 "under that hook's name, if it has one already",
                 format!(
-                    "{name}:\n  jobs:\n    - name: rebase-safe\n      use_stdin: true\n      run: '{find} sh \"$f\" {{0}}'"
+                    "{name}:\n  jobs:\n    - name: rebase-safe\n      use_stdin: true\n      \
+                     run: '{find} sh \"$f\" {{0}}'"
                 ),
             ),
             (None, Some(text)) if is_shell(&text) => (
@@ -90,7 +92,8 @@ impl LineToAdd {
             ),
             (None, Some(_)) => (
                 file,
-                "as a shell command that gets the hook's arguments and input, and whose failure ends the hook",
+                "as a shell command that gets the hook's arguments and input, and whose \
+                 failure ends the hook",
                 format!(r#"{find} sh "$f" "$@""#),
             ),
             (None, None) => (

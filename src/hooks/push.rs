@@ -98,7 +98,9 @@ fn refusal(repo: &Repo, run: &Run, verdict: &Verdict) -> Failure {
         }
     }
     message += &format!(
-        "\nTake the rebase back with the next step. If all that is meant, accept it with `git rebase-safe finish --allow {}`, or put REBASE_SAFE_ALLOW={} in front of this one push.",
+        "\nTake the rebase back with the next step. If all that is meant, accept it with `git \
+         rebase-safe finish --allow {}`, or put REBASE_SAFE_ALLOW={} in front of this one \
+         push.",
         codes.join(" --allow "),
         codes.join(",")
     );

@@ -1,5 +1,5 @@
-//! A journal as a file. A later release may add fields that have defaults; anything else is a new
-//! format.
+//! A journal as a file. A later release may add kinds of event, and fields that have defaults;
+//! anything else is a new format.
 
 use std::borrow::Cow;
 

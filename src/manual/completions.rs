@@ -146,11 +146,15 @@ fn fish(command: &Command) -> String {
         .get_subcommands()
         .flat_map(Command::get_name_and_visible_aliases)
         .collect();
-    let has_no_verb = format!("not __fish_seen_subcommand_from {}", verbs.join(" "));
-    let is_option = |line: &str| line.contains(" -l ");
+    let has_no_verb = "__git_rebase_safe_has_no_verb";
+    let test = format!(
+        "function {has_no_verb}\n    not __fish_seen_subcommand_from {}\nend\n",
+        verbs.join(" ")
+    );
+    let is_option = |line: &str| line.starts_with("complete ") && line.contains(" -l ");
     let widen = |line: &str| {
         if is_option(line) {
-            line.replace("__fish_git_rebase_safe_needs_command", &has_no_verb)
+            line.replace("__fish_git_rebase_safe_needs_command", has_no_verb)
         } else {
             line.into()
         }
@@ -159,7 +163,7 @@ fn fish(command: &Command) -> String {
     script += &format!(
         "complete -c {PROGRAM} -n \"{has_no_verb}\" -f -a \"(__git_rebase_safe_revisions)\"\n"
     );
-    format!("{}\n{script}", include_str!("shells/values.fish"))
+    format!("{}\n{test}\n{script}", include_str!("shells/values.fish"))
 }
 
 /// Clap's script cannot start in the middle of git's command line, so this one only fills two

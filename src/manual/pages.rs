@@ -75,7 +75,15 @@ const EXIT_STATUSES: [(&str, &str); 5] = [
     ("4", "Git or the environment failed."),
 ];
 
-const ENVIRONMENT: [(&str, &str); 3] = [
+const ENVIRONMENT: [(&str, &str); 5] = [
+    (
+        "GIT_EDITOR, GIT_SEQUENCE_EDITOR",
+        "The editors for a person at a terminal, chosen as git chooses them.",
+    ),
+    (
+        "REBASE_SAFE_ALLOW",
+        "Under `setup --hooks`, the codes to waive for one command of plain git.",
+    ),
     (
         "NO_COLOR",
         "Turns colour off, unless `--color always` is given.",

@@ -16,6 +16,8 @@ pub struct Plan {
     pub checked_out: Head,
     /// BASE as the `pre-rebase` hook should hear it; none for `--root`.
     pub upstream_name: Option<String>,
+    /// BRANCH as that hook should hear it, if it was given.
+    pub branch_name: Option<String>,
     /// What `start` would refuse and was not waived, the one to report first.
     pub problems: Vec<Failure>,
     pub warnings: Vec<Warning>,

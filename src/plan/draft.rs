@@ -261,6 +261,7 @@ impl<'a> Draft<'a> {
         Ok(Plan {
             uncommitted,
             checked_out: self.range.checked_out,
+            branch_name: self.request.switch_to.clone(),
             upstream_name: self.range.upstream_name,
             problems: self.problems.ranked(),
             warnings: self.warnings,

@@ -78,13 +78,15 @@ fn only_merge_base(refs: &Refs, left: Id, right: Id, asked_by: &str) -> Result<I
         [] => Err(Failure::new(
             Code::UnknownRevision,
             format!(
-                "{asked_by} needs a merge base, and the two have no commit in common. Name the place with --onto REV."
+                "{asked_by} needs a merge base, and the two have no commit in common. Name \
+                 the place with --onto REV."
             ),
         )),
         several => {
             let commits = refs.store.commit_refs(several)?;
             let message = format!(
-                "{asked_by} needs one merge base, and there are several: {}. Name one with --onto REV.",
+                "{asked_by} needs one merge base, and there are several: {}. Name one with \
+                 --onto REV.",
                 crate::model::list(&commits)
             );
             Err(Failure::new(Code::AmbiguousRevision, message)

@@ -98,7 +98,8 @@ pub fn record_basic_state(repo: &LockedRepo, branch: &str) -> Result<()> {
     let Some((start, old_tip)) = start.zip(repo.refs.pseudo_ref("ORIG_HEAD")?) else {
         return Err(Failure::new(
             Code::GitFailed,
-            "HEAD's reflog does not say where this rebase began, so it has no backup and no verdict.",
+            "HEAD's reflog does not say where this rebase began, so it has no backup and no \
+             verdict.",
         ));
     };
     let dir = repo.env.apply_dir();

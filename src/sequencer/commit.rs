@@ -96,7 +96,14 @@ impl LockedRepo {
                 .args(options.trailer_arguments());
         }
         if options.reset_author_date {
-            return Ok(git.args(is_replay.then_some("--date=now")));
+            let now = jiff::Timestamp::now()
+                .to_zoned_datetime(jiff::tz::TimeZone::system())
+                .strftime("@%s %z")
+                .to_string();
+            if options.committer_date_is_author_date {
+                git = git.env("GIT_COMMITTER_DATE", &now);
+            }
+            return Ok(git.args(is_replay.then(|| format!("--date={now}"))));
         }
         let amended = new
             .amends

@@ -85,11 +85,12 @@ impl RebaseOptions {
             trailers: line(StateFile::Trailer).lines().map(String::from).collect(),
             reset_author_date: dir.has(StateFile::IgnoreDate),
             committer_date_is_author_date: dir.has(StateFile::CommitterDateIsAuthorDate),
-            no_fast_forward: dir.has(StateFile::NoFastForward),
+            // Git keeps no record of these two.
+            no_fast_forward: false,
+            skips_pre_rebase: false,
             other_strategy: strategy_options.len() < words.len()
                 || !matches!(&*line(StateFile::Strategy), "" | "ort" | "recursive"),
             strategy_options,
-            skips_pre_rebase: false,
         }
     }
 

@@ -108,8 +108,8 @@ pub fn fold_messages<'a>(
     message
 }
 
-/// `message`, tidied, without the trailers that it has gained over `earlier`. They need not be last,
-/// since git puts them above any comment lines that end a message.
+/// `message`, tidied, without the trailers that it has gained over `earlier`. They need not be
+/// last, since git puts them above any comment lines that end a message.
 pub fn without_added_trailers(message: &str, earlier: &str) -> String {
     let (message, earlier) = (tidy_message(message), tidy_message(earlier));
     let is_trailer = |line: &str| {

@@ -34,7 +34,8 @@ impl MessageTemplate {
                 format!("Lines that start with '{prefix}' are left out.")
             }
             Some(prefix) => format!(
-                "Lines that start with '{prefix}' are left out, and those with '{usual_prefix}' stay."
+                "Lines that start with '{prefix}' are left out, and those with \
+                 '{usual_prefix}' stay."
             ),
             None => "This help is left out, and every other line stays.".into(),
         };
@@ -73,7 +74,10 @@ mod tests {
         #![proptest_config(crate::model::fuzz::config(200))]
 
         #[test]
-        fn a_message_that_is_saved_as_it_was_shown_loses_no_line(message in "([#;@!$%^&|:a]?x\n){1,30}", strips: bool) {
+        fn a_message_that_is_saved_as_it_was_shown_loses_no_line(
+            message in "([#;@!$%^&|:a]?x\n){1,30}",
+            strips: bool,
+        ) {
             let template = MessageTemplate::new(&message, "About it", "#", strips);
             prop_assert_eq!(template.message_in(&template.text), message.clone());
             let from_windows = format!("\u{feff}{}", template.text.replace('\n', "\r\n"));

@@ -1,4 +1,5 @@
-//! The hooks that `setup --hooks` installs: their texts, and putting one in place or taking it away.
+//! The hooks that `setup --hooks` installs: their texts, and putting one in place or taking it
+//! away.
 //!
 //! A file is ours only if it has exactly one of these texts. So a text that has been released must
 //! still be known here after it changes.

@@ -99,7 +99,8 @@ impl Refs {
             .rfind(|commit| former.contains(commit)))
     }
 
-    /// The last commit of `tip` that the ref `name` has ever had, as `git rebase --fork-point` finds it.
+    /// The last commit of `tip` that the ref `name` has ever had, as `git rebase --fork-point`
+    /// finds it.
     pub fn fork_point(&self, name: &str, tip: Id) -> Result<Option<Id>> {
         let git = self.env.reading().args([
             "merge-base",

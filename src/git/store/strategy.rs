@@ -27,7 +27,8 @@ const SWITCHES: [&str; 13] = [
     "subtree",
 ];
 
-/// One that git's default strategy takes. Git itself would refuse any other only at the first merge.
+/// One that git's default strategy takes. Git itself would refuse any other only at the first
+/// merge.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct StrategyOption(String);

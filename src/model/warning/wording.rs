@@ -95,7 +95,8 @@ impl fmt::Display for Warning {
             ),
             Self::StrategyOptionsUnknownInMemory(options) => write!(
                 f,
-                "This git cannot apply -X {} in memory, as 2.43 and later can. The forecast and the verdict go by its default merge.",
+                "This git cannot apply -X {} in memory, as 2.43 and later can. The forecast \
+                 and the verdict go by its default merge.",
                 list(options)
             ),
 

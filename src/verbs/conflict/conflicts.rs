@@ -227,7 +227,8 @@ fn advice(
 fn lesson(situation: &Situation, files: &[FileView]) -> String {
     let mut guidance = String::new();
     if situation.operation == Some(Operation::Rebase) {
-        guidance += " The side branch is upstream, with what was replayed so far; replaying is your commit.";
+        guidance += " The side branch is upstream, with what was replayed so far; \
+             replaying is your commit.";
     }
     guidance += if files.iter().any(|file| file.region_count > 0) {
         " Answer with resolve: --take for all of a file's regions, --region N=CHOICE or \

@@ -261,7 +261,8 @@ impl Resolve {
             || self.reopen && self.adapt
         {
             return Err(Failure::usage(
-                "Give one kind of answer: choices (--take, --region, --region-text), --content, --edit or --reopen.",
+                "Give one kind of answer: choices (--take, --region, --region-text), \
+                 --content, --edit or --reopen.",
             ));
         }
         Ok(match &self.content {

@@ -32,7 +32,8 @@ pub struct GitOptions {
     #[arg(short = 'X', long, value_name = "OPTION")]
     strategy_option: Vec<StrategyOption>,
     /// Sign the new commits; -SKEY names the key
-    #[arg(short = 'S', long, value_name = "KEY", num_args = 0..=1, require_equals = true, default_missing_value = "", overrides_with = "no_gpg_sign")]
+    #[arg(short = 'S', long, value_name = "KEY", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "", overrides_with = "no_gpg_sign")]
     gpg_sign: Option<String>,
     /// Ignore commit.gpgSign
     #[arg(long, hide_short_help = true)]

@@ -23,7 +23,8 @@ pub struct PlanOptions {
     base: Option<String>,
     /// Land on REV instead of BASE
     ///
-    /// BASE then only says which commits are the branch's own. `A...B` is the merge base of A and B.
+    /// BASE then only says which commits are the branch's own. `A...B` is the merge base of A and
+    /// B.
     #[arg(long, value_name = "REV")]
     onto: Option<String>,
     /// Stay where the branch forked from BASE

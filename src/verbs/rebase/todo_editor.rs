@@ -112,7 +112,8 @@ pub fn edit_todo<T>(
         if steps.is_empty() && !listing.is_empty() {
             return Err(Failure::new(
                 Code::DroppedCommits,
-                "The todo is empty, so nothing was changed. To leave commits out, say `drop` for each.",
+                "The todo is empty, so nothing was changed. To leave commits out, say `drop` \
+                 for each.",
             ));
         }
         let is_unchanged = round > 1 && steps == steps_in(&text, prefix);

@@ -49,7 +49,10 @@ fn the_sides_stand_level_in_two_columns_when_there_is_room() {
         ]
     );
     assert!(
-        text.ends_with("  git rebase-safe resolve f.py --take replaying\n    # drops what upstream so far did here\n"),
+        text.ends_with(
+            "  git rebase-safe resolve f.py --take replaying\n    # drops what upstream so \
+             far did here\n"
+        ),
         "{text}"
     );
 }
@@ -57,7 +60,7 @@ fn the_sides_stand_level_in_two_columns_when_there_is_room() {
 #[test]
 fn tabs_wide_characters_and_long_lines_keep_the_columns_straight() {
     let repo = wide_and_long();
-    for columns in [241, 242, 280] {
+    for columns in [261, 262, 300] {
         repo.set_env("COLUMNS", columns.to_string());
         let text = repo.text(&["conflicts"]);
         let mut dividers: Vec<usize> = text

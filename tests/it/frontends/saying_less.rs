@@ -3,7 +3,8 @@
 use crate::rebase::fixtures::*;
 use crate::support::Sandbox;
 
-/// Each of `one`, `two` and `three` conflicts with `main` in its own file. Only `one` can be composed.
+/// Each of `one`, `two` and `three` conflicts with `main` in its own file. Only `one` can be
+/// composed.
 fn three_conflicts() -> Sandbox {
     let repo = Sandbox::new();
     repo.commit(

@@ -74,19 +74,22 @@ fn the_right_amends_and_other_moves_of_head_pass() {
     succeeds(
         &repo,
         &format!(
-            "git commit --amend -m first; ! git rebase --continue; {ANSWER}; git rebase --continue; git rebase-safe undo"
+            "git commit --amend -m first; ! git rebase --continue; {ANSWER}; git rebase \
+             --continue; git rebase-safe undo"
         ),
     );
     succeeds(
         &repo,
         &format!(
-            "! git rebase main; {ANSWER}; git commit -C REBASE_HEAD; git commit --amend --no-edit; git rebase --abort"
+            "! git rebase main; {ANSWER}; git commit -C REBASE_HEAD; git commit --amend \
+             --no-edit; git rebase --abort"
         ),
     );
     // The branch's only commit has the same parent as HEAD, just as an amend would.
     succeeds(
         &repo,
-        "git switch -qc lone main~; echo mine >shared; git commit -qam lone; ! git rebase main; git rebase --abort",
+        "git switch -qc lone main~; echo mine >shared; git commit -qam lone; ! git rebase \
+         main; git rebase --abort",
     );
     succeeds(
         &repo,
@@ -95,7 +98,8 @@ fn the_right_amends_and_other_moves_of_head_pass() {
     // Outside a conflict, markers are the user's own business.
     succeeds(
         &repo,
-        "printf '<<<<<<< a\\n=======\\n>>>>>>> b\\n' >doc; git add doc; git commit --amend --no-edit",
+        "printf '<<<<<<< a\\n=======\\n>>>>>>> b\\n' >doc; git add doc; git commit --amend \
+         --no-edit",
     );
 }
 

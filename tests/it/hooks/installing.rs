@@ -91,7 +91,11 @@ fn a_shared_folder_of_hooks_is_not_written_to() {
 fn under_husky_the_lines_go_into_its_scripts_and_runs_stay_in_memory() {
     let repo = conflicting();
     repo.write(".git/info/exclude", ".husky\n");
-    repo.write(".husky/_/h", "s=$(dirname \"$(dirname \"$0\")\")/$(basename \"$0\")\n[ ! -f \"$s\" ] && exit 0\nsh -e \"$s\" \"$@\"\n");
+    repo.write(
+        ".husky/_/h",
+        "s=$(dirname \"$(dirname \"$0\")\")/$(basename \"$0\")\n[ ! -f \"$s\" ] && exit 0\nsh \
+         -e \"$s\" \"$@\"\n",
+    );
     for name in [
         "prepare-commit-msg",
         "post-checkout",

@@ -30,7 +30,10 @@ fn succeeds(repo: &Sandbox, lines: &str) -> String {
 
 /// Gives the repository a remote that has `feature` as it is.
 fn with_remote(repo: &Sandbox) {
-    repo.script("git init -q --bare ../remote; git remote add origin ../remote; git push -qu origin feature");
+    repo.script(
+        "git init -q --bare ../remote; git remote add origin ../remote; git push -qu origin \
+         feature",
+    );
 }
 
 /// Tries the three accidents on `conflicting()`, each of which must be caught.

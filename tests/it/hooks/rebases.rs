@@ -81,7 +81,8 @@ fn a_rebase_that_was_redone_properly_is_pushed() {
     with_remote(&repo);
     succeeds(
         &repo,
-        "! git rebase main; git rebase --skip; git reset -q --hard @{u}; git commit -q --allow-empty -m more; git push",
+        "! git rebase main; git rebase --skip; git reset -q --hard @{u}; git commit -q \
+         --allow-empty -m more; git push",
     );
     succeeds(
         &repo,

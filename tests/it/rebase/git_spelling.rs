@@ -235,7 +235,12 @@ fn options_hold_after_a_stop_whoever_goes_on() {
         answer(&repo);
         repo.script(go_on);
         done(&repo, repo.run(&["finish"]), &["one", "two", "three"]);
-        for commit in ["HEAD", "HEAD~", "HEAD~2"] {
+        // An older git itself leaves the sign-off out of a commit that had a conflict.
+        let forgets = go_on == "git rebase --continue" && repo.git_version() < (2, 46);
+        for commit in ["HEAD", "HEAD~2"]
+            .into_iter()
+            .chain((!forgets).then_some("HEAD~"))
+        {
             assert!(
                 message_of(&repo, commit)
                     .ends_with("\n\nSigned-off-by: Committer <committer@example.com>\n")
@@ -289,10 +294,18 @@ fn a_sign_off_excuses_no_other_change_of_a_message() {
 #[test]
 fn reset_author_date_keeps_the_author() {
     let repo = conflicting();
-    repo.run(&["main", "--reset-author-date"])
-        .state("conflicted");
+    repo.run(&[
+        "main",
+        "--reset-author-date",
+        "--committer-date-is-author-date",
+    ])
+    .state("conflicted");
     answer(&repo);
     done(&repo, repo.run(&["--continue"]), &["one", "two", "three"]);
+    assert_eq!(
+        repo.git(&["log", "--format=%at", "main.."]),
+        repo.git(&["log", "--format=%ct", "main.."])
+    );
     for author in repo.git(&["log", "--format=%an %at", "main.."]).lines() {
         let date: u64 = author.strip_prefix("Author ").unwrap().parse().unwrap();
         assert!(date > crate::support::EPOCH + 86_400, "{author}");
@@ -349,4 +362,19 @@ fn a_run_that_plain_git_completed_blocks_the_next_only_with_a_finding() {
     let reply = done(&repo, repo.run(&["main"]), &["one", "two", "three"]);
     assert!(reply.warns("earlier_run"));
     assert_eq!(reply.each("/verdict/waivers", "code"), [""; 0]);
+}
+
+#[test]
+fn no_ff_makes_every_commit_anew_also_after_a_pause() {
+    for engine in ENGINES {
+        let repo = clean();
+        repo.set_env("GIT_COMMITTER_DATE", "@1760000000 +0000");
+        repo.run(&with(&["--root", "-f", "--break-first"], engine))
+            .ok();
+        repo.run(&["--continue"]).ok().state("idle");
+        assert_eq!(
+            repo.git(&["log", "--format=%ct"]),
+            ["1760000000"; 4].join("\n")
+        );
+    }
 }

@@ -127,3 +127,13 @@ fn commits_are_signed_when_configured_and_what_is_stripped_is_said() {
         plan.json
     );
 }
+
+#[test]
+fn a_hook_that_adds_to_the_message_of_a_fixup_raises_no_alarm() {
+    let repo = clean();
+    repo.commit("fixup! one", &[("one", "fixed\n")]);
+    repo.write_script(".git/hooks/prepare-commit-msg", r#"echo Prepared >>"$1""#);
+    let reply = repo.run(&["main", "--autosquash"]).ok();
+    assert_eq!(reply["verdict"]["ok"], true);
+    assert_eq!(repo.show("HEAD~2:one"), "fixed\n");
+}

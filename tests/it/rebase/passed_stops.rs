@@ -46,7 +46,11 @@ fn back_goes_through_each_kind_of_stop_in_turn_and_keeps_what_came_before_it() {
         &repo,
         "edit {one}\nbreak\npick {three}\nfixup {two}\npick {four}\n",
     );
-    repo.script("git commit -q --amend -m amended; git rebase --continue; git commit -q --allow-empty -m added; git rebase --continue || true; echo both >shared; git add shared; git rebase --continue || true");
+    repo.script(
+        "git commit -q --amend -m amended; git rebase --continue; git commit -q --allow-empty \
+         -m added; git rebase --continue || true; echo both >shared; git add shared; git \
+         rebase --continue || true",
+    );
     for (state, subjects) in [
         ("conflicted", &["amended", "added", "three"][..]),
         ("paused", &["amended"]),

@@ -68,11 +68,13 @@ const COMMAND_LINES: &[&str] = &[
     "--no-keep-empty main",
     "-mkq --signoff --no-signoff --no-autostash --autostash --stat main",
     "--no-verify --no-gpg-sign --no-ff HEAD~2",
+    "--root --signoff",
 ];
 
 /// The branches, HEAD, the files and what the commands of `--exec` have noted.
 fn outcome(repo: &Sandbox) -> String {
-    let lines = "git for-each-ref refs/heads; git status --short --branch; git log --format=raw --graph; cat ../ran; rm -f ../ran";
+    let lines = "git for-each-ref refs/heads; git status --short --branch; git log --format=raw \
+         --graph; cat ../ran; rm -f ../ran";
     String::from_utf8(repo.sh(lines).stdout).unwrap()
 }
 
@@ -106,6 +108,7 @@ fn trailers_give_the_commits_that_git_gives_where_it_has_them() {
         compare(&[
             "--trailer 'A: 1' --trailer B=2 main",
             "-i --autosquash --signoff --trailer 'A: 1' main",
+            "--root --trailer 'A: 1'",
         ]);
     }
 }
