@@ -5,6 +5,7 @@ use super::overview::Overview;
 use super::session::Session;
 use super::{ending, guards};
 use crate::checkout::take_stash_from_git;
+use crate::journal::Autostash;
 use crate::journal::backup;
 use crate::model::{Code, Result, Warning};
 use crate::sequencer::StateFile;
@@ -35,28 +36,36 @@ pub fn quit(session: &Session) -> Result<Outcome> {
             kept: backup::save_tip(repo, tip)?,
         });
     }
-    let mut run = current;
-    if let Some(run) = &mut run {
-        run.set_stash_with_git(false);
-        run.save(repo)?;
-        take_stash_from_git(repo, &run.id)?;
-    }
-    // Git moves a stash of its own to the stash list, and says so.
-    let has_gits_stash = dir.has(StateFile::Autostash);
-    let output = repo.step_operation("rebase", "--quit", false)?;
-    outcome.remarks.git_said = has_gits_stash.then(|| output.said());
-    output.success()?;
-
-    // A stash cannot be merged into a half-made commit. Its run then stays open, and says how to
-    // get it back.
+    // A stash cannot be merged into a half-made commit. Git then moves it to the stash list.
     let is_clean =
         situation.index.unmerged.is_empty() && repo.worktree.local_changes()?.paths().is_empty();
-    match run {
-        Some(run) if is_clean || run.autostash().is_none_or(|stash| stash.returned) => {
-            ending::close_aborted(repo, run, &mut outcome)?
+    let mut run = current;
+    if let Some(run) = &mut run
+        && let Some(stash) = run.autostash().filter(|stash| !stash.returned)
+    {
+        if is_clean {
+            run.set_stash_with_git(false);
+            run.save(repo)?;
+            take_stash_from_git(repo, &run.id)?;
+        } else {
+            dir.write(repo, StateFile::Autostash, format!("{}\n", stash.commit))?;
         }
-        Some(_) => outcome.remarks.needs_attention = true,
-        None => {}
+    }
+    let goes_to_the_list = dir.has(StateFile::Autostash);
+    repo.step_operation("rebase", "--quit", false)?.success()?;
+    if goes_to_the_list {
+        outcome.remarks.warn(Warning::AutostashInStashList);
+    }
+    if let Some(mut run) = run {
+        if goes_to_the_list {
+            // Like one that has conflicted, it is the user's to bring back, and its backup stays.
+            run.set_autostash(run.autostash().map(|stash| Autostash {
+                returned: true,
+                conflicted: true,
+                ..stash
+            }));
+        }
+        ending::close_aborted(repo, run, &mut outcome)?;
     }
     Ok(outcome)
 }

@@ -80,10 +80,16 @@ impl LineToAdd {
             (None, Some(text)) if text.contains("call_lefthook") => (
                 env.root.join(LEFTHOOK_FILES[0]),
                 "under that hook's name, if it has one already",
-                format!(
-                    "{name}:\n  jobs:\n    - name: rebase-safe\n      use_stdin: true\n      \
-                     run: '{find} sh \"$f\" {{0}}'"
-                ),
+                // Without a list of files, lefthook skips a push that leaves every file as it was.
+                [
+                    format!("{name}:"),
+                    "  jobs:".into(),
+                    "    - name: rebase-safe".into(),
+                    "      use_stdin: true".into(),
+                    format!("      files: echo {}", LEFTHOOK_FILES[0]),
+                    format!(r#"      run: ': {{files}}; {find} sh "$f" {{0}}'"#),
+                ]
+                .join("\n"),
             ),
             (None, Some(text)) if is_shell(&text) => (
                 file,

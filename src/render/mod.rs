@@ -32,6 +32,8 @@ pub struct Page {
     /// The terminal's columns; none in a pipe, where nothing is wrapped.
     pub width: Option<usize>,
     pub colour: bool,
+    /// It has no gaps, since every row counts.
+    pub is_dense: bool,
 }
 
 impl Page {
@@ -40,6 +42,7 @@ impl Page {
             text: String::new(),
             width,
             colour,
+            is_dense: false,
         }
     }
 
@@ -66,7 +69,7 @@ impl Page {
 
     /// Leaves one empty line, unless the page is empty or has just had one.
     pub fn gap(&mut self) -> &mut Self {
-        if self.text.is_empty() || self.text.ends_with("\n\n") {
+        if self.is_dense || self.text.is_empty() || self.text.ends_with("\n\n") {
             self
         } else {
             self.end()
@@ -92,7 +95,7 @@ impl Page {
                 self.end().put(PLAIN, indent);
                 used = indent.len();
             }
-            if line.starts_with([' ', '\t', '+', '-']) {
+            if index > 0 && line.starts_with([' ', '\t', '+', '-']) {
                 self.put(diff_style(line.trim_start()), line);
                 continue;
             }

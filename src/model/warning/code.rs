@@ -238,6 +238,7 @@ impl Warning {
             | Self::SavedMeanwhile { .. }
             | Self::HiddenEditsKept(_)
             | Self::EditedDuringPull { .. } => WarningCode::WorkSaved,
+            Self::AutostashInStashList => WarningCode::WorkSaved,
         }
     }
 }

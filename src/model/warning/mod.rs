@@ -172,6 +172,7 @@ pub enum Warning {
         files: Vec<PathBuf>,
     },
     BackupsNotExpired(Failure),
+    AutostashInStashList,
 
     // Remarks of the verdict.
     TipDiffersFromMerge {

@@ -338,6 +338,10 @@ impl fmt::Display for Warning {
                 "rebaseSafe.keepBackups has deleted nothing. {}",
                 cause.message
             ),
+            Self::AutostashInStashList => write!(
+                f,
+                "Your uncommitted changes are in the stash list, and `git stash pop` brings them back."
+            ),
 
             // Remarks of the verdict.
             Self::TipDiffersFromMerge { excerpt } => write!(

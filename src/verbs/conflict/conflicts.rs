@@ -175,18 +175,15 @@ fn advice(
         };
         return (guidance.into(), vec![Call::new(verb).into()]);
     };
-    let verb = if files.len() + omitted == 1 {
-        "is"
-    } else {
-        "are"
-    };
-    let mut guidance = format!(
-        "{} {verb} conflicted.",
-        count(files.len() + omitted, "file")
-    );
-    // A person has the labels and the remark under each choice, at every stop.
+    let conflicted = files.len() + omitted;
+    let mut sentences = Vec::new();
+    // A person has the labels, and a remark under each choice.
+    if reader.is_program() || conflicted > 1 {
+        let verb = if conflicted == 1 { "is" } else { "are" };
+        sentences.push(format!("{} {verb} conflicted.", count(conflicted, "file")));
+    }
     if reader.is_program() {
-        guidance += &lesson(situation, files);
+        sentences.extend(lesson(situation, files).map(String::from));
     }
     let mut choices = first.choices.clone();
     let offers_both =
@@ -199,19 +196,20 @@ fn advice(
         .filter(|file| !file.both_defines_twice.is_empty())
         .take(3)
     {
-        guidance += &format!(
-            " In {}, taking both would define {} twice.",
+        sentences.push(format!(
+            "In {}, taking both would define {} twice.",
             file.path,
             list(&file.both_defines_twice)
-        );
+        ));
     }
     choices.sort_by_key(|&choice| choice != Choice::Composed);
-    guidance += &format!(" The next steps are alternatives for {}", first.path);
-    guidance += if first.region_count > 0 && !reader.is_program() {
-        "; `resolve PATH --edit` answers by hand."
-    } else {
-        "."
-    };
+    sentences.push(match reader {
+        Reader::Person(_) if first.region_count > 0 => format!(
+            "Take one of these, or answer by hand: `resolve {} --edit`.",
+            first.path
+        ),
+        _ => format!("The next steps are alternatives for {}.", first.path),
+    });
     let step = |&choice: &Choice| match choice.call(&first.path) {
         Next::Call(call) => Call {
             remark: Some(consequence(choice, situation.operation)),
@@ -220,24 +218,22 @@ fn advice(
         .into(),
         other => other,
     };
-    (guidance, choices.iter().map(step).collect())
+    (sentences.join(" "), choices.iter().map(step).collect())
 }
 
-/// Sentences, after a space, on the sides and on the ways to answer.
-fn lesson(situation: &Situation, files: &[FileView]) -> String {
-    let mut guidance = String::new();
-    if situation.operation == Some(Operation::Rebase) {
-        guidance += " The side branch is upstream, with what was replayed so far; \
-             replaying is your commit.";
-    }
-    guidance += if files.iter().any(|file| file.region_count > 0) {
-        " Answer with resolve: --take for all of a file's regions, --region N=CHOICE or \
-         --region-text N=TEXT for one. Or edit the file and resolve it as it is. What merged \
-         cleanly stays."
+/// Sentences on the sides, and on the ways to answer.
+fn lesson(situation: &Situation, files: &[FileView]) -> impl Iterator<Item = &'static str> {
+    let sides =
+        "The side branch is the base with what was replayed so far; replaying is your commit.";
+    let ways = if files.iter().any(|file| file.region_count > 0) {
+        "Answer with resolve: --take for all of a file's regions, --region N=CHOICE or --region-text N=TEXT for one. Or edit the file and resolve it as it is. What merged cleanly stays."
     } else {
-        " Answer with resolve --take, which names the side to keep."
+        "Answer with resolve --take, which names the side to keep."
     };
-    guidance
+    (situation.operation == Some(Operation::Rebase))
+        .then_some(sides)
+        .into_iter()
+        .chain([ways])
 }
 
 /// Whose change a choice drops.

@@ -44,13 +44,25 @@ impl Render for ConflictList {
                 .map(|line| Row::prose([(PLAIN, line.into())]));
             stacked(page, INDENT, &rows.collect::<Vec<_>>());
         }
+        let is_dense = page.is_dense;
         for file in &self.files {
-            render_file(page.gap(), file, self.operation);
+            // The choices for a lone file are the next steps.
+            render_file(
+                page.gap(),
+                file,
+                self.operation,
+                self.files.len() > 1 || !is_dense,
+            );
         }
     }
 }
 
-fn render_file(page: &mut Page, file: &FileView, operation: Option<Operation>) {
+fn render_file(
+    page: &mut Page,
+    file: &FileView,
+    operation: Option<Operation>,
+    lists_choices: bool,
+) {
     let kind = serde_json::to_value(file.kind)
         .ok()
         .and_then(|kind| Some(kind.as_str()?.replace('_', "/")))
@@ -90,7 +102,9 @@ fn render_file(page: &mut Page, file: &FileView, operation: Option<Operation>) {
     } else {
         ""
     };
-    notes.push(format!("Choices: {}{each}", list(&file.choices)));
+    if lists_choices || file.region_count > 1 {
+        notes.push(format!("Choices: {}{each}", list(&file.choices)));
+    }
     stacked(
         page.gap(),
         INDENT,

@@ -43,8 +43,8 @@ pub fn driving_report(
 fn show_conflicts(context: &Context, report: &mut Report<StatusBody>, screen: Screen) -> bool {
     /// No file is shown in fewer.
     const ROWS_FOR_A_FILE: usize = 5;
-    /// The command, the next prompt, and the gaps and the heading around the guidance.
-    const OTHER_ROWS: usize = 5;
+    /// The next prompt, and the gaps and the heading around the guidance.
+    const OTHER_ROWS: usize = 4;
     if report.body.conflicted_files.len() * ROWS_FOR_A_FILE > screen.rows {
         return false;
     }

@@ -48,16 +48,18 @@ impl Render for StatusBody {
             }
         }
         const SHOWN: usize = 20;
-        for path in self.conflicted_files.iter().take(SHOWN) {
+        let unshown = if self.text.conflicts.is_some() {
+            &[]
+        } else {
+            &self.conflicted_files[..]
+        };
+        for path in unshown.iter().take(SHOWN) {
             label(page, "conflict");
             page.line(BAD, path.to_string());
         }
-        if self.conflicted_files.len() > SHOWN {
+        if unshown.len() > SHOWN {
             label(page, "");
-            page.line(
-                BAD,
-                format!("and {} more", self.conflicted_files.len() - SHOWN),
-            );
+            page.line(BAD, format!("and {} more", unshown.len() - SHOWN));
         }
         for (name, resolutions) in [
             ("composed", &self.auto_resolved),
@@ -119,7 +121,9 @@ impl Render for StatusBody {
             verdict.render(page.gap());
         }
         if let Some(conflicts) = &self.text.conflicts {
-            conflicts.render(page.gap());
+            page.gap().is_dense = true;
+            conflicts.render(page);
+            page.is_dense = false;
         }
     }
 }

@@ -166,7 +166,10 @@ fn resolve_edit_stages_what_the_editor_leaves_unless_that_has_markers() {
 #[test]
 fn a_stop_shows_its_conflict_only_where_that_fits_the_screen() {
     let repo = conflicting();
-    let screen = typed(&repo, &["main"], "Next", 1);
+    repo.set_env("LINES", "24");
+    repo.set_env("COLUMNS", "80");
+    let screen = typed(&repo, &["main"], "upstream so far did here", 1);
+    assert!(screen.lines().count() < 24, "{screen}");
     assert!(
         screen.contains("your commit (replaying)") && screen.contains("+feature"),
         "{screen}"

@@ -116,6 +116,21 @@ fn under_husky_the_lines_go_into_its_scripts_and_runs_stay_in_memory() {
 }
 
 #[test]
+fn the_job_for_lefthook_runs_our_script_with_the_hooks_input() {
+    let repo = guarded(conflicting());
+    super::with_remote(&repo);
+    repo.write_script(".git/hooks/pre-push", "# call_lefthook");
+    let reply = repo.run(&["setup", "--hooks"]).exits(1);
+    assert!(reply.each("/lines_to_add", "file")[0].ends_with("lefthook-local.yml"));
+    let job = reply.each("/lines_to_add", "text").concat();
+    let command = job.split('\'').nth(1).unwrap().replace("{0}", r#""$@""#);
+    repo.write_script(".git/hooks/pre-push", &command);
+    assert!(
+        fails(&repo, "git rebase main; git rebase --skip; git push -f").contains("unverified_run")
+    );
+}
+
+#[test]
 fn a_rebase_that_is_under_way_is_guarded_at_once() {
     let repo = conflicting();
     repo.try_git(&["rebase", "main"]);

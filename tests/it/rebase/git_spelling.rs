@@ -38,14 +38,14 @@ fn quit_stays_where_it_is_and_loses_nothing() {
     repo.write("three", "uncommitted\n");
     repo.run(&["main", "--autostash"]).state("conflicted");
     let (head, file) = (repo.rev("HEAD"), repo.read("shared"));
-    let quit = repo.run(&["--quit"]).exits(1);
-    assert_eq!(quit["autostash"][0], "three");
+    assert_eq!(repo.run(&["status"])["autostash"][0], "three");
+    assert!(warning(&repo.run(&["--quit"]).ok(), "work_saved").contains("refs/rebase-safe"));
     assert!(!repo.exists(".git/rebase-merge"));
     assert_eq!(
         [repo.rev("HEAD"), repo.rev("feature"), repo.read("shared")],
         [head, old.clone(), file]
     );
-    follow(&repo, &quit);
+    repo.script("git checkout -qf feature; git stash pop -q");
     assert_eq!(
         [repo.rev("HEAD"), repo.read("three")],
         [old.clone(), "uncommitted\n".into()]
