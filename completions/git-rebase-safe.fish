@@ -635,7 +635,7 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l json -d 'Print one JSON object, on failure too'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l context -d 'Unchanged lines around a region (default 3)' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l from-region -d 'Start at this region' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"

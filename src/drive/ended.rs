@@ -3,6 +3,7 @@
 use super::refs_left::refs_left;
 use crate::git::{ReflogEntry, Refs, Repo};
 use crate::journal::{self, Event, Phase, Run};
+use crate::model::Waiver;
 use crate::model::{Code, Id, Result};
 use crate::rewrite::RefMove;
 use crate::todo::{Action, Step};
@@ -166,7 +167,7 @@ fn end_of_running(repo: &Repo, run: &mut Run) -> Result<End> {
     };
     if let Some(tip) = completed_at(repo, run)?.map_or_else(by_hand, |tip| Ok(Some(tip)))? {
         journal::follow_plain_git(repo, run);
-        note_splits_by_hand(repo, run)?;
+        note_work_by_hand(repo, run)?;
         run.set_refs_left(refs_left(repo, run.series(), tip)?);
         return Ok(End::Completed);
     }
@@ -258,38 +259,74 @@ impl Trail {
     }
 }
 
-/// Notes the commits that somebody took out with `git reset` at a stop which they then left with
-/// plain git. No guard of ours has seen that the pieces add up, so the verdict has to.
-pub fn note_splits_by_hand(repo: &Repo, run: &mut Run) -> Result<()> {
-    let stops_to_edit = |step: &Step| step.action() == Some(Action::Edit) || *step == Step::Break;
-    if !run.series().steps.iter().any(stops_to_edit) {
+/// Notes what somebody did at the stops that they then left with plain git, by HEAD's reflog.
+pub fn note_work_by_hand(repo: &Repo, run: &mut Run) -> Result<()> {
+    let may_stop = |step: &Step| {
+        matches!(
+            step,
+            Step::Commit(Action::Edit, _) | Step::Break | Step::Exec(_)
+        )
+    };
+    if !run.series().steps.iter().any(may_stop) {
         return Ok(());
     }
-    for pair in Trail::read(&repo.refs, run)?
-        .entries
-        .windows(2)
-        .filter(|pair| pair[1].is_of("reset"))
-    {
-        let whole = repo.store.commit(pair[0].id)?;
-        if whole.parent() != Some(pair[1].id) {
+    for pair in Trail::read(&repo.refs, run)?.entries.windows(2) {
+        if !pair[1].is_of("reset") && !pair[1].is_of("(amend)") {
             continue;
         }
-        let is_its_original = |&&id: &&Id| {
+        let left = repo.store.commit(pair[0].id)?;
+        let is_its_original = |&id: &Id| {
             repo.store
                 .commit(id)
-                .is_ok_and(|old| old.author == whole.author && old.subject() == whole.subject())
+                .is_ok_and(|old| old.author == left.author && old.subject() == left.subject())
         };
-        let is_waived = |id: &Id| {
-            run.waivers()
-                .iter()
-                .any(|waiver| (waiver.code, waiver.commit) == (Code::SplitIncomplete, Some(*id)))
-        };
-        let originals = run.series().originals.iter().filter(is_its_original);
-        let unchecked: Vec<Id> = originals
-            .filter(|id| !run.facts().left_whole.contains(id) && !is_waived(id))
+        let originals = run
+            .series()
+            .originals
+            .iter()
             .copied()
-            .collect();
-        run.record_all(unchecked.into_iter().map(Event::TakenOut));
+            .filter(is_its_original);
+        let events: Vec<Event> = if pair[1].is_of("(amend)") {
+            originals
+                .filter(|&id| may_have_failed_exec(run, id))
+                .map(Event::Amended)
+                .collect()
+        } else if left.parent() == Some(pair[1].id) {
+            originals
+                .filter(|&id| is_split_unchecked(run, id))
+                .map(Event::TakenOut)
+                .collect()
+        } else {
+            Vec::new()
+        };
+        run.record_all(events);
     }
     Ok(())
+}
+
+/// Whether an `exec` step follows the commit, and we have not seen how that went. Where one fails,
+/// amending the commit is the way on.
+fn may_have_failed_exec(run: &Run, commit: Id) -> bool {
+    let after = run
+        .series()
+        .steps
+        .iter()
+        .skip_while(|step| step.replays() != Some(commit))
+        .skip(1);
+    let mut until_next_commit = after.take_while(|step| !step.commits() || step.folds());
+    let facts = run.facts();
+    !facts.exec_quiet.contains(&commit)
+        && !facts.amended.contains(&commit)
+        && !facts.exec_amended.contains(&commit)
+        && until_next_commit.any(|step| matches!(step, Step::Exec(_)))
+}
+
+/// Whether no guard of ours has seen that the pieces of a commit that was taken out add up. The
+/// verdict then has to.
+fn is_split_unchecked(run: &Run, commit: Id) -> bool {
+    let waiver = Waiver {
+        code: Code::SplitIncomplete,
+        commit: Some(commit),
+    };
+    !run.facts().left_whole.contains(&commit) && !run.waivers().contains(&waiver)
 }

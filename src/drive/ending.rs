@@ -26,7 +26,7 @@ pub fn conclude(
 ) -> Result<Outcome> {
     run.enter(Phase::Ended);
     give_back(repo, &mut run, &mut outcome)?;
-    super::ended::note_splits_by_hand(repo, &mut run)?;
+    super::ended::note_work_by_hand(repo, &mut run)?;
     // A merge that the replay made must not vouch for itself.
     repo.store.forget_merges();
     // The report that follows reads the index.
@@ -64,6 +64,14 @@ pub fn give_back(repo: &LockedRepo, run: &mut Run, outcome: &mut Outcome) -> Res
                 .clear(repo, &mut outcome.remarks)?;
         }
         first.end(repo)?;
+    }
+    let switch = FirstCheckout::of_switch(&repo.env, &run.id);
+    if let Some(left) = switch.unfinished() {
+        if repo.refs.head()?.commit == Some(left) {
+            PartialCheckout::towards(repo, left, repo.store.tree_of(run.series().old_tip)?)?
+                .clear(repo, &mut outcome.remarks)?;
+        }
+        switch.end(repo)?;
     }
     // The stash goes first: it may free a file's path, as after `git rm --cached`.
     if let Some(stash) = run.autostash().filter(|stash| !stash.returned) {

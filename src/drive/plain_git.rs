@@ -48,7 +48,7 @@ pub fn conclude_for_plain_git(
 
     // The run stays open, so that the next verb can complete git's return of the stash.
     run.enter(Phase::Ended);
-    super::ended::note_splits_by_hand(repo, &mut run)?;
+    super::ended::note_work_by_hand(repo, &mut run)?;
     run.save(repo)?;
     let (verdict, warnings) = Audit::of(&run).judge(repo)?;
     Ok(Outcome {

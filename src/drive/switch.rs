@@ -3,8 +3,9 @@
 //! The switch is part of the run: what it sets aside and stashes comes back when the run ends.
 
 use super::driver::Driver;
-use crate::checkout::{PartialCheckout, Room, Touched, record_stash, take_stash_away};
+use crate::checkout::{Room, Touched, record_stash, take_stash_away};
 use crate::git::Head;
+use crate::journal::FirstCheckout;
 use crate::model::{Code, Failure, Result, list};
 use crate::plan::Uncommitted;
 use crate::replay::ReplayedStep;
@@ -34,13 +35,11 @@ impl Driver<'_> {
         let (from, to) = (repo.store.tree_of(seen.commit)?, repo.store.tree_of(tip)?);
         Room::now(repo, &Touched::between(&repo.store, from, to)?)?.make(repo, &run.id)?;
         repo.refs.require_head(seen)?;
-        let switched = repo
-            .switch_files(from, to)
-            .and_then(|()| repo.switch_head(seen, &target));
-        if switched.is_err() && repo.refs.head()? == *seen {
-            PartialCheckout::towards(repo, seen.commit, to)?.clear_own(repo, to)?;
-        }
-        switched?;
+        let switch = FirstCheckout::of_switch(&repo.env, &run.id);
+        switch.begin(repo, seen.commit.unwrap_or(tip))?;
+        repo.switch_files(from, to)?;
+        repo.switch_head(seen, &target)?;
+        switch.end(repo)?;
 
         let left = Uncommitted::find(
             repo,

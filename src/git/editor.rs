@@ -14,12 +14,12 @@ pub struct Editor<'a> {
 }
 
 /// Refuses to open an editor for a script or an agent, which would wait for it for ever.
-pub fn require_terminal(flag: &str, way_on: &str) -> Result<()> {
+pub fn require_terminal(what: &str, way_on: &str) -> Result<()> {
     if std::io::stdin().is_terminal() {
         return Ok(());
     }
     Err(Failure::usage(format!(
-        "{flag} opens an editor, and there is no terminal. {way_on}"
+        "{what} opens an editor, and there is no terminal. {way_on}"
     )))
 }
 

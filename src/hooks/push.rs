@@ -3,8 +3,10 @@
 use crate::drive;
 use crate::git::{Repo, short_ref};
 use crate::journal::Run;
+use crate::model::Ident;
 use crate::model::{Allow, Call, Code, Failure, Id, Next, Parameter, Result, ShellStep, VerbName};
 use crate::verdict::{Audit, Verdict};
+use std::collections::HashSet;
 
 /// One line of the input of the `pre-push` hook.
 struct Push {
@@ -67,13 +69,31 @@ fn sends(repo: &Repo, push: &Push, run: &Run) -> Result<bool> {
             continue;
         };
         // An amend or another rebase since then does not mend what this run did.
-        let is_that_branch = moved.name == push.source && !has(push.commit, before)?;
+        let is_that_branch = moved.name == push.source
+            && !has(push.commit, before)?
+            && (has(push.commit, after)? || has_replayed_commits(repo, push.commit, run)?);
         let is_new = !has(before, after)? && Some(after) != run.series().onto;
         let is_there_already = match push.replaces {
             Some(old) => has(old, after)? && !has(old, before)? && has(push.commit, old)?,
             None => false,
         };
         if (is_that_branch || is_new && has(push.commit, after)?) && !is_there_already {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Whether `tip` has new versions of the run's commits, which keep their author and date.
+fn has_replayed_commits(repo: &Repo, tip: Id, run: &Run) -> Result<bool> {
+    let series = run.series();
+    let author = |id: &Id| repo.store.commit(*id).map(|commit| commit.author.clone());
+    let authors: HashSet<Ident> = series.originals.iter().map(author).collect::<Result<_>>()?;
+    for new in repo
+        .store
+        .range(tip, &[&[series.old_tip], series.onto.as_slice()].concat())?
+    {
+        if authors.contains(&author(&new)?) {
             return Ok(true);
         }
     }

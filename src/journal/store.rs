@@ -97,6 +97,12 @@ impl FirstCheckout {
         Self(run_dir(env, id).join("checkout"))
     }
 
+    /// The same for the switch to BRANCH that comes before. It holds the commit that HEAD is
+    /// leaving.
+    pub fn of_switch(env: &Environment, id: &str) -> Self {
+        Self(run_dir(env, id).join("switch"))
+    }
+
     pub fn begin(&self, _lock: &LockedRepo, commit: Id) -> Result<()> {
         write_atomically(&self.0, commit.to_string().as_bytes(), false)
     }

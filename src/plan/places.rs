@@ -102,10 +102,7 @@ impl PlanRequest {
         let Some(name) = self.switch_to.as_deref().map(str::trim) else {
             return Ok(None);
         };
-        let branch = format!(
-            "refs/heads/{}",
-            name.strip_prefix("refs/heads/").unwrap_or(name)
-        );
+        let branch = format!("refs/heads/{name}");
         let tip = if crate::git::is_valid_ref(&branch) {
             refs.lookup(&branch)?
         } else {

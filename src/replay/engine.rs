@@ -40,15 +40,7 @@ impl ReplayedStep {
         let trees = [self.tree_before, store.tree_of(self.commit)?];
         let mut left = Vec::new();
         for path in paths {
-            // `-X ours` and `-X theirs` settle a file that both sides have.
-            let mut is_settled = options.favour_a_side();
-            for tree in trees {
-                is_settled = is_settled
-                    && store
-                        .file_at(tree, path)?
-                        .is_some_and(|entry| entry.mode.is_file());
-            }
-            if !is_settled {
+            if !(options.favour_a_side() && store.is_file_in_both(trees, path)?) {
                 left.push(path.clone());
             }
         }

@@ -9,6 +9,8 @@ use super::pairing::{Group, Paired, RELATED};
 use super::signature::share;
 use super::subject::SeriesAudit;
 use super::{Fate, Finding, fixups, squashes};
+use crate::conflict::{Attempt, judge};
+use crate::git::StrategyOption;
 use crate::model::{Code, Id, RepoPath, Result, Warning};
 use crate::replay::BaseHistory;
 use crate::todo::{Action, Step};
@@ -43,6 +45,16 @@ pub fn settle(account: &mut Account, paired: &mut Paired) -> Result<()> {
             .or(series.onto);
         if base.has_commit(id, repo.store.tree_of(position)?)? {
             settle_as_upstream(account, id)?;
+            continue;
+        }
+        if is_overruled(account, &paired.groups[place], position)? {
+            let edits = account.explained.remove_commit(repo, id)?;
+            account.fate(
+                Some(id),
+                &[],
+                Fate::Dropped,
+                format!("-X ours left nothing of it ({})", edits.size_undone()),
+            )?;
             continue;
         }
         let base_touched_it = base.commits().next().is_some();
@@ -317,6 +329,44 @@ fn changes_nothing(account: &Account, id: Id, onto: Option<Id>) -> Result<bool> 
         .replay_sides(id, account.repo.store.tree_of(onto)?)?;
     let merged = account.repo.store.merge(sides)?;
     Ok(merged.clean && merged.tree == sides.branch && sides.base != sides.replaying)
+}
+
+/// Whether it was picked under `-X ours`, and all of its change lies in conflicts that this
+/// settles.
+fn is_overruled(account: &Account, group: &Group, onto: Option<Id>) -> Result<bool> {
+    let (repo, options) = (
+        account.repo,
+        &account.audit.run.options.git.strategy_options,
+    );
+    if group.head.action != Some(Action::Pick)
+        || !options.iter().any(StrategyOption::favours_upstream)
+    {
+        return Ok(false);
+    }
+    let sides = repo
+        .store
+        .replay_sides(group.head.id, repo.store.tree_of(onto)?)?;
+    let merged = repo.store.merge(sides)?;
+    for conflict in &merged.conflicts {
+        if !repo
+            .store
+            .is_file_in_both([sides.branch, sides.replaying], &conflict.path)?
+        {
+            return Ok(false);
+        }
+    }
+    let judged = judge(
+        repo,
+        &[Attempt {
+            sides,
+            merged: &merged,
+            answer: sides.branch,
+        }],
+    )?;
+    Ok(!merged.clean
+        && judged
+            .iter()
+            .all(|judgement| judgement.deviations.is_empty()))
 }
 
 fn settle_as_upstream(account: &mut Account, id: Id) -> Result<()> {

@@ -189,9 +189,22 @@ impl<'a> Matcher<'a> {
             .filter(|&&place| !self.is_paired[place])
             .map(|&place| identity(&self.olds[place].1))
             .collect();
+        // The target of a `fixup -C` has that commit's subject now, and may have its author and
+        // date.
+        let lends_its_subject = |original: &Original| {
+            matches!(
+                original.action,
+                Some(Action::FixupMessage | Action::FixupReword)
+            ) && original
+                .target
+                .is_some_and(|target| !self.is_paired[target])
+        };
+        let is_distinct = |(original, commit): &(Original, Rc<Commit>)| {
+            !ambiguous.contains(&identity(commit)) && !lends_its_subject(original)
+        };
         let distinct: Vec<usize> = unexpected
             .into_iter()
-            .filter(|&place| !ambiguous.contains(&identity(&self.olds[place].1)))
+            .filter(|&place| is_distinct(&self.olds[place]))
             .collect();
         self.pair_by(&distinct, identity, identity);
         self.pair_by_likeness(expected)?;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::definition::{BegunMerges, Store};
 use crate::git::environment::Version;
+use crate::model::{Id, RepoPath, Result};
 
 /// The first git whose `merge-tree` takes `-X`.
 const TAKES_OPTIONS: Version = Version(2, 43);
@@ -70,12 +71,25 @@ impl fmt::Display for StrategyOption {
 }
 
 impl StrategyOption {
+    pub fn favours_upstream(&self) -> bool {
+        self.0 == "ours"
+    }
+
     pub fn favours_a_side(&self) -> bool {
         matches!(&*self.0, "ours" | "theirs")
     }
 }
 
 impl Store {
+    /// Whether a conflict at `path` is one that `-X ours` and `-X theirs` settle: both sides have a
+    /// file.
+    pub fn is_file_in_both(&self, sides: [Id; 2], path: &RepoPath) -> Result<bool> {
+        let [left, right] = sides.map(|tree| self.file_at(tree, path));
+        Ok([left?, right?]
+            .iter()
+            .all(|entry| entry.is_some_and(|entry| entry.mode.is_file())))
+    }
+
     /// Makes every later merge with these options. Returns those that this git cannot apply in
     /// memory.
     ///

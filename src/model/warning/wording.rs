@@ -340,7 +340,8 @@ impl fmt::Display for Warning {
             ),
             Self::AutostashInStashList => write!(
                 f,
-                "Your uncommitted changes are in the stash list, and `git stash pop` brings them back."
+                "Your uncommitted changes are in the stash list, and `git stash pop` brings \
+                 them back."
             ),
 
             // Remarks of the verdict.

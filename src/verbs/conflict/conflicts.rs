@@ -226,7 +226,9 @@ fn lesson(situation: &Situation, files: &[FileView]) -> impl Iterator<Item = &'s
     let sides =
         "The side branch is the base with what was replayed so far; replaying is your commit.";
     let ways = if files.iter().any(|file| file.region_count > 0) {
-        "Answer with resolve: --take for all of a file's regions, --region N=CHOICE or --region-text N=TEXT for one. Or edit the file and resolve it as it is. What merged cleanly stays."
+        "Answer with resolve: --take for all of a file's regions, --region N=CHOICE or \
+         --region-text N=TEXT for one. Or edit the file and resolve it as it is. What merged \
+         cleanly stays."
     } else {
         "Answer with resolve --take, which names the side to keep."
     };

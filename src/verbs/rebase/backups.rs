@@ -18,6 +18,8 @@ use crate::verbs::{Context, Effect, Example, Report, Verb};
 #[serde(deny_unknown_fields)]
 pub struct Backups {
     /// Delete those older than AGE, such as 30d or 2 weeks
+    ///
+    /// With the setting `rebaseSafe.keepBackups AGE`, every run that ends well does that.
     #[arg(long, value_name = "AGE")]
     prune: Option<String>,
 }

@@ -151,7 +151,9 @@ pub fn advise(
 
 pub fn owes_something(repo: &Repo, run: &Run) -> bool {
     !aside::kept_files(&repo.env, &run.id).is_empty()
-        || FirstCheckout::of(&repo.env, &run.id).unfinished().is_some()
+        || [FirstCheckout::of, FirstCheckout::of_switch]
+            .iter()
+            .any(|of| of(&repo.env, &run.id).unfinished().is_some())
         || run
             .autostash()
             .filter(|stash| !stash.returned)

@@ -4,6 +4,7 @@ use super::status::Unasked;
 use super::status::{State, StatusBody};
 use crate::model::{CommitRef, list};
 use crate::render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
+use crate::sequencer::Operation;
 
 impl Render for StatusBody {
     fn render(&self, page: &mut Page) {
@@ -25,6 +26,7 @@ impl Render for StatusBody {
         };
         let operation = self
             .operation
+            .filter(|&operation| operation != Operation::Unknown)
             .map(|operation| format!("{} ", operation.name()))
             .unwrap_or_default();
         page.put(style.bold(), word)

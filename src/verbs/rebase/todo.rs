@@ -62,7 +62,7 @@ impl Verb for Todo {
             }
             None if self.edit => {
                 require_terminal(
-                    "--edit",
+                    "Editing the todo",
                     "Save the steps with `todo >FILE`, and give them with `todo --set FILE`.",
                 )?;
                 locked = repo.lock()?;

@@ -16,7 +16,7 @@ p, pick COMMIT     keep the commit
 r, reword COMMIT   keep it, and edit its message
 e, edit COMMIT     keep it, and stop to amend or split it
 s, squash COMMIT   fold it into the one above, and edit the joined messages
-f, fixup COMMIT    fold it in, and keep the message above (-C: its own, -c: edit that)
+f, fixup COMMIT    fold it in, with the message above (-C its own, -c edited)
 d, drop COMMIT     leave it out; a deleted line is refused
 x, exec COMMAND    b, break    u, update-ref REF
 l, label NAME      t, reset NAME    m, merge [-C COMMIT] NAME

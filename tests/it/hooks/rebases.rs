@@ -107,3 +107,51 @@ fn our_own_runs_stay_in_memory_and_get_one_backup() {
     done(&repo, repo.run(&["finish"]), &["first", "two", "three"]);
     assert_eq!(repo.read("three"), "uncommitted\n");
 }
+
+#[test]
+fn a_branch_that_has_nothing_of_the_bad_rebase_any_more_is_pushed() {
+    let repo = guarded(conflicting());
+    with_remote(&repo);
+    succeeds(
+        &repo,
+        "! git rebase main; git rebase --skip; git reset -q --hard @{u}~; git commit -q \
+         --allow-empty -m anew; git push -f",
+    );
+}
+
+#[test]
+fn what_was_asked_of_plain_git_raises_no_alarm() {
+    let same_dates = "git rebase -q --root -x 'git commit -q --amend --no-edit --date=@1600000000'";
+    for (repo, before, rebase) in [
+        (
+            clean(),
+            same_dates,
+            r#"GIT_SEQUENCE_EDITOR='sed -i.old "3s/pick/fixup -C/"' git rebase -i HEAD~3"#,
+        ),
+        (
+            clean(),
+            "",
+            "! git rebase -x 'test ! -f three -o -f fix' main; echo >fix; git add fix; git \
+             commit -q --amend --no-edit; git rebase --continue",
+        ),
+        (conflicting(), "", "git rebase -X ours main"),
+    ] {
+        repo.script(before);
+        let said = succeeds(&guarded(repo), rebase);
+        assert!(said.contains("Verdict: ok"), "{rebase}: {said}");
+    }
+}
+
+#[test]
+fn those_options_excuse_no_accident() {
+    for rebase in [
+        "! git rebase -x true main; git add shared; REBASE_SAFE_ALLOW=folded_commit,markers \
+         git commit -q --amend --no-edit; git rebase --continue",
+        "GIT_SEQUENCE_EDITOR='sed -i.old 2d' git rebase -i -X ours main",
+    ] {
+        assert!(
+            succeeds(&guarded(conflicting()), rebase).contains("Verdict: not ok"),
+            "{rebase}"
+        );
+    }
+}

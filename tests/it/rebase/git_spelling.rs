@@ -378,3 +378,22 @@ fn no_ff_makes_every_commit_anew_also_after_a_pause() {
         );
     }
 }
+
+#[test]
+fn a_switch_that_is_killed_halfway_is_cleared_away() {
+    let repo = clean();
+    repo.git(&["switch", "-q", "main"]);
+    repo.write("upstream", "uncommitted\n");
+    repo.write_script(
+        ".git/hooks/post-index-change",
+        "test -f two && mv ../pid ../killed && kill -9 $(cat ../killed)",
+    );
+    repo.sh("echo $$ >../pid; exec git-rebase-safe main feature --autostash");
+    assert!(repo.exists("two") && !repo.exists("../pid"));
+    follow(&repo, &repo.run(&["status"]));
+    assert_eq!(
+        repo.git(&["status", "--short", "--branch"]),
+        "## main\n M upstream"
+    );
+    assert_eq!(repo.read("upstream"), "uncommitted\n");
+}
