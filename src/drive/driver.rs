@@ -1,7 +1,7 @@
 //! The state of one call that moves a run.
 //!
-//! Its methods are in the file of their job: `in_memory`, `direct`, `by_git`, `course`, `step` and
-//! `park`.
+//! Its methods are in the file of their job: `in_memory`, `direct`, `by_git`, `course`, `step`,
+//! `step_message`, `switch` and `park`.
 
 use super::outcome::Outcome;
 use super::session::Session;

@@ -1,15 +1,12 @@
 //! How a run came to have no rebase while we were not looking. The reflogs are the only witnesses.
 
+use super::by_hand::note_work_by_hand;
 use super::refs_left::refs_left;
+use super::trail::{REFLOG_DEPTH, Trail};
 use crate::git::{ReflogEntry, Refs, Repo};
-use crate::journal::{self, Event, Phase, Run};
-use crate::model::Waiver;
-use crate::model::{Code, Id, Result};
+use crate::journal::{self, Phase, Run};
+use crate::model::{Id, Result};
 use crate::rewrite::RefMove;
-use crate::todo::{Action, Step};
-
-/// How far back a reflog is searched for the end of a run.
-const REFLOG_DEPTH: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
@@ -203,130 +200,4 @@ fn kept_by_hand(refs: &Refs, run: &Run, trail: &Trail) -> Result<Option<Id>> {
         return Ok(None);
     }
     Ok(since_start.first().map(|tip| tip.id))
-}
-
-/// What HEAD's reflog says of a run.
-struct Trail {
-    /// From its first checkout to its end, oldest first.
-    entries: Vec<ReflogEntry>,
-    /// The commits that HEAD was at in the run's own course. None if there is no reflog.
-    visited: Option<Vec<Id>>,
-    was_ended_by_git: bool,
-}
-
-impl Trail {
-    fn read(refs: &Refs, run: &Run) -> Result<Self> {
-        let mut log = refs.reflog("HEAD", REFLOG_DEPTH)?;
-        log.reverse();
-        let from = |start: usize| {
-            let length = log[start + 1..]
-                .iter()
-                .position(|entry| entry.is_of("(start)"));
-            &log[start..length.map_or(log.len(), |length| start + 1 + length)]
-        };
-        let has_last_stop = |entries: &&[ReflogEntry]| {
-            run.stops()
-                .last()
-                .is_none_or(|stop| entries.iter().any(|entry| entry.id == stop.head))
-        };
-        let starts = (1..log.len())
-            .rev()
-            .filter(|&at| log[at].is_of("(start)") && log[at - 1].id == run.series().old_tip);
-        let entries = starts.map(from).find(has_last_stop).unwrap_or_default();
-        // Our own abort logs its reset before it has ended the rebase.
-        let is_end = |entry: &ReflogEntry| {
-            entry.is_of("(finish)") || entry.is_of("(abort)") && entry.message.contains("returning")
-        };
-        let end = entries.iter().position(is_end);
-        let entries = entries[..end.unwrap_or(entries.len())].to_vec();
-        let (mut visited, mut is_on_course) = (Vec::new(), true);
-        for entry in &entries {
-            let is_return = visited.contains(&entry.id) && entry.id != run.series().old_tip;
-            is_on_course = if entry.is_of("checkout") {
-                is_return
-            } else {
-                is_on_course || entry.message.starts_with("rebase")
-            };
-            if is_on_course {
-                visited.push(entry.id);
-            }
-        }
-        Ok(Self {
-            entries,
-            visited: (!log.is_empty()).then_some(visited),
-            was_ended_by_git: end.is_some(),
-        })
-    }
-}
-
-/// Notes what somebody did at the stops that they then left with plain git, by HEAD's reflog.
-pub fn note_work_by_hand(repo: &Repo, run: &mut Run) -> Result<()> {
-    let may_stop = |step: &Step| {
-        matches!(
-            step,
-            Step::Commit(Action::Edit, _) | Step::Break | Step::Exec(_)
-        )
-    };
-    if !run.series().steps.iter().any(may_stop) {
-        return Ok(());
-    }
-    for pair in Trail::read(&repo.refs, run)?.entries.windows(2) {
-        if !pair[1].is_of("reset") && !pair[1].is_of("(amend)") {
-            continue;
-        }
-        let left = repo.store.commit(pair[0].id)?;
-        let is_its_original = |&id: &Id| {
-            repo.store
-                .commit(id)
-                .is_ok_and(|old| old.author == left.author && old.subject() == left.subject())
-        };
-        let originals = run
-            .series()
-            .originals
-            .iter()
-            .copied()
-            .filter(is_its_original);
-        let events: Vec<Event> = if pair[1].is_of("(amend)") {
-            originals
-                .filter(|&id| may_have_failed_exec(run, id))
-                .map(Event::Amended)
-                .collect()
-        } else if left.parent() == Some(pair[1].id) {
-            originals
-                .filter(|&id| is_split_unchecked(run, id))
-                .map(Event::TakenOut)
-                .collect()
-        } else {
-            Vec::new()
-        };
-        run.record_all(events);
-    }
-    Ok(())
-}
-
-/// Whether an `exec` step follows the commit, and we have not seen how that went. Where one fails,
-/// amending the commit is the way on.
-fn may_have_failed_exec(run: &Run, commit: Id) -> bool {
-    let after = run
-        .series()
-        .steps
-        .iter()
-        .skip_while(|step| step.replays() != Some(commit))
-        .skip(1);
-    let mut until_next_commit = after.take_while(|step| !step.commits() || step.folds());
-    let facts = run.facts();
-    !facts.exec_quiet.contains(&commit)
-        && !facts.amended.contains(&commit)
-        && !facts.exec_amended.contains(&commit)
-        && until_next_commit.any(|step| matches!(step, Step::Exec(_)))
-}
-
-/// Whether no guard of ours has seen that the pieces of a commit that was taken out add up. The
-/// verdict then has to.
-fn is_split_unchecked(run: &Run, commit: Id) -> bool {
-    let waiver = Waiver {
-        code: Code::SplitIncomplete,
-        commit: Some(commit),
-    };
-    !run.facts().left_whole.contains(&commit) && !run.waivers().contains(&waiver)
 }

@@ -1,6 +1,7 @@
 //! The end of a run: noting where its refs went, giving back what was set aside, and taking the
 //! verdict.
 
+use super::by_hand::note_work_by_hand;
 use super::expiry::expire_backups;
 use super::outcome::Outcome;
 use super::refs_left::refs_left;
@@ -26,7 +27,7 @@ pub fn conclude(
 ) -> Result<Outcome> {
     run.enter(Phase::Ended);
     give_back(repo, &mut run, &mut outcome)?;
-    super::ended::note_work_by_hand(repo, &mut run)?;
+    note_work_by_hand(repo, &mut run)?;
     // A merge that the replay made must not vouch for itself.
     repo.store.forget_merges();
     // The report that follows reads the index.

@@ -11,6 +11,7 @@ mod advice;
 mod amend;
 mod back;
 mod by_git;
+mod by_hand;
 mod check;
 mod commit;
 mod course;
@@ -45,12 +46,14 @@ mod skip;
 mod split;
 mod start;
 mod step;
+mod step_message;
 mod stop_id;
 mod stops;
 mod switch;
 #[cfg(test)]
 mod tests;
 mod tidy;
+mod trail;
 mod undo;
 mod undo_stash;
 

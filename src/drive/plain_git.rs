@@ -1,5 +1,6 @@
 //! Runs that plain git completes, as the hooks of `setup --hooks` meet them.
 
+use super::by_hand::note_work_by_hand;
 use super::ended::{End, end_of};
 use super::ending;
 use super::outcome::Outcome;
@@ -48,7 +49,7 @@ pub fn conclude_for_plain_git(
 
     // The run stays open, so that the next verb can complete git's return of the stash.
     run.enter(Phase::Ended);
-    super::ended::note_work_by_hand(repo, &mut run)?;
+    note_work_by_hand(repo, &mut run)?;
     run.save(repo)?;
     let (verdict, warnings) = Audit::of(&run).judge(repo)?;
     Ok(Outcome {

@@ -46,13 +46,9 @@ pub fn guard_commit(repo: &Repo, input: &str, allow: &Allow) -> Result<()> {
     }
     match drive::check_markers(repo, &situation, new.tree, allow) {
         Err(refusal) if refusal.code == Code::Markers => {
-            let found = refusal
-                .message
-                .split_once(" Take them out")
-                .map_or(&*refusal.message, |(found, _)| found);
             let message = format!(
-                "{found} Take them out, stage the file and commit again. If they belong \
-                 there, put REBASE_SAFE_ALLOW=markers in front of your command."
+                "{} For plain git, that is REBASE_SAFE_ALLOW=markers in front of the command.",
+                refusal.message
             );
             Err(Failure { message, ..refusal })
         }

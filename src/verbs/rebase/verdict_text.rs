@@ -67,11 +67,12 @@ impl Render for Verdict {
                     21 + commit.subject.chars().count() + commit.why.chars().count() <= width
                 });
                 if fits {
-                    page.put(PLAIN, "  ")
+                    page.put(PLAIN, "  ").put(FAINT, &commit.why);
                 } else {
-                    page.end().put(PLAIN, " ".repeat(19))
+                    for clause in commit.why.split("; ") {
+                        page.end().put(PLAIN, " ".repeat(19)).put(FAINT, clause);
+                    }
                 }
-                .put(FAINT, &commit.why);
             }
             page.end().diff(
                 "    ",

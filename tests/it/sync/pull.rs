@@ -359,3 +359,17 @@ fn a_shallow_clone_of_another_branch_syncs_without_a_tracking_ref() {
         ["Start", "Second", "Theirs", "Ours"]
     );
 }
+
+#[test]
+fn a_pull_that_plain_git_completed_well_does_not_block_the_next_sync() {
+    let clones = Clones::with(&[("f", "base\n")]);
+    clones.publish("Theirs", &[("f", "theirs\n")]);
+    clones.ours.commit("Ours", &[("f", "ours\n")]);
+    clones.sync(&["--on-conflict", "stop"]).exits(1);
+    clones
+        .ours
+        .script("git rebase-safe resolve f --take both; git rebase --continue");
+    clones.synced(&[]);
+    assert_eq!(clones.remote.show("main:f"), "theirs\nours\n");
+    clones.ours.run(&["status"]).state("idle");
+}
