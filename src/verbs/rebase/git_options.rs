@@ -88,10 +88,12 @@ enum EmptyChoice {
 
 /// Refuses a value that is to become one line of a todo or of a message, and cannot.
 fn require_one_line(flag: &str, values: &[String]) -> Result<()> {
-    let is_faulty = |value: &&String| value.trim().is_empty() || value.contains(['\n', '\r', '\0']);
+    // The replacement character is what bytes that were not UTF-8 have become by now.
+    let is_faulty =
+        |value: &&String| value.trim().is_empty() || value.contains(['\n', '\r', '\0', '\u{fffd}']);
     match values.iter().find(is_faulty) {
         Some(value) => Err(Failure::usage(format!(
-            "{flag} takes one line that is not empty, and got {value:?}."
+            "{flag} takes one line of UTF-8 that is not empty, and got {value:?}."
         ))),
         None => Ok(()),
     }

@@ -132,6 +132,8 @@ fn an_option_that_is_not_taken_names_the_nearest_way() {
     for faulty in [
         &["-x", "a\nb"][..],
         &["-x", " "],
+        &["--exec=echo caf\u{fffd}"],
+        &["--trailer=Reviewed-by: Ren\u{fffd}"],
         &["--trailer", ": value"],
         &["--keep-base", "--onto", "main"],
         &["--onto"],
