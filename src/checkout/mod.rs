@@ -17,11 +17,10 @@ pub use discard::Discard;
 pub use in_the_way::{Touched, in_the_way};
 pub use partial::PartialCheckout;
 pub use room::Room;
+pub use stash::follow_gits_return;
 pub use stash::{
     Stash, StashScope, is_disturbed, record_stash, return_stash, stash_for_checkout,
     take_stash_away, take_stash_from_git,
 };
 pub use stash_advice::StashAdvice;
 pub use stash_merge::{only_staged_in, staged_in};
-
-pub use stash::follow_gits_return;

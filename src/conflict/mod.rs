@@ -5,6 +5,7 @@
 //! and its files. `judge` compares an answer with git's own merge, for the guards and for the
 //! verdict alike.
 
+mod answers;
 mod apply;
 mod automatic;
 mod choice;
@@ -19,6 +20,7 @@ mod markers;
 mod origins;
 mod reopen;
 mod report;
+mod request;
 mod resolve;
 mod review;
 mod set;
@@ -29,6 +31,7 @@ mod view;
 
 pub use apply::edited_files;
 pub use choice::{Choice, Pick, Picks};
+pub use explain::side_name;
 pub use guard::{Shown, guard_staged};
 pub use judge::judge;
 pub use judgement::{Attempt, Deviation, Judgement, Settlement, Stray};
@@ -38,9 +41,8 @@ pub use markers::introduced_markers;
 pub use origins::{Behind, Origin};
 pub use reopen::reopen;
 pub use report::{ComposedView, FileView, RegionView, SideIntent};
-pub use resolve::{Answer, Resolution, ResolveRequest, resolve};
+pub use request::{Answer, Resolution, ResolveRequest};
+pub use resolve::resolve;
 pub use set::ConflictSet;
 pub use unasked::{ComposedStop, compose_all, driver_warning, replayed_by_rerere};
 pub use view::{ViewOptions, view};
-
-pub use explain::side_name;

@@ -64,11 +64,14 @@ pub use back::back;
 pub use ended::End;
 pub use fast_forward::fast_forward;
 pub use finish::finish;
+pub use guards::check_markers;
 pub use outcome::{Engine, Outcome};
 pub use overview::{Overview, is_under_way_elsewhere, latest_run, repeat_undo};
 pub use pieces::RemainingFile;
+pub use plain_git::{completed_runs, conclude_for_plain_git};
 pub use proceed::proceed;
 pub use proceed_guards::ProceedRequest;
+pub use quit::quit;
 pub use retodo::{require_todo, set_todo};
 pub use session::Session;
 pub use skip::{SkipRequest, skip};
@@ -77,8 +80,3 @@ pub use start::{readiness, start};
 pub use stop_id::{require_stop, stop_id};
 pub use undo::{UndoRequest, undo};
 pub use undo_stash::run_with_unmerged_stash;
-
-pub use quit::quit;
-
-pub use guards::check_markers;
-pub use plain_git::{completed_runs, conclude_for_plain_git};

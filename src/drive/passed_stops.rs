@@ -5,15 +5,13 @@
 
 use std::collections::BTreeMap;
 
+use super::trail::REFLOG_DEPTH;
 use crate::git::Repo;
 use crate::journal::{Run, RunKind, StopKind, StopRecord};
 use crate::model::{Commit, Id, Result};
 use crate::replay::forecast;
 use crate::sequencer::Rebase;
 use crate::todo::{Action, Step};
-
-/// How far back HEAD's reflog is searched for the commit of an `edit`.
-const REFLOG_DEPTH: usize = 10_000;
 
 /// The latest such stop before the current step, if it came after all those that `run` has on
 /// record.

@@ -4,7 +4,7 @@ use crate::git::{ReflogEntry, Refs};
 use crate::journal::Run;
 use crate::model::{Id, Result};
 
-/// How far back a reflog is searched for the end of a run.
+/// How far back a reflog is searched for the course of a run.
 pub const REFLOG_DEPTH: usize = 10_000;
 
 /// What HEAD's reflog says of a run.

@@ -34,8 +34,10 @@ mod write;
 pub use attributes::Attributes;
 pub use command::{Git, Output, detach_from_terminal};
 pub use config::Config;
+pub use editor::require_terminal;
 pub use environment::{Environment, Version};
 pub use files::{executable_bit, remove_if_present, same_content, write_atomically};
+pub use guard_hooks::GuardHook;
 pub use hooks::Hook;
 pub use nul::nul_fields;
 pub use refs::{Head, Ref, RefUpdate, ReflogEntry, Refs, is_valid_ref, short_ref};
@@ -45,7 +47,3 @@ pub use store::{
 };
 pub use worktree::{Edit, IndexChanges, IndexFlags, IndexQuestion, LocalChanges, Stamp, Worktree};
 pub use write::LockedRepo;
-
-pub use editor::require_terminal;
-
-pub use guard_hooks::GuardHook;

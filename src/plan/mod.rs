@@ -18,10 +18,9 @@ mod stack;
 mod writes;
 
 pub use check::{check_coverage, read_todo};
-pub use request::PlanRequest;
-pub use stack::{RefFate, StackedRef};
-pub use writes::{Uncommitted, touched_paths};
-
 pub use checked::Plan;
 pub use draft::{Draft, make};
 pub use problems::Problems;
+pub use request::PlanRequest;
+pub use stack::{RefFate, StackedRef};
+pub use writes::{Uncommitted, touched_paths};

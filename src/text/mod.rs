@@ -28,6 +28,5 @@ pub use markers::{DEFAULT_MARKER_SIZE, Markers};
 pub use outline::{Outline, likely_definition};
 pub use reverts::reverted_sides;
 pub use summary::{Shape, summary};
-pub use unified::{Detail, ELISION, excerpt, file_diff, region_diff};
-
 pub use unified::hunk_header;
+pub use unified::{Detail, ELISION, excerpt, file_diff, region_diff};

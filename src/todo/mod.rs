@@ -10,5 +10,4 @@ mod tests;
 pub use message::{Marker, MessageParts, fold_messages, tidy_message, without_added_trailers};
 pub use parse::{LONGEST_TODO, Line, decode, invalid_line, parse};
 pub use step::{Action, Merge, NEW_ROOT, Step, chain_start, folds_next, needs_message_editor};
-
 pub use template::{MessageTemplate, commented};

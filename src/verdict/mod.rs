@@ -26,7 +26,6 @@ mod subject;
 mod trials;
 
 pub use audit::{Audit, begin_merges_for};
+pub use edits::without_path_marks;
 pub use identity::dropped_from_message;
 pub use report::{CommitFate, Fate, Finding, Verdict};
-
-pub use edits::without_path_marks;

@@ -24,5 +24,4 @@ pub use definitions::{Language, Question};
 pub use merged::{Merged, Sides, parse_stages};
 pub use objects::ObjectKind;
 pub use scratch::loose_path;
-
 pub use strategy::StrategyOption;
