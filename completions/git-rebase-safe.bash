@@ -3,15 +3,18 @@
 # Prints the flags of verb $1.
 __git_rebase_safe_flags() {
     case $1 in
-    '') echo '-C --json --color --max-bytes --onto --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --switch-to --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-ff -f --no-verify --stat -v --quiet -q --continue --skip --abort --quit --edit-todo --show-current-patch --help -h --version -V' ;;
+    '') echo '-C --json --color --max-bytes --onto --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --switch-to --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-ff -f --no-verify --stat -v --quiet -q --continue --skip --abort --quit --edit-todo --show-current-patch --help -h --version -V' ;;
     status) echo '-C --json --color --max-bytes --help -h' ;;
-    preflight) echo '--onto --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --switch-to --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-ff -f --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
-    start) echo '--onto --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --switch-to --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-ff -f --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
+    preflight) echo '--onto --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --switch-to --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-ff -f --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
+    start) echo '--onto --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --switch-to --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-ff -f --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
     proceed | continue) echo '--message -m --no-keep-stop --expect-stop --expect-head --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
     skip) echo '--expect-stop --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
     abort) echo '--quit --allow -C --json --color --max-bytes --help -h' ;;
-    amend) echo '--message -m --edit -e --stage-tracked -a --allow -C --json --color --max-bytes --help -h' ;;
-    split) echo '--message -m --path --hunk --rest --allow -C --json --color --max-bytes --help -h' ;;
+    changes) echo '--base -C --json --color --max-bytes --help -h' ;;
+    absorb) echo '--into --from --base --fixups --dry-run --no-update-refs --allow -C --json --color --max-bytes --help -h' ;;
+    reword) echo '--message -m --subject --author --dry-run --no-update-refs --allow -C --json --color --max-bytes --help -h' ;;
+    amend) echo '--message -m --subject --author --edit -e --stage-tracked -a --allow -C --json --color --max-bytes --help -h' ;;
+    split) echo '--piece --uncommit --dry-run --no-update-refs --message -m --path --hunk --rest --allow -C --json --color --max-bytes --help -h' ;;
     todo) echo '--set --edit -e --allow -C --json --color --max-bytes --help -h' ;;
     back) echo '--expect-stop --autostash -C --json --color --max-bytes --help -h' ;;
     finish) echo '--allow --include-diff -C --json --color --max-bytes --help -h' ;;
@@ -33,7 +36,7 @@ __git_rebase_safe_flags() {
 __git_rebase_safe_kind() {
     kind=
     case $1:$2 in
-    '':) kind='revisions status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup' ;;
+    '':) kind='revisions status preflight start proceed continue skip abort changes absorb reword amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup' ;;
     *:-C) kind=files ;;
     *:--color) kind='words auto always never' ;;
     *:--max-bytes) kind=nothing ;;
@@ -43,6 +46,7 @@ __git_rebase_safe_kind() {
     '':--reword) kind=revisions ;;
     '':--drop) kind=revisions ;;
     '':--fixup) kind=revisions ;;
+    '':--squash) kind=revisions ;;
     '':--move) kind=revisions ;;
     '':--check-command) kind=nothing ;;
     '':--check-timeout) kind=nothing ;;
@@ -60,6 +64,7 @@ __git_rebase_safe_kind() {
     preflight:--reword) kind=revisions ;;
     preflight:--drop) kind=revisions ;;
     preflight:--fixup) kind=revisions ;;
+    preflight:--squash) kind=revisions ;;
     preflight:--move) kind=revisions ;;
     preflight:--check-command) kind=nothing ;;
     preflight:--check-timeout) kind=nothing ;;
@@ -77,6 +82,7 @@ __git_rebase_safe_kind() {
     start:--reword) kind=revisions ;;
     start:--drop) kind=revisions ;;
     start:--fixup) kind=revisions ;;
+    start:--squash) kind=revisions ;;
     start:--move) kind=revisions ;;
     start:--check-command) kind=nothing ;;
     start:--check-timeout) kind=nothing ;;
@@ -94,8 +100,24 @@ __git_rebase_safe_kind() {
     skip:--expect-stop) kind=nothing ;;
     skip:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
     abort:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    changes:) kind=revisions ;;
+    changes:--base) kind=revisions ;;
+    absorb:) kind=files ;;
+    absorb:--into) kind=revisions ;;
+    absorb:--from) kind=revisions ;;
+    absorb:--base) kind=revisions ;;
+    absorb:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    reword:) kind=revisions ;;
+    reword:--message | reword:-m) kind=nothing ;;
+    reword:--subject) kind=nothing ;;
+    reword:--author) kind=nothing ;;
+    reword:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
     amend:--message | amend:-m) kind=nothing ;;
+    amend:--subject) kind=nothing ;;
+    amend:--author) kind=nothing ;;
     amend:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    split:) kind=revisions ;;
+    split:--piece) kind=nothing ;;
     split:--message | split:-m) kind=nothing ;;
     split:--path) kind=files ;;
     split:--hunk) kind=nothing ;;

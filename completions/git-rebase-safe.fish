@@ -8,12 +8,12 @@ function __git_rebase_safe_conflicted
 end
 
 function __git_rebase_safe_has_no_verb
-    not __fish_seen_subcommand_from status preflight start proceed continue skip abort amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup
+    not __fish_seen_subcommand_from status preflight start proceed continue skip abort changes absorb reword amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup
 end
 
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_git_rebase_safe_global_optspecs
-    string join \n C= json color= max-bytes= onto= keep-base root r/rebase-merges no-rebase-merges autosquash no-autosquash update-refs no-update-refs autostash no-autostash todo= i/interactive edit= edit-every break-first reword= drop= fixup= move= signoff check-command= check-edits-only no-check-halts check-timeout= no-in-memory auto-resolve allow= switch-to= fork-point x/exec= X/strategy-option= S/gpg-sign= no-gpg-sign trailer= committer-date-is-author-date reset-author-date empty= no-keep-empty reapply-cherry-picks rebase-cousins f/no-ff no-verify v/stat q/quiet continue skip abort quit edit-todo show-current-patch h/help V/version
+    string join \n C= json color= max-bytes= onto= keep-base root r/rebase-merges no-rebase-merges autosquash no-autosquash update-refs no-update-refs autostash no-autostash todo= i/interactive edit= edit-every break-first reword= drop= fixup= squash= move= signoff check-command= check-edits-only no-check-halts check-timeout= no-in-memory auto-resolve allow= switch-to= fork-point x/exec= X/strategy-option= S/gpg-sign= no-gpg-sign trailer= committer-date-is-author-date reset-author-date empty= no-keep-empty reapply-cherry-picks rebase-cousins f/no-ff no-verify v/stat q/quiet continue skip abort quit edit-todo show-current-patch h/help V/version
 end
 
 function __fish_git_rebase_safe_needs_command
@@ -46,12 +46,13 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l onto -d 'Land 
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l todo -d 'Your own steps, in git\'s todo syntax' -r -F
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reword -d 'REV=MESSAGE: give REV a new message' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l drop -d 'Leave REV out' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l drop -d 'Leave REV out. It may be A..B, also in --fixup, --squash and --move' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l squash -d 'REV=TARGET: like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-command -d 'Shell command to run after each commit; failure halts' -r -f
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-timeout -d 'Seconds after which a check has failed' -r -f
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -99,7 +100,7 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l signoff -d 'Ad
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-edits-only -d 'Check only edited and reworded commits'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-check-halts -d 'No gate: only report the check, at each stop and at the end'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-in-memory -d 'Let git\'s sequencer make every commit'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l auto-resolve -d 'Compose automatic conflicts, and go on'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-gpg-sign -d 'Ignore commit.gpgSign'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
@@ -124,16 +125,19 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "pre
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "start" -d 'Rebase or edit the current branch, with a backup first and a verdict at the end'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "proceed" -d 'Commit what is staged and go on with the rebase, cherry-pick, revert, merge or am'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "continue" -d 'Commit what is staged and go on with the rebase, cherry-pick, revert, merge or am'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "skip" -d 'Drop the commit being applied, with all of its changes, and go on; the working files are saved first'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "skip" -d 'Drop the commit being applied, and go on; the working files are saved first'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "abort" -d 'Give up and return to the start, also from state unverified; whatever that overwrites is saved first'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "amend" -d 'Amend the commit that a rebase is stopped on, with what is staged or a new message'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "split" -d 'Split the commit that a rebase is stopped on into several'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "changes" -d 'List the uncommitted hunks, where `absorb` would put each, and the branch\'s commits'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "absorb" -d 'Put uncommitted changes into the commits they belong to'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "reword" -d 'Give any commit a new message or author; uncommitted work stays as it is'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "amend" -d 'Amend the commit that a rebase is stopped on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "split" -d 'Split any commit in one call, or the one that a rebase is stopped on'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "todo" -d 'List the steps that are left in a rebase, or replace them'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "back" -d 'Return to the previous stop of the run, to answer it differently; the work since is saved first'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "back" -d 'Return to the previous stop, to answer it differently; the work since is saved first'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "finish" -d 'Take the verdict of a run that has ended, and close it; needed only in state unverified'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "verify" -d 'Account for every commit and line of a rewrite, whatever tool made it; changes nothing'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "undo" -d 'Put every ref of a finished run back, keeping uncommitted and untracked files; repeating it changes nothing'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "backups" -d 'List the runs that can be undone and the work that was saved, newest first, each with the command that brings it back'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "undo" -d 'Take a finished run back, keeping uncommitted and untracked files; repeating it changes nothing'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "backups" -d 'List the runs that can be undone and the saved work, each with the command that restores it'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "conflicts" -d 'Show each conflict as what the two sides did to their base'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "resolve" -d 'Answer conflicts and stage the result'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "history" -d 'List the commits that touched a file or folder, newest first, through renames'
@@ -153,12 +157,13 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l todo -d 'Your own steps, in git\'s todo syntax' -r -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l reword -d 'REV=MESSAGE: give REV a new message' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l drop -d 'Leave REV out' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l drop -d 'Leave REV out. It may be A..B, also in --fixup, --squash and --move' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l squash -d 'REV=TARGET: like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-command -d 'Shell command to run after each commit; failure halts' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-timeout -d 'Seconds after which a check has failed' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -210,7 +215,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-edits-only -d 'Check only edited and reworded commits'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-check-halts -d 'No gate: only report the check, at each stop and at the end'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-in-memory -d 'Let git\'s sequencer make every commit'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l auto-resolve -d 'Compose automatic conflicts, and go on'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-gpg-sign -d 'Ignore commit.gpgSign'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
@@ -229,12 +234,13 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l todo -d 'Your own steps, in git\'s todo syntax' -r -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l reword -d 'REV=MESSAGE: give REV a new message' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l drop -d 'Leave REV out' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l drop -d 'Leave REV out. It may be A..B, also in --fixup, --squash and --move' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l squash -d 'REV=TARGET: like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-command -d 'Shell command to run after each commit; failure halts' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-timeout -d 'Seconds after which a check has failed' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -286,7 +292,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-edits-only -d 'Check only edited and reworded commits'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-check-halts -d 'No gate: only report the check, at each stop and at the end'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-in-memory -d 'Let git\'s sequencer make every commit'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l auto-resolve -d 'Compose automatic conflicts, and go on'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-gpg-sign -d 'Ignore commit.gpgSign'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
@@ -302,9 +308,9 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s m -l message -d 'A new message for this stop\'s commit' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-stop -d 'Refuse unless this is still the stop_id, which makes a retry safe' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-stop -d 'Refuse at any other stop_id, so a retry is safe' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-head -d 'Refuse unless HEAD is this commit' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -332,13 +338,13 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l no-keep-stop -d 'Do not stop again after a conflicted edit or reword'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l auto-resolve -d 'Compose automatic conflicts, and go on'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s m -l message -d 'A new message for this stop\'s commit' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-stop -d 'Refuse unless this is still the stop_id, which makes a retry safe' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-stop -d 'Refuse at any other stop_id, so a retry is safe' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-head -d 'Refuse unless HEAD is this commit' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -366,10 +372,10 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l no-keep-stop -d 'Do not stop again after a conflicted edit or reword'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l auto-resolve -d 'Compose automatic conflicts, and go on'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l expect-stop -d 'Refuse unless this is still the stop_id, which makes a retry safe' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l expect-stop -d 'Refuse at any other stop_id, so a retry is safe' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l allow -d 'Waive a refusal: orphaned_fixup keeps its fixups as commits' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
@@ -397,7 +403,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l auto-resolve -d 'Compose conflicts that are all automatic, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l auto-resolve -d 'Compose automatic conflicts, and go on'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l allow -d 'Waive a refusal: branch_moved' -r -f -a "unverified_run\t''
@@ -430,8 +436,87 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l quit -d 'Forget the rebase and stay where it has come to, as `git rebase --quit` does'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -s h -l help -d 'Print help'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l base -d 'Consider anybody\'s commits after REV' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l into -d 'REV=WHAT: put WHAT into REV: paths, hunk ids or ID:FROM-TO, with commas. REV alone takes all' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l from -d 'Move changes out of this commit instead' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l base -d 'Consider anybody\'s commits after REV' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l fixups -d 'Make fixup! commits, and rewrite nothing'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l dry-run -d 'Only show the result'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l no-update-refs -d 'Move no other branch'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -s m -l message -d 'The new message' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l subject -d 'A new first line; the body and trailers stay' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l author -d 'A new author: \'Name <email>\'' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l dry-run -d 'Only show the result'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l no-update-refs -d 'Move no other branch'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s m -l message -d 'The new message' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l subject -d 'A new first line; the body and trailers stay' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l author -d 'A new author: \'Name <email>\'' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -462,10 +547,11 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s a -l stage-tracked -d 'First stage every change to tracked files'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s m -l message -d 'The message of the piece to commit now' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l path -d 'A file or folder that goes into the piece' -r -F
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l hunk -d 'A hunk that goes into the piece, by its id' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l allow -d 'Waive a refusal: markers' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l piece -d 'WHAT=MESSAGE: each piece in order, WHAT as in `absorb`. The rest keeps its message' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s m -l message -d 'At a stop: the message of one piece' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l path -d 'A file or folder for that piece' -r -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l hunk -d 'A hunk for it: ID or ID:FROM-TO' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -492,11 +578,14 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l uncommit -d 'Make the rest of REV uncommitted work'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l dry-run -d 'Only show the result'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l no-update-refs -d 'Move no other branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l rest -d 'Everything that is left'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l set -d 'The new steps, in git\'s todo syntax; checked as `start` checks them' -r -F
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l allow -d 'Waive a refusal: CODE or CODE:REV' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -526,13 +615,13 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -s e -l edit -d 'Edit them in your editor'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -s h -l help -d 'Print help'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l expect-stop -d 'Refuse unless this is still the stop_id, which makes a retry safe' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l expect-stop -d 'Refuse at any other stop_id, so a retry is safe' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l autostash -d 'Reopen a run that has ended in spite of uncommitted changes'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l autostash -d 'Reopen an ended run despite uncommitted changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l allow -d 'Accept a finding: CODE or CODE:REV' -r -f -a "unverified_run\t''
@@ -567,7 +656,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" 
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l base -d 'The branch that NEW landed on; needed with OLD' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l old-base -d 'The old upstream of an --onto rebase' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l allow -d 'Accept a finding, for this call: CODE or CODE:REV' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l allow -d 'Accept a finding, for this call: CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -756,8 +845,11 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed continue" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -f

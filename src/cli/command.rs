@@ -34,6 +34,10 @@ const FIRST_STEPS: &[Example] = &[
         "resolve src/app.py --take composed",
     ),
     ("Carry on, to the next stop or to the verdict", "proceed"),
+    (
+        "Put uncommitted fixes into the commits that they correct",
+        "absorb",
+    ),
     ("Take it all back", "undo"),
 ];
 

@@ -9,11 +9,6 @@ use crate::model::Failure;
 /// Words that people try as verbs, each with the way to do that.
 const OTHER_WORDS: &[(&[&str], &str)] = &[
     (
-        &["absorb"],
-        "Make fixups with `git absorb` or `git commit --fixup`, and fold them in with `git \
-         rebase-safe BASE --autosquash`.",
-    ),
-    (
         &["mergetool"],
         "`git mergetool` works at any conflict, and so does `git rebase-safe resolve PATH \
          --edit`. Then `git rebase-safe --continue`.",
@@ -40,7 +35,7 @@ const OTHER_WORDS: &[(&[&str], &str)] = &[
     ),
     (
         &["fixup", "squash"],
-        "To fold a commit into another: git rebase-safe BASE --fixup REV=TARGET, or say so in \
+        "To fold a commit into another: git rebase-safe BASE --fixup REV=TARGET (or --squash), or in \
          the todo of -i.",
     ),
     (&["log"], "To list commits: git rebase-safe history"),
@@ -60,11 +55,6 @@ const OTHER_WORDS: &[(&[&str], &str)] = &[
     (
         &["reflog"],
         "To list what can be had back: git rebase-safe backups",
-    ),
-    (
-        &["reword"],
-        "To change a message: git rebase-safe BASE --reword REV=MESSAGE, or say so in the \
-         todo of -i.",
     ),
     (
         &["show", "show-current-patch"],
@@ -191,10 +181,13 @@ fn habit_from_git(kind: ErrorKind, verb: &str, typed: &str) -> Option<&'static s
         (UnknownArgument, "amend" | "proceed", "--no-edit") => {
             "no editor opens here unless you ask for one, so leave it out"
         }
-        (UnknownArgument, _, "--split") => SPLITTING,
-        (UnknownArgument, "split", _) if !typed.starts_with('-') => SPLITTING,
+        (UnknownArgument, _, "--split") => "to split a commit: split REV --piece WHAT=MESSAGE",
+        (UnknownArgument, "absorb", "--and-rebase" | "-r") => {
+            "absorb rewrites the commits itself, so leave it out; --fixups only makes the fixups"
+        }
+        (UnknownArgument, "absorb", "--force-author") => {
+            "with --base REV, absorb considers everybody's commits"
+        }
         _ => return None,
     })
 }
-
-const SPLITTING: &str = "to split a commit, stop on it with start BASE --edit REV, then call split";

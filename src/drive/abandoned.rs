@@ -57,6 +57,7 @@ pub fn return_from_abandoned(repo: &LockedRepo, run: Run, head: &Head) -> Result
                 seen: head,
                 updates: &[update],
                 reason: "rebase-safe: abort",
+                kept_files: None,
             };
             transaction.commit(
                 repo,

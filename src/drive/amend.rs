@@ -9,10 +9,12 @@ use crate::journal::{self, Event, Run};
 use crate::model::{Accepted, Allow, Call, Code, Failure, Result, VerbName, Warning};
 use crate::sequencer::{Amendable, NewCommit, Rebase, Situation, Stop};
 use crate::todo::Step;
+use crate::todo::Wording;
 
 pub struct AmendRequest {
-    /// Tidied, and not empty.
-    pub message: Option<String>,
+    pub wording: Option<Wording>,
+    /// As typed.
+    pub author: Option<String>,
     /// Open the editor on that message, or on the commit's own.
     pub edit: bool,
     pub stage_tracked: bool,
@@ -54,17 +56,26 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Outcome> {
         return Err(Failure::new(Code::EmptyCommit, message).next(Call::new(VerbName::Skip)));
     }
 
+    let author = request
+        .author
+        .as_ref()
+        .map(|text| repo.author_named(text, &commit.author))
+        .transpose()?;
+    let given = request
+        .wording
+        .as_ref()
+        .map(|wording| wording.applied_to(&commit.message));
     let edited = request
         .edit
         .then(|| {
             edit_message(
                 session,
                 &commit,
-                request.message.as_deref().unwrap_or(&commit.message),
+                given.as_deref().unwrap_or(&commit.message),
             )
         })
         .transpose()?;
-    let message = edited.as_deref().or(request.message.as_deref());
+    let message = edited.as_deref().or(given.as_deref());
 
     let mut outcome = Outcome::default();
     if !request.stage_tracked && !unstaged.is_empty() {
@@ -72,7 +83,7 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Outcome> {
             .remarks
             .warn(Warning::UnstagedChanges(unstaged.clone()));
     }
-    if tree == commit.tree && message.is_none() && to_stage.is_empty() {
+    if tree == commit.tree && message.is_none() && author.is_none() && to_stage.is_empty() {
         outcome.remarks.warn(Warning::NothingToAmend);
         return Ok(outcome);
     }
@@ -92,6 +103,14 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Outcome> {
         })
     }));
     note_amend(&mut run, &rebase, message);
+    run.record_all(
+        owner
+            .zip(author.as_ref())
+            .map(|(commit, author)| Event::Reauthored {
+                commit,
+                author: author.person(),
+            }),
+    );
     run.adopt_rebase(repo)?;
     run.save(repo)?;
 
@@ -105,6 +124,7 @@ pub fn amend(session: &Session, request: &AmendRequest) -> Result<Outcome> {
     let new = NewCommit {
         amends: Some(proof),
         like: None,
+        author: author.as_ref(),
         message,
         verify: true,
         adds_trailers: false,
@@ -188,8 +208,8 @@ fn cannot_amend(repo: &Repo, situation: &Situation) -> Result<Failure> {
         .map_or("There is no HEAD".into(), |head| format!("HEAD is {head}"));
     let why = match (&situation.stop, &incoming) {
         (Stop::Idle, _) => format!(
-            "{is}, and no rebase is stopped on it. To change a commit, stop there with `start \
-             BASE --edit REV`."
+            "{is}, and no rebase is stopped on it. To change a commit, use `absorb --into REV` or \
+             `reword REV`, or stop there with `start BASE --edit REV`."
         ),
         (Stop::Conflicted | Stop::Resolved | Stop::Emptied | Stop::Blocked(_), Some(incoming))
             if situation

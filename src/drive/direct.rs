@@ -1,241 +1,330 @@
-//! Landing a run that was made wholly in memory, with no sequencer.
-//!
-//! It leaves what `git rebase` leaves: the reflogs, `ORIG_HEAD` and the notes, and a call of each
-//! hook.
+//! Carrying out a direct rewrite: it is made in memory and judged, and only then does it land.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::fs;
 
-use super::driver::Driver;
+use super::land::{half_landed, moves_to, require_pre_rebase};
+use super::message_editor::message_file;
 use super::outcome::Outcome;
-use super::{commit, ending};
-use crate::git::{Head, Hook, LockedRepo, Stamp, Worktree};
-use crate::model::{Call, Code, Failure, Id, RepoPath, Result, VerbName, Warning};
-use crate::plan::Uncommitted;
-use crate::rewrite::{Progress, RefMove, Rewrite, Series};
-use crate::sequencer::or_fake_root;
-use crate::transaction::{Landing, Stashing, TransactionFailure};
-use crate::verdict;
+use super::overview::Overview;
+use super::session::Session;
+use super::{commit, ending, start};
+use crate::changes::UncommittedWork;
+use crate::git::{Head, LocalChanges, LockedRepo, ObjectKind, Repo, short_ref};
+use crate::journal::{Event, Run, RunKind, RunOptions};
+use crate::model::{Allow, Code, Failure, Id, RepoPath, Result, Warning, list};
+use crate::plan::direct::DirectPlan;
+use crate::replay::{Committer, FollowParents, Halt, KnownTrees, Replay};
+use crate::rewrite::{Progress, RefMove};
+use crate::sequencer::Signing;
+use crate::todo::{Step, decode, tidy_message};
+use crate::transaction::{Landing, Stashing};
+use crate::verdict::{Audit, Verdict};
 
-/// The hooks that run once the branch has moved.
-const LATE_HOOKS: [&str; 2] = ["post-checkout", "post-rewrite"];
-
-impl Driver<'_> {
-    /// `ends` has the last state of each series. `upstream` is for the `pre-rebase` hook, and none
-    /// means `--root`.
-    pub fn land_directly(
-        mut self,
-        seen: &Head,
-        ends: &[Progress],
-        mut uncommitted: Uncommitted,
-        upstream: Option<&str>,
-    ) -> Result<Outcome> {
-        let repo = self.repo;
-        self.run_pre_rebase(&[upstream.unwrap_or("--root")], seen, &mut uncommitted)?;
-
-        let moves = moves_to(repo, self.run.rewrite(), ends)?;
-        let reason = reflog_message(repo, self.run.series(), &moves)?;
-        // As under git, a hook must not meet the uncommitted work, which it might overwrite or
-        // commit.
-        let is_active = |hook: &&str| repo.env.hook(hook) == Hook::Active;
-        let needs_clean_files =
-            self.observing_check().is_some() || LATE_HOOKS.iter().any(is_active);
-        let stashing = Stashing {
-            paths: &uncommitted.dirty,
-            hidden: &uncommitted.hidden,
-            clears_all: needs_clean_files,
-        };
-        let landing = Landing {
-            seen,
-            moves,
-            reason: &reason,
-            local: &uncommitted.local,
-            stashing,
-            stay_local: &uncommitted.stay_local,
-        };
-        let rewritten: Vec<(Id, Id)> = ends
-            .iter()
-            .flat_map(|end| end.rewritten.iter().copied())
-            .collect();
-        self.run.set_made(rewritten.iter().copied());
-        verdict::begin_merges_for(&repo.store, self.run.series())?;
-        match landing.land(repo, &mut self.run) {
-            Ok(()) => {}
-            Err(TransactionFailure {
-                failure,
-                is_rolled_back: true,
-            }) => {
-                let changed = ending::changed_meanwhile(repo, seen, &uncommitted.local.paths());
-                return Err(ending::cancel_run(
-                    repo,
-                    self.run,
-                    changed.unwrap_or(failure),
-                ));
-            }
-            Err(failed) => return Err(half_landed(failed.failure)),
-        }
-
-        self.leave_traces_of_a_rebase(seen, rewritten)?;
-        self.observe()?;
-        ending::conclude(repo, self.run, None, self.outcome)
-    }
-
-    /// Runs the `pre-rebase` hook, and refuses if it does or if it has changed anything.
-    pub fn run_pre_rebase(
-        &self,
-        arguments: &[&str],
-        seen: &Head,
-        uncommitted: &mut Uncommitted,
-    ) -> Result<()> {
-        let repo = self.repo;
-        if self.run.options.git.skips_pre_rebase {
-            return Ok(());
-        }
-        let Some(output) = repo.run_hook("pre-rebase", arguments)? else {
-            return Ok(());
-        };
-        if !output.ok() {
-            let message = format!(
-                "The pre-rebase hook refused, so nothing was started: {}",
-                output.said()
-            );
-            return Err(Failure::new(Code::GitFailed, message).fact("git_said", output.said()));
-        }
-        if let Some(changed) = ending::changed_meanwhile(repo, seen, &uncommitted.local.paths()) {
-            return Err(changed);
-        }
-        uncommitted.local = repo.worktree.local_changes()?;
-        Ok(())
-    }
-
-    fn leave_traces_of_a_rebase(
-        &mut self,
-        seen: &Head,
-        mut rewritten: Vec<(Id, Id)>,
-    ) -> Result<()> {
-        let repo = self.repo;
-        let name = seen.branch.as_deref().unwrap_or("HEAD");
-        let checked_out = self
-            .run
-            .refs()
-            .iter()
-            .find(|moved| moved.name == name)
-            .cloned();
-        let switch = checked_out
-            .as_ref()
-            .and_then(|moved| moved.before.zip(moved.after));
-        let has_hooks = LATE_HOOKS.iter().any(|hook| repo.env.has_hook(hook));
-        let changed_before = if has_hooks {
-            changed_files(&repo.worktree)?
-        } else {
-            BTreeSet::new()
-        };
-        if let Some((old, new)) = switch {
-            if let Some(branch) = &seen.branch {
-                repo.log_move_as_rebase(branch, old, new);
-            }
-            repo.set_pseudo_refs(&[("ORIG_HEAD", Some(old))])?;
-            repo.run_hook("post-checkout", &[&old.to_string(), &new.to_string(), "1"])?;
-        }
-        rewritten.retain(|(old, new)| old != new);
-        repo.announce_rewritten(&rewritten)?;
-        if has_hooks {
-            let after = changed_files(&repo.worktree)?;
-
-            let differing = after
-                .symmetric_difference(&changed_before)
-                .map(|(path, _)| path.clone());
-            commit::report_files(
-                &Vec::from_iter(differing.collect::<BTreeSet<_>>()),
-                &mut self.outcome.remarks,
-            );
-        }
-        match checked_out {
-            Some(moved) => self.follow_head(seen, moved),
-            None => Ok(()),
-        }
-    }
-
-    /// What `post-rewrite` does to the branch is part of the run. What anybody else has done since
-    /// is not.
-    fn follow_head(&mut self, seen: &Head, moved: RefMove) -> Result<()> {
-        let (repo, head) = (self.repo, self.repo.refs.head()?);
-        let as_left = Head {
-            commit: moved.after,
-            branch: seen.branch.clone(),
-        };
-        if head == as_left {
-            return Ok(());
-        }
-        if head.branch == seen.branch && repo.env.has_hook("post-rewrite") {
-            self.run.set_refs_left([RefMove {
-                after: head.commit,
-                ..moved
-            }]);
-            return self.run.write_backup_refs(repo);
-        }
-        if let (Err(cause), Some(tip)) = (repo.refs.require_head(&as_left), moved.after) {
-            self.outcome
-                .remarks
-                .warn(Warning::HeadMovedAfterRun { cause, tip });
-        }
-        Ok(())
-    }
+pub struct Rewritten {
+    pub outcome: Outcome,
+    /// What each rewritten commit has become. It is empty after a dry run.
+    pub successors: BTreeMap<Id, Id>,
 }
 
-/// Where every ref of the rewrite goes.
-fn moves_to(repo: &LockedRepo, rewrite: &Rewrite, ends: &[Progress]) -> Result<Vec<RefMove>> {
-    let mut moves = Vec::new();
-    for (series, end) in rewrite.all().zip(ends) {
-        // Git leaves a branch whose every commit was dropped on the fake root.
-        let tip = or_fake_root(repo, end.head)?;
-        moves.push(RefMove {
-            name: series.ref_name().into(),
-            before: Some(series.old_tip),
-            after: Some(tip),
+/// `overview` must have passed `readiness`. A dry run runs no hook, signs nothing and changes nothing.
+pub fn rewrite_directly(
+    session: &Session,
+    overview: Overview,
+    plan: DirectPlan,
+    allow: &Allow,
+    is_dry_run: bool,
+) -> Result<Rewritten> {
+    let repo = session.repo;
+    let DirectPlan {
+        seen,
+        mut series,
+        mut known_trees,
+        work,
+        waived,
+        warnings,
+        ..
+    } = plan;
+    let (mut outcome, mut options) = (Outcome::with_warnings(warnings), RunOptions::default());
+    let given = series.messages.clone();
+    if is_dry_run {
+        options.git.signing = Signing::Off;
+    } else {
+        for message in series.messages.values_mut() {
+            *message = through_commit_msg_hook(repo, message)?;
+        }
+    }
+    let mut run = Run::new(&repo.env, RunKind::Direct, series, options);
+    waived
+        .iter()
+        .for_each(|waiver| run.waive(waiver.code, waiver.commit));
+
+    let end = replay(session, &run, &mut known_trees)?;
+    outcome.engine.in_memory = end.rewritten.len();
+    run.set_made(end.rewritten.iter().copied());
+    let moves = moves_to(repo, run.rewrite(), std::slice::from_ref(&end))?;
+    let (verdict, remarks) = judge_before_landing(repo, &mut run, &moves, allow)?;
+    if is_dry_run {
+        outcome.remarks.warnings.extend(remarks);
+        return Ok(Rewritten {
+            outcome: Outcome {
+                verdict: Some(verdict),
+                ..outcome
+            },
+            successors: BTreeMap::new(),
         });
-        let placed = |carried: &RefMove| RefMove {
-            after: carried.after.or(carried.before),
-            ..carried.clone()
-        };
-        moves.extend(end.carried.iter().map(placed));
     }
-    Ok(moves)
-}
+    for (pick, message) in &given {
+        let made = run.facts().made.get(pick).copied().unwrap_or(*pick);
+        commit::report_message(&*repo.store.commit(made)?, message, &mut outcome.remarks);
+    }
 
-/// Git's own words, by which `verify` and people find a rebase in a reflog.
-fn reflog_message(repo: &LockedRepo, series: &Series, moves: &[RefMove]) -> Result<String> {
-    let onto = or_fake_root(repo, series.onto)?;
-    let tip = moves.first().and_then(|own| own.after).unwrap_or(onto);
-    Ok(match &series.branch {
-        Some(branch) => format!("rebase (finish): {branch} onto {onto}"),
-        None => format!("rebase (start): checkout {tip}"),
+    repo.claim(moves.iter().map(|moved| &*moved.name))?;
+    run_pre_rebase(repo, &run)?;
+    start::close_earlier_runs(repo, overview, &mut run, &mut outcome)?;
+    require_unchanged(repo, &seen, &run)?;
+    let watched = work
+        .map(|work| Watched::before_landing(repo, work, &run))
+        .transpose()?;
+    repo.keep_all(
+        moves.iter().filter_map(|moved| moved.after),
+        ObjectKind::Commit,
+    )?;
+    run = land(repo, &seen, run, moves)?;
+    if let Some(watched) = watched {
+        run.record(Event::SumChecked(watched.differences(repo, &run)?));
+    }
+
+    let edit = run.series().direct.clone().unwrap_or_default();
+    let successor = |&old: &Id| (old, edit.successor(&run.facts().made, old));
+    let successors: Vec<(Id, Id)> = run
+        .series()
+        .originals
+        .iter()
+        .map(successor)
+        .filter(|(old, new)| old != new)
+        .collect();
+    repo.set_pseudo_refs(&[("ORIG_HEAD", seen.commit)])?;
+    repo.announce_rewritten(&successors)?;
+    let as_left = Head {
+        commit: run.new_tip(),
+        ..seen
+    };
+    if let (Err(cause), Some(tip)) = (repo.refs.require_head(&as_left), as_left.commit) {
+        outcome
+            .remarks
+            .warn(Warning::HeadMovedAfterRun { cause, tip });
+    }
+    Ok(Rewritten {
+        outcome: ending::conclude(repo, run, None, outcome)?,
+        successors: successors.into_iter().collect(),
     })
 }
 
-/// The files with uncommitted changes, each as it is now.
-fn changed_files(worktree: &Worktree) -> Result<BTreeSet<(RepoPath, Option<Stamp>)>> {
-    let with_stamp = |path: RepoPath| {
-        let stamp = worktree.stamp(&path);
-        (path, stamp)
-    };
-    Ok(worktree
-        .local_changes()?
-        .paths()
-        .into_iter()
-        .map(with_stamp)
-        .collect())
+/// The message as the `commit-msg` hook leaves it.
+fn through_commit_msg_hook(repo: &LockedRepo, message: &str) -> Result<String> {
+    if !repo.env.has_hook("commit-msg") {
+        return Ok(message.into());
+    }
+    let file = message_file(&repo.env);
+    fs::write(&file, message).map_err(Failure::io("write", &file))?;
+    let output = repo.run_hook("commit-msg", &[&file.to_string_lossy()])?;
+    if let Some(said) = output
+        .filter(|output| !output.ok())
+        .map(|output| output.said())
+    {
+        let message = format!(
+            "The commit-msg hook refused a message, so nothing was changed. It is kept in {}. {said}",
+            file.display()
+        );
+        return Err(Failure::new(Code::GitFailed, message.trim_end()).fact("git_said", said));
+    }
+    let edited = decode(&fs::read(&file).map_err(Failure::io("read", &file))?);
+    match tidy_message(&edited) {
+        _ if edited == message => Ok(edited),
+        tidy if tidy.is_empty() || tidy.contains('\0') => Err(Failure::new(
+            Code::GitFailed,
+            "The commit-msg hook left a message empty, or with a NUL in it, so nothing was changed.",
+        )),
+        tidy => Ok(tidy),
+    }
 }
 
-/// Says what a failure that could not be taken back has left.
-fn half_landed(cause: Failure) -> Failure {
+fn replay(session: &Session, run: &Run, known_trees: &mut KnownTrees) -> Result<Progress> {
+    let (repo, series) = (session.repo, run.series());
+    let mut progress = Progress::new(series, series.onto);
+    let (committer, mut follow) = (Committer::new(repo, run, session.audience), FollowParents);
+    match Replay::new(repo, vec![known_trees, &mut follow], Some(committer)).run(&mut progress) {
+        Ok(Halt::End) => Ok(progress),
+        Ok(Halt::Pause) => Err(Failure::new(
+            Code::GitFailed,
+            "The call was interrupted, and nothing was changed.",
+        )),
+        Ok(halt) => Err(Failure::new(
+            Code::Internal,
+            format!("A direct rewrite halted ({halt:?}), and nothing was changed."),
+        )),
+        Err(failure) if failure.code == Code::WouldConflict => {
+            Err(naming_its_branch(repo, run, &progress, failure)?)
+        }
+        Err(failure) => Err(failure),
+    }
+}
+
+/// Says which of the carried branches a conflict is on, unless it is on the run's own.
+fn naming_its_branch(
+    repo: &Repo,
+    run: &Run,
+    progress: &Progress,
+    mut failure: Failure,
+) -> Result<Failure> {
+    let Some(commit) = progress.todo().first().and_then(Step::commit) else {
+        return Ok(failure);
+    };
+    if repo.store.is_ancestor(commit, run.series().old_tip)? {
+        return Ok(failure);
+    }
+    for branch in &run.series().carried {
+        if let Some(tip) = branch.tip
+            && repo.store.is_ancestor(commit, tip)?
+        {
+            failure.message += &format!(
+                " That commit is on {}, which --no-update-refs leaves where it is.",
+                short_ref(&branch.name)
+            );
+            return Ok(failure.fact("ref", &branch.name));
+        }
+    }
+    Ok(failure)
+}
+
+/// Takes the verdict as if the refs had moved. A finding that is not waived is the refusal.
+fn judge_before_landing(
+    repo: &Repo,
+    run: &mut Run,
+    moves: &[RefMove],
+    allow: &Allow,
+) -> Result<(Verdict, Vec<Warning>)> {
+    let (verdict, warnings) = Verdict::waiving(run, allow, |run| {
+        let mut landed = run.clone();
+        landed.set_refs_left(moves.iter().cloned());
+        Audit::of(&landed).judge(repo)
+    })?;
+    match verdict.findings.iter().find(|finding| !finding.allowed) {
+        Some(finding) => Err(Failure::new(
+            finding.code,
+            format!("{} Nothing was changed.", finding.message),
+        )
+        .fact("commit", &finding.commit)
+        .fact("paths", &finding.paths)),
+        None => Ok((verdict, warnings)),
+    }
+}
+
+/// Adding commits on top rewrites nothing, so the hook has no say in that.
+fn run_pre_rebase(repo: &LockedRepo, run: &Run) -> Result<()> {
+    if run.series().originals.is_empty() {
+        return Ok(());
+    }
+    let upstream = run
+        .series()
+        .old_base
+        .map_or("--root".into(), |base| base.to_string());
+    require_pre_rebase(repo, &[&upstream]).map(drop)
+}
+
+/// Signing and the hooks may have taken long.
+fn require_unchanged(repo: &Repo, seen: &Head, run: &Run) -> Result<()> {
+    repo.refs.require_head(seen)?;
+    let Some(restaging) = run.restaging() else {
+        return Ok(());
+    };
+    let changes = repo
+        .store
+        .diff_trees(restaging.before, repo.worktree.staged_tree(seen.commit)?)?;
+    let paths = Vec::from_iter(changes.into_iter().map(|change| change.path));
+    if paths.is_empty() {
+        return Ok(());
+    }
     let message = format!(
-        "The run is not complete: its branch or its files may have moved, and uncommitted work \
-         may still be set aside. Nothing is lost. Remove the cause, and `finish` tidies up. {}",
-        cause.message
+        "Another process or a hook has changed what is staged of {} meanwhile, so nothing was changed.",
+        list(&paths)
     );
-    Failure {
-        message,
-        next: vec![Call::new(VerbName::Finish).into()],
-        ..cause
+    Err(Failure::new(Code::DirtyWorktree, message).fact("paths", paths))
+}
+
+fn land(repo: &LockedRepo, seen: &Head, mut run: Run, moves: Vec<RefMove>) -> Result<Run> {
+    let series = run.series();
+    let verb = series.direct.as_ref().map_or("rebase", |edit| &edit.verb);
+    // It has the form by which `verify` finds the last rewrite in a reflog.
+    let reason = format!(
+        "{verb} (finish): {} onto {}",
+        series.ref_name(),
+        series.onto.unwrap_or(series.old_tip)
+    );
+    let landing = Landing {
+        seen,
+        moves,
+        reason: &reason,
+        local: &LocalChanges::default(),
+        stashing: Stashing::default(),
+        stay_local: &[],
+    };
+    match landing.land(repo, &mut run) {
+        Ok(()) => Ok(run),
+        Err(failed) if failed.is_rolled_back => Err(ending::cancel_run(repo, run, failed.failure)),
+        Err(failed) => Err(half_landed(failed.failure)),
+    }
+}
+
+/// The files whose entries in the index change, which have to make up for that.
+struct Watched {
+    work: UncommittedWork,
+    paths: Vec<RepoPath>,
+}
+
+impl Watched {
+    fn before_landing(repo: &Repo, mut work: UncommittedWork, run: &Run) -> Result<Self> {
+        let after = run
+            .restaging()
+            .map_or(work.staged, |restaging| restaging.after);
+        let paths = Vec::from_iter(
+            repo.store
+                .diff_trees(work.staged, after)?
+                .into_iter()
+                .map(|change| change.path),
+        );
+        for path in &paths {
+            work.stamps
+                .entry(path.clone())
+                .or_insert_with(|| repo.worktree.stamp(path));
+        }
+        Ok(Self { work, paths })
+    }
+
+    /// Reads the index and these files again. One that somebody has saved meanwhile proves nothing.
+    fn differences(&self, repo: &Repo, run: &Run) -> Result<Vec<RepoPath>> {
+        let Some(restaging) = run.restaging() else {
+            return Ok(Vec::new());
+        };
+        let staged = repo.worktree.staged_tree(run.new_tip())?;
+        let mut differing = self.work.differences(repo, staged, &self.paths)?;
+        differing.retain(|path| self.work.stamps.get(path) == Some(&repo.worktree.stamp(path)));
+        let misstaged = repo
+            .store
+            .diff_trees(restaging.after, staged)?
+            .into_iter()
+            .map(|change| change.path);
+        let moved = Vec::from_iter(
+            run.series()
+                .direct
+                .iter()
+                .flat_map(|edit| &edit.transfers)
+                .flat_map(|transfer| &transfer.all_paths),
+        );
+        differing.extend(misstaged.filter(|path| moved.contains(&path)));
+        differing.sort();
+        differing.dedup();
+        Ok(differing)
     }
 }

@@ -52,6 +52,7 @@ pub fn fast_forward(
             seen,
             updates: &[moved.update()],
             reason: REASON,
+            kept_files: None,
         };
         transaction.commit(
             repo,

@@ -1,9 +1,11 @@
 //! Everything that moves a run: one file for each verb, and the parts that they share.
 //!
-//! `start` replays in memory (`in_memory`). A run that needs no stop then lands at once (`direct`).
+//! `start` replays in memory (`in_memory`). A run that needs no stop then lands at once (`land`).
 //! Any other goes to git's sequencer (`by_git`), and `course` takes it from one stop to the next.
 //! We own the boundaries between its steps: git makes only those that need it, each with a pause
 //! behind it, so every stop is an ordinary git rebase.
+//!
+//! `absorb`, `reword` and `split REV` never stop, and have the shorter course of `direct`.
 
 mod abandoned;
 mod abort;
@@ -26,6 +28,7 @@ mod finish;
 mod gate;
 mod guards;
 mod in_memory;
+mod land;
 mod meanwhile;
 mod message_editor;
 mod obstacles;
@@ -34,7 +37,7 @@ mod outcome;
 mod overview;
 mod park;
 mod passed_stops;
-mod pieces;
+
 mod plain_git;
 mod proceed;
 mod proceed_guards;
@@ -61,13 +64,15 @@ pub use abort::abort;
 pub use advice::{Advice, advise};
 pub use amend::{AmendRequest, amend};
 pub use back::back;
+pub use direct::rewrite_directly;
 pub use ended::End;
 pub use fast_forward::fast_forward;
 pub use finish::finish;
-pub use guards::check_markers;
+pub use guards::{check_markers, refuse_unmerged};
+pub use message_editor::edit_message;
 pub use outcome::{Engine, Outcome};
 pub use overview::{Overview, is_under_way_elsewhere, latest_run, repeat_undo};
-pub use pieces::RemainingFile;
+
 pub use plain_git::{completed_runs, conclude_for_plain_git};
 pub use proceed::proceed;
 pub use proceed_guards::ProceedRequest;

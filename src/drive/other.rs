@@ -91,6 +91,7 @@ pub fn proceed(
             let message = request.message.as_deref().or(prepared.as_deref());
             let commit = NewCommit {
                 amends: None,
+                author: None,
                 like: original.as_deref(),
                 message,
                 verify: operation != Operation::Rebase,

@@ -195,6 +195,7 @@ fn amend_with_staged(
         proof.commit(),
         &NewCommit {
             amends: Some(proof),
+            author: None,
             like: None,
             message,
             verify: message.is_some(),

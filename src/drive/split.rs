@@ -2,31 +2,39 @@
 
 use super::guards;
 use super::outcome::Outcome;
-use super::pieces::{self, RemainingFile};
 use super::session::Session;
+use crate::changes::{
+    self, Collision, Listing, NEXT_PIECE, Rearrangement, RemainingFile, ResolvePath, Selections,
+    Selector, Timeline,
+};
 use crate::git::{Head, LockedRepo, ObjectKind, Repo, Sides, Store};
 use crate::journal::{self, Event};
 use crate::model::{Allow, Call, Code, Failure, Id, RepoPath, Result, VerbName, Warning, list};
 use crate::sequencer::{NewCommit, Note, Situation, Stop};
 use crate::todo::Step;
 
-pub struct Piece {
+pub struct Piece<'a> {
     /// Tidied, and not empty.
     pub message: String,
     pub paths: Vec<RepoPath>,
-    pub hunks: Vec<String>,
+    /// Lists of hunk ids, lines and paths.
+    pub selections: Vec<String>,
+    pub resolve: ResolvePath<'a>,
     pub rest: bool,
 }
 
 /// What is not in commits yet; nothing unless the step's commit is taken out.
 pub fn remaining(store: &Store, situation: &Situation) -> Result<Vec<RemainingFile>> {
     match situation.stop {
-        Stop::Unapplied { whole } => remaining_of(store, whole, situation.head.commit),
+        Stop::Unapplied { whole } => {
+            let (_, listing) = remaining_of(store, whole, situation.head.commit)?;
+            Ok(listing.files.into_iter().map(RemainingFile::from).collect())
+        }
         _ => Ok(Vec::new()),
     }
 }
 
-fn remaining_of(store: &Store, whole: Id, current: Option<Id>) -> Result<Vec<RemainingFile>> {
+fn remaining_of(store: &Store, whole: Id, current: Option<Id>) -> Result<(Timeline<'_>, Listing)> {
     let sides = store.replay_sides(whole, store.tree_of(current)?)?;
     let Sides {
         base,
@@ -36,14 +44,16 @@ fn remaining_of(store: &Store, whole: Id, current: Option<Id>) -> Result<Vec<Rem
     // What a piece changed beyond the commit is not to be taken back by the rest.
     let merged = store.merge(sides)?;
     let touched = store.diff_trees(base, replaying)?;
-    let mut files = pieces::remaining(
+    let (timeline, mut listing) = changes::remaining(
         store,
         base,
         branch,
         if merged.clean { merged.tree } else { replaying },
     )?;
-    files.retain(|file| touched.iter().any(|change| change.path == file.path));
-    Ok(files)
+    listing
+        .files
+        .retain(|file| touched.iter().any(|change| change.path == file.new.path));
+    Ok((timeline, listing))
 }
 
 pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<Outcome> {
@@ -61,12 +71,8 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
     };
     let chosen = piece
         .map(|piece| {
-            choose(
-                &repo.store,
-                &remaining_of(&repo.store, whole, Some(parent))?,
-                parent,
-                piece,
-            )
+            let (timeline, listing) = remaining_of(&repo.store, whole, Some(parent))?;
+            choose(&timeline, &listing, piece)
         })
         .transpose()?;
     if let Some((tree, _)) = &chosen {
@@ -119,6 +125,7 @@ pub fn split(session: &Session, piece: Option<&Piece>, allow: &Allow) -> Result<
     let commit = NewCommit {
         amends: rebase.replaced_by_step(parent),
         like: Some(&original),
+        author: None,
         message: Some(&piece.message),
         verify: true,
         adds_trailers: true,
@@ -203,8 +210,8 @@ fn splittable(repo: &Repo, situation: &Situation) -> Result<Id> {
         (Stop::Applied, Some(head)) => Ok(head),
         (Stop::Idle, _) => Err(Failure::new(
             Code::CannotSplit,
-            "No rebase is stopped on a commit. Stop on the one to split with `start BASE --edit \
-             REV`.",
+            "No rebase is stopped on a commit. Name the one to split: `split REV --piece \
+             WHAT=MESSAGE`. `changes REV` lists its hunks.",
         )
         .steps(guards::stop_on_head(&repo.store, situation))),
         _ => refuse("Only a commit that this step has made can be split, and there is none."),
@@ -212,69 +219,44 @@ fn splittable(repo: &Repo, situation: &Situation) -> Result<Id> {
 }
 
 /// The tree of the piece, and the paths that it changes.
-fn choose(
-    store: &Store,
-    files: &[RemainingFile],
-    parent: Id,
-    piece: &Piece,
-) -> Result<(Id, Vec<RepoPath>)> {
-    if let Some(path) = piece
-        .paths
-        .iter()
-        .find(|path| !files.iter().any(|file| file.path.is_within(path)))
-    {
-        let message = format!(
-            "Nothing is left to commit at {path}. What is left: {}.",
-            list(files.iter().map(|file| &file.path))
-        );
-        return Err(Failure::new(Code::UnknownPath, message).fact("path", path));
+fn choose(timeline: &Timeline, listing: &Listing, piece: &Piece) -> Result<(Id, Vec<RepoPath>)> {
+    let mut selections = Selections::default();
+    for path in &piece.paths {
+        selections.add([listing.select_path(path.clone())?], NEXT_PIECE);
     }
-    let ids = || {
-        files
-            .iter()
-            .flat_map(|file| &file.hunks)
-            .map(|hunk| &hunk.id)
-    };
-    let is_named = |id: &String| {
-        piece
-            .hunks
-            .iter()
-            .any(|named| named.trim().eq_ignore_ascii_case(id))
-    };
-    if let Some(id) = piece
-        .hunks
-        .iter()
-        .find(|named| !ids().any(|id| named.trim().eq_ignore_ascii_case(id)))
-    {
-        return Err(Failure::usage(format!(
-            "{id:?} is not a hunk that is left. These are: {}. `split` alone shows them.",
-            list(ids())
-        )));
+    for what in &piece.selections {
+        // A value that is neither is most likely a mistyped id.
+        let selectors = listing
+            .select(what, piece.resolve)
+            .or_else(|failure| match failure.code {
+                Code::Usage => Err(failure),
+                _ => Ok(vec![listing.select_hunk(what)?]),
+            });
+        selections.add(selectors?, NEXT_PIECE);
     }
-    let mut edits = Vec::new();
-    for file in files {
-        let is_whole = piece.rest || piece.paths.iter().any(|path| file.path.is_within(path));
-        if is_whole || file.hunks.iter().any(|hunk| is_named(&hunk.id)) {
-            edits.push((
-                file.path.clone(),
-                file.with(store, |hunk| is_whole || is_named(&hunk.id))?,
-            ));
-        }
+    if piece.rest {
+        selections.add(listing.places().map(Selector::Hunk), NEXT_PIECE);
     }
-    if edits.is_empty() {
+    let moves = selections.moves(listing)?;
+    if moves.is_empty() {
         return Err(Failure::usage(
             "Say what goes into the piece: --path, --hunk or --rest. `split` alone lists the \
              hunks.",
         ));
     }
-    let before = store.tree_of(parent)?;
-    let tree = store.edit_tree(before, &edits)?;
+    let mut rearrangement = Rearrangement::new(timeline, listing);
+    let trees = match rearrangement.add(&moves)? {
+        None => rearrangement.trees()?,
+        Some(collision) => Err(collision),
+    };
+    let trees = trees.map_err(|Collision { path, .. }| {
+        Failure::usage(format!(
+            "A file or a folder stands in the way of {path}. Take its removal into this piece too."
+        ))
+    })?;
+    let changed = timeline.store.diff_trees(trees[0], trees[NEXT_PIECE])?;
     Ok((
-        tree,
-        store
-            .diff_trees(before, tree)?
-            .into_iter()
-            .map(|change| change.path)
-            .collect(),
+        trees[NEXT_PIECE],
+        changed.into_iter().map(|change| change.path).collect(),
     ))
 }

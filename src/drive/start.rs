@@ -153,7 +153,7 @@ fn leave_unchanged(repo: &LockedRepo, mut run: Run, mut outcome: Outcome) -> Res
 }
 
 /// Returns whether there were any, since closing them may have returned files.
-fn close_earlier_runs(
+pub(super) fn close_earlier_runs(
     repo: &LockedRepo,
     overview: Overview,
     new: &mut Run,

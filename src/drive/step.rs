@@ -84,6 +84,7 @@ impl Driver<'_> {
             head,
             &NewCommit {
                 amends,
+                author: None,
                 like,
                 message: message.or(fallback.as_deref()),
                 verify: false,

@@ -52,6 +52,7 @@ impl Driver<'_> {
             message: Some(&message),
             verify: !step.folds(),
             like: None,
+            author: None,
             adds_trailers: brings_its_message(step, &rebase.done),
         };
         if self.try_commit(rebase, head, &amend)? == Flow::Stop {

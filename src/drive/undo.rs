@@ -12,8 +12,10 @@ use crate::journal::{self, Phase, Run, RunKind, RunOptions, aside, backup};
 use crate::model::{
     Allow, Call, Code, Failure, Id, Next, Parameter, RepoPath, Result, ShellStep, VerbName, Warning,
 };
+use crate::rewrite::DirectEdit;
 use crate::rewrite::{CarriedBranch, RefMove, Series};
 use crate::sequencer::Operation;
+use crate::transaction::KeptFiles;
 use crate::transaction::Transaction;
 
 #[derive(Default)]
@@ -79,6 +81,11 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Outcome, Vec<Re
         seen: &situation.head,
         updates: &updates,
         reason: &reason,
+        kept_files: if request.redo {
+            KeptFiles::forwards(&run)
+        } else {
+            KeptFiles::backwards(&run)
+        },
     };
     let switch = situation.head.commit.zip(transaction.target());
     let partial = partial_checkout_of(repo, &run, &situation.head)?;
@@ -148,6 +155,11 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Outcome, Vec<Re
     }
     let was_done = !updates.is_empty()
         || matches!(run.phase(), Phase::Undoing | Phase::Redoing | Phase::Ended);
+    if matches!(run.phase(), Phase::Undoing | Phase::Redoing)
+        && situation.head.branch == run.series().branch
+    {
+        transaction.settle_index(repo)?;
+    }
     if !updates.is_empty() {
         let earlier = run.phase();
         run.enter(if request.redo {
@@ -303,6 +315,10 @@ fn find(repo: &Repo, overview: &Overview, id: Option<&str>) -> Result<UndoTarget
     let old_tip = own.before.or(own.after).unwrap_or(repo.store.empty_tree());
     let series = Series {
         carried: refs[1..].iter().cloned().map(CarriedBranch::from).collect(),
+        direct: kept.restaging(&repo.store).map(|restaging| DirectEdit {
+            restaging: Some(restaging),
+            ..DirectEdit::default()
+        }),
         ..Series::at(branch, old_tip)
     };
     let mut run = Run::new(&repo.env, RunKind::Rebase, series, RunOptions::default());
@@ -368,6 +384,17 @@ fn plan_moves(
                 .next(leave)
                 .next(again()));
         }
+        let is_own = moved.name == run.series().ref_name();
+        if is_own && run.restaging().is_some() && head.branch != run.series().branch {
+            let message = format!(
+                "That run moved changes between {name} and the uncommitted work, and they can only go back \
+         while {name} is checked out."
+            );
+            let back = Next::Shell(ShellStep::CheckOutBranch(name.into()));
+            return Err(Failure::new(Code::HeadMoved, message)
+                .next(back)
+                .next(again()));
+        }
         let is_kept = |now: Id| {
             [from, to]
                 .into_iter()
@@ -425,9 +452,10 @@ fn partial_checkout_of(repo: &Repo, run: &Run, head: &Head) -> Result<PartialChe
         (Phase::Redoing, Some(ends)) => ends,
         _ => return Ok(PartialCheckout::default()),
     };
+    let files = if run.restaging().is_some() { from } else { to };
     match head.commit {
-        Some(head) if head != to && from != to => {
-            PartialCheckout::towards(repo, head, repo.store.tree_of(to)?)
+        Some(head) if head != to && head != files && from != to => {
+            PartialCheckout::towards(repo, head, repo.store.tree_of(files)?)
         }
         _ => Ok(PartialCheckout::default()),
     }

@@ -77,6 +77,12 @@ impl Config {
         names
     }
 
+    /// Whether new objects need other permissions than the umask gives.
+    pub fn is_shared_repository(&self) -> bool {
+        self.get("core.sharedrepository")
+            .is_some_and(|how| !matches!(how, "false" | "umask" | "0"))
+    }
+
     /// The merge strategy that a rebase uses, unless it is git's default. Of several, git takes the
     /// first.
     pub fn other_strategy(&self) -> Option<&str> {

@@ -43,7 +43,8 @@ pub use nul::nul_fields;
 pub use refs::{Head, Ref, RefUpdate, ReflogEntry, Refs, is_valid_ref, short_ref};
 pub use repo::Repo;
 pub use store::{
-    BlockFile, Language, Merged, ObjectKind, Question, Sides, Stages, Store, StrategyOption,
+    BlockFile, LFS_POINTER, Language, Merged, ObjectKind, Question, Sides, Stages, Store,
+    StrategyOption, cut_hunks,
 };
 pub use worktree::{Edit, IndexChanges, IndexFlags, IndexQuestion, LocalChanges, Stamp, Worktree};
 pub use write::LockedRepo;

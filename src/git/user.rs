@@ -7,6 +7,7 @@ use std::process::Command;
 use super::command::{Git, LOCATION_VARIABLES, unexpected_output};
 use super::environment::Environment;
 use super::repo::Repo;
+use crate::model::Failure;
 use crate::model::{Ident, Result};
 
 impl Repo {
@@ -23,10 +24,57 @@ impl Repo {
             Some(asked) => asked.wait()?,
             None => self.asking_committer().run()?,
         };
-        let line = output.trim_end().to_str_lossy();
-        Some(Ident::parse(&line))
-            .filter(|ident| ident.to_string() == line)
-            .ok_or_else(|| unexpected_output(&output))
+        parse_ident(&output)
+    }
+
+    /// Who would be the author of a new commit, and when.
+    pub fn author(&self) -> Result<Ident> {
+        parse_ident(&self.env.reading().args(["var", "GIT_AUTHOR_IDENT"]).run()?)
+    }
+
+    /// Reads an author as `git commit --author` does: `Name <email>`, or else a part of the name or
+    /// address of somebody who has written a commit here. The date is taken from `like`.
+    pub fn author_named(&self, text: &str, like: &Ident) -> Result<Ident> {
+        let text = text.trim();
+        let refuse = |why: &str| {
+            Failure::usage(format!(
+                "The author {text:?} {why}. Write it as 'Name <email>'."
+            ))
+        };
+        if text.is_empty() || text.contains(char::is_control) {
+            return Err(refuse("is empty, or holds a control character"));
+        }
+        let person = if text.contains(['<', '>']) {
+            text.to_owned()
+        } else {
+            let search = [
+                "-1",
+                "--all",
+                "-i",
+                "--fixed-strings",
+                "--format=%aN <%aE>",
+                &format!("--author={text}"),
+            ];
+            let git = self.env.reading().args([
+                "log",
+                "--exclude=refs/rebase-safe/*",
+                "--exclude=refs/stash",
+            ]);
+            Some(git.args(search).line()?)
+                .filter(|found| !found.is_empty())
+                .ok_or_else(|| refuse("matches no author of a commit here"))?
+        };
+        let Ident { name, email, .. } = Ident::parse(&person);
+        let is_whole =
+            person.ends_with('>') && person.matches(['<', '>']).count() == 2 && !name.contains('>');
+        if name.is_empty() || !is_whole {
+            return Err(refuse("is not a name and one address"));
+        }
+        Ok(Ident {
+            name,
+            email: email.trim().into(),
+            ..like.clone()
+        })
     }
 
     fn asking_committer(&self) -> Git {
@@ -49,4 +97,11 @@ impl Environment {
         }
         command
     }
+}
+
+fn parse_ident(output: &[u8]) -> Result<Ident> {
+    let line = output.trim_end().to_str_lossy();
+    Some(Ident::parse(&line))
+        .filter(|ident| ident.to_string() == line)
+        .ok_or_else(|| unexpected_output(output))
 }

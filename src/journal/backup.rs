@@ -4,6 +4,8 @@
 //! - `refs/rebase-safe/ID/before/heads/NAME` (or `…/before/HEAD`), where a ref stood when the run
 //!   began;
 //! - `refs/rebase-safe/ID/after/heads/NAME`, where the run left it;
+//! - `refs/rebase-safe/ID/index/before` and `…/index/after`, commits of what the index held around
+//!   a run that moved uncommitted work;
 //! - `refs/rebase-safe/ID/saved/KIND`, a stash-shaped commit of work that a verb was about to
 //!   overwrite.
 
@@ -17,9 +19,11 @@ use super::event::Phase;
 use super::folders::{is_open, new_id, run_dir, run_ids, time_of};
 use super::lifecycle::forget_run;
 use super::{Run, aside};
+use crate::git::Store;
 use crate::git::{Environment, LockedRepo, Ref, RefUpdate, Repo, short_ref, write_atomically};
 use crate::model::{Id, RepoPath, Result};
 use crate::rewrite::RefMove;
+use crate::rewrite::Restaging;
 
 pub const NAMESPACE: &str = "refs/rebase-safe";
 
@@ -77,7 +81,8 @@ impl Run {
             .collect()
     }
 
-    /// Writes a ref for each `before` and `after` that is known, and one for the autostash.
+    /// Writes a ref for each `before` and `after` that is known, and those for the autostash and
+    /// the index.
     pub fn write_backup_refs(&self, repo: &LockedRepo) -> Result<()> {
         let moments = self.refs().iter().flat_map(|moved| {
             [("before", moved.before), ("after", moved.after)]
@@ -86,7 +91,15 @@ impl Run {
         let autostash = self
             .autostash()
             .map(|autostash| (saved_ref(&self.id, "autostash"), autostash.commit));
-        let refs: Vec<_> = moments.chain([autostash]).flatten().collect();
+        let mut refs: Vec<_> = moments.chain([autostash]).flatten().collect();
+        if let Some(restaging) = self.restaging() {
+            for (name, tree) in [("before", restaging.before), ("after", restaging.after)] {
+                refs.push((
+                    ref_name(&self.id, "index", name),
+                    repo.keep_as_commit(tree, "index\n")?,
+                ));
+            }
+        }
         repo.set_refs(&refs).or_else(|failure| {
             // Only we write these refs, one process at a time, so a lock on one was left by a git
             // that was killed.
@@ -164,6 +177,22 @@ pub struct Kept {
 }
 
 impl Kept {
+    /// What the run did to the index, as far as the refs tell.
+    pub fn restaging(&self, store: &Store) -> Option<Restaging> {
+        let tree = |name: &str| {
+            let (_, commit) = self
+                .refs
+                .iter()
+                .find(|(known, _)| *known == ref_name(&self.id, "index", name))?;
+            store.tree_of(*commit).ok()
+        };
+        Some(Restaging {
+            before: tree("before")?,
+            after: tree("after")?,
+            announced: Vec::new(),
+        })
+    }
+
     /// Whether it holds work that never came back cleanly, so that deleting it would lose that.
     pub fn holds_unreturned_work(&self, env: &Environment) -> bool {
         let is_back = || {
@@ -203,6 +232,9 @@ fn group_by_id(env: &Environment, refs: &[Ref]) -> Vec<Kept> {
             ..Kept::default()
         });
         kept.refs.push((found.name.clone(), found.id));
+        if moment == "index" {
+            continue;
+        }
         if moment == "saved" {
             kept.saved.push((name.into(), found.id));
             continue;

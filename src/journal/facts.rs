@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 
 use super::event::UnaskedAnswer;
+use crate::model::RepoPath;
 use crate::model::{Accepted, Id};
 
 /// What a run's events add up to, each fact under the original commit that it concerns.
@@ -28,12 +29,16 @@ pub struct Facts {
     pub left_whole: BTreeSet<Id>,
     /// The messages that were given at stops.
     pub reworded: BTreeMap<Id, String>,
+    /// The authors that were given at stops, without their dates.
+    pub reauthored: BTreeMap<Id, String>,
     /// Commits that an `exec` step rewrote.
     pub exec_amended: BTreeSet<Id>,
     /// Commits whose following `exec` steps were seen to add no commit.
     pub exec_quiet: BTreeSet<Id>,
     pub auto_resolved: Vec<UnaskedAnswer>,
     pub replayed_resolutions: Vec<UnaskedAnswer>,
+    /// Where history plus uncommitted work was not what it had been, just after a direct rewrite.
+    pub sum_differs_at: Vec<RepoPath>,
 }
 
 impl Facts {
@@ -57,7 +62,9 @@ impl Facts {
         for list in [&mut self.auto_resolved, &mut self.replayed_resolutions] {
             list.retain(|answer| stays(&answer.commit));
         }
-        self.reworded.retain(|commit, _| stays(commit));
+        for map in [&mut self.reworded, &mut self.reauthored] {
+            map.retain(|commit, _| stays(commit));
+        }
         self.accepted
             .retain(|accepted| accepted.commit.as_ref().is_none_or(stays));
     }

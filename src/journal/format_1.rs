@@ -59,6 +59,7 @@ impl Format1 {
             messages: self.messages,
             upstream: self.upstream,
             carried: carried.iter().cloned().map(CarriedBranch::from).collect(),
+            direct: None,
         };
         let mut run = Run::from_log(
             self.id,
@@ -93,6 +94,8 @@ fn record_facts(run: &mut Run, facts: Facts) {
         exec_quiet,
         auto_resolved,
         replayed_resolutions,
+        reauthored: _,
+        sum_differs_at: _,
     } = facts;
     run.set_made(made);
     run.record_all(

@@ -16,6 +16,7 @@ use super::state::RunState;
 use super::stop_record::StopRecord;
 use crate::git::Environment;
 use crate::model::{Code, Id, Waiver};
+use crate::rewrite::Restaging;
 use crate::rewrite::{RefMove, Rewrite, Series};
 use crate::todo::Step;
 
@@ -25,6 +26,8 @@ pub enum RunKind {
     #[default]
     Rebase,
     Sync,
+    /// `absorb`, `reword` or `split REV`.
+    Direct,
 }
 
 #[derive(Clone, Debug)]
@@ -96,6 +99,11 @@ impl Run {
     /// The first series, which is the only one of a run that has stopped.
     pub fn series(&self) -> &Series {
         &self.state.rewrite.first
+    }
+
+    /// What it does to the index, if it moves uncommitted work into the history or out of it.
+    pub fn restaging(&self) -> Option<&Restaging> {
+        self.series().direct.as_ref()?.restaging.as_ref()
     }
 
     pub fn phase(&self) -> Phase {

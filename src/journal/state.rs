@@ -101,6 +101,9 @@ impl RunState {
             Event::Reworded { commit, message } => {
                 facts.reworded.insert(commit, message);
             }
+            Event::Reauthored { commit, author } => {
+                facts.reauthored.insert(commit, author);
+            }
             Event::AmendedByExec(commit) => {
                 facts.exec_amended.insert(commit);
             }
@@ -132,6 +135,7 @@ impl RunState {
                     moved.after = tips.get(&moved.name).copied().unwrap_or(moved.after);
                 }
             }
+            Event::SumChecked(differing) => facts.sum_differs_at = differing,
             // `of` leaves out the events that it withdraws.
             Event::Withdrawn { .. } => {}
         }

@@ -88,25 +88,19 @@ impl Tool {
                 json!({"description": description, "type": kind}),
             );
         };
-        add(
-            "repo",
-            "string",
-            "Folder of the repository. Default: the server's",
-        );
-        add("max_bytes", "integer", "Size limit of the result");
+        add("repo", "string", "Repository path");
+        add("max_bytes", "integer", "Result limit");
         if verb.effect.can_take_long() {
             add(
                 "wait",
                 "number",
-                &format!(
-                    "Seconds until it returns state running and works on. Default {DEFAULT_WAIT}"
-                ),
+                &format!("Seconds until state running. Default {DEFAULT_WAIT}"),
             );
         } else if verb.name == "status" {
             add(
                 "wait",
                 "number",
-                "Seconds to wait for running work to end and give its result. Default 0",
+                "Seconds to wait for the result of running work",
             );
         }
         Self {
@@ -141,7 +135,11 @@ impl Tool {
         for (name, parameter) in &mut parameters {
             if let Some(Value::String(description)) = parameter.get_mut("description") {
                 let first_paragraph = description.split("\n\n").next().unwrap_or_default();
-                *description = catalog.respell(first_paragraph.trim_end_matches('.'), &command);
+                *description = match self.verb.name {
+                    // It takes just what `start` takes, and a client has to hold the whole list.
+                    "preflight" => "As in start".into(),
+                    _ => catalog.respell(first_paragraph.trim_end_matches('.'), &command),
+                };
                 // The help of a `--no-…` flag says what `false` does.
                 if command
                     .get_arguments()

@@ -69,6 +69,7 @@ codes! {
         Unmerged = "unmerged",
         UnstagedChanges = "unstaged_changes",
         NoRemote = "no_remote",
+        WouldConflict = "would_conflict",
     }
     Waivable {
         UnverifiedRun = "unverified_run",

@@ -283,8 +283,32 @@ pub fn losses(
     rewritten: &[Id],
     signing: &Signing,
 ) -> Result<Vec<Warning>> {
-    let (mut signed, mut headers, mut evil) = (0, Vec::new(), Vec::new());
-    for &id in rewritten.iter().filter(|id| !series.upstream.contains(id)) {
+    let replayed = Vec::from_iter(
+        rewritten
+            .iter()
+            .copied()
+            .filter(|id| !series.upstream.contains(id)),
+    );
+    let (mut warnings, mut evil) = (stripped(repo, &replayed, signing)?, Vec::new());
+    for id in replayed {
+        let commit = repo.store.commit(id)?;
+        if let [first, second] = commit.parents[..] {
+            let merged = repo.store.merge_commits(first, second)?;
+            if merged.clean && merged.tree != commit.tree {
+                evil.push(commit.to_ref());
+            }
+        }
+    }
+    if !evil.is_empty() {
+        warnings.push(Warning::MergesHaveOwnChanges(evil));
+    }
+    Ok(warnings)
+}
+
+/// The signatures and headers that these commits lose when they are made again.
+pub fn stripped(repo: &Repo, commits: &[Id], signing: &Signing) -> Result<Vec<Warning>> {
+    let (mut signed, mut headers) = (0, Vec::new());
+    for &id in commits {
         let commit = repo.store.commit(id)?;
         signed += usize::from(commit.is_signed());
         headers.extend(
@@ -294,12 +318,6 @@ pub fn losses(
                 .filter(|header| !header.starts_with("gpgsig") && *header != "encoding")
                 .cloned(),
         );
-        if let [first, second] = commit.parents[..] {
-            let merged = repo.store.merge_commits(first, second)?;
-            if merged.clean && merged.tree != commit.tree {
-                evil.push(commit.to_ref());
-            }
-        }
     }
     headers.sort();
     headers.dedup();
@@ -309,9 +327,6 @@ pub fn losses(
     }
     if !headers.is_empty() {
         warnings.push(Warning::HeadersStripped(headers));
-    }
-    if !evil.is_empty() {
-        warnings.push(Warning::MergesHaveOwnChanges(evil));
     }
     Ok(warnings)
 }

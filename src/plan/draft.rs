@@ -201,7 +201,9 @@ impl<'a> Draft<'a> {
             &forecast,
             &self.request.stay_local,
         )?;
-        self.check_clean(&uncommitted);
+        if !self.leaves_files_alone(&forecast)? {
+            self.check_clean(&uncommitted);
+        }
         if self
             .problems
             .found
@@ -272,6 +274,31 @@ impl<'a> Draft<'a> {
             proposal,
             known_trees: KnownTrees::default(),
         })
+    }
+
+    /// Whether the run only regroups commits: it makes no stop, and ends with the tree that it had.
+    fn leaves_files_alone(&self, forecast: &[ReplayedStep]) -> Result<bool> {
+        let (request, series) = (self.request, &self.series);
+        if !request.regroups()
+            || request.autostash == Some(false)
+            || request.options.check.is_some()
+            || request.interactive
+        {
+            return Ok(false);
+        }
+        let stops = |step: &Step| match step {
+            Step::Exec(_) | Step::Break | Step::Commit(Action::Edit, _) => true,
+            _ => {
+                step.wants_stop()
+                    && step
+                        .commit()
+                        .is_none_or(|commit| !series.messages.contains_key(&commit))
+            }
+        };
+        let tree = self.repo.store.tree_of(self.range.checked_out.commit)?;
+        Ok(!series.steps.iter().any(stops)
+            && forecast.iter().all(|step| step.result == StepResult::Clean)
+            && forecast.last().is_some_and(|last| last.tree_after == tree))
     }
 
     fn check_clean(&mut self, Uncommitted { dirty, hidden, .. }: &Uncommitted) {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::named::NamedCommits;
 use super::problems::Problems;
 use super::range::Range;
 use super::request::PlanRequest;
@@ -23,40 +24,43 @@ pub struct Editor<'a, 'allow> {
 impl Editor<'_, '_> {
     pub fn apply(&mut self, autosquash: bool) -> Result<()> {
         let (repo, request) = (self.repo, self.request);
-        let singles = request
-            .edits
+        let named = NamedCommits::of(repo, request)?;
+        let id = |name: &String| named.one(name);
+        let mut drops = request
+            .drops
             .iter()
-            .chain(&request.drops)
-            .chain(request.rewords.iter().map(|(commit, _)| commit));
-        let pairs = request
-            .fixups
-            .iter()
-            .chain(&request.moves)
-            .flat_map(|(commit, other)| [commit, other]);
-        let names: Vec<&str> = singles.chain(pairs).map(String::as_str).collect();
-        let ids: HashMap<&str, Id> = names
-            .iter()
-            .copied()
-            .zip(repo.refs.revisions(&names)?)
-            .collect();
-        let id = |name: &String| ids[name.as_str()];
+            .map(|name| named.all(name))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
 
         let mut steps = StepList {
             repo,
             list: std::mem::take(&mut self.series.steps),
         };
-        let mut folds: Vec<_> = request
-            .fixups
-            .iter()
-            .map(|(commit, target)| (id(commit), Action::Fixup, id(target)))
-            .collect();
+        let mut folds = Vec::new();
+        for (pairs, action) in [
+            (&request.fixups, Action::Fixup),
+            (&request.squashes, Action::Squash),
+        ] {
+            for (commit, target) in named.with_targets(pairs)? {
+                // A new message for the target is the message of the whole.
+                let is_reworded = request
+                    .rewords
+                    .iter()
+                    .any(|(reworded, _)| id(reworded) == target);
+                folds.push((
+                    commit,
+                    if is_reworded { Action::Fixup } else { action },
+                    target,
+                ));
+            }
+        }
         if autosquash {
-            let spoken_for = request
-                .fixups
+            let spoken_for = folds
                 .iter()
-                .map(|(commit, _)| commit)
-                .chain(&request.drops)
-                .map(id)
+                .map(|(commit, ..)| commit)
+                .chain(&drops)
+                .copied()
                 .collect();
             folds.extend(self.marked_folds(&steps.list, &spoken_for)?);
         }
@@ -72,11 +76,20 @@ impl Editor<'_, '_> {
             steps.fold(commit, action, target)?;
         }
         let bases = [self.range.upstream, self.range.old_base, self.range.onto];
-        let mut moves: Vec<(Id, Id)> = request
-            .moves
-            .iter()
-            .map(|(commit, after)| (id(commit), id(after)))
-            .collect();
+        let mut moves: Vec<(Id, Id)> = Vec::new();
+        for (name, after) in &request.moves {
+            let mut commits = named.all(name)?;
+            if commits.len() > 1 {
+                // A fixup goes along with its target.
+                commits.retain(|&commit| {
+                    !steps
+                        .position(commit)
+                        .is_ok_and(|at| steps.list[at].folds())
+                });
+            }
+            let places = [id(after)].into_iter().chain(commits.clone());
+            moves.extend(commits.into_iter().zip(places));
+        }
         while let Some(&(first, _)) = moves.first() {
             // A commit that is to follow another waits until that one is in its place.
             let is_ready = |&(commit, after): &(Id, Id)| {
@@ -100,7 +113,7 @@ impl Editor<'_, '_> {
                 Some(after).filter(|&after| !bases.contains(&Some(after))),
             )?;
         }
-        let mut drops: Vec<Id> = request.drops.iter().map(id).collect();
+
         if request.drops_empty_originals {
             drops.extend(steps.empty_picks()?);
         }

@@ -3,11 +3,13 @@
 
 mod check;
 mod checked;
+pub mod direct;
 mod draft;
 mod edits;
 mod execs;
 mod linear;
 mod merges;
+mod named;
 mod parent;
 mod places;
 mod problems;

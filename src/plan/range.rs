@@ -11,7 +11,7 @@ use crate::git::{Ref, Repo, Store, short_ref};
 use crate::journal::backup;
 use crate::model::{Code, Failure, Id, Next, Result, ShellStep, Waiver};
 
-const BRANCHES: [&str; 2] = ["refs/heads", "refs/remotes"];
+pub(super) const BRANCHES: [&str; 2] = ["refs/heads", "refs/remotes"];
 
 #[derive(Clone)]
 pub struct Range {
@@ -199,7 +199,7 @@ impl Range {
 
 /// Each remote's default branch, `origin`'s first. A remote that was added rather than cloned has
 /// no HEAD to say which.
-fn default_branches(refs: &[Ref]) -> Vec<&Ref> {
+pub(super) fn default_branches(refs: &[Ref]) -> Vec<&Ref> {
     let find = |name: &str| refs.iter().find(|known| known.name == name);
     let mut remotes: Vec<&str> = refs
         .iter()

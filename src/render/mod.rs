@@ -67,6 +67,21 @@ impl Page {
         self.put(style, text).end()
     }
 
+    /// Ends the current line with a faint remark, which goes on a line of its own if it does not fit.
+    pub fn aside(&mut self, remark: &str) -> &mut Self {
+        let line = self.text.rsplit('\n').next().unwrap_or_default();
+        let used: usize = anstream::adapter::strip_str(line)
+            .map(unicode_width::UnicodeWidthStr::width)
+            .sum();
+        if self
+            .width
+            .is_some_and(|width| used + 2 + remark.chars().count() > width)
+        {
+            self.end().put(PLAIN, "  ");
+        }
+        self.put(PLAIN, "  ").line(FAINT, remark)
+    }
+
     /// Leaves one empty line, unless the page is empty or has just had one.
     pub fn gap(&mut self) -> &mut Self {
         if self.is_dense || self.text.is_empty() || self.text.ends_with("\n\n") {

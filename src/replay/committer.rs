@@ -4,6 +4,7 @@ use super::halt::Halt;
 use crate::git::{Environment, Hook, Repo};
 use crate::journal::{Run, RunOptions};
 use crate::model::{Audience, Commit, Id, Ident, RepoPath, Result};
+use crate::rewrite::DirectEdit;
 use crate::rewrite::Progress;
 use crate::sequencer::{RebaseOptions, Signing};
 use crate::todo::needs_message_editor;
@@ -30,6 +31,8 @@ pub struct Committer<'a> {
     repo: &'a Repo,
     run: &'a Run,
     audience: &'a Audience,
+    /// A direct rewrite has no sequencer to turn to, and runs no hook that needs a checkout.
+    direct: Option<&'a DirectEdit>,
     why_git_must_commit: Option<String>,
     /// Each hook that is idle now, with the script that would wake it.
     idle_hooks: Vec<(&'static str, RepoPath)>,
@@ -41,9 +44,7 @@ pub struct Committer<'a> {
 pub fn why_git_must_commit(env: &Environment, options: &RunOptions) -> Option<String> {
     let config = &env.config;
     let is_utf8 = |name: &&str| matches!(&*name.to_ascii_lowercase(), "utf-8" | "utf8");
-    let is_shared = config
-        .get("core.sharedrepository")
-        .is_some_and(|how| !matches!(how, "false" | "umask" | "0"));
+
     // The `post-commit` of Git LFS only sets the modes of lockable files, which its `post-checkout`
     // does too.
     let hook = COMMIT_HOOKS
@@ -58,7 +59,7 @@ pub fn why_git_must_commit(env: &Environment, options: &RunOptions) -> Option<St
         .filter(|name| !is_utf8(name))
     {
         Some(format!("messages are stored in {encoding}"))
-    } else if is_shared {
+    } else if config.is_shared_repository() {
         Some("core.sharedRepository sets the permissions of new objects".into())
     } else if config.other_strategy().is_some() {
         Some("pull.twohead names another merge strategy".into())
@@ -74,15 +75,20 @@ pub fn why_git_must_commit(env: &Environment, options: &RunOptions) -> Option<St
 
 impl<'a> Committer<'a> {
     pub fn new(repo: &'a Repo, run: &'a Run, audience: &'a Audience) -> Self {
+        let direct = run.series().direct.as_ref();
         let idle = |name: &'static str| match repo.env.hook(name) {
-            Hook::IdleStub { script } => Some((name, script)),
+            Hook::IdleStub { script } if direct.is_none() => Some((name, script)),
             _ => None,
         };
         Self {
             repo,
             run,
             audience,
-            why_git_must_commit: why_git_must_commit(&repo.env, &run.options),
+            direct,
+            why_git_must_commit: match direct {
+                Some(_) => None,
+                None => why_git_must_commit(&repo.env, &run.options),
+            },
             idle_hooks: COMMIT_HOOKS
                 .into_iter()
                 .chain(REWORD_HOOKS)
@@ -137,6 +143,7 @@ impl<'a> Committer<'a> {
             .new_message(original.id)
             .is_none_or(|message| *message == original.message);
         keeps_message
+            && self.new_author(original.id).is_none()
             && !options.rewrites_messages
             && !options.rewrites_dates
             && !options.git.remake_every_commit()
@@ -158,6 +165,9 @@ impl<'a> Committer<'a> {
 
     /// Why git has to make this one commit, if it has to.
     pub(super) fn why_git_must_make(&self, recipe: &Recipe) -> Option<Halt> {
+        if self.direct.is_some() {
+            return None;
+        }
         if let Some(why) = &self.why_git_must_commit {
             return Some(Halt::NeedsGit(why.clone()));
         }
@@ -223,6 +233,9 @@ impl<'a> Committer<'a> {
             None => asked.unwrap_or(&original.message).clone(),
         };
         let model = recipe.target.unwrap_or(original);
+        let author = self
+            .new_author(model.id)
+            .unwrap_or_else(|| model.author.clone());
         let committer = match self.identity.take() {
             Some(known) => known,
             None => self.repo.committer()?,
@@ -230,7 +243,7 @@ impl<'a> Committer<'a> {
         let mut made = store.write_commit(
             tree,
             &recipe.parents,
-            &model.author,
+            &author,
             self.identity.insert(committer),
             &message,
         )?;
@@ -240,10 +253,19 @@ impl<'a> Committer<'a> {
         let Some(key) = self.signing.key(&self.repo.env) else {
             return Ok(Ok(made));
         };
-        // Git then tries too, and stops where the user can put that right.
-        Ok(store
-            .sign(made, Some(key))
-            .map_err(|_| Halt::NeedsGit("signing in memory failed".into())))
+        match store.sign(made, Some(key)) {
+            Ok(signed) => Ok(Ok(signed)),
+            Err(failure) if self.direct.is_some() => Err(failure),
+            // Git then tries too, and stops where the user can put that right.
+            Err(_) => Ok(Err(Halt::NeedsGit("signing in memory failed".into()))),
+        }
+    }
+
+    fn new_author(&self, commit: Id) -> Option<Ident> {
+        self.direct?
+            .authors
+            .get(&commit)
+            .map(|author| Ident::parse(author))
     }
 
     fn new_message(&self, commit: Id) -> Option<&'a String> {

@@ -168,7 +168,7 @@ impl<'a> Replay<'a> {
         let Some(original) = step.commit().map(|id| repo.store.commit(id)).transpose()? else {
             return Ok(StepAttempt::Halted(Halt::Pause));
         };
-        let known = self.ask(|resolver| resolver.known_tree(repo, original.id))?;
+        let known = self.ask(|resolver| resolver.known_tree(repo, original.id, head.as_slice()))?;
         if known.is_none() && !step.folds() && original.parent() == head && self.may_keep(&original)
         {
             return Ok(StepAttempt::Made(original.id, StepResult::Clean));
@@ -248,6 +248,13 @@ impl<'a> Replay<'a> {
             return Ok(StepAttempt::Halted(halt));
         }
 
+        let repo = self.repo;
+        if let Some(original) = merge.original
+            && let Some(tree) =
+                self.ask(|resolver| resolver.known_tree(repo, original, &recipe.parents))?
+        {
+            return self.write(&recipe, tree, StepResult::Known);
+        }
         let merged = store.merge_commits(head, other)?;
         // Git makes no commit at all for the merge of an ancestor.
         if self.committer.is_some()

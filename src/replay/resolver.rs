@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use crate::conflict::ConflictSet;
 use crate::git::Repo;
+use crate::git::Sides;
+use crate::model::{Code, Failure, list};
 use crate::model::{Id, Result};
 
 /// A source of answers. The replay asks its resolvers in turn, and takes the first answer.
 pub trait Resolver {
-    /// The tree that `commit` is to have whatever git's merge gives. It also stands in for the
-    /// commit's `edit` stop.
-    fn known_tree(&mut self, _repo: &Repo, _commit: Id) -> Result<Option<Id>> {
+    /// The tree that `commit` is to have on these new parents, whatever git's merge gives. It also
+    /// stands in for the commit's `edit` stop.
+    fn known_tree(&mut self, _repo: &Repo, _commit: Id, _parents: &[Id]) -> Result<Option<Id>> {
         Ok(None)
     }
 
@@ -35,8 +37,47 @@ impl Resolver for KeepMarkers {
 pub struct KnownTrees(pub BTreeMap<Id, Id>);
 
 impl Resolver for KnownTrees {
-    fn known_tree(&mut self, _: &Repo, commit: Id) -> Result<Option<Id>> {
+    fn known_tree(&mut self, _: &Repo, commit: Id, _: &[Id]) -> Result<Option<Id>> {
         Ok(self.0.get(&commit).copied())
+    }
+}
+
+/// Gives a commit what has changed in its parents, and otherwise keeps its tree. Unlike merging
+/// again, that keeps how a merge was resolved. It is for direct rewrites, which cannot stop.
+pub struct FollowParents;
+
+impl Resolver for FollowParents {
+    fn known_tree(&mut self, repo: &Repo, commit: Id, parents: &[Id]) -> Result<Option<Id>> {
+        let (store, commit) = (&repo.store, repo.store.commit(commit)?);
+        let mut tree = commit.tree;
+        for (&old, &new) in commit.parents.iter().zip(parents) {
+            let (base, branch) = (store.tree_of(old)?, store.tree_of(new)?);
+            if base == branch {
+                continue;
+            }
+            let merged = store.merge(Sides {
+                base,
+                branch,
+                replaying: tree,
+            })?;
+            if !merged.clean {
+                let paths = Vec::from_iter(
+                    merged
+                        .conflicts
+                        .iter()
+                        .map(|file| file.path.without_label()),
+                );
+                let message = format!(
+                    "{commit} would conflict in {}. Nothing was changed.",
+                    list(&paths)
+                );
+                return Err(Failure::new(Code::WouldConflict, message)
+                    .fact("commit", commit.to_ref())
+                    .fact("paths", paths));
+            }
+            tree = merged.tree;
+        }
+        Ok(Some(tree))
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::direct::DirectEdit;
 use crate::git::{Head, RefUpdate};
 use crate::model::Id;
 use crate::todo::Step;
@@ -76,6 +77,9 @@ pub struct Series {
     pub upstream: BTreeSet<Id>,
     /// The other branches that `update-ref` steps move.
     pub carried: Vec<CarriedBranch>,
+    /// What a direct rewrite does besides replaying.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub direct: Option<DirectEdit>,
 }
 
 impl Series {
@@ -91,6 +95,7 @@ impl Series {
             messages: BTreeMap::new(),
             upstream: BTreeSet::new(),
             carried: Vec::new(),
+            direct: None,
         }
     }
 

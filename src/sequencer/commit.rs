@@ -4,6 +4,7 @@ use super::amendable::Amendable;
 use super::file::StateFile;
 use super::options::RebaseOptions;
 use crate::git::{Git, Head, LockedRepo, ObjectKind, Output};
+use crate::model::Ident;
 use crate::model::{Commit, Result};
 
 /// One `git commit`. The message is never cleaned, so a line that starts with `#` survives.
@@ -13,6 +14,8 @@ pub struct NewCommit<'a> {
     pub amends: Option<Amendable>,
     /// The commit whose author it takes, and whose message unless `message` is given.
     pub like: Option<&'a Commit>,
+    /// Another name and address for the commit that is amended.
+    pub author: Option<&'a Ident>,
     pub message: Option<&'a str>,
     /// Run `pre-commit` and `commit-msg`, as git does for a commit that the user makes.
     pub verify: bool,
@@ -64,7 +67,10 @@ impl LockedRepo {
             ])
             .args(options.signing.flag());
         if new.amends.is_some() {
-            git = git.arg("--amend");
+            git = git.arg("--amend").args(
+                new.author
+                    .map(|author| format!("--author={}", author.person())),
+            );
         }
         if !new.verify {
             git = git.args(["--no-verify", "--no-post-rewrite"]);

@@ -14,6 +14,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod unified;
+mod weave;
 
 pub use align::{Alignment, Departure};
 pub use answers::{BOM, doubled_lines, fitted, line_end, lost_lines, one_after_another};
@@ -30,3 +31,4 @@ pub use reverts::reverted_sides;
 pub use summary::{Shape, summary};
 pub use unified::hunk_header;
 pub use unified::{Detail, ELISION, excerpt, file_diff, region_diff};
+pub use weave::{Clash, Moment, Weave};

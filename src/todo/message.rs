@@ -165,3 +165,50 @@ impl MessageParts {
         }
     }
 }
+
+/// The `Change-Id` line of a message, by which Gerrit knows a change through its rewrites.
+pub fn change_id_trailer(message: &str) -> Option<String> {
+    let is_change_id = |line: &String| line.to_ascii_lowercase().starts_with("change-id:");
+    MessageParts::of(message)
+        .trailers
+        .into_iter()
+        .find(is_change_id)
+}
+
+/// A tidied message with one more trailer.
+pub fn with_trailer(message: &str, trailer: &str) -> String {
+    let gap = if MessageParts::of(message).trailers.is_empty() {
+        "\n"
+    } else {
+        ""
+    };
+    format!("{message}{gap}{trailer}\n")
+}
+
+pub fn without_line(message: &str, unwanted: &str) -> String {
+    tidy_message(&Vec::from_iter(message.lines().filter(|line| *line != unwanted)).join("\n"))
+}
+
+/// A new message, or a part of one. Either is tidied, and not empty.
+pub enum Wording {
+    Message(String),
+    /// The body and the trailers stay.
+    Subject(String),
+}
+
+impl Wording {
+    pub fn applied_to(&self, old: &str) -> String {
+        match self {
+            Self::Message(message) => message.clone(),
+            Self::Subject(subject) => with_subject(old, subject),
+        }
+    }
+}
+
+/// `message` with another first paragraph.
+fn with_subject(message: &str, subject: &str) -> String {
+    let is_blank = |line: &&str| line.trim().is_empty();
+    let lines = message.split_inclusive('\n').skip_while(is_blank);
+    let rest: String = lines.skip_while(|line| !is_blank(line)).collect();
+    format!("{}\n{rest}", subject.trim_end())
+}

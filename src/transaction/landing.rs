@@ -6,7 +6,9 @@
 use std::collections::HashSet;
 
 use super::carried::move_carried_branches;
+use super::refs::KeptFiles;
 use super::refs::{Transaction, TransactionFailure};
+use super::restage::restage;
 use crate::checkout::{
     PartialCheckout, Room, StashScope, is_disturbed, record_stash, stash_for_checkout,
 };
@@ -54,6 +56,7 @@ impl Landing<'_> {
             seen: self.seen,
             updates: &updates,
             reason: self.reason,
+            kept_files: KeptFiles::forwards(run),
         };
         let room = self
             .prepare(repo, run, &checkout)
@@ -67,6 +70,7 @@ impl Landing<'_> {
             seen: self.seen,
             updates: &updates,
             reason: self.reason,
+            kept_files: KeptFiles::forwards(run),
         }
         .commit(repo, &run.id, &room)?;
         move_carried_and_record(repo, run, self.moves.clone(), &carried).map_err(|failure| {
@@ -185,6 +189,11 @@ pub fn settle_landing(repo: &LockedRepo, run: &mut Run, remarks: &mut Remarks) -
     let checked_out = unmoved
         .iter()
         .find(|moved| moved.name == head.branch.as_deref().unwrap_or("HEAD"));
+    if let Some(restaging) = run.restaging() {
+        return checked_out.map_or(Ok(()), |_| {
+            restage(repo, head.commit, &restaging.reversed())
+        });
+    }
     if let Some(target) = checked_out.and_then(|moved| moved.after)
         && repo.store.has_object(target)
     {

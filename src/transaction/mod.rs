@@ -6,7 +6,8 @@
 mod carried;
 mod landing;
 mod refs;
+mod restage;
 
 pub use carried::{CARRIED, move_carried_branches};
 pub use landing::{Landing, Stashing, settle_landing};
-pub use refs::{Transaction, TransactionFailure};
+pub use refs::{KeptFiles, Transaction, TransactionFailure};

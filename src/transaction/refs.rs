@@ -1,8 +1,11 @@
 //! One move of refs and files.
 
+use super::restage::restage;
 use crate::checkout::{PartialCheckout, Room, Touched};
 use crate::git::{Head, LockedRepo, ObjectKind, RefUpdate, Refs, Store};
+use crate::journal::Run;
 use crate::model::{Failure, Id, Result};
+use crate::rewrite::Restaging;
 
 pub struct Transaction<'a> {
     /// HEAD as the caller saw it. Nothing moves if it has changed since.
@@ -10,6 +13,34 @@ pub struct Transaction<'a> {
     pub updates: &'a [RefUpdate],
     /// The message for the reflogs.
     pub reason: &'a str,
+    /// For a move that the working files are not to follow.
+    pub kept_files: Option<KeptFiles>,
+}
+
+/// The files stay while the branch moves, so that the difference becomes uncommitted work, or ceases
+/// to be that.
+pub struct KeptFiles {
+    /// The commit whose files they are. If the branch has moved on from it, they first go back there.
+    pub of: Id,
+    pub restaging: Restaging,
+}
+
+impl KeptFiles {
+    /// For landing a run or redoing it, if it moves uncommitted work.
+    pub fn forwards(run: &Run) -> Option<Self> {
+        Some(Self {
+            of: run.series().old_tip,
+            restaging: run.restaging()?.clone(),
+        })
+    }
+
+    /// For undoing such a run.
+    pub fn backwards(run: &Run) -> Option<Self> {
+        Some(Self {
+            of: run.new_tip()?,
+            restaging: run.restaging()?.reversed(),
+        })
+    }
 }
 
 pub struct TransactionFailure {
@@ -27,6 +58,11 @@ impl From<TransactionFailure> for Failure {
 impl Transaction<'_> {
     /// The commit to check out, if one of the updates moves HEAD.
     pub fn target(&self) -> Option<Id> {
+        let head = self.new_head()?;
+        Some(self.kept_files.as_ref().map_or(head, |kept| kept.of))
+    }
+
+    fn new_head(&self) -> Option<Id> {
         let checked_out = self.seen.branch.as_deref().unwrap_or("HEAD");
         self.updates
             .iter()
@@ -77,16 +113,20 @@ impl Transaction<'_> {
                 });
         };
         let from = self.seen.commit.unwrap_or(repo.store.empty_tree());
-        if let Err(failure) = repo.switch_files(from, target) {
+        let is_same = repo.store.tree_of(self.seen.commit).ok() == repo.store.tree_of(target).ok();
+        if !is_same && let Err(failure) = repo.switch_files(from, target) {
             let failure = repo.refs.require_head(self.seen).err().unwrap_or(failure);
             return Err(TransactionFailure {
                 failure,
                 is_rolled_back: self.clear_partial_checkout(repo, target).is_ok(),
             });
         }
-        let moved = repo
-            .refs
-            .require_head(self.seen)
+        let restaging = self.kept_files.as_ref().map(|kept| &kept.restaging);
+        let moved = restaging
+            .map_or(Ok(()), |restaging| {
+                restage(repo, self.seen.commit, restaging)
+            })
+            .and_then(|()| repo.refs.require_head(self.seen))
             .and_then(|()| repo.update_refs(self.updates, self.reason));
         match moved {
             // A branch that somebody checked out just before it moved must not be left with our
@@ -105,10 +145,23 @@ impl Transaction<'_> {
             }
             Ok(()) => Ok(()),
             Err(failure) => Err(TransactionFailure {
-                failure: repo.refs.explain_failed_move(self.seen, target, failure),
+                failure: repo.refs.explain_failed_move(
+                    self.seen,
+                    self.new_head().unwrap_or(target),
+                    failure,
+                ),
                 is_rolled_back: self.no_ref_moved(&repo.refs)
                     && self.return_files(repo, target).is_ok(),
             }),
+        }
+    }
+
+    /// For a transaction whose opposite was cut short. That may have moved the index and not the
+    /// branch, so that this one has only the index to move.
+    pub fn settle_index(&self, repo: &LockedRepo) -> Result<()> {
+        match (&self.kept_files, self.new_head()) {
+            (Some(kept), None) => restage(repo, self.seen.commit, &kept.restaging),
+            _ => Ok(()),
         }
     }
 
@@ -131,6 +184,9 @@ impl Transaction<'_> {
     /// Gives the files that were switched to `target` back to whatever is checked out now.
     fn return_files(&self, repo: &LockedRepo, target: Id) -> Result<()> {
         let (store, now) = (&repo.store, repo.refs.head()?.commit);
+        if let Some(kept) = &self.kept_files {
+            restage(repo, now, &kept.restaging.reversed())?;
+        }
         let (wanted, staged) = (store.tree_of(now)?, repo.worktree.staged_tree(now)?);
         let mut edits = Vec::new();
         for change in store.diff_trees(store.tree_of(self.seen.commit)?, store.tree_of(target)?)? {
@@ -138,6 +194,9 @@ impl Transaction<'_> {
                 let entry = store.file_at(wanted, &change.path)?;
                 edits.push((change.path, entry));
             }
+        }
+        if edits.is_empty() {
+            return Ok(());
         }
         let back = store.edit_tree(staged, &edits)?;
         repo.keep_all([staged, back], ObjectKind::Tree)?;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::account::Account;
+use super::direct;
 use super::intent::Intent;
 use super::report::Verdict;
 use super::subject::SeriesAudit;
@@ -56,6 +57,8 @@ impl<'a> Audit<'a> {
             refs: run.refs().to_vec(),
             waivers: run.waivers().to_vec(),
             discarded: Vec::new(),
+            sum_identical: None,
+            moved: Vec::new(),
             remarks: BTreeSet::new(),
         };
         repo.store.merge_with(&run.options.git.strategy_options);
@@ -78,14 +81,18 @@ impl<'a> Audit<'a> {
                 base_tip,
                 pending: self.pending.as_ref(),
             };
-            let intent = Intent::of(repo, &audit)?;
-            let account = judge_series(repo, &audit, &intent)?;
+            if let Some(edit) = &series.direct {
+                warnings.extend(direct::judge(repo, &audit, edit, &mut verdict)?);
+            } else {
+                let intent = Intent::of(repo, &audit)?;
+                let account = judge_series(repo, &audit, &intent)?;
+                verdict.commits.extend(account.fates);
+                verdict.findings.extend(account.findings);
+                warnings.extend(account.warnings);
+                discarded.extend(account.discarded);
+            }
             verdict.tree_identical &=
                 repo.store.tree_of(series.old_tip)? == repo.store.tree_of(new_tip)?;
-            verdict.commits.extend(account.fates);
-            verdict.findings.extend(account.findings);
-            warnings.extend(account.warnings);
-            discarded.extend(account.discarded);
             if let Some(own) = verdict
                 .refs
                 .iter_mut()

@@ -35,12 +35,13 @@ pub fn check(account: &mut Account, group: &Group) -> Result<Vec<String>> {
                 new: new.author.person(),
             }
         };
-        if news.len() > 1 {
+        let was_asked = run.facts().reauthored.get(&old.id) == Some(&new.author.person());
+        if news.len() > 1 && !was_asked {
             account.warn(Warning::PieceChangedAuthor {
                 commit: old.to_ref(),
                 change: what,
             });
-        } else if !by_exec {
+        } else if !by_exec && !was_asked {
             account.find(
                 Finding::new(
                     Code::AuthorChanged,

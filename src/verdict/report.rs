@@ -19,9 +19,25 @@ pub struct Verdict {
     pub waivers: Vec<Waiver>,
     /// The paths at which a resolution discarded something of a side.
     pub discarded: Vec<RepoPath>,
+    /// Of a direct rewrite: history plus uncommitted work adds up to exactly what it did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sum_identical: Option<bool>,
+    /// Of a direct rewrite: which hunk went where.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moved: Vec<MovedHunk>,
     /// The codes of the warnings that came with it.
     #[serde(skip)]
     pub(super) remarks: BTreeSet<WarningCode>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct MovedHunk {
+    pub hunk: String,
+    pub path: RepoPath,
+    /// The original commit that had it. Null for uncommitted work.
+    pub from: Option<CommitRef>,
+    /// The new commit that has it. Null for uncommitted work.
+    pub to: Option<CommitRef>,
 }
 
 impl Verdict {

@@ -1,6 +1,8 @@
 //! One test binary that drives the product against real git, in scratch repositories.
 
 mod conflicts;
+#[cfg(unix)]
+mod editing;
 mod faults;
 mod frontends;
 mod history;

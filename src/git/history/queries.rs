@@ -27,7 +27,7 @@ pub struct Rename {
 impl Store {
     /// The renames that git sees between two trees, among `paths` or else among all files.
     pub fn renames_between(&self, old: Id, new: Id, paths: &[&RepoPath]) -> Result<Vec<Rename>> {
-        let git = self.env.reading().args(COMPARE).args([
+        let git = self.seeing(&[old, new])?.args(COMPARE).args([
             "--find-renames",
             &old.to_string(),
             &new.to_string(),

@@ -27,7 +27,7 @@ pub struct BlockFile {
 const SMALLEST_MARKER: usize = 23;
 
 /// Merging the text of two pointers would point at nothing.
-const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
+pub const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 impl Store {
     /// One for each of `files`; none for a file that is not text.

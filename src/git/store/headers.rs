@@ -52,7 +52,8 @@ impl Store {
             .parents
             .iter()
             .flat_map(|parent| ["-p".into(), parent.to_string()]);
-        git.args(["commit-tree", &flag, &commit.tree.to_string()])
+        git.config("i18n.commitEncoding=UTF-8")
+            .args(["commit-tree", &flag, &commit.tree.to_string()])
             .args(parents)
             .input(&*commit.message)
             .id()

@@ -4,6 +4,7 @@ mod ancestry;
 mod attributes;
 mod blocks;
 mod chain;
+mod cutting;
 mod definition;
 mod definitions;
 mod headers;
@@ -18,7 +19,8 @@ mod tree;
 mod trees;
 mod trivial_merge;
 
-pub use blocks::{BlockFile, Stages};
+pub use blocks::{BlockFile, LFS_POINTER, Stages};
+pub use cutting::cut_hunks;
 pub use definition::Store;
 pub use definitions::{Language, Question};
 pub use merged::{Merged, Sides, parse_stages};

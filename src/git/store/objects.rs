@@ -61,12 +61,18 @@ impl Store {
     }
 
     fn cat_file(&self, what: &str, id: Id) -> Result<Vec<u8>> {
-        let git = if self.is_scratch(id) {
-            self.thinking()?
+        self.seeing(&[id])?
+            .args(["cat-file", what, &id.to_string()])
+            .run()
+    }
+
+    /// A reading process that can find these objects, whether or not we made them.
+    pub(in crate::git) fn seeing(&self, ids: &[Id]) -> Result<Git> {
+        if ids.iter().any(|&id| self.is_scratch(id)) {
+            self.thinking()
         } else {
-            self.env.reading()
-        };
-        git.args(["cat-file", what, &id.to_string()]).run()
+            Ok(self.env.reading())
+        }
     }
 
     fn is_scratch(&self, id: Id) -> bool {

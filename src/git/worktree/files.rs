@@ -16,6 +16,12 @@ const PATHS_PER_PROCESS: usize = 200;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stamp(u64, SystemTime);
 
+impl Stamp {
+    pub fn size(self) -> u64 {
+        self.0
+    }
+}
+
 impl Worktree {
     pub fn stamp(&self, path: &RepoPath) -> Option<Stamp> {
         let found = path
@@ -24,6 +30,12 @@ impl Worktree {
             .ok()
             .filter(|found| !found.is_dir())?;
         Some(Stamp(found.len(), found.modified().ok()?))
+    }
+
+    /// Whether git could read the file or symlink at this path.
+    pub fn is_readable(&self, path: &RepoPath) -> bool {
+        let file = path.under(&self.env.root);
+        file.is_symlink() || std::fs::File::open(file).is_ok()
     }
 
     /// `tree` with the working files at `paths` as `git add` would store them. The real index is

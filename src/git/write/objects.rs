@@ -92,10 +92,30 @@ impl LockedRepo {
                 })
                 .map_err(Failure::io("make", folder))?;
         }
+        #[cfg(unix)]
+        if self.env.config.is_shared_repository() {
+            use std::os::unix::fs::PermissionsExt;
+            // Whoever may read the folder of objects may read this one.
+            fs::metadata(&self.store.objects.dir)
+                .and_then(|folder| {
+                    fs::set_permissions(
+                        source,
+                        fs::Permissions::from_mode(folder.permissions().mode() & 0o444),
+                    )
+                })
+                .map_err(Failure::io("write", &target))?;
+        }
         if target.exists() || fs::hard_link(source, &target).is_ok() {
             return Ok(());
         }
         copy().map_err(Failure::io("write", &target))
+    }
+
+    /// Keeps a tree as a commit with no parent, which is the same commit each time.
+    pub fn keep_as_commit(&self, tree: Id, message: &str) -> Result<Id> {
+        let us = Ident::parse("git rebase-safe <rebase-safe@localhost> 1 +0000");
+        let commit = self.store.write_commit(tree, &[], &us, &us, message)?;
+        self.keep(commit, ObjectKind::Commit).map(|()| commit)
     }
 
     /// A commit shaped like a stash: the index with the working files at `paths`, and HEAD and the

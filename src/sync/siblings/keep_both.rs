@@ -92,7 +92,7 @@ struct KeepBoth<'a> {
 }
 
 impl Resolver for KeepBoth<'_> {
-    fn known_tree(&mut self, repo: &Repo, commit: Id) -> Result<Option<Id>> {
+    fn known_tree(&mut self, repo: &Repo, commit: Id, _: &[Id]) -> Result<Option<Id>> {
         self.step += 1;
         if !self.local.upstream.contains(&commit) {
             self.merge_the_rest(repo)?;

@@ -9,16 +9,21 @@ use crate::git::require_terminal;
 use crate::model::Result;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// Amend the commit that a rebase is stopped on, with what is staged or a new message
+/// Amend the commit that a rebase is stopped on
 ///
-/// It works only where `status` says can_amend. At a conflict HEAD is still the commit before, so
-/// there it refuses.
+/// It takes what is staged, and works only where `status` says can_amend: never at a conflict.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Amend {
     /// The new message
     #[arg(short, long, allow_hyphen_values = true)]
     message: Option<String>,
+    /// A new first line; the body and trailers stay
+    #[arg(long, allow_hyphen_values = true)]
+    subject: Option<String>,
+    /// A new author: 'Name <email>'
+    #[arg(long)]
+    author: Option<String>,
     /// Edit the message in your editor
     #[arg(short, long)]
     #[serde(skip)]
@@ -27,7 +32,7 @@ pub struct Amend {
     #[arg(short = 'a', long)]
     #[serde(default)]
     stage_tracked: bool,
-    /// Waive a refusal: CODE or CODE:REV
+    /// Waive a refusal: CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,
@@ -51,7 +56,8 @@ impl Verb for Amend {
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let request = AmendRequest {
-            message: self.message.as_deref().map(inputs::message).transpose()?,
+            wording: inputs::wording(self.message.as_deref(), self.subject.as_deref())?,
+            author: self.author,
             edit: self.edit,
             stage_tracked: self.stage_tracked,
             allow: context.allow(&self.allow, &repo.refs)?,

@@ -8,14 +8,14 @@ use crate::drive::{self, Session};
 use crate::model::Result;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
-/// Return to the previous stop of the run, to answer it differently; the work since is saved first
+/// Return to the previous stop, to answer it differently; the work since is saved first
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Back {
-    /// Refuse unless this is still the stop_id, which makes a retry safe
+    /// Refuse at any other stop_id, so a retry is safe
     #[arg(long, value_name = "ID")]
     expect_stop: Option<String>,
-    /// Reopen a run that has ended in spite of uncommitted changes
+    /// Reopen an ended run despite uncommitted changes
     #[arg(long)]
     #[serde(default)]
     autostash: bool,

@@ -12,8 +12,7 @@ use crate::model::{Result, Warning, count};
 use crate::render::{Page, Render};
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
-/// List the runs that can be undone and the work that was saved, newest first, each with the
-/// command that brings it back
+/// List the runs that can be undone and the saved work, each with the command that restores it
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Backups {

@@ -106,10 +106,10 @@ impl ListedBackup {
 
     fn describe_run(&mut self, repo: &Repo, kept: &Kept, run: Option<Run>) -> Result<()> {
         let is = |test: fn(&Run) -> bool| run.as_ref().is_some_and(test);
-        self.kind = if is(|run| run.kind == RunKind::Sync) {
-            "sync"
-        } else {
-            "rebase"
+        self.kind = match run.as_ref().and_then(|run| run.series().direct.as_ref()) {
+            Some(edit) => &edit.verb,
+            None if is(|run| run.kind == RunKind::Sync) => "sync",
+            None => "rebase",
         }
         .into();
         let name = run

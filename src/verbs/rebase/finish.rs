@@ -10,8 +10,7 @@ use crate::verdict::Audit;
 
 /// Take the verdict of a run that has ended, and close it; needed only in state unverified
 ///
-/// It also returns the files of a run that was aborted with plain git, and repeats the last verdict
-/// when nothing is open.
+/// It also returns the files of a run aborted with plain git, or repeats the last verdict.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Finish {

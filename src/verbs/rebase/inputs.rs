@@ -7,6 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer};
 
 use crate::model::{Failure, Result};
+use crate::todo::Wording;
 use crate::todo::{decode, invalid_line, tidy_message};
 use crate::verbs::{Context, Input, one_or_many};
 
@@ -85,5 +86,33 @@ impl JsonSchema for TodoInput {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         Vec::<String>::json_schema(generator)
+    }
+}
+
+/// At the first `=` that is not inside a revision's braces, as in `@^{/x=1}`.
+pub fn split_after_revision(value: &str) -> Option<(&str, &str)> {
+    let mut depth = 0_usize;
+    let split = value.split_once(|sign| {
+        depth = match sign {
+            '{' => depth + 1,
+            '}' => depth.saturating_sub(1),
+            _ => depth,
+        };
+        sign == '=' && depth == 0
+    });
+    split.or_else(|| value.split_once('='))
+}
+
+/// What `-m` or `--subject` asks of a message.
+pub fn wording(message: Option<&str>, subject: Option<&str>) -> Result<Option<Wording>> {
+    match (message, subject.map(self::message).transpose()?) {
+        (Some(_), Some(_)) => Err(Failure::usage(
+            "-m gives the whole message, and --subject only its first line. Give one of them.",
+        )),
+        (None, Some(subject)) if subject.lines().count() > 1 => Err(Failure::usage(
+            "--subject takes one line. Give a whole message with -m.",
+        )),
+        (None, subject) => Ok(subject.map(Wording::Subject)),
+        (Some(text), None) => Ok(Some(Wording::Message(self::message(text)?))),
     }
 }

@@ -1,19 +1,25 @@
 //! Driving, verifying and undoing a rebase.
 
 mod abort;
+mod absorb;
 mod amend;
 mod back;
 mod backups;
 mod backups_entry;
+mod changes;
+mod direct;
 mod driving;
 mod finish;
 mod git_options;
+mod hunk_text;
 mod inputs;
 mod plan_options;
 mod preflight;
 mod proceed;
+mod reword;
 mod skip;
 mod split;
+mod standing;
 mod start;
 mod status;
 mod status_advice;
@@ -35,6 +41,9 @@ pub fn verbs() -> Vec<Definition> {
         Definition::of::<proceed::Proceed>(),
         Definition::of::<skip::Skip>(),
         Definition::of::<abort::Abort>(),
+        Definition::of::<changes::Changes>(),
+        Definition::of::<absorb::Absorb>(),
+        Definition::of::<reword::Reword>(),
         Definition::of::<amend::Amend>(),
         Definition::of::<split::Split>(),
         Definition::of::<todo::Todo>(),

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::git_options::GitOptions;
+use super::inputs::split_after_revision;
 use super::inputs::{self, TodoInput};
 use crate::git::Refs;
 use crate::journal::{CheckMode, CheckPlan, RunKind, RunOptions};
@@ -86,7 +87,7 @@ pub struct PlanOptions {
     #[arg(long, value_name = "REV=MESSAGE")]
     #[serde(default, deserialize_with = "one_or_many")]
     reword: Vec<String>,
-    /// Leave REV out
+    /// Leave REV out. It may be A..B, also in --fixup, --squash and --move
     #[arg(long, value_name = "REV")]
     #[serde(default, deserialize_with = "one_or_many")]
     drop: Vec<String>,
@@ -94,6 +95,10 @@ pub struct PlanOptions {
     #[arg(long, value_name = "REV=TARGET")]
     #[serde(default, deserialize_with = "one_or_many")]
     fixup: Vec<String>,
+    /// REV=TARGET: like --fixup, and keep its message
+    #[arg(long, value_name = "REV=TARGET")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    squash: Vec<String>,
     /// REV=AFTER: put REV behind AFTER; BASE means first
     #[arg(long = "move", id = "move", value_name = "REV=AFTER")]
     #[serde(rename = "move", default, deserialize_with = "one_or_many")]
@@ -120,31 +125,17 @@ pub struct PlanOptions {
     #[arg(long = "no-in-memory", action = ArgAction::SetFalse)]
     #[serde(default = "inputs::yes")]
     in_memory: bool,
-    /// Compose conflicts that are all automatic, and go on
+    /// Compose automatic conflicts, and go on
     #[arg(long)]
     #[serde(default)]
     auto_resolve: bool,
-    /// Waive a refusal: CODE or CODE:REV
+    /// Waive a refusal: CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,
     #[command(flatten)]
     #[serde(skip)]
     pub git: GitOptions,
-}
-
-/// At the first `=` that is not inside a revision's braces, as in `@^{/x=1}`.
-fn split_after_revision(value: &str) -> Option<(&str, &str)> {
-    let mut depth = 0_usize;
-    let split = value.split_once(|sign| {
-        depth = match sign {
-            '{' => depth + 1,
-            '}' => depth.saturating_sub(1),
-            _ => depth,
-        };
-        sign == '=' && depth == 0
-    });
-    split.or_else(|| value.split_once('='))
 }
 
 fn pairs(flag: &str, form: &str, values: &[String]) -> Result<Vec<(String, String)>> {
@@ -202,6 +193,7 @@ impl PlanOptions {
             rewords: rewords.collect::<Result<_>>()?,
             drops: self.drop.clone(),
             fixups: pairs("fixup", "REV=TARGET", &self.fixup)?,
+            squashes: pairs("squash", "REV=TARGET", &self.squash)?,
             moves: pairs("move", "REV=AFTER", &self.moves)?,
             stay_local: Vec::new(),
             options: RunOptions {
@@ -270,6 +262,7 @@ impl PlanOptions {
             (Parameter::Reword, &self.reword),
             (Parameter::Drop, &self.drop),
             (Parameter::Fixup, &self.fixup),
+            (Parameter::Squash, &self.squash),
             (Parameter::Move, &self.moves),
         ];
         call.arguments
@@ -347,6 +340,33 @@ impl PlanOptions {
         call.arguments
             .splice(0..0, proposal.arguments.iter().cloned());
         call
+    }
+
+    /// The direct rewrite that does what the plan is for, if it is only about one commit.
+    pub fn direct_equivalent(&self, has_changes: bool) -> Option<Call> {
+        let reshapes = [&self.drop, &self.fixup, &self.squash, &self.moves]
+            .iter()
+            .any(|list| !list.is_empty());
+        if reshapes || self.todo.is_some() || self.onto.is_some() || self.switch_to().is_some() {
+            return None;
+        }
+        match (&self.reword[..], &self.edit[..]) {
+            ([reword], []) => {
+                let (revision, message) = split_after_revision(reword)?;
+                Some(
+                    Call::new(VerbName::Reword)
+                        .with(Parameter::Revision, revision)
+                        .with(Parameter::Message, message),
+                )
+            }
+            ([], [revision]) if has_changes => {
+                Some(Call::new(VerbName::Absorb).with(Parameter::Into, &**revision))
+            }
+            ([], [revision]) => {
+                Some(Call::new(VerbName::Changes).with(Parameter::Revision, &**revision))
+            }
+            _ => None,
+        }
     }
 
     pub fn has_todo(&self) -> bool {

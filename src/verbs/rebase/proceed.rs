@@ -11,7 +11,7 @@ use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many}
 
 /// Commit what is staged and go on with the rebase, cherry-pick, revert, merge or am
 ///
-/// It refuses markers, empty commits and undone changes. After a conflicted `edit` or `reword` it
+/// It refuses markers, empty commits and undone changes. After a conflicted edit or reword it
 /// stops again.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -23,17 +23,17 @@ pub struct Proceed {
     #[arg(long = "no-keep-stop", action = ArgAction::SetFalse)]
     #[serde(default = "inputs::yes")]
     keep_stop: bool,
-    /// Refuse unless this is still the stop_id, which makes a retry safe
+    /// Refuse at any other stop_id, so a retry is safe
     #[arg(long, value_name = "ID")]
     expect_stop: Option<String>,
     /// Refuse unless HEAD is this commit
     #[arg(long, value_name = "SHA")]
     expect_head: Option<String>,
-    /// Compose conflicts that are all automatic, and go on
+    /// Compose automatic conflicts, and go on
     #[arg(long)]
     #[serde(default)]
     auto_resolve: bool,
-    /// Waive a refusal: CODE or CODE:REV
+    /// Waive a refusal: CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,

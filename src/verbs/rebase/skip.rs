@@ -9,15 +9,14 @@ use crate::model::{CommitRef, RepoPath, Result, list};
 use crate::render::{NOTICE, PLAIN, Page, Render};
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// Drop the commit being applied, with all of its changes, and go on; the working files are saved
-/// first
+/// Drop the commit being applied, and go on; the working files are saved first
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Skip {
-    /// Refuse unless this is still the stop_id, which makes a retry safe
+    /// Refuse at any other stop_id, so a retry is safe
     #[arg(long, value_name = "ID")]
     expect_stop: Option<String>,
-    /// Compose conflicts that are all automatic, and go on
+    /// Compose automatic conflicts, and go on
     #[arg(long)]
     #[serde(default)]
     auto_resolve: bool,

@@ -1,32 +1,58 @@
-use clap::Args;
+use clap::{ArgAction, Args};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::direct::{DirectArguments, DirectBody, DirectCall};
 use super::inputs;
-use super::status::{State, StatusBody, status_report};
-use crate::drive::{self, Piece, RemainingFile, Session};
+use super::status::{State, status_report};
+use crate::changes::RemainingFile;
+use crate::drive::{self, Piece, Session};
 use crate::model::list;
+use crate::model::{Argument, Call, Parameter, VerbName};
 use crate::model::{Failure, Result};
+use crate::plan::direct::{self, SplitRequest};
 use crate::render::PLAIN;
 use crate::render::{FAINT, NOTICE, Page, Render, STRONG};
 use crate::sequencer::Situation;
 use crate::verbs::{Allowed, Context, Effect, Example, PathArg, Report, Verb, one_or_many};
 
-/// Split the commit that a rebase is stopped on into several
+/// Split any commit in one call, or the one that a rebase is stopped on
 ///
-/// Alone, it takes the commit back out and lists its hunks. With a message it commits one piece,
-/// under the original author and date.
+/// At a stop, alone it takes the commit back out and lists its hunks, and with a message it commits
+/// one piece. Pieces keep the author and date.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Split {
-    /// The message of the piece to commit now
+    /// The commit to split
+    #[arg(value_name = "REV")]
+    revision: Option<String>,
+    /// WHAT=MESSAGE: each piece in order, WHAT as in `absorb`. The rest keeps its message
+    ///
+    /// WHAT is a comma-separated list of paths, hunk ids from `changes REV`, and ID:FROM-TO for
+    /// some of a hunk's changed lines.
+    #[arg(long, value_name = "WHAT=MESSAGE", allow_hyphen_values = true)]
+    #[serde(default, deserialize_with = "one_or_many")]
+    piece: Vec<String>,
+    /// Make the rest of REV uncommitted work
+    #[arg(long)]
+    #[serde(default)]
+    uncommit: bool,
+    /// Only show the result
+    #[arg(long)]
+    #[serde(default)]
+    dry_run: bool,
+    /// Move no other branch
+    #[arg(long = "no-update-refs", action = ArgAction::SetFalse)]
+    #[serde(default = "inputs::yes")]
+    update_refs: bool,
+    /// At a stop: the message of one piece
     #[arg(short, long, allow_hyphen_values = true)]
     message: Option<String>,
-    /// A file or folder that goes into the piece
+    /// A file or folder for that piece
     #[arg(long, value_name = "PATH")]
     #[serde(default, deserialize_with = "one_or_many")]
     path: Vec<PathArg>,
-    /// A hunk that goes into the piece, by its id
+    /// A hunk for it: ID or ID:FROM-TO
     #[arg(long, value_name = "ID")]
     #[serde(default, deserialize_with = "one_or_many")]
     hunk: Vec<String>,
@@ -34,7 +60,7 @@ pub struct Split {
     #[arg(long)]
     #[serde(default)]
     rest: bool,
-    /// Waive a refusal: markers
+    /// Waive a refusal: CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,
@@ -43,7 +69,7 @@ pub struct Split {
 #[derive(Serialize, JsonSchema)]
 pub struct Splitting {
     #[serde(flatten)]
-    status: StatusBody,
+    rewrite: DirectBody,
     remaining: Vec<RemainingFile>,
     /// A piece was committed, so the hunks have been seen before.
     #[serde(skip)]
@@ -54,10 +80,14 @@ pub struct Splitting {
 impl Verb for Split {
     const NAME: &'static str = "split";
     const TOOL: &'static str = "rebase_split";
-    const TITLE: &'static str = "Split this commit";
+    const TITLE: &'static str = "Split a commit";
     const EFFECT: Effect = Effect::Writes;
     const EXAMPLES: &'static [Example] = &[
-        ("Take the commit out and list its hunks", "split"),
+        (
+            "Split an older commit: the docs, then a hunk, then the rest",
+            "split HEAD~2 --piece 'docs=Add the docs' --piece '3f9a1c07=Fix a typo'",
+        ),
+        ("At a stop, take the commit out and list its hunks", "split"),
         (
             "Commit one folder as the first piece",
             "split -m 'Add the docs' --path docs",
@@ -67,8 +97,65 @@ impl Verb for Split {
     type Body = Splitting;
 
     fn run(self, context: &Context) -> Result<Report<Splitting>> {
+        let is_for_a_stop =
+            self.message.is_some() || self.rest || !self.path.is_empty() || !self.hunk.is_empty();
+        let is_direct =
+            self.uncommit || self.dry_run || !self.update_refs || !self.piece.is_empty();
+        match &self.revision {
+            Some(_) if is_for_a_stop => Err(Failure::usage(
+                "-m, --path, --hunk and --rest are for a stop. With REV, give each piece as --piece WHAT=MESSAGE.",
+            )),
+            Some(revision) => self.directly(context, revision),
+            None if is_direct => Err(Failure::usage(
+                "Name the commit to split: split REV --piece WHAT=MESSAGE.",
+            )),
+            None => self.at_stop(context),
+        }
+    }
+}
+
+impl Split {
+    fn directly(&self, context: &Context, revision: &str) -> Result<Report<Splitting>> {
+        let repo = context.worktree()?.lock()?;
+        let mut again = Call::new(VerbName::Split).with(Parameter::Revision, revision);
+        again.arguments.extend(
+            self.piece
+                .iter()
+                .map(|piece| (Parameter::Piece, piece.as_str().into())),
+        );
+        again
+            .arguments
+            .extend(Argument::switches([(Parameter::Uncommit, self.uncommit)]));
+        let call = DirectCall::begin(
+            context,
+            &repo,
+            DirectArguments {
+                dry_run: self.dry_run,
+                update_refs: self.update_refs,
+                allow: &self.allow,
+            },
+            again,
+        )?;
+        let request = SplitRequest {
+            revision,
+            pieces: &self.piece,
+            uncommit: self.uncommit,
+            resolve: &|path| PathArg::from(path.to_owned()).resolve(context, &repo.env),
+            read_message: inputs::message,
+        };
+        let plan = direct::split(&repo, &request, &call.options)
+            .map_err(|failure| call.refusal(failure))?;
+        Ok(call.finish(Some(plan))?.map(|rewrite| Splitting {
+            rewrite,
+            remaining: Vec::new(),
+            is_brief: false,
+        }))
+    }
+
+    fn at_stop(self, context: &Context) -> Result<Report<Splitting>> {
         let repo = context.worktree()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
+        let resolve = |path: &str| PathArg::from(path.to_owned()).resolve(context, &repo.env);
         let chooses = self.rest || !self.path.is_empty() || !self.hunk.is_empty();
         let piece = match &self.message {
             None if chooses => return Err(Failure::usage("A piece needs its message: give -m.")),
@@ -82,7 +169,8 @@ impl Verb for Split {
                 Some(Piece {
                     message: inputs::message(message)?,
                     paths,
-                    hunks: self.hunk,
+                    selections: self.hunk,
+                    resolve: &resolve,
                     rest: self.rest,
                 })
             }
@@ -98,7 +186,7 @@ impl Verb for Split {
         }
         let remaining = drive::remaining(&repo.store, &Situation::read(&repo)?)?;
         Ok(report.map(|status| Splitting {
-            status,
+            rewrite: DirectBody::of_status(status),
             remaining,
             is_brief: piece.is_some(),
         }))
@@ -107,7 +195,10 @@ impl Verb for Split {
 
 impl Render for Splitting {
     fn render(&self, page: &mut Page) {
-        self.status.render(page);
+        if self.rewrite.status.operation.is_none() {
+            return self.rewrite.render(page);
+        }
+        self.rewrite.status.render(page);
         for file in &self.remaining {
             if self.is_brief {
                 page.put(FAINT, format!("  {:<10}", "left"))

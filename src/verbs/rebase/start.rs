@@ -20,7 +20,7 @@ use crate::verbs::{Context, Effect, Example, Report, Verb};
 
 /// Rebase or edit the current branch, with a backup first and a verdict at the end
 ///
-/// It runs until a conflict, a stop that the plan asks for, or the end. The plan options combine.
+/// It runs until a conflict, a stop that the plan asks for, or the end. Options combine.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Start {

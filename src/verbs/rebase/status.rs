@@ -4,6 +4,7 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::standing::{Distance, UncommittedPaths};
 use super::status_advice::{advise, owes_something};
 use crate::checkout::Stash;
 use crate::conflict;
@@ -73,6 +74,12 @@ pub struct StatusBody {
     /// The siblings that a sync made and that are still to be merged.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub siblings: Vec<RepoPath>,
+    /// The paths that differ from HEAD. Only `status` itself looks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uncommitted: Option<UncommittedPaths>,
+    /// How far the branch is from its upstream, as last fetched. Only `status` itself looks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upstream: Option<Distance>,
     /// Who made this call's commits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<Engine>,
@@ -120,7 +127,10 @@ impl Verb for Status {
         let was_running = repo.is_locked();
         let report = status_report(&repo, Outcome::default());
         if !was_running && !repo.is_locked() {
-            return with_siblings(&repo.worktree, report?);
+            let mut report = with_siblings(&repo.worktree, report?)?;
+            report.body.uncommitted = Some(UncommittedPaths::read(&repo.worktree)?);
+            report.body.upstream = Distance::read(&repo)?;
+            return Ok(report);
         }
         // What was read in the middle of somebody's step is only a hint.
         let seen = report.map(|report| report.body).unwrap_or_default();

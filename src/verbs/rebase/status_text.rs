@@ -78,6 +78,12 @@ impl Render for StatusBody {
                     .line(FAINT, commit);
             }
         }
+        if let Some(upstream) = &self.upstream {
+            upstream.render(page);
+        }
+        if let Some(uncommitted) = &self.uncommitted {
+            uncommitted.render(page);
+        }
         if !self.autostash.is_empty() {
             label(page, "autostash");
             page.put(PLAIN, list(&self.autostash))

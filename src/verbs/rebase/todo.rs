@@ -27,7 +27,7 @@ pub struct Todo {
     #[arg(short, long, conflicts_with = "set")]
     #[serde(skip)]
     edit: bool,
-    /// Waive a refusal: CODE or CODE:REV
+    /// Waive a refusal: CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,

@@ -11,8 +11,7 @@ use crate::render::{FAINT, PLAIN, Page, Render};
 use crate::rewrite::RefMove;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// Put every ref of a finished run back, keeping uncommitted and untracked files; repeating it
-/// changes nothing
+/// Take a finished run back, keeping uncommitted and untracked files; repeating it changes nothing
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Undo {

@@ -35,7 +35,7 @@ pub struct Verify {
     #[arg(long)]
     #[serde(default)]
     include_diff: bool,
-    /// Accept a finding, for this call: CODE or CODE:REV
+    /// Accept a finding, for this call: CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,

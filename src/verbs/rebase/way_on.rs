@@ -16,7 +16,26 @@ pub fn with_way_on(options: &PlanOptions, verb: VerbName, mut failure: Failure) 
             again
                 .arguments
                 .retain(|(name, _)| !matches!(name, Parameter::Autostash | Parameter::NoAutostash));
-            vec![again.with(Parameter::Autostash, true).into()]
+            let stashing = again.with(Parameter::Autostash, true);
+            let direct = options.direct_equivalent(true);
+            failure.message += match direct.as_ref().map(|call| call.verb) {
+                Some(VerbName::Reword) => {
+                    " `reword` needs neither. Take only one of the next steps."
+                }
+                Some(_) => {
+                    " If they are meant for that commit, `absorb --into` puts them there with no stop. Take only one of the next steps."
+                }
+                None => " If they are fixes to the branch's commits, `absorb` puts them there.",
+            };
+            [stashing]
+                .into_iter()
+                .chain(direct)
+                .map(Into::into)
+                .collect()
+        }
+        (Code::EmptyRange, _) if options.direct_equivalent(false).is_some() => {
+            failure.message += " `reword REV`, `absorb --into REV` and `split REV` need no BASE.";
+            Vec::from_iter(options.direct_equivalent(false).map(Into::into))
         }
         (Code::AmbiguousRevision, Some(again)) => match with_branch_spelled_out(again, &failure) {
             Some(call) => {

@@ -273,6 +273,71 @@ fn skipping_a_fixup_that_cancels_its_target() {
     Sweep::from_here(&repo).after(DONE).survives(&["skip"]);
 }
 
+/// An unstaged fix, a staged one and an untracked file go into two commits, one below `stack`.
+const ABSORBING: [&str; 5] = [
+    "absorb",
+    "--into",
+    "feature~4=one.txt,new.txt",
+    "--into",
+    "feature=four.txt",
+];
+const UNCOMMITTING: [&str; 5] = [
+    "split",
+    "feature~2",
+    "--piece",
+    "two.txt=Add two alone",
+    "--uncommit",
+];
+
+fn with_fixes() -> Sandbox {
+    let repo = project();
+    add_uncommitted_work(&repo);
+    repo.script("echo mended >one.txt; echo mended >four.txt; git add four.txt; echo new >new.txt");
+    repo
+}
+
+#[test]
+fn absorbing() {
+    Sweep::from_here(&with_fixes()).survives(&ABSORBING);
+}
+
+#[test]
+fn absorbing_as_fixups() {
+    Sweep::from_here(&with_fixes()).survives(&[&ABSORBING[..], &["--fixups"]].concat());
+}
+
+#[test]
+fn rewording() {
+    Sweep::from_here(&with_fixes()).survives(&["reword", "stack", "-m", "Change a, reworded"]);
+}
+
+#[test]
+fn splitting_directly() {
+    Sweep::from_here(&with_fixes()).survives(&UNCOMMITTING);
+}
+
+#[test]
+fn undoing_an_absorb() {
+    Sweep::from_here(&with_fixes())
+        .after(&format!("safe {}", ABSORBING.join(" ")))
+        .survives(&["undo"]);
+}
+
+#[test]
+fn undoing_a_split_that_uncommits() {
+    let split = "safe split feature~2 --piece two.txt=Two --uncommit";
+    Sweep::from_here(&with_fixes())
+        .after(split)
+        .survives(&["undo"]);
+}
+
+#[test]
+fn redoing_an_absorb() {
+    Sweep::from_here(&with_fixes())
+        .after(&format!("safe {}; safe undo", ABSORBING.join(" ")))
+        .survives(&["undo", "--redo"]);
+}
+
 #[test]
 fn pruning() {
     sweep(&[DONE, "safe undo"], &["backups", "--prune", "0"]);

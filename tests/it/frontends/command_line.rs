@@ -45,11 +45,7 @@ fn a_habit_from_plain_git_is_answered_with_what_to_type() {
             &["resolve", "file", "--take", "theirs"],
             "theirs is called replaying",
         ),
-        (
-            &["start", "main", "--split", "HEAD"],
-            "start BASE --edit REV",
-        ),
-        (&["split", "HEAD~2"], "start BASE --edit REV"),
+        (&["start", "main", "--split", "HEAD"], "split REV --piece"),
         (&["stauts"], "status"),
     ] {
         let reply = repo.run(typed).failed("usage").exits(2);

@@ -5,19 +5,22 @@ use serde_json::{Value, json};
 use super::client::Client;
 use crate::support::Sandbox;
 
-const TOOLS: [&str; 20] = [
+const TOOLS: [&str; 23] = [
     "abort",
+    "changes",
     "conflicts",
     "get_diff",
     "get_history",
     "git_sync",
     "proceed",
     "read",
+    "rebase_absorb",
     "rebase_amend",
     "rebase_back",
     "rebase_backups",
     "rebase_finish",
     "rebase_preflight",
+    "rebase_reword",
     "rebase_split",
     "rebase_start",
     "rebase_todo",

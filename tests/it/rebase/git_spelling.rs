@@ -92,7 +92,7 @@ fn a_tip_is_right_or_is_not_given() {
     // A word that is no revision is reported as such, even where `start` would refuse first.
     repo.run(&["main"]).state("conflicted");
     for (typed, said, not_said) in [
-        (&["absorb"][..], "--autosquash", "abort"),
+        (&["absorb", "--and-rebase"][..], "leave it out", "mean"),
         (&["mergetool", "--tool=vimdiff"], "git mergetool", "start"),
         (&["stauts"], "`status`", "start"),
         (&["mian"], "`main`", "start"),
