@@ -1,14 +1,15 @@
-//! A rewrite of several branches, which no verb plans, through the replay, the transaction, the
-//! verdict and `undo`.
+//! What no verb plans, through the replay, the transaction, the verdict and `undo`: a rewrite of
+//! several branches, and a direct rewrite that has gone wrong.
 
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use super::{Overview, Session, UndoRequest, start, undo};
-use crate::git::{LockedRepo, Repo};
+use super::{Overview, Session, UndoRequest, rewrite_directly, start, undo};
+use crate::git::{LockedRepo, ObjectKind, Repo};
 use crate::journal::{Run, RunKind, RunOptions};
-use crate::model::{Audience, Cancel, Code, Watcher};
+use crate::model::{Allow, Audience, Cancel, Code, Entry, Mode, RepoPath, Watcher};
+use crate::plan::direct::{self, AbsorbRequest, DirectOptions};
 use crate::plan::{self, PlanRequest};
 use crate::rewrite::{Rewrite, Series};
 use crate::todo::{Action, Step};
@@ -129,4 +130,85 @@ fn several_branches_move_together_under_one_verdict_and_one_undo() {
     undo(&session, &UndoRequest::default()).unwrap();
     assert_eq!(git(dir, "for-each-ref refs/heads"), before);
     assert_eq!(git(dir, "status --short --branch"), "## lower\n");
+}
+
+#[test]
+fn a_direct_rewrite_lands_only_with_exactly_the_lines_that_were_moved() {
+    let folder = tempfile::tempdir().unwrap();
+    let (dir, audience) = (
+        folder.path(),
+        Audience {
+            is_person: false,
+            watcher: Arc::new(Nobody),
+            cancel: Cancel::default(),
+        },
+    );
+    drop(stack(dir));
+    for (path, content) in [("file", "a\nb\nc\n"), ("top", "top\n")] {
+        std::fs::write(dir.join(path), content).unwrap();
+        git(dir, "add .");
+        git(dir, &format!("commit -qm {path}"));
+    }
+    std::fs::write(dir.join("file"), "a\nb\nC\n").unwrap();
+    let repo = Repo::open(Some(dir)).unwrap().lock().unwrap();
+    let (session, before) = (
+        Session::open(&repo, &audience).unwrap(),
+        git(dir, "for-each-ref"),
+    );
+
+    let with_first_commit = |path: &str, mode: Mode, content: &str| {
+        let request = AbsorbRequest {
+            paths: Vec::new(),
+            base: None,
+            into: vec![("HEAD~1", None)],
+            from: None,
+            fixups: false,
+            resolve: &|path| Ok(RepoPath::new(path)),
+        };
+        let options = DirectOptions {
+            update_refs: true,
+            allow: Allow::default(),
+        };
+        let mut plan = direct::absorb(&repo, &request, &options)
+            .unwrap()
+            .plan
+            .unwrap();
+        let tree = plan
+            .known_trees
+            .0
+            .get_mut(&repo.refs.revision("HEAD~1").unwrap())
+            .unwrap();
+        let id = repo
+            .store
+            .write(ObjectKind::Blob, content.as_bytes())
+            .unwrap();
+        *tree = repo
+            .store
+            .edit_tree(*tree, &[(RepoPath::new(path), Some(Entry { mode, id }))])
+            .unwrap();
+        let landed = rewrite_directly(
+            &session,
+            Overview::read(&repo).unwrap(),
+            plan,
+            &options.allow,
+            false,
+        );
+        landed.err().map(|failure| failure.code)
+    };
+    for (path, mode, content) in [
+        ("file", Mode::File, "a\nb\nc\n"),
+        ("file", Mode::File, "a\nb\nc\nC\n"),
+        ("file", Mode::File, "a\nC\n"),
+        ("file", Mode::File, "b\na\nC\n"),
+        ("file", Mode::Executable, "a\nb\nC\n"),
+        ("stray", Mode::File, ""),
+    ] {
+        assert_eq!(
+            with_first_commit(path, mode, content),
+            Some(Code::UnexplainedChange),
+            "{content:?}"
+        );
+        assert_eq!(git(dir, "for-each-ref"), before);
+    }
+    assert_eq!(with_first_commit("file", Mode::File, "a\nb\nC\n"), None);
 }

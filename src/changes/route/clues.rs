@@ -1,10 +1,10 @@
 //! What the history of its file says of each hunk.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::names::{defined, is_import, names};
+use super::names::{defined, is_distinctive, is_import, names};
 use crate::changes::lineage::Lineage;
 use crate::changes::listing::{HunkPlace, Part};
 use crate::changes::rearrange::Rearrangement;
@@ -135,14 +135,28 @@ impl FilePast {
         Some(ends.into_iter().filter(|&end| end < self.moment).collect())
     }
 
-    /// The commit that brings a name into the file by defining it.
-    pub fn definer_of(&self, name: &[u8]) -> Option<Moment> {
+    /// The commit that brings a name into the file, if it defines it or the name is distinctive.
+    fn introducer_of(&self, name: &[u8]) -> Option<Moment> {
         let first = self.first_mention(name).filter(|&first| first != BASE)?;
         let is_definition = |line: usize| {
             self.lineage.weave.origin(line) == first
                 && defined(self.lineage.line(line)) == Some(name)
         };
-        self.mentioning(name).any(is_definition).then_some(first)
+        (is_distinctive(name) || self.mentioning(name).any(is_definition)).then_some(first)
+    }
+
+    /// The last commit that leaves the file with fewer lines that hold a distinctive name.
+    fn retirer_of(&self, name: &[u8]) -> Option<Moment> {
+        let mut gains: BTreeMap<Moment, isize> = BTreeMap::new();
+        for life in self
+            .mentioning(name)
+            .map(|line| self.lineage.weave.lives()[line])
+        {
+            *gains.entry(life.born).or_default() += 1;
+            *gains.entry(life.died).or_default() -= 1;
+        }
+        let (&last, _) = gains.range(..self.moment).rfind(|(_, gain)| **gain < 0)?;
+        is_distinctive(name).then_some(last)
     }
 
     /// The line at this place, and the moment that wrote it.
@@ -177,8 +191,9 @@ impl Clue {
             .map(|place| Some(self.file.written(place?)?.1))
     }
 
-    /// The commits that wrote any of the lines this near to it, blank lines aside.
-    pub fn writers_within(&self, distance: usize) -> BTreeSet<Moment> {
+    /// The commits that wrote the nearest lines above and below it, blank lines aside. Where a blank
+    /// line parts it from only one of the two, it belongs with the other.
+    pub fn nearest_writers(&self) -> BTreeSet<Moment> {
         let written = |place: usize| {
             self.file
                 .written(place)
@@ -186,16 +201,57 @@ impl Clue {
         };
         let above = (0..self.span.start)
             .rev()
-            .filter_map(written)
-            .take(distance);
+            .enumerate()
+            .find_map(|(gap, place)| Some((gap, written(place)?.1)));
         let below = (self.span.end..self.file.lines.len())
-            .filter_map(written)
-            .take(distance);
-        above
-            .chain(below)
-            .map(|(_, moment)| moment)
-            .filter(|&moment| moment != BASE)
+            .enumerate()
+            .find_map(|(gap, place)| Some((gap, written(place)?.1)));
+        let edges = [self.added().next(), self.added().last()];
+        let sides = [above, below]
+            .into_iter()
+            .zip(edges)
+            .filter_map(|(side, edge)| {
+                let (gap, writer) = side.filter(|&(_, writer)| writer != BASE)?;
+                Some((gap == 0 && !edge.is_some_and(text::is_blank), writer))
+            });
+        let sides = Vec::from_iter(sides);
+        let touches_any = sides.iter().any(|&(touches, _)| touches);
+        sides
+            .into_iter()
+            .filter(|&(touches, _)| touches == touches_any)
+            .map(|(_, writer)| writer)
             .collect()
+    }
+
+    /// The commits that brought in a name which it begins to use, or phased out one that it drops.
+    pub fn kindred_commits(&self) -> BTreeSet<Moment> {
+        let old: HashSet<&[u8]> = self.removed().flat_map(names).collect();
+        let new: HashSet<&[u8]> = self.added().flat_map(names).collect();
+        let introducers = new
+            .difference(&old)
+            .filter_map(|name| self.file.introducer_of(name));
+        introducers
+            .chain(
+                old.difference(&new)
+                    .filter_map(|name| self.file.retirer_of(name)),
+            )
+            .collect()
+    }
+
+    /// The names that it adds and that the file has never held.
+    pub fn fresh_names(&self) -> impl Iterator<Item = &[u8]> {
+        self.added()
+            .flat_map(names)
+            .filter(|name| self.file.first_mention(name).is_none())
+    }
+
+    /// Those of them that are telling: what it defines, and what is distinctive.
+    pub fn telling_names(&self) -> impl Iterator<Item = &[u8]> {
+        let definitions = self
+            .added()
+            .filter_map(defined)
+            .filter(|name| self.file.first_mention(name).is_none());
+        definitions.chain(self.fresh_names().filter(|name| is_distinctive(name)))
     }
 
     /// Whether it changes imports, and nothing else but blank lines.

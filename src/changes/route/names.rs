@@ -15,6 +15,17 @@ pub fn names(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     words.filter(|word| word.first().is_some_and(|first| !first.is_ascii_digit()))
 }
 
+/// Whether a name is made of several words, or is all capitals. Such a name is rarely a keyword or a
+/// word of a comment, so two lines that share it are about the same thing.
+pub fn is_distinctive(name: &[u8]) -> bool {
+    let has_hump = name
+        .windows(2)
+        .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    name.len() > 3
+        && (has_hump || name.contains(&b'_') || !name.iter().any(u8::is_ascii_lowercase))
+        && name.is_ascii()
+}
+
 pub fn is_import(line: &[u8]) -> bool {
     static IMPORT: LazyLock<Option<Regex>> = LazyLock::new(|| {
         pattern(concat!(

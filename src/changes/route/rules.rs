@@ -1,18 +1,15 @@
 //! The rules that say where a hunk belongs, the surest first.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::clues::{BASE, Clue, Clues};
 use super::imports;
-use super::names::names;
+
 use super::why::{Conclusion, Why};
 use crate::changes::listing::{HunkPlace, Part};
 use crate::text::Moment;
 
 type Conclusions = BTreeMap<HunkPlace, Conclusion>;
-
-/// Lines further from a hunk than this are no neighbours.
-const NEAR: usize = 1;
 
 pub fn conclude(Clues(clues): &Clues, groups: &[Vec<HunkPlace>]) -> Conclusions {
     let (imports, code): (Vec<_>, Vec<_>) = clues.iter().partition(|(_, clue)| clue.is_import());
@@ -20,12 +17,12 @@ pub fn conclude(Clues(clues): &Clues, groups: &[Vec<HunkPlace>]) -> Conclusions 
         .iter()
         .filter_map(|&(&place, clue)| Some((place, by_blame(clue)?)))
         .collect();
-    let leaders = Leaders::of(&conclusions);
+    let leaders = Leaders::of(clues, &conclusions);
     for &(&place, clue) in &code {
         let conclusion = conclusions
             .remove(&place)
             .unwrap_or_else(|| by_surroundings(clue, &leaders));
-        conclusions.insert(place, unless_too_early(clue, conclusion));
+        conclusions.insert(place, unless_kin_to_later(clue, conclusion));
     }
     groups
         .iter()
@@ -78,43 +75,70 @@ fn by_blame(clue: &Clue) -> Option<Conclusion> {
     }
 }
 
-/// The commits that hunks have chosen by blame.
-struct Leaders(BTreeSet<Moment>);
+/// The hunks that have chosen a commit by blame.
+#[derive(Default)]
+struct Leaders<'a> {
+    targets: BTreeSet<Moment>,
+    /// Their targets, by each name that is new to their files.
+    by_fresh_name: HashMap<&'a [u8], BTreeSet<Moment>>,
+}
 
-impl Leaders {
-    fn of(conclusions: &Conclusions) -> Self {
-        Self(
-            conclusions
-                .values()
-                .filter_map(|conclusion| conclusion.target)
-                .collect(),
-        )
+impl<'a> Leaders<'a> {
+    fn of(clues: &'a BTreeMap<HunkPlace, Clue>, conclusions: &Conclusions) -> Self {
+        let mut leaders = Self::default();
+        for (place, target) in conclusions
+            .iter()
+            .filter_map(|(place, conclusion)| Some((place, conclusion.target?)))
+        {
+            leaders.targets.insert(target);
+            for name in clues[place].fresh_names() {
+                leaders
+                    .by_fresh_name
+                    .entry(name)
+                    .or_default()
+                    .insert(target);
+            }
+        }
+        leaders
+    }
+
+    /// The first commit whose correction needs a name that this hunk brings too.
+    fn needing(&self, clue: &Clue) -> Option<Moment> {
+        clue.telling_names()
+            .filter_map(|name| self.by_fresh_name.get(name)?.first())
+            .min()
+            .copied()
     }
 }
 
 /// For a hunk that removes no line of the branch's.
 fn by_surroundings(clue: &Clue, leaders: &Leaders) -> Conclusion {
-    if clue.file.is_new() {
-        return Conclusion::doubt(Why::NewFile, leaders.0.clone());
-    }
     if let [Some(above), Some(below)] = clue.neighbours()
         && above == below
         && above != BASE
     {
         return Conclusion::home(Why::AmongItsLines, above);
     }
-    let near = clue.writers_within(NEAR);
-    if let Some(leader) = sole(&leaders.0)
+    if let Some(leader) = leaders.needing(clue) {
+        return Conclusion::home(Why::SharesNewName, leader);
+    }
+    if clue.file.is_new() {
+        return Conclusion::doubt(Why::NewFile, leaders.targets.clone());
+    }
+    if let Some(leader) = sole(&leaders.targets)
         && clue.file.touched_by.contains(&leader)
     {
         return Conclusion::home(Why::Follows, leader);
     }
-    match (sole(&near), sole(&clue.file.touched_by)) {
-        (Some(neighbour), _) => Conclusion::home(Why::BesideItsLines, neighbour),
-        (None, Some(only)) => Conclusion::home(Why::OnlyOneInFile, only),
-        _ if !near.is_empty() => Conclusion::doubt(Why::BetweenTwo, near),
-        _ => no_home(clue),
+    let near = clue.nearest_writers();
+    if near.len() > 1 {
+        return Conclusion::doubt(Why::BetweenTwo, near);
     }
+    let by = |why: Why, commits: &BTreeSet<Moment>| Some(Conclusion::home(why, sole(commits)?));
+    by(Why::BesideItsLines, &near)
+        .or_else(|| by(Why::OnlyOneInFile, &clue.file.touched_by))
+        .or_else(|| by(Why::SameNames, &clue.kindred_commits()))
+        .unwrap_or_else(|| no_home(clue))
 }
 
 fn no_home(clue: &Clue) -> Conclusion {
@@ -126,16 +150,11 @@ fn no_home(clue: &Clue) -> Conclusion {
     Conclusion::doubt(why, clue.file.touched_by.clone())
 }
 
-/// A commit that used a name before its definition would no longer work on its own.
-fn unless_too_early(clue: &Clue, conclusion: Conclusion) -> Conclusion {
-    let definer = clue
-        .added()
-        .flat_map(names)
-        .filter_map(|name| clue.file.definer_of(name))
-        .max();
-    match conclusion.target.zip(definer) {
-        Some((target, definer)) if definer > target => {
-            Conclusion::doubt(Why::UsesLaterName, [target, definer])
+/// A commit that used a name before a later one brings it in might no longer work on its own.
+fn unless_kin_to_later(clue: &Clue, conclusion: Conclusion) -> Conclusion {
+    match conclusion.target.zip(clue.kindred_commits().pop_last()) {
+        Some((target, later)) if later > target => {
+            Conclusion::doubt(Why::UsesLaterName, [target, later])
         }
         _ => conclusion,
     }

@@ -3,6 +3,7 @@
 mod composing;
 mod diffs;
 mod merges;
+mod weaving;
 
 use proptest::{collection::vec, prelude::*, sample::select};
 

@@ -150,6 +150,23 @@ fn a_fix_that_uses_a_later_definition_is_in_doubt() {
 }
 
 #[test]
+fn an_addition_follows_a_new_name_and_is_in_doubt_between_two_commits() {
+    let repo = module();
+    replace(&repo, "m.py", "eval(text)", "parse(text)");
+    repo.script(
+        "printf 'def parse(text):\\n    pass\\n' >helper.py; echo unrelated >new.txt; git add .",
+    );
+    assert_eq!(targets(&repo), ["Load", "Load", "-"]);
+
+    repo.commit("Above", &[("list", "above\n")]);
+    repo.commit("Below", &[("list", "above\nbelow\n")]);
+    repo.write("list", "above\nbetween\nbelow\n");
+    assert_eq!(targets(&repo), ["-"]);
+    repo.write("list", "above\n\nbetween\nbelow\n");
+    assert_eq!(targets(&repo), ["Below"]);
+}
+
+#[test]
 fn a_moved_line_is_never_absorbed_by_half() {
     let moving = |repo: &Sandbox, path: &str, before: &str| {
         replace(repo, "a.txt", "a One 2\n", "");

@@ -46,6 +46,14 @@ fn at_a_conflict() {
 }
 
 #[test]
+fn absorbing() {
+    let repo = example();
+    repo.script("sed 's/!/!!/' greet.py >new && mv new greet.py; echo '- wave' >>notes/ideas.md; seq 5 >new");
+    assert_screen("changes", &repo, 80, &["changes", "--base", "main"]);
+    assert_screen("absorb", &repo, 80, &["absorb", "--base", "main"]);
+}
+
+#[test]
 fn at_an_edit_stop() {
     let repo = example();
     repo.run(&["start", "HEAD~3", "--edit", "HEAD~1"]).ok();
