@@ -46,6 +46,8 @@ pub struct Collision {
     /// The moment of the change that a moved one depends on, or that depends on it.
     pub with: Moment,
     pub path: RepoPath,
+    /// Another file or a folder has the path at that moment.
+    pub is_path_taken: bool,
 }
 
 pub struct Rearrangement<'a> {
@@ -130,6 +132,7 @@ impl<'a> Rearrangement<'a> {
             return Ok(Some(Collision {
                 with,
                 path: lineage.states[with].path.clone(),
+                is_path_taken: false,
             }));
         }
         for (place, lineage) in changed {
@@ -199,7 +202,13 @@ impl<'a> Rearrangement<'a> {
         {
             match self.edited(trees[moment], files)? {
                 Ok(tree) => trees[moment] = tree,
-                Err(path) => return Ok(Err(Collision { with: moment, path })),
+                Err(path) => {
+                    return Ok(Err(Collision {
+                        with: moment,
+                        path,
+                        is_path_taken: true,
+                    }));
+                }
             }
         }
         Ok(Ok(trees))

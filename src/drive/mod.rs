@@ -69,9 +69,9 @@ pub use ended::End;
 pub use fast_forward::fast_forward;
 pub use finish::finish;
 pub use guards::{check_markers, refuse_unmerged};
-pub use message_editor::edit_message;
+pub use message_editor::{edit_message, message_file};
 pub use outcome::{Engine, Outcome};
-pub use overview::{Overview, is_under_way_elsewhere, latest_run, repeat_undo};
+pub use overview::{Overview, is_under_way_elsewhere, latest_run, repeat_undo, run_that_left};
 
 pub use plain_git::{completed_runs, conclude_for_plain_git};
 pub use proceed::proceed;

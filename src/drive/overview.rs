@@ -143,6 +143,18 @@ pub fn latest_run(env: &Environment, head: &Head) -> Option<Run> {
     runs().find(|run| is_on(run, head, &here))
 }
 
+/// The newest run that stands, and that left the branch where it is now.
+pub fn run_that_left(env: &Environment, head: &Head) -> Option<Run> {
+    let here = journal::worktree_name(env);
+    let mut runs = journal::run_ids(env)
+        .into_iter()
+        .rev()
+        .filter_map(|id| journal::load(env, &id).ok().flatten());
+    runs.find(|run| {
+        is_on(run, head, &here) && run.phase() == Phase::Verified && run.new_tip() == head.commit
+    })
+}
+
 /// The call that completes an interrupted undo.
 pub fn repeat_undo(run: &Run) -> Call {
     undo_call(run, run.phase() == Phase::Redoing)

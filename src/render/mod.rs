@@ -67,16 +67,30 @@ impl Page {
         self.put(style, text).end()
     }
 
-    /// Ends the current line with a faint remark, which goes on a line of its own if it does not fit.
-    pub fn aside(&mut self, remark: &str) -> &mut Self {
+    /// Like `commit`, with as much of the subject as fits the line.
+    pub fn fitted_commit(&mut self, commit: &CommitRef) -> &mut Self {
+        let room = self.put(NOTICE, commit.sha.short()).put(PLAIN, " ").room();
+        match commit.subject.char_indices().nth(room.saturating_sub(3)) {
+            Some((cut, _)) if commit.subject.chars().count() > room => {
+                self.put(PLAIN, format!("{}...", &commit.subject[..cut]))
+            }
+            _ => self.put(PLAIN, &commit.subject),
+        }
+    }
+
+    /// The columns that are left on the current line.
+    fn room(&self) -> usize {
         let line = self.text.rsplit('\n').next().unwrap_or_default();
         let used: usize = anstream::adapter::strip_str(line)
             .map(unicode_width::UnicodeWidthStr::width)
             .sum();
-        if self
-            .width
-            .is_some_and(|width| used + 2 + remark.chars().count() > width)
-        {
+        self.width
+            .map_or(usize::MAX, |width| width.saturating_sub(used))
+    }
+
+    /// Ends the current line with a faint remark, which goes on a line of its own if it does not fit.
+    pub fn aside(&mut self, remark: &str) -> &mut Self {
+        if 2 + remark.chars().count() > self.room() {
             self.end().put(PLAIN, "  ");
         }
         self.put(PLAIN, "  ").line(FAINT, remark)

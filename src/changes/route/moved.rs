@@ -15,7 +15,40 @@ const DISTINCTIVE: usize = 20;
 /// The lines that a hunk only removes, and those that it only adds, without their indentation.
 struct Difference {
     place: HunkPlace,
-    sides: [HashSet<Vec<u8>>; 2],
+    removed: HashSet<Vec<u8>>,
+    added: HashSet<Vec<u8>>,
+}
+
+impl Difference {
+    /// Whether `adder` adds lines of this hunk in a way that is no coincidence.
+    fn moves_to(&self, adder: &Self, listing: &Listing) -> bool {
+        let (from, to) = (listing.file(self.place), listing.file(adder.place));
+        let is_mutual = !self.added.is_disjoint(&adder.removed);
+        // An unstaged edit of a staged line moves nothing, and nor does `git rm --cached`.
+        let is_same_file = from.new.path == to.old.path || from.old.path == to.new.path;
+        if from.moment != to.moment
+            && is_same_file
+            && (from.moment > to.moment || is_mutual || to.old.entry.is_none())
+        {
+            return false;
+        }
+        let shared = Vec::from_iter(
+            self.removed
+                .intersection(&adder.added)
+                .map(|line| letters(line)),
+        );
+        let is_all = [
+            self.added.is_empty() && shared.len() == self.removed.len(),
+            adder.removed.is_empty() && shared.len() == adder.added.len(),
+        ];
+        // A whole file is likely to hold any short line.
+        let is_of_whole_file = from.new.entry.is_none() || to.old.entry.is_none();
+        is_mutual
+            || shared.iter().any(|&letters| letters >= DISTINCTIVE)
+            || is_all == [true; 2]
+            || is_all.contains(&true)
+                && (!is_of_whole_file || shared.iter().sum::<usize>() >= DISTINCTIVE)
+    }
 }
 
 /// Every hunk of `scope` in a group with those that it shares moved lines with, which may lie
@@ -28,22 +61,22 @@ pub fn groups(
     let differences = differences(store, listing)?;
     let mut adders: HashMap<&[u8], Vec<&Difference>> = HashMap::new();
     for difference in &differences {
-        for line in &difference.sides[1] {
+        for line in &difference.added {
             adders.entry(line).or_default().push(difference);
         }
     }
     let mut ties: BTreeMap<HunkPlace, Vec<HunkPlace>> = BTreeMap::new();
     for remover in &differences {
         let mut seen = HashSet::new();
-        for line in &remover.sides[0] {
-            for adder in adders.get(&**line).into_iter().flatten() {
-                let (removed, added) = (&remover.sides[0], &adder.sides[1]);
-                let is_all = seen.insert(adder.place)
-                    && (removed.is_subset(added) || added.is_subset(removed));
-                if is_all || letters(line) >= DISTINCTIVE {
-                    ties.entry(remover.place).or_default().push(adder.place);
-                    ties.entry(adder.place).or_default().push(remover.place);
-                }
+        for adder in remover
+            .removed
+            .iter()
+            .filter_map(|line| adders.get(&**line))
+            .flatten()
+        {
+            if seen.insert(adder.place) && remover.moves_to(adder, listing) {
+                ties.entry(remover.place).or_default().push(adder.place);
+                ties.entry(adder.place).or_default().push(remover.place);
             }
         }
     }
@@ -89,9 +122,11 @@ fn differences(store: &Store, listing: &Listing) -> Result<Vec<Difference>> {
                     .collect::<HashSet<_>>()
             });
             let sides = [removed.difference(&added), added.difference(&removed)];
+            let [removed, added] = sides.map(|lines| lines.map(|line| line.to_vec()).collect());
             found.push(Difference {
                 place: HunkPlace { file, hunk },
-                sides: sides.map(|lines| lines.map(|line| line.to_vec()).collect()),
+                removed,
+                added,
             });
         }
     }

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::assemble::{Amendments, DirectOptions, DirectPlan, assemble};
-use super::moving::{StandIn, run_with_stops};
+use super::fixups::as_fixups;
+use super::left::LeftHunk;
+use super::moving::run_with_stops;
 use super::stretch::{Stretch, commit_of_branch, require_plain};
 use super::survey::{Branches, Survey};
 use crate::changes::{
-    HunkMove, HunkPlace, Rearrangement, ResolvePath, Route, Selections, Selector, UncommittedWork,
+    HunkMove, HunkPlace, Rearrangement, ResolvePath, Selections, Selector, UncommittedWork,
 };
 use crate::git::Repo;
 use crate::model::{Call, Code, CommitRef, Failure, Id, Parameter, RepoPath, Result, VerbName};
 use crate::rewrite::Station;
-use crate::text::Moment;
-use crate::todo::Marker;
 
 /// Revisions are as typed.
 pub struct AbsorbRequest<'a> {
@@ -43,16 +43,6 @@ pub struct PlacedHunk {
     pub path: RepoPath,
     pub commit: CommitRef,
     pub why: String,
-}
-
-pub struct LeftHunk {
-    pub hunk: String,
-    pub path: RepoPath,
-    pub why: String,
-    pub candidates: Vec<CommitRef>,
-    /// What selects it together with the hunks that have to go with it.
-    pub selection: String,
-    pub would_empty: bool,
 }
 
 pub fn absorb(repo: &Repo, request: &AbsorbRequest, options: &DirectOptions) -> Result<Absorption> {
@@ -115,6 +105,9 @@ pub fn absorb(repo: &Repo, request: &AbsorbRequest, options: &DirectOptions) -> 
                 None => absorption.left.push(survey.left(&route)?),
             }
         }
+        absorption
+            .left
+            .extend(survey.half_renamed(&request.paths, &scope));
         rearrangement.moves.clone()
     } else {
         request.select(&survey, &targets, &scope)?
@@ -217,7 +210,7 @@ impl AbsorbRequest<'_> {
         source: Option<Id>,
         options: &DirectOptions,
     ) -> Failure {
-        if failure.code != Code::WouldConflict {
+        if failure.code != Code::WouldConflict || !failure.next.is_empty() {
             return failure;
         }
         if failure
@@ -254,97 +247,4 @@ impl AbsorbRequest<'_> {
             .filter(|&commit| *commit == source || targets.contains(commit));
         failure.next(stops.fold(run, |call, &commit| call.with(Parameter::Edit, commit)))
     }
-}
-
-impl Survey<'_> {
-    fn left(&self, route: &Route) -> Result<LeftHunk> {
-        let id = |&place| self.listing.hunk(place).id.clone();
-        Ok(LeftHunk {
-            hunk: id(&route.place),
-            path: self.listing.file(route.place).new.path.clone(),
-            why: route.why.to_string(),
-            candidates: self.commits_at(route.candidates.iter().copied())?,
-            selection: Vec::from_iter(route.group.iter().map(id)).join(","),
-            would_empty: route.would_empty(),
-        })
-    }
-
-    /// Refuses a PATH that would be passed over in silence: one with no change, or an untracked one.
-    fn require_tracked_change(&self, path: &RepoPath) -> Result<()> {
-        if !self.scope(std::slice::from_ref(path)).is_empty() {
-            return Ok(());
-        }
-        let mut untracked = self
-            .work
-            .iter()
-            .flat_map(|work| work.untracked.iter().chain(&work.unread));
-        if untracked.any(|file| file.is_within(path)) {
-            let message = format!(
-                "{path} is untracked, so no commit has a claim to it. Name one: --into REV={path}"
-            );
-            return Err(Failure::new(Code::UnknownPath, message)
-                .fact("path", path)
-                .next(Call::new(VerbName::Changes)));
-        }
-        self.listing.select_path(path.clone()).map(drop)
-    }
-}
-
-/// Makes the same moves into new commits on top, one for each target.
-fn as_fixups(
-    repo: &Repo,
-    survey: Survey,
-    stretch: &Stretch,
-    mut moves: Vec<HunkMove>,
-) -> Result<Amendments> {
-    let mut targets: Vec<Moment> = moves.iter().map(|moved| moved.to).collect();
-    targets.sort_unstable();
-    targets.dedup();
-    let (author, tip) = (repo.author()?, stretch.commits.last().copied());
-    let mut stand_ins: Vec<StandIn> = Vec::new();
-    for target in survey.commits_at(targets.iter().copied())? {
-        let parent = stand_ins.last().map(|before| before.id).or(tip);
-        stand_ins.push(StandIn::on(
-            &repo.store,
-            parent,
-            &author,
-            fixup_message(repo, &target, tip)?,
-        )?);
-    }
-    for moved in &mut moves {
-        moved.to = 1 + targets.partition_point(|&target| target < moved.to);
-    }
-    let appended: Vec<Id> = stand_ins.iter().map(|new| new.id).collect();
-    let stations = tip
-        .map(Station::Original)
-        .into_iter()
-        .chain(appended.iter().copied().map(Station::StandIn));
-    // The uncommitted work is the same, so each hunk has the same place in the new listing.
-    let survey = Survey::new(repo, stations.collect(), survey.work, None)?;
-    let mut amendments =
-        survey.amendments(VerbName::Absorb, &survey.rearranged(&moves)?, stand_ins)?;
-    amendments.edit.appended = appended;
-    Ok(Amendments {
-        work: survey.work,
-        ..amendments
-    })
-}
-
-/// It names its target by the subject, as git does, unless that could mean another commit.
-fn fixup_message(repo: &Repo, target: &CommitRef, tip: Option<Id>) -> Result<String> {
-    const COMPARED: usize = 500;
-    let commits = std::iter::successors(
-        tip.map(|tip| repo.store.commit(tip)).transpose()?,
-        |commit| repo.store.commit(commit.parent()?).ok(),
-    );
-    let has_namesake = commits
-        .take(COMPARED)
-        .any(|other| other.id != target.sha && other.subject() == target.subject);
-    Ok(
-        if has_namesake || target.subject.is_empty() || Marker::of(&target.subject).is_some() {
-            format!("fixup! {}\n", target.sha)
-        } else {
-            format!("fixup! {}\n", target.subject)
-        },
-    )
 }

@@ -5,6 +5,8 @@
 
 mod absorb;
 mod assemble;
+mod fixups;
+mod left;
 mod moving;
 mod own;
 mod reword;
@@ -12,8 +14,9 @@ mod split;
 mod stretch;
 mod survey;
 
-pub use absorb::{AbsorbRequest, LeftHunk, absorb};
+pub use absorb::{AbsorbRequest, absorb};
 pub use assemble::{DirectOptions, DirectPlan};
+pub use left::LeftHunk;
 pub use reword::reword;
 pub use split::{SplitRequest, split};
 pub use survey::{SurveyedHunk, changes};

@@ -7,7 +7,7 @@ use crate::changes::{Collision, HunkMove, Rearrangement};
 use crate::git::{Repo, Store};
 use crate::model::{Call, Code, Failure, Id, Ident, Parameter, Result, VerbName};
 use crate::replay::KnownTrees;
-use crate::rewrite::{DirectEdit, Restaging, Station};
+use crate::rewrite::{DirectEdit, Restaging, Station, Transfer};
 
 /// A commit that is to be made, and has no original.
 pub struct StandIn {
@@ -56,6 +56,9 @@ impl Survey<'_> {
             Err(collision) => return Err(self.would_conflict(collision)?),
         };
         let transfers = rearrangement.transfers();
+        for of_one_file in transfers.chunk_by(|one, other| one.path == other.path) {
+            self.require_effect(&of_one_file[0], &trees)?;
+        }
         let first = transfers
             .iter()
             .map(|transfer| transfer.from.min(transfer.to))
@@ -100,8 +103,35 @@ impl Survey<'_> {
         })
     }
 
+    /// A staged change and an unstaged one that takes it back would leave every commit as it is, and
+    /// only clear the index.
+    fn require_effect(&self, transfer: &Transfer, trees: &[Id]) -> Result<()> {
+        let store = &self.repo.store;
+        for moment in (0..trees.len()).filter(|&moment| {
+            self.stations[moment].commit().is_some() && trees[moment] != self.timeline.trees[moment]
+        }) {
+            for path in &transfer.all_paths {
+                if store.file_at(trees[moment], path)?
+                    != store.file_at(self.timeline.trees[moment], path)?
+                {
+                    return Ok(());
+                }
+            }
+        }
+        Err(Failure::usage(format!(
+        "The changes to {} that are selected cancel out, so no commit would change. Select only \
+         the staged or only the other ones, by their ids.", transfer.path)).fact("paths", [&transfer.path]))
+    }
+
     /// The refusal names a commit unless it is uncommitted work that stands in the way.
-    fn would_conflict(&self, Collision { with, path }: Collision) -> Result<Failure> {
+    fn would_conflict(
+        &self,
+        Collision {
+            with,
+            path,
+            is_path_taken,
+        }: Collision,
+    ) -> Result<Failure> {
         let commit = self.commits_at([with])?.pop();
         let other = match (&commit, self.stations[with]) {
             (Some(commit), _) => commit.to_string(),
@@ -109,13 +139,23 @@ impl Survey<'_> {
             (None, Station::WorkingTree) => "what is not staged".into(),
             (None, _) => "another of the new commits".into(),
         };
-        let message = format!(
-            "A change to {path} cannot be moved past {other}, since one of them builds on the \
-             other. Nothing was changed."
-        );
-        Ok(Failure::new(Code::WouldConflict, message)
-            .fact("commit", commit)
-            .fact("paths", [path]))
+        let refusal = |message: String| {
+            Failure::new(Code::WouldConflict, message)
+                .fact("commit", &commit)
+                .fact("paths", [&path])
+        };
+        Ok(if is_path_taken {
+            let message = format!(
+                "{path} would clash with another file or a folder in {other}. Take the removal of that \
+         along. Nothing was changed."
+            );
+            refusal(message).next(Call::new(VerbName::Changes))
+        } else {
+            refusal(format!(
+                "A change to {path} cannot be moved past {other}, since one of them builds on the \
+         other. Nothing was changed."
+            ))
+        })
     }
 }
 

@@ -89,7 +89,7 @@ pub fn split(repo: &Repo, request: &SplitRequest, options: &DirectOptions) -> Re
     let survey = Survey::new(repo, stations, work, Some(commit.id))?;
 
     let with_way_on = |mut failure: Failure| {
-        if failure.code != Code::WouldConflict {
+        if failure.code != Code::WouldConflict || !failure.next.is_empty() {
             return failure;
         }
         failure.message += " The next steps stop at the commit and take it apart.";

@@ -113,11 +113,11 @@ impl<'a> Survey<'a> {
             .commit_refs(&Vec::from_iter(moments.into_iter().filter_map(original)))
     }
 
-    fn station_of(&self, place: HunkPlace) -> Station {
+    pub(super) fn station_of(&self, place: HunkPlace) -> Station {
         self.stations[self.listing.file(place).moment]
     }
 
-    fn is_untracked(&self, place: HunkPlace) -> bool {
+    pub(super) fn is_untracked(&self, place: HunkPlace) -> bool {
         let is_new =
             |work: &UncommittedWork| work.untracked.contains(&self.listing.file(place).new.path);
         self.station_of(place) == Station::WorkingTree && self.work.as_ref().is_some_and(is_new)

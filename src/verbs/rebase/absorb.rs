@@ -167,7 +167,20 @@ impl Verb for Absorb {
             .into();
             report.next.clear();
         } else if self.fixups && !self.dry_run && is_well {
-            report.guidance += " `start BASE --autosquash` folds the fixups in.";
+            report.guidance +=
+                " `start BASE --autosquash` folds the fixups in, and may stop at conflicts.";
+        }
+        let findings = rewrite
+            .status
+            .verdict
+            .iter()
+            .flat_map(|verdict| &verdict.findings);
+        let emptied = findings
+            .filter(|finding| finding.code == Code::EmptyCommit)
+            .filter_map(|finding| finding.commit.clone());
+        for commit in emptied.map(|commit| rewrite.as_now(commit).sha.short()) {
+            report.guidance +=
+                &format!(" `start {commit}^ --drop {commit}` drops the commit that is now empty.");
         }
         if !left.is_empty() && is_well {
             let steps = self.placing_calls(&left, source);
@@ -183,7 +196,7 @@ impl Verb for Absorb {
                 (false, _) => "To place one, take one of its next steps.",
                 (true, true) => "`absorb --into REV=HUNK` places one.",
                 (true, false) => {
-                    "The branch has no unpublished commits of its own: say where it begins with --base."
+                    "Every commit of this branch is on a remote or a trunk too: say where it begins with --base."
                 }
             };
             report.next.extend(steps.into_iter().map(Into::into));
@@ -291,7 +304,7 @@ impl Absorb {
                     .extend(Argument::switches([(Parameter::Fixups, self.fixups)]));
                 call.arguments
                     .extend((!self.update_refs).then_some((Parameter::UpdateRefs, false.into())));
-                call.remark = Some(format!("{} into {:?}", hunk.path, candidate.subject));
+                call.remark = Some(format!("{} into {:?}", hunk.files, candidate.subject));
                 calls.push(if hunk.would_empty {
                     call.allow(Code::EmptyCommit)
                 } else {
@@ -323,7 +336,7 @@ impl Render for Absorbed {
             .map(|hunk| &hunk.commit)
             .filter(|commit| shown.insert(commit.sha))
         {
-            page.put(GOOD.bold(), "into ").commit(commit).end();
+            page.put(GOOD.bold(), "into ").fitted_commit(commit).end();
             for hunk in self.absorbed.iter().filter(|hunk| hunk.commit == *commit) {
                 hunk_line(page, &hunk.hunk, &hunk.path, &hunk.why);
             }
@@ -337,7 +350,9 @@ impl Render for Absorbed {
         for hunk in &self.left {
             hunk_line(page, &hunk.hunk, &hunk.path, &hunk.why);
             for candidate in hunk.candidates.iter().take(MOST_CANDIDATES) {
-                page.put(FAINT, "    perhaps ").commit(candidate).end();
+                page.put(FAINT, "    perhaps ")
+                    .fitted_commit(candidate)
+                    .end();
             }
         }
         if let Some(verdict) = &self.rewrite.status.verdict {

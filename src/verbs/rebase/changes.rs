@@ -182,7 +182,7 @@ impl Render for ChangeList {
             page.gap().line(STRONG, "Commits");
         }
         for commit in self.commits.iter().rev().take(COMMITS) {
-            page.put(PLAIN, "  ").commit(commit).end();
+            page.put(PLAIN, "  ").fitted_commit(commit).end();
         }
         if self.commits.len() > COMMITS {
             page.line(
@@ -203,12 +203,14 @@ impl RoutedHunk {
             page.put(GOOD, " staged");
         }
         match &self.target {
-            Some(commit) => page.put(PLAIN, " -> ").commit(commit).end(),
+            Some(commit) => page.put(PLAIN, " -> ").fitted_commit(commit).end(),
             None if is_of_commit => page.end(),
             None => page.put(NOTICE, " stays").aside(&self.why),
         };
         for commit in self.candidates.iter().take(3) {
-            page.put(FAINT, "      perhaps ").commit(commit).end();
+            page.put(FAINT, "      perhaps ")
+                .fitted_commit(commit)
+                .end();
         }
     }
 }

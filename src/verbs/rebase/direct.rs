@@ -134,7 +134,10 @@ fn with_way_on(again: &Call, is_dry_run: bool, failure: Failure) -> Failure {
     };
     match failure.code {
         // As with `start`, the step past this one only shows what would happen.
-        Code::Published => failure.next(as_dry_run.allow(Code::Published)),
+        Code::Published => failure.next(Call {
+            remark: Some("only shows what it would do".into()),
+            ..as_dry_run.allow(Code::Published)
+        }),
         Code::EmptyCommit => failure.next(same.allow(Code::EmptyCommit)),
         Code::WouldConflict if failure.facts.contains_key("ref") => {
             failure.next(same.with(Parameter::UpdateRefs, false))

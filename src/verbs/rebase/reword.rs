@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::direct::{DirectArguments, DirectBody, DirectCall};
 use super::inputs;
-use crate::drive::edit_message;
+use crate::drive::{edit_message, message_file};
 use crate::git::require_terminal;
 use crate::model::{Call, Failure, Parameter, Result, VerbName};
 use crate::plan::direct;
@@ -68,7 +68,7 @@ impl Verb for Reword {
                 "Give the message with -m or --subject, or an author with --author.";
             if !context.audience.is_person {
                 return Err(Failure::usage(format!(
-                    "Nothing says what is to change. {WAY_ON}"
+                    "With no option it opens an editor, which needs a terminal. {WAY_ON}"
                 )));
             }
             require_terminal("`reword` with no option", WAY_ON)?;
@@ -111,7 +111,13 @@ impl Verb for Reword {
                 ..call.finish(None)?
             });
         }
-        call.finish(Some(plan))
+        call.finish(Some(plan)).map_err(|mut failure| {
+            let file = message_file(&repo.env);
+            if opens_editor && !failure.message.contains(&*file.to_string_lossy()) {
+                failure.message += &format!(" Your message is kept in {}.", file.display());
+            }
+            failure
+        })
     }
 }
 

@@ -89,6 +89,12 @@ impl Verb for Undo {
                 (false, false) => format!("The run is undone. `undo{id} --redo` brings it back."),
                 (false, true) => "The run is back.".into(),
             };
+            if is_undone
+                && refs.is_empty()
+                && let Some(earlier) = drive::run_that_left(&repo.env, &before)
+            {
+                report.guidance += &format!(" `undo {}` takes back the one before.", earlier.id);
+            }
             report.guidance += super::abort::saved_remark(&report.body);
         }
         Ok(report.map(|status| Undone { status, refs }))

@@ -32,10 +32,13 @@ pub fn render_verdict(verdict: &Verdict, moved: &[MovedHunk], page: &mut Page) {
     };
     page.put(style.bold(), word).put(
         PLAIN,
-        format!(
-            "  {}, {kept} carried over as they were",
-            count(originals, "commit")
-        ),
+        match verdict.commits.len() {
+            added @ 1.. if originals == 0 => format!("  {} added", count(added, "commit")),
+            _ => format!(
+                "  {}, {kept} carried over as they were",
+                count(originals, "commit")
+            ),
+        },
     );
     page.line(
         PLAIN,

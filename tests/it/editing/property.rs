@@ -186,6 +186,7 @@ fn no_file_is_written_and_everything_adds_up() {
             if reply["backup"].is_null() {
                 assert!(
                     reply["error"]["code"] == "would_conflict"
+                        || reply["error"]["message"].to_string().contains("cancel out")
                         || patches.is_none() && reply.status < 2,
                     "{context}"
                 );

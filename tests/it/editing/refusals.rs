@@ -70,6 +70,17 @@ fn a_file_cannot_go_where_a_folder_is_or_before_it_exists() {
 }
 
 #[test]
+fn a_staged_change_is_not_lost_to_an_unstaged_one_that_takes_it_back() {
+    let repo = three_commits();
+    replace(&repo, "a.txt", "One 2", "only staged");
+    repo.git(&["add", "a.txt"]);
+    replace(&repo, "a.txt", "only staged", "One 2");
+    repo.refused("usage", &["absorb", "--into", "HEAD~2=a.txt"]);
+    lands(&repo, &["absorb"]).ok();
+    assert!(repo.show("HEAD~2:a.txt").contains("only staged"));
+}
+
+#[test]
 fn published_commits_need_a_waiver() {
     let repo = three_commits();
     repo.git(&["update-ref", "refs/remotes/origin/main", "HEAD~2"]);

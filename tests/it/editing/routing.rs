@@ -192,6 +192,36 @@ fn a_moved_line_is_never_absorbed_by_half() {
     assert_eq!(targets(&repo), ["-", "-"]);
     repo.script("git reset -q; git checkout -q other.txt; echo 'a One 2' >new.txt");
     assert_eq!(targets(&repo), ["-", "-"]);
+    assert!(repo.run(&["absorb"]).each("/left", "why")[0].contains("new.txt (untracked)"));
+}
+
+#[test]
+fn a_common_line_or_a_second_edit_is_no_move() {
+    let repo = branch_on(&[]);
+    repo.commit("A", &[("a.py", "def f(y):\n    return None\n")]);
+    repo.commit("B", &[("b.py", "def g():\n    return 0\n")]);
+    replace(&repo, "a.py", "None", "y");
+    replace(&repo, "b.py", "0", "None");
+    repo.git(&["add", "-A"]);
+    replace(&repo, "a.py", "return y", "return y  # debug");
+    repo.write("scratch.py", "def scratch():\n    return None\n");
+    assert_eq!(targets(&repo), ["A", "-", "B", "-"]);
+}
+
+#[test]
+fn a_file_that_is_only_taken_out_of_the_index_leaves_its_commit() {
+    let repo = branch_on(&[]);
+    repo.commit(
+        "Add",
+        &[(".env", "KEY=a-secret-that-is-long-enough\n"), ("a", "a\n")],
+    );
+    repo.git(&["rm", "-q", "--cached", ".env"]);
+    repo.refused("usage", &["absorb", "--into", "HEAD=.env"]);
+    lands(&repo, &["absorb"]).ok();
+    assert_eq!(
+        (changed(&repo, &["show"]), short_status(&repo)),
+        (vec!["+a".into()], "?? .env".into())
+    );
 }
 
 #[test]
@@ -217,6 +247,10 @@ fn a_file_that_was_renamed_without_git_is_not_taken_for_deleted() {
         &[("old.txt", &lines("line", 10)), ("stays", "stays\n")],
     );
     repo.script("mv old.txt new.txt");
+    assert_eq!(
+        repo.run(&["absorb"]).exits(1).each("/left", "path"),
+        ["old.txt"]
+    );
     assert_eq!(targets(&repo), ["-"]);
     repo.git(&["add", "-A"]);
     assert_eq!(targets(&repo), ["Add"]);

@@ -93,3 +93,16 @@ fn absorbed_work_does_not_come_back_on_another_branch() {
         .for_each(|step| take(&repo, step));
     assert_eq!(short_status(&repo), status);
 }
+
+#[test]
+fn a_repeated_undo_names_the_run_before() {
+    let repo = three_commits();
+    let first = lands(&repo, &["reword", "HEAD", "-m", "First"]);
+    lands(&repo, &["reword", "HEAD", "-m", "Second"]);
+    repo.run(&["undo"]).ok();
+    assert!(
+        repo.text(&["undo"])
+            .contains(first["backup"]["id"].as_str().unwrap())
+    );
+    assert_eq!(repo.subjects("HEAD~1.."), ["First"]);
+}
