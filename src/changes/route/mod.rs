@@ -114,26 +114,38 @@ fn try_all(
     conclusions: &mut BTreeMap<HunkPlace, Conclusion>,
     homes: &Homes,
 ) -> Result<Option<Moment>> {
-    let mut targets = BTreeSet::new();
-    for group in groups {
-        let Some(target) = group
+    let listing = rearrangement.listing;
+    let moves_of = |group: &Vec<HunkPlace>| {
+        let target = group
             .iter()
-            .find_map(|place| conclusions.get(place)?.target)
-        else {
-            continue;
-        };
-        let moves: Vec<HunkMove> = group
-            .iter()
-            .map(|&place| HunkMove::whole(rearrangement.listing, place, target))
-            .collect();
-        match rearrangement.add(&moves)? {
-            None => _ = targets.insert(target),
-            Some(collision) => {
-                let doubt = Conclusion::doubt(Why::BuildsOnLater, [target, collision.with]);
-                conclusions.extend(group.iter().map(|&place| (place, doubt.clone())));
+            .find_map(|place| conclusions.get(place)?.target)?;
+        Some(Vec::from_iter(
+            group
+                .iter()
+                .map(|&place| HunkMove::whole(listing, place, target)),
+        ))
+    };
+    let all: Vec<Vec<HunkMove>> = groups.iter().filter_map(moves_of).collect();
+    // Each try reads whole files, so the groups are tried together, and halved where that fails.
+    let mut pending = vec![&all[..]];
+    while let Some(batch) = pending.pop() {
+        match (rearrangement.add(&batch.concat())?, batch) {
+            (None, _) => {}
+            (Some(collision), [group]) => {
+                for moved in group {
+                    conclusions.insert(
+                        moved.place,
+                        Conclusion::doubt(Why::BuildsOnLater, [moved.to, collision.with]),
+                    );
+                }
+            }
+            (Some(_), _) => {
+                let (first, second) = batch.split_at(batch.len() / 2);
+                pending.extend([second, first]);
             }
         }
     }
+    let targets: BTreeSet<Moment> = rearrangement.moves.iter().map(|moved| moved.to).collect();
     for &target in targets.difference(&homes.may_empty) {
         if rearrangement.empties(target)? {
             return Ok(Some(target));

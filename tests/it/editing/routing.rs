@@ -130,6 +130,19 @@ fn an_import_follows_the_code_that_needs_it() {
 }
 
 #[test]
+fn a_hunk_that_cannot_go_where_it_belongs_holds_no_other_back() {
+    let repo = module();
+    repo.write(
+        "m.py",
+        format!("import re\nimport io\n{}", repo.read("m.py")),
+    );
+    repo.commit("Late imports", &[]);
+    replace(&repo, "m.py", "import io", "import io, time");
+    replace(&repo, "m.py", "eval(text)", "int(text)");
+    assert_eq!(targets(&repo), ["-", "Load"]);
+}
+
+#[test]
 fn an_import_stays_with_code_that_stays() {
     let repo = module();
     replace(&repo, "m.py", "import sys\n", "import sys\nimport json\n");
