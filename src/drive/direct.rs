@@ -1,23 +1,22 @@
 //! Carrying out a direct rewrite: it is made in memory and judged, and only then does it land.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use super::land::{half_landed, moves_to, require_pre_rebase};
-use super::message_editor::message_file;
+use super::message_hook::through_commit_msg_hook;
 use super::outcome::Outcome;
 use super::overview::Overview;
 use super::session::Session;
+use super::sum_check::SumCheck;
 use super::{commit, ending, start};
-use crate::changes::UncommittedWork;
 use crate::git::{Head, LocalChanges, LockedRepo, ObjectKind, Repo, short_ref};
 use crate::journal::{Event, Run, RunKind, RunOptions};
-use crate::model::{Allow, Code, Failure, Id, RepoPath, Result, Warning, list};
+use crate::model::{Allow, Code, Failure, Id, Result, Warning, list};
 use crate::plan::direct::DirectPlan;
 use crate::replay::{Committer, FollowParents, Halt, KnownTrees, Replay};
 use crate::rewrite::{Progress, RefMove};
 use crate::sequencer::Signing;
-use crate::todo::{Step, decode, tidy_message};
+use crate::todo::Step;
 use crate::transaction::{Landing, Stashing};
 use crate::verdict::{Audit, Verdict};
 
@@ -83,16 +82,16 @@ pub fn rewrite_directly(
     run_pre_rebase(repo, &run)?;
     start::close_earlier_runs(repo, overview, &mut run, &mut outcome)?;
     require_unchanged(repo, &seen, &run)?;
-    let watched = work
-        .map(|work| Watched::before_landing(repo, work, &run))
+    let sum_check = work
+        .map(|work| SumCheck::before_landing(repo, work, &run))
         .transpose()?;
     repo.keep_all(
         moves.iter().filter_map(|moved| moved.after),
         ObjectKind::Commit,
     )?;
     run = land(repo, &seen, run, moves)?;
-    if let Some(watched) = watched {
-        run.record(Event::SumChecked(watched.differences(repo, &run)?));
+    if let Some(sum_check) = sum_check {
+        run.record(Event::SumChecked(sum_check.differences(repo, &run)?));
     }
 
     let edit = run.series().direct.clone().unwrap_or_default();
@@ -119,35 +118,6 @@ pub fn rewrite_directly(
         outcome: ending::conclude(repo, run, None, outcome)?,
         successors: successors.into_iter().collect(),
     })
-}
-
-/// The message as the `commit-msg` hook leaves it.
-fn through_commit_msg_hook(repo: &LockedRepo, message: &str) -> Result<String> {
-    if !repo.env.has_hook("commit-msg") {
-        return Ok(message.into());
-    }
-    let file = message_file(&repo.env);
-    fs::write(&file, message).map_err(Failure::io("write", &file))?;
-    let output = repo.run_hook("commit-msg", &[&file.to_string_lossy()])?;
-    if let Some(said) = output
-        .filter(|output| !output.ok())
-        .map(|output| output.said())
-    {
-        let message = format!(
-            "The commit-msg hook refused a message, so nothing was changed. It is kept in {}. {said}",
-            file.display()
-        );
-        return Err(Failure::new(Code::GitFailed, message.trim_end()).fact("git_said", said));
-    }
-    let edited = decode(&fs::read(&file).map_err(Failure::io("read", &file))?);
-    match tidy_message(&edited) {
-        _ if edited == message => Ok(edited),
-        tidy if tidy.is_empty() || tidy.contains('\0') => Err(Failure::new(
-            Code::GitFailed,
-            "The commit-msg hook left a message empty, or with a NUL in it, so nothing was changed.",
-        )),
-        tidy => Ok(tidy),
-    }
 }
 
 fn replay(session: &Session, run: &Run, known_trees: &mut KnownTrees) -> Result<Progress> {
@@ -274,57 +244,5 @@ fn land(repo: &LockedRepo, seen: &Head, mut run: Run, moves: Vec<RefMove>) -> Re
         Ok(()) => Ok(run),
         Err(failed) if failed.is_rolled_back => Err(ending::cancel_run(repo, run, failed.failure)),
         Err(failed) => Err(half_landed(failed.failure)),
-    }
-}
-
-/// The files whose entries in the index change, which have to make up for that.
-struct Watched {
-    work: UncommittedWork,
-    paths: Vec<RepoPath>,
-}
-
-impl Watched {
-    fn before_landing(repo: &Repo, mut work: UncommittedWork, run: &Run) -> Result<Self> {
-        let after = run
-            .restaging()
-            .map_or(work.staged, |restaging| restaging.after);
-        let paths = Vec::from_iter(
-            repo.store
-                .diff_trees(work.staged, after)?
-                .into_iter()
-                .map(|change| change.path),
-        );
-        for path in &paths {
-            work.stamps
-                .entry(path.clone())
-                .or_insert_with(|| repo.worktree.stamp(path));
-        }
-        Ok(Self { work, paths })
-    }
-
-    /// Reads the index and these files again. One that somebody has saved meanwhile proves nothing.
-    fn differences(&self, repo: &Repo, run: &Run) -> Result<Vec<RepoPath>> {
-        let Some(restaging) = run.restaging() else {
-            return Ok(Vec::new());
-        };
-        let staged = repo.worktree.staged_tree(run.new_tip())?;
-        let mut differing = self.work.differences(repo, staged, &self.paths)?;
-        differing.retain(|path| self.work.stamps.get(path) == Some(&repo.worktree.stamp(path)));
-        let misstaged = repo
-            .store
-            .diff_trees(restaging.after, staged)?
-            .into_iter()
-            .map(|change| change.path);
-        let moved = Vec::from_iter(
-            run.series()
-                .direct
-                .iter()
-                .flat_map(|edit| &edit.transfers)
-                .flat_map(|transfer| &transfer.all_paths),
-        );
-        differing.extend(misstaged.filter(|path| moved.contains(&path)));
-        differing.sort();
-        differing.dedup();
-        Ok(differing)
     }
 }

@@ -31,12 +31,14 @@ mod in_memory;
 mod land;
 mod meanwhile;
 mod message_editor;
+mod message_hook;
 mod obstacles;
 mod other;
 mod outcome;
 mod overview;
 mod park;
 mod passed_stops;
+mod sum_check;
 
 mod plain_git;
 mod proceed;

@@ -157,6 +157,7 @@ impl Render for ChangeList {
         /// The lines of an untracked file are numbered as in an editor.
         const UNTRACKED_LINES: usize = 3;
         const COMMITS: usize = 20;
+        const CANDIDATES: usize = 3;
         for file in &self.files {
             page.put(STRONG, file.path.to_string())
                 .line(FAINT, if file.untracked { "  untracked" } else { "" });
@@ -176,6 +177,9 @@ impl Render for ChangeList {
                         usize::MAX
                     },
                 );
+                for commit in routed.candidates.iter().take(CANDIDATES) {
+                    page.put(FAINT, "    perhaps ").fitted_commit(commit).end();
+                }
             }
         }
         if !self.commits.is_empty() {
@@ -207,10 +211,5 @@ impl RoutedHunk {
             None if is_of_commit => page.end(),
             None => page.put(NOTICE, " stays").aside(&self.why),
         };
-        for commit in self.candidates.iter().take(3) {
-            page.put(FAINT, "      perhaps ")
-                .fitted_commit(commit)
-                .end();
-        }
     }
 }
