@@ -92,7 +92,8 @@ impl Listing {
                 ids => format!("These are: {ids}."),
             };
             let message = format!(
-                "{id:?} is not a hunk that is left: it has been taken already, or its lines have changed. {ids}"
+                "{id:?} is not a hunk that is left: it has been taken already, or its \
+                 lines have changed. {ids}"
             );
             return Err(Failure::usage(message).fact("hunk", id));
         };

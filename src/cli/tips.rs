@@ -35,8 +35,8 @@ const OTHER_WORDS: &[(&[&str], &str)] = &[
     ),
     (
         &["fixup", "squash"],
-        "To fold a commit into another: git rebase-safe BASE --fixup REV=TARGET (or --squash), or in \
-         the todo of -i.",
+        "To fold a commit into another: git rebase-safe BASE --fixup REV=TARGET (or --squash), \
+         or in the todo of -i.",
     ),
     (&["log"], "To list commits: git rebase-safe history"),
     (

@@ -26,7 +26,8 @@ pub struct Rewritten {
     pub successors: BTreeMap<Id, Id>,
 }
 
-/// `overview` must have passed `readiness`. A dry run runs no hook, signs nothing and changes nothing.
+/// `overview` must have passed `readiness`. A dry run runs no hook, signs nothing and changes
+/// nothing.
 pub fn rewrite_directly(
     session: &Session,
     overview: Overview,
@@ -217,7 +218,8 @@ fn require_unchanged(repo: &Repo, seen: &Head, run: &Run) -> Result<()> {
         return Ok(());
     }
     let message = format!(
-        "Another process or a hook has changed what is staged of {} meanwhile, so nothing was changed.",
+        "Another process or a hook has changed what is staged of {} meanwhile, so nothing \
+         was changed.",
         list(&paths)
     );
     Err(Failure::new(Code::DirtyWorktree, message).fact("paths", paths))

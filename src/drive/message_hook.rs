@@ -20,7 +20,8 @@ pub fn through_commit_msg_hook(repo: &LockedRepo, message: &str) -> Result<Strin
         .map(|output| output.said())
     {
         let message = format!(
-            "The commit-msg hook refused a message, so nothing was changed. It is kept in {}. {said}",
+            "The commit-msg hook refused a message, so nothing was changed. It is kept in \
+             {}. {said}",
             file.display()
         );
         return Err(Failure::new(Code::GitFailed, message.trim_end()).fact("git_said", said));
@@ -30,7 +31,8 @@ pub fn through_commit_msg_hook(repo: &LockedRepo, message: &str) -> Result<Strin
         _ if edited == message => Ok(edited),
         tidy if tidy.is_empty() || tidy.contains('\0') => Err(Failure::new(
             Code::GitFailed,
-            "The commit-msg hook left a message empty, or with a NUL in it, so nothing was changed.",
+            "The commit-msg hook left a message empty, or with a NUL in it, so nothing \
+             was changed.",
         )),
         tidy => Ok(tidy),
     }

@@ -387,8 +387,8 @@ fn plan_moves(
         let is_own = moved.name == run.series().ref_name();
         if is_own && run.restaging().is_some() && head.branch != run.series().branch {
             let message = format!(
-                "That run moved changes between {name} and the uncommitted work, and they can only go back \
-         while {name} is checked out."
+                "That run moved changes between {name} and the uncommitted work, and they can only \
+         go back while {name} is checked out."
             );
             let back = Next::Shell(ShellStep::CheckOutBranch(name.into()));
             return Err(Failure::new(Code::HeadMoved, message)

@@ -3,9 +3,9 @@
 //! A `Repo` has three parts that only read, `Store`, `Refs` and `Worktree`, and they share one
 //! `Environment`. Locking it gives a `LockedRepo`, which has every method that writes.
 //!
-//! git2 reads and writes objects by id. Everything else goes through the git executable, with
-//! pinned configuration and literal, NUL-separated paths, so that every kind of repository behaves
-//! as it does for git.
+//! git2 cuts hunks, and reads and writes objects by id. Everything else goes through the git
+//! executable, with pinned configuration and literal, NUL-separated paths, so that every kind of
+//! repository behaves as it does for git.
 
 mod attributes;
 mod background;

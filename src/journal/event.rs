@@ -81,8 +81,8 @@ pub enum Event {
     /// The refs were left at these commits. None stands for a deleted ref, or for a run that has
     /// not ended.
     RefsLeftAt(BTreeMap<String, Option<Id>>),
-    /// A direct rewrite has landed, and history plus uncommitted work was read again. It differed from
-    /// what it was at these paths.
+    /// A direct rewrite has landed, and history plus uncommitted work was read again. It differed
+    /// from what it was at these paths.
     SumChecked(Vec<RepoPath>),
     /// The events from this place in the log on announced a change that then failed, and do not
     /// count.

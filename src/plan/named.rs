@@ -74,7 +74,8 @@ impl<'a> NamedCommits<'a> {
         Ok(commits)
     }
 
-    /// Each commit of each pair's first half, with the pair's second. A range may hold that one too.
+    /// Each commit of each pair's first half, with the pair's second. A range may hold that one
+    /// too.
     pub fn with_targets(&self, pairs: &[(String, String)]) -> Result<Vec<(Id, Id)>> {
         let mut all = Vec::new();
         for (name, target) in pairs {

@@ -50,8 +50,8 @@ impl PlanRequest {
         self.onto.is_some() || self.keep_base || self.fork_point
     }
 
-    /// Whether it squashes, or names a range. If such a run neither stops nor changes a file, it needs
-    /// no clean working tree.
+    /// Whether it squashes, or names a range. If such a run neither stops nor changes a file, it
+    /// needs no clean working tree.
     pub fn regroups(&self) -> bool {
         let mut commits = self
             .fixups

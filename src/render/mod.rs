@@ -88,7 +88,8 @@ impl Page {
             .map_or(usize::MAX, |width| width.saturating_sub(used))
     }
 
-    /// Ends the current line with a faint remark, which goes on a line of its own if it does not fit.
+    /// Ends the current line with a faint remark, which goes on a line of its own if it does not
+    /// fit.
     pub fn aside(&mut self, remark: &str) -> &mut Self {
         if 2 + remark.chars().count() > self.room() {
             self.end().put(PLAIN, "  ");

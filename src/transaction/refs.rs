@@ -17,10 +17,11 @@ pub struct Transaction<'a> {
     pub kept_files: Option<KeptFiles>,
 }
 
-/// The files stay while the branch moves, so that the difference becomes uncommitted work, or ceases
-/// to be that.
+/// The files stay while the branch moves, so that the difference becomes uncommitted work, or
+/// ceases to be that.
 pub struct KeptFiles {
-    /// The commit whose files they are. If the branch has moved on from it, they first go back there.
+    /// The commit whose files they are. If the branch has moved on from it, they first go back
+    /// there.
     pub of: Id,
     pub restaging: Restaging,
 }

@@ -1,7 +1,7 @@
 //! The verdict on a direct rewrite.
 //!
-//! Its journal says which commit each original became, so nothing has to be paired. Each of those is
-//! held to what was asked: its parents, its author, its message and its lines.
+//! Its journal says which commit each original became, so nothing has to be paired. Each of those
+//! is held to what was asked: its parents, its author, its message and its lines.
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;

@@ -191,8 +191,8 @@ impl Clue {
             .map(|place| Some(self.file.written(place?)?.1))
     }
 
-    /// The commits that wrote the nearest lines above and below it, blank lines aside. Where a blank
-    /// line parts it from only one of the two, it belongs with the other.
+    /// The commits that wrote the nearest lines above and below it, blank lines aside. Where a
+    /// blank line parts it from only one of the two, it belongs with the other.
     pub fn nearest_writers(&self) -> BTreeSet<Moment> {
         let written = |place: usize| {
             self.file

@@ -15,8 +15,8 @@ pub fn names(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     words.filter(|word| word.first().is_some_and(|first| !first.is_ascii_digit()))
 }
 
-/// Whether a name is made of several words, or is all capitals. Such a name is rarely a keyword or a
-/// word of a comment, so two lines that share it are about the same thing.
+/// Whether a name is made of several words, or is all capitals. Such a name is rarely a keyword or
+/// a word of a comment, so two lines that share it are about the same thing.
 pub fn is_distinctive(name: &[u8]) -> bool {
     let has_hump = name
         .windows(2)

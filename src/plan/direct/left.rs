@@ -45,8 +45,8 @@ impl Survey<'_> {
         })
     }
 
-    /// The tracked files at `paths` that are gone, and live on under a name that is untracked. Taking
-    /// the deletion alone would be half of a rename. `scope` is what is being absorbed.
+    /// The tracked files at `paths` that are gone, and live on under a name that is untracked.
+    /// Taking the deletion alone would be half of a rename. `scope` is what is being absorbed.
     pub(super) fn half_renamed(&self, paths: &[RepoPath], scope: &[HunkPlace]) -> Vec<LeftHunk> {
         if scope
             .iter()
@@ -74,7 +74,8 @@ impl Survey<'_> {
         self.listing.places().filter_map(left).collect()
     }
 
-    /// Refuses a PATH that would be passed over in silence: one with no change, or an untracked one.
+    /// Refuses a PATH that would be passed over in silence: one with no change, or an untracked
+    /// one.
     pub(super) fn require_tracked_change(&self, path: &RepoPath) -> Result<()> {
         if !self.scope(std::slice::from_ref(path)).is_empty() {
             return Ok(());

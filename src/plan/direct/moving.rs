@@ -103,8 +103,8 @@ impl Survey<'_> {
         })
     }
 
-    /// A staged change and an unstaged one that takes it back would leave every commit as it is, and
-    /// only clear the index.
+    /// A staged change and an unstaged one that takes it back would leave every commit as it is,
+    /// and only clear the index.
     fn require_effect(&self, transfer: &Transfer, trees: &[Id]) -> Result<()> {
         let store = &self.repo.store;
         for moment in (0..trees.len()).filter(|&moment| {
@@ -118,9 +118,12 @@ impl Survey<'_> {
                 }
             }
         }
-        Err(Failure::usage(format!(
-        "The changes to {} that are selected cancel out, so no commit would change. Select only \
-         the staged or only the other ones, by their ids.", transfer.path)).fact("paths", [&transfer.path]))
+        let message = format!(
+            "The changes to {} that are selected cancel out, so no commit would change. Select \
+             only the staged or only the other ones, by their ids.",
+            transfer.path
+        );
+        Err(Failure::usage(message).fact("paths", [&transfer.path]))
     }
 
     /// The refusal names a commit unless it is uncommitted work that stands in the way.
@@ -146,8 +149,8 @@ impl Survey<'_> {
         };
         Ok(if is_path_taken {
             let message = format!(
-                "{path} would clash with another file or a folder in {other}. Take the removal of that \
-         along. Nothing was changed."
+                "{path} would clash with another file or a folder in {other}. Take the removal \
+         of that along. Nothing was changed."
             );
             refusal(message).next(Call::new(VerbName::Changes))
         } else {

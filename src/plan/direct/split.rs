@@ -42,7 +42,8 @@ pub fn split(repo: &Repo, request: &SplitRequest, options: &DirectOptions) -> Re
     }
     if request.pieces.is_empty() {
         let message = format!(
-            "Say what goes into each piece of {commit}: --piece WHAT=MESSAGE. WHAT is a list of paths and hunk ids."
+            "Say what goes into each piece of {commit}: --piece WHAT=MESSAGE. WHAT is a \
+             list of paths and hunk ids."
         );
         return Err(Failure::usage(message).next(show_hunks()));
     }

@@ -196,7 +196,8 @@ impl Verb for Absorb {
                 (false, _) => "To place one, take one of its next steps.",
                 (true, true) => "`absorb --into REV=HUNK` places one.",
                 (true, false) => {
-                    "Every commit of this branch is on a remote or a trunk too: say where it begins with --base."
+                    "Every commit of this branch is on a remote or a trunk too: say where \
+                     it begins with --base."
                 }
             };
             report.next.extend(steps.into_iter().map(Into::into));
@@ -242,7 +243,8 @@ impl Absorb {
     fn targets(&self) -> Result<Vec<(&str, Option<&str>)>> {
         if self.fixups && self.from.is_some() {
             return Err(Failure::usage(
-                "--from has to rewrite its commit, and --fixups rewrites nothing. Give one of them.",
+                "--from has to rewrite its commit, and --fixups rewrites nothing. Give \
+                 one of them.",
             ));
         }
         let mut targets = Vec::new();
@@ -261,7 +263,8 @@ impl Absorb {
             && targets.iter().all(|(_, what)| what.is_some())
         {
             return Err(Failure::usage(
-                "Each --into names what it takes, so PATH would have no effect. Put the path behind a comma: --into REV=ONE,OTHER.",
+                "Each --into names what it takes, so PATH would have no effect. Put the \
+                 path behind a comma: --into REV=ONE,OTHER.",
             ));
         }
         Ok(targets)

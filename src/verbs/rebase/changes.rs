@@ -126,18 +126,36 @@ impl Verb for Changes {
 
         let mut next = None;
         let guidance = match commit {
-            _ if situation.operation.is_some() => "Something is in progress, and `absorb` has to wait for its end. `status` says how to go on.".into(),
+            _ if situation.operation.is_some() => {
+                "Something is in progress, and `absorb` has to wait for its end. `status` \
+                 says how to go on."
+                    .into()
+            }
             Some(_) if files.is_empty() => "The commit is empty.".into(),
             Some(commit) => format!(
-                "`split {0} --piece WHAT=MESSAGE` splits it, and `absorb --from {0} --into REV=WHAT` \
-                 moves hunks. WHAT is a list of paths, ids and ID:FROM-TO.", commit.short()),
-            None if files.is_empty() => "Nothing is uncommitted. `changes REV` lists the hunks of a commit.".into(),
-            None if placed == 0 => "No hunk has a clear home. `absorb --into REV=WHAT` places one; WHAT is a list of paths, ids and ID:FROM-TO.".into(),
+                "`split {0} --piece WHAT=MESSAGE` splits it, and `absorb --from {0} \
+                 --into REV=WHAT` moves hunks. WHAT is a list of paths, ids and ID:FROM-TO.",
+                commit.short()
+            ),
+            None if files.is_empty() => {
+                "Nothing is uncommitted. `changes REV` lists the hunks of a commit.".into()
+            }
+            None if placed == 0 => {
+                "No hunk has a clear home. `absorb --into REV=WHAT` places one; WHAT is a \
+                 list of paths, ids and ID:FROM-TO."
+                    .into()
+            }
             None => {
                 let mut absorb = Call::new(VerbName::Absorb);
-                absorb.arguments.extend(self.base.map(|base| (Parameter::Base, base.into())));
+                absorb
+                    .arguments
+                    .extend(self.base.map(|base| (Parameter::Base, base.into())));
                 next = Some(absorb.into());
-                format!("`absorb` places {placed} of {}. To choose yourself: `absorb --into REV=WHAT`, with a list of paths, ids and ID:FROM-TO.", count(total, "hunk"))
+                format!(
+                    "`absorb` places {placed} of {}. To choose yourself: `absorb --into \
+                     REV=WHAT`, with a list of paths, ids and ID:FROM-TO.",
+                    count(total, "hunk")
+                )
             }
         };
         let body = ChangeList {

@@ -103,7 +103,8 @@ impl Verb for Split {
             self.uncommit || self.dry_run || !self.update_refs || !self.piece.is_empty();
         match &self.revision {
             Some(_) if is_for_a_stop => Err(Failure::usage(
-                "-m, --path, --hunk and --rest are for a stop. With REV, give each piece as --piece WHAT=MESSAGE.",
+                "-m, --path, --hunk and --rest are for a stop. With REV, give each piece \
+                 as --piece WHAT=MESSAGE.",
             )),
             Some(revision) => self.directly(context, revision),
             None if is_direct => Err(Failure::usage(

@@ -23,7 +23,8 @@ pub fn with_way_on(options: &PlanOptions, verb: VerbName, mut failure: Failure) 
                     " `reword` needs neither. Take only one of the next steps."
                 }
                 Some(_) => {
-                    " If they are meant for that commit, `absorb --into` puts them there with no stop. Take only one of the next steps."
+                    " If they are meant for that commit, `absorb --into` puts them there \
+                     with no stop. Take only one of the next steps."
                 }
                 None => " If they are fixes to the branch's commits, `absorb` puts them there.",
             };
