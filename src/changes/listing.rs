@@ -61,6 +61,17 @@ pub enum Part {
     Lines(usize),
 }
 
+impl Part {
+    /// The place in the file's cut of the hunk that holds its lines.
+    pub fn place_in_cut(self) -> Option<usize> {
+        match self {
+            Self::Lines(place) => Some(place),
+            Self::Whole => Some(0),
+            Self::Rename | Self::Mode => None,
+        }
+    }
+}
+
 /// A hunk, by the places of its file in the listing and of itself in the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct HunkPlace {

@@ -263,11 +263,7 @@ impl<'a> Rearrangement<'a> {
             );
             let lineage = &self.lineages[self.followed[&moved.place.file]];
             let splices = lineage.weave.splices_at(file.moment);
-            let splice = match part {
-                Part::Lines(place) => splices.get(place),
-                Part::Whole => splices.first(),
-                Part::Rename | Part::Mode => None,
-            };
+            let splice = part.place_in_cut().and_then(|place| splices.get(place));
             let (mut removed, mut added) = (Vec::new(), Vec::new());
             if let Some(splice) = splice {
                 for (place, line) in splice

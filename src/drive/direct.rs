@@ -95,13 +95,13 @@ pub fn rewrite_directly(
         run.record(Event::SumChecked(sum_check.differences(repo, &run)?));
     }
 
-    let edit = run.series().direct.clone().unwrap_or_default();
-    let successor = |&old: &Id| (old, edit.successor(&run.facts().made, old));
+    let edit = run.series().direct.as_ref();
+    let successor = |&old: &Id| Some((old, edit?.successor(&run.facts().made, old)));
     let successors: Vec<(Id, Id)> = run
         .series()
         .originals
         .iter()
-        .map(successor)
+        .filter_map(successor)
         .filter(|(old, new)| old != new)
         .collect();
     repo.set_pseudo_refs(&[("ORIG_HEAD", seen.commit)])?;
@@ -210,10 +210,9 @@ fn require_unchanged(repo: &Repo, seen: &Head, run: &Run) -> Result<()> {
     let Some(restaging) = run.restaging() else {
         return Ok(());
     };
-    let changes = repo
+    let paths = repo
         .store
-        .diff_trees(restaging.before, repo.worktree.staged_tree(seen.commit)?)?;
-    let paths = Vec::from_iter(changes.into_iter().map(|change| change.path));
+        .changed_paths(restaging.before, repo.worktree.staged_tree(seen.commit)?)?;
     if paths.is_empty() {
         return Ok(());
     }

@@ -131,28 +131,24 @@ pub fn is_under_way_elsewhere(env: &Environment, id: &str) -> bool {
         .any(|dir| Note::read(&dir).run.as_deref() == Some(id))
 }
 
+/// The runs on the current branch whose journals can be read, the newest first.
+fn runs_on(env: &Environment, head: &Head) -> impl Iterator<Item = Run> {
+    let here = journal::worktree_name(env);
+    let runs = journal::run_ids(env)
+        .into_iter()
+        .rev()
+        .filter_map(|id| journal::load(env, &id).ok().flatten());
+    runs.filter(move |run| is_on(run, head, &here))
+}
+
 /// The newest run on the current branch whose journal can be read.
 pub fn latest_run(env: &Environment, head: &Head) -> Option<Run> {
-    let here = journal::worktree_name(env);
-    let runs = || {
-        journal::run_ids(env)
-            .into_iter()
-            .rev()
-            .filter_map(|id| journal::load(env, &id).ok().flatten())
-    };
-    runs().find(|run| is_on(run, head, &here))
+    runs_on(env, head).next()
 }
 
 /// The newest run that stands, and that left the branch where it is now.
 pub fn run_that_left(env: &Environment, head: &Head) -> Option<Run> {
-    let here = journal::worktree_name(env);
-    let mut runs = journal::run_ids(env)
-        .into_iter()
-        .rev()
-        .filter_map(|id| journal::load(env, &id).ok().flatten());
-    runs.find(|run| {
-        is_on(run, head, &here) && run.phase() == Phase::Verified && run.new_tip() == head.commit
-    })
+    runs_on(env, head).find(|run| run.phase() == Phase::Verified && run.new_tip() == head.commit)
 }
 
 /// The call that completes an interrupted undo.

@@ -254,9 +254,6 @@ fn choose(timeline: &Timeline, listing: &Listing, piece: &Piece) -> Result<(Id, 
             "A file or a folder stands in the way of {path}. Take its removal into this piece too."
         ))
     })?;
-    let changed = timeline.store.diff_trees(trees[0], trees[NEXT_PIECE])?;
-    Ok((
-        trees[NEXT_PIECE],
-        changed.into_iter().map(|change| change.path).collect(),
-    ))
+    let changed = timeline.store.changed_paths(trees[0], trees[NEXT_PIECE])?;
+    Ok((trees[NEXT_PIECE], changed))
 }

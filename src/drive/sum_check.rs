@@ -16,12 +16,7 @@ impl SumCheck {
         let after = run
             .restaging()
             .map_or(work.staged, |restaging| restaging.after);
-        let paths = Vec::from_iter(
-            repo.store
-                .diff_trees(work.staged, after)?
-                .into_iter()
-                .map(|change| change.path),
-        );
+        let paths = repo.store.changed_paths(work.staged, after)?;
         for path in &paths {
             work.stamps
                 .entry(path.clone())
@@ -40,9 +35,8 @@ impl SumCheck {
         differing.retain(|path| self.work.stamps.get(path) == Some(&repo.worktree.stamp(path)));
         let misstaged = repo
             .store
-            .diff_trees(restaging.after, staged)?
-            .into_iter()
-            .map(|change| change.path);
+            .changed_paths(restaging.after, staged)?
+            .into_iter();
         let moved = Vec::from_iter(
             run.series()
                 .direct

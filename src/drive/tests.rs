@@ -23,6 +23,14 @@ impl Watcher for Nobody {
     fn output(&self, _: &[u8]) {}
 }
 
+fn nobody() -> Audience {
+    Audience {
+        is_person: false,
+        watcher: Arc::new(Nobody),
+        cancel: Cancel::default(),
+    }
+}
+
 fn git(dir: &Path, line: &str) -> String {
     let output = Command::new("git")
         .args(line.split(' '))
@@ -65,14 +73,7 @@ fn stack(dir: &Path) -> LockedRepo {
 #[test]
 fn several_branches_move_together_under_one_verdict_and_one_undo() {
     let folder = tempfile::tempdir().unwrap();
-    let (dir, audience) = (
-        folder.path(),
-        Audience {
-            is_person: false,
-            watcher: Arc::new(Nobody),
-            cancel: Cancel::default(),
-        },
-    );
+    let (dir, audience) = (folder.path(), nobody());
     let repo = stack(dir);
     let session = Session::open(&repo, &audience).unwrap();
     let tip = |branch: &str| repo.refs.revision(&format!("refs/heads/{branch}")).unwrap();
@@ -135,14 +136,7 @@ fn several_branches_move_together_under_one_verdict_and_one_undo() {
 #[test]
 fn a_direct_rewrite_lands_only_with_exactly_the_lines_that_were_moved() {
     let folder = tempfile::tempdir().unwrap();
-    let (dir, audience) = (
-        folder.path(),
-        Audience {
-            is_person: false,
-            watcher: Arc::new(Nobody),
-            cancel: Cancel::default(),
-        },
-    );
+    let (dir, audience) = (folder.path(), nobody());
     drop(stack(dir));
     for (path, content) in [("file", "a\nb\nc\n"), ("top", "top\n")] {
         std::fs::write(dir.join(path), content).unwrap();

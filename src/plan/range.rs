@@ -169,25 +169,8 @@ impl Range {
             .into_iter()
             .filter(|default| Some(default.id) != self.upstream)
             .collect();
-        if defaults.is_empty() || rewritten.is_empty() {
-            return Ok(());
-        }
-        let excluded: Vec<Id> = defaults
-            .iter()
-            .map(|default| default.id)
-            .chain(self.upstream)
-            .collect();
-        let private: HashSet<Id> = store.range(self.tip, &excluded)?.into_iter().collect();
-        let published: Vec<Id> = rewritten
-            .iter()
-            .copied()
-            .filter(|commit| !private.contains(commit))
-            .collect();
-        let names = defaults
-            .iter()
-            .map(|default| short_ref(&default.name))
-            .collect::<Vec<_>>()
-            .join(" or ");
+        let (published, names) =
+            published_among(store, self.tip, rewritten, &defaults, self.upstream)?;
         problems.raise(store, Code::Published, &published, |commits| {
             format!(
                 "The plan rewrites commits that are already on {names}, where others build on \
@@ -195,6 +178,28 @@ impl Range {
             )
         })
     }
+}
+
+/// Those of `commits` that one of `defaults` has, and the names of those branches in words. The
+/// commits are among those of `tip` that `upstream` lacks.
+pub(super) fn published_among(
+    store: &Store,
+    tip: Id,
+    commits: &[Id],
+    defaults: &[&Ref],
+    upstream: Option<Id>,
+) -> Result<(Vec<Id>, String)> {
+    if defaults.is_empty() || commits.is_empty() {
+        return Ok(Default::default());
+    }
+    let excluded = Vec::from_iter(defaults.iter().map(|default| default.id).chain(upstream));
+    let private: HashSet<Id> = store.range(tip, &excluded)?.into_iter().collect();
+    let published = commits
+        .iter()
+        .copied()
+        .filter(|commit| !private.contains(commit));
+    let names = Vec::from_iter(defaults.iter().map(|default| short_ref(&default.name)));
+    Ok((published.collect(), names.join(" or ")))
 }
 
 /// Each remote's default branch, `origin`'s first. A remote that was added rather than cloned has

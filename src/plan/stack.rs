@@ -32,11 +32,8 @@ pub struct StackedRef {
 
 fn stacked(range: &Range) -> Vec<&Ref> {
     let inside: HashSet<&Id> = range.commits.iter().collect();
-    let is_other_branch = |other: &Ref| {
-        other.name.starts_with("refs/heads/")
-            && other.target.is_none()
-            && Some(&other.name) != range.branch.as_ref()
-    };
+    let is_other_branch =
+        |other: &Ref| other.is_local_branch() && Some(&other.name) != range.branch.as_ref();
     range
         .refs
         .iter()
@@ -162,11 +159,7 @@ fn built_on(repo: &Repo, range: &Range, rewritten: &[Id]) -> Result<Vec<StackedR
         .copied()
         .chain(range.upstream)
         .collect();
-    let is_outside = |other: &&Ref| {
-        other.name.starts_with("refs/heads/")
-            && other.target.is_none()
-            && !known.contains(&other.id)
-    };
+    let is_outside = |other: &&Ref| other.is_local_branch() && !known.contains(&other.id);
     let mut outside: Vec<&Ref> = range.refs.iter().filter(is_outside).collect();
     let changed: HashSet<&Id> = rewritten.iter().collect();
     let is_lowest = |id: &Id| {

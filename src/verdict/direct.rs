@@ -225,12 +225,7 @@ impl DirectAudit<'_> {
                     .tree;
             }
         }
-        let paths = Vec::from_iter(
-            store
-                .diff_trees(expected, new.tree)?
-                .into_iter()
-                .map(|change| change.path),
-        );
+        let paths = store.changed_paths(expected, new.tree)?;
         if !paths.is_empty() {
             let message = format!(
                 "{new} differs from {} in {}, and nothing asked for that.",
@@ -345,8 +340,7 @@ impl DirectAudit<'_> {
     fn check_sum(&mut self, old_tip: Id, new_tip: Id) -> Result<()> {
         let (store, mut paths) = (&self.repo.store, self.run.facts().sum_differs_at.clone());
         if self.edit.restaging.is_none() {
-            let changes = store.diff_trees(store.tree_of(old_tip)?, store.tree_of(new_tip)?)?;
-            paths.extend(changes.into_iter().map(|change| change.path));
+            paths.extend(store.changed_paths(store.tree_of(old_tip)?, store.tree_of(new_tip)?)?);
         }
         self.verdict.sum_identical = Some(paths.is_empty());
         if !paths.is_empty() {

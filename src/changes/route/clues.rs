@@ -47,11 +47,7 @@ impl Clues {
             ));
             for &place in places {
                 let part = listing.hunk(place).part;
-                let cut = match part {
-                    Part::Lines(cut) => Some(cut),
-                    Part::Whole => Some(0),
-                    Part::Rename | Part::Mode => None,
-                };
+                let cut = part.place_in_cut();
                 let span = cut
                     .and_then(|cut| change.cut.get(cut))
                     .map_or(0..0, |hunk| hunk.old.clone());
@@ -147,6 +143,9 @@ impl FilePast {
 
     /// The last commit that leaves the file with fewer lines that hold a distinctive name.
     fn retirer_of(&self, name: &[u8]) -> Option<Moment> {
+        if !is_distinctive(name) {
+            return None;
+        }
         let mut gains: BTreeMap<Moment, isize> = BTreeMap::new();
         for life in self
             .mentioning(name)
@@ -156,7 +155,7 @@ impl FilePast {
             *gains.entry(life.died).or_default() -= 1;
         }
         let (&last, _) = gains.range(..self.moment).rfind(|(_, gain)| **gain < 0)?;
-        is_distinctive(name).then_some(last)
+        Some(last)
     }
 
     /// The line at this place, and the moment that wrote it.

@@ -26,6 +26,13 @@ pub struct Ref {
     pub upstream: Option<String>,
 }
 
+impl Ref {
+    /// A symbolic ref is only another name for a branch.
+    pub fn is_local_branch(&self) -> bool {
+        self.name.starts_with("refs/heads/") && self.target.is_none()
+    }
+}
+
 /// One part of a transaction. `None` means that the ref does not exist, before or after.
 #[derive(Clone, Debug)]
 pub struct RefUpdate {

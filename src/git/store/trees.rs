@@ -90,6 +90,15 @@ impl Store {
         Ok(changes)
     }
 
+    /// The paths of `diff_trees`.
+    pub fn changed_paths(&self, old: Id, new: Id) -> Result<Vec<RepoPath>> {
+        Ok(self
+            .diff_trees(old, new)?
+            .into_iter()
+            .map(|change| change.path)
+            .collect())
+    }
+
     fn diff_below(
         &self,
         folder: &RepoPath,

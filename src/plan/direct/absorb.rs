@@ -63,7 +63,7 @@ pub fn absorb(repo: &Repo, request: &AbsorbRequest, options: &DirectOptions) -> 
         )));
     }
     let stretch = if targets.is_empty() {
-        own_stretch(repo, &branches, request.base, source)?
+        own_stretch_with(repo, &branches, request.base, source)?
     } else {
         Stretch::through(
             &repo.store,
@@ -150,7 +150,7 @@ pub fn absorb(repo: &Repo, request: &AbsorbRequest, options: &DirectOptions) -> 
 }
 
 /// The branch's own commits, of which `source` has to be one.
-fn own_stretch(
+fn own_stretch_with(
     repo: &Repo,
     branches: &Branches,
     base: Option<&str>,

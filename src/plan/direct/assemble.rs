@@ -10,7 +10,7 @@ use crate::model::{
 };
 use crate::plan::check::stripped;
 use crate::plan::problems::Problems;
-use crate::plan::range::default_branches;
+use crate::plan::range::{default_branches, published_among};
 use crate::plan::stack::{RefFate, StackedRef};
 use crate::replay::KnownTrees;
 use crate::rewrite::{CarriedBranch, DirectEdit, Series};
@@ -32,7 +32,6 @@ pub(super) struct Amendments {
     pub messages: BTreeMap<Id, String>,
     pub trees: KnownTrees,
     pub work: Option<UncommittedWork>,
-    pub warnings: Vec<Warning>,
 }
 
 pub struct DirectPlan {
@@ -60,8 +59,8 @@ pub(super) fn assemble(
         messages,
         trees,
         work,
-        mut warnings,
     } = amendments;
+    let mut warnings = Vec::new();
     let (store, tip) = (&repo.store, branches.tip);
     let mut rewritten = Descendants::default();
     let (mut refs, mut waived, mut onto) = (Vec::new(), Vec::new(), Some(tip));
@@ -158,19 +157,7 @@ fn check_published(
     allow: &Allow,
 ) -> Result<Vec<Waiver>> {
     let defaults = default_branches(&branches.refs);
-    if defaults.is_empty() {
-        return Ok(Vec::new());
-    }
-    let excluded = Vec::from_iter(defaults.iter().map(|default| default.id));
-    let private: HashSet<Id> = store.range(branches.tip, &excluded)?.into_iter().collect();
-    let published = Vec::from_iter(
-        rewritten
-            .iter()
-            .copied()
-            .filter(|commit| !private.contains(commit)),
-    );
-    let names =
-        Vec::from_iter(defaults.iter().map(|default| short_ref(&default.name))).join(" or ");
+    let (published, names) = published_among(store, branches.tip, rewritten, &defaults, None)?;
     let mut problems = Problems::new(allow);
     problems.raise(store, Code::Published, &published, |commits| {
         format!(
@@ -192,9 +179,7 @@ fn follow_branches(
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<StackedRef>> {
     let is_other = |other: &&Ref| {
-        other.name.starts_with("refs/heads/")
-            && other.target.is_none()
-            && Some(&other.name) != branches.head.branch.as_ref()
+        other.is_local_branch() && Some(&other.name) != branches.head.branch.as_ref()
     };
     let mut others: Vec<&Ref> = branches.refs.iter().filter(is_other).collect();
     let outside = Vec::from_iter(

@@ -180,8 +180,9 @@ fn require_files(
     let Some((work, restaging)) = work.zip(amendments.edit.restaging.as_ref()) else {
         return Ok(());
     };
-    let changes = repo.store.diff_trees(restaging.before, restaging.after)?;
-    let paths = Vec::from_iter(changes.into_iter().map(|change| change.path));
+    let paths = repo
+        .store
+        .changed_paths(restaging.before, restaging.after)?;
     let mut unseen = work.differences(repo, restaging.after, &paths)?;
     unseen.extend(
         repo.worktree
