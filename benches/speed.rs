@@ -9,6 +9,10 @@ mod beside_git;
 mod growth;
 #[path = "speed/histories.rs"]
 mod histories;
+#[path = "speed/jj.rs"]
+mod jj;
+#[path = "speed/stacks.rs"]
+mod stacks;
 #[path = "speed/timing.rs"]
 mod timing;
 

@@ -3,13 +3,15 @@
 # Prints the flags of verb $1.
 __git_rebase_safe_flags() {
     case $1 in
-    '') echo '-C --json --color --max-bytes --onto --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --switch-to --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-ff -f --no-verify --stat -v --quiet -q --continue --skip --abort --quit --edit-todo --show-current-patch --help -h --version -V' ;;
+    '') echo '-C --json --color --max-bytes --onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q --continue --skip --abort --quit --edit-todo --show-current-patch --help -h --version -V' ;;
     status) echo '-C --json --color --max-bytes --help -h' ;;
-    preflight) echo '--onto --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --switch-to --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-ff -f --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
-    start) echo '--onto --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --switch-to --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-ff -f --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
+    preflight) echo '--onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
+    start) echo '--onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
     proceed | continue) echo '--message -m --no-keep-stop --expect-stop --expect-head --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
     skip) echo '--expect-stop --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
     abort) echo '--quit --allow -C --json --color --max-bytes --help -h' ;;
+    restack) echo '--all --onto --dry-run --allow -C --json --color --max-bytes --help -h' ;;
+    push) echo '--stack --dry-run --allow -C --json --color --max-bytes --help -h' ;;
     changes) echo '--base -C --json --color --max-bytes --help -h' ;;
     absorb) echo '--into --from --base --fixups --dry-run --no-update-refs --allow -C --json --color --max-bytes --help -h' ;;
     reword) echo '--message -m --subject --author --dry-run --no-update-refs --allow -C --json --color --max-bytes --help -h' ;;
@@ -18,7 +20,7 @@ __git_rebase_safe_flags() {
     todo) echo '--set --edit -e --allow -C --json --color --max-bytes --help -h' ;;
     back) echo '--expect-stop --autostash -C --json --color --max-bytes --help -h' ;;
     finish) echo '--allow --include-diff -C --json --color --max-bytes --help -h' ;;
-    verify) echo '--base --old-base --include-diff --allow -C --json --color --max-bytes --help -h' ;;
+    verify) echo '--base --old-base --review --include-diff --allow -C --json --color --max-bytes --help -h' ;;
     undo) echo '--redo --autostash --allow -C --json --color --max-bytes --help -h' ;;
     backups) echo '--prune -C --json --color --max-bytes --help -h' ;;
     conflicts) echo '--context --include-file-diffs --full --from-region -C --json --color --max-bytes --help -h' ;;
@@ -36,11 +38,13 @@ __git_rebase_safe_flags() {
 __git_rebase_safe_kind() {
     kind=
     case $1:$2 in
-    '':) kind='revisions status preflight start proceed continue skip abort changes absorb reword amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup' ;;
+    '':) kind='revisions status preflight start proceed continue skip abort restack push changes absorb reword amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup' ;;
     *:-C) kind=files ;;
     *:--color) kind='words auto always never' ;;
     *:--max-bytes) kind=nothing ;;
     '':--onto) kind=revisions ;;
+    '':--branch) kind=nothing ;;
+    '':--switch-to) kind=revisions ;;
     '':--todo) kind=files ;;
     '':--edit) kind=revisions ;;
     '':--reword) kind=revisions ;;
@@ -51,7 +55,6 @@ __git_rebase_safe_kind() {
     '':--check-command) kind=nothing ;;
     '':--check-timeout) kind=nothing ;;
     '':--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
-    '':--switch-to) kind=revisions ;;
     '':--exec | '':-x) kind=nothing ;;
     '':--strategy-option | '':-X) kind=nothing ;;
     '':--gpg-sign | '':-S) kind=nothing ;;
@@ -59,6 +62,8 @@ __git_rebase_safe_kind() {
     '':--empty) kind='words drop keep stop' ;;
     preflight:) kind=revisions ;;
     preflight:--onto) kind=revisions ;;
+    preflight:--branch) kind=nothing ;;
+    preflight:--switch-to) kind=revisions ;;
     preflight:--todo) kind=files ;;
     preflight:--edit) kind=revisions ;;
     preflight:--reword) kind=revisions ;;
@@ -69,7 +74,6 @@ __git_rebase_safe_kind() {
     preflight:--check-command) kind=nothing ;;
     preflight:--check-timeout) kind=nothing ;;
     preflight:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
-    preflight:--switch-to) kind=revisions ;;
     preflight:--exec | preflight:-x) kind=nothing ;;
     preflight:--strategy-option | preflight:-X) kind=nothing ;;
     preflight:--gpg-sign | preflight:-S) kind=nothing ;;
@@ -77,6 +81,8 @@ __git_rebase_safe_kind() {
     preflight:--empty) kind='words drop keep stop' ;;
     start:) kind=revisions ;;
     start:--onto) kind=revisions ;;
+    start:--branch) kind=nothing ;;
+    start:--switch-to) kind=revisions ;;
     start:--todo) kind=files ;;
     start:--edit) kind=revisions ;;
     start:--reword) kind=revisions ;;
@@ -87,7 +93,6 @@ __git_rebase_safe_kind() {
     start:--check-command) kind=nothing ;;
     start:--check-timeout) kind=nothing ;;
     start:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
-    start:--switch-to) kind=revisions ;;
     start:--exec | start:-x) kind=nothing ;;
     start:--strategy-option | start:-X) kind=nothing ;;
     start:--gpg-sign | start:-S) kind=nothing ;;
@@ -100,6 +105,11 @@ __git_rebase_safe_kind() {
     skip:--expect-stop) kind=nothing ;;
     skip:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
     abort:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    restack:) kind=revisions ;;
+    restack:--onto) kind=revisions ;;
+    restack:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    push:) kind=revisions ;;
+    push:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
     changes:) kind=revisions ;;
     changes:--base) kind=revisions ;;
     absorb:) kind=files ;;

@@ -8,12 +8,12 @@ function __git_rebase_safe_conflicted
 end
 
 function __git_rebase_safe_has_no_verb
-    not __fish_seen_subcommand_from status preflight start proceed continue skip abort changes absorb reword amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup
+    not __fish_seen_subcommand_from status preflight start proceed continue skip abort restack push changes absorb reword amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup
 end
 
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_git_rebase_safe_global_optspecs
-    string join \n C= json color= max-bytes= onto= keep-base root r/rebase-merges no-rebase-merges autosquash no-autosquash update-refs no-update-refs autostash no-autostash todo= i/interactive edit= edit-every break-first reword= drop= fixup= squash= move= signoff check-command= check-edits-only no-check-halts check-timeout= no-in-memory auto-resolve allow= switch-to= fork-point x/exec= X/strategy-option= S/gpg-sign= no-gpg-sign trailer= committer-date-is-author-date reset-author-date empty= no-keep-empty reapply-cherry-picks rebase-cousins f/no-ff no-verify v/stat q/quiet continue skip abort quit edit-todo show-current-patch h/help V/version
+    string join \n C= json color= max-bytes= onto= branch= dry-run switch-to= f/no-ff keep-base root r/rebase-merges no-rebase-merges autosquash no-autosquash update-refs no-update-refs autostash no-autostash todo= i/interactive edit= edit-every break-first reword= drop= fixup= squash= move= signoff check-command= check-edits-only no-check-halts check-timeout= no-in-memory auto-resolve allow= fork-point x/exec= X/strategy-option= S/gpg-sign= no-gpg-sign trailer= committer-date-is-author-date reset-author-date empty= no-keep-empty reapply-cherry-picks rebase-cousins no-verify v/stat q/quiet continue skip abort quit edit-todo show-current-patch h/help V/version
 end
 
 function __fish_git_rebase_safe_needs_command
@@ -43,16 +43,18 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l onto -d 'Land on REV instead of BASE' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l todo -d 'Your own steps, in git\'s todo syntax' -r -F
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l branch -d 'Rebase this branch, with no checkout' -r -f
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l switch-to -d 'Check out this branch first' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l todo -d 'Steps, in git\'s todo syntax' -r -F
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reword -d 'REV=MESSAGE: give REV a new message' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reword -d 'REV=MESSAGE: a new message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l drop -d 'Leave REV out. It may be A..B, also in --fixup, --squash and --move' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l squash -d 'REV=TARGET: like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l squash -d 'Like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-command -d 'Shell command to run after each commit; failure halts' -r -f
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-timeout -d 'Seconds after which a check has failed' -r -f
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-command -d 'Shell command for each commit; failure halts' -r -f
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-timeout -d 'Seconds a check may take' -r -f
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -74,7 +76,6 @@ message_changed\t''
 author_changed\t''
 base_rewritten\t''
 ref_not_moved\t''"
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l switch-to -d 'BRANCH, for a call that has no BASE' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s x -l exec -d 'Add an exec step after each commit' -r -f
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s X -l strategy-option -d 'An option for git\'s merge. Here `theirs` is your commit, and `ours` the base' -r -f
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s S -l gpg-sign -d 'Sign the new commits; -SKEY names the key' -r -f
@@ -83,24 +84,26 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l empty -d 'What
 keep\t''
 stop\t''"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l json -d 'Print one JSON object, on failure too'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l keep-base -d 'Stay where the branch forked from BASE'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l root -d 'Replay every commit, down to the root'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s r -l rebase-merges -d 'Keep merges instead of refusing them'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l dry-run -d 'With --branch: only show it'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s f -l no-ff -d 'Make every commit anew'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l keep-base -d 'Stay where it forked from BASE'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l root -d 'Replay down to the root'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s r -l rebase-merges -d 'Keep merges'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-rebase-merges -d 'Ignore rebase.rebaseMerges'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l autosquash -d 'Fold in fixup!, squash! and amend! commits'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l autosquash -d 'Fold in fixup!, squash! and amend!'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-autosquash -d 'Ignore rebase.autoSquash'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l update-refs -d 'Carry along the branches stacked in the range'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l update-refs -d 'Carry along branches in the range'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-update-refs -d 'Ignore rebase.updateRefs'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l autostash -d 'Set uncommitted changes aside for the run'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l autostash -d 'Set uncommitted changes aside'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-autostash -d 'Ignore rebase.autoStash'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s i -l interactive -d 'Edit the todo in your editor; it is checked before anything starts'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l edit-every -d 'Stop at every commit'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l break-first -d 'Stop before the first commit'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l signoff -d 'Add Signed-off-by to each message'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-edits-only -d 'Check only edited and reworded commits'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-check-halts -d 'No gate: only report the check, at each stop and at the end'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-in-memory -d 'Let git\'s sequencer make every commit'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l auto-resolve -d 'Compose automatic conflicts, and go on'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l signoff -d 'Add Signed-off-by'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-edits-only -d 'Check only edited commits'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-check-halts -d 'Only report the check, at stops and at the end'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-in-memory -d 'Let git make every commit'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l auto-resolve -d 'Compose automatic conflicts'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-gpg-sign -d 'Ignore commit.gpgSign'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
@@ -108,7 +111,6 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reset-author-d
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-keep-empty -d 'Drop the commits that were empty to begin with'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reapply-cherry-picks -d 'Replay even the commits that the base has'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l rebase-cousins -d 'Like --rebase-merges, with side branches that fork below the base moved onto it too'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s f -l no-ff -d 'Make every commit anew, even one that is in its place'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-verify -d 'Do not run the pre-rebase hook'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s v -l stat -d 'Show which files the base has changed'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s q -l quiet -d 'Print only warnings, unless the run stops or fails'
@@ -120,29 +122,31 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l edit-todo -d '
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l show-current-patch -d 'Show the commit being applied'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s V -l version -d 'Print version'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "status" -d 'Say where things stand in a rebase, cherry-pick, revert, merge or am, and what to do next'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "preflight" -d 'Show what `start` would do with the same arguments, and which commits will conflict; changes nothing'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "start" -d 'Rebase or edit the current branch, with a backup first and a verdict at the end'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "status" -d 'Say where a rebase, cherry-pick, revert, merge or am stands, and what to do next'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "preflight" -d 'Show what `start` would do with the same arguments, and which commits will conflict'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "start" -d 'Rebase or edit the current branch, with a backup and a verdict'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "proceed" -d 'Commit what is staged and go on with the rebase, cherry-pick, revert, merge or am'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "continue" -d 'Commit what is staged and go on with the rebase, cherry-pick, revert, merge or am'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "skip" -d 'Drop the commit being applied, and go on; the working files are saved first'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "abort" -d 'Give up and return to the start, also from state unverified; whatever that overwrites is saved first'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "abort" -d 'Return to the start, also from state unverified; what that overwrites is saved first'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "restack" -d 'Put each branch of a stack on its parent\'s tip, also after a squash-merge'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "push" -d 'Push rewritten branches, and never replace a commit unaccounted for'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "changes" -d 'List the uncommitted hunks, where `absorb` would put each, and the branch\'s commits'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "absorb" -d 'Put uncommitted changes into the commits they belong to'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "reword" -d 'Give any commit a new message or author; uncommitted work stays as it is'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "amend" -d 'Amend the commit that a rebase is stopped on'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "split" -d 'Split any commit in one call, or the one that a rebase is stopped on'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "todo" -d 'List the steps that are left in a rebase, or replace them'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "back" -d 'Return to the previous stop, to answer it differently; the work since is saved first'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "finish" -d 'Take the verdict of a run that has ended, and close it; needed only in state unverified'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "verify" -d 'Account for every commit and line of a rewrite, whatever tool made it; changes nothing'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "undo" -d 'Take a finished run back, keeping uncommitted and untracked files; repeating it changes nothing'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "backups" -d 'List the runs that can be undone and the saved work, each with the command that restores it'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "back" -d 'Return to the previous stop; the work since is saved first'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "finish" -d 'Judge and close a run that has ended; needed only in state unverified'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "verify" -d 'Account for every commit and line of a rewrite, whatever tool made it'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "undo" -d 'Take a finished run back, keeping uncommitted and untracked files'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "backups" -d 'List the runs that can be undone and the saved work, with how to restore each'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "conflicts" -d 'Show each conflict as what the two sides did to their base'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "resolve" -d 'Answer conflicts and stage the result'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "history" -d 'List the commits that touched a file or folder, newest first, through renames'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "diff" -d 'Show how a file or folder changed from an earlier commit or time to HEAD, through renames'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "read" -d 'Read a working file, or the file as it stood at a commit, under the name it had then'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "diff" -d 'Show how a file or folder changed since a commit or a time, through renames'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "read" -d 'Read a working file, or the file as it stood at a commit, through renames'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "sync" -d 'Pull from the branch\'s upstream, then push; never forces'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "mcp" -d 'Serve every verb to an agent, as MCP tools on standard input and output'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "setup" -d 'Install the man pages and shell completions, or hooks that guard plain git'
@@ -154,16 +158,18 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" 
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l onto -d 'Land on REV instead of BASE' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l todo -d 'Your own steps, in git\'s todo syntax' -r -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l branch -d 'Rebase this branch, with no checkout' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l switch-to -d 'Check out this branch first' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l todo -d 'Steps, in git\'s todo syntax' -r -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l reword -d 'REV=MESSAGE: give REV a new message' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l reword -d 'REV=MESSAGE: a new message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l drop -d 'Leave REV out. It may be A..B, also in --fixup, --squash and --move' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l squash -d 'REV=TARGET: like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l squash -d 'Like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-command -d 'Shell command to run after each commit; failure halts' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-timeout -d 'Seconds after which a check has failed' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-command -d 'Shell command for each commit; failure halts' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-timeout -d 'Seconds a check may take' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -185,7 +191,6 @@ message_changed\t''
 author_changed\t''
 base_rewritten\t''
 ref_not_moved\t''"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l switch-to -d 'BRANCH, for a call that has no BASE' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s x -l exec -d 'Add an exec step after each commit' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s X -l strategy-option -d 'An option for git\'s merge. Here `theirs` is your commit, and `ours` the base' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s S -l gpg-sign -d 'Sign the new commits; -SKEY names the key' -r -f
@@ -198,24 +203,26 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l keep-base -d 'Stay where the branch forked from BASE'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l root -d 'Replay every commit, down to the root'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s r -l rebase-merges -d 'Keep merges instead of refusing them'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l dry-run -d 'With --branch: only show it'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s f -l no-ff -d 'Make every commit anew'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l keep-base -d 'Stay where it forked from BASE'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l root -d 'Replay down to the root'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s r -l rebase-merges -d 'Keep merges'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-rebase-merges -d 'Ignore rebase.rebaseMerges'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l autosquash -d 'Fold in fixup!, squash! and amend! commits'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l autosquash -d 'Fold in fixup!, squash! and amend!'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-autosquash -d 'Ignore rebase.autoSquash'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l update-refs -d 'Carry along the branches stacked in the range'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l update-refs -d 'Carry along branches in the range'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-update-refs -d 'Ignore rebase.updateRefs'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l autostash -d 'Set uncommitted changes aside for the run'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l autostash -d 'Set uncommitted changes aside'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-autostash -d 'Ignore rebase.autoStash'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s i -l interactive -d 'Edit the todo in your editor; it is checked before anything starts'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l edit-every -d 'Stop at every commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l break-first -d 'Stop before the first commit'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l signoff -d 'Add Signed-off-by to each message'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-edits-only -d 'Check only edited and reworded commits'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-check-halts -d 'No gate: only report the check, at each stop and at the end'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-in-memory -d 'Let git\'s sequencer make every commit'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l auto-resolve -d 'Compose automatic conflicts, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l signoff -d 'Add Signed-off-by'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-edits-only -d 'Check only edited commits'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-check-halts -d 'Only report the check, at stops and at the end'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-in-memory -d 'Let git make every commit'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l auto-resolve -d 'Compose automatic conflicts'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-gpg-sign -d 'Ignore commit.gpgSign'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
@@ -223,7 +230,6 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-keep-empty -d 'Drop the commits that were empty to begin with'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l reapply-cherry-picks -d 'Replay even the commits that the base has'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l rebase-cousins -d 'Like --rebase-merges, with side branches that fork below the base moved onto it too'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s f -l no-ff -d 'Make every commit anew, even one that is in its place'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-verify -d 'Do not run the pre-rebase hook'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s v -l stat -d 'Show which files the base has changed'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s q -l quiet -d 'Print only warnings, unless the run stops or fails'
@@ -231,16 +237,18 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l onto -d 'Land on REV instead of BASE' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l todo -d 'Your own steps, in git\'s todo syntax' -r -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l branch -d 'Rebase this branch, with no checkout' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l switch-to -d 'Check out this branch first' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l todo -d 'Steps, in git\'s todo syntax' -r -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l reword -d 'REV=MESSAGE: give REV a new message' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l reword -d 'REV=MESSAGE: a new message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l drop -d 'Leave REV out. It may be A..B, also in --fixup, --squash and --move' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l squash -d 'REV=TARGET: like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l squash -d 'Like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-command -d 'Shell command to run after each commit; failure halts' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-timeout -d 'Seconds after which a check has failed' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-command -d 'Shell command for each commit; failure halts' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-timeout -d 'Seconds a check may take' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -262,7 +270,6 @@ message_changed\t''
 author_changed\t''
 base_rewritten\t''
 ref_not_moved\t''"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l switch-to -d 'BRANCH, for a call that has no BASE' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s x -l exec -d 'Add an exec step after each commit' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s X -l strategy-option -d 'An option for git\'s merge. Here `theirs` is your commit, and `ours` the base' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s S -l gpg-sign -d 'Sign the new commits; -SKEY names the key' -r -f
@@ -275,24 +282,26 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l keep-base -d 'Stay where the branch forked from BASE'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l root -d 'Replay every commit, down to the root'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s r -l rebase-merges -d 'Keep merges instead of refusing them'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l dry-run -d 'With --branch: only show it'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s f -l no-ff -d 'Make every commit anew'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l keep-base -d 'Stay where it forked from BASE'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l root -d 'Replay down to the root'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s r -l rebase-merges -d 'Keep merges'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-rebase-merges -d 'Ignore rebase.rebaseMerges'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l autosquash -d 'Fold in fixup!, squash! and amend! commits'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l autosquash -d 'Fold in fixup!, squash! and amend!'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-autosquash -d 'Ignore rebase.autoSquash'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l update-refs -d 'Carry along the branches stacked in the range'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l update-refs -d 'Carry along branches in the range'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-update-refs -d 'Ignore rebase.updateRefs'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l autostash -d 'Set uncommitted changes aside for the run'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l autostash -d 'Set uncommitted changes aside'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-autostash -d 'Ignore rebase.autoStash'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s i -l interactive -d 'Edit the todo in your editor; it is checked before anything starts'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l edit-every -d 'Stop at every commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l break-first -d 'Stop before the first commit'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l signoff -d 'Add Signed-off-by to each message'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-edits-only -d 'Check only edited and reworded commits'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-check-halts -d 'No gate: only report the check, at each stop and at the end'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-in-memory -d 'Let git\'s sequencer make every commit'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l auto-resolve -d 'Compose automatic conflicts, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l signoff -d 'Add Signed-off-by'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-edits-only -d 'Check only edited commits'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-check-halts -d 'Only report the check, at stops and at the end'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-in-memory -d 'Let git make every commit'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l auto-resolve -d 'Compose automatic conflicts'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-gpg-sign -d 'Ignore commit.gpgSign'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
@@ -300,17 +309,16 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-keep-empty -d 'Drop the commits that were empty to begin with'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l reapply-cherry-picks -d 'Replay even the commits that the base has'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l rebase-cousins -d 'Like --rebase-merges, with side branches that fork below the base moved onto it too'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s f -l no-ff -d 'Make every commit anew, even one that is in its place'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-verify -d 'Do not run the pre-rebase hook'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s v -l stat -d 'Show which files the base has changed'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s q -l quiet -d 'Print only warnings, unless the run stops or fails'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l git-spelling -d 'The call had no verb, so it means what it would mean to git'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s m -l message -d 'A new message for this stop\'s commit' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-stop -d 'Refuse at any other stop_id, so a retry is safe' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s m -l message -d 'A new message for the commit' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-stop -d 'Refuse at any other stop_id' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-head -d 'Refuse unless HEAD is this commit' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -337,14 +345,14 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed"
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l no-keep-stop -d 'Do not stop again after a conflicted edit or reword'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l auto-resolve -d 'Compose automatic conflicts, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l no-keep-stop -d 'No second stop at a conflicted edit or reword'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l auto-resolve -d 'Compose automatic conflicts'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s m -l message -d 'A new message for this stop\'s commit' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-stop -d 'Refuse at any other stop_id, so a retry is safe' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s m -l message -d 'A new message for the commit' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-stop -d 'Refuse at any other stop_id' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-head -d 'Refuse unless HEAD is this commit' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -371,12 +379,12 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l no-keep-stop -d 'Do not stop again after a conflicted edit or reword'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l auto-resolve -d 'Compose automatic conflicts, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l no-keep-stop -d 'No second stop at a conflicted edit or reword'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l auto-resolve -d 'Compose automatic conflicts'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l expect-stop -d 'Refuse at any other stop_id, so a retry is safe' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l allow -d 'Waive a refusal: orphaned_fixup keeps its fixups as commits' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l expect-stop -d 'Refuse at any other stop_id' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l allow -d 'orphaned_fixup keeps its fixups as commits' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -403,10 +411,10 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l auto-resolve -d 'Compose automatic conflicts, and go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l auto-resolve -d 'Compose automatic conflicts'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -s h -l help -d 'Print help'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l allow -d 'Waive a refusal: branch_moved' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l allow -d 'Waive branch_moved' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -436,7 +444,70 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l quit -d 'Forget the rebase and stay where it has come to, as `git rebase --quit` does'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -s h -l help -d 'Print help'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l base -d 'Consider anybody\'s commits after REV' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l onto -d 'Where the bottom goes' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l all -d 'Every local stack'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l dry-run -d 'Only show it'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
+dropped_commits\t''
+duplicate_commits\t''
+foreign_commits\t''
+merges_in_range\t''
+no_merge_base\t''
+published\t''
+branch_moved\t''
+markers\t''
+empty_commit\t''
+reverted_change\t''
+unexplained_change\t''
+split_incomplete\t''
+orphaned_fixup\t''
+check_failed\t''
+lost_commit\t''
+folded_commit\t''
+branch_change\t''
+message_changed\t''
+author_changed\t''
+base_rewritten\t''
+ref_not_moved\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l stack -d 'The whole stack'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l dry-run -d 'Only show it'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l base -d 'Take anybody\'s commits after REV' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -445,9 +516,9 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l into -d 'REV=WHAT: put WHAT into REV: paths, hunk ids or ID:FROM-TO, with commas. REV alone takes all' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l from -d 'Move changes out of this commit instead' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l base -d 'Consider anybody\'s commits after REV' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l from -d 'Move changes out of this commit' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l base -d 'Take anybody\'s commits after REV' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -474,15 +545,15 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" 
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l fixups -d 'Make fixup! commits, and rewrite nothing'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l dry-run -d 'Only show the result'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l fixups -d 'Only make fixup! commits'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l dry-run -d 'Only show it'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l no-update-refs -d 'Move no other branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -s m -l message -d 'The new message' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l subject -d 'A new first line; the body and trailers stay' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l subject -d 'A new first line; the rest stays' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l author -d 'A new author: \'Name <email>\'' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -509,14 +580,14 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" 
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l dry-run -d 'Only show the result'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l dry-run -d 'Only show it'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l no-update-refs -d 'Move no other branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s m -l message -d 'The new message' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l subject -d 'A new first line; the body and trailers stay' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l subject -d 'A new first line; the rest stays' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l author -d 'A new author: \'Name <email>\'' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -544,14 +615,14 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s e -l edit -d 'Edit the message in your editor'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s a -l stage-tracked -d 'First stage every change to tracked files'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s a -l stage-tracked -d 'First stage all tracked changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l piece -d 'WHAT=MESSAGE: each piece in order, WHAT as in `absorb`. The rest keeps its message' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s m -l message -d 'At a stop: the message of one piece' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l path -d 'A file or folder for that piece' -r -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l hunk -d 'A hunk for it: ID or ID:FROM-TO' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -579,13 +650,13 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l uncommit -d 'Make the rest of REV uncommitted work'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l dry-run -d 'Only show the result'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l dry-run -d 'Only show it'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l no-update-refs -d 'Move no other branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l rest -d 'Everything that is left'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l set -d 'The new steps, in git\'s todo syntax; checked as `start` checks them' -r -F
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l allow -d 'Waive a refusal: CODE[:REV]' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l set -d 'The new steps, in git\'s todo syntax' -r -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -615,16 +686,16 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -s e -l edit -d 'Edit them in your editor'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -s h -l help -d 'Print help'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l expect-stop -d 'Refuse at any other stop_id, so a retry is safe' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l expect-stop -d 'Refuse at any other stop_id' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l autostash -d 'Reopen an ended run despite uncommitted changes'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l autostash -d 'Take along uncommitted changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -s h -l help -d 'Print help'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l allow -d 'Accept a finding: CODE or CODE:REV' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l allow -d 'Accept a finding: CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -651,12 +722,12 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" 
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l include-diff -d 'Add the lines of every change and finding'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l include-diff -d 'Add the lines of each change'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l base -d 'The branch that NEW landed on; needed with OLD' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l old-base -d 'The old upstream of an --onto rebase' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l allow -d 'Accept a finding, for this call: CODE[:REV]' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l base -d 'What NEW landed on; needed with OLD' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l old-base -d 'The BASE of an --onto rebase' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l allow -d 'Accept a finding: CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -683,10 +754,11 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" 
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l include-diff -d 'Add the lines of every change and finding'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l review -d 'Only describe it, for a reviewer'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l include-diff -d 'Add the lines of each change'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l allow -d 'Waive a refusal: branch_moved' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l allow -d 'Waive branch_moved' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -714,10 +786,10 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l redo -d 'Take an undo back'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l autostash -d 'Take along uncommitted changes to files that it changes'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l autostash -d 'Take along uncommitted changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -s h -l help -d 'Print help'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l prune -d 'Delete those older than AGE, such as 30d or 2 weeks' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l prune -d 'Delete those older than AGE, such as 30d' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -744,7 +816,7 @@ composed\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region -d 'N=CHOICE for one region; `--take` covers the rest' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region-text -d 'N=TEXT: the lines to stand in one region' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l content -d 'The whole file' -r -F
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l allow -d 'Waive a refusal by its code' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l allow -d 'Waive a refusal' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -772,11 +844,11 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -s e -l edit -d 'Open the files in your editor first'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l adapt -d 'Edits outside the regions, or in other files, are meant'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l adapt -d 'Edits outside the regions are meant'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l reopen -d 'Put the conflict back'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l since -d 'Committed at or after: 2026-04-01, an ISO 8601 time, "3 days ago"' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l since -d 'Committed since: 2026-04-01, ISO 8601, "3 days ago"' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l until -d 'Committed at or before' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -s n -l limit -d 'At most this many, 1 to 100 [default: 20]' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
@@ -786,7 +858,7 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -s h -l help -d 'Print help'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l since-sha -d 'From this commit (4 or more digits); give this or a time' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l since-sha -d 'From this commit; give this or a time' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l since-timestamp -d 'From this time: 2026-04-01, ISO 8601, "3 days ago"' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -s n -l limit -d 'At most this many commits, 1 to 100 [default: all]' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
@@ -809,7 +881,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -s
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l direction -d 'Which legs to run' -r -f -a "pull\t''
 push\t''
 both\t''"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l on-conflict -d 'auto: stop at a terminal, else siblings for notes and abort for code' -r -f -a "auto\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l on-conflict -d 'auto: siblings for notes, abort for code, stop at a terminal' -r -f -a "auto\t''
 siblings\t''
 stop\t''
 abort\t''"
@@ -845,6 +917,8 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed continue" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -f -a "(__git_rebase_safe_revisions)"

@@ -4,6 +4,8 @@ use std::{fs, path::Path};
 
 use anyhow::{Result, ensure};
 
+use crate::jj::compare_with_jj;
+use crate::stacks;
 use crate::{
     histories::{self, Shape},
     timing::{Bench, Entry, RESET, RESTORE, Repo, SAVE},
@@ -73,7 +75,7 @@ fn stacked_branches(bench: &Bench) -> Result<()> {
 
 pub fn on_real_history(bench: &Bench, path: Option<&Path>) -> Result<()> {
     type Case = fn(&Repo, &str) -> Result<()>;
-    let cases: [(&str, Case); 8] = [
+    let cases: [(&str, Case); 10] = [
         ("real: 50 clean commits", rebases),
         ("real: 50 commits, signed with ssh", signed),
         (
@@ -84,6 +86,11 @@ pub fn on_real_history(bench: &Bench, path: Option<&Path>) -> Result<()> {
         ("real: rewording the 50th commit back", rewording),
         ("real: the verdict", verdict),
         ("real: commit and fetch under our hooks", under_our_hooks),
+        ("real: start --branch with 50 commits", stacks::one_branch),
+        (
+            "real: restack, 20 branches of 5 commits",
+            stacks::whole_stack,
+        ),
         // This one comes last, since it leaves a rebase stopped.
         ("real: status at a conflict", status),
     ];
@@ -117,40 +124,8 @@ fn rebases(repo: &Repo, name: &str) -> Result<()> {
         entries.push(replay);
     }
     repo.compare(name, &entries)?;
-    compare_with_jj(repo)
-}
-
-/// Times jj in a clone of its own, since jj keeps its own record of the working tree. The clone has
-/// no tags, because jj will not rewrite a tagged commit.
-fn compare_with_jj(repo: &Repo) -> Result<()> {
-    let clone = repo.bench.empty()?;
-    let jj = "jj --config user.name=Bench --config user.email=bench@example.com --quiet";
-    if repo.sh("jj --version").is_ok() {
-        repo.sh(RESET)?;
-        ensure!(
-            clone
-                .command("git")
-                .args(["clone", "-q", "--shared", "--no-tags"])
-                .arg(&repo.dir)
-                .arg(".")
-                .status()?
-                .success()
-        );
-        clone.sh("git branch main origin/main && git remote remove origin")?;
-        clone.sh(&format!("{jj} git init --colocate"))?;
-        let start = clone.sh(&format!("{jj} op log -n1 --no-graph -T id"))?;
-        let entry = (
-            "jj",
-            &*format!("{jj} op restore {start}"),
-            &*format!("{jj} rebase -b feature -d main"),
-        );
-        println!(
-            "  {:<26}{:>8.1} ms",
-            "jj rebase",
-            clone.medians(&[entry])?[0] * 1e3
-        );
-    }
-    Ok(())
+    repo.sh(RESET)?;
+    compare_with_jj(repo, ":", "feature")
 }
 
 fn signed(repo: &Repo, name: &str) -> Result<()> {

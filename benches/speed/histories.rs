@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use crate::timing::{Bench, Repo};
 
 /// How far the real repository's branch is behind, in first-parent commits.
-const BEHIND: &str = "HEAD~200";
+const BEHIND: &str = "~200";
 
 /// How a synthetic history differs from the plain one.
 #[derive(Clone, Copy, PartialEq)]
@@ -115,32 +115,12 @@ pub fn real<'a>(bench: &'a Bench, path: &Path) -> Result<Repo<'a>> {
             .success()
     );
     repo.sh("git update-ref refs/heads/main HEAD && git remote remove origin")?;
-    let listing = repo.sh(&format!(
-        "git ls-tree -r {BEHIND} | grep ^100644 | cut -f2 | grep -E '^[^\"]*[.](c|h|py|js|rs|go)$'"
-    ))?;
-    let candidates: Vec<&str> = listing.lines().collect();
-    let mut changes = Vec::new();
-    for name in candidates.iter().step_by((candidates.len() / 80).max(1)) {
-        let show = |revision: &str| {
-            repo.command("git")
-                .args(["show", &format!("{revision}:{name}")])
-                .output()
-                .map(|output| output.stdout)
-        };
-        let (old, new) = (show(BEHIND)?, show("main")?);
-        if old.len() > 400 && new.starts_with(&old[..400]) {
-            changes.push((name.to_string(), [b"\n", &old[..]].concat()));
-        }
-    }
-    ensure!(
-        changes.len() >= 50,
-        "the repository has too few source files"
-    );
+    let changes = clean_changes(&repo, 50)?;
     let (base, mut stream) = (
-        repo.sh(&format!("git rev-parse {BEHIND}"))?,
+        repo.sh(&format!("git rev-parse main{BEHIND}"))?,
         Stream::default(),
     );
-    for (index, change) in changes.into_iter().take(50).enumerate() {
+    for (index, change) in changes.into_iter().enumerate() {
         let from = (index == 0).then_some(base.trim());
         stream.commit(
             "feature",
@@ -156,6 +136,59 @@ pub fn real<'a>(bench: &'a Bench, path: &Path) -> Result<Repo<'a>> {
     )?;
     println!("real: the base changed {} of the 50 files too", both.trim());
     Ok(repo)
+}
+
+/// Changes to as many different files at `BEHIND`, none of which conflicts with `main`.
+fn clean_changes(repo: &Repo, count: usize) -> Result<Vec<File>> {
+    let listing = repo.sh(&format!(
+        "git ls-tree -r main{BEHIND} | grep ^100644 | cut -f2 | grep -E '^[^\"]*[.](c|h|py|js|rs|go)$'"
+    ))?;
+    let candidates: Vec<&str> = listing.lines().collect();
+    let mut changes = Vec::new();
+    for name in candidates
+        .iter()
+        .step_by((candidates.len() * 5 / (count * 8)).max(1))
+    {
+        let show = |revision: &str| {
+            repo.command("git")
+                .args(["show", &format!("{revision}:{name}")])
+                .output()
+                .map(|output| output.stdout)
+        };
+        let (old, new) = (show(&format!("main{BEHIND}"))?, show("main")?);
+        if old.len() > 400 && new.starts_with(&old[..400]) {
+            changes.push((name.to_string(), [b"\n", &old[..]].concat()));
+        }
+    }
+    ensure!(
+        changes.len() >= count,
+        "the repository has too few source files"
+    );
+    changes.truncate(count);
+    Ok(changes)
+}
+
+/// Adds the stack `part-1`, `part-2` and so on to a `real` history, with their tips tagged `old-1` and
+/// so on.
+pub fn add_stack(repo: &Repo, branches: usize, commits: usize) -> Result<()> {
+    let (mut tip, mut stream) = (
+        repo.sh(&format!("git rev-parse main{BEHIND}"))?,
+        Stream::default(),
+    );
+    for (index, change) in clean_changes(repo, branches * commits)?
+        .into_iter()
+        .enumerate()
+    {
+        let part = index / commits + 1;
+        tip = stream.commit(
+            &format!("part-{part}"),
+            &format!("Step {index}"),
+            &[tip.trim()],
+            [change],
+        );
+        stream.point(&format!("refs/tags/old-{part}"), &tip);
+    }
+    stream.write_to(repo)
 }
 
 /// Input for `git fast-import`.
@@ -190,6 +223,21 @@ impl Stream {
         mark
     }
 
+    fn write_to(&self, repo: &Repo) -> Result<()> {
+        let mut child = repo
+            .command("git")
+            .args(["fast-import", "--quiet"])
+            .stdin(Stdio::piped())
+            .spawn()?;
+        child
+            .stdin
+            .take()
+            .context("no pipe")?
+            .write_all(&self.bytes)?;
+        ensure!(child.wait()?.success(), "git fast-import failed");
+        Ok(())
+    }
+
     fn point(&mut self, name: &str, commit: &str) {
         self.line(&format!("reset {name}\nfrom {commit}"));
     }
@@ -205,17 +253,7 @@ impl Stream {
 }
 
 fn import(repo: &Repo, stream: &Stream) -> Result<()> {
-    let mut child = repo
-        .command("git")
-        .args(["fast-import", "--quiet"])
-        .stdin(Stdio::piped())
-        .spawn()?;
-    child
-        .stdin
-        .take()
-        .context("no pipe")?
-        .write_all(&stream.bytes)?;
-    ensure!(child.wait()?.success(), "git fast-import failed");
+    stream.write_to(repo)?;
     repo.sh("git tag before feature && git checkout -qf feature")?;
     // The pause keeps the index from being as young as the files,
     // which makes git read them all again.

@@ -27,9 +27,9 @@ pub const SAVE: &str = r#"rm -rf "$PWD.saved" && cp -pR . "$PWD.saved""#;
 pub const RESTORE: &str = r#"find . -mindepth 1 -delete && cp -pR "$PWD.saved/." . &&
     git update-index -q --unmerged --refresh"#;
 
-/// Prints what two contenders must agree on: the trees of HEAD and of each branch, and the index.
-const OUTCOME: &str = "git rev-parse HEAD: && git ls-files --stage &&
-    git for-each-ref --format='%(refname) %(tree)' refs/heads";
+/// These print what two contenders must agree on: HEAD's tree and the index, and each branch's tree.
+const CHECKED_OUT: &str = "git rev-parse HEAD: && git ls-files --stage";
+const BRANCHES: &str = "git for-each-ref --format='%(refname) %(tree)' refs/heads";
 
 pub struct Bench {
     home: TempDir,
@@ -129,11 +129,20 @@ impl Repo<'_> {
 
     /// Runs each contender once, and fails unless they all reach the same trees.
     pub fn ensure_same_trees(&self, entries: &[Entry]) -> Result<()> {
+        self.ensure_same(entries, &format!("{CHECKED_OUT} && {BRANCHES}"))
+    }
+
+    /// The same, for contenders that leave different branches checked out.
+    pub fn ensure_same_branches(&self, entries: &[Entry]) -> Result<()> {
+        self.ensure_same(entries, BRANCHES)
+    }
+
+    fn ensure_same(&self, entries: &[Entry], outcome: &str) -> Result<()> {
         let mut outcomes = Vec::new();
         for (_, reset, line) in entries {
             self.sh(reset)?;
             self.sh(line)?;
-            outcomes.push(self.sh(OUTCOME)?);
+            outcomes.push(self.sh(outcome)?);
         }
         ensure!(
             outcomes.windows(2).all(|pair| pair[0] == pair[1]),

@@ -23,6 +23,17 @@ impl Touched {
         Ok(touched)
     }
 
+    /// Like `between`, for `git read-tree`, which also minds an untracked file at a path that it is to
+    /// remove.
+    pub fn by_switch(store: &Store, from: Id, to: Id) -> Result<Self> {
+        let mut touched = Self::between(store, from, to)?;
+        let removed = store.entries_at(from, &touched.removed)?;
+        touched
+            .written
+            .extend(removed.into_iter().map(|(path, _)| path));
+        Ok(touched)
+    }
+
     pub fn add(&mut self, changes: impl IntoIterator<Item = Change>) {
         for change in changes {
             match change.new {

@@ -1,5 +1,7 @@
 //! Making room for a checkout: all that it would lose, and that no commit holds, goes aside first.
 
+use std::collections::HashSet;
+
 use super::in_the_way::{Touched, in_the_way};
 use crate::git::{IndexFlags, LocalChanges, LockedRepo, Repo};
 use crate::journal::aside;
@@ -83,6 +85,38 @@ impl Room {
     /// as they are.
     pub fn for_git_reset(repo: &Repo, target: Option<Id>) -> Result<Self> {
         Self::for_reset_with(repo, target, repo.worktree.index_flags()?.paths())
+    }
+
+    /// The uncommitted work of any kind that these checkouts could not leave where it is.
+    pub fn collisions(repo: &Repo, touched: &Touched) -> Result<Vec<RepoPath>> {
+        let (head, local) = (
+            repo.refs.head()?.commit,
+            repo.worktree.begin_local_changes()()?,
+        );
+        let staged = if local.staged.is_empty() {
+            repo.store.tree_of(head)?
+        } else {
+            repo.worktree.staged_tree(head)?
+        };
+        let room = Self::find(repo, staged, &local, touched)?;
+        let folders: HashSet<RepoPath> =
+            touched.written.iter().flat_map(RepoPath::folders).collect();
+        let mut paths = local.paths();
+        paths.retain(|path| {
+            touched.contains(path)
+                || folders.contains(path)
+                || path
+                    .folders()
+                    .any(|folder| touched.written.contains(&folder))
+        });
+        paths.extend(
+            room.untracked
+                .into_iter()
+                .chain(room.unseen.into_iter().map(|(path, _)| path)),
+        );
+        paths.sort();
+        paths.dedup();
+        Ok(paths)
     }
 
     /// Leaves these tracked files to the caller too.

@@ -39,10 +39,7 @@ const OTHER_WORDS: &[(&[&str], &str)] = &[
          or in the todo of -i.",
     ),
     (&["log"], "To list commits: git rebase-safe history"),
-    (
-        &["pull", "push", "fetch"],
-        "To pull and push: git rebase-safe sync",
-    ),
+    (&["pull", "fetch"], "To pull and push: git rebase-safe sync"),
     (&["quit"], "That is an option: git rebase-safe --quit"),
     (
         &["rebase"],

@@ -58,11 +58,12 @@ pub fn return_from_abandoned(repo: &LockedRepo, run: Run, head: &Head) -> Result
                 updates: &[update],
                 reason: "rebase-safe: abort",
                 kept_files: None,
+                followers: &[],
             };
             transaction.commit(
                 repo,
                 &run.id,
-                &Room::now(repo, &transaction.touched(&repo.store)?)?,
+                &Room::now(repo, &transaction.touched(repo)?)?,
             )?;
         }
         _ => {

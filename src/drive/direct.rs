@@ -8,17 +8,23 @@ use super::outcome::Outcome;
 use super::overview::Overview;
 use super::session::Session;
 use super::sum_check::SumCheck;
+use super::without_stop::replay_without_stop;
 use super::{commit, ending, start};
+use crate::checkout::Touched;
 use crate::git::{Head, LocalChanges, LockedRepo, ObjectKind, Repo, short_ref};
-use crate::journal::{Event, Run, RunKind, RunOptions};
+use crate::journal::{Event, Run, RunKind};
 use crate::model::{Allow, Code, Failure, Id, Result, Warning, list};
 use crate::plan::direct::DirectPlan;
-use crate::replay::{Committer, FollowParents, Halt, KnownTrees, Replay};
-use crate::rewrite::{Progress, RefMove};
+use crate::rewrite::RefMove;
+use crate::rewrite::Series;
 use crate::sequencer::Signing;
-use crate::todo::Step;
+use crate::transaction::{Follower, require_room};
 use crate::transaction::{Landing, Stashing};
+use crate::verdict;
 use crate::verdict::{Audit, Verdict};
+
+/// The reflog message of the branches that `restack` moves.
+pub const RESTACKED: &str = "rebase-safe: restack";
 
 pub struct Rewritten {
     pub outcome: Outcome,
@@ -38,32 +44,34 @@ pub fn rewrite_directly(
     let repo = session.repo;
     let DirectPlan {
         seen,
-        mut series,
+        kind,
+        mut rewrite,
+        mut options,
         mut known_trees,
         work,
         waived,
         warnings,
         ..
     } = plan;
-    let (mut outcome, mut options) = (Outcome::with_warnings(warnings), RunOptions::default());
-    let given = series.messages.clone();
+    let mut outcome = Outcome::with_warnings(warnings);
+    let given = rewrite.first.messages.clone();
     if is_dry_run {
         options.git.signing = Signing::Off;
     } else {
-        for message in series.messages.values_mut() {
+        for message in rewrite.first.messages.values_mut() {
             *message = through_commit_msg_hook(repo, message)?;
         }
     }
-    let mut run = Run::new(&repo.env, RunKind::Direct, series, options);
+    let mut run = Run::new(&repo.env, kind, rewrite, options);
     waived
         .iter()
         .for_each(|waiver| run.waive(waiver.code, waiver.commit));
 
-    let end = replay(session, &run, &mut known_trees)?;
-    outcome.engine.in_memory = end.rewritten.len();
-    run.set_made(end.rewritten.iter().copied());
-    let moves = moves_to(repo, run.rewrite(), std::slice::from_ref(&end))?;
+    let ends = replay_without_stop(session, &mut run, &mut known_trees)?;
+    outcome.engine.in_memory = ends.iter().map(|end| end.rewritten.len()).sum();
+    let moves = moves_to(repo, run.rewrite(), &ends)?;
     let (verdict, remarks) = judge_before_landing(repo, &mut run, &moves, allow)?;
+    let followers = free_worktrees(repo, &seen, &run, &moves)?;
     if is_dry_run {
         outcome.remarks.warnings.extend(remarks);
         return Ok(Rewritten {
@@ -87,30 +95,35 @@ pub fn rewrite_directly(
         .map(|work| SumCheck::before_landing(repo, work, &run))
         .transpose()?;
     repo.keep_all(
-        moves.iter().filter_map(|moved| moved.after),
+        moves
+            .iter()
+            .filter_map(|moved| moved.after)
+            .chain(run.facts().resolved.values().copied()),
         ObjectKind::Commit,
     )?;
-    run = land(repo, &seen, run, moves)?;
+    run = land(repo, &seen, run, moves, &followers)?;
     if let Some(sum_check) = sum_check {
         run.record(Event::SumChecked(sum_check.differences(repo, &run)?));
     }
 
-    let edit = run.series().direct.as_ref();
-    let successor = |&old: &Id| Some((old, edit?.successor(&run.facts().made, old)));
-    let successors: Vec<(Id, Id)> = run
-        .series()
-        .originals
-        .iter()
-        .filter_map(successor)
-        .filter(|(old, new)| old != new)
-        .collect();
-    repo.set_pseudo_refs(&[("ORIG_HEAD", seen.commit)])?;
+    let successors = successors(&run);
+    let switch = switch_of(repo, &seen, run.refs());
+    if let Some((old, new)) = switch {
+        repo.set_pseudo_refs(&[("ORIG_HEAD", Some(old))])?;
+        if kind.moves_any_branch() {
+            repo.run_hook("post-checkout", &[&old.to_string(), &new.to_string(), "1"])?;
+        }
+    }
+    followers
+        .into_iter()
+        .try_for_each(|follower| follower.run_post_checkout())?;
     repo.announce_rewritten(&successors)?;
-    let as_left = Head {
-        commit: run.new_tip(),
-        ..seen
-    };
-    if let (Err(cause), Some(tip)) = (repo.refs.require_head(&as_left), as_left.commit) {
+    if let Some((_, tip)) = switch
+        && let Err(cause) = repo.refs.require_head(&Head {
+            commit: Some(tip),
+            ..seen
+        })
+    {
         outcome
             .remarks
             .warn(Warning::HeadMovedAfterRun { cause, tip });
@@ -121,52 +134,44 @@ pub fn rewrite_directly(
     })
 }
 
-fn replay(session: &Session, run: &Run, known_trees: &mut KnownTrees) -> Result<Progress> {
-    let (repo, series) = (session.repo, run.series());
-    let mut progress = Progress::new(series, series.onto);
-    let (committer, mut follow) = (Committer::new(repo, run, session.audience), FollowParents);
-    match Replay::new(repo, vec![known_trees, &mut follow], Some(committer)).run(&mut progress) {
-        Ok(Halt::End) => Ok(progress),
-        Ok(Halt::Pause) => Err(Failure::new(
-            Code::GitFailed,
-            "The call was interrupted, and nothing was changed.",
-        )),
-        Ok(halt) => Err(Failure::new(
-            Code::Internal,
-            format!("A direct rewrite halted ({halt:?}), and nothing was changed."),
-        )),
-        Err(failure) if failure.code == Code::WouldConflict => {
-            Err(naming_its_branch(repo, run, &progress, failure)?)
-        }
-        Err(failure) => Err(failure),
-    }
+/// Each original that the run has replaced, with what took its place.
+fn successors(run: &Run) -> Vec<(Id, Id)> {
+    let made = &run.facts().made;
+    let successor = |series: &Series, old: Id| match &series.direct {
+        Some(edit) => Some(edit.successor(made, old)),
+        None => made.get(&old).copied(),
+    };
+    let pairs = run.rewrite().all().flat_map(|series| {
+        series
+            .originals
+            .iter()
+            .filter_map(move |&old| Some((old, successor(series, old)?)))
+    });
+    pairs.filter(|(old, new)| old != new).collect()
 }
 
-/// Says which of the carried branches a conflict is on, unless it is on the run's own.
-fn naming_its_branch(
-    repo: &Repo,
-    run: &Run,
-    progress: &Progress,
-    mut failure: Failure,
-) -> Result<Failure> {
-    let Some(commit) = progress.todo().first().and_then(Step::commit) else {
-        return Ok(failure);
-    };
-    if repo.store.is_ancestor(commit, run.series().old_tip)? {
-        return Ok(failure);
+/// From where to where HEAD goes, if it is among the refs.
+fn switch_of(repo: &Repo, seen: &Head, moves: &[RefMove]) -> Option<(Id, Id)> {
+    let own = moves
+        .iter()
+        .find(|moved| Some(&*moved.name) == repo.refs.checked_out(seen))?;
+    own.before.zip(own.after)
+}
+
+/// Refuses unless every worktree that has one of the branches can follow it, and locks the others.
+fn free_worktrees(repo: &Repo, seen: &Head, run: &Run, moves: &[RefMove]) -> Result<Vec<Follower>> {
+    if !run.kind.moves_any_branch() {
+        return Ok(Vec::new());
     }
-    for branch in &run.series().carried {
-        if let Some(tip) = branch.tip
-            && repo.store.is_ancestor(commit, tip)?
-        {
-            failure.message += &format!(
-                " That commit is on {}, which --no-update-refs leaves where it is.",
-                short_ref(&branch.name)
-            );
-            return Ok(failure.fact("ref", &branch.name));
-        }
+    if let Some((branch, (old, new))) = seen.branch.as_ref().zip(switch_of(repo, seen, moves)) {
+        let store = &repo.store;
+        require_room(
+            repo,
+            branch,
+            &Touched::by_switch(store, store.tree_of(old)?, store.tree_of(new)?)?,
+        )?;
     }
-    Ok(failure)
+    Follower::lock_all(repo, &Vec::from_iter(moves.iter().map(RefMove::update)))
 }
 
 /// Takes the verdict as if the refs had moved. A finding that is not waived is the refusal.
@@ -176,6 +181,21 @@ fn judge_before_landing(
     moves: &[RefMove],
     allow: &Allow,
 ) -> Result<(Verdict, Vec<Warning>)> {
+    // A merge that the replay made must not vouch for itself.
+    let tips = Vec::from_iter(run.rewrite().all().filter_map(|series| {
+        moves
+            .iter()
+            .find(|moved| moved.name == series.ref_name())?
+            .after
+    }));
+    if run.kind.moves_any_branch() {
+        let landed = run.rewrite().all().map(|series| Series {
+            onto: run.rewrite().landing_place(series, &tips),
+            ..series.clone()
+        });
+        verdict::begin_merges_for(&repo.store, &Vec::from_iter(landed))?;
+        repo.store.forget_merges();
+    }
     let (verdict, warnings) = Verdict::waiving(run, allow, |run| {
         let mut landed = run.clone();
         landed.set_refs_left(moves.iter().cloned());
@@ -194,14 +214,19 @@ fn judge_before_landing(
 
 /// Adding commits on top rewrites nothing, so the hook has no say in that.
 fn run_pre_rebase(repo: &LockedRepo, run: &Run) -> Result<()> {
-    if run.series().originals.is_empty() {
-        return Ok(());
+    let is_asked =
+        |series: &&Series| !series.originals.is_empty() && !run.options.git.skips_pre_rebase;
+    for series in run.rewrite().all().filter(is_asked) {
+        let upstream = series
+            .old_base
+            .map_or("--root".into(), |base| base.to_string());
+        let mut arguments = vec![&*upstream];
+        if run.kind.moves_any_branch() {
+            arguments.push(short_ref(series.ref_name()));
+        }
+        require_pre_rebase(repo, &arguments)?;
     }
-    let upstream = run
-        .series()
-        .old_base
-        .map_or("--root".into(), |base| base.to_string());
-    require_pre_rebase(repo, &[&upstream]).map(drop)
+    Ok(())
 }
 
 /// Signing and the hooks may have taken long.
@@ -224,15 +249,25 @@ fn require_unchanged(repo: &Repo, seen: &Head, run: &Run) -> Result<()> {
     Err(Failure::new(Code::DirtyWorktree, message).fact("paths", paths))
 }
 
-fn land(repo: &LockedRepo, seen: &Head, mut run: Run, moves: Vec<RefMove>) -> Result<Run> {
+fn land(
+    repo: &LockedRepo,
+    seen: &Head,
+    mut run: Run,
+    moves: Vec<RefMove>,
+    followers: &[Follower],
+) -> Result<Run> {
     let series = run.series();
     let verb = series.direct.as_ref().map_or("rebase", |edit| &edit.verb);
-    // It has the form by which `verify` finds the last rewrite in a reflog.
-    let reason = format!(
-        "{verb} (finish): {} onto {}",
-        series.ref_name(),
-        series.onto.unwrap_or(series.old_tip)
-    );
+    let reason = match run.kind {
+        // One transaction has one message for all its branches.
+        RunKind::Restack => RESTACKED.into(),
+        // It has the form by which `verify` finds the last rewrite in a reflog.
+        _ => format!(
+            "{verb} (finish): {} onto {}",
+            series.ref_name(),
+            series.onto.unwrap_or(series.old_tip)
+        ),
+    };
     let landing = Landing {
         seen,
         moves,
@@ -240,6 +275,7 @@ fn land(repo: &LockedRepo, seen: &Head, mut run: Run, moves: Vec<RefMove>) -> Re
         local: &LocalChanges::default(),
         stashing: Stashing::default(),
         stay_local: &[],
+        followers,
     };
     match landing.land(repo, &mut run) {
         Ok(()) => Ok(run),

@@ -42,6 +42,7 @@ pub fn fast_forward(
             local: &local,
             stashing: Stashing::default(),
             stay_local,
+            followers: &[],
         }
         .land(repo, &mut run)
     } else {
@@ -53,11 +54,12 @@ pub fn fast_forward(
             updates: &[moved.update()],
             reason: REASON,
             kept_files: None,
+            followers: &[],
         };
         transaction.commit(
             repo,
             &run.id,
-            &Room::now(repo, &transaction.touched(&repo.store)?)?,
+            &Room::now(repo, &transaction.touched(repo)?)?,
         )
     };
     match landed {

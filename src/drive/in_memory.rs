@@ -2,7 +2,9 @@
 
 use super::driver::Driver;
 use crate::git::{ObjectKind, short_ref};
+use crate::journal::Run;
 use crate::journal::{Event, UnaskedAnswer};
+use crate::model::Id;
 use crate::model::{Code, Failure, Result};
 use crate::replay::{
     Committer, Compose, Halt, Replay, ReplayedStep, Resolver, StepResult, why_git_must_commit,
@@ -63,23 +65,7 @@ impl Driver<'_> {
         let mut needed = Vec::from_iter(progress.head);
         needed.extend(progress.carried.iter().filter_map(|carried| carried.after));
         needed.extend(progress.labels.values().flatten());
-        for ReplayedStep {
-            commit,
-            made,
-            result,
-            ..
-        } in replayed
-        {
-            if let StepResult::Conflict(paths) = result {
-                self.run.record_all(
-                    paths
-                        .into_iter()
-                        .map(|path| Event::AutoResolved(UnaskedAnswer { commit, path })),
-                );
-                self.run.record(Event::Resolved { commit, made });
-                needed.push(made);
-            }
-        }
+        needed.extend(record_answers(&mut self.run, replayed));
         let task = match halt {
             Halt::End => Task::Finish,
             Halt::Pause => Task::Pause,
@@ -133,4 +119,27 @@ impl Driver<'_> {
         }
         Ok(size.max(1))
     }
+}
+
+/// Notes the conflicts that a resolver has answered, and returns the commits that hold the answers.
+pub fn record_answers(run: &mut Run, replayed: Vec<ReplayedStep>) -> Vec<Id> {
+    let mut answers = Vec::new();
+    for ReplayedStep {
+        commit,
+        made,
+        result,
+        ..
+    } in replayed
+    {
+        if let StepResult::Conflict(paths) = result {
+            run.record_all(
+                paths
+                    .into_iter()
+                    .map(|path| Event::AutoResolved(UnaskedAnswer { commit, path })),
+            );
+            run.record(Event::Resolved { commit, made });
+            answers.push(made);
+        }
+    }
+    answers
 }

@@ -51,13 +51,14 @@ impl Driver<'_> {
             local: &uncommitted.local,
             stashing,
             stay_local: &uncommitted.stay_local,
+            followers: &[],
         };
         let rewritten: Vec<(Id, Id)> = ends
             .iter()
             .flat_map(|end| end.rewritten.iter().copied())
             .collect();
         self.run.set_made(rewritten.iter().copied());
-        verdict::begin_merges_for(&repo.store, self.run.series())?;
+        verdict::begin_merges_for(&repo.store, std::slice::from_ref(self.run.series()))?;
         match landing.land(repo, &mut self.run) {
             Ok(()) => {}
             Err(TransactionFailure {

@@ -39,6 +39,7 @@ mod overview;
 mod park;
 mod passed_stops;
 mod sum_check;
+mod without_stop;
 
 mod plain_git;
 mod proceed;
@@ -66,7 +67,7 @@ pub use abort::abort;
 pub use advice::{Advice, advise};
 pub use amend::{AmendRequest, amend};
 pub use back::back;
-pub use direct::rewrite_directly;
+pub use direct::{RESTACKED, rewrite_directly};
 pub use ended::End;
 pub use fast_forward::fast_forward;
 pub use finish::finish;

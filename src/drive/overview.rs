@@ -51,11 +51,13 @@ impl Overview {
                     );
                     if is_here || is_ours {
                         let end = end_of(repo, &mut run)?;
-                        let concerns_us = if end == End::Completed {
-                            is_ours
-                        } else {
-                            is_here
-                        };
+                        // Such a run may have left files half moved in any worktree that has one of its branches.
+                        let concerns_us = run.kind.moves_any_branch()
+                            || if end == End::Completed {
+                                is_ours
+                            } else {
+                                is_here
+                            };
                         if concerns_us {
                             overview.open.push((run, end));
                         }
@@ -122,8 +124,8 @@ impl Overview {
 }
 
 fn is_on(run: &Run, head: &Head, worktree: &str) -> bool {
-    run.series().branch == head.branch
-        && (run.series().branch.is_some() || run.worktree == worktree)
+    run.series_of(head.branch.as_deref()).is_some()
+        && (head.branch.is_some() || run.worktree == worktree)
 }
 
 pub fn is_under_way_elsewhere(env: &Environment, id: &str) -> bool {
@@ -148,7 +150,12 @@ pub fn latest_run(env: &Environment, head: &Head) -> Option<Run> {
 
 /// The newest run that stands, and that left the branch where it is now.
 pub fn run_that_left(env: &Environment, head: &Head) -> Option<Run> {
-    runs_on(env, head).find(|run| run.phase() == Phase::Verified && run.new_tip() == head.commit)
+    runs_on(env, head).find(|run| {
+        let left_at = run
+            .series_of(head.branch.as_deref())
+            .and_then(|series| run.new_tip_of(series));
+        run.phase() == Phase::Verified && left_at == head.commit
+    })
 }
 
 /// The call that completes an interrupted undo.

@@ -15,6 +15,7 @@ use crate::model::{
 use crate::rewrite::DirectEdit;
 use crate::rewrite::{CarriedBranch, RefMove, Series};
 use crate::sequencer::Operation;
+use crate::transaction::Follower;
 use crate::transaction::KeptFiles;
 use crate::transaction::Transaction;
 
@@ -76,18 +77,21 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Outcome, Vec<Re
         return Err(in_progress());
     }
     let (updates, overwritten) = plan_moves(repo, &run, &situation.head, request)?;
+    let mut outcome = Outcome::default();
+    let followers = lock_followers(repo, &run, &updates, &mut outcome)?;
     let reason = format!("rebase-safe: undo {}", run.id);
     let transaction = Transaction {
         seen: &situation.head,
         updates: &updates,
         reason: &reason,
+        followers: &followers,
         kept_files: if request.redo {
             KeptFiles::forwards(&run)
         } else {
             KeptFiles::backwards(&run)
         },
     };
-    let switch = situation.head.commit.zip(transaction.target());
+    let switch = situation.head.commit.zip(transaction.target(&repo.refs));
     let partial = partial_checkout_of(repo, &run, &situation.head)?;
     let own_stash = if stash_conflicts {
         run.autostash().zip(situation.head.commit)
@@ -129,7 +133,6 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Outcome, Vec<Re
     }
 
     repo.claim(updates.iter().map(|update| &*update.name))?;
-    let mut outcome = Outcome::default();
     partial.clear(repo, &mut outcome.remarks)?;
     let save = |run: &Run| if is_readable { run.save(repo) } else { Ok(()) };
     if run.new_tip().is_some() {
@@ -183,7 +186,10 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Outcome, Vec<Re
             return Ok((outcome, Vec::new()));
         }
         save(&run)?;
-        let room = Room::now(repo, &transaction.touched(&repo.store)?)?;
+        let room = match switch {
+            Some(_) => Room::now(repo, &transaction.touched(repo)?)?,
+            None => Room::default(),
+        };
         if let Err(failed) = transaction.commit(repo, &run.id, &room) {
             // Otherwise the undo stays open, and `status` says to repeat it. Only completing it
             // returns a stash.
@@ -225,6 +231,30 @@ pub fn undo(session: &Session, request: &UndoRequest) -> Result<(Outcome, Vec<Re
     ))
 }
 
+/// The other worktrees that have followed the run, and so follow it back.
+fn lock_followers(
+    repo: &Repo,
+    run: &Run,
+    updates: &[RefUpdate],
+    outcome: &mut Outcome,
+) -> Result<Vec<Follower>> {
+    if !run.kind.moves_any_branch() {
+        return Ok(Vec::new());
+    }
+    let cut_short = |moved: &RefMove| match run.phase() {
+        Phase::Redoing => Some(moved.update()),
+        Phase::Undoing => Some(RefUpdate {
+            from: moved.after,
+            to: moved.before,
+            ..moved.update()
+        }),
+        _ => None,
+    };
+    let cut_short = Vec::from_iter(run.refs().iter().filter_map(cut_short));
+    Follower::clear_cut_short(repo, &cut_short, &mut outcome.remarks)?;
+    Follower::lock_all(repo, updates)
+}
+
 fn warn_of_push(repo: &Repo, run: &Run, outcome: &mut Outcome) -> Result<()> {
     let target = run
         .series()
@@ -258,8 +288,13 @@ fn find(repo: &Repo, overview: &Overview, id: Option<&str>) -> Result<UndoTarget
             .is_none_or(|run| run.worktree == worktree)
     };
     let moves_here = |kept: &&backup::Kept| {
+        let was_made_from_here = |run: Run| run.kind.moves_any_branch() && run.worktree == worktree;
         kept.moved.iter().any(|moved| moved.name == here)
             && (head.branch.is_some() || is_ours(kept))
+            || journal::load(&repo.env, &kept.id)
+                .ok()
+                .flatten()
+                .is_some_and(was_made_from_here)
     };
     let kept = match id.map(str::trim) {
         Some(id) => runs.iter().find(|kept| kept.id == id),
@@ -373,7 +408,9 @@ fn plan_moves(
         if now == to || request.redo && to.is_none() {
             continue;
         }
-        if let Some((_, place)) = elsewhere.iter().find(|(other, _)| *other == moved.name) {
+        if let Some((_, place)) = elsewhere.iter().find(|(other, _)| *other == moved.name)
+            && !(run.kind.moves_any_branch() && to.is_some())
+        {
             let message = format!(
                 "{name} is checked out in {}, whose files would no longer match it. Run this \
                  there, or switch that worktree to another branch.",
@@ -443,7 +480,7 @@ fn partial_checkout_of(repo: &Repo, run: &Run, head: &Head) -> Result<PartialChe
     let moved = run
         .refs()
         .iter()
-        .find(|moved| moved.name == head.branch.as_deref().unwrap_or("HEAD"));
+        .find(|moved| Some(&*moved.name) == repo.refs.checked_out(head));
     let (from, to) = match (
         run.phase(),
         moved.and_then(|moved| moved.before.zip(moved.after)),

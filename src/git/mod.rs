@@ -40,7 +40,9 @@ pub use files::{executable_bit, remove_if_present, same_content, write_atomicall
 pub use guard_hooks::GuardHook;
 pub use hooks::Hook;
 pub use nul::nul_fields;
-pub use refs::{Head, Ref, RefUpdate, ReflogEntry, Refs, is_valid_ref, short_ref};
+pub use refs::{
+    Head, LoggedMove, Ref, RefUpdate, ReflogEntry, Refs, is_valid_ref, no_such_branch, short_ref,
+};
 pub use repo::Repo;
 pub use store::{
     BlockFile, LFS_POINTER, Language, Merged, ObjectKind, Question, Sides, Stages, Store,

@@ -215,7 +215,7 @@ pub fn list(repo: &Repo) -> Result<Vec<Kept>> {
 }
 
 /// `refs` are those in `NAMESPACE`.
-fn group_by_id(env: &Environment, refs: &[Ref]) -> Vec<Kept> {
+pub fn group_by_id(env: &Environment, refs: &[Ref]) -> Vec<Kept> {
     let mut all: BTreeMap<String, Kept> = BTreeMap::new();
     for found in refs {
         let [id, moment, name] = found.name[NAMESPACE.len()..]

@@ -28,6 +28,21 @@ pub enum RunKind {
     Sync,
     /// `absorb`, `reword` or `split REV`.
     Direct,
+    Restack,
+    /// `start --branch`.
+    Branch,
+}
+
+impl RunKind {
+    /// Whether it is a direct rewrite, which has no sequencer to turn to.
+    pub fn never_stops(self) -> bool {
+        self == Self::Direct || self.moves_any_branch()
+    }
+
+    /// Whether it moves branches wherever they are checked out, or if they are nowhere.
+    pub fn moves_any_branch(self) -> bool {
+        matches!(self, Self::Restack | Self::Branch)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -99,6 +114,13 @@ impl Run {
     /// The first series, which is the only one of a run that has stopped.
     pub fn series(&self) -> &Series {
         &self.state.rewrite.first
+    }
+
+    /// The series of the branch with this full name, or with none of a detached HEAD.
+    pub fn series_of(&self, branch: Option<&str>) -> Option<&Series> {
+        self.rewrite()
+            .all()
+            .find(|series| series.branch.as_deref() == branch)
     }
 
     /// What it does to the index, if it moves uncommitted work into the history or out of it.

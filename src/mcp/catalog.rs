@@ -88,20 +88,16 @@ impl Tool {
                 json!({"description": description, "type": kind}),
             );
         };
-        add("repo", "string", "Repository path");
-        add("max_bytes", "integer", "Result limit");
+        add("repo", "string", "Repository");
+        add("max_bytes", "integer", "Size limit");
         if verb.effect.can_take_long() {
             add(
                 "wait",
                 "number",
-                &format!("Seconds until state running. Default {DEFAULT_WAIT}"),
+                &format!("Seconds to wait. Default {DEFAULT_WAIT}"),
             );
         } else if verb.name == "status" {
-            add(
-                "wait",
-                "number",
-                "Seconds to wait for the result of running work",
-            );
+            add("wait", "number", "Seconds to wait for running work");
         }
         Self {
             verb,
@@ -137,7 +133,7 @@ impl Tool {
                 let first_paragraph = description.split("\n\n").next().unwrap_or_default();
                 *description = match self.verb.name {
                     // It takes just what `start` takes, and a client has to hold the whole list.
-                    "preflight" => "As in start".into(),
+                    "preflight" => "See start".into(),
                     _ => catalog.respell(first_paragraph.trim_end_matches('.'), &command),
                 };
                 // The help of a `--no-…` flag says what `false` does.
@@ -161,7 +157,6 @@ impl Tool {
                 .clone()
                 .map(|required| ("required".into(), required)),
         );
-        input.insert("additionalProperties".into(), json!(false));
 
         let effect = self.verb.effect;
         let annotations = ToolAnnotations::new()

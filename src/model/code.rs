@@ -70,6 +70,7 @@ codes! {
         UnstagedChanges = "unstaged_changes",
         NoRemote = "no_remote",
         WouldConflict = "would_conflict",
+        RemoteMoved = "remote_moved",
     }
     Waivable {
         UnverifiedRun = "unverified_run",

@@ -39,6 +39,11 @@ impl Ident {
         format!("{} <{}>", self.name, self.email)
     }
 
+    /// People change their address, and spell their name in several ways, but seldom both at once.
+    pub fn is_same_person(&self, other: &Self) -> bool {
+        self.email.eq_ignore_ascii_case(&other.email) || self.name == other.name
+    }
+
     /// The date in the form that git takes back unchanged.
     pub fn git_date(&self) -> String {
         format!("@{} {}", self.seconds, self.zone)

@@ -19,6 +19,11 @@ impl Next {
         matches!(self, Self::Call(call) if matches!(call.verb, Proceed | Skip | Back))
     }
 
+    /// Whether it is a `start` that checks out a branch, which a bare repository cannot.
+    pub fn checks_out(&self) -> bool {
+        matches!(self, Self::Call(call) if call.arguments.iter().any(|(name, _)| *name == Parameter::SwitchTo))
+    }
+
     /// Ties each step that moves a run to this stop.
     pub fn tie_to_stop(steps: &mut [Self], stop_id: Option<&str>) {
         for step in steps.iter_mut().filter(|step| step.moves_a_run()) {
@@ -73,6 +78,14 @@ impl Call {
     pub fn with(mut self, name: Parameter, value: impl Into<Argument>) -> Self {
         self.arguments.push((name, value.into()));
         self
+    }
+
+    /// As a dry run, for a step past a refusal that nobody should take without looking.
+    pub fn only_shown(self) -> Self {
+        Self {
+            remark: Some("only shows what it would do".into()),
+            ..self.with(Parameter::DryRun, true)
+        }
     }
 
     pub fn allow(self, code: Code) -> Self {

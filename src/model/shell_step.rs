@@ -26,6 +26,7 @@ pub enum ShellStep {
     // HEAD and branches.
     CheckOutBranch(String),
     CheckOutTracking(String),
+    CherryPick(Vec<Id>),
     DetachAt(Id),
     DetachWorktree(PathBuf),
     ForceBranch {
@@ -35,6 +36,13 @@ pub enum ShellStep {
     Merge(Id),
     RenameBranchTo(String),
     ResetSoft(Id),
+    /// A git command, in another worktree.
+    InWorktree(PathBuf, Box<Self>),
+    /// Our own `start`, for where a call cannot be made.
+    Start {
+        base: Id,
+        onto: String,
+    },
     /// Moves a ref only if it is still at `from`. None there means that it must not exist yet.
     UpdateRef {
         name: String,
@@ -102,6 +110,9 @@ impl ShellStep {
 
             Self::CheckOutBranch(name) => git(&["checkout", name, "--"]),
             Self::CheckOutTracking(upstream) => git(&["checkout", "--track", upstream]),
+            Self::CherryPick(commits) => {
+                git_with(&["cherry-pick"], commits.iter().map(Id::to_string))
+            }
             Self::DetachAt(commit) => git(&["checkout", "--detach", &commit.to_string()]),
             Self::DetachWorktree(place) => {
                 git_with(&["-C"], [bytes(place), b"checkout", b"--detach"])
@@ -110,6 +121,18 @@ impl ShellStep {
             Self::Merge(tip) => git(&["merge", "--no-edit", &tip.to_string()]),
             Self::RenameBranchTo(name) => git(&["branch", "--move", "--", name]),
             Self::ResetSoft(commit) => git(&["reset", "--soft", &commit.to_string()]),
+            Self::InWorktree(place, step) => git_with(
+                &["-C"],
+                [bytes(place).to_vec()]
+                    .into_iter()
+                    .chain(step.words().into_iter().skip(1)),
+            ),
+            Self::Start { base, onto } => git(&[
+                "rebase-safe",
+                "start",
+                &base.to_string(),
+                &format!("--onto={onto}"),
+            ]),
             Self::UpdateRef { name, to, from } => git_with(
                 &["update-ref", name],
                 [to, from].map(|id| id.map(|id| id.to_string()).unwrap_or_default()),

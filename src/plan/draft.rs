@@ -3,7 +3,8 @@
 use super::check::{self, check_coverage, read_todo};
 use super::checked::Plan;
 use super::edits::Editor;
-use super::execs::{leave_out, with_execs};
+use super::execs::with_execs;
+use super::foresee::{Foreseen, foresee};
 use super::problems::Problems;
 use super::range::Range;
 use super::request::PlanRequest;
@@ -14,7 +15,7 @@ use crate::journal::Run;
 use crate::journal::RunOptions;
 use crate::journal::WhenEmpty;
 use crate::model::{Call, Code, Failure, Id, Result, Warning, list};
-use crate::replay::{BaseHistory, KnownTrees, ReplayedStep, StepResult, forecast};
+use crate::replay::{KnownTrees, ReplayedStep, StepResult};
 use crate::rewrite::{CarriedBranch, Series};
 use crate::todo::{Action, LONGEST_TODO, Step, folds_next};
 use std::collections::{BTreeSet, HashMap};
@@ -165,10 +166,11 @@ impl<'a> Draft<'a> {
 
     /// Whether editing the steps would be wasted work.
     pub fn is_refused_whatever_the_steps(&self) -> Result<bool> {
-        let may_stash = self
-            .request
-            .autostash
-            .unwrap_or_else(|| self.repo.env.config.is_on("rebase.autostash"));
+        let may_stash = self.request.kind.never_stops()
+            || self
+                .request
+                .autostash
+                .unwrap_or_else(|| self.repo.env.config.is_on("rebase.autostash"));
         Ok(self.range.commits.is_empty()
             || !may_stash && !self.repo.worktree.local_changes()?.paths().is_empty())
     }
@@ -187,20 +189,25 @@ impl<'a> Draft<'a> {
         self.problems
             .found
             .extend(self.range.require_unmoved(&repo.refs).err());
-        let local_changes = repo.worktree.begin_local_changes();
+        // `start --branch` checks nothing out but its result, and has a look of its own for that.
+        let local_changes =
+            (!self.request.kind.never_stops()).then(|| repo.worktree.begin_local_changes());
         let related = self.range.check_related(repo, &mut self.problems);
         let (forecast, already_upstream, proposal) = if related {
             self.foresee()?
         } else {
             Default::default()
         };
-        let uncommitted = Uncommitted::find(
-            repo,
-            local_changes()?,
-            &self.series.seen_from(&self.range.checked_out),
-            &forecast,
-            &self.request.stay_local,
-        )?;
+        let uncommitted = match local_changes {
+            Some(local_changes) => Uncommitted::find(
+                repo,
+                local_changes()?,
+                &self.series.seen_from(&self.range.checked_out),
+                &forecast,
+                &self.request.stay_local,
+            )?,
+            None => Uncommitted::default(),
+        };
         if !self.leaves_files_alone(&forecast)? {
             self.check_clean(&uncommitted);
         }
@@ -286,17 +293,9 @@ impl<'a> Draft<'a> {
         {
             return Ok(false);
         }
-        let stops = |step: &Step| match step {
-            Step::Exec(_) | Step::Break | Step::Commit(Action::Edit, _) => true,
-            _ => {
-                step.wants_stop()
-                    && step
-                        .commit()
-                        .is_none_or(|commit| !series.messages.contains_key(&commit))
-            }
-        };
+
         let tree = self.repo.store.tree_of(self.range.checked_out.commit)?;
-        Ok(!series.steps.iter().any(stops)
+        Ok(!series.steps.iter().any(|step| series.stops_at(step))
             && forecast.iter().all(|step| step.result == StepResult::Clean)
             && forecast.last().is_some_and(|last| last.tree_after == tree))
     }
@@ -323,48 +322,20 @@ impl<'a> Draft<'a> {
 
     /// Forecasts the steps, leaving out the picks that the base turns out to have.
     fn foresee(&mut self) -> Result<(Vec<ReplayedStep>, Vec<Id>, Option<Call>)> {
-        let (repo, series) = (self.repo, &mut self.series);
-        let (mut asked, mut upstream, mut proposal) = (BTreeSet::new(), Vec::new(), None);
-        let foreseen = loop {
-            let foreseen = forecast(repo, series.onto, &series.steps)?;
-            let troubled: Vec<&ReplayedStep> = foreseen
-                .iter()
-                .filter(|step| step.result != StepResult::Clean && !asked.contains(&step.commit))
-                .collect();
-            let commits: Vec<Id> = troubled.iter().map(|step| step.commit).collect();
-            let base = BaseHistory::read(repo, series.old_base, series.onto, &commits)?;
-            let mut left_out = BTreeSet::new();
-            for step in troubled {
-                if repo.store.commit(step.commit)?.is_merge()
-                    || !base.has_commit(step.commit, step.tree_before)?
-                {
-                    continue;
-                }
-                let is_reapplied = self.request.reapplies_upstream
-                    && (step.result != StepResult::Empty
-                        || self.request.options.empty == WhenEmpty::Keep);
-                if is_reapplied {
-                    continue;
-                }
-                upstream.push(step.commit);
-                // A commit that is to be edited or fixed up stops the run instead, so that the
-                // request is not lost.
-                if series.steps[step.index].action() == Some(Action::Pick)
-                    && !folds_next(&series.steps[step.index + 1..])
-                {
-                    left_out.insert(step.commit);
-                }
-            }
-            if asked.is_empty() && !self.request.names_its_base() {
-                proposal =
-                    parent::propose(repo, &self.range, &base, &upstream, &mut self.warnings)?;
-            }
-            asked.extend(commits);
-            if left_out.is_empty() {
-                break foreseen;
-            }
-            leave_out(&mut series.steps, &left_out, &self.request.execs);
-            series.upstream.extend(left_out);
+        let (repo, request) = (self.repo, self.request);
+        let is_reapplied = |step: &ReplayedStep| {
+            request.reapplies_upstream
+                && (step.result != StepResult::Empty || request.options.empty == WhenEmpty::Keep)
+        };
+        let Foreseen {
+            steps: foreseen,
+            upstream,
+            base,
+        } = foresee(repo, &mut self.series, &request.execs, is_reapplied)?;
+        let proposal = if request.names_its_base() {
+            None
+        } else {
+            parent::propose(repo, &self.range, &base, &upstream, &mut self.warnings)?
         };
         let emptied: Vec<Id> = foreseen
             .iter()

@@ -7,6 +7,7 @@ pub mod direct;
 mod draft;
 mod edits;
 mod execs;
+mod foresee;
 mod linear;
 mod merges;
 mod named;
@@ -15,7 +16,7 @@ mod places;
 mod problems;
 mod range;
 mod request;
-mod squashed;
+pub mod restack;
 mod stack;
 mod writes;
 

@@ -2,11 +2,11 @@
 //! rewritten or squash-merged.
 
 use super::range::Range;
-use super::squashed::SquashedParentSearch;
 use crate::git::{Repo, Store, short_ref};
 use crate::journal::backup;
 use crate::model::{Call, Id, Parameter, Result, VerbName, Warning};
 use crate::replay::BaseHistory;
+use crate::stack::SquashedParentSearch;
 
 /// The longest parent that is looked for.
 const LONGEST_PARENT: usize = 200;
@@ -37,7 +37,8 @@ pub fn propose(
     }
     let search = SquashedParentSearch {
         repo,
-        range,
+        old_base: range.old_base,
+        tip: range.tip,
         onto,
         base,
         chain: &chain,

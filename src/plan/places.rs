@@ -102,6 +102,13 @@ impl PlanRequest {
         let Some(name) = self.switch_to.as_deref().map(str::trim) else {
             return Ok(None);
         };
+        if self.kind.moves_any_branch() {
+            let found = refs.local_branch(name)?;
+            return Ok(Some(Head {
+                commit: Some(found.id),
+                branch: Some(found.name),
+            }));
+        }
         let branch = format!("refs/heads/{name}");
         let tip = if crate::git::is_valid_ref(&branch) {
             refs.lookup(&branch)?

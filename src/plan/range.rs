@@ -10,6 +10,8 @@ use crate::git::Refs;
 use crate::git::{Ref, Repo, Store, short_ref};
 use crate::journal::backup;
 use crate::model::{Code, Failure, Id, Next, Result, ShellStep, Waiver};
+use crate::stack::default_branches;
+use crate::stack::name_without_remote;
 
 pub(super) const BRANCHES: [&str; 2] = ["refs/heads", "refs/remotes"];
 
@@ -40,7 +42,8 @@ impl Range {
         let head = request
             .head_to_rebase(&repo.refs)?
             .unwrap_or_else(|| checked_out.clone());
-        let (Some(tip), Some(_)) = (head.commit, checked_out.commit) else {
+        let can_begin = checked_out.commit.is_some() || request.kind.moves_any_branch();
+        let (Some(tip), true) = (head.commit, can_begin) else {
             return Err(Failure::new(
                 Code::EmptyRange,
                 "This branch has no commits yet, so there is nothing to rebase.",
@@ -161,65 +164,92 @@ impl Range {
     pub fn check_published(
         &self,
         store: &Store,
-
         rewritten: &[Id],
         problems: &mut Problems,
     ) -> Result<()> {
-        let defaults: Vec<&Ref> = default_branches(&self.refs)
-            .into_iter()
-            .filter(|default| Some(default.id) != self.upstream)
-            .collect();
-        let (published, names) =
+        let mut defaults = default_branches(&self.refs);
+        defaults.retain(|default| Some(default.id) != self.upstream);
+        let (published, holders) =
             published_among(store, self.tip, rewritten, &defaults, self.upstream)?;
+        let remote_of = |name: &str| {
+            name.strip_prefix("refs/remotes/")?
+                .split('/')
+                .next()
+                .map(String::from)
+        };
+        let base = self.refs.iter().find(|known| {
+            Some(known.id) == self.upstream && short_ref(&known.name) == self.base_name()
+        });
+        let base_remote = base.and_then(|base| remote_of(&base.name));
+        // A remote's default branch that is rebased onto another remote's is probably that of a fork.
+        let fork = match holders[..] {
+            [only] if name_without_remote(&only.name) == self.name() => remote_of(&only.name)
+                .filter(|own| base_remote.as_ref().is_some_and(|other| other != own)),
+            _ => None,
+        };
+        let way_on = match &fork {
+            Some(remote) => format!(
+                "If {remote} is your own fork, and nobody else builds on it, allow published. \
+                 Afterwards `push --allow published` replaces the branch there."
+            ),
+            None => "Choose a later BASE, or allow published.".into(),
+        };
         problems.raise(store, Code::Published, &published, |commits| {
             format!(
-                "The plan rewrites commits that are already on {names}, where others build on \
-                 them: {commits}. Choose a later BASE, or allow published."
+                "The plan rewrites commits that are already on {}: {commits}. {way_on}",
+                default_branches_in_words(&holders)
             )
         })
     }
 }
 
-/// Those of `commits` that one of `defaults` has, and the names of those branches in words. The
-/// commits are among those of `tip` that `upstream` lacks.
-pub(super) fn published_among(
+/// Those of `commits` that one of `defaults` has, and those of `defaults` that have any. The commits
+/// are among those of `tip` that `upstream` lacks.
+pub(super) fn published_among<'a>(
     store: &Store,
     tip: Id,
     commits: &[Id],
-    defaults: &[&Ref],
+    defaults: &[&'a Ref],
     upstream: Option<Id>,
-) -> Result<(Vec<Id>, String)> {
-    if defaults.is_empty() || commits.is_empty() {
-        return Ok(Default::default());
+) -> Result<(Vec<Id>, Vec<&'a Ref>)> {
+    let (mut published, mut holders) = (HashSet::new(), Vec::new());
+    for &default in if commits.is_empty() { &[] } else { defaults } {
+        let private: HashSet<Id> = store
+            .range(
+                tip,
+                &Vec::from_iter(upstream.into_iter().chain([default.id])),
+            )?
+            .into_iter()
+            .collect();
+        let own = Vec::from_iter(
+            commits
+                .iter()
+                .copied()
+                .filter(|commit| !private.contains(commit)),
+        );
+        holders.extend((!own.is_empty()).then_some(default));
+        published.extend(own);
     }
-    let excluded = Vec::from_iter(defaults.iter().map(|default| default.id).chain(upstream));
-    let private: HashSet<Id> = store.range(tip, &excluded)?.into_iter().collect();
-    let published = commits
-        .iter()
-        .copied()
-        .filter(|commit| !private.contains(commit));
-    let names = Vec::from_iter(defaults.iter().map(|default| short_ref(&default.name)));
-    Ok((published.collect(), names.join(" or ")))
+    Ok((
+        commits
+            .iter()
+            .copied()
+            .filter(|commit| published.contains(commit))
+            .collect(),
+        holders,
+    ))
 }
 
-/// Each remote's default branch, `origin`'s first. A remote that was added rather than cloned has
-/// no HEAD to say which.
-pub(super) fn default_branches(refs: &[Ref]) -> Vec<&Ref> {
-    let find = |name: &str| refs.iter().find(|known| known.name == name);
-    let mut remotes: Vec<&str> = refs
-        .iter()
-        .filter_map(|known| known.name.strip_prefix("refs/remotes/")?.split('/').next())
-        .collect();
-    remotes.dedup();
-    remotes.sort_by_key(|&remote| remote != "origin");
-    let default = |remote: &str| {
-        let branch = |name: &str| find(&format!("refs/remotes/{remote}/{name}"));
-        branch("HEAD")
-            .and_then(|head| find(head.target.as_deref()?))
-            .or_else(|| branch("main"))
-            .or_else(|| branch("master"))
+pub(super) fn default_branches_in_words(defaults: &[&Ref]) -> String {
+    let words = |default: &&Ref| {
+        let name = short_ref(&default.name);
+        format!(
+            "{name}, the default branch of the remote {}",
+            name.split('/').next().unwrap_or(name)
+        )
     };
-    remotes.into_iter().filter_map(default).collect()
+    Vec::from_iter(defaults.iter().map(words)).join(", and on ")
+        + ", where others may build on them"
 }
 
 fn default_base(refs: &[Ref], branch: Option<&str>) -> Result<String> {

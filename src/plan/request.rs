@@ -9,7 +9,8 @@ pub struct PlanRequest {
     pub base: Option<String>,
     pub onto: Option<String>,
     pub root: bool,
-    /// The branch or commit to check out and rebase, in place of HEAD.
+    /// The branch or commit to rebase in place of HEAD. Unless the kind is `Branch`, the run checks
+    /// it out first.
     pub switch_to: Option<String>,
     pub keep_base: bool,
     pub fork_point: bool,

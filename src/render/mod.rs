@@ -145,6 +145,20 @@ impl Page {
         self.end()
     }
 
+    /// Sentences wrapped to the terminal, with a faint `margin` in front of each line.
+    pub fn indented(&mut self, style: Style, margin: &str, text: &str) -> &mut Self {
+        const NARROWEST: usize = 30;
+        let width = self
+            .width
+            .map(|width| width.saturating_sub(margin.chars().count()).max(NARROWEST));
+        let mut wrapped = Self::new(width, false);
+        wrapped.prose(PLAIN, "", &escape(text));
+        for line in wrapped.text.lines() {
+            self.put(FAINT, margin).line(style, line);
+        }
+        self
+    }
+
     /// A unified diff, coloured by line.
     pub fn diff(&mut self, indent: &str, diff: &str) -> &mut Self {
         for line in diff.lines() {

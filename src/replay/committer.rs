@@ -4,7 +4,6 @@ use super::halt::Halt;
 use crate::git::{Environment, Hook, Repo};
 use crate::journal::{Run, RunOptions};
 use crate::model::{Audience, Commit, Id, Ident, RepoPath, Result};
-use crate::rewrite::DirectEdit;
 use crate::rewrite::Progress;
 use crate::sequencer::{RebaseOptions, Signing};
 use crate::todo::needs_message_editor;
@@ -32,7 +31,7 @@ pub struct Committer<'a> {
     run: &'a Run,
     audience: &'a Audience,
     /// A direct rewrite has no sequencer to turn to, and runs no hook that needs a checkout.
-    direct: Option<&'a DirectEdit>,
+    is_direct: bool,
     why_git_must_commit: Option<String>,
     /// Each hook that is idle now, with the script that would wake it.
     idle_hooks: Vec<(&'static str, RepoPath)>,
@@ -75,19 +74,20 @@ pub fn why_git_must_commit(env: &Environment, options: &RunOptions) -> Option<St
 
 impl<'a> Committer<'a> {
     pub fn new(repo: &'a Repo, run: &'a Run, audience: &'a Audience) -> Self {
-        let direct = run.series().direct.as_ref();
+        let is_direct = run.kind.never_stops();
         let idle = |name: &'static str| match repo.env.hook(name) {
-            Hook::IdleStub { script } if direct.is_none() => Some((name, script)),
+            Hook::IdleStub { script } if !is_direct => Some((name, script)),
             _ => None,
         };
         Self {
             repo,
             run,
             audience,
-            direct,
-            why_git_must_commit: match direct {
-                Some(_) => None,
-                None => why_git_must_commit(&repo.env, &run.options),
+            is_direct,
+            why_git_must_commit: if is_direct {
+                None
+            } else {
+                why_git_must_commit(&repo.env, &run.options)
             },
             idle_hooks: COMMIT_HOOKS
                 .into_iter()
@@ -165,7 +165,7 @@ impl<'a> Committer<'a> {
 
     /// Why git has to make this one commit, if it has to.
     pub(super) fn why_git_must_make(&self, recipe: &Recipe) -> Option<Halt> {
-        if self.direct.is_some() {
+        if self.is_direct {
             return None;
         }
         if let Some(why) = &self.why_git_must_commit {
@@ -255,14 +255,17 @@ impl<'a> Committer<'a> {
         };
         match store.sign(made, Some(key)) {
             Ok(signed) => Ok(Ok(signed)),
-            Err(failure) if self.direct.is_some() => Err(failure),
+            Err(failure) if self.is_direct => Err(failure),
             // Git then tries too, and stops where the user can put that right.
             Err(_) => Ok(Err(Halt::NeedsGit("signing in memory failed".into()))),
         }
     }
 
     fn new_author(&self, commit: Id) -> Option<Ident> {
-        self.direct?
+        self.run
+            .series()
+            .direct
+            .as_ref()?
             .authors
             .get(&commit)
             .map(|author| Ident::parse(author))

@@ -18,6 +18,8 @@ pub struct Replay<'a> {
     committer: Option<Committer<'a>>,
     /// The steps that have made a commit so far.
     pub replayed: Vec<ReplayedStep>,
+    /// The paths of the conflict that it has halted at, if it has.
+    pub unanswered: Vec<RepoPath>,
 }
 
 pub struct ReplayedStep {
@@ -76,6 +78,7 @@ impl<'a> Replay<'a> {
             resolvers,
             committer,
             replayed: Vec::new(),
+            unanswered: Vec::new(),
         }
     }
 
@@ -292,7 +295,11 @@ impl<'a> Replay<'a> {
             .iter()
             .map(|conflict| conflict.path.without_label());
         let answer = self.ask(|resolver| resolver.resolve(repo, &conflicts))?;
-        Ok(answer.map(|tree| (tree, StepResult::Conflict(paths.collect()))))
+        let Some(tree) = answer else {
+            self.unanswered = paths.collect();
+            return Ok(None);
+        };
+        Ok(Some((tree, StepResult::Conflict(paths.collect()))))
     }
 
     fn ask(

@@ -20,5 +20,5 @@ pub use committer::{Committer, why_git_must_commit};
 pub use engine::{Replay, ReplayedStep, StepResult};
 pub use forecast::{dry_run, forecast};
 pub use halt::Halt;
-pub use resolver::{Compose, FollowParents, KnownTrees, Resolver};
+pub use resolver::{Compose, FollowParents, KnownTrees, Resolver, would_conflict};
 pub use upstream::BaseHistory;

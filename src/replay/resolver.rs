@@ -6,6 +6,7 @@ use crate::conflict::ConflictSet;
 use crate::git::Repo;
 use crate::git::Sides;
 use crate::model::{Code, Failure, list};
+use crate::model::{Commit, RepoPath};
 use crate::model::{Id, Result};
 
 /// A source of answers. The replay asks its resolvers in turn, and takes the first answer.
@@ -67,18 +68,23 @@ impl Resolver for FollowParents {
                         .iter()
                         .map(|file| file.path.without_label()),
                 );
-                let message = format!(
-                    "{commit} would conflict in {}. Nothing was changed.",
-                    list(&paths)
-                );
-                return Err(Failure::new(Code::WouldConflict, message)
-                    .fact("commit", commit.to_ref())
-                    .fact("paths", paths));
+                return Err(would_conflict(&commit, paths));
             }
             tree = merged.tree;
         }
         Ok(Some(tree))
     }
+}
+
+/// The refusal of a rewrite that cannot stop.
+pub fn would_conflict(commit: &Commit, paths: Vec<RepoPath>) -> Failure {
+    let message = format!(
+        "{commit} would conflict in {}. Nothing was changed.",
+        list(&paths)
+    );
+    Failure::new(Code::WouldConflict, message)
+        .fact("commit", commit.to_ref())
+        .fact("paths", paths)
 }
 
 /// Composes a step whose conflicts are all `automatic`, as `--auto-resolve` asks.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::direct::DirectEdit;
 use crate::git::{Head, RefUpdate};
 use crate::model::Id;
+use crate::todo::Action;
 use crate::todo::Step;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -118,6 +119,17 @@ impl Series {
             old_tip: head.commit.unwrap_or(self.old_tip),
             ..self.clone()
         }
+    }
+
+    /// Whether a run has to stop at this step, or to run a command there.
+    pub fn stops_at(&self, step: &Step) -> bool {
+        let has_message = step
+            .commit()
+            .is_some_and(|commit| self.messages.contains_key(&commit));
+        matches!(
+            step,
+            Step::Exec(_) | Step::Break | Step::Commit(Action::Edit, _)
+        ) || step.wants_stop() && !has_message
     }
 
     /// The carried branches, none of which has moved yet.

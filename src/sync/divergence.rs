@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use crate::git::{Environment, Repo, Store};
+use crate::journal::backup;
 use crate::journal::{self, Phase, Run, RunKind};
 use crate::model::{Id, Result};
 
@@ -54,6 +55,13 @@ impl Divergence {
                     .into_iter()
                     .map(|entry| entry.id),
             );
+            // A reflog expires, and a bare repository keeps none.
+            let moves = backup::list(repo)?.into_iter().flat_map(|kept| kept.moved);
+            former_heads.extend(
+                moves
+                    .filter(|moved| moved.name == branch)
+                    .flat_map(|moved| moved.before.into_iter().chain(moved.after)),
+            );
         }
         let (mut rewritten, _) = split(&repo.store, incoming.clone(), tip, head, &former_heads)?;
         let mut landed = Vec::new();
@@ -61,15 +69,15 @@ impl Divergence {
             let runs = undone_runs(&repo.env);
             let pushed = runs
                 .iter()
-                .filter(|run| run.kind == RunKind::Sync && is_pushed(run, &incoming));
+                .filter(|run| run.kind == RunKind::Sync && is_pushed(run, branch, &incoming));
             let pushed: Vec<Id> = pushed.map(|run| run.series().old_tip).collect();
             (landed, own) = split(&repo.store, own, head, tip, &pushed)?;
             // Undoing a pull, or a rebase onto the remote's commits, rejects none of those. Undoing
             // a rebase that was pushed does.
             let undone = runs
                 .iter()
-                .filter(|run| run.kind == RunKind::Sync || !is_pushed(run, &incoming));
-            let undone: HashSet<Id> = undone.filter_map(Run::new_tip).collect();
+                .filter(|run| run.kind == RunKind::Sync || !is_pushed(run, branch, &incoming));
+            let undone: HashSet<Id> = undone.filter_map(|run| left_at(run, branch)).collect();
             former_heads.retain(|id| !undone.contains(id));
             (rewritten, _) = split(&repo.store, rewritten, tip, head, &former_heads)?;
         }
@@ -117,7 +125,11 @@ fn undone_runs(env: &Environment) -> Vec<Run> {
         .collect()
 }
 
-fn is_pushed(run: &Run, incoming: &[Id]) -> bool {
-    run.new_tip()
+fn left_at(run: &Run, branch: &str) -> Option<Id> {
+    run.refs().iter().find(|moved| moved.name == branch)?.after
+}
+
+fn is_pushed(run: &Run, branch: &str, incoming: &[Id]) -> bool {
+    left_at(run, branch)
         .is_some_and(|tip| run.series().onto != Some(tip) && incoming.contains(&tip))
 }

@@ -19,7 +19,9 @@ use crate::drive::{self, Overview, Session};
 use crate::git::remote::RemoteBranch;
 use crate::git::{Head, LockedRepo};
 use crate::model::{Allow, Audience, Call, Code, Failure, Id, Next, Result, ShellStep, VerbName};
+use crate::stack::default_branches;
 
+pub use divergence::Divergence;
 pub use report::{Pull, Push, SyncAdvice, SyncReason};
 pub use siblings::awaiting as awaiting_siblings;
 
@@ -86,6 +88,25 @@ impl<'a> Syncing<'a> {
             branch,
             fetched: None,
             advice: SyncAdvice::default(),
+        })
+    }
+
+    /// The step that publishes a rewrite. For a default branch that takes a waiver, so it only shows
+    /// what would happen.
+    fn publishing_step(&self) -> Result<Call> {
+        let (refs, push) = (&self.repo.refs, Call::new(VerbName::Push));
+        let target = self
+            .branch
+            .as_deref()
+            .and_then(|branch| refs.push_target(branch)?.tracking);
+        let remote_refs = refs.refs(&["refs/remotes"])?;
+        let is_default = default_branches(&remote_refs)
+            .iter()
+            .any(|default| Some(&default.name) == target.as_ref());
+        Ok(if is_default {
+            push.allow(Code::Published).only_shown()
+        } else {
+            push
         })
     }
 

@@ -145,29 +145,33 @@ impl Syncing<'_> {
             rewritten,
             ..
         } = divergence;
-        let commits = list(self.repo.store.commit_refs(rewritten)?);
+        let (commits, publishing) = (
+            list(self.repo.store.commit_refs(rewritten)?),
+            self.publishing_step()?,
+        );
         self.advice.say(format!(
             "This clone amended, rebased or dropped what {source} still has: {commits}. A pull \
              would bring that back, so nothing was changed."
         ));
-        let publish = "`git push --force-with-lease --force-if-includes`";
         let hint = match incoming.len() - rewritten.len() {
-            0 => format!(
-                "If the rewrite is meant, publish it yourself with {publish}; sync never forces."
-            ),
+            0 => "If the rewrite is meant, publish it with our push, which is safer than \
+                  `git push --force-with-lease --force-if-includes`; sync never forces."
+                .into(),
             new => format!(
-                "The remote also has {} that this clone never had, which {publish} will refuse to \
-                 overwrite. Bring them over first.",
+                "The remote also has {} that this clone never had, which `push` will refuse to \
+                 overwrite. It says how to bring them over first.",
                 count(new, "commit")
             ),
         };
         self.advice.say(&hint).say(format!(
             "To take the remote's history back instead, rebase onto {source}."
         ));
-        self.advice.then(Next::Shell(ShellStep::CompareSides {
-            branch: branch.to_string(),
-            other: tip,
-        }));
+        self.advice
+            .then(Next::Shell(ShellStep::CompareSides {
+                branch: branch.to_string(),
+                other: tip,
+            }))
+            .then(publishing);
         Ok(Pull {
             hint: Some(hint),
             ..self.not_pulled(SyncReason::HistoryRewritten)

@@ -2,6 +2,7 @@
 
 use super::divergence::Divergence;
 use super::{Push, SyncReason, Syncing};
+use crate::git::remote::Outgoing;
 use crate::git::remote::{Pushed, RemoteBranch, Trouble};
 use crate::git::short_ref;
 use crate::model::{Call, Id, Next, Result, ShellStep, VerbName, count};
@@ -55,15 +56,23 @@ impl Syncing<'_> {
         self.audience
             .watcher
             .progress(1, 2, &format!("pushing to {target}"));
-        let (before, after) = match repo.push(&branch, &target, self.audience)? {
-            Pushed::From(before) => (before, repo.refs.last_known(&target)?.unwrap_or(tip)),
-            Pushed::UpToDate => (Some(tip), tip),
-            Pushed::NotFastForward(trouble) => {
+        let outgoing = Outgoing {
+            source: branch,
+            target: &target,
+            lease: None,
+        };
+        let reply = repo.push(&target.remote, &[outgoing], self.audience)?;
+        let (before, after) = match (&reply.results[..], reply.trouble) {
+            ([Pushed::Overtaken], Some(trouble)) => {
                 return self.failed(SyncReason::NonFastForward, &target, trouble, known);
             }
-            Pushed::Failed(trouble) => {
+            (_, Some(trouble)) => {
                 return self.failed(SyncReason::PushFailed, &target, trouble, known);
             }
+            (&[Pushed::From(before)], None) => {
+                (before, repo.refs.last_known(&target)?.unwrap_or(tip))
+            }
+            (_, None) => (Some(tip), tip),
         };
         let there_before = before.map_or_else(
             || on_remote.iter().map(|known| known.id).collect(),
@@ -117,8 +126,8 @@ impl Syncing<'_> {
             let hint = format!(
                 "This clone amended, rebased or dropped commits that {target} still has, so \
                  nothing was pushed, and a pull would bring them back. If the rewrite is meant, \
-                 publish it yourself with `git push --force-with-lease --force-if-includes`; sync \
-                 never forces."
+                 publish it with our push, which is safer than \
+                 `git push --force-with-lease --force-if-includes`; sync never forces."
             );
             let branch = self.branch.as_deref().unwrap_or("HEAD");
             self.advice.say(&hint).next.extend(known.map(|other| {
@@ -127,6 +136,8 @@ impl Syncing<'_> {
                     other,
                 })
             }));
+            let publishing = self.publishing_step()?;
+            self.advice.then(publishing);
             hint
         } else if reason == SyncReason::NonFastForward {
             let hint = format!(

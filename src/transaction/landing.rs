@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 
 use super::carried::move_carried_branches;
+use super::followers::Follower;
 use super::refs::KeptFiles;
 use super::refs::{Transaction, TransactionFailure};
 use super::restage::restage;
@@ -28,6 +29,7 @@ pub struct Landing<'a> {
     pub stashing: Stashing<'a>,
     /// Tracked files that are to stay on disk, though the checkout removes them.
     pub stay_local: &'a [RepoPath],
+    pub followers: &'a [Follower],
 }
 
 /// The changes that `--autostash` covers.
@@ -50,13 +52,14 @@ impl Landing<'_> {
             .moves
             .iter()
             .cloned()
-            .partition(|moved| own_names.contains(&*moved.name));
+            .partition(|moved| run.kind.moves_any_branch() || own_names.contains(&*moved.name));
         let mut updates: Vec<RefUpdate> = own.iter().map(RefMove::update).collect();
         let checkout = Transaction {
             seen: self.seen,
             updates: &updates,
             reason: self.reason,
             kept_files: KeptFiles::forwards(run),
+            followers: self.followers,
         };
         let room = self
             .prepare(repo, run, &checkout)
@@ -71,6 +74,7 @@ impl Landing<'_> {
             updates: &updates,
             reason: self.reason,
             kept_files: KeptFiles::forwards(run),
+            followers: self.followers,
         }
         .commit(repo, &run.id, &room)?;
         move_carried_and_record(repo, run, self.moves.clone(), &carried).map_err(|failure| {
@@ -90,7 +94,7 @@ impl Landing<'_> {
             hidden,
             clears_all,
         } = self.stashing;
-        let target = transaction.target().or(self.seen.commit);
+        let target = transaction.target(&repo.refs).or(self.seen.commit);
         let (from, to) = (
             repo.store.tree_of(self.seen.commit)?,
             repo.store.tree_of(target)?,
@@ -116,7 +120,10 @@ impl Landing<'_> {
         run.record(Event::LandingBegan(targets.collect()));
         run.create_journal(repo)?;
         run.write_backup_refs(repo)?;
-        let touched = transaction.touched(&repo.store)?;
+        if transaction.target(&repo.refs).is_none() && !must_go {
+            return Ok(Room::default());
+        }
+        let touched = transaction.touched(repo)?;
         let mut room = match stash.zip(target) {
             Some((stash, target)) if must_go => {
                 let scope = if clears_all {
@@ -188,7 +195,11 @@ pub fn settle_landing(repo: &LockedRepo, run: &mut Run, remarks: &mut Remarks) -
     let head = repo.refs.head()?;
     let checked_out = unmoved
         .iter()
-        .find(|moved| moved.name == head.branch.as_deref().unwrap_or("HEAD"));
+        .find(|moved| Some(&*moved.name) == repo.refs.checked_out(&head));
+    if run.kind.moves_any_branch() {
+        let updates = Vec::from_iter(unmoved.iter().map(RefMove::update));
+        Follower::clear_cut_short(repo, &updates, remarks)?;
+    }
     if let Some(restaging) = run.restaging() {
         return checked_out.map_or(Ok(()), |_| {
             restage(repo, head.commit, &restaging.reversed())

@@ -4,10 +4,12 @@
 //! one of them is HEAD's. A `Landing` is a run's transaction with what makes it safe to interrupt
 //! and to undo: the journal, the backup and the autostash.
 mod carried;
+mod followers;
 mod landing;
 mod refs;
 mod restage;
 
 pub use carried::{CARRIED, move_carried_branches};
+pub use followers::{Follower, open_worktree, require_room};
 pub use landing::{Landing, Stashing, settle_landing};
 pub use refs::{KeptFiles, Transaction, TransactionFailure};

@@ -1,8 +1,10 @@
 //! One move of refs and files.
 
+use super::followers::Follower;
 use super::restage::restage;
 use crate::checkout::{PartialCheckout, Room, Touched};
-use crate::git::{Head, LockedRepo, ObjectKind, RefUpdate, Refs, Store};
+use crate::git::Repo;
+use crate::git::{Head, LockedRepo, ObjectKind, RefUpdate, Refs};
 use crate::journal::Run;
 use crate::model::{Failure, Id, Result};
 use crate::rewrite::Restaging;
@@ -15,6 +17,8 @@ pub struct Transaction<'a> {
     pub reason: &'a str,
     /// For a move that the working files are not to follow.
     pub kept_files: Option<KeptFiles>,
+    /// The other worktrees that have one of the branches checked out.
+    pub followers: &'a [Follower],
 }
 
 /// The files stay while the branch moves, so that the difference becomes uncommitted work, or
@@ -58,13 +62,13 @@ impl From<TransactionFailure> for Failure {
 
 impl Transaction<'_> {
     /// The commit to check out, if one of the updates moves HEAD.
-    pub fn target(&self) -> Option<Id> {
-        let head = self.new_head()?;
+    pub fn target(&self, refs: &Refs) -> Option<Id> {
+        let head = self.new_head(refs)?;
         Some(self.kept_files.as_ref().map_or(head, |kept| kept.of))
     }
 
-    fn new_head(&self) -> Option<Id> {
-        let checked_out = self.seen.branch.as_deref().unwrap_or("HEAD");
+    fn new_head(&self, refs: &Refs) -> Option<Id> {
+        let checked_out = refs.checked_out(self.seen)?;
         self.updates
             .iter()
             .find(|update| update.name == checked_out)?
@@ -72,18 +76,16 @@ impl Transaction<'_> {
     }
 
     /// The paths that the checkout changes.
-    pub fn touched(&self, store: &Store) -> Result<Touched> {
-        let Some(target) = self.target() else {
+    pub fn touched(&self, repo: &Repo) -> Result<Touched> {
+        let Some(target) = self.target(&repo.refs) else {
             return Ok(Touched::default());
         };
-        let from = store.tree_of(self.seen.commit)?;
-        let mut touched = Touched::between(store, from, store.tree_of(target)?)?;
-        // Git also minds an untracked file at a path that it is to remove.
-        let removed = store.entries_at(from, &touched.removed)?;
-        touched
-            .written
-            .extend(removed.into_iter().map(|(path, _)| path));
-        Ok(touched)
+        let store = &repo.store;
+        Touched::by_switch(
+            store,
+            store.tree_of(self.seen.commit)?,
+            store.tree_of(target)?,
+        )
     }
 
     /// Moves the files first, since that can be repeated or taken back, and then the refs.
@@ -105,7 +107,25 @@ impl Transaction<'_> {
         room.make(repo, id)
             .and_then(|()| repo.refs.require_head(self.seen))
             .map_err(unbegun)?;
-        let Some(target) = self.target() else {
+        let moved = self
+            .followers
+            .iter()
+            .try_for_each(Follower::switch_files)
+            .map_err(unbegun)
+            .and_then(|()| self.move_files_and_refs(repo));
+        moved.map_err(|failed| TransactionFailure {
+            is_rolled_back: failed.is_rolled_back
+                && self
+                    .followers
+                    .iter()
+                    .try_for_each(Follower::return_files)
+                    .is_ok(),
+            ..failed
+        })
+    }
+
+    fn move_files_and_refs(&self, repo: &LockedRepo) -> Result<(), TransactionFailure> {
+        let Some(target) = self.target(&repo.refs) else {
             return repo
                 .update_refs(self.updates, self.reason)
                 .map_err(|failure| TransactionFailure {
@@ -148,7 +168,7 @@ impl Transaction<'_> {
             Err(failure) => Err(TransactionFailure {
                 failure: repo.refs.explain_failed_move(
                     self.seen,
-                    self.new_head().unwrap_or(target),
+                    self.new_head(&repo.refs).unwrap_or(target),
                     failure,
                 ),
                 is_rolled_back: self.no_ref_moved(&repo.refs)
@@ -160,7 +180,7 @@ impl Transaction<'_> {
     /// For a transaction whose opposite was cut short. That may have moved the index and not the
     /// branch, so that this one has only the index to move.
     pub fn settle_index(&self, repo: &LockedRepo) -> Result<()> {
-        match (&self.kept_files, self.new_head()) {
+        match (&self.kept_files, self.new_head(&repo.refs)) {
             (Some(kept), None) => restage(repo, self.seen.commit, &kept.restaging),
             _ => Ok(()),
         }

@@ -2,6 +2,7 @@
 
 use crate::git::Refs;
 use crate::model::{Allow, Code, Failure, Result};
+use crate::model::{Argument, Parameter};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -18,8 +19,10 @@ impl From<String> for Allowed {
 }
 
 impl Allowed {
-    pub fn as_str(&self) -> &str {
-        &self.0
+    /// The same values, for another call.
+    pub fn arguments(all: &[Self]) -> impl Iterator<Item = (Parameter, Argument)> {
+        all.iter()
+            .map(|Self(text)| (Parameter::Allow, text.as_str().into()))
     }
 
     pub fn resolve(all: &[Self], refs: &Refs) -> Result<Allow> {

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::allowed::Allowed;
 use crate::git::{Refs, Repo};
+use crate::journal;
 use crate::model::{Allow, Audience, Code, RepoPath, Result, Warning};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +80,16 @@ impl Context {
 
     pub fn worktree(&self) -> Result<Repo> {
         self.repository()?.require_worktree()
+    }
+
+    /// Like `worktree`, and also a bare repository in which `restack` or `start --branch` has run.
+    pub fn repository_with_runs(&self) -> Result<Repo> {
+        let repo = self.repository()?;
+        if repo.env.is_bare && !journal::run_ids(&repo.env).is_empty() {
+            Ok(repo)
+        } else {
+            repo.require_worktree()
+        }
     }
 
     /// The values of `--allow`.

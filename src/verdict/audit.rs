@@ -116,16 +116,18 @@ impl<'a> Audit<'a> {
     }
 }
 
-/// Has git begin the merges that the verdict on a replayed `series` will ask for, so that they are
+/// Has git begin the merges that the verdict on these replayed series will ask for, so that they are
 /// made during the checkout. It changes only when they are made.
-pub fn begin_merges_for(store: &Store, series: &Series) -> Result<()> {
+pub fn begin_merges_for(store: &Store, all: &[Series]) -> Result<()> {
     // A merge driver or a filter may be a script that the checkout replaces.
     let config = &store.env.config;
     if !config.subsections("merge", "driver").is_empty() || config.is_on("merge.renormalize") {
         return Ok(());
     }
     let mut merges = store.merges_asked_of_git();
-    merges.extend(Some(branch::sides(store, series)?).filter(branch::needs_git));
+    for series in all {
+        merges.extend(Some(branch::sides(store, series)?).filter(branch::needs_git));
+    }
     store.begin_merges(&merges)
 }
 

@@ -11,6 +11,8 @@ mod hooks;
 mod rebase;
 mod releases;
 mod repositories;
+#[cfg(unix)]
+mod stacks;
 mod structure;
 mod support;
 mod sync;

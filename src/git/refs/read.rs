@@ -72,6 +72,11 @@ fn branch_name(name: &[u8]) -> Result<String> {
     })
 }
 
+pub fn no_such_branch(name: &str) -> Failure {
+    let message = format!("{name:?} is not a local branch. `git branch` lists them.");
+    Failure::new(Code::UnknownRevision, message).fact("revision", name)
+}
+
 pub fn is_valid_ref(name: &str) -> bool {
     !name.contains('\0') && git2::Reference::is_valid_name(name)
 }
@@ -153,6 +158,12 @@ impl Refs {
         }
     }
 
+    /// The ref whose commit the working files are of: the branch of `head`, or else `HEAD`. A bare
+    /// repository has none.
+    pub fn checked_out<'a>(&self, head: &'a Head) -> Option<&'a str> {
+        (!self.env.is_bare).then(|| head.branch.as_deref().unwrap_or("HEAD"))
+    }
+
     /// Refuses if HEAD is no longer what was `seen`.
     pub fn require_head(&self, seen: &Head) -> Result<()> {
         let now = self.head()?;
@@ -187,6 +198,24 @@ impl Refs {
             return failure;
         }
         self.require_head(seen).err().unwrap_or(failure)
+    }
+
+    /// The local branch that the caller has named, with or without `refs/heads/`.
+    pub fn local_branch(&self, name: &str) -> Result<Ref> {
+        let name = name.trim();
+        let full = format!(
+            "refs/heads/{}",
+            name.strip_prefix("refs/heads/").unwrap_or(name)
+        );
+        let listed = if is_valid_ref(&full) {
+            self.refs(&[&full])?
+        } else {
+            Vec::new()
+        };
+        listed
+            .into_iter()
+            .find(|known| known.name == full && known.is_local_branch())
+            .ok_or_else(|| no_such_branch(name))
     }
 
     /// The refs at or below these names.
@@ -247,11 +276,19 @@ impl Refs {
                 std::fs::read_to_string(git_dir.join("rebase-merge").join(file)).unwrap_or_default()
             };
             let names = read("head-name") + &read("update-refs");
+            // A linked worktree's git directory names the `.git` file in its root.
+            let link = std::fs::read(git_dir.join("gitdir"))
+                .map(|link| git_dir.join(link.trim_end().to_path_lossy()));
+            let root = link
+                .as_ref()
+                .unwrap_or(&git_dir)
+                .parent()
+                .unwrap_or(&git_dir);
             found.extend(
                 names
                     .lines()
                     .filter(|line| line.starts_with("refs/"))
-                    .map(|name| (name.into(), git_dir.clone())),
+                    .map(|name| (name.into(), root.into())),
             );
         }
         Ok(found)

@@ -40,15 +40,8 @@ impl Refs {
     /// configuration says so.
     pub fn push_target(&self, branch: &str) -> Option<RemoteBranch> {
         let upstream = self.pull_source(branch);
-        let usual = match self.remote_names()[..] {
-            [only] => only,
-            _ => "origin",
-        };
-        let fetched_from = self.branch_setting(branch, "remote").unwrap_or(usual);
-        let remote = self
-            .branch_setting(branch, "pushremote")
-            .or(self.env.config.get("remote.pushdefault"));
-        let remote = remote.unwrap_or(fetched_from);
+
+        let (remote, fetched_from) = self.push_remote(branch);
         let name = match (
             self.mapped(remote, "push", branch),
             self.env.config.get("push.default"),
@@ -65,6 +58,39 @@ impl Refs {
             _ => return None,
         };
         self.remote_branch(remote, name)
+    }
+
+    /// Like `push_target`. Where git would ask for a name, it is the branch's own.
+    pub fn publishing_target(&self, branch: &str) -> Option<RemoteBranch> {
+        // A dot stands for this repository, where the upstream is a local branch.
+        let remote = Some(self.push_remote(branch).0).filter(|&remote| remote != ".");
+        self.push_target(branch)
+            .or_else(|| self.remote_branch(remote.unwrap_or(self.usual_remote()), branch.into()))
+    }
+
+    fn usual_remote(&self) -> &str {
+        match self.remote_names()[..] {
+            [only] => only,
+            _ => "origin",
+        }
+    }
+
+    /// The remote that the branch is pushed to, and the one that it is fetched from.
+    fn push_remote(&self, branch: &str) -> (&str, &str) {
+        let fetched_from = self
+            .branch_setting(branch, "remote")
+            .unwrap_or(self.usual_remote());
+        let remote = self
+            .branch_setting(branch, "pushremote")
+            .or(self.env.config.get("remote.pushdefault"));
+        (remote.unwrap_or(fetched_from), fetched_from)
+    }
+
+    /// Whether the branch is to follow its copy once that is published: it has no upstream, or one on
+    /// a remote that keeps `git push` from knowing where to go.
+    pub fn needs_upstream(&self, branch: &str) -> bool {
+        self.branch_setting(branch, "merge").is_none()
+            || self.pull_source(branch).is_some() && self.push_target(branch).is_none()
     }
 
     /// Where the remote's branch stood when git last heard of it.

@@ -2,8 +2,9 @@
 
 mod branch;
 mod connection;
+mod push;
 mod transfer;
 
 pub use branch::RemoteBranch;
 pub use connection::Trouble;
-pub use transfer::Pushed;
+pub use push::{Outgoing, Pushed};

@@ -1,22 +1,30 @@
-//! One branch in, one branch out, each by an explicit refspec.
+//! Bringing in what a remote has, always by an explicit refspec.
+
+use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
 use super::branch::RemoteBranch;
 use super::connection::Trouble;
-use crate::git::redact::redact;
 use crate::git::write::LockedRepo;
 use crate::model::{Audience, Id, Result};
 
 /// Where a remote's branch is; none if the remote lacks it.
 pub type RemoteAnswer = Result<Option<Id>, Trouble>;
 
-pub enum Pushed {
-    /// The remote's branch moved from here, or did not exist.
-    From(Option<Id>),
-    UpToDate,
-    NotFastForward(Trouble),
-    Failed(Trouble),
+/// What a remote has said of some of its refs.
+#[derive(Default)]
+pub struct RemoteListing {
+    /// By full name.
+    pub tips: HashMap<String, Id>,
+    /// The full name of its default branch.
+    pub default: Option<String>,
+}
+
+impl RemoteListing {
+    pub fn tip_of(&self, branch: &RemoteBranch) -> Option<Id> {
+        self.tips.get(&branch.name).copied()
+    }
 }
 
 impl LockedRepo {
@@ -28,28 +36,8 @@ impl LockedRepo {
         audience: &Audience,
         moves_no_ref: bool,
     ) -> Result<RemoteAnswer> {
-        let fetch = |refspec: &str| {
-            // Unpacking into loose objects shows no progress, so a large file would look like a
-            // dead remote.
-            let git = self
-                .acting()
-                .config("fetch.unpackLimit=1")
-                .env("LANGUAGE", "en");
-            let git = git.args([
-                "fetch",
-                "--progress",
-                "--refmap=",
-                "--no-tags",
-                "--no-prune",
-                "--no-write-fetch-head",
-            ]);
-            let git = git
-                .arg("--no-recurse-submodules")
-                .args(moves_no_ref.then_some("--no-auto-gc"));
-            self.env
-                .exchange(git.args(["--", &branch.remote, refspec]), audience, false)
-                .map(|exchange| exchange.trouble)
-        };
+        let fetch =
+            |refspec: &str| self.fetch_refspecs(&branch.remote, &[refspec], audience, moves_no_ref);
         if let Some(tracking) = branch.tracking.as_ref()
             && !moves_no_ref
         {
@@ -59,100 +47,114 @@ impl LockedRepo {
                 Some(trouble) => Err(trouble),
             });
         }
-        Ok(match self.ask(&branch.remote, branch, audience)? {
-            Ok(Some(tip)) if self.refs.last_known(branch)? != Some(tip) => {
-                fetch(&branch.name)?.map_or(Ok(Some(tip)), Err)
-            }
-            answer => answer,
-        })
+        Ok(
+            match self
+                .ask(&branch.remote, &[&branch.name], audience)?
+                .map(|listing| listing.tip_of(branch))
+            {
+                Ok(Some(tip)) if self.refs.last_known(branch)? != Some(tip) => {
+                    fetch(&branch.name)?.map_or(Ok(Some(tip)), Err)
+                }
+                answer => answer,
+            },
+        )
     }
 
     /// Asks the place that pushes go to.
     pub fn pushed_tip(&self, branch: &RemoteBranch, audience: &Audience) -> Result<RemoteAnswer> {
-        let address = self
+        let listing = self.ask(self.push_address(&branch.remote), &[&branch.name], audience)?;
+        Ok(listing.map(|listing| listing.tip_of(branch)))
+    }
+
+    /// Asks the place that pushes go to for these refs and for its default branch, and brings in the
+    /// commits that we lack. No ref moves here, so no lease does.
+    pub fn look_before_push(
+        &self,
+        remote: &str,
+        names: &[&str],
+        audience: &Audience,
+    ) -> Result<Result<RemoteListing, Trouble>> {
+        let address = self.push_address(remote);
+        let listing = match self.ask(address, &[names, &["HEAD"]].concat(), audience)? {
+            Ok(listing) => listing,
+            trouble => return Ok(trouble),
+        };
+        let is_unknown = |name: &&str| {
+            listing
+                .tips
+                .get(*name)
+                .is_some_and(|&tip| !self.store.has_object(tip))
+        };
+        let mut unknown = Vec::from_iter(names.iter().copied().filter(is_unknown));
+        if unknown.is_empty() {
+            return Ok(Ok(listing));
+        }
+        unknown.extend(Some("HEAD").filter(is_unknown));
+        Ok(self
+            .fetch_refspecs(address, &unknown, audience, true)?
+            .map_or(Ok(listing), Err))
+    }
+
+    fn push_address<'a>(&'a self, remote: &'a str) -> &'a str {
+        let addresses = self.env.config.all(&format!("remote.{remote}.pushurl"));
+        addresses.first().map_or(remote, String::as_str)
+    }
+
+    fn fetch_refspecs(
+        &self,
+        address: &str,
+        refspecs: &[&str],
+        audience: &Audience,
+        moves_no_ref: bool,
+    ) -> Result<Option<Trouble>> {
+        // Unpacking into loose objects shows no progress, so a large file would look like a dead
+        // remote.
+        let git = self
+            .acting()
+            .config("fetch.unpackLimit=1")
+            .env("LANGUAGE", "en");
+        let git = git.args([
+            "fetch",
+            "--progress",
+            "--refmap=",
+            "--no-tags",
+            "--no-prune",
+            "--no-write-fetch-head",
+        ]);
+        let git = git
+            .arg("--no-recurse-submodules")
+            .args(moves_no_ref.then_some("--no-auto-gc"));
+        Ok(self
             .env
-            .config
-            .all(&format!("remote.{}.pushurl", branch.remote))
-            .first();
-        self.ask(address.unwrap_or(&branch.remote), branch, audience)
+            .exchange(git.args(["--", address]).args(refspecs), audience, false)?
+            .trouble)
     }
 
     fn ask(
         &self,
         address: &str,
-        branch: &RemoteBranch,
+        names: &[&str],
         audience: &Audience,
-    ) -> Result<RemoteAnswer> {
-        let exchange = self.env.exchange(
-            self.acting()
-                .args(["ls-remote", "--", address, &branch.name]),
-            audience,
-            false,
-        )?;
-        let mut refs = exchange
+    ) -> Result<Result<RemoteListing, Trouble>> {
+        let git = self
+            .acting()
+            .args(["ls-remote", "--symref", "--", address])
+            .args(names);
+        let exchange = self.env.exchange(git, audience, false)?;
+        let mut listing = RemoteListing::default();
+        for (value, name) in exchange
             .stdout
+            .to_str_lossy()
             .lines()
-            .filter_map(|line| line.split_once_str("\t"));
-        let tip = refs
-            .find(|(_, name)| *name == branch.name.as_bytes())
-            .and_then(|(id, _)| Id::parse(id));
-        Ok(exchange.trouble.map_or(Ok(tip), Err))
-    }
-
-    /// Pushes the local branch with this full name and nothing else. Git forces only what a refspec
-    /// given to it forces.
-    pub fn push(&self, local: &str, target: &RemoteBranch, audience: &Audience) -> Result<Pushed> {
-        let (mut git, mirror) = (self.acting(), format!("remote.{}.mirror", target.remote));
-        if self.env.config.is_on(&mirror) {
-            git = git.config(format!("{mirror}=false"));
-        }
-        let refspec = format!("{local}:{}", target.name);
-        let git = git.args([
-            "push",
-            "--porcelain",
-            "--progress",
-            "--no-follow-tags",
-            "--",
-            &target.remote,
-            &refspec,
-        ]);
-        let exchange = self
-            .env
-            .exchange(git, audience, self.env.has_hook("pre-push"))?;
-
-        let stdout = exchange.stdout.to_str_lossy();
-        let results: Vec<(&str, &str)> = stdout
-            .lines()
-            .filter_map(|line| line.split_once(&format!("\t{refspec}\t")))
-            .collect();
-        if let Some(mut trouble) = exchange.trouble {
-            let refusal = results
-                .iter()
-                .find(|(flag, _)| *flag == "!")
-                .map(|(_, summary)| *summary);
-            // A pre-push hook explains itself on stdout as often as on stderr.
-            let remarks = stdout.lines().filter(|line| {
-                !line.contains(&refspec) && !line.starts_with("To ") && *line != "Done"
-            });
-            for remark in remarks.take(20).chain(refusal) {
-                trouble.said += &format!("\n{}", redact(remark, &self.env.config));
+            .filter_map(|line| line.split_once('\t'))
+        {
+            match value.strip_prefix("ref: ") {
+                Some(target) if name == "HEAD" => listing.default = Some(target.into()),
+                _ => listing
+                    .tips
+                    .extend(Id::parse(value).map(|tip| (name.into(), tip))),
             }
-            let is_behind = refusal.is_some_and(|why| {
-                why.ends_with("(fetch first)") || why.contains("non-fast-forward")
-            });
-            return Ok(if is_behind {
-                Pushed::NotFastForward(trouble)
-            } else {
-                Pushed::Failed(trouble)
-            });
         }
-        Ok(match results.first() {
-            Some((" ", summary)) => {
-                let old = summary.split("..").next().unwrap_or_default();
-                Pushed::From(self.refs.commits_starting_with(old)?.pop())
-            }
-            Some(("*", _)) => Pushed::From(None),
-            _ => Pushed::UpToDate,
-        })
+        Ok(exchange.trouble.map_or(Ok(listing), Err))
     }
 }

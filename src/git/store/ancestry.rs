@@ -21,11 +21,9 @@ impl Store {
         {
             return Ok(line);
         }
+        let git = self.seeing(&[&[tip], excluded].concat())?;
         let excluded = excluded.iter().map(|id| format!("^{id}"));
-        let walk =
-            self.env
-                .reading()
-                .args(["rev-list", "--topo-order", "--reverse", &tip.to_string()]);
+        let walk = git.args(["rev-list", "--topo-order", "--reverse", &tip.to_string()]);
         Ok(walk
             .args(excluded)
             .arg("--")
@@ -33,6 +31,22 @@ impl Store {
             .lines()
             .filter_map(Id::parse)
             .collect())
+    }
+
+    /// The commits that any of `tips` has and none of `excluded` has, parents first. A tip that has
+    /// been pruned is passed over.
+    pub fn range_of_all(&self, tips: &[Id], excluded: &[Id]) -> Result<Vec<Id>> {
+        let mut input: String = tips.iter().map(|tip| format!("{tip}\n")).collect();
+        input.extend(excluded.iter().map(|commit| format!("^{commit}\n")));
+        let walk = [
+            "rev-list",
+            "--topo-order",
+            "--reverse",
+            "--ignore-missing",
+            "--stdin",
+        ];
+        let output = self.env.reading().args(walk).input(input).run()?;
+        Ok(output.lines().filter_map(Id::parse).collect())
     }
 
     /// `range`, with the commits read.
@@ -94,8 +108,7 @@ impl Store {
             pathspec.extend(paths.iter().map(RepoPath::as_os_str));
         }
         let ids = self
-            .env
-            .reading()
+            .seeing(&[&[tip], excluded.as_slice()].concat())?
             .args(walk)
             .args(excluded.map(|id| format!("^{id}")))
             .arg("--")
@@ -136,8 +149,7 @@ impl Store {
             return Ok(Some(fork));
         }
         Ok(self
-            .env
-            .reading()
+            .seeing(&[left, right])?
             .args(["merge-base", &left.to_string(), &right.to_string()])
             .answer()?
             .and_then(Id::parse))
@@ -163,8 +175,7 @@ impl Store {
             return Ok(true);
         }
         Ok(self
-            .env
-            .reading()
+            .seeing(&[ancestor, tip])?
             .args([
                 "merge-base",
                 "--is-ancestor",

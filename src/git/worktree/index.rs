@@ -38,6 +38,9 @@ impl LocalChanges {
 
 impl Worktree {
     pub fn index_changes(&self, head: Option<Id>) -> Result<IndexChanges> {
+        if self.env.is_bare {
+            return Ok(IndexChanges::default());
+        }
         let output = self.ask(IndexQuestion::ChangesSince(head))?;
         let (mut fields, mut changes) = (nul_fields(&output), IndexChanges::default());
         while let (Some(record), Some(path)) = (fields.next(), fields.next()) {

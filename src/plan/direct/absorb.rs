@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::assemble::{Amendments, DirectOptions, DirectPlan, assemble};
+use super::assemble::{Amendments, DirectOptions, assemble};
+use super::checked::DirectPlan;
 use super::fixups::as_fixups;
 use super::left::LeftHunk;
 use super::moving::run_with_stops;

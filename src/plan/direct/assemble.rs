@@ -2,19 +2,23 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::checked::DirectPlan;
 use super::survey::Branches;
 use crate::changes::UncommittedWork;
-use crate::git::{Head, Ref, Repo, Store, short_ref};
+use crate::git::{Ref, Repo, Store, short_ref};
+use crate::journal::RunKind;
 use crate::model::{
     Allow, Code, Failure, Id, Next, Result, ShellStep, StayingBranch, Waiver, Warning,
 };
 use crate::plan::check::stripped;
 use crate::plan::problems::Problems;
-use crate::plan::range::{default_branches, published_among};
+use crate::plan::range::default_branches_in_words;
+use crate::plan::range::published_among;
 use crate::plan::stack::{RefFate, StackedRef};
 use crate::replay::KnownTrees;
 use crate::rewrite::{CarriedBranch, DirectEdit, Series};
 use crate::sequencer::Signing;
+use crate::stack::default_branches;
 use crate::todo::{Action, Merge, Step};
 
 pub struct DirectOptions {
@@ -32,19 +36,6 @@ pub(super) struct Amendments {
     pub messages: BTreeMap<Id, String>,
     pub trees: KnownTrees,
     pub work: Option<UncommittedWork>,
-}
-
-pub struct DirectPlan {
-    /// HEAD as it was seen.
-    pub seen: Head,
-    pub series: Series,
-    pub known_trees: KnownTrees,
-    /// The uncommitted work as it was read, if it is involved.
-    pub work: Option<UncommittedWork>,
-    /// The other branches that hold a commit which is rewritten.
-    pub refs: Vec<StackedRef>,
-    pub waived: Vec<Waiver>,
-    pub warnings: Vec<Warning>,
 }
 
 pub(super) fn assemble(
@@ -97,13 +88,12 @@ pub(super) fn assemble(
         ..Series::at(branches.head.branch.clone(), tip)
     };
     Ok(DirectPlan {
-        seen: branches.head,
-        series,
         known_trees: trees,
         work,
         refs,
         waived,
         warnings,
+        ..DirectPlan::new(branches.head, RunKind::Direct, series)
     })
 }
 
@@ -157,12 +147,13 @@ fn check_published(
     allow: &Allow,
 ) -> Result<Vec<Waiver>> {
     let defaults = default_branches(&branches.refs);
-    let (published, names) = published_among(store, branches.tip, rewritten, &defaults, None)?;
+    let (published, holders) = published_among(store, branches.tip, rewritten, &defaults, None)?;
+    let names = default_branches_in_words(&holders);
     let mut problems = Problems::new(allow);
     problems.raise(store, Code::Published, &published, |commits| {
         format!(
-            "This rewrites commits that are already on {names}, where others build on them: \
-                 {commits}. Make a new commit instead, or allow published."
+            "This rewrites commits that are already on {names}: {commits}. Make a new commit \
+             instead, or allow published."
         )
     })?;
     problems.found.pop().map_or(Ok(problems.waived), Err)

@@ -6,13 +6,10 @@ use super::stretch::Stretch;
 use crate::changes::Homes;
 use crate::git::{Head, Ref, Repo, short_ref};
 use crate::model::{Allow, Code, Id, Result};
-use crate::plan::range::default_branches;
+use crate::stack::{default_branches, is_trunk_name};
 
 /// With nothing to say where the branch begins, it might be the whole history.
 const MOST_WITHOUT_BASE: usize = 200;
-
-/// Local branches by these names are shared, even where no remote says so.
-const TRUNKS: [&str; 4] = ["main", "master", "trunk", "develop"];
 
 /// The first-parent line of the commits that are the branch's own and are not published. `refs` are
 /// the local and the remote-tracking branches.
@@ -65,11 +62,9 @@ fn is_shared(repo: &Repo, head: &Head, refs: &[Ref], other: &Ref) -> bool {
         }
         None => {
             let name = short_ref(&other.name);
-            let is_trunk = |name: &str| {
-                TRUNKS.contains(&name) || repo.env.config.get("init.defaultbranch") == Some(name)
-            };
+
             let is_upstream = own.is_some_and(|own| own.upstream.as_ref() == Some(&other.name));
-            Some(name) != own_name && (is_upstream || is_trunk(name))
+            Some(name) != own_name && (is_upstream || is_trunk_name(&repo.env, name))
         }
     }
 }
@@ -82,10 +77,9 @@ pub fn homes(repo: &Repo, commits: &[Id], takes_all: bool, allow: &Allow) -> Res
     for (moment, &id) in (1..).zip(commits) {
         let commit = repo.store.commit(id)?;
         let is_own = takes_all
-            || user.as_ref().is_some_and(|user| {
-                user.email.eq_ignore_ascii_case(&commit.author.email)
-                    || user.name == commit.author.name
-            });
+            || user
+                .as_ref()
+                .is_some_and(|user| user.is_same_person(&commit.author));
         if !commit.is_merge() {
             if is_own {
                 &mut homes.open

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::assemble::{Amendments, DirectOptions, DirectPlan, assemble};
+use super::assemble::{Amendments, DirectOptions, assemble};
+use super::checked::DirectPlan;
 use super::stretch::commit_of_branch;
 use super::survey::Branches;
 use crate::git::Repo;

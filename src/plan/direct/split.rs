@@ -1,6 +1,7 @@
 //! Planning `split REV`: new commits before it take its hunks.
 
-use super::assemble::{Amendments, DirectOptions, DirectPlan, assemble};
+use super::assemble::{Amendments, DirectOptions, assemble};
+use super::checked::DirectPlan;
 use super::moving::{StandIn, run_with_stops};
 use super::stretch::{Stretch, commit_of_branch, require_plain};
 use super::survey::{Branches, Survey};

@@ -19,9 +19,8 @@ use crate::verbs::{Allowed, Context, Effect, Example, Input, PathArg, Report, Ve
 
 /// Answer conflicts and stage the result
 ///
-/// With no option, stages the working file as it is. Choices keep whatever merged cleanly. Refuses
-/// leftover markers, and edits outside the conflict regions unless `--adapt` says that they are
-/// meant.
+/// With no option, stages the file as it is. Choices keep whatever merged cleanly. Refuses
+/// markers, and edits outside the regions unless --adapt is given.
 #[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Resolve {
@@ -52,7 +51,7 @@ pub struct Resolve {
     #[arg(short, long)]
     #[serde(skip)]
     edit: bool,
-    /// Edits outside the regions, or in other files, are meant
+    /// Edits outside the regions are meant
     #[arg(long)]
     #[serde(default)]
     adapt: bool,
@@ -63,7 +62,7 @@ pub struct Resolve {
     #[arg(long)]
     #[serde(default)]
     reopen: bool,
-    /// Waive a refusal by its code
+    /// Waive a refusal
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,

@@ -9,13 +9,13 @@ use crate::model::{Call, Failure, Id, Parameter, RepoPath, Result, VerbName, War
 use crate::render::{Page, Render};
 use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb};
 
-/// Show how a file or folder changed from an earlier commit or time to HEAD, through renames
+/// Show how a file or folder changed since a commit or a time, through renames
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Diff {
     /// A file or folder
     path: PathArg,
-    /// From this commit (4 or more digits); give this or a time
+    /// From this commit; give this or a time
     #[arg(long, value_name = "SHA")]
     since_sha: Option<String>,
     /// From this time: 2026-04-01, ISO 8601, "3 days ago"

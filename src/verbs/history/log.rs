@@ -12,9 +12,9 @@ use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb};
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct History {
-    /// A file or folder [default: the whole repository]
+    /// A file or folder [default: all]
     path: Option<PathArg>,
-    /// Committed at or after: 2026-04-01, an ISO 8601 time, "3 days ago"
+    /// Committed since: 2026-04-01, ISO 8601, "3 days ago"
     #[arg(long, value_name = "DATE")]
     since: Option<String>,
     /// Committed at or before

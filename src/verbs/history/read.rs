@@ -13,7 +13,7 @@ use crate::model::{
 use crate::render::{FAINT, PLAIN, Page, Render};
 use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb};
 
-/// Read a working file, or the file as it stood at a commit, under the name it had then
+/// Read a working file, or the file as it stood at a commit, through renames
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Read {

@@ -11,7 +11,7 @@ use crate::verbs::{Context, Effect, Example, Report, Verb};
 
 /// Pull from the branch's upstream, then push; never forces
 ///
-/// Local commits are rebased onto the remote's, with a backup and a verdict. At a conflict,
+/// Local commits are rebased onto the remote's. At a conflict,
 /// siblings keeps both versions as two files.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -24,7 +24,7 @@ pub struct Sync {
     #[arg(long)]
     #[serde(default)]
     dry_run: bool,
-    /// auto: stop at a terminal, else siblings for notes and abort for code
+    /// auto: siblings for notes, abort for code, stop at a terminal
     ///
     /// The default is rebaseSafe.onConflict, or else auto.
     #[arg(long, value_enum, ignore_case = true)]

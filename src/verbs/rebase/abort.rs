@@ -8,8 +8,7 @@ use crate::git::short_ref;
 use crate::model::{Result, WarningCode};
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// Give up and return to the start, also from state unverified; whatever that overwrites is saved
-/// first
+/// Return to the start, also from state unverified; what that overwrites is saved first
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Abort {
@@ -17,7 +16,7 @@ pub struct Abort {
     #[arg(long)]
     #[serde(skip)]
     quit: bool,
-    /// Waive a refusal: branch_moved
+    /// Waive branch_moved
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,

@@ -31,17 +31,17 @@ pub struct Absorb {
     #[arg(long, value_name = "REV[=WHAT]")]
     #[serde(default, deserialize_with = "one_or_many")]
     into: Vec<String>,
-    /// Move changes out of this commit instead
+    /// Move changes out of this commit
     #[arg(long, value_name = "REV")]
     from: Option<String>,
-    /// Consider anybody's commits after REV
+    /// Take anybody's commits after REV
     #[arg(long, value_name = "REV")]
     base: Option<String>,
-    /// Make fixup! commits, and rewrite nothing
+    /// Only make fixup! commits
     #[arg(long)]
     #[serde(default)]
     fixups: bool,
-    /// Only show the result
+    /// Only show it
     #[arg(long)]
     #[serde(default)]
     dry_run: bool,
@@ -49,7 +49,7 @@ pub struct Absorb {
     #[arg(long = "no-update-refs", action = ArgAction::SetFalse)]
     #[serde(default = "inputs::yes")]
     update_refs: bool,
-    /// Waive a refusal: CODE[:REV]
+    /// Waive CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,

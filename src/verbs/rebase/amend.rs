@@ -11,14 +11,14 @@ use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many}
 
 /// Amend the commit that a rebase is stopped on
 ///
-/// It takes what is staged, and works only where `status` says can_amend: never at a conflict.
+/// It takes what is staged. `status` must say can_amend: never at a conflict.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Amend {
     /// The new message
     #[arg(short, long, allow_hyphen_values = true)]
     message: Option<String>,
-    /// A new first line; the body and trailers stay
+    /// A new first line; the rest stays
     #[arg(long, allow_hyphen_values = true)]
     subject: Option<String>,
     /// A new author: 'Name <email>'
@@ -28,11 +28,11 @@ pub struct Amend {
     #[arg(short, long)]
     #[serde(skip)]
     edit: bool,
-    /// First stage every change to tracked files
+    /// First stage all tracked changes
     #[arg(short = 'a', long)]
     #[serde(default)]
     stage_tracked: bool,
-    /// Waive a refusal: CODE[:REV]
+    /// Waive CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,

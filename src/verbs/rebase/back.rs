@@ -8,14 +8,14 @@ use crate::drive::{self, Session};
 use crate::model::Result;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
-/// Return to the previous stop, to answer it differently; the work since is saved first
+/// Return to the previous stop; the work since is saved first
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Back {
-    /// Refuse at any other stop_id, so a retry is safe
+    /// Refuse at any other stop_id
     #[arg(long, value_name = "ID")]
     expect_stop: Option<String>,
-    /// Reopen an ended run despite uncommitted changes
+    /// Take along uncommitted changes
     #[arg(long)]
     #[serde(default)]
     autostash: bool,

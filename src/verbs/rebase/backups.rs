@@ -12,11 +12,11 @@ use crate::model::{Result, Warning, count};
 use crate::render::{Page, Render};
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
-/// List the runs that can be undone and the saved work, each with the command that restores it
+/// List the runs that can be undone and the saved work, with how to restore each
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Backups {
-    /// Delete those older than AGE, such as 30d or 2 weeks
+    /// Delete those older than AGE, such as 30d
     ///
     /// With the setting `rebaseSafe.keepBackups AGE`, every run that ends well does that.
     #[arg(long, value_name = "AGE")]

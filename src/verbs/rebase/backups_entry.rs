@@ -109,6 +109,7 @@ impl ListedBackup {
         self.kind = match run.as_ref().and_then(|run| run.series().direct.as_ref()) {
             Some(edit) => &edit.verb,
             None if is(|run| run.kind == RunKind::Sync) => "sync",
+            None if is(|run| run.kind == RunKind::Restack) => "restack",
             None => "rebase",
         }
         .into();

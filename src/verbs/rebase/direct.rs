@@ -1,4 +1,4 @@
-//! What `absorb`, `reword` and `split REV` share: their options, their course and their report.
+//! What `absorb`, `reword`, `split REV` and `restack` share: their options, their course and their report.
 
 use std::collections::BTreeMap;
 
@@ -8,11 +8,13 @@ use serde::Serialize;
 use super::status::{StatusBody, status_report};
 use crate::drive::{self, Outcome, Overview, Session};
 use crate::git::{LockedRepo, short_ref};
-use crate::model::{Argument, Call, Code, CommitRef, Failure, Id, Parameter, Result, VerbName};
+use crate::model::{Call, Code, CommitRef, Failure, Id, Parameter, Result, VerbName};
 use crate::plan::direct::{DirectOptions, DirectPlan};
 use crate::plan::{RefFate, StackedRef};
 use crate::render::{FAINT, Page, Render};
 use crate::verbs::{Allowed, Context, Report};
+
+pub const DRY_RUN: &str = "This was a dry run, so nothing was changed.";
 
 /// The arguments that every direct rewrite has. Each verb declares them itself, since serde cannot
 /// both flatten a struct and refuse unknown fields.
@@ -64,12 +66,7 @@ impl<'a> DirectCall<'a> {
         again
             .arguments
             .extend((!arguments.update_refs).then_some((Parameter::UpdateRefs, false.into())));
-        again.arguments.extend(
-            arguments
-                .allow
-                .iter()
-                .map(|allowed| (Parameter::Allow, Argument::from(allowed.as_str()))),
-        );
+        again.arguments.extend(Allowed::arguments(arguments.allow));
         Ok(Self {
             session,
             options: DirectOptions {
@@ -113,7 +110,7 @@ impl<'a> DirectCall<'a> {
         let is_forecast = is_dry_run && outcome.verdict.is_some();
         let mut report = status_report(session.repo, outcome)?;
         if is_forecast {
-            report.guidance = "This was a dry run, so nothing was changed.".into();
+            report.guidance = DRY_RUN.into();
             report.next = vec![again.into()];
         }
         Ok(report.map(|status| DirectBody {
@@ -126,18 +123,14 @@ impl<'a> DirectCall<'a> {
 }
 
 fn with_way_on(again: &Call, is_dry_run: bool, failure: Failure) -> Failure {
-    let as_dry_run = again.clone().with(Parameter::DryRun, true);
     let same = if is_dry_run {
-        as_dry_run.clone()
+        again.clone().with(Parameter::DryRun, true)
     } else {
         again.clone()
     };
     match failure.code {
         // As with `start`, the step past this one only shows what would happen.
-        Code::Published => failure.next(Call {
-            remark: Some("only shows what it would do".into()),
-            ..as_dry_run.allow(Code::Published)
-        }),
+        Code::Published => failure.next(again.clone().allow(Code::Published).only_shown()),
         Code::EmptyCommit => failure.next(same.allow(Code::EmptyCommit)),
         Code::WouldConflict if failure.facts.contains_key("ref") => {
             failure.next(same.with(Parameter::UpdateRefs, false))

@@ -8,17 +8,17 @@ use crate::model::Result;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 use crate::verdict::Audit;
 
-/// Take the verdict of a run that has ended, and close it; needed only in state unverified
+/// Judge and close a run that has ended; needed only in state unverified
 ///
-/// It also returns the files of a run aborted with plain git, or repeats the last verdict.
+/// It also returns the files of a run aborted with plain git.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Finish {
-    /// Accept a finding: CODE or CODE:REV
+    /// Accept a finding: CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,
-    /// Add the lines of every change and finding
+    /// Add the lines of each change
     #[arg(long)]
     #[serde(default)]
     include_diff: bool,
@@ -42,7 +42,7 @@ impl Verb for Finish {
     type Body = StatusBody;
 
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
-        let repo = context.worktree()?.lock()?;
+        let repo = context.repository_with_runs()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let mut outcome = drive::finish(&session, &context.allow(&self.allow, &repo.refs)?)?;
         if self.include_diff

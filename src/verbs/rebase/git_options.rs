@@ -12,16 +12,9 @@ use crate::sequencer::{RebaseOptions, Signing};
 #[command(next_help_heading = "As in git rebase")]
 pub struct GitOptions {
     /// Check out this branch first, and rebase it
-    #[arg(value_name = "BRANCH", id = "branch_to_switch_to", help_heading = None::<&str>)]
-    pub branch: Option<String>,
-    /// BRANCH, for a call that has no BASE
-    #[arg(
-        long,
-        value_name = "BRANCH",
-        conflicts_with = "branch_to_switch_to",
-        hide_short_help = true
-    )]
-    pub switch_to: Option<String>,
+    #[arg(value_name = "BRANCH",  help_heading = None::<&str>)]
+    pub branch_to_switch_to: Option<String>,
+
     /// Leave out the commits that BASE once had, by its reflog
     #[arg(long)]
     pub fork_point: bool,
@@ -61,9 +54,7 @@ pub struct GitOptions {
     /// Like --rebase-merges, with side branches that fork below the base moved onto it too
     #[arg(long, hide_short_help = true)]
     pub rebase_cousins: bool,
-    /// Make every commit anew, even one that is in its place
-    #[arg(short = 'f', long, alias = "force-rebase")]
-    no_ff: bool,
+
     /// Do not run the pre-rebase hook
     #[arg(long)]
     no_verify: bool,
@@ -109,7 +100,7 @@ impl GitOptions {
             .collect())
     }
 
-    pub fn for_commits(&self, signoff: bool) -> Result<RebaseOptions> {
+    pub fn for_commits(&self, signoff: bool, no_fast_forward: bool) -> Result<RebaseOptions> {
         require_one_line("--trailer", &self.trailer)?;
         if let Some(keyless) = self
             .trailer
@@ -130,7 +121,7 @@ impl GitOptions {
             trailers: self.trailer.clone(),
             reset_author_date: self.reset_author_date,
             committer_date_is_author_date: self.committer_date_is_author_date,
-            no_fast_forward: self.no_ff,
+            no_fast_forward,
             strategy_options: self.strategy_option.clone(),
             other_strategy: false,
             skips_pre_rebase: self.no_verify,
@@ -187,7 +178,6 @@ impl GitOptions {
             ),
             (Parameter::ResetAuthorDate, self.reset_author_date),
             (Parameter::ReapplyCherryPicks, self.reapply_cherry_picks),
-            (Parameter::NoFf, self.no_ff),
             (Parameter::NoVerify, self.no_verify),
         ];
         let each = |(name, values): (Parameter, Vec<String>)| {

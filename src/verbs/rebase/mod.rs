@@ -13,12 +13,17 @@ mod finish;
 mod git_options;
 mod hunk_text;
 mod inputs;
+mod onwards;
 mod plan_options;
 mod preflight;
 mod proceed;
+mod push;
+mod restack;
+mod review_text;
 mod reword;
 mod skip;
 mod split;
+mod stack_text;
 mod standing;
 mod start;
 mod status;
@@ -41,6 +46,8 @@ pub fn verbs() -> Vec<Definition> {
         Definition::of::<proceed::Proceed>(),
         Definition::of::<skip::Skip>(),
         Definition::of::<abort::Abort>(),
+        Definition::of::<restack::Restack>(),
+        Definition::of::<push::Push>(),
         Definition::of::<changes::Changes>(),
         Definition::of::<absorb::Absorb>(),
         Definition::of::<reword::Reword>(),

@@ -8,6 +8,7 @@ use super::git_options::GitOptions;
 use super::inputs::split_after_revision;
 use super::inputs::{self, TodoInput};
 use crate::git::Refs;
+use crate::git::Repo;
 use crate::journal::{CheckMode, CheckPlan, RunKind, RunOptions};
 use crate::model::{Argument, Call, Failure, Parameter, Result, VerbName};
 use crate::plan::PlanRequest;
@@ -17,7 +18,7 @@ use crate::verbs::{Allowed, Context, Input, one_or_many};
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
 pub struct PlanOptions {
-    /// Replay BASE..HEAD. Default: the upstream, else the remote's default branch
+    /// Replay BASE..HEAD. Default: the upstream, else the default branch
     ///
     /// `-` is the branch that was checked out before.
     #[arg(value_name = "BASE")]
@@ -28,43 +29,66 @@ pub struct PlanOptions {
     /// B.
     #[arg(long, value_name = "REV")]
     onto: Option<String>,
-    /// Stay where the branch forked from BASE
+    /// Rebase this branch, with no checkout
+    #[arg(long, value_name = "NAME")]
+    pub branch: Option<String>,
+    /// With --branch: only show it
+    #[arg(long)]
+    #[serde(default)]
+    pub dry_run: bool,
+    /// Check out this branch first
+    ///
+    /// It is BRANCH, for a call that has no BASE.
+    #[arg(
+        long,
+        value_name = "BRANCH",
+        conflicts_with = "branch_to_switch_to",
+        hide_short_help = true
+    )]
+    switch_to: Option<String>,
+    /// Make every commit anew
+    ///
+    /// That includes one that is in its place.
+    #[arg(short = 'f', long, alias = "force-rebase")]
+    #[serde(default)]
+    no_ff: bool,
+    /// Stay where it forked from BASE
     #[arg(long)]
     #[serde(default)]
     keep_base: bool,
-    /// Replay every commit, down to the root
+    /// Replay down to the root
     #[arg(long)]
     #[serde(default)]
     root: bool,
-    /// Keep merges instead of refusing them
+    /// Keep merges
     #[arg(short, long, num_args = 0, default_missing_value = "true")]
     rebase_merges: Option<bool>,
     /// Ignore rebase.rebaseMerges
     #[arg(long, overrides_with = "rebase_merges", hide_short_help = true)]
     #[serde(skip)]
     no_rebase_merges: bool,
-    /// Fold in fixup!, squash! and amend! commits
+    /// Fold in fixup!, squash! and amend!
     #[arg(long, num_args = 0, default_missing_value = "true")]
     autosquash: Option<bool>,
     /// Ignore rebase.autoSquash
     #[arg(long, overrides_with = "autosquash", hide_short_help = true)]
     #[serde(skip)]
     no_autosquash: bool,
-    /// Carry along the branches stacked in the range
+    /// Carry along branches in the range
     #[arg(long, num_args = 0, default_missing_value = "true")]
     update_refs: Option<bool>,
     /// Ignore rebase.updateRefs
     #[arg(long, overrides_with = "update_refs", hide_short_help = true)]
     #[serde(skip)]
     no_update_refs: bool,
-    /// Set uncommitted changes aside for the run
+    /// Set uncommitted changes aside
     #[arg(long, num_args = 0, default_missing_value = "true")]
     autostash: Option<bool>,
     /// Ignore rebase.autoStash
     #[arg(long, overrides_with = "autostash", hide_short_help = true)]
     #[serde(skip)]
     no_autostash: bool,
-    /// Your own steps, in git's todo syntax
+    /// Steps, in git's todo syntax
     #[arg(long, value_name = "FILE")]
     todo: Option<TodoInput>,
     /// Edit the todo in your editor; it is checked before anything starts
@@ -83,7 +107,7 @@ pub struct PlanOptions {
     #[arg(long)]
     #[serde(default)]
     break_first: bool,
-    /// REV=MESSAGE: give REV a new message
+    /// REV=MESSAGE: a new message
     #[arg(long, value_name = "REV=MESSAGE")]
     #[serde(default, deserialize_with = "one_or_many")]
     reword: Vec<String>,
@@ -95,7 +119,7 @@ pub struct PlanOptions {
     #[arg(long, value_name = "REV=TARGET")]
     #[serde(default, deserialize_with = "one_or_many")]
     fixup: Vec<String>,
-    /// REV=TARGET: like --fixup, and keep its message
+    /// Like --fixup, and keep its message
     #[arg(long, value_name = "REV=TARGET")]
     #[serde(default, deserialize_with = "one_or_many")]
     squash: Vec<String>,
@@ -103,33 +127,33 @@ pub struct PlanOptions {
     #[arg(long = "move", id = "move", value_name = "REV=AFTER")]
     #[serde(rename = "move", default, deserialize_with = "one_or_many")]
     moves: Vec<String>,
-    /// Add Signed-off-by to each message
+    /// Add Signed-off-by
     #[arg(long)]
     #[serde(default)]
     signoff: bool,
-    /// Shell command to run after each commit; failure halts
+    /// Shell command for each commit; failure halts
     #[arg(long, value_name = "CMD")]
     check_command: Option<String>,
-    /// Check only edited and reworded commits
+    /// Check only edited commits
     #[arg(long)]
     #[serde(default)]
     check_edits_only: bool,
-    /// No gate: only report the check, at each stop and at the end
+    /// Only report the check, at stops and at the end
     #[arg(long = "no-check-halts", action = ArgAction::SetFalse)]
     #[serde(default = "inputs::yes")]
     check_halts: bool,
-    /// Seconds after which a check has failed
+    /// Seconds a check may take
     #[arg(long, value_name = "SECONDS")]
     check_timeout: Option<u64>,
-    /// Let git's sequencer make every commit
+    /// Let git make every commit
     #[arg(long = "no-in-memory", action = ArgAction::SetFalse)]
     #[serde(default = "inputs::yes")]
     in_memory: bool,
-    /// Compose automatic conflicts, and go on
+    /// Compose automatic conflicts
     #[arg(long)]
     #[serde(default)]
     auto_resolve: bool,
-    /// Waive a refusal: CODE[:REV]
+    /// Waive CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,
@@ -161,13 +185,23 @@ impl PlanOptions {
         let rewords = pairs("reword", "REV=MESSAGE", &self.reword)?
             .into_iter()
             .map(|(commit, text)| Ok((commit, inputs::message(&text)?)));
+        if self.branch.is_some() && self.switch_to().is_some() {
+            return Err(Failure::usage(
+                "--branch rebases a branch without checking it out, and BRANCH checks one out. Give \
+                 one of them.",
+            ));
+        }
         let unless = |off: bool, flag: Option<bool>| if off { Some(false) } else { flag };
         Ok(PlanRequest {
-            kind: RunKind::Rebase,
+            kind: if self.branch.is_some() {
+                RunKind::Branch
+            } else {
+                RunKind::Rebase
+            },
             base: self.base.clone(),
             onto: self.onto.clone(),
             root: self.root,
-            switch_to: self.switch_to().cloned(),
+            switch_to: self.branch.as_ref().or(self.switch_to()).cloned(),
             keep_base: self.keep_base,
             fork_point: self.git.fork_point,
             execs: self.git.execs()?,
@@ -203,14 +237,17 @@ impl PlanOptions {
                 is_interactive: self.interactive,
                 empty: self.git.when_empty(self.interactive),
                 moves_cousins: self.git.rebase_cousins,
-                ..RunOptions::of(self.git.for_commits(self.signoff)?)
+                ..RunOptions::of(self.git.for_commits(self.signoff, self.no_ff)?)
             },
             allow: context.allow(&self.allow, refs)?,
         })
     }
 
     fn switch_to(&self) -> Option<&String> {
-        self.git.branch.as_ref().or(self.git.switch_to.as_ref())
+        self.git
+            .branch_to_switch_to
+            .as_ref()
+            .or(self.switch_to.as_ref())
     }
 
     fn check(&self) -> Result<Option<CheckPlan>> {
@@ -308,6 +345,8 @@ impl PlanOptions {
             text(Parameter::Onto, &self.onto),
             switch(Parameter::Root, self.root, false),
             text(Parameter::SwitchTo, &self.switch_to().cloned()),
+            text(Parameter::Branch, &self.branch),
+            switch(Parameter::NoFf, self.no_ff, false),
             switch(Parameter::KeepBase, self.keep_base, false),
             switch(Parameter::Signoff, self.signoff, false),
             self.autostash.map(|on| (Parameter::Autostash, on.into())),
@@ -322,11 +361,7 @@ impl PlanOptions {
         ];
         call.arguments.extend(arguments.into_iter().flatten());
         call.arguments.extend(self.git.other_arguments());
-        call.arguments.extend(
-            self.allow
-                .iter()
-                .map(|allowed| (Parameter::Allow, allowed.as_str().into())),
-        );
+        call.arguments.extend(Allowed::arguments(&self.allow));
         call
     }
 
@@ -347,7 +382,11 @@ impl PlanOptions {
         let reshapes = [&self.drop, &self.fixup, &self.squash, &self.moves]
             .iter()
             .any(|list| !list.is_empty());
-        if reshapes || self.todo.is_some() || self.onto.is_some() || self.switch_to().is_some() {
+        if reshapes
+            || self.todo.is_some()
+            || self.onto.is_some()
+            || self.switch_to().or(self.branch.as_ref()).is_some()
+        {
             return None;
         }
         match (&self.reword[..], &self.edit[..]) {
@@ -366,6 +405,15 @@ impl PlanOptions {
                 Some(Call::new(VerbName::Changes).with(Parameter::Revision, &**revision))
             }
             _ => None,
+        }
+    }
+
+    /// The repository, which for `--branch` may be bare.
+    pub fn repository(&self, context: &Context) -> Result<Repo> {
+        if self.branch.is_some() {
+            context.repository()
+        } else {
+            context.worktree()
         }
     }
 

@@ -7,14 +7,15 @@ use super::start;
 use super::way_on::with_way_on;
 use crate::drive::{self, Overview};
 use crate::git::{Store, short_ref};
+use crate::journal::RunKind;
 use crate::model::{Code, CommitRef, Id, RepoPath, Result, VerbName, count, list};
+use crate::plan::direct;
 use crate::plan::{Draft, Plan, RefFate, StackedRef};
 use crate::render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
 use crate::todo::Step;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
-/// Show what `start` would do with the same arguments, and which commits will conflict; changes
-/// nothing
+/// Show what `start` would do with the same arguments, and which commits will conflict
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Preflight {
@@ -74,7 +75,7 @@ impl Verb for Preflight {
     type Body = Foresight;
 
     fn run(self, context: &Context) -> Result<Report<Foresight>> {
-        let repo = context.worktree()?;
+        let repo = self.options.repository(context)?;
         let request = self.options.request(context, &repo.refs)?;
         let mut problems = Vec::from_iter(drive::readiness(
             &repo,
@@ -97,6 +98,11 @@ impl Verb for Preflight {
             Err(failure) => return Err(failure),
         };
         problems.extend(plan.iter().flat_map(|plan| plan.problems.iter().cloned()));
+        if let (Some(plan), RunKind::Branch, []) = (&plan, request.kind, &problems[..]) {
+            direct::of_branch(plan)
+                .map_err(|failure| with_way_on(&self.options, VerbName::Preflight, failure))?;
+            problems.extend(direct::first_conflict(&repo.store, plan)?);
+        }
         let mut body = plan
             .as_ref()
             .map_or(Ok(Foresight::default()), |plan| foresee(&repo.store, plan))?;

@@ -16,24 +16,24 @@ use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many}
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Proceed {
-    /// A new message for this stop's commit
+    /// A new message for the commit
     #[arg(short, long, allow_hyphen_values = true)]
     message: Option<String>,
-    /// Do not stop again after a conflicted edit or reword
+    /// No second stop at a conflicted edit or reword
     #[arg(long = "no-keep-stop", action = ArgAction::SetFalse)]
     #[serde(default = "inputs::yes")]
     keep_stop: bool,
-    /// Refuse at any other stop_id, so a retry is safe
+    /// Refuse at any other stop_id
     #[arg(long, value_name = "ID")]
     expect_stop: Option<String>,
     /// Refuse unless HEAD is this commit
     #[arg(long, value_name = "SHA")]
     expect_head: Option<String>,
-    /// Compose automatic conflicts, and go on
+    /// Compose automatic conflicts
     #[arg(long)]
     #[serde(default)]
     auto_resolve: bool,
-    /// Waive a refusal: CODE[:REV]
+    /// Waive CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,

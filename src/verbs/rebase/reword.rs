@@ -22,13 +22,13 @@ pub struct Reword {
     /// The new message
     #[arg(short, long, allow_hyphen_values = true)]
     message: Option<String>,
-    /// A new first line; the body and trailers stay
+    /// A new first line; the rest stays
     #[arg(long, allow_hyphen_values = true)]
     subject: Option<String>,
     /// A new author: 'Name <email>'
     #[arg(long)]
     author: Option<String>,
-    /// Only show the result
+    /// Only show it
     #[arg(long)]
     #[serde(default)]
     dry_run: bool,
@@ -36,7 +36,7 @@ pub struct Reword {
     #[arg(long = "no-update-refs", action = ArgAction::SetFalse)]
     #[serde(default = "inputs::yes")]
     update_refs: bool,
-    /// Waive a refusal: CODE[:REV]
+    /// Waive CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,
@@ -93,17 +93,18 @@ impl Verb for Reword {
                 .then(|| edit_message(&call.session, &commit, &commit.message))
                 .transpose()?,
         };
-        plan.series.messages.extend(
+        plan.rewrite.first.messages.extend(
             message
                 .filter(|message| *message != commit.message)
                 .map(|message| (commit.id, message)),
         );
         let has_new_author = plan
-            .series
+            .rewrite
+            .first
             .direct
             .as_ref()
             .is_some_and(|edit| !edit.authors.is_empty());
-        if plan.series.messages.is_empty() && !has_new_author {
+        if plan.rewrite.first.messages.is_empty() && !has_new_author {
             let guidance = format!("{commit} is like that already, so nothing was changed.");
             return Ok(Report {
                 guidance,

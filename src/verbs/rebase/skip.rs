@@ -13,14 +13,14 @@ use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many}
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Skip {
-    /// Refuse at any other stop_id, so a retry is safe
+    /// Refuse at any other stop_id
     #[arg(long, value_name = "ID")]
     expect_stop: Option<String>,
-    /// Compose automatic conflicts, and go on
+    /// Compose automatic conflicts
     #[arg(long)]
     #[serde(default)]
     auto_resolve: bool,
-    /// Waive a refusal: orphaned_fixup keeps its fixups as commits
+    /// orphaned_fixup keeps its fixups as commits
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,

@@ -18,8 +18,8 @@ use crate::verbs::{Allowed, Context, Effect, Example, PathArg, Report, Verb, one
 
 /// Split any commit in one call, or the one that a rebase is stopped on
 ///
-/// At a stop, alone it takes the commit back out and lists its hunks, and with a message it commits
-/// one piece. Pieces keep the author and date.
+/// At a stop, alone it takes the commit out and lists its hunks, and with a message it
+/// commits one piece.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Split {
@@ -37,7 +37,7 @@ pub struct Split {
     #[arg(long)]
     #[serde(default)]
     uncommit: bool,
-    /// Only show the result
+    /// Only show it
     #[arg(long)]
     #[serde(default)]
     dry_run: bool,
@@ -60,7 +60,7 @@ pub struct Split {
     #[arg(long)]
     #[serde(default)]
     rest: bool,
-    /// Waive a refusal: CODE[:REV]
+    /// Waive CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,

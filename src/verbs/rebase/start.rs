@@ -4,23 +4,28 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::direct::DRY_RUN;
 use super::driving::driving_report;
 use super::plan_options::PlanOptions;
 use super::status::StatusBody;
 use super::todo_editor::{edit_todo, listing};
 use super::way_on::with_way_on;
+use crate::drive::Outcome;
 use crate::drive::{self, Overview, Session};
 use crate::git::require_terminal;
 use crate::git::{Repo, short_ref};
+use crate::journal::RunKind;
 use crate::model::{Call, Code, Failure, Next, Parameter, Result, ShellStep, VerbName};
+use crate::plan::direct;
 use crate::plan::{Draft, Plan, RefFate, StackedRef};
 use crate::render::PLAIN;
 use crate::render::{FAINT, Page, Render};
 use crate::verbs::{Context, Effect, Example, Report, Verb};
+use crate::verdict::Audit;
 
-/// Rebase or edit the current branch, with a backup first and a verdict at the end
+/// Rebase or edit the current branch, with a backup and a verdict
 ///
-/// It runs until a conflict, a stop that the plan asks for, or the end. Options combine.
+/// It runs until a conflict, a planned stop or the end.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Start {
@@ -34,6 +39,12 @@ pub struct Started {
     status: StatusBody,
     /// The other branches in the range, or built on it.
     refs: Vec<StackedRef>,
+    /// Nothing was changed: the verdict is of what would be made.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    dry_run: bool,
+    #[serde(skip)]
+    #[schemars(skip)]
+    is_of_another_branch: bool,
     /// What `--stat` shows.
     #[serde(skip)]
     #[schemars(skip)]
@@ -52,6 +63,10 @@ impl Verb for Start {
             "start main --autosquash --update-refs",
         ),
         (
+            "Rebase another branch, and stay on this one",
+            "start main --branch topic",
+        ),
+        (
             "Reword one commit and drop another",
             "start HEAD~3 --reword 'HEAD~2=Add a parser' --drop HEAD",
         ),
@@ -63,14 +78,27 @@ impl Verb for Start {
     type Body = Started;
 
     fn run(self, context: &Context) -> Result<Report<Started>> {
-        let repo = context.worktree()?.lock()?;
+        if self.options.dry_run && self.options.branch.is_none() {
+            let preview = self.options.call(VerbName::Preflight).map(Next::Call);
+            return Err(Failure::usage(
+                "--dry-run goes with --branch. For any other run there is `preflight`.",
+            )
+            .steps(preview));
+        }
+        let repo = self.options.repository(context)?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let request = self.options.request(context, &repo.refs)?;
         let overview = Overview::read_for(&repo, request.head_to_rebase(&repo.refs)?.as_ref())?;
         if let Some(refusal) = drive::readiness(&repo, &overview, &request.allow) {
             return Err(refusal);
         }
-        let refuse = |failure| with_way_on(&self.options, VerbName::Start, failure);
+        let refuse = |failure| {
+            let mut failure = with_way_on(&self.options, VerbName::Start, failure);
+            failure
+                .next
+                .retain(|step| !(repo.env.is_bare && step.checks_out()));
+            failure
+        };
         let draft = Draft::new(&repo, &request).map_err(refuse)?;
         let plan = if request.interactive {
             plan_from_editor(context, &repo, draft, &self.options)?
@@ -89,11 +117,40 @@ impl Verb for Start {
             .stat
             .then(|| repo.store.diffstat(series.old_base, series.onto))
             .transpose()?;
-        let mut report = driving_report(
-            context,
-            &repo,
-            session.close(drive::start(&session, overview, plan).map_err(refuse)?)?,
-        )?;
+        let outcome = if request.kind == RunKind::Branch {
+            let direct = direct::of_branch(&plan).map_err(refuse)?;
+            if plan.changes_nothing(&repo.store)? {
+                Outcome {
+                    verdict: Some(Audit::of(&plan.run).judge(&repo)?.0),
+                    ..Outcome::with_warnings(direct.warnings)
+                }
+            } else {
+                drive::rewrite_directly(
+                    &session,
+                    overview,
+                    direct,
+                    &request.allow,
+                    self.options.dry_run,
+                )
+                .map_err(|failure| {
+                    refuse(with_proposal(&self.options, proposal.as_ref(), failure))
+                })?
+                .outcome
+            }
+        } else {
+            session.close(drive::start(&session, overview, plan).map_err(refuse)?)?
+        };
+        let is_forecast = self.options.dry_run
+            && outcome
+                .verdict
+                .iter()
+                .flat_map(|verdict| &verdict.refs)
+                .any(|moved| moved.after != moved.before);
+        let mut report = driving_report(context, &repo, outcome)?;
+        if is_forecast {
+            report.guidance = DRY_RUN.into();
+            report.next = Vec::from_iter(self.options.call(VerbName::Start).map(Into::into));
+        }
         if let Some(proposal) = proposal
             && report.needs_attention
             && report.body.operation.is_some()
@@ -115,9 +172,23 @@ impl Verb for Start {
         Ok(report.map(|status| Started {
             status,
             refs,
+            dry_run: self.options.dry_run,
+            is_of_another_branch: self.options.branch.is_some(),
             base_changes,
         }))
     }
+}
+
+/// Where a parent's commits are what conflicts, leaving them out comes before any stop.
+fn with_proposal(options: &PlanOptions, proposal: Option<&Call>, mut failure: Failure) -> Failure {
+    if let (Code::WouldConflict, Some(proposal)) = (failure.code, proposal) {
+        failure.message += " The commits of a parent branch seem to be in the way, which \
+                            the first step leaves out.";
+        failure
+            .next
+            .push(options.with_proposal(VerbName::Start, proposal).into());
+    }
+    failure
 }
 
 /// The plan as the user leaves it in their editor.
@@ -171,7 +242,11 @@ impl Render for Started {
         for line in self.base_changes.iter().flat_map(|stat| stat.lines()) {
             page.line(PLAIN, line);
         }
-        self.status.render(page.gap());
+        match &self.status.verdict {
+            // HEAD has no part in it.
+            Some(verdict) if self.is_of_another_branch => verdict.render(page.gap()),
+            _ => self.status.render(page.gap()),
+        }
         for branch in self
             .refs
             .iter()

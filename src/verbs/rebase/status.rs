@@ -4,6 +4,7 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::onwards::step_after;
 use super::standing::{Distance, UncommittedPaths};
 use super::status_advice::{advise, owes_something};
 use crate::checkout::Stash;
@@ -11,6 +12,7 @@ use crate::conflict;
 use crate::drive::{self, Advice, Engine, Outcome, Overview};
 use crate::git::{Environment, Repo, Store, Worktree, short_ref};
 use crate::journal::Event;
+use crate::journal::Phase;
 use crate::journal::aside::{self, SetAside};
 use crate::journal::{self, Backup, Run, Saved};
 use crate::model::{Call, Check, CommitRef, Id, Next, RepoPath, Result, VerbName, Warning};
@@ -21,7 +23,7 @@ use crate::verbs::conflict::ConflictList;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 use crate::verdict::{Audit, Verdict};
 
-/// Say where things stand in a rebase, cherry-pick, revert, merge or am, and what to do next
+/// Say where a rebase, cherry-pick, revert, merge or am stands, and what to do next
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Status {}
@@ -123,9 +125,12 @@ impl Verb for Status {
     type Body = StatusBody;
 
     fn run(self, context: &Context) -> Result<Report<StatusBody>> {
-        let repo = context.worktree()?;
+        let repo = context.repository_with_runs()?;
         let was_running = repo.is_locked();
         let report = status_report(&repo, Outcome::default());
+        if repo.env.is_bare && !was_running {
+            return report;
+        }
         if !was_running && !repo.is_locked() {
             let mut report = with_siblings(&repo.worktree, report?)?;
             report.body.uncommitted = Some(UncommittedPaths::read(&repo.worktree)?);
@@ -286,6 +291,13 @@ pub fn status_report(repo: &Repo, mut outcome: Outcome) -> Result<Report<StatusB
         body.verdict.as_ref(),
         body.backup.is_some(),
     )?;
+    if let (Some(run), Some(Verdict { ok: true, .. }), []) =
+        (&outcome.ended, &body.verdict, &next[..])
+        && run.phase() == Phase::Verified
+    {
+        // The run is over and is to be reported, whatever keeps us from looking further.
+        next.extend(step_after(repo, run).ok().flatten().map(Next::Call));
+    }
     Next::tie_to_stop(&mut next, body.stop_id.as_deref());
     Ok(Report {
         body,

@@ -19,7 +19,7 @@ use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many}
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Todo {
-    /// The new steps, in git's todo syntax; checked as `start` checks them
+    /// The new steps, in git's todo syntax
     #[arg(long, value_name = "FILE")]
     #[serde(alias = "todo")]
     set: Option<TodoInput>,
@@ -27,7 +27,7 @@ pub struct Todo {
     #[arg(short, long, conflicts_with = "set")]
     #[serde(skip)]
     edit: bool,
-    /// Waive a refusal: CODE[:REV]
+    /// Waive CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,

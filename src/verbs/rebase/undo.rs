@@ -11,22 +11,22 @@ use crate::render::{FAINT, PLAIN, Page, Render};
 use crate::rewrite::RefMove;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// Take a finished run back, keeping uncommitted and untracked files; repeating it changes nothing
+/// Take a finished run back, keeping uncommitted and untracked files
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Undo {
-    /// A run's id, from `backups`. Default: the latest
+    /// From `backups`. Default: the latest run
     #[arg(value_name = "ID")]
     id: Option<String>,
     /// Take an undo back
     #[arg(long)]
     #[serde(default)]
     redo: bool,
-    /// Take along uncommitted changes to files that it changes
+    /// Take along uncommitted changes
     #[arg(long)]
     #[serde(default)]
     autostash: bool,
-    /// Waive a refusal: branch_moved
+    /// Waive branch_moved
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,
@@ -52,7 +52,7 @@ impl Verb for Undo {
     type Body = Undone;
 
     fn run(self, context: &Context) -> Result<Report<Undone>> {
-        let repo = context.worktree()?.lock()?;
+        let repo = context.repository_with_runs()?.lock()?;
         let session = Session::open(&repo, &context.audience)?;
         let allow = context.allow(&self.allow, &repo.refs)?;
         let request = UndoRequest {
@@ -68,7 +68,9 @@ impl Verb for Undo {
             .as_ref()
             .is_some_and(|run| run.phase() == Phase::Undone);
         let mut report = status_report(&repo, outcome)?;
-        if report.body.state == State::Idle && report.next.is_empty() {
+        if report.body.state == State::Idle
+            && (report.next.is_empty() || report.body.verdict.is_some())
+        {
             let id = request
                 .id
                 .map(|id| format!(" {}", id.trim()))

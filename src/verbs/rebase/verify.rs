@@ -2,40 +2,51 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::review_text::{render_review, summary};
 use crate::drive::{self, Overview};
-use crate::git::{Environment, Repo, Store, short_ref};
-use crate::journal::{self, Phase, Run, RunKind, RunOptions};
+use crate::git::{Environment, Repo, short_ref};
+use crate::journal::{self, Phase, Run};
 use crate::model::{Call, Code, Failure, Id, Parameter, Result, VerbName, Warning, capitalised};
 use crate::render::{Page, Render};
-use crate::rewrite::Series;
 use crate::sequencer::{Operation, Situation, StateFile, Stop};
+use crate::stack::Ground;
+use crate::text::Detail;
 use crate::todo::Step;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
+use crate::verdict::unrecorded_run;
 use crate::verdict::{Audit, Verdict};
+use crate::verdict::{ReviewedCommit, review};
 
-/// Account for every commit and line of a rewrite, whatever tool made it; changes nothing
+/// Account for every commit and line of a rewrite, whatever tool made it
 ///
-/// With no OLD it audits the run so far, or else the branch's last rebase.
+/// With no OLD it audits the run so far, or else the last rebase.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Verify {
     /// The tip before the rewrite
     #[arg(value_name = "OLD")]
     old: Option<String>,
-    /// The tip after it. Default: HEAD
+    /// The tip after. Default: HEAD
     #[arg(value_name = "NEW")]
     new: Option<String>,
-    /// The branch that NEW landed on; needed with OLD
+    /// What NEW landed on; needed with OLD
     #[arg(long, value_name = "REV")]
     base: Option<String>,
-    /// The old upstream of an --onto rebase
+    /// The BASE of an --onto rebase
     #[arg(long, value_name = "REV")]
     old_base: Option<String>,
-    /// Add the lines of every change and finding
+    /// Only describe it, for a reviewer
+    ///
+    /// It passes no judgement and exits with 0. With OLD, --base defaults to the remote's default
+    /// branch.
+    #[arg(long)]
+    #[serde(default)]
+    review: bool,
+    /// Add the lines of each change
     #[arg(long)]
     #[serde(default)]
     include_diff: bool,
-    /// Accept a finding, for this call: CODE[:REV]
+    /// Accept a finding: CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,
@@ -43,7 +54,28 @@ pub struct Verify {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Verified {
-    verdict: Verdict,
+    /// Absent from a review.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    verdict: Option<Verdict>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    review: Option<Review>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Review {
+    commits: Vec<ReviewedCommit>,
+    #[serde(skip)]
+    #[schemars(skip)]
+    is_whole: bool,
+}
+
+impl From<Verdict> for Verified {
+    fn from(verdict: Verdict) -> Self {
+        Self {
+            verdict: Some(verdict),
+            review: None,
+        }
+    }
 }
 
 /// What there is to audit.
@@ -66,6 +98,10 @@ impl Verb for Verify {
             "Review a force-push before making it",
             "verify origin/feature HEAD --base origin/main",
         ),
+        (
+            "See what somebody's force-push has changed",
+            "verify --review origin/feature@{1} origin/feature",
+        ),
     ];
     type Body = Verified;
 
@@ -80,12 +116,22 @@ impl Verb for Verify {
             .as_deref()
             .map(|name| repo.refs.revision(name))
             .transpose()?;
+        let usual_base = || {
+            Ok::<_, Failure>(
+                Ground::usual(&repo.refs.refs(&["refs/heads", "refs/remotes"])?)
+                    .and_then(|ground| ground.branch),
+            )
+        };
+        let base = match self.base {
+            None if self.review && self.old.is_some() => usual_base()?,
+            base => base,
+        };
         let Audited {
             mut run,
             new_tip,
             base_tip,
             pending,
-        } = match (&self.old, &self.base) {
+        } = match (&self.old, &base) {
             (Some(old), Some(base)) => {
                 let ids =
                     repo.refs
@@ -125,14 +171,39 @@ impl Verb for Verify {
         };
         let (verdict, mut warnings) =
             Verdict::waiving(&mut run, &context.allow(&self.allow, &repo.refs)?, audit)?;
-        if self.old.is_none()
+
+        let moved_since = (self.old.is_none()
             && run.phase() != Phase::Undone
-            && repo.refs.head()?.commit != Some(new_tip)
-        {
-            warnings.push(Warning::BranchMovedAfterRun {
-                ended_at: repo.store.commit(new_tip)?.to_ref(),
+            && repo.refs.head()?.commit != Some(new_tip))
+        .then(|| repo.store.commit(new_tip))
+        .transpose()?
+        .map(|tip| Warning::BranchMovedAfterRun {
+            ended_at: tip.to_ref(),
+        });
+        if self.review {
+            let commits = review(
+                &repo,
+                &verdict,
+                Detail {
+                    context: 2,
+                    full: self.include_diff,
+                },
+            )?;
+            let guidance = summary(&commits);
+            let review = Some(Review {
+                commits,
+                is_whole: self.include_diff,
             });
+            return Ok(Report::new(
+                Verified {
+                    verdict: None,
+                    review,
+                },
+                guidance,
+            )
+            .warnings(moved_since));
         }
+        warnings.extend(moved_since);
         let found = verdict.findings_in_words();
         let has_lost = verdict
             .findings
@@ -149,7 +220,7 @@ impl Verb for Verify {
                  the next step audits the rest.",
                 repo.store.commit(fork)?
             );
-            let report = Report::new(Verified { verdict }, guidance)
+            let report = Report::new(verdict.into(), guidance)
                 .next(Call::new(VerbName::Verify).with(Parameter::OldBase, fork));
             return Ok(Report {
                 needs_attention: true,
@@ -180,7 +251,7 @@ impl Verb for Verify {
         Ok(Report {
             needs_attention: !verdict.ok,
             warnings,
-            ..Report::new(Verified { verdict }, guidance)
+            ..Report::new(verdict.into(), guidance)
         })
     }
 }
@@ -203,30 +274,18 @@ fn fork_point(repo: &Repo, run: &Run) -> Result<Option<(String, Id)>> {
 
 /// A rewrite known only by its two tips.
 fn between(repo: &Repo, old: Id, new: Id, base: Id, old_base: Option<Id>) -> Result<Audited> {
-    let series = Series {
-        onto: repo.store.merge_base(new, base)?,
-        ..forked_from(&repo.store, old, old_base.unwrap_or(base))?
-    };
     Ok(Audited {
-        run: without_journal(&repo.env, series),
+        run: unrecorded_run(
+            repo,
+            None,
+            old,
+            old_base.or(Some(base)),
+            repo.store.merge_base(new, base)?,
+        )?,
         new_tip: new,
         base_tip: Some(base),
         pending: None,
     })
-}
-
-/// The commits that `old` has beyond `upstream`, as a series with no steps.
-fn forked_from(store: &Store, old: Id, upstream: Id) -> Result<Series> {
-    let (originals, old_base) = store.fork(old, upstream)?;
-    Ok(Series {
-        old_base,
-        originals,
-        ..Series::at(None, old)
-    })
-}
-
-fn without_journal(env: &Environment, series: Series) -> Run {
-    Run::new(env, RunKind::Rebase, series, RunOptions::default())
 }
 
 fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Audited> {
@@ -250,7 +309,12 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Audited> {
     }
     let name = situation.head.branch.as_deref().unwrap_or("HEAD");
     let log = repo.refs.reflog(name, REFLOG_DEPTH)?;
-    let rebased = log.windows(2).find_map(|pair| {
+    // What came before a restack is not the last rewrite.
+    let since_restack = log
+        .iter()
+        .position(|entry| entry.message == drive::RESTACKED)
+        .map_or(&log[..], |place| &log[..=place]);
+    let rebased = since_restack.windows(2).find_map(|pair| {
         let onto = pair[0]
             .message
             .split_once("(finish): ")?
@@ -263,15 +327,14 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Audited> {
         .unverified()
         .cloned()
         .or_else(|| drive::latest_run(&repo.env, &situation.head));
-    let is_last = |run: &Run| {
-        rebased.is_none_or(|(old, new, _)| {
-            (old, Some(new)) == (run.series().old_tip, run.new_tip())
-                || run.new_tip() == situation.head.commit
+    if let Some(run) = ours
+        && let series = run
+            .series_of(situation.head.branch.as_deref())
+            .unwrap_or(run.series())
+        && let Some(tip) = run.new_tip_of(series)
+        && rebased.is_none_or(|(old, new, _)| {
+            (old, new) == (series.old_tip, tip) || Some(tip) == situation.head.commit
         })
-    };
-    if let Some((tip, run)) = ours
-        .filter(is_last)
-        .and_then(|run| Some((run.new_tip()?, run)))
     {
         return Ok(whole(run, tip));
     }
@@ -282,12 +345,14 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Audited> {
         );
         return Err(Failure::new(Code::NothingToVerify, message).next(Call::new(VerbName::Status)));
     };
-    let series = Series {
-        branch: situation.head.branch.clone(),
-        onto: Some(onto),
-        ..forked_from(&repo.store, old, old_base.unwrap_or(onto))?
-    };
-    Ok(whole(without_journal(&repo.env, series), new))
+    let run = unrecorded_run(
+        repo,
+        situation.head.branch.clone(),
+        old,
+        old_base.or(Some(onto)),
+        Some(onto),
+    )?;
+    Ok(whole(run, new))
 }
 
 /// The commits that the run has yet to make.
@@ -321,6 +386,11 @@ fn pending(env: &Environment, situation: &Situation, run: &Run) -> Vec<Id> {
 
 impl Render for Verified {
     fn render(&self, page: &mut Page) {
-        self.verdict.render(page);
+        if let Some(verdict) = &self.verdict {
+            verdict.render(page);
+        }
+        if let Some(review) = &self.review {
+            render_review(page, &review.commits, review.is_whole);
+        }
     }
 }

@@ -11,6 +11,18 @@ pub fn with_way_on(options: &PlanOptions, verb: VerbName, mut failure: Failure) 
         .call(VerbName::Preflight)
         .map(|call| call.allow(failure.code));
     let steps: Vec<Next> = match (failure.code, again) {
+        (Code::WouldConflict | Code::Usage, Some(again))
+            if options.branch.is_some()
+                && (failure.code == Code::WouldConflict
+                    || failure.facts.contains_key("needs_checkout")) =>
+        {
+            vec![with_stops(again).into()]
+        }
+        (Code::EmptyCommit, Some(again)) if options.branch.is_some() => {
+            failure.message += " The next step stops there, where `skip` drops it.";
+            vec![with_stops(again).into()]
+        }
+        (Code::DirtyWorktree, _) if options.branch.is_some() => Vec::new(),
         // Not `git stash`, which loses what a filter or a line end hides.
         (Code::DirtyWorktree, Some(mut again)) => {
             again
@@ -120,4 +132,19 @@ fn with_branch_spelled_out(mut call: Call, failure: &Failure) -> Option<Call> {
         }
     }
     is_changed.then_some(call)
+}
+
+/// A call with `--branch`, as one that checks the branch out and so can stop.
+fn with_stops(mut call: Call) -> Call {
+    for (name, _) in call
+        .arguments
+        .iter_mut()
+        .filter(|(name, _)| *name == Parameter::Branch)
+    {
+        *name = Parameter::SwitchTo;
+    }
+    Call {
+        remark: Some("checks the branch out, and can stop".into()),
+        ..call
+    }
 }

@@ -8,6 +8,6 @@ mod meanwhile;
 mod model;
 mod pilot;
 mod processes;
-mod project;
+pub mod project;
 mod sweep;
 mod verbs;

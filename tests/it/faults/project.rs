@@ -95,6 +95,13 @@ impl World {
         for (path, content) in files(&repo.dir, ".git") {
             text += &format!("file {} {}\n", path.display(), content.escape_ascii());
         }
+        // A second worktree, where there is one.
+        if repo.exists("../rest") {
+            text += &format!("{}\n", repo.at("../rest").git(&["ls-files", "--stage"]));
+            for (path, content) in files(&repo.dir.join("../rest"), ".git") {
+                text += &format!("other file {} {}\n", path.display(), content.escape_ascii());
+            }
+        }
         for name in [
             "rebase-merge",
             "CHERRY_PICK_HEAD",

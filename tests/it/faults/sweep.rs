@@ -135,6 +135,35 @@ impl<'a> Sweep<'a> {
         assert_eq!(failures, 0);
     }
 
+    /// For a push of several branches. After any fault the remote has moved all of them or none,
+    /// nothing has changed here, and repeating the call completes it.
+    pub fn publishing(self, call: &[&str]) {
+        let (start, saboteur) = (Saved::of(self.repo, "start"), Saboteur::new(self.repo));
+        let remote = || self.repo.at("../remote").git(&["for-each-ref"]);
+        let before = remote();
+        let around = saboteur.points_around_git(call);
+        let after = remote();
+        assert!(before.lines().filter(|line| !after.contains(line)).count() > 1);
+        start.restore();
+        let name = std::thread::current().name().unwrap_or_default().to_owned();
+        let mut points = chosen(&name, around, &saboteur, &start, call);
+        points.retain(|point| !point.fault.is_meanwhile());
+        for point in &points {
+            start.restore();
+            let succeeded = judge_reply(point, saboteur.run(point, call)).unwrap();
+            assert!(
+                remote() == after || remote() == before && !succeeded,
+                "{point:?}"
+            );
+            assert_eq!(World::of(self.repo), self.home, "{point:?}");
+            self.repo
+                .script("find .git ../remote -name '*.lock' -type f -delete");
+            self.repo.run(call).ok();
+            assert_eq!(remote(), after, "{point:?}");
+        }
+        println!("swept {name}: {} faults", points.len());
+    }
+
     fn recover(&self, ends: &Ends, succeeded: bool) -> Result<(), String> {
         let wreck = Saved::of(self.repo, "wreck");
         let expected = [

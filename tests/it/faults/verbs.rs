@@ -397,3 +397,40 @@ fn sweep_siblings(repo: &Sandbox) {
         .or_as(&["sync", "--direction", "pull", "--on-conflict", "stop"])
         .survives(&["sync", "--direction", "pull", "--on-conflict", "siblings"]);
 }
+
+/// `stack` and `feature` are to move onto `calm`. `stack` is checked out in another worktree.
+fn with_second_worktree() -> Sandbox {
+    let repo = project();
+    repo.script("git worktree add -q ../rest stack; echo edited >>../rest/one.txt");
+    repo.script("echo edited >>unstaged.txt; echo edited >>staged.txt; git add staged.txt");
+    repo
+}
+
+const RESTACKING: [&str; 3] = ["restack", "--onto", "calm"];
+
+#[test]
+fn restacking() {
+    Sweep::from_here(&with_second_worktree()).survives(&RESTACKING);
+}
+
+#[test]
+fn undoing_a_restack() {
+    Sweep::from_here(&with_second_worktree())
+        .after("safe restack --onto calm")
+        .survives(&["undo"]);
+}
+
+#[test]
+fn rebasing_a_branch_that_is_not_checked_out() {
+    let repo = project();
+    repo.git(&["checkout", "-q", "main"]);
+    Sweep::from_here(&repo).survives(&["start", "calm", "--branch", "feature", "--update-refs"]);
+}
+
+#[test]
+fn pushing_a_stack() {
+    let repo = project();
+    repo.script("git init -q --bare --template= ../remote; git remote add origin ../remote");
+    repo.script("git push -qu origin calm:main stack feature; safe restack");
+    Sweep::from_here(&repo).publishing(&["push", "--stack"]);
+}

@@ -5,12 +5,13 @@ use serde_json::{Value, json};
 use super::client::Client;
 use crate::support::Sandbox;
 
-const TOOLS: [&str; 23] = [
+const TOOLS: [&str; 25] = [
     "abort",
     "changes",
     "conflicts",
     "get_diff",
     "get_history",
+    "git_push",
     "git_sync",
     "proceed",
     "read",
@@ -20,6 +21,7 @@ const TOOLS: [&str; 23] = [
     "rebase_backups",
     "rebase_finish",
     "rebase_preflight",
+    "rebase_restack",
     "rebase_reword",
     "rebase_split",
     "rebase_start",

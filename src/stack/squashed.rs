@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::range::Range;
 use crate::git::{Repo, Sides};
 use crate::model::{Change, Id, Result};
 use crate::replay::BaseHistory;
@@ -12,7 +11,8 @@ const MOST_BRANCHES: usize = 20;
 
 pub struct SquashedParentSearch<'a> {
     pub repo: &'a Repo,
-    pub range: &'a Range,
+    pub old_base: Option<Id>,
+    pub tip: Id,
     pub onto: Id,
     pub base: &'a BaseHistory<'a>,
     /// The branch's first commits, each on the one before.
@@ -32,6 +32,14 @@ impl SquashedParentSearch<'_> {
         Ok(if grown > by_sum { grown } else { 0 })
     }
 
+    /// The same, by their content alone, and also where it is a single commit.
+    pub fn proven_length(&self) -> Result<usize> {
+        match self.by_sum()? {
+            all if all == self.chain.len() => Ok(all),
+            by_sum => Ok(by_sum.max(self.by_branch()?)),
+        }
+    }
+
     fn sides(&self, from: Option<Id>, to: Id) -> Result<Sides> {
         let repo = self.repo;
         Ok(Sides {
@@ -41,7 +49,8 @@ impl SquashedParentSearch<'_> {
         })
     }
 
-    fn is_in_base(&self, sum: Sides) -> Result<bool> {
+    /// Whether the base has the change that `sum` would replay.
+    pub fn is_in_base(&self, sum: Sides) -> Result<bool> {
         let merged = self.repo.store.merge(sum)?;
         let is_there = if merged.clean {
             merged.tree == sum.branch
@@ -56,7 +65,7 @@ impl SquashedParentSearch<'_> {
         let sums = self
             .chain
             .iter()
-            .map(|&commit| self.sides(self.range.old_base, commit));
+            .map(|&commit| self.sides(self.old_base, commit));
         let sums = sums.collect::<Result<Vec<_>>>()?;
         // A change that the base lacks in one sum, it lacks in every other. That spares most
         // merges.
@@ -94,11 +103,8 @@ impl SquashedParentSearch<'_> {
         let Some(&first) = self.chain.first() else {
             return Ok(0);
         };
-        for other in repo
-            .refs
-            .branches_forking(first, self.range.tip, MOST_BRANCHES)?
-        {
-            let fork = repo.store.merge_base(other, self.range.tip)?;
+        for other in repo.refs.branches_forking(first, self.tip, MOST_BRANCHES)? {
+            let fork = repo.store.merge_base(other, self.tip)?;
             let shared = self
                 .chain
                 .iter()
@@ -115,7 +121,7 @@ impl SquashedParentSearch<'_> {
 
     /// The commits that one of the base lists, as forges and `git merge --squash` do, and whose
     /// files it changes.
-    fn by_message(&self) -> Result<usize> {
+    pub fn by_message(&self) -> Result<usize> {
         let (repo, mut longest) = (self.repo, 0);
         for id in self.base.commits() {
             let squash = repo.store.commit(id)?;
@@ -139,7 +145,7 @@ impl SquashedParentSearch<'_> {
                     .into_iter()
                     .map(|change| change.path)
                     .collect();
-                let sum = self.sides(self.range.old_base, self.chain[listed - 1])?;
+                let sum = self.sides(self.old_base, self.chain[listed - 1])?;
                 if repo
                     .store
                     .diff_trees(sum.base, sum.replaying)?
@@ -152,4 +158,19 @@ impl SquashedParentSearch<'_> {
         }
         Ok(longest)
     }
+}
+
+/// Whether `onto` has all the changes that `tip` has beyond it, as after a squash-merge.
+pub fn has_all_of(repo: &Repo, onto: Id, tip: Id) -> Result<bool> {
+    let (commits, old_base) = repo.store.fork(tip, onto)?;
+    let base = BaseHistory::read(repo, old_base, Some(onto), &commits)?;
+    let search = SquashedParentSearch {
+        repo,
+        old_base,
+        tip,
+        onto,
+        base: &base,
+        chain: &commits,
+    };
+    Ok(commits.is_empty() || search.is_in_base(search.sides(old_base, tip)?)?)
 }

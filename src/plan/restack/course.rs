@@ -1,0 +1,92 @@
+//! The series that takes one branch to its place, and what it will meet there.
+
+use crate::git::{Repo, Sides};
+use crate::model::{Id, Result};
+use crate::plan::foresee::{foresee, leave_out_emptied};
+use crate::plan::linear;
+use crate::replay::{BaseHistory, ReplayedStep, StepResult, forecast};
+use crate::rewrite::Series;
+use crate::stack::SquashedParentSearch;
+
+pub struct Course {
+    pub series: Series,
+    /// Empty where the landing place has all of the branch.
+    pub forecast: Vec<ReplayedStep>,
+    /// How many first commits are not in the series, since the landing place has their sum.
+    pub squashed: usize,
+    /// The last of the first commits that one there lists as its parts, though it differs from them.
+    pub listed: Option<Id>,
+}
+
+impl Course {
+    /// `series` has its originals and where they are to land, and no steps yet.
+    pub fn find(repo: &Repo, mut series: Series, onto: Id) -> Result<Self> {
+        let store = &repo.store;
+        series.onto = Some(onto);
+        series.steps = linear::steps(store, &series.originals)?;
+        let tree = store.tree_of(onto)?;
+        // Commits that are there as a squash conflict, or lead back to what was there.
+        let is_suspect =
+            |step: &ReplayedStep| step.result != StepResult::Clean || step.tree_after == tree;
+        let (mut squashed, mut listed) = (0, None);
+        if forecast(repo, series.onto, &series.steps)?
+            .iter()
+            .any(is_suspect)
+        {
+            let base = BaseHistory::read(repo, series.old_base, series.onto, &series.originals)?;
+            let chain = straight_start(repo, &series)?;
+            let search = SquashedParentSearch {
+                repo,
+                old_base: series.old_base,
+                tip: series.old_tip,
+                onto,
+                base: &base,
+                chain,
+            };
+            let whole = Sides {
+                base: store.tree_of(series.old_base)?,
+                branch: tree,
+                replaying: store.tree_of(series.old_tip)?,
+            };
+            squashed = if search.is_in_base(whole)? {
+                series.originals.len()
+            } else {
+                search.proven_length()?
+            };
+            listed = chain[..search.by_message()?]
+                .get(squashed..)
+                .and_then(|rest| rest.last().copied());
+            series.old_base = series
+                .originals
+                .drain(..squashed)
+                .next_back()
+                .or(series.old_base);
+            series.steps = linear::steps(store, &series.originals)?;
+        }
+        let mut steps = foresee(repo, &mut series, &[], |_| false)?.steps;
+        leave_out_emptied(&mut series, &steps);
+        steps.retain(|step| step.result != StepResult::Empty);
+        Ok(Self {
+            series,
+            forecast: steps,
+            squashed,
+            listed,
+        })
+    }
+
+    pub fn is_merged(&self) -> bool {
+        self.forecast.is_empty() && self.squashed + self.series.upstream.len() > 0
+    }
+}
+
+/// The first originals, as long as each follows the one before.
+fn straight_start<'a>(repo: &Repo, series: &'a Series) -> Result<&'a [Id]> {
+    let mut below = series.old_base;
+    for (place, &id) in series.originals.iter().enumerate() {
+        if repo.store.commit(id)?.parents != below.as_slice() {
+            return Ok(&series.originals[..place]);
+        }
+        below = Some(id);
+    }
+    Ok(&series.originals)
+}

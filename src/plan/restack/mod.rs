@@ -1,0 +1,11 @@
+//! Planning `restack`: a series for each branch that is not on its parent's present tip.
+
+mod course;
+mod fate;
+mod selection;
+mod ways_on;
+mod whole;
+
+pub use fate::{BranchFate, Restacked};
+pub use selection::Selection;
+pub use whole::{RestackPlan, plan};

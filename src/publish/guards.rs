@@ -1,0 +1,107 @@
+//! The refusals of a push.
+
+use std::collections::BTreeSet;
+
+use super::replacement::Replacement;
+use crate::drive;
+use crate::git::{Repo, short_ref};
+use crate::model::{Allow, Call, Code, Failure, Parameter, Result, VerbName, count, list};
+use crate::sync::Divergence;
+use crate::verdict::Audit;
+
+/// Refuses if a run has moved one of these branches, and its verdict is not ok.
+pub fn require_verified(repo: &Repo, branches: &[&str], allow: &Allow) -> Result<()> {
+    if allow.covers(Code::UnverifiedRun, &[]) {
+        return Ok(());
+    }
+    for run in drive::completed_runs(repo)? {
+        let Some(moved) = run
+            .refs()
+            .iter()
+            .find(|moved| moved.before != moved.after && branches.contains(&&*moved.name))
+        else {
+            continue;
+        };
+        let (verdict, _) = Audit::of(&run).judge(repo)?;
+        if !verdict.ok {
+            let message = format!(
+                "The last run on {} has ended with {}, so nothing was pushed. On that branch, \
+                 `finish` shows its verdict and can accept a finding, and `undo` goes back.",
+                short_ref(&moved.name),
+                verdict.findings_in_words()
+            );
+            return Err(Failure::new(Code::UnverifiedRun, message)
+                .next(Call::new(VerbName::Undo).with(Parameter::Id, &*run.id)));
+        }
+    }
+    Ok(())
+}
+
+impl Replacement<'_> {
+    /// Refuses unless every commit that would leave the remote is accounted for. `is_default` says
+    /// that the remote's branch is its default one, and `again` is the call to repeat.
+    pub fn require_accounted(&self, is_default: bool, again: &Call) -> Result<()> {
+        let (repo, leaving) = (self.repo, self.only_in(self.remote, self.local)?);
+        let once_had = BTreeSet::from_iter(
+            Divergence::read(repo, self.branch, Some(self.local), self.remote, &[])?.rewritten,
+        );
+        let (held, foreign): (Vec<_>, Vec<_>) =
+            leaving.iter().partition(|commit| once_had.contains(commit));
+        let chain = self.chain(&held)?;
+        let missing = self.not_brought_in(&foreign, &chain)?;
+        if !missing.is_empty() {
+            return Err(self
+                .remote_moved(&missing, missing.len() < leaving.len())?
+                .next(again.clone()));
+        }
+
+        let mut published = leaving;
+        published.retain(|&commit| is_default && !self.allow.covers(Code::Published, &[commit]));
+        if !published.is_empty() {
+            let (remote, commits) = (&self.target.remote, repo.store.commit_refs(&published)?);
+            let message = format!(
+                "{} is the default branch of the remote {remote}, where others build on it, and this \
+                 would replace {}. If {remote} is your own fork, allow published. Otherwise `undo` \
+                 takes the rewrite back.",
+                self.target,
+                list(&commits)
+            );
+            let failure = Failure::new(Code::Published, message)
+                .fact("remote", remote)
+                .fact("commits", commits);
+            return Err(failure.next(again.clone().allow(Code::Published).only_shown()));
+        }
+
+        let objection = self.objection(&held, &chain)?;
+        let Some(first) = objection.findings.first() else {
+            return Ok(());
+        };
+        let mut message = format!(
+            "The rewrite of {} since it was pushed has {}, so nothing was pushed, and {} still has \
+             the old commits.",
+            short_ref(self.branch),
+            count(objection.findings.len(), "finding"),
+            self.target
+        );
+        let mut waiving = again.clone();
+        for finding in &objection.findings {
+            message += &format!("\n{}: {}", finding.code, finding.message);
+            let waiver = match finding.instance() {
+                Some(commit) => format!("{}:{}", finding.code, commit.short()),
+                None => finding.code.to_string(),
+            };
+            waiving = waiving.with(Parameter::Allow, waiver);
+        }
+        message += "\nNo run of ours records that as meant. If it is, allow it.";
+        Err(Failure::new(first.code, message)
+            .fact("branch", short_ref(self.branch))
+            .fact("findings", &objection.findings)
+            .steps(
+                objection
+                    .shown_by
+                    .into_iter()
+                    .chain([waiving.only_shown()])
+                    .map(Into::into),
+            ))
+    }
+}

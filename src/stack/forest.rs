@@ -1,0 +1,380 @@
+//! All the stacks of a repository.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::footing::{Doubt, Footing, FootingSearch};
+use super::graph::BranchGraph;
+use super::holder::{BranchRole, Claim, Holder};
+use super::order::Ranking;
+use super::past::{Arrival, Pasts, Stay};
+use super::squashed::has_all_of;
+use super::trunk::{Ground, default_branches, is_trunk_name, name_without_remote};
+use crate::git::{Ref, Repo};
+use crate::model::{Id, Result};
+
+pub struct Forest<'a> {
+    repo: &'a Repo,
+    pub ground: Ground,
+    /// Branches go by their place in this list. The local ones come first, by name.
+    pub holders: Vec<Holder>,
+    /// One for each holder. Only those of the members say anything.
+    pub footings: Vec<Footing>,
+    graph: BranchGraph,
+}
+
+/// Something by which branches belong to one stack.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Tie {
+    Branch(usize),
+    Commit(Id),
+}
+
+impl<'a> Forest<'a> {
+    /// `wanted` are the full names of the branches that the call is about.
+    pub fn read(repo: &'a Repo, pasts: &Pasts, ground: Ground, wanted: &[String]) -> Result<Self> {
+        let mut known = roles(repo, pasts, &ground);
+        let bases = known
+            .iter()
+            .filter(|(_, role, _)| *role == BranchRole::Ground);
+        let excluded = Vec::from_iter(
+            bases
+                .filter_map(|(.., past)| Some(past.last()?.tip))
+                .chain([ground.tip]),
+        );
+        let tips_of = |known: &[(&str, BranchRole, &[Stay])], are_remote: bool| {
+            let chosen = known
+                .iter()
+                .filter(|(_, role, _)| (*role == BranchRole::Remote) == are_remote);
+            Vec::from_iter(chosen.flat_map(|(.., past)| past.iter().map(|stay| stay.tip)))
+        };
+        let mut graph = BranchGraph::default();
+        graph.extend(&repo.store, &tips_of(&known, false), &excluded)?;
+        // Of what may be thousands of other people's branches, only those matter that ours build on.
+        known.retain(|(_, role, past)| {
+            *role != BranchRole::Remote || past.iter().any(|stay| graph.has(stay.tip))
+        });
+        let mut unread = tips_of(&known, true);
+        unread.retain(|&tip| !graph.has(tip));
+        graph.extend(&repo.store, &unread, &excluded)?;
+
+        let mut holders = Vec::from_iter(
+            known
+                .iter()
+                .filter_map(|&(name, role, past)| Holder::new(&graph, name, role, past)),
+        );
+        holders.retain(|holder| {
+            repo.store.has_object(holder.tip) || holder.role == BranchRole::Member
+        });
+        for holder in holders
+            .iter_mut()
+            .filter(|holder| holder.role == BranchRole::Member)
+        {
+            holder.upstream = pasts
+                .local_branch(&holder.name)
+                .and_then(|own| own.upstream.clone());
+        }
+        let mut forest = Self {
+            repo,
+            ground,
+            holders,
+            footings: Vec::new(),
+            graph,
+        };
+        forest.footings = forest.find_footings(wanted, &HashSet::new())?;
+        let spare = HashSet::from_iter(
+            forest
+                .members()
+                .filter(|&index| forest.own_line(index).is_empty()),
+        );
+        if !spare.is_empty() {
+            forest.footings = forest.find_footings(wanted, &spare)?;
+        }
+        forest.break_circles();
+        Ok(forest)
+    }
+
+    fn find_footings(&self, wanted: &[String], spare: &HashSet<usize>) -> Result<Vec<Footing>> {
+        let search = FootingSearch {
+            ranking: Ranking {
+                store: &self.repo.store,
+                graph: &self.graph,
+                wanted,
+            },
+            holders: &self.holders,
+            spare,
+            is_merged: &|tip| self.is_merged(tip),
+        };
+        let footing = |(index, holder): (usize, &Holder)| match holder.role {
+            BranchRole::Member => search.of(index),
+            _ => Ok(Footing::default()),
+        };
+        self.holders.iter().enumerate().map(footing).collect()
+    }
+
+    /// Branches that have traded places can each seem to be below the next.
+    fn break_circles(&mut self) {
+        for index in 0..self.footings.len() {
+            let above = std::iter::successors(self.footings[index].parent, |&parent| {
+                self.footings[parent].parent
+            });
+            if above
+                .take(self.footings.len())
+                .any(|parent| parent == index)
+                && let Footing {
+                    parent: Some(other),
+                    borrowed: shared,
+                    ..
+                } = self.footings[index]
+            {
+                self.footings[index] = Footing {
+                    doubt: Some(Doubt::Direction { other, shared }),
+                    ..Footing::default()
+                };
+            }
+        }
+    }
+
+    /// Whether the ground has all the changes of the line that ends at `tip`.
+    pub fn is_merged(&self, tip: Id) -> Result<bool> {
+        Ok(!self.graph.has(tip) || has_all_of(self.repo, self.ground.tip, tip)?)
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = usize> {
+        (0..self.holders.len()).filter(|&index| self.holders[index].role == BranchRole::Member)
+    }
+
+    /// The member with this full name.
+    pub fn member(&self, name: &str) -> Option<usize> {
+        self.members()
+            .find(|&index| self.holders[index].name == name)
+    }
+
+    /// A branch's own commits on its first-parent line, oldest first.
+    pub fn own_line(&self, index: usize) -> &[Id] {
+        &self.holders[index].line[self.footings[index].borrowed..]
+    }
+
+    /// The commit that its own commits stand on. None if they go down to a root.
+    pub fn fork(&self, index: usize) -> Option<Id> {
+        self.own_line(index)
+            .first()
+            .map_or(Some(self.holders[index].tip), |&first| {
+                self.graph.parent(first)
+            })
+    }
+
+    /// The branch whose commits this one stands on, and how many of those it has in no version now.
+    /// None if it has them all, or has been merged.
+    pub fn removed_below(&self, index: usize) -> Option<(&Holder, usize)> {
+        let footing = &self.footings[index];
+        let lender = &self.holders[footing.parent.or(footing.lender)?];
+        let lent = self.holders[index].line[..footing.borrowed].iter().rev();
+        // Further down come the commits of its own parents.
+        let own = lent.take_while(|&&commit| lender.claim(&self.graph, commit) > Claim::Borrowed);
+        let removed = own
+            .filter(|&&commit| !lender.has_version_of(&self.graph, commit))
+            .count();
+        (removed > 0 && (lender.role == BranchRole::Ground || !lender.line.is_empty()))
+            .then_some((lender, removed))
+    }
+
+    /// Whether the branch `name` was put on this commit, or above it, when that was there already.
+    pub fn has_borrowed(&self, name: &str, commit: Id) -> bool {
+        self.member(name).is_some_and(|index| {
+            self.graph.has(commit)
+                && self.holders[index].claim(&self.graph, commit) == Claim::Borrowed
+        })
+    }
+
+    pub fn children(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.members()
+            .filter(move |&other| self.footings[other].parent == Some(index))
+    }
+
+    /// Whether a commit that the branch `name` has had is rather another branch's, which has it
+    /// still or has given it up.
+    pub fn is_anothers(&self, name: &str, commit: Id) -> Result<bool> {
+        let Some(branch) = self.member(name).map(|index| &self.holders[index]) else {
+            return Ok(false);
+        };
+        let own = branch.claim(&self.graph, commit);
+        for other in self
+            .holders
+            .iter()
+            .filter(|other| other.name != name && other.held.contains(&commit))
+        {
+            let theirs = other.claim(&self.graph, commit);
+            let is_split_off = other
+                .past
+                .first()
+                .is_some_and(|first| first.tip == commit && commit != other.tip)
+                && self
+                    .graph
+                    .identity(commit)
+                    .is_some_and(|identity| !other.built_on.contains_key(&identity));
+            if match other.role {
+                BranchRole::Member => {
+                    theirs > own || theirs == own && own > Claim::Borrowed || is_split_off
+                }
+                BranchRole::Trunk | BranchRole::Ground | BranchRole::Remote => theirs > own,
+                BranchRole::Deleted => theirs > own && self.is_merged(other.tip)?,
+            } {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The members of the stacks that these are in, each after its parent.
+    pub fn stacks_of(&self, seeds: impl IntoIterator<Item = usize>) -> Result<Vec<usize>> {
+        let (mut ties, mut tied): (HashMap<usize, Vec<Tie>>, HashMap<Tie, Vec<usize>>) =
+            Default::default();
+        for index in self.members() {
+            for tie in self.ties(index) {
+                ties.entry(index).or_default().push(tie);
+                tied.entry(tie).or_default().push(index);
+            }
+        }
+        let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(seeds));
+        while let Some(index) = pending.pop() {
+            if !found.insert(index) {
+                continue;
+            }
+            for tie in ties.remove(&index).unwrap_or_default() {
+                pending.extend(tied.remove(&tie).unwrap_or_default());
+            }
+            // A merged branch still ties those together that were built on it.
+            for other in self.members() {
+                for (origin, built) in [(other, index), (index, other)] {
+                    if self.was_built_on(built, origin)
+                        && self.is_merged(self.holders[origin].tip)?
+                    {
+                        pending.push(other);
+                    }
+                }
+            }
+        }
+        let is_bottom = |index: &usize| {
+            self.footings[*index]
+                .parent
+                .is_none_or(|parent| !found.contains(&parent))
+        };
+        let (mut ordered, mut pending) = (
+            Vec::new(),
+            Vec::from_iter(found.iter().rev().copied().filter(is_bottom)),
+        );
+        while let Some(index) = pending.pop() {
+            ordered.push(index);
+            pending.extend(Vec::from_iter(self.children(index)).into_iter().rev());
+        }
+        Ok(ordered)
+    }
+
+    fn ties(&self, index: usize) -> Vec<Tie> {
+        let (footing, holder) = (&self.footings[index], &self.holders[index]);
+        let mut branches = vec![index];
+        branches.extend(
+            footing
+                .parent
+                .filter(|&parent| self.holders[parent].role == BranchRole::Member),
+        );
+        if let Some(Doubt::Direction { other, .. }) = footing.doubt {
+            branches.push(other);
+        }
+        let is_deleted = |other: &usize| self.holders[*other].role == BranchRole::Deleted;
+        branches.extend(
+            (0..self.holders.len())
+                .filter(is_deleted)
+                .filter(|&other| self.was_built_on(index, other)),
+        );
+        let mut commits = Vec::from_iter(self.own_line(index).first().copied());
+        if let (
+            None,
+            Some(&Stay {
+                tip,
+                arrival: Arrival::Creation { .. },
+                ..
+            }),
+        ) = (footing.parent, holder.past.first())
+        {
+            commits.extend(self.graph.has(tip).then_some(tip));
+        }
+        branches
+            .into_iter()
+            .map(Tie::Branch)
+            .chain(commits.into_iter().map(Tie::Commit))
+            .collect()
+    }
+
+    /// Whether a branch that has no parent now began at a commit of `origin`, or stands on one.
+    pub fn was_built_on(&self, index: usize, origin: usize) -> bool {
+        if index == origin || self.footings[index].parent.is_some() {
+            return false;
+        }
+        let places = [
+            self.holders[index].past.first().map(|first| first.tip),
+            self.fork(index),
+        ];
+        let was_own = |stay: &Stay| {
+            stay.arrival.is_own_work()
+                || matches!(stay.arrival, Arrival::Rewrite { .. }) && self.graph.has(stay.tip)
+        };
+        self.holders[origin]
+            .past
+            .iter()
+            .any(|stay| places.contains(&Some(stay.tip)) && was_own(stay))
+    }
+}
+
+/// The part that each branch can play on this ground.
+fn roles<'a>(
+    repo: &Repo,
+    pasts: &'a Pasts,
+    ground: &Ground,
+) -> Vec<(&'a str, BranchRole, &'a [Stay])> {
+    let defaults = default_branches(&pasts.refs);
+    let is_trunk = |name: &str| {
+        let name = name_without_remote(name);
+        is_trunk_name(&repo.env, name)
+            || defaults
+                .iter()
+                .any(|default| name_without_remote(&default.name) == name)
+    };
+    let local: HashSet<&str> = pasts
+        .refs
+        .iter()
+        .filter(|known| known.is_local_branch())
+        .map(|known| name_without_remote(&known.name))
+        .collect();
+    let role = |known: &Ref| {
+        let name = name_without_remote(&known.name);
+        if known.target.is_some() {
+            None
+        } else if ground.branch.as_ref() == Some(&known.name) {
+            Some(BranchRole::Ground)
+        } else if known.is_local_branch()
+            && ground.branch.as_deref().map(name_without_remote) == Some(name)
+        {
+            // What the local `main` has not pushed is not on the ground, and goes with the stack.
+            None
+        } else if is_trunk(&known.name) {
+            Some(if ground.is_chosen {
+                BranchRole::Ground
+            } else {
+                BranchRole::Trunk
+            })
+        } else if known.is_local_branch() {
+            Some(BranchRole::Member)
+        } else {
+            (!local.contains(name)).then_some(BranchRole::Remote)
+        }
+    };
+    let living = pasts
+        .refs
+        .iter()
+        .filter_map(|known| Some((&*known.name, role(known)?, pasts.of(&known.name))));
+    let deleted = pasts.deleted.iter().filter(|(name, _)| !is_trunk(name));
+    living
+        .chain(deleted.map(|(name, past)| (&**name, BranchRole::Deleted, &past[..])))
+        .collect()
+}

@@ -1,0 +1,164 @@
+//! One branch with every commit that it has held, and how strongly each is its own.
+
+use std::collections::{HashMap, HashSet};
+
+use super::graph::{BranchGraph, Identity};
+use super::past::{Arrival, Stay, When};
+use crate::git::short_ref;
+use crate::model::Id;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BranchRole {
+    /// A local branch that can be restacked.
+    Member,
+    /// A shared branch beside the ground, such as `develop`. It never moves.
+    Trunk,
+    /// A remote-tracking branch that has no local one.
+    Remote,
+    Deleted,
+    /// The ground itself, for the commits that it has had and has taken away.
+    Ground,
+}
+
+/// How a branch first came by a commit or by another version of it, the weakest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Claim {
+    /// It was put on that commit, or above it, when that was there already.
+    #[default]
+    Borrowed,
+    /// It came among others, in a fetch or a rewrite.
+    Unknown,
+    /// It was the tip after a rewrite.
+    Tip,
+    Made,
+}
+
+pub struct Holder {
+    /// The full name.
+    pub name: String,
+    pub role: BranchRole,
+    pub tip: Id,
+    pub upstream: Option<String>,
+    pub past: Vec<Stay>,
+    /// The first-parent line of the tip above the ground, oldest first.
+    pub line: Vec<Id>,
+    /// The commits of that line, by their identity.
+    pub(super) present: HashMap<Identity, Id>,
+    /// The commits on the line of any tip that it has had.
+    pub(super) held: HashSet<Id>,
+    claims: HashMap<Identity, Claim>,
+    /// When it first had a commit on top of each.
+    pub(super) built_on: HashMap<Identity, When>,
+}
+
+impl Holder {
+    /// None if it has no past at all.
+    pub(super) fn new(
+        graph: &BranchGraph,
+        name: &str,
+        role: BranchRole,
+        past: &[Stay],
+    ) -> Option<Self> {
+        let tip = past.last()?.tip;
+        let mut line = Vec::from_iter(graph.down_from(tip));
+        line.reverse();
+        let mut holder = Self {
+            name: name.into(),
+            role,
+            tip,
+            upstream: None,
+            past: past.to_vec(),
+            present: line
+                .iter()
+                .filter_map(|&commit| Some((graph.identity(commit)?, commit)))
+                .collect(),
+            line,
+            held: HashSet::new(),
+            claims: HashMap::new(),
+            built_on: HashMap::new(),
+        };
+        past.iter().for_each(|stay| holder.add(graph, stay));
+        Some(holder)
+    }
+
+    fn add(&mut self, graph: &BranchGraph, stay: &Stay) {
+        let mut is_borrowed = matches!(stay.arrival, Arrival::Creation { .. } | Arrival::Reset);
+        for commit in graph.down_from(stay.tip) {
+            let (true, Some(identity)) = (self.held.insert(commit), graph.identity(commit)) else {
+                break;
+            };
+            is_borrowed |= stay.arrival == Arrival::Rewrite { onto: Some(commit) };
+            self.claims.entry(identity).or_insert(if is_borrowed {
+                Claim::Borrowed
+            } else if commit != stay.tip {
+                Claim::Unknown
+            } else if stay.arrival.is_own_work() {
+                Claim::Made
+            } else {
+                Claim::Tip
+            });
+            if let Some(below) = graph
+                .parent(commit)
+                .and_then(|parent| graph.identity(parent))
+            {
+                self.built_on.entry(below).or_insert(stay.since);
+            }
+        }
+    }
+
+    pub fn short_name(&self) -> &str {
+        short_ref(&self.name)
+    }
+
+    pub(super) fn claim(&self, graph: &BranchGraph, commit: Id) -> Claim {
+        let claim = graph
+            .identity(commit)
+            .and_then(|identity| self.claims.get(&identity));
+        claim.copied().unwrap_or_default()
+    }
+
+    /// Whether its line has this commit, or another version of it.
+    pub(super) fn has_version_of(&self, graph: &BranchGraph, commit: Id) -> bool {
+        graph
+            .identity(commit)
+            .is_some_and(|identity| self.present.contains_key(&identity))
+    }
+
+    /// How many of its first commits `other` has held as they are.
+    pub(super) fn held_by(&self, other: &Self) -> usize {
+        self.line
+            .partition_point(|commit| other.held.contains(commit))
+    }
+
+    /// The same, with the following ones of which `other` has another version.
+    pub(super) fn shared_with(&self, graph: &BranchGraph, other: &Self) -> usize {
+        let same = self.held_by(other);
+        same + self.line[same..]
+            .iter()
+            .take_while(|&&commit| other.has_version_of(graph, commit))
+            .count()
+    }
+
+    /// Whether it has never been anything but a name for commits that were there already.
+    pub fn has_made_nothing(&self) -> bool {
+        let was_created = matches!(
+            self.past.first(),
+            Some(Stay {
+                arrival: Arrival::Creation { .. },
+                ..
+            })
+        );
+        was_created && !self.past.iter().any(|stay| stay.arrival.is_own_work())
+    }
+
+    pub fn was_only_fetched(&self) -> bool {
+        self.past.iter().all(|stay| stay.arrival == Arrival::Fetch)
+    }
+
+    /// Whether it was made to keep a commit, to go by its name.
+    pub fn is_backup(&self) -> bool {
+        const WORDS: [&str; 7] = ["backup", "bak", "bkp", "old", "orig", "save", "saved"];
+        let mut words = self.short_name().split(|c: char| !c.is_alphabetic());
+        self.has_made_nothing() && words.any(|word| WORDS.contains(&&*word.to_lowercase()))
+    }
+}

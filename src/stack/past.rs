@@ -1,0 +1,281 @@
+//! Where each branch has been, and how it came there: from the reflogs and from our backups.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::trunk::name_without_remote;
+use crate::git::no_such_branch;
+use crate::git::{LoggedMove, Ref, Repo, is_valid_ref};
+use crate::journal::backup::{self, Kept};
+use crate::model::{Id, Result};
+
+/// How a branch came to a commit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    /// The commit was made on it.
+    Commit,
+    Amend,
+    Pick,
+    /// From its own copy on a remote.
+    Fetch,
+    /// By a rebase, which may say where it landed, or by a tool that does not say what it did.
+    Rewrite {
+        onto: Option<Id>,
+    },
+    /// The branch was created at a commit that was there already. `by_checkout` is for
+    /// `git checkout -b` at HEAD, which is how work on top of another branch begins.
+    Creation {
+        by_checkout: bool,
+    },
+    /// It was moved to a commit that was there already.
+    Reset,
+}
+
+impl Arrival {
+    const UNEXPLAINED: Self = Self::Rewrite { onto: None };
+
+    /// Reads a message in the reflog of the branch `name`, which has no `refs/heads/`.
+    fn of(message: &str, name: &str) -> Self {
+        let (action, detail) = message.split_once(": ").unwrap_or((message, ""));
+        let is_own_copy =
+            |source: &str| source.contains("@{u") || source.ends_with(&format!("/{name}"));
+        let is_fast_forward = detail.ends_with("Fast-forward");
+        match action.split(' ').next().unwrap_or_default() {
+            _ if action.ends_with("(finish)") => Self::Rewrite {
+                onto: detail
+                    .rsplit_once(" onto ")
+                    .and_then(|(_, onto)| Id::parse(onto)),
+            },
+            _ if action == "commit (amend)" => Self::Amend,
+            _ if action.contains("cherry-pick") => Self::Pick,
+            "clone" | "fetch" => Self::Fetch,
+            "pull" | "rebase-safe" if is_fast_forward => Self::Fetch,
+            "merge" if is_fast_forward && is_own_copy(action) => Self::Fetch,
+            "merge" if is_fast_forward => Self::Reset,
+            "commit" | "revert" | "am" | "merge" | "pull" => Self::Commit,
+            "branch" | "reset" if is_own_copy(detail) => Self::Fetch,
+            "branch" if detail.starts_with("Created") => Self::Creation {
+                by_checkout: detail == "Created from HEAD",
+            },
+            "checkout" => Self::Creation { by_checkout: true },
+            "branch" | "reset" => Self::Reset,
+            _ => Self::UNEXPLAINED,
+        }
+    }
+
+    /// Whether the commit is the branch's own work.
+    pub fn is_own_work(self) -> bool {
+        matches!(self, Self::Commit | Self::Amend | Self::Pick | Self::Fetch)
+    }
+}
+
+/// The second of a move, and then its place in HEAD's reflog, which orders those of one second.
+pub type When = (i64, usize);
+
+/// One commit that a branch has pointed at.
+#[derive(Clone, Copy, Debug)]
+pub struct Stay {
+    pub tip: Id,
+    pub arrival: Arrival,
+    pub since: When,
+}
+
+/// The branches of a repository, each with its stays, oldest first.
+pub struct Pasts {
+    /// Every local and remote-tracking branch.
+    pub refs: Vec<Ref>,
+    pub backups: Vec<Kept>,
+    /// By full name. The last stay is at the present tip.
+    living: HashMap<String, Vec<Stay>>,
+    /// Local branches that are gone, as far as HEAD's reflog and the backups remember them.
+    pub(super) deleted: BTreeMap<String, Vec<Stay>>,
+}
+
+impl Pasts {
+    pub fn read(repo: &Repo) -> Result<Self> {
+        let listed = repo
+            .refs
+            .refs(&["refs/heads", "refs/remotes", backup::NAMESPACE])?;
+        let (backups, refs): (Vec<Ref>, Vec<Ref>) = listed
+            .into_iter()
+            .partition(|found| found.name.starts_with(backup::NAMESPACE));
+        let backups = backup::group_by_id(&repo.env, &backups);
+        let branches = || refs.iter().filter(|known| known.target.is_none());
+        let names = Vec::from_iter(branches().map(|known| &*known.name).chain(["HEAD"]));
+        let mut logs = repo.refs.moves_of(&names)?;
+        let head_log = logs.remove("HEAD").unwrap_or_default();
+        let places: HashMap<(Id, &str), usize> = head_log
+            .iter()
+            .map(|moved| (moved.to, &*moved.message))
+            .zip(1..)
+            .collect();
+        let stay = |name: &str, moved: &LoggedMove| Stay {
+            tip: moved.to,
+            arrival: if name.starts_with("refs/remotes/") {
+                Arrival::Fetch
+            } else {
+                Arrival::of(&moved.message, name_without_remote(name))
+            },
+            since: (
+                moved.seconds,
+                places
+                    .get(&(moved.to, &*moved.message))
+                    .copied()
+                    .unwrap_or(0),
+            ),
+        };
+
+        let mut deleted: BTreeMap<String, Vec<Stay>> = BTreeMap::new();
+        for (name, moved) in moves_by_branch(&head_log) {
+            let stay = stay(&name, moved);
+            deleted.entry(name).or_default().push(stay);
+        }
+        let mut backed_up: HashMap<&str, Vec<Id>> = HashMap::new();
+        for moved in backups.iter().flat_map(|kept| &kept.moved) {
+            backed_up
+                .entry(&moved.name)
+                .or_default()
+                .extend(moved.before.into_iter().chain(moved.after));
+            if moved.name.starts_with("refs/heads/") {
+                deleted.entry(moved.name.clone()).or_default();
+            }
+        }
+        let completed = |name: &str, logged: Vec<Stay>, tip: Option<Id>| {
+            let unlogged = |tip: Id| Stay {
+                tip,
+                arrival: Arrival::UNEXPLAINED,
+                since: When::default(),
+            };
+            // What only a backup knows is from before the reflog begins, if there is one.
+            let older = backed_up.get(name).into_iter().flatten().copied();
+            let older = older.filter(|&tip| logged.iter().all(|stay| stay.tip != tip));
+            let mut stays = Vec::from_iter(
+                older
+                    .map(unlogged)
+                    .chain(logged.iter().copied())
+                    .chain(tip.map(unlogged)),
+            );
+            stays.dedup_by_key(|stay| stay.tip);
+            stays
+        };
+        let mut living = HashMap::new();
+        for Ref { name, id, .. } in branches() {
+            deleted.remove(name);
+            let logged = logs
+                .get(name)
+                .into_iter()
+                .flatten()
+                .map(|moved| stay(name, moved));
+            living.insert(name.clone(), completed(name, logged.collect(), Some(*id)));
+        }
+        for (name, stays) in &mut deleted {
+            *stays = completed(name, std::mem::take(stays), None);
+        }
+        Ok(Self {
+            refs,
+            backups,
+            living,
+            deleted,
+        })
+    }
+
+    /// Takes the full name of a branch that exists.
+    pub fn of(&self, branch: &str) -> &[Stay] {
+        self.living.get(branch).map_or(&[], Vec::as_slice)
+    }
+
+    /// The full names of the branches that the caller has named, each once.
+    pub fn full_names(&self, names: &[String]) -> Result<Vec<String>> {
+        let mut full = Vec::new();
+        for name in names {
+            let branch = self
+                .local_branch(name)
+                .ok_or_else(|| no_such_branch(name))?;
+            if !full.contains(&branch.name) {
+                full.push(branch.name.clone());
+            }
+        }
+        Ok(full)
+    }
+
+    /// The local branch that a name means, with or without `refs/heads/`.
+    pub fn local_branch(&self, name: &str) -> Option<&Ref> {
+        let name = name.trim();
+        let mut local = self.refs.iter().filter(|known| known.is_local_branch());
+        local.find(|known| {
+            known.name == name || known.name.strip_prefix("refs/heads/") == Some(name)
+        })
+    }
+}
+
+/// The entries of HEAD's reflog that a branch has too, each with the branch's full name. Git
+/// deletes a branch's own reflog with it.
+fn moves_by_branch(head_log: &[LoggedMove]) -> Vec<(String, &LoggedMove)> {
+    let (mut found, mut branch, mut is_rebasing) = (Vec::new(), None, false);
+    for moved in head_log {
+        let (action, detail) = moved.message.split_once(": ").unwrap_or_default();
+        if action == "checkout" {
+            let target = detail.rsplit_once(" to ").map_or("", |(_, target)| target);
+            let is_sha = target.len() >= 7 && target.bytes().all(|byte| byte.is_ascii_hexdigit());
+            let name = format!("refs/heads/{target}");
+            branch = (target != "HEAD" && !is_sha && is_valid_ref(&name)).then_some(name);
+            is_rebasing = false;
+        } else if action.ends_with("(start)") {
+            is_rebasing = true;
+        } else if action.ends_with("(finish)") || action.ends_with("(abort)") {
+            branch = detail
+                .strip_prefix("returning to ")
+                .map(String::from)
+                .or(branch);
+            is_rebasing = false;
+        }
+        if let Some(branch) = &branch
+            && !is_rebasing
+        {
+            found.push((branch.clone(), moved));
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reflog_message_says_how_the_branch_came_to_a_commit() {
+        let sha = "1234567890123456789012345678901234567890";
+        let rebase = format!("pull --rebase (finish): refs/heads/a onto {sha}");
+        for (message, arrival) in [
+            ("commit: reset: moving to origin/a", Arrival::Commit),
+            ("commit: Fast-forward", Arrival::Commit),
+            ("commit (amend): Add a parser", Arrival::Amend),
+            (
+                "merge b: Merge made by the 'ort' strategy.",
+                Arrival::Commit,
+            ),
+            ("merge b: Fast-forward", Arrival::Reset),
+            ("merge origin/a: Fast-forward", Arrival::Fetch),
+            ("pull --ff-only: Fast-forward", Arrival::Fetch),
+            ("branch: Created from refs/remotes/origin/a", Arrival::Fetch),
+            (
+                "branch: Created from origin/b",
+                Arrival::Creation { by_checkout: false },
+            ),
+            (
+                "branch: Created from HEAD",
+                Arrival::Creation { by_checkout: true },
+            ),
+            ("reset: moving to HEAD~1", Arrival::Reset),
+            ("reset: moving to @{upstream}", Arrival::Fetch),
+            (
+                &rebase,
+                Arrival::Rewrite {
+                    onto: Id::parse(sha),
+                },
+            ),
+            ("", Arrival::UNEXPLAINED),
+        ] {
+            assert_eq!(Arrival::of(message, "a"), arrival, "{message}");
+        }
+    }
+}

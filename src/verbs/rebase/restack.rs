@@ -1,0 +1,219 @@
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::direct::{DirectArguments, DirectBody, DirectCall};
+use super::onwards::differing_from_their_copies;
+use super::stack_text::render_stacks;
+use crate::git::{Repo, short_ref};
+use crate::model::{Argument, Call, Next, Parameter, Result, VerbName, list};
+use crate::plan::restack::{self, BranchFate, RestackPlan, Restacked, Selection};
+use crate::render::{Page, Render};
+use crate::stack::{Ground, Pasts};
+use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
+
+/// Put each branch of a stack on its parent's tip, also after a squash-merge
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Restack {
+    /// Default: the current branch
+    #[arg(value_name = "BRANCH")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    branches: Vec<String>,
+    /// Every local stack
+    #[arg(long)]
+    #[serde(default)]
+    all: bool,
+    /// Where the bottom goes
+    ///
+    /// The default is the remote's default branch, else the local main or master. Nothing is fetched.
+    #[arg(long, value_name = "REV")]
+    onto: Option<String>,
+    /// Only show it
+    #[arg(long)]
+    #[serde(default)]
+    dry_run: bool,
+    /// Waive CODE[:REV]
+    #[arg(long, value_name = "CODE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    allow: Vec<Allowed>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct RestackBody {
+    #[serde(flatten)]
+    direct: DirectBody,
+    /// Each after its parent.
+    branches: Vec<Restacked>,
+}
+
+impl Verb for Restack {
+    const NAME: &'static str = "restack";
+    const TOOL: &'static str = "rebase_restack";
+    const TITLE: &'static str = "Restack";
+    const EFFECT: Effect = Effect::Drives;
+    const EXAMPLES: &'static [Example] = &[
+        (
+            "Bring this stack up to date, after a fetch or an amend",
+            "restack",
+        ),
+        (
+            "See the tree before and after, and the conflicts ahead",
+            "restack --dry-run",
+        ),
+        (
+            "Move every local branch onto main",
+            "restack --all --onto main",
+        ),
+    ];
+    type Body = RestackBody;
+
+    fn run(self, context: &Context) -> Result<Report<RestackBody>> {
+        let repo = context.repository()?.lock()?;
+        repo.ask_committer_ahead();
+        let arguments = DirectArguments {
+            dry_run: self.dry_run,
+            update_refs: true,
+            allow: &self.allow,
+        };
+        let call = DirectCall::begin(
+            context,
+            &repo,
+            arguments,
+            self.again(&self.branches, self.onto.as_deref()),
+        )?;
+        let pasts = Pasts::read(&repo)?;
+        let ground = Ground::find(&repo, &pasts.refs, self.onto.as_deref())?;
+        let selection = Selection::read(&repo, &pasts, ground, &self.branches, self.all)?;
+        let RestackPlan {
+            mut branches,
+            direct,
+        } = restack::plan(&repo, &selection, &call.options.allow)?;
+        let mut report = call.finish(direct)?;
+        let landed = if self.dry_run {
+            None
+        } else {
+            report.body.status.verdict.as_ref()
+        };
+        for moved in landed.iter().flat_map(|verdict| &verdict.refs) {
+            if let Some(entry) = branches
+                .iter_mut()
+                .find(|entry| entry.branch == short_ref(&moved.name))
+            {
+                entry.after = moved.after;
+            }
+        }
+
+        let has_run = report.body.status.verdict.is_some();
+        let stuck = Vec::from_iter(branches.iter().filter(|entry| entry.is_stuck));
+        if let Some(first) = stuck.first() {
+            let names = list(stuck.iter().map(|entry| &entry.branch));
+            let before = if has_run {
+                format!("{} ", report.guidance)
+            } else {
+                String::new()
+            };
+            let verb = if self.dry_run { "would" } else { "had to" };
+            report.guidance = format!("{before}{names} {verb} stay.");
+            if !(self.dry_run && has_run) {
+                report.guidance += &way_on(first);
+                // The first step may check out another branch.
+                let names = Vec::from_iter(
+                    selection
+                        .wanted
+                        .iter()
+                        .filter(|name| selection.forest.member(name).is_some())
+                        .map(|name| short_ref(name).into()),
+                );
+                let ground = &selection.forest.ground;
+                let mut rest = self.again(&names, ground.is_chosen.then_some(&ground.name));
+                rest.arguments.extend(Allowed::arguments(&self.allow));
+                report.next = [
+                    &first.ways_on[..],
+                    &[Next::Call(Call {
+                        remark: Some("then, for the rest".into()),
+                        ..rest
+                    })],
+                ]
+                .concat();
+            }
+            report
+                .next
+                .retain(|step| !(repo.env.is_bare && step.checks_out()));
+            report.needs_attention = true;
+        } else if !self.dry_run || !has_run {
+            if !has_run {
+                report.guidance = match branches[..] {
+                    [] => "There is no branch with commits of its own, so nothing was changed.",
+                    _ => "The stack is already up to date, so nothing was changed.",
+                }
+                .into();
+            }
+            report.next = Vec::from_iter(self.push_step(&repo, &branches)?.map(Into::into));
+        }
+        Ok(report.map(|direct| RestackBody { direct, branches }))
+    }
+}
+
+fn way_on(entry: &Restacked) -> String {
+    match (entry.fate, &entry.ways_on[..]) {
+        (_, [_, _, ..]) => format!(
+            " Take only one of the first two steps, to settle {}.",
+            entry.branch
+        ),
+        (BranchFate::Conflicted, _) => format!(
+            " `start` leads through the conflict of {} with stops.",
+            entry.branch
+        ),
+        _ => " Restack again once that is seen to.".into(),
+    }
+}
+
+impl Restack {
+    fn again(&self, branches: &[String], onto: Option<&str>) -> Call {
+        let mut call = Call::new(VerbName::Restack);
+        call.arguments.extend(
+            branches
+                .iter()
+                .map(|name| (Parameter::Branches, name.as_str().into())),
+        );
+        call.arguments
+            .extend(Argument::switches([(Parameter::All, self.all)]));
+        call.arguments
+            .extend(onto.map(|onto| (Parameter::Onto, onto.into())));
+        call
+    }
+
+    /// The push, if a remote has another version of one of the branches.
+    fn push_step(&self, repo: &Repo, branches: &[Restacked]) -> Result<Option<Call>> {
+        let is_live =
+            |entry: &&Restacked| matches!(entry.fate, BranchFate::Moved | BranchFate::Unchanged);
+        let tips = branches
+            .iter()
+            .filter(is_live)
+            .filter_map(|entry| Some((format!("refs/heads/{}", entry.branch), entry.after?)));
+        let due = differing_from_their_copies(&repo.refs, tips)?;
+        let (names, call) = match (self.all || self.onto.is_some(), &due[..]) {
+            (_, []) => return Ok(None),
+            (true, _) => (&due, Call::new(VerbName::Push)),
+            (false, _) => (
+                &self.branches,
+                Call::new(VerbName::Push).with(Parameter::Stack, true),
+            ),
+        };
+        Ok(Some(names.iter().fold(call, |call, name| {
+            call.with(Parameter::Branches, short_ref(name))
+        })))
+    }
+}
+
+impl Render for RestackBody {
+    fn render(&self, page: &mut Page) {
+        render_stacks(page, &self.branches, self.direct.dry_run);
+        if let Some(mut verdict) = self.direct.status.verdict.clone() {
+            // The tree has said where each branch went.
+            verdict.refs.clear();
+            verdict.render(page.gap());
+        }
+    }
+}

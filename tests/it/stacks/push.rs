@@ -1,0 +1,319 @@
+//! `push`: what it replaces, what it refuses to, and where it goes.
+
+use super::{Stack, play, tips};
+
+const DROP: &str = "git rebase -q --onto b~2 b~1";
+
+#[test]
+fn any_chain_of_runs_amends_and_honest_rebases_is_pushed() {
+    for script in [
+        "safe start a --drop b~; safe reword b -m Other; add b3; safe start origin/main",
+        "echo other >b2; git commit -qa --amend -m Other; echo x >>b1; safe absorb",
+        "git rebase -q origin/main; add b3",
+        "amend b2 x; git rebase -q origin/main; amend b2 y",
+        "git rebase -q --onto origin/main a",
+        "safe start a --onto origin/main",
+        &format!("{DROP}; git reset -q --hard ORIG_HEAD; amend b2 x"),
+        &format!("{DROP}; git cherry-pick origin/b~"),
+        "on --detach; git rebase -q origin/main; git update-ref refs/heads/b HEAD; on b",
+        "safe start origin/main; git reflog expire --expire=all --all",
+        "safe start origin/main; safe push; safe undo",
+    ] {
+        println!("{script}");
+        let stack = Stack::new();
+        stack.advance_main().we(&format!("on b; {script}"));
+        let (before, other) = (stack.remote.rev("b"), stack.remote.rev("c"));
+        let pushed = &stack.run(&["push"]).ok()["branches"];
+        let expected = serde_json::json!([{"branch": "b", "remote": "origin", "remote_branch": "b", "before": before, "after": stack.rev("b"), "forced": true, "pushed": true}]);
+        assert_eq!(*pushed, expected);
+        stack.is_pushed(&["b"]);
+        assert_eq!(
+            (stack.rev("origin/b"), stack.remote.rev("c")),
+            (stack.rev("b"), other)
+        );
+    }
+}
+
+#[test]
+fn damage_by_another_tool_is_refused_until_it_is_allowed() {
+    let markers =
+        r"printf '<<<<<<< HEAD\nx\n=======\ny\n>>>>>>> z\n' >b2; git commit -qa --amend --no-edit";
+    for (script, code) in [
+        (DROP, "lost_commit"),
+        (&format!("{DROP}; safe start origin/main"), "lost_commit"),
+        ("git reset -q --hard HEAD~", "lost_commit"),
+        ("safe start b~ --onto origin/main", "lost_commit"),
+        (
+            "GIT_SEQUENCE_EDITOR='sed -i.old 2s/pick/fixup/' git rebase -qi a",
+            "folded_commit",
+        ),
+        (markers, "markers"),
+    ] {
+        println!("{script}");
+        let stack = Stack::new();
+        stack.advance_main().we(&format!("on b; {script}"));
+        let steps = stack.push_refused(code, &[]).next();
+        stack.take(&steps[0]).exits(1);
+        let foreseen = stack.take(&steps[1]).ok();
+        assert_ne!(stack.remote.rev("b"), stack.rev("b"));
+        stack.take(&foreseen.next()[0]).ok();
+        stack.is_pushed(&["b"]);
+    }
+}
+
+#[test]
+fn a_colleagues_commit_is_never_replaced_and_the_next_steps_bring_it_in() {
+    for (ours, fetch) in [
+        ("safe restack", "git fetch -q"),
+        ("safe restack", ":"),
+        ("on c; add c2", ":"),
+        ("on c; add c2; on d", ":"),
+    ] {
+        println!("{ours}; {fetch}");
+        let stack = Stack::new();
+        stack.advance_main().we(ours);
+        play(&stack.theirs, "git checkout -q c; add theirs; git push -q");
+        stack.we(fetch);
+        stack.push_refused(
+            "remote_moved",
+            &[
+                "--stack",
+                "--allow",
+                "remote_moved",
+                "--allow",
+                "lost_commit",
+            ],
+        );
+        let refusal = stack.push_refused("remote_moved", &["--stack"]);
+        assert_eq!(refusal.each("/error/commits", "subject"), ["theirs"]);
+        stack.we(&refusal.next().join("\n"));
+        stack.is_pushed(&["a", "b", "c", "d"]);
+        assert_eq!(stack.remote.show("c:theirs"), "theirs\n");
+    }
+}
+
+#[test]
+fn a_colleagues_commit_may_conflict_and_be_rebased_after_it_was_brought_in() {
+    let stack = Stack::new();
+    stack
+        .they("d", "echo theirs >>d1; git commit -qam Theirs")
+        .we("amend d1 ours");
+    let steps = stack.push_refused("remote_moved", &[]).next();
+    stack.we(&format!(
+        "{} || safe resolve d1 --take both; safe proceed",
+        steps[0]
+    ));
+    stack.advance_main().we("safe restack").run(&["push"]).ok();
+    assert_eq!(stack.remote.show("d:d1"), "d1\nours\ntheirs\n");
+}
+
+#[test]
+fn what_a_colleague_has_amended_or_we_have_only_looked_at_is_not_ours_to_replace() {
+    for (theirs, ours) in [
+        ("amend d1 theirs", "safe restack"),
+        (
+            "add theirs",
+            "safe sync --direction pull; safe undo; amend d1 x",
+        ),
+        ("add theirs", "add d2; safe start origin/d; safe undo"),
+        ("add theirs", "on --detach origin/d; on d; amend d1 x"),
+        (
+            "git merge -q --no-commit --no-ff origin/main; echo evil >>d1; git commit -qam Merge",
+            "safe restack",
+        ),
+    ] {
+        println!("{theirs}; {ours}");
+        let stack = Stack::new();
+        stack
+            .advance_main()
+            .they("d", theirs)
+            .we(ours)
+            .push_refused("remote_moved", &[]);
+    }
+}
+
+#[test]
+fn a_merge_by_which_a_forge_has_updated_the_branch_is_no_loss() {
+    let stack = Stack::new();
+    stack.advance_main().we("safe restack");
+    play(
+        &stack.theirs,
+        "add newer; git push -q; git checkout -q a; git merge -q --no-edit main; git push -q",
+    );
+    stack.run(&["push", "a"]).ok();
+    stack.is_pushed(&["a"]);
+}
+
+#[test]
+fn a_commit_that_arrives_between_the_look_and_the_push_stays_and_no_branch_moves() {
+    let stack = Stack::new();
+    stack.advance_main().we("safe restack");
+    play(&stack.theirs, "git checkout -q c; add theirs");
+    // The second connection is that of the push.
+    stack.write_script("../receive", "git -C ../theirs --git-dir=.git push -q origin c && git fetch -q; exec git receive-pack \"$@\"");
+    let mut expected = tips(&stack.remote);
+    expected.insert("c".into(), stack.theirs.rev("c"));
+    stack
+        .we("git config remote.origin.receivepack ../receive")
+        .run(&["push", "--stack"])
+        .failed("remote_moved");
+    assert_eq!(tips(&stack.remote), expected);
+}
+
+#[test]
+fn a_branch_that_the_remote_declines_keeps_the_others_back_where_it_can() {
+    let stack = Stack::new();
+    stack.advance_main().we("safe restack");
+    stack
+        .remote
+        .write_script("hooks/update", "test $1 != refs/heads/c");
+    let before = tips(&stack.remote);
+    let reply = stack.run(&["push", "--stack"]).exits(1);
+    assert!(tips(&stack.remote) == before && reply.each("/branches", "pushed") == ["false"; 4]);
+    assert!(
+        reply["git_said"]
+            .as_str()
+            .unwrap()
+            .contains("hook declined")
+    );
+    stack
+        .remote
+        .git(&["config", "receive.advertiseAtomic", "false"]);
+    assert_eq!(
+        stack
+            .run(&["push", "--stack"])
+            .exits(1)
+            .each("/branches", "pushed"),
+        ["true", "true", "false", "true"]
+    );
+    stack.is_pushed(&["a", "b", "d"]);
+}
+
+#[test]
+fn the_pre_push_hook_runs_and_can_refuse_but_not_in_a_dry_run() {
+    let stack = Stack::new();
+    stack.we("amend d1 x").write_script(
+        ".git/hooks/pre-push",
+        "cat >../heard; echo Not today; exit 1",
+    );
+    let before = (tips(&stack.remote), stack.snapshot());
+    let foreseen = stack.run(&["push", "--dry-run"]).ok();
+    assert!(
+        foreseen["branches"][0]["forced"] == true
+            && foreseen["branches"][0]["pushed"] == false
+            && !stack.exists("../heard")
+    );
+    assert!(
+        stack.run(&["push"]).exits(1)["git_said"]
+            .as_str()
+            .unwrap()
+            .contains("Not today")
+    );
+    assert!(
+        stack
+            .read("../heard")
+            .contains(&format!("{} refs/heads/d", stack.rev("d")))
+    );
+    assert_eq!((tips(&stack.remote), stack.snapshot()), before);
+}
+
+#[test]
+fn it_goes_where_git_would_and_gives_a_new_branch_its_upstream() {
+    let stack = Stack::new();
+    let upstream = |branch: &str| {
+        stack.git(&[
+            "rev-parse",
+            "--abbrev-ref",
+            &format!("{branch}@{{upstream}}"),
+        ])
+    };
+    stack
+        .we("on -b new; add n1; on -b cut origin/main; add x1")
+        .run(&["push", "new", "cut"])
+        .ok();
+    stack.is_pushed(&["new", "cut", "main"]);
+    assert_eq!(
+        [upstream("new"), upstream("cut")],
+        ["origin/new", "origin/cut"]
+    );
+
+    stack.we("git init -q --bare ../fork; git remote add fork ../fork; git config remote.pushDefault fork; on a");
+    assert_eq!(stack.run(&["push"]).ok()["branches"][0]["remote"], "fork");
+    assert!(stack.at("../fork").rev("a") == stack.rev("a") && upstream("a") == "origin/a");
+
+    stack.we("git config --unset remote.pushDefault; git config push.default upstream; on -b mine origin/c; add c2");
+    stack.push_refused("usage", &["mine", "c"]);
+    stack.run(&["push"]).ok();
+    assert_eq!(stack.remote.rev("c"), stack.rev("mine"));
+    stack.we("on --detach").push_refused("usage", &[]);
+    stack.push_refused("unknown_revision", &["--", "--all"]);
+}
+
+#[test]
+fn a_run_whose_verdict_is_not_ok_is_not_pushed_from_any_branch() {
+    let stack = Stack::new();
+    stack.they("main", "echo theirs >a2; git add a2; git commit -qm Clash");
+    stack.we("on a; safe start origin/main; git add a2; git rebase --continue");
+    stack.push_refused("unverified_run", &[]);
+    stack.we("on main").push_refused("unverified_run", &["a"]);
+    stack
+        .we("on a; safe finish --allow markers")
+        .run(&["push"])
+        .ok();
+}
+
+#[test]
+fn a_forks_default_branch_is_rebased_and_pushed_with_a_waiver_that_names_the_remote() {
+    let stack = Stack::of("git clone -q --bare . ../project; add mine");
+    stack.we("git clone -q ../project ../maintainer; cd ../maintainer; add theirs; git push -q");
+    stack.we("git remote add project ../project; git fetch -q project; git remote add mirror ../project; git fetch -q mirror");
+    let message =
+        stack.refused("published", &["start", "project/main"])["error"]["message"].to_string();
+    assert!(
+        message.contains("If origin is your own fork") && !message.contains("mirror"),
+        "{message}"
+    );
+    let offered = stack
+        .run(&["start", "project/main", "--allow", "published"])
+        .ok()
+        .next();
+    let refusal = stack.push_refused("published", &[]);
+    assert_eq!(refusal.next(), offered);
+    assert_eq!(refusal["error"]["remote"], "origin");
+    stack
+        .take(&stack.take(&refusal.next()[0]).ok().next()[0])
+        .ok();
+    assert_eq!(stack.remote.subjects("main"), ["base", "theirs", "mine"]);
+}
+
+#[test]
+fn sync_points_to_it() {
+    let stack = Stack::new();
+    stack.we("amend d1 x");
+    for direction in ["pull", "push"] {
+        assert_eq!(
+            stack
+                .run(&["sync", "--direction", direction])
+                .exits(1)
+                .next()[1],
+            "git rebase-safe push"
+        );
+    }
+    assert_ne!(stack.remote.rev("d"), stack.rev("d"));
+}
+
+#[test]
+fn a_silent_remote_times_out_and_no_credential_is_shown() {
+    let stack = Stack::new();
+    stack.write_script(
+        "../ssh",
+        "echo 'denied for s3cr3t-token' >&2; exec sleep $(cat ../pause)",
+    );
+    stack.we("git remote set-url origin ssh://me:s3cr3t-token@host.invalid/x; git config rebaseSafe.remoteTimeout 1");
+    stack.we("git config core.sshCommand ../ssh; git config ssh.variant simple");
+    for (pause, words) in [("0", "denied for ***"), ("60", "Timed out")] {
+        stack.write("../pause", pause);
+        let said = stack.refused("git_failed", &["push"]).json.to_string();
+        assert!(said.contains(words) && !said.contains("s3cr3t"), "{said}");
+    }
+}
