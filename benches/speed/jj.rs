@@ -28,7 +28,7 @@ pub fn compare_with_jj(repo: &Repo, prepare: &str, top: &str) -> Result<()> {
         let start = clone.sh(&format!("{jj} op log -n1 --no-graph -T id"))?;
         let entry = (
             "jj",
-            &*format!("{jj} op restore {start}"),
+            &*format!("{jj} op restore {start} && sleep 1 && {jj} status"),
             &*format!("{jj} rebase -b {top} -d main"),
         );
         println!(

@@ -7,6 +7,7 @@ use super::intent::Intent;
 use super::subject::SeriesAudit;
 use super::{CommitFate, Fate, Finding};
 use crate::git::Repo;
+use crate::git::Sides;
 use crate::model::{Code, Id, RepoPath, Result, Waiver, Warning};
 
 pub struct Account<'a> {
@@ -19,6 +20,8 @@ pub struct Account<'a> {
     pub explained: Explained,
     /// The paths at which a resolution discards something.
     pub discarded: BTreeSet<RepoPath>,
+    /// The merge that replays each original, for a look at the drivers that they use.
+    pub merges: Vec<Sides>,
     waivers: HashSet<Waiver>,
 }
 
@@ -33,6 +36,7 @@ impl<'a> Account<'a> {
             warnings: Vec::new(),
             explained: Explained::default(),
             discarded: BTreeSet::new(),
+            merges: Vec::new(),
             waivers: audit.run.waivers().iter().copied().collect(),
         }
     }

@@ -8,6 +8,7 @@ use super::intent::Intent;
 use super::report::Verdict;
 use super::subject::SeriesAudit;
 use super::{additions, branch, content, missing, pairing, refs, remarks, trials};
+use crate::conflict::driver_warning;
 use crate::git::{Repo, Store};
 use crate::journal::{Event, Run};
 use crate::model::{Allow, Id, Result, Waiver, Warning};
@@ -62,7 +63,7 @@ impl<'a> Audit<'a> {
             remarks: BTreeSet::new(),
         };
         repo.store.merge_with(&run.options.git.strategy_options);
-        let (mut warnings, mut discarded) = (Vec::new(), BTreeSet::new());
+        let (mut warnings, mut discarded, mut merges) = (Vec::new(), BTreeSet::new(), Vec::new());
         for (place, (planned, &new_tip)) in rewrite.all().zip(&self.new_tips).enumerate() {
             let onto = rewrite.landing_place(planned, &self.new_tips[..place]);
             let series = Series {
@@ -90,6 +91,7 @@ impl<'a> Audit<'a> {
                 verdict.findings.extend(account.findings);
                 warnings.extend(account.warnings);
                 discarded.extend(account.discarded);
+                merges.extend(account.merges);
             }
             verdict.tree_identical &=
                 repo.store.tree_of(series.old_tip)? == repo.store.tree_of(new_tip)?;
@@ -101,6 +103,7 @@ impl<'a> Audit<'a> {
                 own.after = Some(new_tip);
             }
         }
+        warnings.splice(0..0, driver_warning(repo, &merges)?);
         if !self.include_diff {
             for finding in &mut verdict.findings {
                 finding.diff = None;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::account::Account;
 use super::edits::Edits;
 use super::pairing::{Group, Paired};
-use crate::conflict::{Attempt, Judgement, driver_warning, judge};
+use crate::conflict::{Attempt, Judgement, judge};
 use crate::git::{Merged, Sides};
 use crate::journal::Facts;
 use crate::model::{Accepted, Code, Id, Reason, RepoPath, Result};
@@ -98,7 +98,7 @@ pub fn run(account: &mut Account, paired: &Paired) -> Result<Vec<Tried>> {
         }
     }
     repo.store.prepare_merges(&firsts)?;
-    account.warnings.extend(driver_warning(repo, &firsts)?);
+    account.merges = firsts;
     let (mut trials, mut unknowable) = (Vec::new(), Vec::new());
     for (place, group) in paired.groups.iter().enumerate() {
         match sum(account, paired, group)? {

@@ -59,10 +59,19 @@ struct Planner<'a> {
     seen: Head,
     elsewhere: Vec<(String, PathBuf)>,
     series: Vec<Series>,
+    /// For each series, the present tip of what it lands on.
+    parents: Vec<Id>,
     waived: Vec<Waiver>,
 }
 
-pub fn plan(repo: &Repo, selection: &Selection, allow: &Allow) -> Result<RestackPlan> {
+/// `on_progress` hears of the series so far, as they grow. Until the end each lands on what the
+/// forecast has made of its parent.
+pub fn plan(
+    repo: &Repo,
+    selection: &Selection,
+    allow: &Allow,
+    on_progress: impl Fn(&[Series]) -> Result<()>,
+) -> Result<RestackPlan> {
     let forest = &selection.forest;
     let mut planner = Planner {
         repo,
@@ -71,6 +80,7 @@ pub fn plan(repo: &Repo, selection: &Selection, allow: &Allow) -> Result<Restack
         seen: repo.refs.head()?,
         elsewhere: repo.refs.branches_elsewhere()?,
         series: Vec::new(),
+        parents: Vec::new(),
         waived: Vec::new(),
     };
     let (mut places, mut branches) = (HashMap::<usize, Place>::new(), Vec::new());
@@ -102,6 +112,9 @@ pub fn plan(repo: &Repo, selection: &Selection, allow: &Allow) -> Result<Restack
             ways_on: Vec::new(),
         };
         let foreseen = planner.decide(index, &below, &mut entry)?;
+        if foreseen.is_some() {
+            on_progress(&planner.series)?;
+        }
         let own = Place {
             foreseen: foreseen.unwrap_or(holder.tip),
             stuck_at: below
@@ -129,7 +142,11 @@ pub fn plan(repo: &Repo, selection: &Selection, allow: &Allow) -> Result<Restack
             .filter_map(Step::replays),
     );
     let warnings = stripped(repo, &replayed, &Signing::AsConfigured)?;
-    let mut series = planner.series.into_iter();
+    let landing = |(series, parent)| Series {
+        onto: Some(parent),
+        ..series
+    };
+    let mut series = planner.series.into_iter().zip(planner.parents).map(landing);
     let direct = series.next().map(|first| DirectPlan {
         warnings,
         waived: planner.waived,
@@ -162,7 +179,7 @@ impl Planner<'_> {
             return Ok(None);
         };
         let (repo, holder) = (self.repo, &self.selection.forest.holders[index]);
-        let mut course = Course::find(repo, series, below.foreseen)?;
+        let course = Course::find(repo, series, below.foreseen)?;
         if course.is_merged() {
             entry.settle(
                 BranchFate::Merged,
@@ -221,8 +238,8 @@ impl Planner<'_> {
         }
         entry.settle(BranchFate::Moved, self.account_of(index, &course, below));
         entry.after = None;
-        course.series.onto = Some(below.tip);
         self.series.push(course.series);
+        self.parents.push(below.tip);
         Ok(Some(foreseen))
     }
 

@@ -9,8 +9,13 @@ use crate::git::{Repo, short_ref};
 use crate::model::{Argument, Call, Next, Parameter, Result, VerbName, list};
 use crate::plan::restack::{self, BranchFate, RestackPlan, Restacked, Selection};
 use crate::render::{Page, Render};
+use crate::rewrite::Series;
 use crate::stack::{Ground, Pasts};
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
+use crate::verdict::begin_merges_for;
+
+/// Each batch costs a process.
+const BRANCHES_IN_A_BATCH: usize = 4;
 
 /// Put each branch of a stack on its parent's tip, also after a squash-merge
 #[derive(Args, Deserialize, JsonSchema)]
@@ -85,10 +90,15 @@ impl Verb for Restack {
         let pasts = Pasts::read(&repo)?;
         let ground = Ground::find(&repo, &pasts.refs, self.onto.as_deref())?;
         let selection = Selection::read(&repo, &pasts, ground, &self.branches, self.all)?;
+        // Git makes the merges of the verdict while we plan the branches above.
+        let look_ahead = |series: &[Series]| match series.len() % BRANCHES_IN_A_BATCH {
+            0 => begin_merges_for(&repo.store, &series[series.len() - BRANCHES_IN_A_BATCH..]),
+            _ => Ok(()),
+        };
         let RestackPlan {
             mut branches,
             direct,
-        } = restack::plan(&repo, &selection, &call.options.allow)?;
+        } = restack::plan(&repo, &selection, &call.options.allow, look_ahead)?;
         let mut report = call.finish(direct)?;
         let landed = if self.dry_run {
             None
