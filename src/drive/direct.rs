@@ -70,8 +70,9 @@ pub fn rewrite_directly(
     let ends = replay_without_stop(session, &mut run, &mut known_trees)?;
     outcome.engine.in_memory = ends.iter().map(|end| end.rewritten.len()).sum();
     let moves = moves_to(repo, run.rewrite(), &ends)?;
-    let (verdict, remarks) = judge_before_landing(repo, &mut run, &moves, allow)?;
+    begin_merges_of_the_verdict(repo, &run, &moves)?;
     let followers = free_worktrees(repo, &seen, &run, &moves)?;
+    let (verdict, remarks) = judge_before_landing(repo, &mut run, &moves, allow)?;
     if is_dry_run {
         outcome.remarks.warnings.extend(remarks);
         return Ok(Rewritten {
@@ -174,6 +175,27 @@ fn free_worktrees(repo: &Repo, seen: &Head, run: &Run, moves: &[RefMove]) -> Res
     Follower::lock_all(repo, &Vec::from_iter(moves.iter().map(RefMove::update)))
 }
 
+/// A merge that the replay made must not vouch for itself. An edit of commits is judged with no merge.
+fn begin_merges_of_the_verdict(repo: &Repo, run: &Run, moves: &[RefMove]) -> Result<()> {
+    if run.kind.moves_any_branch() {
+        let rewrite = run.rewrite();
+        let tip = |series: &Series| {
+            moves
+                .iter()
+                .find(|moved| moved.name == series.ref_name())?
+                .after
+        };
+        let tips = Vec::from_iter(rewrite.all().filter_map(tip));
+        let landed = |series: &Series| Series {
+            onto: rewrite.landing_place(series, &tips),
+            ..series.clone()
+        };
+        verdict::begin_merges_for(&repo.store, &Vec::from_iter(rewrite.all().map(landed)))?;
+        repo.store.forget_merges();
+    }
+    Ok(())
+}
+
 /// Takes the verdict as if the refs had moved. A finding that is not waived is the refusal.
 fn judge_before_landing(
     repo: &Repo,
@@ -181,21 +203,6 @@ fn judge_before_landing(
     moves: &[RefMove],
     allow: &Allow,
 ) -> Result<(Verdict, Vec<Warning>)> {
-    // A merge that the replay made must not vouch for itself.
-    let tips = Vec::from_iter(run.rewrite().all().filter_map(|series| {
-        moves
-            .iter()
-            .find(|moved| moved.name == series.ref_name())?
-            .after
-    }));
-    if run.kind.moves_any_branch() {
-        let landed = run.rewrite().all().map(|series| Series {
-            onto: run.rewrite().landing_place(series, &tips),
-            ..series.clone()
-        });
-        verdict::begin_merges_for(&repo.store, &Vec::from_iter(landed))?;
-        repo.store.forget_merges();
-    }
     let (verdict, warnings) = Verdict::waiving(run, allow, |run| {
         let mut landed = run.clone();
         landed.set_refs_left(moves.iter().cloned());

@@ -81,7 +81,7 @@ impl fmt::Display for Warning {
             ),
             Self::BranchesStayBehind(branches) => write!(
                 f,
-                "These branches stay on the old commits: {}.",
+                "These branches stay on the old commits: {}. `restack` brings them along.",
                 list(branches)
             ),
             Self::EarlierRunClosed { id, closing_words } => write!(
