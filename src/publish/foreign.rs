@@ -28,7 +28,8 @@ impl Replacement<'_> {
         let mut missing = Vec::new();
         for &id in foreign {
             let commit = store.commit(id)?;
-            let mut is_there = self.is_plain_merge(&commit)?;
+            let mut is_there = self.is_plain_merge(&commit)?
+                && store.is_ancestor(commit.parents[1], self.local)?;
             for copy in own.iter().filter(|copy| {
                 copy.author == commit.author && copy.message.trim() == commit.message.trim()
                     || self.was_picked(copy, &commit)
@@ -113,11 +114,23 @@ impl Replacement<'_> {
     /// which the branch has replaced, and which a pull would bring back.
     pub fn remote_moved(&self, missing: &[Id], is_rewritten: bool) -> Result<Failure> {
         let (repo, name) = (self.repo, short_ref(self.branch));
-        let (mut described, mut has_merge) = (Vec::new(), false);
+        // The rest are commits of a default branch, which the remote's branch was brought up to.
+        let off_trunk = self.only_in(self.remote, self.local)?;
+        let (own, of_a_trunk): (Vec<Id>, Vec<Id>) = missing
+            .iter()
+            .partition(|commit| off_trunk.contains(commit));
+        let missing = if own.is_empty() { &of_a_trunk } else { &own };
+        let (mut described, mut picks, mut has_merge, mut new_base) =
+            (Vec::new(), Vec::new(), false, of_a_trunk.last().copied());
         for &id in missing {
             let commit = repo.store.commit(id)?;
             described.push(format!("{commit} by {}", commit.author.name));
-            has_merge |= commit.is_merge();
+            if self.is_plain_merge(&commit)? {
+                new_base = commit.parents.last().copied();
+            } else if !own.is_empty() {
+                has_merge |= commit.is_merge();
+                picks.push(id);
+            }
         }
         let message = format!(
             "{} has {} that {name} never had, and this would remove: {}. Nothing was pushed. Bring \
@@ -133,13 +146,20 @@ impl Replacement<'_> {
             .into_iter()
             .find(|(branch, _)| branch == self.branch)
             .map(|(_, place)| place);
-        let steps = if is_rewritten {
+        let rebase = |base: Id| {
+            Call::new(VerbName::Start)
+                .with(Parameter::Base, base)
+                .with(Parameter::Branch, name)
+        };
+        let steps = if let (true, [], Some(base)) = (is_rewritten, &picks[..], new_base) {
+            vec![rebase(base).into()]
+        } else if is_rewritten {
             let switch =
                 (!is_here && worktree.is_none()).then(|| ShellStep::CheckOutBranch(name.into()));
             let bring = if has_merge {
                 ShellStep::Merge(self.remote)
             } else {
-                ShellStep::CherryPick(missing.into())
+                ShellStep::CherryPick(picks)
             };
             let bring = match worktree {
                 Some(place) => ShellStep::InWorktree(place, bring.into()),
@@ -153,12 +173,7 @@ impl Replacement<'_> {
                     .into(),
             ]
         } else {
-            vec![
-                Call::new(VerbName::Start)
-                    .with(Parameter::Base, self.remote)
-                    .with(Parameter::Branch, name)
-                    .into(),
-            ]
+            vec![rebase(self.remote).into()]
         };
         Ok(Failure::new(Code::RemoteMoved, message)
             .fact("branch", name)

@@ -41,21 +41,30 @@ impl Replacement<'_> {
     /// Refuses unless every commit that would leave the remote is accounted for. `is_default` says
     /// that the remote's branch is its default one, and `again` is the call to repeat.
     pub fn require_accounted(&self, is_default: bool, again: &Call) -> Result<()> {
-        let (repo, leaving) = (self.repo, self.only_in(self.remote, self.local)?);
-        let once_had = BTreeSet::from_iter(
-            Divergence::read(repo, self.branch, Some(self.local), self.remote, &[])?.rewritten,
+        let repo = self.repo;
+        let Divergence {
+            incoming,
+            rewritten,
+            ..
+        } = Divergence::read(repo, self.branch, Some(self.local), self.remote, &[])?;
+        let once_had = BTreeSet::from_iter(rewritten);
+        let mut held = self.only_in(self.remote, self.local)?;
+        held.retain(|commit| once_had.contains(commit));
+        let foreign = Vec::from_iter(
+            incoming
+                .iter()
+                .copied()
+                .filter(|commit| !once_had.contains(commit)),
         );
-        let (held, foreign): (Vec<_>, Vec<_>) =
-            leaving.iter().partition(|commit| once_had.contains(commit));
         let chain = self.chain(&held)?;
         let missing = self.not_brought_in(&foreign, &chain)?;
         if !missing.is_empty() {
             return Err(self
-                .remote_moved(&missing, missing.len() < leaving.len())?
+                .remote_moved(&missing, missing.len() < incoming.len())?
                 .next(again.clone()));
         }
 
-        let mut published = leaving;
+        let mut published = incoming;
         published.retain(|&commit| is_default && !self.allow.covers(Code::Published, &[commit]));
         if !published.is_empty() {
             let (remote, commits) = (&self.target.remote, repo.store.commit_refs(&published)?);

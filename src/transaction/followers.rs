@@ -29,7 +29,7 @@ pub fn open_worktree(repo: &Repo, branch: &str, place: &Path) -> Result<Repo> {
             .fact("worktree", place.to_string_lossy())
             .next(Next::Shell(ShellStep::ListWorktrees))
     };
-    let Some(other) = reach(repo, place) else {
+    let Some(other) = reach(repo, place)? else {
         return Err(in_use(
             "which is not there. If it is gone for good, run `git worktree prune`",
         ));
@@ -44,12 +44,16 @@ pub fn open_worktree(repo: &Repo, branch: &str, place: &Path) -> Result<Repo> {
     Ok(other)
 }
 
-fn reach(repo: &Repo, place: &Path) -> Option<Repo> {
+/// None if the worktree's folder is gone.
+fn reach(repo: &Repo, place: &Path) -> Result<Option<Repo>> {
     // Where only the folder is left, git may find the repository around it.
     let is_it = |other: &Repo| {
         other.env.common_dir == repo.env.common_dir && other.env.git_dir != repo.env.git_dir
     };
-    Repo::open(Some(place)).ok().filter(is_it)
+    match Repo::open(Some(place)) {
+        Err(failure) if failure.code == Code::NotARepository => Ok(None),
+        opened => Ok(Some(opened?).filter(is_it)),
+    }
 }
 
 /// Refuses if the checkout of `branch` in this worktree has uncommitted work in its way.
@@ -136,7 +140,7 @@ impl Follower {
             }) = update
                 && repo.store.has_object(to)
                 && repo.refs.lookup(&branch)? == from
-                && let Some(other) = reach(repo, &place)
+                && let Some(other) = reach(repo, &place)?
                 && other.refs.head()?.branch == Some(branch)
             {
                 let other = other.lock()?;

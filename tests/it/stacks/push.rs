@@ -133,15 +133,25 @@ fn what_a_colleague_has_amended_or_we_have_only_looked_at_is_not_ours_to_replace
 }
 
 #[test]
-fn a_merge_by_which_a_forge_has_updated_the_branch_is_no_loss() {
-    let stack = Stack::new();
-    stack.advance_main().we("safe restack");
-    play(
-        &stack.theirs,
-        "add newer; git push -q; git checkout -q a; git merge -q --no-edit main; git push -q",
-    );
-    stack.run(&["push", "a"]).ok();
-    stack.is_pushed(&["a"]);
+fn an_update_by_a_forge_is_replaced_only_by_what_is_as_far_along() {
+    for ours in ["on a", "on a; safe restack"] {
+        for update in ["git merge -q --no-edit main", "git rebase -q main"] {
+            println!("{ours}; {update}");
+            let stack = Stack::new();
+            stack.advance_main().we(ours);
+            play(
+                &stack.theirs,
+                &format!("add newer; git push -q; git checkout -q a; {update}; git push -qf"),
+            );
+            stack.we(&stack.push_refused("remote_moved", &[]).next().join("\n"));
+            stack.is_pushed(&["a"]);
+            assert_eq!(
+                stack.git(&["ls-tree", "--name-only", "a"]),
+                "a1\na2\nbase\nnewer\nup1"
+            );
+            assert_eq!(stack.git(&["rev-list", "--count", "--no-merges", "a"]), "5");
+        }
+    }
 }
 
 #[test]
