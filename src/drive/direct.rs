@@ -18,13 +18,11 @@ use crate::plan::direct::DirectPlan;
 use crate::rewrite::RefMove;
 use crate::rewrite::Series;
 use crate::sequencer::Signing;
+use crate::stack::RESTACKED;
 use crate::transaction::{Follower, require_room};
 use crate::transaction::{Landing, Stashing};
 use crate::verdict;
 use crate::verdict::{Audit, Verdict};
-
-/// The reflog message of the branches that `restack` moves.
-pub const RESTACKED: &str = "rebase-safe: restack";
 
 pub struct Rewritten {
     pub outcome: Outcome,
@@ -266,7 +264,6 @@ fn land(
     let series = run.series();
     let verb = series.direct.as_ref().map_or("rebase", |edit| &edit.verb);
     let reason = match run.kind {
-        // One transaction has one message for all its branches.
         RunKind::Restack => RESTACKED.into(),
         // It has the form by which `verify` finds the last rewrite in a reflog.
         _ => format!(

@@ -67,7 +67,7 @@ pub use abort::abort;
 pub use advice::{Advice, advise};
 pub use amend::{AmendRequest, amend};
 pub use back::back;
-pub use direct::{RESTACKED, rewrite_directly};
+pub use direct::rewrite_directly;
 pub use ended::End;
 pub use fast_forward::fast_forward;
 pub use finish::finish;

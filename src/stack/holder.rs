@@ -28,7 +28,7 @@ pub enum Claim {
     Borrowed,
     /// It came among others, in a fetch or a rewrite.
     Unknown,
-    /// It was the tip after a rewrite.
+    /// It was the tip after a rewrite, or that of another version of the branch.
     Tip,
     Made,
 }
@@ -82,21 +82,38 @@ impl Holder {
     }
 
     fn add(&mut self, graph: &BranchGraph, stay: &Stay) {
-        let mut is_borrowed = matches!(stay.arrival, Arrival::Creation { .. } | Arrival::Reset);
-        for commit in graph.down_from(stay.tip) {
-            let (true, Some(identity)) = (self.held.insert(commit), graph.identity(commit)) else {
-                break;
-            };
-            is_borrowed |= stay.arrival == Arrival::Rewrite { onto: Some(commit) };
-            self.claims.entry(identity).or_insert(if is_borrowed {
-                Claim::Borrowed
-            } else if commit != stay.tip {
-                Claim::Unknown
-            } else if stay.arrival.is_own_work() {
-                Claim::Made
-            } else {
-                Claim::Tip
+        let is_new = |commit: &Id| !self.held.contains(commit);
+        let new = Vec::from_iter(graph.down_from(stay.tip).take_while(is_new));
+        // The commit that it was put on. What is below that was there already.
+        let put_on = match stay.arrival {
+            Arrival::Creation { .. } | Arrival::Reset => Some(stay.tip),
+            Arrival::Rewrite { onto } => onto,
+            _ => None,
+        };
+        // Put on a line that has its own work, it has only taken in more of itself, as from a colleague.
+        let is_itself = put_on
+            .filter(|place| new.contains(place))
+            .is_some_and(|place| {
+                graph
+                    .down_from(place)
+                    .any(|commit| self.claim(graph, commit) == Claim::Made)
             });
+        let mut is_borrowed = false;
+        for commit in new {
+            self.held.insert(commit);
+            is_borrowed |= put_on == Some(commit) && !is_itself;
+            let claim = if is_borrowed {
+                Claim::Borrowed
+            } else if commit == stay.tip && stay.arrival.is_own_work() {
+                Claim::Made
+            } else if commit == stay.tip || put_on == Some(commit) {
+                Claim::Tip
+            } else {
+                Claim::Unknown
+            };
+            if let Some(identity) = graph.identity(commit) {
+                self.claims.entry(identity).or_insert(claim);
+            }
             if let Some(below) = graph
                 .parent(commit)
                 .and_then(|parent| graph.identity(parent))

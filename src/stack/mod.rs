@@ -18,6 +18,6 @@ mod trunk;
 pub use footing::{Doubt, make_the_same_change};
 pub use forest::Forest;
 pub use holder::{BranchRole, Holder};
-pub use past::{Arrival, Pasts, Stay};
+pub use past::{Arrival, Pasts, RESTACKED, Stay};
 pub use squashed::SquashedParentSearch;
 pub use trunk::{Ground, default_branches, is_trunk_name, name_without_remote};

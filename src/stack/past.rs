@@ -1,12 +1,16 @@
 //! Where each branch has been, and how it came there: from the reflogs and from our backups.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::trunk::name_without_remote;
 use crate::git::no_such_branch;
 use crate::git::{LoggedMove, Ref, Repo, is_valid_ref};
+use crate::journal;
 use crate::journal::backup::{self, Kept};
 use crate::model::{Id, Result};
+
+/// The reflog message of the branches that `restack` moves. One transaction has one message for all.
+pub const RESTACKED: &str = "rebase-safe: restack";
 
 /// How a branch came to a commit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,10 +112,25 @@ impl Pasts {
             .map(|moved| (moved.to, &*moved.message))
             .zip(1..)
             .collect();
+        let is_restack = |moved: &&LoggedMove| moved.message == RESTACKED;
+        let landings = landing_places(
+            repo,
+            &backups,
+            &logs
+                .values()
+                .flatten()
+                .filter(is_restack)
+                .map(|moved| moved.to)
+                .collect(),
+        );
         let stay = |name: &str, moved: &LoggedMove| Stay {
             tip: moved.to,
             arrival: if name.starts_with("refs/remotes/") {
                 Arrival::Fetch
+            } else if moved.message == RESTACKED {
+                Arrival::Rewrite {
+                    onto: landings.get(&(name.into(), moved.to)).copied(),
+                }
             } else {
                 Arrival::of(&moved.message, name_without_remote(name))
             },
@@ -205,6 +224,33 @@ impl Pasts {
             known.name == name || known.name.strip_prefix("refs/heads/") == Some(name)
         })
     }
+}
+
+/// What a restack has put each branch on, by the branch and its new tip, for the runs that have made
+/// any of these `tips`. Only their journals say that.
+fn landing_places(repo: &Repo, backups: &[Kept], tips: &HashSet<Id>) -> HashMap<(String, Id), Id> {
+    let has_any = |kept: &&Kept| {
+        kept.moved
+            .iter()
+            .any(|moved| moved.after.is_some_and(|tip| tips.contains(&tip)))
+    };
+    let mut places = HashMap::new();
+    for run in backups
+        .iter()
+        .filter(has_any)
+        .filter_map(|kept| journal::load(&repo.env, &kept.id).ok()?)
+    {
+        let new_tips = Vec::from_iter(
+            run.rewrite()
+                .all()
+                .map_while(|series| run.new_tip_of(series)),
+        );
+        for (series, &tip) in run.rewrite().all().zip(&new_tips) {
+            let onto = run.rewrite().landing_place(series, &new_tips);
+            places.extend(onto.map(|onto| ((series.ref_name().into(), tip), onto)));
+        }
+    }
+    places
 }
 
 /// The entries of HEAD's reflog that a branch has too, each with the branch's full name. Git

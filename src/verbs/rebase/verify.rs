@@ -10,6 +10,7 @@ use crate::model::{Call, Code, Failure, Id, Parameter, Result, VerbName, Warning
 use crate::render::{Page, Render};
 use crate::sequencer::{Operation, Situation, StateFile, Stop};
 use crate::stack::Ground;
+use crate::stack::RESTACKED;
 use crate::text::Detail;
 use crate::todo::Step;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
@@ -312,7 +313,7 @@ fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Audited> {
     // What came before a restack is not the last rewrite.
     let since_restack = log
         .iter()
-        .position(|entry| entry.message == drive::RESTACKED)
+        .position(|entry| entry.message == RESTACKED)
         .map_or(&log[..], |place| &log[..=place]);
     let rebased = since_restack.windows(2).find_map(|pair| {
         let onto = pair[0]

@@ -240,3 +240,20 @@ fn an_upstream_that_is_a_local_branch_is_the_parent() {
         "a"
     );
 }
+
+#[test]
+fn a_parent_that_has_taken_in_a_colleagues_commit_stays_the_parent() {
+    for pull in [
+        "git rebase -q origin/b",
+        "git pull -q --rebase",
+        "git merge -q $(git rev-parse origin/b)",
+    ] {
+        let stack = Stack::new();
+        stack.they("b", "add theirs").we(&format!(
+            "on b; {pull}; safe restack; on c; add c2; on b; add b3"
+        ));
+        stack.run(&["restack"]).ok();
+        stack.stands_on("b", "a", &["b1", "b2", "theirs", "b3"]);
+        stack.stands_on("c", "b", &["c1", "c2"]);
+    }
+}

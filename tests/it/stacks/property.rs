@@ -207,8 +207,9 @@ impl Game {
     }
 
     fn restack(&self) {
-        let reply = self.stack.run(&["restack", "--all"]).ok();
+        let reply = self.stack.run(&["restack", "--all"]);
         println!("{}", fates(&reply));
+        assert_eq!(reply.status, 0, "{}", reply["branches"]);
         for index in self.live() {
             let Branch {
                 name,
