@@ -193,6 +193,14 @@ impl Kept {
         })
     }
 
+    /// Whether its run has not been undone, as far as a journal tells.
+    pub fn stands(&self, env: &Environment) -> bool {
+        super::load(env, &self.id)
+            .ok()
+            .flatten()
+            .is_none_or(|run| run.phase() != Phase::Undone)
+    }
+
     /// Whether it holds work that never came back cleanly, so that deleting it would lose that.
     pub fn holds_unreturned_work(&self, env: &Environment) -> bool {
         let is_back = || {
@@ -286,15 +294,10 @@ pub fn former_tips(env: &Environment, backups: &[Ref], branch: &str) -> Vec<Id> 
         let moved = kept.moved.iter().find(|moved| {
             moved.name == branch && moved.after.is_some() && moved.after != moved.before
         });
-        let stands = || {
-            super::load(env, &kept.id)
-                .ok()
-                .flatten()
-                .is_none_or(|run| run.phase() != Phase::Undone)
-        };
+
         if let Some(moved) = moved
             && tips.len() < LATEST
-            && stands()
+            && kept.stands(env)
         {
             tips.extend(moved.before);
         }

@@ -116,6 +116,7 @@ names! {
         Reopen = "reopen",
         ResetAuthorDate = "reset_author_date",
         Rest = "rest",
+        Review = "review",
         Revision = "revision",
         Reword = "reword",
         Root = "root",

@@ -26,7 +26,11 @@ pub enum ShellStep {
     // HEAD and branches.
     CheckOutBranch(String),
     CheckOutTracking(String),
-    CherryPick(Vec<Id>),
+    /// Unless it `is_plain`, each new commit names its original, and stays even if it is empty.
+    CherryPick {
+        commits: Vec<Id>,
+        is_plain: bool,
+    },
     DetachAt(Id),
     DetachWorktree(PathBuf),
     ForceBranch {
@@ -110,8 +114,16 @@ impl ShellStep {
 
             Self::CheckOutBranch(name) => git(&["checkout", name, "--"]),
             Self::CheckOutTracking(upstream) => git(&["checkout", "--track", upstream]),
-            Self::CherryPick(commits) => {
-                git_with(&["cherry-pick"], commits.iter().map(Id::to_string))
+            Self::CherryPick { commits, is_plain } => {
+                let options = if *is_plain {
+                    &[][..]
+                } else {
+                    &["-x", "--keep-redundant-commits"]
+                };
+                git_with(
+                    &[&["cherry-pick"], options].concat(),
+                    commits.iter().map(Id::to_string),
+                )
             }
             Self::DetachAt(commit) => git(&["checkout", "--detach", &commit.to_string()]),
             Self::DetachWorktree(place) => {

@@ -222,7 +222,13 @@ impl<'a> Draft<'a> {
         }
         if proposal.is_none() && !self.request.names_its_base() {
             let replayed: Vec<Id> = self.series.steps.iter().filter_map(Step::replays).collect();
-            parent::warn_of_removed(repo, &self.range, &replayed, &mut self.warnings)?;
+            parent::warn_of_removed(
+                repo,
+                &self.range,
+                self.request.kind,
+                &replayed,
+                &mut self.warnings,
+            )?;
         }
         let rewritten = self.rewritten_commits()?;
         self.range

@@ -3,6 +3,7 @@
 
 use super::range::Range;
 use crate::git::{Repo, Store, short_ref};
+use crate::journal::RunKind;
 use crate::journal::backup;
 use crate::model::{Call, Id, Parameter, Result, VerbName, Warning};
 use crate::replay::BaseHistory;
@@ -138,6 +139,7 @@ impl Past {
 pub fn warn_of_removed(
     repo: &Repo,
     range: &Range,
+    kind: RunKind,
     replayed: &[Id],
     warnings: &mut Vec<Warning>,
 ) -> Result<()> {
@@ -162,6 +164,7 @@ pub fn warn_of_removed(
             base: range.base_name().into(),
             commits: repo.store.commit_refs(&removed)?,
             former_tip: last,
+            branch: (kind == RunKind::Branch).then(|| range.name().into()),
         });
     }
     Ok(())

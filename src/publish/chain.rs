@@ -144,10 +144,7 @@ impl Replacement<'_> {
         else {
             return Ok(found);
         };
-        let authors = held
-            .iter()
-            .map(|&id| Ok(repo.store.commit(id)?.author.clone()))
-            .collect::<Result<Vec<_>>>()?;
+        let authors = self.authors(held)?;
         let mut left = self.only_in(lower, new)?;
         left.retain(|&id| {
             repo.store

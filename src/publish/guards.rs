@@ -6,6 +6,7 @@ use super::replacement::Replacement;
 use crate::drive;
 use crate::git::{Repo, short_ref};
 use crate::model::{Allow, Call, Code, Failure, Parameter, Result, VerbName, count, list};
+use crate::stack::Forest;
 use crate::sync::Divergence;
 use crate::verdict::Audit;
 
@@ -38,6 +39,17 @@ pub fn require_verified(repo: &Repo, branches: &[&str], allow: &Allow) -> Result
 }
 
 impl Replacement<'_> {
+    /// It holds for a fast-forward too.
+    pub fn require_none_brought_back(&self, again: &Call) -> Result<()> {
+        let mut removed = self.brought_back()?;
+        removed.retain(|&commit| !self.allow.covers(Code::BranchMoved, &[commit]));
+        if removed.is_empty() {
+            Ok(())
+        } else {
+            Err(self.would_bring_back(&removed, again)?)
+        }
+    }
+
     /// Refuses unless every commit that would leave the remote is accounted for. `is_default` says
     /// that the remote's branch is its default one, and `again` is the call to repeat.
     pub fn require_accounted(&self, is_default: bool, again: &Call) -> Result<()> {
@@ -59,19 +71,30 @@ impl Replacement<'_> {
         let chain = self.chain(&held)?;
         let missing = self.not_brought_in(&foreign, &chain)?;
         if !missing.is_empty() {
-            return Err(self
-                .remote_moved(&missing, missing.len() < incoming.len())?
-                .next(again.clone()));
+            let is_parent = |forest: &Forest| {
+                forest
+                    .member(self.branch)
+                    .is_some_and(|index| forest.children(index).next().is_some())
+            };
+            // Its children are to have those commits too, if they go out with it.
+            let restack = again.arguments.contains(&(Parameter::Stack, true.into()))
+                && self.forest()?.is_some_and(is_parent);
+            let restack = restack.then(|| {
+                Call::new(VerbName::Restack).with(Parameter::Branches, short_ref(self.branch))
+            });
+            let refusal = self.remote_moved(&missing, missing.len() < incoming.len())?;
+            return Err(refusal.steps(restack.into_iter().chain([again.clone()]).map(Into::into)));
         }
 
+        self.require_none_brought_back(again)?;
         let mut published = incoming;
         published.retain(|&commit| is_default && !self.allow.covers(Code::Published, &[commit]));
         if !published.is_empty() {
             let (remote, commits) = (&self.target.remote, repo.store.commit_refs(&published)?);
             let message = format!(
                 "{} is the default branch of the remote {remote}, where others build on it, and this \
-                 would replace {}. If {remote} is your own fork, allow published. Otherwise `undo` \
-                 takes the rewrite back.",
+                 would replace {}. If {remote} is your own fork, allow published. Otherwise go back \
+                 to what it has, and make a new commit instead.",
                 self.target,
                 list(&commits)
             );

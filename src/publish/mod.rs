@@ -3,8 +3,9 @@
 //! The remote is asked where each branch is, and the push holds a lease on exactly that. So nothing
 //! depends on a remote-tracking ref, which any fetch may move. A commit that would leave the remote
 //! is either one that the local branch has had, and `chain` follows what became of it, or it is
-//! somebody else's, and `foreign` looks for a copy of it.
+//! somebody else's, and `foreign` looks whether it was brought in.
 
+mod bringing_in;
 mod chain;
 mod foreign;
 mod guards;

@@ -70,8 +70,10 @@ struct Shipment {
 
 impl Shipment {
     fn has_arrived(&self) -> bool {
-        self.remote_tip == Some(self.tip)
-            || matches!(self.result, Some(Pushed::From(_) | Pushed::UpToDate))
+        match self.result {
+            Some(result) => matches!(result, Pushed::From(_) | Pushed::UpToDate),
+            None => self.remote_tip == Some(self.tip),
+        }
     }
 }
 
@@ -117,7 +119,10 @@ pub fn push(repo: &LockedRepo, audience: &Audience, request: &PushRequest) -> Re
         trouble = send(repo, audience, &mut shipments)?;
         let results = || shipments.iter().filter_map(|shipment| shipment.result);
         let has_moved_any = results().any(|result| matches!(result, Pushed::From(_)));
-        if has_moved_any || !results().any(|result| result == Pushed::Overtaken) {
+        let is_partial = shipments
+            .iter()
+            .any(|shipment| repo.refs.has_several_addresses(&shipment.target.remote));
+        if has_moved_any || is_partial || !results().any(|result| result == Pushed::Overtaken) {
             break;
         }
     }
@@ -126,7 +131,7 @@ pub fn push(repo: &LockedRepo, audience: &Audience, request: &PushRequest) -> Re
     for shipment in shipments {
         let upstream_set = !request.is_dry_run
             && shipment.has_arrived()
-            && repo.refs.needs_upstream(&shipment.branch);
+            && needs_upstream(repo, &pasts, &shipment.branch);
         if upstream_set {
             repo.set_upstream(&shipment.branch, &shipment.target)?;
         }
@@ -210,6 +215,19 @@ fn shipment(repo: &Repo, pasts: &Pasts, branch: &str) -> Result<Shipment> {
     })
 }
 
+/// Whether the branch is to follow its copy once that is published: it has no upstream, or only the
+/// default branch that it was cut from, which keeps `git push` from knowing where to go.
+fn needs_upstream(repo: &Repo, pasts: &Pasts, branch: &str) -> bool {
+    let is_default = |upstream: RemoteBranch| {
+        default_branches(&pasts.refs)
+            .iter()
+            .any(|default| Some(&default.name) == upstream.tracking.as_ref())
+    };
+    !repo.refs.has_upstream(branch)
+        || repo.refs.push_target(branch).is_none()
+            && repo.refs.pull_source(branch).is_some_and(is_default)
+}
+
 fn require_distinct_targets(shipments: &[Shipment]) -> Result<()> {
     for (place, shipment) in shipments.iter().enumerate() {
         if let Some(other) = shipments[..place]
@@ -269,7 +287,7 @@ fn check(
                 Some(tip) => !repo.store.is_ancestor(tip, shipment.tip)?,
                 None => false,
             };
-            let (Some(remote_tip), true) = (shipment.remote_tip, shipment.is_forced) else {
+            let Some(remote_tip) = shipment.remote_tip.filter(|&tip| tip != shipment.tip) else {
                 continue;
             };
             let is_target = |name: &String| shipment.target.tracking.as_ref() == Some(name);
@@ -282,7 +300,7 @@ fn check(
             let head = listing.tips.get("HEAD").copied().filter(|&tip| {
                 listing.default.is_some() && !is_default && repo.store.has_object(tip)
             });
-            Replacement {
+            let replacement = Replacement {
                 repo,
                 pasts,
                 allow,
@@ -292,8 +310,12 @@ fn check(
                 remote: remote_tip,
                 trunks: known.chain(head).collect(),
                 forest: &forest,
+            };
+            if shipment.is_forced {
+                replacement.require_accounted(is_default, again)?;
+            } else {
+                replacement.require_none_brought_back(again)?;
             }
-            .require_accounted(is_default, again)?;
         }
     }
     Ok(())
@@ -306,7 +328,9 @@ fn send(
     shipments: &mut [Shipment],
 ) -> Result<Option<Trouble>> {
     for (remote, mut group) in by_remote(shipments) {
-        group.retain(|shipment| !shipment.has_arrived());
+        // Only the first address was asked.
+        group
+            .retain(|shipment| !shipment.has_arrived() || repo.refs.has_several_addresses(&remote));
         if group.is_empty() {
             continue;
         }

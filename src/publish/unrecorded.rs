@@ -61,15 +61,30 @@ impl Replacement<'_> {
         let mut run = unrecorded_run(self.repo, None, old, upstream, onto)?;
         let judge = |run: &Run| Audit::up_to(run, new).judge(self.repo);
         // A commit that was added takes nothing from the remote.
-        let added = judge(&run)?
-            .0
+        let (first, mut waivers) = (judge(&run)?.0, Vec::new());
+        let added = first
             .commits
-            .into_iter()
+            .iter()
             .filter(|commit| commit.fate == Fate::Added);
-        let waivers = added
-            .flat_map(|commit| commit.new)
-            .map(|commit| (Code::UnexplainedChange, Some(commit)));
-        let allow = Allow(waivers.chain(self.allow.0.iter().copied()).collect());
+        waivers.extend(
+            added
+                .flat_map(|commit| &commit.new)
+                .map(|&commit| (Code::UnexplainedChange, Some(commit))),
+        );
+        // Nor does anything that happens to one that the remote never had, short of markers.
+        let pushed = self.authors(&self.only_in(self.remote, self.local)?)?;
+        for finding in first
+            .findings
+            .iter()
+            .filter(|finding| !matches!(finding.code, Code::Markers | Code::BranchChange))
+        {
+            if let Some(commit) = &finding.commit
+                && !pushed.contains(&self.repo.store.commit(commit.sha)?.author)
+            {
+                waivers.push((finding.code, Some(commit.sha)));
+            }
+        }
+        let allow = Allow([&waivers[..], &self.allow.0].concat());
         let (verdict, _) = Verdict::waiving(&mut run, &allow, judge)?;
         let shown_by = onto.zip(upstream).map(|(onto, upstream)| {
             let call = Call::new(VerbName::Verify)

@@ -52,6 +52,12 @@ impl<'a> BaseHistory<'a> {
     /// Whether one commit of the base makes exactly this change, and no later one exactly undoes
     /// it.
     pub fn has_change(&self, from: Id, to: Id) -> Result<bool> {
+        Ok(self.last_word_on(from, to)? == Some(true))
+    }
+
+    /// Whether the newest commit that makes exactly this change, or its opposite, makes it. None if no
+    /// commit does either.
+    pub fn last_word_on(&self, from: Id, to: Id) -> Result<Option<bool>> {
         let paths: BTreeSet<RepoPath> = self
             .repo
             .store
@@ -88,10 +94,10 @@ impl<'a> BaseHistory<'a> {
         for (sides, tree, applies) in trials {
             let merged = self.repo.store.merge(sides)?;
             if merged.clean && merged.tree == tree {
-                return Ok(applies);
+                return Ok(Some(applies));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// Whether the base took `commit` as it is, and replaying it on `tree` would not bring anything

@@ -52,8 +52,7 @@ impl FootingSearch<'_> {
         let branch = &self.holders[index];
         let (mut below, mut rival) = (Vec::new(), None);
         for (place, other) in self.holders.iter().enumerate() {
-            let is_declared =
-                other.role == BranchRole::Member && branch.upstream.as_ref() == Some(&other.name);
+            let is_declared = self.is_declared_parent(other, branch)?;
             let shared = branch.shared_with(self.graph(), other);
             let is_passed_over = other.is_backup() && !self.ranking.wanted.contains(&other.name);
             if place == index || !is_declared && (shared == 0 || is_passed_over) {
@@ -81,6 +80,20 @@ impl FootingSearch<'_> {
             _ => None,
         };
         Ok(footing)
+    }
+
+    /// Whether `other` is the branch's upstream, and is a local branch or the trunk that it stands on.
+    fn is_declared_parent(&self, other: &Holder, branch: &Holder) -> Result<bool> {
+        let bottom = branch
+            .line
+            .first()
+            .map_or(Some(branch.tip), |&first| self.graph().parent(first));
+        Ok(branch.upstream.as_ref() == Some(&other.name)
+            && match (other.role, bottom) {
+                (BranchRole::Member, _) => true,
+                (BranchRole::Trunk, Some(bottom)) => self.store().is_ancestor(bottom, other.tip)?,
+                _ => false,
+            })
     }
 
     fn graph(&self) -> &BranchGraph {
@@ -170,7 +183,7 @@ impl FootingSearch<'_> {
                 is_lowest &= self.ranking.order(&self.holders[other], holder)? != Order::Below;
             }
             let rank = (
-                holder.role == BranchRole::Member && branch.upstream.as_ref() == Some(&holder.name),
+                self.is_declared_parent(holder, branch)?,
                 holder.role == BranchRole::Trunk,
                 !self.spare.contains(&place),
                 is_lowest,

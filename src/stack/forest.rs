@@ -7,7 +7,8 @@ use super::graph::BranchGraph;
 use super::holder::{BranchRole, Claim, Holder};
 use super::order::Ranking;
 use super::past::{Arrival, Pasts, Stay};
-use super::squashed::has_all_of;
+use super::squashed::has_taken_all_of;
+use super::trunk::is_release_name;
 use super::trunk::{Ground, default_branches, is_trunk_name, name_without_remote};
 use crate::git::{Ref, Repo};
 use crate::model::{Id, Result};
@@ -90,6 +91,7 @@ impl<'a> Forest<'a> {
             forest.footings = forest.find_footings(wanted, &spare)?;
         }
         forest.break_circles();
+        forest.lower_doubts();
         Ok(forest)
     }
 
@@ -134,9 +136,36 @@ impl<'a> Forest<'a> {
         }
     }
 
-    /// Whether the ground has all the changes of the line that ends at `tip`.
+    /// Where one branch may build on a whole line of others or they on it, the question is about the
+    /// lowest of them. Neither of the two moves until it is answered.
+    fn lower_doubts(&mut self) {
+        for index in 0..self.footings.len() {
+            let Some(Doubt::Direction { mut other, shared }) = self.footings[index].doubt else {
+                continue;
+            };
+            let goes_further = |parent: &usize| {
+                self.holders[*parent].role == BranchRole::Member && *parent != index
+            };
+            while let Some(parent) = self.footings[other].parent.filter(goes_further)
+                && self.footings[other].borrowed > shared
+            {
+                other = parent;
+            }
+            self.footings[index].doubt = Some(Doubt::Direction { other, shared });
+            if self.holders[other].line.get(..shared) == self.holders[index].line.get(..shared) {
+                self.footings[other].doubt.get_or_insert(Doubt::Direction {
+                    other: index,
+                    shared,
+                });
+            }
+        }
+    }
+
+    /// Whether the ground has taken all the changes of the line that ends at `tip`.
     pub fn is_merged(&self, tip: Id) -> Result<bool> {
-        Ok(!self.graph.has(tip) || has_all_of(self.repo, self.ground.tip, tip)?)
+        // A branch that is still there after a revert is probably meant to land again.
+        let is_gone = self.members().all(|index| self.holders[index].tip != tip);
+        Ok(!self.graph.has(tip) || has_taken_all_of(self.repo, self.ground.tip, tip, is_gone)?)
     }
 
     pub fn members(&self) -> impl Iterator<Item = usize> {
@@ -292,7 +321,7 @@ impl<'a> Forest<'a> {
             None,
             Some(&Stay {
                 tip,
-                arrival: Arrival::Creation { .. },
+                arrival: Arrival::Creation(_),
                 ..
             }),
         ) = (footing.parent, holder.past.first())
@@ -336,6 +365,7 @@ fn roles<'a>(
     let is_trunk = |name: &str| {
         let name = name_without_remote(name);
         is_trunk_name(&repo.env, name)
+            || is_release_name(name)
             || defaults
                 .iter()
                 .any(|default| name_without_remote(&default.name) == name)

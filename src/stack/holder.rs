@@ -86,7 +86,7 @@ impl Holder {
         let new = Vec::from_iter(graph.down_from(stay.tip).take_while(is_new));
         // The commit that it was put on. What is below that was there already.
         let put_on = match stay.arrival {
-            Arrival::Creation { .. } | Arrival::Reset => Some(stay.tip),
+            Arrival::Creation(_) | Arrival::Reset => Some(stay.tip),
             Arrival::Rewrite { onto } => onto,
             _ => None,
         };
@@ -156,25 +156,55 @@ impl Holder {
             .count()
     }
 
+    /// Whether it has given up a commit that `other` still has, and not by following `other`. Putting
+    /// it on that one's tip would bring the commit back.
+    pub(super) fn has_parted_from(&self, graph: &BranchGraph, other: &Self) -> bool {
+        let has = |stay: &Stay, identity: &Identity| {
+            graph
+                .down_from(stay.tip)
+                .any(|commit| graph.identity(commit).as_ref() == Some(identity))
+        };
+        let is_given_up = |identity: &&Identity| {
+            self.claims.contains_key(identity) && !self.present.contains_key(identity)
+        };
+        other.present.keys().filter(is_given_up).any(|identity| {
+            let leaving = self
+                .past
+                .iter()
+                .rposition(|stay| has(stay, identity))
+                .and_then(|last| self.past.get(last + 1));
+            let put_on = leaving.and_then(|stay| match stay.arrival {
+                Arrival::Rewrite { onto } => onto,
+                _ => None,
+            });
+            let mut since_it_had = other.past.iter().skip_while(|stay| !has(stay, identity));
+            !since_it_had.any(|stay| Some(stay.tip) == put_on)
+        })
+    }
+
     /// Whether it has never been anything but a name for commits that were there already.
     pub fn has_made_nothing(&self) -> bool {
         let was_created = matches!(
             self.past.first(),
             Some(Stay {
-                arrival: Arrival::Creation { .. },
+                arrival: Arrival::Creation(_),
                 ..
             })
         );
         was_created && !self.past.iter().any(|stay| stay.arrival.is_own_work())
     }
 
-    pub fn was_only_fetched(&self) -> bool {
-        self.past.iter().all(|stay| stay.arrival == Arrival::Fetch)
+    pub fn began_elsewhere(&self) -> bool {
+        self.past
+            .first()
+            .is_some_and(|stay| stay.arrival == Arrival::Fetch)
     }
 
     /// Whether it was made to keep a commit, to go by its name.
     pub fn is_backup(&self) -> bool {
-        const WORDS: [&str; 7] = ["backup", "bak", "bkp", "old", "orig", "save", "saved"];
+        const WORDS: [&str; 8] = [
+            "backup", "bak", "before", "bkp", "old", "orig", "save", "saved",
+        ];
         let mut words = self.short_name().split(|c: char| !c.is_alphabetic());
         self.has_made_nothing() && words.any(|word| WORDS.contains(&&*word.to_lowercase()))
     }

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use super::graph::BranchGraph;
 use super::holder::{BranchRole, Claim, Holder};
-use super::past::Arrival;
+use super::past::{Arrival, StartPoint};
 use crate::git::Store;
 use crate::model::{Id, Result};
 
@@ -118,7 +118,7 @@ impl Ranking<'_> {
         let Some((first, later)) = part.past.split_first() else {
             return Ok(false);
         };
-        let is_only_named = matches!(first.arrival, Arrival::Creation { .. })
+        let is_only_named = matches!(first.arrival, Arrival::Creation(_))
             && self.graph.identity(first.tip) == identity
             && identity.is_some_and(|identity| !part.built_on.contains_key(&identity))
             && later.iter().all(|stay| stay.arrival != Arrival::Reset);
@@ -139,23 +139,37 @@ impl Ranking<'_> {
         })
     }
 
-    /// `maker` has the better claim to `commit`, and so is below, unless `other` may be a part that
-    /// was split off and has since gained commits of its own.
+    /// `maker` has the better claim to `commit`, and so is below, unless `other` has parted
+    /// from it, or may be a part that was split off and has since gained commits of its own.
     fn maker_against(&self, maker: &Holder, other: &Holder, commit: Id) -> Result<Order> {
-        let was_put_there = other.past.first().is_some_and(|first| {
-            first.arrival == Arrival::Creation { by_checkout: false }
-                && self.graph.identity(first.tip) == self.graph.identity(commit)
-        });
-        if was_put_there
-            && maker.role == BranchRole::Member
-            && let Some((makers, others)) = self
-                .successor(maker, commit)
-                .zip(self.successor(other, commit))
-            && self.store.commit(makers)?.author.seconds < self.store.commit(others)?.author.seconds
-        {
-            return Ok(Order::Undecided);
+        if other.has_parted_from(self.graph, maker) {
+            return Ok(Order::Beside);
         }
-        Ok(Order::Below)
+        let first = other
+            .past
+            .first()
+            .filter(|first| self.graph.identity(first.tip) == self.graph.identity(commit));
+        let successors = self
+            .successor(maker, commit)
+            .zip(self.successor(other, commit));
+        let (Some(Arrival::Creation(start)), Some((makers, others)), BranchRole::Member) =
+            (first.map(|first| first.arrival), successors, maker.role)
+        else {
+            return Ok(Order::Below);
+        };
+        let went_on_first = match start {
+            StartPoint::Head => false,
+            StartPoint::Ancestor => true,
+            StartPoint::Other => {
+                self.store.commit(makers)?.author.seconds
+                    < self.store.commit(others)?.author.seconds
+            }
+        };
+        Ok(if went_on_first {
+            Order::Undecided
+        } else {
+            Order::Below
+        })
     }
 
     /// The commit that follows the branch's own version of `commit`.

@@ -12,6 +12,8 @@ use crate::model::{Id, Result};
 /// The reflog message of the branches that `restack` moves. One transaction has one message for all.
 pub const RESTACKED: &str = "rebase-safe: restack";
 
+const COPIED: &str = "Branch: copied";
+
 /// How a branch came to a commit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arrival {
@@ -21,17 +23,26 @@ pub enum Arrival {
     Pick,
     /// From its own copy on a remote.
     Fetch,
+    /// A remote-tracking branch, by a push from here.
+    Push,
     /// By a rebase, which may say where it landed, or by a tool that does not say what it did.
     Rewrite {
         onto: Option<Id>,
     },
-    /// The branch was created at a commit that was there already. `by_checkout` is for
-    /// `git checkout -b` at HEAD, which is how work on top of another branch begins.
-    Creation {
-        by_checkout: bool,
-    },
+    /// The branch was created at a commit that was there already.
+    Creation(StartPoint),
     /// It was moved to a commit that was there already.
     Reset,
+}
+
+/// How the commit was named at which a branch was created.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StartPoint {
+    /// As by `git checkout -b`, which is how work on top of another branch begins.
+    Head,
+    /// Such as `topic~2`, so that another branch went further even then.
+    Ancestor,
+    Other,
 }
 
 impl Arrival {
@@ -49,6 +60,7 @@ impl Arrival {
                     .rsplit_once(" onto ")
                     .and_then(|(_, onto)| Id::parse(onto)),
             },
+            _ if message.starts_with(COPIED) => Self::Creation(StartPoint::Head),
             _ if action == "commit (amend)" => Self::Amend,
             _ if action.contains("cherry-pick") => Self::Pick,
             "clone" | "fetch" => Self::Fetch,
@@ -57,10 +69,12 @@ impl Arrival {
             "merge" if is_fast_forward => Self::Reset,
             "commit" | "revert" | "am" | "merge" | "pull" => Self::Commit,
             "branch" | "reset" if is_own_copy(detail) => Self::Fetch,
-            "branch" if detail.starts_with("Created") => Self::Creation {
-                by_checkout: detail == "Created from HEAD",
-            },
-            "checkout" => Self::Creation { by_checkout: true },
+            "branch" if detail.starts_with("Created") => Self::Creation(match detail {
+                "Created from HEAD" => StartPoint::Head,
+                _ if detail.contains(['~', '^']) => StartPoint::Ancestor,
+                _ => StartPoint::Other,
+            }),
+            "checkout" => Self::Creation(StartPoint::Head),
             "branch" | "reset" => Self::Reset,
             _ => Self::UNEXPLAINED,
         }
@@ -68,7 +82,10 @@ impl Arrival {
 
     /// Whether the commit is the branch's own work.
     pub fn is_own_work(self) -> bool {
-        matches!(self, Self::Commit | Self::Amend | Self::Pick | Self::Fetch)
+        matches!(
+            self,
+            Self::Commit | Self::Amend | Self::Pick | Self::Fetch | Self::Push
+        )
     }
 }
 
@@ -81,6 +98,16 @@ pub struct Stay {
     pub tip: Id,
     pub arrival: Arrival,
     pub since: When,
+}
+
+impl Stay {
+    fn unlogged(tip: Id) -> Self {
+        Self {
+            tip,
+            arrival: Arrival::UNEXPLAINED,
+            since: When::default(),
+        }
+    }
 }
 
 /// The branches of a repository, each with its stays, oldest first.
@@ -125,7 +152,9 @@ impl Pasts {
         );
         let stay = |name: &str, moved: &LoggedMove| Stay {
             tip: moved.to,
-            arrival: if name.starts_with("refs/remotes/") {
+            arrival: if moved.message == "update by push" {
+                Arrival::Push
+            } else if name.starts_with("refs/remotes/") {
                 Arrival::Fetch
             } else if moved.message == RESTACKED {
                 Arrival::Rewrite {
@@ -159,19 +188,14 @@ impl Pasts {
             }
         }
         let completed = |name: &str, logged: Vec<Stay>, tip: Option<Id>| {
-            let unlogged = |tip: Id| Stay {
-                tip,
-                arrival: Arrival::UNEXPLAINED,
-                since: When::default(),
-            };
             // What only a backup knows is from before the reflog begins, if there is one.
             let older = backed_up.get(name).into_iter().flatten().copied();
             let older = older.filter(|&tip| logged.iter().all(|stay| stay.tip != tip));
             let mut stays = Vec::from_iter(
                 older
-                    .map(unlogged)
+                    .map(Stay::unlogged)
                     .chain(logged.iter().copied())
-                    .chain(tip.map(unlogged)),
+                    .chain(tip.map(Stay::unlogged)),
             );
             stays.dedup_by_key(|stay| stay.tip);
             stays
@@ -179,15 +203,31 @@ impl Pasts {
         let mut living = HashMap::new();
         for Ref { name, id, .. } in branches() {
             deleted.remove(name);
-            let logged = logs
-                .get(name)
-                .into_iter()
-                .flatten()
+            let log = logs.get(name).map_or(&[][..], Vec::as_slice);
+            // `git branch --copy` copies the reflog too, which is not the copy's own past.
+            let beginning = log
+                .iter()
+                .rposition(|moved| moved.message.starts_with(COPIED));
+            let logged = log[beginning.unwrap_or(0)..]
+                .iter()
                 .map(|moved| stay(name, moved));
             living.insert(name.clone(), completed(name, logged.collect(), Some(*id)));
         }
         for (name, stays) in &mut deleted {
             *stays = completed(name, std::mem::take(stays), None);
+            // HEAD's reflog lacks the runs that were made while the branch was not checked out here.
+            for kept in &backups {
+                let last = stays.last().map(|stay| stay.tip);
+                if let Some(after) = kept
+                    .moved
+                    .iter()
+                    .find(|moved| moved.name == *name && moved.before == last)
+                    .and_then(|moved| moved.after)
+                    && kept.stands(&repo.env)
+                {
+                    stays.push(Stay::unlogged(after));
+                }
+            }
         }
         Ok(Self {
             refs,
@@ -305,11 +345,11 @@ mod tests {
             ("branch: Created from refs/remotes/origin/a", Arrival::Fetch),
             (
                 "branch: Created from origin/b",
-                Arrival::Creation { by_checkout: false },
+                Arrival::Creation(StartPoint::Other),
             ),
             (
                 "branch: Created from HEAD",
-                Arrival::Creation { by_checkout: true },
+                Arrival::Creation(StartPoint::Head),
             ),
             ("reset: moving to HEAD~1", Arrival::Reset),
             ("reset: moving to @{upstream}", Arrival::Fetch),

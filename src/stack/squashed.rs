@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::git::{Repo, Sides};
+use crate::model::Failure;
 use crate::model::{Change, Id, Result};
 use crate::replay::BaseHistory;
 
@@ -49,8 +50,7 @@ impl SquashedParentSearch<'_> {
         })
     }
 
-    /// Whether the base has the change that `sum` would replay.
-    pub fn is_in_base(&self, sum: Sides) -> Result<bool> {
+    fn is_in_base(&self, sum: Sides) -> Result<bool> {
         let merged = self.repo.store.merge(sum)?;
         let is_there = if merged.clean {
             merged.tree == sum.branch
@@ -58,6 +58,32 @@ impl SquashedParentSearch<'_> {
             self.base.has_change(sum.base, sum.replaying)?
         };
         Ok(is_there && sum.replaying != sum.base)
+    }
+
+    /// Whether the base has taken all of `commits`, which end at the tip, as one or one by one, whatever
+    /// it has done to them since. That it has reverted all of them counts only with `even_if_reverted`.
+    pub fn has_taken(&self, commits: &[Id], even_if_reverted: bool) -> Result<bool> {
+        let was_taken = |sum: Sides| {
+            let word = self.base.last_word_on(sum.base, sum.replaying)?;
+            Ok::<_, Failure>(
+                sum.base != sum.replaying && word.is_some_and(|stands| stands || even_if_reverted),
+            )
+        };
+        let whole = self.sides(self.old_base, self.tip)?;
+        if self.is_in_base(whole)? || was_taken(whole)? {
+            return Ok(true);
+        }
+        // A base that has reverted only some of them has still merged the branch.
+        let (mut all, mut any_stands) = (true, even_if_reverted);
+        for &commit in commits {
+            let own = self.sides(self.repo.store.commit(commit)?.parent(), commit)?;
+            let word = self.base.last_word_on(own.base, own.replaying)?;
+            (all, any_stands) = (word.is_some(), any_stands || word == Some(true));
+            if !all {
+                break;
+            }
+        }
+        Ok(all && any_stands)
     }
 
     fn by_sum(&self) -> Result<usize> {
@@ -160,8 +186,8 @@ impl SquashedParentSearch<'_> {
     }
 }
 
-/// Whether `onto` has all the changes that `tip` has beyond it, as after a squash-merge.
-pub fn has_all_of(repo: &Repo, onto: Id, tip: Id) -> Result<bool> {
+/// Whether `onto` has taken all the changes that `tip` has beyond it, as in a squash-merge.
+pub fn has_taken_all_of(repo: &Repo, onto: Id, tip: Id, even_if_reverted: bool) -> Result<bool> {
     let (commits, old_base) = repo.store.fork(tip, onto)?;
     let base = BaseHistory::read(repo, old_base, Some(onto), &commits)?;
     let search = SquashedParentSearch {
@@ -172,5 +198,5 @@ pub fn has_all_of(repo: &Repo, onto: Id, tip: Id) -> Result<bool> {
         base: &base,
         chain: &commits,
     };
-    Ok(commits.is_empty() || search.is_in_base(search.sides(old_base, tip)?)?)
+    Ok(commits.is_empty() || search.has_taken(&commits, even_if_reverted)?)
 }

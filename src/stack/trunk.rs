@@ -11,6 +11,16 @@ pub fn is_trunk_name(env: &Environment, name: &str) -> bool {
     TRUNKS.contains(&name) || env.config.get("init.defaultbranch") == Some(name)
 }
 
+/// Such as `release/1.0` or `stable-v2`, and not `release-notes`.
+pub fn is_release_name(name: &str) -> bool {
+    name.split_once(['/', '-']).is_some_and(|(word, version)| {
+        matches!(word, "release" | "releases" | "stable" | "maint")
+            && version
+                .trim_start_matches('v')
+                .starts_with(|c: char| c.is_ascii_digit())
+    })
+}
+
 /// `main` for both `refs/heads/main` and `refs/remotes/origin/main`.
 pub fn name_without_remote(name: &str) -> &str {
     let on_remote = name

@@ -30,18 +30,15 @@ impl FileDiff {
 }
 
 /// The tree that the commits `olds` give on the parents of `new`. It has no markers. Where they
-/// conflict there, it has what `actual` has if that only keeps both sides, and else their own side.
+/// conflict there it has both sides, so that a diff to `actual` shows whatever an answer has left out.
 pub fn as_replayed(repo: &Repo, olds: &[Id], new: &Commit, actual: Id) -> Result<Id> {
     let store = &repo.store;
-    let beneath = |commit: &Commit| match commit.parents[..] {
-        [first, second] => Ok(store.merge_commits(first, second)?.tree),
-        _ => store.tree_of(commit.parent()),
-    };
-    let mut tree = beneath(new)?;
+
+    let mut tree = beneath(store, new)?;
     for &old in olds {
         let old = store.commit(old)?;
         let sides = Sides {
-            base: beneath(&old)?,
+            base: beneath(store, &old)?,
             branch: tree,
             replaying: old.tree,
         };
@@ -50,25 +47,39 @@ pub fn as_replayed(repo: &Repo, olds: &[Id], new: &Commit, actual: Id) -> Result
     Ok(tree)
 }
 
+/// The tree to which a commit makes its own change. For a merge that is git's merge of its parents.
+pub fn beneath(store: &Store, commit: &Commit) -> Result<Id> {
+    match commit.parents[..] {
+        [first, second] => Ok(store.merge_commits(first, second)?.tree),
+        _ => store.tree_of(commit.parent()),
+    }
+}
+
 fn without_markers(store: &Store, merged: &Merged, actual: Id) -> Result<Id> {
     let mut edits = Vec::new();
     for conflict in &merged.conflicts {
         edits.push((
             conflict.path.clone(),
-            own_side(store, conflict, store.file_at(actual, &conflict.path)?)?,
+            both_sides(store, conflict, store.file_at(actual, &conflict.path)?)?,
         ));
     }
     store.edit_tree(merged.tree, &edits)
 }
 
-fn own_side(store: &Store, conflict: &Unmerged, actual: Option<Entry>) -> Result<Option<Entry>> {
+fn both_sides(store: &Store, conflict: &Unmerged, actual: Option<Entry>) -> Result<Option<Entry>> {
+    // Where there cannot be both, it is the one that has given way.
+    let given_way = if actual == conflict.replaying {
+        conflict.branch
+    } else {
+        conflict.replaying
+    };
     let file = |entry: Option<Entry>| entry.filter(|entry| entry.mode.is_file());
     let (Some(branch), Some(replaying), Some(actual)) = (
         file(conflict.branch),
         file(conflict.replaying),
         file(actual),
     ) else {
-        return Ok(conflict.replaying);
+        return Ok(given_way);
     };
     let stages = Versions {
         base: file(conflict.base).map(|base| base.id),
@@ -76,7 +87,7 @@ fn own_side(store: &Store, conflict: &Unmerged, actual: Option<Entry>) -> Result
         replaying: Some(replaying.id),
     };
     let Some(cut) = store.block_files(&[stages])?.pop().flatten() else {
-        return Ok(conflict.replaying);
+        return Ok(given_way);
     };
     let ((blocks, versions), text) = (store.read_blocks(&cut)?, store.blob(actual.id)?);
     // The same lines come and go as before, and only those around them are others.
@@ -98,7 +109,7 @@ fn own_side(store: &Store, conflict: &Unmerged, actual: Option<Entry>) -> Result
             .into_iter()
             .find(|both| region.base.is_empty() && text.contains_str(both));
         kept.or_else(|| Some(text::compose(region)?.text))
-            .unwrap_or_else(|| region.replaying.into())
+            .unwrap_or_else(|| [region.branch, region.replaying].concat())
     };
     let id = store.write(ObjectKind::Blob, &blocks.fill(blocks.regions().map(answer)))?;
     Ok(Some(Entry { id, ..replaying }))

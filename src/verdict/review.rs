@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use super::interdiff::{FileDiff, as_replayed, file_diffs};
+use super::interdiff::{FileDiff, as_replayed, beneath, file_diffs};
 use super::report::{CommitFate, Fate, Verdict};
 use crate::git::Repo;
 use crate::model::{CommitRef, Id, Result};
@@ -129,13 +129,8 @@ fn describe(repo: &Repo, olds: &[Id], news: &[Id], detail: Detail) -> Result<Rev
         moved: false,
     };
     let (Some(&first), Some(&last)) = (news.first(), news.last()) else {
-        if let Some(old) = olds
-            .first()
-            .map(|&old| store.commit(old))
-            .transpose()?
-            .filter(|old| !old.is_merge())
-        {
-            reviewed.files = file_diffs(store, old.tree, store.tree_of(old.parent())?, detail)?;
+        if let Some(old) = olds.first().map(|&old| store.commit(old)).transpose()? {
+            reviewed.files = file_diffs(store, old.tree, beneath(store, &old)?, detail)?;
         }
         return Ok(reviewed);
     };

@@ -86,11 +86,15 @@ impl Refs {
         (remote.unwrap_or(fetched_from), fetched_from)
     }
 
-    /// Whether the branch is to follow its copy once that is published: it has no upstream, or one on
-    /// a remote that keeps `git push` from knowing where to go.
-    pub fn needs_upstream(&self, branch: &str) -> bool {
-        self.branch_setting(branch, "merge").is_none()
-            || self.pull_source(branch).is_some() && self.push_target(branch).is_none()
+    /// On a remote or here.
+    pub fn has_upstream(&self, branch: &str) -> bool {
+        self.branch_setting(branch, "merge").is_some()
+    }
+
+    /// Whether a push to this remote goes to more than one address.
+    pub fn has_several_addresses(&self, remote: &str) -> bool {
+        let count = |key: &str| self.env.config.all(&format!("remote.{remote}.{key}")).len();
+        count("pushurl") > 1 || count("pushurl") == 0 && count("url") > 1
     }
 
     /// Where the remote's branch stood when git last heard of it.

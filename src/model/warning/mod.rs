@@ -42,6 +42,8 @@ pub enum Warning {
         base: String,
         commits: Vec<CommitRef>,
         former_tip: Id,
+        /// The branch that is rebased, if it is not checked out for that.
+        branch: Option<String>,
     },
     BranchesStayBehind(Vec<StayingBranch>),
     EarlierRunClosed {

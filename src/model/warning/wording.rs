@@ -71,13 +71,18 @@ impl fmt::Display for Warning {
                 base,
                 commits,
                 former_tip,
+                branch,
             } => write!(
                 f,
                 "{base} once had {}, and was rewritten since. The run brings that back as your \
-                 own. To leave it out: start {} --onto {}",
+                 own. To leave it out, go back and then: start {} --onto {}{}",
                 list(commits),
                 former_tip.short(),
-                shell_word(base.as_bytes())
+                shell_word(base.as_bytes()),
+                branch
+                    .iter()
+                    .map(|name| format!(" --branch {}", shell_word(name.as_bytes())))
+                    .collect::<String>()
             ),
             Self::BranchesStayBehind(branches) => write!(
                 f,

@@ -1,12 +1,13 @@
 //! The series that takes one branch to its place, and what it will meet there.
 
-use crate::git::{Repo, Sides};
+use crate::git::Repo;
 use crate::model::{Id, Result};
 use crate::plan::foresee::{foresee, leave_out_emptied};
 use crate::plan::linear;
 use crate::replay::{BaseHistory, ReplayedStep, StepResult, forecast};
 use crate::rewrite::Series;
 use crate::stack::SquashedParentSearch;
+use crate::stack::make_the_same_change;
 
 pub struct Course {
     pub series: Series,
@@ -25,14 +26,16 @@ impl Course {
         series.onto = Some(onto);
         series.steps = linear::steps(store, &series.originals)?;
         let tree = store.tree_of(onto)?;
-        // Commits that are there as a squash conflict, or lead back to what was there.
-        let is_suspect =
-            |step: &ReplayedStep| step.result != StepResult::Clean || step.tree_after == tree;
+        // Commits that are there as a squash conflict, change less than they did, or lead back to what was there.
+        let mut is_suspect = false;
+        for step in forecast(repo, series.onto, &series.steps)? {
+            is_suspect = is_suspect
+                || step.result != StepResult::Clean
+                || step.tree_after == tree
+                || !make_the_same_change(store, step.commit, step.made)?;
+        }
         let (mut squashed, mut listed) = (0, None);
-        if forecast(repo, series.onto, &series.steps)?
-            .iter()
-            .any(is_suspect)
-        {
+        if is_suspect {
             let base = BaseHistory::read(repo, series.old_base, series.onto, &series.originals)?;
             let chain = straight_start(repo, &series)?;
             let search = SquashedParentSearch {
@@ -43,12 +46,8 @@ impl Course {
                 base: &base,
                 chain,
             };
-            let whole = Sides {
-                base: store.tree_of(series.old_base)?,
-                branch: tree,
-                replaying: store.tree_of(series.old_tip)?,
-            };
-            squashed = if search.is_in_base(whole)? {
+
+            squashed = if search.has_taken(&series.originals, false)? {
                 series.originals.len()
             } else {
                 search.proven_length()?

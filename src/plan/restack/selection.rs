@@ -81,21 +81,14 @@ impl<'a> Selection<'a> {
         self.wanted.contains(&self.forest.holders[index].name)
     }
 
-    /// Whether the branch is a copy of a colleague's: it was only ever fetched, the user has no part
-    /// in its commits, and the call did not ask for it.
+    /// Whether the branch is a copy of a colleague's: it was fetched, the user had no part in its first
+    /// commit, and the call did not ask for it.
     pub fn is_somebody_elses(&self, repo: &Repo, index: usize) -> Result<bool> {
-        let own = self.forest.own_line(index);
-        if self.is_wanted(index) || own.is_empty() || !self.forest.holders[index].was_only_fetched()
-        {
+        let is_copy = self.forest.holders[index].began_elsewhere() && !self.is_wanted(index);
+        let (Some(&first), true) = (self.forest.own_line(index).first(), is_copy) else {
             return Ok(false);
-        }
-        let user = repo.committer()?;
-        own.iter().try_fold(true, |is_foreign, &id| {
-            let commit = repo.store.commit(id)?;
-            Ok(is_foreign
-                && ![&commit.author, &commit.committer]
-                    .iter()
-                    .any(|ident| ident.is_same_person(&user)))
-        })
+        };
+        let (user, first) = (repo.committer()?, repo.store.commit(first)?);
+        Ok(!first.author.is_same_person(&user) && !first.committer.is_same_person(&user))
     }
 }

@@ -99,10 +99,13 @@ pub fn readings(
                     ", and `git branch --force {lender_name} {}` takes this one",
                     fork.short()
                 );
-                steps.push(Next::Shell(ShellStep::ForceBranch {
-                    name: lender_name.into(),
-                    tip: fork,
-                }));
+                steps.insert(
+                    0,
+                    Next::Shell(ShellStep::ForceBranch {
+                        name: lender_name.into(),
+                        tip: fork,
+                    }),
+                );
             }
             (why, steps)
         }

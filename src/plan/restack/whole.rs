@@ -470,24 +470,31 @@ impl Planner<'_> {
                 });
             }
         }
-        let Some(first) = entry.conflicts.first() else {
-            return Ok(true);
-        };
-        let mut why = format!("{} conflicts in {}", first.commit, list(&first.paths));
+        let mut clauses = Vec::from_iter(
+            entry
+                .conflicts
+                .first()
+                .map(|first| format!("{} conflicts in {}", first.commit, list(&first.paths))),
+        );
         let mut steps = vec![self.with_stops(&course.series, holder, below, None)];
         if let Some(last) = course.listed {
-            why += &format!(
-                ". {} seems to have its commits up to {} as a squash, but with other changes",
+            clauses.push(format!(
+                "{} lists its commits up to {} in a squash, which differs from them",
                 below.name,
                 last.short()
-            );
+            ));
             steps.push(meaning(
                 replay(&entry.branch, last, &below.name),
                 "instead, takes that squash for them".into(),
             ));
         }
-        entry.stick(why, steps);
-        entry.fate = BranchFate::Conflicted;
+        if clauses.is_empty() {
+            return Ok(true);
+        }
+        entry.stick(clauses.join(", and "), steps);
+        if !entry.conflicts.is_empty() {
+            entry.fate = BranchFate::Conflicted;
+        }
         Ok(false)
     }
 

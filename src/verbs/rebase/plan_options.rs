@@ -39,12 +39,7 @@ pub struct PlanOptions {
     /// Check out this branch first
     ///
     /// It is BRANCH, for a call that has no BASE.
-    #[arg(
-        long,
-        value_name = "BRANCH",
-        conflicts_with = "branch_to_switch_to",
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "BRANCH", conflicts_with = "branch_to_switch_to")]
     switch_to: Option<String>,
     /// Make every commit anew
     ///

@@ -89,8 +89,13 @@ impl Verb for Push {
                 "The push was cut short. It may have arrived all the same; pushing again will tell."
                     .into()
             }
-            Some(_) if pushed > 0 => {
-                "Only some were pushed. The others' commits are safe here.".into()
+            Some(_)
+                if pushed > 0
+                    || branches
+                        .iter()
+                        .any(|branch| repo.refs.has_several_addresses(&branch.remote)) =>
+            {
+                "Not all was pushed. Your commits are safe here.".into()
             }
             Some(_) => {
                 "The push failed, and nothing was pushed. Your commits are safe here.".into()

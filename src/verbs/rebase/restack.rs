@@ -10,6 +10,7 @@ use crate::model::{Argument, Call, Next, Parameter, Result, VerbName, list};
 use crate::plan::restack::{self, BranchFate, RestackPlan, Restacked, Selection};
 use crate::render::{Page, Render};
 use crate::rewrite::Series;
+use crate::stack::BranchRole;
 use crate::stack::{Ground, Pasts};
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 use crate::verdict::begin_merges_for;
@@ -160,6 +161,17 @@ impl Verb for Restack {
                 .into();
             }
             report.next = Vec::from_iter(self.push_step(&repo, &branches)?.map(Into::into));
+        }
+        let forest = &selection.forest;
+        let mut parents = selection
+            .members
+            .iter()
+            .filter_map(|&index| Some(&forest.holders[forest.footings[index].parent?]));
+        if let Some(parent) = parents.find(|parent| parent.role == BranchRole::Remote) {
+            report.guidance += &format!(
+                " {} is only on the remote, and moves only once it is a local branch.",
+                parent.short_name()
+            );
         }
         Ok(report.map(|direct| RestackBody { direct, branches }))
     }

@@ -11,6 +11,7 @@ use crate::render::{Page, Render};
 use crate::sequencer::{Operation, Situation, StateFile, Stop};
 use crate::stack::Ground;
 use crate::stack::RESTACKED;
+use crate::stack::default_branches;
 use crate::text::Detail;
 use crate::todo::Step;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
@@ -117,15 +118,11 @@ impl Verb for Verify {
             .as_deref()
             .map(|name| repo.refs.revision(name))
             .transpose()?;
-        let usual_base = || {
-            Ok::<_, Failure>(
-                Ground::usual(&repo.refs.refs(&["refs/heads", "refs/remotes"])?)
-                    .and_then(|ground| ground.branch),
-            )
-        };
-        let base = match self.base {
-            None if self.review && self.old.is_some() => usual_base()?,
-            base => base,
+        let base = match (self.base, &self.old) {
+            (None, Some(old)) if self.review => {
+                likely_base(&repo, old, self.new.as_deref().unwrap_or("HEAD"))?
+            }
+            (base, _) => base,
         };
         let Audited {
             mut run,
@@ -271,6 +268,28 @@ fn fork_point(repo: &Repo, run: &Run) -> Result<Option<(String, Id)>> {
         .refs
         .last_former_tip(&upstream, &run.series().originals)?
         .map(|fork| (short_ref(&upstream).into(), fork)))
+}
+
+/// The default branch that leaves `new` the fewest commits. If they all have it, it is where the two
+/// tips fork.
+fn likely_base(repo: &Repo, old: &str, new: &str) -> Result<Option<String>> {
+    let (old, new) = (repo.refs.revision(old)?, repo.refs.revision(new)?);
+    let refs = repo.refs.refs(&["refs/heads", "refs/remotes"])?;
+    let defaults = default_branches(&refs)
+        .into_iter()
+        .map(|default| default.id);
+    let mut sizes = Vec::new();
+    for base in defaults.chain(Ground::usual(&refs).map(|ground| ground.tip)) {
+        sizes.push((repo.store.range(new, &[base])?.len(), base));
+    }
+    let nearest = sizes
+        .into_iter()
+        .filter(|&(size, _)| size > 0)
+        .min()
+        .map(|(_, base)| base);
+    Ok(nearest
+        .or(repo.store.merge_base(old, new)?)
+        .map(|base| base.to_string()))
 }
 
 /// A rewrite known only by its two tips.

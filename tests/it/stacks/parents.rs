@@ -214,7 +214,7 @@ fn an_edit_of_the_parents_commit_on_the_child_is_not_dropped() {
     has_two_readings(script, "b", [&["a1", "a2", "b1"]; 2]);
     let stack = Stack::of("on -b a; add a1 a2");
     let steps = stack.we(script).run(&["restack"]).exits(1).next();
-    assert_eq!(stack.we(&steps[1]).show("a:a2"), "a2\nmended\n");
+    assert_eq!(stack.we(&steps[0]).show("a:a2"), "a2\nmended\n");
 }
 
 #[test]
@@ -256,4 +256,129 @@ fn a_parent_that_has_taken_in_a_colleagues_commit_stays_the_parent() {
         stack.stands_on("b", "a", &["b1", "b2", "theirs", "b3"]);
         stack.stands_on("c", "b", &["c1", "c2"]);
     }
+}
+
+#[test]
+fn what_the_base_has_removed_since_it_took_a_parent_does_not_come_back() {
+    for merge in [
+        "git merge -q --squash origin/a; git commit -qm Squash",
+        "add up; git cherry-pick ..origin/a",
+    ] {
+        for (removal, tidy) in [
+            ("a2", ":"),
+            ("a2", "git branch -D a"),
+            ("a1 a2", "git branch -D a"),
+        ] {
+            println!("{merge}; {removal}; {tidy}");
+            let stack = Stack::new();
+            stack.they(
+                "main",
+                &format!("{merge}; git rm -q {removal}; git commit -qm Remove"),
+            );
+            stack
+                .we(&format!("git push -q origin :a; {tidy}"))
+                .run(&["restack"])
+                .ok();
+            stack.stands_on("b", "origin/main", &["b1", "b2"]);
+        }
+    }
+}
+
+#[test]
+fn a_branch_that_was_merged_and_reverted_whole_lands_again() {
+    let stack = Stack::new();
+    stack
+        .squash_merge("a")
+        .they("main", "git revert --no-edit HEAD")
+        .run(&["restack"])
+        .ok();
+    stack.stands_on("a", "origin/main", &["a1", "a2"]);
+}
+
+#[test]
+fn a_squash_that_lists_the_parents_commits_and_differs_has_two_readings() {
+    let stack = Stack::new();
+    stack.they(
+        "main",
+        "echo a1 >a1; echo reviewed >a2; git add .; git commit -qm Squash -m '* a1' -m '* a2'",
+    );
+    let steps = stack.run(&["restack"]).exits(1).next();
+    stack
+        .we(&steps[1..].join("; "))
+        .stands_on("b", "origin/main", &["b1", "b2"]);
+}
+
+#[test]
+fn a_branch_that_was_cut_down_from_another_does_not_regain_what_it_gave_up() {
+    for (cut, subjects) in [
+        ("git reset -q --hard HEAD~2", ["x1", "p1"]),
+        (
+            "GIT_SEQUENCE_EDITOR='sed -i.old 2,3d' git rebase -qi main",
+            ["x1", "p1"],
+        ),
+        ("safe start main --drop HEAD~2 --drop HEAD~", ["x3", "p1"]),
+    ] {
+        let stack = Stack::of(&format!(
+            "on -b big; add x1 x2 x3; on -b part; {cut}; add p1"
+        ));
+        stack.advance_main().run(&["restack", "--all"]).ok();
+        stack.stands_on("part", "origin/main", &subjects);
+        stack.stands_on("big", "origin/main", &["x1", "x2", "x3"]);
+    }
+}
+
+#[test]
+fn a_child_follows_a_parent_that_takes_a_dropped_commit_back() {
+    let stack = Stack::new();
+    stack
+        .we("on b; safe start a --drop b; safe restack; git cherry-pick origin/b")
+        .run(&["restack"])
+        .ok();
+    stack.stands_on("c", "b", &["c1"]);
+}
+
+#[test]
+fn our_backups_speak_for_a_parent_that_was_changed_unseen_and_deleted() {
+    let stack = Stack::new();
+    stack
+        .we("safe start main --branch a --drop a; safe push a")
+        .squash_merge("a");
+    stack
+        .we("git branch -D a; git push -q origin :a")
+        .run(&["restack"])
+        .ok();
+    stack.stands_on("b", "origin/main", &["b1", "b2"]);
+}
+
+#[test]
+fn one_answer_settles_a_named_part_that_has_gained_a_commit() {
+    let stack = Stack::of("on -b top; add a1 b1 t1; git branch a top~2; git branch b top~");
+    stack.we("on a; add a2").advance_main();
+    let reply = stack.run(&["restack"]).exits(1);
+    assert_eq!(fates(&reply), "a:left b:left top:left");
+    stack.we(&reply.next()[1..].join("; "));
+    stack.stands_on("b", "a", &["b1"]);
+    stack.stands_on("top", "b", &["t1"]);
+}
+
+#[test]
+fn a_copy_with_its_reflog_is_a_backup_and_a_release_branch_is_a_trunk() {
+    let stack = Stack::new();
+    let reply = stack
+        .we("git branch -c a copy; on a; amend a2 x")
+        .run(&["restack"])
+        .ok();
+    assert_eq!(
+        fates(&reply),
+        "a:unchanged b:moved c:moved d:moved copy:left"
+    );
+
+    stack
+        .we("git push -q origin main:refs/heads/release/1.0; on -b fix origin/release/1.0; add f1");
+    stack
+        .advance_main()
+        .they("release/1.0", "add r1")
+        .run(&["restack"])
+        .ok();
+    stack.stands_on("fix", "origin/release/1.0", &["f1"]);
 }

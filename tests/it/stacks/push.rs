@@ -327,3 +327,112 @@ fn a_silent_remote_times_out_and_no_credential_is_shown() {
         assert!(said.contains(words) && !said.contains("s3cr3t"), "{said}");
     }
 }
+
+#[test]
+fn a_colleagues_rewrite_is_never_undone_and_the_next_steps_take_it() {
+    for theirs in [
+        "git rm -q second; git commit -q --amend --no-edit",
+        "git commit -q --amend -m Better",
+        "git reset -q --soft HEAD~2; git commit -qm Both",
+        "git rebase -q --onto HEAD~2 HEAD~",
+        "git rebase -q origin/main; add theirs",
+    ] {
+        for ours in ["add mine", "safe restack; add mine"] {
+            println!("{theirs}; {ours}");
+            let stack = Stack::of("on -b a; add a1; echo x >second; git add second; add a2");
+            stack.advance_main().they("a", theirs).we(ours);
+            let theirs = stack.remote.rev("a");
+            stack.we(&stack.push_refused("remote_moved", &[]).next().join("\n"));
+            stack.stands_on("a", &theirs, &["mine"]);
+            stack.is_pushed(&["a"]);
+        }
+    }
+}
+
+#[test]
+fn where_both_have_edited_a_commit_neither_edit_is_lost() {
+    let stack = Stack::of("on -b a; add a1");
+    stack.they("a", "amend theirs x").we("amend ours y");
+    stack.we(&stack.push_refused("remote_moved", &[]).next().join("\n"));
+    assert_eq!(
+        stack.remote.git(&["ls-tree", "--name-only", "a"]),
+        "a1\nbase\nours\ntheirs"
+    );
+}
+
+#[test]
+fn an_answer_to_a_picks_conflict_covers_only_the_version_that_was_picked() {
+    let stack = Stack::new();
+    stack
+        .they("d", "echo theirs >>d1; git commit -qam Theirs")
+        .we("amend d1 ours");
+    let steps = stack.push_refused("remote_moved", &[]).next();
+    stack.we(&format!(
+        "{} || safe resolve d1 --take both; safe proceed",
+        steps[0]
+    ));
+    stack
+        .they("d", "amend d1 later")
+        .push_refused("remote_moved", &[]);
+}
+
+#[test]
+fn a_colleagues_commit_can_be_rejected_once_it_was_brought_in() {
+    let stack = Stack::new();
+    stack
+        .they("d", "git commit -q --allow-empty -m Empty; add theirs")
+        .we("amend d1 ours");
+    let steps = stack.push_refused("remote_moved", &[]).next();
+    stack
+        .we(&format!("{}; safe start b --drop d~2..d", steps[0]))
+        .run(&["push"])
+        .ok();
+    assert_eq!(stack.remote.subjects("b..d"), ["d1"]);
+}
+
+#[test]
+fn a_commit_that_somebody_took_off_the_remote_comes_back_only_if_that_is_allowed() {
+    for ours in [":", "safe restack"] {
+        let stack = Stack::new();
+        stack
+            .advance_main()
+            .they("b", "git reset -q --hard HEAD~")
+            .we(ours);
+        assert_eq!(
+            stack
+                .push_refused("branch_moved", &["b"])
+                .each("/error/commits", "subject"),
+            ["b2"]
+        );
+        stack.run(&["push", "b", "--allow", "branch_moved"]).ok();
+        stack.we("on b; add b3").run(&["push"]).ok();
+    }
+}
+
+#[test]
+fn a_commit_that_was_never_pushed_may_be_folded_with_plain_git() {
+    let stack = Stack::new();
+    stack.we("echo more >>d1; git commit -qam wip --date=@1760000000");
+    stack
+        .we("GIT_SEQUENCE_EDITOR='sed -i.old 2s/pick/fixup/' git rebase -qi b")
+        .run(&["push"])
+        .ok();
+}
+
+#[test]
+fn a_second_address_that_declines_is_reported_and_keeps_its_commits() {
+    let stack = Stack::new();
+    stack.we("git clone -q --bare ../remote ../second; for to in remote second; do git remote set-url --add --push origin ../$to; done");
+    play(
+        &stack.theirs,
+        "git checkout -q d; add theirs; git push -q ../second d",
+    );
+    stack.we("amend d1 x");
+    for _ in 0..2 {
+        assert_eq!(
+            stack.run(&["push"]).exits(1)["branches"][0]["pushed"],
+            false
+        );
+    }
+    assert_eq!(stack.at("../second").rev("d"), stack.theirs.rev("d"));
+}

@@ -136,7 +136,7 @@ fn a_plain_rebase_has_nothing_to_show_even_where_it_kept_both_sides_of_a_conflic
 }
 
 #[test]
-fn the_answer_to_a_conflict_is_shown_against_the_old_commit_and_has_no_markers() {
+fn the_answer_to_a_conflict_is_shown_against_both_sides_and_has_no_markers() {
     let stack = branch();
     stack.they(
         "main",
@@ -145,9 +145,7 @@ fn the_answer_to_a_conflict_is_shown_against_the_old_commit_and_has_no_markers()
     stack.we("safe start origin/main; safe resolve text --region-text '1=answer 15'; safe proceed");
     let text = review(&stack);
     assert!(
-        text.contains("-change 15\n+answer 15\n")
-            && !text.contains("base 15")
-            && !text.contains("<<<"),
+        text.contains("-base 15\n-change 15\n+answer 15\n") && !text.contains("<<<"),
         "{text}"
     );
 }
@@ -167,5 +165,17 @@ fn squashes_splits_and_moves_are_named() {
         reverse
             .each("/review/commits", "change")
             .contains(&"split".into())
+    );
+}
+
+#[test]
+fn an_answer_that_wipes_out_the_change_of_the_base_is_not_hidden() {
+    let stack = branch();
+    stack.they(
+        "main",
+        "sed -i.old 's/line 15/the fix/' text; rm text.old; git commit -qam Fix",
+    );
+    assert!(
+        review(stack.we("git rebase -q -Xtheirs origin/main")).contains("\n-the fix\n change 15\n")
     );
 }
