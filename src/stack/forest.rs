@@ -113,15 +113,20 @@ impl<'a> Forest<'a> {
         self.holders.iter().enumerate().map(footing).collect()
     }
 
+    /// Whether `lower` is the parent of `upper`, or of one of its parents.
+    fn is_below(&self, lower: usize, upper: usize) -> bool {
+        let parents = std::iter::successors(self.footings[upper].parent, |&parent| {
+            self.footings[parent].parent
+        });
+        parents
+            .take(self.footings.len())
+            .any(|parent| parent == lower)
+    }
+
     /// Branches that have traded places can each seem to be below the next.
     fn break_circles(&mut self) {
         for index in 0..self.footings.len() {
-            let above = std::iter::successors(self.footings[index].parent, |&parent| {
-                self.footings[parent].parent
-            });
-            if above
-                .take(self.footings.len())
-                .any(|parent| parent == index)
+            if self.is_below(index, index)
                 && let Footing {
                     parent: Some(other),
                     borrowed: shared,
@@ -143,6 +148,10 @@ impl<'a> Forest<'a> {
             let Some(Doubt::Direction { mut other, shared }) = self.footings[index].doubt else {
                 continue;
             };
+            if self.is_below(index, other) {
+                self.footings[index].doubt = None;
+                continue;
+            }
             let goes_further = |parent: &usize| {
                 self.holders[*parent].role == BranchRole::Member && *parent != index
             };
