@@ -141,7 +141,8 @@ pub fn real<'a>(bench: &'a Bench, path: &Path) -> Result<Repo<'a>> {
 /// Changes to as many different files at `BEHIND`, none of which conflicts with `main`.
 fn clean_changes(repo: &Repo, count: usize) -> Result<Vec<File>> {
     let listing = repo.sh(&format!(
-        "git ls-tree -r main{BEHIND} | grep ^100644 | cut -f2 | grep -E '^[^\"]*[.](c|h|py|js|rs|go)$'"
+        "git ls-tree -r main{BEHIND} | grep ^100644 | cut -f2 | grep -E \
+         '^[^\"]*[.](c|h|py|js|rs|go)$'"
     ))?;
     let candidates: Vec<&str> = listing.lines().collect();
     let mut changes = Vec::new();
@@ -168,8 +169,8 @@ fn clean_changes(repo: &Repo, count: usize) -> Result<Vec<File>> {
     Ok(changes)
 }
 
-/// Adds the stack `part-1`, `part-2` and so on to a `real` history, with their tips tagged `old-1` and
-/// so on.
+/// Adds the stack `part-1`, `part-2` and so on to a `real` history, with their tips tagged `old-1`
+/// and so on.
 pub fn add_stack(repo: &Repo, branches: usize, commits: usize) -> Result<()> {
     let (mut tip, mut stream) = (
         repo.sh(&format!("git rev-parse main{BEHIND}"))?,

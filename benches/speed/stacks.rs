@@ -24,7 +24,8 @@ pub fn one_branch(repo: &Repo, name: &str) -> Result<()> {
 pub fn whole_stack(repo: &Repo, name: &str) -> Result<()> {
     histories::add_stack(repo, BRANCHES, COMMITS_IN_A_BRANCH)?;
     let top = format!("part-{BRANCHES}");
-    // Deleting a branch deletes its reflog. The pause keeps the index from being as young as the files.
+    // Deleting a branch deletes its reflog. The pause keeps the index from being as young as the
+    // files.
     let reset = format!(
         "git checkout -q --detach old-{BRANCHES} && for n in $(seq {BRANCHES}); do git branch -qD \
          part-$n; git branch part-$n old-$n; done && git checkout -q {top} && sleep 1 && \

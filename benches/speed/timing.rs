@@ -27,7 +27,8 @@ pub const SAVE: &str = r#"rm -rf "$PWD.saved" && cp -pR . "$PWD.saved""#;
 pub const RESTORE: &str = r#"find . -mindepth 1 -delete && cp -pR "$PWD.saved/." . &&
     git update-index -q --unmerged --refresh"#;
 
-/// These print what two contenders must agree on: HEAD's tree and the index, and each branch's tree.
+/// These print what two contenders must agree on: HEAD's tree and the index, and each branch's
+/// tree.
 const CHECKED_OUT: &str = "git rev-parse HEAD: && git ls-files --stage";
 const BRANCHES: &str = "git for-each-ref --format='%(refname) %(tree)' refs/heads";
 

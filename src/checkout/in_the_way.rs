@@ -23,8 +23,8 @@ impl Touched {
         Ok(touched)
     }
 
-    /// Like `between`, for `git read-tree`, which also minds an untracked file at a path that it is to
-    /// remove.
+    /// Like `between`, for `git read-tree`, which also minds an untracked file at a path that it is
+    /// to remove.
     pub fn by_switch(store: &Store, from: Id, to: Id) -> Result<Self> {
         let mut touched = Self::between(store, from, to)?;
         let removed = store.entries_at(from, &touched.removed)?;

@@ -173,7 +173,8 @@ fn free_worktrees(repo: &Repo, seen: &Head, run: &Run, moves: &[RefMove]) -> Res
     Follower::lock_all(repo, &Vec::from_iter(moves.iter().map(RefMove::update)))
 }
 
-/// A merge that the replay made must not vouch for itself. An edit of commits is judged with no merge.
+/// A merge that the replay made must not vouch for itself. An edit of commits is judged with no
+/// merge.
 fn begin_merges_of_the_verdict(repo: &Repo, run: &Run, moves: &[RefMove]) -> Result<()> {
     if run.kind.moves_any_branch() {
         let rewrite = run.rewrite();

@@ -1,51 +1,27 @@
 //! Replaying as much of a run as can be made in memory.
 
 use super::driver::Driver;
-use crate::git::{ObjectKind, short_ref};
+use crate::git::ObjectKind;
 use crate::journal::Run;
 use crate::journal::{Event, UnaskedAnswer};
 use crate::model::Id;
-use crate::model::{Code, Failure, Result};
+use crate::model::Result;
 use crate::replay::{
     Committer, Compose, Halt, Replay, ReplayedStep, Resolver, StepResult, why_git_must_commit,
 };
 use crate::rewrite::Progress;
-use crate::sequencer::{Handover, Task, or_fake_root};
+use crate::sequencer::{Handover, Task};
 use crate::todo::{Action, Step};
 
 /// How many plain steps git makes between two looks of ours. It bounds the wait for progress and
 /// for Ctrl-C.
 const LONGEST_BATCH: usize = 25;
 
-pub enum Replayed {
-    /// Every commit is made. This is the last state of each series.
-    Whole(Vec<Progress>),
-    /// The rest is for git's sequencer.
-    Until(Handover),
-}
-
 impl Driver<'_> {
-    /// Replays each series of a run that has not begun.
-    pub fn replay_rewrite(&mut self) -> Result<Replayed> {
-        let rewrite = self.run.rewrite().clone();
-        let (mut ends, mut tips) = (Vec::new(), Vec::new());
-        for series in rewrite.all() {
-            let handover =
-                self.replay_in_memory(Progress::new(series, rewrite.landing_place(series, &tips)))?;
-            if handover.task != Task::Finish {
-                if rewrite.rest.is_empty() {
-                    return Ok(Replayed::Until(handover));
-                }
-                let message = format!(
-                    "{} cannot be replayed without a stop, so no branch was moved.",
-                    short_ref(series.ref_name())
-                );
-                return Err(Failure::new(Code::InProgress, message));
-            }
-            tips.push(or_fake_root(self.repo, handover.progress.head)?);
-            ends.push(handover.progress);
-        }
-        Ok(Replayed::Whole(ends))
+    /// Replays a run that has not begun.
+    pub fn replay_from_the_start(&mut self) -> Result<Handover> {
+        let series = self.run.series();
+        self.replay_in_memory(Progress::new(series, series.onto))
     }
 
     /// Goes on from `progress` as far as it can, and says what is then left for git.

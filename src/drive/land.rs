@@ -20,19 +20,19 @@ use crate::verdict;
 const LATE_HOOKS: [&str; 2] = ["post-checkout", "post-rewrite"];
 
 impl Driver<'_> {
-    /// `ends` has the last state of each series. `upstream` is for the `pre-rebase` hook, and none
+    /// `end` is the state after the last step. `upstream` is for the `pre-rebase` hook, and none
     /// means `--root`.
     pub fn land_directly(
         mut self,
         seen: &Head,
-        ends: &[Progress],
+        end: Progress,
         mut uncommitted: Uncommitted,
         upstream: Option<&str>,
     ) -> Result<Outcome> {
         let repo = self.repo;
         self.run_pre_rebase(&[upstream.unwrap_or("--root")], seen, &mut uncommitted)?;
 
-        let moves = moves_to(repo, self.run.rewrite(), ends)?;
+        let moves = moves_to(repo, self.run.rewrite(), std::slice::from_ref(&end))?;
         let reason = reflog_message(repo, self.run.series(), &moves)?;
         // As under git, a hook must not meet the uncommitted work, which it might overwrite or
         // commit.
@@ -53,10 +53,7 @@ impl Driver<'_> {
             stay_local: &uncommitted.stay_local,
             followers: &[],
         };
-        let rewritten: Vec<(Id, Id)> = ends
-            .iter()
-            .flat_map(|end| end.rewritten.iter().copied())
-            .collect();
+        let rewritten = end.rewritten;
         self.run.set_made(rewritten.iter().copied());
         verdict::begin_merges_for(&repo.store, std::slice::from_ref(self.run.series()))?;
         match landing.land(repo, &mut self.run) {

@@ -51,7 +51,8 @@ impl Overview {
                     );
                     if is_here || is_ours {
                         let end = end_of(repo, &mut run)?;
-                        // Such a run may have left files half moved in any worktree that has one of its branches.
+                        // Such a run may have left files half moved in any worktree that has one of
+                        // its branches.
                         let concerns_us = run.kind.moves_any_branch()
                             || if end == End::Completed {
                                 is_ours

@@ -4,7 +4,6 @@ use super::by_git::Beginning;
 use super::driver::Driver;
 use super::ended::End;
 use super::ending::{self, cancel_run};
-use super::in_memory::Replayed;
 use super::outcome::Outcome;
 use super::session::Session;
 use super::tidy::tidy_up;
@@ -17,6 +16,7 @@ use crate::model::Warning;
 use crate::model::{Allow, Call, Code, Failure, Result, VerbName};
 use crate::plan::Plan;
 use crate::sequencer::{Block, Stop};
+use crate::sequencer::{Handover, Task};
 use crate::verdict::Audit;
 
 /// Why no run can start here now, whatever its plan.
@@ -98,7 +98,7 @@ pub fn start(session: &Session, overview: Overview, mut plan: Plan) -> Result<Ou
         ..Driver::new(session, run)
     };
     let replayed = (!changes_nothing)
-        .then(|| driver.replay_rewrite())
+        .then(|| driver.replay_from_the_start())
         .transpose()?;
     // The replay may have taken long.
     repo.refs.require_head(&checked_out)?;
@@ -126,13 +126,14 @@ pub fn start(session: &Session, overview: Overview, mut plan: Plan) -> Result<Ou
     let upstream = upstream_name.as_deref();
     match replayed {
         None => leave_unchanged(repo, driver.run, driver.outcome),
-        Some(Replayed::Whole(ends)) => driver.land_directly(&seen, &ends, uncommitted, upstream),
-        Some(Replayed::Until(handover)) => {
-            match driver.begin_rebase(handover, &uncommitted, upstream)? {
-                Beginning::Begun(after_git) => driver.take_over_from_git(after_git),
-                Beginning::Refused(refusal) => Err(cancel_run(repo, driver.run, refusal)),
-            }
-        }
+        Some(Handover {
+            progress,
+            task: Task::Finish,
+        }) => driver.land_directly(&seen, progress, uncommitted, upstream),
+        Some(handover) => match driver.begin_rebase(handover, &uncommitted, upstream)? {
+            Beginning::Begun(after_git) => driver.take_over_from_git(after_git),
+            Beginning::Refused(refusal) => Err(cancel_run(repo, driver.run, refusal)),
+        },
     }
 }
 

@@ -1,14 +1,15 @@
-//! What no verb plans, through the replay, the transaction, the verdict and `undo`: a rewrite of
-//! several branches, and a direct rewrite that has gone wrong.
+//! Damage that no verb can be made to do, and that the verdict must find: at one tip of several,
+//! and in the trees of a direct rewrite.
 
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use super::{Overview, Session, UndoRequest, rewrite_directly, start, undo};
+use super::{Overview, Session, UndoRequest, rewrite_directly, undo};
 use crate::git::{LockedRepo, ObjectKind, Repo};
-use crate::journal::{Run, RunKind, RunOptions};
+use crate::journal::RunKind;
 use crate::model::{Allow, Audience, Cancel, Code, Entry, Mode, RepoPath, Watcher};
+use crate::plan::direct::DirectPlan;
 use crate::plan::direct::{self, AbsorbRequest, DirectOptions};
 use crate::plan::{self, PlanRequest};
 use crate::rewrite::{Rewrite, Series};
@@ -83,7 +84,7 @@ fn several_branches_move_together_under_one_verdict_and_one_undo() {
         base: Some("main".into()),
         ..PlanRequest::default()
     };
-    let mut plan = plan::make(&repo, &request).unwrap();
+    let plan = plan::make(&repo, &request).unwrap();
     let on_lower = |name: &str| Series {
         old_base: Some(tip("lower")),
         onto: Some(tip("lower")),
@@ -95,8 +96,11 @@ fn several_branches_move_together_under_one_verdict_and_one_undo() {
         first: plan.run.series().clone(),
         rest: vec![on_lower("left"), on_lower("right")],
     };
-    plan.run = Run::new(&repo.env, RunKind::Rebase, rewrite, RunOptions::default());
-    let outcome = start(&session, Overview::read(&repo).unwrap(), plan).unwrap();
+    let plan = DirectPlan::new(plan.checked_out, RunKind::Restack, rewrite);
+    let overview = Overview::read(&repo).unwrap();
+    let outcome = rewrite_directly(&session, overview, plan, &Allow::default(), false)
+        .unwrap()
+        .outcome;
 
     for name in ["left", "right"] {
         assert_eq!(

@@ -21,7 +21,8 @@ impl Next {
 
     /// Whether it is a `start` that checks out a branch, which a bare repository cannot.
     pub fn checks_out(&self) -> bool {
-        matches!(self, Self::Call(call) if call.arguments.iter().any(|(name, _)| *name == Parameter::SwitchTo))
+        let switches = |(name, _): &(Parameter, Argument)| *name == Parameter::SwitchTo;
+        matches!(self, Self::Call(call) if call.arguments.iter().any(switches))
     }
 
     /// Ties each step that moves a run to this stop.
@@ -80,11 +81,19 @@ impl Call {
         self
     }
 
+    pub fn is_dry_run(&self) -> bool {
+        self.arguments.contains(&(Parameter::DryRun, true.into()))
+    }
+
     /// As a dry run, for a step past a refusal that nobody should take without looking.
     pub fn only_shown(self) -> Self {
         Self {
             remark: Some("only shows what it would do".into()),
-            ..self.with(Parameter::DryRun, true)
+            ..if self.is_dry_run() {
+                self
+            } else {
+                self.with(Parameter::DryRun, true)
+            }
         }
     }
 

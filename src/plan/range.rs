@@ -181,7 +181,8 @@ impl Range {
             Some(known.id) == self.upstream && short_ref(&known.name) == self.base_name()
         });
         let base_remote = base.and_then(|base| remote_of(&base.name));
-        // A remote's default branch that is rebased onto another remote's is probably that of a fork.
+        // A remote's default branch that is rebased onto another remote's is probably that of a
+        // fork.
         let fork = match holders[..] {
             [only] if name_without_remote(&only.name) == self.name() => remote_of(&only.name)
                 .filter(|own| base_remote.as_ref().is_some_and(|other| other != own)),
@@ -203,8 +204,8 @@ impl Range {
     }
 }
 
-/// Those of `commits` that one of `defaults` has, and those of `defaults` that have any. The commits
-/// are among those of `tip` that `upstream` lacks.
+/// Those of `commits` that one of `defaults` has, and those of `defaults` that have any. The
+/// commits are among those of `tip` that `upstream` lacks.
 pub(super) fn published_among<'a>(
     store: &Store,
     tip: Id,

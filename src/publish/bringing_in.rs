@@ -1,11 +1,16 @@
-//! The refusals for what somebody else has done to the remote's branch, and the steps that take it in.
+//! The refusals for what somebody else has done to the remote's branch, and the steps that take it
+//! in.
+
+use std::rc::Rc;
 
 use super::replacement::Replacement;
 use crate::git::short_ref;
+use crate::model::Commit;
 use crate::model::{
     Call, Code, Failure, Id, Next, Parameter, Result, ShellStep, VerbName, count, list,
 };
 use crate::replay::{StepResult, forecast};
+use crate::stack::{Forest, Stay};
 use crate::todo::{Action, Step};
 
 impl Replacement<'_> {
@@ -24,15 +29,24 @@ impl Replacement<'_> {
                 .commit(id)
                 .map(|commit| format!("{commit} by {}", commit.committer.name))
         };
-        let (way_on, steps) = match self.last_agreed() {
+        let is_merge = |id: &Id| repo.store.commit(*id).is_ok_and(|commit| commit.is_merge());
+        let (way_on, steps) = match self.agreed_tips().pop() {
             Some(agreed) if !self.only_in(agreed, self.remote)?.is_empty() => {
-                self.take_their_rewrite(agreed)?
+                self.take_their_version(agreed)?
             }
-            _ if is_rewritten => self.pick(&own, of_a_trunk.last().copied())?,
-            _ => ("Bring that in first.", vec![self.pull()?.into()]),
+            _ if !is_rewritten => ("Bring that in first.", self.pull()?),
+            Some(agreed) if own.iter().any(is_merge) => self.take_their_version(agreed)?,
+            _ => match (&own[..], of_a_trunk.last()) {
+                ([], Some(&base)) => (
+                    "Bring the branch as far along first.",
+                    vec![self.rebase(base).into()],
+                ),
+                _ => self.pick(&own)?,
+            },
         };
         let message = format!(
-            "{} has {} that {name} never had, and this would remove: {}. Nothing was pushed. {way_on}",
+            "{} has {} that {name} never had, and this would remove: {}. Nothing was pushed. \
+             {way_on}",
             self.target,
             count(listed.len(), "commit"),
             list(listed.iter().map(describe).collect::<Result<Vec<_>>>()?)
@@ -42,17 +56,32 @@ impl Replacement<'_> {
             .steps(steps))
     }
 
-    /// The refusal for commits that the remote has given up. `again` is the call to repeat.
-    pub fn would_bring_back(&self, removed: &[Id], again: &Call) -> Result<Failure> {
+    /// The refusal for `commits` of the branch that the remote has given up. `again` is the call to
+    /// repeat.
+    pub fn would_bring_back(&self, commits: &[Id], again: &Call) -> Result<Failure> {
+        let store = &self.repo.store;
         let message = format!(
             "Somebody has taken commits off {}, and this would bring them back: {}. Nothing was \
-             pushed. Drop them with `start`, or allow branch_moved.",
+             pushed. Take only one of the next steps: drop them here too, or allow branch_moved.",
             self.target,
-            list(self.repo.store.commit_refs(removed)?)
+            list(store.commit_refs(commits)?)
         );
+        let below = commits
+            .first()
+            .map(|&first| store.commit(first))
+            .transpose()?
+            .and_then(|first| first.parent());
+        let dropping = below.map(|below| {
+            commits.iter().fold(self.rebase(below), |call, &commit| {
+                call.with(Parameter::Drop, commit)
+            })
+        });
+        let steps = dropping
+            .into_iter()
+            .chain([again.clone().allow(Code::BranchMoved).only_shown()]);
         Ok(self
-            .refusal(Code::BranchMoved, message, removed)?
-            .next(again.clone().allow(Code::BranchMoved).only_shown()))
+            .refusal(Code::BranchMoved, message, commits)?
+            .steps(steps.map(Into::into)))
     }
 
     fn refusal(&self, code: Code, message: String, commits: &[Id]) -> Result<Failure> {
@@ -72,18 +101,42 @@ impl Replacement<'_> {
         Ok(self.repo.refs.checked_out(&self.repo.refs.head()?) == Some(self.branch))
     }
 
-    fn pull(&self) -> Result<Call> {
+    fn pull(&self) -> Result<Vec<Next>> {
         let can_sync = self.is_checked_out_here()?
             && self.repo.refs.pull_source(self.branch).as_ref() == Some(self.target);
-        Ok(if can_sync {
+        let call = if can_sync {
             Call::new(VerbName::Sync).with(Parameter::Direction, "pull")
         } else {
             self.rebase(self.remote)
-        })
+        };
+        Ok([call.into()].into_iter().chain(self.restack()?).collect())
     }
 
-    /// The steps that run a git command on the branch, wherever that can be done.
-    fn on_the_branch(&self, step: ShellStep) -> Result<Vec<Next>> {
+    /// The step that gives the branch's children what it has gained, if they are to go out with it.
+    fn restack(&self) -> Result<Option<Next>> {
+        let is_parent = |forest: &Forest| {
+            forest
+                .member(self.branch)
+                .is_some_and(|index| forest.children(index).next().is_some())
+        };
+        let call = Call::new(VerbName::Restack).with(Parameter::Branches, short_ref(self.branch));
+        Ok((self.is_with_its_stack && self.forest()?.is_some_and(is_parent)).then(|| call.into()))
+    }
+
+    /// For commits that were added to what the branch has since rewritten.
+    fn pick(&self, commits: &[Id]) -> Result<(&'static str, Vec<Next>)> {
+        let steps = Vec::from_iter(commits.iter().map(|&id| Step::Commit(Action::Pick, id)));
+        let foreseen = forecast(self.repo, Some(self.local), &steps)?;
+        let is_logged = self.pasts.of(self.branch).iter().any(Stay::is_logged);
+        let is_plain = is_logged
+            && foreseen.iter().all(|step| {
+                step.result == StepResult::Clean && step.tree_before != step.tree_after
+            });
+        let pick = ShellStep::CherryPick {
+            commits: commits.into(),
+            is_plain,
+        };
+        let check_out = |branch: &str| ShellStep::CheckOutBranch(short_ref(branch).into());
         let steps = match self
             .repo
             .refs
@@ -91,105 +144,103 @@ impl Replacement<'_> {
             .into_iter()
             .find(|(branch, _)| branch == self.branch)
         {
-            Some((_, place)) => vec![ShellStep::InWorktree(place, step.into())],
-            None if self.is_checked_out_here()? => vec![step],
-            None => vec![
-                ShellStep::CheckOutBranch(short_ref(self.branch).into()),
-                step,
-            ],
+            Some((_, place)) => vec![ShellStep::InWorktree(place, pick.into())],
+            None if self.is_checked_out_here()? => vec![pick],
+            // After a pick that may stop, nothing must change the branch.
+            None if !is_plain => vec![check_out(self.branch), pick],
+            None => [check_out(self.branch), pick]
+                .into_iter()
+                .chain(self.repo.refs.head()?.branch.as_deref().map(check_out))
+                .collect(),
         };
-        Ok(steps.into_iter().map(Next::Shell).collect())
-    }
-
-    /// For commits that were added to what the branch has since rewritten.
-    fn pick(&self, commits: &[Id], mut new_base: Option<Id>) -> Result<(&'static str, Vec<Next>)> {
-        let (store, mut picks) = (&self.repo.store, Vec::new());
-        for &id in commits {
-            let commit = store.commit(id)?;
-            match self.merged_in_by(&commit)? {
-                Some(other) => new_base = Some(other),
-                None if commit.is_merge() => {
-                    return Ok((
-                        "Merge that first.",
-                        self.on_the_branch(ShellStep::Merge(self.remote))?,
-                    ));
-                }
-                None => picks.push(id),
-            }
-        }
-        if let ([], Some(base)) = (&picks[..], new_base) {
-            return Ok((
-                "Bring the branch as far along first.",
-                vec![self.rebase(base).into()],
-            ));
-        }
-        let steps = Vec::from_iter(picks.iter().map(|&id| Step::Commit(Action::Pick, id)));
-        let foreseen = forecast(self.repo, Some(self.local), &steps)?;
-        let is_plain = foreseen
-            .iter()
-            .all(|step| step.result == StepResult::Clean && step.tree_before != step.tree_after);
-        let way_on = "Bring that in first. To reject a commit, commit its pick all the same, and then \
-                      drop that with `start`.";
+        let way_on = "Bring that in first. To reject a commit, commit its pick all the same, and \
+             then drop that with `start`.";
         Ok((
             way_on,
-            self.on_the_branch(ShellStep::CherryPick {
-                commits: picks,
-                is_plain,
-            })?,
+            steps
+                .into_iter()
+                .map(Next::Shell)
+                .chain(self.restack()?)
+                .collect(),
         ))
     }
 
-    /// For a remote that was rewritten since it was at `agreed`. If the branch has at most moved those
-    /// commits, their new versions can take their place.
-    fn take_their_rewrite(&self, agreed: Id) -> Result<(&'static str, Vec<Next>)> {
-        let store = &self.repo.store;
-        let ours = self
-            .only_in(self.local, agreed)?
-            .into_iter()
-            .map(|id| store.commit(id))
-            .collect::<Result<Vec<_>>>()?;
-        let (mut last, mut unmatched) = (Some(agreed), ours.iter());
-        let mut left = self.only_in(agreed, self.local)?;
-        if let Some(parents) = self.last_of_a_parent(agreed, self.local)? {
-            left.drain(
-                ..left
-                    .iter()
-                    .position(|&id| id == parents)
-                    .map_or(0, |place| place + 1),
-            );
-        }
-        for (place, &id) in left.iter().enumerate() {
-            let old = store.commit(id)?;
-            // Only a parent's commits may come before the first.
-            let new = if place == 0 {
-                unmatched.find(|new| new.author == old.author)
-            } else {
-                unmatched.next()
-            };
-            last = match (last, new) {
-                (Some(_), Some(new)) if self.is_the_same(&old, new)? => Some(new.id),
-                _ => None,
-            };
-        }
-        if let Some(last) = last.filter(|&last| {
-            last != agreed || store.is_ancestor(agreed, self.local).unwrap_or(false)
-        }) {
-            let taking = self.rebase(last).with(Parameter::Onto, self.remote);
+    /// For a remote that has changed since it was at `agreed` in a way that no pick can follow. A
+    /// merge would not do: it starts from before both rewrites, and so undoes what either has
+    /// removed.
+    fn take_their_version(&self, agreed: Id) -> Result<(&'static str, Vec<Next>)> {
+        let (last, is_lossless) = self.version_of(agreed)?;
+        let taking = self.rebase(last).with(Parameter::Onto, self.remote);
+        if is_lossless {
             return Ok((
-                "The branch was rewritten there. Take that version first.",
+                "Take the remote's version of the branch first.",
                 vec![taking.into()],
             ));
         }
-        let review = Call::new(VerbName::Verify)
-            .with(Parameter::Old, agreed)
-            .with(Parameter::New, self.remote);
+        let review = |new: Id, remark: &str| {
+            let call = Call::new(VerbName::Verify)
+                .with(Parameter::Old, agreed)
+                .with(Parameter::New, new);
+            Call {
+                remark: Some(remark.into()),
+                ..call.with(Parameter::Review, true)
+            }
+        };
         let steps = [
-            vec![review.with(Parameter::Review, true).into()],
-            self.on_the_branch(ShellStep::Merge(self.remote))?,
+            review(self.remote, "what was changed there"),
+            review(self.local, "what was changed here"),
+            taking.only_shown(),
         ];
+        let way_on = "The same commits were changed both there and here, and no merge of the two \
+             is safe. Take the remote's version with your new commits on it, and make your other \
+             changes again. The backup keeps your version.";
+        Ok((way_on, steps.map(Next::Call).into()))
+    }
+
+    /// The branch's last version of a commit of `agreed`, and whether it has at most moved those
+    /// commits, so that other versions can take their place with no loss.
+    fn version_of(&self, agreed: Id) -> Result<(Id, bool)> {
+        let store = &self.repo.store;
+        if store.is_ancestor(agreed, self.local)? {
+            return Ok((agreed, true));
+        }
+        let own_of = |tip: Id, other: Id| {
+            let (mut commits, parents) = (
+                self.only_in(tip, other)?,
+                self.last_of_a_parent(tip, other)?,
+            );
+            commits.drain(
+                ..commits
+                    .iter()
+                    .position(|&id| Some(id) == parents)
+                    .map_or(0, |place| place + 1),
+            );
+            commits
+                .into_iter()
+                .map(|id| store.commit(id))
+                .collect::<Result<Vec<_>>>()
+        };
+        let (olds, news) = (own_of(agreed, self.local)?, own_of(self.local, agreed)?);
+        let mut is_lossless = !olds.is_empty() && olds.len() <= news.len();
+        for (old, new) in olds.iter().zip(&news) {
+            is_lossless = is_lossless && self.is_the_same(old, new)?;
+        }
+        let ids = |commits: &[Rc<Commit>]| Vec::from_iter(commits.iter().map(|commit| commit.id));
+        let known = self.versions_among(&ids(&news), &ids(&olds))?;
+        let versions = news
+            .iter()
+            .take(olds.len())
+            .take_while(|new| known.contains(&new.id));
+        let below = news
+            .first()
+            .map_or(Some(self.local), |first| first.parent());
         Ok((
-            "The branch was rewritten both there and here. See what they changed, and merge it.",
-            steps.concat(),
+            versions
+                .last()
+                .map(|last| last.id)
+                .or(below)
+                .unwrap_or(agreed),
+            is_lossless,
         ))
     }
 }

@@ -8,8 +8,8 @@ use crate::stack::{Arrival, Stay};
 use crate::verdict::{Audit, Verdict};
 
 impl Replacement<'_> {
-    /// The stays of the branch since it last had all of `held`, without the detours from which it came
-    /// back. It is empty if there was no such time.
+    /// The stays of the branch since it last had all of `held`, without the detours from which it
+    /// came back. It is empty if there was no such time.
     pub fn chain(&self, held: &[Id]) -> Result<Vec<Stay>> {
         let store = &self.repo.store;
         let past = Vec::from_iter(
@@ -49,7 +49,8 @@ impl Replacement<'_> {
         {
             return Ok(Objection::default());
         }
-        // What went wrong on the way may have been mended since, or may not touch the remote's commits.
+        // What went wrong on the way may have been mended since, or may not touch the remote's
+        // commits.
         let as_a_whole = self.judge(last, self.local, None)?;
         let is_line = self.repo.store.range_of_all(held, &[last])?.is_empty();
         Ok(match along_the_way {

@@ -6,7 +6,7 @@ use super::replacement::Replacement;
 use crate::drive;
 use crate::git::{Repo, short_ref};
 use crate::model::{Allow, Call, Code, Failure, Parameter, Result, VerbName, count, list};
-use crate::stack::Forest;
+use crate::model::{Next, ShellStep};
 use crate::sync::Divergence;
 use crate::verdict::Audit;
 
@@ -59,6 +59,20 @@ impl Replacement<'_> {
             rewritten,
             ..
         } = Divergence::read(repo, self.branch, Some(self.local), self.remote, &[])?;
+        if repo.env.is_shallow
+            && incoming
+                .iter()
+                .any(|&commit| repo.store.is_shallow_boundary(commit))
+        {
+            let message = format!(
+                "This is a shallow clone, which cannot tell what {} would lose. Get the rest with \
+                 `git fetch --unshallow` first.",
+                self.target
+            );
+            return Err(Failure::new(Code::NoMergeBase, message)
+                .next(Next::Shell(ShellStep::Unshallow))
+                .next(again.clone()));
+        }
         let once_had = BTreeSet::from_iter(rewritten);
         let mut held = self.only_in(self.remote, self.local)?;
         held.retain(|commit| once_had.contains(commit));
@@ -71,19 +85,10 @@ impl Replacement<'_> {
         let chain = self.chain(&held)?;
         let missing = self.not_brought_in(&foreign, &chain)?;
         if !missing.is_empty() {
-            let is_parent = |forest: &Forest| {
-                forest
-                    .member(self.branch)
-                    .is_some_and(|index| forest.children(index).next().is_some())
-            };
-            // Its children are to have those commits too, if they go out with it.
-            let restack = again.arguments.contains(&(Parameter::Stack, true.into()))
-                && self.forest()?.is_some_and(is_parent);
-            let restack = restack.then(|| {
-                Call::new(VerbName::Restack).with(Parameter::Branches, short_ref(self.branch))
-            });
             let refusal = self.remote_moved(&missing, missing.len() < incoming.len())?;
-            return Err(refusal.steps(restack.into_iter().chain([again.clone()]).map(Into::into)));
+            let only_shows = |step: &Next| matches!(step, Next::Call(call) if call.is_dry_run());
+            let is_settled = !refusal.next.iter().any(only_shows);
+            return Err(refusal.steps(is_settled.then(|| again.clone().into())));
         }
 
         self.require_none_brought_back(again)?;
@@ -92,9 +97,9 @@ impl Replacement<'_> {
         if !published.is_empty() {
             let (remote, commits) = (&self.target.remote, repo.store.commit_refs(&published)?);
             let message = format!(
-                "{} is the default branch of the remote {remote}, where others build on it, and this \
-                 would replace {}. If {remote} is your own fork, allow published. Otherwise go back \
-                 to what it has, and make a new commit instead.",
+                "{} is the default branch of the remote {remote}, where others build on it, and \
+                 this would replace {}. If {remote} is your own fork, allow published. Otherwise \
+                 go back to what it has, and make a new commit instead.",
                 self.target,
                 list(&commits)
             );

@@ -11,6 +11,7 @@ mod foreign;
 mod guards;
 mod replacement;
 mod run;
+mod shipment;
 mod unrecorded;
 
 pub use run::{Publication, PushRequest, PushedBranch, push};

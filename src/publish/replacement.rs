@@ -16,6 +16,8 @@ pub struct Replacement<'a> {
     pub target: &'a RemoteBranch,
     pub local: Id,
     pub remote: Id,
+    /// The rest of its stack is pushed too.
+    pub is_with_its_stack: bool,
     /// The tips of the default branches, whose commits stay on a remote whatever is pushed here.
     pub trunks: Vec<Id>,
     pub forest: &'a OnceCell<Option<Forest<'a>>>,

@@ -55,8 +55,8 @@ impl<'a> BaseHistory<'a> {
         Ok(self.last_word_on(from, to)? == Some(true))
     }
 
-    /// Whether the newest commit that makes exactly this change, or its opposite, makes it. None if no
-    /// commit does either.
+    /// Whether the newest commit that makes exactly this change, or its opposite, makes it. None if
+    /// no commit does either.
     pub fn last_word_on(&self, from: Id, to: Id) -> Result<Option<bool>> {
         let paths: BTreeSet<RepoPath> = self
             .repo

@@ -13,8 +13,8 @@ use crate::todo::Step;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rewrite {
-    /// The series that is replayed first. Only a rewrite of this one alone, on the checked-out
-    /// branch, can go on from a stop.
+    /// The series that is replayed first. Only `restack` has more than this one, and it never
+    /// stops.
     pub first: Series,
     /// The series of further branches, each after those that it builds on.
     pub rest: Vec<Series>,

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use super::arrival::Arrival;
 use super::graph::BranchGraph;
 use super::holder::{BranchRole, Claim, Holder};
+use super::likeness::{make_the_same_change, share_a_path};
 use super::order::{Order, Ranking};
-use super::past::Arrival;
 use crate::git::Store;
-use crate::model::{Change, Id, Result};
-use crate::text;
+use crate::model::{Id, Result};
 
 /// Other branches go by their place among the holders.
 #[derive(Clone, Debug, Default)]
@@ -82,7 +82,8 @@ impl FootingSearch<'_> {
         Ok(footing)
     }
 
-    /// Whether `other` is the branch's upstream, and is a local branch or the trunk that it stands on.
+    /// Whether `other` is the branch's upstream, and is a local branch or the trunk that it stands
+    /// on.
     fn is_declared_parent(&self, other: &Holder, branch: &Holder) -> Result<bool> {
         let bottom = branch
             .line
@@ -120,8 +121,8 @@ impl FootingSearch<'_> {
         Ok(0)
     }
 
-    /// A branch that is gone or is only on a remote may be an old name of this very one, so it needs
-    /// the better claim.
+    /// A branch that is gone or is only on a remote may be an old name of this very one, so it
+    /// needs the better claim.
     fn can_lend(&self, lower: &Holder, branch: &Holder, borrowed: usize) -> bool {
         let Some(&last) = branch.line[..borrowed].last() else {
             return false;
@@ -231,7 +232,7 @@ impl FootingSearch<'_> {
                 store.commit(version)?.committer.seconds > store.commit(copy)?.committer.seconds;
             if is_later
                 && !branch.held.contains(&version)
-                && self.share_a_path(&[copy], &[version])?
+                && share_a_path(self.store(), &[copy], &[version])?
                 || make_the_same_change(store, copy, version)?
             {
                 return Ok(true);
@@ -272,48 +273,7 @@ impl FootingSearch<'_> {
             .and_then(|identity| branch.built_on.get(&identity));
         let began_anew = lender.role == BranchRole::Member
             && lender.claim(graph, leaving.tip) == Claim::Borrowed
-            && !self.share_a_path(removed, &lender.line)?;
+            && !share_a_path(self.store(), removed, &lender.line)?;
         Ok(began_anew || built_on.is_none_or(|&since| since > leaving.since))
     }
-
-    fn share_a_path(&self, left: &[Id], right: &[Id]) -> Result<bool> {
-        let paths = |commits: &[Id]| -> Result<HashSet<_>> {
-            let mut paths = HashSet::new();
-            for &commit in commits {
-                paths.extend(
-                    self.store()
-                        .changes_of(commit)?
-                        .into_iter()
-                        .map(|change| change.path),
-                );
-            }
-            Ok(paths)
-        };
-        Ok(!paths(left)?.is_disjoint(&paths(right)?))
-    }
-}
-
-/// Whether two commits add and remove the same lines of the same files.
-pub fn make_the_same_change(store: &Store, left: Id, right: Id) -> Result<bool> {
-    let (left, right) = (store.changes_of(left)?, store.changes_of(right)?);
-    if left.len() != right.len() {
-        return Ok(false);
-    }
-    for (left, right) in left
-        .iter()
-        .zip(&right)
-        .filter(|(left, right)| left != right)
-    {
-        let lines = |change: &Change| match change.old.zip(change.new) {
-            Some((old, new)) if old.mode.is_file() && old.mode == new.mode => store
-                .blob(old.id)
-                .and_then(|old| Ok(Some(text::changed_lines(&old, &store.blob(new.id)?)))),
-            _ => Ok(None),
-        };
-        let own = lines(left)?;
-        if left.path != right.path || own.is_none() || own != lines(right)? {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }

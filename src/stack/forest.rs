@@ -1,16 +1,16 @@
 //! All the stacks of a repository.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::footing::{Doubt, Footing, FootingSearch};
 use super::graph::BranchGraph;
 use super::holder::{BranchRole, Claim, Holder};
 use super::order::Ranking;
-use super::past::{Arrival, Pasts, Stay};
+use super::past::{Pasts, Stay};
+use super::roles::roles;
 use super::squashed::has_taken_all_of;
-use super::trunk::is_release_name;
-use super::trunk::{Ground, default_branches, is_trunk_name, name_without_remote};
-use crate::git::{Ref, Repo};
+use super::trunk::Ground;
+use crate::git::Repo;
 use crate::model::{Id, Result};
 
 pub struct Forest<'a> {
@@ -20,14 +20,7 @@ pub struct Forest<'a> {
     pub holders: Vec<Holder>,
     /// One for each holder. Only those of the members say anything.
     pub footings: Vec<Footing>,
-    graph: BranchGraph,
-}
-
-/// Something by which branches belong to one stack.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Tie {
-    Branch(usize),
-    Commit(Id),
+    pub(super) graph: BranchGraph,
 }
 
 impl<'a> Forest<'a> {
@@ -50,7 +43,8 @@ impl<'a> Forest<'a> {
         };
         let mut graph = BranchGraph::default();
         graph.extend(&repo.store, &tips_of(&known, false), &excluded)?;
-        // Of what may be thousands of other people's branches, only those matter that ours build on.
+        // Of what may be thousands of other people's branches, only those matter that ours build
+        // on.
         known.retain(|(_, role, past)| {
             *role != BranchRole::Remote || past.iter().any(|stay| graph.has(stay.tip))
         });
@@ -141,8 +135,8 @@ impl<'a> Forest<'a> {
         }
     }
 
-    /// Where one branch may build on a whole line of others or they on it, the question is about the
-    /// lowest of them. Neither of the two moves until it is answered.
+    /// Where one branch may build on a whole line of others or they on it, the question is about
+    /// the lowest of them. Neither of the two moves until it is answered.
     fn lower_doubts(&mut self) {
         for index in 0..self.footings.len() {
             let Some(Doubt::Direction { mut other, shared }) = self.footings[index].doubt else {
@@ -152,10 +146,8 @@ impl<'a> Forest<'a> {
                 self.footings[index].doubt = None;
                 continue;
             }
-            let goes_further = |parent: &usize| {
-                self.holders[*parent].role == BranchRole::Member && *parent != index
-            };
-            while let Some(parent) = self.footings[other].parent.filter(goes_further)
+            let is_member = |parent: &usize| self.holders[*parent].role == BranchRole::Member;
+            while let Some(parent) = self.footings[other].parent.filter(is_member)
                 && self.footings[other].borrowed > shared
             {
                 other = parent;
@@ -262,158 +254,4 @@ impl<'a> Forest<'a> {
         }
         Ok(false)
     }
-
-    /// The members of the stacks that these are in, each after its parent.
-    pub fn stacks_of(&self, seeds: impl IntoIterator<Item = usize>) -> Result<Vec<usize>> {
-        let (mut ties, mut tied): (HashMap<usize, Vec<Tie>>, HashMap<Tie, Vec<usize>>) =
-            Default::default();
-        for index in self.members() {
-            for tie in self.ties(index) {
-                ties.entry(index).or_default().push(tie);
-                tied.entry(tie).or_default().push(index);
-            }
-        }
-        let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(seeds));
-        while let Some(index) = pending.pop() {
-            if !found.insert(index) {
-                continue;
-            }
-            for tie in ties.remove(&index).unwrap_or_default() {
-                pending.extend(tied.remove(&tie).unwrap_or_default());
-            }
-            // A merged branch still ties those together that were built on it.
-            for other in self.members() {
-                for (origin, built) in [(other, index), (index, other)] {
-                    if self.was_built_on(built, origin)
-                        && self.is_merged(self.holders[origin].tip)?
-                    {
-                        pending.push(other);
-                    }
-                }
-            }
-        }
-        let is_bottom = |index: &usize| {
-            self.footings[*index]
-                .parent
-                .is_none_or(|parent| !found.contains(&parent))
-        };
-        let (mut ordered, mut pending) = (
-            Vec::new(),
-            Vec::from_iter(found.iter().rev().copied().filter(is_bottom)),
-        );
-        while let Some(index) = pending.pop() {
-            ordered.push(index);
-            pending.extend(Vec::from_iter(self.children(index)).into_iter().rev());
-        }
-        Ok(ordered)
-    }
-
-    fn ties(&self, index: usize) -> Vec<Tie> {
-        let (footing, holder) = (&self.footings[index], &self.holders[index]);
-        let mut branches = vec![index];
-        branches.extend(
-            footing
-                .parent
-                .filter(|&parent| self.holders[parent].role == BranchRole::Member),
-        );
-        if let Some(Doubt::Direction { other, .. }) = footing.doubt {
-            branches.push(other);
-        }
-        let is_deleted = |other: &usize| self.holders[*other].role == BranchRole::Deleted;
-        branches.extend(
-            (0..self.holders.len())
-                .filter(is_deleted)
-                .filter(|&other| self.was_built_on(index, other)),
-        );
-        let mut commits = Vec::from_iter(self.own_line(index).first().copied());
-        if let (
-            None,
-            Some(&Stay {
-                tip,
-                arrival: Arrival::Creation(_),
-                ..
-            }),
-        ) = (footing.parent, holder.past.first())
-        {
-            commits.extend(self.graph.has(tip).then_some(tip));
-        }
-        branches
-            .into_iter()
-            .map(Tie::Branch)
-            .chain(commits.into_iter().map(Tie::Commit))
-            .collect()
-    }
-
-    /// Whether a branch that has no parent now began at a commit of `origin`, or stands on one.
-    pub fn was_built_on(&self, index: usize, origin: usize) -> bool {
-        if index == origin || self.footings[index].parent.is_some() {
-            return false;
-        }
-        let places = [
-            self.holders[index].past.first().map(|first| first.tip),
-            self.fork(index),
-        ];
-        let was_own = |stay: &Stay| {
-            stay.arrival.is_own_work()
-                || matches!(stay.arrival, Arrival::Rewrite { .. }) && self.graph.has(stay.tip)
-        };
-        self.holders[origin]
-            .past
-            .iter()
-            .any(|stay| places.contains(&Some(stay.tip)) && was_own(stay))
-    }
-}
-
-/// The part that each branch can play on this ground.
-fn roles<'a>(
-    repo: &Repo,
-    pasts: &'a Pasts,
-    ground: &Ground,
-) -> Vec<(&'a str, BranchRole, &'a [Stay])> {
-    let defaults = default_branches(&pasts.refs);
-    let is_trunk = |name: &str| {
-        let name = name_without_remote(name);
-        is_trunk_name(&repo.env, name)
-            || is_release_name(name)
-            || defaults
-                .iter()
-                .any(|default| name_without_remote(&default.name) == name)
-    };
-    let local: HashSet<&str> = pasts
-        .refs
-        .iter()
-        .filter(|known| known.is_local_branch())
-        .map(|known| name_without_remote(&known.name))
-        .collect();
-    let role = |known: &Ref| {
-        let name = name_without_remote(&known.name);
-        if known.target.is_some() {
-            None
-        } else if ground.branch.as_ref() == Some(&known.name) {
-            Some(BranchRole::Ground)
-        } else if known.is_local_branch()
-            && ground.branch.as_deref().map(name_without_remote) == Some(name)
-        {
-            // What the local `main` has not pushed is not on the ground, and goes with the stack.
-            None
-        } else if is_trunk(&known.name) {
-            Some(if ground.is_chosen {
-                BranchRole::Ground
-            } else {
-                BranchRole::Trunk
-            })
-        } else if known.is_local_branch() {
-            Some(BranchRole::Member)
-        } else {
-            (!local.contains(name)).then_some(BranchRole::Remote)
-        }
-    };
-    let living = pasts
-        .refs
-        .iter()
-        .filter_map(|known| Some((&*known.name, role(known)?, pasts.of(&known.name))));
-    let deleted = pasts.deleted.iter().filter(|(name, _)| !is_trunk(name));
-    living
-        .chain(deleted.map(|(name, past)| (&**name, BranchRole::Deleted, &past[..])))
-        .collect()
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::arrival::Arrival;
 use super::graph::{BranchGraph, Identity};
-use super::past::{Arrival, Stay, When};
+use super::past::{Stay, When};
 use crate::git::short_ref;
 use crate::model::Id;
 
@@ -90,7 +91,8 @@ impl Holder {
             Arrival::Rewrite { onto } => onto,
             _ => None,
         };
-        // Put on a line that has its own work, it has only taken in more of itself, as from a colleague.
+        // Put on a line that has its own work, it has only taken in more of itself, as from a
+        // colleague.
         let is_itself = put_on
             .filter(|place| new.contains(place))
             .is_some_and(|place| {
@@ -156,8 +158,8 @@ impl Holder {
             .count()
     }
 
-    /// Whether it has given up a commit that `other` still has, and not by following `other`. Putting
-    /// it on that one's tip would bring the commit back.
+    /// Whether it has given up a commit that `other` still has, and not by following `other`.
+    /// Putting it on that one's tip would bring the commit back.
     pub(super) fn has_parted_from(&self, graph: &BranchGraph, other: &Self) -> bool {
         let has = |stay: &Stay, identity: &Identity| {
             graph

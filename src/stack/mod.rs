@@ -6,18 +6,24 @@
 //! it is below. A branch's *footing* is the nearest branch below it, and how many of its commits
 //! are that one's. Where the pasts allow two readings, the footing has a *doubt*.
 
+mod arrival;
 mod footing;
 mod forest;
 mod graph;
 mod holder;
+mod likeness;
 mod order;
 mod past;
+mod roles;
 mod squashed;
+mod ties;
 mod trunk;
 
-pub use footing::{Doubt, make_the_same_change};
+pub use arrival::Arrival;
+pub use footing::Doubt;
 pub use forest::Forest;
 pub use holder::{BranchRole, Holder};
-pub use past::{Arrival, Pasts, RESTACKED, Stay};
+pub use likeness::{are_versions, make_the_same_change};
+pub use past::{Pasts, RESTACKED, Stay};
 pub use squashed::SquashedParentSearch;
 pub use trunk::{Ground, default_branches, is_trunk_name, name_without_remote};

@@ -5,9 +5,9 @@
 
 use std::cmp::Ordering;
 
+use super::arrival::{Arrival, StartPoint};
 use super::graph::BranchGraph;
 use super::holder::{BranchRole, Claim, Holder};
-use super::past::{Arrival, StartPoint};
 use crate::git::Store;
 use crate::model::{Id, Result};
 

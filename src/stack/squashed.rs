@@ -60,8 +60,9 @@ impl SquashedParentSearch<'_> {
         Ok(is_there && sum.replaying != sum.base)
     }
 
-    /// Whether the base has taken all of `commits`, which end at the tip, as one or one by one, whatever
-    /// it has done to them since. That it has reverted all of them counts only with `even_if_reverted`.
+    /// Whether the base has taken all of `commits`, which end at the tip, as one or one by one,
+    /// whatever it has done to them since. That it has reverted all of them counts only with
+    /// `even_if_reverted`.
     pub fn has_taken(&self, commits: &[Id], even_if_reverted: bool) -> Result<bool> {
         let was_taken = |sum: Sides| {
             let word = self.base.last_word_on(sum.base, sum.replaying)?;

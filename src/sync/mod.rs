@@ -91,8 +91,8 @@ impl<'a> Syncing<'a> {
         })
     }
 
-    /// The step that publishes a rewrite. For a default branch that takes a waiver, so it only shows
-    /// what would happen.
+    /// The step that publishes a rewrite. For a default branch that takes a waiver, so it only
+    /// shows what would happen.
     fn publishing_step(&self) -> Result<Call> {
         let (refs, push) = (&self.repo.refs, Call::new(VerbName::Push));
         let target = self

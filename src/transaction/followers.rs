@@ -1,7 +1,7 @@
 //! The other worktrees whose branches a transaction moves.
 //!
-//! A branch that moved under a worktree would look there like a staged change that takes the rewrite
-//! back, and the next commit would do just that. So their files follow.
+//! A branch that moved under a worktree would look there like a staged change that takes the
+//! rewrite back, and the next commit would do just that. So their files follow.
 
 use std::path::Path;
 
@@ -16,7 +16,8 @@ pub struct Follower {
     to: Id,
 }
 
-/// Opens the other worktree at `place`, which has `branch`. It refuses if that is not free to follow.
+/// Opens the other worktree at `place`, which has `branch`. It refuses if that is not free to
+/// follow.
 pub fn open_worktree(repo: &Repo, branch: &str, place: &Path) -> Result<Repo> {
     let in_use = |why: &str| {
         let message = format!(

@@ -119,8 +119,8 @@ impl<'a> Audit<'a> {
     }
 }
 
-/// Has git begin the merges that the verdict on these replayed series will ask for, so that they are
-/// made during the checkout. It changes only when they are made.
+/// Has git begin the merges that the verdict on these replayed series will ask for, so that they
+/// are made during the checkout. It changes only when they are made.
 pub fn begin_merges_for(store: &Store, all: &[Series]) -> Result<()> {
     // A merge driver or a filter may be a script that the checkout replaces.
     let config = &store.env.config;

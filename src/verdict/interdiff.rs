@@ -30,7 +30,8 @@ impl FileDiff {
 }
 
 /// The tree that the commits `olds` give on the parents of `new`. It has no markers. Where they
-/// conflict there it has both sides, so that a diff to `actual` shows whatever an answer has left out.
+/// conflict there it has both sides, so that a diff to `actual` shows whatever an answer has left
+/// out.
 pub fn as_replayed(repo: &Repo, olds: &[Id], new: &Commit, actual: Id) -> Result<Id> {
     let store = &repo.store;
 

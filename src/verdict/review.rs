@@ -85,8 +85,8 @@ pub fn review(repo: &Repo, verdict: &Verdict, detail: Detail) -> Result<Vec<Revi
     Ok(reviewed)
 }
 
-/// The verdict suspects a missing commit of being inside a neighbour that has changed. For a reviewer
-/// it is there only if that leaves less to show.
+/// The verdict suspects a missing commit of being inside a neighbour that has changed. For a
+/// reviewer it is there only if that leaves less to show.
 fn take_out_dropped(repo: &Repo, olds: &mut Vec<Id>, news: &[Id]) -> Result<Vec<Id>> {
     /// Each takes a replay of them all.
     const MOST_TRIED: usize = 20;
@@ -173,8 +173,8 @@ fn describe(repo: &Repo, olds: &[Id], news: &[Id], detail: Detail) -> Result<Rev
     Ok(reviewed)
 }
 
-/// Marks the fewest commits whose moves explain the new order. Only commits in one straight line have
-/// an order, so a rewrite with merges or with several branches gets no marks.
+/// Marks the fewest commits whose moves explain the new order. Only commits in one straight line
+/// have an order, so a rewrite with merges or with several branches gets no marks.
 fn mark_moved(repo: &Repo, reviewed: &mut [ReviewedCommit]) -> Result<()> {
     let paired = |commit: &ReviewedCommit| Some(commit.old.first().and(commit.new.first())?.sha);
     let all: HashSet<Id> = reviewed

@@ -5,7 +5,8 @@ use crate::journal::{Run, RunKind, RunOptions};
 use crate::model::{Id, Result};
 use crate::rewrite::Series;
 
-/// A run with no steps, of the commits that `old` has beyond `upstream`. They have landed on `onto`.
+/// A run with no steps, of the commits that `old` has beyond `upstream`. They have landed on
+/// `onto`.
 pub fn unrecorded_run(
     repo: &Repo,
     branch: Option<String>,

@@ -40,7 +40,8 @@ pub struct PushReply {
 }
 
 impl LockedRepo {
-    /// Pushes these branches of one remote and nothing else, all or none where the remote can do that.
+    /// Pushes these branches of one remote and nothing else, all or none where the remote can do
+    /// that.
     pub fn push(
         &self,
         remote: &str,

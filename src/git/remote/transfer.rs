@@ -66,8 +66,8 @@ impl LockedRepo {
         Ok(listing.map(|listing| listing.tip_of(branch)))
     }
 
-    /// Asks the place that pushes go to for these refs and for its default branch, and brings in the
-    /// commits that we lack. No ref moves here, so no lease does.
+    /// Asks the place that pushes go to for these refs and for its default branch, and brings in
+    /// the commits that we lack. No ref moves here, so no lease does.
     pub fn look_before_push(
         &self,
         remote: &str,

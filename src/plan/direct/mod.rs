@@ -1,7 +1,7 @@
 //! Planning the rewrites that never stop, apart from `restack`.
 //!
-//! Each of `absorb`, `reword` and `split REV` says which trees, messages and authors are to change. `assemble` then adds every commit and
-//! branch that has to follow, as the steps of one series.
+//! Each of `absorb`, `reword` and `split REV` says which trees, messages and authors are to change.
+//! `assemble` then adds every commit and branch that has to follow, as the steps of one series.
 
 mod absorb;
 mod assemble;

@@ -15,7 +15,8 @@ pub struct Course {
     pub forecast: Vec<ReplayedStep>,
     /// How many first commits are not in the series, since the landing place has their sum.
     pub squashed: usize,
-    /// The last of the first commits that one there lists as its parts, though it differs from them.
+    /// The last of the first commits that one there lists as its parts, though it differs from
+    /// them.
     pub listed: Option<Id>,
 }
 
@@ -26,7 +27,8 @@ impl Course {
         series.onto = Some(onto);
         series.steps = linear::steps(store, &series.originals)?;
         let tree = store.tree_of(onto)?;
-        // Commits that are there as a squash conflict, change less than they did, or lead back to what was there.
+        // Commits that are there as a squash conflict, change less than they did, or lead back to
+        // what was there.
         let mut is_suspect = false;
         for step in forecast(repo, series.onto, &series.steps)? {
             is_suspect = is_suspect

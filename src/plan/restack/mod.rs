@@ -2,7 +2,10 @@
 
 mod course;
 mod fate;
+mod moving;
+mod planner;
 mod selection;
+mod standing;
 mod ways_on;
 mod whole;
 

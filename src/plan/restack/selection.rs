@@ -81,8 +81,8 @@ impl<'a> Selection<'a> {
         self.wanted.contains(&self.forest.holders[index].name)
     }
 
-    /// Whether the branch is a copy of a colleague's: it was fetched, the user had no part in its first
-    /// commit, and the call did not ask for it.
+    /// Whether the branch is a copy of a colleague's: it was fetched, the user had no part in its
+    /// first commit, and the call did not ask for it.
     pub fn is_somebody_elses(&self, repo: &Repo, index: usize) -> Result<bool> {
         let is_copy = self.forest.holders[index].began_elsewhere() && !self.is_wanted(index);
         let (Some(&first), true) = (self.forest.own_line(index).first(), is_copy) else {

@@ -64,8 +64,8 @@ pub fn readings(
             let first = commits.first().copied().unwrap_or(fork);
             let below = store.commit(first)?.parent().unwrap_or(first);
             let why = format!(
-                "it has {}, which {lender_name} once had. If that was dropped, {} leaves it out. If \
-                 it is {name}'s now, `start {} --onto {onto} --branch {name} --no-ff` keeps it",
+                "it has {}, which {lender_name} once had. If that was dropped, {} leaves it out. \
+                 If it is {name}'s now, `start {} --onto {onto} --branch {name} --no-ff` keeps it",
                 list(store.commit_refs(commits)?),
                 spelled(fork, onto, name),
                 below.short()

@@ -13,7 +13,8 @@ use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb, one_or_many}
 /// Show each conflict as what the two sides did to their base
 ///
 /// The sides are `branch` (HEAD, git's ours; in a rebase, the base and what was replayed so far)
-/// and `replaying` (the incoming commit, git's theirs). A region has a `composed` text where both edits fit together.
+/// and `replaying` (the incoming commit, git's theirs). A region has a `composed` text where both
+/// edits fit together.
 #[derive(clap::Args, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Conflicts {

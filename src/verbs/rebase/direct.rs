@@ -1,4 +1,5 @@
-//! What `absorb`, `reword`, `split REV` and `restack` share: their options, their course and their report.
+//! What `absorb`, `reword`, `split REV` and `restack` share: their options, their course and their
+//! report.
 
 use std::collections::BTreeMap;
 

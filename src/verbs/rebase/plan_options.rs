@@ -182,8 +182,8 @@ impl PlanOptions {
             .map(|(commit, text)| Ok((commit, inputs::message(&text)?)));
         if self.branch.is_some() && self.switch_to().is_some() {
             return Err(Failure::usage(
-                "--branch rebases a branch without checking it out, and BRANCH checks one out. Give \
-                 one of them.",
+                "--branch rebases a branch without checking it out, and BRANCH checks one out. \
+                 Give one of them.",
             ));
         }
         let unless = |off: bool, flag: Option<bool>| if off { Some(false) } else { flag };

@@ -32,7 +32,8 @@ pub struct Restack {
     all: bool,
     /// Where the bottom goes
     ///
-    /// The default is the remote's default branch, else the local main or master. Nothing is fetched.
+    /// The default is the remote's default branch, else the local main or master. Nothing is
+    /// fetched.
     #[arg(long, value_name = "REV")]
     onto: Option<String>,
     /// Only show it

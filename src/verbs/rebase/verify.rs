@@ -270,8 +270,8 @@ fn fork_point(repo: &Repo, run: &Run) -> Result<Option<(String, Id)>> {
         .map(|fork| (short_ref(&upstream).into(), fork)))
 }
 
-/// The default branch that leaves `new` the fewest commits. If they all have it, it is where the two
-/// tips fork.
+/// The default branch that leaves `new` the fewest commits. If they all have it, it is where the
+/// two tips fork.
 fn likely_base(repo: &Repo, old: &str, new: &str) -> Result<Option<String>> {
     let (old, new) = (repo.refs.revision(old)?, repo.refs.revision(new)?);
     let refs = repo.refs.refs(&["refs/heads", "refs/remotes"])?;

@@ -81,7 +81,8 @@ impl Stack {
         play(
             &self.theirs,
             &format!(
-                "git fetch -q; on -B {branch} origin/{branch}; {script}; git push -qf origin {branch}"
+                "git fetch -q; on -B {branch} origin/{branch}; {script}; git push -qf origin \
+                 {branch}"
             ),
         );
         self.we("git fetch -q")

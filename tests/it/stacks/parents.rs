@@ -6,7 +6,8 @@ const FORGET: &str = "git reflog expire --expire=all --all";
 
 #[test]
 fn children_follow_a_parent_that_was_changed_in_any_way() {
-    let edit = "GIT_SEQUENCE_EDITOR='sed -i.old 1s/pick/edit/' git rebase -qi a; amend b1 x; git rebase --continue";
+    let edit = "GIT_SEQUENCE_EDITOR='sed -i.old 1s/pick/edit/' git rebase -qi a; amend b1 x; git \
+         rebase --continue";
     for (change, subjects) in [
         ("add b3", &["b1", "b2", "b3"][..]),
         ("amend b2 mended", &["b1", "b2"]),

@@ -40,7 +40,8 @@ fn set(slot: Slot, text: &str) -> String {
 impl Game {
     fn new(seed: u64) -> Self {
         let files = format!(
-            "for n in $(seq 0 {}); do seq -f \"$n.%g\" 40 >f$n; done; git add .; git commit -qm Files",
+            "for n in $(seq 0 {}); do seq -f \"$n.%g\" 40 >f$n; done; git add .; git commit -qm \
+             Files",
             FILES - 1
         );
         let mut game = Self {
@@ -180,8 +181,8 @@ impl Game {
             .for_each(|(_, owner)| *owner = None);
     }
 
-    /// The second clone adds a commit to what the remote has. With `races`, it does so only when our
-    /// next push connects.
+    /// The second clone adds a commit to what the remote has. With `races`, it does so only when
+    /// our next push connects.
     fn colleague_pushes(&mut self, index: usize, races: bool) {
         let (name, slot) = (self.name(Some(index)), self.new_slot(Some(index)));
         println!("colleague on {name}, racing: {races}");

@@ -24,7 +24,10 @@ fn any_chain_of_runs_amends_and_honest_rebases_is_pushed() {
         stack.advance_main().we(&format!("on b; {script}"));
         let (before, other) = (stack.remote.rev("b"), stack.remote.rev("c"));
         let pushed = &stack.run(&["push"]).ok()["branches"];
-        let expected = serde_json::json!([{"branch": "b", "remote": "origin", "remote_branch": "b", "before": before, "after": stack.rev("b"), "forced": true, "pushed": true}]);
+        let expected = serde_json::json!([{
+            "branch": "b", "remote": "origin", "remote_branch": "b", "before": before,
+            "after": stack.rev("b"), "forced": true, "pushed": true,
+        }]);
         assert_eq!(*pushed, expected);
         stack.is_pushed(&["b"]);
         assert_eq!(
@@ -160,7 +163,11 @@ fn a_commit_that_arrives_between_the_look_and_the_push_stays_and_no_branch_moves
     stack.advance_main().we("safe restack");
     play(&stack.theirs, "git checkout -q c; add theirs");
     // The second connection is that of the push.
-    stack.write_script("../receive", "git -C ../theirs --git-dir=.git push -q origin c && git fetch -q; exec git receive-pack \"$@\"");
+    stack.write_script(
+        "../receive",
+        "git -C ../theirs --git-dir=.git push -q origin c && git \
+         fetch -q; exec git receive-pack \"$@\"",
+    );
     let mut expected = tips(&stack.remote);
     expected.insert("c".into(), stack.theirs.rev("c"));
     stack
@@ -247,11 +254,17 @@ fn it_goes_where_git_would_and_gives_a_new_branch_its_upstream() {
         ["origin/new", "origin/cut"]
     );
 
-    stack.we("git init -q --bare ../fork; git remote add fork ../fork; git config remote.pushDefault fork; on a");
+    stack.we(
+        "git init -q --bare ../fork; git remote add fork ../fork; git config \
+         remote.pushDefault fork; on a",
+    );
     assert_eq!(stack.run(&["push"]).ok()["branches"][0]["remote"], "fork");
     assert!(stack.at("../fork").rev("a") == stack.rev("a") && upstream("a") == "origin/a");
 
-    stack.we("git config --unset remote.pushDefault; git config push.default upstream; on -b mine origin/c; add c2");
+    stack.we(
+        "git config --unset remote.pushDefault; git config push.default upstream; on -b mine \
+         origin/c; add c2",
+    );
     stack.push_refused("usage", &["mine", "c"]);
     stack.run(&["push"]).ok();
     assert_eq!(stack.remote.rev("c"), stack.rev("mine"));
@@ -276,7 +289,10 @@ fn a_run_whose_verdict_is_not_ok_is_not_pushed_from_any_branch() {
 fn a_forks_default_branch_is_rebased_and_pushed_with_a_waiver_that_names_the_remote() {
     let stack = Stack::of("git clone -q --bare . ../project; add mine");
     stack.we("git clone -q ../project ../maintainer; cd ../maintainer; add theirs; git push -q");
-    stack.we("git remote add project ../project; git fetch -q project; git remote add mirror ../project; git fetch -q mirror");
+    stack.we(
+        "git remote add project ../project; git fetch -q project; git remote add mirror \
+         ../project; git fetch -q mirror",
+    );
     let message =
         stack.refused("published", &["start", "project/main"])["error"]["message"].to_string();
     assert!(
@@ -319,7 +335,10 @@ fn a_silent_remote_times_out_and_no_credential_is_shown() {
         "../ssh",
         "echo 'denied for s3cr3t-token' >&2; exec sleep $(cat ../pause)",
     );
-    stack.we("git remote set-url origin ssh://me:s3cr3t-token@host.invalid/x; git config rebaseSafe.remoteTimeout 1");
+    stack.we(
+        "git remote set-url origin ssh://me:s3cr3t-token@host.invalid/x; git config \
+         rebaseSafe.remoteTimeout 1",
+    );
     stack.we("git config core.sshCommand ../ssh; git config ssh.variant simple");
     for (pause, words) in [("0", "denied for ***"), ("60", "Timed out")] {
         stack.write("../pause", pause);
@@ -350,14 +369,87 @@ fn a_colleagues_rewrite_is_never_undone_and_the_next_steps_take_it() {
 }
 
 #[test]
-fn where_both_have_edited_a_commit_neither_edit_is_lost() {
-    let stack = Stack::of("on -b a; add a1");
-    stack.they("a", "amend theirs x").we("amend ours y");
-    stack.we(&stack.push_refused("remote_moved", &[]).next().join("\n"));
-    assert_eq!(
-        stack.remote.git(&["ls-tree", "--name-only", "a"]),
-        "a1\nbase\nours\ntheirs"
+fn where_both_have_edited_a_commit_the_steps_only_show_and_lead_to_no_merge() {
+    let stack = Stack::of("on -b a; echo x >secret; git add secret; add a1");
+    stack
+        .they("a", "git rm -q secret; git commit -q --amend --no-edit")
+        .we("git commit -q --amend -m Better; add mine");
+    let (before, theirs) = (stack.snapshot(), stack.remote.rev("a"));
+    let steps = stack.push_refused("remote_moved", &[]).next();
+    let replies = Vec::from_iter(steps.iter().map(|step| stack.take(step).ok()));
+    assert_eq!(stack.snapshot(), before);
+    stack.take(&replies[2].next()[0]).ok();
+    stack.stands_on("a", &theirs, &["mine"]);
+}
+
+#[test]
+fn a_stack_that_a_colleague_has_restacked_is_taken_branch_by_branch() {
+    let stack = Stack::of("on -b a; add a1; on -b b; add b1");
+    play(
+        &stack.theirs,
+        "git checkout -q b; git checkout -q a; amend a1 x; safe restack; safe push --stack",
     );
+    stack.we("add mine");
+    for _ in 0..2 {
+        let steps = stack
+            .run(&["push", "--stack"])
+            .failed("remote_moved")
+            .next();
+        stack.take(&steps[0]).ok();
+    }
+    stack.run(&["push", "--stack"]).ok();
+    stack.stands_on("b", &stack.theirs.rev("b"), &["mine"]);
+}
+
+#[test]
+fn a_colleagues_merging_pull_and_a_clone_with_no_reflog_lead_to_an_end() {
+    for forget in [
+        ":",
+        "git config core.logAllRefUpdates false; rm -r .git/logs",
+    ] {
+        let stack = Stack::of("on -b a; add a1");
+        play(&stack.theirs, "git checkout -q a; add theirs");
+        stack.we(&format!("add a2; git push -q; {forget}"));
+        play(
+            &stack.theirs,
+            "git pull -q --no-rebase --no-edit; git push -q",
+        );
+        stack.advance_main().we("safe start origin/main");
+        stack.we(&stack.push_refused("remote_moved", &[]).next().join("\n"));
+        assert_eq!(stack.remote.subjects("main..a"), ["a1", "a2", "theirs"]);
+    }
+}
+
+#[test]
+fn a_shallow_clone_does_not_cut_the_remotes_history_off() {
+    let stack = Stack::new();
+    stack.we(r#"git clone -q --depth 1 -b d "file://$PWD/../remote" ../shallow; cd ../shallow; amend d1 x"#);
+    stack.at("../shallow").refused("no_merge_base", &["push"]);
+    stack.is_pushed(&["d"]);
+}
+
+#[test]
+fn a_dry_run_that_is_refused_leads_only_to_a_dry_run() {
+    let stack = Stack::new();
+    let steps = stack
+        .they("d", "add theirs")
+        .push_refused("remote_moved", &["--dry-run"])
+        .next();
+    assert_eq!(steps.last().unwrap(), "git rebase-safe push --dry-run");
+}
+
+#[test]
+fn a_removed_commit_that_a_pull_has_replayed_is_dropped_by_the_first_step() {
+    let stack = Stack::of("on -b a; add a1 a2");
+    stack.they(
+        "a",
+        "git reset -q --hard HEAD~; git commit -q --allow-empty -m Theirs --date=@1760000000",
+    );
+    stack.we("git rebase -q origin/a");
+    stack
+        .take(&stack.push_refused("branch_moved", &[]).next()[0])
+        .ok();
+    assert_eq!(stack.subjects("main..a"), ["a1", "Theirs"]);
 }
 
 #[test]
@@ -422,7 +514,10 @@ fn a_commit_that_was_never_pushed_may_be_folded_with_plain_git() {
 #[test]
 fn a_second_address_that_declines_is_reported_and_keeps_its_commits() {
     let stack = Stack::new();
-    stack.we("git clone -q --bare ../remote ../second; for to in remote second; do git remote set-url --add --push origin ../$to; done");
+    stack.we(
+        "git clone -q --bare ../remote ../second; for to in remote second; do git remote \
+         set-url --add --push origin ../$to; done",
+    );
     play(
         &stack.theirs,
         "git checkout -q d; add theirs; git push -q ../second d",

@@ -51,7 +51,8 @@ fn branches_that_fork_from_a_merged_bottom_stay_one_stack() {
         ("--no-ff --no-commit", "git branch -D a"),
     ] {
         let stack = Stack::of(
-            "on -b a; add a1 a2; on -b b; add b1; on -b c a; add c1; on -b other main; add o1; on c",
+            "on -b a; add a1 a2; on -b b; add b1; on -b c a; add c1; on -b other main; add o1; on \
+             c",
         );
         stack
             .they(
@@ -223,7 +224,11 @@ fn onto_takes_only_the_stack_and_not_the_trunk_below_it() {
 #[test]
 fn shared_branches_and_a_colleagues_are_parents_that_never_move() {
     let stack = Stack::of("on -b develop; add dev1; on -b a; add a1");
-    stack.they("main", "add up; on -b theirs; git config user.name Them; git config user.email them@example.com; add t1; git push -q origin theirs; on main");
+    stack.they(
+        "main",
+        "add up; on -b theirs; git config user.name Them; git config user.email \
+         them@example.com; add t1; git push -q origin theirs; on main",
+    );
     stack
         .we("on develop; add dev2; git checkout -q theirs; on -b b; add b1")
         .they("theirs", "add t2")
@@ -259,7 +264,10 @@ fn shared_branches_and_a_colleagues_are_parents_that_never_move() {
 #[test]
 fn a_backup_stays_and_a_new_branch_goes_along() {
     let stack = Stack::new();
-    stack.we("git branch before-b b; git branch a-backup a; git branch copy d; git branch next c; on b; amend b2 mended; on d");
+    stack.we(
+        "git branch before-b b; git branch a-backup a; git branch copy d; git branch next c; \
+         on b; amend b2 mended; on d",
+    );
     stack.advance_main();
     let before = tips(&stack);
     let reply = stack.run(&["restack"]).ok();

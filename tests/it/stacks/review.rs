@@ -66,7 +66,10 @@ fn each_change_is_shown_once_and_nothing_of_the_base() {
         "main",
         "{ echo 'of the base'; cat text; } >new; mv new text; git commit -qam Base",
     );
-    stack.we("git rebase -q origin/main; safe start origin/main --drop a~ --reword 'a~3=Change the fifth'");
+    stack.we(
+        "git rebase -q origin/main; safe start origin/main --drop a~ --reword 'a~3=Change \
+         the fifth'",
+    );
     stack.we("sed -i.old 's/change 15/better 15/' text; rm text.old; safe absorb; add extra");
     assert_eq!(
         changes(&stack),
