@@ -105,20 +105,24 @@ impl FootingSearch<'_> {
         self.ranking.store
     }
 
-    /// How many of the `shared` commits are those of `lower`. One that it no longer has stays the
-    /// branch's own if the branch has as good a claim.
+    /// How many of the `shared` commits are those of `lower`.
     fn borrowed(&self, branch: &Holder, lower: &Holder, shared: usize) -> Result<usize> {
         for (place, &commit) in branch.line[..shared].iter().enumerate().rev() {
-            let [theirs, own] = [lower, branch].map(|holder| holder.claim(self.graph(), commit));
-            if lower.has_version_of(self.graph(), commit)
-                || theirs > own
-                || lower.role == BranchRole::Ground && theirs == own && own > Claim::Borrowed
-                || self.ranking.is_split_off(lower, branch, commit)?
-            {
+            if self.is_lent(commit, lower, branch)? {
                 return Ok(place + 1);
             }
         }
         Ok(0)
+    }
+
+    /// Whether a commit that both have held is that of `lower`. One that it no longer has stays the
+    /// upper branch's own, if that has as good a claim.
+    fn is_lent(&self, commit: Id, lower: &Holder, upper: &Holder) -> Result<bool> {
+        let [theirs, own] = [lower, upper].map(|holder| holder.claim(self.graph(), commit));
+        Ok(lower.has_version_of(self.graph(), commit)
+            || theirs > own
+            || lower.role == BranchRole::Ground && theirs == own && own > Claim::Borrowed
+            || self.ranking.is_split_off(lower, upper, commit)?)
     }
 
     /// A branch that is gone or is only on a remote may be an old name of this very one, so it
@@ -144,9 +148,14 @@ impl FootingSearch<'_> {
                 level[0].0,
                 Vec::from_iter(level.iter().map(|&(_, place)| place)),
             );
-            let Some(place) = self.owner(branch, borrowed, &places)? else {
+            let Some(mut place) = self.owner(branch, borrowed, &places)? else {
                 continue;
             };
+            if self.holders[place].role == BranchRole::Deleted
+                && let Some(heir) = self.heir(branch, borrowed, &places)?
+            {
+                place = heir;
+            }
             let lender = &self.holders[place];
             let is_in_ground = match lender.role {
                 BranchRole::Member | BranchRole::Trunk => false,
@@ -167,6 +176,22 @@ impl FootingSearch<'_> {
         Ok(footing)
     }
 
+    /// The local branch that has taken these commits in, where the one that made them is deleted.
+    fn heir(&self, branch: &Holder, borrowed: usize, places: &[usize]) -> Result<Option<usize>> {
+        let has_taken_them = |place: &usize| {
+            let holder = &self.holders[*place];
+            holder.role == BranchRole::Member
+                && branch.line[..borrowed]
+                    .last()
+                    .is_some_and(|&last| holder.claim(self.graph(), last) >= Claim::Tip)
+        };
+        self.owner(
+            branch,
+            borrowed,
+            &Vec::from_iter(places.iter().copied().filter(has_taken_them)),
+        )
+    }
+
     /// Of several branches that lend the same commits, the one whose own they are.
     fn owner(&self, branch: &Holder, borrowed: usize, places: &[usize]) -> Result<Option<usize>> {
         let is_real = |place: usize| {
@@ -181,7 +206,11 @@ impl FootingSearch<'_> {
                 .iter()
                 .filter(|&&other| other != place && is_real(other))
             {
-                is_lowest &= self.ranking.order(&self.holders[other], holder)? != Order::Below;
+                let other = &self.holders[other];
+                is_lowest &= self.ranking.order(other, holder)? != Order::Below
+                    || last.map_or(Ok(false), |&last| {
+                        self.is_lent(last, other, holder).map(|is_lent| !is_lent)
+                    })?;
             }
             let rank = (
                 self.is_declared_parent(holder, branch)?,
@@ -254,10 +283,11 @@ impl FootingSearch<'_> {
         if lender.role == BranchRole::Ground && branch.claim(graph, last) > Claim::Borrowed {
             return Ok(true);
         }
-        let had_it = lender
-            .past
-            .iter()
-            .rposition(|stay| graph.down_from(stay.tip).any(|commit| commit == last));
+        let had_it = lender.past.iter().rposition(|stay| {
+            graph
+                .down_from(stay.tip)
+                .any(|commit| graph.identity(commit) == graph.identity(last))
+        });
         let Some(leaving) = had_it.and_then(|place| lender.past.get(place + 1)) else {
             return Ok(false);
         };
@@ -274,6 +304,6 @@ impl FootingSearch<'_> {
         let began_anew = lender.role == BranchRole::Member
             && lender.claim(graph, leaving.tip) == Claim::Borrowed
             && !share_a_path(self.store(), removed, &lender.line)?;
-        Ok(began_anew || built_on.is_none_or(|&since| since > leaving.since))
+        Ok(began_anew || built_on.is_none_or(|&since| leaving.since.is_known_to_be_before(since)))
     }
 }

@@ -50,6 +50,8 @@ pub struct Holder {
     claims: HashMap<Identity, Claim>,
     /// When it first had a commit on top of each.
     pub(super) built_on: HashMap<Identity, When>,
+    /// The commits on which it has replayed each, as its own.
+    replayed_on: HashMap<Identity, Vec<Id>>,
 }
 
 impl Holder {
@@ -77,12 +79,15 @@ impl Holder {
             held: HashSet::new(),
             claims: HashMap::new(),
             built_on: HashMap::new(),
+            replayed_on: HashMap::new(),
         };
-        past.iter().for_each(|stay| holder.add(graph, stay));
+        for (place, stay) in past.iter().enumerate() {
+            holder.add(graph, stay, past[..place].last());
+        }
         Some(holder)
     }
 
-    fn add(&mut self, graph: &BranchGraph, stay: &Stay) {
+    fn add(&mut self, graph: &BranchGraph, stay: &Stay, previous: Option<&Stay>) {
         let is_new = |commit: &Id| !self.held.contains(commit);
         let new = Vec::from_iter(graph.down_from(stay.tip).take_while(is_new));
         // The commit that it was put on. What is below that was there already.
@@ -100,11 +105,40 @@ impl Holder {
                     .down_from(place)
                     .any(|commit| self.claim(graph, commit) == Claim::Made)
             });
-        let mut is_borrowed = false;
+        let mut replaced = match (stay.arrival, previous) {
+            (Arrival::Rewrite { .. }, Some(previous)) => {
+                graph.identities_only_in(previous.tip, stay.tip)
+            }
+            _ => Vec::new(),
+        };
+        let mut is_replayed = true;
         for commit in new {
             self.held.insert(commit);
-            is_borrowed |= put_on == Some(commit) && !is_itself;
-            let claim = if is_borrowed {
+            let Some(identity) = graph.identity(commit) else {
+                continue;
+            };
+            is_replayed &= put_on != Some(commit);
+            if let Some(below) = graph
+                .parent(commit)
+                .and_then(|parent| graph.identity(parent))
+            {
+                self.built_on.entry(below).or_insert(stay.since);
+            }
+            if is_replayed {
+                self.replayed_on.entry(identity).or_default().extend(put_on);
+            }
+            if commit == stay.tip && stay.arrival == Arrival::Pick {
+                self.claims.insert(identity, Claim::Made);
+            }
+            if self.claims.contains_key(&identity) {
+                continue;
+            }
+            let reworded = replaced
+                .iter()
+                .position(|old| is_replayed && identity.has_author_of(*old));
+            let claim = if let Some(old) = reworded.map(|place| replaced.remove(place)) {
+                self.claims.get(&old).copied().unwrap_or_default()
+            } else if !is_replayed && !is_itself {
                 Claim::Borrowed
             } else if commit == stay.tip && stay.arrival.is_own_work() {
                 Claim::Made
@@ -113,15 +147,7 @@ impl Holder {
             } else {
                 Claim::Unknown
             };
-            if let Some(identity) = graph.identity(commit) {
-                self.claims.entry(identity).or_insert(claim);
-            }
-            if let Some(below) = graph
-                .parent(commit)
-                .and_then(|parent| graph.identity(parent))
-            {
-                self.built_on.entry(below).or_insert(stay.since);
-            }
+            self.claims.insert(identity, claim);
         }
     }
 
@@ -149,17 +175,32 @@ impl Holder {
             .partition_point(|commit| other.held.contains(commit))
     }
 
-    /// The same, with the following ones of which `other` has another version.
+    /// The same, with the following ones of which `other` has another version, or has dropped one.
     pub(super) fn shared_with(&self, graph: &BranchGraph, other: &Self) -> usize {
         let same = self.held_by(other);
-        same + self.line[same..]
-            .iter()
-            .take_while(|&&commit| other.has_version_of(graph, commit))
-            .count()
+        let is_shared = |commit: &&Id| {
+            other.has_version_of(graph, **commit) || self.has_only_carried(graph, **commit, other)
+        };
+        same + self.line[same..].iter().take_while(is_shared).count()
     }
 
-    /// Whether it has given up a commit that `other` still has, and not by following `other`.
-    /// Putting it on that one's tip would bring the commit back.
+    /// Whether `commit` is a version of one that `other` has made, which this branch has never
+    /// taken for its own by replaying it on that one's tip.
+    fn has_only_carried(&self, graph: &BranchGraph, commit: Id, other: &Self) -> bool {
+        let places = graph
+            .identity(commit)
+            .and_then(|identity| self.replayed_on.get(&identity));
+        other.role == BranchRole::Member
+            && (self.claim(graph, commit), other.claim(graph, commit))
+                == (Claim::Borrowed, Claim::Made)
+            && other
+                .past
+                .iter()
+                .all(|stay| places.is_none_or(|places| !places.contains(&stay.tip)))
+    }
+
+    /// Whether it has given up a commit of `other` that this still has, and not by following
+    /// `other`. Putting it on that one's tip would bring the commit back.
     pub(super) fn has_parted_from(&self, graph: &BranchGraph, other: &Self) -> bool {
         let has = |stay: &Stay, identity: &Identity| {
             graph
@@ -167,7 +208,8 @@ impl Holder {
                 .any(|commit| graph.identity(commit).as_ref() == Some(identity))
         };
         let is_given_up = |identity: &&Identity| {
-            self.claims.contains_key(identity) && !self.present.contains_key(identity)
+            self.claims.get(identity) == Some(&Claim::Borrowed)
+                && !self.present.contains_key(identity)
         };
         other.present.keys().filter(is_given_up).any(|identity| {
             let leaving = self

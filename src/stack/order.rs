@@ -1,7 +1,7 @@
 //! Which of two branches with commits in common builds on the other.
 //!
 //! Having them is symmetrical, since a child holds all that its parent does. What tells the two
-//! apart is how each came by the last of them.
+//! apart is how each came by them.
 
 use std::cmp::Ordering;
 
@@ -74,9 +74,23 @@ impl Ranking<'_> {
         if self.is_split_off(second, first, commit)? {
             return Ok(Order::Above);
         }
+        match self.maker_of_the_lowest(first, second) {
+            Order::Below => return Ok(self.maker_against(first, second, commit)),
+            Order::Above => return Ok(self.maker_against(second, first, commit).reversed()),
+            Order::Beside | Order::Undecided => {}
+        }
+        let are_members = [first, second]
+            .iter()
+            .all(|holder| holder.role == BranchRole::Member);
         Ok(match claims[0].cmp(&claims[1]) {
-            Ordering::Greater => self.maker_against(first, second, commit)?,
-            Ordering::Less => self.maker_against(second, first, commit)?.reversed(),
+            // That is too little to give a branch the commits of another.
+            Ordering::Greater | Ordering::Less
+                if are_members && claims[0].max(claims[1]) == Claim::Unknown =>
+            {
+                Order::Undecided
+            }
+            Ordering::Greater => self.maker_against(first, second, commit),
+            Ordering::Less => self.maker_against(second, first, commit).reversed(),
             Ordering::Equal if claims[0] == Claim::Borrowed => Order::Beside,
             Ordering::Equal if self.begins(first, second) => Order::Below,
             Ordering::Equal if self.begins(second, first) => Order::Above,
@@ -99,6 +113,23 @@ impl Ranking<'_> {
         let is_declared =
             lower.role == BranchRole::Member && upper.upstream.as_ref() == Some(&lower.name);
         is_ancestor || is_declared || lower.role == BranchRole::Trunk
+    }
+
+    /// Goes by the lowest shared commit that was made on just one of the two. Commits further up
+    /// may have gone from one to the other.
+    fn maker_of_the_lowest(&self, first: &Holder, second: &Holder) -> Order {
+        let shared = [(first, second), (second, first)]
+            .map(|(of, other)| &of.line[..of.shared_with(self.graph, other)]);
+        let lowest_first = (0..shared[0].len().max(shared[1].len()))
+            .flat_map(|place| shared.iter().filter_map(move |line| line.get(place)));
+        for &commit in lowest_first {
+            match [first, second].map(|holder| holder.claim(self.graph, commit) == Claim::Made) {
+                [true, false] => return Order::Below,
+                [false, true] => return Order::Above,
+                _ => {}
+            }
+        }
+        Order::Undecided
     }
 
     /// Whether the line of `upper` begins with versions of all the commits of `lower`.
@@ -141,35 +172,31 @@ impl Ranking<'_> {
 
     /// `maker` has the better claim to `commit`, and so is below, unless `other` has parted
     /// from it, or may be a part that was split off and has since gained commits of its own.
-    fn maker_against(&self, maker: &Holder, other: &Holder, commit: Id) -> Result<Order> {
+    fn maker_against(&self, maker: &Holder, other: &Holder, commit: Id) -> Order {
         if other.has_parted_from(self.graph, maker) {
-            return Ok(Order::Beside);
+            return Order::Beside;
         }
         let first = other
             .past
             .first()
             .filter(|first| self.graph.identity(first.tip) == self.graph.identity(commit));
-        let successors = self
-            .successor(maker, commit)
-            .zip(self.successor(other, commit));
-        let (Some(Arrival::Creation(start)), Some((makers, others)), BranchRole::Member) =
-            (first.map(|first| first.arrival), successors, maker.role)
-        else {
-            return Ok(Order::Below);
+        let first_built =
+            |holder: &Holder| holder.built_on.get(&self.graph.identity(commit)?).copied();
+        let both_go_on = [maker, other]
+            .iter()
+            .all(|holder| self.successor(holder, commit).is_some());
+        let maker_went_on_first = match first.map(|first| first.arrival) {
+            Some(Arrival::Creation(StartPoint::Ancestor)) => true,
+            Some(Arrival::Creation(StartPoint::Other)) => first_built(maker)
+                .zip(first_built(other))
+                .is_some_and(|(makers, others)| makers.is_known_to_be_before(others)),
+            _ => false,
         };
-        let went_on_first = match start {
-            StartPoint::Head => false,
-            StartPoint::Ancestor => true,
-            StartPoint::Other => {
-                self.store.commit(makers)?.author.seconds
-                    < self.store.commit(others)?.author.seconds
-            }
-        };
-        Ok(if went_on_first {
+        if maker_went_on_first && both_go_on && maker.role == BranchRole::Member {
             Order::Undecided
         } else {
             Order::Below
-        })
+        }
     }
 
     /// The commit that follows the branch's own version of `commit`.

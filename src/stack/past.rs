@@ -14,8 +14,22 @@ use crate::model::{Id, Result};
 /// all.
 pub const RESTACKED: &str = "rebase-safe: restack";
 
-/// The second of a move, and then its place in HEAD's reflog, which orders those of one second.
-pub type When = (i64, usize);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct When {
+    seconds: i64,
+    /// Its place in HEAD's reflog, which orders the moves of one second.
+    place: Option<usize>,
+}
+
+impl When {
+    pub fn is_known_to_be_before(self, other: Self) -> bool {
+        let is_listed_first = self
+            .place
+            .zip(other.place)
+            .is_some_and(|(own, other)| own < other);
+        self.seconds < other.seconds || self.seconds == other.seconds && is_listed_first
+    }
+}
 
 /// One commit that a branch has pointed at.
 #[derive(Clone, Copy, Debug)]
@@ -87,18 +101,15 @@ impl Pasts {
                 Arrival::Fetch
             } else if moved.message == RESTACKED {
                 Arrival::Rewrite {
-                    onto: landings.get(&(name.into(), moved.to)).copied(),
+                    onto: landings.get(&moved.to).copied(),
                 }
             } else {
                 Arrival::of(&moved.message, name_without_remote(name))
             },
-            since: (
-                moved.seconds,
-                places
-                    .get(&(moved.to, &*moved.message))
-                    .copied()
-                    .unwrap_or(0),
-            ),
+            since: When {
+                seconds: moved.seconds,
+                place: places.get(&(moved.to, &*moved.message)).copied(),
+            },
         };
 
         let mut deleted: BTreeMap<String, Vec<Stay>> = BTreeMap::new();
@@ -196,9 +207,9 @@ impl Pasts {
     }
 }
 
-/// What a restack has put each branch on, by the branch and its new tip, for the runs that have
+/// What a restack has put each branch on, by its new tip, for the runs that have
 /// made any of these `tips`. Only their journals say that.
-fn landing_places(repo: &Repo, backups: &[Kept], tips: &HashSet<Id>) -> HashMap<(String, Id), Id> {
+fn landing_places(repo: &Repo, backups: &[Kept], tips: &HashSet<Id>) -> HashMap<Id, Id> {
     let has_any = |kept: &&Kept| {
         kept.moved
             .iter()
@@ -216,8 +227,10 @@ fn landing_places(repo: &Repo, backups: &[Kept], tips: &HashSet<Id>) -> HashMap<
                 .map_while(|series| run.new_tip_of(series)),
         );
         for (series, &tip) in run.rewrite().all().zip(&new_tips) {
-            let onto = run.rewrite().landing_place(series, &new_tips);
-            places.extend(onto.map(|onto| ((series.ref_name().into(), tip), onto)));
+            if let Some(onto) = run.rewrite().landing_place(series, &new_tips) {
+                // A branch with no commits of its own has the tip of its parent, which came first.
+                places.entry(tip).or_insert(onto);
+            }
         }
     }
     places

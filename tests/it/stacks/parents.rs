@@ -383,3 +383,83 @@ fn a_copy_with_its_reflog_is_a_backup_and_a_release_branch_is_a_trunk() {
         .ok();
     stack.stands_on("fix", "origin/release/1.0", &["f1"]);
 }
+
+#[test]
+fn children_follow_through_changes_that_mix_the_branches_up() {
+    let swap = "GIT_SEQUENCE_EDITOR=\"sed -i.old -e '1{h;d;}' -e 2G\" git rebase -qi HEAD~2";
+    for (script, a, b) in [
+        (
+            "git reset -q --hard HEAD~; safe reword HEAD -m A1",
+            &["A1"][..],
+            &["b1", "b2"][..],
+        ),
+        (
+            "safe start main --drop HEAD; echo x >>a1; safe absorb",
+            &["a1"],
+            &["b1", "b2"],
+        ),
+        (
+            "add a3; safe reword HEAD~ -m A2; safe reword HEAD~2 -m A1",
+            &["A1", "A2", "a3"],
+            &["b1", "b2"],
+        ),
+        (
+            &format!("safe reword HEAD~ -m A1; {swap}; safe restack; git reset -q --hard HEAD~"),
+            &["a2"],
+            &["b1", "b2"],
+        ),
+        (
+            "git reset -q --hard HEAD~; git rebase -q --onto a origin/a b; git cherry-pick \
+             origin/a",
+            &["a1"],
+            &["b1", "b2", "a2"],
+        ),
+        ("git cherry-pick b", &["a1", "a2", "b2"], &["b1"]),
+        (
+            "git cherry-pick b; on b; git reset -q --hard HEAD~",
+            &["a1", "a2", "b2"],
+            &["b1"],
+        ),
+        (
+            "git merge -q --ff-only b~; add a3",
+            &["a1", "a2", "b1", "a3"],
+            &["b2"],
+        ),
+        (
+            "git merge -q --ff-only b; git reset -q --hard ORIG_HEAD; add a3",
+            &["a1", "a2", "a3"],
+            &["b1", "b2"],
+        ),
+    ] {
+        println!("{script}");
+        let stack = Stack::new();
+        stack.we(&format!("on a; {script}")).run(&["restack"]).ok();
+        stack.stands_on("a", "origin/main", a);
+        stack.stands_on("b", "a", b);
+        stack.stands_on("c", "b", &["c1"]);
+        stack.stands_on("d", "b", &["d1"]);
+    }
+}
+
+#[test]
+fn the_children_of_a_branch_that_was_folded_into_its_parent_follow_that() {
+    let stack = Stack::new();
+    stack.we("on a; git merge -q --ff-only b; git branch -D b; safe start main --drop a~3");
+    stack.run(&["restack"]).ok();
+    stack.stands_on("a", "origin/main", &["a2", "b1", "b2"]);
+    stack.stands_on("c", "a", &["c1"]);
+}
+
+#[test]
+fn a_renamed_sibling_is_not_taken_for_the_parent() {
+    let stack = Stack::of("on -b a; add a1 a2; on -b p; add p1");
+    stack
+        .we("on a; add a3; safe restack; on -b s; add s1; git branch -m p q; git push -q origin a");
+    stack
+        .squash_merge("a")
+        .we("git branch -D a")
+        .run(&["restack", "--all"])
+        .ok();
+    stack.stands_on("s", "origin/main", &["s1"]);
+    stack.stands_on("q", "origin/main", &["p1"]);
+}
