@@ -216,6 +216,7 @@ impl FootingSearch<'_> {
                 self.is_declared_parent(holder, branch)?,
                 holder.role == BranchRole::Trunk,
                 !self.spare.contains(&place),
+                last.is_some_and(|last| holder.held.contains(last)),
                 is_lowest,
                 last.map(|&last| holder.claim(self.graph(), last)),
                 holder.role != BranchRole::Deleted,

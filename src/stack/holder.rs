@@ -29,7 +29,7 @@ pub enum Claim {
     Borrowed,
     /// It came among others, in a fetch or a rewrite.
     Unknown,
-    /// It was the tip after a rewrite, or that of another version of the branch.
+    /// It was the tip after a rewrite, or the branch was fast-forwarded over it.
     Tip,
     Made,
 }
@@ -48,6 +48,10 @@ pub struct Holder {
     /// The commits on the line of any tip that it has had.
     pub(super) held: HashSet<Id>,
     claims: HashMap<Identity, Claim>,
+    /// A pick makes a commit its own from then on. These are the versions that it held before.
+    before_a_pick: HashMap<Id, Claim>,
+    /// When it first had each.
+    pub(super) had_since: HashMap<Identity, When>,
     /// When it first had a commit on top of each.
     pub(super) built_on: HashMap<Identity, When>,
     /// The commits on which it has replayed each, as its own.
@@ -78,6 +82,8 @@ impl Holder {
             line,
             held: HashSet::new(),
             claims: HashMap::new(),
+            before_a_pick: HashMap::new(),
+            had_since: HashMap::new(),
             built_on: HashMap::new(),
             replayed_on: HashMap::new(),
         };
@@ -127,8 +133,18 @@ impl Holder {
             if is_replayed {
                 self.replayed_on.entry(identity).or_default().extend(put_on);
             }
-            if commit == stay.tip && stay.arrival == Arrival::Pick {
-                self.claims.insert(identity, Claim::Made);
+            self.had_since.entry(identity).or_insert(stay.since);
+            if commit == stay.tip
+                && stay.arrival == Arrival::Pick
+                && let Some(earlier) = self.claims.insert(identity, Claim::Made)
+            {
+                for &version in self
+                    .held
+                    .iter()
+                    .filter(|&&held| held != commit && graph.identity(held) == Some(identity))
+                {
+                    self.before_a_pick.entry(version).or_insert(earlier);
+                }
             }
             if self.claims.contains_key(&identity) {
                 continue;
@@ -142,7 +158,9 @@ impl Holder {
                 Claim::Borrowed
             } else if commit == stay.tip && stay.arrival.is_own_work() {
                 Claim::Made
-            } else if commit == stay.tip || put_on == Some(commit) {
+            } else if commit == stay.tip && is_replayed
+                || is_itself && stay.arrival == Arrival::Reset
+            {
                 Claim::Tip
             } else {
                 Claim::Unknown
@@ -159,7 +177,11 @@ impl Holder {
         let claim = graph
             .identity(commit)
             .and_then(|identity| self.claims.get(&identity));
-        claim.copied().unwrap_or_default()
+        self.before_a_pick
+            .get(&commit)
+            .or(claim)
+            .copied()
+            .unwrap_or_default()
     }
 
     /// Whether its line has this commit, or another version of it.
@@ -211,19 +233,29 @@ impl Holder {
             self.claims.get(identity) == Some(&Claim::Borrowed)
                 && !self.present.contains_key(identity)
         };
-        other.present.keys().filter(is_given_up).any(|identity| {
-            let leaving = self
-                .past
-                .iter()
-                .rposition(|stay| has(stay, identity))
-                .and_then(|last| self.past.get(last + 1));
-            let put_on = leaving.and_then(|stay| match stay.arrival {
-                Arrival::Rewrite { onto } => onto,
-                _ => None,
-            });
-            let mut since_it_had = other.past.iter().skip_while(|stay| !has(stay, identity));
-            !since_it_had.any(|stay| Some(stay.tip) == put_on)
-        })
+        let was_others = |identity: &&Identity| {
+            self.held
+                .intersection(&other.held)
+                .any(|&commit| graph.identity(commit).as_ref() == Some(identity))
+        };
+        other
+            .present
+            .keys()
+            .filter(is_given_up)
+            .filter(was_others)
+            .any(|identity| {
+                let leaving = self
+                    .past
+                    .iter()
+                    .rposition(|stay| has(stay, identity))
+                    .and_then(|last| self.past.get(last + 1));
+                let put_on = leaving.and_then(|stay| match stay.arrival {
+                    Arrival::Rewrite { onto } => onto,
+                    _ => None,
+                });
+                let mut since_it_had = other.past.iter().skip_while(|stay| !has(stay, identity));
+                !since_it_had.any(|stay| Some(stay.tip) == put_on)
+            })
     }
 
     /// Whether it has never been anything but a name for commits that were there already.

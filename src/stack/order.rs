@@ -4,10 +4,13 @@
 //! apart is how each came by them.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 
 use super::arrival::{Arrival, StartPoint};
 use super::graph::BranchGraph;
+use super::graph::Identity;
 use super::holder::{BranchRole, Claim, Holder};
+use super::past::When;
 use crate::git::Store;
 use crate::model::{Id, Result};
 
@@ -55,6 +58,10 @@ impl Ranking<'_> {
             return Ok(Order::Beside);
         };
         let claims = [first, second].map(|holder| holder.claim(self.graph, commit));
+        let by_maker = self.by_maker(first, second);
+        if first.tip == second.tip && by_maker != Order::Undecided {
+            return Ok(by_maker);
+        }
         if first.tip == second.tip {
             let rank = |holder: &Holder| {
                 (
@@ -74,7 +81,7 @@ impl Ranking<'_> {
         if self.is_split_off(second, first, commit)? {
             return Ok(Order::Above);
         }
-        match self.maker_of_the_lowest(first, second) {
+        match by_maker {
             Order::Below => return Ok(self.maker_against(first, second, commit)),
             Order::Above => return Ok(self.maker_against(second, first, commit).reversed()),
             Order::Beside | Order::Undecided => {}
@@ -115,17 +122,18 @@ impl Ranking<'_> {
         is_ancestor || is_declared || lower.role == BranchRole::Trunk
     }
 
-    /// Goes by the lowest shared commit that was made on just one of the two. Commits further up
-    /// may have gone from one to the other.
-    fn maker_of_the_lowest(&self, first: &Holder, second: &Holder) -> Order {
+    /// Goes by the highest shared commit that one of the two has made and the other was put on. Any
+    /// above that has gone from one to the other, by a pick or a fast-forward.
+    fn by_maker(&self, first: &Holder, second: &Holder) -> Order {
         let shared = [(first, second), (second, first)]
             .map(|(of, other)| &of.line[..of.shared_with(self.graph, other)]);
-        let lowest_first = (0..shared[0].len().max(shared[1].len()))
-            .flat_map(|place| shared.iter().filter_map(move |line| line.get(place)));
-        for &commit in lowest_first {
-            match [first, second].map(|holder| holder.claim(self.graph, commit) == Claim::Made) {
-                [true, false] => return Order::Below,
-                [false, true] => return Order::Above,
+        let places = (0..shared[0].len().max(shared[1].len())).rev();
+        for &commit in
+            places.flat_map(|place| shared.iter().filter_map(move |line| line.get(place)))
+        {
+            match [first, second].map(|holder| holder.claim(self.graph, commit)) {
+                [Claim::Made, Claim::Borrowed | Claim::Unknown] => return Order::Below,
+                [Claim::Borrowed | Claim::Unknown, Claim::Made] => return Order::Above,
                 _ => {}
             }
         }
@@ -180,16 +188,24 @@ impl Ranking<'_> {
             .past
             .first()
             .filter(|first| self.graph.identity(first.tip) == self.graph.identity(commit));
-        let first_built =
-            |holder: &Holder| holder.built_on.get(&self.graph.identity(commit)?).copied();
+        let since = |times: &HashMap<Identity, When>, commit: Id| {
+            times.get(&self.graph.identity(commit)?).copied()
+        };
+        // A reorder puts an older commit on top, and a drop takes one off.
+        let maker_went_on = [
+            self.successor(maker, commit)
+                .and_then(|next| since(&maker.had_since, next)),
+            since(&maker.built_on, commit),
+        ];
         let both_go_on = [maker, other]
             .iter()
             .all(|holder| self.successor(holder, commit).is_some());
         let maker_went_on_first = match first.map(|first| first.arrival) {
             Some(Arrival::Creation(StartPoint::Ancestor)) => true,
-            Some(Arrival::Creation(StartPoint::Other)) => first_built(maker)
-                .zip(first_built(other))
-                .is_some_and(|(makers, others)| makers.is_known_to_be_before(others)),
+            Some(Arrival::Creation(StartPoint::Other)) => maker_went_on.iter().all(|time| {
+                time.zip(since(&other.built_on, commit))
+                    .is_some_and(|(makers, others)| makers.is_known_to_be_before(others))
+            }),
             _ => false,
         };
         if maker_went_on_first && both_go_on && maker.role == BranchRole::Member {

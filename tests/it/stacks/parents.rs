@@ -463,3 +463,29 @@ fn a_renamed_sibling_is_not_taken_for_the_parent() {
     stack.stands_on("s", "origin/main", &["s1"]);
     stack.stands_on("q", "origin/main", &["p1"]);
 }
+
+#[test]
+fn a_sibling_that_picks_what_the_parent_dropped_does_not_become_the_parent() {
+    let stack = Stack::new();
+    stack.we(
+        "on b; git reset -q --hard HEAD~; git rebase -q --onto b origin/b c; git cherry-pick \
+         origin/b",
+    );
+    stack.run(&["restack"]).ok();
+    stack.stands_on("c", "b", &["c1", "b2"]);
+    stack.stands_on("d", "b", &["d1"]);
+}
+
+#[test]
+fn a_child_follows_a_parent_that_has_had_other_commits_on_its_start() {
+    for script in [
+        "git reset -q --hard HEAD~; on -b b a; add b1; on a; add a3",
+        "on -b b a; add b1; on a; git reset -q --hard main; git cherry-pick b~ b~2",
+        "on -b b a; add b1; on a; GIT_SEQUENCE_EDITOR=\"sed -i.old -e '1{h;d;}' -e 2G\" git \
+         rebase -qi main",
+    ] {
+        let stack = Stack::of(&format!("on -b a; add a1 a2; {script}"));
+        stack.run(&["restack"]).ok();
+        stack.stands_on("b", "a", &["b1"]);
+    }
+}

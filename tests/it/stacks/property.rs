@@ -112,7 +112,7 @@ impl Game {
             format!("version{}", self.random.u32(..)),
         );
         let is_theirs = self.theirs.iter().any(|&(.., theirs)| theirs == slot);
-        match self.random.u8(..6) {
+        match self.random.u8(..8) {
             0 | 1 if !is_theirs => {
                 let subject = if self.random.bool() {
                     text.clone()
@@ -141,6 +141,16 @@ impl Game {
             }
             4 if self.branches[index].parent.is_none() && !self.has_merged_any() => {
                 self.we(&format!("git rebase -q origin/main {name}"))
+            }
+            5 if !is_theirs => {
+                self.we(&format!("on {name}; safe reword HEAD -m {text}"));
+                self.branches[index].commits[last].0 = text;
+            }
+            6 if last > 0 => {
+                let swap =
+                    "GIT_SEQUENCE_EDITOR=\"sed -i.old -e '1{h;d;}' -e 2G\" git rebase -qi HEAD~2";
+                self.we(&format!("on {name}; {swap}"));
+                self.branches[index].commits.swap(last - 1, last);
             }
             _ => self.commit(index),
         }
