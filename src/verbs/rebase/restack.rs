@@ -2,6 +2,7 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::direct::DRY_RUN;
 use super::direct::{DirectArguments, DirectBody, DirectCall};
 use super::onwards::differing_from_their_copies;
 use super::stack_text::render_stacks;
@@ -120,13 +121,13 @@ impl Verb for Restack {
         let stuck = Vec::from_iter(branches.iter().filter(|entry| entry.is_stuck));
         if let Some(first) = stuck.first() {
             let names = list(stuck.iter().map(|entry| &entry.branch));
-            let before = if has_run {
-                format!("{} ", report.guidance)
-            } else {
-                String::new()
+            report.guidance = match (self.dry_run, has_run) {
+                (true, _) => format!("{DRY_RUN} {names} would stay."),
+                (false, true) => {
+                    format!("{names} had to stay. The rest has moved, and `undo` takes that back.")
+                }
+                (false, false) => format!("{names} had to stay, so nothing was changed."),
             };
-            let verb = if self.dry_run { "would" } else { "had to" };
-            report.guidance = format!("{before}{names} {verb} stay.");
             if !(self.dry_run && has_run) {
                 report.guidance += &way_on(first);
                 // The first step may check out another branch.
