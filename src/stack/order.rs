@@ -7,8 +7,7 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use super::arrival::{Arrival, StartPoint};
-use super::graph::BranchGraph;
-use super::graph::Identity;
+use super::graph::{BranchGraph, Identity};
 use super::holder::{BranchRole, Claim, Holder};
 use super::past::When;
 use crate::git::Store;
@@ -59,10 +58,10 @@ impl Ranking<'_> {
         };
         let claims = [first, second].map(|holder| holder.claim(self.graph, commit));
         let by_maker = self.by_maker(first, second);
-        if first.tip == second.tip && by_maker != Order::Undecided {
-            return Ok(by_maker);
-        }
         if first.tip == second.tip {
+            if by_maker != Order::Undecided {
+                return Ok(by_maker);
+            }
             let rank = |holder: &Holder| {
                 (
                     self.wanted.contains(&holder.name),
