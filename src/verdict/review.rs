@@ -105,11 +105,15 @@ fn take_out_dropped(repo: &Repo, olds: &mut Vec<Id>, news: &[Id]) -> Result<Vec<
     };
     let mut dropped = Vec::new();
     if (2..=MOST_TRIED).contains(&olds.len()) {
+        let mut with_it = size(olds)?;
         for old in olds.clone().into_iter().rev() {
             let rest = Vec::from_iter(olds.iter().copied().filter(|&other| other != old));
-            let with_it = size(olds)?;
-            if with_it > 0 && !rest.is_empty() && size(&rest)? < with_it {
-                *olds = rest;
+            if with_it == 0 || rest.is_empty() {
+                break;
+            }
+            let without_it = size(&rest)?;
+            if without_it < with_it {
+                (*olds, with_it) = (rest, without_it);
                 dropped.insert(0, old);
             }
         }
