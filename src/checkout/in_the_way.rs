@@ -24,8 +24,9 @@ impl Touched {
     }
 
     /// Like `between`, for `git read-tree`, which also minds an untracked file at a path that it is
-    /// to remove.
-    pub fn by_switch(store: &Store, from: Id, to: Id) -> Result<Self> {
+    /// to remove. It takes commits, and none for a branch that has no commit yet.
+    pub fn by_switch(store: &Store, from: Option<Id>, to: Id) -> Result<Self> {
+        let (from, to) = (store.tree_of(from)?, store.tree_of(to)?);
         let mut touched = Self::between(store, from, to)?;
         let removed = store.entries_at(from, &touched.removed)?;
         touched

@@ -163,11 +163,10 @@ fn free_worktrees(repo: &Repo, seen: &Head, run: &Run, moves: &[RefMove]) -> Res
         return Ok(Vec::new());
     }
     if let Some((branch, (old, new))) = seen.branch.as_ref().zip(switch_of(repo, seen, moves)) {
-        let store = &repo.store;
         require_room(
             repo,
             branch,
-            &Touched::by_switch(store, store.tree_of(old)?, store.tree_of(new)?)?,
+            &Touched::by_switch(&repo.store, Some(old), new)?,
         )?;
     }
     Follower::lock_all(repo, &Vec::from_iter(moves.iter().map(RefMove::update)))

@@ -81,20 +81,36 @@ impl Call {
         self
     }
 
+    /// The same parameter once for each of `values`.
+    pub fn with_each(
+        self,
+        name: Parameter,
+        values: impl IntoIterator<Item = impl Into<Argument>>,
+    ) -> Self {
+        values
+            .into_iter()
+            .fold(self, |call, value| call.with(name, value))
+    }
+
+    pub fn with_remark(self, remark: impl Into<String>) -> Self {
+        Self {
+            remark: Some(remark.into()),
+            ..self
+        }
+    }
+
     pub fn is_dry_run(&self) -> bool {
         self.arguments.contains(&(Parameter::DryRun, true.into()))
     }
 
     /// As a dry run, for a step past a refusal that nobody should take without looking.
     pub fn only_shown(self) -> Self {
-        Self {
-            remark: Some("only shows what it would do".into()),
-            ..if self.is_dry_run() {
-                self
-            } else {
-                self.with(Parameter::DryRun, true)
-            }
-        }
+        let dry_run = if self.is_dry_run() {
+            self
+        } else {
+            self.with(Parameter::DryRun, true)
+        };
+        dry_run.with_remark("only shows what it would do")
     }
 
     pub fn allow(self, code: Code) -> Self {

@@ -43,11 +43,7 @@ pub fn foresee<'a>(
                 continue;
             }
             upstream.push(step.commit);
-            // A commit that is to be edited or fixed up stops the run instead, so that the request
-            // is not lost.
-            if series.steps[step.index].action() == Some(Action::Pick)
-                && !folds_next(&series.steps[step.index + 1..])
-            {
+            if may_be_left_out(series, step) {
                 left_out.insert(step.commit);
             }
         }
@@ -68,15 +64,18 @@ pub fn foresee<'a>(
 
 /// Leaves out the picks that have nothing left to change.
 pub fn leave_out_emptied(series: &mut Series, forecast: &[ReplayedStep]) {
-    let is_plain_pick = |step: &&ReplayedStep| {
-        series.steps[step.index].action() == Some(Action::Pick)
-            && !folds_next(&series.steps[step.index + 1..])
-    };
     let emptied = forecast
         .iter()
         .filter(|step| step.result == StepResult::Empty)
-        .filter(is_plain_pick);
+        .filter(|step| may_be_left_out(series, step));
     let emptied = BTreeSet::from_iter(emptied.map(|step| step.commit));
     leave_out(&mut series.steps, &emptied, &[]);
     series.upstream.extend(emptied);
+}
+
+/// Only a plain pick may. A commit that is to be edited or fixed up stops the run instead, so that
+/// the request is not lost.
+fn may_be_left_out(series: &Series, step: &ReplayedStep) -> bool {
+    series.steps[step.index].action() == Some(Action::Pick)
+        && !folds_next(&series.steps[step.index + 1..])
 }

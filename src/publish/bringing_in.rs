@@ -72,9 +72,8 @@ impl Replacement<'_> {
             .transpose()?
             .and_then(|first| first.parent());
         let dropping = below.map(|below| {
-            commits.iter().fold(self.rebase(below), |call, &commit| {
-                call.with(Parameter::Drop, commit)
-            })
+            self.rebase(below)
+                .with_each(Parameter::Drop, commits.iter().copied())
         });
         let steps = dropping
             .into_iter()
@@ -178,13 +177,11 @@ impl Replacement<'_> {
             ));
         }
         let review = |new: Id, remark: &str| {
-            let call = Call::new(VerbName::Verify)
+            Call::new(VerbName::Verify)
                 .with(Parameter::Old, agreed)
-                .with(Parameter::New, new);
-            Call {
-                remark: Some(remark.into()),
-                ..call.with(Parameter::Review, true)
-            }
+                .with(Parameter::New, new)
+                .with(Parameter::Review, true)
+                .with_remark(remark)
         };
         let steps = [
             review(self.remote, "what was changed there"),

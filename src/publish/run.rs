@@ -61,9 +61,10 @@ pub fn push(repo: &LockedRepo, audience: &Audience, request: &PushRequest) -> Re
     let pasts = Pasts::read(repo)?;
     let (names, passed_over) = choose(repo, &pasts, request)?;
     let naming = |names: &[String]| {
-        names.iter().fold(request.again.clone(), |call, name| {
-            call.with(Parameter::Branches, short_ref(name))
-        })
+        request.again.clone().with_each(
+            Parameter::Branches,
+            names.iter().map(|name| short_ref(name)),
+        )
     };
     // The way on from a refusal may check out another branch.
     let is_implicit = request.branches.is_empty() && names.len() > 1;

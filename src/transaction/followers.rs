@@ -89,11 +89,7 @@ impl Follower {
                 continue;
             };
             let other = open_worktree(repo, &branch, &place)?.lock()?;
-            let touched = Touched::by_switch(
-                &repo.store,
-                repo.store.tree_of(from)?,
-                repo.store.tree_of(to)?,
-            )?;
+            let touched = Touched::by_switch(&repo.store, Some(from), to)?;
             require_room(&other, &branch, &touched)?;
             followers.push(Self {
                 repo: other,

@@ -80,12 +80,7 @@ impl Transaction<'_> {
         let Some(target) = self.target(&repo.refs) else {
             return Ok(Touched::default());
         };
-        let store = &repo.store;
-        Touched::by_switch(
-            store,
-            store.tree_of(self.seen.commit)?,
-            store.tree_of(target)?,
-        )
+        Touched::by_switch(&repo.store, self.seen.commit, target)
     }
 
     /// Moves the files first, since that can be repeated or taken back, and then the refs.

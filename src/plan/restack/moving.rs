@@ -66,11 +66,7 @@ impl Planner<'_> {
             .map_or(below.foreseen, |last| last.made);
         let is_here = repo.refs.checked_out(&self.seen) == Some(&holder.name);
         if let Some(worktree) = worktree.as_ref().or(is_here.then_some(repo)) {
-            let touched = Touched::by_switch(
-                &repo.store,
-                repo.store.tree_of(holder.tip)?,
-                repo.store.tree_of(foreseen)?,
-            )?;
+            let touched = Touched::by_switch(&repo.store, Some(holder.tip), foreseen)?;
             match require_room(worktree, &holder.name, &touched) {
                 Err(refusal) if refusal.code.is_refusal() => {
                     let stashing =

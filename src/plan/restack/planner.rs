@@ -81,8 +81,7 @@ impl Planner<'_> {
         {
             call = call.allow(Code::MergesInRange);
         }
-        flag.into_iter()
-            .fold(call, |call, flag| call.with(flag, true))
-            .into()
+        call.arguments.extend(flag.map(|flag| (flag, true.into())));
+        call.into()
     }
 }

@@ -13,11 +13,7 @@ pub fn replay(branch: &str, base: impl Into<Argument>, onto: &str) -> Call {
 }
 
 pub fn meaning(call: Call, remark: String) -> Next {
-    Call {
-        remark: Some(remark),
-        ..call
-    }
-    .into()
+    call.with_remark(remark).into()
 }
 
 /// Why the branch is left, and a step for each reading. `onto` names where it would go.

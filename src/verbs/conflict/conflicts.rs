@@ -211,11 +211,9 @@ fn advice(
         _ => format!("The next steps are alternatives for {}.", first.path),
     });
     let step = |&choice: &Choice| match choice.call(&first.path) {
-        Next::Call(call) => Call {
-            remark: Some(consequence(choice, situation.operation)),
-            ..call
-        }
-        .into(),
+        Next::Call(call) => call
+            .with_remark(consequence(choice, situation.operation))
+            .into(),
         other => other,
     };
     (sentences.join(" "), choices.iter().map(step).collect())

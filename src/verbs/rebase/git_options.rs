@@ -12,7 +12,7 @@ use crate::sequencer::{RebaseOptions, Signing};
 #[command(next_help_heading = "As in git rebase")]
 pub struct GitOptions {
     /// Check out this branch first, and rebase it
-    #[arg(value_name = "BRANCH",  help_heading = None::<&str>)]
+    #[arg(value_name = "BRANCH", help_heading = None::<&str>)]
     pub branch_to_switch_to: Option<String>,
 
     /// Leave out the commits that BASE once had, by its reflog

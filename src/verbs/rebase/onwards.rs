@@ -36,10 +36,7 @@ pub fn step_after(repo: &Repo, run: &Run) -> Result<Option<Call>> {
                         .is_chosen
                         .then(|| (Parameter::Onto, ground.name.as_str().into())),
                 );
-                return Ok(Some(Call {
-                    remark: Some("brings the rest of the stack along".into()),
-                    ..call
-                }));
+                return Ok(Some(call.with_remark("brings the rest of the stack along")));
             }
             let in_place = branches
                 .iter()
@@ -61,9 +58,7 @@ pub fn step_after(repo: &Repo, run: &Run) -> Result<Option<Call>> {
     Ok(match &due[..] {
         [] => None,
         [only] if repo.refs.head()?.branch.as_ref() == Some(only) => Some(push),
-        _ => Some(due.iter().fold(push, |call, name| {
-            call.with(Parameter::Branches, short_ref(name))
-        })),
+        _ => Some(push.with_each(Parameter::Branches, due.iter().map(|name| short_ref(name)))),
     })
 }
 

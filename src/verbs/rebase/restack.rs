@@ -2,17 +2,15 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::direct::DRY_RUN;
-use super::direct::{DirectArguments, DirectBody, DirectCall};
+use super::direct::{DRY_RUN, DirectArguments, DirectBody, DirectCall};
 use super::onwards::differing_from_their_copies;
 use super::stack_text::render_stacks;
 use crate::git::{Repo, short_ref};
-use crate::model::{Argument, Call, Next, Parameter, Result, VerbName, list};
+use crate::model::{Argument, Call, Parameter, Result, VerbName, list};
 use crate::plan::restack::{self, BranchFate, RestackPlan, Restacked, Selection};
 use crate::render::{Page, Render};
 use crate::rewrite::Series;
-use crate::stack::BranchRole;
-use crate::stack::{Ground, Pasts};
+use crate::stack::{BranchRole, Ground, Pasts};
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 use crate::verdict::begin_merges_for;
 
@@ -143,10 +141,7 @@ impl Verb for Restack {
                 rest.arguments.extend(Allowed::arguments(&self.allow));
                 report.next = [
                     &first.ways_on[..],
-                    &[Next::Call(Call {
-                        remark: Some("then, for the rest".into()),
-                        ..rest
-                    })],
+                    &[rest.with_remark("then, for the rest").into()],
                 ]
                 .concat();
             }
@@ -195,12 +190,8 @@ fn way_on(entry: &Restacked) -> String {
 
 impl Restack {
     fn again(&self, branches: &[String], onto: Option<&str>) -> Call {
-        let mut call = Call::new(VerbName::Restack);
-        call.arguments.extend(
-            branches
-                .iter()
-                .map(|name| (Parameter::Branches, name.as_str().into())),
-        );
+        let mut call = Call::new(VerbName::Restack)
+            .with_each(Parameter::Branches, branches.iter().map(String::as_str));
         call.arguments
             .extend(Argument::switches([(Parameter::All, self.all)]));
         call.arguments
@@ -225,9 +216,10 @@ impl Restack {
                 Call::new(VerbName::Push).with(Parameter::Stack, true),
             ),
         };
-        Ok(Some(names.iter().fold(call, |call, name| {
-            call.with(Parameter::Branches, short_ref(name))
-        })))
+        Ok(Some(call.with_each(
+            Parameter::Branches,
+            names.iter().map(|name| short_ref(name)),
+        )))
     }
 }
 

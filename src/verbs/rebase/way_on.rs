@@ -143,8 +143,5 @@ fn with_stops(mut call: Call) -> Call {
     {
         *name = Parameter::SwitchTo;
     }
-    Call {
-        remark: Some("checks the branch out, and can stop".into()),
-        ..call
-    }
+    call.with_remark("checks the branch out, and can stop")
 }
