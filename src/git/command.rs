@@ -1,8 +1,7 @@
 //! Starting one git process: no editor, no pager, no inherited input, and its output captured.
 
 use std::ffi::OsStr;
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
@@ -10,6 +9,7 @@ use std::time::Instant;
 use bstr::ByteSlice;
 
 use super::background::Background;
+use super::capture::Capture;
 use super::config::Config;
 use super::redact::redact;
 use crate::model::{Code, Failure, Id, Result};
@@ -168,14 +168,13 @@ impl Git {
             } else {
                 Stdio::null()
             });
-            // A hook may leave a daemon behind that holds a pipe open for ever. A file has no end
-            // to wait for.
-            let transcript = self.runs_hooks.then(tempfile::tempfile).transpose()?;
+            // A hook may leave a daemon behind.
+            let transcript = self.runs_hooks.then(Capture::new).transpose()?;
             match &transcript {
-                Some(file) => self
+                Some(capture) => self
                     .command
-                    .stdout(file.try_clone()?)
-                    .stderr(file.try_clone()?),
+                    .stdout(capture.stdio()?)
+                    .stderr(capture.stdio()?),
                 None => self.command.stdout(Stdio::piped()).stderr(Stdio::piped()),
             };
             Ok((self.command.spawn()?, transcript))
@@ -227,7 +226,7 @@ impl Git {
 
 pub struct Running {
     child: Child,
-    transcript: Option<File>,
+    transcript: Option<Capture>,
     input: Option<Vec<u8>>,
     subcommand: String,
     /// The command line and its start, if they are to be logged.
@@ -276,8 +275,8 @@ impl Running {
             let status = output.status.code();
             tracing::debug!(?command, took = ?began.elapsed(), status, "git");
         }
-        if let Some(mut file) = transcript {
-            output.stderr = captured(&mut file).map_err(cannot_run)?;
+        if let Some(capture) = transcript {
+            output.stderr = capture.bytes().map_err(cannot_run)?;
         }
         Ok(Output {
             subcommand,
@@ -328,14 +327,6 @@ impl Output {
         )
         .fact("git_said", said)
     }
-}
-
-/// All that a process wrote to a file that stood in for a pipe.
-pub(super) fn captured(file: &mut File) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    file.read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// The last `count` lines that `keep` lets through. Of a line that git redrew, only its final form

@@ -10,6 +10,7 @@
 mod attributes;
 mod background;
 mod branch_settings;
+mod capture;
 mod command;
 mod config;
 mod editor;

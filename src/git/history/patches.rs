@@ -5,7 +5,8 @@ use std::process::Stdio;
 
 use bstr::ByteSlice;
 
-use crate::git::command::{cannot_run, captured};
+use crate::git::capture::Capture;
+use crate::git::command::cannot_run;
 use crate::git::store::Store;
 use crate::model::{Code, Failure, Id, Result};
 
@@ -53,20 +54,20 @@ impl Store {
             ])
             .into_command();
         let mut run = || {
-            let (mut input, mut errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
+            let (mut input, errors) = (tempfile::tempfile()?, Capture::new()?);
             input.write_all(requests.concat().as_bytes())?;
             input.rewind()?;
             let mut child = command
                 .stdin(input)
                 .stdout(Stdio::piped())
-                .stderr(errors.try_clone()?)
+                .stderr(errors.stdio()?)
                 .spawn()?;
             // Dropping the pipe ends git, if the last patch was cut.
             let patches = child
                 .stdout
                 .take()
                 .map(|output| split(BufReader::new(output), &requests, limit));
-            let (status, said) = (child.wait()?, captured(&mut errors)?);
+            let (status, said) = (child.wait()?, errors.bytes()?);
             Ok((patches.transpose()?.unwrap_or_default(), status, said))
         };
         let (patches, status, said) = run().map_err(cannot_run)?;

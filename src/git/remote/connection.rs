@@ -1,14 +1,14 @@
 //! Running git where it talks to a remote: it may not prompt an absent user, and may not wait for
 //! ever.
 
-use std::fs::File;
 use std::io;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 
-use crate::git::command::{Git, cannot_run, captured, detach_from_terminal, last_lines};
+use crate::git::capture::Capture;
+use crate::git::command::{Git, cannot_run, detach_from_terminal, last_lines};
 use crate::git::environment::Environment;
 use crate::git::redact::redact;
 use crate::model::{Audience, Failure, Result};
@@ -46,24 +46,18 @@ impl Environment {
         if !audience.is_person {
             forbid_prompts(&mut command);
         }
-        // Files, not pipes: a credential cache or an ssh master outlives git and keeps them open.
         let mut run = || {
-            let (mut stdout, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+            let (stdout, stderr) = (Capture::new()?, Capture::new()?);
             let mut child = command
                 .stdin(Stdio::null())
-                .stdout(stdout.try_clone()?)
-                .stderr(stderr.try_clone()?)
+                .stdout(stdout.stdio()?)
+                .stderr(stderr.stdio()?)
                 .spawn()?;
             let stopped = watch(&mut child, &stderr, audience, patience);
             if !matches!(stopped, Ok(None)) {
                 stop(&mut child, !audience.is_person);
             }
-            Ok((
-                child.wait()?,
-                stopped?,
-                captured(&mut stdout)?,
-                captured(&mut stderr)?,
-            ))
+            Ok((child.wait()?, stopped?, stdout.bytes()?, stderr.bytes()?))
         };
         let (status, stopped, stdout, stderr) = run().map_err(cannot_run)?;
         let trouble = (!status.success()).then(|| Trouble {
@@ -109,13 +103,13 @@ fn forbid_prompts(command: &mut Command) {
 /// a sign of life.
 fn watch(
     child: &mut Child,
-    stderr: &File,
+    stderr: &Capture,
     audience: &Audience,
     patience: Duration,
 ) -> io::Result<Option<String>> {
     let (began, mut heard, mut heard_at) = (Instant::now(), 0, Instant::now());
     while child.try_wait()?.is_none() {
-        let length = stderr.metadata()?.len();
+        let length = stderr.size()?;
         if length > heard {
             (heard, heard_at) = (length, Instant::now());
         }

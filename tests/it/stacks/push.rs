@@ -235,6 +235,20 @@ fn the_pre_push_hook_runs_and_can_refuse_but_not_in_a_dry_run() {
 }
 
 #[test]
+fn git_does_not_write_over_what_a_hook_said_through_dev_stderr() {
+    let stack = Stack::new();
+    stack
+        .we("amend d1 x")
+        .write_script(".git/hooks/pre-push", "echo Not today >/dev/stderr; exit 1");
+    let reply = stack.run(&["push"]).exits(1);
+    let said = reply["git_said"].as_str().unwrap();
+    assert!(
+        said.starts_with("Not today\nerror: failed to push"),
+        "{said}"
+    );
+}
+
+#[test]
 fn it_goes_where_git_would_and_gives_a_new_branch_its_upstream() {
     let stack = Stack::new();
     let upstream = |branch: &str| {
