@@ -119,7 +119,7 @@ fn reversed(line: &str) -> String {
 /// The tree of everything, as git sees it from the real index.
 fn everything(repo: &Sandbox) -> String {
     let script =
-        "cp .git/index ../index; export GIT_INDEX_FILE=../index; git add -A; git write-tree";
+        "cp -p .git/index ../index; export GIT_INDEX_FILE=../index; git add -A; git write-tree";
     String::from_utf8(repo.sh(script).stdout).unwrap()
 }
 

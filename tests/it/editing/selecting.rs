@@ -50,7 +50,7 @@ fn every_kind_of_change_can_be_moved_by_its_id() {
             .map(|(_, hunk)| hunk["id"].as_str().unwrap()),
     );
     assert_eq!(ids.len(), 8, "{:#}", listing.json);
-    repo.script("cp .git/index ../index; GIT_INDEX_FILE=../index git add -A; GIT_INDEX_FILE=../index git write-tree >../tree");
+    repo.script("cp -p .git/index ../index; GIT_INDEX_FILE=../index git add -A; GIT_INDEX_FILE=../index git write-tree >../tree");
 
     for (done, id) in ids.iter().enumerate() {
         assert_eq!(short_status(&repo).lines().count(), ids.len() - done);
