@@ -9,7 +9,8 @@ use crate::verdict::{Audit, Verdict};
 
 impl Replacement<'_> {
     /// The stays of the branch since it last had all of `held`, without the detours from which it
-    /// came back. It is empty if there was no such time.
+    /// came back. A return that a run was asked for, as by `--drop`, is a decision and no detour.
+    /// It is empty if there was no such time.
     pub fn chain(&self, held: &[Id]) -> Result<Vec<Stay>> {
         let store = &self.repo.store;
         let past = Vec::from_iter(
@@ -22,15 +23,27 @@ impl Replacement<'_> {
         for (place, stay) in past.iter().enumerate().rev() {
             if store.range_of_all(held, &[stay.tip])?.is_empty() {
                 for &&stay in &past[place..] {
-                    match chain.iter().position(|earlier| earlier.tip == stay.tip) {
-                        Some(earlier) => chain.truncate(earlier + 1),
-                        None => chain.push(stay),
+                    let is_by_run = |last: &Stay| self.is_standing_run(last.tip, stay.tip);
+                    match chain.iter().rposition(|earlier| earlier.tip == stay.tip) {
+                        Some(earlier) if !chain.last().is_some_and(is_by_run) => {
+                            chain.truncate(earlier + 1)
+                        }
+                        _ => chain.push(stay),
                     }
                 }
                 break;
             }
         }
         Ok(chain)
+    }
+
+    /// Whether a run that has not been undone moved the branch from `old` to `new`.
+    fn is_standing_run(&self, old: Id, new: Id) -> bool {
+        self.pasts.backups.iter().any(|kept| {
+            kept.moved.iter().any(|moved| {
+                moved.name == self.branch && moved.before.zip(moved.after) == Some((old, new))
+            }) && kept.stands(&self.repo.env)
+        })
     }
 
     /// What speaks against replacing the commits `held`, which have come down this `chain`.

@@ -482,18 +482,39 @@ fn an_answer_to_a_picks_conflict_covers_only_the_version_that_was_picked() {
         .push_refused("remote_moved", &[]);
 }
 
-#[test]
-fn a_colleagues_commit_can_be_rejected_once_it_was_brought_in() {
+/// A stack whose `d` we have amended, and onto which we have picked what a colleague added to it.
+fn with_a_colleagues_commits_picked() -> Stack {
     let stack = Stack::new();
     stack
         .they("d", "git commit -q --allow-empty -m Empty; add theirs")
         .we("amend d1 ours");
-    let steps = stack.push_refused("remote_moved", &[]).next();
+    stack.we(&stack.push_refused("remote_moved", &[]).next()[0]);
     stack
-        .we(&format!("{}; safe start b --drop d~2..d", steps[0]))
-        .run(&["push"])
-        .ok();
-    assert_eq!(stack.remote.subjects("b..d"), ["d1"]);
+}
+
+#[test]
+fn a_colleagues_commit_can_be_rejected_once_it_was_brought_in() {
+    for rejection in [
+        "safe start b --drop d~2..d",
+        "safe start b --drop d; safe start b --drop d",
+        "safe start b --drop d~2..d --reword d~2=d1 --no-ff",
+        "safe start b --drop d~2..d; safe undo; safe undo --redo",
+        "safe start b --drop d~2..d; add slip; git reset -q --hard HEAD~",
+    ] {
+        let stack = with_a_colleagues_commits_picked();
+        stack.we(rejection).run(&["push"]).ok();
+        assert_eq!(stack.remote.subjects("b..d"), ["d1"], "{rejection}");
+    }
+}
+
+#[test]
+fn a_reset_over_a_colleagues_picked_commit_does_not_reject_it() {
+    for earlier in [":", "safe start b --drop d~2..d; safe undo"] {
+        with_a_colleagues_commits_picked()
+            .we(earlier)
+            .we("git reset -q --hard d~2")
+            .push_refused("remote_moved", &[]);
+    }
 }
 
 #[test]

@@ -182,11 +182,20 @@ impl Sandbox {
     }
 
     /// Runs shell lines, each of which must succeed. In them `safe` is the product, which may also
-    /// exit with 1.
+    /// exit with 1. Each call of `git` has an author date of its own: a commit is known by that
+    /// through its rewrites, and by the real clock it would be chance which commits share one.
     #[track_caller]
     pub fn script(&self, lines: &str) {
-        let prelude = r#"set -e; safe() { git-rebase-safe "$@" || test $? = 1; }"#;
-        self.sh(&format!("{prelude}\n{lines}")).assert().success();
+        const PRELUDE: &str = r#"set -e
+            safe() { git-rebase-safe "$@" || test $? = 1; }
+            git() {
+                clock=$((clock + 1))
+                GIT_AUTHOR_DATE=${GIT_AUTHOR_DATE-@$clock +0000} command git "$@"
+            }"#;
+        let clock = self.clock.replace(self.clock.get() + 3600);
+        self.sh(&format!("clock={clock}; {PRELUDE}\n{lines}"))
+            .assert()
+            .success();
     }
 
     /// Runs the product, for assertions on its exit status and on what it printed.
