@@ -2,6 +2,7 @@
 
 use super::replacement::Replacement;
 use super::unrecorded::Objection;
+use crate::journal::backup::Kept;
 use crate::journal::{self, Phase, Run, RunKind};
 use crate::model::{Code, Id, Result};
 use crate::stack::{Arrival, Stay};
@@ -37,13 +38,18 @@ impl Replacement<'_> {
         Ok(chain)
     }
 
+    /// Where the branch was before and after the run of this backup.
+    fn move_in(&self, kept: &Kept) -> Option<(Id, Id)> {
+        let moved = kept.moved.iter().find(|moved| moved.name == self.branch)?;
+        moved.before.zip(moved.after)
+    }
+
     /// Whether a run that has not been undone moved the branch from `old` to `new`.
     fn is_standing_run(&self, old: Id, new: Id) -> bool {
-        self.pasts.backups.iter().any(|kept| {
-            kept.moved.iter().any(|moved| {
-                moved.name == self.branch && moved.before.zip(moved.after) == Some((old, new))
-            }) && kept.stands(&self.repo.env)
-        })
+        self.pasts
+            .backups
+            .iter()
+            .any(|kept| self.move_in(kept) == Some((old, new)) && kept.stands(&self.repo.env))
     }
 
     /// What speaks against replacing the commits `held`, which have come down this `chain`.
@@ -115,10 +121,8 @@ impl Replacement<'_> {
     /// begins.
     fn run_between(&self, old: Id, new: Id) -> Option<(Run, Option<Id>)> {
         self.pasts.backups.iter().rev().find_map(|kept| {
-            let moved = kept.moved.iter().find(|moved| moved.name == self.branch)?;
-            let ends = moved
-                .before
-                .zip(moved.after)
+            let ends = self
+                .move_in(kept)
                 .filter(|&ends| ends == (old, new) || ends == (new, old))?;
             let run = journal::load(&self.repo.env, &kept.id).ok()??;
             let (old_base, onto) = (run.series().old_base, run.series().onto);

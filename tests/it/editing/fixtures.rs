@@ -140,3 +140,11 @@ pub fn take(repo: &Sandbox, step: &str) {
     let output = repo.sh(step);
     assert!(output.status.success(), "{step}: {output:?}");
 }
+
+/// The tree of all working files, as git sees them from the real index.
+pub fn working_tree(repo: &Sandbox) -> String {
+    // Without the index's time, git would miss an edit of the same size made in the same second.
+    let script =
+        "cp -p .git/index ../index; export GIT_INDEX_FILE=../index; git add -A; git write-tree";
+    String::from_utf8(repo.sh(script).stdout).unwrap()
+}

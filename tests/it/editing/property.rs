@@ -116,13 +116,6 @@ fn reversed(line: &str) -> String {
     )
 }
 
-/// The tree of everything, as git sees it from the real index.
-fn everything(repo: &Sandbox) -> String {
-    let script =
-        "cp -p .git/index ../index; export GIT_INDEX_FILE=../index; git add -A; git write-tree";
-    String::from_utf8(repo.sh(script).stdout).unwrap()
-}
-
 /// The call, and the changed lines that each commit is then to have. None for a bare `absorb`.
 fn random_call(repo: &Sandbox, random: &mut Rng) -> (Vec<String>, Option<Vec<Vec<String>>>) {
     let revision = |place: usize| format!("HEAD~{}", COMMITS - 1 - place);
@@ -178,7 +171,7 @@ fn no_file_is_written_and_everything_adds_up() {
                 short_status(&repo),
             )
         };
-        let (before, files, sum) = (state(), working_files(&repo), everything(&repo));
+        let (before, files, sum) = (state(), working_files(&repo), working_tree(&repo));
         for _ in 0..5 {
             let (call, patches) = random_call(&repo, &mut random);
             let reply = repo.run(&Vec::from_iter(call.iter().map(String::as_str)));
@@ -197,7 +190,7 @@ fn no_file_is_written_and_everything_adds_up() {
                     "{context}"
                 );
                 assert_eq!(
-                    (working_files(&repo), everything(&repo)),
+                    (working_files(&repo), working_tree(&repo)),
                     (files.clone(), sum.clone()),
                     "{context}"
                 );

@@ -50,13 +50,13 @@ fn every_kind_of_change_can_be_moved_by_its_id() {
             .map(|(_, hunk)| hunk["id"].as_str().unwrap()),
     );
     assert_eq!(ids.len(), 8, "{:#}", listing.json);
-    repo.script("cp -p .git/index ../index; GIT_INDEX_FILE=../index git add -A; GIT_INDEX_FILE=../index git write-tree >../tree");
+    let expected = working_tree(&repo);
 
     for (done, id) in ids.iter().enumerate() {
         assert_eq!(short_status(&repo).lines().count(), ids.len() - done);
         lands(&repo, &["absorb", "--into", &format!("HEAD~1={id}")]).ok();
     }
-    assert_eq!(repo.rev("HEAD^{tree}"), repo.read("../tree").trim());
+    assert_eq!(repo.rev("HEAD^{tree}"), expected.trim());
     assert_eq!(repo.git(&["show", "--format=", "--name-only"]), "2");
 
     // And on to a later commit, the file with the odd name by its path.

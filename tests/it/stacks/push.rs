@@ -95,8 +95,8 @@ fn a_colleagues_commit_is_never_replaced_and_the_next_steps_bring_it_in() {
     }
 }
 
-#[test]
-fn a_colleagues_commit_may_conflict_and_be_rebased_after_it_was_brought_in() {
+/// A stack whose `d` has a colleague's commit, picked over a conflict with our amend.
+fn with_a_picks_conflict_answered() -> Stack {
     let stack = Stack::new();
     stack
         .they("d", "echo theirs >>d1; git commit -qam Theirs")
@@ -106,6 +106,12 @@ fn a_colleagues_commit_may_conflict_and_be_rebased_after_it_was_brought_in() {
         "{} || safe resolve d1 --take both; safe proceed",
         steps[0]
     ));
+    stack
+}
+
+#[test]
+fn a_colleagues_commit_may_conflict_and_be_rebased_after_it_was_brought_in() {
+    let stack = with_a_picks_conflict_answered();
     stack.advance_main().we("safe restack").run(&["push"]).ok();
     assert_eq!(stack.remote.show("d:d1"), "d1\nours\ntheirs\n");
 }
@@ -468,15 +474,7 @@ fn a_removed_commit_that_a_pull_has_replayed_is_dropped_by_the_first_step() {
 
 #[test]
 fn an_answer_to_a_picks_conflict_covers_only_the_version_that_was_picked() {
-    let stack = Stack::new();
-    stack
-        .they("d", "echo theirs >>d1; git commit -qam Theirs")
-        .we("amend d1 ours");
-    let steps = stack.push_refused("remote_moved", &[]).next();
-    stack.we(&format!(
-        "{} || safe resolve d1 --take both; safe proceed",
-        steps[0]
-    ));
+    let stack = with_a_picks_conflict_answered();
     stack
         .they("d", "amend d1 later")
         .push_refused("remote_moved", &[]);
