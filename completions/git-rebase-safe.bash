@@ -3,14 +3,14 @@
 # Prints the flags of verb $1.
 __git_rebase_safe_flags() {
     case $1 in
-    '') echo '-C --json --color --max-bytes --onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q --continue --skip --abort --quit --edit-todo --show-current-patch --help -h --version -V' ;;
+    '') echo '-C --json --color --max-bytes --onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --reuse --resolve-once --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q --continue --skip --abort --quit --edit-todo --show-current-patch --help -h --version -V' ;;
     status) echo '-C --json --color --max-bytes --help -h' ;;
-    preflight) echo '--onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
-    start) echo '--onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
-    proceed | continue) echo '--message -m --no-keep-stop --expect-stop --expect-head --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
+    preflight) echo '--onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --reuse --resolve-once --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
+    start) echo '--onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --reuse --resolve-once --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
+    proceed | continue) echo '--message -m --no-keep-stop --expect-stop --expect-head --auto-resolve --reuse --allow -C --json --color --max-bytes --help -h' ;;
     skip) echo '--expect-stop --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
     abort) echo '--quit --allow -C --json --color --max-bytes --help -h' ;;
-    restack) echo '--all --onto --dry-run --allow -C --json --color --max-bytes --help -h' ;;
+    restack) echo '--all --onto --dry-run --reuse --allow -C --json --color --max-bytes --help -h' ;;
     push) echo '--stack --dry-run --allow -C --json --color --max-bytes --help -h' ;;
     changes) echo '--base -C --json --color --max-bytes --help -h' ;;
     absorb) echo '--into --from --base --fixups --dry-run --no-update-refs --allow -C --json --color --max-bytes --help -h' ;;
@@ -24,7 +24,7 @@ __git_rebase_safe_flags() {
     undo) echo '--redo --autostash --allow -C --json --color --max-bytes --help -h' ;;
     backups) echo '--prune -C --json --color --max-bytes --help -h' ;;
     conflicts) echo '--context --include-file-diffs --full --from-region -C --json --color --max-bytes --help -h' ;;
-    resolve) echo '--take --region --region-text --content --edit -e --adapt --reopen --allow -C --json --color --max-bytes --help -h' ;;
+    resolve) echo '--take --region --region-text --answer --run --content --edit -e --adapt --reopen --proceed --expect-stop --allow -C --json --color --max-bytes --help -h' ;;
     history) echo '--since --until --limit -n -C --json --color --max-bytes --help -h' ;;
     diff) echo '--since-sha --since-timestamp --per-commit --limit -n -C --json --color --max-bytes --help -h' ;;
     read) echo '--revision --lines -C --json --color --max-bytes --help -h' ;;
@@ -147,10 +147,13 @@ __git_rebase_safe_kind() {
     conflicts:--context) kind=nothing ;;
     conflicts:--from-region) kind=nothing ;;
     resolve:) kind=conflicted ;;
-    resolve:--take) kind='words branch replaying both both-reversed composed' ;;
+    resolve:--take) kind='words branch replaying both both-reversed composed moved' ;;
     resolve:--region) kind=nothing ;;
     resolve:--region-text) kind=nothing ;;
+    resolve:--answer) kind=conflicted ;;
+    resolve:--run) kind=nothing ;;
     resolve:--content) kind=files ;;
+    resolve:--expect-stop) kind=nothing ;;
     resolve:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
     history:) kind=files ;;
     history:--since) kind=nothing ;;

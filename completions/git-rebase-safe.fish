@@ -13,7 +13,7 @@ end
 
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_git_rebase_safe_global_optspecs
-    string join \n C= json color= max-bytes= onto= branch= dry-run switch-to= f/no-ff keep-base root r/rebase-merges no-rebase-merges autosquash no-autosquash update-refs no-update-refs autostash no-autostash todo= i/interactive edit= edit-every break-first reword= drop= fixup= squash= move= signoff check-command= check-edits-only no-check-halts check-timeout= no-in-memory auto-resolve allow= fork-point x/exec= X/strategy-option= S/gpg-sign= no-gpg-sign trailer= committer-date-is-author-date reset-author-date empty= no-keep-empty reapply-cherry-picks rebase-cousins no-verify v/stat q/quiet continue skip abort quit edit-todo show-current-patch h/help V/version
+    string join \n C= json color= max-bytes= onto= branch= dry-run switch-to= f/no-ff keep-base root r/rebase-merges no-rebase-merges autosquash no-autosquash update-refs no-update-refs autostash no-autostash todo= i/interactive edit= edit-every break-first reword= drop= fixup= squash= move= signoff check-command= check-edits-only no-check-halts check-timeout= no-in-memory auto-resolve reuse resolve-once allow= fork-point x/exec= X/strategy-option= S/gpg-sign= no-gpg-sign trailer= committer-date-is-author-date reset-author-date empty= no-keep-empty reapply-cherry-picks rebase-cousins no-verify v/stat q/quiet continue skip abort quit edit-todo show-current-patch h/help V/version
 end
 
 function __fish_git_rebase_safe_needs_command
@@ -104,6 +104,8 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-edits-on
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-check-halts -d 'Only report the check, at stops and at the end'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-in-memory -d 'Let git make every commit'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l auto-resolve -d 'Compose automatic conflicts'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reuse -d 'Answer conflicts as before'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l resolve-once -d 'Stop at most once, for the whole branch'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-gpg-sign -d 'Ignore commit.gpgSign'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
@@ -223,6 +225,8 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-check-halts -d 'Only report the check, at stops and at the end'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-in-memory -d 'Let git make every commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l auto-resolve -d 'Compose automatic conflicts'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l reuse -d 'Answer conflicts as before'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l resolve-once -d 'Stop at most once, for the whole branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-gpg-sign -d 'Ignore commit.gpgSign'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
@@ -302,6 +306,8 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-check-halts -d 'Only report the check, at stops and at the end'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-in-memory -d 'Let git make every commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l auto-resolve -d 'Compose automatic conflicts'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l reuse -d 'Answer conflicts as before'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l resolve-once -d 'Stop at most once, for the whole branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-gpg-sign -d 'Ignore commit.gpgSign'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
@@ -347,6 +353,7 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l no-keep-stop -d 'No second stop at a conflicted edit or reword'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l auto-resolve -d 'Compose automatic conflicts'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l reuse -d 'Answer conflicts as before'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s m -l message -d 'A new message for the commit' -r -f
@@ -381,6 +388,7 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l no-keep-stop -d 'No second stop at a conflicted edit or reword'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l auto-resolve -d 'Compose automatic conflicts'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l reuse -d 'Answer conflicts as before'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l expect-stop -d 'Refuse at any other stop_id' -r -f
@@ -474,6 +482,7 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l all -d 'Every local stack'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l dry-run -d 'Only show it'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l reuse -d 'Answer conflicts as before'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
@@ -812,10 +821,14 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve"
 replaying\t''
 both\t''
 both-reversed\t''
-composed\t''"
+composed\t''
+moved\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region -d 'N=CHOICE for one region; `--take` covers the rest' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region-text -d 'N=TEXT: the lines to stand in one region' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l answer -d 'PATH=CHOICE,CHOICE: a further file' -r -f -a "(__git_rebase_safe_conflicted)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l run -d 'Command that writes the file anew' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l content -d 'The whole file' -r -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l expect-stop -d 'Refuse at any other stop_id' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l allow -d 'Waive a refusal' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
@@ -846,6 +859,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -s e -l edit -d 'Open the files in your editor first'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l adapt -d 'Edits outside the regions are meant'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l reopen -d 'Put the conflict back'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l proceed -d 'Then go on, if nothing is conflicted'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l since -d 'Committed since: 2026-04-01, ISO 8601, "3 days ago"' -r -f

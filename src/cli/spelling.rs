@@ -50,6 +50,9 @@ impl Speller {
                 Argument::Text(text) => Some(text.clone().into_bytes()),
                 Argument::Number(number) => Some(number.to_string().into_bytes()),
                 Argument::Path(path) => Some(self.relative(path)),
+                Argument::PathAnd(path, text) => {
+                    Some(format!("{}={text}", RepoPath::new(self.relative(path))).into_bytes())
+                }
             };
             match (definition.and_then(clap::Arg::get_long), value) {
                 (None, value) => positionals.extend(value),
@@ -87,19 +90,7 @@ impl Speller {
     }
 
     fn relative(&self, path: &RepoPath) -> Vec<u8> {
-        let shared = self
-            .prefix
-            .components()
-            .zip(path.components())
-            .take_while(|(here, there)| here == there)
-            .count();
-        let up = self.prefix.components().skip(shared).map(|_| &b".."[..]);
-        let relative = RepoPath::new(
-            up.chain(path.components().skip(shared))
-                .collect::<Vec<_>>()
-                .join(&b'/'),
-        );
-        match relative.bytes() {
+        match path.relative_to(&self.prefix).bytes() {
             [] => b".".to_vec(),
             bytes @ [b'-' | b'"', ..] => [b"./", bytes].concat(),
             bytes => bytes.to_vec(),

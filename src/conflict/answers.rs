@@ -1,16 +1,17 @@
 //! Turning what the user has given for each conflict into edits, none of them applied yet.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use bstr::ByteSlice;
 
 use super::apply::left_by_git;
-use super::choice::ConflictAnswer;
+use super::choice::{ConflictAnswer, choice_call};
 use super::explain::explanation;
-use super::guard::Guard;
+use super::guard::{Guard, Shown};
 use super::kinds::{Conflict, ConflictKind, Layout, SIDES};
 use super::markers::unexcused;
-use super::request::{Answer, Resolution, ResolveRequest};
+use super::moved::declared;
+use super::request::{Answer, PathsAnswer, Resolution};
 use super::review::Review;
 use super::stop::ConflictStop;
 use super::strays::{entry_strays, merged_mode, readable};
@@ -39,32 +40,56 @@ impl Conflict {
         Ok(Failure::new(Code::NeedsSide, message)
             .fact("path", &self.path)
             .fact("kind", self.kind())
-            .steps([Choice::Branch, Choice::Replaying].map(|choice| choice.call(&self.path))))
+            .steps(
+                [Choice::Branch, Choice::Replaying]
+                    .map(|choice| choice_call(choice, &self.path).into()),
+            ))
     }
 }
 
 /// The answers so far, none of them applied.
 pub struct Answers<'a> {
     pub stop: &'a ConflictStop<'a>,
-    pub request: &'a ResolveRequest,
     pub working: HashMap<RepoPath, Entry>,
-    pub edits: Vec<Edit>,
+    /// Where the content of each deleted file seems to have gone, if that is asked for.
+    pub moves: HashMap<RepoPath, RepoPath>,
+    /// What is to be staged. `written` are those that are not in the working tree yet.
+    pub edits: BTreeMap<RepoPath, Option<Entry>>,
+    pub written: BTreeMap<RepoPath, Option<Entry>>,
+    /// The edits outside the regions that the answers themselves declare.
+    pub declared: Vec<Accepted>,
     pub deviations: Vec<Deviation>,
     pub marked: Vec<(RepoPath, Entry, Vec<usize>)>,
     pub resolution: Resolution,
 }
 
-impl Answers<'_> {
-    pub(super) fn answer(&mut self, conflict: &Conflict) -> Result<()> {
-        let ConflictAnswer { edits, review } = match &self.request.answer {
+impl<'a> Answers<'a> {
+    pub(super) fn new(stop: &'a ConflictStop<'a>) -> Self {
+        Self {
+            stop,
+            working: HashMap::new(),
+            moves: HashMap::new(),
+            edits: BTreeMap::new(),
+            written: BTreeMap::new(),
+            declared: Vec::new(),
+            deviations: Vec::new(),
+            marked: Vec::new(),
+            resolution: Resolution::default(),
+        }
+    }
+
+    pub(super) fn answer(&mut self, conflict: &Conflict, given: &PathsAnswer) -> Result<()> {
+        let ConflictAnswer { edits, review } = match &given.answer {
+            answer if answer.takes_moved() => self.moved(conflict)?,
             Answer::Picks(picks) => {
                 conflict.answer(self.stop.repo, self.stop.staged_tree()?, picks)?
             }
-            Answer::Content(content) => self.with_content(conflict, content)?,
+            Answer::Content(content) => self.with_content(conflict, content, &given.paths)?,
             Answer::Working => self.as_it_is(conflict)?,
+            Answer::Generated(_) => self.generated(conflict)?,
         };
         // A choice holds only lines that a side had.
-        let is_typed = !matches!(&self.request.answer, Answer::Picks(picks) if !picks.has_text());
+        let is_typed = !matches!(&given.answer, Answer::Picks(picks) if !picks.has_text());
         if is_typed {
             for edit in &edits {
                 self.look_for_markers(edit, conflict.entries)?;
@@ -93,8 +118,69 @@ impl Answers<'_> {
                 .map(|loss| (path.clone(), loss)),
         );
         self.resolution.warnings.extend(review.warnings);
-        self.edits.extend(edits);
+        self.resolution.results.extend(review.results);
+        self.add(edits, &given.answer);
         Ok(())
+    }
+
+    fn add(&mut self, edits: Vec<Edit>, answer: &Answer) {
+        if matches!(answer, Answer::Picks(_) | Answer::Content(_)) {
+            self.written.extend(edits.iter().cloned());
+        }
+        self.edits.extend(edits);
+    }
+
+    fn moved(&mut self, conflict: &Conflict) -> Result<ConflictAnswer> {
+        let (stop, repo) = (self.stop, self.stop.repo);
+        let refusal = |why: &str| conflict.no_such_choice(why, 0);
+        let Some(new) = self.moves.get(&conflict.path) else {
+            return Err(refusal(
+                "is not a deleted file whose content went to another",
+            ));
+        };
+        if stop.situation.index.unmerged.contains(new) && !self.edits.contains_key(new) {
+            return Err(refusal(&format!(
+                "went to {new}, which has a conflict of its own to answer first"
+            )));
+        }
+        let around = repo
+            .store
+            .edit_tree(stop.staged_tree()?, &Vec::from_iter(self.edits.clone()))?;
+        let Some(edits) = conflict.moved_to(repo, around, new, false)? else {
+            return Err(refusal(&format!(
+                "went to {new}, where its change does not fit. Make that by hand, and stage it \
+                 with --adapt"
+            )));
+        };
+        let before = repo.store.file_at(around, new)?;
+        for record in declared(&edits, Reason::Adapted) {
+            let strays = entry_strays(repo, new, Versions::default(), before, record.entry)?;
+            self.resolution
+                .adapted
+                .extend(strays.iter().map(|stray| Shown::new(new, stray)));
+            self.declared.push(record);
+        }
+        Ok(ConflictAnswer {
+            edits,
+            review: Review::default(),
+        })
+    }
+
+    /// The command stands behind all that it has written, unless it has left the file alone.
+    fn generated(&mut self, conflict: &Conflict) -> Result<ConflictAnswer> {
+        let entry = self.working.get(&conflict.path).copied();
+        let edits = vec![(conflict.path.clone(), entry)];
+        if entry.is_none() || entry == conflict.entries.branch {
+            return Ok(ConflictAnswer {
+                edits,
+                review: self.review(conflict, entry)?,
+            });
+        }
+        self.declared.extend(declared(&edits, Reason::Generated));
+        Ok(ConflictAnswer {
+            edits,
+            review: Review::default(),
+        })
     }
 
     fn review(&self, conflict: &Conflict, actual: Option<Entry>) -> Result<Review> {
@@ -168,14 +254,19 @@ impl Answers<'_> {
         Ok(ConflictAnswer { edits, review })
     }
 
-    fn with_content(&self, conflict: &Conflict, content: &[u8]) -> Result<ConflictAnswer> {
+    fn with_content(
+        &self,
+        conflict: &Conflict,
+        content: &[u8],
+        named: &[RepoPath],
+    ) -> Result<ConflictAnswer> {
         let is_file = |side: &Side| {
             conflict
                 .entries
                 .side(*side)
                 .is_some_and(|entry| entry.mode.is_file())
         };
-        let is_named = |side: &Side| self.request.paths.contains(conflict.place(*side));
+        let is_named = |side: &Side| named.contains(conflict.place(*side));
         let side = match conflict.layout {
             Layout::Folder { .. } | Layout::Types => None,
             Layout::RenamedApart(_) | Layout::Relocated { .. } => SIDES.into_iter().find(is_named),
@@ -233,7 +324,7 @@ impl Answers<'_> {
     }
 
     /// Adds the edits of files that are not conflicted.
-    pub(super) fn adapt(&mut self, paths: &[RepoPath]) -> Result<()> {
+    pub(super) fn adapt(&mut self, paths: &[RepoPath], answer: &Answer) -> Result<()> {
         if paths.is_empty() {
             return Ok(());
         }
@@ -253,7 +344,7 @@ impl Answers<'_> {
                 repo.store.file_at(stop.staged_tree()?, path)?,
                 trees.try_map(|tree| repo.store.file_at(tree, path))?,
             );
-            let entry = match &self.request.answer {
+            let entry = match answer {
                 Answer::Content(content) => Some(self.stored(path, content, staged)?),
                 _ => self.working.get(path).copied(),
             };
@@ -294,7 +385,7 @@ impl Answers<'_> {
                 .extend(found.filter(|deviation| paths.contains(&deviation.path)));
         }
         self.resolution.resolved.extend_from_slice(paths);
-        self.edits.extend(edits);
+        self.add(edits, answer);
         Ok(())
     }
 
@@ -323,7 +414,7 @@ impl Answers<'_> {
     pub(super) fn check_markers(&self, guard: &Guard) -> Result<Vec<Accepted>> {
         if self.marked.is_empty() || guard.allows(Code::Markers) {
             let record = |(path, entry, _): &(RepoPath, Entry, _)| Accepted {
-                commit: guard.situation.incoming,
+                commit: guard.commit,
                 path: path.clone(),
                 entry: Some(*entry),
                 reason: Reason::Waived(Code::Markers),

@@ -82,17 +82,28 @@ impl ConflictStop<'_> {
             let is_safe = match owners.get(path) {
                 _ if new.is_some_and(|new| new.id == now.id) => true,
                 Some(conflict) => self.is_gits_own(conflict, now.id)?,
-                None => self
-                    .repo
-                    .store
-                    .file_at(self.head_tree, path)?
-                    .is_some_and(|old| old.id == now.id),
+                None => self.is_unedited(path, now.id)?,
             };
             if !is_safe {
                 found.push(path.clone());
             }
         }
         Ok(found)
+    }
+
+    /// Whether a file that has no conflict is as HEAD has it, or as git has merged it.
+    fn is_unedited(&self, path: &RepoPath, id: Id) -> Result<bool> {
+        let is_in = |tree| -> Result<bool> {
+            Ok(self
+                .repo
+                .store
+                .file_at(tree, path)?
+                .is_some_and(|old| old.id == id))
+        };
+        Ok(is_in(self.head_tree)?
+            || self
+                .merge()?
+                .map_or(Ok(false), |(_, merged)| is_in(merged.tree))?)
     }
 
     /// Whether a blob is one of the conflict's versions, or its merge with the markers as git wrote
@@ -187,18 +198,17 @@ impl ConflictStop<'_> {
             .next(Call::new(VerbName::Conflicts)))
     }
 
-    /// Stages `edits` and writes them out, after saving any work that they overwrite.
-    pub fn overwrite(
+    /// Writes `edits` to the working tree, after saving any work that they overwrite.
+    pub fn write_files(
         &self,
         repo: &LockedRepo,
         conflicts: &[Conflict],
         edits: &[Edit],
     ) -> Result<Option<Saved>> {
-        // The files first: until the index changes this is still a conflict, to be answered again.
-        let saved = self.look_at_files(conflicts, edits)?.write(repo, edits)?;
-        repo.stage(edits)?;
-        repo.refresh_index();
-        Ok(saved)
+        if edits.is_empty() {
+            return Ok(None);
+        }
+        self.look_at_files(conflicts, edits)?.write(repo, edits)
     }
 
     /// Finds out whether the files that `edits` replace hold any work. It changes nothing.

@@ -28,14 +28,7 @@ pub(super) fn compose_automatic(
         if blocks.regions().len() == 0 || !blocks.regions().all(is_automatic) {
             return Ok(None);
         }
-        let outcome = conflict.answer(
-            repo,
-            around,
-            &Picks {
-                take: Some(Choice::Composed),
-                ..Picks::default()
-            },
-        )?;
+        let outcome = conflict.answer(repo, around, &Picks::taking(Choice::Composed))?;
         if !outcome.review.warnings.is_empty() {
             return Ok(None);
         }

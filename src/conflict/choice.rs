@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 
 use super::kinds::{Conflict, ConflictKind, Layout, other};
 use super::loss::Loss;
+use super::result::RegionResult;
 use super::review::Review;
 use super::strays::merged_mode;
 use crate::git::{Edit, Repo, Store};
 use crate::model::{
-    Call, Code, Entry, Failure, Id, Mode, Next, Parameter, RepoPath, Result, Side, VerbName, count,
-    list,
+    Call, Code, Entry, Failure, Id, Mode, Parameter, RepoPath, Result, Side, VerbName, count, list,
 };
 use crate::text::{self, Blocks, Region, Versions};
 
@@ -33,15 +33,17 @@ pub enum Choice {
     #[value(alias = "both_reversed")]
     BothReversed,
     Composed,
+    Moved,
 }
 
 impl Choice {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Branch,
         Self::Replaying,
         Self::Both,
         Self::BothReversed,
         Self::Composed,
+        Self::Moved,
     ];
 
     pub fn name(self) -> &'static str {
@@ -51,6 +53,7 @@ impl Choice {
             Self::Both => "both",
             Self::BothReversed => "both-reversed",
             Self::Composed => "composed",
+            Self::Moved => "moved",
         }
     }
 
@@ -60,14 +63,6 @@ impl Choice {
             Self::Replaying => Some(Side::Replaying),
             _ => None,
         }
-    }
-
-    /// The call that answers `path` with this choice.
-    pub fn call(self, path: &RepoPath) -> Next {
-        Call::new(VerbName::Resolve)
-            .with(Parameter::Path, path)
-            .with(Parameter::Take, self.name())
-            .into()
     }
 }
 
@@ -115,6 +110,13 @@ pub struct Picks {
 }
 
 impl Picks {
+    pub fn taking(choice: Choice) -> Self {
+        Self {
+            take: Some(choice),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn has_text(&self) -> bool {
         self.regions
             .values()
@@ -134,6 +136,7 @@ impl Conflict {
         let is_offered = |choice: &Choice| match choice {
             Choice::Branch | Choice::Replaying => true,
             _ if self.layout != Layout::Single => false,
+            Choice::Moved => false,
             Choice::Composed if regions == 0 => self.kind() == ConflictKind::Content,
             Choice::Composed => all_compose,
             Choice::Both | Choice::BothReversed => regions > 0,
@@ -275,6 +278,7 @@ impl Conflict {
                 Some(Pick::Text(typed)) => {
                     answers.push(text::fitted(typed, region, line_end).into())
                 }
+                Some(Pick::Choice(Choice::Moved)) => uncomposed.push(number),
                 Some(Pick::Choice(Choice::Branch)) => answers.push(branch.into()),
                 Some(Pick::Choice(Choice::Replaying)) => answers.push(replaying.into()),
                 Some(Pick::Choice(Choice::Both)) => {
@@ -314,11 +318,14 @@ impl Conflict {
         }
         let answers: Vec<&[u8]> = answers.iter().map(AsRef::as_ref).collect();
         let content = blocks.fill(&answers);
-        let review = Review::of_regions(&self.path, &regions, &answers, originals, &content);
+        let review = Review {
+            results: RegionResult::all(&self.path, blocks, &answers),
+            ..Review::of_regions(&self.path, &regions, &answers, originals, &content)
+        };
         Ok((content, review))
     }
 
-    fn no_such_choice(&self, why: &str, regions: usize) -> Failure {
+    pub(super) fn no_such_choice(&self, why: &str, regions: usize) -> Failure {
         let choices = self.choices(regions, false);
         Failure::new(
             Code::NoSuchChoice,
@@ -337,4 +344,11 @@ pub(super) fn line_end_of(blocks: &Blocks, originals: Versions<&[u8]>) -> &'stat
         .chain([originals.branch, originals.replaying])
         .find_map(text::line_end)
         .unwrap_or(b"\n")
+}
+
+/// The call that answers `path` with this choice.
+pub fn choice_call(choice: Choice, path: &RepoPath) -> Call {
+    Call::new(VerbName::Resolve)
+        .with(Parameter::Path, path)
+        .with(Parameter::Take, choice.name())
 }

@@ -3,9 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::kinds::{Conflict, ConflictKind, Layout, SIDES, other};
-use super::stop::ConflictStop;
 use super::strays::{noun, readable};
-use crate::git::Store;
+use crate::git::{Sides, Store};
 use crate::model::{Entry, Mode, RepoPath, Result, Side};
 use crate::sequencer::Operation;
 use crate::text::{self, Versions};
@@ -93,8 +92,9 @@ pub(super) fn explanation(
             let (it, rest, take, keep) = words(deleter);
             let follow = moved_to.map(|new| {
                 format!(
-                    " Its content seems to have moved to {new}: make the change there, stage that \
-                     with resolve --adapt, and take {take} here."
+                    " Its content seems to have moved to {new}. Taking moved, where it is a \
+                     choice, makes the change there; otherwise do that by hand, stage it with \
+                     resolve --adapt, and take {take} here."
                 )
             });
             format!(
@@ -150,8 +150,10 @@ pub(super) fn whole_change(
 }
 
 /// For each modify/delete, the file in which the deleting side seems to have put the content.
+/// `sides` is called only if there is such a conflict.
 pub(super) fn likely_moves(
-    stop: &ConflictStop,
+    store: &Store,
+    sides: impl Fn() -> Result<Option<Sides>>,
     conflicts: &[Conflict],
 ) -> Result<HashMap<RepoPath, RepoPath>> {
     let mut moves = HashMap::new();
@@ -161,10 +163,10 @@ pub(super) fn likely_moves(
         };
         let deleted: Vec<&Conflict> = conflicts.iter().filter(is_deleted).collect();
         if !deleted.is_empty()
-            && let Some((sides, _)) = stop.merge()?
+            && let Some(sides) = sides()?
         {
             moves.extend(moves_between(
-                &stop.repo.store,
+                store,
                 sides.base,
                 Versions::from(sides).side(side),
                 &deleted,

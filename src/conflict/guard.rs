@@ -10,14 +10,13 @@ use super::explain::side_name;
 use super::review::Review;
 use super::stop::ConflictStop;
 use super::{Attempt, Deviation, Stray, judge};
-use crate::git::Repo;
+use crate::git::{Environment, Repo};
 use crate::journal;
 use crate::model::{
     Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Reason, RepoPath, Result, Side,
     VerbName, Warning, list,
 };
-use crate::sequencer::Operation;
-use crate::sequencer::Situation;
+use crate::sequencer::{Operation, Situation};
 use crate::text;
 
 /// Refuses `reverted_change`, then `unexplained_change`, for what is staged at a resolved stop.
@@ -55,12 +54,7 @@ pub fn guard_staged(
     if deviations.is_empty() {
         return Ok((Vec::new(), warnings));
     }
-    let guard = Guard {
-        situation,
-        allow,
-        earlier: journal::accepted(&repo.env, situation)?,
-        adapt: false,
-    };
+    let guard = Guard::at(&repo.env, situation, allow)?;
     let records = guard.check(&deviations).map_err(|refusal| {
         let paths = |call: Call| {
             refusal
@@ -120,15 +114,28 @@ fn judge_resolved_files(stop: &ConflictStop) -> Result<(Vec<Deviation>, Vec<Warn
 }
 
 pub(super) struct Guard<'a> {
-    pub situation: &'a Situation,
+    /// The commit of the step, where the operation has one.
+    pub commit: Option<Id>,
+    pub operation: Option<Operation>,
     pub allow: &'a Allow,
     pub earlier: Vec<Accepted>,
     pub adapt: bool,
 }
 
-impl Guard<'_> {
+impl<'a> Guard<'a> {
+    /// The guard of a stop, which knows what has been accepted there.
+    pub fn at(env: &Environment, situation: &Situation, allow: &'a Allow) -> Result<Self> {
+        Ok(Self {
+            commit: situation.incoming,
+            operation: situation.operation,
+            allow,
+            earlier: journal::accepted(env, situation)?,
+            adapt: false,
+        })
+    }
+
     pub fn allows(&self, code: Code) -> bool {
-        self.allow.covers(code, self.situation.incoming.as_slice())
+        self.allow.covers(code, self.commit.as_slice())
     }
 
     /// The new records that let these deviations pass.
@@ -142,14 +149,8 @@ impl Guard<'_> {
                     .iter()
                     .filter(|stray| stray.reverts.is_some() == is_revert)
                     .peekable();
-                let covers = |record: &Accepted| {
-                    let is_reason = match record.reason {
-                        Reason::Adapted => !is_revert,
-                        Reason::Sibling => true,
-                        Reason::Waived(waived) => waived == code,
-                    };
-                    is_reason && record.path == deviation.path && record.entry == deviation.actual
-                };
+                let covers =
+                    |record: &Accepted| record.excuses(code, &deviation.path, deviation.actual);
                 let reason = match code {
                     _ if strays.peek().is_none() || self.earlier.iter().any(covers) => continue,
                     Code::UnexplainedChange if self.adapt => Reason::Adapted,
@@ -159,7 +160,7 @@ impl Guard<'_> {
                         continue;
                     }
                 };
-                let (commit, path) = (self.situation.incoming, deviation.path.clone());
+                let (commit, path) = (self.commit, deviation.path.clone());
                 records.push(Accepted {
                     commit,
                     path,
@@ -171,7 +172,7 @@ impl Guard<'_> {
                 return Err(Refusal {
                     code,
                     edits: refused,
-                    operation: self.situation.operation,
+                    operation: self.operation,
                 });
             }
         }

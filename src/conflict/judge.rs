@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
 
+use super::judgement::Stray;
 use super::review::Review;
-use super::strays::entry_strays;
+use super::strays::{entry_strays, readable};
 use super::{Attempt, Deviation, Judgement, Settlement};
 use crate::git::{BlockFile, Merged, Repo, Sides, Stages, Store};
 use crate::model::{Change, Entry, Id, RepoPath, Result, Unmerged};
-use crate::text::Versions;
+use crate::text::{self, Tally, Versions};
 
 /// One judgement for each attempt. All conflicts together cost one process.
 pub fn judge(repo: &Repo, attempts: &[Attempt]) -> Result<Vec<Judgement>> {
@@ -100,6 +101,7 @@ fn judge_one(
             discarded,
             warnings,
             settled: lines,
+            ..
         } = Review::of(repo, path, entries(conflict), file, answer)?;
         judgement.settlements.push(Settlement {
             path: path.clone(),
@@ -137,6 +139,21 @@ fn judge_one(
                 actual,
                 edits,
             });
+        }
+    }
+    for (conflict, settlement) in attempt
+        .merged
+        .conflicts
+        .iter()
+        .zip(&mut judgement.settlements)
+    {
+        if is_made_elsewhere(&repo.store, conflict, &judgement.deviations)?
+            && repo
+                .store
+                .file_at(attempt.answer, &conflict.path)?
+                .is_none()
+        {
+            settlement.discarded.clear();
         }
     }
     judgement
@@ -246,4 +263,34 @@ impl From<Sides> for Versions<Id> {
             replaying,
         }
     }
+}
+
+/// Whether an answer that deletes a file makes the change to it in other files, line for line.
+fn is_made_elsewhere(store: &Store, conflict: &Unmerged, deviations: &[Deviation]) -> Result<bool> {
+    let (Some(changed), None) = (
+        conflict.branch.or(conflict.replaying),
+        conflict.branch.and(conflict.replaying),
+    ) else {
+        return Ok(false);
+    };
+    let (Some(old), Some(new)) = (
+        readable(store, conflict.base)?,
+        readable(store, Some(changed))?,
+    ) else {
+        return Ok(false);
+    };
+    let (removed, added) = text::changed_lines(&old, &new);
+    let holds = |lines: &[BString], pick: fn(&Stray) -> &[BString]| {
+        let made = deviations
+            .iter()
+            .flat_map(|deviation| &deviation.edits)
+            .flat_map(pick);
+        let mut made: Tally = made.map(|line| line.trim_ascii()).collect();
+        lines
+            .iter()
+            .all(|line| text::is_blank(line) || made.take(line.trim_ascii()))
+    };
+    Ok(!deviations.is_empty()
+        && holds(&removed, |edit| &edit.removed)
+        && holds(&added, |edit| &edit.added))
 }

@@ -1,11 +1,11 @@
 //! One conflict, and its kind.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::git::{Attributes, BlockFile, ObjectKind, Repo};
+use crate::git::{Attributes, BlockFile, Edit, ObjectKind, Repo};
 use crate::model::{Entry, Id, Mode, RepoPath, Result, Side, Unmerged};
 use crate::text::{DEFAULT_MARKER_SIZE, Versions};
 
@@ -150,6 +150,21 @@ impl Conflict {
             .map(|member| &member.path)
             .filter(|path| **path != self.path);
         [&self.path].into_iter().chain(members).chain(old).collect()
+    }
+
+    /// Its names without those that git made up, which differ from one merge to the next.
+    pub fn real_names(&self) -> BTreeSet<RepoPath> {
+        self.names()
+            .into_iter()
+            .map(RepoPath::without_label)
+            .collect()
+    }
+
+    /// The edits that take every one of its unmerged paths out of a tree.
+    pub fn cleared(&self) -> impl Iterator<Item = Edit> {
+        self.members
+            .iter()
+            .map(|member| (member.path.clone(), None))
     }
 
     /// The blob to store for a text that was put together from `blocks`.

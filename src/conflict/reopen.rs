@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::apply::left_by_git;
 use super::choice::line_end_of;
 use super::kinds::{Conflict, Layout, select};
+use super::remembering::forget_answers;
 use super::stop::ConflictStop;
 use crate::git::{Edit, LockedRepo};
 use crate::journal::Saved;
@@ -67,6 +68,7 @@ pub fn reopen(
     // of the files.
     repo.unresolve(&[&files[..], &index_only].concat(), &members)?;
     let saved = replaced.write(repo, &files)?;
+    forget_answers(repo, &conflicts)?;
     repo.refresh_index();
 
     Ok((

@@ -23,6 +23,8 @@ pub struct FileView {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<String>,
     pub choices: Vec<Choice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known_answer: Option<KnownView>,
     /// The names that `both` would define twice.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub both_defines_twice: Vec<String>,
@@ -50,11 +52,15 @@ pub struct RegionView {
     /// The first and the last line in the base, from 1. The last is one less than the first where
     /// the base has none.
     pub base_range: Vec<usize>,
+    /// The same in the working file, markers included. Null if that does not show the region.
+    pub lines: Option<Vec<usize>>,
     pub shape: Shape,
     pub branch: SideIntent,
     pub replaying: SideIntent,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub composed: Option<ComposedView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recommended: Option<Choice>,
 }
 
 /// What one side did to the base.
@@ -122,4 +128,26 @@ pub(super) fn fit(files: &mut Vec<FileView>, budget: usize) -> usize {
         }
     }
     all - listed
+}
+
+/// An answer that a conflict has had before.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct KnownView {
+    pub source: KnownSource,
+    /// What it makes of the branch side's file.
+    pub summary: String,
+    pub diff: String,
+    /// The other files that it edits.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub adapts: Vec<RepoPath>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum KnownSource {
+    /// `proceed --reuse` gives it again.
+    Remembered,
+    /// It is in the working file.
+    Rerere,
 }

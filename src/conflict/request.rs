@@ -1,20 +1,37 @@
 //! What `resolve` is asked, and what it reports.
 
+use super::choice::{Choice, Picks};
+use super::guard::Shown;
 use super::loss::Loss;
-use super::{Picks, Shown};
+use super::result::RegionResult;
 use crate::journal::Saved;
-use crate::model::{Allow, Call, RepoPath, Warning};
+use crate::model::{Allow, Call, RepoPath, Result, Warning};
 
-pub enum Answer {
+pub enum Answer<'a> {
     /// The working files as they are.
     Working,
     Content(Vec<u8>),
     Picks(Picks),
+    /// The working files, once this has run on the branch side's versions.
+    Generated(Box<dyn Fn() -> Result<()> + 'a>),
 }
 
-pub struct ResolveRequest {
+impl Answer<'_> {
+    pub(super) fn takes_moved(&self) -> bool {
+        let is_moved =
+            |picks: &Picks| picks.take == Some(Choice::Moved) && picks.regions.is_empty();
+        matches!(self, Self::Picks(picks) if is_moved(picks))
+    }
+}
+
+/// One answer, for the conflicts at or below these paths.
+pub struct PathsAnswer<'a> {
     pub paths: Vec<RepoPath>,
-    pub answer: Answer,
+    pub answer: Answer<'a>,
+}
+
+pub struct ResolveRequest<'a> {
+    pub answers: Vec<PathsAnswer<'a>>,
     pub adapt: bool,
     pub allow: Allow,
     /// The call as it was made, where it can be printed again.
@@ -24,6 +41,8 @@ pub struct ResolveRequest {
 #[derive(Default)]
 pub struct Resolution {
     pub resolved: Vec<RepoPath>,
+    /// What the choices have put in the place of each region.
+    pub results: Vec<RegionResult>,
     pub discarded: Vec<(RepoPath, Loss)>,
     /// The edits outside the regions that were let through.
     pub adapted: Vec<Shown>,

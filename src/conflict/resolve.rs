@@ -1,18 +1,27 @@
 //! Answering conflicts: every check first, then the index and the files, for all the paths or none.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use super::answers::Answers;
 use super::guard::Guard;
-use super::kinds::Conflict;
-use super::request::{Answer, Resolution, ResolveRequest};
+use super::kinds::{Conflict, Layout};
+use super::request::{Answer, PathsAnswer, Resolution, ResolveRequest};
 use super::stop::ConflictStop;
 use super::unasked::rerere_warning;
 use super::{Shown, replayed_by_rerere};
 use crate::git::{Edit, LockedRepo, Worktree};
-use crate::journal::{self};
-use crate::model::{Call, Code, Failure, Mode, Parameter, RepoPath, Result, VerbName, list};
+use crate::journal;
+use crate::model::{
+    Accepted, Call, Code, Entry, Failure, Mode, Parameter, RepoPath, Result, VerbName, list,
+};
 use crate::sequencer::Situation;
+
+/// One answer of a request, with the conflicts that it is for and the other paths that it adapts.
+struct Part<'a> {
+    given: &'a PathsAnswer<'a>,
+    conflicts: Vec<Conflict>,
+    others: Vec<RepoPath>,
+}
 
 pub fn resolve(
     repo: &LockedRepo,
@@ -20,43 +29,116 @@ pub fn resolve(
     request: &ResolveRequest,
 ) -> Result<Resolution> {
     let stop = ConflictStop::new(repo, situation)?;
-    let (mut conflicts, others) = choose(&stop, request)?;
-    stop.load(&mut conflicts)?;
-    let working = match request.answer {
-        Answer::Working => stop.working(
-            &conflicts,
-            &conflicts
-                .iter()
-                .flat_map(Conflict::watched)
-                .chain(&others)
-                .collect::<Vec<_>>(),
-        )?,
-        _ => HashMap::new(),
-    };
-    let guard = Guard {
-        situation,
-        allow: &request.allow,
-        earlier: journal::accepted(&repo.env, situation)?,
-        adapt: request.adapt,
-    };
-    let mut draft = Answers {
-        stop: &stop,
-        request,
-        working,
-        edits: Vec::new(),
-        deviations: Vec::new(),
-        marked: Vec::new(),
-        resolution: Resolution::default(),
-    };
-    let mut failures: Vec<Failure> = conflicts
+    let parts = choose(&stop, request)?;
+    let conflicts = Vec::from_iter(parts.iter().flat_map(|part| part.conflicts.iter().cloned()));
+    let (generated, given): (Vec<_>, Vec<_>) = parts
         .iter()
-        .filter_map(|conflict| draft.answer(conflict).err())
-        .collect();
+        .partition(|part| matches!(part.given.answer, Answer::Generated(_)));
+    let mut draft = Answers::new(&stop);
+    answer_all(&mut draft, &given)?;
+    let mut records = check(&draft, request)?;
+    let mut written = Vec::from_iter(draft.written.clone());
+    for conflict in generated.iter().flat_map(|part| &part.conflicts) {
+        written.push((conflict.path.clone(), Some(conflict.start_of_generating()?)));
+    }
+    stop.check_room(&written)?;
+    if generated.is_empty() {
+        journal::accept(repo, situation, records)?;
+        // The files first: until the index changes this is still a conflict, to be answered again.
+        draft.resolution.saved = stop.write_files(repo, &conflicts, &written)?;
+    } else {
+        // The command reads the other answers, so they are written first, and taken back if it
+        // fails.
+        let paths = Vec::from_iter(written.iter().map(|(path, _)| path));
+        let before = stop.working(&conflicts, &paths)?;
+        let saved = stop.write_files(repo, &conflicts, &written)?;
+        let checked = answer_all(&mut draft, &generated).and_then(|()| check(&draft, request));
+        records = checked.or_else(|failure| {
+            repo.check_out(&Vec::from_iter(
+                paths
+                    .iter()
+                    .map(|&path| (path.clone(), before.get(path).copied())),
+            ))?;
+            Err(failure)
+        })?;
+        journal::accept(repo, situation, records)?;
+        draft.resolution.saved = saved;
+    }
+
+    let Answers {
+        edits,
+        deviations,
+        mut resolution,
+        ..
+    } = draft;
+    if given
+        .iter()
+        .any(|part| matches!(part.given.answer, Answer::Working))
+    {
+        let mut replayed = replayed_by_rerere(repo)?;
+        replayed.retain(|path| {
+            edits.contains_key(path) && written.iter().all(|(other, _)| other != path)
+        });
+        resolution.warnings.extend(rerere_warning(&replayed));
+    }
+    repo.stage(&Vec::from_iter(edits))?;
+    repo.refresh_index();
+    resolution.stale_submodules = stale_submodules(&repo.worktree, &written)?;
+    let strays = deviations.iter().flat_map(|deviation| {
+        deviation
+            .edits
+            .iter()
+            .map(|stray| Shown::new(&deviation.path, stray))
+    });
+    resolution.adapted.extend(strays);
+    Ok(resolution)
+}
+
+/// Adds these parts to the draft, and runs their commands. It writes nothing itself.
+fn answer_all(draft: &mut Answers, parts: &[&Part]) -> Result<()> {
+    let mut failures = Vec::new();
+    let takes_moved = |part: &&Part| part.given.answer.takes_moved();
+    // A change is moved into its new file as the other answers leave that.
+    let (moving, others): (Vec<&Part>, Vec<&Part>) = parts.iter().copied().partition(takes_moved);
+    for part in others.into_iter().chain(moving) {
+        if let Answer::Generated(run) = &part.given.answer {
+            run()?;
+        }
+        if matches!(part.given.answer, Answer::Working | Answer::Generated(_)) {
+            let paths = Vec::from_iter(
+                part.conflicts
+                    .iter()
+                    .flat_map(Conflict::watched)
+                    .chain(&part.others),
+            );
+            draft
+                .working
+                .extend(draft.stop.working(&part.conflicts, &paths)?);
+        }
+        if takes_moved(&part) {
+            draft
+                .moves
+                .extend(draft.stop.likely_moves(&part.conflicts)?);
+        }
+        failures.extend(
+            part.conflicts
+                .iter()
+                .filter_map(|conflict| draft.answer(conflict, part.given).err()),
+        );
+        draft.adapt(&part.others, &part.given.answer)?;
+    }
     let order = [Code::NoSuchChoice, Code::RegionsLeft, Code::NeedsSide];
     failures.sort_by_key(|failure| order.iter().position(|&code| code == failure.code));
-    failures.into_iter().next().map_or(Ok(()), Err)?;
-    draft.adapt(&others)?;
+    failures.into_iter().next().map_or(Ok(()), Err)
+}
 
+/// Asks the guards about the draft, and returns the records that let it pass.
+fn check(draft: &Answers, request: &ResolveRequest) -> Result<Vec<Accepted>> {
+    let situation = draft.stop.situation;
+    let guard = Guard {
+        adapt: request.adapt,
+        ..Guard::at(&draft.stop.repo.env, situation, &request.allow)?
+    };
     let mut records = draft.check_markers(&guard)?;
     records.extend(guard.check(&draft.deviations).map_err(|refusal| {
         let again = request.retry.clone().map(|call| match refusal.code {
@@ -70,59 +152,105 @@ pub fn resolve(
                 .map(Into::into),
         )
     })?);
-    let Answers {
-        edits,
-        deviations,
-        mut resolution,
-        ..
-    } = draft;
-    if let Answer::Working = request.answer {
-        let mut replayed = replayed_by_rerere(repo)?;
-        replayed.retain(|path| resolution.resolved.contains(path));
-        resolution.warnings.extend(rerere_warning(&replayed));
-        journal::accept(repo, situation, records)?;
-        repo.stage(&edits)?;
-        repo.refresh_index();
-    } else {
-        stop.check_room(&edits)?;
-        journal::accept(repo, situation, records)?;
-        resolution.saved = stop.overwrite(repo, &conflicts, &edits)?;
-        resolution.stale_submodules = stale_submodules(&repo.worktree, &edits)?;
-    }
-    let strays = deviations.iter().flat_map(|deviation| {
-        deviation
-            .edits
+    records.extend(
+        draft
+            .declared
             .iter()
-            .map(|stray| Shown::new(&deviation.path, stray))
-    });
-    resolution.adapted = strays.collect();
-    Ok(resolution)
+            .map(|record| record.clone().at(situation.incoming)),
+    );
+    Ok(records)
 }
 
-/// The conflicts that the paths name, and the paths that name none and are to be adapted.
-fn choose(stop: &ConflictStop, request: &ResolveRequest) -> Result<(Vec<Conflict>, Vec<RepoPath>)> {
-    let (conflicts, others) = super::kinds::select(stop.open()?, &request.paths);
-    if !others.is_empty()
-        && (!request.adapt || !stop.is_uncommitted() || matches!(request.answer, Answer::Picks(_)))
-    {
-        return Err(stop.not_conflicted(&others)?);
+impl Conflict {
+    /// The version that a command is to work from.
+    fn start_of_generating(&self) -> Result<Entry> {
+        let own = self
+            .entries
+            .branch
+            .filter(|entry| entry.mode.is_file() && self.layout == Layout::Single);
+        own.ok_or_else(|| {
+            self.no_such_choice(
+                "is no file on the branch side, so --run has nothing to work from",
+                0,
+            )
+        })
     }
-    let is_for_one_file = match &request.answer {
-        Answer::Working => false,
-        Answer::Content(_) => true,
-        Answer::Picks(picks) => !picks.regions.is_empty(),
-    };
-    if is_for_one_file && conflicts.len() + others.len() > 1 {
-        let named = conflicts
+}
+
+/// The conflicts that each answer names, and the paths that name none and are to be adapted.
+fn choose<'a>(stop: &ConflictStop, request: &'a ResolveRequest) -> Result<Vec<Part<'a>>> {
+    let (open, mut parts) = (stop.open()?, Vec::new());
+    for given in &request.answers {
+        let (conflicts, others) = super::kinds::select(open.clone(), &given.paths);
+        let may_adapt = request.adapt
+            && stop.is_uncommitted()
+            && matches!(given.answer, Answer::Working | Answer::Content(_));
+        if !others.is_empty() && !may_adapt {
+            return Err(stop.not_conflicted(&others)?);
+        }
+        let is_for_one_file = match &given.answer {
+            Answer::Working | Answer::Generated(_) => false,
+            Answer::Content(_) => true,
+            Answer::Picks(picks) => !picks.regions.is_empty(),
+        };
+        if is_for_one_file && conflicts.len() + others.len() > 1 {
+            let named = conflicts
+                .iter()
+                .map(|conflict| &conflict.path)
+                .chain(&others);
+            return Err(Failure::usage(format!(
+                "--region, --region-text, --content and a list of choices answer one file, and \
+                 this names {}.",
+                list(named)
+            )));
+        }
+        parts.push(Part {
+            given,
+            conflicts,
+            others,
+        });
+    }
+    // A folder stands only for those of its conflicts that have no answer of their own.
+    let is_named = |part: &Part, conflict: &Conflict| {
+        conflict
+            .names()
             .iter()
-            .map(|conflict| &conflict.path)
-            .chain(&others);
+            .any(|name| part.given.paths.contains(name))
+    };
+    let named: HashSet<RepoPath> = parts
+        .iter()
+        .flat_map(|part| {
+            part.conflicts
+                .iter()
+                .filter(|conflict| is_named(part, conflict))
+        })
+        .map(|conflict| conflict.path.clone())
+        .collect();
+    let (mut all, mut seen) = (Vec::new(), HashSet::new());
+    for part in &parts {
+        let own = part
+            .conflicts
+            .iter()
+            .filter(|conflict| is_named(part, conflict) || !named.contains(&conflict.path));
+        all.push(Vec::from_iter(own.cloned()));
+    }
+    if let Some(twice) = all
+        .iter()
+        .flatten()
+        .find(|conflict| !seen.insert(&conflict.path))
+    {
         return Err(Failure::usage(format!(
-            "--region, --region-text and --content answer one file, and this names {}.",
-            list(named)
+            "{} is given two answers.",
+            twice.path
         )));
     }
-    Ok((conflicts, others))
+    // All their blocks cost one process.
+    let mut loaded = all.concat();
+    stop.load(&mut loaded)?;
+    for (part, own) in parts.iter_mut().zip(&all) {
+        part.conflicts = loaded.drain(..own.len()).collect();
+    }
+    Ok(parts)
 }
 
 fn stale_submodules(worktree: &Worktree, edits: &[Edit]) -> Result<Vec<RepoPath>> {

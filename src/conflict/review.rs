@@ -4,6 +4,7 @@
 use super::Stray;
 use super::kinds::{SIDES, other};
 use super::loss::{Loss, losses};
+use super::result::RegionResult;
 use super::strays::{mode_stray, readable, seen_strays, text_strays};
 use crate::git::{BlockFile, Repo, Store};
 use crate::model::{Entry, Mode, RepoPath, Result, Warning};
@@ -16,6 +17,8 @@ pub(super) struct Review {
     pub warnings: Vec<Warning>,
     /// The lines of the regions and of their answers.
     pub settled: LineSet,
+    /// Only where choices have made the answer.
+    pub results: Vec<RegionResult>,
 }
 
 impl Review {

@@ -21,17 +21,31 @@ impl ConflictSet<'_> {
             .transpose()
     }
 
-    /// One for each decision, with the attributes that a checkout of the merge would give it.
-    fn conflicts(&self, repo: &Repo) -> Result<Vec<Conflict>> {
+    /// One for each decision. It starts no process.
+    pub(super) fn decisions(&self, repo: &Repo) -> Result<Vec<Conflict>> {
         let grouping = Grouping {
             repo,
             head_tree: self.sides.branch,
             merge: Some((self.sides, self.merged)),
         };
-        let mut conflicts = grouping.group(self.merged.conflicts.clone())?;
+        grouping.group(self.merged.conflicts.clone())
+    }
+
+    /// The same with their blocks, and the attributes that a checkout of the merge would give them.
+    pub(super) fn conflicts(&self, repo: &Repo) -> Result<Vec<Conflict>> {
+        let mut conflicts = self.decisions(repo)?;
         let paths: Vec<&RepoPath> = conflicts.iter().map(|conflict| &conflict.path).collect();
         let attributes = repo.store.attributes_in(self.merged.tree, &paths)?;
         grouping::load(repo, &mut conflicts, attributes)?;
         Ok(conflicts)
+    }
+
+    /// The conflicted paths, by the names that people know them by.
+    pub fn paths(&self) -> Vec<RepoPath> {
+        self.merged
+            .conflicts
+            .iter()
+            .map(|conflict| conflict.path.without_label())
+            .collect()
     }
 }

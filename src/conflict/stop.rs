@@ -1,13 +1,16 @@
 //! The conflicts of the stop that this worktree is at.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::explain::likely_moves;
 use super::grouping::{self, Grouping, is_ordinary};
 use super::kinds::Conflict;
+use super::set::ConflictSet;
 use crate::git::{Merged, Repo, Sides};
 use crate::model::{Id, RepoPath, Result, Unmerged};
-use crate::sequencer::Situation;
+use crate::sequencer::{Operation, Situation};
 
 /// A stop, with git's merge at it made again only when something needs that.
 pub(super) struct ConflictStop<'a> {
@@ -55,6 +58,33 @@ impl<'a> ConflictStop<'a> {
             .get()
             .and_then(Option::as_ref)
             .map(|(sides, merged)| (*sides, &**merged)))
+    }
+
+    /// The sides, without merging them where that can be avoided.
+    pub fn sides(&self) -> Result<Option<Sides>> {
+        match (self.situation.operation, self.situation.incoming) {
+            (Some(Operation::Rebase | Operation::CherryPick), Some(incoming))
+                if !self.repo.store.commit(incoming)?.is_merge() =>
+            {
+                self.repo
+                    .store
+                    .replay_sides(incoming, self.head_tree)
+                    .map(Some)
+            }
+            _ => Ok(self.merge()?.map(|(sides, _)| sides)),
+        }
+    }
+
+    /// For each modify/delete among these, where its content seems to have gone.
+    pub fn likely_moves(&self, conflicts: &[Conflict]) -> Result<HashMap<RepoPath, RepoPath>> {
+        likely_moves(&self.repo.store, || self.sides(), conflicts)
+    }
+
+    /// All the conflicts of that merge, open or not.
+    pub fn set(&self) -> Result<Option<ConflictSet<'_>>> {
+        Ok(self
+            .merge()?
+            .map(|(sides, merged)| ConflictSet { sides, merged }))
     }
 
     /// The conflicts that are open now.

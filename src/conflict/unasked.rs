@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::apply::Replaced;
 use super::automatic::compose_automatic;
 use super::judge::{entries, text_stages};
+use super::kinds::Conflict;
 use super::stop::ConflictStop;
 use super::strays::readable;
 use crate::git::{Edit, LockedRepo, Repo, Sides};
@@ -14,15 +15,35 @@ use crate::model::{DriverMerge, Id, RepoPath, Result, Warning};
 use crate::sequencer::Situation;
 use crate::text::{self, Markers};
 
-/// An answer to every conflict of a stop, not yet written.
-pub struct ComposedStop {
+/// An answer that nobody has given at this stop, not yet written.
+pub struct PendingAnswer {
     edits: Vec<Edit>,
     replaced: Replaced,
     /// The index as it will be.
     pub tree: Id,
 }
 
-impl ComposedStop {
+impl PendingAnswer {
+    /// None if there is nothing to write, or no room for it.
+    pub(super) fn of(
+        stop: &ConflictStop,
+        conflicts: &[Conflict],
+        edits: Vec<Edit>,
+    ) -> Result<Option<Self>> {
+        if edits.is_empty() || stop.check_room(&edits).is_err() {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            tree: stop.repo.store.edit_tree(stop.staged_tree()?, &edits)?,
+            replaced: stop.look_at_files(conflicts, &edits)?,
+            edits,
+        }))
+    }
+
+    pub(super) fn overwrites_work(&self) -> bool {
+        self.replaced.holds_work
+    }
+
     pub fn paths(&self) -> Vec<RepoPath> {
         self.edits.iter().map(|(path, _)| path.clone()).collect()
     }
@@ -37,7 +58,7 @@ impl ComposedStop {
 
 /// Composes every conflict of the stop, if every region is `automatic` and every file is as git
 /// left it.
-pub fn compose_all(repo: &Repo, situation: &Situation) -> Result<Option<ComposedStop>> {
+pub fn compose_all(repo: &Repo, situation: &Situation) -> Result<Option<PendingAnswer>> {
     let stop = ConflictStop::new(repo, situation)?;
     let mut conflicts = stop.open()?;
     if conflicts.is_empty() || !replayed_by_rerere(repo)?.is_empty() {
@@ -47,15 +68,7 @@ pub fn compose_all(repo: &Repo, situation: &Situation) -> Result<Option<Composed
     let Some(edits) = compose_automatic(repo, stop.staged_tree()?, &conflicts)? else {
         return Ok(None);
     };
-    let replaced = stop.look_at_files(&conflicts, &edits)?;
-    if stop.check_room(&edits).is_err() || replaced.holds_work {
-        return Ok(None);
-    }
-    Ok(Some(ComposedStop {
-        tree: repo.store.edit_tree(stop.staged_tree()?, &edits)?,
-        edits,
-        replaced,
-    }))
+    Ok(PendingAnswer::of(&stop, &conflicts, edits)?.filter(|pending| !pending.overwrites_work()))
 }
 
 /// The paths, unmerged or already staged, that rerere answered at this stop from an earlier

@@ -1,10 +1,12 @@
 //! Reading the open conflicts as two intents each. Only one file is in memory at a time.
 
 use std::collections::HashMap;
+use std::fs;
 
 use bstr::ByteSlice;
 
-use super::explain::{LARGEST_SHOWN, explanation, likely_moves, whole_change};
+use super::choice::Choice;
+use super::explain::{LARGEST_SHOWN, explanation, whole_change};
 use super::kinds::{Conflict, Layout, SIDES, select};
 use super::origins::{Traced, Traces, commits_behind, subjects_of};
 use super::report::{fit, size_of};
@@ -15,7 +17,7 @@ use super::{
     ComposedView, ConflictKind, FileView, RegionView, SideIntent, driver_warning,
     replayed_by_rerere,
 };
-use crate::git::{Language, Question, Repo, Sides};
+use crate::git::{Language, Question, Repo};
 use crate::model::{Call, Code, Entry, Failure, Mode, RepoPath, Result, Side, VerbName, Warning};
 use crate::sequencer::{Operation, Situation};
 use crate::text::{self, Blocks, Detail, Hunk, Lines, Outline, Region, Shape, Versions};
@@ -52,7 +54,13 @@ pub fn view(repo: &Repo, situation: &Situation, options: &ViewOptions) -> Result
         warnings.extend(stop.remark_on(&unknown)?);
     }
     stop.load(&mut conflicts)?;
-    let mut moves = likely_moves(&stop, &conflicts)?;
+    let mut moves = stop.likely_moves(&conflicts)?;
+    let by_rerere = if stop.is_uncommitted() {
+        replayed_by_rerere(repo)?
+    } else {
+        Vec::new()
+    };
+    let mut known = stop.known_views(&conflicts, &by_rerere, options.detail)?;
     let mut reader = Reader {
         repo,
         operation: situation.operation,
@@ -64,7 +72,17 @@ pub fn view(repo: &Repo, situation: &Situation, options: &ViewOptions) -> Result
     };
     let mut files = Vec::new();
     for conflict in &conflicts {
-        files.push(reader.file(conflict, files.len(), moves.remove(&conflict.path))?);
+        let new_path = moves.remove(&conflict.path);
+        let mut file = reader.file(conflict, files.len(), new_path.clone())?;
+        if let Some(new_path) = new_path.filter(|_| !file.truncated)
+            && conflict
+                .moved_to(repo, stop.staged_tree()?, &new_path, false)?
+                .is_some()
+        {
+            file.choices.push(Choice::Moved);
+        }
+        file.known_answer = known.remove(&conflict.path);
+        files.push(file);
     }
     reader.complete(&stop, &mut files)?;
     let files_omitted = if options.budget < usize::MAX {
@@ -73,7 +91,7 @@ pub fn view(repo: &Repo, situation: &Situation, options: &ViewOptions) -> Result
         0
     };
     if stop.is_uncommitted() {
-        warnings.extend(rerere_warning(&replayed_by_rerere(repo)?));
+        warnings.extend(rerere_warning(&by_rerere));
         warnings.extend(driver_warning(repo, stop.sides()?.as_slice())?);
     }
     Ok(View {
@@ -84,21 +102,6 @@ pub fn view(repo: &Repo, situation: &Situation, options: &ViewOptions) -> Result
 }
 
 impl ConflictStop<'_> {
-    /// The sides, without merging them where that can be avoided.
-    fn sides(&self) -> Result<Option<Sides>> {
-        match (self.situation.operation, self.situation.incoming) {
-            (Some(Operation::Rebase | Operation::CherryPick), Some(incoming))
-                if !self.repo.store.commit(incoming)?.is_merge() =>
-            {
-                self.repo
-                    .store
-                    .replay_sides(incoming, self.head_tree)
-                    .map(Some)
-            }
-            _ => Ok(self.merge()?.map(|(sides, _)| sides)),
-        }
-    }
-
     /// For paths that were asked about and have no conflict.
     fn remark_on(&self, paths: &[RepoPath]) -> Result<Option<Warning>> {
         for path in paths {
@@ -183,6 +186,7 @@ impl Reader<'_> {
                 .then(|| conflict.path.clone())
                 .or(moved_to),
             choices: conflict.choices(region_count, all_compose),
+            known_answer: None,
             both_defines_twice: if too_large {
                 Default::default()
             } else {
@@ -242,6 +246,11 @@ impl Reader<'_> {
             .stretches()
             .map(|stretch| text::lines(stretch).count())
             .collect();
+        // Markers in another encoding cannot be found by their bytes.
+        let working = fs::read(conflict.path.under(&self.repo.env.root)).ok();
+        let working =
+            working.filter(|file| conflict.layout == Layout::Single && !text::is_binary(file));
+        let in_working = working.map(|file| blocks.places_in_marked(&file, conflict.marker_size()));
         let language = self.repo.store.language(
             conflict.place(Side::Branch),
             conflict.attributes.diff.as_deref(),
@@ -286,6 +295,11 @@ impl Reader<'_> {
                 region: at + 1,
                 definition: None,
                 base_range: vec![place.base.start + 1, place.base.end],
+                lines: in_working
+                    .as_ref()
+                    .and_then(|places| places.get(at))
+                    .map(|place| vec![place.start + 1, place.end]),
+                recommended: None,
                 shape: Shape::of(region),
                 branch,
                 replaying,

@@ -6,6 +6,7 @@ use super::session::Session;
 use super::tidy::tidy_up;
 use super::{End, Overview, UndoRequest, ending, guards, other, skip, undo};
 use crate::checkout::{Discard, Room, take_stash_from_git};
+use crate::conflict;
 use crate::git::{LockedRepo, short_ref};
 use crate::journal::{self, backup};
 use crate::model::{Allow, Call, Code, Failure, Result, VerbName, Warning};
@@ -50,6 +51,10 @@ fn abort_rebase(repo: &LockedRepo, overview: Overview, allow: &Allow) -> Result<
         return Err(Failure::new(Code::BranchMoved, message)
             .next(Call::new(VerbName::Abort).allow(Code::BranchMoved)));
     }
+    if let Some((run, rebase)) = overview.current.as_ref().zip(situation.rebase.as_ref()) {
+        conflict::remember_committed(repo, run, &rebase.rewritten);
+    }
+    conflict::remember_abandoned(repo, situation);
     let start = repo.env.rebase_dir().id(StateFile::OrigHead);
     let discard = Discard::save(repo, "abort", start)?;
     outcome.saved = Some(discard.saved.clone());

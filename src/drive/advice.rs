@@ -3,6 +3,7 @@
 
 use crate::conflict;
 use crate::git::{Repo, short_ref};
+use crate::journal;
 use crate::model::{
     Allow, Call, Code, Id, Mode, Next, Parameter, RepoPath, Result, ShellStep, VerbName, count,
     list,
@@ -44,6 +45,16 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
     } else {
         Vec::new()
     };
+    if matches!(situation.stop, Stop::Conflicted)
+        && let Some(advice) = answered_by_rerere(repo, situation)?
+    {
+        return Ok(advice);
+    }
+    if journal::is_at_whole_branch(&repo.env, situation)
+        && let Some(advice) = at_whole_branch(situation)
+    {
+        return Ok(advice);
+    }
     Ok(match &situation.stop {
         Stop::Idle => advice("Nothing is in progress.", []),
         Stop::Conflicted => {
@@ -193,6 +204,51 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
             )
         }
         Stop::Blocked(block) => blocked(repo, situation, block, &this)?,
+    })
+}
+
+/// For a stop at which rerere has answered every conflict, and has staged none.
+fn answered_by_rerere(repo: &Repo, situation: &Situation) -> Result<Option<Advice>> {
+    let (open, answered) = (
+        &situation.index.unmerged,
+        conflict::replayed_by_rerere(repo)?,
+    );
+    Ok(open.iter().all(|path| answered.contains(path)).then(|| {
+        advice(
+            format!(
+                "rerere has answered the conflict in {}. Read its answer with `conflicts`; \
+             `resolve` with no choice stages it, then `proceed` makes the commit.",
+                list(open)
+            ),
+            [VerbName::Conflicts],
+        )
+    }))
+}
+
+/// For the one stop of `--resolve-once`, unless it is as any other stop.
+fn at_whole_branch(situation: &Situation) -> Option<Advice> {
+    Some(match situation.stop {
+        Stop::Conflicted => advice(
+            format!(
+                "The merge of the whole branch conflicts in {}, and nothing else will be asked. \
+                 Read it with `conflicts`, answer it with `resolve`, then `proceed` derives each \
+                 commit from your answer.",
+                list(&situation.index.unmerged)
+            ),
+            [VerbName::Conflicts],
+        ),
+        Stop::Resolved | Stop::Applied | Stop::Paused => advice(
+            "The merge of the whole branch is answered. `proceed` derives each commit from it; \
+             plain git would go on to ask commit by commit.",
+            [VerbName::Proceed],
+        ),
+        Stop::Emptied => advice(
+            "As it is staged now, nothing is left of the whole branch. `resolve --reopen` puts a \
+             conflict back, `abort` returns to the start, and `proceed --allow empty_commit` \
+             makes every commit an empty one.",
+            [VerbName::Abort],
+        ),
+        _ => return None,
     })
 }
 

@@ -11,14 +11,15 @@ use super::session::Session;
 use super::stops::stop_kind;
 use super::{Overview, UndoRequest, guards, obstacles, skip, undo};
 use crate::checkout::{Discard, Room};
+use crate::conflict;
 use crate::git::Store;
 use crate::journal::{self, Event, Phase, Run, StopKind, StopRecord};
 use crate::model::{Call, Code, Failure, Id, Parameter, Result, VerbName, list};
 use crate::plan::Uncommitted;
+use crate::replay::AutoAnswers;
 use crate::rewrite::Progress;
-use crate::sequencer::Operation;
-use crate::sequencer::{Discarding, Handover, Situation, StepNote, Task, set_labels};
-use crate::todo::{Step, chain_start};
+use crate::sequencer::{Discarding, Handover, Operation, Situation, StepNote, Task, set_labels};
+use crate::todo::{Action, Step, chain_start};
 
 /// `autostash` lets a run that has ended be reopened with uncommitted changes.
 pub fn back(session: &Session, autostash: bool) -> Result<Outcome> {
@@ -64,6 +65,8 @@ pub fn back(session: &Session, autostash: bool) -> Result<Outcome> {
     };
     run.record_all(passed.clone().map(Event::Stopped));
     let record = previous_stop(&repo.store, &run)?;
+    conflict::remember_committed(repo, &run, &rebase.rewritten);
+    conflict::remember_abandoned(repo, situation);
     run.adopt_rebase(repo)?;
     rebase.note.run = Some(run.id.clone());
     let (mut progress, mut rewound) = (rebase.progress(head), run.clone());
@@ -144,6 +147,24 @@ fn rewind(run: &mut Run, progress: &mut Progress, record: &StopRecord) -> Id {
             .find(|step| step.commit().is_some() && step.commit() == planned.commit());
         since.into_iter().for_each(|step| *step = planned.clone());
     }
+    if run.asks_for_whole_branch(record.steps.first()) {
+        // Another answer may leave these commits something to change.
+        let emptied = run
+            .facts()
+            .dropped_as_empty
+            .iter()
+            .map(|&commit| Step::Commit(Action::Drop, commit));
+        let emptied = Vec::from_iter(emptied);
+        for step in progress
+            .steps
+            .iter_mut()
+            .filter(|step| emptied.contains(step))
+        {
+            *step = step
+                .commit()
+                .map_or(Step::Noop, |commit| Step::Commit(Action::Pick, commit));
+        }
+    }
     let is_made = record.kind != StopKind::Unmade;
     progress.at = if is_made {
         record.index.min(progress.steps.len())
@@ -202,7 +223,7 @@ fn stop_again(mut driver: Driver, record: &StopRecord) -> Result<Outcome> {
         closed_at: Some(head),
         ..StepNote::default()
     });
-    driver.auto_resolve = false;
+    (driver.auto_answers, driver.is_going_back) = (AutoAnswers::default(), true);
     match (record.kind, rebase.current()) {
         (StopKind::Applied, _) => rebase
             .open_edit_stop(repo, head)

@@ -51,6 +51,18 @@ impl Driver<'_> {
             },
             _ => self.replay_in_memory(progress)?,
         };
+        let is_in_place = handover.progress.at == rebase.done.len() && rebase.jump.is_none();
+        if handover.task == Task::Pause
+            && is_in_place
+            && let Some(tree) = self.derived_tree(&handover.progress)?
+        {
+            return Ok(
+                match self.commit_derived(&mut rebase.clone(), head, tree)? {
+                    Flow::GoOn => AfterGit::Paused,
+                    Flow::Stop => AfterGit::AwaitsUser,
+                },
+            );
+        }
         if handover.task == Task::Finish {
             self.run
                 .set_made(handover.progress.rewritten.iter().copied());
@@ -148,7 +160,11 @@ impl Driver<'_> {
 
     /// A check, a hook or another process may have made a file since the run last looked, and git
     /// overwrites ignored ones.
-    fn set_aside_what_appeared(&self, head: Id, written: &BTreeSet<RepoPath>) -> Result<()> {
+    pub(super) fn set_aside_what_appeared(
+        &self,
+        head: Id,
+        written: &BTreeSet<RepoPath>,
+    ) -> Result<()> {
         let found = in_the_way(self.repo, self.repo.store.tree_of(head)?, written)?;
         aside::move_away(self.repo, &self.run.id, &found)
     }

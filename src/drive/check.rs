@@ -5,9 +5,8 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::session::Session;
-use crate::git::detach_from_terminal;
-use crate::model::{Check, Code, Failure, Result};
+use crate::git::{Environment, detach_from_terminal};
+use crate::model::{Audience, Check, Code, Failure, Result};
 
 /// How much of the end of its output a report holds.
 const TAIL: usize = 4_000;
@@ -18,8 +17,13 @@ const POLL: Duration = Duration::from_millis(20);
 /// Holds the command back until its watchdog is there.
 const WHEN_TOLD: &str = r#"read -r _ && exec sh -c "$1" </dev/null"#;
 
-pub fn run(session: &Session, command: &str, timeout_seconds: Option<u64>) -> Result<Check> {
-    let (ok, output) = watch(session, command, timeout_seconds).map_err(|error| {
+pub fn run(
+    env: &Environment,
+    audience: &Audience,
+    command: &str,
+    timeout_seconds: Option<u64>,
+) -> Result<Check> {
+    let (ok, output) = watch(env, audience, command, timeout_seconds).map_err(|error| {
         Failure::new(
             Code::IoFailed,
             format!("Could not run {command:?}: {error}."),
@@ -33,13 +37,14 @@ pub fn run(session: &Session, command: &str, timeout_seconds: Option<u64>) -> Re
 }
 
 fn watch(
-    session: &Session,
+    env: &Environment,
+    audience: &Audience,
     command: &str,
     timeout_seconds: Option<u64>,
 ) -> io::Result<(bool, String)> {
     let (mut reader, writer) = io::pipe()?;
     let mut child = {
-        let mut shell = session.repo.env.shell(WHEN_TOLD);
+        let mut shell = env.shell(WHEN_TOLD);
         detach_from_terminal(&mut shell);
         shell
             .args(["sh", command])
@@ -63,7 +68,7 @@ fn watch(
     });
     let (started, mut tail) = (Instant::now(), Vec::new());
     let mut take = |chunk: Vec<u8>| {
-        session.audience.watcher.output(&chunk);
+        audience.watcher.output(&chunk);
         tail.extend(chunk);
         tail.drain(..tail.len().saturating_sub(TAIL));
     };
@@ -84,7 +89,7 @@ fn watch(
         }
         let timed_out =
             timeout_seconds.filter(|&seconds| started.elapsed() >= Duration::from_secs(seconds));
-        if timed_out.is_some() || session.audience.cancel.is_requested() {
+        if timed_out.is_some() || audience.cancel.is_requested() {
             kill_group(&mut child)?;
             break (
                 false,

@@ -4,14 +4,11 @@ use super::by_git::AfterGit;
 use super::driver::{Driver, Flow};
 use super::outcome::Outcome;
 use super::{commit, ended, ending, gate, guards};
-use crate::conflict;
 use crate::git::Head;
-use crate::journal::WhenEmpty;
-use crate::journal::{Event, UnaskedAnswer};
+use crate::journal::{Event, WhenEmpty};
 use crate::model::{Id, Result, Warning};
 use crate::sequencer::{Block, Rebase, Situation, Stop};
-use crate::todo::Step;
-use crate::todo::{Action, folds_next};
+use crate::todo::{Action, Step, folds_next};
 
 impl Driver<'_> {
     /// Goes on from between two steps, until a stop or the end.
@@ -26,6 +23,7 @@ impl Driver<'_> {
                 return self.stop();
             }
             if matches!(situation.stop, Stop::Blocked(Block::HeadMoved { .. }))
+                || self.take_the_answer(&situation, &mut rebase, head)? == Flow::Stop
                 || gate::pass(&mut self, &mut rebase, head)? == Flow::Stop
             {
                 return self.stop();
@@ -84,44 +82,20 @@ impl Driver<'_> {
     fn take_stop(&mut self) -> Result<Flow> {
         let mut situation = Situation::read(self.repo)?;
         let had_conflict = matches!(situation.stop, Stop::Conflicted);
+        let disposal = self.known_disposal(&situation)?;
         if had_conflict {
-            let resolutions = |paths: Vec<_>| {
-                paths
-                    .into_iter()
-                    .filter_map(|path| {
-                        Some(UnaskedAnswer {
-                            commit: situation.incoming?,
-                            path,
-                        })
-                    })
-                    .collect::<Vec<_>>()
-            };
-            let replayed = resolutions(conflict::replayed_by_rerere(self.repo)?);
-            let may_compose = self.auto_resolve && replayed.is_empty();
-            self.run
-                .record_all(replayed.into_iter().map(Event::ResolvedByRerere));
-            let Some(composed) = may_compose
-                .then(|| conflict::compose_all(self.repo, &situation))
-                .transpose()?
-                .flatten()
-            else {
+            if self.answer_unasked(&situation, disposal)? == Flow::Stop {
                 return Ok(Flow::Stop);
-            };
-            self.run.record_all(
-                resolutions(composed.paths())
-                    .into_iter()
-                    .map(Event::AutoResolved),
-            );
-            self.run.save(self.repo)?;
-            self.outcome.saved = composed.write(self.repo)?.or(self.outcome.saved.take());
+            }
             situation = Situation::read(self.repo)?;
         }
         let (mut rebase, head) = situation.require_rebase()?;
+        if let (Stop::Emptied, Some(disposal)) = (&situation.stop, disposal) {
+            return self.dispose_as_before(&mut rebase, head, disposal);
+        }
         match situation.stop {
-            Stop::Resolved if self.commit_step(&mut rebase, head, None)? == Flow::Stop => {
-                Ok(Flow::Stop)
-            }
-            Stop::Resolved | Stop::Applied => self.after_commit(&mut rebase, true),
+            Stop::Resolved => self.commit_and_close(&mut rebase, head),
+            Stop::Applied => self.after_commit(&mut rebase, true),
             Stop::Emptied if !had_conflict => self.settle_empty_commit(&mut rebase, head),
             // New attributes can make a file look modified the moment that git has checked it out.
             Stop::Blocked(Block::Halted | Block::StepNotMade) => {
@@ -145,10 +119,7 @@ impl Driver<'_> {
             return Ok(Flow::Stop);
         };
         match self.run.options.empty {
-            WhenEmpty::Keep => match self.commit_step(rebase, head, None)? {
-                Flow::GoOn => self.after_commit(rebase, true),
-                Flow::Stop => Ok(Flow::Stop),
-            },
+            WhenEmpty::Keep => self.commit_and_close(rebase, head),
             // An edit or a fixup that waits for the commit would be lost with it.
             WhenEmpty::Drop if action == Action::Pick && !folds_next(&rebase.todo) => {
                 self.run.record(Event::DroppedAsEmpty(commit));

@@ -15,14 +15,11 @@ use crate::git::{Head, LocalChanges, LockedRepo, ObjectKind, Repo, short_ref};
 use crate::journal::{Event, Run, RunKind};
 use crate::model::{Allow, Code, Failure, Id, Result, Warning, list};
 use crate::plan::direct::DirectPlan;
-use crate::rewrite::RefMove;
-use crate::rewrite::Series;
+use crate::rewrite::{RefMove, Series};
 use crate::sequencer::Signing;
 use crate::stack::RESTACKED;
-use crate::transaction::{Follower, require_room};
-use crate::transaction::{Landing, Stashing};
-use crate::verdict;
-use crate::verdict::{Audit, Verdict};
+use crate::transaction::{Follower, Landing, Stashing, require_room};
+use crate::verdict::{self, Audit, Verdict};
 
 pub struct Rewritten {
     pub outcome: Outcome,
@@ -46,6 +43,7 @@ pub fn rewrite_directly(
         mut rewrite,
         mut options,
         mut known_trees,
+        whole_branch,
         work,
         waived,
         warnings,
@@ -61,6 +59,7 @@ pub fn rewrite_directly(
         }
     }
     let mut run = Run::new(&repo.env, kind, rewrite, options);
+    run.record_all(whole_branch.map(Event::WholeBranch));
     waived
         .iter()
         .for_each(|waiver| run.waive(waiver.code, waiver.commit));

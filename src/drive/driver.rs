@@ -1,14 +1,14 @@
 //! The state of one call that moves a run.
 //!
-//! Its methods are in the file of their job: `in_memory`, `direct`, `by_git`, `course`, `step`,
-//! `step_message`, `switch` and `park`.
+//! Its methods are in the file of their job: `in_memory`, `direct`, `by_git`, `course`, `unasked`,
+//! `once`, `step`, `step_message`, `switch` and `park`.
 
 use super::outcome::Outcome;
 use super::session::Session;
 use crate::git::LockedRepo;
 use crate::journal::{self, CheckMode, CheckPlan, Run};
 use crate::model::{Code, Id, Result, Warning};
-use crate::replay::KnownTrees;
+use crate::replay::{AutoAnswers, KnownTrees};
 use crate::sequencer::{Rebase, StateFile};
 
 /// What becomes of a run after one part of a call.
@@ -25,7 +25,9 @@ pub struct Driver<'a> {
     pub repo: &'a LockedRepo,
     pub run: Run,
     pub outcome: Outcome,
-    pub auto_resolve: bool,
+    pub auto_answers: AutoAnswers,
+    /// The call is to come to a stop again, so it answers nothing by itself.
+    pub is_going_back: bool,
     pub known_trees: KnownTrees,
     /// The commit whose message this call was given.
     pub message_given_for: Option<Id>,
@@ -35,11 +37,11 @@ pub struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     pub fn new(session: &'a Session<'a>, run: Run) -> Self {
-        let (repo, auto_resolve) = (session.repo, run.options.auto_resolve);
         Self {
             session,
-            repo,
-            auto_resolve,
+            repo: session.repo,
+            auto_answers: AutoAnswers::of(&run.options),
+            is_going_back: false,
             run,
             outcome: Outcome::default(),
             known_trees: KnownTrees::default(),
@@ -80,6 +82,17 @@ impl<'a> Driver<'a> {
         }
     }
 
+    /// Likewise, what a guard has against an answer that is already given is a stop.
+    pub fn unless_refused(&mut self, guarded: Result<()>) -> Result<Flow> {
+        match guarded {
+            Err(refusal) if refusal.code.is_refusal() => {
+                self.outcome.remarks.alert(Warning::NotProceeded(refusal));
+                Ok(Flow::Stop)
+            }
+            guarded => guarded.map(|()| Flow::GoOn),
+        }
+    }
+
     /// The check that halts nothing, if the run has one.
     pub fn observing_check(&self) -> Option<&CheckPlan> {
         self.run
@@ -94,7 +107,8 @@ impl<'a> Driver<'a> {
         let is_due = self.outcome.check.is_none() && !self.session.audience.cancel.is_requested();
         if is_due && let Some(plan) = self.observing_check() {
             self.outcome.check = Some(super::check::run(
-                self.session,
+                &self.repo.env,
+                self.session.audience,
                 &plan.command,
                 plan.timeout_seconds,
             )?);

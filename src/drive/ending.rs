@@ -6,6 +6,7 @@ use super::expiry::expire_backups;
 use super::outcome::Outcome;
 use super::refs_left::refs_left;
 use crate::checkout::{PartialCheckout, follow_gits_return, return_stash};
+use crate::conflict;
 use crate::git::{Head, IndexQuestion, LockedRepo, Repo};
 use crate::journal::backup::{self, forget_with_backup};
 use crate::journal::{self, Autostash, FirstCheckout, Phase, Run, aside};
@@ -37,6 +38,11 @@ pub fn conclude(
         Verdict::waiving(&mut run, allow.unwrap_or(&Allow::default()), |run| {
             Audit::of(run).judge(repo)
         })?;
+    let pairs = verdict
+        .commits
+        .iter()
+        .filter_map(|commit| commit.old.zip(commit.new.first().copied()));
+    conflict::remember_committed(repo, &run, &Vec::from_iter(pairs));
     if verdict.ok {
         run.enter(Phase::Verified);
     }

@@ -77,7 +77,7 @@ fn run_clean(driver: &Driver, command: &str) -> Result<Check> {
         .check
         .as_ref()
         .and_then(|plan| plan.timeout_seconds);
-    let run = || check::run(driver.session, command, timeout);
+    let run = || check::run(&driver.repo.env, driver.session.audience, command, timeout);
     let mut result = driver
         .session
         .arrivals

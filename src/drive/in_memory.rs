@@ -1,14 +1,11 @@
 //! Replaying as much of a run as can be made in memory.
 
+use super::answered::record_answers;
 use super::driver::Driver;
+use super::once;
 use crate::git::ObjectKind;
-use crate::journal::Run;
-use crate::journal::{Event, UnaskedAnswer};
-use crate::model::Id;
 use crate::model::Result;
-use crate::replay::{
-    Committer, Compose, Halt, Replay, ReplayedStep, Resolver, StepResult, why_git_must_commit,
-};
+use crate::replay::{Committer, Halt, Replay, Resolver, why_git_must_commit};
 use crate::rewrite::Progress;
 use crate::sequencer::{Handover, Task};
 use crate::todo::{Action, Step};
@@ -20,16 +17,28 @@ const LONGEST_BATCH: usize = 25;
 impl Driver<'_> {
     /// Replays a run that has not begun.
     pub fn replay_from_the_start(&mut self) -> Result<Handover> {
+        if !once::derive_without_asking(self.repo, &mut self.run, self.auto_answers)? {
+            self.put_the_question();
+        }
         let series = self.run.series();
         self.replay_in_memory(Progress::new(series, series.onto))
     }
 
     /// Goes on from `progress` as far as it can, and says what is then left for git.
     pub fn replay_in_memory(&mut self, mut progress: Progress) -> Result<Handover> {
-        let mut compose = Compose;
-        let mut resolvers: Vec<&mut dyn Resolver> = vec![&mut self.known_trees];
-        if self.auto_resolve {
-            resolvers.push(&mut compose);
+        if self.run.asks_for_whole_branch(progress.todo().first()) {
+            self.repo
+                .keep_all(self.run.facts().whole_branch, ObjectKind::Commit)?;
+            return Ok(Handover {
+                progress,
+                task: Task::Steps(1),
+            });
+        }
+        let (mut derivation, mut auto_answers) =
+            (self.run.facts().derivation.clone(), self.auto_answers);
+        let mut resolvers: Vec<&mut dyn Resolver> = vec![&mut self.known_trees, &mut auto_answers];
+        if let Some(derivation) = &mut derivation {
+            resolvers.push(derivation);
         }
         let committer = Committer::new(self.repo, &self.run, self.session.audience);
         let mut replay = Replay::new(self.repo, resolvers, Some(committer));
@@ -41,7 +50,7 @@ impl Driver<'_> {
         let mut needed = Vec::from_iter(progress.head);
         needed.extend(progress.carried.iter().filter_map(|carried| carried.after));
         needed.extend(progress.labels.values().flatten());
-        needed.extend(record_answers(&mut self.run, replayed));
+        needed.extend(record_answers(&self.repo.store, &mut self.run, replayed)?);
         let task = match halt {
             Halt::End => Task::Finish,
             Halt::Pause => Task::Pause,
@@ -52,7 +61,10 @@ impl Driver<'_> {
             Halt::ConflictOrEmpty => Task::Steps(1),
             Halt::NeedsGit(why) => {
                 self.outcome.engine.why.get_or_insert(why);
-                Task::Steps(self.batch_size(&progress)?)
+                match self.derived_tree(&progress)? {
+                    Some(_) => Task::Pause,
+                    None => Task::Steps(self.batch_size(&progress)?),
+                }
             }
         };
         self.repo.keep_all(needed, ObjectKind::Commit)?;
@@ -81,6 +93,7 @@ impl Driver<'_> {
                 Step::Commit(Action::Pick, commit) => {
                     !self.run.options.checks_step(&progress.steps, at)
                         && self.repo.store.commit(commit)?.change_id.is_none()
+                        && self.run.facts().derived_step(commit).is_none()
                 }
                 Step::Commit(Action::Drop, _)
                 | Step::Label(_)
@@ -95,27 +108,4 @@ impl Driver<'_> {
         }
         Ok(size.max(1))
     }
-}
-
-/// Notes the conflicts that a resolver has answered, and returns the commits that hold the answers.
-pub fn record_answers(run: &mut Run, replayed: Vec<ReplayedStep>) -> Vec<Id> {
-    let mut answers = Vec::new();
-    for ReplayedStep {
-        commit,
-        made,
-        result,
-        ..
-    } in replayed
-    {
-        if let StepResult::Conflict(paths) = result {
-            run.record_all(
-                paths
-                    .into_iter()
-                    .map(|path| Event::AutoResolved(UnaskedAnswer { commit, path })),
-            );
-            run.record(Event::Resolved { commit, made });
-            answers.push(made);
-        }
-    }
-    answers
 }

@@ -8,6 +8,7 @@ use super::proceed_guards::{Cleared, ProceedRequest};
 use super::session::Session;
 use super::{ending, guards};
 use crate::checkout::{Discard, Room, Touched};
+use crate::conflict;
 use crate::git::{LockedRepo, Output, Repo};
 use crate::journal::{self, Event, Run};
 use crate::model::{Code, Id, Result, Warning};
@@ -146,6 +147,7 @@ pub fn abort(repo: &LockedRepo, situation: &Situation) -> Result<Outcome> {
     } else {
         head
     };
+    conflict::remember_abandoned(repo, situation);
     let mut outcome = Outcome::default();
     discarding(repo, situation, "abort", target, &mut outcome, |_| {
         repo.step_operation(operation.name(), "--abort", false)?

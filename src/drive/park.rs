@@ -30,7 +30,14 @@ impl Driver<'_> {
 
     /// Tells git what it has to give back if it is the one to end this rebase.
     pub fn park(&mut self, rebase: &Rebase) -> Result<()> {
-        rebase.leave_to_plain_git(self.repo, self.return_files_step().as_ref())?;
+        // Git is to pause with the answer for the whole branch, which only we can make use of.
+        let pauses = self.run.asks_for_whole_branch(rebase.current())
+            && rebase
+                .note
+                .step
+                .as_ref()
+                .is_none_or(|note| note.closed_at.is_none() && !note.requeued);
+        rebase.leave_to_plain_git(self.repo, pauses, self.return_files_step().as_ref())?;
         if let Some(stash) = self.run.autostash() {
             rebase.dir.write(
                 self.repo,

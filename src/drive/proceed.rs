@@ -1,20 +1,22 @@
 //! Going on from a stop: every guard first, then the commit, then the next steps.
 
+use super::answered::{at_each, record_reuse};
 use super::driver::{Driver, Flow};
 use super::outcome::Outcome;
 use super::proceed_guards::{Cleared, ProceedRequest, guard, guard_composed};
 use super::session::Session;
 use super::{gate, guards, obstacles, other};
-use crate::conflict::{self, ComposedStop};
+use crate::conflict::{self, AnsweredAgain, PendingAnswer};
 use crate::git::Repo;
-use crate::journal::{self, Event, Run, UnaskedAnswer};
+use crate::journal::memory::Disposal;
+use crate::journal::{self, Event, Run};
 use crate::model::{Accepted, Call, Code, Failure, Reason, Result, VerbName, Warning};
 use crate::sequencer::{Block, NewCommit, Operation, Rebase, Situation, Stop};
 use crate::todo::Step;
 
 pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Outcome> {
     let repo = session.repo;
-    let mut situation = Situation::read(repo)?;
+    let situation = Situation::read(repo)?;
     let operation = guards::require_operation(repo, &situation, "continue")?;
     if let Some(expected) = request
         .expect_head
@@ -29,6 +31,66 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Outcome> {
             .next(Call::new(VerbName::Status)));
     }
     guards::require_on_track(repo, &situation)?;
+    let is_asked_to_reuse = request.reuse && matches!(situation.stop, Stop::Conflicted);
+    let again = is_asked_to_reuse.then(|| conflict::answer_again(repo, &situation, None, true));
+    let Some(AnsweredAgain { reuse, pending }) = again.transpose()?.flatten() else {
+        return guard_and_go_on(session, situation, operation, request);
+    };
+    let mut warnings = Vec::new();
+    match situation
+        .incoming
+        .filter(|_| operation == Operation::Rebase)
+    {
+        Some(commit) => {
+            let mut run = journal::run_of(repo, &situation)?;
+            record_reuse(&mut run, commit, reuse);
+            run.save(repo)?;
+        }
+        None => {
+            journal::accept(repo, &situation, reuse.declared)?;
+            warnings.push(Warning::Reused(reuse.paths));
+        }
+    }
+    let saved = pending.write(repo)?;
+    let mut outcome = proceed_if_answered(session, request)?;
+    outcome.remarks.warnings.splice(0..0, warnings);
+    Ok(Outcome {
+        saved: outcome.saved.or(saved),
+        ..outcome
+    })
+}
+
+/// Goes on after this same call has staged an answer. It has changed something by then, so a
+/// conflict that is left, or whatever a guard has against the answer, is a stop and no refusal.
+pub fn proceed_if_answered(session: &Session, request: &ProceedRequest) -> Result<Outcome> {
+    let situation = Situation::read(session.repo)?;
+    let mut stopped = Outcome::default();
+    let Some(operation) = situation
+        .operation
+        .filter(|&operation| operation != Operation::Unknown)
+    else {
+        return Ok(stopped);
+    };
+    let gone_on = guards::require_on_track(session.repo, &situation)
+        .and_then(|()| guard_and_go_on(session, situation, operation, request));
+    match gone_on {
+        // The status says as much.
+        Err(refusal) if refusal.code == Code::Unmerged => {}
+        Err(refusal) if refusal.code.is_refusal() => {
+            stopped.remarks.alert(Warning::NotProceeded(refusal))
+        }
+        gone_on => return gone_on,
+    }
+    Ok(stopped)
+}
+
+fn guard_and_go_on(
+    session: &Session,
+    mut situation: Situation,
+    operation: Operation,
+    request: &ProceedRequest,
+) -> Result<Outcome> {
+    let repo = session.repo;
     let mut run = (operation == Operation::Rebase)
         .then(|| journal::peek_run(repo, &situation))
         .transpose()?;
@@ -61,13 +123,13 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Outcome> {
         }
     };
     if let Some((run, commit)) = run.as_mut().zip(situation.incoming) {
-        run.record_all(
-            composed
-                .into_iter()
-                .map(|path| Event::AutoResolved(UnaskedAnswer { commit, path })),
-        );
+        run.record_all(at_each(commit, composed).map(Event::AutoResolved));
     } else if !composed.is_empty() {
         cleared.warnings.push(Warning::AutoResolved(composed));
+    }
+    conflict::remember_answer(repo, &situation, &cleared.accepted);
+    if matches!(situation.stop, Stop::Emptied) {
+        conflict::remember_disposal(repo, &situation, Disposal::KeptEmpty);
     }
     match run {
         Some(run) if situation.active_rebase().is_some() => {
@@ -77,7 +139,7 @@ pub fn proceed(session: &Session, request: &ProceedRequest) -> Result<Outcome> {
     }
 }
 
-fn compose(repo: &Repo, situation: &Situation) -> Result<Option<ComposedStop>> {
+fn compose(repo: &Repo, situation: &Situation) -> Result<Option<PendingAnswer>> {
     let is_as_git_left_it = matches!(situation.stop, Stop::Conflicted)
         && repo
             .worktree
@@ -132,7 +194,8 @@ fn go_on(
         run.waive(Code::CheckFailed, owner);
     }
     let mut driver = Driver::resume(session, run, &mut rebase)?;
-    driver.auto_resolve |= request.auto_resolve;
+    driver.auto_answers.composes |= request.auto_resolve;
+    driver.auto_answers.reuses |= request.reuse;
     driver.message_given_for = request.message.as_ref().and(situation.incoming);
     driver.outcome.remarks.warnings = cleared.warnings;
     cleared.partial.clear(repo, &mut driver.outcome.remarks)?;

@@ -2,8 +2,9 @@
 
 use super::{guards, split};
 use crate::checkout::{PartialCheckout, StashAdvice};
-use crate::conflict::{self, ComposedStop};
+use crate::conflict::{self, PendingAnswer};
 use crate::git::{LocalChanges, Repo};
+use crate::journal;
 use crate::model::{
     Accepted, Allow, Call, Code, Failure, Id, Next, Parameter, Result, VerbName, Warning, list,
 };
@@ -18,6 +19,7 @@ pub struct ProceedRequest {
     pub no_keep_stop: bool,
     pub expect_head: Option<Id>,
     pub auto_resolve: bool,
+    pub reuse: bool,
     pub allow: Allow,
 }
 
@@ -36,7 +38,7 @@ pub struct Cleared {
 pub fn guard_composed(
     repo: &Repo,
     situation: &Situation,
-    answer: &ComposedStop,
+    answer: &PendingAnswer,
     request: &ProceedRequest,
 ) -> Result<Cleared> {
     let mut answered = situation.clone();
@@ -105,6 +107,11 @@ pub fn guard(
         ));
     }
 
+    if request.message.is_some() && journal::is_at_whole_branch(&repo.env, situation) {
+        let why =
+            "This stop is the merge of the whole branch, and each commit keeps its own message.";
+        return Err(guards::refuse(repo, situation, Code::CannotAmend, why));
+    }
     if is_uncommitted || amendable.is_some() {
         cleared.accepted = guards::check_markers(repo, situation, staged, allow)?;
     }

@@ -7,11 +7,10 @@ use super::guards;
 use super::session::Session;
 use crate::git::Repo;
 use crate::journal::{self, Event};
-use crate::model::{Allow, Call, Code, Id, Result, VerbName};
+use crate::model::{Allow, Call, Code, Failure, Id, Result, VerbName};
 use crate::plan::{Problems, check_coverage, read_todo};
 use crate::rewrite::{CarriedBranch, RefMove, Series};
-use crate::sequencer::Rebase;
-use crate::sequencer::{Situation, StateFile};
+use crate::sequencer::{Rebase, Situation, StateFile};
 use crate::todo::Step;
 
 /// The rebase under way and its HEAD, if it has a todo.
@@ -27,6 +26,11 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
     let repo = session.repo;
     let situation = Situation::read(repo)?;
     let (mut rebase, _) = require_todo(repo, &situation)?;
+    if journal::is_at_whole_branch(&repo.env, &situation) {
+        let message = "The merge of the whole branch is for the plan as it is. To change the \
+             plan, `abort` and start again: with --reuse, what you have answered is kept.";
+        return Err(Failure::new(Code::InProgress, message).next(Call::new(VerbName::Status)));
+    }
     let mut run = journal::peek_run(repo, &situation)?;
     let todo = read_todo(repo, text, &rebase.done, rebase.branch.as_deref())?;
 
@@ -55,7 +59,14 @@ pub fn set_todo(session: &Session, text: &str, allow: &Allow) -> Result<()> {
         steps,
         ..run.series().clone()
     };
+    let question = Vec::from_iter(
+        series
+            .steps
+            .drain(..run.question_steps().min(rebase.done.len())),
+    );
+    expected.retain(|&commit| Some(commit) != run.facts().whole_branch);
     check_coverage(repo, &mut series, &expected, &mut problems)?;
+    series.steps.splice(0..0, question);
     for waiver in &problems.waived {
         run.waive(waiver.code, waiver.commit);
     }

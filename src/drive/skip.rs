@@ -6,7 +6,9 @@ use super::outcome::Outcome;
 use super::session::Session;
 use super::{guards, obstacles, other};
 use crate::checkout::{Discard, PartialCheckout};
+use crate::conflict;
 use crate::git::{Head, LockedRepo};
+use crate::journal::memory::Disposal;
 use crate::journal::{self, Event, backup};
 use crate::model::{Allow, Call, Code, Id, Result, VerbName, Warning};
 use crate::sequencer::{
@@ -46,6 +48,10 @@ pub fn skip(session: &Session, request: &SkipRequest) -> Result<(Outcome, Option
             Code::CannotSkip,
             "No commit is being applied, so there is none to skip.",
         ));
+    }
+    if journal::is_at_whole_branch(&repo.env, &situation) {
+        let why = "This stop is the merge of the whole branch, which is no commit to skip.";
+        return Err(guards::refuse(repo, &situation, Code::CannotSkip, why));
     }
     let run = (operation == Operation::Rebase)
         .then(|| journal::peek_run(repo, &situation))
@@ -131,6 +137,7 @@ fn skip_step(
     )?;
     guards::keep_orphans(&mut run, &mut rebase, &orphans);
 
+    conflict::remember_disposal(repo, situation, Disposal::Skipped);
     let before = rebase.before.unwrap_or(head);
     let discard = Discard::save(repo, "skip", Some(before))?;
     if emptied.is_some() {
@@ -150,7 +157,7 @@ fn skip_step(
             .remarks
             .warn(Warning::EmptiedGoWithSkip(repo.store.commit_refs(&along)?));
     }
-    driver.auto_resolve |= request.auto_resolve;
+    driver.auto_answers.composes |= request.auto_resolve;
     driver.outcome.saved = Some(discard.saved.clone());
     discard_leftovers(repo, situation, &mut driver.outcome)?;
     let made = if head == before {

@@ -8,8 +8,7 @@ use crate::git::Head;
 use crate::journal::Event;
 use crate::model::{Id, Result};
 use crate::sequencer::{NewCommit, Rebase, StateFile, prepared_message};
-use crate::todo::needs_message_editor;
-use crate::todo::{Action, Step, fold_messages};
+use crate::todo::{Action, Step, fold_messages, needs_message_editor};
 
 impl Driver<'_> {
     /// Runs `git commit` on `head`. If git will not, the step is blocked and the run stops.
@@ -109,6 +108,14 @@ impl Driver<'_> {
             rebase.dir.remove(repo, StateFile::CurrentFixups)?;
         }
         Ok(flow)
+    }
+
+    /// Commits what is staged as the current step, and does all that is owed after that.
+    pub fn commit_and_close(&mut self, rebase: &mut Rebase, head: Id) -> Result<Flow> {
+        match self.commit_step(rebase, head, None)? {
+            Flow::GoOn => self.after_commit(rebase, true),
+            Flow::Stop => Ok(Flow::Stop),
+        }
     }
 
     /// The step's commit exists. Gives it the message it is owed, then stops where the plan asks

@@ -1,12 +1,14 @@
 //! Replaying a direct rewrite, for which whatever would be a stop is a refusal.
 
-use super::in_memory::record_answers;
+use super::answered::record_answers;
+use super::once;
 use super::session::Session;
+use crate::conflict::ConflictSet;
 use crate::git::{Repo, short_ref};
 use crate::journal::Run;
 use crate::model::{Code, Failure, RepoPath, Result};
 use crate::replay::{
-    Committer, Compose, FollowParents, Halt, KnownTrees, Replay, Resolver, would_conflict,
+    AutoAnswers, Committer, FollowParents, Halt, KnownTrees, Replay, Resolver, would_conflict,
 };
 use crate::rewrite::Progress;
 use crate::sequencer::or_fake_root;
@@ -18,14 +20,28 @@ pub fn replay_without_stop(
     run: &mut Run,
     known_trees: &mut KnownTrees,
 ) -> Result<Vec<Progress>> {
-    let (repo, rewrite) = (session.repo, run.rewrite());
-    let (mut follow, mut compose) = (FollowParents, Compose);
-    let mut resolvers: Vec<&mut dyn Resolver> = vec![known_trees];
+    let (repo, mut auto_answers) = (session.repo, AutoAnswers::of(&run.options));
+    if let Some(whole) = run.facts().whole_branch
+        && !once::derive_without_asking(repo, run, auto_answers)?
+    {
+        let sides = repo
+            .store
+            .replay_sides(whole, repo.store.tree_of(run.series().onto)?)?;
+        let paths = ConflictSet {
+            sides,
+            merged: &*repo.store.merge(sides)?,
+        }
+        .paths();
+        return Err(would_conflict(&*repo.store.commit(whole)?, paths));
+    }
+    let (rewrite, mut derivation, mut follow) =
+        (run.rewrite(), run.facts().derivation.clone(), FollowParents);
+    let mut resolvers: Vec<&mut dyn Resolver> = vec![known_trees, &mut auto_answers];
     if rewrite.first.direct.is_some() {
         resolvers.push(&mut follow);
     }
-    if run.options.auto_resolve {
-        resolvers.push(&mut compose);
+    if let Some(derivation) = &mut derivation {
+        resolvers.push(derivation);
     }
     // With one committer, and so one date, commits that two branches share stay shared.
     let mut replay = Replay::new(
@@ -48,7 +64,7 @@ pub fn replay_without_stop(
         ends.push(progress);
     }
     let replayed = replay.replayed;
-    record_answers(run, replayed);
+    record_answers(&repo.store, run, replayed)?;
     run.set_made(ends.iter().flat_map(|end| end.rewritten.iter().copied()));
     Ok(ends)
 }

@@ -109,3 +109,14 @@ pub fn follow_plain_git(repo: &Repo, run: &mut Run) {
         run.set_steps(&[done, planned].concat());
     }
 }
+
+/// Whether the rebase is at the step that asks for the merge of the whole branch.
+pub fn is_at_whole_branch(env: &Environment, situation: &Situation) -> bool {
+    let Some([only]) = situation.active_rebase().map(|rebase| &rebase.done[..]) else {
+        return false;
+    };
+    existing_run(env)
+        .ok()
+        .flatten()
+        .is_some_and(|run| run.asks_for_whole_branch(Some(only)))
+}

@@ -6,6 +6,7 @@
 //! - `refs/rebase-safe/ID/after/heads/NAME`, where the run left it;
 //! - `refs/rebase-safe/ID/index/before` and `…/index/after`, commits of what the index held around
 //!   a run that moved uncommitted work;
+//! - `refs/rebase-safe/ID/derived/from`, the trees that `--resolve-once` works from;
 //! - `refs/rebase-safe/ID/saved/KIND`, a stash-shaped commit of work that a verb was about to
 //!   overwrite.
 
@@ -19,11 +20,11 @@ use super::event::Phase;
 use super::folders::{is_open, new_id, run_dir, run_ids, time_of};
 use super::lifecycle::forget_run;
 use super::{Run, aside};
-use crate::git::Store;
-use crate::git::{Environment, LockedRepo, Ref, RefUpdate, Repo, short_ref, write_atomically};
+use crate::git::{
+    Environment, LockedRepo, ObjectKind, Ref, RefUpdate, Repo, Store, short_ref, write_atomically,
+};
 use crate::model::{Id, RepoPath, Result};
-use crate::rewrite::RefMove;
-use crate::rewrite::Restaging;
+use crate::rewrite::{RefMove, Restaging};
 
 pub const NAMESPACE: &str = "refs/rebase-safe";
 
@@ -92,6 +93,15 @@ impl Run {
             .autostash()
             .map(|autostash| (saved_ref(&self.id, "autostash"), autostash.commit));
         let mut refs: Vec<_> = moments.chain([autostash]).flatten().collect();
+        let keeper = self
+            .facts()
+            .derivation
+            .as_ref()
+            .map(|derivation| derivation.keeper);
+        if let Some(commit) = keeper.or(self.facts().whole_branch) {
+            repo.keep(commit, ObjectKind::Commit)?;
+            refs.push((ref_name(&self.id, "derived", "from"), commit));
+        }
         if let Some(restaging) = self.restaging() {
             for (name, tree) in [("before", restaging.before), ("after", restaging.after)] {
                 refs.push((
@@ -240,7 +250,7 @@ pub fn group_by_id(env: &Environment, refs: &[Ref]) -> Vec<Kept> {
             ..Kept::default()
         });
         kept.refs.push((found.name.clone(), found.id));
-        if moment == "index" {
+        if matches!(moment, "index" | "derived") {
             continue;
         }
         if moment == "saved" {

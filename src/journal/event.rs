@@ -6,6 +6,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::derivation::Derivation;
 use super::stop_record::StopRecord;
 use crate::model::{Accepted, Id, RepoPath, Waiver};
 use crate::rewrite::CarriedBranch;
@@ -64,6 +65,12 @@ pub enum Event {
     ExecWasQuiet(Id),
     AutoResolved(UnaskedAnswer),
     ResolvedByRerere(UnaskedAnswer),
+    /// The conflict got an answer that was given before.
+    Reused(UnaskedAnswer),
+    /// This stand-in makes the change of the whole branch, for `--resolve-once`.
+    WholeBranch(Id),
+    /// Its final tree is known, and the commits are worked out from it.
+    Derived(Derivation),
     Stopped(StopRecord),
     /// `back` gave up the latest stop.
     StopAbandoned,

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
+use super::derivation::{Derivation, DerivedStep};
 use super::event::UnaskedAnswer;
-use crate::model::RepoPath;
-use crate::model::{Accepted, Id};
+use crate::model::{Accepted, Id, Reason, RepoPath};
 
 /// What a run's events add up to, each fact under the original commit that it concerns.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -37,11 +37,26 @@ pub struct Facts {
     pub exec_quiet: BTreeSet<Id>,
     pub auto_resolved: Vec<UnaskedAnswer>,
     pub replayed_resolutions: Vec<UnaskedAnswer>,
+    pub reused: Vec<UnaskedAnswer>,
+    /// The stand-in for the whole branch, in a run that resolves once.
+    pub whole_branch: Option<Id>,
+    pub derivation: Option<Derivation>,
     /// Where history plus uncommitted work was not what it had been, just after a direct rewrite.
     pub sum_differs_at: Vec<RepoPath>,
 }
 
 impl Facts {
+    pub fn derived_step(&self, commit: Id) -> Option<&DerivedStep> {
+        self.derivation.as_ref()?.step_of(commit)
+    }
+
+    /// Whether `reason` is on record for any version of `path` in `commit`.
+    pub fn has_accepted(&self, commit: Id, path: &RepoPath, reason: Reason) -> bool {
+        self.accepted.iter().any(|record| {
+            (record.commit, &record.path, record.reason) == (Some(commit), path, reason)
+        })
+    }
+
     /// Drops all that was decided about these commits.
     pub(super) fn forget(&mut self, commits: &BTreeSet<Id>) {
         let stays = |commit: &Id| !commits.contains(commit);
@@ -59,11 +74,18 @@ impl Facts {
         ] {
             set.retain(stays);
         }
-        for list in [&mut self.auto_resolved, &mut self.replayed_resolutions] {
+        for list in [
+            &mut self.auto_resolved,
+            &mut self.replayed_resolutions,
+            &mut self.reused,
+        ] {
             list.retain(|answer| stays(&answer.commit));
         }
         for map in [&mut self.reworded, &mut self.reauthored] {
             map.retain(|commit, _| stays(commit));
+        }
+        if !self.whole_branch.iter().all(stays) {
+            self.derivation = None;
         }
         self.accepted
             .retain(|accepted| accepted.commit.as_ref().is_none_or(stays));

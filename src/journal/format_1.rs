@@ -96,6 +96,9 @@ fn record_facts(run: &mut Run, facts: Facts) {
         replayed_resolutions,
         reauthored: _,
         sum_differs_at: _,
+        reused: _,
+        whole_branch: _,
+        derivation: _,
     } = facts;
     run.set_made(made);
     run.record_all(

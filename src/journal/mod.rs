@@ -7,12 +7,14 @@
 //! - `rebase-safe/runs/ID/journal.json`, the record of one run;
 //! - `rebase-safe/runs/ID/aside/`, the files that were in its way;
 //! - `rebase-safe/runs/ID/files/`, the exact files of saved work;
-//! - `rebase-safe/open/ID`, the name of its worktree, for as long as the run is open.
+//! - `rebase-safe/open/ID`, the name of its worktree, for as long as the run is open;
+//! - `rebase-safe/answers/KEY/`, how a conflict was answered, in whichever run.
 
 mod adopt;
 mod answers;
 pub mod aside;
 pub mod backup;
+mod derivation;
 mod event;
 mod exact;
 mod facts;
@@ -21,15 +23,20 @@ mod folders;
 mod format;
 mod format_1;
 mod lifecycle;
+pub mod memory;
 mod options;
 mod run;
 mod state;
 mod stop_record;
 mod store;
 
-pub use adopt::{current_id, follow_plain_git, peek_run, run_of, stop_watching, watch_plain_git};
+pub use adopt::{
+    current_id, follow_plain_git, is_at_whole_branch, peek_run, run_of, stop_watching,
+    watch_plain_git,
+};
 pub use answers::{accept, accepted};
 pub use backup::{Backup, Saved, save_work};
+pub use derivation::{Derivation, DerivedStep, Filling};
 pub use event::{Autostash, Event, Phase, UnaskedAnswer};
 pub use exact::exact_files;
 pub use facts::Facts;

@@ -12,6 +12,8 @@ pub struct RunOptions {
     pub check: Option<CheckPlan>,
     pub sequencer_only: bool,
     pub auto_resolve: bool,
+    pub reuse: bool,
+    pub resolve_once: bool,
     /// The run edits its todo and its messages in an editor, where a person drives it.
     pub is_interactive: bool,
     pub empty: WhenEmpty,

@@ -16,8 +16,7 @@ use super::state::RunState;
 use super::stop_record::StopRecord;
 use crate::git::Environment;
 use crate::model::{Code, Id, Waiver};
-use crate::rewrite::Restaging;
-use crate::rewrite::{RefMove, Rewrite, Series};
+use crate::rewrite::{RefMove, Restaging, Rewrite, Series};
 use crate::todo::Step;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -170,6 +169,21 @@ impl Run {
     /// Where the run left its first series, once it has ended.
     pub fn new_tip(&self) -> Option<Id> {
         self.new_tip_of(self.series())
+    }
+
+    /// Whether this is the step that asks for the merge of the whole branch.
+    pub fn asks_for_whole_branch(&self, step: Option<&Step>) -> bool {
+        step.and_then(Step::commit)
+            .is_some_and(|commit| self.facts().whole_branch == Some(commit))
+    }
+
+    /// How many of the first steps only put that question: its `pick`, and the `reset` that takes
+    /// the answer off the branch again.
+    pub fn question_steps(&self) -> usize {
+        match &self.series().steps[..] {
+            [pick, Step::Reset(_), ..] if self.asks_for_whole_branch(Some(pick)) => 2,
+            steps => usize::from(self.asks_for_whole_branch(steps.first())),
+        }
     }
 
     /// The message that was last asked for, if any was.

@@ -112,6 +112,9 @@ impl RunState {
             }
             Event::AutoResolved(answer) => facts.auto_resolved.push(answer),
             Event::ResolvedByRerere(answer) => facts.replayed_resolutions.push(answer),
+            Event::Reused(answer) => facts.reused.push(answer),
+            Event::WholeBranch(stand_in) => facts.whole_branch = Some(stand_in),
+            Event::Derived(derivation) => facts.derivation = Some(derivation),
             Event::Stopped(stop) => self.stops.push(stop),
             Event::StopAbandoned => {
                 self.stops.pop();

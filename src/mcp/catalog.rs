@@ -94,10 +94,10 @@ impl Tool {
             add(
                 "wait",
                 "number",
-                &format!("Seconds to wait. Default {DEFAULT_WAIT}"),
+                &format!("Seconds; default {DEFAULT_WAIT}"),
             );
         } else if verb.name == "status" {
-            add("wait", "number", "Seconds to wait for running work");
+            add("wait", "number", "Seconds, for running work");
         }
         Self {
             verb,
@@ -120,9 +120,10 @@ impl Tool {
             .or(command.get_about())
             .map(ToString::to_string)
             .unwrap_or_default();
-        // A summary has no full stop.
+        // A summary has no full stop. What follows the second paragraph is for the man page.
         let about = about
             .split("\n\n")
+            .take(2)
             .map(|part| part.trim_end_matches('.'))
             .collect::<Vec<_>>()
             .join(". ")
@@ -133,7 +134,7 @@ impl Tool {
                 let first_paragraph = description.split("\n\n").next().unwrap_or_default();
                 *description = match self.verb.name {
                     // It takes just what `start` takes, and a client has to hold the whole list.
-                    "preflight" => "See start".into(),
+                    "preflight" => "As start".into(),
                     _ => catalog.respell(first_paragraph.trim_end_matches('.'), &command),
                 };
                 // The help of a `--no-…` flag says what `false` does.

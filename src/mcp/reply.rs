@@ -151,6 +151,7 @@ impl Replier<'_> {
                 Argument::Number(number) => json!(number),
                 Argument::Path(path) if path.is_root() => json!("."),
                 Argument::Path(path) => json!(path),
+                Argument::PathAnd(path, text) => json!(format!("{path}={text}")),
             };
             let is_list = tool.is_some_and(|tool| tool.takes_list(name.name()));
             match arguments.entry(name.name()).or_insert(json!([])) {

@@ -56,6 +56,7 @@ codes! {
         NoSuchChoice = "no_such_choice",
         RegionsLeft = "regions_left",
         NeedsSide = "needs_side",
+        CommandFailed = "command_failed",
         CannotAmend = "cannot_amend",
         CannotSplit = "cannot_split",
         CannotSkip = "cannot_skip",

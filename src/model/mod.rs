@@ -34,7 +34,8 @@ pub use remarks::Remarks;
 pub use shell_step::ShellStep;
 pub use tree::{Change, Entry, Mode, Side, Unmerged};
 pub use warning::{
-    AuthorChange, DiscardedChange, DriverMerge, KeptFile, StayingBranch, Warning, WarningCode,
+    AuthorChange, CommitPaths, DiscardedChange, DriverMerge, KeptFile, StayingBranch, Warning,
+    WarningCode,
 };
 pub use watch::{Audience, Cancel, Watcher};
 

@@ -16,7 +16,11 @@ impl Next {
     /// Whether taking it twice would move a run twice.
     pub fn moves_a_run(&self) -> bool {
         use VerbName::{Back, Proceed, Skip};
-        matches!(self, Self::Call(call) if matches!(call.verb, Proceed | Skip | Back))
+        let goes_on = |call: &Call| {
+            matches!(call.verb, Proceed | Skip | Back)
+                || call.arguments.contains(&(Parameter::Proceed, true.into()))
+        };
+        matches!(self, Self::Call(call) if goes_on(call))
     }
 
     /// Whether it is a `start` that checks out a branch, which a bare repository cannot.
@@ -52,6 +56,8 @@ pub enum Argument {
     Text(String),
     Number(usize),
     Path(RepoPath),
+    /// `PATH=TEXT`.
+    PathAnd(RepoPath, String),
 }
 
 impl Argument {

@@ -71,6 +71,17 @@ impl RepoPath {
         self.0.find_iter("/").map(|end| Self::new(&self.0[..end]))
     }
 
+    /// The way to it from `folder`, which may lead up through `..`.
+    pub fn relative_to(&self, folder: &Self) -> Self {
+        let shared = folder
+            .components()
+            .zip(self.components())
+            .take_while(|(here, there)| here == there)
+            .count();
+        let up = folder.components().skip(shared).map(|_| &b".."[..]);
+        Self::new(Vec::from_iter(up.chain(self.components().skip(shared))).join(&b'/'))
+    }
+
     /// Whether this is `folder` or lies inside it.
     pub fn is_within(&self, folder: &Self) -> bool {
         folder.is_root()

@@ -168,7 +168,8 @@ pub fn check_coverage(
     problems.raise(&repo.store, Code::MergesInRange, &merges, |commits| {
         format!(
             "The range has merges, which would be flattened, losing whatever was changed in them: \
-             {commits}. Keep them with --rebase-merges, or allow merges_in_range."
+             {commits}. Keep them with --rebase-merges, flatten them and keep what they decided \
+             with --resolve-once, or allow merges_in_range."
         )
     })?;
     problems.raise(

@@ -1,5 +1,7 @@
 //! Building the steps from the options, and then checking them.
 
+use std::collections::{BTreeSet, HashMap};
+
 use super::check::{self, check_coverage, read_todo};
 use super::checked::Plan;
 use super::edits::Editor;
@@ -9,16 +11,13 @@ use super::problems::Problems;
 use super::range::Range;
 use super::request::PlanRequest;
 use super::writes::Uncommitted;
-use super::{linear, merges, parent, stack};
+use super::{linear, merges, parent, stack, whole};
 use crate::git::Repo;
-use crate::journal::Run;
-use crate::journal::RunOptions;
-use crate::journal::WhenEmpty;
+use crate::journal::{Event, Run, RunOptions, WhenEmpty};
 use crate::model::{Call, Code, Failure, Id, Result, Warning, list};
 use crate::replay::{KnownTrees, ReplayedStep, StepResult};
 use crate::rewrite::{CarriedBranch, Series};
 use crate::todo::{Action, LONGEST_TODO, Step, folds_next};
-use std::collections::{BTreeSet, HashMap};
 
 pub fn make(repo: &Repo, request: &PlanRequest) -> Result<Plan> {
     Draft::new(repo, request)?.finish()
@@ -79,11 +78,12 @@ impl<'a> Draft<'a> {
             .commits
             .iter()
             .any(|&id| repo.store.commit(id).is_ok_and(|commit| commit.is_merge()));
-        let flattens = request
-            .allow
-            .0
-            .iter()
-            .any(|&(code, _)| code == Code::MergesInRange);
+        let flattens = request.options.resolve_once
+            || request
+                .allow
+                .0
+                .iter()
+                .any(|&(code, _)| code == Code::MergesInRange);
         let keeps_merges = draft.setting(
             request.rebase_merges,
             "rebase.rebaseMerges",
@@ -220,6 +220,7 @@ impl<'a> Draft<'a> {
             let expected = self.series.originals.clone();
             check_coverage(repo, &mut self.series, &expected, &mut self.problems)?;
         }
+        self.note_merges_of_the_base()?;
         if proposal.is_none() && !self.request.names_its_base() {
             let replayed: Vec<Id> = self.series.steps.iter().filter_map(Step::replays).collect();
             parent::warn_of_removed(
@@ -239,6 +240,11 @@ impl<'a> Draft<'a> {
             &rewritten,
             &self.request.options.git.signing,
         )?);
+        let whole_branch = if related && self.request.options.resolve_once {
+            self.plan_to_resolve_once(&forecast)?
+        } else {
+            None
+        };
         let stack = stack::fates(
             repo,
             &self.range,
@@ -270,6 +276,7 @@ impl<'a> Draft<'a> {
             self.series,
             self.request.options.clone(),
         );
+        run.record_all(whole_branch.map(Event::WholeBranch));
         for waiver in &self.problems.waived {
             run.waive(waiver.code, waiver.commit);
         }
@@ -287,6 +294,51 @@ impl<'a> Draft<'a> {
             proposal,
             known_trees: KnownTrees::default(),
         })
+    }
+
+    /// A merge that only brought the branch up to date is better flattened than kept, and the way
+    /// on from the refusal depends on that.
+    fn note_merges_of_the_base(&mut self) -> Result<()> {
+        let is_of_merges = |problem: &&mut Failure| problem.code == Code::MergesInRange;
+        if let Some(problem) = self.problems.found.iter_mut().find(is_of_merges) {
+            let merges = whole::flattened_merges(&self.repo.store, &self.series)?;
+            let mut brought_in = merges.iter().flat_map(|merge| merge.parents.iter().skip(1));
+            if brought_in.any(|parent| !self.series.originals.contains(parent)) {
+                *problem = problem.clone().fact("merges_the_base", true);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the stand-in for the whole branch, if the run needs one.
+    fn plan_to_resolve_once(&mut self, forecast: &[ReplayedStep]) -> Result<Option<Id>> {
+        // The final tree keeps all that was decided in a merge, and an emptied commit is no stop.
+        self.problems
+            .found
+            .retain(|problem| problem.code != Code::MergesInRange);
+        self.warnings.retain(|warning| {
+            !matches!(
+                warning,
+                Warning::MergesHaveOwnChanges(_) | Warning::WillBeEmptied(_)
+            )
+        });
+        if self
+            .problems
+            .found
+            .iter()
+            .any(|problem| problem.code != Code::DirtyWorktree)
+        {
+            return Ok(None);
+        }
+        let marked = whole::merges_with_markers(self.repo, &self.series)?;
+        self.problems
+            .raise(&self.repo.store, Code::Markers, &marked, |merges| {
+                format!(
+                    "{merges} committed conflict markers, and the branch still has them. Take \
+                 them out in a commit of their own first, or allow markers."
+                )
+            })?;
+        whole::whole_branch(self.repo, &self.series, forecast)
     }
 
     /// Whether the run only regroups commits: it makes no stop, and ends with the tree that it had.

@@ -18,6 +18,8 @@ mod range;
 mod request;
 pub mod restack;
 mod stack;
+mod stops;
+mod whole;
 mod writes;
 
 pub use check::{check_coverage, read_todo};
@@ -26,4 +28,6 @@ pub use draft::{Draft, make};
 pub use problems::Problems;
 pub use request::PlanRequest;
 pub use stack::{RefFate, StackedRef};
+pub use stops::{Questions, count_stops};
+pub use whole::stand_in_for;
 pub use writes::{Uncommitted, touched_paths};

@@ -46,7 +46,7 @@ impl<'a> Problems<'a> {
     /// In the order that decides which one a refusal names.
     pub fn ranked(mut self) -> Vec<Failure> {
         use Code::*;
-        const ORDER: [Code; 15] = [
+        const ORDER: [Code; 16] = [
             HeadMoved,
             InProgress,
             UnverifiedRun,
@@ -62,6 +62,7 @@ impl<'a> Problems<'a> {
             Published,
             OrphanedFixup,
             RefNotMoved,
+            Markers,
         ];
         self.found
             .sort_by_key(|problem| ORDER.iter().position(|&code| code == problem.code));

@@ -2,10 +2,9 @@
 
 use super::committer::{Committer, Recipe};
 use super::halt::Halt;
-use super::resolver::Resolver;
+use super::resolver::{Answer, Resolver, StepResult};
 use crate::conflict::ConflictSet;
-use crate::git::Store;
-use crate::git::{Merged, Repo, Sides};
+use crate::git::{Merged, Repo, Sides, Store};
 use crate::model::{Commit, Id, Ident, RepoPath, Result};
 use crate::rewrite::Progress;
 use crate::sequencer::RebaseOptions;
@@ -48,17 +47,6 @@ impl ReplayedStep {
         }
         Ok(left)
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum StepResult {
-    Clean,
-    /// The commit has changes, and they are all there already.
-    Empty,
-    /// A resolver answered conflicts at these paths.
-    Conflict(Vec<RepoPath>),
-    /// A resolver knew the tree beforehand.
-    Known,
 }
 
 /// The commit that a step made, or why it made none.
@@ -172,8 +160,10 @@ impl<'a> Replay<'a> {
             return Ok(StepAttempt::Halted(Halt::Pause));
         };
         let known = self.ask(|resolver| resolver.known_tree(repo, original.id, head.as_slice()))?;
-        if known.is_none() && !step.folds() && original.parent() == head && self.may_keep(&original)
-        {
+        let differs = known
+            .as_ref()
+            .is_some_and(|(tree, result)| *result == StepResult::Known || *tree != original.tree);
+        if !differs && !step.folds() && original.parent() == head && self.may_keep(&original) {
             return Ok(StepAttempt::Made(original.id, StepResult::Clean));
         }
         let target = match head {
@@ -193,15 +183,16 @@ impl<'a> Replay<'a> {
         if let Some(halt) = self.why_git_must_make(&recipe) {
             return Ok(StepAttempt::Halted(halt));
         }
-        if let Some(tree) = known {
-            return self.write(&recipe, tree, StepResult::Known);
+        if let Some((tree, result)) = known {
+            return self.write(&recipe, tree, result);
         }
 
         let sides = repo
             .store
             .replay_sides(original.id, repo.store.tree_of(head)?)?;
         let merged = repo.store.merge(sides)?;
-        let Some((tree, mut result)) = self.resolved_tree(&merged, || Ok(sides))? else {
+        let Some((tree, mut result)) = self.resolved_tree(&merged, || Ok(sides), progress.at)?
+        else {
             return Ok(StepAttempt::Halted(Halt::ConflictOrEmpty));
         };
         if sides.base != sides.replaying
@@ -253,10 +244,10 @@ impl<'a> Replay<'a> {
 
         let repo = self.repo;
         if let Some(original) = merge.original
-            && let Some(tree) =
+            && let Some((tree, result)) =
                 self.ask(|resolver| resolver.known_tree(repo, original, &recipe.parents))?
         {
-            return self.write(&recipe, tree, StepResult::Known);
+            return self.write(&recipe, tree, result);
         }
         let merged = store.merge_commits(head, other)?;
         // Git makes no commit at all for the merge of an ancestor.
@@ -268,7 +259,7 @@ impl<'a> Replay<'a> {
                 "a merge brings in nothing new".into(),
             )));
         }
-        match self.resolved_tree(&merged, || store.sides_of_merge(head, other))? {
+        match self.resolved_tree(&merged, || store.sides_of_merge(head, other), progress.at)? {
             Some((tree, result)) => self.write(&recipe, tree, result),
             None => Ok(StepAttempt::Halted(Halt::ConflictOrEmpty)),
         }
@@ -279,7 +270,8 @@ impl<'a> Replay<'a> {
         &mut self,
         merged: &Merged,
         sides: impl FnOnce() -> Result<Sides>,
-    ) -> Result<Option<(Id, StepResult)>> {
+        at: usize,
+    ) -> Result<Option<Answer>> {
         if merged.clean {
             return Ok(Some((merged.tree, StepResult::Clean)));
         }
@@ -290,22 +282,17 @@ impl<'a> Replay<'a> {
                 merged,
             },
         );
-        let paths = merged
-            .conflicts
-            .iter()
-            .map(|conflict| conflict.path.without_label());
-        let answer = self.ask(|resolver| resolver.resolve(repo, &conflicts))?;
-        let Some(tree) = answer else {
-            self.unanswered = paths.collect();
-            return Ok(None);
-        };
-        Ok(Some((tree, StepResult::Conflict(paths.collect()))))
+        let answer = self.ask(|resolver| resolver.resolve(repo, &conflicts, at))?;
+        if answer.is_none() {
+            self.unanswered = conflicts.paths();
+        }
+        Ok(answer)
     }
 
     fn ask(
         &mut self,
-        mut question: impl FnMut(&mut dyn Resolver) -> Result<Option<Id>>,
-    ) -> Result<Option<Id>> {
+        mut question: impl FnMut(&mut dyn Resolver) -> Result<Option<Answer>>,
+    ) -> Result<Option<Answer>> {
         self.resolvers
             .iter_mut()
             .find_map(|resolver| question(&mut **resolver).transpose())

@@ -10,6 +10,7 @@
 //! as under a commit hook, `Driver::take_stop` is the place to answer it.
 
 mod committer;
+mod derive;
 mod engine;
 mod forecast;
 mod halt;
@@ -17,8 +18,12 @@ mod resolver;
 mod upstream;
 
 pub use committer::{Committer, why_git_must_commit};
-pub use engine::{Replay, ReplayedStep, StepResult};
-pub use forecast::{dry_run, forecast};
+pub use derive::derive_commits;
+pub use engine::{Replay, ReplayedStep};
+pub use forecast::{dry_run, forecast, forecast_with};
 pub use halt::Halt;
-pub use resolver::{Compose, FollowParents, KnownTrees, Resolver, would_conflict};
+pub use resolver::{
+    Answer, AutoAnswers, FollowParents, KnownTrees, Resolver, StepResult, derived_tree_on,
+    would_conflict,
+};
 pub use upstream::BaseHistory;

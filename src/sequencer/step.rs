@@ -2,6 +2,7 @@
 
 use super::amendable::Amendable;
 use super::file::StateFile;
+use super::lists::PAUSE;
 use super::note::StepNote;
 use super::rebase::Rebase;
 use crate::git::{LockedRepo, Store, remove_if_present};
@@ -173,9 +174,14 @@ impl Rebase {
         }
     }
 
-    /// Leaves the lists as plain git needs them to go on. `last` is one more step for the end of
-    /// the todo.
-    pub fn leave_to_plain_git(&self, repo: &LockedRepo, last: Option<&Step>) -> Result<()> {
+    /// Leaves the lists as plain git needs them to go on. With `pauses`, git hands back after the
+    /// current step. `last` is one more step for the end of the todo.
+    pub fn leave_to_plain_git(
+        &self,
+        repo: &LockedRepo,
+        pauses: bool,
+        last: Option<&Step>,
+    ) -> Result<()> {
         if self.bad_todo.is_some() || self.jump.is_some() {
             return Ok(());
         }
@@ -183,7 +189,10 @@ impl Rebase {
         self.dir.write_done(repo, &self.done, self.todo.len())?;
         let is_unmade = self.note.step.as_ref().is_some_and(|note| note.requeued);
         let again = if is_unmade { self.current() } else { None };
-        self.dir
-            .write_todo(repo, again.into_iter().chain(&self.todo).chain(last))
+        let pause: &[Step] = if pauses { &PAUSE } else { &[] };
+        self.dir.write_todo(
+            repo,
+            again.into_iter().chain(pause).chain(&self.todo).chain(last),
+        )
     }
 }

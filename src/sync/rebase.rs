@@ -170,7 +170,7 @@ impl Syncing<'_> {
         }
         let conflict = plan.forecast.iter().find_map(|step| match &step.result {
             StepResult::Conflict(paths) => Some(paths.clone()),
-            StepResult::Clean | StepResult::Empty | StepResult::Known => None,
+            _ => None,
         });
         let Some(paths) = conflict else {
             // Dropped beforehand, since a skip would reset the working files.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::diff::hunks_of;
 use super::{Lines, diff::follow, hunks, lines};
 use crate::model::Side;
 
@@ -203,6 +204,58 @@ impl Blocks {
             .zip(self.stretch_lines(self.regions().map(&pick)))
             .map(place)
             .collect()
+    }
+
+    /// The lines that each region takes up in a working `file`, with its markers. Git's other
+    /// styles trim a block or join several, so regions may share one. A region that has been
+    /// answered by hand has the lines that stand there now.
+    pub fn places_in_marked(&self, file: &[u8], marker_size: usize) -> Vec<Range<usize>> {
+        // The file as the branch side has it, and the place of each of those lines in the file.
+        let (mut branch, mut origins) = (Vec::new(), Vec::new());
+        // For each block, its lines in that version and in the file.
+        let mut marked: Vec<(Range<usize>, Range<usize>)> = Vec::new();
+        let (mut section, mut length) = (b'>', 0);
+        for (number, line) in lines(file).enumerate() {
+            match marker_run(line).filter(|&(_, size)| size == marker_size) {
+                Some((sign, _)) if (sign == b'<') == (section == b'>') => {
+                    section = sign;
+                    if sign == b'<' {
+                        marked.push((origins.len()..origins.len(), number..number));
+                    }
+                    if let Some((own, whole)) = marked.last_mut() {
+                        (own.end, whole.end) = (origins.len(), number + 1);
+                    }
+                }
+                _ if matches!(section, b'>' | b'<') => {
+                    branch.push(super::without_end(line));
+                    origins.push(number);
+                }
+                _ => {}
+            }
+            length = number + 1;
+        }
+        let sides = || self.regions().map(|region| region.branch);
+        let expected = self.fill(sides());
+        let changes = hunks_of(lines(&expected).map(super::without_end), branch.into_iter());
+        let place = |around: &[Range<usize>]| {
+            // The lines before and after a region are still there when it has been answered.
+            let start = around[0]
+                .end
+                .checked_sub(1)
+                .map_or(0, |before| follow(&changes, before) + 1);
+            let end = follow(&changes, around[1].start).max(start);
+            let first = marked.partition_point(|(own, _)| own.end < start);
+            let blocks = &marked[first
+                ..marked
+                    .partition_point(|(own, _)| own.start <= end)
+                    .max(first)];
+            let in_file = |line: usize| origins.get(line).copied().unwrap_or(length);
+            match blocks.first().zip(blocks.last()) {
+                Some(((_, first), (_, last))) => first.start..last.end,
+                None => in_file(start)..in_file(end),
+            }
+        };
+        self.stretch_lines(sides()).windows(2).map(place).collect()
     }
 
     /// The file with its conflicts marked, as git's diff3 style does.

@@ -30,5 +30,5 @@ pub use outline::{Outline, likely_definition};
 pub use reverts::reverted_sides;
 pub use summary::{Shape, summary};
 pub use unified::hunk_header;
-pub use unified::{Detail, ELISION, excerpt, file_diff, region_diff};
+pub use unified::{Detail, ELISION, excerpt, file_diff, first_lines, region_diff};
 pub use weave::{Clash, Moment, Weave};

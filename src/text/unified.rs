@@ -243,3 +243,18 @@ pub fn excerpt(line: &[u8], counterpart: &[u8]) -> String {
         left_out(line.len() - end)
     )
 }
+
+/// As much of a text as is worth showing, with a line end after each line.
+pub fn first_lines(text: &[u8]) -> String {
+    const SHOWN: usize = 40;
+    let mut rest = super::lines::lines(text);
+    let shown = rest
+        .by_ref()
+        .take(SHOWN)
+        .map(|line| excerpt(super::lines::without_end(line), b"") + "\n");
+    let mut shown: String = shown.collect();
+    if let more @ 1.. = rest.count() {
+        shown += &format!("{ELISION}{}\n", crate::model::count(more, "more line"));
+    }
+    shown
+}

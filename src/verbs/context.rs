@@ -124,6 +124,14 @@ impl Context {
             .unwrap_or_default()
     }
 
+    /// The folder that the caller's paths are relative to, and that its commands run in.
+    pub fn own_folder(&self) -> RepoPath {
+        match self.frontend {
+            Frontend::CommandLine => self.prefix(),
+            Frontend::Mcp => RepoPath::default(),
+        }
+    }
+
     /// The worktree's root, once a verb has opened the repository.
     pub fn root(&self) -> Option<&Path> {
         self.opened.get().map(|(root, _)| root.as_path())

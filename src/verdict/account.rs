@@ -6,8 +6,7 @@ use super::explained::Explained;
 use super::intent::Intent;
 use super::subject::SeriesAudit;
 use super::{CommitFate, Fate, Finding};
-use crate::git::Repo;
-use crate::git::Sides;
+use crate::git::{Repo, Sides};
 use crate::model::{Code, Id, RepoPath, Result, Waiver, Warning};
 
 pub struct Account<'a> {
@@ -80,6 +79,7 @@ impl<'a> Account<'a> {
             fate,
             why: why.into(),
             diff: None,
+            loses_nothing: false,
         });
         Ok(&mut self.fates[index])
     }

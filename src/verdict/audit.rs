@@ -3,11 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::account::Account;
-use super::direct;
 use super::intent::Intent;
 use super::report::Verdict;
 use super::subject::SeriesAudit;
-use super::{additions, branch, content, missing, pairing, refs, remarks, trials};
+use super::{additions, branch, content, derived, direct, missing, pairing, refs, remarks, trials};
 use crate::conflict::driver_warning;
 use crate::git::{Repo, Store};
 use crate::journal::{Event, Run};
@@ -158,8 +157,11 @@ fn judge_series<'a>(
         additions::check(&mut account, &paired, added)?;
     }
     remarks::warn_of_revived_lines(&mut account)?;
+    let is_tip_vouched_for = derived::check(&mut account)?;
     if is_whole {
-        branch::check(&mut account, &paired, whole_branch)?;
+        if !is_tip_vouched_for {
+            branch::check(&mut account, &paired, whole_branch)?;
+        }
         refs::check(&mut account, &paired)?;
     }
     // The fates read in the old order, with the added commits last.

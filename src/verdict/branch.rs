@@ -31,7 +31,7 @@ pub fn needs_git(sides: &Sides) -> bool {
     sides.base != sides.branch && sides.base != sides.replaying
 }
 
-fn merge(store: &Store, sides: Sides) -> Result<Rc<Merged>> {
+pub fn merge(store: &Store, sides: Sides) -> Result<Rc<Merged>> {
     if needs_git(&sides) {
         return store.independent_merge(sides);
     }

@@ -59,6 +59,7 @@ pub fn judge(
         if let Some(new) = judge.check_made(stand_in, None, &[tip])? {
             let why = judge.traffic(stand_in).join("; ");
             judge.verdict.commits.push(CommitFate {
+                loses_nothing: false,
                 old: None,
                 new: vec![new.id],
                 subject: new.subject(),
@@ -147,6 +148,7 @@ impl DirectAudit<'_> {
         };
         let new = news.iter().map(|new| new.id).collect();
         self.verdict.commits.push(CommitFate {
+            loses_nothing: false,
             old: Some(old.id),
             new,
             subject: old.subject(),

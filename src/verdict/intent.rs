@@ -83,11 +83,11 @@ impl Intent {
                 .zip(step.commit())
                 .is_some_and(|(pending, id)| pending.contains(&id))
         };
-        let mut steps: Vec<&Step> = series
+        let own = series
             .steps
             .iter()
-            .take_while(|step| !is_pending(step))
-            .collect();
+            .filter(|step| !run.asks_for_whole_branch(Some(step)));
+        let mut steps: Vec<&Step> = own.take_while(|step| !is_pending(step)).collect();
         // Git lists a step that failed once more when it is made.
         if run
             .waivers()

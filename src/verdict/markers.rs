@@ -37,9 +37,10 @@ pub fn check(account: &mut Account, group: Option<&Group>, news: &[Id]) -> Resul
             .filter(|record| record.reason == Reason::Waived(Code::Markers));
         let records = records.filter(|record| {
             group.is_none()
-                || record
-                    .commit
-                    .is_none_or(|commit| originals.contains(&commit))
+                || record.commit.is_none_or(|commit| {
+                    originals.contains(&commit)
+                        || account.audit.run.facts().whole_branch == Some(commit)
+                })
         });
         let waived: Vec<_> = records
             .map(|record| (record.path.clone(), record.entry))

@@ -212,6 +212,15 @@ fn settle_as_asked(account: &mut Account, group: &Group) -> Result<bool> {
                 format!("{how} ({})", edits.size_undone()),
             )?
             .diff = Some(edits.diff());
+    } else if is_merge && group.head.action.is_none() && run.facts().derivation.is_some() {
+        account
+            .fate(
+                Some(id),
+                &[],
+                Fate::Dropped,
+                "a merge, flattened; what it decided is kept",
+            )?
+            .loses_nothing = true;
     } else if is_merge && group.head.action.is_none() {
         // What was changed in the merge itself is for the check of the whole branch to miss.
         account.warn(Warning::MergeFlattened(repo.store.commit(id)?.to_ref()));

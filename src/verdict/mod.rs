@@ -8,6 +8,7 @@ mod additions;
 mod audit;
 mod branch;
 mod content;
+mod derived;
 mod direct;
 mod edits;
 mod explained;

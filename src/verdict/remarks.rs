@@ -9,18 +9,28 @@ use super::edits::Edits;
 use super::explained::edits_between;
 use super::pairing::Group;
 use crate::conflict::{Judgement, Loss, Stray};
-use crate::model::{DiscardedChange, Id, RepoPath, Result, Side, Warning, list};
+use crate::model::{DiscardedChange, Id, Reason, RepoPath, Result, Side, Warning, list};
 use crate::text::{self, LineSet};
 
-/// Returns the conflicts, in words.
+/// Returns the conflicts of `commit`, in words.
 pub fn note_conflicts<'a>(
     account: &mut Account,
-    group: &Group,
+    commit: Id,
     judged: impl Iterator<Item = &'a Judgement>,
 ) -> Result<Vec<String>> {
     let (mut paths, mut losses) = (BTreeSet::new(), Vec::new());
     for settlement in judged.flat_map(|judgement| &judgement.settlements) {
-        account.explained.add_settlement(group.head.id, settlement);
+        account.explained.add_settlement(commit, settlement);
+        paths.insert(&settlement.path);
+        // Whatever the sides had in such a file, its command has the last word.
+        if account
+            .audit
+            .run
+            .facts()
+            .has_accepted(commit, &settlement.path, Reason::Generated)
+        {
+            continue;
+        }
         for warning in &settlement.warnings {
             // Long lists are cut, so two warnings with different data can read the same.
             if account
@@ -31,7 +41,6 @@ pub fn note_conflicts<'a>(
                 account.warnings.push(warning.clone());
             }
         }
-        paths.insert(&settlement.path);
         if !settlement.discarded.is_empty() {
             account.discarded.insert(settlement.path.clone());
         }
@@ -49,7 +58,7 @@ pub fn note_conflicts<'a>(
     }
     if !losses.is_empty() {
         account.warn(Warning::ResolutionDiscarded {
-            commit: account.repo.store.commit(group.head.id)?.to_ref(),
+            commit: account.repo.store.commit(commit)?.to_ref(),
             losses,
         });
     }

@@ -3,8 +3,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::count;
-use crate::model::{Code, CommitRef, Id, RepoPath, Waiver, WarningCode, list};
+use crate::model::{Code, CommitRef, Id, RepoPath, Waiver, WarningCode, count, list};
 use crate::rewrite::RefMove;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -67,10 +66,9 @@ impl Verdict {
             .chain(allowed)
             .map(Code::name)
             .collect();
-        let gone = self
-            .commits
-            .iter()
-            .filter(|commit| matches!(commit.fate, Fate::Dropped | Fate::Lost));
+        let gone = self.commits.iter().filter(|commit| {
+            matches!(commit.fate, Fate::Dropped | Fate::Lost) && !commit.loses_nothing
+        });
         let gone: Vec<_> = gone
             .filter_map(|commit| {
                 Some(CommitRef {
@@ -87,6 +85,12 @@ impl Verdict {
             self.remarks
                 .contains(&WarningCode::MessageShortened)
                 .then(|| "it dropped part of a message".into()),
+            self.remarks
+                .contains(&WarningCode::Guessed)
+                .then(|| "it guessed at lines on the way to the tip".into()),
+            self.remarks
+                .contains(&WarningCode::Emptied)
+                .then(|| "it left a commit empty".into()),
             self.remarks
                 .contains(&WarningCode::BranchChange)
                 .then(|| "its tip differs from a merge of the whole branch".into()),
@@ -123,6 +127,9 @@ pub struct CommitFate {
     pub why: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
+    /// Though it is dropped, all that it changed is in other commits.
+    #[serde(skip)]
+    pub loses_nothing: bool,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

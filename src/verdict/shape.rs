@@ -50,7 +50,9 @@ pub fn check(account: &mut Account, group: &Group, tried: &Tried) -> Result<()> 
             .into_iter()
             .any(|member| account.is_waived(Code::EmptyCommit, Some(member)))
     };
-    let was_asked_for = options.git.favour_a_side() && options.empty == WhenEmpty::Keep;
+    let derivation = account.audit.run.facts().derivation.as_ref();
+    let was_asked_for = options.git.favour_a_side() && options.empty == WhenEmpty::Keep
+        || derivation.is_some_and(|derivation| derivation.emptied.contains(&old.id));
     if had_conflict && is_emptied && !was_asked_for && !was_allowed() {
         let message = format!("{old} was left with no change by the answer to its conflict.");
         account.find(

@@ -15,7 +15,7 @@ use crate::model::{Accepted, Code, Id, Reason, RepoPath, Result};
 pub struct Trial {
     group: usize,
     /// The commit being replayed.
-    original: Id,
+    pub original: Id,
     sides: Sides,
     pub merged: Rc<Merged>,
     pub answer: Id,

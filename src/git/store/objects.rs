@@ -175,6 +175,12 @@ impl Store {
         )
     }
 
+    /// A commit that no branch will hold. It is the same commit each time.
+    pub fn write_our_commit(&self, tree: Id, parents: &[Id], message: &str) -> Result<Id> {
+        let us = Ident::parse("git rebase-safe <rebase-safe@localhost> 1 +0000");
+        self.write_commit(tree, parents, &us, &us, message)
+    }
+
     pub fn write_commit(
         &self,
         tree: Id,

@@ -113,8 +113,7 @@ impl LockedRepo {
 
     /// Keeps a tree as a commit with no parent, which is the same commit each time.
     pub fn keep_as_commit(&self, tree: Id, message: &str) -> Result<Id> {
-        let us = Ident::parse("git rebase-safe <rebase-safe@localhost> 1 +0000");
-        let commit = self.store.write_commit(tree, &[], &us, &us, message)?;
+        let commit = self.store.write_our_commit(tree, &[], message)?;
         self.keep(commit, ObjectKind::Commit).map(|()| commit)
     }
 

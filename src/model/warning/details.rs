@@ -1,6 +1,6 @@
 //! The parts of warnings that have several fields of their own.
 
-use crate::model::{RepoPath, Side};
+use crate::model::{CommitRef, RepoPath, Side};
 
 /// How a commit's author differs from the original's.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,4 +38,11 @@ pub struct StayingBranch {
     pub name: String,
     /// The reason, as the plan's list of branches gives it.
     pub why: String,
+}
+
+/// Some files of one commit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CommitPaths {
+    pub commit: CommitRef,
+    pub paths: Vec<RepoPath>,
 }

@@ -15,7 +15,9 @@ use serde::{Serialize, Serializer};
 use super::{Code, CommitRef, Failure, Id, RepoPath};
 
 pub use code::WarningCode;
-pub use details::{AuthorChange, DiscardedChange, DriverMerge, KeptFile, StayingBranch};
+pub use details::{
+    AuthorChange, CommitPaths, DiscardedChange, DriverMerge, KeptFile, StayingBranch,
+};
 
 /// Something worth knowing that stops nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,6 +73,10 @@ pub enum Warning {
     DriverMerged(Vec<DriverMerge>),
     NotConflicted(Vec<RepoPath>),
     AutoResolved(Vec<RepoPath>),
+    Reused(Vec<RepoPath>),
+    NotDerived,
+    /// An answer is staged, and `proceed` then refused.
+    NotProceeded(Failure),
     SubmodulesNotUpdated(Vec<RepoPath>),
 
     // Moving a run along.
@@ -190,6 +196,12 @@ pub enum Warning {
         trailers: Vec<String>,
     },
     MergeFlattened(CommitRef),
+    Guessed(Vec<CommitPaths>),
+    Reconciled(Vec<CommitPaths>),
+    LeftEmpty(Vec<CommitRef>),
+    DerivedUnchecked {
+        base: Option<Id>,
+    },
     ResolutionDiscarded {
         commit: CommitRef,
         losses: Vec<DiscardedChange>,

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
+use super::details::CommitPaths;
 use super::{AuthorChange, DiscardedChange, DriverMerge, KeptFile, StayingBranch, Warning};
 use crate::model::{Id, Side, count, list, shell_word};
 
@@ -133,6 +134,18 @@ impl fmt::Display for Warning {
                  fits; `resolve --reopen` brings the conflict back, and `git rerere forget PATH` \
                  then lets it learn a new answer.",
                 list(paths)
+            ),
+            Self::Reused(paths) => {
+                write!(f, "{} got the answer that was given before.", list(paths))
+            }
+            Self::NotDerived => f.write_str(
+                "Plain git has skipped the merge of the whole branch, \
+                 or changed the todo that it was for, so the run goes on commit by commit.",
+            ),
+            Self::NotProceeded(refusal) => write!(
+                f,
+                "The answer is staged, and going on was refused ({}). {}",
+                refusal.code, refusal.message
             ),
             Self::DriverMerged(files) => write!(
                 f,
@@ -372,6 +385,32 @@ impl fmt::Display for Warning {
                 )
             }
             Self::MergeFlattened(merge) => write!(f, "The merge {merge} was flattened."),
+            Self::Guessed(places) => write!(
+                f,
+                "The final tree does not say what these held on \
+                 the way to it, so each has its own version of those lines: {}. The tip is not in \
+                 doubt.",
+                list(places)
+            ),
+            Self::Reconciled(places) => write!(
+                f,
+                "The final tree has changes that no commit led \
+                 to. They went into {}.",
+                list(places)
+            ),
+            Self::LeftEmpty(commits) => write!(
+                f,
+                "The final tree leaves nothing for {} to \
+                 change. Each is kept, as an empty commit; `start --drop` takes one out.",
+                list(commits)
+            ),
+            Self::DerivedUnchecked { base } => write!(
+                f,
+                "Nobody has seen the derived commits as \
+                 they are now, so check that each works: `start {} --check-command CMD` runs your \
+                 tests on them.",
+                base.as_ref().map_or("--root".into(), Id::short)
+            ),
             Self::ResolutionDiscarded { commit, losses } => {
                 write!(f, "Resolving {commit} discarded {}.", list(losses))
             }
@@ -549,4 +588,10 @@ fn path_word(path: &Path) -> String {
 
 fn short_or_empty(id: Option<Id>) -> String {
     id.map(|id| id.short()).unwrap_or_default()
+}
+
+impl fmt::Display for CommitPaths {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} in {}", list(&self.paths), self.commit)
+    }
 }

@@ -6,19 +6,21 @@ use crate::journal::WhenEmpty;
 use crate::model::{Failure, Result, Warning};
 use crate::plan::checked::Plan;
 use crate::plan::foresee::leave_out_emptied;
-use crate::replay::StepResult;
-use crate::replay::would_conflict;
+use crate::replay::{ReplayedStep, StepResult, would_conflict};
 use crate::todo::Step;
 
 /// `plan` must have no problems.
 pub fn of_branch(plan: &Plan) -> Result<DirectPlan> {
     require_no_stop(plan)?;
     let (mut series, options) = (plan.run.series().clone(), &plan.run.options);
-    if options.empty == WhenEmpty::Drop {
+    // A derivation sees to the commits that it leaves empty.
+    let whole_branch = plan.run.facts().whole_branch;
+    if options.empty == WhenEmpty::Drop && whole_branch.is_none() {
         leave_out_emptied(&mut series, &plan.forecast);
     }
     let mut direct = DirectPlan {
         options: options.clone(),
+        whole_branch,
         refs: plan.stack.clone(),
         waived: plan.run.waivers().to_vec(),
         warnings: plan.warnings.clone(),
@@ -27,7 +29,7 @@ pub fn of_branch(plan: &Plan) -> Result<DirectPlan> {
     direct
         .warnings
         .retain(|warning| !matches!(warning, Warning::WillBeEmptied(_)));
-    if options.empty == WhenEmpty::Keep {
+    if options.empty == WhenEmpty::Keep && whole_branch.is_none() {
         let emptied = plan
             .forecast
             .iter()
@@ -59,12 +61,10 @@ fn require_no_stop(plan: &Plan) -> Result<()> {
     Err(Failure::usage(message).fact("needs_checkout", true))
 }
 
-/// The refusal that the forecast holds in store.
-pub fn first_conflict(store: &Store, plan: &Plan) -> Result<Option<Failure>> {
-    let conflicted = plan.forecast.iter().find_map(|step| match &step.result {
-        StepResult::Conflict(paths) if !plan.run.options.auto_resolve => {
-            Some((step.commit, paths.clone()))
-        }
+/// The refusal that the steps of a forecast hold in store.
+pub fn first_conflict(store: &Store, forecast: &[ReplayedStep]) -> Result<Option<Failure>> {
+    let conflicted = forecast.iter().find_map(|step| match &step.result {
+        StepResult::Conflict(paths) => Some((step.commit, paths.clone())),
         _ => None,
     });
     conflicted

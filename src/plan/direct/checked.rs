@@ -3,7 +3,7 @@
 use crate::changes::UncommittedWork;
 use crate::git::Head;
 use crate::journal::{RunKind, RunOptions};
-use crate::model::{Waiver, Warning};
+use crate::model::{Id, Waiver, Warning};
 use crate::plan::stack::StackedRef;
 use crate::replay::KnownTrees;
 use crate::rewrite::Rewrite;
@@ -15,6 +15,8 @@ pub struct DirectPlan {
     pub rewrite: Rewrite,
     pub options: RunOptions,
     pub known_trees: KnownTrees,
+    /// The stand-in for the whole branch, if the commits are derived from its merge.
+    pub whole_branch: Option<Id>,
     /// The uncommitted work as it was read, if it is involved.
     pub work: Option<UncommittedWork>,
     /// The other branches that hold a commit which is rewritten.
@@ -31,6 +33,7 @@ impl DirectPlan {
             rewrite: rewrite.into(),
             options: RunOptions::default(),
             known_trees: KnownTrees::default(),
+            whole_branch: None,
             work: None,
             refs: Vec::new(),
             waived: Vec::new(),

@@ -4,10 +4,9 @@ use crate::git::Repo;
 use crate::model::{Id, Result};
 use crate::plan::foresee::{foresee, leave_out_emptied};
 use crate::plan::linear;
-use crate::replay::{BaseHistory, ReplayedStep, StepResult, forecast};
+use crate::replay::{AutoAnswers, BaseHistory, ReplayedStep, StepResult, forecast, forecast_with};
 use crate::rewrite::Series;
-use crate::stack::SquashedParentSearch;
-use crate::stack::make_the_same_change;
+use crate::stack::{SquashedParentSearch, make_the_same_change};
 
 pub struct Course {
     pub series: Series,
@@ -22,7 +21,7 @@ pub struct Course {
 
 impl Course {
     /// `series` has its originals and where they are to land, and no steps yet.
-    pub fn find(repo: &Repo, mut series: Series, onto: Id) -> Result<Self> {
+    pub fn find(repo: &Repo, mut series: Series, onto: Id, reuses: bool) -> Result<Self> {
         let store = &repo.store;
         series.onto = Some(onto);
         series.steps = linear::steps(store, &series.originals)?;
@@ -65,6 +64,26 @@ impl Course {
             series.steps = linear::steps(store, &series.originals)?;
         }
         let mut steps = foresee(repo, &mut series, &[], |_| false)?.steps;
+        if reuses
+            && steps
+                .iter()
+                .any(|step| matches!(step.result, StepResult::Conflict(_)))
+        {
+            let answers = AutoAnswers {
+                reuses,
+                ..AutoAnswers::default()
+            };
+            steps = forecast_with(repo, series.onto, &series.steps, answers)?;
+            // An answer may empty its commit, and only a stop can ask what becomes of that.
+            for step in steps
+                .iter_mut()
+                .filter(|step| step.tree_before == step.tree_after)
+            {
+                if let StepResult::Reused(reuse) = &step.result {
+                    step.result = StepResult::Conflict(reuse.paths.clone());
+                }
+            }
+        }
         leave_out_emptied(&mut series, &steps);
         steps.retain(|step| step.result != StepResult::Empty);
         Ok(Self {

@@ -27,7 +27,7 @@ impl Planner<'_> {
             return Ok(None);
         };
         let (repo, holder) = (self.repo, &self.selection.forest.holders[index]);
-        let course = Course::find(repo, series, below.foreseen)?;
+        let course = Course::find(repo, series, below.foreseen, self.reuses)?;
         if course.is_merged() {
             entry.settle(
                 BranchFate::Merged,

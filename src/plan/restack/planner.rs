@@ -1,12 +1,13 @@
 //! The state of planning a restack. Its methods are in the file of their job: `standing` and
 //! `moving`.
 
+use std::path::PathBuf;
+
 use super::selection::Selection;
 use crate::git::{Head, Repo};
-use crate::model::{Allow, Call, Code, Id, Next, Parameter, ShellStep, VerbName, Waiver};
+use crate::model::{Allow, Argument, Call, Code, Id, Next, Parameter, ShellStep, VerbName, Waiver};
 use crate::rewrite::Series;
 use crate::stack::Holder;
-use std::path::PathBuf;
 
 /// What a branch is put on.
 #[derive(Clone)]
@@ -35,6 +36,8 @@ pub struct Planner<'a> {
     pub repo: &'a Repo,
     pub selection: &'a Selection<'a>,
     pub allow: &'a Allow,
+    /// A conflict that has been answered before keeps no branch from moving.
+    pub reuses: bool,
     pub seen: Head,
     pub elsewhere: Vec<(String, PathBuf)>,
     pub series: Vec<Series>,
@@ -82,6 +85,8 @@ impl Planner<'_> {
             call = call.allow(Code::MergesInRange);
         }
         call.arguments.extend(flag.map(|flag| (flag, true.into())));
+        call.arguments
+            .extend(Argument::switches([(Parameter::Reuse, self.reuses)]));
         call.into()
     }
 }

@@ -6,7 +6,7 @@ use super::fate::{BranchFate, Restacked};
 use super::planner::{Place, Planner};
 use super::selection::Selection;
 use crate::git::Repo;
-use crate::journal::RunKind;
+use crate::journal::{RunKind, RunOptions};
 use crate::model::{Allow, Result};
 use crate::plan::check::stripped;
 use crate::plan::direct::DirectPlan;
@@ -27,6 +27,7 @@ pub fn plan(
     repo: &Repo,
     selection: &Selection,
     allow: &Allow,
+    reuses: bool,
     on_progress: impl Fn(&[Series]) -> Result<()>,
 ) -> Result<RestackPlan> {
     let forest = &selection.forest;
@@ -34,6 +35,7 @@ pub fn plan(
         repo,
         selection,
         allow,
+        reuses,
         seen: repo.refs.head()?,
         elsewhere: repo.refs.branches_elsewhere()?,
         series: Vec::new(),
@@ -107,6 +109,10 @@ pub fn plan(
     let direct = series.next().map(|first| DirectPlan {
         warnings,
         waived: planner.waived,
+        options: RunOptions {
+            reuse: reuses,
+            ..RunOptions::default()
+        },
         ..DirectPlan::new(
             planner.seen,
             RunKind::Restack,

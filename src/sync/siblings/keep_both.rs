@@ -9,7 +9,7 @@ use super::contested::{Contested, is_free};
 use super::name::Namer;
 use crate::git::{Merged, Repo, Sides, Store};
 use crate::model::{Id, Mode, RepoPath, Result, Unmerged};
-use crate::replay::{Resolver, dry_run};
+use crate::replay::{Answer, Resolver, StepResult, dry_run};
 use crate::todo::{Action, Step};
 
 impl LocalCommits<'_> {
@@ -65,7 +65,7 @@ impl LocalCommits<'_> {
             .iter()
             .map(|&commit| Step::Commit(Action::Pick, commit))
             .collect();
-        let replayed = dry_run(self.repo, Some(self.onto), &picks, &mut resolver)?;
+        let replayed = dry_run(self.repo, Some(self.onto), &picks, vec![&mut resolver])?;
         let trees = replayed
             .iter()
             .map(|step| (step.commit, step.tree_after))
@@ -92,12 +92,12 @@ struct KeepBoth<'a> {
 }
 
 impl Resolver for KeepBoth<'_> {
-    fn known_tree(&mut self, repo: &Repo, commit: Id, _: &[Id]) -> Result<Option<Id>> {
+    fn known_tree(&mut self, repo: &Repo, commit: Id, _: &[Id]) -> Result<Option<Answer>> {
         self.step += 1;
         if !self.local.upstream.contains(&commit) {
             self.merge_the_rest(repo)?;
         }
-        self.place_files(repo).map(Some)
+        Ok(Some((self.place_files(repo)?, StepResult::Known)))
     }
 }
 

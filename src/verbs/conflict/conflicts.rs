@@ -1,31 +1,31 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::conflict::{self, Choice, FileView, ViewOptions};
-use crate::git::IndexQuestion;
-use crate::model::Side;
-use crate::model::{Call, Failure, Id, Next, Parameter, Result, VerbName, count, list};
+use super::advice::{ConflictAdvice, advise};
+use crate::conflict::{self, FileView, ViewOptions};
+use crate::git::{IndexQuestion, Repo};
+use crate::model::{Call, Failure, Id, Parameter, Result, VerbName, count};
 use crate::sequencer::{Operation, Situation, Stop};
 use crate::text::Detail;
-use crate::verbs::Reader;
 use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb, one_or_many};
 
 /// Show each conflict as what the two sides did to their base
 ///
 /// The sides are `branch` (HEAD, git's ours; in a rebase, the base and what was replayed so far)
-/// and `replaying` (the incoming commit, git's theirs). A region has a `composed` text where both
-/// edits fit together.
+/// and `replaying` (the incoming commit, git's theirs).
+///
+/// A region may have a `composed` text, `offers` and a `recommended` choice.
 #[derive(clap::Args, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Conflicts {
-    /// Only these files or folders
+    /// Only these paths
     #[arg(value_name = "PATH")]
     #[serde(default, alias = "paths", deserialize_with = "one_or_many")]
     path: Vec<PathArg>,
-    /// Unchanged lines around a region (default 3)
+    /// Lines around a region (default 3)
     #[arg(long, value_name = "N")]
     context: Option<usize>,
-    /// Add each side's diff of the whole file
+    /// Add each side's whole diff
     #[arg(long)]
     #[serde(default)]
     include_file_diffs: bool,
@@ -44,6 +44,10 @@ pub struct ConflictList {
     pub replaying: Option<Incoming>,
     pub truncated: bool,
     pub files: Vec<FileView>,
+    /// One call that answers the whole stop and goes on, where one can be trusted.
+    #[serde(skip)]
+    #[schemars(skip)]
+    pub trusted_answer: Option<Call>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -60,7 +64,7 @@ const DEFAULT_CONTEXT: usize = 3;
 impl Verb for Conflicts {
     const NAME: &'static str = "conflicts";
     const TOOL: &'static str = "conflicts";
-    const TITLE: &'static str = "Show the conflicts";
+    const TITLE: &'static str = "Show conflicts";
     const EFFECT: Effect = Effect::Reads;
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[
@@ -77,9 +81,19 @@ impl Verb for Conflicts {
         if self.from_region == Some(0) {
             return Err(Failure::usage("Regions are numbered from 1."));
         }
-        let repo = context.worktree()?;
+        self.report(context, &context.worktree()?, context.max_bytes)
+    }
+}
+
+impl Conflicts {
+    pub fn report(
+        &self,
+        context: &Context,
+        repo: &Repo,
+        max_bytes: Option<usize>,
+    ) -> Result<Report<ConflictList>> {
         repo.worktree.ask_ahead(IndexQuestion::Unmerged);
-        let situation = Situation::read(&repo)?;
+        let situation = Situation::read(repo)?;
         let has_incoming = matches!(
             situation.stop,
             Stop::Conflicted | Stop::Resolved | Stop::Emptied
@@ -108,16 +122,19 @@ impl Verb for Conflicts {
             },
             file_diffs: self.include_file_diffs,
             first_region: self.from_region.unwrap_or(1),
-            budget: context.max_bytes.map_or(usize::MAX, |budget| {
+            budget: max_bytes.map_or(usize::MAX, |budget| {
                 budget
                     .saturating_sub(RESERVED + preamble)
                     .max(budget / 3)
                     .min(usize::MAX / 4)
             }),
         };
-        let view = conflict::view(&repo, &situation, &options)?;
-        let (mut guidance, mut next) =
-            advice(&situation, &view.files, view.files_omitted, context.reader);
+        let view = conflict::view(repo, &situation, &options)?;
+        let ConflictAdvice {
+            mut guidance,
+            mut next,
+            whole,
+        } = advise(context, &situation, &view.files, view.files_omitted);
         let cut = view.files.iter().find(|file| file.truncated);
         if let Some(file) = cut {
             guidance += &format!(
@@ -151,99 +168,13 @@ impl Verb for Conflicts {
             replaying,
             truncated,
             files: view.files,
+            trusted_answer: whole,
         };
         Report {
             next,
             ..Report::new(body, guidance)
         }
         .warnings(view.warnings)
-        .at_stop(&repo, &situation)
-    }
-}
-
-fn advice(
-    situation: &Situation,
-    files: &[FileView],
-    omitted: usize,
-    reader: Reader,
-) -> (String, Vec<Next>) {
-    let Some(first) = files.first() else {
-        let (guidance, verb) = match situation.stop {
-            Stop::Conflicted => ("Other paths are conflicted.", VerbName::Conflicts),
-            Stop::Resolved => ("Every conflict is resolved and staged.", VerbName::Proceed),
-            _ => ("Nothing is conflicted.", VerbName::Status),
-        };
-        return (guidance.into(), vec![Call::new(verb).into()]);
-    };
-    let conflicted = files.len() + omitted;
-    let mut sentences = Vec::new();
-    // A person has the labels, and a remark under each choice.
-    if reader.is_program() || conflicted > 1 {
-        let verb = if conflicted == 1 { "is" } else { "are" };
-        sentences.push(format!("{} {verb} conflicted.", count(conflicted, "file")));
-    }
-    if reader.is_program() {
-        sentences.extend(lesson(situation, files).map(String::from));
-    }
-    let mut choices = first.choices.clone();
-    let offers_both =
-        !first.choices.contains(&Choice::Composed) && first.both_defines_twice.is_empty();
-    choices.retain(|&choice| {
-        choice != Choice::BothReversed && (choice != Choice::Both || offers_both)
-    });
-    for file in files
-        .iter()
-        .filter(|file| !file.both_defines_twice.is_empty())
-        .take(3)
-    {
-        sentences.push(format!(
-            "In {}, taking both would define {} twice.",
-            file.path,
-            list(&file.both_defines_twice)
-        ));
-    }
-    choices.sort_by_key(|&choice| choice != Choice::Composed);
-    sentences.push(match reader {
-        Reader::Person(_) if first.region_count > 0 => format!(
-            "Take one of these, or answer by hand: `resolve {} --edit`.",
-            first.path
-        ),
-        _ => format!("The next steps are alternatives for {}.", first.path),
-    });
-    let step = |&choice: &Choice| match choice.call(&first.path) {
-        Next::Call(call) => call
-            .with_remark(consequence(choice, situation.operation))
-            .into(),
-        other => other,
-    };
-    (sentences.join(" "), choices.iter().map(step).collect())
-}
-
-/// Sentences on the sides, and on the ways to answer.
-fn lesson(situation: &Situation, files: &[FileView]) -> impl Iterator<Item = &'static str> {
-    let sides =
-        "The side branch is the base with what was replayed so far; replaying is your commit.";
-    let ways = if files.iter().any(|file| file.region_count > 0) {
-        "Answer with resolve: --take for all of a file's regions, --region N=CHOICE or \
-         --region-text N=TEXT for one. Or edit the file and resolve it as it is. What merged \
-         cleanly stays."
-    } else {
-        "Answer with resolve --take, which names the side to keep."
-    };
-    (situation.operation == Some(Operation::Rebase))
-        .then_some(sides)
-        .into_iter()
-        .chain([ways])
-}
-
-/// Whose change a choice drops.
-fn consequence(choice: Choice, operation: Option<Operation>) -> String {
-    let [branch, replaying] =
-        [Side::Branch, Side::Replaying].map(|side| conflict::side_name(side, operation));
-    match choice {
-        Choice::Branch => format!("drops what {replaying} did here"),
-        Choice::Replaying => format!("drops what {branch} did here"),
-        Choice::Both | Choice::BothReversed => "drops neither: one after the other".into(),
-        Choice::Composed => "drops neither: makes both changes".into(),
+        .at_stop(repo, &situation)
     }
 }

@@ -1,5 +1,7 @@
 //! Reading and answering conflicts.
 
+mod advice;
+mod answered;
 mod columns;
 mod conflicts;
 mod editing;

@@ -1,34 +1,33 @@
-use bstr::{BString, ByteSlice};
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
+use super::answered::Answered;
 use super::editing::open_in_editor;
-use crate::conflict::side_name;
-
-use crate::conflict::{self, Answer, Choice, Loss, Pick, Picks, Resolution, ResolveRequest, Shown};
-use crate::git::IndexQuestion;
-use crate::journal::Saved;
+use crate::conflict::{self, Answer, Choice, PathsAnswer, Pick, Picks, ResolveRequest};
+use crate::drive::{self, ProceedRequest, Session};
+use crate::git::{Environment, IndexQuestion, Repo};
 use crate::model::{
-    Allow, Call, Code, Failure, Next, Parameter, RepoPath, Result, ShellStep, Side, VerbName,
-    Warning, count, list,
+    Allow, Argument, Call, Code, Failure, Parameter, RepoPath, Result, VerbName, shell_word,
 };
-use crate::render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render};
 use crate::sequencer::{Operation, Situation};
-use crate::text;
+use crate::verbs::rebase::driving_report;
 use crate::verbs::{Allowed, Context, Effect, Example, Input, PathArg, Report, Verb, one_or_many};
 
 /// Answer conflicts and stage the result
 ///
-/// With no option, stages the file as it is. Choices keep whatever merged cleanly. Refuses
-/// markers, and edits outside the regions unless --adapt is given.
+/// With no option, stages the file as it is. Choices keep whatever merged cleanly.
+///
+/// It refuses markers, and edits outside the regions unless --adapt is given.
 #[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Resolve {
-    /// Conflicted files, or folders of them
-    #[arg(value_name = "PATH", required = true)]
-    #[serde(alias = "paths", deserialize_with = "one_or_many")]
+    /// Files or folders
+    #[arg(value_name = "PATH", required_unless_present = "answer")]
+    #[serde(default, alias = "paths", deserialize_with = "one_or_many")]
     path: Vec<PathArg>,
-    /// The answer for every region, or the side to keep
+    /// For every region, or the side to keep
     ///
     /// `both` puts the branch's lines first. Taking the side that deleted a path stages the
     /// deletion.
@@ -38,12 +37,24 @@ pub struct Resolve {
     #[arg(long, value_name = "N=CHOICE")]
     #[serde(default, deserialize_with = "one_or_many")]
     region: Vec<String>,
-    /// N=TEXT: the lines to stand in one region
+    /// N=TEXT: the lines for one region
     ///
     /// They are given the file's line ends. An empty TEXT leaves the region empty.
     #[arg(long, value_name = "N=TEXT")]
     #[serde(default, deserialize_with = "one_or_many")]
     region_text: Vec<String>,
+    /// PATH=CHOICE,CHOICE: a further file
+    ///
+    /// One choice is for all its regions, and several are one for each.
+    #[arg(long, value_name = "PATH=CHOICE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    answer: Vec<String>,
+    /// Command that writes the file anew
+    ///
+    /// It runs in the current folder, on the branch side's version, after the other answers of the
+    /// call are written. If it fails, the conflicts are as they were.
+    #[arg(long, value_name = "CMD")]
+    run: Option<String>,
     /// The whole file
     #[arg(long, value_name = "FILE")]
     content: Option<Input>,
@@ -51,7 +62,7 @@ pub struct Resolve {
     #[arg(short, long)]
     #[serde(skip)]
     edit: bool,
-    /// Edits outside the regions are meant
+    /// Allow edits outside regions
     #[arg(long)]
     #[serde(default)]
     adapt: bool,
@@ -62,54 +73,41 @@ pub struct Resolve {
     #[arg(long)]
     #[serde(default)]
     reopen: bool,
-    /// Waive a refusal
+    /// Then go on
+    ///
+    /// That is as `proceed` does, once nothing is conflicted.
+    #[arg(long)]
+    #[serde(default)]
+    proceed: bool,
+    /// Only at this stop_id
+    #[arg(long, value_name = "ID")]
+    expect_stop: Option<String>,
+    /// Waive CODE
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,
 }
 
 const LARGEST_CONTENT: usize = 256 << 20;
-const DISCARDED_LINES: usize = 200;
-
-#[derive(Default, Serialize, JsonSchema)]
-pub struct Answered {
-    resolved: Vec<RepoPath>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    reopened: Vec<RepoPath>,
-    still_conflicted: Vec<RepoPath>,
-    discarded: Vec<Discarded>,
-    adapted: Vec<Shown>,
-    saved: Option<Saved>,
-    #[serde(skip)]
-    #[schemars(skip)]
-    operation: Option<Operation>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Discarded {
-    path: RepoPath,
-    side: Side,
-    /// The first of the lines that it added. None where it loses a deletion, or something that has
-    /// no lines.
-    lines: Vec<String>,
-    line_count: usize,
-    /// The first of the lines that it deleted and that are back.
-    undeleted: Vec<String>,
-    undeleted_count: usize,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    lossy: bool,
-}
 
 impl Verb for Resolve {
     const NAME: &'static str = "resolve";
     const TOOL: &'static str = "resolve";
-    const TITLE: &'static str = "Answer a conflict";
-    const EFFECT: Effect = Effect::Writes;
+    const TITLE: &'static str = "Resolve";
+    const EFFECT: Effect = Effect::Drives;
     const EXAMPLES: &'static [Example] = &[
         ("Make both sides' edits", "resolve greet.py --take composed"),
         (
             "Upstream's lines in region 1, your commit's elsewhere",
             "resolve greet.py --region 1=branch --take replaying",
+        ),
+        (
+            "Answer every file of a stop, and go on",
+            "resolve --answer greet.py=composed --answer notes.md=branch,both --proceed",
+        ),
+        (
+            "Have a lockfile written anew",
+            "resolve Cargo.lock --run 'cargo update --workspace'",
         ),
         ("Stage a file that was edited by hand", "resolve greet.py"),
         (
@@ -128,92 +126,68 @@ impl Verb for Resolve {
             .iter()
             .map(|path| path.resolve(context, &repo.env))
             .collect::<Result<_>>()?;
+        let further = self
+            .answer
+            .iter()
+            .map(|answer| further_answer(context, &repo.env, answer));
+        let further = further.collect::<Result<Vec<_>>>()?;
         let allow = context.allow(&self.allow, &repo.refs)?;
         // The lock is not held meanwhile, so that `status` in another terminal shows the stop.
         if self.edit {
             open_in_editor(&repo, &paths, self.adapt)?;
         }
         let repo = repo.lock()?;
+        let session = self
+            .proceed
+            .then(|| Session::open(&repo, &context.audience))
+            .transpose()?;
+        drive::require_stop(&repo, self.expect_stop.as_deref())?;
         repo.worktree.ask_ahead(IndexQuestion::Unmerged);
-        let situation = Situation::read(&repo)?;
-        let mut still_conflicted = situation.index.unmerged.clone();
+        let mut situation = Situation::read(&repo)?;
         if self.reopen {
             let (reopened, saved) = conflict::reopen(&repo, &situation, &paths)?;
-            still_conflicted = repo.worktree.index_changes(situation.head.commit)?.unmerged;
-            let body = Answered {
-                reopened,
-                still_conflicted,
-                saved,
-                ..Answered::default()
-            };
-            return report(body, &situation).at_stop(&repo, &situation);
+            situation.index = repo.worktree.index_changes(situation.head.commit)?;
+            return Answered::of_reopened(context, &situation, reopened, saved)
+                .at_stop(&repo, &situation);
         }
-        let retry = matches!(answer, Answer::Working).then(|| self.again(&paths, &allow));
+        let is_plain =
+            matches!(answer, Answer::Working) && self.run.is_none() && further.is_empty();
+        let retry = is_plain.then(|| self.again(&paths, &allow));
+        let answer = match &self.run {
+            Some(command) => Answer::Generated(Box::new(|| generate(context, &repo, command))),
+            None => answer,
+        };
+        let own = (!paths.is_empty()).then_some(PathsAnswer { paths, answer });
         let request = ResolveRequest {
-            paths,
-            answer,
+            answers: further.into_iter().chain(own).collect(),
             adapt: self.adapt,
             allow,
             retry,
         };
-        let Resolution {
-            resolved,
-            discarded,
-            adapted,
-            stale_submodules,
-            saved,
-            warnings,
-        } = conflict::resolve(&repo, &situation, &request)?;
-        let settled: std::collections::HashSet<&RepoPath> = resolved.iter().collect();
-        still_conflicted.retain(|path| !settled.contains(path));
-        let first_of = |lines: &[BString]| {
-            lines
-                .iter()
-                .take(DISCARDED_LINES)
-                .map(|line| text::excerpt(text::without_end(line), b""))
-                .collect()
-        };
-        let discarded = discarded.into_iter().map(
-            |(
-                path,
-                Loss {
-                    side,
-                    lines,
-                    undeleted,
-                },
-            )| Discarded {
-                path,
-                side,
-                line_count: lines.len(),
-                undeleted_count: undeleted.len(),
-                lossy: lines.iter().chain(&undeleted).any(|line| !line.is_utf8()),
-                lines: first_of(&lines),
-                undeleted: first_of(&undeleted),
-            },
-        );
-        let body = Answered {
-            resolved,
-            still_conflicted,
-            discarded: discarded.collect(),
-            adapted,
-            saved,
-            ..Answered::default()
-        };
-        let mut report = report(body, &situation).warnings(warnings);
-        if !stale_submodules.is_empty() {
-            report
-                .warnings
-                .push(Warning::SubmodulesNotUpdated(stale_submodules.clone()));
-            report
-                .next
-                .push(Next::Shell(ShellStep::UpdateSubmodules(stale_submodules)));
+        let resolution = conflict::resolve(&repo, &situation, &request)?;
+        let settled: HashSet<&RepoPath> = resolution.resolved.iter().collect();
+        situation
+            .index
+            .unmerged
+            .retain(|path| !settled.contains(path));
+        if situation.operation == Some(Operation::Rebase) {
+            conflict::remember_answer(&repo, &situation, &[]);
         }
-        report.at_stop(&repo, &situation)
+        let report = Answered::of(context, &situation, resolution);
+        let Some(session) = session else {
+            return report.at_stop(&repo, &situation);
+        };
+        let onward = ProceedRequest {
+            allow: request.allow,
+            ..ProceedRequest::default()
+        };
+        let outcome = session.close(drive::proceed_if_answered(&session, &onward)?)?;
+        Ok(report.followed_by(driving_report(context, &repo, outcome)?))
     }
 }
 
 impl Resolve {
-    fn answer(&self, context: &Context) -> Result<Answer> {
+    fn answer<'a>(&self, context: &Context) -> Result<Answer<'a>> {
         let mut picks = Picks {
             take: self.take,
             ..Picks::default()
@@ -247,21 +221,30 @@ impl Resolve {
             }
         }
         let has_picks = picks.take.is_some() || !picks.regions.is_empty();
-        if self.path.is_empty() {
+        let kinds = [
+            has_picks,
+            self.content.is_some(),
+            self.edit,
+            self.run.is_some(),
+            self.reopen,
+        ];
+        let kinds = kinds.iter().filter(|&&given| given).count();
+        if self.path.is_empty() && (self.answer.is_empty() || kinds > 0) {
             return Err(
                 Failure::usage("Name the path to resolve.").next(Call::new(VerbName::Conflicts))
             );
         }
-        if [has_picks, self.content.is_some(), self.edit, self.reopen]
-            .iter()
-            .filter(|&&given| given)
-            .count()
-            > 1
-            || self.reopen && self.adapt
+        if self
+            .run
+            .as_ref()
+            .is_some_and(|command| command.trim().is_empty() || command.contains('\0'))
         {
+            return Err(Failure::usage("--run is empty, or holds a NUL."));
+        }
+        if kinds > 1 || self.reopen && (self.adapt || self.proceed || !self.answer.is_empty()) {
             return Err(Failure::usage(
                 "Give one kind of answer: choices (--take, --region, --region-text), \
-                 --content, --edit or --reopen.",
+                 --content, --edit, --run or --reopen.",
             ));
         }
         Ok(match &self.content {
@@ -272,102 +255,64 @@ impl Resolve {
     }
 
     fn again(&self, paths: &[RepoPath], allow: &Allow) -> Call {
-        let call = paths
+        let mut call = Call::new(VerbName::Resolve).with_each(Parameter::Path, paths);
+        call.arguments.extend(Argument::switches([
+            (Parameter::Adapt, self.adapt),
+            (Parameter::Proceed, self.proceed),
+        ]));
+        allow
+            .0
             .iter()
-            .fold(Call::new(VerbName::Resolve), |call, path| {
-                call.with(Parameter::Path, path)
-            });
-        let waived: Vec<Code> = allow.0.iter().map(|(code, _)| *code).collect();
-        waived.into_iter().fold(
-            if self.adapt {
-                call.with(Parameter::Adapt, true)
-            } else {
-                call
-            },
-            Call::allow,
-        )
+            .map(|&(code, _)| code)
+            .fold(call, Call::allow)
     }
 }
 
-fn report(body: Answered, situation: &Situation) -> Report<Answered> {
-    let (mut guidance, verb) = match (body.still_conflicted.len(), situation.operation) {
-        (0, None | Some(Operation::Unknown)) => (
-            "Every conflict is resolved and staged. No operation is waiting to go on.".into(),
-            VerbName::Status,
-        ),
-        (0, _) => (
-            "Every conflict is resolved and staged.".into(),
-            VerbName::Proceed,
-        ),
-        (left, _) => (
-            format!(
-                "{} left to resolve: {}.",
-                count(left, "path"),
-                list(&body.still_conflicted)
-            ),
-            VerbName::Conflicts,
-        ),
+/// One value of `--answer`. A path may have an equals sign in it, and a choice has none.
+fn further_answer<'a>(
+    context: &Context,
+    env: &Environment,
+    value: &str,
+) -> Result<PathsAnswer<'a>> {
+    let Some((path, choices)) = value.rsplit_once('=') else {
+        return Err(Failure::usage(format!(
+            "--answer takes a path and its choices, as in \"src/app.py=branch,both\"; not \
+             {value:?}."
+        )));
     };
-    if let Some(saved) = &body.saved {
-        guidance += &format!(" What this overwrote is saved in {}.", saved.name);
-    }
-    Report::new(
-        Answered {
-            operation: situation.operation,
-            ..body
+    let choices = choices
+        .split(',')
+        .map(|choice| choice.parse().map_err(Failure::usage));
+    let picks = match &choices.collect::<Result<Vec<Choice>>>()?[..] {
+        &[only] => Picks::taking(only),
+        each => Picks {
+            take: None,
+            regions: (1..).zip(each.iter().copied().map(Pick::Choice)).collect(),
         },
-        guidance,
-    )
-    .next(Call::new(verb))
+    };
+    let path = PathArg::from(path.to_owned()).resolve(context, env)?;
+    Ok(PathsAnswer {
+        paths: vec![path],
+        answer: Answer::Picks(picks),
+    })
 }
 
-impl Render for Answered {
-    fn render(&self, page: &mut Page) {
-        const SHOWN_LINES: usize = 10;
-        for path in &self.resolved {
-            page.put(GOOD, "resolved ").line(PLAIN, path.to_string());
-        }
-        for path in &self.reopened {
-            page.put(NOTICE, "reopened ").line(PLAIN, path.to_string());
-        }
-        for Discarded {
-            path,
-            side,
-            lines,
-            line_count,
-            undeleted,
-            undeleted_count,
-            ..
-        } in &self.discarded
-        {
-            let what = Loss::in_words(*line_count, *undeleted_count).unwrap_or("its change".into());
-            page.gap().put(NOTICE, "discarded ").line(
-                PLAIN,
-                format!(
-                    "from {} in {path}: {what}",
-                    side_name(*side, self.operation)
-                ),
-            );
-            for (style, sign, lines, all) in [
-                (BAD, '-', lines, *line_count),
-                (NOTICE, '+', undeleted, *undeleted_count),
-            ] {
-                for line in lines.iter().take(SHOWN_LINES) {
-                    page.put(PLAIN, "  ").line(style, format!("{sign}{line}"));
-                }
-                if all > SHOWN_LINES {
-                    page.line(
-                        FAINT,
-                        format!("  {}{} more", text::ELISION, all - SHOWN_LINES),
-                    );
-                }
-            }
-        }
-        for edit in &self.adapted {
-            page.gap()
-                .put(NOTICE, "outside the conflicts ")
-                .line(PLAIN, format!("in {}: {}", edit.path, edit.summary));
-            page.diff("  ", &edit.diff);
-        }
+fn generate(context: &Context, repo: &Repo, command: &str) -> Result<()> {
+    let folder = shell_word(&[b"./", context.own_folder().bytes()].concat());
+    let ran = drive::run_command(
+        &repo.env,
+        &context.audience,
+        &format!("cd {folder} || exit\n{command}"),
+        None,
+    )?;
+    if ran.ok {
+        return Ok(());
     }
+    let message = format!(
+        "The command {command:?} failed, so the conflicts are as they were.\n{}",
+        ran.output
+    );
+    Err(Failure::new(Code::CommandFailed, message.trim_end())
+        .fact("output", ran.output)
+        .next(Call::new(VerbName::Conflicts)))
 }

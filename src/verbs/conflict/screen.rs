@@ -2,9 +2,9 @@
 
 use super::columns::{Row, column_width, diff_rows, side_by_side, stacked};
 use super::conflicts::ConflictList;
-use crate::conflict::Choice;
-use crate::conflict::side_name;
-use crate::conflict::{ComposedView, FileView, Origin, RegionView, SideIntent};
+use crate::conflict::{
+    Choice, ComposedView, FileView, KnownSource, Origin, RegionView, SideIntent, side_name,
+};
 use crate::model::{Side, count, list};
 use crate::render::{ACCENT, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
 use crate::sequencer::Operation;
@@ -87,6 +87,30 @@ fn render_file(
         }
         render_intents(page, [branch, replaying], operation, true);
     }
+    if let Some(known) = &file.known_answer {
+        let name = match known.source {
+            KnownSource::Remembered => "answered before",
+            KnownSource::Rerere => "answered by rerere",
+        };
+        let besides = if known.adapts.is_empty() {
+            String::new()
+        } else {
+            format!("; it also edits {}", list(&known.adapts))
+        };
+        let heading = [
+            (GOOD.bold(), name.into()),
+            (
+                PLAIN,
+                format!(
+                    ": against {}, it {}{besides}",
+                    side_name(Side::Branch, operation),
+                    known.summary
+                ),
+            ),
+        ];
+        stacked(page.gap(), INDENT, &[Row::prose(heading)]);
+        stacked(page, &INDENT.repeat(2), &diff_rows(&known.diff, true));
+    }
     let mut notes = Vec::new();
     if file.lossy {
         notes.push(
@@ -115,13 +139,35 @@ fn render_file(
     );
 }
 
-fn render_region(page: &mut Page, region: &RegionView, operation: Option<Operation>) {
-    let place = match region.base_range[..] {
+/// A first and a last line, as a report gives them.
+pub fn place_in_words(lines: &[usize]) -> String {
+    match *lines {
         [first, last] if first == last => format!("line {first}"),
         [first, last] if first < last => format!("lines {first}-{last}"),
         [_, last] if last > 0 => format!("after line {last}"),
         _ => "at the start".into(),
+    }
+}
+
+/// The lines of an answer, as `text::first_lines` gives them.
+pub fn render_text(page: &mut Page, indent: &str, text: &str) {
+    let row = |line: &str| {
+        if line.starts_with(text::ELISION) {
+            format!("{line}\n")
+        } else {
+            format!(" {line}\n")
+        }
     };
+    let shown = if text.is_empty() {
+        format!("{}no lines\n", text::ELISION)
+    } else {
+        text.lines().map(row).collect()
+    };
+    stacked(page, indent, &diff_rows(&shown, false));
+}
+
+fn render_region(page: &mut Page, region: &RegionView, operation: Option<Operation>) {
+    let place = place_in_words(&region.base_range);
     let definition = region.definition.iter().flat_map(|name| {
         [
             (PLAIN, ", in ".into()),
@@ -215,7 +261,6 @@ fn render_intents(
 }
 
 fn render_composed(page: &mut Page, composed: &ComposedView) {
-    const SHOWN_LINES: usize = 40;
     let trust = if composed.automatic {
         ""
     } else {
@@ -229,22 +274,5 @@ fn render_composed(page: &mut Page, composed: &ComposedView) {
             (PLAIN, format!(" since {}{trust}", composed.rule.reason())),
         ])],
     );
-    let lines: Vec<&str> = composed.text.lines().collect();
-    let mut shown: String = lines
-        .iter()
-        .take(SHOWN_LINES)
-        .map(|line| format!(" {}\n", text::excerpt(line.as_bytes(), b"")))
-        .collect();
-    match lines.len() {
-        0 => shown = format!("{}no lines\n", text::ELISION),
-        all if all > SHOWN_LINES => {
-            shown += &format!(
-                "{}{}\n",
-                text::ELISION,
-                count(all - SHOWN_LINES, "more line")
-            )
-        }
-        _ => {}
-    }
-    stacked(page, INDENT, &diff_rows(&shown, false));
+    render_text(page, INDENT, &text::first_lines(composed.text.as_bytes()));
 }

@@ -65,7 +65,7 @@ enum Reference<'a> {
 impl Verb for Diff {
     const NAME: &'static str = "diff";
     const TOOL: &'static str = "get_diff";
-    const TITLE: &'static str = "Changes to a path";
+    const TITLE: &'static str = "Path diff";
     const EFFECT: Effect = Effect::Reads;
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[

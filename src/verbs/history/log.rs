@@ -54,7 +54,7 @@ struct LogEntry {
 impl Verb for History {
     const NAME: &'static str = "history";
     const TOOL: &'static str = "get_history";
-    const TITLE: &'static str = "History of a path";
+    const TITLE: &'static str = "Path history";
     const EFFECT: Effect = Effect::Reads;
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[

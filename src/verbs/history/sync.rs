@@ -20,7 +20,7 @@ pub struct Sync {
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     #[serde(default)]
     direction: Direction,
-    /// Only say what a pull would do
+    /// Only preview the pull
     #[arg(long)]
     #[serde(default)]
     dry_run: bool,
@@ -56,7 +56,7 @@ pub struct SyncBody {
 impl Verb for Sync {
     const NAME: &'static str = "sync";
     const TOOL: &'static str = "git_sync";
-    const TITLE: &'static str = "Sync with the remote";
+    const TITLE: &'static str = "Sync";
     const EFFECT: Effect = Effect::Syncs;
     const EXAMPLES: &'static [Example] = &[
         ("Pull, then push", "sync"),

@@ -34,7 +34,7 @@ pub struct Absorb {
     /// Move changes out of this commit
     #[arg(long, value_name = "REV")]
     from: Option<String>,
-    /// Take anybody's commits after REV
+    /// Use all commits after REV
     #[arg(long, value_name = "REV")]
     base: Option<String>,
     /// Only make fixup! commits
@@ -87,7 +87,7 @@ const MOST_STEPS: usize = 30;
 impl Verb for Absorb {
     const NAME: &'static str = "absorb";
     const TOOL: &'static str = "rebase_absorb";
-    const TITLE: &'static str = "Absorb changes";
+    const TITLE: &'static str = "Absorb";
     const EFFECT: Effect = Effect::Writes;
     const EXAMPLES: &'static [Example] = &[
         ("Put each fix into the commit that it corrects", "absorb"),

@@ -18,10 +18,10 @@ pub struct Amend {
     /// The new message
     #[arg(short, long, allow_hyphen_values = true)]
     message: Option<String>,
-    /// A new first line; the rest stays
+    /// A new first line only
     #[arg(long, allow_hyphen_values = true)]
     subject: Option<String>,
-    /// A new author: 'Name <email>'
+    /// New 'Name <email>'
     #[arg(long)]
     author: Option<String>,
     /// Edit the message in your editor
@@ -41,7 +41,7 @@ pub struct Amend {
 impl Verb for Amend {
     const NAME: &'static str = "amend";
     const TOOL: &'static str = "rebase_amend";
-    const TITLE: &'static str = "Amend this commit";
+    const TITLE: &'static str = "Amend";
     const EFFECT: Effect = Effect::Writes;
     const EXAMPLES: &'static [Example] = &[
         ("Take your edits into the commit", "amend --stage-tracked"),

@@ -12,10 +12,10 @@ use crate::verbs::{Context, Effect, Example, Report, Verb};
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Back {
-    /// Refuse at any other stop_id
+    /// Only at this stop_id
     #[arg(long, value_name = "ID")]
     expect_stop: Option<String>,
-    /// Take along uncommitted changes
+    /// Carry uncommitted changes
     #[arg(long)]
     #[serde(default)]
     autostash: bool,
@@ -24,7 +24,7 @@ pub struct Back {
 impl Verb for Back {
     const NAME: &'static str = "back";
     const TOOL: &'static str = "rebase_back";
-    const TITLE: &'static str = "Go back one stop";
+    const TITLE: &'static str = "Go back";
     const EFFECT: Effect = Effect::Drives;
     const EXAMPLES: &'static [Example] = &[("Answer the last conflict again", "back")];
     type Body = StatusBody;

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::backups_entry::ListedBackup;
 use crate::git::{Environment, LockedRepo, Repo};
 use crate::history::date::cutoff;
-use crate::journal::aside;
 use crate::journal::backup::{self, Kept};
+use crate::journal::{aside, memory};
 use crate::model::{Result, Warning, count};
 use crate::render::{Page, Render};
 use crate::verbs::{Context, Effect, Example, Report, Verb};
@@ -102,6 +102,7 @@ struct Pruned {
 
 fn prune(repo: &LockedRepo, cutoff: Timestamp) -> Result<Pruned> {
     let (doomed, needed) = backup::prune(repo, |kept| kept.time <= cutoff)?;
+    memory::prune(repo, cutoff)?;
     Ok(Pruned {
         pruned: doomed.into_iter().map(|kept| kept.id).collect(),
         warnings: needed

@@ -21,7 +21,7 @@ pub struct Changes {
     /// List this commit's hunks instead
     #[arg(value_name = "REV")]
     revision: Option<String>,
-    /// Take anybody's commits after REV
+    /// Use all commits after REV
     #[arg(long, value_name = "REV")]
     base: Option<String>,
 }

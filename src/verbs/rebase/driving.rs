@@ -3,11 +3,11 @@
 use super::status::{State, StatusBody, status_report};
 use crate::drive::Outcome;
 use crate::git::Repo;
-use crate::model::Result;
+use crate::model::{Next, Result, Warning};
 use crate::render::{PLAIN, Page, Render};
 use crate::sequencer::Operation;
-use crate::verbs::conflict::Conflicts;
-use crate::verbs::{Context, Reader, Report, Screen, Verb};
+use crate::verbs::conflict::{ConflictList, Conflicts};
+use crate::verbs::{Context, Reader, Report, Screen};
 
 /// It needs attention unless the run ended well or stopped as planned.
 pub fn driving_report(
@@ -28,10 +28,12 @@ pub fn driving_report(
     };
     let is_at_conflict =
         report.body.state == State::Conflicted && report.body.operation != Some(Operation::Unknown);
-    let (true, Reader::Person(screen)) = (is_at_conflict, context.reader) else {
-        return Ok(report);
+    let screen = match context.reader {
+        _ if !is_at_conflict => return Ok(report),
+        Reader::Program => return Ok(with_conflicts(context, repo, report)),
+        Reader::Person(screen) => screen,
     };
-    let is_shown = screen.is_some_and(|screen| show_conflicts(context, &mut report, screen));
+    let is_shown = screen.is_some_and(|screen| show_conflicts(context, repo, &mut report, screen));
     // The first conflict of the run has said how to read and answer one.
     if !is_shown && report.body.text.has_stopped_before && !report.body.action_stop_lost {
         report.guidance.clear();
@@ -40,7 +42,12 @@ pub fn driving_report(
 }
 
 /// Adds what `conflicts` would show, if the whole then fits the screen. Returns whether it does.
-fn show_conflicts(context: &Context, report: &mut Report<StatusBody>, screen: Screen) -> bool {
+fn show_conflicts(
+    context: &Context,
+    repo: &Repo,
+    report: &mut Report<StatusBody>,
+    screen: Screen,
+) -> bool {
     /// No file is shown in fewer.
     const ROWS_FOR_A_FILE: usize = 5;
     /// The next prompt, and the gaps and the heading around the guidance.
@@ -49,7 +56,7 @@ fn show_conflicts(context: &Context, report: &mut Report<StatusBody>, screen: Sc
         return false;
     }
     // The run has stopped whatever happens here, and `conflicts` itself can say what went wrong.
-    let Ok(mut shown) = Conflicts::default().run(context) else {
+    let Ok(mut shown) = Conflicts::default().report(context, repo, context.max_bytes) else {
         return false;
     };
     // The status names the commit.
@@ -67,18 +74,55 @@ fn show_conflicts(context: &Context, report: &mut Report<StatusBody>, screen: Sc
         );
     }
     page.prose(PLAIN, "", &shown.guidance);
-    let rows = page.into_text().lines().count() + 2 * shown.next.len() + OTHER_ROWS;
+    let has_remark = |step: &&Next| matches!(step, Next::Call(call) if call.remark.is_some());
+    let step_rows = shown.next.len() + shown.next.iter().filter(has_remark).count();
+    let rows = page.into_text().lines().count() + step_rows + OTHER_ROWS;
     if !is_whole || rows > screen.rows {
         report.body.text.conflicts = None;
         return false;
     }
     (report.guidance, report.next) = (shown.guidance, shown.next);
-    shown.warnings.retain(|warning| {
-        report
-            .warnings
-            .iter()
-            .all(|known| known.code() != warning.code())
-    });
-    report.warnings.extend(shown.warnings);
+    add_new_warnings(&mut report.warnings, shown.warnings);
     true
+}
+
+fn add_new_warnings(known: &mut Vec<Warning>, mut more: Vec<Warning>) {
+    more.retain(|warning| known.iter().all(|known| known.code() != warning.code()));
+    known.extend(more);
+}
+
+/// Adds the `files` of `conflicts`, so that a script or an agent can answer with its next call.
+fn with_conflicts(
+    context: &Context,
+    repo: &Repo,
+    mut report: Report<StatusBody>,
+) -> Report<StatusBody> {
+    let spent = serde_json::to_vec(&report.body).map_or(0, |json| json.len());
+    let budget = context.max_bytes.map(|budget| budget.saturating_sub(spent));
+    // The run has stopped whatever happens here, and `conflicts` itself can say what went wrong.
+    let Ok(shown) = Conflicts::default().report(context, repo, budget) else {
+        return report;
+    };
+    let ConflictList {
+        files,
+        truncated,
+        trusted_answer,
+        ..
+    } = shown.body;
+    report.guidance += if truncated {
+        " The field conflicts has what fits of that reading."
+    } else {
+        " The field conflicts has that reading, and `resolve` with --proceed does both in one call."
+    };
+    if let Some(call) = trusted_answer {
+        report.guidance += &format!(
+            " The last step {}.",
+            call.remark.as_deref().unwrap_or("answers it")
+        );
+        report.next.push(call.into());
+        Next::tie_to_stop(&mut report.next, report.body.stop_id.as_deref());
+    }
+    report.body.conflicts = Some(files);
+    add_new_warnings(&mut report.warnings, shown.warnings);
+    report
 }

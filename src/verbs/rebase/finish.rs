@@ -18,7 +18,7 @@ pub struct Finish {
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,
-    /// Add the lines of each change
+    /// Add the changed lines
     #[arg(long)]
     #[serde(default)]
     include_diff: bool,

@@ -61,3 +61,6 @@ pub fn verbs() -> Vec<Definition> {
         Definition::of::<backups::Backups>(),
     ]
 }
+
+pub use driving::driving_report;
+pub use status::StatusBody;

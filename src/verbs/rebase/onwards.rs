@@ -2,8 +2,7 @@
 
 use crate::git::{Refs, Repo, short_ref};
 use crate::journal::{Run, RunKind};
-use crate::model::Code;
-use crate::model::{Allow, Call, Id, Parameter, Result, VerbName};
+use crate::model::{Allow, Call, Code, Id, Parameter, Result, VerbName};
 use crate::plan::restack::{self, BranchFate, Selection};
 use crate::stack::{Ground, Pasts};
 
@@ -21,7 +20,8 @@ pub fn step_after(repo: &Repo, run: &Run) -> Result<Option<Call>> {
     if let (Some(branch), [_, ..]) = (&run.series().branch, run.stops()) {
         let pasts = Pasts::read(repo)?;
         if let Some(stack) = stack_where_it_stands(repo, &pasts, branch)? {
-            let branches = restack::plan(repo, &stack, &Allow::default(), |_| Ok(()))?.branches;
+            let branches =
+                restack::plan(repo, &stack, &Allow::default(), false, |_| Ok(()))?.branches;
             let has_moved_base = run.series().old_base != run.series().onto;
             let ground = &stack.forest.ground;
             let is_due = branches.iter().any(|entry| {

@@ -5,10 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::git_options::GitOptions;
-use super::inputs::split_after_revision;
-use super::inputs::{self, TodoInput};
-use crate::git::Refs;
-use crate::git::Repo;
+use super::inputs::{self, TodoInput, split_after_revision};
+use crate::git::{Refs, Repo};
 use crate::journal::{CheckMode, CheckPlan, RunKind, RunOptions};
 use crate::model::{Argument, Call, Failure, Parameter, Result, VerbName};
 use crate::plan::PlanRequest;
@@ -23,7 +21,7 @@ pub struct PlanOptions {
     /// `-` is the branch that was checked out before.
     #[arg(value_name = "BASE")]
     base: Option<String>,
-    /// Land on REV instead of BASE
+    /// Land on REV, not BASE
     ///
     /// BASE then only says which commits are the branch's own. `A...B` is the merge base of A and
     /// B.
@@ -69,7 +67,7 @@ pub struct PlanOptions {
     #[arg(long, overrides_with = "autosquash", hide_short_help = true)]
     #[serde(skip)]
     no_autosquash: bool,
-    /// Carry along branches in the range
+    /// Carry branches in the range
     #[arg(long, num_args = 0, default_missing_value = "true")]
     update_refs: Option<bool>,
     /// Ignore rebase.updateRefs
@@ -144,10 +142,23 @@ pub struct PlanOptions {
     #[arg(long = "no-in-memory", action = ArgAction::SetFalse)]
     #[serde(default = "inputs::yes")]
     in_memory: bool,
-    /// Compose automatic conflicts
+    /// Compose where automatic
     #[arg(long)]
     #[serde(default)]
     auto_resolve: bool,
+    /// Answer as before
+    ///
+    /// Every answer is remembered, also through `abort`, `undo` and `back`.
+    #[arg(long)]
+    #[serde(default)]
+    reuse: bool,
+    /// One stop for the whole branch
+    ///
+    /// Each commit is derived from the tree that you answer with. Merges are flattened, and what
+    /// they decided is kept.
+    #[arg(long)]
+    #[serde(default)]
+    resolve_once: bool,
     /// Waive CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
@@ -229,6 +240,8 @@ impl PlanOptions {
                 check: self.check()?,
                 sequencer_only: !self.in_memory,
                 auto_resolve: self.auto_resolve,
+                reuse: self.reuse,
+                resolve_once: self.resolve_once,
                 is_interactive: self.interactive,
                 empty: self.git.when_empty(self.interactive),
                 moves_cousins: self.git.rebase_cousins,
@@ -353,6 +366,8 @@ impl PlanOptions {
                 .map(|seconds| (Parameter::CheckTimeout, (seconds as usize).into())),
             switch(Parameter::InMemory, self.in_memory, true),
             switch(Parameter::AutoResolve, self.auto_resolve, false),
+            switch(Parameter::Reuse, self.reuse, false),
+            switch(Parameter::ResolveOnce, self.resolve_once, false),
         ];
         call.arguments.extend(arguments.into_iter().flatten());
         call.arguments.extend(self.git.other_arguments());

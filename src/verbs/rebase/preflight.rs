@@ -1,3 +1,5 @@
+use std::fmt;
+
 use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,9 +10,8 @@ use super::way_on::with_way_on;
 use crate::drive::{self, Overview};
 use crate::git::{Store, short_ref};
 use crate::journal::RunKind;
-use crate::model::{Code, CommitRef, Id, RepoPath, Result, VerbName, count, list};
-use crate::plan::direct;
-use crate::plan::{Draft, Plan, RefFate, StackedRef};
+use crate::model::{Code, CommitRef, Id, Parameter, RepoPath, Result, VerbName, count, list};
+use crate::plan::{Draft, Plan, Questions, RefFate, StackedRef, count_stops, direct};
 use crate::render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
 use crate::todo::Step;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
@@ -50,6 +51,15 @@ struct Problem {
 struct Forecast {
     clean: bool,
     conflicts: Vec<ForeseenConflict>,
+    stops: Stops,
+}
+
+/// The stops that are expected at conflicts and emptied commits, each way.
+#[derive(Default, Serialize, JsonSchema)]
+struct Stops {
+    by_commit: usize,
+    /// Null where the plan does not allow it.
+    resolve_once: Option<usize>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -98,14 +108,25 @@ impl Verb for Preflight {
             Err(failure) => return Err(failure),
         };
         problems.extend(plan.iter().flat_map(|plan| plan.problems.iter().cloned()));
-        if let (Some(plan), RunKind::Branch, []) = (&plan, request.kind, &problems[..]) {
+        let foreseen = plan
+            .as_ref()
+            .map(|plan| Questions::of(&repo, plan).map(|questions| (plan, questions)))
+            .transpose()?;
+        if let (Some((plan, questions)), RunKind::Branch, []) =
+            (&foreseen, request.kind, &problems[..])
+        {
             direct::of_branch(plan)
                 .map_err(|failure| with_way_on(&self.options, VerbName::Preflight, failure))?;
-            problems.extend(direct::first_conflict(&repo.store, plan)?);
+            problems.extend(direct::first_conflict(
+                &repo.store,
+                questions.asked(&request.options),
+            )?);
         }
-        let mut body = plan
+        let mut body = foreseen
             .as_ref()
-            .map_or(Ok(Foresight::default()), |plan| foresee(&repo.store, plan))?;
+            .map_or(Ok(Foresight::default()), |(plan, questions)| {
+                foresee(&repo.store, plan, questions)
+            })?;
         body.safe = problems.is_empty();
         body.problems = problems
             .iter()
@@ -131,12 +152,38 @@ impl Verb for Preflight {
                     .into(),
                 vec![self.options.with_proposal(VerbName::Start, proposal).into()],
             ),
+            (None, None, _)
+                if !request.options.resolve_once
+                    && body
+                        .forecast
+                        .stops
+                        .resolve_once
+                        .is_some_and(|once| once < body.forecast.stops.by_commit) =>
+            {
+                (
+                    format!(
+                        "The plan is safe. {}, so that is the shorter way.",
+                        body.forecast.stops
+                    ),
+                    Vec::from_iter(
+                        self.options
+                            .call(VerbName::Start)
+                            .map(|call| call.with(Parameter::ResolveOnce, true).into()),
+                    ),
+                )
+            }
             (None, None, first) => {
                 let ahead = first.map_or("no conflict is ahead".into(), |first| {
                     format!("the first conflict will be at {}", first.commit)
                 });
+                let stops = &body.forecast.stops;
+                let stops = if stops.by_commit > 0 {
+                    format!(" {stops}.")
+                } else {
+                    String::new()
+                };
                 (
-                    format!("The plan is safe, and {ahead}."),
+                    format!("The plan is safe, and {ahead}.{stops}"),
                     Vec::from_iter(self.options.call(VerbName::Start).map(Into::into)),
                 )
             }
@@ -153,11 +200,12 @@ impl Verb for Preflight {
     }
 }
 
-fn foresee(store: &Store, plan: &Plan) -> Result<Foresight> {
+fn foresee(store: &Store, plan: &Plan, questions: &Questions) -> Result<Foresight> {
     let commit = |id: Id| store.commit(id).map(|commit| commit.to_ref());
     let mut conflicts = Vec::new();
-    for step in &plan.forecast {
-        let paths = step.conflicts(store, &plan.run.options.git)?;
+    let options = &plan.run.options;
+    for step in questions.asked(options) {
+        let paths = step.conflicts(store, &options.git)?;
         if !paths.is_empty() {
             conflicts.push(ForeseenConflict {
                 commit: commit(step.commit)?,
@@ -188,10 +236,30 @@ fn foresee(store: &Store, plan: &Plan) -> Result<Foresight> {
         forecast: Forecast {
             clean: conflicts.is_empty(),
             conflicts,
+            stops: Stops {
+                by_commit: count_stops(store, &questions.by_commit, options)?,
+                resolve_once: questions
+                    .at_once
+                    .as_ref()
+                    .map(|steps| count_stops(store, steps, options))
+                    .transpose()?,
+            },
         },
         steps: steps.collect::<Result<_>>()?,
         ..Foresight::default()
     })
+}
+
+impl fmt::Display for Stops {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Expect {} commit by commit",
+            count(self.by_commit, "stop")
+        )?;
+        self.resolve_once
+            .map_or(Ok(()), |once| write!(f, ", and {once} with --resolve-once"))
+    }
 }
 
 impl Render for Foresight {
@@ -235,6 +303,22 @@ impl Render for Foresight {
             }
         }
         page.gap();
+        for conflict in &self.forecast.conflicts {
+            if self
+                .steps
+                .iter()
+                .all(|(_, commit)| commit.as_ref() != Some(&conflict.commit))
+            {
+                page.line(
+                    BAD,
+                    format!(
+                        "{} will conflict in {}",
+                        conflict.commit.subject,
+                        list(&conflict.paths)
+                    ),
+                );
+            }
+        }
         for commit in &self.already_upstream {
             page.put(FAINT, "Already in the base: ")
                 .commit(commit)

@@ -11,28 +11,33 @@ use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many}
 
 /// Commit what is staged and go on with the rebase, cherry-pick, revert, merge or am
 ///
-/// It refuses markers, empty commits and undone changes. After a conflicted edit or reword it
-/// stops again.
+/// It refuses markers, empty commits and undone changes.
+///
+/// After a conflicted edit or reword it stops again.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Proceed {
-    /// A new message for the commit
+    /// A new message
     #[arg(short, long, allow_hyphen_values = true)]
     message: Option<String>,
     /// No second stop at a conflicted edit or reword
     #[arg(long = "no-keep-stop", action = ArgAction::SetFalse)]
     #[serde(default = "inputs::yes")]
     keep_stop: bool,
-    /// Refuse at any other stop_id
+    /// Only at this stop_id
     #[arg(long, value_name = "ID")]
     expect_stop: Option<String>,
-    /// Refuse unless HEAD is this commit
+    /// Only if HEAD is this
     #[arg(long, value_name = "SHA")]
     expect_head: Option<String>,
-    /// Compose automatic conflicts
+    /// Compose where automatic
     #[arg(long)]
     #[serde(default)]
     auto_resolve: bool,
+    /// Answer as before
+    #[arg(long)]
+    #[serde(default)]
+    reuse: bool,
     /// Waive CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
@@ -66,6 +71,7 @@ impl Verb for Proceed {
                 .map(|sha| repo.refs.revision(&sha))
                 .transpose()?,
             auto_resolve: self.auto_resolve,
+            reuse: self.reuse,
             allow: context.allow(&self.allow, &repo.refs)?,
         };
         driving_report(

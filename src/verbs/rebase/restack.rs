@@ -39,6 +39,10 @@ pub struct Restack {
     #[arg(long)]
     #[serde(default)]
     dry_run: bool,
+    /// Answer as before
+    #[arg(long)]
+    #[serde(default)]
+    reuse: bool,
     /// Waive CODE[:REV]
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
@@ -99,7 +103,13 @@ impl Verb for Restack {
         let RestackPlan {
             mut branches,
             direct,
-        } = restack::plan(&repo, &selection, &call.options.allow, look_ahead)?;
+        } = restack::plan(
+            &repo,
+            &selection,
+            &call.options.allow,
+            self.reuse,
+            look_ahead,
+        )?;
         let mut report = call.finish(direct)?;
         let landed = if self.dry_run {
             None
@@ -192,8 +202,10 @@ impl Restack {
     fn again(&self, branches: &[String], onto: Option<&str>) -> Call {
         let mut call = Call::new(VerbName::Restack)
             .with_each(Parameter::Branches, branches.iter().map(String::as_str));
-        call.arguments
-            .extend(Argument::switches([(Parameter::All, self.all)]));
+        call.arguments.extend(Argument::switches([
+            (Parameter::All, self.all),
+            (Parameter::Reuse, self.reuse),
+        ]));
         call.arguments
             .extend(onto.map(|onto| (Parameter::Onto, onto.into())));
         call
@@ -226,6 +238,7 @@ impl Restack {
 impl Render for RestackBody {
     fn render(&self, page: &mut Page) {
         render_stacks(page, &self.branches, self.direct.dry_run);
+        self.direct.status.render_unasked(page, |_| true);
         if let Some(mut verdict) = self.direct.status.verdict.clone() {
             // The tree has said where each branch went.
             verdict.refs.clear();

@@ -22,10 +22,10 @@ pub struct Reword {
     /// The new message
     #[arg(short, long, allow_hyphen_values = true)]
     message: Option<String>,
-    /// A new first line; the rest stays
+    /// A new first line only
     #[arg(long, allow_hyphen_values = true)]
     subject: Option<String>,
-    /// A new author: 'Name <email>'
+    /// New 'Name <email>'
     #[arg(long)]
     author: Option<String>,
     /// Only show it
@@ -45,7 +45,7 @@ pub struct Reword {
 impl Verb for Reword {
     const NAME: &'static str = "reword";
     const TOOL: &'static str = "rebase_reword";
-    const TITLE: &'static str = "Reword a commit";
+    const TITLE: &'static str = "Reword";
     const EFFECT: Effect = Effect::Writes;
     const EXAMPLES: &'static [Example] = &[
         ("Edit an older commit's message", "reword HEAD~2"),

@@ -13,10 +13,10 @@ use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many}
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Skip {
-    /// Refuse at any other stop_id
+    /// Only at this stop_id
     #[arg(long, value_name = "ID")]
     expect_stop: Option<String>,
-    /// Compose automatic conflicts
+    /// Compose where automatic
     #[arg(long)]
     #[serde(default)]
     auto_resolve: bool,
@@ -38,7 +38,7 @@ pub struct Skipped {
 impl Verb for Skip {
     const NAME: &'static str = "skip";
     const TOOL: &'static str = "skip";
-    const TITLE: &'static str = "Skip this commit";
+    const TITLE: &'static str = "Skip";
     const EFFECT: Effect = Effect::Drives;
     const EXAMPLES: &'static [Example] = &[("Drop a commit that is no longer needed", "skip")];
     type Body = Skipped;

@@ -7,12 +7,9 @@ use super::inputs;
 use super::status::{State, status_report};
 use crate::changes::RemainingFile;
 use crate::drive::{self, Piece, Session};
-use crate::model::list;
-use crate::model::{Argument, Call, Parameter, VerbName};
-use crate::model::{Failure, Result};
+use crate::model::{Argument, Call, Failure, Parameter, Result, VerbName, list};
 use crate::plan::direct::{self, SplitRequest};
-use crate::render::PLAIN;
-use crate::render::{FAINT, NOTICE, Page, Render, STRONG};
+use crate::render::{FAINT, NOTICE, PLAIN, Page, Render, STRONG};
 use crate::sequencer::Situation;
 use crate::verbs::{Allowed, Context, Effect, Example, PathArg, Report, Verb, one_or_many};
 
@@ -33,7 +30,7 @@ pub struct Split {
     #[arg(long, value_name = "WHAT=MESSAGE", allow_hyphen_values = true)]
     #[serde(default, deserialize_with = "one_or_many")]
     piece: Vec<String>,
-    /// Make the rest of REV uncommitted work
+    /// Leave the rest uncommitted
     #[arg(long)]
     #[serde(default)]
     uncommit: bool,
@@ -80,7 +77,7 @@ pub struct Splitting {
 impl Verb for Split {
     const NAME: &'static str = "split";
     const TOOL: &'static str = "rebase_split";
-    const TITLE: &'static str = "Split a commit";
+    const TITLE: &'static str = "Split";
     const EFFECT: Effect = Effect::Writes;
     const EXAMPLES: &'static [Example] = &[
         (

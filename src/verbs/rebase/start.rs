@@ -10,16 +10,12 @@ use super::plan_options::PlanOptions;
 use super::status::StatusBody;
 use super::todo_editor::{edit_todo, listing};
 use super::way_on::with_way_on;
-use crate::drive::Outcome;
-use crate::drive::{self, Overview, Session};
-use crate::git::require_terminal;
-use crate::git::{Repo, short_ref};
+use crate::drive::{self, Outcome, Overview, Session};
+use crate::git::{Repo, require_terminal, short_ref};
 use crate::journal::RunKind;
 use crate::model::{Call, Code, Failure, Next, Parameter, Result, ShellStep, VerbName};
-use crate::plan::direct;
-use crate::plan::{Draft, Plan, RefFate, StackedRef};
-use crate::render::PLAIN;
-use crate::render::{FAINT, Page, Render};
+use crate::plan::{Draft, Plan, RefFate, StackedRef, direct};
+use crate::render::{FAINT, PLAIN, Page, Render};
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 use crate::verdict::Audit;
 
@@ -69,6 +65,10 @@ impl Verb for Start {
         (
             "Reword one commit and drop another",
             "start HEAD~3 --reword 'HEAD~2=Add a parser' --drop HEAD",
+        ),
+        (
+            "Answer the conflicts of all its commits at one stop",
+            "start main --resolve-once",
         ),
         (
             "Test every commit",
@@ -244,7 +244,10 @@ impl Render for Started {
         }
         match &self.status.verdict {
             // HEAD has no part in it.
-            Some(verdict) if self.is_of_another_branch => verdict.render(page.gap()),
+            Some(verdict) if self.is_of_another_branch => {
+                self.status.render_unasked(page, |_| true);
+                verdict.render(page.gap())
+            }
             _ => self.status.render(page.gap()),
         }
         for branch in self

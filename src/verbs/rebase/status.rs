@@ -8,13 +8,11 @@ use super::onwards::step_after;
 use super::standing::{Distance, UncommittedPaths};
 use super::status_advice::{advise, owes_something};
 use crate::checkout::Stash;
-use crate::conflict;
+use crate::conflict::{self, FileView};
 use crate::drive::{self, Advice, Engine, Outcome, Overview};
 use crate::git::{Environment, Repo, Store, Worktree, short_ref};
-use crate::journal::Event;
-use crate::journal::Phase;
 use crate::journal::aside::{self, SetAside};
-use crate::journal::{self, Backup, Run, Saved};
+use crate::journal::{self, Backup, Event, Filling, Phase, Run, Saved};
 use crate::model::{Call, Check, CommitRef, Id, Next, RepoPath, Result, VerbName, Warning};
 use crate::sequencer::{Operation, Situation, StateFile, Stop};
 use crate::sync;
@@ -65,6 +63,14 @@ pub struct StatusBody {
     pub auto_resolved: Vec<Unasked>,
     /// What rerere answered.
     pub replayed_resolutions: Vec<Unasked>,
+    /// What got an answer that was given before.
+    pub reused: Vec<Unasked>,
+    /// What `--resolve-once` filled in.
+    pub derived: Vec<DerivedFile>,
+    /// The `files` of the conflicts verb, from a call that has just stopped at them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Vec<serde_json::Map<String, serde_json::Value>>>")]
+    pub conflicts: Option<Vec<FileView>>,
     pub check: Option<Check>,
     pub git_said: Option<String>,
     pub set_aside: Vec<SetAside>,
@@ -116,10 +122,19 @@ pub struct Unasked {
     pub path: RepoPath,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct DerivedFile {
+    commit: CommitRef,
+    path: RepoPath,
+    guessed: bool,
+    /// It got the final tree's version, which the commits had not led to.
+    reconciled: bool,
+}
+
 impl Verb for Status {
     const NAME: &'static str = "status";
     const TOOL: &'static str = "status";
-    const TITLE: &'static str = "Where things stand";
+    const TITLE: &'static str = "Status";
     const EFFECT: Effect = Effect::Reads;
     const EXAMPLES: &'static [Example] = &[("See the state and the next step", "status")];
     type Body = StatusBody;
@@ -298,6 +313,14 @@ pub fn status_report(repo: &Repo, mut outcome: Outcome) -> Result<Report<StatusB
         // The run is over and is to be reported, whatever keeps us from looking further.
         next.extend(step_after(repo, run).ok().flatten().map(Next::Call));
     }
+    // A plain `proceed` would only be refused again.
+    for warning in &warnings {
+        if let Warning::NotProceeded(refusal) = warning
+            && !refusal.next.is_empty()
+        {
+            next.clone_from(&refusal.next);
+        }
+    }
     Next::tie_to_stop(&mut next, body.stop_id.as_deref());
     Ok(Report {
         body,
@@ -440,6 +463,32 @@ fn add_run(repo: &Repo, run: &Run, body: &mut StatusBody) -> Result<()> {
     };
     body.auto_resolved = named(&run.facts().auto_resolved)?;
     body.replayed_resolutions = named(&run.facts().replayed_resolutions)?;
+    body.reused = named(&run.facts().reused)?;
+    for step in run
+        .facts()
+        .derivation
+        .iter()
+        .flat_map(|derivation| &derivation.steps)
+    {
+        let commit = repo.store.commit(step.commit)?.to_ref();
+        body.derived
+            .extend(step.paths.iter().map(|(path, filling)| DerivedFile {
+                commit: commit.clone(),
+                path: path.clone(),
+                guessed: *filling == Filling::Guessed,
+                reconciled: *filling == Filling::Reconciled,
+            }));
+    }
+    // The steps that ask for the whole branch are none of the plan's.
+    if let (Some(step), asking @ 1..) = (&mut body.step, run.question_steps()) {
+        *step = match step.index.saturating_sub(asking) {
+            0 => StepCount { index: 1, total: 1 },
+            index => StepCount {
+                index,
+                total: step.total.saturating_sub(asking),
+            },
+        };
+    }
     body.set_aside = aside::list(&repo.env, &run.id);
     body.backup = Some(run.backup());
     let is_stopped = body.operation.is_some();
@@ -447,7 +496,9 @@ fn add_run(repo: &Repo, run: &Run, body: &mut StatusBody) -> Result<()> {
     let mut stops_to_pass = usize::from(is_stopped);
     for event in run.log().iter().rev() {
         match event {
-            Event::AutoResolved(answer) | Event::ResolvedByRerere(answer) => {
+            Event::AutoResolved(answer)
+            | Event::ResolvedByRerere(answer)
+            | Event::Reused(answer) => {
                 body.text.newly_answered.insert(answer.commit);
             }
             Event::Stopped(_) if stops_to_pass == 0 => break,

@@ -1,7 +1,6 @@
 //! How a status reads.
 
-use super::status::Unasked;
-use super::status::{State, StatusBody};
+use super::status::{State, StatusBody, Unasked};
 use crate::model::{CommitRef, list};
 use crate::render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
 use crate::sequencer::Operation;
@@ -63,21 +62,7 @@ impl Render for StatusBody {
             label(page, "");
             page.line(BAD, format!("and {} more", unshown.len() - SHOWN));
         }
-        for (name, resolutions) in [
-            ("composed", &self.auto_resolved),
-            ("rerere", &self.replayed_resolutions),
-        ] {
-            for resolution in resolutions.iter().filter(|answer| self.is_news(answer)) {
-                label(page, name);
-                let commit = resolution
-                    .commit
-                    .as_ref()
-                    .map(|commit| format!(" in {commit}"))
-                    .unwrap_or_default();
-                page.put(PLAIN, resolution.path.to_string())
-                    .line(FAINT, commit);
-            }
-        }
+        self.render_unasked(page, |answer| self.is_news(answer));
         if let Some(upstream) = &self.upstream {
             upstream.render(page);
         }
@@ -137,6 +122,23 @@ impl Render for StatusBody {
 }
 
 impl StatusBody {
+    /// A row for each answer that nobody gave at a stop.
+    pub fn render_unasked(&self, page: &mut Page, is_shown: impl Fn(&Unasked) -> bool) {
+        let all = [
+            ("composed", &self.auto_resolved),
+            ("rerere", &self.replayed_resolutions),
+            ("reused", &self.reused),
+        ];
+        for (name, answers) in all {
+            for answer in answers.iter().filter(|answer| is_shown(answer)) {
+                let commit = answer.commit.as_ref().map(|commit| format!(" in {commit}"));
+                page.put(FAINT, format!("  {name:<10}"))
+                    .put(PLAIN, answer.path.to_string())
+                    .line(FAINT, commit.unwrap_or_default());
+            }
+        }
+    }
+
     /// Whether the answer is about this stop, or was given on this call's way here.
     fn is_news(&self, answer: &Unasked) -> bool {
         let is_on_the_way = |commit: &CommitRef| {

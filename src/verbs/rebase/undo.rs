@@ -22,7 +22,7 @@ pub struct Undo {
     #[arg(long)]
     #[serde(default)]
     redo: bool,
-    /// Take along uncommitted changes
+    /// Carry uncommitted changes
     #[arg(long)]
     #[serde(default)]
     autostash: bool,

@@ -9,15 +9,11 @@ use crate::journal::{self, Phase, Run};
 use crate::model::{Call, Code, Failure, Id, Parameter, Result, VerbName, Warning, capitalised};
 use crate::render::{Page, Render};
 use crate::sequencer::{Operation, Situation, StateFile, Stop};
-use crate::stack::Ground;
-use crate::stack::RESTACKED;
-use crate::stack::default_branches;
+use crate::stack::{Ground, RESTACKED, default_branches};
 use crate::text::Detail;
 use crate::todo::Step;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
-use crate::verdict::unrecorded_run;
-use crate::verdict::{Audit, Verdict};
-use crate::verdict::{ReviewedCommit, review};
+use crate::verdict::{Audit, ReviewedCommit, Verdict, review, unrecorded_run};
 
 /// Account for every commit and line of a rewrite, whatever tool made it
 ///
@@ -44,7 +40,7 @@ pub struct Verify {
     #[arg(long)]
     #[serde(default)]
     review: bool,
-    /// Add the lines of each change
+    /// Add the changed lines
     #[arg(long)]
     #[serde(default)]
     include_diff: bool,

@@ -98,7 +98,17 @@ pub fn with_way_on(options: &PlanOptions, verb: VerbName, mut failure: Failure) 
             again.arguments.retain(|(name, _)| {
                 !matches!(name, Parameter::RebaseMerges | Parameter::NoRebaseMerges)
             });
-            vec![again.with(Parameter::RebaseMerges, true).into()]
+            let mut steps = vec![again.clone().with(Parameter::RebaseMerges, true).into()];
+            if failure.facts.contains_key("merges_the_base") {
+                failure.message += " Take only one of the next steps.";
+                let flattening = again.with(Parameter::ResolveOnce, true);
+                steps.push(
+                    flattening
+                        .with_remark("flattens them, and keeps what they decided")
+                        .into(),
+                );
+            }
+            steps
         }
         (Code::OrphanedFixup, Some(again)) => vec![again.allow(Code::OrphanedFixup).into()],
         (Code::EmptyRange | Code::ForeignCommits, _) => vec![Call::new(VerbName::History).into()],

@@ -165,7 +165,7 @@ fn paths_are_literal_bytes() {
             .contains(&r#""caf\351""#.into())
     );
     for _ in 0..6 {
-        let step = repo.run(&["conflicts"]).next().remove(0);
+        let step = repo.run(&["conflicts"]).next().remove(1);
         assert!(repo.sh(&step).status.success(), "{step}");
     }
     assert_settled(&repo);

@@ -5,13 +5,19 @@ mod choices;
 mod composing;
 mod definitions;
 mod filtered;
+mod generated;
 mod guards;
 mod kinds;
 mod limits;
 mod markers;
+mod moved;
+mod once;
+mod once_property;
+mod one_call;
 mod proceeding;
 mod properties;
 mod reading;
+mod reuse;
 mod terminal;
 mod unasked;
 
@@ -133,4 +139,49 @@ fn assert_settled(repo: &Sandbox) {
         ""
     );
     assert_eq!(repo.git(&["ls-files", "--others"]), "");
+}
+
+/// `topic` is checked out. Its commits `one`, `two` and `three` each change line 10 of `f`, which
+/// `main` has changed too, and each adds a file of its own name.
+fn three_conflicts() -> Sandbox {
+    let repo = Sandbox::new();
+    repo.commit(
+        "Base",
+        &[
+            ("f", &numbered(&[(10, "line a b c\n")])),
+            ("caller", "old\n"),
+        ],
+    );
+    repo.git(&["branch", "topic"]);
+    repo.commit(
+        "Upstream",
+        &[("f", &numbered(&[CLEAN[0], (10, "up a b c\n")]))],
+    );
+    repo.git(&["switch", "-q", "topic"]);
+    for (name, line) in [
+        ("one", "line A b c\n"),
+        ("two", "line A B c\n"),
+        ("three", "line A B C\n"),
+    ] {
+        repo.commit(name, &[("f", &numbered(&[(10, line)])), (name, "new\n")]);
+    }
+    repo
+}
+
+/// The trees of the commits that `topic` has beyond `main`, oldest first.
+fn trees(repo: &Sandbox) -> String {
+    repo.git(&["log", "--reverse", "--format=%T", "main..topic"])
+}
+
+/// Line 10 of `f` in each of those commits.
+fn tenth_lines(repo: &Sandbox) -> Vec<String> {
+    let commits = repo.git(&["rev-list", "--reverse", "main..topic"]);
+    let tenth = |commit| {
+        repo.show(&format!("{commit}:f"))
+            .lines()
+            .nth(9)
+            .unwrap()
+            .to_owned()
+    };
+    commits.lines().map(tenth).collect()
 }

@@ -20,13 +20,15 @@ fn a_region_is_two_diffs_from_the_base() {
     assert_eq!(
         reply["files"][0]["regions"][1],
         json!({
-            "region": 2, "definition": null, "base_range": [20, 20], "shape": "same_lines",
+            "region": 2, "definition": null, "base_range": [20, 20], "lines": [24, 28],
+            "shape": "same_lines",
             "branch": {
                 "diff": "@@ -19,3 +19,3 @@\n line 19\n-line 20\n+branch 20\n line 21\n",
                 "summary": "changes 1 line",
                 "commits": [{"sha": repo.rev("main"), "subject": "Upstream change", "origin": "base"}],
             },
-            "replaying": {"diff": "@@ -19,3 +19,3 @@\n line 19\n-line 20\n+replaying 20\n line 21\n", "summary": "changes 1 line"},
+            "replaying": {"diff": "@@ -19,3 +19,3 @@\n line 19\n-line 20\n+replaying 20\n line \
+                 21\n", "summary": "changes 1 line"},
         })
     );
 }
@@ -234,7 +236,7 @@ fn paths_narrow_the_report_and_whole_diffs_come_on_request() {
     assert_eq!(reply.each("/files", "path"), ["b/f"]);
     says(&reply["files"][0]["branch"]["diff"], "+clean branch");
     says(&reply["files"][0]["replaying"]["diff"], "+clean replaying");
-    assert!(repo.at("b").sh(&reply.next()[0]).status.success());
+    assert!(repo.at("b").sh(&reply.next()[1]).status.success());
     assert!(repo.run(&["conflicts", "b/f"]).ok().warns("not_conflicted"));
     repo.refused("unknown_path", &["conflicts", "typo"]);
 }

@@ -307,7 +307,7 @@ fn preflight_forecasts_conflicts_and_touches_nothing() {
         plan["forecast"]["conflicts"][0]["paths"],
         serde_json::json!(["shared"])
     );
-    follow(&repo, &plan);
+    repo.run(&["start", "main"]).state("conflicted");
     assert_eq!(
         repo.run(&["status"])["replaying"],
         plan["forecast"]["conflicts"][0]["commit"]
