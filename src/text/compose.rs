@@ -61,21 +61,42 @@ pub fn compose(region: Region) -> Option<Composed> {
         base: ended.as_deref().unwrap_or(region.base),
         ..region
     };
-    let offered = |rule| {
-        move |text| Composed {
-            text,
-            rule,
-            automatic: false,
-        }
+    by_lines(region).or_else(|| {
+        reindented(region.base, region.branch, region.replaying)
+            .or_else(|| reindented(region.base, region.replaying, region.branch))
+            .map(|text| Composed {
+                text,
+                rule: Rule::Reindented,
+                automatic: false,
+            })
+            .or_else(|| {
+                by_words(region).map(|text| Composed {
+                    // One side made every edit of the other, so nobody's words are put together.
+                    automatic: text == region.branch || text == region.replaying,
+                    rule: Rule::DifferentWords,
+                    text,
+                })
+            })
+            .filter(|composed| !collapses_alternatives(region, &composed.text))
+    })
+}
+
+/// Whether one side replaced a line by another, the other side has both as alternatives, such as an
+/// import and its fallback, and `text` has the new one twice instead.
+pub(super) fn collapses_alternatives(region: Region, text: &[u8]) -> bool {
+    let worded = |text| {
+        lines(text)
+            .map(<[u8]>::trim_ascii)
+            .filter(|line| has_word(line))
     };
-    by_lines(region)
-        .or_else(|| {
-            reindented(region.base, region.branch, region.replaying).map(offered(Rule::Reindented))
-        })
-        .or_else(|| {
-            reindented(region.base, region.replaying, region.branch).map(offered(Rule::Reindented))
-        })
-        .or_else(|| by_words(region).map(offered(Rule::DifferentWords)))
+    let [base, branch, replaying, result] = [region.base, region.branch, region.replaying, text]
+        .map(|text| worded(text).collect::<Tally>());
+    let doubles_a_new_line = worded(text).any(|line| {
+        [&base, &branch, &replaying, &result].map(|tally| tally.count(line)) == [0, 1, 1, 2]
+    });
+    doubles_a_new_line
+        && worded(region.base)
+            .any(|line| result.count(line) == 0 && branch.count(line) + replaying.count(line) > 0)
 }
 
 /// Where both sides gave the file its missing last line end, that is no edit to disagree about.
@@ -278,7 +299,8 @@ fn adds_a_line_twice(clusters: &[Cluster]) -> bool {
 }
 
 /// New lines belong with their neighbours. They may be out of place if the other side replaced
-/// those by something else, and out of date if they use a word that it replaced there.
+/// those by something else or deleted a block of them, and out of date if they use a word that it
+/// replaced there.
 fn inserts_beside_a_rewrite(base: &Pieces, clusters: &[Cluster]) -> bool {
     const LONGEST_TWEAK: usize = 3;
     const LEAST_LIKENESS: usize = 40;
@@ -286,8 +308,11 @@ fn inserts_beside_a_rewrite(base: &Pieces, clusters: &[Cluster]) -> bool {
         let old = &base[edit.old.clone()];
         let borders = insertion.old.is_empty()
             && [edit.old.start, edit.old.end].contains(&insertion.old.start);
-        if !borders || old.is_empty() || edit.new.is_empty() {
+        if !borders || old.is_empty() {
             return false;
+        }
+        if edit.new.is_empty() {
+            return old.len() > LONGEST_TWEAK;
         }
         let texts = [old, edit.new, insertion.new].map(<[_]>::concat);
         let [before, after, inserted] = texts
@@ -406,7 +431,7 @@ fn shift(line: &[u8], before: &[u8], after: &[u8]) -> Vec<u8> {
     shifted
 }
 
-fn by_words(region: Region) -> Option<Vec<u8>> {
+pub(super) fn by_words(region: Region) -> Option<Vec<u8>> {
     let [base, branch, replaying] = region.all().map(|text| words(text).collect::<Vec<_>>());
     let clusters = clusters([edits(&base, &branch), edits(&base, &replaying)]);
     // Words put next to what the other side deleted, or to its new words, have lost the place they

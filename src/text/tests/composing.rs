@@ -49,6 +49,38 @@ fn edited(edits: impl IntoIterator<Item = (Edit, &'static str)>) -> String {
     edits.into_iter().enumerate().map(line).collect()
 }
 
+#[test]
+fn an_edit_of_words_that_the_other_side_made_too_is_applied_unseen() {
+    assert_eq!(
+        composed("f(a, b)\n", "f(x, b)\n", "f(x, y)\n"),
+        Some(("f(x, y)\n".into(), true))
+    );
+    assert_eq!(
+        composed("f(a, b)\n", "f(x, b)\n", "f(a, y)\n"),
+        Some(("f(x, y)\n".into(), false))
+    );
+}
+
+#[test]
+fn new_lines_beside_a_deleted_block_are_not_applied_unseen() {
+    let kept = |base: &str| composed(base, "", &format!("{base}new\n"));
+    assert_eq!(kept("a\nb\n"), Some(("new\n".into(), true)));
+    assert_eq!(kept("a\nb\nc\nd\n"), Some(("new\n".into(), false)));
+}
+
+#[test]
+fn an_import_and_its_fallback_are_not_made_the_same() {
+    let guarded = "try:\n    import fast as lib\nexcept ImportError:\n    import slow as lib\n";
+    let (base, edited) = ("import fast as lib\n", "import slow as lib\n");
+    assert_eq!(composed(base, guarded, edited), None);
+    assert_eq!(composed(base, edited, guarded), None);
+    let with_another = composed(base, guarded, "import quick as lib\n");
+    assert_eq!(
+        with_another,
+        Some((guarded.replace("fast", "quick"), false))
+    );
+}
+
 proptest! {
     #![proptest_config(config(300))]
 
