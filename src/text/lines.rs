@@ -34,6 +34,12 @@ pub(super) fn has_word(text: &[u8]) -> bool {
     text.iter().copied().any(is_word_byte)
 }
 
+/// Whether one of the pieces of `words` is a word, and no number.
+pub(super) fn is_name(word: &[u8]) -> bool {
+    word.first()
+        .is_some_and(|&first| is_word_byte(first) && !first.is_ascii_digit())
+}
+
 pub fn without_end(line: &[u8]) -> &[u8] {
     line.lines().next().unwrap_or_default()
 }

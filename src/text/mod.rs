@@ -3,11 +3,14 @@
 mod align;
 mod answers;
 mod blocks;
+mod choice;
 mod compose;
 mod definitions;
 mod diff;
 mod lines;
 mod markers;
+mod offering;
+mod offers;
 mod outline;
 mod reverts;
 mod summary;
@@ -19,6 +22,7 @@ mod weave;
 pub use align::{Alignment, Departure};
 pub use answers::{BOM, doubled_lines, fitted, line_end, lost_lines, one_after_another};
 pub use blocks::{Blocks, Region, Versions, marker_runs};
+pub use choice::Choice;
 pub use compose::{Rule, compose};
 pub use definitions::defined_twice;
 pub use diff::{Hunk, changed_lines, changed_lines_in_words, follow, hunks, hunks_of};
@@ -26,6 +30,7 @@ pub use lines::{
     LARGEST_TEXT, LineSet, Lines, Tally, is_binary, is_blank, lines, share_kept, without_end, words,
 };
 pub use markers::{DEFAULT_MARKER_SIZE, Markers};
+pub use offering::{Offer, OfferRule, offers};
 pub use outline::{Outline, likely_definition};
 pub use reverts::reverted_sides;
 pub use summary::{Shape, summary};
