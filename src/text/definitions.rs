@@ -22,24 +22,23 @@ static DEFINITION: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(pattern).ok()
 });
 
+/// A line's indentation and the name that it defines. That of a C function has its parameters.
+pub(super) fn definition(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let found = DEFINITION.as_ref()?.captures(line)?;
+    let name = found
+        .name("keyword")
+        .or(found.name("function"))
+        .or(found.name("key"))?;
+    Some((found.name("indentation")?.as_bytes(), name.as_bytes()))
+}
+
 /// The names that a text defines, each after its indentation, which stands for its scope. Only the
 /// outermost ones count, since two functions may well use the same local name.
 fn definitions(text: &[u8]) -> Vec<(&[u8], &[u8])> {
-    let Some(pattern) = DEFINITION.as_ref() else {
-        return Vec::new();
-    };
     let outermost = lines(text)
         .filter(|line| !super::is_blank(line))
         .map(|line| super::lines::indentation(line).len())
         .min();
-    let definition = |line| {
-        let found = pattern.captures(line)?;
-        let name = found
-            .name("keyword")
-            .or(found.name("function"))
-            .or(found.name("key"))?;
-        Some((found.name("indentation")?.as_bytes(), name.as_bytes()))
-    };
     lines(text)
         .filter_map(definition)
         .filter(|(indentation, _)| Some(indentation.len()) == outermost)

@@ -4,6 +4,7 @@ mod align;
 mod answers;
 mod blocks;
 mod choice;
+mod code;
 mod compose;
 mod definitions;
 mod diff;
@@ -12,6 +13,7 @@ mod markers;
 mod offering;
 mod offers;
 mod outline;
+mod removed_names;
 mod reverts;
 mod summary;
 #[cfg(test)]
@@ -32,6 +34,7 @@ pub use lines::{
 pub use markers::{DEFAULT_MARKER_SIZE, Markers};
 pub use offering::{Offer, OfferRule, offers};
 pub use outline::{Outline, likely_definition};
+pub use removed_names::RemovedNames;
 pub use reverts::reverted_sides;
 pub use summary::{Shape, summary};
 pub use unified::hunk_header;
