@@ -13,6 +13,7 @@ mod markers;
 mod offering;
 mod offers;
 mod outline;
+mod recommend;
 mod removed_names;
 mod reverts;
 mod summary;
@@ -34,6 +35,7 @@ pub use lines::{
 pub use markers::{DEFAULT_MARKER_SIZE, Markers};
 pub use offering::{Offer, OfferRule, offers};
 pub use outline::{Outline, likely_definition};
+pub use recommend::{automatic, recommend};
 pub use removed_names::RemovedNames;
 pub use reverts::reverted_sides;
 pub use summary::{Shape, summary};

@@ -3,9 +3,23 @@
 mod composing;
 mod diffs;
 mod merges;
+mod offering;
+mod recommending;
+mod removed_names;
 mod weaving;
 
 use proptest::{collection::vec, prelude::*, sample::select};
+
+use super::{Region, Versions};
+
+fn region([base, branch, replaying]: [&str; 3]) -> Region<'_> {
+    Versions {
+        base,
+        branch,
+        replaying,
+    }
+    .map(str::as_bytes)
+}
 
 /// Lines that often repeat or look alike, which is what makes a diff ambiguous.
 const LINES: [&str; 10] = [
