@@ -2,6 +2,10 @@
 //! repository's merges and compares us with what its maintainers committed. With no repository, it
 //! measures time and memory at scale.
 
+#[path = "conflicts/choices.rs"]
+mod choices;
+#[path = "conflicts/located.rs"]
+mod located;
 #[path = "conflicts/picture.rs"]
 mod picture;
 #[path = "conflicts/quality.rs"]
@@ -10,6 +14,8 @@ mod quality;
 mod samples;
 #[path = "conflicts/scale.rs"]
 mod scale;
+#[path = "conflicts/scores.rs"]
+mod scores;
 #[path = "conflicts/stage.rs"]
 mod stage;
 
@@ -43,7 +49,7 @@ fn main() -> Result<()> {
     if options.repositories.is_empty() {
         return scale::run();
     }
-    let (mut columns, mut all) = (Vec::new(), quality::Scores::default());
+    let (mut columns, mut all) = (Vec::new(), scores::Scores::default());
     for repository in &options.repositories {
         let name = repository
             .canonicalize()?
@@ -64,6 +70,6 @@ fn main() -> Result<()> {
         columns.push((name, scores));
     }
     columns.push(("all".into(), all));
-    quality::print(&columns);
+    scores::print(&columns);
     Ok(())
 }

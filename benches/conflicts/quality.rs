@@ -7,63 +7,14 @@ use anyhow::{Context, Result};
 use bstr::ByteSlice;
 use serde_json::Value;
 
-use crate::{samples::Sample, stage::Stage};
-
-const ROWS: [&str; 7] = [
-    "Regions are git's own",
-    "Choices alone reproduce the commit",
-    "Automatic and equal, of files seen",
-    "Automatic and equal, of files resolved",
-    "`reverted_change` on committed resolutions",
-    "`unexplained_change` on committed resolutions",
-    "`reverted_change` on lossy checkouts",
-];
-
-/// For each row, how many of how many.
-#[derive(Default)]
-pub struct Scores([(usize, usize); ROWS.len()]);
-
-impl Scores {
-    pub fn add(&mut self, other: &Self) {
-        for (sum, score) in self.0.iter_mut().zip(other.0) {
-            *sum = (sum.0 + score.0, sum.1 + score.1);
-        }
-    }
-}
-
-pub fn print(columns: &[(String, Scores)]) {
-    println!(
-        "| | {} |",
-        columns
-            .iter()
-            .map(|(name, _)| &**name)
-            .collect::<Vec<_>>()
-            .join(" | ")
-    );
-    println!("|{}", "---|".repeat(columns.len() + 1));
-    for (row, name) in ROWS.iter().enumerate() {
-        let cell = |(hits, of): (usize, usize)| {
-            format!(
-                "{:.1}% ({hits}/{of})",
-                100.0 * hits as f64 / of.max(1) as f64
-            )
-        };
-        println!(
-            "| {name} | {} |",
-            columns
-                .iter()
-                .map(|(_, scores)| cell(scores.0[row]))
-                .collect::<Vec<_>>()
-                .join(" | ")
-        );
-    }
-}
+use crate::{
+    choices::{choices_for, score_recommendations},
+    samples::Sample,
+    scores::Scores,
+    stage::{Stage, items},
+};
 
 type Version = fn(&Sample) -> &[u8];
-
-fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
 
 pub fn measure(samples: &[Sample], mismatches: Option<&Path>) -> Result<Scores> {
     if samples.is_empty() {
@@ -145,6 +96,19 @@ pub fn measure(samples: &[Sample], mismatches: Option<&Path>) -> Result<Scores> 
         }
     }
 
+    let (mut scores, all) = (Scores::default(), samples.len());
+    scores.count("Regions are git's own", same_regions, all);
+    scores.count("Choices alone reproduce the commit", by_choices, all);
+    for sample in samples {
+        if !score_recommendations(sample, regions_of(sample), &mut scores) {
+            keep(
+                "recommended",
+                sample,
+                Value::from(regions_of(sample)).to_string().as_bytes(),
+            )?;
+        }
+    }
+
     stage.conflict()?;
     let (mut automatic, mut equal) = (0, 0);
     for sample in samples {
@@ -190,12 +154,17 @@ pub fn measure(samples: &[Sample], mismatches: Option<&Path>) -> Result<Scores> 
         }
     }
 
-    let (reverting, editing) = alarms(&stage, samples, |sample| &sample.committed)?;
-    for sample in samples
-        .iter()
-        .filter(|sample| reverting.contains(&sample.file.path))
-    {
-        keep("reverted", sample, &sample.favouring(0))?;
+    let committed = alarms(&stage, samples, |sample| &sample.committed)?;
+    for (kind, paths) in [
+        ("reverted", &committed.reverting),
+        ("removed-name", &committed.stale),
+    ] {
+        for sample in samples
+            .iter()
+            .filter(|sample| paths.contains(&sample.file.path))
+        {
+            keep(kind, sample, &sample.favouring(0))?;
+        }
     }
     let (mut lossy, mut caught) = (0, 0);
     let checkouts: [(usize, Version); 2] = [
@@ -203,7 +172,7 @@ pub fn measure(samples: &[Sample], mismatches: Option<&Path>) -> Result<Scores> 
         (2, |sample| &sample.file.replaying),
     ];
     for (section, version) in checkouts {
-        let refused = alarms(&stage, samples, version)?.0;
+        let refused = alarms(&stage, samples, version)?.reverting;
         // Git ends a block's last line even where the file does not.
         for sample in samples.iter().filter(|sample| {
             !sample
@@ -219,17 +188,30 @@ pub fn measure(samples: &[Sample], mismatches: Option<&Path>) -> Result<Scores> 
             }
         }
     }
-    let all = samples.len();
-    let unexplained = editing.difference(&reverting).count();
-    Ok(Scores([
-        (same_regions, all),
-        (by_choices, all),
-        (equal, all),
-        (equal, automatic),
-        (reverting.len(), all),
-        (unexplained, all),
-        (caught, lossy),
-    ]))
+    let unexplained = committed.editing.difference(&committed.reverting).count();
+    for (row, hits, of) in [
+        ("Automatic and equal, of files seen", equal, all),
+        ("Automatic and equal, of files resolved", equal, automatic),
+        (
+            "`reverted_change` on committed resolutions",
+            committed.reverting.len(),
+            all,
+        ),
+        (
+            "`unexplained_change` on committed resolutions",
+            unexplained,
+            all,
+        ),
+        (
+            "`removed_name` on committed resolutions",
+            committed.stale.len(),
+            all,
+        ),
+        ("`reverted_change` on lossy checkouts", caught, lossy),
+    ] {
+        scores.count(row, hits, of);
+    }
+    Ok(scores)
 }
 
 fn is_composed_by_lines(region: &Value) -> bool {
@@ -257,52 +239,17 @@ fn are_gits(regions: &[Value], sample: &Sample) -> bool {
     regions.len() == sample.blocks.len() && regions.iter().zip(&sample.blocks).all(is_gits)
 }
 
-/// The choices, last region first, that make `rest` of the file from stretch `index` on.
-fn choices_for(
-    sample: &Sample,
-    regions: &[Value],
-    index: usize,
-    rest: &[u8],
-) -> Option<Vec<&'static str>> {
-    let rest = rest.strip_prefix(&sample.stretches[index][..])?;
-    let Some([branch, _, replaying]) = sample.blocks.get(index) else {
-        return rest.is_empty().then(Vec::new);
-    };
-    let composed = regions.get(index)?["composed"]["text"]
-        .as_str()
-        .map(|text| ("composed", text.as_bytes().to_vec()));
-    let fixed = [
-        ("branch", branch.clone()),
-        ("replaying", replaying.clone()),
-        ("both", [&branch[..], replaying].concat()),
-        ("both-reversed", [&replaying[..], branch].concat()),
-    ];
-    let mut tried = HashSet::new();
-    fixed
-        .into_iter()
-        .chain(composed)
-        .filter(|(_, text)| tried.insert(text.clone()))
-        .find_map(|(choice, text)| {
-            let after = rest
-                .strip_prefix(&text[..])
-                .or((text.strip_suffix(b"\n") == Some(rest)).then_some(b""))?;
-            Some(
-                [
-                    choices_for(sample, regions, index + 1, after)?,
-                    vec![choice],
-                ]
-                .concat(),
-            )
-        })
+/// The paths at which `resolve` objects to the working files.
+struct Alarms {
+    /// They undo a clean change.
+    reverting: HashSet<String>,
+    /// They have any edit outside the regions.
+    editing: HashSet<String>,
+    /// They use a name that one side removed.
+    stale: HashSet<String>,
 }
 
-/// The paths at which these working files undo a clean change, and those with any edit outside the
-/// regions.
-fn alarms(
-    stage: &Stage,
-    samples: &[Sample],
-    content: Version,
-) -> Result<(HashSet<String>, HashSet<String>)> {
+fn alarms(stage: &Stage, samples: &[Sample], content: Version) -> Result<Alarms> {
     stage.conflict()?;
     for sample in samples {
         fs::write(stage.dir().join(&sample.file.path), content(sample))?;
@@ -325,5 +272,17 @@ fn alarms(
         .filter(|edit| !edit["reverts"].is_null())
         .map(path)
         .collect::<Result<_>>()?;
-    Ok((reverting, edits().map(path).collect::<Result<_>>()?))
+    let warnings = items(&report["warnings"]).iter();
+    let messages: Vec<&str> = warnings
+        .filter(|warning| warning["code"] == "removed_name")
+        .filter_map(|warning| warning["message"].as_str())
+        .collect();
+    // A warning has its path only in its message.
+    let is_named = |path: &String| messages.iter().any(|message| message.contains(path));
+    let paths = samples.iter().map(|sample| sample.file.path.clone());
+    Ok(Alarms {
+        reverting,
+        editing: edits().map(path).collect::<Result<_>>()?,
+        stale: paths.filter(is_named).collect(),
+    })
 }

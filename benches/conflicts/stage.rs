@@ -52,6 +52,11 @@ pub fn git(dir: &Path, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
     })
 }
 
+/// The items of a list in a report, which leaves an empty one out.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
 pub struct Stage(TempDir);
 
 impl Stage {
