@@ -1,7 +1,10 @@
 //! `cargo bench --bench conflicts -- [--merges N] [--mismatches DIR] REPOSITORY...` re-merges each
-//! repository's merges and compares us with what its maintainers committed. With no repository, it
+//! repository's merges and compares us with what its maintainers committed. With `--rebases` it
+//! rebases its conflicted pull requests instead, and counts the questions. With no repository, it
 //! measures time and memory at scale.
 
+#[path = "conflicts/checkout.rs"]
+mod checkout;
 #[path = "conflicts/choices.rs"]
 mod choices;
 #[path = "conflicts/located.rs"]
@@ -10,6 +13,8 @@ mod located;
 mod picture;
 #[path = "conflicts/quality.rs"]
 mod quality;
+#[path = "conflicts/rebases.rs"]
+mod rebases;
 #[path = "conflicts/samples.rs"]
 mod samples;
 #[path = "conflicts/scale.rs"]
@@ -30,6 +35,9 @@ struct Options {
     /// Only the newest N merges of each
     #[arg(long, value_name = "N", default_value_t = 3000)]
     merges: usize,
+    /// Rebase the pull requests among those merges
+    #[arg(long)]
+    rebases: bool,
     /// Write each wrong or declined composition and each false alarm there, to be read
     #[arg(long, value_name = "DIR")]
     mismatches: Option<PathBuf>,
@@ -57,15 +65,15 @@ fn main() -> Result<()> {
             .unwrap_or_default()
             .to_string_lossy()
             .into_owned();
-        let samples = samples::collect(repository, options.merges)?;
-        let scores = quality::measure(
-            &samples,
-            options
-                .mismatches
-                .as_ref()
-                .map(|dir| dir.join(&name))
-                .as_deref(),
-        )?;
+        let mismatches = options.mismatches.as_ref().map(|dir| dir.join(&name));
+        let scores = if options.rebases {
+            rebases::measure(repository, options.merges)?
+        } else {
+            quality::measure(
+                &samples::collect(repository, options.merges)?,
+                mismatches.as_deref(),
+            )?
+        };
         all.add(&scores);
         columns.push((name, scores));
     }

@@ -146,7 +146,7 @@ pub fn collect(repository: &Path, merges: usize) -> Result<Vec<Sample>> {
 
 /// `MERGE FIRST SECOND` for each that conflicts. Finding them takes minutes, so the list is kept
 /// for the next run.
-fn conflicted_merges(dir: &Path, merges: usize) -> Result<String> {
+pub fn conflicted_merges(dir: &Path, merges: usize) -> Result<String> {
     let head = git(dir, &["rev-parse", "HEAD"], b"")?;
     let kept = Path::new(env!("CARGO_TARGET_TMPDIR"))
         .join(format!("merges-{}-{merges}", head.trim().as_bstr()));

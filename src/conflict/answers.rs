@@ -15,12 +15,12 @@ use super::request::{Answer, PathsAnswer, Resolution};
 use super::review::Review;
 use super::stop::ConflictStop;
 use super::strays::{entry_strays, merged_mode, readable};
-use super::{Attempt, Choice, Deviation, judge};
+use super::{Attempt, Deviation, judge};
 use crate::git::{Edit, ObjectKind};
 use crate::model::{
     Accepted, Call, Code, Entry, Failure, Mode, Reason, RepoPath, Result, Side, VerbName, list,
 };
-use crate::text::Versions;
+use crate::text::{Choice, Versions};
 
 impl Conflict {
     /// The paths at which somebody may have put their answer.

@@ -1,11 +1,11 @@
 //! Composing the conflicts that need nobody to look at them.
 
-use super::choice::{Choice, Picks};
+use super::choice::Picks;
 use super::kinds::{Conflict, ConflictKind};
 use super::strays::merged_mode;
 use crate::git::{Edit, Repo};
 use crate::model::{Id, Result};
-use crate::text;
+use crate::text::{self, Choice, RemovedNames};
 
 /// The edits that answer all `conflicts`, if every region is `automatic`. `around` is the tree that
 /// they are in.
@@ -22,9 +22,9 @@ pub(super) fn compose_automatic(
         let Some(file) = conflict.blocks else {
             return Ok(None);
         };
-        let blocks = repo.store.read_blocks(&file)?.0;
-        let is_automatic =
-            |region| text::compose(region).is_some_and(|composed| composed.automatic);
+        let (blocks, originals) = repo.store.read_blocks(&file)?;
+        let names = RemovedNames::of(originals.slices());
+        let is_automatic = |region| text::automatic(region, &names);
         if blocks.regions().len() == 0 || !blocks.regions().all(is_automatic) {
             return Ok(None);
         }

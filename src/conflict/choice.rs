@@ -1,13 +1,7 @@
 //! Turning a choice, for a file or for each of its regions, into the entries that answer a
 //! conflict.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt;
-use std::str::FromStr;
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use super::kinds::{Conflict, ConflictKind, Layout, other};
 use super::loss::Loss;
@@ -18,81 +12,7 @@ use crate::git::{Edit, Repo, Store};
 use crate::model::{
     Call, Code, Entry, Failure, Id, Mode, Parameter, RepoPath, Result, Side, VerbName, count, list,
 };
-use crate::text::{self, Blocks, Region, Versions};
-
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
-)]
-#[serde(rename_all = "kebab-case")]
-#[schemars(inline)]
-pub enum Choice {
-    Branch,
-    Replaying,
-    Both,
-    #[serde(alias = "both_reversed")]
-    #[value(alias = "both_reversed")]
-    BothReversed,
-    Composed,
-    Moved,
-}
-
-impl Choice {
-    pub const ALL: [Self; 6] = [
-        Self::Branch,
-        Self::Replaying,
-        Self::Both,
-        Self::BothReversed,
-        Self::Composed,
-        Self::Moved,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Branch => "branch",
-            Self::Replaying => "replaying",
-            Self::Both => "both",
-            Self::BothReversed => "both-reversed",
-            Self::Composed => "composed",
-            Self::Moved => "moved",
-        }
-    }
-
-    fn side(self) -> Option<Side> {
-        match self {
-            Self::Branch => Some(Side::Branch),
-            Self::Replaying => Some(Side::Replaying),
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Display for Choice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-impl FromStr for Choice {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let name = text.trim().to_ascii_lowercase().replace('_', "-");
-        let hint = match &*name {
-            "ours" | "theirs" => {
-                " Git's ours is branch: in a rebase, the base and what was replayed so far. Its \
-                 theirs is replaying: in a rebase, your commit."
-            }
-            _ => "",
-        };
-        let found = Self::ALL.into_iter().find(|choice| choice.name() == name);
-        found.ok_or_else(|| {
-            format!(
-                "{text:?} is not a choice. The choices are {}.{hint}",
-                list(Self::ALL)
-            )
-        })
-    }
-}
+use crate::text::{self, Blocks, Choice, Region, Versions};
 
 /// The answer to one region.
 #[derive(Clone, Debug)]
@@ -136,12 +56,12 @@ impl Conflict {
         let is_offered = |choice: &Choice| match choice {
             Choice::Branch | Choice::Replaying => true,
             _ if self.layout != Layout::Single => false,
-            Choice::Moved => false,
+
             Choice::Composed if regions == 0 => self.kind() == ConflictKind::Content,
             Choice::Composed => all_compose,
-            Choice::Both | Choice::BothReversed => regions > 0,
+            _ => regions > 0,
         };
-        Choice::ALL.into_iter().filter(is_offered).collect()
+        Choice::FIXED.into_iter().filter(is_offered).collect()
     }
 
     /// `around` is the tree that the conflict is in.
@@ -161,7 +81,11 @@ impl Conflict {
             );
             return Err(self.no_such_choice(&why, regions));
         }
-        let side = picks.take.and_then(Choice::side);
+        let side = match picks.take {
+            Some(Choice::Branch) => Some(Side::Branch),
+            Some(Choice::Replaying) => Some(Side::Replaying),
+            _ => None,
+        };
         let is_clean_merge = regions == 0
             && picks.take == Some(Choice::Composed)
             && self.kind() == ConflictKind::Content;
@@ -266,41 +190,28 @@ impl Conflict {
     ) -> Result<(Vec<u8>, Review)> {
         let regions: Vec<Region> = blocks.regions().collect();
         let line_end = line_end_of(blocks, originals);
-        let (mut answers, mut left, mut uncomposed) =
-            (Vec::<Cow<[u8]>>::new(), Vec::new(), Vec::new());
+        let (mut answers, mut left, mut lacking) = (Vec::new(), Vec::new(), Vec::new());
         let fallback = picks.take.map(Pick::Choice);
         for (number, &region) in (1..).zip(&regions) {
-            let Region {
-                branch, replaying, ..
-            } = region;
             match picks.regions.get(&number).or(fallback.as_ref()) {
                 None => left.push(number),
-                Some(Pick::Text(typed)) => {
-                    answers.push(text::fitted(typed, region, line_end).into())
-                }
-                Some(Pick::Choice(Choice::Moved)) => uncomposed.push(number),
-                Some(Pick::Choice(Choice::Branch)) => answers.push(branch.into()),
-                Some(Pick::Choice(Choice::Replaying)) => answers.push(replaying.into()),
-                Some(Pick::Choice(Choice::Both)) => {
-                    answers.push(text::one_after_another(branch, replaying, line_end).into())
-                }
-                Some(Pick::Choice(Choice::BothReversed)) => {
-                    answers.push(text::one_after_another(replaying, branch, line_end).into())
-                }
-                Some(Pick::Choice(Choice::Composed)) => match text::compose(region) {
-                    Some(composed) => answers.push(composed.text.into()),
-                    None => uncomposed.push(number),
+                Some(Pick::Text(typed)) => answers.push(text::fitted(typed, region, line_end)),
+                Some(&Pick::Choice(choice)) => match choice.text(region, line_end) {
+                    Some(text) => answers.push(text),
+                    None => lacking.push((number, choice)),
                 },
             }
         }
-        if !uncomposed.is_empty() {
+        if let Some(&(_, choice)) = lacking.first() {
+            let lacking = lacking.iter().filter(|&&(_, other)| other == choice);
+            let numbers = Vec::from_iter(lacking.map(|&(number, _)| number));
             let why = format!(
-                "has no composed text for region {}; pick another answer there with --region",
-                list(&uncomposed)
+                "has no {choice} text for region {}; pick another answer there with --region",
+                list(&numbers)
             );
             return Err(self
                 .no_such_choice(&why, regions.len())
-                .fact("regions", uncomposed));
+                .fact("regions", numbers));
         }
         if !left.is_empty() {
             let message = format!(

@@ -3,10 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use bstr::ByteSlice;
-
 use super::automatic::compose_automatic;
-use super::choice::{Choice, Pick, Picks};
+use super::choice::{Pick, Picks};
 use super::explain::likely_moves;
 use super::kinds::{Conflict, Layout};
 use super::set::ConflictSet;
@@ -14,7 +12,7 @@ use super::strays::readable;
 use crate::git::{Edit, Repo, Sides, Store};
 use crate::journal::Filling;
 use crate::model::{Entry, Id, RepoPath, Result, Side};
-use crate::text::{self, Blocks, Lines, Region, Versions};
+use crate::text::{self, Blocks, Choice, Lines, Region, Versions};
 /// A tree with no conflict left in it.
 #[derive(Clone)]
 pub struct Filled {
@@ -139,7 +137,7 @@ impl ConflictSet<'_> {
         let picks = match blocks {
             Some(blocks) => {
                 conflict
-                    .picks_by_region(&blocks, |region| {
+                    .picks_by_region(&blocks, |_, region| {
                         text::compose(region).map(|_| Choice::Composed)
                     })
                     .0

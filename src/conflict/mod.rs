@@ -39,7 +39,7 @@ mod view;
 
 pub use again::{AnsweredAgain, answer_again, answer_with_nothing};
 pub use apply::edited_files;
-pub use choice::{Choice, Pick, Picks, choice_call};
+pub use choice::{Pick, Picks, choice_call};
 pub use explain::side_name;
 pub use filling::Filled;
 pub use guard::{Shown, guard_staged};

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Behind, Choice, ConflictKind};
+use super::{Behind, ConflictKind};
 use crate::model::{RepoPath, Side};
-use crate::text::{Rule, Shape};
+use crate::text::{Choice, OfferRule, Rule, Shape};
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -59,6 +59,8 @@ pub struct RegionView {
     pub replaying: SideIntent,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub composed: Option<ComposedView>,
+    /// Further answers, the best first. Each needs reading, unless it is the recommended one.
+    pub offers: Vec<OfferView>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recommended: Option<Choice>,
 }
@@ -128,6 +130,14 @@ pub(super) fn fit(files: &mut Vec<FileView>, budget: usize) -> usize {
         }
     }
     all - listed
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct OfferView {
+    pub choice: Choice,
+    /// A long one is elided, unless all is asked for.
+    pub text: String,
+    pub rule: OfferRule,
 }
 
 /// An answer that a conflict has had before.

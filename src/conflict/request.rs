@@ -1,11 +1,12 @@
 //! What `resolve` is asked, and what it reports.
 
-use super::choice::{Choice, Picks};
+use super::choice::Picks;
 use super::guard::Shown;
 use super::loss::Loss;
 use super::result::RegionResult;
 use crate::journal::Saved;
 use crate::model::{Allow, Call, RepoPath, Result, Warning};
+use crate::text::Choice;
 
 pub enum Answer<'a> {
     /// The working files as they are.

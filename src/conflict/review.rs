@@ -8,7 +8,7 @@ use super::result::RegionResult;
 use super::strays::{mode_stray, readable, seen_strays, text_strays};
 use crate::git::{BlockFile, Repo, Store};
 use crate::model::{Entry, Mode, RepoPath, Result, Warning};
-use crate::text::{self, Alignment, LineSet, Region, Versions};
+use crate::text::{self, Alignment, LineSet, Region, RemovedNames, Versions};
 
 #[derive(Default)]
 pub(super) struct Review {
@@ -108,6 +108,13 @@ impl Review {
             warnings.push(Warning::DefinedTwice {
                 path: path.clone(),
                 names: twice,
+            });
+        }
+        let removed = RemovedNames::of(originals).used_in(regions, answers);
+        if !removed.is_empty() {
+            warnings.push(Warning::UsesRemovedNames {
+                path: path.clone(),
+                names: removed,
             });
         }
         let lost = text::lost_lines(regions, answers);

@@ -5,11 +5,11 @@ use std::fs;
 
 use bstr::ByteSlice;
 
-use super::choice::Choice;
+use super::choice::line_end_of;
 use super::explain::{LARGEST_SHOWN, explanation, whole_change};
 use super::kinds::{Conflict, Layout, SIDES, select};
 use super::origins::{Traced, Traces, commits_behind, subjects_of};
-use super::report::{fit, size_of};
+use super::report::{OfferView, fit, size_of};
 use super::stop::ConflictStop;
 use super::strays::readable;
 use super::unasked::rerere_warning;
@@ -20,7 +20,10 @@ use super::{
 use crate::git::{Language, Question, Repo};
 use crate::model::{Call, Code, Entry, Failure, Mode, RepoPath, Result, Side, VerbName, Warning};
 use crate::sequencer::{Operation, Situation};
-use crate::text::{self, Blocks, Detail, Hunk, Lines, Outline, Region, Shape, Versions};
+use crate::text::{
+    self, Blocks, Choice, Detail, Hunk, Lines, Offer, Outline, Region, RemovedNames, Shape,
+    Versions,
+};
 
 /// A file with more is read in several calls.
 const MOST_REGIONS: usize = 1000;
@@ -246,6 +249,7 @@ impl Reader<'_> {
             .stretches()
             .map(|stretch| text::lines(stretch).count())
             .collect();
+        let (line_end, names) = (line_end_of(blocks, originals), RemovedNames::of(originals));
         // Markers in another encoding cannot be found by their bytes.
         let working = fs::read(conflict.path.under(&self.repo.env.root)).ok();
         let working =
@@ -299,11 +303,14 @@ impl Reader<'_> {
                     .as_ref()
                     .and_then(|places| places.get(at))
                     .map(|place| vec![place.start + 1, place.end]),
-                recommended: None,
+                offers: offer_views(region, line_end, self.options.detail),
+                // A custom driver that reports a conflict knows something that we do not.
+                recommended: text::recommend(region, line_end, &names)
+                    .filter(|_| conflict.attributes.driver().is_none()),
                 shape: Shape::of(region),
                 branch,
                 replaying,
-                composed: composed(conflict, region),
+                composed: composed(conflict, region, &names),
             };
             self.spent += size_of(&view);
             let candidates = match &language {
@@ -485,12 +492,31 @@ fn as_in_head(
     Ok(found)
 }
 
-fn composed(conflict: &Conflict, region: Region) -> Option<ComposedView> {
+fn composed(conflict: &Conflict, region: Region, names: &RemovedNames) -> Option<ComposedView> {
     text::compose(region).map(|composed| ComposedView {
         text: composed.text.to_str_lossy().into_owned(),
         rule: composed.rule,
-        automatic: composed.automatic && conflict.may_be_automatic(),
+        automatic: composed.automatic
+            && conflict.may_be_automatic()
+            && text::automatic(region, names),
     })
+}
+
+fn offer_views(region: Region, line_end: &[u8], detail: Detail) -> Vec<OfferView> {
+    const LONGEST_WHOLE: usize = 2000;
+    let view = |Offer { choice, text, rule }| OfferView {
+        choice,
+        text: if detail.full || text.len() <= LONGEST_WHOLE {
+            text.to_str_lossy().into_owned()
+        } else {
+            text::first_lines(&text)
+        },
+        rule,
+    };
+    text::offers(region, line_end)
+        .into_iter()
+        .map(view)
+        .collect()
 }
 
 fn defined_twice_by_both(blocks: &Blocks) -> Vec<String> {

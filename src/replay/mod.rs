@@ -5,9 +5,9 @@
 //! has an answer. With a `Committer` it makes the very commits that git would; without one it is a
 //! dry run, which is what `forecast` is.
 //!
-//! A new way to answer conflicts is a `Resolver` in `resolver.rs`, added to the list in
-//! `drive::in_memory`. It is asked about the steps that are made in memory. Where git makes a step,
-//! as under a commit hook, `Driver::take_stop` is the place to answer it.
+//! A new way to answer conflicts is a `Resolver` in `resolver.rs`, which `AutoAnswers` asks about
+//! the steps that are made in memory. Where git makes a step, as under a commit hook,
+//! `drive::unasked` is the place to answer it.
 
 mod committer;
 mod derive;

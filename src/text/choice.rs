@@ -66,6 +66,11 @@ impl Choice {
         }
     }
 
+    /// Whether it makes both edits only where they agree.
+    pub fn lets_a_side_win(self) -> bool {
+        matches!(self, Self::PreferBranch | Self::PreferReplaying)
+    }
+
     /// What takes the region's place, if this choice's rule applies to it. `Moved` answers a whole
     /// file, and never a region.
     pub fn text(self, region: Region, line_end: &[u8]) -> Option<Vec<u8>> {

@@ -68,6 +68,10 @@ pub enum Warning {
         path: RepoPath,
         lines: Vec<String>,
     },
+    UsesRemovedNames {
+        path: RepoPath,
+        names: Vec<String>,
+    },
     RerereAnswered(Vec<RepoPath>),
     RerereAnsweredAtStop(Vec<RepoPath>),
     DriverMerged(Vec<DriverMerge>),

@@ -122,6 +122,12 @@ impl fmt::Display for Warning {
                 "{path} has lost what both sides kept: {}.",
                 list(quoted(lines))
             ),
+            Self::UsesRemovedNames { path, names } => write!(
+                f,
+                "The answer in {path} uses {} in lines from one side, and the other side has \
+                 removed that from the file.",
+                list(names)
+            ),
             Self::RerereAnswered(paths) => write!(
                 f,
                 "rerere answered {} from an earlier resolution, which may be stale, and left no \

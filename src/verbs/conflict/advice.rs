@@ -3,11 +3,12 @@
 
 use std::collections::HashSet;
 
-use crate::conflict::{self, Choice, FileView, KnownSource, Lockfile, choice_call};
+use crate::conflict::{self, FileView, KnownSource, Lockfile, choice_call};
 use crate::model::{
     Argument, Call, Next, Parameter, RepoPath, Side, VerbName, count, list, shell_word,
 };
 use crate::sequencer::{Operation, Situation, Stop};
+use crate::text::Choice;
 use crate::verbs::context::{Context, Reader};
 pub struct ConflictAdvice {
     pub guidance: String,
@@ -50,6 +51,15 @@ pub fn advise(
     }
     if reader.is_program() {
         sentences.extend(lesson(situation, files).map(String::from));
+        if files
+            .iter()
+            .flat_map(|file| &file.regions)
+            .any(|region| region.composed.is_some() || !region.offers.is_empty())
+        {
+            sentences.push(
+                "A composed text or an offer needs reading, unless it is recommended.".into(),
+            );
+        }
     }
     for file in files
         .iter()
@@ -118,8 +128,11 @@ pub fn advise(
             .as_ref()
             .is_none_or(|(trusted, ..)| trusted.arguments != call.arguments)
         {
+            let is_unproven = choice == Choice::Composed && first.region_count > 0
+                || !Choice::FIXED.contains(&choice);
+            let caution = if is_unproven { "; read it first" } else { "" };
             next.push(shortest(
-                call.with_remark(consequence(choice, situation.operation)),
+                call.with_remark(consequence(choice, situation.operation) + caution),
                 &[first],
             ));
         }
@@ -209,8 +222,17 @@ fn trusted_step<'a>(
             }),
         ),
     };
+    let drops = recommended
+        .iter()
+        .flat_map(|(_, choices)| choices)
+        .any(|choice| matches!(choice, Choice::Branch | Choice::Replaying));
+    let remark = if drops {
+        "takes what is recommended, which drops an edit of one side"
+    } else {
+        "takes what is recommended"
+    };
     Some((
-        call.with_remark("takes what is recommended"),
+        call.with_remark(remark),
         recommended.into_iter().map(|(file, _)| file).collect(),
         None,
     ))
@@ -261,6 +283,26 @@ fn worth_naming(file: &FileView) -> Vec<Choice> {
     choices.retain(|&choice| {
         choice != Choice::BothReversed && (choice != Choice::Both || offers_both)
     });
+    let is_everywhere = |&choice: &Choice| {
+        !choice.lets_a_side_win()
+            && file
+                .regions
+                .iter()
+                .all(|region| region.offers.iter().any(|offer| offer.choice == choice))
+    };
+    if let Some(first) = file
+        .regions
+        .first()
+        .filter(|_| file.regions.len() == file.region_count && file.paths.is_empty())
+    {
+        choices.extend(
+            first
+                .offers
+                .iter()
+                .map(|offer| offer.choice)
+                .filter(is_everywhere),
+        );
+    }
     choices
         .sort_by_key(|choice| matches!(choice, Choice::Branch | Choice::Replaying | Choice::Both));
     choices
@@ -294,5 +336,6 @@ fn consequence(choice: Choice, operation: Option<Operation>) -> String {
         Choice::Both | Choice::BothReversed => "drops neither: one after the other".into(),
         Choice::Composed => "drops neither: makes both changes".into(),
         Choice::Moved => "drops neither: makes the change at the new path".into(),
+        _ => "gives the text that is offered".into(),
     }
 }

@@ -48,6 +48,9 @@ pub struct ConflictList {
     #[serde(skip)]
     #[schemars(skip)]
     pub trusted_answer: Option<Call>,
+    #[serde(skip)]
+    #[schemars(skip)]
+    pub is_full: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -169,6 +172,7 @@ impl Conflicts {
             truncated,
             files: view.files,
             trusted_answer: whole,
+            is_full: self.full,
         };
         Report {
             next,

@@ -5,13 +5,14 @@ use serde::Deserialize;
 
 use super::answered::Answered;
 use super::editing::open_in_editor;
-use crate::conflict::{self, Answer, Choice, PathsAnswer, Pick, Picks, ResolveRequest};
+use crate::conflict::{self, Answer, PathsAnswer, Pick, Picks, ResolveRequest};
 use crate::drive::{self, ProceedRequest, Session};
 use crate::git::{Environment, IndexQuestion, Repo};
 use crate::model::{
     Allow, Argument, Call, Code, Failure, Parameter, RepoPath, Result, VerbName, shell_word,
 };
 use crate::sequencer::{Operation, Situation};
+use crate::text::Choice;
 use crate::verbs::rebase::driving_report;
 use crate::verbs::{Allowed, Context, Effect, Example, Input, PathArg, Report, Verb, one_or_many};
 

@@ -2,13 +2,11 @@
 
 use super::columns::{Row, column_width, diff_rows, side_by_side, stacked};
 use super::conflicts::ConflictList;
-use crate::conflict::{
-    Choice, ComposedView, FileView, KnownSource, Origin, RegionView, SideIntent, side_name,
-};
+use crate::conflict::{FileView, KnownSource, Origin, RegionView, SideIntent, side_name};
 use crate::model::{Side, count, list};
 use crate::render::{ACCENT, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
 use crate::sequencer::Operation;
-use crate::text;
+use crate::text::{self, Choice};
 
 const INDENT: &str = "  ";
 
@@ -52,6 +50,7 @@ impl Render for ConflictList {
                 file,
                 self.operation,
                 self.files.len() > 1 || !is_dense,
+                self.is_full,
             );
         }
     }
@@ -62,6 +61,7 @@ fn render_file(
     file: &FileView,
     operation: Option<Operation>,
     lists_choices: bool,
+    shows_all: bool,
 ) {
     let kind = serde_json::to_value(file.kind)
         .ok()
@@ -78,7 +78,7 @@ fn render_file(
         stacked(page, INDENT, &[Row::prose([(PLAIN, explanation.clone())])]);
     }
     for region in &file.regions {
-        render_region(page.gap(), region, operation);
+        render_region(page.gap(), region, operation, shows_all);
     }
     if let (Some(branch), Some(replaying)) = (&file.branch, &file.replaying) {
         page.gap();
@@ -166,7 +166,12 @@ pub fn render_text(page: &mut Page, indent: &str, text: &str) {
     stacked(page, indent, &diff_rows(&shown, false));
 }
 
-fn render_region(page: &mut Page, region: &RegionView, operation: Option<Operation>) {
+fn render_region(
+    page: &mut Page,
+    region: &RegionView,
+    operation: Option<Operation>,
+    shows_all: bool,
+) {
     let place = place_in_words(&region.base_range);
     let definition = region.definition.iter().flat_map(|name| {
         [
@@ -189,9 +194,7 @@ fn render_region(page: &mut Page, region: &RegionView, operation: Option<Operati
         operation,
         false,
     );
-    if let Some(composed) = &region.composed {
-        render_composed(page.gap(), composed);
-    }
+    render_answers(page, region, shows_all);
 }
 
 fn render_intents(
@@ -260,19 +263,56 @@ fn render_intents(
     }
 }
 
-fn render_composed(page: &mut Page, composed: &ComposedView) {
-    let trust = if composed.automatic {
-        ""
-    } else {
-        "; read it before taking it"
+/// The texts that could stand in the region. The offers that only let one side win are seldom
+/// what is wanted, so their texts are left for `shows_all`.
+fn render_answers(page: &mut Page, region: &RegionView, shows_all: bool) {
+    let mut show = |choice: Choice, why: String, text: &str| {
+        let trust = if region.recommended == Some(choice) {
+            "; recommended"
+        } else {
+            "; read it before taking it"
+        };
+        let heading = [(GOOD.bold(), choice.name().into()), (PLAIN, why + trust)];
+        stacked(page.gap(), INDENT, &[Row::prose(heading)]);
+        render_text(page, INDENT, &text::first_lines(text.as_bytes()));
     };
-    stacked(
-        page,
-        INDENT,
-        &[Row::prose([
-            (GOOD.bold(), "composed".into()),
-            (PLAIN, format!(" since {}{trust}", composed.rule.reason())),
-        ])],
-    );
-    render_text(page, INDENT, &text::first_lines(composed.text.as_bytes()));
+    if let Some(composed) = &region.composed {
+        show(
+            Choice::Composed,
+            format!(" since {}", composed.rule.reason()),
+            &composed.text,
+        );
+    }
+    let (shown, named): (Vec<_>, Vec<_>) = region
+        .offers
+        .iter()
+        .partition(|offer| shows_all || !offer.choice.lets_a_side_win());
+    for offer in &shown {
+        show(
+            offer.choice,
+            format!(" gives {}", offer.rule.reason()),
+            &offer.text,
+        );
+    }
+    if let Some(side @ (Choice::Branch | Choice::Replaying)) = region.recommended {
+        let heading = [
+            (GOOD.bold(), side.name().into()),
+            (
+                PLAIN,
+                " is recommended, though it drops the other side's edit here".into(),
+            ),
+        ];
+        stacked(page.gap(), INDENT, &[Row::prose(heading)]);
+    }
+    if !named.is_empty() && !page.is_dense {
+        let names = list(named.iter().map(|offer| offer.choice));
+        stacked(
+            page.gap(),
+            INDENT,
+            &[Row::prose([(
+                FAINT,
+                format!("Also offered, to be read with --full: {names}"),
+            )])],
+        );
+    }
 }

@@ -29,6 +29,7 @@ fn a_region_is_two_diffs_from_the_base() {
             },
             "replaying": {"diff": "@@ -19,3 +19,3 @@\n line 19\n-line 20\n+replaying 20\n line \
                  21\n", "summary": "changes 1 line"},
+            "offers": [],
         })
     );
 }
