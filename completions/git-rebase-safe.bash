@@ -147,7 +147,7 @@ __git_rebase_safe_kind() {
     conflicts:--context) kind=nothing ;;
     conflicts:--from-region) kind=nothing ;;
     resolve:) kind=conflicted ;;
-    resolve:--take) kind='words branch replaying both both-reversed composed moved' ;;
+    resolve:--take) kind='words branch replaying both both-reversed composed prefer-branch prefer-replaying insertions higher-version renamed list moved' ;;
     resolve:--region) kind=nothing ;;
     resolve:--region-text) kind=nothing ;;
     resolve:--answer) kind=conflicted ;;

@@ -42,9 +42,9 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l color -d 'When
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l onto -d 'Land on REV instead of BASE' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l onto -d 'Land on REV, not BASE' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l branch -d 'Rebase this branch, with no checkout' -r -f
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l switch-to -d 'Check out this branch first' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l switch-to -d 'Check this out first' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l todo -d 'Steps, in git\'s todo syntax' -r -F
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reword -d 'REV=MESSAGE: a new message' -r -f -a "(__git_rebase_safe_revisions)"
@@ -52,7 +52,7 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l drop -d 'Leave
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l squash -d 'Like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-command -d 'Shell command for each commit; failure halts' -r -f
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-command -d 'Run on each commit; failure halts' -r -f
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-timeout -d 'Seconds a check may take' -r -f
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
@@ -84,17 +84,17 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l empty -d 'What
 keep\t''
 stop\t''"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l json -d 'Print one JSON object, on failure too'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l dry-run -d 'With --branch: only show it'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l dry-run -d 'Preview, with --branch'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s f -l no-ff -d 'Make every commit anew'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l keep-base -d 'Stay where it forked from BASE'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l keep-base -d 'Stay where it forked'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l root -d 'Replay down to the root'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s r -l rebase-merges -d 'Keep merges'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-rebase-merges -d 'Ignore rebase.rebaseMerges'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l autosquash -d 'Fold in fixup!, squash! and amend!'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-autosquash -d 'Ignore rebase.autoSquash'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l update-refs -d 'Carry along branches in the range'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l update-refs -d 'Carry branches in the range'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-update-refs -d 'Ignore rebase.updateRefs'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l autostash -d 'Set uncommitted changes aside'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l autostash -d 'Stash uncommitted changes'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-autostash -d 'Ignore rebase.autoStash'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s i -l interactive -d 'Edit the todo in your editor; it is checked before anything starts'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l edit-every -d 'Stop at every commit'
@@ -103,9 +103,9 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l signoff -d 'Ad
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-edits-only -d 'Check only edited commits'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-check-halts -d 'Only report the check, at stops and at the end'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-in-memory -d 'Let git make every commit'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l auto-resolve -d 'Compose automatic conflicts'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reuse -d 'Answer conflicts as before'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l resolve-once -d 'Stop at most once, for the whole branch'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l auto-resolve -d 'Compose where automatic'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reuse -d 'Answer as before'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l resolve-once -d 'One stop for the whole branch'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-gpg-sign -d 'Ignore commit.gpgSign'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
@@ -159,9 +159,9 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -s h -l help -d 'Print help'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l onto -d 'Land on REV instead of BASE' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l onto -d 'Land on REV, not BASE' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l branch -d 'Rebase this branch, with no checkout' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l switch-to -d 'Check out this branch first' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l switch-to -d 'Check this out first' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l todo -d 'Steps, in git\'s todo syntax' -r -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l reword -d 'REV=MESSAGE: a new message' -r -f -a "(__git_rebase_safe_revisions)"
@@ -169,7 +169,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l squash -d 'Like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-command -d 'Shell command for each commit; failure halts' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-command -d 'Run on each commit; failure halts' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-timeout -d 'Seconds a check may take' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
@@ -205,17 +205,17 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l dry-run -d 'With --branch: only show it'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l dry-run -d 'Preview, with --branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s f -l no-ff -d 'Make every commit anew'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l keep-base -d 'Stay where it forked from BASE'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l keep-base -d 'Stay where it forked'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l root -d 'Replay down to the root'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s r -l rebase-merges -d 'Keep merges'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-rebase-merges -d 'Ignore rebase.rebaseMerges'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l autosquash -d 'Fold in fixup!, squash! and amend!'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-autosquash -d 'Ignore rebase.autoSquash'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l update-refs -d 'Carry along branches in the range'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l update-refs -d 'Carry branches in the range'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-update-refs -d 'Ignore rebase.updateRefs'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l autostash -d 'Set uncommitted changes aside'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l autostash -d 'Stash uncommitted changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-autostash -d 'Ignore rebase.autoStash'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s i -l interactive -d 'Edit the todo in your editor; it is checked before anything starts'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l edit-every -d 'Stop at every commit'
@@ -224,9 +224,9 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-edits-only -d 'Check only edited commits'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-check-halts -d 'Only report the check, at stops and at the end'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-in-memory -d 'Let git make every commit'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l auto-resolve -d 'Compose automatic conflicts'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l reuse -d 'Answer conflicts as before'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l resolve-once -d 'Stop at most once, for the whole branch'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l auto-resolve -d 'Compose where automatic'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l reuse -d 'Answer as before'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l resolve-once -d 'One stop for the whole branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-gpg-sign -d 'Ignore commit.gpgSign'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
@@ -240,9 +240,9 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l git-spelling -d 'The call had no verb, so it means what it would mean to git'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l onto -d 'Land on REV instead of BASE' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l onto -d 'Land on REV, not BASE' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l branch -d 'Rebase this branch, with no checkout' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l switch-to -d 'Check out this branch first' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l switch-to -d 'Check this out first' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l todo -d 'Steps, in git\'s todo syntax' -r -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l reword -d 'REV=MESSAGE: a new message' -r -f -a "(__git_rebase_safe_revisions)"
@@ -250,7 +250,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l squash -d 'Like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-command -d 'Shell command for each commit; failure halts' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-command -d 'Run on each commit; failure halts' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-timeout -d 'Seconds a check may take' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
@@ -286,17 +286,17 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l dry-run -d 'With --branch: only show it'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l dry-run -d 'Preview, with --branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s f -l no-ff -d 'Make every commit anew'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l keep-base -d 'Stay where it forked from BASE'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l keep-base -d 'Stay where it forked'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l root -d 'Replay down to the root'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s r -l rebase-merges -d 'Keep merges'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-rebase-merges -d 'Ignore rebase.rebaseMerges'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l autosquash -d 'Fold in fixup!, squash! and amend!'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-autosquash -d 'Ignore rebase.autoSquash'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l update-refs -d 'Carry along branches in the range'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l update-refs -d 'Carry branches in the range'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-update-refs -d 'Ignore rebase.updateRefs'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l autostash -d 'Set uncommitted changes aside'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l autostash -d 'Stash uncommitted changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-autostash -d 'Ignore rebase.autoStash'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s i -l interactive -d 'Edit the todo in your editor; it is checked before anything starts'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l edit-every -d 'Stop at every commit'
@@ -305,9 +305,9 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-edits-only -d 'Check only edited commits'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-check-halts -d 'Only report the check, at stops and at the end'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-in-memory -d 'Let git make every commit'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l auto-resolve -d 'Compose automatic conflicts'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l reuse -d 'Answer conflicts as before'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l resolve-once -d 'Stop at most once, for the whole branch'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l auto-resolve -d 'Compose where automatic'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l reuse -d 'Answer as before'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l resolve-once -d 'One stop for the whole branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l fork-point -d 'Leave out the commits that BASE once had, by its reflog'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-gpg-sign -d 'Ignore commit.gpgSign'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l committer-date-is-author-date -d 'Give each commit its author date as its committer date'
@@ -321,9 +321,9 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l git-spelling -d 'The call had no verb, so it means what it would mean to git'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s m -l message -d 'A new message for the commit' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-stop -d 'Refuse at any other stop_id' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-head -d 'Refuse unless HEAD is this commit' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s m -l message -d 'A new message' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-stop -d 'Only at this stop_id' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-head -d 'Only if HEAD is this' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
@@ -351,14 +351,14 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed"
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l no-keep-stop -d 'No second stop at a conflicted edit or reword'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l auto-resolve -d 'Compose automatic conflicts'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l reuse -d 'Answer conflicts as before'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l no-keep-stop -d 'No second stop at an edit or reword'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l auto-resolve -d 'Compose where automatic'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l reuse -d 'Answer as before'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s m -l message -d 'A new message for the commit' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-stop -d 'Refuse at any other stop_id' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-head -d 'Refuse unless HEAD is this commit' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s m -l message -d 'A new message' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-stop -d 'Only at this stop_id' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-head -d 'Only if HEAD is this' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
@@ -386,13 +386,13 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l no-keep-stop -d 'No second stop at a conflicted edit or reword'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l auto-resolve -d 'Compose automatic conflicts'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l reuse -d 'Answer conflicts as before'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l no-keep-stop -d 'No second stop at an edit or reword'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l auto-resolve -d 'Compose where automatic'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l reuse -d 'Answer as before'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l expect-stop -d 'Refuse at any other stop_id' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l allow -d 'orphaned_fixup keeps its fixups as commits' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l expect-stop -d 'Only at this stop_id' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l allow -d 'orphaned_fixup keeps its fixups' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -419,7 +419,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l auto-resolve -d 'Compose automatic conflicts'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l auto-resolve -d 'Compose where automatic'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l allow -d 'Waive branch_moved' -r -f -a "unverified_run\t''
@@ -481,8 +481,8 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l all -d 'Every local stack'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l dry-run -d 'Only show it'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l reuse -d 'Answer conflicts as before'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l dry-run -d 'Only preview'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l reuse -d 'Answer as before'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
@@ -513,10 +513,10 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l stack -d 'The whole stack'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l dry-run -d 'Only show it'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l dry-run -d 'Only preview'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l base -d 'Take anybody\'s commits after REV' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l base -d 'Use all commits after REV' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -526,7 +526,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l into -d 'REV=WHAT: put WHAT into REV: paths, hunk ids or ID:FROM-TO, with commas. REV alone takes all' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l from -d 'Move changes out of this commit' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l base -d 'Take anybody\'s commits after REV' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l base -d 'Use all commits after REV' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
@@ -555,13 +555,13 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l fixups -d 'Only make fixup! commits'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l dry-run -d 'Only show it'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l dry-run -d 'Only preview'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l no-update-refs -d 'Move no other branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -s m -l message -d 'The new message' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l subject -d 'A new first line; the rest stays' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l author -d 'A new author: \'Name <email>\'' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l subject -d 'A new first line only' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l author -d 'New \'Name <email>\'' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
@@ -589,13 +589,13 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" 
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l dry-run -d 'Only show it'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l dry-run -d 'Only preview'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l no-update-refs -d 'Move no other branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s m -l message -d 'The new message' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l subject -d 'A new first line; the rest stays' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l author -d 'A new author: \'Name <email>\'' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l subject -d 'A new first line only' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l author -d 'New \'Name <email>\'' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
@@ -628,8 +628,8 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l piece -d 'WHAT=MESSAGE: each piece in order, WHAT as in `absorb`. The rest keeps its message' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s m -l message -d 'At a stop: the message of one piece' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l path -d 'A file or folder for that piece' -r -F
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s m -l message -d 'At a stop: one piece\'s message' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l path -d 'A path for that piece' -r -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l hunk -d 'A hunk for it: ID or ID:FROM-TO' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
@@ -658,10 +658,10 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l uncommit -d 'Make the rest of REV uncommitted work'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l dry-run -d 'Only show it'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l uncommit -d 'Leave the rest uncommitted'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l dry-run -d 'Only preview'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l no-update-refs -d 'Move no other branch'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l rest -d 'Everything that is left'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l rest -d 'All that is left'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l set -d 'The new steps, in git\'s todo syntax' -r -F
@@ -695,13 +695,13 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -s e -l edit -d 'Edit them in your editor'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -s h -l help -d 'Print help'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l expect-stop -d 'Refuse at any other stop_id' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l expect-stop -d 'Only at this stop_id' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l autostash -d 'Take along uncommitted changes'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l autostash -d 'Carry uncommitted changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l allow -d 'Accept a finding: CODE[:REV]' -r -f -a "unverified_run\t''
@@ -731,7 +731,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" 
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l include-diff -d 'Add the lines of each change'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l include-diff -d 'Add the changed lines'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l base -d 'What NEW landed on; needed with OLD' -r -f -a "(__git_rebase_safe_revisions)"
@@ -763,8 +763,8 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" 
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l review -d 'Only describe it, for a reviewer'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l include-diff -d 'Add the lines of each change'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l review -d 'Describe it for a reviewer'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l include-diff -d 'Add the changed lines'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l allow -d 'Waive branch_moved' -r -f -a "unverified_run\t''
@@ -794,8 +794,8 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l redo -d 'Take an undo back'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l autostash -d 'Take along uncommitted changes'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l redo -d 'Undo an undo'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l autostash -d 'Carry uncommitted changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l prune -d 'Delete those older than AGE, such as 30d' -r -f
@@ -806,30 +806,36 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l context -d 'Unchanged lines around a region (default 3)' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l context -d 'Lines around a region (default 3)' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l from-region -d 'Start at this region' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l include-file-diffs -d 'Add each side\'s diff of the whole file'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l full -d 'Elide no long runs or lines'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l include-file-diffs -d 'Add each side\'s whole diff'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l full -d 'Elide nothing'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l take -d 'The answer for every region, or the side to keep' -r -f -a "branch\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l take -d 'For every region, or the side to keep' -r -f -a "branch\t''
 replaying\t''
 both\t''
 both-reversed\t''
 composed\t''
+prefer-branch\t''
+prefer-replaying\t''
+insertions\t''
+higher-version\t''
+renamed\t''
+list\t''
 moved\t''"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region -d 'N=CHOICE for one region; `--take` covers the rest' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region-text -d 'N=TEXT: the lines to stand in one region' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region -d 'N=CHOICE; `--take` covers the rest' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region-text -d 'N=TEXT: the lines for one region' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l answer -d 'PATH=CHOICE,CHOICE: a further file' -r -f -a "(__git_rebase_safe_conflicted)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l run -d 'Command that writes the file anew' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l run -d 'Command that regenerates it' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l content -d 'The whole file' -r -F
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l expect-stop -d 'Refuse at any other stop_id' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l allow -d 'Waive a refusal' -r -f -a "unverified_run\t''
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l expect-stop -d 'Only at this stop_id' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l allow -d 'Waive CODE' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
 foreign_commits\t''
@@ -857,9 +863,9 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -s e -l edit -d 'Open the files in your editor first'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l adapt -d 'Edits outside the regions are meant'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l adapt -d 'Allow edits outside regions'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l reopen -d 'Put the conflict back'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l proceed -d 'Then go on, if nothing is conflicted'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l proceed -d 'Then go on'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l since -d 'Committed since: 2026-04-01, ISO 8601, "3 days ago"' -r -f
@@ -880,10 +886,10 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l per-commit -d 'One diff for each commit, newest first'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l per-commit -d 'A diff for each commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -s h -l help -d 'Print help'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l revision -d 'A sha from history, or any revision' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l revision -d 'Any revision' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l lines -d 'Only lines FROM:TO, counted from 1' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -904,7 +910,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l dry-run -d 'Only say what a pull would do'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l dry-run -d 'Only preview the pull'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"

@@ -19,6 +19,5 @@ show() {
 show 1 start main
 show 3 amend --stage-tracked
 show 0 conflicts
-show 0 resolve greet.py --take composed
-show 0 proceed
+show 0 resolve greet.py --take composed --proceed
 printf '\nThe repository is in %s/work. Try `git rebase-safe undo` there.\n' "$demo"

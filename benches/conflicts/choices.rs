@@ -53,6 +53,7 @@ pub fn choices_for<'a>(
 
 const COMPOSITION: &str = "Recommended and right: a composition";
 const VERSION: &str = "Recommended and right: the higher version";
+const ORDERED: &str = "Recommended and right: both sides' lines in order";
 const DELETION: &str = "Recommended and right: a deletion";
 
 /// Counts one file's recommendations, and says whether all were right.
@@ -66,6 +67,12 @@ pub fn score_recommendations(sample: &Sample, regions: &[Value], scores: &mut Sc
                 COMPOSITION
             }
             _ if text.is_empty() => DELETION,
+            _ if ["both", "both-reversed", "list"]
+                .iter()
+                .any(|choice| region["recommended"] == *choice) =>
+            {
+                ORDERED
+            }
             _ => VERSION,
         };
         Some((class, text))
@@ -94,7 +101,7 @@ pub fn score_recommendations(sample: &Sample, regions: &[Value], scores: &mut Sc
     let right = judged.iter().filter(|(_, is_right)| *is_right).count();
     scores.count("Recommended, of regions", judged.len(), sample.blocks.len());
     scores.count("Recommended and right, of those", right, judged.len());
-    for class in [COMPOSITION, VERSION, DELETION] {
+    for class in [COMPOSITION, VERSION, ORDERED, DELETION] {
         let own = || judged.iter().filter(|(own, _)| *own == class);
         scores.count(
             class,

@@ -245,10 +245,8 @@ impl Reader<'_> {
             branch: blocks.places(&texts.branch, |region| region.branch),
             replaying: blocks.places(&texts.replaying, |region| region.replaying),
         };
-        let room: Vec<usize> = blocks
-            .stretches()
-            .map(|stretch| text::lines(stretch).count())
-            .collect();
+        let stretches = Vec::from_iter(blocks.stretches());
+        let room = Vec::from_iter(stretches.iter().map(|stretch| text::lines(stretch).count()));
         let (line_end, names) = (line_end_of(blocks, originals), RemovedNames::of(originals));
         // Markers in another encoding cannot be found by their bytes.
         let working = fs::read(conflict.path.under(&self.repo.env.root)).ok();
@@ -305,8 +303,13 @@ impl Reader<'_> {
                     .map(|place| vec![place.start + 1, place.end]),
                 offers: offer_views(region, line_end, self.options.detail),
                 // A custom driver that reports a conflict knows something that we do not.
-                recommended: text::recommend(region, line_end, &names)
-                    .filter(|_| conflict.attributes.driver().is_none()),
+                recommended: text::recommend(
+                    region,
+                    line_end,
+                    &names,
+                    [stretches[at], stretches[at + 1]],
+                )
+                .filter(|_| conflict.attributes.driver().is_none()),
                 shape: Shape::of(region),
                 branch,
                 replaying,

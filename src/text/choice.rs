@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Region, compose,
-    offers::{carry_rename, higher_version, keep_insertions, merge_lists, prefer, within_frame},
+    offers::{
+        carry_rename, higher_version, keep_insertions, merge_lists, merge_sorted, prefer,
+        within_frame,
+    },
     one_after_another,
 };
 use crate::model::{Side, list};
@@ -88,7 +91,7 @@ impl Choice {
             Self::Insertions => by(keep_insertions),
             Self::HigherVersion => by(higher_version),
             Self::Renamed => by(carry_rename),
-            Self::List => by(merge_lists),
+            Self::List => by(merge_lists).or_else(|| by(merge_sorted)),
             Self::Moved => None,
         }
     }

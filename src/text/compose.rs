@@ -432,6 +432,14 @@ fn shift(line: &[u8], before: &[u8], after: &[u8]) -> Vec<u8> {
 }
 
 pub(super) fn by_words(region: Region) -> Option<Vec<u8>> {
+    by_words_ordering(region, |_| None)
+}
+
+/// Where the sides inserted different words at one point, `order` is given both runs to join.
+pub(super) fn by_words_ordering(
+    region: Region,
+    order: impl Fn([Vec<&[u8]>; 2]) -> Option<Vec<&[u8]>>,
+) -> Option<Vec<u8>> {
     let [base, branch, replaying] = region.all().map(|text| words(text).collect::<Vec<_>>());
     let clusters = clusters([edits(&base, &branch), edits(&base, &replaying)]);
     // Words put next to what the other side deleted, or to its new words, have lost the place they
@@ -443,8 +451,14 @@ pub(super) fn by_words(region: Region) -> Option<Vec<u8>> {
     if clusters.windows(2).any(collide) {
         return None;
     }
-    let woven = weave(&base, &clusters, |_, [left, right]| {
-        (left == right).then_some(left)
+    let woven = weave(&base, &clusters, |cluster, [left, right]| {
+        if left == right {
+            Some(left)
+        } else if cluster.old.is_empty() {
+            order([left, right])
+        } else {
+            None
+        }
     })?;
     Some(woven.concat())
 }

@@ -9,6 +9,7 @@ mod compose;
 mod definitions;
 mod diff;
 mod lines;
+
 mod markers;
 mod offering;
 mod offers;

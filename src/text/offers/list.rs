@@ -84,7 +84,7 @@ fn merged_line(line: Region, gap: &[u8]) -> Option<Vec<u8>> {
     })
 }
 
-fn merged_items<'a>(lists: Versions<&[&'a [u8]]>) -> Option<Vec<&'a [u8]>> {
+pub fn merged_items<'a>(lists: Versions<&[&'a [u8]]>) -> Option<Vec<&'a [u8]>> {
     let Versions {
         base,
         branch,

@@ -1,22 +1,36 @@
 //! Making both sides' edits as far as they go together, and one side's where they do not.
 
-use super::line_by_line::{is_edit_of_a_short_line, line_by_line};
+use super::{
+    line_by_line::{is_edit_of_a_short_line, line_by_line},
+    moved_lines::without_strays,
+};
 use crate::{
     model::Side,
-    text::{Region, compose::by_words},
+    text::{Region, compose::by_words_ordering, words},
 };
 
 pub fn prefer(side: Side, region: Region) -> Option<Vec<u8>> {
     let settle = |line: Region| {
         let merged = is_edit_of_a_short_line(line)
-            .then(|| by_words(line))
+            .then(|| by_words_ordering(line, |runs| joined_words(in_order(side, runs))))
             .flatten();
         Some(merged.unwrap_or_else(|| line.side(side).into()))
     };
-    line_by_line(region, settle, |branch, replaying| {
-        Some(match side {
-            Side::Branch => [branch, replaying].concat(),
-            Side::Replaying => [replaying, branch].concat(),
-        })
-    })
+    let text = line_by_line(region, settle, |branch, replaying| {
+        Some(in_order(side, [branch, replaying]).concat())
+    })?;
+    Some(without_strays(region, text))
+}
+
+fn in_order<T>(first: Side, [branch, replaying]: [T; 2]) -> [T; 2] {
+    match first {
+        Side::Branch => [branch, replaying],
+        Side::Replaying => [replaying, branch],
+    }
+}
+
+/// One run of words after the other, unless two words would run into one that nobody wrote.
+fn joined_words(runs: [Vec<&[u8]>; 2]) -> Option<Vec<&[u8]>> {
+    let joined = runs.concat();
+    (words(&joined.concat()).count() == joined.len()).then_some(joined)
 }

@@ -49,6 +49,46 @@ fn every_choice_has_one_name_everywhere() {
 }
 
 #[test]
+fn sorted_lines_are_merged_in_order() {
+    for (texts, wanted) in [
+        (["", "a\nc\n", "b\nc\nd\n"], Some("a\nb\nc\nd\n")),
+        (["", "b\n\n", "a\n\n"], Some("a\nb\n\n")),
+        (["", "a\r\nc\r\n", "b\r\n"], Some("a\r\nb\r\nc\r\n")),
+        (
+            ["", "\u{feff}b\nc", "\u{feff}a\nd"],
+            Some("\u{feff}a\nb\nc\nd"),
+        ),
+        (["b\nd\n", "a\nd\n", "b\nc\nd\n"], Some("a\nc\nd\n")),
+        (["", "c\na\n", "b\n"], None),
+        (["", "a\n  c\n", "b\n"], None),
+        (["a\n", "b\n", "c\n"], None),
+    ] {
+        assert_eq!(answer(Choice::List, texts).as_deref(), wanted, "{texts:?}");
+    }
+}
+
+#[test]
+fn a_preferred_sides_words_come_first_where_both_inserted() {
+    let texts = ["f(a)\n", "f(a, b)\n", "f(a, c)\n"];
+    assert_eq!(answer(Choice::PreferBranch, texts).unwrap(), "f(a, b, c)\n");
+    assert_eq!(
+        answer(Choice::PreferReplaying, texts).unwrap(),
+        "f(a, c, b)\n"
+    );
+    let glued = ["go.f()\n", "go.f(b)\n", "go.f(c)\n"];
+    assert_eq!(answer(Choice::PreferBranch, glued).unwrap(), "go.f(b)\n");
+}
+
+#[test]
+fn a_line_of_a_flat_list_is_not_kept_for_standing_elsewhere() {
+    let preferred = |texts| answer(Choice::PreferBranch, texts).unwrap();
+    assert_eq!(preferred(["a\nb\nc\n", "b\nc\na\n", "b\nc\n"]), "b\nc\n");
+    assert_eq!(preferred(["a\nb\n", "x\na\nb\n", "a\nb\nx\n"]), "x\na\nb\n");
+    let nested = ["", "one:\n  go\n  a\n  b\n", "two:\n  go\n  c\n  d\n"];
+    assert_eq!(preferred(nested), nested.concat());
+}
+
+#[test]
 fn a_preferred_side_wins_only_where_the_edits_disagree() {
     let texts = [
         "width = 1\nshow(left, right)\nold()\n",
@@ -240,7 +280,7 @@ fn the_bytes_around_the_content_are_kept() {
 fn the_narrowest_rule_is_offered_first_and_a_large_region_nothing() {
     let offered = |padding: usize| -> Vec<Choice> {
         let texts =
-            ["f(a)\n", "f(a, b)\nx\n", "w\nf(a, c)\n"].map(|text| "-\n".repeat(padding) + text);
+            ["f(a)\n", "f(a, b, d)\nx\n", "w\nf(a, c)\n"].map(|text| "-\n".repeat(padding) + text);
         let found = offers(region(texts.each_ref().map(String::as_str)), b"\n");
         found.iter().map(|offer| offer.choice).collect()
     };
@@ -315,7 +355,7 @@ proptest! {
     ) {
         let region = Region { base: &base, branch: &branch, replaying: &replaying };
         let names = RemovedNames::of(region);
-        let recommended = recommend(region, b"\n", &names);
+        let recommended = recommend(region, b"\n", &names, [b"A\nB\n", b"y\nz\n"]);
         if let Some(choice) = recommended {
             let is_offered = offers(region, b"\n").iter().any(|offer| offer.choice == choice);
             prop_assert!(choice.text(region, b"\n").is_some());

@@ -1,11 +1,17 @@
 //! Which answer is put first, and which is taken unseen.
 
 use super::region;
-use crate::text::{Choice, RemovedNames, automatic, recommend};
+use crate::text::{Choice, RemovedNames, automatic, line_end, recommend};
 
 /// The recommendation for a region that is its whole file.
 fn recommended(texts: [&str; 3]) -> Option<Choice> {
-    recommend(region(texts), b"\n", &RemovedNames::of(region(texts)))
+    recommended_between("", texts, "")
+}
+
+fn recommended_between(before: &str, texts: [&str; 3], after: &str) -> Option<Choice> {
+    let (region, around) = (region(texts), [before, after].map(str::as_bytes));
+    let line_end = line_end(region.branch).unwrap_or(b"\n");
+    recommend(region, line_end, &RemovedNames::of(region), around)
 }
 
 #[test]
@@ -66,6 +72,58 @@ fn a_removed_name_is_a_veto() {
         ];
         let names = RemovedNames::of(region(files.each_ref().map(String::as_str)));
         assert_eq!(automatic(region(texts), &names), is_safe);
-        assert_eq!(recommend(region(texts), b"\n", &names).is_some(), is_safe);
+        assert_eq!(
+            recommend(region(texts), b"\n", &names, [b"", b""]).is_some(),
+            is_safe
+        );
+    }
+}
+
+#[test]
+fn two_new_releases_are_both_kept_with_the_higher_first() {
+    let (high, low) = ("## 1.10\n\n- Wings.\n\n", "## 1.9.1\n\n- A fix.\n\n");
+    let above = |after, one, other| recommended_between("", ["", one, other], after);
+    assert_eq!(above("## 1.9\n", high, low), Some(Choice::Both));
+    assert_eq!(above("## 1.9\n", low, high), Some(Choice::BothReversed));
+    for after in ["", "- A note.\n", "## 2.0\n"] {
+        assert_eq!(above(after, high, low), None, "{after:?}");
+    }
+    for other in [
+        "## 1.10\n\n- Fins.\n\n",
+        "## 1.9.1\n\n- A fix.\n\n\n",
+        "## 1.9.2\n\n- A fix.\n\n## 1.9.1\n\n- Another.\n\n",
+    ] {
+        assert_eq!(above("## 1.9\n", high, other), None, "{other:?}");
+    }
+}
+
+#[test]
+fn new_lines_go_in_order_if_their_neighbours_are_sorted() {
+    let among = |one, other| recommended_between("ant\nbee\n", ["", one, other], "yak\nzebu\n");
+    assert_eq!(among("cat\n", "dog\n"), Some(Choice::Both));
+    assert_eq!(among("dog\n", "cat\n"), Some(Choice::BothReversed));
+    assert_eq!(among("cat\neel\n", "dog\n"), Some(Choice::List));
+    assert_eq!(among("cat\n", "ape\n"), None);
+    assert_eq!(among("cat\n", "  dog\n"), None);
+    assert_eq!(among("cat = 1\n", "cat = 2\n"), None);
+    for (before, after) in [
+        ("bee\nant\n", "yak\nzebu\n"),
+        ("ant\n\nbee\n", "yak\n"),
+        ("", ""),
+    ] {
+        let found = recommended_between(before, ["", "cat\n", "dog\n"], after);
+        assert_eq!(found, None, "{before:?}");
+    }
+}
+
+#[test]
+fn a_disagreement_is_left_open_in_a_sorted_list_too() {
+    for texts in [
+        ["cat\n", "dog\n", "eel\n"],
+        ["cat 1\ndog\n", "dog\n", "cat 2\ndog\n"],
+        ["cat\ndog 1\n", "cow\n", "cat\ndog 2\n"],
+    ] {
+        let found = recommended_between("ant\nbee\n", texts, "yak\nzebu\n");
+        assert_eq!(found, None, "{texts:?}");
     }
 }

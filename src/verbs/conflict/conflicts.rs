@@ -29,7 +29,7 @@ pub struct Conflicts {
     #[arg(long)]
     #[serde(default)]
     include_file_diffs: bool,
-    /// Elide no long runs or lines
+    /// Elide nothing
     #[arg(long)]
     #[serde(default)]
     full: bool,

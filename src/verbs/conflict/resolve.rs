@@ -34,7 +34,7 @@ pub struct Resolve {
     /// deletion.
     #[arg(long, value_name = "CHOICE", ignore_case = true)]
     take: Option<Choice>,
-    /// N=CHOICE for one region; `--take` covers the rest
+    /// N=CHOICE; `--take` covers the rest
     #[arg(long, value_name = "N=CHOICE")]
     #[serde(default, deserialize_with = "one_or_many")]
     region: Vec<String>,
@@ -50,7 +50,7 @@ pub struct Resolve {
     #[arg(long, value_name = "PATH=CHOICE")]
     #[serde(default, deserialize_with = "one_or_many")]
     answer: Vec<String>,
-    /// Command that writes the file anew
+    /// Command that regenerates it
     ///
     /// It runs in the current folder, on the branch side's version, after the other answers of the
     /// call are written. If it fails, the conflicts are as they were.

@@ -294,14 +294,15 @@ fn render_answers(page: &mut Page, region: &RegionView, shows_all: bool) {
             &offer.text,
         );
     }
-    if let Some(side @ (Choice::Branch | Choice::Replaying)) = region.recommended {
-        let heading = [
-            (GOOD.bold(), side.name().into()),
-            (
-                PLAIN,
-                " is recommended, though it drops the other side's edit here".into(),
-            ),
-        ];
+    let words = match region.recommended {
+        Some(Choice::Branch | Choice::Replaying) => {
+            " is recommended, though it drops the other side's edit here"
+        }
+        Some(Choice::Both | Choice::BothReversed) => " is recommended",
+        _ => "",
+    };
+    if let Some(choice) = region.recommended.filter(|_| !words.is_empty()) {
+        let heading = [(GOOD.bold(), choice.name().into()), (PLAIN, words.into())];
         stacked(page.gap(), INDENT, &[Row::prose(heading)]);
     }
     if !named.is_empty() && !page.is_dense {

@@ -21,7 +21,7 @@ pub struct Diff {
     /// From this time: 2026-04-01, ISO 8601, "3 days ago"
     #[arg(long, value_name = "DATE")]
     since_timestamp: Option<String>,
-    /// One diff for each commit, newest first
+    /// A diff for each commit
     #[arg(long)]
     #[serde(default)]
     per_commit: bool,

@@ -19,7 +19,7 @@ use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb};
 pub struct Read {
     /// The file, by its present name
     path: PathArg,
-    /// A sha from history, or any revision
+    /// Any revision
     #[arg(long, value_name = "REV")]
     revision: Option<String>,
     /// Only lines FROM:TO, counted from 1

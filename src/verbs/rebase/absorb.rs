@@ -41,7 +41,7 @@ pub struct Absorb {
     #[arg(long)]
     #[serde(default)]
     fixups: bool,
-    /// Only show it
+    /// Only preview
     #[arg(long)]
     #[serde(default)]
     dry_run: bool,

@@ -18,7 +18,7 @@ use crate::verbs::{Context, Effect, Example, Report, Verb};
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Changes {
-    /// List this commit's hunks instead
+    /// List this commit's instead
     #[arg(value_name = "REV")]
     revision: Option<String>,
     /// Use all commits after REV

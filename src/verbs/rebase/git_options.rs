@@ -11,7 +11,7 @@ use crate::sequencer::{RebaseOptions, Signing};
 #[derive(Args, Default)]
 #[command(next_help_heading = "As in git rebase")]
 pub struct GitOptions {
-    /// Check out this branch first, and rebase it
+    /// Check this out first, and rebase it
     #[arg(value_name = "BRANCH", help_heading = None::<&str>)]
     pub branch_to_switch_to: Option<String>,
 

@@ -30,11 +30,11 @@ pub struct PlanOptions {
     /// Rebase this branch, with no checkout
     #[arg(long, value_name = "NAME")]
     pub branch: Option<String>,
-    /// With --branch: only show it
+    /// Preview, with --branch
     #[arg(long)]
     #[serde(default)]
     pub dry_run: bool,
-    /// Check out this branch first
+    /// Check this out first
     ///
     /// It is BRANCH, for a call that has no BASE.
     #[arg(long, value_name = "BRANCH", conflicts_with = "branch_to_switch_to")]
@@ -45,7 +45,7 @@ pub struct PlanOptions {
     #[arg(short = 'f', long, alias = "force-rebase")]
     #[serde(default)]
     no_ff: bool,
-    /// Stay where it forked from BASE
+    /// Stay where it forked
     #[arg(long)]
     #[serde(default)]
     keep_base: bool,
@@ -74,7 +74,7 @@ pub struct PlanOptions {
     #[arg(long, overrides_with = "update_refs", hide_short_help = true)]
     #[serde(skip)]
     no_update_refs: bool,
-    /// Set uncommitted changes aside
+    /// Stash uncommitted changes
     #[arg(long, num_args = 0, default_missing_value = "true")]
     autostash: Option<bool>,
     /// Ignore rebase.autoStash
@@ -124,7 +124,7 @@ pub struct PlanOptions {
     #[arg(long)]
     #[serde(default)]
     signoff: bool,
-    /// Shell command for each commit; failure halts
+    /// Run on each commit; failure halts
     #[arg(long, value_name = "CMD")]
     check_command: Option<String>,
     /// Check only edited commits

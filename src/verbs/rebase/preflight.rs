@@ -252,13 +252,9 @@ fn foresee(store: &Store, plan: &Plan, questions: &Questions) -> Result<Foresigh
 
 impl fmt::Display for Stops {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "Expect {} commit by commit",
-            count(self.by_commit, "stop")
-        )?;
-        self.resolve_once
-            .map_or(Ok(()), |once| write!(f, ", and {once} with --resolve-once"))
+        write!(f, "Stops to expect: {}", self.by_commit)?;
+        let other = |once| write!(f, " without --resolve-once, and {once} with it");
+        self.resolve_once.map_or(Ok(()), other)
     }
 }
 

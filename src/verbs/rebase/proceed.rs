@@ -20,7 +20,7 @@ pub struct Proceed {
     /// A new message
     #[arg(short, long, allow_hyphen_values = true)]
     message: Option<String>,
-    /// No second stop at a conflicted edit or reword
+    /// No second stop at an edit or reword
     #[arg(long = "no-keep-stop", action = ArgAction::SetFalse)]
     #[serde(default = "inputs::yes")]
     keep_stop: bool,

@@ -22,7 +22,7 @@ pub struct Push {
     #[arg(long)]
     #[serde(default)]
     stack: bool,
-    /// Only show it
+    /// Only preview
     #[arg(long)]
     #[serde(default)]
     dry_run: bool,

@@ -35,7 +35,7 @@ pub struct Restack {
     /// fetched.
     #[arg(long, value_name = "REV")]
     onto: Option<String>,
-    /// Only show it
+    /// Only preview
     #[arg(long)]
     #[serde(default)]
     dry_run: bool,

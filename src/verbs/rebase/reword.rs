@@ -28,7 +28,7 @@ pub struct Reword {
     /// New 'Name <email>'
     #[arg(long)]
     author: Option<String>,
-    /// Only show it
+    /// Only preview
     #[arg(long)]
     #[serde(default)]
     dry_run: bool,

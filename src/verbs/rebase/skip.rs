@@ -20,7 +20,7 @@ pub struct Skip {
     #[arg(long)]
     #[serde(default)]
     auto_resolve: bool,
-    /// orphaned_fixup keeps its fixups as commits
+    /// orphaned_fixup keeps its fixups
     #[arg(long, value_name = "CODE")]
     #[serde(default, deserialize_with = "one_or_many")]
     allow: Vec<Allowed>,

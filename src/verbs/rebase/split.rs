@@ -34,7 +34,7 @@ pub struct Split {
     #[arg(long)]
     #[serde(default)]
     uncommit: bool,
-    /// Only show it
+    /// Only preview
     #[arg(long)]
     #[serde(default)]
     dry_run: bool,
@@ -42,10 +42,10 @@ pub struct Split {
     #[arg(long = "no-update-refs", action = ArgAction::SetFalse)]
     #[serde(default = "inputs::yes")]
     update_refs: bool,
-    /// At a stop: the message of one piece
+    /// At a stop: one piece's message
     #[arg(short, long, allow_hyphen_values = true)]
     message: Option<String>,
-    /// A file or folder for that piece
+    /// A path for that piece
     #[arg(long, value_name = "PATH")]
     #[serde(default, deserialize_with = "one_or_many")]
     path: Vec<PathArg>,
@@ -53,7 +53,7 @@ pub struct Split {
     #[arg(long, value_name = "ID")]
     #[serde(default, deserialize_with = "one_or_many")]
     hunk: Vec<String>,
-    /// Everything that is left
+    /// All that is left
     #[arg(long)]
     #[serde(default)]
     rest: bool,

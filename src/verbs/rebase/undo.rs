@@ -18,7 +18,7 @@ pub struct Undo {
     /// From `backups`. Default: the latest run
     #[arg(value_name = "ID")]
     id: Option<String>,
-    /// Take an undo back
+    /// Undo an undo
     #[arg(long)]
     #[serde(default)]
     redo: bool,

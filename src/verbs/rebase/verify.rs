@@ -33,7 +33,7 @@ pub struct Verify {
     /// The BASE of an --onto rebase
     #[arg(long, value_name = "REV")]
     old_base: Option<String>,
-    /// Only describe it, for a reviewer
+    /// Describe it for a reviewer
     ///
     /// It passes no judgement and exits with 0. With OLD, --base defaults to the remote's default
     /// branch.

@@ -11,6 +11,7 @@ mod kinds;
 mod limits;
 mod markers;
 mod moved;
+mod offers;
 mod once;
 mod once_property;
 mod one_call;

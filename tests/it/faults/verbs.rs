@@ -121,6 +121,30 @@ fn reopening_a_conflict() {
 }
 
 #[test]
+fn proceeding_from_the_one_question() {
+    sweep(
+        &[&format!("{CONFLICT} --resolve-once"), ANSWER],
+        &["proceed"],
+    );
+}
+
+#[test]
+fn proceeding_from_the_one_question_by_git() {
+    sweep(
+        &[&format!("{CONFLICT_BY_GIT} --resolve-once"), ANSWER],
+        &["proceed"],
+    );
+}
+
+#[test]
+fn reusing_an_answer_at_a_stop() {
+    sweep(
+        &[CONFLICT, ANSWER, "safe abort", CONFLICT],
+        &["proceed", "--reuse"],
+    );
+}
+
+#[test]
 fn proceeding_from_a_conflict() {
     sweep(&[CONFLICT, ANSWER], &["proceed"]);
 }

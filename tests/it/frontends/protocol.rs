@@ -113,6 +113,24 @@ fn a_call_that_is_too_large_is_refused_and_the_server_goes_on() {
 }
 
 #[test]
+fn a_stop_is_read_and_answered_with_one_call() {
+    let repo = example();
+    let mut client = Client::new(&repo);
+    let stopped = client.call("rebase_start", json!({"base": "main"}));
+    let file = &stopped["conflicts"][0];
+    let answer =
+        [&file["path"], &file["regions"][0]["recommended"]].map(|part| part.as_str().unwrap());
+    let call =
+        json!({"answer": answer.join("="), "proceed": true, "expect_stop": stopped["stop_id"]});
+    assert_eq!(client.call("resolve", call.clone())["verdict"]["ok"], true);
+    assert!(
+        repo.show("HEAD:greet.py")
+            .contains("title()\n    return \"Hello, \" + name + \"!\"")
+    );
+    client.fails("stop_moved", "resolve", call);
+}
+
+#[test]
 fn next_steps_keep_the_repository_that_the_call_named() {
     let repo = example();
     let mut client = Client::new(&repo.at("../elsewhere"));
