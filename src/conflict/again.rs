@@ -117,7 +117,18 @@ impl ConflictStop<'_> {
     /// The answers to the open conflicts in which a commit changes a file that stays deleted, as
     /// the user has said at an earlier commit of `run`. Those in `known` have one already.
     fn repeated_deletions(&self, run: &Run, known: &[KnownAnswer]) -> Result<Vec<KnownAnswer>> {
-        let mut deleted = self.open()?;
+        let is_gone = |path: &RepoPath| {
+            self.repo
+                .store
+                .file_at(self.head_tree, path)
+                .is_ok_and(|entry| entry.is_none())
+        };
+        // Most stops have no such path, and are spared a process.
+        let mut deleted = if self.situation.index.unmerged.iter().any(is_gone) {
+            self.open()?
+        } else {
+            Vec::new()
+        };
         deleted.retain(|conflict| {
             conflict.kind() == ConflictKind::ModifyDelete
                 && conflict.deleted_by() == Some(Side::Branch)
@@ -125,10 +136,10 @@ impl ConflictStop<'_> {
                     .iter()
                     .all(|known| known.conflict.path != conflict.path)
         });
-        let mut found = Vec::new();
         if deleted.is_empty() {
-            return Ok(found);
+            return Ok(Vec::new());
         }
+        let mut found = Vec::new();
         let mut around = self.staged_tree()?;
         for conflict in deleted {
             let Some(adapted) = adapted_with_deletion(&self.repo.store, run, &conflict.path)?

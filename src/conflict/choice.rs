@@ -18,7 +18,9 @@ use crate::text::{self, Blocks, Choice, Region, Versions};
 #[derive(Clone, Debug)]
 pub enum Pick {
     Choice(Choice),
+    /// As somebody typed it, so it is fitted to the file.
     Text(Vec<u8>),
+    Exact(Vec<u8>),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -196,6 +198,7 @@ impl Conflict {
             match picks.regions.get(&number).or(fallback.as_ref()) {
                 None => left.push(number),
                 Some(Pick::Text(typed)) => answers.push(text::fitted(typed, region, line_end)),
+                Some(Pick::Exact(text)) => answers.push(text.clone()),
                 Some(&Pick::Choice(choice)) => match choice.text(region, line_end) {
                     Some(text) => answers.push(text),
                     None => lacking.push((number, choice)),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::automatic::compose_automatic;
-use super::choice::{Pick, Picks};
+use super::choice::{Pick, Picks, line_end_of};
 use super::explain::likely_moves;
 use super::kinds::{Conflict, Layout};
 use super::set::ConflictSet;
@@ -14,7 +14,6 @@ use crate::journal::Filling;
 use crate::model::{Entry, Id, RepoPath, Result, Side};
 use crate::text::{self, Blocks, Choice, Lines, Region, Versions};
 /// A tree with no conflict left in it.
-#[derive(Clone)]
 pub struct Filled {
     pub tree: Id,
     /// The paths at which some of it is a guess.
@@ -22,48 +21,64 @@ pub struct Filled {
 }
 
 impl ConflictSet<'_> {
-    /// Settles a merge that takes later commits out of the final tree. Its base is the state after
-    /// those commits, its branch side is the final tree, and its replaying side is the state before
-    /// them. `whole` are the sides of the merge of the whole branch.
-    pub fn take_back(&self, repo: &Repo, whole: Sides) -> Result<Filled> {
-        if self.merged.conflicts.is_empty() {
-            return Ok(Filled {
-                tree: self.merged.tree,
-                guessed: BTreeSet::new(),
-            });
-        }
-        let store = &repo.store;
-        let (mut edits, mut guessed) = (Vec::new(), BTreeSet::new());
+    /// The tree with every conflict answered blindly: both edits where they compose, and otherwise
+    /// the commit's own lines.
+    pub fn answer_blindly(&self, repo: &Repo) -> Result<Id> {
+        let mut edits = Vec::new();
         for conflict in self.conflicts(repo)? {
-            let in_tree = |tree| store.file_at(tree, &conflict.path);
+            edits.extend(
+                conflict
+                    .answer(repo, self.merged.tree, &conflict.blind_picks(&repo.store)?)?
+                    .edits,
+            );
+        }
+        repo.store.edit_tree(self.merged.tree, &edits)
+    }
+
+    /// Settles a merge that takes later commits out of the final tree. Its base is the end of a
+    /// blind replay, its branch side is the final tree, and its replaying side is an earlier state
+    /// of that replay. `whole` are the sides of the merge of the whole branch.
+    pub fn take_back(&self, repo: &Repo, whole: Sides) -> Result<Filled> {
+        let (store, mut edits, mut guessed) = (&repo.store, Vec::new(), BTreeSet::new());
+        let conflicts = if self.merged.clean {
+            Vec::new()
+        } else {
+            self.conflicts(repo)?
+        };
+        for conflict in conflicts {
+            let in_tree = |tree| store.file_at(tree, conflict.place(Side::Branch));
             let (forked, upstream) = (in_tree(whole.base)?, in_tree(whole.branch)?);
-            let (picks, is_guess) = match conflict.region_blocks(store)? {
-                Some(blocks) => {
-                    let overruled =
-                        overruled_regions(store, &conflict, &blocks, [forked, upstream])?;
-                    conflict.picks_by_region(&blocks, |at, region| match text::compose(region) {
-                        Some(_) => Some(Choice::Composed),
-                        None => overruled[at].then_some(Choice::Branch),
-                    })
-                }
-                None => {
-                    let Versions { base, branch, .. } = conflict.entries;
-                    let follows = match conflict.deleted_by() {
-                        Some(Side::Replaying) => Some(Choice::Replaying),
-                        _ => (branch == upstream && base != forked
-                            || branch.is_none() && base.is_some())
-                        .then_some(Choice::Branch),
-                    };
-                    (
-                        Picks::taking(follows.unwrap_or(Choice::Replaying)),
-                        follows.is_none(),
-                    )
-                }
+            let Versions {
+                base,
+                branch,
+                replaying,
+            } = conflict.entries;
+            let (blocks, is_one_file) = (
+                conflict.region_blocks(store)?,
+                conflict.layout == Layout::Single,
+            );
+            let side = match conflict.deleted_by() {
+                Some(Side::Branch) => Some(Choice::Branch),
+                Some(Side::Replaying) => Some(Choice::Replaying),
+                // The answer has taken upstream's name for it.
+                None if !is_one_file => upstream.map(|_| Choice::Branch),
+                None if blocks.is_some() || replaying == upstream => Some(Choice::Replaying),
+                None => (branch == upstream && base != forked).then_some(Choice::Branch),
             };
-            edits.extend(conflict.answer(repo, self.merged.tree, &picks)?.edits);
-            if is_guess {
+            let regions =
+                blocks.map(|blocks| conflict.taken_back(store, &blocks, [forked, upstream]));
+            let regions = regions.transpose()?.unwrap_or_default();
+            if side.is_none() || regions.contains(&None) {
                 guessed.extend(conflict.real_names());
             }
+            let or_earlier = |choice: Option<Choice>| choice.unwrap_or(Choice::Replaying);
+            let picks = Picks {
+                take: Some(or_earlier(side)),
+                regions: (1..)
+                    .zip(regions.into_iter().map(or_earlier).map(Pick::Choice))
+                    .collect(),
+            };
+            edits.extend(conflict.answer(repo, self.merged.tree, &picks)?.edits);
         }
         Ok(Filled {
             tree: store.edit_tree(self.merged.tree, &edits)?,
@@ -119,12 +134,12 @@ impl ConflictSet<'_> {
         let taken = store.entries_or_none(wanted.tree, &Vec::from_iter(names))?;
         let taken = Vec::from_iter(conflict.cleared().chain(taken));
         let entry = store.file_at(wanted.tree, &conflict.path)?;
-        let blocks = conflict.region_blocks(store)?;
         // A later rename can hide the file, and a merge commit may have held markers for a while.
-        let is_usable = (entry.is_some() || blocks.is_none() || conflict.layout != Layout::Single)
-            && !self
-                .marked_in(repo, store.edit_tree(self.sides.branch, &taken)?)?
-                .contains(&conflict.path);
+        let is_usable =
+            (entry.is_some() || conflict.blocks.is_none() || conflict.layout != Layout::Single)
+                && !self
+                    .marked_in(repo, store.edit_tree(self.sides.branch, &taken)?)?
+                    .contains(&conflict.path);
         if is_usable && !is_guess {
             return Ok((taken, Filling::Inferred));
         }
@@ -134,59 +149,12 @@ impl ConflictSet<'_> {
         if is_usable && entry != conflict.entries.branch {
             return Ok((taken, Filling::Guessed));
         }
-        let picks = match blocks {
-            Some(blocks) => {
-                conflict
-                    .picks_by_region(&blocks, |_, region| {
-                        text::compose(region).map(|_| Choice::Composed)
-                    })
-                    .0
-            }
-            None => Picks::taking(Choice::Replaying),
-        };
+        let picks = conflict.blind_picks(store)?;
         Ok((
             conflict.answer(repo, around, &picks)?.edits,
             Filling::Guessed,
         ))
     }
-}
-
-/// For each region of a merge that takes commits back, whether the branch had changed those lines
-/// and the final tree has upstream's instead. Their earlier versions are then given up too.
-fn overruled_regions(
-    store: &Store,
-    conflict: &Conflict,
-    blocks: &Blocks,
-    [forked, upstream]: [Option<Entry>; 2],
-) -> Result<Vec<bool>> {
-    let differs = |other: Option<Entry>,
-                   own: Option<Entry>,
-                   pick: fn(Region) -> &[u8]|
-     -> Result<Vec<bool>> {
-        let (other, own) = (
-            readable(store, other)?.unwrap_or_default(),
-            readable(store, own)?.unwrap_or_default(),
-        );
-        let hunks = text::hunks(&other, &own);
-        let is_touched = |place: Range<usize>| {
-            let next = hunks.partition_point(|hunk| hunk.new.end < place.start);
-            hunks
-                .get(next)
-                .is_some_and(|hunk| hunk.new.start <= place.end)
-        };
-        Ok(blocks
-            .places(&Lines::new(&own), pick)
-            .into_iter()
-            .map(is_touched)
-            .collect())
-    };
-    let was_changed = differs(forked, conflict.entries.base, |region| region.base)?;
-    let is_kept = differs(upstream, conflict.entries.branch, |region| region.branch)?;
-    Ok(was_changed
-        .into_iter()
-        .zip(is_kept)
-        .map(|(was_changed, is_kept)| was_changed && !is_kept)
-        .collect())
 }
 
 impl Conflict {
@@ -201,22 +169,62 @@ impl Conflict {
             .filter(|blocks| blocks.regions().len() > 0))
     }
 
-    /// What `follows` says of each region, or else the replaying side. Also whether any is a guess.
-    fn picks_by_region(
-        &self,
-        blocks: &Blocks,
-        follows: impl Fn(usize, Region) -> Option<Choice>,
-    ) -> (Picks, bool) {
-        let (mut picks, mut is_guess) = (
-            Picks::taking(Choice::Replaying),
-            self.layout != Layout::Single,
-        );
-        for (at, region) in blocks.regions().enumerate() {
-            match follows(at, region) {
-                Some(choice) => _ = picks.regions.insert(at + 1, Pick::Choice(choice)),
-                None => is_guess = true,
-            }
+    fn blind_picks(&self, store: &Store) -> Result<Picks> {
+        let mut picks = Picks::taking(Choice::Replaying);
+        if let Some(file) = &self.blocks {
+            let (blocks, originals) = store.read_blocks(file)?;
+            let line_end = line_end_of(&blocks, originals.slices());
+            let blind = |region| match text::compose(region) {
+                Some(_) => Pick::Choice(Choice::Composed),
+                None => Pick::Exact(text::prefer_replaying_lines(region, line_end)),
+            };
+            picks.regions = (1..).zip(blocks.regions().map(blind)).collect();
         }
-        (picks, is_guess)
+        Ok(picks)
+    }
+
+    /// For each region of a merge that takes commits back, the choice that follows, if one does.
+    fn taken_back(
+        &self,
+        store: &Store,
+        blocks: &Blocks,
+        [forked, upstream]: [Option<Entry>; 2],
+    ) -> Result<Vec<Option<Choice>>> {
+        // Whether one version's lines in each region differ from what another file has there.
+        let differs = |other: Option<Entry>,
+                       own: Option<Entry>,
+                       pick: for<'a> fn(Region<'a>) -> &'a [u8]|
+         -> Result<Vec<bool>> {
+            let (other, own) = (
+                readable(store, other)?.unwrap_or_default(),
+                readable(store, own)?.unwrap_or_default(),
+            );
+            let hunks = text::hunks(&other, &own);
+            let is_touched = |place: Range<usize>| {
+                let next = hunks.partition_point(|hunk| hunk.new.end < place.start);
+                hunks
+                    .get(next)
+                    .is_some_and(|hunk| hunk.new.start <= place.end)
+            };
+            Ok(blocks
+                .places(&Lines::new(&own), pick)
+                .into_iter()
+                .map(is_touched)
+                .collect())
+        };
+        let is_touched_yet = differs(upstream, self.entries.replaying, |region| region.replaying)?;
+        let is_changed_in_the_end = differs(forked, self.entries.base, |region| region.base)?;
+        let is_kept = differs(upstream, self.entries.branch, |region| region.branch)?;
+        let follows = |(at, region): (usize, Region)| {
+            if !is_touched_yet[at] {
+                Some(Choice::Replaying)
+            } else if text::compose(region).is_some() {
+                Some(Choice::Composed)
+            } else {
+                // Where the answer gave up the branch's lines, their earlier versions go too.
+                (is_changed_in_the_end[at] && !is_kept[at]).then_some(Choice::Branch)
+            }
+        };
+        Ok(blocks.regions().enumerate().map(follows).collect())
     }
 }

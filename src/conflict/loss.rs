@@ -5,7 +5,7 @@ use bstr::{BString, ByteSlice};
 
 use super::kinds::{SIDES, other};
 use crate::model::{Side, count};
-use crate::text::{self, Lines, Region, Rule, Tally};
+use crate::text::{self, Choice, Lines, Region, Rule, Tally};
 
 #[derive(Clone, Debug)]
 pub struct Loss {
@@ -77,9 +77,7 @@ pub(super) fn losses(regions: &[Region], answers: &[&[u8]]) -> Vec<Loss> {
     let is_blend = |&(region, answer): &(Region, &[u8])| {
         answer != region.branch
             && answer != region.replaying
-            && text::compose(region).is_some_and(|composed| {
-                trimmed(&composed.text).eq(trimmed(answer)) && composed.rule != Rule::Contains
-            })
+            && blends(region).any(|blend| trimmed(&blend).eq(trimmed(answer)))
     };
     found(
         &answered
@@ -87,6 +85,18 @@ pub(super) fn losses(regions: &[Region], answers: &[&[u8]]) -> Vec<Loss> {
             .filter(|pair| !is_blend(pair))
             .collect::<Vec<_>>(),
     )
+}
+
+/// The texts that hold all of both edits, though not line for line.
+fn blends(region: Region) -> impl Iterator<Item = Vec<u8>> {
+    let composed = text::compose(region).filter(|composed| composed.rule != Rule::Contains);
+    let offered = [Choice::List, Choice::Renamed]
+        .into_iter()
+        .filter_map(move |choice| choice.text(region, b"\n"));
+    composed
+        .map(|composed| composed.text)
+        .into_iter()
+        .chain(offered)
 }
 
 fn loss_of(side: Side, answered: &[(Region, &[u8])]) -> Option<Loss> {

@@ -77,16 +77,22 @@ impl ConflictSet<'_> {
         let (names, left_out) = (all_names(&conflicts), HashSet::<_>::from_iter(left_out));
         let mut others = store.diff_trees(self.merged.tree, answer)?;
         others.retain(|change| !names.contains(&change.path));
+        // A change inside a contested folder is part of that answer alone.
+        let (in_folders, others): (Vec<Change>, Vec<Change>) =
+            others.into_iter().partition(|change| {
+                conflicts
+                    .iter()
+                    .any(|conflict| conflict.contests(&change.path))
+            });
         for conflict in &conflicts {
             let own = conflict.real_names();
             if own.iter().any(|name| left_out.contains(name)) {
                 continue;
             }
-            let belongs = |change: &&Change| {
-                conflict.contests(&change.path)
-                    || !conflicts.iter().any(|other| other.contests(&change.path))
-            };
-            let besides = others.iter().filter(belongs).map(|change| Besides {
+            let in_its_folder = in_folders
+                .iter()
+                .filter(|change| conflict.contests(&change.path));
+            let besides = others.iter().chain(in_its_folder).map(|change| Besides {
                 path: change.path.clone(),
                 merged: change.old,
                 answered: change.new,

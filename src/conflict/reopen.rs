@@ -55,6 +55,7 @@ pub fn reopen(
         }
     }
     stop.check_room(&files)?;
+    forget_answers(repo, &conflicts)?;
     let was_answered = |(path, _): &Edit| !situation.index.unmerged.contains(path);
     let mut replaced = stop.look_at_files(&conflicts, &files)?;
     if replaced.holds_work || files.iter().chain(&index_only).any(was_answered) {
@@ -68,7 +69,7 @@ pub fn reopen(
     // of the files.
     repo.unresolve(&[&files[..], &index_only].concat(), &members)?;
     let saved = replaced.write(repo, &files)?;
-    forget_answers(repo, &conflicts)?;
+
     repo.refresh_index();
 
     Ok((

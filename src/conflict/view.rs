@@ -1,6 +1,6 @@
 //! Reading the open conflicts as two intents each. Only one file is in memory at a time.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 
 use bstr::ByteSlice;
@@ -533,9 +533,10 @@ fn defined_twice_by_both(blocks: &Blocks) -> Vec<String> {
             &text::one_after_another(branch, replaying, b"\n"),
         )
     };
-    blocks
+    let mut seen = HashSet::new();
+    let names = blocks
         .regions()
         .flat_map(in_both)
-        .take(MOST_NAMES)
-        .collect()
+        .filter(|name| seen.insert(name.clone()));
+    names.take(MOST_NAMES).collect()
 }

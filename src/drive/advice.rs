@@ -237,6 +237,12 @@ fn at_whole_branch(situation: &Situation) -> Option<Advice> {
             ),
             [VerbName::Conflicts],
         ),
+        // After `git rebase --skip`.
+        Stop::Paused
+            if situation.rebase.as_ref().map(|rebase| rebase.onto) == situation.head.commit =>
+        {
+            return None;
+        }
         Stop::Resolved | Stop::Applied | Stop::Paused => advice(
             "The merge of the whole branch is answered. `proceed` derives each commit from it; \
              plain git would go on to ask commit by commit.",

@@ -10,7 +10,9 @@ use crate::conflict;
 use crate::git::{Head, IndexQuestion, LockedRepo, Repo};
 use crate::journal::backup::{self, forget_with_backup};
 use crate::journal::{self, Autostash, FirstCheckout, Phase, Run, aside};
-use crate::model::{Allow, Call, Code, Failure, Id, RepoPath, Result, VerbName, WarningCode, list};
+use crate::model::{
+    Allow, Call, Code, Failure, Id, RepoPath, Result, VerbName, Warning, WarningCode, list,
+};
 use crate::verdict::{Audit, Verdict};
 
 pub fn record_end(repo: &LockedRepo, run: &mut Run, tip: Id) -> Result<()> {
@@ -50,6 +52,7 @@ pub fn conclude(
     if verdict.ok {
         expire_backups(repo, &run, &mut outcome.remarks);
     }
+    outcome.remarks.warnings.extend(unused_answer(repo, &run)?);
     outcome.remarks.warnings.extend(warnings);
     outcome.remarks.needs_attention |= !verdict.ok;
     Ok(Outcome {
@@ -57,6 +60,25 @@ pub fn conclude(
         ended: Some(run),
         ..outcome
     })
+}
+
+/// A warning of what was committed at the merge of the whole branch, if the run went on without it.
+fn unused_answer(repo: &LockedRepo, run: &Run) -> Result<Option<Warning>> {
+    if run.facts().whole_branch.is_none() || run.facts().derivation.is_some() {
+        return Ok(None);
+    }
+    let kept = backup::saved_ref(&run.id, backup::SAVED_TIP);
+    let Some(tip) = repo.refs.lookup(&kept)? else {
+        return Ok(None);
+    };
+    let commits = repo
+        .store
+        .commit_refs(&repo.store.range(tip, run.series().onto.as_slice())?)?;
+    // More than the answer itself is work that is nowhere else.
+    if commits.len() > 1 {
+        backup::mark_unreturned(repo, &run.id)?;
+    }
+    Ok((!commits.is_empty()).then_some(Warning::AnswerUnused { commits, kept }))
 }
 
 /// Returns the files that were set aside and the changes that were stashed.

@@ -11,8 +11,8 @@ use super::guards;
 use crate::checkout::Touched;
 use crate::conflict;
 use crate::git::{ObjectKind, Repo};
-use crate::journal::{Event, Run, WhenEmpty};
-use crate::model::{Allow, Call, Commit, Failure, Id, Result, VerbName, Warning};
+use crate::journal::{Event, Run, WhenEmpty, backup};
+use crate::model::{Allow, Call, Failure, Id, Result, VerbName, Warning};
 use crate::plan::stand_in_for;
 use crate::replay::{AutoAnswers, StepResult, derive_commits, derived_tree_on, forecast_with};
 use crate::rewrite::{Progress, Series};
@@ -100,42 +100,51 @@ impl Driver<'_> {
         rebase.note.gated = Some(head);
         conflict::remember_committed(repo, &self.run, &rebase.rewritten);
         rebase.rewritten.retain(|&(old, _)| old != whole);
-        let answer = repo.store.commit(head)?;
-        // After `git rebase --skip` there is no answer, and an edited todo is for another branch.
-        let is_answer = answer.parents == [rebase.onto] && self.is_still_its_branch(whole);
-        if !is_answer {
-            self.outcome.remarks.warn(Warning::NotDerived);
-        } else if self.run.facts().derivation.is_none() {
-            if self.run.facts().resolved.get(&whole) != Some(&head)
-                && let Err(refusal) = guard_committed(repo, situation, whole, &answer)
-            {
-                return self.unless_refused(Err(refusal));
+        if self.run.facts().derivation.is_none() {
+            // After `git rebase --skip` there is no answer, and an edited todo is for another
+            // branch.
+            let is_answer = head != rebase.onto && repo.store.is_ancestor(rebase.onto, head)?;
+            if !is_answer || !self.is_still_its_branch(whole) {
+                self.outcome.remarks.warn(Warning::NotDerived);
+                if head != rebase.onto {
+                    let kept = backup::saved_ref(&self.run.id, backup::SAVED_TIP);
+                    repo.set_refs(&[(kept, head)])?;
+                }
+                return rebase.save(repo).map(|()| Flow::GoOn);
             }
-            record_derivation(repo, &mut self.run, whole, answer.tree)?;
+            let final_tree = repo.store.tree_of(head)?;
+            if self.run.facts().resolved.get(&whole) != Some(&head)
+                && self.unless_refused(guard_committed(repo, situation, whole, final_tree))?
+                    == Flow::Stop
+            {
+                return Ok(Flow::Stop);
+            }
+            record_derivation(repo, &mut self.run, whole, final_tree)?;
             self.run.write_backup_refs(repo)?;
             self.run.save(repo)?;
         }
-        if is_answer {
-            rebase.todo = self.run.series().steps[rebase.done.len()..].to_vec();
-        }
+        // The derivation may have dropped commits.
+        rebase.todo = self
+            .run
+            .series()
+            .steps
+            .iter()
+            .skip(rebase.done.len())
+            .cloned()
+            .collect();
         rebase.save(repo).map(|()| Flow::GoOn)
     }
 
     fn is_still_its_branch(&self, whole: Id) -> bool {
-        let (series, emptied) = (self.run.series(), &self.run.facts().dropped_as_empty);
-        let steps = series.steps[self.run.question_steps()..].to_vec();
-        let stand_in = || {
-            stand_in_for(
-                &self.repo.store,
-                &Series {
-                    steps,
-                    ..series.clone()
-                },
-            )
+        let series = self.run.series();
+        let [_, Step::Reset(_), own @ ..] = &series.steps[..] else {
+            return false;
         };
-        // Only the derivation itself has dropped any commit so far.
-        self.run.question_steps() == 2
-            && (!emptied.is_empty() || stand_in().is_ok_and(|now| now == whole))
+        let own = Series {
+            steps: own.to_vec(),
+            ..series.clone()
+        };
+        stand_in_for(&self.repo.store, &own).is_ok_and(|now| now == whole)
     }
 
     /// The tree that is derived for the next step, if one is.
@@ -175,19 +184,19 @@ impl Driver<'_> {
 }
 
 /// Asks the guards about an answer that plain git has committed, as if it were only staged.
-fn guard_committed(repo: &Repo, situation: &Situation, whole: Id, answer: &Commit) -> Result<()> {
+fn guard_committed(repo: &Repo, situation: &Situation, whole: Id, tree: Id) -> Result<()> {
     let mut staged = Situation {
         incoming: Some(whole),
         stop: Stop::Resolved,
         ..situation.clone()
     };
-    staged.head.commit = answer.parent();
     if let Some(rebase) = &mut staged.rebase {
-        (rebase.before, rebase.made) = (answer.parent(), None);
+        staged.head.commit = Some(rebase.onto);
+        (rebase.before, rebase.made) = (Some(rebase.onto), None);
     }
     let allow = Allow::default();
-    guards::check_markers(repo, &staged, answer.tree, &allow)
-        .and_then(|_| conflict::guard_staged(repo, &staged, answer.tree, &allow))
+    guards::check_markers(repo, &staged, tree, &allow)
+        .and_then(|_| conflict::guard_staged(repo, &staged, tree, &allow))
         .map_err(|refusal| {
             let message = format!(
                 "{} Plain git has committed it: `back` reopens the stop, where \

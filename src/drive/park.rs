@@ -2,10 +2,12 @@
 
 use super::driver::Driver;
 use super::outcome::Outcome;
-use crate::journal;
 use crate::journal::aside::{self, Slot};
+use crate::journal::{self, backup};
 use crate::model::{Result, shell_word};
-use crate::sequencer::{Block, RETURN_FILES_MARK, Rebase, Situation, StateFile, Stop};
+use crate::sequencer::{
+    Block, KEEP_ANSWER_MARK, PAUSE, RETURN_FILES_MARK, Rebase, Situation, StateFile, Stop,
+};
 use crate::todo::Step;
 
 /// A todo line reaches the shell as one argument, and systems limit that.
@@ -30,14 +32,11 @@ impl Driver<'_> {
 
     /// Tells git what it has to give back if it is the one to end this rebase.
     pub fn park(&mut self, rebase: &Rebase) -> Result<()> {
-        // Git is to pause with the answer for the whole branch, which only we can make use of.
-        let pauses = self.run.asks_for_whole_branch(rebase.current())
-            && rebase
-                .note
-                .step
-                .as_ref()
-                .is_none_or(|note| note.closed_at.is_none() && !note.requeued);
-        rebase.leave_to_plain_git(self.repo, pauses, self.return_files_step().as_ref())?;
+        rebase.leave_to_plain_git(
+            self.repo,
+            &self.steps_after_the_question(rebase),
+            self.return_files_step().as_ref(),
+        )?;
         if let Some(stash) = self.run.autostash() {
             rebase.dir.write(
                 self.repo,
@@ -51,6 +50,28 @@ impl Driver<'_> {
         let _ = self.repo.env.arm_guards();
         self.run.set_made(rebase.rewritten.iter().copied());
         self.run.save(self.repo)
+    }
+
+    /// Only we can make use of the answer for the whole branch, so git is to pause with it. If it
+    /// is told to go on all the same, a ref keeps what the `reset` behind would leave.
+    fn steps_after_the_question(&self, rebase: &Rebase) -> Vec<Step> {
+        if !self.run.asks_for_whole_branch(rebase.current()) {
+            return Vec::new();
+        }
+        let is_open = rebase
+            .note
+            .step
+            .as_ref()
+            .is_none_or(|note| note.closed_at.is_none());
+        let pause: &[Step] = if is_open { &PAUSE } else { &[] };
+        let kept = backup::saved_ref(&self.run.id, backup::SAVED_TIP);
+        [
+            pause,
+            &[Step::Exec(format!(
+                "git update-ref {kept} HEAD{KEEP_ANSWER_MARK}"
+            ))],
+        ]
+        .concat()
     }
 
     fn return_files_step(&self) -> Option<Step> {

@@ -1,11 +1,11 @@
 //! The answers that were given at stops, which outlive their run so that `--reuse` finds them.
 //!
-//! Each is a folder `rebase-safe/answers/KEY` with an `answer.json`, and beside it the blobs that
-//! it names. They are files and not objects, so `git gc` leaves them and no push carries them.
+//! Each is a file `rebase-safe/answers/KEY.json`, and the blobs that it names lie beside it under
+//! their ids. They are files and not objects, so `git gc` leaves them and no push carries them.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
+use std::path::PathBuf;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
@@ -16,7 +16,6 @@ use crate::git::{
     Edit, Environment, LockedRepo, ObjectKind, Repo, remove_if_present, write_atomically,
 };
 use crate::model::{Accepted, Entry, Failure, Id, Mode, RepoPath, Result};
-const RECORD: &str = "answer.json";
 
 /// How one conflict was answered.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -49,8 +48,12 @@ fn folder(env: &Environment) -> PathBuf {
     home(env).join("answers")
 }
 
-fn place(env: &Environment, key: Id) -> PathBuf {
-    folder(env).join(key.to_string())
+fn record_path(env: &Environment, key: Id) -> PathBuf {
+    folder(env).join(format!("{key}.json"))
+}
+
+fn blob_path(env: &Environment, id: Id) -> PathBuf {
+    folder(env).join(id.to_string())
 }
 
 /// Whether a search for an answer could find one.
@@ -77,14 +80,20 @@ impl RememberedAnswer {
 
     /// `at_hand` are the blobs that every conflict with this key has, which need no copy.
     pub fn store(&self, repo: &LockedRepo, key: Id, at_hand: &[Id]) -> Result<()> {
-        let place = made_place(repo, key)?;
+        // A record that lacks a blob is no answer, so the order does not matter.
+        write_record(repo, key, self)?;
         for id in self.blobs().filter(|id| !at_hand.contains(id)) {
-            let copy = place.join(id.to_string());
-            if !copy.exists() {
+            let copy = blob_path(&repo.env, id);
+            // Pruning goes by the time, which for a blob is that of the last answer to name it.
+            let touched = fs::File::options()
+                .write(true)
+                .open(&copy)
+                .and_then(|file| file.set_modified(SystemTime::now()));
+            if touched.is_err() {
                 write_atomically(&copy, &repo.store.blob(id)?, false)?;
             }
         }
-        write_record(&place, self)
+        Ok(())
     }
 
     /// None also for one that is damaged, since the conflict can simply be asked again.
@@ -93,7 +102,7 @@ impl RememberedAnswer {
             return Ok(None);
         };
         for id in answer.blobs().filter(|&id| !repo.store.has_object(id)) {
-            let copy = fs::read(place(&repo.env, key).join(id.to_string())).unwrap_or_default();
+            let copy = fs::read(blob_path(&repo.env, id)).unwrap_or_default();
             if repo.store.write(ObjectKind::Blob, &copy)? != id {
                 return Ok(None);
             }
@@ -104,7 +113,7 @@ impl RememberedAnswer {
 
 impl Disposal {
     pub fn store(self, repo: &LockedRepo, key: Id) -> Result<()> {
-        write_record(&made_place(repo, key)?, &self)
+        write_record(repo, key, &self)
     }
 
     pub fn load(env: &Environment, key: Id) -> Option<Self> {
@@ -112,41 +121,37 @@ impl Disposal {
     }
 }
 
-fn made_place(repo: &LockedRepo, key: Id) -> Result<PathBuf> {
-    let place = place(&repo.env, key);
-    fs::create_dir_all(&place).map_err(Failure::io("make", &place))?;
-    Ok(place)
-}
-
-fn write_record(place: &Path, record: &impl Serialize) -> Result<()> {
+fn write_record(repo: &LockedRepo, key: Id, record: &impl Serialize) -> Result<()> {
+    let folder = folder(&repo.env);
+    fs::create_dir_all(&folder).map_err(Failure::io("make", &folder))?;
     write_atomically(
-        &place.join(RECORD),
+        &record_path(&repo.env, key),
         &serde_json::to_vec(record).unwrap_or_default(),
         false,
     )
 }
 
 fn read_record<T: DeserializeOwned>(env: &Environment, key: Id) -> Option<T> {
-    serde_json::from_slice(&fs::read(place(env, key).join(RECORD)).ok()?).ok()
+    serde_json::from_slice(&fs::read(record_path(env, key)).ok()?).ok()
 }
 
 pub fn forget(repo: &LockedRepo, key: Id) -> Result<()> {
-    remove_if_present(&place(&repo.env, key).join(RECORD))
+    remove_if_present(&record_path(&repo.env, key))
 }
 
 /// Deletes the answers that were last given at `cutoff` or before.
 pub fn prune(repo: &LockedRepo, cutoff: Timestamp) -> Result<()> {
-    for place in fs::read_dir(folder(&repo.env))
+    for file in fs::read_dir(folder(&repo.env))
         .into_iter()
         .flatten()
         .flatten()
     {
-        let given = place.metadata().and_then(|found| found.modified());
+        let given = file.metadata().and_then(|found| found.modified());
         let given = given
             .ok()
             .and_then(|given| given.duration_since(UNIX_EPOCH).ok());
         if given.is_some_and(|given| given.as_millis() as i128 <= cutoff.as_millisecond().into()) {
-            fs::remove_dir_all(place.path()).map_err(Failure::io("remove", &place.path()))?;
+            remove_if_present(&file.path())?;
         }
     }
     Ok(())

@@ -8,7 +8,7 @@
 //! - `rebase-safe/runs/ID/aside/`, the files that were in its way;
 //! - `rebase-safe/runs/ID/files/`, the exact files of saved work;
 //! - `rebase-safe/open/ID`, the name of its worktree, for as long as the run is open;
-//! - `rebase-safe/answers/KEY/`, how a conflict was answered, in whichever run.
+//! - `rebase-safe/answers/KEY.json`, how a conflict was answered, in whichever run.
 
 mod adopt;
 mod answers;

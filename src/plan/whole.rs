@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use crate::conflict::{ConflictSet, introduced_markers};
+use crate::conflict::{Attempt, ConflictSet, introduced_markers, judge};
 use crate::git::{Repo, Sides, Store};
 use crate::model::{Code, Commit, Failure, Id, Result, count, list};
 use crate::replay::{ReplayedStep, StepResult};
@@ -29,8 +29,23 @@ pub fn whole_branch(repo: &Repo, series: &Series, forecast: &[ReplayedStep]) -> 
             Ok(None)
         };
     };
-    let merged = store.merge(store.replay_sides(stand_in, store.tree_of(series.onto)?)?)?;
-    Ok((!is_smooth || merged.clean && merged.tree != last.tree_after).then_some(stand_in))
+    if !is_smooth {
+        return Ok(Some(stand_in));
+    }
+    // Commits can each merge cleanly and still add up to something else, as in a reorder.
+    let sides = store.replay_sides(stand_in, store.tree_of(series.onto)?)?;
+    let judged = judge(
+        repo,
+        &[Attempt {
+            sides,
+            merged: &*store.merge(sides)?,
+            answer: last.tree_after,
+        }],
+    )?;
+    Ok(judged
+        .iter()
+        .any(|judgement| !judgement.deviations.is_empty())
+        .then_some(stand_in))
 }
 
 fn cannot(why: &str) -> Failure {

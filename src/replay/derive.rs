@@ -1,14 +1,16 @@
 //! Working out every commit of a branch from the tree that it is to end with.
 //!
-//! The steps are replayed as ever. Where one conflicts, its files are taken from the final tree
-//! with the later steps undone. Whatever then still differs from the final tree goes into the last
-//! commit that touches that file, so the last commit always has that very tree.
+//! The steps are replayed twice. The first time every conflict is answered blindly, and how the
+//! final tree differs from the end of that is what the user has decided. The second time a step
+//! that conflicts gets its files from the first, with those decisions merged in. Whatever then
+//! still differs from the final tree goes into the last commit that touches that file, so the last
+//! commit always has that very tree.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::forecast::dry_run;
 use super::resolver::{Answer, Resolver, StepResult};
-use crate::conflict::{ConflictSet, Filled};
+use crate::conflict::ConflictSet;
 use crate::git::{Repo, Sides, Store};
 use crate::journal::{Derivation, DerivedStep, Filling};
 use crate::model::{Id, RepoPath, Result};
@@ -23,14 +25,15 @@ pub fn derive_commits(
     final_tree: Id,
 ) -> Result<Derivation> {
     let store = &repo.store;
+    let blind = dry_run(repo, onto, steps, vec![&mut Blindly])?;
     let mut filler = Filler {
-        steps,
         whole: store.replay_sides(whole, store.tree_of(onto)?)?,
-        at_end: Filled {
-            tree: final_tree,
-            guessed: BTreeSet::new(),
-        },
-        without: HashMap::new(),
+        blind_end: blind.last().map_or(final_tree, |last| last.tree_after),
+        blind: blind
+            .iter()
+            .map(|step| (step.index, step.tree_after))
+            .collect(),
+        final_tree,
         filled: HashMap::new(),
     };
     let replayed = dry_run(repo, onto, steps, vec![&mut filler])?;
@@ -123,66 +126,48 @@ fn reconcile(store: &Store, steps: &mut [DerivedStep], final_tree: Id) -> Result
     Ok(())
 }
 
-struct Filler<'a> {
-    steps: &'a [Step],
+struct Blindly;
+
+impl Resolver for Blindly {
+    fn resolve(
+        &mut self,
+        repo: &Repo,
+        conflicts: &ConflictSet,
+        _: usize,
+    ) -> Result<Option<Answer>> {
+        Ok(Some((conflicts.answer_blindly(repo)?, StepResult::Derived)))
+    }
+}
+
+struct Filler {
     whole: Sides,
-    at_end: Filled,
-    /// By place in the list: the final tree with the steps from there on undone.
-    without: HashMap<usize, Filled>,
+    /// By place in the list: the tree after each step of the blind replay.
+    blind: HashMap<usize, Id>,
+    blind_end: Id,
+    final_tree: Id,
     /// By place in the list: how the conflicts of that step were filled.
     filled: HashMap<usize, Vec<(RepoPath, Filling)>>,
 }
 
-impl Resolver for Filler<'_> {
+impl Resolver for Filler {
     fn resolve(
         &mut self,
         repo: &Repo,
         conflicts: &ConflictSet,
         at: usize,
     ) -> Result<Option<Answer>> {
-        let (tree, paths) = conflicts.fill_from(repo, &self.without_steps_from(repo, at + 1)?)?;
+        let sides = Sides {
+            base: self.blind_end,
+            branch: self.final_tree,
+            replaying: self.blind.get(&at).copied().unwrap_or(self.blind_end),
+        };
+        let wanted = ConflictSet {
+            sides,
+            merged: &*repo.store.merge(sides)?,
+        }
+        .take_back(repo, self.whole)?;
+        let (tree, paths) = conflicts.fill_from(repo, &wanted)?;
         self.filled.insert(at, paths);
         Ok(Some((tree, StepResult::Derived)))
-    }
-}
-
-impl Filler<'_> {
-    /// Commits that followed one another are undone in one merge, which spares the conflicts
-    /// between them. A flattened merge or a reorder ends such a stretch.
-    fn without_steps_from(&mut self, repo: &Repo, first: usize) -> Result<Filled> {
-        let store = &repo.store;
-        // Each is the place of its first step, the parent of that commit, and its last commit.
-        let mut stretches: Vec<(usize, Option<Id>, Id)> = Vec::new();
-        for (place, step) in self.steps.iter().enumerate().skip(first) {
-            let Some(commit) = step.replays() else {
-                continue;
-            };
-            let parent = store.commit(commit)?.parent();
-            match stretches.last_mut() {
-                Some((_, _, last)) if parent == Some(*last) => *last = commit,
-                _ => stretches.push((place, parent, commit)),
-            }
-        }
-        let mut state = self.at_end.clone();
-        for (place, parent, last) in stretches.into_iter().rev() {
-            if let Some(known) = self.without.get(&place) {
-                state = known.clone();
-                continue;
-            }
-            let sides = Sides {
-                base: store.tree_of(last)?,
-                branch: state.tree,
-                replaying: store.tree_of(parent)?,
-            };
-            let undone = ConflictSet {
-                sides,
-                merged: &*store.merge(sides)?,
-            }
-            .take_back(repo, self.whole)?;
-            state.tree = undone.tree;
-            state.guessed.extend(undone.guessed);
-            self.without.insert(place, state.clone());
-        }
-        Ok(state)
     }
 }

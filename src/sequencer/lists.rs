@@ -12,6 +12,10 @@ use crate::todo::{self, Action, Step};
 /// of the plan.
 pub const RETURN_FILES_MARK: &str = " # rebase-safe: return the files set aside";
 
+/// Ends the `exec` line that keeps the answer for the whole branch, if plain git goes on without
+/// it.
+pub const KEEP_ANSWER_MARK: &str = " # rebase-safe: keep the answer";
+
 /// Ends the `reset` line that checks out what was replayed in memory. It is no step of the plan
 /// either.
 const JUMP_MARK: &str = " # rebase-safe: replayed in memory";
@@ -57,7 +61,10 @@ impl SequencerDir {
         for (_, step) in repo.refs.resolve_todo(lines)? {
             match step {
                 Step::Break if steps.last() == Some(&Step::Noop) => {}
-                Step::Exec(command) if command.ends_with(RETURN_FILES_MARK) => {}
+                Step::Exec(command)
+                    if [RETURN_FILES_MARK, KEEP_ANSWER_MARK]
+                        .iter()
+                        .any(|mark| command.ends_with(mark)) => {}
                 Step::Label(name) => {
                     steps.push(match name.strip_prefix(DROPPED_MERGE).and_then(Id::parse) {
                         Some(merge) => Step::Commit(Action::Drop, merge),

@@ -35,7 +35,7 @@ pub use dir::SequencerDir;
 pub use file::StateFile;
 pub use handover::{Collected, GitPosition, Handover, Task, or_fake_root};
 pub use labels::set_labels;
-pub use lists::RETURN_FILES_MARK;
+pub use lists::{KEEP_ANSWER_MARK, PAUSE, RETURN_FILES_MARK};
 pub use note::{Discarding, Note, StepNote};
 pub use options::{RebaseOptions, Signing};
 pub use patches::{patch_as_tree, paths_of_later_patches};

@@ -2,7 +2,6 @@
 
 use super::amendable::Amendable;
 use super::file::StateFile;
-use super::lists::PAUSE;
 use super::note::StepNote;
 use super::rebase::Rebase;
 use crate::git::{LockedRepo, Store, remove_if_present};
@@ -174,12 +173,12 @@ impl Rebase {
         }
     }
 
-    /// Leaves the lists as plain git needs them to go on. With `pauses`, git hands back after the
-    /// current step. `last` is one more step for the end of the todo.
+    /// Leaves the lists as plain git needs them to go on. `first` and `last` are further steps, for
+    /// after the current one and for the end of the todo.
     pub fn leave_to_plain_git(
         &self,
         repo: &LockedRepo,
-        pauses: bool,
+        first: &[Step],
         last: Option<&Step>,
     ) -> Result<()> {
         if self.bad_todo.is_some() || self.jump.is_some() {
@@ -189,10 +188,10 @@ impl Rebase {
         self.dir.write_done(repo, &self.done, self.todo.len())?;
         let is_unmade = self.note.step.as_ref().is_some_and(|note| note.requeued);
         let again = if is_unmade { self.current() } else { None };
-        let pause: &[Step] = if pauses { &PAUSE } else { &[] };
+
         self.dir.write_todo(
             repo,
-            again.into_iter().chain(pause).chain(&self.todo).chain(last),
+            again.into_iter().chain(first).chain(&self.todo).chain(last),
         )
     }
 }

@@ -35,6 +35,7 @@ pub use lines::{
 };
 pub use markers::{DEFAULT_MARKER_SIZE, Markers};
 pub use offering::{Offer, OfferRule, offers};
+pub use offers::prefer_replaying_lines;
 pub use outline::{Outline, likely_definition};
 pub use recommend::{automatic, recommend};
 pub use removed_names::RemovedNames;

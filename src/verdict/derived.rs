@@ -9,9 +9,10 @@ use super::explained::edits_between;
 use super::pairing::Group;
 use super::report::Finding;
 use super::{branch, remarks};
-use crate::conflict::{Attempt, judge};
+use crate::conflict::{Attempt, Stray, judge};
 use crate::journal::{CheckMode, Derivation, Filling};
-use crate::model::{Code, CommitPaths, Id, Reason, Result, Warning, list};
+use crate::model::{Code, CommitPaths, Id, Reason, Result, Side, Warning, list};
+use crate::text::{self, LineSet};
 
 /// Whether the run made this original with files from the final tree.
 pub fn was_derived(account: &Account, commit: Id) -> bool {
@@ -60,6 +61,7 @@ pub fn check(account: &mut Account) -> Result<bool> {
     if audit.pending.is_none() {
         check_tip(account, derivation.final_tree, tip)?;
         warn(account, derivation)?;
+        warn_of_lossy_merges(account, tip)?;
     }
     check_final_tree(account, whole, derivation.final_tree)?;
     Ok(tip == derivation.final_tree
@@ -179,6 +181,52 @@ fn warn(account: &mut Account, derivation: &Derivation) -> Result<()> {
         account.warn(Warning::DerivedUnchecked {
             base: account.audit.series.onto,
         });
+    }
+    Ok(())
+}
+
+/// A merge that dropped the other side's clean changes has decided that too. Once it is flattened
+/// nothing else shows where they went, so those that the tip still lacks are named.
+fn warn_of_lossy_merges(account: &mut Account, tip: Id) -> Result<()> {
+    let (repo, store) = (account.repo, &account.repo.store);
+    for &id in &account.audit.series.originals {
+        let merge = store.commit(id)?;
+        let [own, other] = merge.parents[..] else {
+            continue;
+        };
+        let attempt = Attempt {
+            sides: store.sides_of_merge(own, other)?,
+            merged: &*store.merge_commits(own, other)?,
+            answer: merge.tree,
+        };
+        let mut undone = Edits::default();
+        for deviation in judge(repo, &[attempt])?
+            .into_iter()
+            .flat_map(|judgement| judgement.deviations)
+        {
+            let now = store.file_at(tip, &deviation.path)?;
+            let mut lines = LineSet::default();
+            if let Some(entry) = now.filter(|entry| entry.mode.is_file()) {
+                lines.add(text::lines(&store.blob(entry.id)?));
+            }
+            let still_holds = |stray: &Stray| {
+                now == deviation.actual || stray.removed.iter().any(|line| !lines.contains(line))
+            };
+            let reverts = deviation
+                .edits
+                .iter()
+                .filter(|stray| stray.reverts == Some(Side::Replaying) && still_holds(stray));
+            undone
+                .0
+                .extend(reverts.map(|stray| (deviation.path.clone(), stray.clone())));
+        }
+        if !undone.0.is_empty() {
+            account.discarded.extend(undone.paths());
+            account.warn(Warning::MergeUndidChanges {
+                merge: merge.to_ref(),
+                excerpt: undone.excerpt(),
+            });
+        }
     }
     Ok(())
 }

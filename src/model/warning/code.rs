@@ -169,7 +169,7 @@ impl Warning {
             Self::AutoResolved(_) => WarningCode::AutoResolved,
             Self::Reused(_) => WarningCode::Reused,
             Self::UsesRemovedNames { .. } => WarningCode::RemovedName,
-            Self::NotDerived => WarningCode::NotDerived,
+            Self::NotDerived | Self::AnswerUnused { .. } => WarningCode::NotDerived,
             Self::NotProceeded(_) => WarningCode::NotProceeded,
             Self::Guessed(_) => WarningCode::Guessed,
             Self::Reconciled(_) => WarningCode::Reconciled,
@@ -255,7 +255,9 @@ impl Warning {
             Self::UnmatchedFixup(_) => WarningCode::UnmatchedFixup,
             Self::UnstagedChanges(_) => WarningCode::UnstagedChanges,
             Self::NeverCommitted(_) => WarningCode::Untracked,
-            Self::UpstreamUndone { .. } => WarningCode::UpstreamUndone,
+            Self::UpstreamUndone { .. } | Self::MergeUndidChanges { .. } => {
+                WarningCode::UpstreamUndone
+            }
             Self::WillBeEmptied(_) => WarningCode::WillBeEmptied,
             Self::RunCommitsKept { .. }
             | Self::CommitRescued { .. }

@@ -79,6 +79,10 @@ pub enum Warning {
     AutoResolved(Vec<RepoPath>),
     Reused(Vec<RepoPath>),
     NotDerived,
+    AnswerUnused {
+        commits: Vec<CommitRef>,
+        kept: String,
+    },
     /// An answer is staged, and `proceed` then refused.
     NotProceeded(Failure),
     SubmodulesNotUpdated(Vec<RepoPath>),
@@ -200,6 +204,10 @@ pub enum Warning {
         trailers: Vec<String>,
     },
     MergeFlattened(CommitRef),
+    MergeUndidChanges {
+        merge: CommitRef,
+        excerpt: String,
+    },
     Guessed(Vec<CommitPaths>),
     Reconciled(Vec<CommitPaths>),
     LeftEmpty(Vec<CommitRef>),

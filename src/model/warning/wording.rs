@@ -148,6 +148,17 @@ impl fmt::Display for Warning {
                 "Plain git has skipped the merge of the whole branch, \
                  or changed the todo that it was for, so the run goes on commit by commit.",
             ),
+            Self::AnswerUnused { commits, kept } => write!(
+                f,
+                "The run went on commit by commit, so what was committed at the merge of the \
+                 whole branch is not in it: {}. That is kept as {kept}.",
+                list(commits)
+            ),
+            Self::MergeUndidChanges { merge, excerpt } => write!(
+                f,
+                "The merge {merge} undid changes that it should have brought in. It is flattened, \
+                 so one of the branch's commits undoes them now.{excerpt}"
+            ),
             Self::NotProceeded(refusal) => write!(
                 f,
                 "The answer is staged, and going on was refused ({}). {}",
@@ -401,7 +412,7 @@ impl fmt::Display for Warning {
             Self::Reconciled(places) => write!(
                 f,
                 "The final tree has changes that no commit led \
-                 to. They went into {}.",
+                 to. They are now part of {}.",
                 list(places)
             ),
             Self::LeftEmpty(commits) => write!(

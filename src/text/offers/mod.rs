@@ -19,6 +19,7 @@ pub(super) use deletion::{keep_insertions, take_deletion};
 pub(super) use frame::within_frame;
 pub(super) use list::merge_lists;
 pub(super) use prefer::prefer;
+pub use prefer::prefer_replaying_lines;
 pub(super) use releases::newest_first;
 pub(super) use renamed::carry_rename;
 pub(super) use sorted::{merge_into_sorted, merge_sorted};

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use crate::conflict::{self, FileView, KnownSource, Lockfile, choice_call};
+use crate::conflict::{self, FileView, KnownSource, Lockfile, RegionView, choice_call};
 use crate::model::{
     Argument, Call, Next, Parameter, RepoPath, Side, VerbName, count, list, shell_word,
 };
@@ -122,14 +122,21 @@ pub fn advise(
             );
         }
     }
+    if let Some(choices) = choices_for(first, most_likely)
+        .filter(|choices| recommended_for(first).is_none() && *choices != [Choice::Composed])
+    {
+        let call = answering(&[(first, choices)])
+            .with_remark("takes the texts that are offered; read them first");
+        next.push(shortest(call, &[first]));
+    }
     for choice in worth_naming(first) {
         let call = choice_call(choice, &first.path);
         if trusted
             .as_ref()
             .is_none_or(|(trusted, ..)| trusted.arguments != call.arguments)
         {
-            let is_unproven = choice == Choice::Composed && first.region_count > 0
-                || !Choice::FIXED.contains(&choice);
+            let is_unproven =
+                choice == Choice::Composed && first.region_count > 0 || choice == Choice::Moved;
             let caution = if is_unproven { "; read it first" } else { "" };
             next.push(shortest(
                 call.with_remark(consequence(choice, situation.operation) + caution),
@@ -209,19 +216,10 @@ fn trusted_step<'a>(
             .iter()
             .filter_map(|file| Some((file, recommended_for(file)?))),
     );
-    let call = match &recommended[..] {
-        [] => return None,
-        [(file, choices)] if choices.len() == 1 => choice_call(choices[0], &file.path),
-        all => Call::new(VerbName::Resolve).with_each(
-            Parameter::Answer,
-            all.iter().map(|(file, choices)| {
-                Argument::PathAnd(
-                    file.path.clone(),
-                    Vec::from_iter(choices.iter().map(|choice| choice.name())).join(","),
-                )
-            }),
-        ),
-    };
+    if recommended.is_empty() {
+        return None;
+    }
+    let call = answering(&recommended);
     let drops = recommended
         .iter()
         .flat_map(|(_, choices)| choices)
@@ -260,20 +258,45 @@ pub fn regenerating(context: &Context, path: &RepoPath) -> Option<Call> {
     Some(call.with_remark("writes it anew, from the branch side's version"))
 }
 
-/// One choice for all its regions or one for each, if every region has a recommendation.
+fn answering(files: &[(&FileView, Vec<Choice>)]) -> Call {
+    let answer = |(file, choices): &(&FileView, Vec<Choice>)| {
+        let names = Vec::from_iter(choices.iter().map(|choice| choice.name()));
+        Argument::PathAnd(file.path.clone(), names.join(","))
+    };
+    match files {
+        [(file, choices)] if choices.len() == 1 => choice_call(choices[0], &file.path),
+        _ => Call::new(VerbName::Resolve).with_each(Parameter::Answer, files.iter().map(answer)),
+    }
+}
+
 fn recommended_for(file: &FileView) -> Option<Vec<Choice>> {
-    let is_plain = file.paths.is_empty()
-        && file.regions.len() == file.region_count
-        && Lockfile::at(&file.path).is_none();
+    choices_for(file, |region| region.recommended).filter(|_| Lockfile::at(&file.path).is_none())
+}
+
+fn most_likely(region: &RegionView) -> Option<Choice> {
+    let offered = region
+        .offers
+        .iter()
+        .map(|offer| offer.choice)
+        .find(|choice| !choice.lets_a_side_win());
+    region
+        .recommended
+        .or(region.composed.as_ref().map(|_| Choice::Composed))
+        .or(offered)
+}
+
+/// One choice for all its regions or one for each, if `choose` has one for every region.
+fn choices_for(file: &FileView, choose: fn(&RegionView) -> Option<Choice>) -> Option<Vec<Choice>> {
     let mut choices = file
         .regions
         .iter()
-        .map(|region| region.recommended)
+        .map(choose)
         .collect::<Option<Vec<_>>>()?;
+    let is_whole = file.paths.is_empty() && choices.len() == file.region_count;
     if choices.iter().all(|choice| Some(choice) == choices.first()) {
         choices.truncate(1);
     }
-    (is_plain && !choices.is_empty()).then_some(choices)
+    (is_whole && !choices.is_empty()).then_some(choices)
 }
 
 /// Its choices, those that keep something of both sides first.
@@ -283,26 +306,7 @@ fn worth_naming(file: &FileView) -> Vec<Choice> {
     choices.retain(|&choice| {
         choice != Choice::BothReversed && (choice != Choice::Both || offers_both)
     });
-    let is_everywhere = |&choice: &Choice| {
-        !choice.lets_a_side_win()
-            && file
-                .regions
-                .iter()
-                .all(|region| region.offers.iter().any(|offer| offer.choice == choice))
-    };
-    if let Some(first) = file
-        .regions
-        .first()
-        .filter(|_| file.regions.len() == file.region_count && file.paths.is_empty())
-    {
-        choices.extend(
-            first
-                .offers
-                .iter()
-                .map(|offer| offer.choice)
-                .filter(is_everywhere),
-        );
-    }
+
     choices
         .sort_by_key(|choice| matches!(choice, Choice::Branch | Choice::Replaying | Choice::Both));
     choices
@@ -336,6 +340,6 @@ fn consequence(choice: Choice, operation: Option<Operation>) -> String {
         Choice::Both | Choice::BothReversed => "drops neither: one after the other".into(),
         Choice::Composed => "drops neither: makes both changes".into(),
         Choice::Moved => "drops neither: makes the change at the new path".into(),
-        _ => "gives the text that is offered".into(),
+        _ => "takes the text that is offered".into(),
     }
 }

@@ -18,6 +18,12 @@ pub fn with_way_on(options: &PlanOptions, verb: VerbName, mut failure: Failure) 
         {
             vec![with_stops(again).into()]
         }
+        (Code::WouldConflict, Some(mut again)) => {
+            again
+                .arguments
+                .retain(|(name, _)| *name != Parameter::ResolveOnce);
+            vec![again.with_remark("asks commit by commit").into()]
+        }
         (Code::EmptyCommit, Some(again)) if options.branch.is_some() => {
             failure.message += " The next step stops there, where `skip` drops it.";
             vec![with_stops(again).into()]

@@ -49,6 +49,11 @@ fn an_offer_stages_the_text_that_it_shows() {
                 (repo.show(":f"), &staged["results"][0]["text"]),
                 (whole(wanted), &json!(wanted))
             );
+            assert_eq!(
+                staged["discarded"] == json!([]),
+                matches!(choice, "list" | "renamed" | "insertions"),
+                "{choice}"
+            );
         }
     }
 }

@@ -99,10 +99,79 @@ fn what_does_not_follow_from_the_answer_is_called_a_guess() {
     let repo = at_the_question(&[]);
     let done = ended_well(repo.run(&["resolve", "f", "--region-text", "1=other", "--proceed"]));
     assert_eq!(tenth_lines(&repo)[2], "other");
-    assert_eq!(done.each("/derived", "guessed"), ["true", "false"]);
-    assert_eq!(done.each("/derived", "reconciled"), ["false", "true"]);
+    assert_eq!(done.each("/derived", "guessed"), ["true", "true", "false"]);
     assert!(done.warns("guessed"));
     assert!(done.each("/verdict/commits", "why")[0].contains("guessed in f"));
+}
+
+/// `topic` has a commit for each of `commits`, which are versions of `f`, as the other two are.
+fn branch_of(base: &str, upstream: &str, commits: &[&str]) -> Sandbox {
+    let repo = Sandbox::new();
+    repo.commit("Base", &[("f", base)]);
+    repo.git(&["branch", "topic"]);
+    repo.commit("Upstream", &[("f", upstream)]);
+    repo.git(&["switch", "-q", "topic"]);
+    commits
+        .iter()
+        .for_each(|text| _ = repo.commit(text, &[("f", text)]));
+    repo
+}
+
+#[test]
+fn a_line_stays_as_upstream_has_it_until_the_commit_that_changes_it() {
+    for gap in ["", "1\n2\n3\n4\n5\n"] {
+        let file =
+            |version: &str, list: &str| format!("version = {version}\n{gap}needs = [{list}]\n");
+        let commits = [file("1.0.0", "a, b"), file("1.1.0", "a, b")];
+        let repo = branch_of(
+            &file("1.0.0", "a"),
+            &file("1.0.1", "a, c"),
+            &[&commits[0], &commits[1]],
+        );
+        repo.run(&["start", "main", "--resolve-once"]).exits(1);
+        repo.write("f", file("1.1.0", "a, b, c"));
+        let done = ended_well(repo.run(&["resolve", "f", "--proceed"]));
+        assert_eq!(repo.show("topic~1:f"), file("1.0.1", "a, b, c"));
+        assert!(!done.warns("guessed") && !done.warns("reconciled"));
+    }
+}
+
+#[test]
+fn an_edit_stays_in_its_commit_through_renames_that_the_answer_gives_up() {
+    let repo = branch_of(&numbered(&[]), &numbered(&[]), &[]);
+    repo.script(
+        "git mv f between; git commit -qm first; git mv between mine; git commit -qm second
+        echo edit >>mine; git commit -qam edit
+        git switch -q main; git mv f theirs; git commit -qm rename; git switch -q topic",
+    );
+    repo.run(&["start", "main", "--resolve-once"]).exits(1);
+    ended_well(repo.run(&["resolve", "f", "--take", "branch", "--proceed"]));
+    assert_eq!(
+        repo.git(&["log", "--format=%s", "--name-status", "main.."]),
+        "edit\n\nM\ttheirs\nsecond\nfirst"
+    );
+}
+
+#[test]
+fn what_a_flattened_merge_had_undone_is_named() {
+    let repo = with_merged_main(&numbered(&[(10, "line A B C\n")]));
+    let done = ended_well(repo.run(&["start", "main", "--resolve-once"]));
+    assert!(done.warns("upstream_undone"));
+    assert_eq!(done["verdict"]["discarded"], json!(["f"]));
+}
+
+#[test]
+fn a_commit_that_plain_git_leaves_behind_with_the_answer_is_kept_and_named() {
+    let repo = at_the_question(&[]);
+    repo.run(&ANSWER).ok();
+    repo.git(&["rebase", "--continue"]);
+    repo.commit("Mine", &[("mine", "precious\n")]);
+    while !repo.try_git(&["rebase", "--continue"]).status.success() {
+        repo.run(&["resolve", "f", "--take", "replaying"]).ok();
+    }
+    assert!(ended_well(repo.run(&["finish"])).warns("not_derived"));
+    repo.run(&["backups", "--prune", "now"]).ok();
+    assert!(repo.holds_anywhere("precious"));
 }
 
 #[test]
@@ -323,7 +392,9 @@ fn a_question_that_plain_git_skipped_or_answered_badly_derives_nothing() {
     let stop = repo.run(&["proceed"]).state("conflicted");
     assert!(stop.warns("not_derived") && stop["replaying"]["subject"] == "one");
 
-    for spoil in ["true", "git checkout -q --theirs f"] {
+    let one_more = "git-rebase-safe resolve f --take both; git rebase --continue; echo mine \
+         >mine; git add mine; git commit -qm Mine; exit";
+    for spoil in ["true", "git checkout -q --theirs f", one_more] {
         let repo = at_the_question(&[]);
         repo.script(&format!("{spoil}; git add f; git rebase --continue"));
         let stop = repo.run(&["proceed"]).exits(1).state("paused");
@@ -333,6 +404,7 @@ fn a_question_that_plain_git_skipped_or_answered_badly_derives_nothing() {
             stop.json
         );
         repo.run(&["back"]).state("conflicted");
+        assert_eq!(repo.holds_anywhere("mine"), spoil == one_more);
     }
 }
 
