@@ -23,6 +23,10 @@ impl PartialCheckout {
         let (Some(rebase), Some(head)) = (situation.active_rebase(), situation.head.commit) else {
             return Ok(Self::default());
         };
+        let own_tree = rebase.note.step.as_ref().and_then(|note| note.own_tree);
+        if let (Stop::Blocked(Block::StepNotMade), Some(tree)) = (&situation.stop, own_tree) {
+            return Self::towards(repo, head, tree);
+        }
         let target = match (&situation.stop, &rebase.note.handover) {
             (Stop::Blocked(Block::CutShort(Discarding::Back)), _)
             | (Stop::Blocked(Block::Halted), Some(_)) => rebase.jump,

@@ -23,6 +23,7 @@ mod loss;
 mod markers;
 mod moved;
 mod origins;
+mod proposals;
 mod recall;
 mod remembering;
 mod reopen;
@@ -55,7 +56,7 @@ pub use remembering::{
     known_disposal, remember_abandoned, remember_answer, remember_committed, remember_disposal,
 };
 pub use reopen::reopen;
-pub use report::{ComposedView, FileView, KnownSource, RegionView, SideIntent};
+pub use report::{FileView, KnownSource, RegionView, SideIntent};
 pub use request::{Answer, PathsAnswer, Resolution, ResolveRequest};
 pub use resolve::resolve;
 pub use result::RegionResult;

@@ -12,7 +12,7 @@ use crate::journal::memory::Disposal;
 use crate::journal::{self, Run, memory};
 use crate::model::{Accepted, Id, RepoPath, Result};
 use crate::sequencer::{Situation, Stop};
-use crate::todo::{Action, Step, folds_next};
+use crate::todo::{Step, is_lone_pick};
 
 /// Remembers what is staged at this stop, which the guards have seen. `accepted` are the records
 /// that the journal does not have yet.
@@ -63,9 +63,7 @@ fn remember(
 /// Remembers the answers in commits that plain git made, of the `pairs` of old and new commits.
 pub fn remember_committed(repo: &LockedRepo, run: &Run, pairs: &[(Id, Id)]) {
     let (facts, steps) = (run.facts(), &run.series().steps);
-    let is_plain_pick = |&(at, step): &(usize, &Step)| {
-        step.action() == Some(Action::Pick) && !folds_next(&steps[at + 1..])
-    };
+    let is_plain_pick = |&(at, step): &(usize, &Step)| is_lone_pick(step, &steps[at + 1..]);
     let picks: HashSet<Id> = steps
         .iter()
         .enumerate()
@@ -107,9 +105,21 @@ pub fn remember_committed(repo: &LockedRepo, run: &Run, pairs: &[(Id, Id)]) {
 
 /// Remembers that the commit of this stop is skipped, or kept with no change.
 pub fn remember_disposal(repo: &LockedRepo, situation: &Situation, disposal: Disposal) {
-    if let Ok(Some(key)) = disposal_key(repo, situation) {
-        let _ = disposal.store(repo, key);
-    }
+    let work = || -> Result<()> {
+        let Some(key) = disposal_key(repo, situation)? else {
+            return Ok(());
+        };
+        disposal.store(repo, key)?;
+        // An answer that left the commit something to change is taken back by skipping it.
+        let stop = ConflictStop::new(repo, situation)?;
+        match stop.set()? {
+            Some(set) if !matches!(situation.stop, Stop::Emptied) => {
+                forget_answers(repo, &set.decisions(repo)?)
+            }
+            _ => Ok(()),
+        }
+    };
+    let _ = work();
 }
 
 /// What became of the commit of this stop when it last met the same conflicts.

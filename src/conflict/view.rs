@@ -1,6 +1,6 @@
 //! Reading the open conflicts as two intents each. Only one file is in memory at a time.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs;
 
 use bstr::ByteSlice;
@@ -9,20 +9,17 @@ use super::choice::line_end_of;
 use super::explain::{LARGEST_SHOWN, explanation, whole_change};
 use super::kinds::{Conflict, Layout, SIDES, select};
 use super::origins::{Traced, Traces, commits_behind, subjects_of};
-use super::report::{OfferView, fit, size_of};
+use super::proposals::{composed, defined_twice_by_both, offer_views};
+use super::report::{fit, size_of};
 use super::stop::ConflictStop;
 use super::strays::readable;
 use super::unasked::rerere_warning;
-use super::{
-    ComposedView, ConflictKind, FileView, RegionView, SideIntent, driver_warning,
-    replayed_by_rerere,
-};
+use super::{ConflictKind, FileView, RegionView, SideIntent, driver_warning, replayed_by_rerere};
 use crate::git::{Language, Question, Repo};
 use crate::model::{Call, Code, Entry, Failure, Mode, RepoPath, Result, Side, VerbName, Warning};
 use crate::sequencer::{Operation, Situation};
 use crate::text::{
-    self, Blocks, Choice, Detail, Hunk, Lines, Offer, Outline, Region, RemovedNames, Shape,
-    Versions,
+    self, Blocks, Choice, Detail, Hunk, Lines, Outline, RemovedNames, Shape, Versions,
 };
 
 /// A file with more is read in several calls.
@@ -493,50 +490,4 @@ fn as_in_head(
         }
     }
     Ok(found)
-}
-
-fn composed(conflict: &Conflict, region: Region, names: &RemovedNames) -> Option<ComposedView> {
-    text::compose(region).map(|composed| ComposedView {
-        text: composed.text.to_str_lossy().into_owned(),
-        rule: composed.rule,
-        automatic: composed.automatic
-            && conflict.may_be_automatic()
-            && text::automatic(region, names),
-    })
-}
-
-fn offer_views(region: Region, line_end: &[u8], detail: Detail) -> Vec<OfferView> {
-    const LONGEST_WHOLE: usize = 2000;
-    let view = |Offer { choice, text, rule }| OfferView {
-        choice,
-        text: if detail.full || text.len() <= LONGEST_WHOLE {
-            text.to_str_lossy().into_owned()
-        } else {
-            text::first_lines(&text)
-        },
-        rule,
-    };
-    text::offers(region, line_end)
-        .into_iter()
-        .map(view)
-        .collect()
-}
-
-fn defined_twice_by_both(blocks: &Blocks) -> Vec<String> {
-    const MOST_NAMES: usize = 20;
-    let in_both = |Region {
-                       branch, replaying, ..
-                   }| {
-        text::defined_twice(
-            branch,
-            replaying,
-            &text::one_after_another(branch, replaying, b"\n"),
-        )
-    };
-    let mut seen = HashSet::new();
-    let names = blocks
-        .regions()
-        .flat_map(in_both)
-        .filter(|name| seen.insert(name.clone()));
-    names.take(MOST_NAMES).collect()
 }

@@ -8,7 +8,7 @@ use crate::git::Head;
 use crate::journal::{Event, WhenEmpty};
 use crate::model::{Id, Result, Warning};
 use crate::sequencer::{Block, Rebase, Situation, Stop};
-use crate::todo::{Action, Step, folds_next};
+use crate::todo::{Step, is_lone_pick};
 
 impl Driver<'_> {
     /// Goes on from between two steps, until a stop or the end.
@@ -120,8 +120,7 @@ impl Driver<'_> {
         };
         match self.run.options.empty {
             WhenEmpty::Keep => self.commit_and_close(rebase, head),
-            // An edit or a fixup that waits for the commit would be lost with it.
-            WhenEmpty::Drop if action == Action::Pick && !folds_next(&rebase.todo) => {
+            WhenEmpty::Drop if is_lone_pick(&Step::Commit(action, commit), &rebase.todo) => {
                 self.run.record(Event::DroppedAsEmpty(commit));
                 self.drop_current(rebase, head).map(|()| Flow::GoOn)
             }

@@ -17,7 +17,7 @@ use crate::plan::stand_in_for;
 use crate::replay::{AutoAnswers, StepResult, derive_commits, derived_tree_on, forecast_with};
 use crate::rewrite::{Progress, Series};
 use crate::sequencer::{Rebase, Situation, Stop};
-use crate::todo::{Action, Step, folds_next};
+use crate::todo::{Action, Step, is_lone_pick};
 
 /// Derives the commits if their final tree needs no question. Returns false if it needs one.
 pub fn derive_without_asking(
@@ -55,11 +55,10 @@ fn record_derivation(repo: &Repo, run: &mut Run, whole: Id, final_tree: Id) -> R
     )?;
     let mut steps = series.steps.clone();
     for at in 0..steps.len() {
-        // An edit or a fixup that waits for the commit would be lost with it.
-        if let Step::Commit(Action::Pick, commit) = steps[at]
+        if let Some(commit) = steps[at].commit()
             && drops_empty
             && derivation.emptied.contains(&commit)
-            && !folds_next(&steps[at + 1..])
+            && is_lone_pick(&steps[at], &steps[at + 1..])
         {
             steps[at] = Step::Commit(Action::Drop, commit);
             derivation.emptied.retain(|&other| other != commit);
@@ -173,6 +172,8 @@ impl Driver<'_> {
         }
         self.run.save(repo)?;
         rebase.begin_next_step(repo, head)?;
+        rebase.step_note().own_tree = Some(tree);
+        rebase.save_note(repo)?;
         if let Err(failure) = repo.switch_files(head, tree) {
             let note = rebase.step_note();
             (note.git_said, note.requeued) = (Some(failure.message), true);

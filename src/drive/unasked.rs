@@ -8,14 +8,14 @@ use crate::journal::memory::Disposal;
 use crate::journal::{Event, RunKind};
 use crate::model::{Allow, Code, Id, Result};
 use crate::sequencer::{Rebase, Situation, Stop};
-use crate::todo::{Action, Step, folds_next};
+use crate::todo::{Step, is_lone_pick};
 impl Driver<'_> {
-    /// What became of this stop's commit the last time, if the call is to do the same. An edit or
-    /// a fixup that waits for a commit would be lost with it, so such a stop is always asked.
+    /// What became of this stop's commit the last time, if the call is to do the same.
     pub(super) fn known_disposal(&self, situation: &Situation) -> Result<Option<Disposal>> {
         let is_plain_pick = situation.active_rebase().is_some_and(|rebase| {
-            rebase.current().and_then(Step::action) == Some(Action::Pick)
-                && !folds_next(&rebase.todo)
+            rebase
+                .current()
+                .is_some_and(|step| is_lone_pick(step, &rebase.todo))
         });
         if self.auto_answers.reuses && is_plain_pick {
             conflict::known_disposal(self.repo, situation)

@@ -7,7 +7,7 @@ use crate::git::Repo;
 use crate::model::{Id, Result};
 use crate::replay::{BaseHistory, ReplayedStep, StepResult, forecast};
 use crate::rewrite::Series;
-use crate::todo::{Action, folds_next};
+use crate::todo::is_lone_pick;
 
 pub struct Foreseen<'a> {
     pub steps: Vec<ReplayedStep>,
@@ -76,6 +76,5 @@ pub fn leave_out_emptied(series: &mut Series, forecast: &[ReplayedStep]) {
 /// Only a plain pick may. A commit that is to be edited or fixed up stops the run instead, so that
 /// the request is not lost.
 fn may_be_left_out(series: &Series, step: &ReplayedStep) -> bool {
-    series.steps[step.index].action() == Some(Action::Pick)
-        && !folds_next(&series.steps[step.index + 1..])
+    is_lone_pick(&series.steps[step.index], &series.steps[step.index + 1..])
 }

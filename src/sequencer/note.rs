@@ -75,6 +75,8 @@ pub struct StepNote {
     pub closed_at: Option<Id>,
     /// The commit that `split` took out.
     pub taken_out: Option<Id>,
+    /// The tree that we check out to make the step ourselves.
+    pub own_tree: Option<Id>,
     /// The step was not made. It stands in the todo again, so that plain git does not go past it.
     pub requeued: bool,
     pub discarding: Option<Discarding>,

@@ -12,5 +12,7 @@ pub use message::{
     without_added_trailers, without_line,
 };
 pub use parse::{LONGEST_TODO, Line, decode, invalid_line, parse};
-pub use step::{Action, Merge, NEW_ROOT, Step, chain_start, folds_next, needs_message_editor};
+pub use step::{
+    Action, Merge, NEW_ROOT, Step, chain_start, folds_next, is_lone_pick, needs_message_editor,
+};
 pub use template::{MessageTemplate, commented};

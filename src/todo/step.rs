@@ -252,3 +252,9 @@ pub fn needs_message_editor(done: &[Step], todo: &[Step]) -> bool {
         None => false,
     }
 }
+
+/// Whether `step` is a plain pick, with nothing in the `later` steps to fold into it. Any other
+/// commit may not be dropped unasked, since an edit or a fixup that waits for it would be lost.
+pub fn is_lone_pick(step: &Step, later: &[Step]) -> bool {
+    step.action() == Some(Action::Pick) && !folds_next(later)
+}

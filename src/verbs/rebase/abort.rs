@@ -2,7 +2,8 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::status::{State, StatusBody, status_report};
+use super::status::status_report;
+use super::status_body::{State, StatusBody};
 use crate::drive::{self, Session};
 use crate::git::short_ref;
 use crate::model::{Result, WarningCode};

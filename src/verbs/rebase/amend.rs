@@ -3,7 +3,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::inputs;
-use super::status::{StatusBody, status_report};
+use super::status::status_report;
+use super::status_body::StatusBody;
 use crate::drive::{self, AmendRequest, Session};
 use crate::git::require_terminal;
 use crate::model::Result;

@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::driving::driving_report;
-use super::status::StatusBody;
+use super::status_body::StatusBody;
 use crate::drive::{self, Session};
 use crate::model::Result;
 use crate::verbs::{Context, Effect, Example, Report, Verb};

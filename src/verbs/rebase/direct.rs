@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::status::{StatusBody, status_report};
+use super::status::status_report;
+use super::status_body::StatusBody;
 use crate::drive::{self, Outcome, Overview, Session};
 use crate::git::{LockedRepo, short_ref};
 use crate::model::{Call, Code, CommitRef, Failure, Id, Parameter, Result, VerbName};

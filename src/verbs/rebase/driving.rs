@@ -1,6 +1,7 @@
 //! The report of a verb that moves a run along.
 
-use super::status::{State, StatusBody, status_report};
+use super::status::status_report;
+use super::status_body::{State, StatusBody};
 use crate::drive::Outcome;
 use crate::git::Repo;
 use crate::model::{Next, Result, Warning};

@@ -2,7 +2,8 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::status::{StatusBody, status_report};
+use super::status::status_report;
+use super::status_body::StatusBody;
 use crate::drive::{self, Session};
 use crate::model::Result;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};

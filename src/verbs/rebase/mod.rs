@@ -28,6 +28,7 @@ mod standing;
 mod start;
 mod status;
 mod status_advice;
+mod status_body;
 mod status_text;
 mod todo;
 mod todo_editor;
@@ -63,4 +64,4 @@ pub fn verbs() -> Vec<Definition> {
 }
 
 pub use driving::driving_report;
-pub use status::StatusBody;
+pub use status_body::StatusBody;

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::driving::driving_report;
 use super::inputs;
-use super::status::StatusBody;
+use super::status_body::StatusBody;
 use crate::drive::{self, ProceedRequest, Session};
 use crate::model::Result;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};

@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::driving::driving_report;
-use super::status::StatusBody;
+use super::status_body::StatusBody;
 use crate::drive::{self, Session, SkipRequest};
 use crate::model::{CommitRef, RepoPath, Result, list};
 use crate::render::{NOTICE, PLAIN, Page, Render};

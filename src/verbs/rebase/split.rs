@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::direct::{DirectArguments, DirectBody, DirectCall};
 use super::inputs;
-use super::status::{State, status_report};
+use super::status::status_report;
+use super::status_body::State;
 use crate::changes::RemainingFile;
 use crate::drive::{self, Piece, Session};
 use crate::model::{Argument, Call, Failure, Parameter, Result, VerbName, list};

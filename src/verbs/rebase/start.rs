@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::direct::DRY_RUN;
 use super::driving::driving_report;
 use super::plan_options::PlanOptions;
-use super::status::StatusBody;
+use super::status_body::StatusBody;
 use super::todo_editor::{edit_todo, listing};
 use super::way_on::with_way_on;
 use crate::drive::{self, Outcome, Overview, Session};

@@ -2,22 +2,22 @@ use std::collections::HashSet;
 
 use clap::Args;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::onwards::step_after;
 use super::standing::{Distance, UncommittedPaths};
 use super::status_advice::{advise, owes_something};
+use super::status_body::{DerivedFile, State, StatusBody, StepCount, Unasked};
 use crate::checkout::Stash;
-use crate::conflict::{self, FileView};
-use crate::drive::{self, Advice, Engine, Outcome, Overview};
+use crate::conflict;
+use crate::drive::{self, Advice, Outcome, Overview};
 use crate::git::{Environment, Repo, Store, Worktree, short_ref};
-use crate::journal::aside::{self, SetAside};
-use crate::journal::{self, Backup, Event, Filling, Phase, Run, Saved};
-use crate::model::{Call, Check, CommitRef, Id, Next, RepoPath, Result, VerbName, Warning};
+use crate::journal::aside;
+use crate::journal::{self, Event, Filling, Phase, Run};
+use crate::model::{Call, Check, Id, Next, Result, VerbName, Warning};
 use crate::sequencer::{Operation, Situation, StateFile, Stop};
 use crate::sync;
 use crate::todo::Step;
-use crate::verbs::conflict::ConflictList;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 use crate::verdict::{Audit, Verdict};
 
@@ -25,111 +25,6 @@ use crate::verdict::{Audit, Verdict};
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Status {}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum State {
-    #[default]
-    Idle,
-    Conflicted,
-    Resolved,
-    Applied,
-    Unapplied,
-    Emptied,
-    Paused,
-    CheckFailed,
-    Blocked,
-    Running,
-    Unverified,
-}
-
-#[derive(Default, Serialize, JsonSchema)]
-pub struct StatusBody {
-    pub state: State,
-    pub operation: Option<Operation>,
-    /// Changes whenever the run moves.
-    pub stop_id: Option<String>,
-    pub worktree: String,
-    /// The branch being rebased, or checked out.
-    pub branch: Option<String>,
-    pub head: Option<CommitRef>,
-    pub step: Option<StepCount>,
-    pub action: Option<String>,
-    pub replaying: Option<CommitRef>,
-    pub can_amend: bool,
-    /// Plain git would not stop again at this `edit` or `reword`; `proceed` does.
-    pub action_stop_lost: bool,
-    pub conflicted_files: Vec<RepoPath>,
-    pub auto_resolved: Vec<Unasked>,
-    /// What rerere answered.
-    pub replayed_resolutions: Vec<Unasked>,
-    /// What got an answer that was given before.
-    pub reused: Vec<Unasked>,
-    /// What `--resolve-once` filled in.
-    pub derived: Vec<DerivedFile>,
-    /// The `files` of the conflicts verb, from a call that has just stopped at them.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<Vec<serde_json::Map<String, serde_json::Value>>>")]
-    pub conflicts: Option<Vec<FileView>>,
-    pub check: Option<Check>,
-    pub git_said: Option<String>,
-    pub set_aside: Vec<SetAside>,
-    /// The paths whose uncommitted changes are held until the run ends.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub autostash: Vec<RepoPath>,
-    pub backup: Option<Backup>,
-    pub verdict: Option<Verdict>,
-    /// The siblings that a sync made and that are still to be merged.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub siblings: Vec<RepoPath>,
-    /// The paths that differ from HEAD. Only `status` itself looks.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub uncommitted: Option<UncommittedPaths>,
-    /// How far the branch is from its upstream, as last fetched. Only `status` itself looks.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub upstream: Option<Distance>,
-    /// Who made this call's commits.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub replay: Option<Engine>,
-    /// A stash-shaped commit of what this call overwrote.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub saved: Option<Saved>,
-    #[serde(skip)]
-    #[schemars(skip)]
-    pub text: OnlyInText,
-}
-
-/// What lets the text for a person say no more than is new.
-#[derive(Default)]
-pub struct OnlyInText {
-    /// This call has brought the run here.
-    pub has_just_arrived: bool,
-    pub has_stopped_before: bool,
-    /// The commits with conflicts that were answered unasked since the stop before.
-    pub newly_answered: HashSet<Id>,
-    pub conflicts: Option<ConflictList>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct StepCount {
-    pub index: usize,
-    pub total: usize,
-}
-
-#[derive(PartialEq, Serialize, JsonSchema)]
-pub struct Unasked {
-    pub commit: Option<CommitRef>,
-    pub path: RepoPath,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct DerivedFile {
-    commit: CommitRef,
-    path: RepoPath,
-    guessed: bool,
-    /// It got the final tree's version, which the commits had not led to.
-    reconciled: bool,
-}
 
 impl Verb for Status {
     const NAME: &'static str = "status";

@@ -1,6 +1,6 @@
 //! How a status reads.
 
-use super::status::{State, StatusBody, Unasked};
+use super::status_body::{State, StatusBody, Unasked};
 use crate::model::{CommitRef, list};
 use crate::render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
 use crate::sequencer::Operation;

@@ -2,7 +2,8 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::status::{State, StatusBody, status_report};
+use super::status::status_report;
+use super::status_body::{State, StatusBody};
 use crate::drive::{self, Session, UndoRequest};
 use crate::git::short_ref;
 use crate::journal::Phase;

@@ -208,6 +208,7 @@ fn what_is_known_of_a_stop_is_staged_and_only_the_rest_is_asked() {
 fn a_commit_that_was_skipped_or_kept_empty_is_so_again() {
     for (answer, subjects) in [
         ("safe skip", &[][..]),
+        ("safe resolve f --take both; safe skip", &[]),
         ("safe resolve f --take branch --proceed; safe skip", &[]),
         (
             "safe resolve f --take branch --proceed --allow empty_commit",
