@@ -108,13 +108,13 @@ impl PullRequest<'_> {
             && merges().any(|merge| conflicted.contains(&*merge[0]))
     }
 
-    /// The last report, and how many stops there were.
-    fn run_once(&self) -> Result<(Value, usize)> {
-        let repo = self.repo;
+    /// The last report, and the files that conflicted at each stop.
+    fn run_once(&self) -> Result<(Value, Vec<String>)> {
+        let (repo, mut stops) = (self.repo, Vec::new());
         repo.begin_at(self.tip)?;
-        let (mut reply, mut stops) = (repo.run(&["start", self.base, "--resolve-once"])?, 0);
-        while repo.is_rebasing() && stops < 2 {
-            stops += 1;
+        let mut reply = repo.run(&["start", self.base, "--resolve-once"])?;
+        while repo.is_rebasing() && stops.len() < 2 {
+            stops.push(repo.git(&["diff", "--name-only", "--diff-filter=U"])?);
             repo.git(&["read-tree", "--reset", "-u", self.merge])?;
             // Maintainers edit outside the conflicts too, and this is the tree that they meant.
             let allow = [
@@ -134,6 +134,7 @@ impl PullRequest<'_> {
 
     fn resolve_once(&self, scores: &mut Scores) -> Result<()> {
         let (repo, (reply, stops)) = (self.repo, self.run_once()?);
+        let stops = stops.len();
         ensure!(reply["state"].is_string(), "{reply}");
         let is_answer = stops == 0 || repo.tree("HEAD")? == repo.tree(self.merge)?;
         let is_good = is_answer && reply["verdict"]["ok"] == true;
@@ -270,13 +271,37 @@ impl PullRequest<'_> {
         }
         count(
             scores,
-            "Conflicted merge of the base: flattened with no question",
-            is_done && stops == 0,
+            "Flattened onto the newest base with no question",
+            is_done && stops.is_empty(),
         );
+        // A file that conflicted for the maintainers too has a conflict that no merge had answered.
+        let repo = self.repo;
+        let theirs = repo.git(&[
+            "merge-tree",
+            "--write-tree",
+            "--name-only",
+            "--no-messages",
+            self.base,
+            self.tip,
+        ])?;
+        let is_new = |files: &String| {
+            !files.is_empty()
+                && files
+                    .lines()
+                    .all(|file| theirs.lines().any(|line| line == file))
+        };
         count(
             scores,
-            "Conflicted merge of the base: flattened with at most one",
-            is_done && stops <= 1,
+            "Flattened with no question, or one about the maintainers' own conflicts",
+            is_done && stops.len() <= 1 && stops.iter().all(is_new),
+        );
+        repo.begin_at(self.tip)?;
+        let last_merged = repo.git(&["merge-base", self.base, self.tip])?;
+        let reply = repo.run(&["start", &last_merged, "--resolve-once"])?;
+        count(
+            scores,
+            "Flattened onto what it last merged: no question, the same tree",
+            reply["verdict"]["ok"] == true && repo.tree("HEAD")? == repo.tree(self.tip)?,
         );
         Ok(())
     }
