@@ -7,13 +7,15 @@ use super::automatic::compose_automatic;
 use super::choice::{Pick, Picks, line_end_of};
 use super::explain::likely_moves;
 use super::kinds::{Conflict, Layout};
+use super::markers;
 use super::set::ConflictSet;
-use super::strays::readable;
 use crate::git::{Edit, Repo, Sides, Store};
 use crate::journal::Filling;
 use crate::model::{Entry, Id, RepoPath, Result, Side};
 use crate::text::{self, Blocks, Choice, Lines, Region, Versions};
+
 /// A tree with no conflict left in it.
+#[derive(Clone)]
 pub struct Filled {
     pub tree: Id,
     /// The paths at which some of it is a guess.
@@ -35,9 +37,9 @@ impl ConflictSet<'_> {
         repo.store.edit_tree(self.merged.tree, &edits)
     }
 
-    /// Settles a merge that takes later commits out of the final tree. Its base is the end of a
-    /// blind replay, its branch side is the final tree, and its replaying side is an earlier state
-    /// of that replay. `whole` are the sides of the merge of the whole branch.
+    /// Settles a merge that takes later commits out of the final tree. Its base is a state of the
+    /// branch after those commits, its branch side is the final tree, and its replaying side is the
+    /// state before them. `whole` are the sides of the merge of the whole branch.
     pub fn take_back(&self, repo: &Repo, whole: Sides) -> Result<Filled> {
         let (store, mut edits, mut guessed) = (&repo.store, Vec::new(), BTreeSet::new());
         let conflicts = if self.merged.clean {
@@ -66,7 +68,7 @@ impl ConflictSet<'_> {
                 None => (branch == upstream && base != forked).then_some(Choice::Branch),
             };
             let regions =
-                blocks.map(|blocks| conflict.taken_back(store, &blocks, [forked, upstream]));
+                blocks.map(|blocks| conflict.taken_back(repo, &blocks, [forked, upstream]));
             let regions = regions.transpose()?.unwrap_or_default();
             if side.is_none() || regions.contains(&None) {
                 guessed.extend(conflict.real_names());
@@ -86,18 +88,18 @@ impl ConflictSet<'_> {
         })
     }
 
-    /// Answers the conflicts of one commit with the files of `wanted`, which is the final tree
-    /// without the later commits. Returns the tree, and how each file was filled.
+    /// Answers the conflicts of one commit with files of the `candidates`, each of which is the
+    /// final tree without the later commits. Returns the tree, and how each file was filled.
     pub fn fill_from(
         &self,
         repo: &Repo,
-        wanted: &Filled,
+        candidates: &[Filled],
     ) -> Result<(Id, Vec<(RepoPath, Filling)>)> {
         let (store, conflicts) = (&repo.store, self.conflicts(repo)?);
         let moves = likely_moves(store, || Ok(Some(self.sides)), &conflicts)?;
         let (mut tree, mut filled) = (self.merged.tree, Vec::new());
         for conflict in &conflicts {
-            let (mut edits, filling) = self.fill_one(repo, conflict, wanted, tree)?;
+            let (mut edits, filling) = self.fill_one(repo, conflict, candidates, tree)?;
             filled.extend(
                 conflict
                     .real_names()
@@ -107,6 +109,7 @@ impl ConflictSet<'_> {
             // An answer that moved the branch's change to another file moves each commit's part.
             if let Some(new) = moves.get(&conflict.path)
                 && edits.iter().all(|(_, entry)| entry.is_none())
+                && let Some(wanted) = candidates.first()
                 && store.file_at(wanted.tree, new)? != store.file_at(tree, new)?
                 && let Some(moved) = conflict.moved_to(repo, tree, new, true)?
             {
@@ -122,42 +125,105 @@ impl ConflictSet<'_> {
         &self,
         repo: &Repo,
         conflict: &Conflict,
-        wanted: &Filled,
+        candidates: &[Filled],
         around: Id,
     ) -> Result<(Vec<Edit>, Filling)> {
-        let store = &repo.store;
-        let mut names = conflict.real_names();
-        let is_guess = names.iter().any(|name| wanted.guessed.contains(name));
-        for tree in [around, wanted.tree] {
-            names.extend(store.files_below(tree, &conflict.path)?);
+        let (mut inferred, mut guessed) = (Vec::new(), Vec::new());
+        for candidate in candidates {
+            let is_guess = conflict
+                .real_names()
+                .iter()
+                .any(|name| candidate.guessed.contains(name));
+            let into = if is_guess {
+                &mut guessed
+            } else {
+                &mut inferred
+            };
+            into.extend(self.taken_from(repo, conflict, candidate.tree, around)?);
         }
-        let taken = store.entries_or_none(wanted.tree, &Vec::from_iter(names))?;
-        let taken = Vec::from_iter(conflict.cleared().chain(taken));
-        let entry = store.file_at(wanted.tree, &conflict.path)?;
-        // A later rename can hide the file, and a merge commit may have held markers for a while.
-        let is_usable =
-            (entry.is_some() || conflict.blocks.is_none() || conflict.layout != Layout::Single)
-                && !self
-                    .marked_in(repo, store.edit_tree(self.sides.branch, &taken)?)?
-                    .contains(&conflict.path);
-        if is_usable && !is_guess {
-            return Ok((taken, Filling::Inferred));
+        if inferred.is_empty() {
+            inferred.extend(compose_automatic(
+                repo,
+                around,
+                std::slice::from_ref(conflict),
+            )?);
         }
-        if let Some(edits) = compose_automatic(repo, around, std::slice::from_ref(conflict))? {
+        if let Some(edits) = conflict.closest_to_own_change(repo, inferred)? {
             return Ok((edits, Filling::Inferred));
         }
-        if is_usable && entry != conflict.entries.branch {
-            return Ok((taken, Filling::Guessed));
-        }
-        let picks = conflict.blind_picks(store)?;
+        guessed.push(
+            conflict
+                .answer(repo, around, &conflict.blind_picks(&repo.store)?)?
+                .edits,
+        );
         Ok((
-            conflict.answer(repo, around, &picks)?.edits,
+            conflict
+                .closest_to_own_change(repo, guessed)?
+                .unwrap_or_default(),
             Filling::Guessed,
         ))
+    }
+
+    /// The edits that answer `conflict` as `tree` has it, unless that is of no use.
+    fn taken_from(
+        &self,
+        repo: &Repo,
+        conflict: &Conflict,
+        tree: Id,
+        around: Id,
+    ) -> Result<Option<Vec<Edit>>> {
+        let (store, mut names) = (&repo.store, conflict.real_names());
+        for tree in [around, tree] {
+            names.extend(store.files_below(tree, &conflict.path)?);
+        }
+        let taken = store.entries_or_none(tree, &Vec::from_iter(names))?;
+        let taken = Vec::from_iter(conflict.cleared().chain(taken));
+        // A later rename can hide the file, and a merge commit may have held markers for a while.
+        let is_hidden = conflict.blocks.is_some()
+            && conflict.layout == Layout::Single
+            && store.file_at(tree, &conflict.path)?.is_none();
+        let marked = self.marked_in(repo, store.edit_tree(self.sides.branch, &taken)?)?;
+        Ok((!is_hidden && marked.is_empty()).then_some(taken))
     }
 }
 
 impl Conflict {
+    /// The first of those `answers` whose change to the branch side's file differs least
+    /// from the change that the commit made.
+    fn closest_to_own_change(
+        &self,
+        repo: &Repo,
+        mut answers: Vec<Vec<Edit>>,
+    ) -> Result<Option<Vec<Edit>>> {
+        answers.dedup();
+        if answers.len() < 2 {
+            return Ok(answers.pop());
+        }
+        let Versions {
+            base,
+            branch,
+            replaying,
+        } = self.entries.try_map(|entry| self.text_of(repo, entry))?;
+        let mut scored = Vec::new();
+        for edits in answers {
+            let made = self.text_of(repo, edits.iter().find_map(|(_, entry)| *entry))?;
+            scored.push((
+                text::words_apart([&base, &replaying], [&branch, &made]),
+                edits,
+            ));
+        }
+        Ok(scored
+            .into_iter()
+            .min_by_key(|&(distance, _)| distance)
+            .map(|(_, edits)| edits))
+    }
+
+    fn text_of(&self, repo: &Repo, entry: Option<Entry>) -> Result<Vec<u8>> {
+        entry.map_or(Ok(Vec::new()), |entry| {
+            markers::text_of(repo, &self.path, entry)
+        })
+    }
+
     /// Its blocks, if it has any regions.
     fn region_blocks(&self, store: &Store) -> Result<Option<Blocks>> {
         let read = self
@@ -186,7 +252,7 @@ impl Conflict {
     /// For each region of a merge that takes commits back, the choice that follows, if one does.
     fn taken_back(
         &self,
-        store: &Store,
+        repo: &Repo,
         blocks: &Blocks,
         [forked, upstream]: [Option<Entry>; 2],
     ) -> Result<Vec<Option<Choice>>> {
@@ -195,10 +261,7 @@ impl Conflict {
                        own: Option<Entry>,
                        pick: for<'a> fn(Region<'a>) -> &'a [u8]|
          -> Result<Vec<bool>> {
-            let (other, own) = (
-                readable(store, other)?.unwrap_or_default(),
-                readable(store, own)?.unwrap_or_default(),
-            );
+            let (other, own) = (self.text_of(repo, other)?, self.text_of(repo, own)?);
             let hunks = text::hunks(&other, &own);
             let is_touched = |place: Range<usize>| {
                 let next = hunks.partition_point(|hunk| hunk.new.end < place.start);

@@ -43,6 +43,7 @@ pub use apply::edited_files;
 pub use choice::{Pick, Picks, choice_call};
 pub use explain::side_name;
 
+pub use filling::Filled;
 pub use guard::{Shown, guard_staged};
 pub use judge::judge;
 pub use judgement::{Attempt, Deviation, Judgement, Settlement, Stray};

@@ -1,17 +1,14 @@
 //! Working out every commit of a branch from the tree that it is to end with.
 //!
-//! The steps are replayed twice. The first time every conflict is answered blindly, and how the
-//! final tree differs from the end of that is what the user has decided. The second time a step
-//! that conflicts gets its files from the first, with those decisions merged in. Whatever then
-//! still differs from the final tree goes into the last commit that touches that file, so the last
-//! commit always has that very tree.
+//! The steps are replayed as ever. Where one conflicts, its files are taken from the final tree
+//! with the later steps undone. Whatever then still differs from the final tree goes into the last
+//! commit that touches that file, so the last commit always has that very tree.
 
 use std::collections::{HashMap, HashSet};
 
+use super::filler::Filler;
 use super::forecast::dry_run;
-use super::resolver::{Answer, Resolver, StepResult};
-use crate::conflict::ConflictSet;
-use crate::git::{Repo, Sides, Store};
+use crate::git::{Repo, Store};
 use crate::journal::{Derivation, DerivedStep, Filling};
 use crate::model::{Id, RepoPath, Result};
 use crate::todo::{Step, folds_next};
@@ -25,17 +22,7 @@ pub fn derive_commits(
     final_tree: Id,
 ) -> Result<Derivation> {
     let store = &repo.store;
-    let blind = dry_run(repo, onto, steps, vec![&mut Blindly])?;
-    let mut filler = Filler {
-        whole: store.replay_sides(whole, store.tree_of(onto)?)?,
-        blind_end: blind.last().map_or(final_tree, |last| last.tree_after),
-        blind: blind
-            .iter()
-            .map(|step| (step.index, step.tree_after))
-            .collect(),
-        final_tree,
-        filled: HashMap::new(),
-    };
+    let mut filler = Filler::new(repo, whole, onto, steps, final_tree)?;
     let replayed = dry_run(repo, onto, steps, vec![&mut filler])?;
     let mut all = Vec::from_iter(replayed.iter().map(|step| DerivedStep {
         commit: step.commit,
@@ -124,50 +111,4 @@ fn reconcile(store: &Store, steps: &mut [DerivedStep], final_tree: Id) -> Result
         below = Some(step.tree_after);
     }
     Ok(())
-}
-
-struct Blindly;
-
-impl Resolver for Blindly {
-    fn resolve(
-        &mut self,
-        repo: &Repo,
-        conflicts: &ConflictSet,
-        _: usize,
-    ) -> Result<Option<Answer>> {
-        Ok(Some((conflicts.answer_blindly(repo)?, StepResult::Derived)))
-    }
-}
-
-struct Filler {
-    whole: Sides,
-    /// By place in the list: the tree after each step of the blind replay.
-    blind: HashMap<usize, Id>,
-    blind_end: Id,
-    final_tree: Id,
-    /// By place in the list: how the conflicts of that step were filled.
-    filled: HashMap<usize, Vec<(RepoPath, Filling)>>,
-}
-
-impl Resolver for Filler {
-    fn resolve(
-        &mut self,
-        repo: &Repo,
-        conflicts: &ConflictSet,
-        at: usize,
-    ) -> Result<Option<Answer>> {
-        let sides = Sides {
-            base: self.blind_end,
-            branch: self.final_tree,
-            replaying: self.blind.get(&at).copied().unwrap_or(self.blind_end),
-        };
-        let wanted = ConflictSet {
-            sides,
-            merged: &*repo.store.merge(sides)?,
-        }
-        .take_back(repo, self.whole)?;
-        let (tree, paths) = conflicts.fill_from(repo, &wanted)?;
-        self.filled.insert(at, paths);
-        Ok(Some((tree, StepResult::Derived)))
-    }
 }

@@ -12,6 +12,7 @@
 mod committer;
 mod derive;
 mod engine;
+mod filler;
 mod forecast;
 mod halt;
 mod resolver;

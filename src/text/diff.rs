@@ -9,6 +9,7 @@ use std::{
 use bstr::BString;
 use similar::{Algorithm, DiffTag};
 
+use super::lines::{Tally, words};
 use super::{Lines, lines};
 
 /// A run of lines, counted from 0, and the run that replaces it. Either may be empty.
@@ -96,6 +97,16 @@ pub fn changed_lines(old: &[u8], new: &[u8]) -> (Vec<BString>, Vec<BString>) {
         added.extend(lines(new.slice(hunk.new)).map(BString::from));
     }
     (removed, added)
+}
+
+/// How many words one of two changes adds or removes that the other does not. Each change is an
+/// old and a new text.
+pub fn words_apart([old, new]: [&[u8]; 2], [other_old, other_new]: [&[u8]; 2]) -> usize {
+    let left = Vec::from_iter(words(new).chain(words(other_old)));
+    let mut unmatched: Tally = left.iter().copied().collect();
+    let right = words(old).chain(words(other_new));
+    let (matched, only_right): (Vec<_>, Vec<_>) = right.partition(|word| unmatched.take(word));
+    left.len() - matched.len() + only_right.len()
 }
 
 /// Where the old line `line` stands in the new text. A line that was replaced is followed to the

@@ -137,6 +137,21 @@ fn a_line_stays_as_upstream_has_it_until_the_commit_that_changes_it() {
 }
 
 #[test]
+fn lines_that_the_answer_has_put_elsewhere_come_with_their_own_commits() {
+    let old = "# 1.0\n\n- first\n";
+    let commits = [
+        format!("# next\n\n- one\n\n{old}"),
+        format!("# next\n\n- one\n- two\n\n{old}"),
+    ];
+    let newer = "# next\n\n- upstream\n\n# 2.0\n\n- a\n- b\n- c\n- d\n\n";
+    let repo = branch_of(old, &format!("{newer}{old}"), &[&commits[0], &commits[1]]);
+    repo.run(&["start", "main", "--resolve-once"]).exits(1);
+    repo.write("f", format!("{newer}{}", commits[1]));
+    ended_well(repo.run(&["resolve", "f", "--proceed"]));
+    assert_eq!(repo.show("topic~1:f"), format!("{newer}{}", commits[0]));
+}
+
+#[test]
 fn an_edit_stays_in_its_commit_through_renames_that_the_answer_gives_up() {
     let repo = branch_of(&numbered(&[]), &numbered(&[]), &[]);
     repo.script(
