@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::checkout::Checkout;
-use super::samples::conflicted_merges;
+use super::samples::{conflicted_merges, newest_merges};
 use super::scores::Scores;
 use super::stage::items;
 
@@ -29,19 +29,11 @@ pub fn measure(repository: &Path, merges: usize) -> Result<Scores> {
     let (repo, mut scores) = (Checkout::of(repository)?, Scores::default());
     let conflicted = conflicted_merges(repo.dir(), merges)?;
     let conflicted: HashSet<&str> = conflicted.lines().collect();
-    let all = repo.git(&[
-        "rev-list",
-        "--parents",
-        "--min-parents=2",
-        "--max-parents=2",
-        &format!("-{merges}"),
-        "HEAD",
-    ])?;
     let conflicted_ids: HashSet<&str> = conflicted
         .iter()
         .filter_map(|line| line.split(' ').next())
         .collect();
-    for line in all.lines() {
+    for line in newest_merges(repo.dir(), merges)?.lines() {
         let [merge, base, tip] = line.split(' ').collect::<Vec<_>>()[..] else {
             continue;
         };

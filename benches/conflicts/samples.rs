@@ -144,7 +144,21 @@ pub fn collect(repository: &Path, merges: usize) -> Result<Vec<Sample>> {
     Ok(samples)
 }
 
-/// `MERGE FIRST SECOND` for each that conflicts. Finding them takes minutes, so the list is kept
+/// `MERGE FIRST SECOND` for each of the newest merges of two parents.
+pub fn newest_merges(dir: &Path, merges: usize) -> Result<String> {
+    let limit = format!("-{merges}");
+    let arguments = [
+        "rev-list",
+        "--parents",
+        "--min-parents=2",
+        "--max-parents=2",
+        &limit,
+        "HEAD",
+    ];
+    Ok(String::from_utf8(git(dir, &arguments, b"")?)?)
+}
+
+/// The same for those that conflict. Finding them takes minutes, so the list is kept
 /// for the next run.
 pub fn conflicted_merges(dir: &Path, merges: usize) -> Result<String> {
     let head = git(dir, &["rev-parse", "HEAD"], b"")?;
@@ -153,20 +167,8 @@ pub fn conflicted_merges(dir: &Path, merges: usize) -> Result<String> {
     if let Ok(listing) = fs::read_to_string(&kept) {
         return Ok(listing);
     }
-    let all = git(
-        dir,
-        &[
-            "rev-list",
-            "--parents",
-            "--min-parents=2",
-            "--max-parents=2",
-            &format!("-{merges}"),
-            "HEAD",
-        ],
-        b"",
-    )?;
     let mut listing = String::new();
-    for line in all.to_str()?.lines() {
+    for line in newest_merges(dir, merges)?.lines() {
         let merge = ["merge-tree", "--write-tree", "--name-only", "--no-messages"]
             .into_iter()
             .chain(line.split(' ').skip(1));

@@ -9,6 +9,7 @@ use crate::journal::{Event, RunKind};
 use crate::model::{Allow, Code, Id, Result};
 use crate::sequencer::{Rebase, Situation, Stop};
 use crate::todo::{Step, is_lone_pick};
+
 impl Driver<'_> {
     /// What became of this stop's commit the last time, if the call is to do the same.
     pub(super) fn known_disposal(&self, situation: &Situation) -> Result<Option<Disposal>> {

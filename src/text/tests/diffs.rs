@@ -7,6 +7,7 @@ use crate::{
     model::fuzz::{config, noise},
     text::{
         Detail, ELISION, Lines, changed_lines, excerpt, file_diff, follow, hunks, lines, words,
+        words_apart,
     },
 };
 
@@ -132,4 +133,14 @@ proptest! {
         prop_assert!(shown.contains('X') && shown.len() < 450);
         prop_assert!(!shown.contains(char::REPLACEMENT_CHARACTER));
     }
+}
+
+#[test]
+fn two_changes_are_as_far_apart_as_the_words_that_only_one_of_them_changes() {
+    let apart = |old: &str, new: &str| {
+        words_apart([b"A B c\n", b"A B C\n"], [old.as_bytes(), new.as_bytes()])
+    };
+    assert_eq!(apart("a b c\n", "a b C\n"), 0);
+    assert_eq!(apart("a b c\n", "a b c\n"), 2);
+    assert_eq!(apart("a b c\n", "A B C\n"), 4);
 }

@@ -10,6 +10,7 @@ use crate::model::{
 use crate::sequencer::{Operation, Situation, Stop};
 use crate::text::Choice;
 use crate::verbs::context::{Context, Reader};
+
 pub struct ConflictAdvice {
     pub guidance: String,
     /// Alternatives.

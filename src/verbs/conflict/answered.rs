@@ -15,6 +15,7 @@ use crate::text;
 use crate::verbs::context::Context;
 use crate::verbs::rebase::StatusBody;
 use crate::verbs::report::Report;
+
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Answered {
     resolved: Vec<RepoPath>,
