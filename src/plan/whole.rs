@@ -121,7 +121,40 @@ pub fn stand_in_for(store: &Store, series: &Series) -> Result<Id> {
     for commit in store.commit_refs(&replayed[..replayed.len().min(LISTED)])? {
         message += &format!("{commit}\n");
     }
+    let base = joint_base(store, series, tree)?.or(base);
     store.write_our_commit(tree, base.as_slice(), &message)
+}
+
+/// A branch that has merged other topics builds on several commits, none of which holds the others.
+/// Git then takes the merge of those for its merge base, and so does this. That may have markers,
+/// which nobody is to see in a question, so it is of use only if the branch's `tree` merges cleanly.
+fn joint_base(store: &Store, series: &Series, tree: Id) -> Result<Option<Id>> {
+    let Some(mut joint) = series.old_base else {
+        return Ok(None);
+    };
+    if flattened_merges(store, series)?.is_empty() {
+        return Ok(None);
+    }
+    let own: HashSet<Id> = series.originals.iter().copied().collect();
+    let mut has_markers = false;
+    for &commit in series.originals.iter().rev() {
+        for &parent in &store.commit(commit)?.parents {
+            if !own.contains(&parent) && !store.is_ancestor(parent, joint)? {
+                let merged = store.merge_commits(joint, parent)?;
+                has_markers |= !merged.clean;
+                joint = store.write_our_commit(merged.tree, &[joint, parent], "merge base\n")?;
+            }
+        }
+    }
+    if Some(joint) == series.old_base {
+        return Ok(None);
+    }
+    let sides = Sides {
+        base: store.tree_of(joint)?,
+        branch: store.tree_of(series.onto)?,
+        replaying: tree,
+    };
+    Ok((!has_markers || store.merge(sides)?.clean).then_some(joint))
 }
 
 pub fn flattened_merges(store: &Store, series: &Series) -> Result<Vec<Rc<Commit>>> {

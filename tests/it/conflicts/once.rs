@@ -252,6 +252,44 @@ fn a_clean_merge_of_the_whole_branch_asks_nothing_also_with_no_checkout() {
     );
 }
 
+#[test]
+fn a_branch_with_two_merge_bases_asks_nothing_where_git_merges_it_cleanly() {
+    let repo = Sandbox::new();
+    let file = |tenth, first| numbered(&[(1, first), (10, tenth)]);
+    repo.commit("Base", &[("f", &file("base\n", "first\n"))]);
+    repo.git(&["switch", "-qc", "other"]);
+    repo.commit("Other", &[("f", &file("other\n", "first\n")), ("o", "1\n")]);
+    repo.git(&["switch", "-q", "main"]);
+    repo.commit("Main", &[("f", &file("main\n", "first\n")), ("m", "1\n")]);
+    repo.git(&["branch", "topic"]);
+    for branch in ["main", "topic"] {
+        repo.git(&["switch", "-q", branch]);
+        repo.try_git(&["merge", "other"]);
+        repo.commit(
+            &format!("Merge into {branch}"),
+            &[("f", &file("both\n", "first\n"))],
+        );
+    }
+    repo.commit("Own", &[("f", &file("both\n", "own\n"))]);
+    repo.git(&["switch", "-q", "main"]);
+    repo.commit("Later", &[("g", "later\n")]);
+    repo.git(&["switch", "-q", "topic"]);
+    // With either merge base alone, both sides would have added one of these files.
+    repo.commit("Change both topics", &[("o", "2\n"), ("m", "2\n")]);
+    assert_eq!(
+        repo.git(&["merge-base", "--all", "main", "topic"])
+            .lines()
+            .count(),
+        2
+    );
+    let merged = repo.git(&["merge-tree", "--write-tree", "main", "topic"]);
+    ended_well(repo.run(&["start", "main", "--resolve-once"]));
+    assert_eq!(repo.rev("topic^{tree}"), merged);
+    assert_eq!(repo.subjects("main..topic").len(), 2);
+    repo.git(&["gc", "-q", "--prune=now"]);
+    repo.run(&["verify"]).exits(0);
+}
+
 /// `topic` has merged `main` with this file for an answer, and both have gone on since.
 fn with_merged_main(answer: &str) -> Sandbox {
     let repo = three_conflicts();
