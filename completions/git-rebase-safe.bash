@@ -21,6 +21,7 @@ __git_rebase_safe_flags() {
     back) echo '--expect-stop --autostash -C --json --color --max-bytes --help -h' ;;
     finish) echo '--allow --include-diff -C --json --color --max-bytes --help -h' ;;
     verify) echo '--base --old-base --review --include-diff --allow -C --json --color --max-bytes --help -h' ;;
+    check) echo '--command --setup --jobs -j --timeout --before --regressions --no-cache --clean -C --json --color --max-bytes --help -h' ;;
     undo) echo '--redo --autostash --allow -C --json --color --max-bytes --help -h' ;;
     backups) echo '--prune -C --json --color --max-bytes --help -h' ;;
     conflicts) echo '--context --include-file-diffs --full --from-region -C --json --color --max-bytes --help -h' ;;
@@ -38,7 +39,7 @@ __git_rebase_safe_flags() {
 __git_rebase_safe_kind() {
     kind=
     case $1:$2 in
-    '':) kind='revisions status preflight start proceed continue skip abort restack push changes absorb reword amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup' ;;
+    '':) kind='revisions status preflight start proceed continue skip abort restack push changes absorb reword amend split todo back finish verify check undo backups conflicts resolve history diff read sync mcp setup' ;;
     *:-C) kind=files ;;
     *:--color) kind='words auto always never' ;;
     *:--max-bytes) kind=nothing ;;
@@ -140,6 +141,12 @@ __git_rebase_safe_kind() {
     verify:--base) kind=revisions ;;
     verify:--old-base) kind=revisions ;;
     verify:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
+    check:) kind=revisions ;;
+    check:--command) kind=nothing ;;
+    check:--setup) kind=nothing ;;
+    check:--jobs | check:-j) kind=nothing ;;
+    check:--timeout) kind=nothing ;;
+    check:--before) kind=revisions ;;
     undo:) kind=nothing ;;
     undo:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
     backups:--prune) kind=nothing ;;

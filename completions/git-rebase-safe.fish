@@ -8,7 +8,7 @@ function __git_rebase_safe_conflicted
 end
 
 function __git_rebase_safe_has_no_verb
-    not __fish_seen_subcommand_from status preflight start proceed continue skip abort restack push changes absorb reword amend split todo back finish verify undo backups conflicts resolve history diff read sync mcp setup
+    not __fish_seen_subcommand_from status preflight start proceed continue skip abort restack push changes absorb reword amend split todo back finish verify check undo backups conflicts resolve history diff read sync mcp setup
 end
 
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
@@ -48,7 +48,7 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l switch-to -d '
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l todo -d 'Steps, in git\'s todo syntax' -r -F
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reword -d 'REV=MESSAGE: a new message' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l drop -d 'Leave REV out. It may be A..B, also in --fixup, --squash and --move' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l drop -d 'Leave out REV or A..B. Ranges also in --fixup, --squash and --move' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l squash -d 'Like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
@@ -101,7 +101,7 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l edit-every -d 
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l break-first -d 'Stop before the first commit'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l signoff -d 'Add Signed-off-by'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l check-edits-only -d 'Check only edited commits'
-complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-check-halts -d 'Only report the check, at stops and at the end'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-check-halts -d 'Only report it, at stops and the end'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l no-in-memory -d 'Let git make every commit'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l auto-resolve -d 'Compose where automatic'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l reuse -d 'Answer as before'
@@ -125,31 +125,32 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l show-current-p
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s V -l version -d 'Print version'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "status" -d 'Say where a rebase, cherry-pick, revert, merge or am stands, and what to do next'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "preflight" -d 'Show what `start` would do with the same arguments, and which commits will conflict'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "preflight" -d 'Show what `start` would do with the same arguments, and what will conflict'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "start" -d 'Rebase or edit the current branch, with a backup and a verdict'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "proceed" -d 'Commit what is staged and go on with the rebase, cherry-pick, revert, merge or am'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "continue" -d 'Commit what is staged and go on with the rebase, cherry-pick, revert, merge or am'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "skip" -d 'Drop the commit being applied, and go on; the working files are saved first'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "abort" -d 'Return to the start, also from state unverified; what that overwrites is saved first'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "skip" -d 'Drop the commit being applied, and go on; the files are saved first'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "abort" -d 'Return to the start, also from unverified; what is overwritten is saved'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "restack" -d 'Put each branch of a stack on its parent\'s tip, also after a squash-merge'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "push" -d 'Push rewritten branches, and never replace a commit unaccounted for'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "changes" -d 'List the uncommitted hunks, where `absorb` would put each, and the branch\'s commits'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "changes" -d 'List uncommitted hunks, where `absorb` would put each, and the commits'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "absorb" -d 'Put uncommitted changes into the commits they belong to'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "reword" -d 'Give any commit a new message or author; uncommitted work stays as it is'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "amend" -d 'Amend the commit that a rebase is stopped on'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "split" -d 'Split any commit in one call, or the one that a rebase is stopped on'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "todo" -d 'List the steps that are left in a rebase, or replace them'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "reword" -d 'Give any commit a new message or author; uncommitted work stays'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "amend" -d 'Amend the commit a rebase is stopped on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "split" -d 'Split any commit in one call, or the one a rebase is stopped on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "todo" -d 'List or replace the steps left in a rebase'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "back" -d 'Return to the previous stop; the work since is saved first'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "finish" -d 'Judge and close a run that has ended; needed only in state unverified'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "verify" -d 'Account for every commit and line of a rewrite, whatever tool made it'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "undo" -d 'Take a finished run back, keeping uncommitted and untracked files'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "backups" -d 'List the runs that can be undone and the saved work, with how to restore each'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "finish" -d 'Judge and close an ended run; needed only in state unverified'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "verify" -d 'Account for every commit and line of any tool\'s rewrite'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "check" -d 'Test every commit in scratch worktrees, and say which the rewrite broke'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "undo" -d 'Take a finished run back, keeping uncommitted work'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "backups" -d 'List past runs and saved work, with how to restore each'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "conflicts" -d 'Show each conflict as what the two sides did to their base'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "resolve" -d 'Answer conflicts and stage the result'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "history" -d 'List the commits that touched a file or folder, newest first, through renames'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "diff" -d 'Show how a file or folder changed since a commit or a time, through renames'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "read" -d 'Read a working file, or the file as it stood at a commit, through renames'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "sync" -d 'Pull from the branch\'s upstream, then push; never forces'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "read" -d 'Read a file, now or at a commit, through renames'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "sync" -d 'Pull with a rebase, then push; never forces'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "mcp" -d 'Serve every verb to an agent, as MCP tools on standard input and output'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_needs_command" -f -a "setup" -d 'Install the man pages and shell completions, or hooks that guard plain git'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
@@ -165,7 +166,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l todo -d 'Steps, in git\'s todo syntax' -r -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l reword -d 'REV=MESSAGE: a new message' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l drop -d 'Leave REV out. It may be A..B, also in --fixup, --squash and --move' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l drop -d 'Leave out REV or A..B. Ranges also in --fixup, --squash and --move' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l squash -d 'Like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
@@ -222,7 +223,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l break-first -d 'Stop before the first commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l signoff -d 'Add Signed-off-by'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l check-edits-only -d 'Check only edited commits'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-check-halts -d 'Only report the check, at stops and at the end'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-check-halts -d 'Only report it, at stops and the end'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l no-in-memory -d 'Let git make every commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l auto-resolve -d 'Compose where automatic'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l reuse -d 'Answer as before'
@@ -246,7 +247,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l todo -d 'Steps, in git\'s todo syntax' -r -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l edit -d 'Stop at REV, to amend or split it' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l reword -d 'REV=MESSAGE: a new message' -r -f -a "(__git_rebase_safe_revisions)"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l drop -d 'Leave REV out. It may be A..B, also in --fixup, --squash and --move' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l drop -d 'Leave out REV or A..B. Ranges also in --fixup, --squash and --move' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l fixup -d 'REV=TARGET: fold REV into TARGET' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l squash -d 'Like --fixup, and keep its message' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l move -d 'REV=AFTER: put REV behind AFTER; BASE means first' -r -f -a "(__git_rebase_safe_revisions)"
@@ -303,7 +304,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l break-first -d 'Stop before the first commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l signoff -d 'Add Signed-off-by'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l check-edits-only -d 'Check only edited commits'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-check-halts -d 'Only report the check, at stops and at the end'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-check-halts -d 'Only report it, at stops and the end'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l no-in-memory -d 'Let git make every commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l auto-resolve -d 'Compose where automatic'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l reuse -d 'Answer as before'
@@ -767,6 +768,21 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" 
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l include-diff -d 'Add the changed lines'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l command -d 'Default: rebaseSafe.checkCommand' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l setup -d 'Run once per worktree' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -s j -l jobs -d 'Commits at once' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l timeout -d 'Seconds per commit' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l before -d 'Old tip to compare with' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l regressions -d 'Only broken commits count'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l no-cache -d 'Run all again'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l clean -d 'Remove worktrees and cache'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l allow -d 'Waive branch_moved' -r -f -a "unverified_run\t''
 dropped_commits\t''
 duplicate_commits\t''
@@ -798,7 +814,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l autostash -d 'Carry uncommitted changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l json -d 'Print one JSON object, on failure too'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -s h -l help -d 'Print help'
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l prune -d 'Delete those older than AGE, such as 30d' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l prune -d 'Delete those older than AGE, like 30d' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -870,7 +886,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l since -d 'Committed since: 2026-04-01, ISO 8601, "3 days ago"' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l until -d 'Committed at or before' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -s n -l limit -d 'At most this many, 1 to 100 [default: 20]' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -s n -l limit -d 'At most, 1 to 100 [default: 20]' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -880,7 +896,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l since-sha -d 'From this commit; give this or a time' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l since-timestamp -d 'From this time: 2026-04-01, ISO 8601, "3 days ago"' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -s n -l limit -d 'At most this many commits, 1 to 100 [default: all]' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -s n -l limit -d 'Commits at most, 1 to 100 [default: all]' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -948,6 +964,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -f -a "(__git_rebase_safe_conflicted)"

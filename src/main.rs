@@ -1,6 +1,7 @@
 //! `git rebase-safe`. A module uses only those listed before it in `docs/architecture.md`.
 
 mod changes;
+mod check;
 mod checkout;
 mod cli;
 mod conflict;

@@ -26,7 +26,32 @@ pub fn on_synthetic_histories(bench: &Bench) -> Result<()> {
         }
     }
     conflicted_stops(bench)?;
+    checks(bench)?;
     stacked_branches(bench)
+}
+
+fn checks(bench: &Bench) -> Result<()> {
+    let name = "check: 20 commits, a check of one second";
+    if !bench.wants(name) {
+        return Ok(());
+    }
+    let repo = histories::synthetic(bench, Shape::Plain, 2_000, 20)?;
+    // Git's one command rebases too, so our first time includes the rebase.
+    let check = "git rebase-safe check main --command 'sleep 1'";
+    let anew = format!("{RESET} && git rebase-safe check --clean");
+    let both = format!("git rebase-safe start main && {check}");
+    let checked = format!("{RESET} && {both}");
+    let entries: [Entry; 3] = [
+        ("ours, with the rebase", &anew, &both),
+        (
+            "git rebase --exec",
+            RESET,
+            "git rebase -q --exec 'sleep 1' main",
+        ),
+        ("ours, repeated", &checked, check),
+    ];
+    repo.ensure_same_trees(&entries)?;
+    repo.compare(name, &entries)
 }
 
 fn conflicted_stops(bench: &Bench) -> Result<()> {

@@ -111,6 +111,7 @@ impl Repo<'_> {
             .current_dir(&self.dir)
             .stdin(Stdio::null())
             .env("HOME", home)
+            .env_remove("XDG_CACHE_HOME")
             .env("GIT_EDITOR", "true")
             .env("PATH", std::env::join_paths(path).unwrap_or_default());
         command
@@ -158,7 +159,7 @@ impl Repo<'_> {
         println!("{name}");
         for ((contender, ..), median) in entries.iter().zip(&medians) {
             println!(
-                "  {contender:<26}{:>8.1} ms {:>6.2}",
+                "  {contender:<26}{:>8.1} ms {:>7.3}",
                 median * 1e3,
                 median / medians[1]
             );

@@ -92,7 +92,10 @@ fn run(
     }
     let is_person =
         !globals.json && std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
-    let progress = Arc::new(progress::ProgressLine::default());
+    let progress = Arc::new(progress::ProgressLine::new(output::has_colour(
+        globals.colour,
+        &std::io::stderr(),
+    )));
     let audience = Audience {
         is_person,
         watcher: progress.clone(),

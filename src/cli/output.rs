@@ -10,12 +10,9 @@ use serde_json::{Map, Value, json};
 use super::command::Globals;
 use super::pager::Pager;
 use super::spelling::Speller;
-use crate::model::Call;
-use crate::model::{Code, Failure, Next, RepoPath, Warning, count};
-use crate::render::FAINT;
-use crate::render::{ACCENT, BAD, NOTICE, PLAIN, Page, STRONG, json_line};
-use crate::verbs::Screen;
-use crate::verbs::{AnyReport, Budget, failure_to_json};
+use crate::model::{Call, Code, Failure, Next, RepoPath, Warning, count};
+use crate::render::{ACCENT, BAD, FAINT, NOTICE, PLAIN, Page, STRONG, json_line};
+use crate::verbs::{AnyReport, Budget, Screen, failure_to_json};
 
 const LONGEST_HEADING: usize = 400;
 
@@ -166,21 +163,14 @@ impl Printer {
     }
 
     fn page(&self, stream: &impl RawStream) -> Page {
-        let colour = match self.colour {
-            ColorChoice::Always => true,
-            ColorChoice::Never => false,
-            // Git has put its own pager behind us: `git -p`, or `pager.rebase-safe`.
-            ColorChoice::Auto if std::env::var_os("GIT_PAGER_IN_USE").is_some() => {
-                std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-            }
-            ColorChoice::Auto => AutoStream::choice(stream) != anstream::ColorChoice::Never,
-        };
-
         let measured = || match terminal_size::terminal_size() {
             Some((width, _)) if stream.is_terminal() => Some(usize::from(width.0)),
             _ => None,
         };
-        Page::new(size_from("COLUMNS").or_else(measured), colour)
+        Page::new(
+            size_from("COLUMNS").or_else(measured),
+            has_colour(self.colour, stream),
+        )
     }
 
     fn next_steps(&self, page: &mut Page, steps: &[Next]) {
@@ -198,6 +188,18 @@ impl Printer {
                 page.line(FAINT, format!("    # {remark}"));
             }
         }
+    }
+}
+
+pub fn has_colour(choice: ColorChoice, stream: &impl RawStream) -> bool {
+    match choice {
+        ColorChoice::Always => true,
+        ColorChoice::Never => false,
+        // Git has put its own pager behind us: `git -p`, or `pager.rebase-safe`.
+        ColorChoice::Auto if std::env::var_os("GIT_PAGER_IN_USE").is_some() => {
+            std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        }
+        ColorChoice::Auto => AutoStream::choice(stream) != anstream::ColorChoice::Never,
     }
 }
 

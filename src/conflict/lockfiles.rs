@@ -39,6 +39,13 @@ pub struct Lockfile {
 }
 
 impl Lockfile {
+    /// The name of every lockfile that is known.
+    pub fn names() -> impl Iterator<Item = RepoPath> {
+        KNOWN
+            .iter()
+            .map(|(name, ..)| RepoPath::new(name.as_bytes()))
+    }
+
     pub fn at(path: &RepoPath) -> Option<Self> {
         let &(_, manifests, command) = KNOWN
             .iter()

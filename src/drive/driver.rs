@@ -6,7 +6,7 @@
 use super::outcome::Outcome;
 use super::session::Session;
 use crate::git::LockedRepo;
-use crate::journal::{self, CheckMode, CheckPlan, Run};
+use crate::journal::{self, CheckMode, CheckPlan, Event, Run};
 use crate::model::{Code, Id, Result, Warning};
 use crate::replay::{AutoAnswers, KnownTrees};
 use crate::sequencer::{Rebase, StateFile};
@@ -104,14 +104,23 @@ impl<'a> Driver<'a> {
 
     /// Runs that check, as is done at each stop and at the end.
     pub fn observe(&mut self) -> Result<()> {
-        let is_due = self.outcome.check.is_none() && !self.session.audience.cancel.is_requested();
-        if is_due && let Some(plan) = self.observing_check() {
-            self.outcome.check = Some(super::check::run(
-                &self.repo.env,
-                self.session.audience,
-                &plan.command,
-                plan.timeout_seconds,
-            )?);
+        let (repo, audience) = (self.repo, self.session.audience);
+        let is_due = self.outcome.check.is_none() && !audience.cancel.is_requested();
+        let (true, Some(plan)) = (is_due, self.observing_check()) else {
+            return Ok(());
+        };
+        // At a conflict the files are those of no commit.
+        let is_clean = repo.worktree.local_changes()?.paths().is_empty();
+        let tree = repo.store.tree_of(repo.refs.head()?.commit)?;
+        self.outcome.check = Some(super::check::run(
+            &repo.env,
+            audience,
+            &plan.command,
+            plan.timeout_seconds,
+        )?);
+        if is_clean && !audience.cancel.is_requested() {
+            self.run.record(Event::Observed(tree));
+            self.run.save(repo)?;
         }
         Ok(())
     }

@@ -40,6 +40,7 @@ mod outcome;
 mod overview;
 mod park;
 mod passed_stops;
+mod rewritten;
 mod sum_check;
 mod unasked;
 mod without_stop;
@@ -77,7 +78,10 @@ pub use finish::finish;
 pub use guards::{check_markers, refuse_unmerged};
 pub use message_editor::{edit_message, message_file};
 pub use outcome::{Engine, Outcome};
-pub use overview::{Overview, is_under_way_elsewhere, latest_run, repeat_undo, run_that_left};
+pub use overview::{
+    Overview, is_under_way_elsewhere, latest_run, repeat_undo, run_that_left, runs_on,
+};
+pub use rewritten::Rewritten;
 
 pub use check::run as run_command;
 pub use plain_git::{completed_runs, conclude_for_plain_git};

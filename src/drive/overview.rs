@@ -135,7 +135,7 @@ pub fn is_under_way_elsewhere(env: &Environment, id: &str) -> bool {
 }
 
 /// The runs on the current branch whose journals can be read, the newest first.
-fn runs_on(env: &Environment, head: &Head) -> impl Iterator<Item = Run> {
+pub fn runs_on(env: &Environment, head: &Head) -> impl Iterator<Item = Run> {
     let here = journal::worktree_name(env);
     let runs = journal::run_ids(env)
         .into_iter()

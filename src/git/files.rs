@@ -30,6 +30,38 @@ pub fn remove_if_present(path: &Path) -> Result<()> {
     }
 }
 
+/// Removes a folder with all that is in it, if it is there.
+pub fn remove_folder(path: &Path) -> Result<()> {
+    // Go's module cache and the leavings of some tests are read-only.
+    let removed = fs::remove_dir_all(path).or_else(|_| {
+        make_folders_writable(path);
+        fs::remove_dir_all(path)
+    });
+    match removed {
+        Err(error) if error.kind() != ErrorKind::NotFound => {
+            Err(Failure::io("remove", path)(error))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn make_folders_writable(top: &Path) {
+    let mut pending = vec![top.to_owned()];
+    while let Some(path) = pending.pop() {
+        if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            #[cfg(unix)]
+            let _ = fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o700));
+            pending.extend(
+                fs::read_dir(path)
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .map(|entry| entry.path()),
+            );
+        }
+    }
+}
+
 /// Whether two files have the same bytes, or two symlinks the same target.
 pub fn same_content(left: &Path, right: &Path) -> bool {
     match (left.symlink_metadata(), right.symlink_metadata()) {

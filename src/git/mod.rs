@@ -21,11 +21,15 @@ pub mod history;
 mod hooks;
 mod nul;
 mod on_branch;
+mod own_settings;
 mod redact;
 mod refs;
 pub mod remote;
 mod repo;
+mod scratch_worktree;
+mod session;
 mod store;
+mod supervised;
 #[cfg(test)]
 mod tests;
 mod user;
@@ -33,11 +37,11 @@ mod worktree;
 mod write;
 
 pub use attributes::Attributes;
-pub use command::{Git, Output, detach_from_terminal};
+pub use command::{Git, Output};
 pub use config::Config;
 pub use editor::require_terminal;
 pub use environment::{Environment, Version};
-pub use files::{executable_bit, remove_if_present, same_content, write_atomically};
+pub use files::{executable_bit, remove_folder, remove_if_present, same_content, write_atomically};
 pub use guard_hooks::GuardHook;
 pub use hooks::Hook;
 pub use nul::nul_fields;
@@ -45,9 +49,11 @@ pub use refs::{
     Head, LoggedMove, Ref, RefUpdate, ReflogEntry, Refs, is_valid_ref, no_such_branch, short_ref,
 };
 pub use repo::Repo;
+pub use scratch_worktree::{ScratchWorktree, Template};
 pub use store::{
     BlockFile, LFS_POINTER, Language, Merged, ObjectKind, Question, Sides, Stages, Store,
     StrategyOption, cut_hunks,
 };
+pub use supervised::{Ending, Ran, Supervisor};
 pub use worktree::{Edit, IndexChanges, IndexFlags, IndexQuestion, LocalChanges, Stamp, Worktree};
 pub use write::LockedRepo;

@@ -1,14 +1,15 @@
 //! The user's identity and shell, as git would find them.
 
-use bstr::ByteSlice;
 use std::ffi::OsStr;
+use std::path::Path;
 use std::process::Command;
+
+use bstr::ByteSlice;
 
 use super::command::{Git, LOCATION_VARIABLES, unexpected_output};
 use super::environment::Environment;
 use super::repo::Repo;
-use crate::model::Failure;
-use crate::model::{Ident, Result};
+use crate::model::{Failure, Ident, Result};
 
 impl Repo {
     /// Has git work out the next answer of `committer` while the caller does something else. The
@@ -85,11 +86,7 @@ impl Repo {
 impl Environment {
     /// A command of the user's, at the worktree's root and in the user's own environment.
     pub fn shell(&self, script: impl AsRef<OsStr>) -> Command {
-        let mut command = Command::new("sh");
-        command.arg("-c").arg(script).current_dir(&self.root);
-        for variable in LOCATION_VARIABLES {
-            command.env_remove(variable);
-        }
+        let mut command = shell_in(&self.root, script);
         if self.named_by_environment {
             command
                 .env("GIT_DIR", &self.git_dir)
@@ -97,6 +94,16 @@ impl Environment {
         }
         command
     }
+}
+
+/// A command of the user's in this folder, from which git finds its repository by itself.
+pub(super) fn shell_in(dir: &Path, script: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new("sh");
+    command.arg("-c").arg(script).current_dir(dir);
+    for variable in LOCATION_VARIABLES {
+        command.env_remove(variable);
+    }
+    command
 }
 
 fn parse_ident(output: &[u8]) -> Result<Ident> {

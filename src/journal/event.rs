@@ -71,6 +71,8 @@ pub enum Event {
     WholeBranch(Id),
     /// Its final tree is known, and the commits are worked out from it.
     Derived(Derivation),
+    /// The check that halts nothing ran on a working tree that held just this tree.
+    Observed(Id),
     Stopped(StopRecord),
     /// `back` gave up the latest stop.
     StopAbandoned,

@@ -41,6 +41,8 @@ pub struct Facts {
     /// The stand-in for the whole branch, in a run that resolves once.
     pub whole_branch: Option<Id>,
     pub derivation: Option<Derivation>,
+    /// The trees that the check which halts nothing has run on.
+    pub observed: BTreeSet<Id>,
     /// Where history plus uncommitted work was not what it had been, just after a direct rewrite.
     pub sum_differs_at: Vec<RepoPath>,
 }

@@ -95,6 +95,7 @@ fn record_facts(run: &mut Run, facts: Facts) {
         auto_resolved,
         replayed_resolutions,
         reauthored: _,
+        observed: _,
         sum_differs_at: _,
         reused: _,
         whole_branch: _,

@@ -166,6 +166,16 @@ impl Run {
             .after
     }
 
+    /// The commit that this series stands on, once the run has ended.
+    pub fn landing_place_of(&self, series: &Series) -> Option<Id> {
+        let earlier = self
+            .rewrite()
+            .all()
+            .take_while(|other| other.branch != series.branch);
+        let tips = Vec::from_iter(earlier.map_while(|other| self.new_tip_of(other)));
+        self.rewrite().landing_place(series, &tips)
+    }
+
     /// Where the run left its first series, once it has ended.
     pub fn new_tip(&self) -> Option<Id> {
         self.new_tip_of(self.series())

@@ -115,6 +115,9 @@ impl RunState {
             Event::Reused(answer) => facts.reused.push(answer),
             Event::WholeBranch(stand_in) => facts.whole_branch = Some(stand_in),
             Event::Derived(derivation) => facts.derivation = Some(derivation),
+            Event::Observed(tree) => {
+                facts.observed.insert(tree);
+            }
             Event::Stopped(stop) => self.stops.push(stop),
             Event::StopAbandoned => {
                 self.stops.pop();

@@ -88,14 +88,10 @@ impl Tool {
                 json!({"description": description, "type": kind}),
             );
         };
-        add("repo", "string", "Repository");
-        add("max_bytes", "integer", "Size limit");
+        add("repo", "string", "Path");
+        add("max_bytes", "integer", "Limit");
         if verb.effect.can_take_long() {
-            add(
-                "wait",
-                "number",
-                &format!("Seconds; default {DEFAULT_WAIT}"),
-            );
+            add("wait", "number", &format!("Seconds ({DEFAULT_WAIT})"));
         } else if verb.name == "status" {
             add("wait", "number", "Seconds, for running work");
         }
@@ -123,7 +119,7 @@ impl Tool {
         // A summary has no full stop. What follows the second paragraph is for the man page.
         let about = about
             .split("\n\n")
-            .take(2)
+            .take(if self.verb.summary_suffices { 1 } else { 2 })
             .map(|part| part.trim_end_matches('.'))
             .collect::<Vec<_>>()
             .join(". ")
@@ -134,7 +130,7 @@ impl Tool {
                 let first_paragraph = description.split("\n\n").next().unwrap_or_default();
                 *description = match self.verb.name {
                     // It takes just what `start` takes, and a client has to hold the whole list.
-                    "preflight" => "As start".into(),
+                    "preflight" => "Same".into(),
                     _ => catalog.respell(first_paragraph.trim_end_matches('.'), &command),
                 };
                 // The help of a `--no-…` flag says what `false` does.

@@ -71,6 +71,14 @@ impl Replier<'_> {
                     }
                     fields.shift_remove("guidance");
                     status.shift_remove("guidance");
+                } else if status.get("next") == Some(&json!([])) && job.verb.effect == Effect::Runs
+                {
+                    // A check leaves no state for the status to lead on from.
+                    status.extend(
+                        fields
+                            .get("next")
+                            .map(|next| ("next".to_owned(), next.clone())),
+                    );
                 }
                 (
                     json!({"tool": tool, "report": fields}),

@@ -22,7 +22,7 @@ mod watch;
 
 pub use accepted::{Accepted, Reason};
 pub use allow::{Allow, Waiver};
-pub use check::Check;
+pub use check::{Check, CheckActivity, CheckResult, CheckedCommit};
 pub use code::Code;
 pub use commit::{Commit, CommitRef, Ident};
 pub use failure::{Failure, Result};

@@ -29,6 +29,10 @@ impl Next {
         matches!(self, Self::Call(call) if call.arguments.iter().any(switches))
     }
 
+    pub fn is_check(&self) -> bool {
+        matches!(self, Self::Call(call) if call.verb == VerbName::Check)
+    }
+
     /// Ties each step that moves a run to this stop.
     pub fn tie_to_stop(steps: &mut [Self], stop_id: Option<&str>) {
         for step in steps.iter_mut().filter(|step| step.moves_a_run()) {

@@ -1,6 +1,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::check::CheckedCommit;
+
 /// How long work tells a front end what it is doing. Logic never prints.
 pub trait Watcher: Send + Sync {
     /// `done` of `total` steps are made; `doing` says what is under way.
@@ -8,6 +10,14 @@ pub trait Watcher: Send + Sync {
 
     /// Output of a check, as it comes.
     fn output(&self, bytes: &[u8]);
+
+    /// The table of `check` as it stands. A front end that cannot show it gets it as progress.
+    fn table(&self, commits: &[CheckedCommit]) {
+        let done = commits.iter().filter(|row| row.activity.is_none()).count();
+        let red = commits.iter().filter(|row| row.is_red()).count();
+        self.progress(done, commits.len(), &format!("checked, {red} failed"));
+    }
+
     /// Another program is about to use the terminal.
     fn make_way(&self) {}
 }

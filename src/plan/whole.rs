@@ -127,7 +127,8 @@ pub fn stand_in_for(store: &Store, series: &Series) -> Result<Id> {
 
 /// A branch that has merged other topics builds on several commits, none of which holds the others.
 /// Git then takes the merge of those for its merge base, and so does this. That may have markers,
-/// which nobody is to see in a question, so it is of use only if the branch's `tree` merges cleanly.
+/// which nobody is to see in a question, so it is of use only if the branch's `tree` merges
+/// cleanly.
 fn joint_base(store: &Store, series: &Series, tree: Id) -> Result<Option<Id>> {
     let Some(mut joint) = series.old_base else {
         return Ok(None);

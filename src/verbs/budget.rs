@@ -19,7 +19,7 @@ const WHOLE: [&str; 7] = [
     "state", "code", "guidance", "next", "path", "worktree", "ref",
 ];
 /// The first item with each value of these stays in its list, however short the list gets.
-const KINDS: [&str; 2] = ["code", "fate"];
+const KINDS: [&str; 4] = ["code", "fate", "result", "broken"];
 
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -72,7 +72,7 @@ impl Budget {
         Warning::Truncated {
             missing: missing.into(),
             enough,
-            can_repeat: self.effect == Effect::Reads,
+            can_repeat: matches!(self.effect, Effect::Reads | Effect::Runs),
         }
     }
 }
@@ -134,8 +134,11 @@ impl Cut {
     fn list(&mut self, items: &[Value], place: &str) -> Vec<Value> {
         let (mut kinds, mut kept, inside) = (HashSet::new(), Vec::new(), format!("{place}[]"));
         for (index, item) in items.iter().enumerate() {
-            let kind = KINDS.iter().find_map(|field| item.get(field)?.as_str());
-            if kind.is_some_and(|kind| kinds.insert(kind)) || index < self.level {
+            let own = KINDS
+                .iter()
+                .filter_map(|field| Some((field, item.get(field)?)));
+            let new_kinds = own.filter(|&kind| kinds.insert(kind)).count();
+            if new_kinds > 0 || index < self.level {
                 kept.push(self.value(item, &inside));
             }
         }

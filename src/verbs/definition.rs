@@ -22,6 +22,8 @@ pub enum Effect {
     Writes,
     /// Changes the repository; calling it again changes nothing.
     Settles,
+    /// Runs a command of the user's away from their files, which can take long.
+    Runs,
     /// Moves a run along, which can take long.
     Drives,
     /// Drives, and talks to a remote.
@@ -30,7 +32,7 @@ pub enum Effect {
 
 impl Effect {
     pub fn can_take_long(self) -> bool {
-        matches!(self, Self::Drives | Self::Syncs)
+        matches!(self, Self::Runs | Self::Drives | Self::Syncs)
     }
 }
 
@@ -50,6 +52,8 @@ pub trait Verb: Args + DeserializeOwned + JsonSchema + Send + 'static {
     const EXAMPLES: &'static [Example];
     /// Whether a person reads it through their pager.
     const PAGED: bool = false;
+    /// Its tool description is the summary alone, without the paragraph that follows.
+    const SUMMARY_SUFFICES: bool = false;
 
     type Body: Serialize + JsonSchema + Render + Send + 'static;
 
@@ -84,7 +88,8 @@ fn with_way_on(mut failure: Failure, effect: Effect, context: &Context) -> Failu
     // A writer that git or the disk failed may have got halfway.
     let was_writing = effect != Effect::Reads && context.root().is_some();
     let is_lost = was_writing && matches!(failure.code, Code::GitFailed | Code::IoFailed);
-    if failure.next.is_empty() && (is_lost || failure.code.is_refusal()) {
+    // A status says nothing about scratch worktrees.
+    if failure.next.is_empty() && effect != Effect::Runs && (is_lost || failure.code.is_refusal()) {
         failure = failure.next(Call::new(VerbName::Status));
     }
     if let Some(sentence) = context.unwaivable() {
@@ -107,6 +112,7 @@ pub struct Definition {
     pub effect: Effect,
     pub examples: &'static [Example],
     pub paged: bool,
+    pub summary_suffices: bool,
     pub command: fn() -> Command,
     pub from_matches: fn(&ArgMatches) -> Result<Invocation>,
     pub from_json: fn(Value) -> Result<Invocation>,
@@ -124,6 +130,7 @@ impl Definition {
             effect: V::EFFECT,
             examples: V::EXAMPLES,
             paged: V::PAGED,
+            summary_suffices: V::SUMMARY_SUFFICES,
             command: || V::augment_args(Command::new(V::NAME)).visible_aliases(V::ALIASES),
             from_matches: |matches| invocation(V::from_arg_matches(matches)),
             from_json: |arguments| invocation(serde_json::from_value::<V>(arguments)),

@@ -16,6 +16,7 @@ pub use arguments::{Input, PathArg, one_or_many};
 pub use budget::Budget;
 pub use context::{Context, Frontend, Reader, Screen};
 pub use definition::{Definition, Effect, Example, Invocation, Verb, invoke};
+pub use rebase::render_check_rows;
 pub use report::{AnyReport, Report, failure_to_json};
 
 /// Every verb, in the order of the help.

@@ -1,5 +1,7 @@
 //! One test binary that drives the product against real git, in scratch repositories.
 
+#[cfg(unix)]
+mod check;
 mod conflicts;
 #[cfg(unix)]
 mod editing;

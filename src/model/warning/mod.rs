@@ -214,6 +214,12 @@ pub enum Warning {
     DerivedUnchecked {
         base: Option<Id>,
     },
+    /// The commits that a check which halts nothing did not run on.
+    NotObserved(Vec<CommitRef>),
+    CheckInterrupted,
+    /// Red commits that have no original.
+    NotCompared(Vec<CommitRef>),
+    OtherLockfiles(Vec<RepoPath>),
     ResolutionDiscarded {
         commit: CommitRef,
         losses: Vec<DiscardedChange>,

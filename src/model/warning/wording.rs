@@ -423,10 +423,33 @@ impl fmt::Display for Warning {
             ),
             Self::DerivedUnchecked { base } => write!(
                 f,
-                "Nobody has seen the derived commits as \
-                 they are now, so check that each works: `start {} --check-command CMD` runs your \
-                 tests on them.",
-                base.as_ref().map_or("--root".into(), Id::short)
+                "Nobody has seen the derived commits as they are now, so check that each works: \
+                 `check {}--command CMD` runs your tests on them.",
+                base.map(|base| base.short() + " ").unwrap_or_default()
+            ),
+            Self::NotObserved(commits) => write!(
+                f,
+                "With --no-check-halts the command runs only at stops and at the end, so it did \
+                 not run on {}. `check` runs it on every commit.",
+                list(commits)
+            ),
+            Self::CheckInterrupted => write!(
+                f,
+                "The check was interrupted, and its commands were ended. The results so far are \
+                 kept."
+            ),
+            Self::NotCompared(commits) => write!(
+                f,
+                "No original is known of {}, so nothing tells whether a rewrite is to blame. \
+                 --before OLD names the tip to compare with.",
+                list(commits)
+            ),
+            Self::OtherLockfiles(paths) => write!(
+                f,
+                "The set-up ran on HEAD, and a commit that failed has another {}. It may have \
+                 failed for that alone. To give each commit its own dependencies, install them in \
+                 --command.",
+                list(paths)
             ),
             Self::ResolutionDiscarded { commit, losses } => {
                 write!(f, "Resolving {commit} discarded {}.", list(losses))

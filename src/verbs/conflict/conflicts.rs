@@ -11,7 +11,7 @@ use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb, one_or_many}
 
 /// Show each conflict as what the two sides did to their base
 ///
-/// The sides are `branch` (HEAD, git's ours; in a rebase, the base and what was replayed so far)
+/// The sides are `branch` (HEAD, git's ours; in a rebase, the base and what is replayed)
 /// and `replaying` (the incoming commit, git's theirs).
 ///
 /// A region may have a `composed` text, `offers` and a `recommended` choice.
@@ -67,7 +67,7 @@ const DEFAULT_CONTEXT: usize = 3;
 impl Verb for Conflicts {
     const NAME: &'static str = "conflicts";
     const TOOL: &'static str = "conflicts";
-    const TITLE: &'static str = "Show conflicts";
+    const TITLE: &'static str = "Conflicts";
     const EFFECT: Effect = Effect::Reads;
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[

@@ -18,9 +18,10 @@ use crate::verbs::{Allowed, Context, Effect, Example, Input, PathArg, Report, Ve
 
 /// Answer conflicts and stage the result
 ///
-/// With no option, stages the file as it is. Choices keep whatever merged cleanly.
+/// With no option, stages the file as it is.
 ///
-/// It refuses markers, and edits outside the regions unless --adapt is given.
+/// Choices keep whatever merged cleanly. It refuses markers, and edits outside the regions unless
+/// --adapt is given.
 #[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Resolve {

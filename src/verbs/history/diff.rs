@@ -25,7 +25,7 @@ pub struct Diff {
     #[arg(long)]
     #[serde(default)]
     per_commit: bool,
-    /// At most this many commits, 1 to 100 [default: all]
+    /// Commits at most, 1 to 100 [default: all]
     #[arg(long, short = 'n', value_name = "N", allow_negative_numbers = true)]
     limit: Option<i64>,
 }
@@ -65,7 +65,7 @@ enum Reference<'a> {
 impl Verb for Diff {
     const NAME: &'static str = "diff";
     const TOOL: &'static str = "get_diff";
-    const TITLE: &'static str = "Path diff";
+    const TITLE: &'static str = "Diff";
     const EFFECT: Effect = Effect::Reads;
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[

@@ -20,7 +20,7 @@ pub struct History {
     /// Committed at or before
     #[arg(long, value_name = "DATE")]
     until: Option<String>,
-    /// At most this many, 1 to 100 [default: 20]
+    /// At most, 1 to 100 [default: 20]
     #[arg(long, short = 'n', value_name = "N", allow_negative_numbers = true)]
     limit: Option<i64>,
 }
@@ -54,7 +54,7 @@ struct LogEntry {
 impl Verb for History {
     const NAME: &'static str = "history";
     const TOOL: &'static str = "get_history";
-    const TITLE: &'static str = "Path history";
+    const TITLE: &'static str = "History";
     const EFFECT: Effect = Effect::Reads;
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[

@@ -13,7 +13,7 @@ use crate::model::{
 use crate::render::{FAINT, PLAIN, Page, Render};
 use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb};
 
-/// Read a working file, or the file as it stood at a commit, through renames
+/// Read a file, now or at a commit, through renames
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Read {
@@ -53,7 +53,7 @@ struct Found {
 impl Verb for Read {
     const NAME: &'static str = "read";
     const TOOL: &'static str = "read";
-    const TITLE: &'static str = "Read a file";
+    const TITLE: &'static str = "Read";
     const EFFECT: Effect = Effect::Reads;
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[

@@ -9,10 +9,10 @@ use crate::render::{BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
 use crate::sync::{OnConflict, Pull, Push, SyncReason, Syncing};
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
-/// Pull from the branch's upstream, then push; never forces
+/// Pull with a rebase, then push; never forces
 ///
-/// Local commits are rebased onto the remote's. At a conflict,
-/// siblings keeps both versions as two files.
+/// At a conflict, siblings keeps both versions as two files.
+
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sync {

@@ -9,7 +9,7 @@ use crate::git::short_ref;
 use crate::model::{Result, WarningCode};
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// Return to the start, also from state unverified; what that overwrites is saved first
+/// Return to the start, also from unverified; what is overwritten is saved
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Abort {

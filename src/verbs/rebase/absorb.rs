@@ -17,7 +17,7 @@ use crate::verbs::{Allowed, Context, Effect, Example, PathArg, Report, Verb, one
 
 /// Put uncommitted changes into the commits they belong to
 ///
-/// It takes what is staged, or else all tracked changes. A hunk with no clear home stays.
+/// It takes what is staged, else all tracked changes. A hunk with no clear home stays.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Absorb {

@@ -10,7 +10,7 @@ use crate::git::require_terminal;
 use crate::model::Result;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// Amend the commit that a rebase is stopped on
+/// Amend the commit a rebase is stopped on
 ///
 /// It takes what is staged. `status` must say can_amend: never at a conflict.
 #[derive(Args, Deserialize, JsonSchema)]

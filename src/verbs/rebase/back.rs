@@ -24,7 +24,7 @@ pub struct Back {
 impl Verb for Back {
     const NAME: &'static str = "back";
     const TOOL: &'static str = "rebase_back";
-    const TITLE: &'static str = "Go back";
+    const TITLE: &'static str = "Back";
     const EFFECT: Effect = Effect::Drives;
     const EXAMPLES: &'static [Example] = &[("Answer the last conflict again", "back")];
     type Body = StatusBody;

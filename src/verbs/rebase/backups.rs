@@ -12,11 +12,11 @@ use crate::model::{Result, Warning, count};
 use crate::render::{Page, Render};
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
-/// List the runs that can be undone and the saved work, with how to restore each
+/// List past runs and saved work, with how to restore each
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Backups {
-    /// Delete those older than AGE, such as 30d
+    /// Delete those older than AGE, like 30d
     ///
     /// With the setting `rebaseSafe.keepBackups AGE`, every run that ends well does that.
     #[arg(long, value_name = "AGE")]
@@ -33,7 +33,7 @@ pub struct BackupList {
 impl Verb for Backups {
     const NAME: &'static str = "backups";
     const TOOL: &'static str = "rebase_backups";
-    const TITLE: &'static str = "List backups";
+    const TITLE: &'static str = "Backups";
     const EFFECT: Effect = Effect::Settles;
     const EXAMPLES: &'static [Example] = &[
         ("See what can be had back", "backups"),

@@ -12,7 +12,7 @@ use crate::plan::direct::{self, SurveyedHunk};
 use crate::render::{ACCENT, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
-/// List the uncommitted hunks, where `absorb` would put each, and the branch's commits
+/// List uncommitted hunks, where `absorb` would put each, and the commits
 ///
 /// In ID:FROM-TO, a hunk's changed lines count from 1.
 #[derive(Args, Deserialize, JsonSchema)]
@@ -59,7 +59,7 @@ struct RoutedHunk {
 impl Verb for Changes {
     const NAME: &'static str = "changes";
     const TOOL: &'static str = "changes";
-    const TITLE: &'static str = "List hunks";
+    const TITLE: &'static str = "Changes";
     const EFFECT: Effect = Effect::Reads;
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[

@@ -9,7 +9,7 @@ use crate::model::Result;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 use crate::verdict::Audit;
 
-/// Judge and close a run that has ended; needed only in state unverified
+/// Judge and close an ended run; needed only in state unverified
 ///
 /// It also returns the files of a run aborted with plain git.
 #[derive(Args, Deserialize, JsonSchema)]
@@ -28,8 +28,9 @@ pub struct Finish {
 impl Verb for Finish {
     const NAME: &'static str = "finish";
     const TOOL: &'static str = "rebase_finish";
-    const TITLE: &'static str = "Close a run";
+    const TITLE: &'static str = "Finish";
     const EFFECT: Effect = Effect::Settles;
+    const SUMMARY_SUFFICES: bool = true;
     const EXAMPLES: &'static [Example] = &[
         (
             "Take the verdict after plain git completed the run",

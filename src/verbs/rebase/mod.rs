@@ -7,6 +7,10 @@ mod back;
 mod backups;
 mod backups_entry;
 mod changes;
+mod check;
+mod check_advice;
+mod check_offer;
+mod check_text;
 mod direct;
 mod driving;
 mod finish;
@@ -58,10 +62,12 @@ pub fn verbs() -> Vec<Definition> {
         Definition::of::<back::Back>(),
         Definition::of::<finish::Finish>(),
         Definition::of::<verify::Verify>(),
+        Definition::of::<check::CheckCommits>(),
         Definition::of::<undo::Undo>(),
         Definition::of::<backups::Backups>(),
     ]
 }
 
+pub use check_text::render_check_rows;
 pub use driving::driving_report;
 pub use status_body::StatusBody;

@@ -16,7 +16,7 @@ use crate::verbs::{Allowed, Context, Input, one_or_many};
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
 pub struct PlanOptions {
-    /// Replay BASE..HEAD. Default: the upstream, else the default branch
+    /// Replay BASE..HEAD. Default: upstream, else default branch
     ///
     /// `-` is the branch that was checked out before.
     #[arg(value_name = "BASE")]
@@ -104,7 +104,7 @@ pub struct PlanOptions {
     #[arg(long, value_name = "REV=MESSAGE")]
     #[serde(default, deserialize_with = "one_or_many")]
     reword: Vec<String>,
-    /// Leave REV out. It may be A..B, also in --fixup, --squash and --move
+    /// Leave out REV or A..B. Ranges also in --fixup, --squash and --move
     #[arg(long, value_name = "REV")]
     #[serde(default, deserialize_with = "one_or_many")]
     drop: Vec<String>,
@@ -131,7 +131,7 @@ pub struct PlanOptions {
     #[arg(long)]
     #[serde(default)]
     check_edits_only: bool,
-    /// Only report the check, at stops and at the end
+    /// Only report it, at stops and the end
     #[arg(long = "no-check-halts", action = ArgAction::SetFalse)]
     #[serde(default = "inputs::yes")]
     check_halts: bool,

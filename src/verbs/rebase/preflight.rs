@@ -16,7 +16,7 @@ use crate::render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRON
 use crate::todo::Step;
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
-/// Show what `start` would do with the same arguments, and which commits will conflict
+/// Show what `start` would do with the same arguments, and what will conflict
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Preflight {
@@ -73,7 +73,7 @@ struct ForeseenConflict {
 impl Verb for Preflight {
     const NAME: &'static str = "preflight";
     const TOOL: &'static str = "rebase_preflight";
-    const TITLE: &'static str = "Preview a rebase";
+    const TITLE: &'static str = "Preflight";
     const EFFECT: Effect = Effect::Reads;
     const EXAMPLES: &'static [Example] = &[
         ("Will this branch move onto main cleanly?", "preflight main"),

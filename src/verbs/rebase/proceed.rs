@@ -50,6 +50,7 @@ impl Verb for Proceed {
     const TOOL: &'static str = "proceed";
     const TITLE: &'static str = "Go on";
     const EFFECT: Effect = Effect::Drives;
+    const SUMMARY_SUFFICES: bool = true;
     const EXAMPLES: &'static [Example] = &[
         ("Go on after answering a conflict", "proceed"),
         (

@@ -44,7 +44,7 @@ pub struct PushBody {
 impl Verb for Push {
     const NAME: &'static str = "push";
     const TOOL: &'static str = "git_push";
-    const TITLE: &'static str = "Push safely";
+    const TITLE: &'static str = "Push";
     const EFFECT: Effect = Effect::Syncs;
     const EXAMPLES: &'static [Example] = &[
         ("Publish this branch after a rebase", "push"),

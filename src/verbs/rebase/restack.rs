@@ -6,7 +6,7 @@ use super::direct::{DRY_RUN, DirectArguments, DirectBody, DirectCall};
 use super::onwards::differing_from_their_copies;
 use super::stack_text::render_stacks;
 use crate::git::{Repo, short_ref};
-use crate::model::{Argument, Call, Parameter, Result, VerbName, list};
+use crate::model::{Argument, Call, Next, Parameter, Result, VerbName, list};
 use crate::plan::restack::{self, BranchFate, RestackPlan, Restacked, Selection};
 use crate::render::{Page, Render};
 use crate::rewrite::Series;
@@ -167,7 +167,10 @@ impl Verb for Restack {
                 }
                 .into();
             }
-            report.next = Vec::from_iter(self.push_step(&repo, &branches)?.map(Into::into));
+            report.next.retain(Next::is_check);
+            report
+                .next
+                .extend(self.push_step(&repo, &branches)?.map(Into::into));
         }
         let forest = &selection.forest;
         let mut parents = selection

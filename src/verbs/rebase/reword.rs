@@ -10,7 +10,7 @@ use crate::model::{Call, Failure, Parameter, Result, VerbName};
 use crate::plan::direct;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// Give any commit a new message or author; uncommitted work stays as it is
+/// Give any commit a new message or author; uncommitted work stays
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reword {

@@ -9,7 +9,7 @@ use crate::model::{CommitRef, RepoPath, Result, list};
 use crate::render::{NOTICE, PLAIN, Page, Render};
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// Drop the commit being applied, and go on; the working files are saved first
+/// Drop the commit being applied, and go on; the files are saved first
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Skip {

@@ -14,10 +14,9 @@ use crate::render::{FAINT, NOTICE, PLAIN, Page, Render, STRONG};
 use crate::sequencer::Situation;
 use crate::verbs::{Allowed, Context, Effect, Example, PathArg, Report, Verb, one_or_many};
 
-/// Split any commit in one call, or the one that a rebase is stopped on
+/// Split any commit in one call, or the one a rebase is stopped on
 ///
-/// At a stop, alone it takes the commit out and lists its hunks, and with a message it
-/// commits one piece.
+/// At a stop it takes the commit out and lists its hunks, or with a message commits one piece.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Split {

@@ -50,8 +50,9 @@ pub struct Started {
 impl Verb for Start {
     const NAME: &'static str = "start";
     const TOOL: &'static str = "rebase_start";
-    const TITLE: &'static str = "Start a rebase";
+    const TITLE: &'static str = "Start";
     const EFFECT: Effect = Effect::Drives;
+    const SUMMARY_SUFFICES: bool = true;
     const EXAMPLES: &'static [Example] = &[
         ("Move this branch onto main", "start main"),
         (

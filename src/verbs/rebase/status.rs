@@ -4,6 +4,7 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::check_offer::{check_step, unobserved};
 use super::onwards::step_after;
 use super::standing::{Distance, UncommittedPaths};
 use super::status_advice::{advise, owes_something};
@@ -192,6 +193,12 @@ pub fn status_report(repo: &Repo, mut outcome: Outcome) -> Result<Report<StatusB
             .iter()
             .map(|(_, failure)| Warning::JournalUnreadable(failure.clone())),
     );
+    if let (Some(run), Some(_)) = (&outcome.ended, &body.verdict) {
+        body.unchecked = unobserved(repo, run)?;
+    }
+    if !body.unchecked.is_empty() {
+        warnings.push(Warning::NotObserved(body.unchecked.clone()));
+    }
     warnings.extend(lock_warning(&repo.env, &overview));
     warnings.extend(todo_warning(&repo.store, &overview)?);
     let Advice { guidance, mut next } = advise(
@@ -205,6 +212,7 @@ pub fn status_report(repo: &Repo, mut outcome: Outcome) -> Result<Report<StatusB
         && run.phase() == Phase::Verified
     {
         // The run is over and is to be reported, whatever keeps us from looking further.
+        next.extend(check_step(repo, run).ok().flatten().map(Next::Call));
         next.extend(step_after(repo, run).ok().flatten().map(Next::Call));
     }
     // A plain `proceed` would only be refused again.

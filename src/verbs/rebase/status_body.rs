@@ -61,6 +61,9 @@ pub struct StatusBody {
     #[schemars(with = "Option<Vec<serde_json::Map<String, serde_json::Value>>>")]
     pub conflicts: Option<Vec<FileView>>,
     pub check: Option<Check>,
+    /// The commits that a check which halts nothing did not run on, once the run has ended.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<CommitRef>,
     pub git_said: Option<String>,
     pub set_aside: Vec<SetAside>,
     /// The paths whose uncommitted changes are held until the run ends.

@@ -5,17 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::inputs::TodoInput;
 use super::todo_editor::{edit_todo, listing};
 use crate::drive::{self, Session};
-use crate::git::Repo;
-use crate::git::require_terminal;
-use crate::model::{Allow, Call, Failure, Parameter, VerbName};
-use crate::model::{Result, count};
+use crate::git::{Repo, require_terminal};
+use crate::model::{Allow, Call, Failure, Parameter, Result, VerbName, count};
 use crate::render::{PLAIN, Page, Render};
-use crate::sequencer::Situation;
-use crate::sequencer::{RebaseOptions, StateFile};
+use crate::sequencer::{RebaseOptions, Situation, StateFile};
 use crate::todo::Step;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// List the steps that are left in a rebase, or replace them
+/// List or replace the steps left in a rebase
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Todo {
@@ -41,7 +38,7 @@ pub struct Steps {
 impl Verb for Todo {
     const NAME: &'static str = "todo";
     const TOOL: &'static str = "rebase_todo";
-    const TITLE: &'static str = "Steps left";
+    const TITLE: &'static str = "Todo";
     const EFFECT: Effect = Effect::Settles;
     const EXAMPLES: &'static [Example] = &[
         ("List the steps left", "todo"),

@@ -12,7 +12,7 @@ use crate::render::{FAINT, PLAIN, Page, Render};
 use crate::rewrite::RefMove;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
 
-/// Take a finished run back, keeping uncommitted and untracked files
+/// Take a finished run back, keeping uncommitted work
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Undo {
@@ -44,7 +44,7 @@ pub struct Undone {
 impl Verb for Undo {
     const NAME: &'static str = "undo";
     const TOOL: &'static str = "rebase_undo";
-    const TITLE: &'static str = "Undo a run";
+    const TITLE: &'static str = "Undo";
     const EFFECT: Effect = Effect::Settles;
     const EXAMPLES: &'static [Example] = &[
         ("Take back the last rebase or sync", "undo"),

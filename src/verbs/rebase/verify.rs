@@ -3,21 +3,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::review_text::{render_review, summary};
-use crate::drive::{self, Overview};
-use crate::git::{Environment, Repo, short_ref};
-use crate::journal::{self, Phase, Run};
+use crate::drive::{Overview, Rewritten};
+use crate::git::{Repo, short_ref};
+use crate::journal::{Phase, Run};
 use crate::model::{Call, Code, Failure, Id, Parameter, Result, VerbName, Warning, capitalised};
 use crate::render::{Page, Render};
-use crate::sequencer::{Operation, Situation, StateFile, Stop};
-use crate::stack::{Ground, RESTACKED, default_branches};
+use crate::stack::{Ground, default_branches};
 use crate::text::Detail;
-use crate::todo::Step;
 use crate::verbs::{Allowed, Context, Effect, Example, Report, Verb, one_or_many};
-use crate::verdict::{Audit, ReviewedCommit, Verdict, review, unrecorded_run};
+use crate::verdict::{Audit, ReviewedCommit, Verdict, review};
 
-/// Account for every commit and line of a rewrite, whatever tool made it
+/// Account for every commit and line of any tool's rewrite
 ///
-/// With no OLD it audits the run so far, or else the last rebase.
+/// With no OLD: the run so far, or the last rebase.
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Verify {
@@ -76,18 +74,10 @@ impl From<Verdict> for Verified {
     }
 }
 
-/// What there is to audit.
-struct Audited {
-    run: Run,
-    new_tip: Id,
-    base_tip: Option<Id>,
-    pending: Option<Vec<Id>>,
-}
-
 impl Verb for Verify {
     const NAME: &'static str = "verify";
     const TOOL: &'static str = "rebase_verify";
-    const TITLE: &'static str = "Audit a rewrite";
+    const TITLE: &'static str = "Verify";
     const EFFECT: Effect = Effect::Reads;
     const PAGED: bool = true;
     const EXAMPLES: &'static [Example] = &[
@@ -120,17 +110,12 @@ impl Verb for Verify {
             }
             (base, _) => base,
         };
-        let Audited {
-            mut run,
-            new_tip,
-            base_tip,
-            pending,
-        } = match (&self.old, &base) {
+        let rewritten = match (&self.old, &base) {
             (Some(old), Some(base)) => {
                 let ids =
                     repo.refs
                         .revisions(&[old, self.new.as_deref().unwrap_or("HEAD"), base])?;
-                between(&repo, ids[0], ids[1], ids[2], old_base)?
+                Rewritten::between(&repo, ids[0], ids[1], Some(ids[2]), old_base)?
             }
             (Some(_), None) => {
                 return Err(Failure::usage(
@@ -145,21 +130,13 @@ impl Verb for Verify {
                 ));
             }
         };
-        let (is_partial, has_journal) = (pending.is_some(), !run.series().steps.is_empty());
+        let (mut run, new_tip) = (rewritten.run.clone(), rewritten.new_tip);
+        let (is_partial, has_journal) =
+            (rewritten.pending.is_some(), !run.series().steps.is_empty());
         let audit = |run: &Run| {
-            let pending = pending
-                .as_ref()
-                .map(|pending| pending.iter().copied().collect());
-            let whole = if run.new_tip().is_some() {
-                Audit::of(run)
-            } else {
-                Audit::up_to(run, new_tip)
-            };
             Audit {
-                base_tip,
-                pending,
                 include_diff: self.include_diff,
-                ..whole
+                ..rewritten.audit(run)
             }
             .judge(&repo)
         };
@@ -288,116 +265,20 @@ fn likely_base(repo: &Repo, old: &str, new: &str) -> Result<Option<String>> {
         .map(|base| base.to_string()))
 }
 
-/// A rewrite known only by its two tips.
-fn between(repo: &Repo, old: Id, new: Id, base: Id, old_base: Option<Id>) -> Result<Audited> {
-    Ok(Audited {
-        run: unrecorded_run(
-            repo,
-            None,
-            old,
-            old_base.or(Some(base)),
-            repo.store.merge_base(new, base)?,
-        )?,
-        new_tip: new,
-        base_tip: Some(base),
-        pending: None,
-    })
-}
-
-fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Audited> {
-    const REFLOG_DEPTH: usize = 10_000;
+fn latest(repo: &Repo, old_base: Option<Id>) -> Result<Rewritten> {
     let overview = Overview::read(repo)?;
-    let situation = &overview.situation;
-    let whole = |run: Run, new_tip| Audited {
-        base_tip: run.series().onto,
-        run,
-        new_tip,
-        pending: None,
-    };
-    if let Some(head) = situation.head.commit
-        && (situation.rebase.is_some() || situation.operation == Some(Operation::Rebase))
-    {
-        let run = journal::peek_run(repo, situation)?;
-        return Ok(Audited {
-            pending: Some(pending(&repo.env, situation, &run)),
-            ..whole(run, head)
-        });
-    }
-    let name = situation.head.branch.as_deref().unwrap_or("HEAD");
-    let log = repo.refs.reflog(name, REFLOG_DEPTH)?;
-    // What came before a restack is not the last rewrite.
-    let since_restack = log
-        .iter()
-        .position(|entry| entry.message == RESTACKED)
-        .map_or(&log[..], |place| &log[..=place]);
-    let rebased = since_restack.windows(2).find_map(|pair| {
-        let onto = pair[0]
-            .message
-            .split_once("(finish): ")?
-            .1
-            .rsplit_once(" onto ")?
-            .1;
-        Some((pair[1].id, pair[0].id, Id::parse(onto)?))
-    });
-    let ours = overview
-        .unverified()
-        .cloned()
-        .or_else(|| drive::latest_run(&repo.env, &situation.head));
-    if let Some(run) = ours
-        && let series = run
-            .series_of(situation.head.branch.as_deref())
-            .unwrap_or(run.series())
-        && let Some(tip) = run.new_tip_of(series)
-        && rebased.is_none_or(|(old, new, _)| {
-            (old, new) == (series.old_tip, tip) || Some(tip) == situation.head.commit
-        })
-    {
-        return Ok(whole(run, tip));
-    }
-    let Some((old, new, onto)) = rebased else {
+    Rewritten::latest(repo, &overview, old_base)?.ok_or_else(|| {
         let message = format!(
             "The reflog of {} shows no rebase. Name the two tips: verify OLD NEW --base REV.",
-            short_ref(name)
+            overview
+                .situation
+                .head
+                .branch
+                .as_deref()
+                .map_or("HEAD", short_ref)
         );
-        return Err(Failure::new(Code::NothingToVerify, message).next(Call::new(VerbName::Status)));
-    };
-    let run = unrecorded_run(
-        repo,
-        situation.head.branch.clone(),
-        old,
-        old_base.or(Some(onto)),
-        Some(onto),
-    )?;
-    Ok(whole(run, new))
-}
-
-/// The commits that the run has yet to make.
-fn pending(env: &Environment, situation: &Situation, run: &Run) -> Vec<Id> {
-    let left = match &situation.rebase {
-        Some(rebase) => {
-            let is_unmade = rebase.before == situation.head.commit
-                || matches!(situation.stop, Stop::Unapplied { .. });
-            let is_over = matches!(situation.stop, Stop::Paused | Stop::CheckFailed { .. });
-            let mut steps = rebase.todo.clone();
-            if let Some(current) = rebase.current()
-                && is_unmade
-                && !is_over
-            {
-                steps.insert(0, current.clone());
-            }
-            steps
-        }
-        None => {
-            let next = env.apply_dir().number(StateFile::NextPatch).unwrap_or(1);
-            run.series()
-                .steps
-                .iter()
-                .skip(next.saturating_sub(1))
-                .cloned()
-                .collect()
-        }
-    };
-    left.iter().filter_map(Step::commit).collect()
+        Failure::new(Code::NothingToVerify, message).next(Call::new(VerbName::Status))
+    })
 }
 
 impl Render for Verified {

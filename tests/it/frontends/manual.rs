@@ -160,7 +160,7 @@ fn the_agent_guide_is_short_names_real_flags_and_installs_nothing() {
     let guide = String::from_utf8(call.get_output().stdout.clone()).unwrap();
     assert!(guide.len() < 2048, "{guide}");
     assert!(!nowhere.home().join(".local").exists());
-    let help = ["start", "resolve", "absorb", "split"]
+    let help = ["start", "resolve", "absorb", "split", "check"]
         .map(|verb| nowhere.text(&[verb, "--help"]))
         .concat();
     let ours = guide

@@ -1,7 +1,7 @@
 //! The command line, MCP, the manual and the docs.
 
 mod budget;
-mod client;
+pub mod client;
 mod command_line;
 mod docs_examples;
 #[cfg(unix)]

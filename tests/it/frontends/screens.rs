@@ -48,9 +48,21 @@ fn at_a_conflict() {
 #[test]
 fn absorbing() {
     let repo = example();
-    repo.script("sed 's/!/!!/' greet.py >new && mv new greet.py; echo '- wave' >>notes/ideas.md; seq 5 >new");
+    repo.script(
+        "sed 's/!/!!/' greet.py >new && mv new greet.py; echo '- wave' >>notes/ideas.md; \
+         seq 5 >new",
+    );
     assert_screen("changes", &repo, 80, &["changes", "--base", "main"]);
     assert_screen("absorb", &repo, 80, &["absorb", "--base", "main"]);
+}
+
+#[test]
+fn checking() {
+    let repo = example();
+    repo.script("safe start main; safe resolve greet.py --take composed --proceed");
+    let command = "grep -n . greet.py; ! grep -q goodbye README.md && test $(grep -c 'title\\|!' \
+         greet.py) -lt 2";
+    assert_screen("check", &repo, 80, &["check", "--command", command]);
 }
 
 #[test]

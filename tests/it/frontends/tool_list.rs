@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::client::Client;
 use crate::support::Sandbox;
 
-const TOOLS: [&str; 25] = [
+const TOOLS: [&str; 26] = [
     "abort",
     "changes",
     "conflicts",
@@ -19,6 +19,7 @@ const TOOLS: [&str; 25] = [
     "rebase_amend",
     "rebase_back",
     "rebase_backups",
+    "rebase_check",
     "rebase_finish",
     "rebase_preflight",
     "rebase_restack",
