@@ -78,11 +78,7 @@ fn default_base(repo: &Repo, head: &Head, tip: Id, last: Option<&Rewritten>) -> 
     for base in bases {
         sizes.push((repo.store.range(tip, &[base])?.len(), base));
     }
-    // One that has all of the branch, as after a merge, is the last choice.
-    match (
-        sizes.into_iter().min_by_key(|&(size, _)| (size == 0, size)),
-        last,
-    ) {
+    match (sizes.into_iter().min(), last) {
         (Some((_, base)), _) => Ok(Some(base)),
         (None, Some(last)) => Ok(last.run.series().onto),
         (None, None) => Err(Failure::usage(

@@ -76,7 +76,7 @@ pub fn run(
         schedule.table.rows.push(Row {
             commit,
             tree,
-            originals: None,
+            originals: rewritten.is_none().then(Vec::new),
         });
     }
     schedule.want_originals()?;
@@ -87,7 +87,12 @@ pub fn run(
             let ended = schedule.work_off(scope, &stop);
             // After a failure, the trials that are under way are of no use.
             stop.request();
-            ended
+            // Ctrl-C also reaches the git processes that only read, which then fail.
+            if audience.cancel.is_requested() {
+                Ok(())
+            } else {
+                ended
+            }
         })?;
     }
     Ok((schedule.table.whole(), schedule.lockfile_warning()?))
@@ -132,7 +137,7 @@ impl<'a> Schedule<'a> {
             let is_red = self
                 .table
                 .result_of(row.tree)
-                .is_some_and(|result| result != CheckResult::Passed);
+                .is_some_and(CheckResult::is_red);
             if !is_red || row.originals.is_some() {
                 continue;
             }

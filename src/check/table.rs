@@ -20,7 +20,7 @@ pub struct Subject {
 pub struct Row {
     pub commit: CommitRef,
     pub tree: Id,
-    /// None until the commit is found to be red.
+    /// None until they are looked for, which is once the commit is red.
     pub originals: Option<Vec<Subject>>,
 }
 
@@ -60,12 +60,15 @@ impl Table {
             Some(Trial::Pending(activity)) => (false, Some(*activity)),
             None => (false, Some(CheckActivity::Waiting)),
         };
-        let originals = row.originals.as_deref().unwrap_or_default();
-        let before = self.decisive(originals);
-        let is_comparing = before.is_none() && !originals.is_empty();
+        let before = self.decisive(row.originals.as_deref().unwrap_or_default());
+        let result = self.result_of(row.tree);
+        let is_comparing = match &row.originals {
+            Some(originals) => before.is_none() && !originals.is_empty(),
+            None => result.is_some_and(CheckResult::is_red),
+        };
         CheckedCommit {
             commit: row.commit.clone(),
-            result: self.result_of(row.tree),
+            result,
             cached,
             before: before.map(|(_, result)| result),
             broken: matches!(before, Some((_, CheckResult::Passed))),

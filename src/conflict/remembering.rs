@@ -39,11 +39,7 @@ fn remember(
     doubtful: impl FnOnce(&ConflictSet, Id) -> Result<Vec<RepoPath>>,
 ) -> Result<()> {
     let stop = ConflictStop::new(repo, situation)?;
-    let set = if stop.is_uncommitted() {
-        stop.set()?
-    } else {
-        None
-    };
+    let set = stop.uncommitted_set()?;
     let Some(set) = set.filter(|set| !set.merged.clean) else {
         return Ok(());
     };
@@ -132,11 +128,7 @@ pub fn known_disposal(repo: &Repo, situation: &Situation) -> Result<Option<Dispo
 
 fn disposal_key(repo: &Repo, situation: &Situation) -> Result<Option<Id>> {
     let stop = ConflictStop::new(repo, situation)?;
-    let set = if stop.is_uncommitted() {
-        stop.set()?
-    } else {
-        None
-    };
+    let set = stop.uncommitted_set()?;
     // A commit that applies was skipped for some other reason than what it met here.
     let was_asked = |set: &ConflictSet| !set.merged.clean || set.merged.tree == set.sides.branch;
     let asked = set.filter(was_asked).zip(situation.incoming);

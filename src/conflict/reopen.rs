@@ -6,6 +6,7 @@ use super::apply::left_by_git;
 use super::choice::line_end_of;
 use super::kinds::{Conflict, Layout, select};
 use super::remembering::forget_answers;
+use super::set::ConflictSet;
 use super::stop::ConflictStop;
 use crate::git::{Edit, LockedRepo};
 use crate::journal::Saved;
@@ -141,6 +142,15 @@ impl ConflictStop<'_> {
             self.situation.stop,
             Stop::Conflicted | Stop::Resolved | Stop::Emptied
         )
+    }
+
+    /// The conflicts of its merge, as long as the commit is still to be made.
+    pub fn uncommitted_set(&self) -> Result<Option<ConflictSet<'_>>> {
+        if self.is_uncommitted() {
+            self.set()
+        } else {
+            Ok(None)
+        }
     }
 
     /// The stages of the paths that were conflicted at this stop and are no longer.

@@ -62,6 +62,7 @@ impl Supervisor<'_> {
 
     fn watch(&self, program: &Command, show: impl Fn(&[u8])) -> io::Result<Ran> {
         let (reader, writer) = io::pipe()?;
+        let chunks = read_in_background(reader)?;
         let mut child = held_back(program)
             .stdout(writer.try_clone()?)
             .stderr(writer)
@@ -70,7 +71,6 @@ impl Supervisor<'_> {
         // If the shell is gone already, its exit status says why.
         let _ = child.stdin.take().map(|mut input| input.write_all(b"\n"));
 
-        let chunks = read_in_background(reader);
         let (started, mut tail) = (Instant::now(), Vec::new());
         let mut take = |chunk: Vec<u8>| {
             show(&chunk);
@@ -145,14 +145,14 @@ fn held_back(program: &Command) -> Command {
 }
 
 /// The thread is never joined: a daemon that the program started may hold the pipe open for ever.
-fn read_in_background(mut reader: io::PipeReader) -> Receiver<Vec<u8>> {
+fn read_in_background(mut reader: io::PipeReader) -> io::Result<Receiver<Vec<u8>>> {
     let (sender, chunks) = mpsc::sync_channel(16);
-    std::thread::spawn(move || {
+    std::thread::Builder::new().spawn(move || {
         let mut buffer = [0; 8192];
         while reader
             .read(&mut buffer)
             .is_ok_and(|size| size > 0 && sender.send(buffer[..size].to_vec()).is_ok())
         {}
-    });
-    chunks
+    })?;
+    Ok(chunks)
 }

@@ -24,6 +24,13 @@ pub enum CheckResult {
     TimedOut,
 }
 
+impl CheckResult {
+    /// Whether the command has failed or timed out.
+    pub fn is_red(self) -> bool {
+        self != Self::Passed
+    }
+}
+
 /// One row of the table of `check`.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct CheckedCommit {
@@ -46,10 +53,8 @@ pub struct CheckedCommit {
 }
 
 impl CheckedCommit {
-    /// Whether it has failed or timed out.
     pub fn is_red(&self) -> bool {
-        self.result
-            .is_some_and(|result| result != CheckResult::Passed)
+        self.result.is_some_and(CheckResult::is_red)
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) fn update(plumbing: Plumbing, user: &UserCheckout) -> Result<()> {
         let root = path.under(plumbing.root);
         let theirs = UserCheckout {
             root: path.under(&user.root),
-            git_dir: name.under(&user.git_dir.join("modules")),
+            git_dir: user.submodule_git_dir(&name),
         };
         let mut git = plumbing.git();
         match theirs.repository() {
@@ -81,6 +81,10 @@ pub(super) fn update(plumbing: Plumbing, user: &UserCheckout) -> Result<()> {
 }
 
 impl UserCheckout {
+    pub fn submodule_git_dir(&self, name: &RepoPath) -> PathBuf {
+        name.under(&self.git_dir.join("modules"))
+    }
+
     /// What to clone. A submodule that their HEAD has removed or moved has only its git directory.
     fn repository(&self) -> Option<&PathBuf> {
         if self.git_dir.join("HEAD").is_file() {

@@ -8,7 +8,7 @@ use bstr::ByteVec;
 
 use super::submodules::UserCheckout;
 use crate::git::Repo;
-use crate::model::Id;
+use crate::model::{Id, RepoPath};
 
 pub struct Template {
     pub(super) user: UserCheckout,
@@ -17,7 +17,7 @@ pub struct Template {
     sparse_patterns: Option<Vec<u8>>,
     /// The settings of the user's worktree alone, those of a sparse checkout among them.
     own_settings: Vec<u8>,
-    /// The names of the submodules that the user has initialised.
+    /// The names of the submodules that the user has cloned.
     submodules: Vec<String>,
 }
 
@@ -26,12 +26,17 @@ impl Template {
         let env = &repo.env;
         let read = |name| fs::read(env.git_dir.join(name)).ok();
         let is_sparse = env.config.is_on("core.sparsecheckout");
-        let submodules = env.config.subsections("submodule", "url");
+        let user = UserCheckout {
+            root: env.root.clone(),
+            git_dir: env.git_dir.clone(),
+        };
+        let mut submodules = env.config.subsections("submodule", "url");
+        submodules.retain(|name| {
+            user.submodule_git_dir(&RepoPath::new(name.as_bytes()))
+                .is_dir()
+        });
         Self {
-            user: UserCheckout {
-                root: env.root.clone(),
-                git_dir: env.git_dir.clone(),
-            },
+            user,
             common_dir: env.common_dir.clone(),
             has_reftable: !repo.refs.refs_are_files(),
             sparse_patterns: if is_sparse {

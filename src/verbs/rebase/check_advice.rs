@@ -43,15 +43,13 @@ impl Findings<'_> {
         if self.counts_only_broken && !uncompared.is_empty() {
             report.warnings.push(Warning::NotCompared(uncompared));
         }
-        if red.len() == self.commits.len() && broken.is_empty() {
-            report.guidance += &self.doubt_of_the_worktree();
-        }
+
         if red.iter().any(|row| row.cached) {
             report.guidance += " If a failure may have been chance, --no-cache runs all again.";
         }
         if let (Some(call), []) = (self.comparison_with_earlier_rebase(), &broken[..]) {
             report.guidance +=
-                " That only tells of the branch's last run, which was not its rebase.";
+                " \"Before\" is before the branch's last run, which came after its rebase.";
             report.next.push(call.into());
         }
         let culprit = if self.counts_only_broken {
@@ -90,8 +88,9 @@ impl Findings<'_> {
                 },
                 original.short()
             ),
+            None if red.len() == self.commits.len() => self.doubt_of_the_worktree(),
             None if were_red == red.len() => {
-                format!("The rewrite broke nothing: {of_all} failed, and did so before it too.")
+                format!("{of_all} failed, and none of those passed before.")
             }
             None => format!("{of_all} failed.{before}"),
         }
@@ -100,12 +99,12 @@ impl Findings<'_> {
     /// A command that never passes more likely lacks something than finds something.
     fn doubt_of_the_worktree(&self) -> String {
         let mut doubt =
-            " The command passed on no commit, so the cause may be the scratch worktree. \
-            It has only tracked files: --setup installs the rest."
+            "The command passed on no commit, so it cannot tell what a rewrite broke. The \
+            cause may be the scratch worktree, which has only tracked files and what --setup makes."
                 .to_owned();
         let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
         if self.folder.path.iter().any(is_hidden) && !self.repo.env.root.iter().any(is_hidden) {
-            doubt += " And it lies in a hidden folder, which some programs refuse to read from: \
+            doubt += " It also lies in a hidden folder, which some programs refuse to read from: \
                 `git config rebaseSafe.checkDir DIR` moves it.";
         }
         doubt

@@ -36,7 +36,7 @@ pub fn render_check(page: &mut Page, command: &str, commits: &[CheckedCommit]) {
         );
         let from = lines.len().saturating_sub(LAST_LINES);
         let heading = if from > 0 {
-            "The output ends so for "
+            "The end of the output for "
         } else {
             "The output for "
         };
@@ -44,7 +44,10 @@ pub fn render_check(page: &mut Page, command: &str, commits: &[CheckedCommit]) {
             .put(STRONG, heading)
             .fitted_commit(&row.commit)
             .end();
-        for line in &lines[from..] {
+        for line in lines[from..]
+            .iter()
+            .skip_while(|line| line.trim().is_empty())
+        {
             page.put(FAINT, "  | ").line(PLAIN, line);
         }
     }

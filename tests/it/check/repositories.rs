@@ -115,7 +115,11 @@ fn submodules_come_from_the_users_copies_at_each_commits_version() {
 fn a_submodule_that_the_user_lacks_is_empty_and_a_commit_that_it_lacks_is_named() {
     let repo = with_submodules();
     repo.script("git clone -q . ../clone");
-    check_with(&repo.at("../clone"), "rmdir 'the sub'", &["HEAD~2"]).ok();
+    let clone = repo.at("../clone");
+    clone.script("git config 'submodule.the sub.url' ../repo/'the sub'");
+    check_with(&clone, "rmdir 'the sub'", &["HEAD~2"]).ok();
+    clone.git(&["submodule", "-q", "update"]);
+    check_with(&clone, "rmdir 'the sub'", &["HEAD~2"]).exits(1);
 
     let absent = format!("160000,{},the sub", repo.rev("main"));
     repo.git(&["update-index", "--cacheinfo", &absent]);
