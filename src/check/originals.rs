@@ -6,6 +6,7 @@ use super::range::CheckRange;
 use crate::drive::Rewritten;
 use crate::git::{Repo, Store};
 use crate::model::{Id, Result};
+use crate::verdict::Fate;
 
 /// For each commit of the range, the commits to compare it with.
 #[derive(Default)]
@@ -25,13 +26,22 @@ impl Originals {
         originals
             .0
             .extend(untouched.map(|&commit| (commit, vec![commit])));
-        originals.add(repo, rewritten)?;
+        let mut is_whole = originals.add(repo, rewritten)?;
         // The branch was amended since, so the journal does not know the commits that it has now.
         if !repo.store.is_ancestor(rewritten.new_tip, range.tip)? {
             let old_base = rewritten.run.series().old_base;
             let whole =
                 Rewritten::between(repo, rewritten.old_tip, range.tip, range.base, old_base)?;
-            originals.add(repo, &whole)?;
+            is_whole &= originals.add(repo, &whole)?;
+        }
+        // The last commit also stands for the branch. If that passed, a fix which was dropped or
+        // moved down must not make its failure look like an old one.
+        let last = range
+            .commits
+            .iter()
+            .rfind(|&&commit| !originals.of(commit).is_empty());
+        if let (Some(&last), true) = (last, is_whole) {
+            originals.0.entry(last).or_default().push(rewritten.old_tip);
         }
         Ok(originals)
     }
@@ -41,8 +51,13 @@ impl Originals {
         self.0.get(&commit).map_or(&[], Vec::as_slice)
     }
 
-    fn add(&mut self, repo: &Repo, rewritten: &Rewritten) -> Result<()> {
+    /// Returns whether the rewrite has dealt with all of its originals.
+    fn add(&mut self, repo: &Repo, rewritten: &Rewritten) -> Result<bool> {
         let (verdict, _) = rewritten.audit(&rewritten.run).judge(repo)?;
+        let is_whole = !verdict
+            .commits
+            .iter()
+            .any(|commit| matches!(commit.fate, Fate::Pending | Fate::Lost));
         let mut sources: HashMap<Id, Vec<Id>> = HashMap::new();
         for fate in verdict.commits {
             for new in fate.new {
@@ -54,7 +69,7 @@ impl Originals {
                 self.0.insert(new, last_of_each_stretch(&repo.store, olds)?);
             }
         }
-        Ok(())
+        Ok(is_whole)
     }
 }
 

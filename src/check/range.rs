@@ -4,7 +4,6 @@ use crate::drive::{Rewritten, runs_on};
 use crate::git::{Head, Repo, short_ref};
 use crate::journal::Phase;
 use crate::model::{Code, Failure, Id, Result};
-use crate::rewrite::Series;
 use crate::stack::{default_branches, is_trunk_name, name_without_remote};
 use crate::todo::LONGEST_TODO;
 
@@ -69,7 +68,7 @@ fn default_base(repo: &Repo, head: &Head, tip: Id, last: Option<&Rewritten>) -> 
     let mut bases = Vec::from_iter(shared.chain(default_branches(&refs)).map(|base| base.id));
     bases.extend(
         last_rebase(repo, head)
-            .and_then(|series| series.onto)
+            .and_then(|rebased| rebased.ground)
             .filter(|&onto| onto != tip),
     );
     bases.sort();
@@ -88,16 +87,23 @@ fn default_base(repo: &Repo, head: &Head, tip: Id, last: Option<&Rewritten>) -> 
     }
 }
 
-/// The branch's series in its last run that moved it to another base, and that still stands.
-pub fn last_rebase(repo: &Repo, head: &Head) -> Option<Series> {
+/// A run that moved a branch to another base.
+pub struct Rebased {
+    pub old_tip: Id,
+    /// What the branch, or the stack that was moved with it, landed on.
+    ground: Option<Id>,
+}
+
+/// The last one of the branch that still stands.
+pub fn last_rebase(repo: &Repo, head: &Head) -> Option<Rebased> {
     let mut standing = runs_on(&repo.env, head)
         .filter(|run| matches!(run.phase(), Phase::Ended | Phase::Verified));
     standing.find_map(|run| {
         let series = run.series_of(head.branch.as_deref())?;
-        let onto = run.landing_place_of(series);
-        (onto != series.old_base).then(|| Series {
-            onto,
-            ..series.clone()
+        let ground = run.ground_of(series);
+        (ground != series.old_base).then_some(Rebased {
+            old_tip: series.old_tip,
+            ground,
         })
     })
 }

@@ -166,14 +166,20 @@ impl Run {
             .after
     }
 
-    /// The commit that this series stands on, once the run has ended.
-    pub fn landing_place_of(&self, series: &Series) -> Option<Id> {
+    /// The commit that this series lands on, or in a stack the one that its lowest branch does.
+    pub fn ground_of(&self, series: &Series) -> Option<Id> {
         let earlier = self
             .rewrite()
             .all()
             .take_while(|other| other.branch != series.branch);
-        let tips = Vec::from_iter(earlier.map_while(|other| self.new_tip_of(other)));
-        self.rewrite().landing_place(series, &tips)
+        let nearest_first = Vec::from_iter(earlier).into_iter().rev();
+        nearest_first.fold(series.onto, |onto, below| {
+            if onto == Some(below.old_tip) {
+                below.onto
+            } else {
+                onto
+            }
+        })
     }
 
     /// Where the run left its first series, once it has ended.

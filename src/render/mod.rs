@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use owo_colors::{OwoColorize, Style};
 
@@ -70,19 +71,25 @@ impl Page {
     /// Like `commit`, with as much of the subject as fits the line.
     pub fn fitted_commit(&mut self, commit: &CommitRef) -> &mut Self {
         let room = self.put(NOTICE, commit.sha.short()).put(PLAIN, " ").room();
-        match commit.subject.char_indices().nth(room.saturating_sub(3)) {
-            Some((cut, _)) if commit.subject.chars().count() > room => {
-                self.put(PLAIN, format!("{}...", &commit.subject[..cut]))
-            }
-            _ => self.put(PLAIN, &commit.subject),
+        let subject = escape(&commit.subject);
+        if subject.width() <= room {
+            return self.put(PLAIN, subject);
         }
+        let mut left = room.saturating_sub("...".len());
+        let fits = |c: &char| {
+            left.checked_sub(c.width().unwrap_or(0))
+                .map(|rest| left = rest)
+                .is_some()
+        };
+        let start: String = subject.chars().take_while(fits).collect();
+        self.put(PLAIN, start + "...")
     }
 
     /// The columns that are left on the current line.
     fn room(&self) -> usize {
         let line = self.text.rsplit('\n').next().unwrap_or_default();
         let used: usize = anstream::adapter::strip_str(line)
-            .map(unicode_width::UnicodeWidthStr::width)
+            .map(UnicodeWidthStr::width)
             .sum();
         self.width
             .map_or(usize::MAX, |width| width.saturating_sub(used))
@@ -130,7 +137,7 @@ impl Page {
                 continue;
             }
             for (position, word) in line.split(' ').enumerate() {
-                let width = unicode_width::UnicodeWidthStr::width(word);
+                let width = word.width();
                 if position > 0 && used + 1 + width > room {
                     self.end().put(PLAIN, indent);
                     used = indent.len();

@@ -78,6 +78,8 @@ pub struct Checked {
     command: Option<String>,
     /// The tip before the rewrite, whose commits are the originals.
     compared_with: Option<Id>,
+    /// What the commits stand on.
+    base: Option<Id>,
     /// Where the scratch worktrees and the cache are.
     folder: String,
 }
@@ -171,6 +173,7 @@ impl Verb for CheckCommits {
             first_failed,
             first_broken,
             command: Some(request.command),
+            base: range.base,
             compared_with,
             folder: folder.path.to_string_lossy().into_owned(),
         }))
@@ -247,7 +250,7 @@ fn fit_outputs(commits: &mut [CheckedCommit], shown: Option<&CommitRef>, budget:
 impl Render for Checked {
     fn render(&self, page: &mut Page) {
         if let Some(command) = &self.command {
-            render_check(page, command, &self.commits);
+            render_check(page, command, self.base, &self.commits);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What the table of `check` comes to, and the way on from it.
 
 use crate::check::{CheckRange, Folder, last_rebase};
-use crate::git::{Head, Repo};
+use crate::git::{Head, Ref, Repo};
 use crate::model::{
     Argument, Call, CheckedCommit, Id, Parameter, Result, VerbName, Warning, count,
 };
@@ -37,6 +37,11 @@ impl Findings<'_> {
         if red.is_empty() {
             return Ok(Report::new((), "Every commit passes."));
         }
+        let earlier = if broken.is_empty() {
+            self.comparison_with_earlier_rebase()
+        } else {
+            None
+        };
         let mut report = Report::new((), self.summary(&red, &broken));
         let uncompared = red.iter().filter(|row| row.before.is_none());
         let uncompared = Vec::from_iter(uncompared.map(|row| row.commit.clone()));
@@ -44,13 +49,22 @@ impl Findings<'_> {
             report.warnings.push(Warning::NotCompared(uncompared));
         }
 
-        if red.iter().any(|row| row.cached) {
-            report.guidance += " If a failure may have been chance, --no-cache runs all again.";
-        }
-        if let (Some(call), []) = (self.comparison_with_earlier_rebase(), &broken[..]) {
+        if let Some(call) = earlier {
             report.guidance +=
-                " \"Before\" is before the branch's last run, which came after its rebase.";
+                " The branch has been changed since its rebase, and only that change was judged.";
             report.next.push(call.into());
+        } else if red.len() == self.commits.len() && broken.is_empty() {
+            report.guidance += &self.doubt_of_the_worktree();
+        } else if let (Some(base), Some(CheckedCommit { broken: true, .. })) =
+            (self.range.base, self.commits.first())
+        {
+            report.guidance += &format!(
+                " Its base may be red itself: `check {}^` tries that too.",
+                base.short()
+            );
+        }
+        if red.iter().any(|row| row.cached) {
+            report.guidance += "\nIf a failure may have been chance, --no-cache runs all again.";
         }
         let culprit = if self.counts_only_broken {
             broken.first()
@@ -88,7 +102,7 @@ impl Findings<'_> {
                 },
                 original.short()
             ),
-            None if red.len() == self.commits.len() => self.doubt_of_the_worktree(),
+
             None if were_red == red.len() => {
                 format!("{of_all} failed, and none of those passed before.")
             }
@@ -96,12 +110,11 @@ impl Findings<'_> {
         }
     }
 
-    /// A command that never passes more likely lacks something than finds something.
     fn doubt_of_the_worktree(&self) -> String {
-        let mut doubt =
-            "The command passed on no commit, so it cannot tell what a rewrite broke. The \
-            cause may be the scratch worktree, which has only tracked files and what --setup makes."
-                .to_owned();
+        let mut doubt = "\nA command that never passes cannot tell what a rewrite broke. If the \
+             commits are not to blame, it may be mistyped, or lack something in the scratch \
+             worktree: that has only the tracked files of your checkout, and what --setup makes."
+            .to_owned();
         let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
         if self.folder.path.iter().any(is_hidden) && !self.repo.env.root.iter().any(is_hidden) {
             doubt += " It also lies in a hidden folder, which some programs refuse to read from: \
@@ -134,15 +147,20 @@ impl Findings<'_> {
         if now.operation.is_some() || now.head != *self.head || store.commit(commit)?.is_merge() {
             return Ok(None);
         }
+        let rewritten = Vec::from_iter(
+            self.range
+                .commits
+                .iter()
+                .copied()
+                .skip_while(|&other| other != commit),
+        );
         let mut has_merges = false;
-        for &later in self
-            .range
-            .commits
-            .iter()
-            .skip_while(|&&other| other != commit)
-        {
+        for &later in &rewritten {
             has_merges |= store.commit(later)?.is_merge();
         }
+        // The commit may be one of a branch further down the stack.
+        let is_below = |branch: &Ref| branch.id != self.range.tip && rewritten.contains(&branch.id);
+        let is_in_a_stack = repo.refs.refs(&["refs/heads"])?.iter().any(is_below);
         let base = if has_merges {
             self.range.base
         } else {
@@ -155,13 +173,14 @@ impl Findings<'_> {
         call.arguments.extend(Argument::switches([
             (Parameter::KeepBase, has_merges && base.is_some()),
             (Parameter::RebaseMerges, has_merges),
+            (Parameter::UpdateRefs, is_in_a_stack),
             (
                 Parameter::Autostash,
                 !repo.worktree.local_changes()?.paths().is_empty(),
             ),
         ]));
         Ok(Some(call.with(Parameter::Edit, commit).with_remark(
-            "stops there: mend it, then `amend` and `proceed`",
+            "stops there: mend it, then `amend --stage-tracked` and `proceed`",
         )))
     }
 }

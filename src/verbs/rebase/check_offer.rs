@@ -29,7 +29,7 @@ pub fn check_step(repo: &Repo, run: &Run) -> Result<Option<Call>> {
     let Some(series) = run.series_of(head.branch.as_deref()).filter(is_here) else {
         return Ok(None);
     };
-    let base = run.landing_place_of(series);
+    let base = run.ground_of(series);
     let mut call = Call::new(VerbName::Check).with_each(Parameter::Base, base);
     match &run.options.check {
         _ if base == head.commit => return Ok(None),

@@ -2,7 +2,7 @@
 
 use owo_colors::Style;
 
-use crate::model::{CheckActivity, CheckResult, CheckedCommit, count};
+use crate::model::{CheckActivity, CheckResult, CheckedCommit, Id, count};
 use crate::render::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, Page, STRONG};
 
 const BROKEN: &str = "broken by this rewrite";
@@ -10,13 +10,18 @@ const BROKEN: &str = "broken by this rewrite";
 /// How much of a failure's output is shown.
 const LAST_LINES: usize = 20;
 
-pub fn render_check(page: &mut Page, command: &str, commits: &[CheckedCommit]) {
+pub fn render_check(page: &mut Page, command: &str, base: Option<Id>, commits: &[CheckedCommit]) {
+    let after = base
+        .map(|base| format!(" after {}", base.short()))
+        .unwrap_or_default();
     let cached = match commits.iter().filter(|row| row.cached).count() {
         0 => String::new(),
         cached => format!(", {cached} from the cache"),
     };
-    page.put(STRONG, command)
-        .aside(&format!("{}{cached}", count(commits.len(), "commit")));
+    page.put(STRONG, command).aside(&format!(
+        "{}{after}{cached}",
+        count(commits.len(), "commit")
+    ));
     for row in commits {
         // Whatever was under way has been ended.
         render_row(page, row, result_label(row));

@@ -1,5 +1,7 @@
 //! Which red commits the rewrite is to blame for.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::{SUITE, broken, check, check_with, logged, project, rebased};
 use crate::support::{Reply, Sandbox};
 
@@ -136,6 +138,49 @@ fn a_fixup_from_further_up_that_makes_its_target_red_has_broken_it() {
     repo.commit("fixup! Both", &[("more.needs", "other\n")]);
     repo.run(&["start", "main", "--autosquash"]).ok();
     assert_eq!(broken(&check(&repo, &[])), ["Both"]);
+}
+
+#[test]
+fn a_branch_that_passed_and_is_now_red_at_its_tip_is_broken() {
+    let repo = project();
+    repo.git(&["reset", "-q", "--hard", "HEAD~1"]);
+    let old = repo.rev("HEAD");
+    repo.run(&["start", "main", "--drop", "HEAD"]).ok();
+    let reply = check(&repo, &["--regressions"]).exits(1);
+    assert_eq!(broken(&reply), ["Always red"]);
+    assert_eq!(reply["commits"][1]["original"], old);
+
+    // A part of the branch is not held to that.
+    repo.script("safe undo; git checkout -q HEAD~1");
+    check(&repo, &["main", "--before", &old, "--regressions"]).ok();
+}
+
+#[test]
+fn after_a_restack_the_branches_below_are_checked_and_mended_too() {
+    let repo = project();
+    repo.git(&["checkout", "-qb", "upper"]);
+    repo.commit("Upper", &[("upper", "u\n")]);
+    repo.run(&["restack"]).ok();
+    let reply = check(&repo, &[]).exits(1);
+    assert_eq!(broken(&reply), ["Use the library", "Upper"]);
+    repo.script(&format!(
+        "{}; echo lib >last.needs; safe amend --stage-tracked; safe proceed",
+        reply.next()[0]
+    ));
+    assert_eq!(repo.rev("feature"), repo.rev("upper~1"));
+    assert_eq!(repo.show("feature:last.needs"), "lib\n");
+}
+
+#[test]
+fn a_row_fits_the_terminal_whatever_its_subject() {
+    let repo = project();
+    repo.commit(&"日本語 \x1b".repeat(9), &[]);
+    repo.set_env("COLUMNS", "60");
+    let text = repo.text(&["check", "--command", "true"]);
+    assert!(
+        text.contains("...") && text.lines().all(|line| line.width() <= 60),
+        "{text}"
+    );
 }
 
 #[test]
