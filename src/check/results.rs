@@ -12,12 +12,12 @@ use crate::git::{Ending, Ran, Store};
 use crate::model::{CheckResult, Failure, Id, Result};
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Found {
+pub struct TrialResult {
     pub result: CheckResult,
     pub output: String,
 }
 
-impl Found {
+impl TrialResult {
     /// None for a command that was interrupted.
     pub fn of(ran: &Ran) -> Option<Self> {
         let result = match ran.ending {
@@ -42,13 +42,13 @@ pub struct Results<'a> {
 
 impl Results<'_> {
     /// A file that cannot be read only costs a trial.
-    pub fn load(&self, tree: Id) -> Result<Option<Found>> {
+    pub fn load(&self, tree: Id) -> Result<Option<TrialResult>> {
         let bytes = fs::read(self.file(tree)?).unwrap_or_default();
         Ok(serde_json::from_slice(&bytes).ok())
     }
 
     /// Stores `found`, if the way in which the command ended says something about the tree.
-    pub fn save(&self, tree: Id, found: &Found, ending: Ending) -> Result<()> {
+    pub fn save(&self, tree: Id, found: &TrialResult, ending: Ending) -> Result<()> {
         if !is_about_the_tree(ending) {
             return Ok(());
         }

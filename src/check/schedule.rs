@@ -13,9 +13,9 @@ use super::originals::Originals;
 use super::range::CheckRange;
 use super::recipe::Recipe;
 use super::request::CheckRequest;
-use super::results::{Found, Results};
+use super::results::{Results, TrialResult};
 use super::slot::Slot;
-use super::table::{Row, Subject, Table, Trial};
+use super::table::{CommitTree, Row, Table, Trial};
 use crate::drive::Rewritten;
 use crate::git::{Ran, Repo};
 use crate::model::{
@@ -40,7 +40,7 @@ struct Schedule<'a> {
     /// They take a verdict to find, so that waits until a commit is red.
     originals: Option<Originals>,
     table: Table,
-    queue: VecDeque<Subject>,
+    queue: VecDeque<CommitTree>,
 }
 
 /// Checks the commits of `range`, and compares the red ones with what they were before `rewritten`.
@@ -100,20 +100,20 @@ pub fn run(
 
 impl<'a> Schedule<'a> {
     /// Queues the trial of this commit's tree, unless its result is known or on its way.
-    fn want(&mut self, commit: Id) -> Result<Subject> {
-        let subject = Subject {
+    fn want(&mut self, commit: Id) -> Result<CommitTree> {
+        let tried = CommitTree {
             commit,
             tree: self.repo.store.tree_of(commit)?,
         };
-        if !self.table.trials.contains_key(&subject.tree) {
+        if !self.table.trials.contains_key(&tried.tree) {
             let known = if self.request.uses_cache {
-                self.results.load(subject.tree)?
+                self.results.load(tried.tree)?
             } else {
                 None
             };
             let trial = known.map_or_else(
                 || {
-                    self.queue.push_back(subject);
+                    self.queue.push_back(tried);
                     Trial::Pending(CheckActivity::Waiting)
                 },
                 |found| Trial::Done {
@@ -121,9 +121,9 @@ impl<'a> Schedule<'a> {
                     cached: true,
                 },
             );
-            self.table.trials.insert(subject.tree, trial);
+            self.table.trials.insert(tried.tree, trial);
         }
-        Ok(subject)
+        Ok(tried)
     }
 
     /// Queues the originals of the commits that have turned out red. They come last, so that the
@@ -148,11 +148,11 @@ impl<'a> Schedule<'a> {
                     .insert(Originals::find(self.repo, self.range, rewritten)?),
             };
             let commits = originals.of(row.commit.sha).to_vec();
-            let subjects = commits
+            let wanted = commits
                 .into_iter()
                 .map(|commit| self.want(commit))
                 .collect::<Result<_>>()?;
-            self.table.rows[place].originals = Some(subjects);
+            self.table.rows[place].originals = Some(wanted);
         }
         Ok(())
     }
@@ -169,11 +169,11 @@ impl<'a> Schedule<'a> {
         let (mut idle, mut running) = (Vec::new(), 0);
         while !self.audience.cancel.is_requested() {
             while running < self.request.jobs
-                && let Some(subject) = self.queue.pop_front()
+                && let Some(tried) = self.queue.pop_front()
             {
                 let take = || Slot::take(self.results.folder, self.results.recipe);
                 let slot = idle.pop().map_or_else(take, Ok)?;
-                self.begin(scope, slot, subject, stop, sender.clone())?;
+                self.begin(scope, slot, tried, stop, sender.clone())?;
                 running += 1;
             }
             self.audience.watcher.table(&self.table.outline());
@@ -201,7 +201,7 @@ impl<'a> Schedule<'a> {
         &mut self,
         scope: &'scope Scope<'scope, '_>,
         slot: Slot<'a>,
-        Subject { commit, tree }: Subject,
+        CommitTree { commit, tree }: CommitTree,
         stop: &'scope Cancel,
         sender: Sender<Message<'a>>,
     ) -> Result<()>
@@ -228,7 +228,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn record(&mut self, tree: Id, ran: &Ran) -> Result<()> {
-        if let Some(found) = Found::of(ran) {
+        if let Some(found) = TrialResult::of(ran) {
             self.results.save(tree, &found, ran.ending)?;
             self.table.trials.insert(
                 tree,
@@ -248,17 +248,17 @@ impl<'a> Schedule<'a> {
         let originals = rows
             .clone()
             .flat_map(|row| row.originals.iter().flatten().copied());
-        let own = rows.map(|row| Subject {
+        let own = rows.map(|row| CommitTree {
             commit: row.commit.sha,
             tree: row.tree,
         });
         let mut paths = BTreeSet::new();
-        for subject in own.chain(originals) {
-            if self.table.result_of(subject.tree) == Some(CheckResult::Failed) {
+        for tried in own.chain(originals) {
+            if self.table.result_of(tried.tree) == Some(CheckResult::Failed) {
                 paths.extend(
                     self.results
                         .recipe
-                        .other_lockfiles(&self.repo.store, subject.commit)?,
+                        .other_lockfiles(&self.repo.store, tried.commit)?,
                 );
             }
         }

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::results::Found;
+use super::results::TrialResult;
 use crate::model::{CheckActivity, CheckResult, CheckedCommit, CommitRef, Id};
 
 /// The command on one tree. Commits with the same tree share it.
 pub enum Trial {
     Pending(CheckActivity),
-    Done { found: Found, cached: bool },
+    Done { found: TrialResult, cached: bool },
 }
 
 #[derive(Clone, Copy)]
-pub struct Subject {
+pub struct CommitTree {
     pub commit: Id,
     pub tree: Id,
 }
@@ -21,7 +21,7 @@ pub struct Row {
     pub commit: CommitRef,
     pub tree: Id,
     /// None until they are looked for, which is once the commit is red.
-    pub originals: Option<Vec<Subject>>,
+    pub originals: Option<Vec<CommitTree>>,
 }
 
 #[derive(Default)]
@@ -80,7 +80,7 @@ impl Table {
 
     /// The original that says how a commit stood before: any that passed, or else the first once
     /// all are known to be red.
-    fn decisive(&self, originals: &[Subject]) -> Option<(Id, CheckResult)> {
+    fn decisive(&self, originals: &[CommitTree]) -> Option<(Id, CheckResult)> {
         let results = originals
             .iter()
             .map(|original| Some((original.commit, self.result_of(original.tree)?)));

@@ -102,12 +102,12 @@ impl<'a> Driver<'a> {
             .filter(|plan| plan.mode == CheckMode::Observe)
     }
 
-    /// Runs that check, as is done at each stop and at the end.
-    pub fn observe(&mut self) -> Result<()> {
+    /// Runs that check, as is done at each stop and at the end. Returns whether the log has grown.
+    pub fn observe(&mut self) -> Result<bool> {
         let (repo, audience) = (self.repo, self.session.audience);
         let is_due = self.outcome.check.is_none() && !audience.cancel.is_requested();
         let (true, Some(plan)) = (is_due, self.observing_check()) else {
-            return Ok(());
+            return Ok(false);
         };
         // At a conflict the files are those of no commit.
         let is_clean = repo.worktree.local_changes()?.paths().is_empty();
@@ -118,10 +118,8 @@ impl<'a> Driver<'a> {
             &plan.command,
             plan.timeout_seconds,
         )?);
-        if is_clean && !audience.cancel.is_requested() {
-            self.run.record(Event::Observed(tree));
-            self.run.save(repo)?;
-        }
-        Ok(())
+        let counts = is_clean && !audience.cancel.is_requested();
+        self.run.record_all(counts.then_some(Event::Observed(tree)));
+        Ok(counts)
     }
 }

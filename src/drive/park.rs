@@ -26,7 +26,9 @@ impl Driver<'_> {
                 aside::put_back_unseen(self.repo, &self.run.id)?;
             }
         }
-        self.observe()?;
+        if self.observe()? {
+            self.run.save(self.repo)?;
+        }
         Ok(self.outcome)
     }
 

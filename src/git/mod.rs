@@ -22,12 +22,12 @@ mod hooks;
 mod nul;
 mod on_branch;
 mod own_settings;
+mod process_session;
 mod redact;
 mod refs;
 pub mod remote;
 mod repo;
 mod scratch_worktree;
-mod session;
 mod store;
 mod supervised;
 #[cfg(test)]

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::command::detach_from_terminal;
-use super::session::{self, Watchdog};
+use super::process_session::{self, Watchdog};
 use crate::model::{Cancel, Code, Failure, Result};
 
 /// How much of the end of its output is kept.
@@ -87,7 +87,7 @@ impl Supervisor<'_> {
                 break Ending::Exited(status);
             }
             if let Some(ending) = self.reason_to_end(started) {
-                session::ask_to_end(&child);
+                process_session::ask_to_end(&child);
                 // The output ends when the last process that could write any has.
                 let deadline = Instant::now() + GRACE;
                 let left = || deadline.checked_duration_since(Instant::now());
@@ -96,7 +96,7 @@ impl Supervisor<'_> {
             }
         };
         if self.lock.is_some() || !matches!(ending, Ending::Exited(_)) {
-            session::kill(&mut child)?;
+            process_session::kill(&mut child)?;
         }
         // What is still in the pipe, and no more.
         std::iter::from_fn(|| chunks.recv_timeout(POLL).ok())

@@ -2,7 +2,7 @@ use clap::{ArgAction, Args};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::check_advice::Findings;
+use super::check_advice::CheckAdvice;
 use super::check_text::render_check;
 use super::inputs;
 use crate::check::{self, CheckRange, CheckRequest, Folder};
@@ -146,7 +146,7 @@ impl Verb for CheckCommits {
         )?;
 
         let compared_with = rewritten.map(|rewritten| rewritten.old_tip);
-        let findings = Findings {
+        let advice = CheckAdvice {
             repo: &repo,
             head,
             range: &range,
@@ -156,7 +156,7 @@ impl Verb for CheckCommits {
             counts_only_broken: self.regressions,
             again: self.again(),
         };
-        let report = findings.report()?.warnings(lockfiles);
+        let report = advice.report()?.warnings(lockfiles);
         let first = |is_it: fn(&CheckedCommit) -> bool| {
             commits
                 .iter()

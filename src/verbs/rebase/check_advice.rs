@@ -8,7 +8,7 @@ use crate::model::{
 use crate::sequencer::Situation;
 use crate::verbs::Report;
 
-pub struct Findings<'a> {
+pub struct CheckAdvice<'a> {
     pub repo: &'a Repo,
     /// HEAD as it was when the call began.
     pub head: &'a Head,
@@ -22,7 +22,7 @@ pub struct Findings<'a> {
     pub again: Call,
 }
 
-impl Findings<'_> {
+impl CheckAdvice<'_> {
     pub fn report(&self) -> Result<Report<()>> {
         if self.commits.iter().any(|row| row.activity.is_some()) {
             let report =
@@ -102,7 +102,6 @@ impl Findings<'_> {
                 },
                 original.short()
             ),
-
             None if were_red == red.len() => {
                 format!("{of_all} failed, and none of those passed before.")
             }

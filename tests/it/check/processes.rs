@@ -12,7 +12,7 @@ use crate::support::{BINARY, Reply, Sandbox};
 
 /// Waits until the test lets it go, or has ended. So does a child in a process group of its own.
 const GATE: &str = r#"wait='while [ -d "$HOME" ] && [ ! -e "$HOME/go" ]; do sleep 0.05; done'
-    bash -mc "sh -c '$wait' & echo \$! >>~/pids" 2>/dev/null
+    timeout 600 sh -c "$wait" & echo $! >>~/pids
     echo $$ >>~/pids; pwd >>~/gate; eval "$wait""#;
 
 fn checking(repo: &Sandbox, arguments: &[&str]) -> Command {
