@@ -5,6 +5,7 @@ mod current_patch;
 mod git_options;
 mod git_spelling;
 mod hook;
+mod interrupt;
 mod log;
 mod output;
 mod pager;
@@ -88,7 +89,7 @@ fn run(
         };
     let cancel = Cancel::default();
     if effect != Effect::Reads {
-        stop_gently_on_interrupt(&cancel);
+        interrupt::stop_gently_on_interrupt(&cancel);
     }
     let is_person =
         !globals.json && std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
@@ -149,25 +150,6 @@ fn serve(globals: Globals) -> u8 {
     // Standard output belongs to the protocol.
     let printer = Printer::new(&Globals::default(), Default::default(), None);
     mcp::serve(globals.dir).map_or_else(|failure| printer.failure(&failure), |()| 0)
-}
-
-/// The first Ctrl-C asks the work to stop where `status` can explain it. The second ends the
-/// process.
-fn stop_gently_on_interrupt(cancel: &Cancel) {
-    use signal_hook::{
-        consts::{SIGINT, SIGTERM},
-        flag,
-    };
-    for signal in [SIGINT, SIGTERM] {
-        let _ = flag::register_conditional_default(signal, cancel.0.clone());
-        let _ = flag::register(signal, cancel.0.clone());
-    }
-    // A closed terminal asks the same, unless `nohup` has said otherwise.
-    #[cfg(unix)]
-    // SAFETY: ignoring a signal runs no code of ours.
-    if unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) } != libc::SIG_IGN {
-        let _ = flag::register(libc::SIGHUP, cancel.0.clone());
-    }
 }
 
 fn usage_error(mut error: clap::Error, command: &Command, arguments: &[OsString]) -> u8 {

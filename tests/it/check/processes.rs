@@ -94,6 +94,25 @@ fn a_terminal_shows_the_table_fill_in_and_ctrl_c_ends_every_child() {
 }
 
 #[test]
+fn a_ctrl_c_that_git_passes_on_counts_once() {
+    let repo = project();
+    // The command outlasts the first signal, as it ignores the request to end.
+    let command = format!("trap '' TERM; {GATE}");
+    let call = begin(&repo, &["HEAD~1", "--command", &command]);
+    await_at_the_gate(&repo, 1);
+    repo.script(&format!(
+        "for again in $(seq 20); do kill -INT {}; done",
+        call.id()
+    ));
+    assert!(
+        Reply::new(call.wait_with_output().unwrap())
+            .exits(1)
+            .warns("interrupted")
+    );
+    assert_all_ended(&repo);
+}
+
+#[test]
 fn what_a_command_leaves_running_is_ended_before_the_next_commit() {
     let repo = project();
     check_with(&repo, "sleep 600 & echo $! >>~/pids", &["HEAD~2"]).ok();

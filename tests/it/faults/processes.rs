@@ -2,7 +2,7 @@
 //! runs.
 
 use std::{
-    os::unix::process::CommandExt,
+    os::unix::process::{CommandExt, ExitStatusExt},
     process::{Child, Stdio},
     time::{Duration, Instant},
 };
@@ -135,6 +135,20 @@ fn a_signal_ends_the_check_and_proceed_runs_it_again() {
         assert_eq!(repo.read("../runs").lines().count(), SUBJECTS.len() + 1);
         assert_eq!(repo.read(".env"), "secret\n");
     }
+}
+
+#[test]
+fn a_later_signal_ends_a_call_that_waits_for_git() {
+    let repo = project();
+    repo.write_script(".git/hooks/prepare-commit-msg", WAIT_ONCE);
+    let mut child = held_up(&repo, &["start", "calm"]);
+    let id = child.id().to_string();
+    // Git does not get the signal, so the hook goes on holding it up.
+    eventually("it has ended", || {
+        repo.script(&format!("kill -INT {id}"));
+        has_ended(&repo, &id)
+    });
+    assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGINT));
 }
 
 #[test]
