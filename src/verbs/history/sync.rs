@@ -12,7 +12,6 @@ use crate::verbs::{Context, Effect, Example, Report, Verb};
 /// Pull with a rebase, then push; never forces
 ///
 /// At a conflict, siblings keeps both versions as two files.
-
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sync {

@@ -28,7 +28,6 @@ pub struct CheckCommits {
     /// Default: rebaseSafe.checkCommand
     ///
     /// It runs through sh, at the root of a checkout of each commit, and passes by exiting with 0.
-
     #[arg(long, value_name = "CMD")]
     command: Option<String>,
     /// Run once per worktree
