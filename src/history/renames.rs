@@ -1,13 +1,13 @@
 //! The name that a file or folder has in another tree.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use bstr::ByteSlice;
 
 use super::PathVersion;
 use crate::git::Store;
 use crate::model::{Change, Entry, Id, RepoPath, Result};
+use crate::text;
 
 /// What `version`, which is in the tree `here`, is called in the tree `there`, which lacks its
 /// name.
@@ -159,11 +159,10 @@ pub fn are_alike(store: &Store, left: Entry, right: Entry) -> Result<bool> {
         return Ok(false);
     }
     let (left, right) = (store.blob(left.id)?, store.blob(right.id)?);
-    let diff = similar::TextDiff::configure()
-        .timeout(Duration::from_secs(1))
-        .diff_lines(&left[..], &right[..]);
-    let kept = diff
-        .iter_all_changes()
-        .filter(|change| change.tag() == similar::ChangeTag::Equal);
-    Ok(kept.map(|change| change.value().len()).sum::<usize>() * 2 >= left.len().max(right.len()))
+    let old = text::Lines::new(&left);
+    let removed: usize = text::smallest_hunks(text::lines(&left), text::lines(&right))
+        .into_iter()
+        .map(|hunk| old.slice(hunk.old).len())
+        .sum();
+    Ok((left.len() - removed) * 2 >= left.len().max(right.len()))
 }

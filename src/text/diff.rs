@@ -2,12 +2,14 @@
 
 use std::{
     collections::HashMap,
+    hash::Hash,
     ops::Range,
     time::{Duration, Instant},
 };
 
 use bstr::BString;
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
+use similar::algorithms::{Capture, Compact, Replace, myers, patience};
 
 use super::lines::{Tally, words};
 use super::{Lines, lines};
@@ -58,7 +60,29 @@ pub fn hunks_of<'a>(
     old: impl Iterator<Item = &'a [u8]>,
     new: impl Iterator<Item = &'a [u8]>,
 ) -> Vec<Hunk> {
-    let mut numbers: HashMap<&[u8], u32> = HashMap::new();
+    hunks_by(Search::Patience, old, new)
+}
+
+/// The hunks that leave most in place, where nobody has to read them.
+pub fn smallest_hunks<T: Eq + Hash>(
+    old: impl Iterator<Item = T>,
+    new: impl Iterator<Item = T>,
+) -> Vec<Hunk> {
+    hunks_by(Search::Myers, old, new)
+}
+
+#[derive(Clone, Copy)]
+enum Search {
+    Patience,
+    Myers,
+}
+
+fn hunks_by<T: Eq + Hash>(
+    search: Search,
+    old: impl Iterator<Item = T>,
+    new: impl Iterator<Item = T>,
+) -> Vec<Hunk> {
+    let mut numbers: HashMap<T, u32> = HashMap::new();
     let mut number = |item| {
         let next = numbers.len() as u32;
         *numbers.entry(item).or_insert(next)
@@ -66,9 +90,21 @@ pub fn hunks_of<'a>(
     let old: Vec<u32> = old.map(&mut number).collect();
     let new: Vec<u32> = new.map(&mut number).collect();
     drop(numbers);
+    hunks_between_numbers(search, &old, &new)
+}
+
+/// The only call of `similar`. Its shorter functions choose among six algorithms at run time, so
+/// each type that they are called with has all six compiled, at about a megabyte a type.
+fn hunks_between_numbers(search: Search, old: &[u32], new: &[u32]) -> Vec<Hunk> {
     let deadline = Some(Instant::now() + PATIENCE);
+    let mut steps = Compact::new(Replace::new(Capture::new()), old, new);
+    let diff = match search {
+        Search::Patience => patience::diff_deadline,
+        Search::Myers => myers::diff_deadline,
+    };
+    let Ok(()) = diff(&mut steps, old, 0..old.len(), new, 0..new.len(), deadline);
     let (mut found, mut old_at, mut new_at) = (Vec::<Hunk>::new(), 0, 0);
-    for step in similar::capture_diff_slices_deadline(Algorithm::Patience, &old, &new, deadline) {
+    for step in steps.into_inner().into_inner().into_ops() {
         let (old, new) = (
             old_at..old_at + step.old_range().len(),
             new_at..new_at + step.new_range().len(),

@@ -29,7 +29,10 @@ pub use blocks::{Blocks, Region, Versions, marker_runs};
 pub use choice::Choice;
 pub use compose::{Rule, compose};
 pub use definitions::defined_twice;
-pub use diff::{Hunk, changed_lines, changed_lines_in_words, follow, hunks, hunks_of, words_apart};
+pub use diff::{
+    Hunk, changed_lines, changed_lines_in_words, follow, hunks, hunks_of, smallest_hunks,
+    words_apart,
+};
 pub use lines::{
     LARGEST_TEXT, LineSet, Lines, Tally, is_binary, is_blank, lines, share_kept, without_end, words,
 };

@@ -198,12 +198,9 @@ fn mark_moved(repo: &Repo, reviewed: &mut [ReviewedCommit]) -> Result<()> {
     let after = Vec::from_iter(
         std::iter::successors(child_of.get(&None), |&&id| child_of.get(&Some(id))).copied(),
     );
-    let operations = similar::capture_diff_slices(similar::Algorithm::Myers, &before, &after);
-    let differing = operations
-        .iter()
-        .filter(|operation| operation.tag() != similar::DiffTag::Equal);
-    let moved: HashSet<&Id> = differing
-        .flat_map(|operation| &before[operation.old_range()])
+    let moved: HashSet<&Id> = text::smallest_hunks(before.iter(), after.iter())
+        .into_iter()
+        .flat_map(|hunk| &before[hunk.old])
         .collect();
     for commit in reviewed {
         commit.moved = paired(commit).is_some_and(|new| moved.contains(&new));
