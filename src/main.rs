@@ -1,5 +1,6 @@
 //! `git rebase-safe`. A module uses only those listed before it in `docs/architecture.md`.
 
+mod brief;
 mod changes;
 mod check;
 mod checkout;

@@ -10,7 +10,8 @@ use super::git_options::CURRENT_PATCH;
 use super::hook;
 use super::setup::{self, Setup};
 use crate::git::Repo;
-use crate::verbs::{self, Example};
+use crate::mcp::ToolSet;
+use crate::verbs::{self, Example, Reader, Screen};
 
 const LONG_ABOUT: &str = "\
 A git rebase that refuses the unsafe step and names the safe one, shows a conflict as what each \
@@ -44,12 +45,16 @@ const FIRST_STEPS: &[Example] = &[
 const MCP_ABOUT: &str = "Serve every verb to an agent, as MCP tools on standard input and output";
 const MCP_EXAMPLES: &[Example] = &[
     (
-        "Serve the repository of the client's working directory",
+        "Serve a model, in the client's working directory",
+        "mcp --brief",
+    ),
+    (
+        "Serve a program, with structured results and their schemas",
         "mcp",
     ),
     (
-        "Serve one repository, wherever the client starts the server",
-        "-C ~/notes mcp",
+        "Serve only history and sync, for one repository",
+        "-C ~/notes mcp --brief --tools notes",
     ),
 ];
 
@@ -58,6 +63,7 @@ const MCP_EXAMPLES: &[Example] = &[
 pub struct Globals {
     pub dir: Option<PathBuf>,
     pub json: bool,
+    pub brief: bool,
     pub colour: ColorChoice,
     pub max_bytes: Option<usize>,
 }
@@ -67,6 +73,7 @@ impl From<&ArgMatches> for Globals {
         Self {
             dir: matches.get_one("dir").cloned(),
             json: matches.get_flag("json"),
+            brief: matches.get_flag("brief"),
             colour: matches.get_one("color").copied().unwrap_or_default(),
             max_bytes: matches.get_one("max_bytes").copied(),
         }
@@ -82,6 +89,14 @@ impl Globals {
             .arg_required_else_help(false)
             .try_get_matches_from(front);
         matches.as_ref().map(Self::from).unwrap_or_default()
+    }
+
+    pub fn reader(&self, screen: Option<Screen>) -> Reader {
+        match self {
+            Self { json: true, .. } => Reader::Program,
+            Self { brief: true, .. } => Reader::Agent,
+            _ => Reader::Person(screen),
+        }
     }
 
     /// Whether the branch that is checked out has an upstream.
@@ -118,6 +133,10 @@ pub fn command() -> Command {
             global("json", "Print one JSON object, on failure too")
                 .long("json")
                 .action(ArgAction::SetTrue),
+            global("brief", "Give each result as compact text, for an agent")
+                .long("brief")
+                .conflicts_with("json")
+                .action(ArgAction::SetTrue),
             global("color", "When to use colour")
                 .long("color")
                 .value_name("WHEN")
@@ -138,6 +157,15 @@ pub fn command() -> Command {
         .subcommand(
             Command::new("mcp")
                 .about(MCP_ABOUT)
+                .arg(
+                    Arg::new("tools")
+                        .long("tools")
+                        .value_name("SET")
+                        .help("Which tools to offer")
+                        .value_parser(value_parser!(ToolSet))
+                        .ignore_case(true)
+                        .default_value("all"),
+                )
                 .after_help(examples_help(MCP_EXAMPLES)),
         )
         .subcommand(

@@ -12,7 +12,6 @@ mod pager;
 mod progress;
 mod setup;
 mod setup_hooks;
-mod spelling;
 mod tips;
 
 use std::ffi::OsString;
@@ -25,7 +24,6 @@ use clap::{ArgMatches, FromArgMatches};
 use crate::git::Repo;
 use crate::mcp;
 use crate::model::{Audience, Cancel, Failure, Result};
-use crate::verbs::Reader;
 use crate::verbs::{self, Budget, Context, Effect, Frontend, Invocation};
 use clap::Command;
 use command::{Globals, command};
@@ -62,7 +60,7 @@ fn call(mut command: Command, typed: &[OsString]) -> u8 {
     };
     match command.try_get_matches_from_mut(&arguments) {
         Ok(matches) => match matches.subcommand() {
-            Some(("mcp", _)) => serve(Globals::from(&matches)),
+            Some(("mcp", own)) => serve(Globals::from(&matches), own),
             Some((name, own)) => run(name, own, &Globals::from(&matches), unknown_word),
             None => 2,
         },
@@ -91,8 +89,9 @@ fn run(
     if effect != Effect::Reads {
         interrupt::stop_gently_on_interrupt(&cancel);
     }
+    let reader = globals.reader(output::screen());
     let is_person =
-        !globals.json && std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
+        !reader.is_program() && std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
     let progress = Arc::new(progress::ProgressLine::new(output::has_colour(
         globals.colour,
         &std::io::stderr(),
@@ -101,11 +100,6 @@ fn run(
         is_person,
         watcher: progress.clone(),
         cancel,
-    };
-    let reader = if globals.json {
-        Reader::Program
-    } else {
-        Reader::Person(output::screen())
     };
     let context = Context::new(
         globals.dir.clone(),
@@ -140,7 +134,7 @@ fn setup(matches: &ArgMatches) -> Result<Invocation> {
     }))
 }
 
-fn serve(globals: Globals) -> u8 {
+fn serve(globals: Globals, matches: &ArgMatches) -> u8 {
     if std::io::stdin().is_terminal() {
         eprintln!(
             "This is an MCP server, for an agent's client to start. It now waits for requests; \
@@ -149,7 +143,12 @@ fn serve(globals: Globals) -> u8 {
     }
     // Standard output belongs to the protocol.
     let printer = Printer::new(&Globals::default(), Default::default(), None);
-    mcp::serve(globals.dir).map_or_else(|failure| printer.failure(&failure), |()| 0)
+    let settings = mcp::Settings {
+        dir: globals.dir,
+        is_brief: globals.brief,
+        tools: matches.get_one("tools").copied().unwrap_or_default(),
+    };
+    mcp::serve(settings).map_or_else(|failure| printer.failure(&failure), |()| 0)
 }
 
 fn usage_error(mut error: clap::Error, command: &Command, arguments: &[OsString]) -> u8 {

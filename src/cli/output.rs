@@ -9,15 +9,15 @@ use serde_json::{Map, Value, json};
 
 use super::command::Globals;
 use super::pager::Pager;
-use super::spelling::Speller;
+use crate::brief;
 use crate::model::{Call, Code, Failure, Next, RepoPath, Warning, count};
-use crate::render::{ACCENT, BAD, FAINT, NOTICE, PLAIN, Page, STRONG, json_line};
-use crate::verbs::{AnyReport, Budget, Screen, failure_to_json};
+use crate::render::{ACCENT, BAD, FAINT, NOTICE, PLAIN, Page, STRONG, escape, json_line};
+use crate::verbs::{self, AnyReport, Budget, Reader, Screen, Speller, failure_to_json};
 
 const LONGEST_HEADING: usize = 400;
 
 pub struct Printer {
-    json: bool,
+    reader: Reader,
     colour: ColorChoice,
     speller: Speller,
     budget: Option<Budget>,
@@ -25,13 +25,15 @@ pub struct Printer {
 
 impl Printer {
     pub fn new(globals: &Globals, prefix: RepoPath, budget: Option<Budget>) -> Self {
+        let reader = globals.reader(None);
         let speller = Speller {
+            verbs: verbs::all(),
             dir: globals.dir.clone(),
             prefix,
-            is_for_a_person: !globals.json,
+            reader,
         };
         Self {
-            json: globals.json,
+            reader,
             colour: globals.colour,
             speller,
             budget,
@@ -40,16 +42,17 @@ impl Printer {
 
     /// Returns the exit status.
     pub fn report(&self, report: &AnyReport, pager: Option<Pager>) -> u8 {
-        if report.is_quiet && !self.json {
+        if report.is_quiet && !self.reader.is_program() {
             let mut page = self.page(&io::stderr());
             warn(&mut page, &report.warnings);
             let _ = AutoStream::always(io::stderr()).write_all(page.into_text().as_bytes());
             return 0;
         }
-        let text = if self.json {
-            json_line(&self.fit(report.to_json(|step| json!(self.speller.spell(step))), "\n"))
-        } else {
-            self.text(report)
+        let fields = || report.to_json(|step| json!(self.speller.spell(step)));
+        let text = match self.reader {
+            Reader::Program => json_line(&self.fit(fields(), "\n").into()),
+            Reader::Agent => escaped(&brief::report(fields(), |fields| self.fit(fields, ""))),
+            Reader::Person(_) => self.text(report),
         };
         let shown = if pager.is_some_and(|pager| pager.show(&text)) {
             Ok(())
@@ -72,40 +75,46 @@ impl Printer {
 
     /// Returns the exit status.
     pub fn failure(&self, failure: &Failure) -> u8 {
-        if self.json {
-            let error = failure_to_json(failure, |step| json!(self.speller.spell(step)));
-            let _ = print(&json_line(
-                &json!({"error": self.fit(error, "{\"error\":}\n")}),
-            ));
-        } else {
-            let mut page = self.page(&io::stderr());
-            let kind = if failure.code.exit_status() == 3 {
-                "refused"
-            } else {
-                "error"
-            };
-            page.prose(
-                BAD.bold(),
-                &format!("{kind} ({}): ", failure.code),
-                &failure.message,
-            );
-            self.next_steps(&mut page, &failure.next);
-            let _ = AutoStream::always(io::stderr()).write_all(page.into_text().as_bytes());
-        }
+        let error = || failure_to_json(failure, |step| json!(self.speller.spell(step)));
+        let to_stderr = |text: String| AutoStream::always(io::stderr()).write_all(text.as_bytes());
+        let _ = match self.reader {
+            Reader::Program => print(&json_line(
+                &json!({"error": self.fit(error(), "{\"error\":}\n")}),
+            )),
+            Reader::Agent => to_stderr(escaped(&brief::failure(error(), |error| {
+                self.fit(error, "")
+            }))),
+            Reader::Person(_) => to_stderr(self.failure_text(failure)),
+        };
         failure.code.exit_status()
     }
 
+    fn failure_text(&self, failure: &Failure) -> String {
+        let mut page = self.page(&io::stderr());
+        let kind = if failure.code.exit_status() == 3 {
+            "refused"
+        } else {
+            "error"
+        };
+        page.prose(
+            BAD.bold(),
+            &format!("{kind} ({}): ", failure.code),
+            &failure.message,
+        );
+        self.next_steps(&mut page, &failure.next);
+        page.into_text()
+    }
+
     /// `wrapping` is printed with the object, and so counts against the budget.
-    fn fit(&self, object: Map<String, Value>, wrapping: &str) -> Value {
+    fn fit(&self, object: Map<String, Value>, wrapping: &str) -> Map<String, Value> {
         let Some(budget) = self.budget else {
-            return object.into();
+            return object;
         };
         Budget {
             max_bytes: budget.max_bytes.saturating_sub(wrapping.len()),
             ..budget
         }
         .fit(object)
-        .into()
     }
 
     fn text(&self, report: &AnyReport) -> String {
@@ -228,6 +237,13 @@ fn warn<'a>(page: &mut Page, warnings: impl IntoIterator<Item = &'a Warning>) {
             &warning.to_string(),
         );
     }
+}
+
+/// An agent's shell may be a terminal.
+fn escaped(text: &str) -> String {
+    text.split_terminator('\n')
+        .map(|line| escape(line) + "\n")
+        .collect()
 }
 
 fn joined(body: &str, ending: &str) -> String {

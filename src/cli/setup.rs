@@ -18,6 +18,10 @@ pub const EXAMPLES: &[Example] = &[
     ("Guard plain git in this repository", "setup --hooks"),
     (
         "Teach an agent that has only a shell",
+        "setup --skill .agents/skills",
+    ),
+    (
+        "The same, for one that takes no skills",
         "setup --agent-guide >> AGENTS.md",
     ),
 ];
@@ -36,11 +40,15 @@ pub struct Setup {
     /// AGENTS.md
     #[arg(long, conflicts_with = "prefix")]
     agent_guide: bool,
+    /// Write that guide as an agent skill into DIR, such as .agents/skills or .claude/skills, and
+    /// install nothing else
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["prefix", "agent_guide"])]
+    skill: Option<PathBuf>,
     /// Guard plain git in this repository with hooks, and install nothing else
     ///
     /// They refuse an amend or conflict markers at a conflict, give every rebase a backup and a
     /// verdict, and refuse to push one whose verdict is not ok. No hook of yours is overwritten.
-    #[arg(long, conflicts_with_all = ["prefix", "agent_guide"])]
+    #[arg(long, conflicts_with_all = ["prefix", "agent_guide", "skill"])]
     hooks: bool,
     /// Take those hooks away again
     #[arg(long, requires = "hooks")]
@@ -67,6 +75,15 @@ impl Setup {
         }
         if self.agent_guide {
             return Ok(Report::new(Done::AgentGuide(AGENT_GUIDE), "").erase());
+        }
+        if let Some(skills) = &self.skill {
+            let skills = match &context.dir {
+                Some(dir) => dir.join(skills),
+                None => skills.clone(),
+            };
+            let written = manual::install_skill(&skills)?.display().to_string();
+            let guidance = "An agent that looks there finds the skill when it next starts.";
+            return Ok(Report::new(Done::Written(vec![written]), guidance).erase());
         }
         let prefix = match &self.prefix {
             Some(prefix) => context.directory().join(prefix),

@@ -4,7 +4,7 @@ use clap::Command;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use crate::git::{Repo, short_ref};
-use crate::model::Failure;
+use crate::model::{Failure, meant};
 
 /// Words that people try as verbs, each with the way to do that.
 const OTHER_WORDS: &[(&[&str], &str)] = &[
@@ -59,25 +59,6 @@ const OTHER_WORDS: &[(&[&str], &str)] = &[
     ),
 ];
 
-/// The candidate that `typed` is a slip of the fingers for. Clap's own measure also takes `absorb`
-/// for `abort`.
-fn meant<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
-    let most_slips = if typed.len() < 8 { 1 } else { 2 };
-    let slips = |name: &str| {
-        let is_its_start = typed.len() >= 4 && name.starts_with(&typed);
-        strsim::damerau_levenshtein(&typed, &name.to_lowercase()).min(if is_its_start {
-            1
-        } else {
-            usize::MAX
-        })
-    };
-    candidates
-        .into_iter()
-        .filter(|name| slips(name) <= most_slips)
-        .min_by_key(|name| slips(name))
-}
-
 /// The failure for a first word that is no verb, unless it is a revision.
 pub fn unknown_word(command: &Command, repo: Option<&Repo>, word: &str) -> Option<Failure> {
     if repo.is_some_and(|repo| !matches!(repo.refs.lookup(word.trim()), Ok(None))) {
@@ -130,7 +111,7 @@ pub fn improve(error: &mut clap::Error, verb: Option<&Command>) {
             .filter_map(clap::Arg::get_long);
         let name = meant(
             typed.strip_prefix("--")?,
-            flags.chain(["json", "color", "max-bytes", "help"]),
+            flags.chain(["json", "brief", "color", "max-bytes", "help"]),
         )?;
         (error.kind() == ErrorKind::UnknownArgument).then(|| format!("did you mean --{name}?"))
     });

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use bstr::ByteSlice;
 
 use super::kinds::Conflict;
-use super::report::{ComposedView, OfferView};
+use super::report::{ComposedView, OfferView, RegionView};
 use crate::text::{self, Blocks, Detail, Offer, Region, RemovedNames};
 
 pub(super) fn composed(
@@ -37,6 +37,14 @@ pub(super) fn offer_views(region: Region, line_end: &[u8], detail: Detail) -> Ve
         .into_iter()
         .map(view)
         .collect()
+}
+
+/// Each offer is as long as its region, and a reader who can write the answer needs one at most.
+pub(super) fn keep_likeliest_offer(region: &mut RegionView) {
+    let likeliest = region.likeliest();
+    region
+        .offers
+        .retain(|offer| Some(offer.choice) == likeliest);
 }
 
 pub(super) fn defined_twice_by_both(blocks: &Blocks) -> Vec<String> {

@@ -54,6 +54,10 @@ pub struct RegionView {
     pub base_range: Vec<usize>,
     /// The same in the working file, markers included. Null if that does not show the region.
     pub lines: Option<Vec<usize>>,
+    /// In a brief report, the lines around it. The two diffs then have only the region's own.
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub surroundings: Option<Surroundings>,
     pub shape: Shape,
     pub branch: SideIntent,
     pub replaying: SideIntent,
@@ -63,6 +67,22 @@ pub struct RegionView {
     pub offers: Vec<OfferView>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recommended: Option<Choice>,
+}
+
+impl RegionView {
+    /// The answer to try first, among those that lose no side's edit.
+    pub fn likeliest(&self) -> Option<Choice> {
+        let mut offered = self.offers.iter().map(|offer| offer.choice);
+        self.recommended
+            .or(self.composed.as_ref().map(|_| Choice::Composed))
+            .or(offered.find(|choice| !choice.lets_a_side_win()))
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Surroundings {
+    pub above: String,
+    pub below: String,
 }
 
 /// What one side did to the base.

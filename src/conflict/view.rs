@@ -9,8 +9,8 @@ use super::choice::line_end_of;
 use super::explain::{LARGEST_SHOWN, explanation, whole_change};
 use super::kinds::{Conflict, Layout, SIDES, select};
 use super::origins::{Traced, Traces, commits_behind, subjects_of};
-use super::proposals::{composed, defined_twice_by_both, offer_views};
-use super::report::{fit, size_of};
+use super::proposals::{composed, defined_twice_by_both, keep_likeliest_offer, offer_views};
+use super::report::{Surroundings, fit, size_of};
 use super::stop::ConflictStop;
 use super::strays::readable;
 use super::unasked::rerere_warning;
@@ -31,6 +31,8 @@ pub struct ViewOptions {
     pub paths: Vec<RepoPath>,
     pub detail: Detail,
     pub file_diffs: bool,
+    /// Gives the lines around a region once, and only its likeliest offer unless all is asked for.
+    pub is_brief: bool,
     /// Counted from 1.
     pub first_region: usize,
     pub budget: usize,
@@ -268,6 +270,9 @@ impl Reader<'_> {
                 break;
             }
             let place = places.as_ref().map(|places| places[at].clone());
+            let ViewOptions {
+                is_brief, detail, ..
+            } = *self.options;
             let [branch, replaying] = SIDES.map(|side| {
                 let hunk = Hunk {
                     old: place.base.clone(),
@@ -277,8 +282,12 @@ impl Reader<'_> {
                     &texts.base,
                     texts.as_ref().side(side),
                     &hunk,
-                    [room[at], room[at + 1]],
-                    self.options.detail,
+                    if is_brief {
+                        [0, 0]
+                    } else {
+                        [room[at], room[at + 1]]
+                    },
+                    detail,
                 );
                 SideIntent {
                     diff,
@@ -290,7 +299,7 @@ impl Reader<'_> {
                 .iter()
                 .any(|intent| intent.diff.contains(char::REPLACEMENT_CHARACTER))
                 && originals.all().iter().any(|text| !text.is_utf8());
-            let view = RegionView {
+            let mut view = RegionView {
                 region: at + 1,
                 definition: None,
                 base_range: vec![place.base.start + 1, place.base.end],
@@ -298,7 +307,9 @@ impl Reader<'_> {
                     .as_ref()
                     .and_then(|places| places.get(at))
                     .map(|place| vec![place.start + 1, place.end]),
-                offers: offer_views(region, line_end, self.options.detail),
+                surroundings: is_brief
+                    .then(|| surroundings(stretches[at], stretches[at + 1], detail.context)),
+                offers: offer_views(region, line_end, detail),
                 // A custom driver that reports a conflict knows something that we do not.
                 recommended: text::recommend(
                     region,
@@ -312,6 +323,9 @@ impl Reader<'_> {
                 replaying,
                 composed: composed(conflict, region, &names),
             };
+            if is_brief && !detail.full {
+                keep_likeliest_offer(&mut view);
+            }
             self.spent += size_of(&view);
             let candidates = match &language {
                 Some(language) if language.is_flat() => outline.above(place.branch.start),
@@ -449,6 +463,17 @@ impl Reader<'_> {
             (region.definition, region.branch.commits) = (definition, Some(commits));
         }
         Ok(())
+    }
+}
+
+/// So many `lines` of the merged text on each side of a region.
+fn surroundings(above: &[u8], below: &[u8], lines: usize) -> Surroundings {
+    let shown = |line| text::excerpt(text::without_end(line), b"") + "\n";
+    let mut nearest: Vec<String> = text::lines(above).rev().take(lines).map(shown).collect();
+    nearest.reverse();
+    Surroundings {
+        above: nearest.concat(),
+        below: text::lines(below).take(lines).map(shown).collect(),
     }
 }
 

@@ -6,7 +6,7 @@ use crate::git::{Repo, short_ref};
 use crate::journal;
 use crate::model::{
     Allow, Call, Code, Id, Mode, Next, Parameter, RepoPath, Result, ShellStep, VerbName, count,
-    list,
+    lesson, list,
 };
 use crate::sequencer::{Block, Discarding, Moved, Operation, Situation, Stop};
 use crate::todo::{Action, Step};
@@ -69,8 +69,8 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
                      `conflicts` and answer it with `resolve`; that is all."
                 ),
                 _ => format!(
-                    "There is a conflict in {files}. Read it with `conflicts`, answer it with \
-                     `resolve`, then `proceed` makes the commit.{stops_again}"
+                    "There is a conflict in {files}. {}{stops_again}",
+                    lesson::ANSWER
                 ),
             };
             advice(guidance, [VerbName::Conflicts])
@@ -130,10 +130,7 @@ pub fn advise(repo: &Repo, situation: &Situation) -> Result<Advice> {
             )
         }
         Stop::Applied => advice(
-            format!(
-                "HEAD is the commit for {this}. Change it with `amend` or `split` if you wish, \
-                 then `proceed`."
-            ),
+            format!("HEAD is the commit for {this}. {}", lesson::AMEND),
             [VerbName::Proceed],
         ),
         Stop::Unapplied { whole } => {

@@ -3,6 +3,7 @@
 mod changes;
 mod content;
 pub mod date;
+mod image;
 mod log;
 mod patch;
 mod reference;
@@ -14,6 +15,7 @@ use crate::model::{Code, Entry, Failure, Id, RepoPath, Result};
 
 pub use changes::{Changes, changes_since};
 pub use content::{LineRange, stored_content, working_content};
+pub use image::Image;
 pub use log::{Bounds, Log, listed_version, log};
 pub use patch::{PathDiff, diffs};
 pub use reference::{commit_by_sha, commit_by_sha_or_name, commit_by_time};

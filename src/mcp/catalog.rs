@@ -8,6 +8,7 @@ use rmcp::model::ToolAnnotations;
 use serde_json::{Value, json};
 
 use super::schema::{self, Object, SchemaUse};
+use super::settings::ToolSet;
 use crate::verbs::{self, Definition, Effect};
 
 /// Seconds that a driving tool waits by default. Clients give up from 60 on.
@@ -20,23 +21,43 @@ pub struct Tool {
     required: Option<Value>,
 }
 
-pub struct Catalog(Vec<Tool>);
+pub struct Catalog {
+    tools: Vec<Tool>,
+    set: ToolSet,
+}
 
 impl Catalog {
-    pub fn new() -> Self {
-        Self(verbs::all().into_iter().map(Tool::new).collect())
+    pub fn new(set: ToolSet) -> Self {
+        let tools = verbs::all().into_iter().map(Tool::new).collect();
+        Self { tools, set }
+    }
+
+    /// Also those that this server does not offer.
+    pub fn all(&self) -> impl Iterator<Item = &Tool> {
+        self.tools.iter()
+    }
+
+    pub fn offers(&self, tool: &Tool) -> bool {
+        self.set.has(&tool.verb)
+    }
+
+    pub fn offered(&self) -> impl Iterator<Item = &Tool> {
+        self.all().filter(|tool| self.offers(tool))
     }
 
     pub fn tool(&self, name: &str) -> Option<&Tool> {
-        self.0.iter().find(|tool| tool.verb.tool == name)
+        self.offered().find(|tool| tool.verb.tool == name)
     }
 
+    /// It need not be offered.
     pub fn for_verb(&self, name: &str) -> Option<&Tool> {
-        self.0.iter().find(|tool| tool.verb.name == name)
+        self.all().find(|tool| tool.verb.name == name)
     }
 
-    pub fn listing(&self) -> Vec<rmcp::model::Tool> {
-        self.0.iter().map(|tool| tool.listed(self)).collect()
+    pub fn listing(&self, is_brief: bool) -> Vec<rmcp::model::Tool> {
+        self.offered()
+            .map(|tool| tool.listed(self, is_brief))
+            .collect()
     }
 
     /// Help text with the command line's flags and verbs spelled as parameters and tools.
@@ -109,7 +130,7 @@ impl Tool {
             .is_some_and(|kind| kind == "array")
     }
 
-    fn listed(&self, catalog: &Catalog) -> rmcp::model::Tool {
+    fn listed(&self, catalog: &Catalog, is_brief: bool) -> rmcp::model::Tool {
         let command = (self.verb.command)();
         let about = command
             .get_long_about()
@@ -155,16 +176,29 @@ impl Tool {
                 .map(|required| ("required".into(), required)),
         );
 
-        let effect = self.verb.effect;
-        let annotations = ToolAnnotations::new()
-            .read_only(effect == Effect::Reads)
-            .destructive(effect != Effect::Reads)
-            .idempotent(matches!(effect, Effect::Reads | Effect::Settles))
-            .open_world(effect == Effect::Syncs);
-        rmcp::model::Tool::new(self.verb.tool, catalog.respell(&about, &command), input)
-            .with_title(self.verb.title)
-            .with_annotations(annotations)
+        let tool = rmcp::model::Tool::new(self.verb.tool, catalog.respell(&about, &command), input)
+            .with_annotations(self.annotations(is_brief));
+        if is_brief {
+            return tool;
+        }
+        tool.with_title(self.verb.title)
             .with_raw_output_schema(Arc::new(self.output_schema()))
+    }
+
+    fn annotations(&self, is_brief: bool) -> ToolAnnotations {
+        let effect = self.verb.effect;
+        let hints = ToolAnnotations::new().open_world(effect == Effect::Syncs);
+        // The protocol takes a tool to be destructive and not idempotent unless it says otherwise,
+        // and asks neither of one that only reads.
+        match effect {
+            _ if !is_brief => hints
+                .read_only(effect == Effect::Reads)
+                .destructive(effect != Effect::Reads)
+                .idempotent(matches!(effect, Effect::Reads | Effect::Settles)),
+            Effect::Reads => hints.read_only(true),
+            Effect::Settles => hints.idempotent(true),
+            Effect::Writes | Effect::Runs | Effect::Drives | Effect::Syncs => hints,
+        }
     }
 
     fn output_schema(&self) -> Object {

@@ -6,8 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::watch;
 
 use crate::model::{Audience, Cancel, Code, Failure, Result, Watcher};
-use crate::verbs::Reader;
-use crate::verbs::{self, AnyReport, Context, Definition, Effect, Frontend, Invocation};
+use crate::verbs::{self, AnyReport, Context, Definition, Effect, Frontend, Invocation, Reader};
 
 /// The same as a main thread has, so that a verb can do here whatever it can on the command line.
 const STACK_BYTES: usize = 8 << 20;
@@ -82,6 +81,7 @@ impl Jobs {
         verb: Definition,
         invocation: Invocation,
         dir: Option<PathBuf>,
+        reader: Reader,
         max_bytes: Option<usize>,
     ) -> Result<Arc<Job>> {
         let (sender, activity) = watch::channel(Activity::default());
@@ -91,7 +91,7 @@ impl Jobs {
             watcher,
             cancel: Cancel::default(),
         };
-        let context = Context::new(dir, Frontend::Mcp, Reader::Program, audience, max_bytes);
+        let context = Context::new(dir, Frontend::Mcp, reader, audience, max_bytes);
         let job = Arc::new(Job {
             verb,
             context,
@@ -179,6 +179,7 @@ mod tests {
                 verbs::all()[0],
                 Box::new(|_| panic!("on purpose")),
                 None,
+                Reader::Program,
                 None,
             )
             .unwrap();

@@ -1,14 +1,17 @@
 //! The MCP server on standard input and output: one loop over the verbs.
 
 mod catalog;
+mod guesses;
 mod jobs;
+mod lines;
+mod pipes;
 mod reply;
 mod request;
 mod schema;
 mod server;
+mod settings;
 mod waiting;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rmcp::ServiceExt;
@@ -16,13 +19,12 @@ use rmcp::service::ServerInitializeError;
 use rmcp::transport::async_rw::AsyncRwTransport;
 
 use crate::model::{Code, Failure, Result};
+use pipes::{LONGEST_LINE, Pipes};
+pub use settings::{Settings, ToolSet};
 
-/// A longer line is dropped unread. Below it, a call that is too large can still be answered by its
-/// id.
-const LONGEST_LINE: usize = 4 * request::LARGEST_ARGUMENTS;
-
-/// Serves until the client leaves. `dir` is the repository of calls that name none.
-pub fn serve(dir: Option<PathBuf>) -> Result<()> {
+/// Serves until the client leaves.
+pub fn serve(settings: Settings) -> Result<()> {
+    const BUFFER_BYTES: usize = 64 << 10;
     let failed = |error: &dyn std::fmt::Display| {
         Failure::new(Code::IoFailed, format!("The server stopped: {error}."))
     };
@@ -31,10 +33,11 @@ pub fn serve(dir: Option<PathBuf>) -> Result<()> {
         .build()
         .map_err(|error| failed(&error))?;
     let jobs = Arc::new(jobs::Jobs::default());
-    let session = async {
-        let (input, output) = rmcp::transport::stdio();
+    let (to_server, input) = tokio::io::duplex(BUFFER_BYTES);
+    let (output, from_server) = tokio::io::duplex(BUFFER_BYTES);
+    let serving = async {
         let transport = AsyncRwTransport::new(input, output).with_max_line_length(LONGEST_LINE);
-        match server::Server::new(dir, jobs.clone())
+        match server::Server::new(settings, jobs.clone())
             .serve(transport)
             .await
         {
@@ -45,6 +48,19 @@ pub fn serve(dir: Option<PathBuf>) -> Result<()> {
                 .map_err(|error| failed(&error)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(failed(&error)),
+        }
+    };
+    let session = async {
+        let pipes = Pipes::new();
+        let answering = async { tokio::join!(serving, pipes.carry_out(from_server)).0 };
+        // When the input ends or fails, the server still answers what it has been asked.
+        let listening = async {
+            let _ = pipes.carry_in(to_server).await;
+            std::future::pending().await
+        };
+        tokio::select! {
+            outcome = answering => outcome,
+            never = listening => never,
         }
     };
     let outcome = runtime.block_on(async {

@@ -3,20 +3,25 @@
 
 use std::path::Path;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Value, json};
 
-use super::catalog::{Catalog, DEFAULT_WAIT};
+use super::catalog::{Catalog, DEFAULT_WAIT, Tool};
 use super::jobs::Job;
 use super::request::Options;
 use super::schema::Object;
-use crate::model::{Argument, Call, Failure, Next, Parameter, VerbName, shell_word};
-use crate::verbs::{AnyReport, Budget, Effect, failure_to_json};
+use crate::brief;
+use crate::history::Image;
+use crate::model::{Argument, Call, Failure, Next, Parameter, RepoPath, VerbName};
+use crate::verbs::{AnyReport, Budget, Effect, Reader, Speller, failure_to_json};
 
 /// Writes the answer to one call.
 pub struct Replier<'a> {
     pub catalog: &'a Catalog,
     pub options: &'a Options,
+    pub reader: Reader,
     pub effect: Effect,
     pub root: Option<&'a Path>,
 }
@@ -47,7 +52,7 @@ impl Replier<'_> {
 
     pub fn waiting_steps(&self) -> Value {
         let status = Call::new(VerbName::Status).with(Parameter::Wait, DEFAULT_WAIT as usize);
-        json!([self.call(&status)])
+        json!([self.spell(&status.into())])
     }
 
     /// Adds to a status how a job ended after its own caller had stopped waiting.
@@ -103,13 +108,22 @@ impl Replier<'_> {
     }
 
     pub fn success(&self, report: Object) -> CallToolResult {
+        if self.reader.is_agent() {
+            let text = brief::report(report, |report| self.fit(report));
+            return CallToolResult::success(vec![ContentBlock::text(text)]);
+        }
         CallToolResult::structured(self.fit(report).into())
     }
 
     /// Text only: a client may check an error's structured content against the output schema, and
     /// drop it.
     pub fn failure(&self, failure: &Failure) -> CallToolResult {
-        let mut error = self.fit(failure_to_json(failure, |step| self.spell(step)));
+        let error = failure_to_json(failure, |step| self.spell(step));
+        if self.reader.is_agent() {
+            let text = brief::failure(error, |error| self.fit(error));
+            return CallToolResult::error(vec![ContentBlock::text(text)]);
+        }
+        let mut error = self.fit(error);
         error.shift_remove("code");
         let message = error.shift_remove("message").unwrap_or_default();
         let mut text = format!("{}: {}", failure.code, message.as_str().unwrap_or_default());
@@ -130,27 +144,35 @@ impl Replier<'_> {
         }
     }
 
+    /// A step that no tool of this server takes is a command for a shell.
     fn spell(&self, step: &Next) -> Value {
-        match step {
-            Next::Call(call) => self.call(call),
-            Next::Shell(step) => {
-                let mut words: Vec<String> =
-                    step.words().iter().map(|word| shell_word(word)).collect();
-                if let Some(root) = self.root
-                    && words.first().is_some_and(|program| program == "git")
-                {
-                    words.splice(
-                        1..1,
-                        ["-C".into(), shell_word(root.as_os_str().as_encoded_bytes())],
-                    );
-                }
-                json!({"command": words.join(" ")})
-            }
+        let is_brief = self.reader.is_agent();
+        if let Next::Call(call) = step
+            && let Some(tool) = self.catalog.for_verb(call.verb.name())
+            && self.catalog.offers(tool)
+        {
+            let name = tool.verb.tool;
+            return match is_brief {
+                true => json!(format!(
+                    "{name} {}",
+                    self.arguments(tool, &call.with_short_ids())
+                )),
+                false => json!({"tool": name, "arguments": self.arguments(tool, call)}),
+            };
+        }
+        let speller = Speller {
+            verbs: self.catalog.all().map(|tool| tool.verb).collect(),
+            dir: self.root.map(Into::into),
+            prefix: RepoPath::default(),
+            reader: self.reader,
+        };
+        match is_brief {
+            true => json!(format!("$ {}", speller.spell(step))),
+            false => json!({"command": speller.spell(step)}),
         }
     }
 
-    fn call(&self, call: &Call) -> Value {
-        let tool = self.catalog.for_verb(call.verb.name());
+    fn arguments(&self, tool: &Tool, call: &Call) -> Value {
         let mut arguments = Object::new();
         for (name, argument) in &call.arguments {
             let value = match argument {
@@ -161,7 +183,7 @@ impl Replier<'_> {
                 Argument::Path(path) => json!(path),
                 Argument::PathAnd(path, text) => json!(format!("{path}={text}")),
             };
-            let is_list = tool.is_some_and(|tool| tool.takes_list(name.name()));
+            let is_list = tool.takes_list(name.name());
             match arguments.entry(name.name()).or_insert(json!([])) {
                 Value::Array(list) if is_list => list.push(value),
                 lone => *lone = value,
@@ -173,7 +195,14 @@ impl Replier<'_> {
                 .iter()
                 .map(|repo| ("repo".into(), json!(repo))),
         );
-        let name = tool.map_or(call.verb.name(), |tool| tool.verb.tool);
-        json!({"tool": name, "arguments": arguments})
+        arguments.into()
     }
+}
+
+/// Adds the image that a report holds. It follows the text, which a client may take to come first.
+pub fn with_image(mut result: CallToolResult, report: &AnyReport) -> CallToolResult {
+    let block =
+        |image: &Image| ContentBlock::image(STANDARD.encode(&image.bytes), image.media_type);
+    result.content.extend(report.image.as_ref().map(block));
+    result
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::catalog::{DEFAULT_WAIT, Tool};
+use super::guesses;
 use super::schema::Object;
 use crate::model::{Code, Failure, Result};
 use crate::verbs::Invocation;
@@ -137,16 +138,15 @@ fn blame(tool: &Tool, arguments: Object, failure: &Failure) -> Failure {
         let alone =
             (tool.verb.from_json)(Object::from_iter([(name.clone(), value)]).into()).err()?;
         if alone.message.starts_with("unknown field") {
-            let known: Vec<&str> = tool.parameters.keys().map(String::as_str).collect();
-            return Some(format!(
-                "{} has no parameter `{name}`. It takes: {}.",
-                tool.verb.tool,
-                known.join(", ")
-            ));
+            return Some(guesses::no_such_parameter(tool, &name));
         }
         let kind = tool.parameters.get(&name)?.get("type")?.as_str()?;
-        (!alone.message.starts_with(MISSING))
-            .then(|| format!("`{name}` ({kind}) is not right: {}.", alone.message))
+        (!alone.message.starts_with(MISSING)).then(|| {
+            format!(
+                "`{name}` ({kind}) is not right: {}.",
+                alone.message.trim_end_matches('.')
+            )
+        })
     });
     Failure::usage(
         misread.unwrap_or_else(|| match failure.message.strip_prefix(MISSING) {

@@ -1,6 +1,5 @@
 //! Answering a client's requests.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rmcp::model::{
@@ -12,17 +11,19 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::time::Instant;
 
 use super::catalog::{Catalog, Tool};
+use super::guesses;
 use super::jobs::{Job, Jobs};
-use super::reply::Replier;
+use super::reply::{Replier, with_image};
 use super::request::{self, Options};
 use super::schema::Object;
+use super::settings::Settings;
 use super::waiting::{Caller, Waited};
 use crate::model::{Code, Failure, Result};
 use crate::verbs::{AnyReport, Invocation};
 
 pub struct Server {
     catalog: Catalog,
-    dir: Option<PathBuf>,
+    settings: Settings,
     jobs: Arc<Jobs>,
 }
 
@@ -31,7 +32,7 @@ impl ServerHandler for Server {
         let identity = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(identity.with_title("git rebase-safe"))
-            .with_instructions(include_str!("instructions.txt").trim_end())
+            .with_instructions(self.settings.instructions())
     }
 
     async fn list_tools(
@@ -39,7 +40,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.catalog.listing()))
+        Ok(ListToolsResult::with_all_items(
+            self.catalog.listing(self.settings.is_brief),
+        ))
     }
 
     async fn call_tool(
@@ -48,19 +51,7 @@ impl ServerHandler for Server {
         request: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = self.catalog.tool(&call.name) else {
-            let verb = call
-                .name
-                .split_once('_')
-                .map_or(&*call.name, |(_prefix, verb)| verb);
-            let meant = self
-                .catalog
-                .for_verb(verb)
-                .map(|tool| format!(" It is called {}.", tool.verb.tool));
-            let message = format!(
-                "There is no tool {:?}.{}",
-                call.name,
-                meant.unwrap_or_default()
-            );
+            let message = guesses::no_such_tool(&self.catalog, &call.name);
             return Err(ErrorData::invalid_params(message, None));
         };
         let answer = self
@@ -80,10 +71,10 @@ impl ServerHandler for Server {
 }
 
 impl Server {
-    pub fn new(dir: Option<PathBuf>, jobs: Arc<Jobs>) -> Self {
+    pub fn new(settings: Settings, jobs: Arc<Jobs>) -> Self {
         Self {
-            catalog: Catalog::new(),
-            dir,
+            catalog: Catalog::new(settings.tools),
+            settings,
             jobs,
         }
     }
@@ -109,7 +100,7 @@ impl Server {
             .await?;
         let replier = self.replier(tool, &options, Some(&job));
         Ok(match outcome {
-            Some(Ok(report)) => replier.success(replier.report(&report)),
+            Some(Ok(report)) => with_image(replier.success(replier.report(&report)), &report),
             Some(Err(failure)) => replier.failure(&failure),
             None => replier.success(replier.running(&job)),
         })
@@ -167,7 +158,8 @@ impl Server {
         self.jobs.start(
             tool.verb,
             invocation,
-            options.dir(self.dir.as_deref()),
+            options.dir(self.settings.dir.as_deref()),
+            self.settings.reader(),
             options.max_bytes,
         )
     }
@@ -203,6 +195,7 @@ impl Server {
         Replier {
             catalog: &self.catalog,
             options,
+            reader: self.settings.reader(),
             effect: tool.verb.effect,
             root,
         }

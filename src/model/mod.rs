@@ -9,11 +9,13 @@ mod failure;
 #[cfg(test)]
 pub mod fuzz;
 mod id;
+pub mod lesson;
 mod names;
 mod next;
 mod path;
 mod remarks;
 mod shell_step;
+mod slips;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -32,6 +34,7 @@ pub use next::{Argument, Call, Next, shell_word};
 pub use path::RepoPath;
 pub use remarks::Remarks;
 pub use shell_step::ShellStep;
+pub use slips::meant;
 pub use tree::{Change, Entry, Mode, Side, Unmerged};
 pub use warning::{
     AuthorChange, CommitPaths, DiscardedChange, DriverMerge, KeptFile, StayingBranch, Warning,

@@ -109,6 +109,21 @@ impl Call {
         }
     }
 
+    /// The same with its commits' ids cut to a length that is unique even in the largest histories.
+    pub fn with_short_ids(&self) -> Self {
+        const UNIQUE: usize = 12;
+        let mut call = self.clone();
+        for (name, argument) in &mut call.arguments {
+            if let Argument::Text(text) = argument
+                && !matches!(name, Parameter::Message | Parameter::Subject)
+                && Id::parse(text.as_bytes()).is_some()
+            {
+                text.truncate(UNIQUE);
+            }
+        }
+        call
+    }
+
     pub fn is_dry_run(&self) -> bool {
         self.arguments.contains(&(Parameter::DryRun, true.into()))
     }

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use clap::ValueEnum;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::{
     Region, compose,
@@ -16,25 +16,21 @@ use super::{
 };
 use crate::model::{Side, list};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(inline)]
 pub enum Choice {
     Branch,
     Replaying,
     Both,
-    #[serde(alias = "both_reversed")]
     #[value(alias = "both_reversed")]
     BothReversed,
     Composed,
-    #[serde(alias = "prefer_branch")]
     #[value(alias = "prefer_branch")]
     PreferBranch,
-    #[serde(alias = "prefer_replaying")]
     #[value(alias = "prefer_replaying")]
     PreferReplaying,
     Insertions,
-    #[serde(alias = "higher_version")]
     #[value(alias = "higher_version")]
     HigherVersion,
     Renamed,
@@ -100,6 +96,14 @@ impl Choice {
 impl fmt::Display for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Choice {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(de::Error::custom)
     }
 }
 

@@ -21,6 +21,8 @@ pub enum Frontend {
 pub enum Reader {
     /// It gets JSON.
     Program,
+    /// It gets brief text, and knows the verbs from the guide.
+    Agent,
     /// They get text, on a terminal of this size or through a pipe.
     Person(Option<Screen>),
 }
@@ -33,7 +35,11 @@ pub struct Screen {
 
 impl Reader {
     pub fn is_program(self) -> bool {
-        matches!(self, Self::Program)
+        matches!(self, Self::Program | Self::Agent)
+    }
+
+    pub fn is_agent(self) -> bool {
+        matches!(self, Self::Agent)
     }
 }
 

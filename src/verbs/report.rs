@@ -3,6 +3,7 @@ use serde_json::{Map, Value, json};
 
 use crate::drive;
 use crate::git::Repo;
+use crate::history::Image;
 use crate::model::{Failure, Next, Result, Warning};
 use crate::render::Render;
 use crate::sequencer::Situation;
@@ -18,6 +19,8 @@ pub struct Report<B> {
     pub needs_attention: bool,
     /// The caller has asked to hear nothing of such a result but its warnings. JSON stays whole.
     pub is_quiet: bool,
+    /// For a front end that can show one.
+    pub image: Option<Image>,
 }
 
 impl<B> Report<B> {
@@ -29,6 +32,7 @@ impl<B> Report<B> {
             warnings: Vec::new(),
             needs_attention: false,
             is_quiet: false,
+            image: None,
         }
     }
 
@@ -58,6 +62,7 @@ impl<B> Report<B> {
             warnings,
             needs_attention,
             is_quiet,
+            image,
         } = self;
         Report {
             body: change(body),
@@ -66,6 +71,7 @@ impl<B> Report<B> {
             warnings,
             needs_attention,
             is_quiet,
+            image,
         }
     }
 }

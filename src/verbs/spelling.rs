@@ -4,19 +4,21 @@ use std::path::PathBuf;
 
 use bstr::ByteVec;
 
+use super::context::Reader;
+use super::definition::Definition;
 use crate::model::{Argument, Call, Next, Parameter, RepoPath, shell_word};
-use crate::verbs;
 
 pub struct Speller {
+    pub verbs: Vec<Definition>,
     pub dir: Option<PathBuf>,
     pub prefix: RepoPath,
-    /// A person reads the state before each step, and has no use for `--expect-stop`.
-    pub is_for_a_person: bool,
+    pub reader: Reader,
 }
 
 impl Speller {
     pub fn spell(&self, step: &Next) -> String {
         let words = match step {
+            Next::Call(call) if self.reader.is_agent() => self.call(&call.with_short_ids()),
             Next::Call(call) => self.call(call),
             Next::Shell(step) => self.at_root(&step.words()),
         };
@@ -32,14 +34,20 @@ impl Speller {
         if let Some(dir) = &self.dir {
             words.extend(["-C".into(), Vec::from_path_lossy(dir).into_owned()]);
         }
+        words.extend(self.reader.is_agent().then(|| "--brief".into()));
         words.push(call.verb.name().into());
-        let command = verbs::named(call.verb.name()).map(|verb| (verb.command)());
+        let command = self
+            .verbs
+            .iter()
+            .find(|verb| verb.name == call.verb.name())
+            .map(|verb| (verb.command)());
         let mut positionals = Vec::new();
         let mut flags = Vec::new();
+        // A person reads the state before each step, and has no use for `--expect-stop`.
         for (name, argument) in call
             .arguments
             .iter()
-            .filter(|(name, _)| !(self.is_for_a_person && *name == Parameter::ExpectStop))
+            .filter(|(name, _)| self.reader.is_program() || *name != Parameter::ExpectStop)
         {
             let definition = command
                 .iter()

@@ -44,6 +44,35 @@ pub fn advise(
         };
     };
     let (reader, conflicted) = (context.reader, files.len() + omitted);
+    let trusted = trusted_step(context, files, first, is_ready(&first));
+    let can_go_on = situation
+        .operation
+        .is_some_and(|operation| operation != Operation::Unknown);
+    let answers_all = |answered: &[&FileView]| {
+        let names = answered
+            .iter()
+            .flat_map(|file| file.paths.iter().chain([&file.path]));
+        let names: HashSet<&RepoPath> = names.collect();
+        can_go_on && unmerged.iter().all(|path| names.contains(path))
+    };
+    let going_on = |call: Call| match call.verb {
+        VerbName::Resolve => call.with(Parameter::Proceed, true),
+        _ => call,
+    };
+    let whole = trusted
+        .as_ref()
+        .filter(|(call, answered, _)| answers_all(answered) || call.verb == VerbName::Proceed)
+        .map(|(call, ..)| going_on(call.clone()));
+    // An agent knows the choices, and has the rest in the fields.
+    if reader.is_agent() {
+        let (call, sentence) = trusted.map(|(call, _, sentence)| (call, sentence)).unzip();
+        return ConflictAdvice {
+            guidance: sentence.flatten().unwrap_or_default(),
+            next: Vec::from_iter(whole.clone().or(call).map(Next::Call)),
+            whole,
+        };
+    }
+
     let mut sentences = Vec::new();
     // A person has the labels, and a remark under each choice.
     if reader.is_program() || conflicted > 1 {
@@ -74,20 +103,6 @@ pub fn advise(
         ));
     }
 
-    let can_go_on = situation
-        .operation
-        .is_some_and(|operation| operation != Operation::Unknown);
-    let answers_all = |answered: &[&FileView]| {
-        let names = answered
-            .iter()
-            .flat_map(|file| file.paths.iter().chain([&file.path]));
-        let names: HashSet<&RepoPath> = names.collect();
-        can_go_on && unmerged.iter().all(|path| names.contains(path))
-    };
-    let going_on = |call: Call| match call.verb {
-        VerbName::Resolve => call.with(Parameter::Proceed, true),
-        _ => call,
-    };
     // Whatever reads this through a pipe may have been written to call `proceed` itself.
     let is_at_terminal = matches!(reader, Reader::Person(Some(_)));
     let shortest = |call: Call, answered: &[&FileView]| {
@@ -97,13 +112,10 @@ pub fn advise(
             call
         })
     };
-    let (mut next, mut whole) = (Vec::new(), None);
-    let trusted = trusted_step(context, files, first, is_ready(&first));
+    let mut next = Vec::new();
     match &trusted {
         Some((call, answered, sentence)) => {
             sentences.extend(sentence.clone());
-            whole = (answers_all(answered) || call.verb == VerbName::Proceed)
-                .then(|| going_on(call.clone()));
             next.push(shortest(call.clone(), answered));
         }
         None if is_at_terminal && first.region_count > 0 => {
@@ -123,7 +135,7 @@ pub fn advise(
             );
         }
     }
-    if let Some(choices) = choices_for(first, most_likely)
+    if let Some(choices) = choices_for(first, RegionView::likeliest)
         .filter(|choices| recommended_for(first).is_none() && *choices != [Choice::Composed])
     {
         let call = answering(&[(first, choices)])
@@ -146,8 +158,8 @@ pub fn advise(
         }
     }
     sentences.push(match (reader, trusted.is_some()) {
-        (Reader::Program, true) => "The next steps are alternatives.".into(),
-        (Reader::Program, false) => format!(
+        (Reader::Program | Reader::Agent, true) => "The next steps are alternatives.".into(),
+        (Reader::Program | Reader::Agent, false) => format!(
             "No choice is recommended for {}, so read it. The next steps are alternatives.",
             first.path
         ),
@@ -272,18 +284,6 @@ fn answering(files: &[(&FileView, Vec<Choice>)]) -> Call {
 
 fn recommended_for(file: &FileView) -> Option<Vec<Choice>> {
     choices_for(file, |region| region.recommended).filter(|_| Lockfile::at(&file.path).is_none())
-}
-
-fn most_likely(region: &RegionView) -> Option<Choice> {
-    let offered = region
-        .offers
-        .iter()
-        .map(|offer| offer.choice)
-        .find(|choice| !choice.lets_a_side_win());
-    region
-        .recommended
-        .or(region.composed.as_ref().map(|_| Choice::Composed))
-        .or(offered)
 }
 
 /// One choice for all its regions or one for each, if `choose` has one for every region.

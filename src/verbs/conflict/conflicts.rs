@@ -124,6 +124,7 @@ impl Conflicts {
                 full: self.full,
             },
             file_diffs: self.include_file_diffs,
+            is_brief: context.reader.is_agent(),
             first_region: self.from_region.unwrap_or(1),
             budget: max_bytes.map_or(usize::MAX, |budget| {
                 budget

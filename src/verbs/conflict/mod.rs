@@ -5,6 +5,7 @@ mod answered;
 mod columns;
 mod conflicts;
 mod editing;
+mod picks;
 mod resolve;
 mod screen;
 

@@ -5,9 +5,10 @@ use serde::Deserialize;
 
 use super::answered::Answered;
 use super::editing::open_in_editor;
-use crate::conflict::{self, Answer, PathsAnswer, Pick, Picks, ResolveRequest};
+use super::picks::TypedPicks;
+use crate::conflict::{self, Answer, PathsAnswer, ResolveRequest};
 use crate::drive::{self, ProceedRequest, Session};
-use crate::git::{Environment, IndexQuestion, Repo};
+use crate::git::{IndexQuestion, Repo};
 use crate::model::{
     Allow, Argument, Call, Code, Failure, Parameter, RepoPath, Result, VerbName, shell_word,
 };
@@ -26,7 +27,7 @@ use crate::verbs::{Allowed, Context, Effect, Example, Input, PathArg, Report, Ve
 #[serde(deny_unknown_fields)]
 pub struct Resolve {
     /// Files or folders
-    #[arg(value_name = "PATH", required_unless_present = "answer")]
+    #[arg(value_name = "PATH", required_unless_present_any = ["answer", "region", "region_text"])]
     #[serde(default, alias = "paths", deserialize_with = "one_or_many")]
     path: Vec<PathArg>,
     /// For every region, or the side to keep
@@ -35,17 +36,18 @@ pub struct Resolve {
     /// deletion.
     #[arg(long, value_name = "CHOICE", ignore_case = true)]
     take: Option<Choice>,
-    /// N=CHOICE; `--take` covers the rest
-    #[arg(long, value_name = "N=CHOICE")]
+    /// [PATH:]N=CHOICE; `--take` for the rest
+    #[arg(long, value_name = "[PATH:]N=CHOICE")]
     #[serde(default, deserialize_with = "one_or_many")]
     region: Vec<String>,
-    /// N=TEXT: the lines for one region
+    /// [PATH:]N=TEXT: a region's lines
     ///
-    /// They are given the file's line ends. An empty TEXT leaves the region empty.
-    #[arg(long, value_name = "N=TEXT")]
+    /// They are given the file's line ends. An empty TEXT leaves the region empty. With PATH, one
+    /// call answers regions in several files.
+    #[arg(long, value_name = "[PATH:]N=TEXT")]
     #[serde(default, deserialize_with = "one_or_many")]
     region_text: Vec<String>,
-    /// PATH=CHOICE,CHOICE: a further file
+    /// PATH=CHOICE,CHOICE: for a file
     ///
     /// One choice is for all its regions, and several are one for each.
     #[arg(long, value_name = "PATH=CHOICE")]
@@ -123,16 +125,23 @@ impl Verb for Resolve {
     fn run(self, context: &Context) -> Result<Report<Answered>> {
         let answer = self.answer(context)?;
         let repo = context.worktree()?;
-        let paths: Vec<RepoPath> = self
+        let mut paths: Vec<RepoPath> = self
             .path
             .iter()
             .map(|path| path.resolve(context, &repo.env))
             .collect::<Result<_>>()?;
-        let further = self
-            .answer
-            .iter()
-            .map(|answer| further_answer(context, &repo.env, answer));
-        let further = further.collect::<Result<Vec<_>>>()?;
+        // Any other kind of answer keeps its paths, so that a file with two is refused.
+        let shared_paths = match answer {
+            Answer::Picks(_) | Answer::Working if !self.edit && self.run.is_none() => &mut paths,
+            _ => &mut Vec::new(),
+        };
+        let further = self.picks().by_file(shared_paths, |path| {
+            PathArg::from(path.to_owned()).resolve(context, &repo.env)
+        })?;
+        let further = Vec::from_iter(further.into_iter().map(|(path, picks)| PathsAnswer {
+            paths: vec![path],
+            answer: Answer::Picks(picks),
+        }));
         let allow = context.allow(&self.allow, &repo.refs)?;
         // The lock is not held meanwhile, so that `status` in another terminal shows the stop.
         if self.edit {
@@ -189,39 +198,18 @@ impl Verb for Resolve {
 }
 
 impl Resolve {
-    fn answer<'a>(&self, context: &Context) -> Result<Answer<'a>> {
-        let mut picks = Picks {
+    fn picks(&self) -> TypedPicks<'_> {
+        TypedPicks {
             take: self.take,
-            ..Picks::default()
-        };
-        let choices = self
-            .region
-            .iter()
-            .map(|pick| (pick, "--region", "2=branch"));
-        for (pick, flag, example) in choices.chain(
-            self.region_text
-                .iter()
-                .map(|pick| (pick, "--region-text", "2=the new line")),
-        ) {
-            let parts = pick
-                .split_once('=')
-                .and_then(|(number, value)| Some((number.trim().parse::<usize>().ok()?, value)));
-            let Some((number @ 1.., value)) = parts else {
-                return Err(Failure::usage(format!(
-                    "{flag} takes a region's number, from 1, and its answer, as in {example:?}; \
-                     not {pick:?}."
-                )));
-            };
-            let pick = match flag {
-                "--region" => Pick::Choice(value.parse().map_err(Failure::usage)?),
-                _ => Pick::Text(value.into()),
-            };
-            if picks.regions.insert(number, pick).is_some() {
-                return Err(Failure::usage(format!(
-                    "Region {number} is given two answers."
-                )));
-            }
+            region: &self.region,
+            region_text: &self.region_text,
+            answer: &self.answer,
         }
+    }
+
+    fn answer<'a>(&self, context: &Context) -> Result<Answer<'a>> {
+        let picks = self.picks().for_own_paths()?;
+        let names_a_file = self.picks().name_a_file()?;
         let has_picks = picks.take.is_some() || !picks.regions.is_empty();
         let kinds = [
             has_picks,
@@ -231,7 +219,7 @@ impl Resolve {
             self.reopen,
         ];
         let kinds = kinds.iter().filter(|&&given| given).count();
-        if self.path.is_empty() && (self.answer.is_empty() || kinds > 0) {
+        if self.path.is_empty() && (!names_a_file || kinds > 0) {
             return Err(
                 Failure::usage("Name the path to resolve.").next(Call::new(VerbName::Conflicts))
             );
@@ -243,7 +231,7 @@ impl Resolve {
         {
             return Err(Failure::usage("--run is empty, or holds a NUL."));
         }
-        if kinds > 1 || self.reopen && (self.adapt || self.proceed || !self.answer.is_empty()) {
+        if kinds > 1 || self.reopen && (self.adapt || self.proceed || names_a_file) {
             return Err(Failure::usage(
                 "Give one kind of answer: choices (--take, --region, --region-text), \
                  --content, --edit, --run or --reopen.",
@@ -268,35 +256,6 @@ impl Resolve {
             .map(|&(code, _)| code)
             .fold(call, Call::allow)
     }
-}
-
-/// One value of `--answer`. A path may have an equals sign in it, and a choice has none.
-fn further_answer<'a>(
-    context: &Context,
-    env: &Environment,
-    value: &str,
-) -> Result<PathsAnswer<'a>> {
-    let Some((path, choices)) = value.rsplit_once('=') else {
-        return Err(Failure::usage(format!(
-            "--answer takes a path and its choices, as in \"src/app.py=branch,both\"; not \
-             {value:?}."
-        )));
-    };
-    let choices = choices
-        .split(',')
-        .map(|choice| choice.parse().map_err(Failure::usage));
-    let picks = match &choices.collect::<Result<Vec<Choice>>>()?[..] {
-        &[only] => Picks::taking(only),
-        each => Picks {
-            take: None,
-            regions: (1..).zip(each.iter().copied().map(Pick::Choice)).collect(),
-        },
-    };
-    let path = PathArg::from(path.to_owned()).resolve(context, env)?;
-    Ok(PathsAnswer {
-        paths: vec![path],
-        answer: Answer::Picks(picks),
-    })
 }
 
 fn generate(context: &Context, repo: &Repo, command: &str) -> Result<()> {

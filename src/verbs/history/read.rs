@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::subject::{Subject, json_size, repository, room, without_history};
-use crate::history::{self, LineRange, PathVersion};
+use crate::history::{self, Image, LineRange, PathVersion};
 use crate::model::{
     Call, Code, Failure, Id, Parameter, RepoPath, Result, VerbName, Warning, count,
 };
 use crate::render::{FAINT, PLAIN, Page, Render};
-use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb};
+use crate::verbs::{Context, Effect, Example, Frontend, PathArg, Report, Verb};
 
 /// Read a file, now or at a commit, through renames
 #[derive(Args, Deserialize, JsonSchema)]
@@ -82,7 +82,13 @@ impl Verb for Read {
                 }
             },
         };
-        Ok(found.report(&lines, room(context)))
+        let can_be_shown = context.frontend == Frontend::Mcp && self.lines.is_none();
+        let image = can_be_shown.then(|| Image::of(&found.bytes)).flatten();
+        let report = match &image {
+            Some(image) if context.reader.is_agent() => found.report_beside(image),
+            _ => found.report(&lines, room(context)),
+        };
+        Ok(Report { image, ..report })
     }
 }
 
@@ -196,6 +202,20 @@ fn missing(context: &Context, subject: &Subject, place: &str) -> Result<Failure>
 }
 
 impl Found {
+    fn name(&self) -> String {
+        match self.revision {
+            Some(commit) => format!("{} as it stood at {}", self.path, commit.short()),
+            None => format!("The working file {}", self.path),
+        }
+    }
+
+    /// A report without the content, which the image has.
+    fn report_beside(self, image: &Image) -> Report<ReadBody> {
+        let size = count(self.bytes.len(), "byte");
+        let guidance = format!("{}: {}, {size}.", self.name(), image.media_type);
+        Report::new(ReadBody::default(), guidance).warnings(self.warning)
+    }
+
     fn report(self, LineRange(range): &LineRange, room: usize) -> Report<ReadBody> {
         let (first, total_lines) = (*range.start(), self.bytes.lines_with_terminator().count());
         let lines = || {
@@ -208,10 +228,7 @@ impl Found {
         let (part, whole_lines) = fitting(lines(), is_text, room);
         let truncated = whole_lines < lines().count();
 
-        let mut guidance = match self.revision {
-            Some(commit) => format!("{} as it stood at {}", self.path, commit.short()),
-            None => format!("The working file {}", self.path),
-        };
+        let mut guidance = self.name();
         guidance += &match (is_text, whole_lines) {
             (false, _) => format!(
                 ": {}, not UTF-8, so given in base64.",

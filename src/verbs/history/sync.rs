@@ -115,6 +115,7 @@ impl Verb for Sync {
         }
         Ok(Report {
             is_quiet: false,
+            image: None,
             body: SyncBody {
                 direction,
                 head_sha: repo.refs.head()?.commit,

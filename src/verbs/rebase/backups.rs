@@ -8,7 +8,7 @@ use crate::git::{Environment, LockedRepo, Repo};
 use crate::history::date::cutoff;
 use crate::journal::backup::{self, Kept};
 use crate::journal::{aside, memory};
-use crate::model::{Result, Warning, count};
+use crate::model::{Result, Warning, count, lesson};
 use crate::render::{Page, Render};
 use crate::verbs::{Context, Effect, Example, Report, Verb};
 
@@ -63,10 +63,7 @@ impl Verb for Backups {
             (None, 0) => "There are no backups yet. Every run makes one.".into(),
             (None, _) => match repo.env.config.get("rebasesafe.keepbackups") {
                 Some(age) => format!("Backups survive `git gc`. rebaseSafe.keepBackups is {age}."),
-                None => {
-                    "Backups survive `git gc`, and stay until `backups --prune AGE` deletes them."
-                        .into()
-                }
+                None => lesson::KEEP_BACKUPS.into(),
             },
         };
         Ok(Report::new(BackupList { backups, pruned }, guidance).warnings(warnings))

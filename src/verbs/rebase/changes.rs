@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::hunk_text::{first_line, render_changed_lines};
 use crate::changes::ListedHunk;
 use crate::drive::{self, Overview};
-use crate::model::{Call, CommitRef, Parameter, RepoPath, Result, VerbName, count};
+use crate::model::{Call, CommitRef, Parameter, RepoPath, Result, VerbName, count, lesson};
 use crate::plan::direct::{self, SurveyedHunk};
 use crate::render::{ACCENT, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
 use crate::verbs::{Context, Effect, Example, Report, Verb};
@@ -132,13 +132,14 @@ impl Verb for Changes {
                     .into()
             }
             Some(_) if files.is_empty() => "The commit is empty.".into(),
+            Some(_) if context.reader.is_agent() => String::new(),
             Some(commit) => format!(
                 "`split {0} --piece WHAT=MESSAGE` splits it, and `absorb --from {0} \
                  --into REV=WHAT` moves hunks. WHAT is a list of paths, ids and ID:FROM-TO.",
                 commit.short()
             ),
             None if files.is_empty() => {
-                "Nothing is uncommitted. `changes REV` lists the hunks of a commit.".into()
+                format!("Nothing is uncommitted. {}", lesson::LIST_HUNKS)
             }
             None if placed == 0 => {
                 "No hunk has a clear home. `absorb --into REV=WHAT` places one; WHAT is a \
@@ -152,9 +153,9 @@ impl Verb for Changes {
                     .extend(self.base.map(|base| (Parameter::Base, base.into())));
                 next = Some(absorb.into());
                 format!(
-                    "`absorb` places {placed} of {}. To choose yourself: `absorb --into \
-                     REV=WHAT`, with a list of paths, ids and ID:FROM-TO.",
-                    count(total, "hunk")
+                    "`absorb` places {placed} of {}. {}",
+                    count(total, "hunk"),
+                    lesson::CHOOSE_HUNKS
                 )
             }
         };

@@ -2,12 +2,13 @@
 
 use super::status::status_report;
 use super::status_body::{State, StatusBody};
+use super::status_conflicts::{add_new_warnings, with_conflicts};
 use crate::drive::Outcome;
 use crate::git::Repo;
-use crate::model::{Next, Result, Warning};
+use crate::model::{Next, Result};
 use crate::render::{PLAIN, Page, Render};
 use crate::sequencer::Operation;
-use crate::verbs::conflict::{ConflictList, Conflicts};
+use crate::verbs::conflict::Conflicts;
 use crate::verbs::{Context, Reader, Report, Screen};
 
 /// It needs attention unless the run ended well or stopped as planned.
@@ -31,7 +32,7 @@ pub fn driving_report(
         report.body.state == State::Conflicted && report.body.operation != Some(Operation::Unknown);
     let screen = match context.reader {
         _ if !is_at_conflict => return Ok(report),
-        Reader::Program => return Ok(with_conflicts(context, repo, report)),
+        Reader::Program | Reader::Agent => return Ok(with_conflicts(context, repo, report)),
         Reader::Person(screen) => screen,
     };
     let is_shown = screen.is_some_and(|screen| show_conflicts(context, repo, &mut report, screen));
@@ -85,45 +86,4 @@ fn show_conflicts(
     (report.guidance, report.next) = (shown.guidance, shown.next);
     add_new_warnings(&mut report.warnings, shown.warnings);
     true
-}
-
-fn add_new_warnings(known: &mut Vec<Warning>, mut more: Vec<Warning>) {
-    more.retain(|warning| known.iter().all(|known| known.code() != warning.code()));
-    known.extend(more);
-}
-
-/// Adds the `files` of `conflicts`, so that a script or an agent can answer with its next call.
-fn with_conflicts(
-    context: &Context,
-    repo: &Repo,
-    mut report: Report<StatusBody>,
-) -> Report<StatusBody> {
-    let spent = serde_json::to_vec(&report.body).map_or(0, |json| json.len());
-    let budget = context.max_bytes.map(|budget| budget.saturating_sub(spent));
-    // The run has stopped whatever happens here, and `conflicts` itself can say what went wrong.
-    let Ok(shown) = Conflicts::default().report(context, repo, budget) else {
-        return report;
-    };
-    let ConflictList {
-        files,
-        truncated,
-        trusted_answer,
-        ..
-    } = shown.body;
-    report.guidance += if truncated {
-        " The field conflicts has what fits of that reading."
-    } else {
-        " The field conflicts has that reading, and `resolve` with --proceed does both in one call."
-    };
-    if let Some(call) = trusted_answer {
-        report.guidance += &format!(
-            " The last step {}.",
-            call.remark.as_deref().unwrap_or("answers it")
-        );
-        report.next.push(call.into());
-        Next::tie_to_stop(&mut report.next, report.body.stop_id.as_deref());
-    }
-    report.body.conflicts = Some(files);
-    add_new_warnings(&mut report.warnings, shown.warnings);
-    report
 }

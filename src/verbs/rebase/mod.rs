@@ -33,6 +33,7 @@ mod start;
 mod status;
 mod status_advice;
 mod status_body;
+mod status_conflicts;
 mod status_text;
 mod todo;
 mod todo_editor;

@@ -192,6 +192,7 @@ impl Verb for Preflight {
         Ok(Report {
             needs_attention: !body.safe,
             is_quiet: self.options.git.quiet && body.safe,
+            image: None,
             next,
             warnings,
             guidance,

@@ -9,6 +9,7 @@ use super::onwards::step_after;
 use super::standing::{Distance, UncommittedPaths};
 use super::status_advice::{advise, owes_something};
 use super::status_body::{DerivedFile, State, StatusBody, StepCount, Unasked};
+use super::status_conflicts::with_conflicts;
 use crate::checkout::Stash;
 use crate::conflict;
 use crate::drive::{self, Advice, Outcome, Overview};
@@ -45,6 +46,9 @@ impl Verb for Status {
             let mut report = with_siblings(&repo.worktree, report?)?;
             report.body.uncommitted = Some(UncommittedPaths::read(&repo.worktree)?);
             report.body.upstream = Distance::read(&repo)?;
+            if context.reader.is_agent() && report.body.state == State::Conflicted {
+                report = with_conflicts(context, &repo, report);
+            }
             return Ok(report);
         }
         // What was read in the middle of somebody's step is only a hint.
@@ -231,6 +235,7 @@ pub fn status_report(repo: &Repo, mut outcome: Outcome) -> Result<Report<StatusB
         warnings,
         needs_attention: outcome.remarks.needs_attention,
         is_quiet: false,
+        image: None,
     })
 }
 

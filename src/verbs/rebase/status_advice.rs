@@ -5,7 +5,7 @@ use crate::drive::{self, Advice, End, Overview};
 use crate::git::{Repo, short_ref};
 use crate::journal::aside::{self};
 use crate::journal::{self, FirstCheckout, Phase, Run};
-use crate::model::{Call, Parameter, Result, VerbName, list};
+use crate::model::{Call, Parameter, Result, VerbName, lesson, list};
 use crate::sequencer::Operation;
 use crate::verdict::Verdict;
 
@@ -142,7 +142,7 @@ pub fn advise(
             None,
         ),
         (_, Some(verdict)) if verdict.ok => advice(
-            &format!("Done: {}. `undo` takes it back.", verdict.closing_words()),
+            &format!("Done: {}. {}", verdict.closing_words(), lesson::UNDO),
             None,
         ),
         _ => advice("Nothing is in progress.", None),

@@ -1,0 +1,53 @@
+//! A status together with the conflicts that it is stopped at.
+
+use super::status_body::StatusBody;
+use crate::git::Repo;
+use crate::model::{Next, Warning};
+use crate::verbs::conflict::{ConflictList, Conflicts};
+use crate::verbs::{Context, Report};
+
+/// Adds the `files` of `conflicts`, so that a script or an agent can answer with its next call.
+pub fn with_conflicts(
+    context: &Context,
+    repo: &Repo,
+    mut report: Report<StatusBody>,
+) -> Report<StatusBody> {
+    let spent = serde_json::to_vec(&report.body).map_or(0, |json| json.len());
+    let budget = context.max_bytes.map(|budget| budget.saturating_sub(spent));
+    // The run has stopped whatever happens here, and `conflicts` itself can say what went wrong.
+    let Ok(shown) = Conflicts::default().report(context, repo, budget) else {
+        return report;
+    };
+    let ConflictList {
+        files,
+        truncated,
+        trusted_answer,
+        ..
+    } = shown.body;
+    report.body.conflicts = Some(files);
+    add_new_warnings(&mut report.warnings, shown.warnings);
+    if context.reader.is_agent() {
+        // The status would send it to read what it has before it.
+        (report.guidance, report.next) = (shown.guidance, shown.next);
+        return report;
+    }
+    report.guidance += if truncated {
+        " The field conflicts has what fits of that reading."
+    } else {
+        " The field conflicts has that reading, and `resolve` with --proceed does both in one call."
+    };
+    if let Some(call) = trusted_answer {
+        report.guidance += &format!(
+            " The last step {}.",
+            call.remark.as_deref().unwrap_or("answers it")
+        );
+        report.next.push(call.into());
+        Next::tie_to_stop(&mut report.next, report.body.stop_id.as_deref());
+    }
+    report
+}
+
+pub fn add_new_warnings(known: &mut Vec<Warning>, mut more: Vec<Warning>) {
+    more.retain(|warning| known.iter().all(|known| known.code() != warning.code()));
+    known.extend(more);
+}
