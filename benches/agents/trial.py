@@ -23,7 +23,7 @@ from typing import Any
 from cases import EDITS, Case, edits, git, rebases
 
 WAYS = ["git", "mcp", "guide"]
-REBASES_FROM_EACH = 3
+REBASES_FROM_EACH = 5
 
 BRIEFING = """\
 You are a coding agent. Do each job below, as you would for a user: correctly, and with no more
@@ -170,7 +170,7 @@ def do(trial: Path, way: str, job: str, tool: str) -> None:
 
 
 def judge(case: Case, repo: Path) -> str:
-    """`right`, `as merged` for a rebase that has the tree of the real merge too, or what is wrong."""
+    """What is wrong, or else whether a rebase has the tree of the real merge."""
     if git(repo, "branch", "--show-current") != "feature\n" or git(repo, "status", "--porcelain", "-uno"):
         return "unfinished"
     made = [row.split("\0") for row in git(repo, "log", "--reverse", "--format=%s%x00%T", "main..").splitlines()]
@@ -180,9 +180,9 @@ def judge(case: Case, repo: Path) -> str:
         return "not rebased"
     if re.search(r"(?m)^\+(<{7}|>{7}) ", git(repo, "log", "-p", "main..")):
         return "markers"
-    if len(made) != int(git(repo, "rev-list", "--count", "--cherry-pick", "--right-only", f"main...{case.tip}")):
-        return "fewer commits"
-    return "right" if git(repo, "diff", "--name-only", case.merge) else "as merged"
+    commits = int(git(repo, "rev-list", "--count", "--cherry-pick", "--right-only", f"main...{case.tip}"))
+    tree = "not as merged" if git(repo, "diff", "--name-only", case.merge) else "as merged"
+    return f"{tree}, {len(made)} of {commits} commits"
 
 
 def score(trial: Path) -> None:

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::{Object, regions, remove, rows, text, values};
-use crate::model::lesson;
+use crate::model::{count, lesson, list};
 
 /// The guidance often names these, and they are then not given again.
 const NAMED_BY_GUIDANCE: [&str; 11] = [
@@ -21,10 +21,12 @@ const NAMED_BY_GUIDANCE: [&str; 11] = [
     "still_conflicted",
 ];
 /// So many of the lines that an answer discarded show whether that was meant.
-const DISCARDED_LINES: usize = 5;
+const DISCARDED_LINES: usize = 3;
 
 pub fn from_report(report: &mut Object) {
     let guidance = lesson::left_out(text(report, "guidance"));
+    let is_in_a_warning =
+        rows(report, "warnings").any(|warning| text(warning, "message").contains(&guidance));
     from_conflicts(report);
     from_status(report);
     from_answer(report);
@@ -55,7 +57,11 @@ pub fn from_report(report: &mut Object) {
         !(NAMED_BY_GUIDANCE.contains(&name.as_str()) && is_named_in(&guidance, name, value))
     });
     if let Some(said) = report.get_mut("guidance") {
-        *said = guidance.into();
+        *said = if is_in_a_warning {
+            Value::Null
+        } else {
+            guidance.into()
+        };
     }
 }
 
@@ -118,6 +124,7 @@ fn from_verdict(report: &mut Object) {
         report.contains_key("absorbed"),
         report.contains_key("branches"),
     );
+    let guidance = text(report, "guidance").to_owned();
     let Some(Value::Object(verdict)) = report.get_mut("verdict") else {
         return;
     };
@@ -129,6 +136,7 @@ fn from_verdict(report: &mut Object) {
     } else if let Some(Value::Array(moved)) = verdict.get_mut("moved") {
         *moved = by_destination(moved);
     }
+    verdict.retain(|name, paths| name != "discarded" || !is_named_in(&guidance, name, paths));
     if has_refs {
         verdict.shift_remove("refs");
     }
@@ -143,22 +151,27 @@ fn from_verdict(report: &mut Object) {
     }
 }
 
-/// One row for each commit that hunks went to, with their paths. Their ids are of no further use.
+/// One row for each commit that hunks went to, with their number in each path. Their ids are of no
+/// further use.
 fn by_destination(moved: &[Value]) -> Vec<Value> {
-    let mut destinations: Vec<(&Value, Vec<&Value>)> = Vec::new();
-    for hunk in moved {
-        let (to, path) = (&hunk["to"], &hunk["path"]);
-        match destinations.iter_mut().find(|(known, _)| *known == to) {
-            Some((_, paths)) if paths.last() == Some(&path) => {}
-            Some((_, paths)) => paths.push(path),
-            None => destinations.push((to, vec![path])),
-        }
-    }
-    let row = |(to, paths): (&Value, Vec<&Value>)| match to {
-        Value::Null => json!({"to": "uncommitted work", "paths": paths}),
-        to => json!({"to": to, "paths": paths}),
+    let mut by_commit = Vec::from_iter(moved);
+    by_commit.sort_by_cached_key(|hunk| moved.iter().position(|first| first["to"] == hunk["to"]));
+    let in_a_path = |hunks: &[&Value]| {
+        let path = hunks.first()?["path"].as_str()?;
+        Some(format!("{} of {path}", count(hunks.len(), "hunk")))
     };
-    destinations.into_iter().map(row).collect()
+    let row = |hunks: &[&Value]| {
+        let paths = hunks.chunk_by(|one, other| one["path"] == other["path"]);
+        let to = hunks
+            .first()
+            .map(|hunk| &hunk["to"])
+            .filter(|to| !to.is_null());
+        json!({"paths": list(paths.filter_map(in_a_path)), "to": to.unwrap_or(&json!("uncommitted work"))})
+    };
+    by_commit
+        .chunk_by(|one, other| one["to"] == other["to"])
+        .map(row)
+        .collect()
 }
 
 /// Replaces the rows of `commits` that tell nothing by their number, in the field `name`.

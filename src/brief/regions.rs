@@ -97,11 +97,9 @@ fn rewritten(region: &Object, named: &mut CommitsNamed) -> Object {
         .get("composed")
         .map(|composed| ("composed", composed));
     for (choice, offer) in composed.into_iter().chain(offers) {
-        let is_recommended = field("recommended") == choice;
         let shown = match (offer["rule"].as_str(), offer["text"].as_str()) {
             // The two diffs show this text already.
-            (Some("different_lines" | "contains"), _) if is_recommended => continue,
-            (Some("different_lines"), _) => "both edits, which touch different lines".into(),
+            (Some("different_lines"), _) => "makes both edits".into(),
             (_, Some("") | None) => "no lines".into(),
             (_, Some(lines)) if lines.ends_with('\n') => lines.to_owned(),
             (_, Some(lines)) => format!("{lines}\n"),

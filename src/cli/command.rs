@@ -11,7 +11,7 @@ use super::hook;
 use super::setup::{self, Setup};
 use crate::git::Repo;
 use crate::mcp::ToolSet;
-use crate::verbs::{self, Example, Reader, Screen};
+use crate::verbs::{self, DEFAULT_MAX_BYTES, Example, Reader, Screen};
 
 const LONG_ABOUT: &str = "\
 A git rebase that refuses the unsafe step and names the safe one, shows a conflict as what each \
@@ -70,12 +70,16 @@ pub struct Globals {
 
 impl From<&ArgMatches> for Globals {
     fn from(matches: &ArgMatches) -> Self {
+        let brief = matches.get_flag("brief");
         Self {
             dir: matches.get_one("dir").cloned(),
             json: matches.get_flag("json"),
-            brief: matches.get_flag("brief"),
+            brief,
             colour: matches.get_one("color").copied().unwrap_or_default(),
-            max_bytes: matches.get_one("max_bytes").copied(),
+            max_bytes: matches
+                .get_one("max_bytes")
+                .copied()
+                .or(brief.then_some(DEFAULT_MAX_BYTES)),
         }
     }
 }

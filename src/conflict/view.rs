@@ -25,6 +25,8 @@ use crate::text::{
 /// A file with more is read in several calls.
 const MOST_REGIONS: usize = 1000;
 const MOST_COMMITS: usize = 5;
+/// A brief report elides nothing of a region whose three versions have no more bytes than this.
+const WHOLE_IN_BRIEF: usize = 12_000;
 
 pub struct ViewOptions {
     /// None for all.
@@ -273,6 +275,13 @@ impl Reader<'_> {
             let ViewOptions {
                 is_brief, detail, ..
             } = *self.options;
+            // An agent that misses lines reads the file, which costs it more than they would have.
+            let is_small =
+                region.all().iter().map(|text| text.len()).sum::<usize>() <= WHOLE_IN_BRIEF;
+            let shown = Detail {
+                full: detail.full || is_brief && is_small,
+                ..detail
+            };
             let [branch, replaying] = SIDES.map(|side| {
                 let hunk = Hunk {
                     old: place.base.clone(),
@@ -287,7 +296,7 @@ impl Reader<'_> {
                     } else {
                         [room[at], room[at + 1]]
                     },
-                    detail,
+                    shown,
                 );
                 SideIntent {
                     diff,
@@ -307,8 +316,13 @@ impl Reader<'_> {
                     .as_ref()
                     .and_then(|places| places.get(at))
                     .map(|place| vec![place.start + 1, place.end]),
-                surroundings: is_brief
-                    .then(|| surroundings(stretches[at], stretches[at + 1], detail.context)),
+                surroundings: is_brief.then(|| {
+                    surroundings(
+                        [stretches[at], stretches[at + 1]],
+                        !file.regions.is_empty(),
+                        detail.context,
+                    )
+                }),
                 offers: offer_views(region, line_end, detail),
                 // A custom driver that reports a conflict knows something that we do not.
                 recommended: text::recommend(
@@ -466,13 +480,14 @@ impl Reader<'_> {
     }
 }
 
-/// So many `lines` of the merged text on each side of a region.
-fn surroundings(above: &[u8], below: &[u8], lines: usize) -> Surroundings {
-    let shown = |line| text::excerpt(text::without_end(line), b"") + "\n";
-    let mut nearest: Vec<String> = text::lines(above).rev().take(lines).map(shown).collect();
-    nearest.reverse();
+/// So many `lines` of the merged text on each side of a region, without those that are shown below
+/// the region before it.
+fn surroundings([above, below]: [&[u8]; 2], follows_another: bool, lines: usize) -> Surroundings {
+    let shown = |line: &[u8]| text::excerpt(text::without_end(line), b"") + "\n";
+    let seen = if follows_another { lines } else { 0 };
+    let first = text::lines(above).count().saturating_sub(lines).max(seen);
     Surroundings {
-        above: nearest.concat(),
+        above: text::lines(above).skip(first).map(shown).collect(),
         below: text::lines(below).take(lines).map(shown).collect(),
     }
 }

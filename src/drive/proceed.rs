@@ -5,6 +5,7 @@ use super::driver::{Driver, Flow};
 use super::outcome::Outcome;
 use super::proceed_guards::{Cleared, ProceedRequest, guard, guard_composed};
 use super::session::Session;
+use super::skip::{SkipRequest, skip};
 use super::{gate, guards, obstacles, other};
 use crate::conflict::{self, AnsweredAgain, PendingAnswer};
 use crate::git::Repo;
@@ -71,8 +72,21 @@ pub fn proceed_if_answered(session: &Session, request: &ProceedRequest) -> Resul
     else {
         return Ok(stopped);
     };
+    // `skip` would do more than was asked where it takes the commit before along, or unstaged work.
+    let may_skip = request.skip_empty
+        && matches!(situation.stop, Stop::Emptied)
+        && !situation.cancels_head()
+        && session.repo.worktree.local_changes()?.unstaged.is_empty();
+    let skipping = SkipRequest {
+        auto_resolve: request.auto_resolve,
+        allow: request.allow.clone(),
+    };
     let gone_on = guards::require_on_track(session.repo, &situation)
-        .and_then(|()| guard_and_go_on(session, situation, operation, request));
+        .and_then(|()| guard_and_go_on(session, situation, operation, request))
+        .or_else(|refusal| match refusal.code {
+            Code::EmptyCommit if may_skip => skip(session, &skipping).map(|(outcome, _)| outcome),
+            _ => Err(refusal),
+        });
     match gone_on {
         // The status says as much.
         Err(refusal) if refusal.code == Code::Unmerged => {}

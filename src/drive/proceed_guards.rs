@@ -13,6 +13,8 @@ use crate::todo::Step;
 
 #[derive(Default)]
 pub struct ProceedRequest {
+    /// A commit that this call's answer has emptied is skipped.
+    pub skip_empty: bool,
     /// Tidied, and not empty.
     pub message: Option<String>,
     /// Go past an `edit` or a `reword` that conflicted, as plain git would.

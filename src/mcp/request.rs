@@ -9,10 +9,9 @@ use super::catalog::{DEFAULT_WAIT, Tool};
 use super::guesses;
 use super::schema::Object;
 use crate::model::{Code, Failure, Result};
-use crate::verbs::Invocation;
+use crate::verbs::{DEFAULT_MAX_BYTES, Invocation};
 
 pub const LARGEST_ARGUMENTS: usize = 16 << 20;
-const DEFAULT_MAX_BYTES: usize = 32_000;
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// What the server takes from any call before the verb sees it.

@@ -137,6 +137,7 @@ names! {
         Signoff = "signoff",
         Since = "since",
         SinceSha = "since_sha",
+        SkipEmpty = "skip_empty",
         Squash = "squash",
         Stack = "stack",
         StageTracked = "stage_tracked",

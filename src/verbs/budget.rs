@@ -10,6 +10,8 @@ use serde_json::{Map, Value, json};
 use super::Effect;
 use crate::model::{Warning, count, list};
 
+/// For a model, which cannot page through a report.
+pub const DEFAULT_MAX_BYTES: usize = 32_000;
 /// Each level leaves this many more bytes of every text, and one more item of every list.
 const BYTES_A_LEVEL: usize = 64;
 /// Ids, names and subjects are useless in part.

@@ -14,7 +14,7 @@ mod spelling;
 
 pub use allowed::Allowed;
 pub use arguments::{Input, PathArg, one_or_many};
-pub use budget::Budget;
+pub use budget::{Budget, DEFAULT_MAX_BYTES};
 pub use context::{Context, Frontend, Reader, Screen};
 pub use definition::{Definition, Effect, Example, Invocation, Verb, invoke};
 pub use rebase::render_check_rows;

@@ -66,6 +66,18 @@ pub fn advise(
     // An agent knows the choices, and has the rest in the fields.
     if reader.is_agent() {
         let (call, sentence) = trusted.map(|(call, _, sentence)| (call, sentence)).unzip();
+        // Nothing would be left of the commit, and the step is to need no second one.
+        let keeps_branch = |file| recommended_for(file).is_some_and(|all| all == [Choice::Branch]);
+        let empties = situation
+            .index
+            .staged
+            .iter()
+            .all(|path| unmerged.contains(path))
+            && files.iter().all(keeps_branch);
+        let whole = whole.map(|call| match call.verb {
+            VerbName::Resolve if empties => call.with(Parameter::SkipEmpty, true),
+            _ => call,
+        });
         return ConflictAdvice {
             guidance: sentence.flatten().unwrap_or_default(),
             next: Vec::from_iter(whole.clone().or(call).map(Next::Call)),

@@ -83,6 +83,12 @@ pub struct Resolve {
     #[arg(long)]
     #[serde(default)]
     proceed: bool,
+    /// Skip it if it is now empty
+    ///
+    /// With --proceed: a commit that the answer leaves with no change is dropped, as by `skip`.
+    #[arg(long)]
+    #[serde(default)]
+    skip_empty: bool,
     /// Only at this stop_id
     #[arg(long, value_name = "ID")]
     expect_stop: Option<String>,
@@ -190,6 +196,7 @@ impl Verb for Resolve {
         };
         let onward = ProceedRequest {
             allow: request.allow,
+            skip_empty: self.skip_empty,
             ..ProceedRequest::default()
         };
         let outcome = session.close(drive::proceed_if_answered(&session, &onward)?)?;
@@ -210,6 +217,11 @@ impl Resolve {
     fn answer<'a>(&self, context: &Context) -> Result<Answer<'a>> {
         let picks = self.picks().for_own_paths()?;
         let names_a_file = self.picks().name_a_file()?;
+        if self.skip_empty && !self.proceed {
+            return Err(Failure::usage(
+                "--skip-empty is about going on, so give --proceed too.",
+            ));
+        }
         let has_picks = picks.take.is_some() || !picks.regions.is_empty();
         let kinds = [
             has_picks,
@@ -249,6 +261,7 @@ impl Resolve {
         call.arguments.extend(Argument::switches([
             (Parameter::Adapt, self.adapt),
             (Parameter::Proceed, self.proceed),
+            (Parameter::SkipEmpty, self.skip_empty),
         ]));
         allow
             .0

@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::hunk_text::{first_line, render_changed_lines};
 use crate::changes::ListedHunk;
 use crate::drive::{self, Overview};
-use crate::model::{Call, CommitRef, Parameter, RepoPath, Result, VerbName, count, lesson};
+use crate::model::{Call, CommitRef, Parameter, RepoPath, Result, VerbName, count, lesson, list};
 use crate::plan::direct::{self, SurveyedHunk};
 use crate::render::{ACCENT, FAINT, GOOD, NOTICE, PLAIN, Page, Render, STRONG};
-use crate::verbs::{Context, Effect, Example, Report, Verb};
+use crate::text::ELISION;
+use crate::verbs::{Context, Effect, Example, PathArg, Report, Verb, one_or_many};
 
 /// List uncommitted hunks, where `absorb` would put each, and the commits
 ///
@@ -24,6 +25,10 @@ pub struct Changes {
     /// Use all commits after REV
     #[arg(long, value_name = "REV")]
     base: Option<String>,
+    /// Only these paths
+    #[arg(long, value_name = "PATH")]
+    #[serde(default, alias = "paths", deserialize_with = "one_or_many")]
+    path: Vec<PathArg>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -82,7 +87,19 @@ impl Verb for Changes {
         if commit.is_none() {
             drive::refuse_unmerged(&repo, &situation)?;
         }
-        let found = direct::changes(&repo, commit, self.base.as_deref())?;
+        let resolve = |path: &PathArg| path.resolve(context, &repo.env);
+        let paths = self.path.iter().map(resolve).collect::<Result<Vec<_>>>()?;
+        let mut found = direct::changes(&repo, commit, self.base.as_deref())?;
+        let is_asked_for =
+            |path: &RepoPath| paths.is_empty() || paths.iter().any(|asked| path.is_within(asked));
+        found.hunks.retain(|hunk| is_asked_for(&hunk.path));
+        found.unread.retain(is_asked_for);
+        let mut is_cut = false;
+        if context.reader.is_agent() && paths.is_empty() {
+            for surveyed in &mut found.hunks {
+                is_cut |= keep_start(&mut surveyed.hunk.diff);
+            }
+        }
         let placed = found
             .hunks
             .iter()
@@ -125,11 +142,14 @@ impl Verb for Changes {
             .collect();
 
         let mut next = None;
-        let guidance = match commit {
+        let mut guidance: String = match commit {
             _ if situation.operation.is_some() => {
                 "Something is in progress, and `absorb` has to wait for its end. `status` \
                  says how to go on."
                     .into()
+            }
+            _ if files.is_empty() && !paths.is_empty() => {
+                format!("There is no change to {}.", list(&paths))
             }
             Some(_) if files.is_empty() => "The commit is empty.".into(),
             Some(_) if context.reader.is_agent() => String::new(),
@@ -147,7 +167,7 @@ impl Verb for Changes {
                     .into()
             }
             None => {
-                let mut absorb = Call::new(VerbName::Absorb);
+                let mut absorb = Call::new(VerbName::Absorb).with_each(Parameter::Paths, &paths);
                 absorb
                     .arguments
                     .extend(self.base.map(|base| (Parameter::Base, base.into())));
@@ -159,6 +179,9 @@ impl Verb for Changes {
                 )
             }
         };
+        if is_cut {
+            guidance += " With --path, long hunks are shown whole.";
+        }
         let body = ChangeList {
             files,
             commits: found.commits,
@@ -169,6 +192,18 @@ impl Verb for Changes {
             ..Report::new(body, guidance)
         })
     }
+}
+
+/// Cuts a long hunk to as much as tells it from the others. Returns whether it was long.
+fn keep_start(diff: &mut String) -> bool {
+    const LONGEST: usize = 24;
+    const KEPT: usize = 12;
+    let lines = diff.lines().count();
+    if lines > LONGEST {
+        let start: String = diff.split_inclusive('\n').take(KEPT).collect();
+        *diff = format!("{start}{ELISION}{} more lines\n", lines - KEPT);
+    }
+    lines > LONGEST
 }
 
 impl Render for ChangeList {

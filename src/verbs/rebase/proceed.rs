@@ -65,6 +65,7 @@ impl Verb for Proceed {
         let session = Session::open(&repo, &context.audience)?;
         drive::require_stop(&repo, self.expect_stop.as_deref())?;
         let request = ProceedRequest {
+            skip_empty: false,
             message: self.message.as_deref().map(inputs::message).transpose()?,
             no_keep_stop: !self.keep_stop,
             expect_head: self

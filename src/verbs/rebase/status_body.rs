@@ -56,6 +56,9 @@ pub struct StatusBody {
     pub reused: Vec<Unasked>,
     /// What `--resolve-once` filled in.
     pub derived: Vec<DerivedFile>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub around_conflict: Option<AroundConflict>,
     /// The `files` of the conflicts verb, from a call that has just stopped at them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<Vec<serde_json::Map<String, serde_json::Value>>>")]
@@ -89,6 +92,17 @@ pub struct StatusBody {
     #[serde(skip)]
     #[schemars(skip)]
     pub text: OnlyInText,
+}
+
+/// What an agent would otherwise ask git before it answers a conflict.
+#[derive(Serialize)]
+pub struct AroundConflict {
+    /// The start of the replayed commit's message, below its subject.
+    pub body: String,
+    /// The commit's other paths.
+    pub merged_cleanly: Vec<String>,
+    /// The first of the steps to come.
+    pub todo: Vec<String>,
 }
 
 /// What lets the text for a person say no more than is new.

@@ -1,8 +1,10 @@
 //! A status together with the conflicts that it is stopped at.
 
-use super::status_body::StatusBody;
+use super::status_body::{AroundConflict, StatusBody};
 use crate::git::Repo;
-use crate::model::{Next, Warning};
+use crate::model::{Next, Result, Warning};
+use crate::sequencer::Situation;
+use crate::text::{ELISION, excerpt};
 use crate::verbs::conflict::{ConflictList, Conflicts};
 use crate::verbs::{Context, Report};
 
@@ -20,6 +22,7 @@ pub fn with_conflicts(
     };
     let ConflictList {
         files,
+        replaying,
         truncated,
         trusted_answer,
         ..
@@ -27,6 +30,8 @@ pub fn with_conflicts(
     report.body.conflicts = Some(files);
     add_new_warnings(&mut report.warnings, shown.warnings);
     if context.reader.is_agent() {
+        let message = replaying.map(|commit| commit.message).unwrap_or_default();
+        report.body.around_conflict = around_conflict(repo, &message).ok();
         // The status would send it to read what it has before it.
         (report.guidance, report.next) = (shown.guidance, shown.next);
         return report;
@@ -45,6 +50,41 @@ pub fn with_conflicts(
         Next::tie_to_stop(&mut report.next, report.body.stop_id.as_deref());
     }
     report
+}
+
+fn around_conflict(repo: &Repo, message: &str) -> Result<AroundConflict> {
+    let situation = Situation::read(repo)?;
+    let index = &situation.index;
+    let clean = index
+        .staged
+        .iter()
+        .filter(|path| !index.unmerged.contains(path));
+    let steps = situation
+        .active_rebase()
+        .map(|rebase| &rebase.todo[..])
+        .unwrap_or_default();
+    let body = message
+        .lines()
+        .skip(1)
+        .filter(|line| !line.trim().is_empty());
+    Ok(AroundConflict {
+        body: first_few(body.collect(), |line| Ok(excerpt(line.as_bytes(), b"")))?.join("\n"),
+        merged_cleanly: first_few(clean.collect(), |path| Ok(path.to_string()))?,
+        todo: first_few(steps.iter().collect(), |step| repo.store.todo_line(step))?,
+    })
+}
+
+/// The last one says how many are left out, if any are.
+fn first_few<T>(items: Vec<T>, spell: impl Fn(T) -> Result<String>) -> Result<Vec<String>> {
+    const SHOWN: usize = 6;
+    let more = items.len().checked_sub(SHOWN).filter(|&more| more > 0);
+    let rest = more.map(|more| Ok(format!("{ELISION}{more} more")));
+    items
+        .into_iter()
+        .take(SHOWN)
+        .map(spell)
+        .chain(rest)
+        .collect()
 }
 
 pub fn add_new_warnings(known: &mut Vec<Warning>, mut more: Vec<Warning>) {
