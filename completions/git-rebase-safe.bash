@@ -3,35 +3,35 @@
 # Prints the flags of verb $1.
 __git_rebase_safe_flags() {
     case $1 in
-    '') echo '-C --json --color --max-bytes --onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --reuse --resolve-once --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q --continue --skip --abort --quit --edit-todo --show-current-patch --help -h --version -V' ;;
-    status) echo '-C --json --color --max-bytes --help -h' ;;
-    preflight) echo '--onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --reuse --resolve-once --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
-    start) echo '--onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --reuse --resolve-once --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q -C --json --color --max-bytes --help -h' ;;
-    proceed | continue) echo '--message -m --no-keep-stop --expect-stop --expect-head --auto-resolve --reuse --allow -C --json --color --max-bytes --help -h' ;;
-    skip) echo '--expect-stop --auto-resolve --allow -C --json --color --max-bytes --help -h' ;;
-    abort) echo '--quit --allow -C --json --color --max-bytes --help -h' ;;
-    restack) echo '--all --onto --dry-run --reuse --allow -C --json --color --max-bytes --help -h' ;;
-    push) echo '--stack --dry-run --allow -C --json --color --max-bytes --help -h' ;;
-    changes) echo '--base -C --json --color --max-bytes --help -h' ;;
-    absorb) echo '--into --from --base --fixups --dry-run --no-update-refs --allow -C --json --color --max-bytes --help -h' ;;
-    reword) echo '--message -m --subject --author --dry-run --no-update-refs --allow -C --json --color --max-bytes --help -h' ;;
-    amend) echo '--message -m --subject --author --edit -e --stage-tracked -a --allow -C --json --color --max-bytes --help -h' ;;
-    split) echo '--piece --uncommit --dry-run --no-update-refs --message -m --path --hunk --rest --allow -C --json --color --max-bytes --help -h' ;;
-    todo) echo '--set --edit -e --allow -C --json --color --max-bytes --help -h' ;;
-    back) echo '--expect-stop --autostash -C --json --color --max-bytes --help -h' ;;
-    finish) echo '--allow --include-diff -C --json --color --max-bytes --help -h' ;;
-    verify) echo '--base --old-base --review --include-diff --allow -C --json --color --max-bytes --help -h' ;;
-    check) echo '--command --setup --jobs -j --timeout --before --regressions --no-cache --clean -C --json --color --max-bytes --help -h' ;;
-    undo) echo '--redo --autostash --allow -C --json --color --max-bytes --help -h' ;;
-    backups) echo '--prune -C --json --color --max-bytes --help -h' ;;
-    conflicts) echo '--context --include-file-diffs --full --from-region -C --json --color --max-bytes --help -h' ;;
-    resolve) echo '--take --region --region-text --answer --run --content --edit -e --adapt --reopen --proceed --expect-stop --allow -C --json --color --max-bytes --help -h' ;;
-    history) echo '--since --until --limit -n -C --json --color --max-bytes --help -h' ;;
-    diff) echo '--since-sha --since-timestamp --per-commit --limit -n -C --json --color --max-bytes --help -h' ;;
-    read) echo '--revision --lines -C --json --color --max-bytes --help -h' ;;
-    sync) echo '--direction --dry-run --on-conflict -C --json --color --max-bytes --help -h' ;;
-    mcp) echo '-C --json --color --max-bytes --help -h' ;;
-    setup) echo '--prefix --agent-guide --hooks --remove -C --json --color --max-bytes --help -h' ;;
+    '') echo '-C --json --brief --color --max-bytes --onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --reuse --resolve-once --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q --continue --skip --abort --quit --edit-todo --show-current-patch --help -h --version -V' ;;
+    status) echo '-C --json --brief --color --max-bytes --help -h' ;;
+    preflight) echo '--onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --reuse --resolve-once --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q -C --json --brief --color --max-bytes --help -h' ;;
+    start) echo '--onto --branch --dry-run --switch-to --no-ff -f --keep-base --root --rebase-merges -r --no-rebase-merges --autosquash --no-autosquash --update-refs --no-update-refs --autostash --no-autostash --todo --interactive -i --edit --edit-every --break-first --reword --drop --fixup --squash --move --signoff --check-command --check-edits-only --no-check-halts --check-timeout --no-in-memory --auto-resolve --reuse --resolve-once --allow --fork-point --exec -x --strategy-option -X --gpg-sign -S --no-gpg-sign --trailer --committer-date-is-author-date --reset-author-date --empty --no-keep-empty --reapply-cherry-picks --rebase-cousins --no-verify --stat -v --quiet -q -C --json --brief --color --max-bytes --help -h' ;;
+    proceed | continue) echo '--message -m --no-keep-stop --expect-stop --expect-head --auto-resolve --reuse --allow -C --json --brief --color --max-bytes --help -h' ;;
+    skip) echo '--expect-stop --auto-resolve --allow -C --json --brief --color --max-bytes --help -h' ;;
+    abort) echo '--quit --allow -C --json --brief --color --max-bytes --help -h' ;;
+    restack) echo '--all --onto --dry-run --reuse --allow -C --json --brief --color --max-bytes --help -h' ;;
+    push) echo '--stack --dry-run --allow -C --json --brief --color --max-bytes --help -h' ;;
+    changes) echo '--base --path -C --json --brief --color --max-bytes --help -h' ;;
+    absorb) echo '--into --from --base --fixups --dry-run --no-update-refs --allow -C --json --brief --color --max-bytes --help -h' ;;
+    reword) echo '--message -m --subject --author --dry-run --no-update-refs --allow -C --json --brief --color --max-bytes --help -h' ;;
+    amend) echo '--message -m --subject --author --edit -e --stage-tracked -a --allow -C --json --brief --color --max-bytes --help -h' ;;
+    split) echo '--piece --uncommit --dry-run --no-update-refs --message -m --path --hunk --rest --allow -C --json --brief --color --max-bytes --help -h' ;;
+    todo) echo '--set --edit -e --allow -C --json --brief --color --max-bytes --help -h' ;;
+    back) echo '--expect-stop --autostash -C --json --brief --color --max-bytes --help -h' ;;
+    finish) echo '--allow --include-diff -C --json --brief --color --max-bytes --help -h' ;;
+    verify) echo '--base --old-base --review --include-diff --allow -C --json --brief --color --max-bytes --help -h' ;;
+    check) echo '--command --setup --jobs -j --timeout --before --regressions --no-cache --clean -C --json --brief --color --max-bytes --help -h' ;;
+    undo) echo '--redo --autostash --allow -C --json --brief --color --max-bytes --help -h' ;;
+    backups) echo '--prune -C --json --brief --color --max-bytes --help -h' ;;
+    conflicts) echo '--context --include-file-diffs --full --from-region -C --json --brief --color --max-bytes --help -h' ;;
+    resolve) echo '--take --region --region-text --answer --run --content --edit -e --adapt --reopen --proceed --skip-empty --expect-stop --allow -C --json --brief --color --max-bytes --help -h' ;;
+    history) echo '--since --until --limit -n -C --json --brief --color --max-bytes --help -h' ;;
+    diff) echo '--since-sha --since-timestamp --per-commit --limit -n -C --json --brief --color --max-bytes --help -h' ;;
+    read) echo '--revision --lines -C --json --brief --color --max-bytes --help -h' ;;
+    sync) echo '--direction --dry-run --on-conflict -C --json --brief --color --max-bytes --help -h' ;;
+    mcp) echo '--tools -C --json --brief --color --max-bytes --help -h' ;;
+    setup) echo '--prefix --agent-guide --skill --hooks --remove -C --json --brief --color --max-bytes --help -h' ;;
     esac
 }
 
@@ -113,6 +113,7 @@ __git_rebase_safe_kind() {
     push:--allow) kind='words unverified_run dropped_commits duplicate_commits foreign_commits merges_in_range no_merge_base published branch_moved markers empty_commit reverted_change unexplained_change split_incomplete orphaned_fixup check_failed lost_commit folded_commit branch_change message_changed author_changed base_rewritten ref_not_moved' ;;
     changes:) kind=revisions ;;
     changes:--base) kind=revisions ;;
+    changes:--path) kind=files ;;
     absorb:) kind=files ;;
     absorb:--into) kind=revisions ;;
     absorb:--from) kind=revisions ;;
@@ -175,7 +176,9 @@ __git_rebase_safe_kind() {
     read:--lines) kind=nothing ;;
     sync:--direction) kind='words pull push both' ;;
     sync:--on-conflict) kind='words auto siblings stop abort' ;;
+    mcp:--tools) kind='words rebase notes all' ;;
     setup:--prefix) kind=files ;;
+    setup:--skill) kind=files ;;
     esac
 }
 

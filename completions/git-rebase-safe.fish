@@ -13,7 +13,7 @@ end
 
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_git_rebase_safe_global_optspecs
-    string join \n C= json color= max-bytes= onto= branch= dry-run switch-to= f/no-ff keep-base root r/rebase-merges no-rebase-merges autosquash no-autosquash update-refs no-update-refs autostash no-autostash todo= i/interactive edit= edit-every break-first reword= drop= fixup= squash= move= signoff check-command= check-edits-only no-check-halts check-timeout= no-in-memory auto-resolve reuse resolve-once allow= fork-point x/exec= X/strategy-option= S/gpg-sign= no-gpg-sign trailer= committer-date-is-author-date reset-author-date empty= no-keep-empty reapply-cherry-picks rebase-cousins no-verify v/stat q/quiet continue skip abort quit edit-todo show-current-patch h/help V/version
+    string join \n C= json brief color= max-bytes= onto= branch= dry-run switch-to= f/no-ff keep-base root r/rebase-merges no-rebase-merges autosquash no-autosquash update-refs no-update-refs autostash no-autostash todo= i/interactive edit= edit-every break-first reword= drop= fixup= squash= move= signoff check-command= check-edits-only no-check-halts check-timeout= no-in-memory auto-resolve reuse resolve-once allow= fork-point x/exec= X/strategy-option= S/gpg-sign= no-gpg-sign trailer= committer-date-is-author-date reset-author-date empty= no-keep-empty reapply-cherry-picks rebase-cousins no-verify v/stat q/quiet continue skip abort quit edit-todo show-current-patch h/help V/version
 end
 
 function __fish_git_rebase_safe_needs_command
@@ -84,6 +84,7 @@ complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l empty -d 'What
 keep\t''
 stop\t''"
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l dry-run -d 'Preview, with --branch'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -s f -l no-ff -d 'Make every commit anew'
 complete -c git-rebase-safe -n "__git_rebase_safe_has_no_verb" -l keep-base -d 'Stay where it forked'
@@ -159,6 +160,7 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l onto -d 'Land on REV, not BASE' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l branch -d 'Rebase this branch, with no checkout' -r -f
@@ -240,6 +242,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand prefligh
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s q -l quiet -d 'Print only warnings, unless the run stops or fails'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l git-spelling -d 'The call had no verb, so it means what it would mean to git'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l onto -d 'Land on REV, not BASE' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l branch -d 'Rebase this branch, with no checkout' -r -f
@@ -321,6 +324,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s q -l quiet -d 'Print only warnings, unless the run stops or fails'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l git-spelling -d 'The call had no verb, so it means what it would mean to git'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand start" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s m -l message -d 'A new message' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l expect-stop -d 'Only at this stop_id' -r -f
@@ -356,6 +360,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l auto-resolve -d 'Compose where automatic'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l reuse -d 'Answer as before'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand proceed" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s m -l message -d 'A new message' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l expect-stop -d 'Only at this stop_id' -r -f
@@ -391,6 +396,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l auto-resolve -d 'Compose where automatic'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l reuse -d 'Answer as before'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand continue" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l expect-stop -d 'Only at this stop_id' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l allow -d 'orphaned_fixup keeps its fixups' -r -f -a "unverified_run\t''
@@ -422,6 +428,7 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l auto-resolve -d 'Compose where automatic'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand skip" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l allow -d 'Waive branch_moved' -r -f -a "unverified_run\t''
 dropped_commits\t''
@@ -452,6 +459,7 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l quit -d 'Forget the rebase and stay where it has come to, as `git rebase --quit` does'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand abort" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l onto -d 'Where the bottom goes' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
@@ -485,6 +493,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l dry-run -d 'Only preview'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l reuse -d 'Answer as before'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand restack" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
@@ -516,14 +525,17 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l stack -d 'The whole stack'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l dry-run -d 'Only preview'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand push" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l base -d 'Use all commits after REV' -r -f -a "(__git_rebase_safe_revisions)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l path -d 'Only these paths' -r -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand changes" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l into -d 'REV=WHAT: put WHAT into REV: paths, hunk ids or ID:FROM-TO, with commas. REV alone takes all' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l from -d 'Move changes out of this commit' -r -f -a "(__git_rebase_safe_revisions)"
@@ -559,6 +571,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" 
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l dry-run -d 'Only preview'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l no-update-refs -d 'Move no other branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand absorb" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -s m -l message -d 'The new message' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l subject -d 'A new first line only' -r -f
@@ -593,6 +606,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" 
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l dry-run -d 'Only preview'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l no-update-refs -d 'Move no other branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand reword" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s m -l message -d 'The new message' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l subject -d 'A new first line only' -r -f
@@ -627,6 +641,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s e -l edit -d 'Edit the message in your editor'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s a -l stage-tracked -d 'First stage all tracked changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand amend" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l piece -d 'WHAT=MESSAGE: each piece in order, WHAT as in `absorb`. The rest keeps its message' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s m -l message -d 'At a stop: one piece\'s message' -r -f
@@ -664,6 +679,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l no-update-refs -d 'Move no other branch'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l rest -d 'All that is left'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand split" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l set -d 'The new steps, in git\'s todo syntax' -r -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l allow -d 'Waive CODE[:REV]' -r -f -a "unverified_run\t''
@@ -695,6 +711,7 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -s e -l edit -d 'Edit them in your editor'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand todo" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l expect-stop -d 'Only at this stop_id' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
@@ -704,6 +721,7 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l autostash -d 'Carry uncommitted changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand back" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l allow -d 'Accept a finding: CODE[:REV]' -r -f -a "unverified_run\t''
 dropped_commits\t''
@@ -734,6 +752,7 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l include-diff -d 'Add the changed lines'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand finish" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l base -d 'What NEW landed on; needed with OLD' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l old-base -d 'The BASE of an --onto rebase' -r -f -a "(__git_rebase_safe_revisions)"
@@ -767,6 +786,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" 
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l review -d 'Describe it for a reviewer'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l include-diff -d 'Add the changed lines'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand verify" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l command -d 'Default: rebaseSafe.checkCommand' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l setup -d 'Run once per worktree' -r -f
@@ -782,6 +802,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l no-cache -d 'Run all again'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l clean -d 'Remove worktrees and cache'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l allow -d 'Waive branch_moved' -r -f -a "unverified_run\t''
 dropped_commits\t''
@@ -813,6 +834,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l redo -d 'Undo an undo'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l autostash -d 'Carry uncommitted changes'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand undo" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l prune -d 'Delete those older than AGE, like 30d' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
@@ -821,6 +843,7 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand backups" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l context -d 'Lines around a region (default 3)' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l from-region -d 'Start at this region' -r -f
@@ -832,6 +855,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflict
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l include-file-diffs -d 'Add each side\'s whole diff'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l full -d 'Elide nothing'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand conflicts" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l take -d 'For every region, or the side to keep' -r -f -a "branch\t''
 replaying\t''
@@ -845,9 +869,9 @@ higher-version\t''
 renamed\t''
 list\t''
 moved\t''"
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region -d 'N=CHOICE; `--take` covers the rest' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region-text -d 'N=TEXT: the lines for one region' -r -f
-complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l answer -d 'PATH=CHOICE,CHOICE: a further file' -r -f -a "(__git_rebase_safe_conflicted)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region -d '[PATH:]N=CHOICE; `--take` for the rest' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l region-text -d '[PATH:]N=TEXT: a region\'s lines' -r -f
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l answer -d 'PATH=CHOICE,CHOICE: for a file' -r -f -a "(__git_rebase_safe_conflicted)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l run -d 'Command that regenerates it' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l content -d 'The whole file' -r -F
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l expect-stop -d 'Only at this stop_id' -r -f
@@ -882,7 +906,9 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l adapt -d 'Allow edits outside regions'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l reopen -d 'Put the conflict back'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l proceed -d 'Then go on'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l skip-empty -d 'Skip it if it is now empty'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand resolve" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l since -d 'Committed since: 2026-04-01, ISO 8601, "3 days ago"' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l until -d 'Committed at or before' -r -f
@@ -893,6 +919,7 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand history" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l since-sha -d 'From this commit; give this or a time' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l since-timestamp -d 'From this time: 2026-04-01, ISO 8601, "3 days ago"' -r -f
@@ -904,6 +931,7 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l per-commit -d 'A diff for each commit'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand diff" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l revision -d 'Any revision' -r -f -a "(__git_rebase_safe_revisions)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l lines -d 'Only lines FROM:TO, counted from 1' -r -f
@@ -913,6 +941,7 @@ always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand read" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l direction -d 'Which legs to run' -r -f -a "pull\t''
 push\t''
@@ -928,15 +957,21 @@ never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l dry-run -d 'Only preview the pull'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand sync" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -l tools -d 'Which tools to offer' -r -f -a "rebase\t''
+notes\t''
+all\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -l max-bytes -d 'Cut the report to N bytes, and say what is missing' -r -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand mcp" -s h -l help -d 'Print help'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l prefix -d 'Install under DIR/share [default: ~/.local]' -r -f -a "(__fish_complete_directories)"
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l skill -d 'Write that guide as an agent skill into DIR, such as .agents/skills or .claude/skills, and install nothing else' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -946,6 +981,7 @@ complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l hooks -d 'Guard plain git in this repository with hooks, and install nothing else'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l remove -d 'Take those hooks away again'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l json -d 'Print one JSON object, on failure too'
+complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -l brief -d 'Give each result as compact text, for an agent'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand setup" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand status" -f
 complete -c git-rebase-safe -n "__fish_git_rebase_safe_using_subcommand preflight" -f -a "(__git_rebase_safe_revisions)"

@@ -46,6 +46,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--trailer', '--trailer', [CompletionResultType]::ParameterName, 'Add a trailer to each message, such as ''Reviewed-by: NAME''')
             [CompletionResult]::new('--empty', '--empty', [CompletionResultType]::ParameterName, 'What to do with a commit that has nothing left to change [default: stop]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Preview, with --branch')
             [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Make every commit anew')
             [CompletionResult]::new('--no-ff', '--no-ff', [CompletionResultType]::ParameterName, 'Make every commit anew')
@@ -129,6 +130,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
@@ -197,6 +199,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only warnings, unless the run stops or fails')
             [CompletionResult]::new('--git-spelling', '--git-spelling', [CompletionResultType]::ParameterName, 'The call had no verb, so it means what it would mean to git')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -265,6 +268,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only warnings, unless the run stops or fails')
             [CompletionResult]::new('--git-spelling', '--git-spelling', [CompletionResultType]::ParameterName, 'The call had no verb, so it means what it would mean to git')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -282,6 +286,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--auto-resolve', '--auto-resolve', [CompletionResultType]::ParameterName, 'Compose where automatic')
             [CompletionResult]::new('--reuse', '--reuse', [CompletionResultType]::ParameterName, 'Answer as before')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -299,6 +304,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--auto-resolve', '--auto-resolve', [CompletionResultType]::ParameterName, 'Compose where automatic')
             [CompletionResult]::new('--reuse', '--reuse', [CompletionResultType]::ParameterName, 'Answer as before')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -311,6 +317,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--auto-resolve', '--auto-resolve', [CompletionResultType]::ParameterName, 'Compose where automatic')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
@@ -322,6 +329,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--quit', '--quit', [CompletionResultType]::ParameterName, 'Forget the rebase and stay where it has come to, as `git rebase --quit` does')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
@@ -336,6 +344,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Only preview')
             [CompletionResult]::new('--reuse', '--reuse', [CompletionResultType]::ParameterName, 'Answer as before')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -348,16 +357,19 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--stack', '--stack', [CompletionResultType]::ParameterName, 'The whole stack')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Only preview')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
         'git-rebase-safe;changes' {
             [CompletionResult]::new('--base', '--base', [CompletionResultType]::ParameterName, 'Use all commits after REV')
+            [CompletionResult]::new('--path', '--path', [CompletionResultType]::ParameterName, 'Only these paths')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -374,6 +386,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Only preview')
             [CompletionResult]::new('--no-update-refs', '--no-update-refs', [CompletionResultType]::ParameterName, 'Move no other branch')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -390,6 +403,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Only preview')
             [CompletionResult]::new('--no-update-refs', '--no-update-refs', [CompletionResultType]::ParameterName, 'Move no other branch')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -408,6 +422,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'First stage all tracked changes')
             [CompletionResult]::new('--stage-tracked', '--stage-tracked', [CompletionResultType]::ParameterName, 'First stage all tracked changes')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -427,6 +442,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--no-update-refs', '--no-update-refs', [CompletionResultType]::ParameterName, 'Move no other branch')
             [CompletionResult]::new('--rest', '--rest', [CompletionResultType]::ParameterName, 'All that is left')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -440,6 +456,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('-e', '-e', [CompletionResultType]::ParameterName, 'Edit them in your editor')
             [CompletionResult]::new('--edit', '--edit', [CompletionResultType]::ParameterName, 'Edit them in your editor')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
@@ -451,6 +468,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--autostash', '--autostash', [CompletionResultType]::ParameterName, 'Carry uncommitted changes')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
@@ -462,6 +480,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--include-diff', '--include-diff', [CompletionResultType]::ParameterName, 'Add the changed lines')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -476,6 +495,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--review', '--review', [CompletionResultType]::ParameterName, 'Describe it for a reviewer')
             [CompletionResult]::new('--include-diff', '--include-diff', [CompletionResultType]::ParameterName, 'Add the changed lines')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -494,6 +514,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--no-cache', '--no-cache', [CompletionResultType]::ParameterName, 'Run all again')
             [CompletionResult]::new('--clean', '--clean', [CompletionResultType]::ParameterName, 'Remove worktrees and cache')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -506,6 +527,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--redo', '--redo', [CompletionResultType]::ParameterName, 'Undo an undo')
             [CompletionResult]::new('--autostash', '--autostash', [CompletionResultType]::ParameterName, 'Carry uncommitted changes')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
@@ -516,6 +538,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -529,15 +552,16 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--include-file-diffs', '--include-file-diffs', [CompletionResultType]::ParameterName, 'Add each side''s whole diff')
             [CompletionResult]::new('--full', '--full', [CompletionResultType]::ParameterName, 'Elide nothing')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
         'git-rebase-safe;resolve' {
             [CompletionResult]::new('--take', '--take', [CompletionResultType]::ParameterName, 'For every region, or the side to keep')
-            [CompletionResult]::new('--region', '--region', [CompletionResultType]::ParameterName, 'N=CHOICE; `--take` covers the rest')
-            [CompletionResult]::new('--region-text', '--region-text', [CompletionResultType]::ParameterName, 'N=TEXT: the lines for one region')
-            [CompletionResult]::new('--answer', '--answer', [CompletionResultType]::ParameterName, 'PATH=CHOICE,CHOICE: a further file')
+            [CompletionResult]::new('--region', '--region', [CompletionResultType]::ParameterName, '[PATH:]N=CHOICE; `--take` for the rest')
+            [CompletionResult]::new('--region-text', '--region-text', [CompletionResultType]::ParameterName, '[PATH:]N=TEXT: a region''s lines')
+            [CompletionResult]::new('--answer', '--answer', [CompletionResultType]::ParameterName, 'PATH=CHOICE,CHOICE: for a file')
             [CompletionResult]::new('--run', '--run', [CompletionResultType]::ParameterName, 'Command that regenerates it')
             [CompletionResult]::new('--content', '--content', [CompletionResultType]::ParameterName, 'The whole file')
             [CompletionResult]::new('--expect-stop', '--expect-stop', [CompletionResultType]::ParameterName, 'Only at this stop_id')
@@ -550,7 +574,9 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--adapt', '--adapt', [CompletionResultType]::ParameterName, 'Allow edits outside regions')
             [CompletionResult]::new('--reopen', '--reopen', [CompletionResultType]::ParameterName, 'Put the conflict back')
             [CompletionResult]::new('--proceed', '--proceed', [CompletionResultType]::ParameterName, 'Then go on')
+            [CompletionResult]::new('--skip-empty', '--skip-empty', [CompletionResultType]::ParameterName, 'Skip it if it is now empty')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
@@ -564,6 +590,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
@@ -578,6 +605,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--per-commit', '--per-commit', [CompletionResultType]::ParameterName, 'A diff for each commit')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
@@ -589,6 +617,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
@@ -601,21 +630,25 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Only preview the pull')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
         'git-rebase-safe;mcp' {
+            [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'Which tools to offer')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'git-rebase-safe;setup' {
             [CompletionResult]::new('--prefix', '--prefix', [CompletionResultType]::ParameterName, 'Install under DIR/share [default: ~/.local]')
+            [CompletionResult]::new('--skill', '--skill', [CompletionResultType]::ParameterName, 'Write that guide as an agent skill into DIR, such as .agents/skills or .claude/skills, and install nothing else')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in DIR')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--max-bytes', '--max-bytes', [CompletionResultType]::ParameterName, 'Cut the report to N bytes, and say what is missing')
@@ -623,6 +656,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-rebase-safe' -ScriptBlock {
             [CompletionResult]::new('--hooks', '--hooks', [CompletionResultType]::ParameterName, 'Guard plain git in this repository with hooks, and install nothing else')
             [CompletionResult]::new('--remove', '--remove', [CompletionResultType]::ParameterName, 'Take those hooks away again')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object, on failure too')
+            [CompletionResult]::new('--brief', '--brief', [CompletionResultType]::ParameterName, 'Give each result as compact text, for an agent')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break

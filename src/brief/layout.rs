@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::Object;
+use super::fields::Object;
 use crate::model::acts_on_terminal;
 
 /// How the line of an object begins, by the name of the field that holds it. Each piece is left out

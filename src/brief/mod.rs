@@ -5,6 +5,7 @@
 //! fields that it treats specially. So a field that a verb gains is shown until a rule says
 //! otherwise, and can be missed by nobody.
 
+mod fields;
 mod layout;
 mod omissions;
 mod regions;
@@ -12,9 +13,7 @@ mod regions;
 mod tests;
 mod values;
 
-use serde_json::{Map, Value};
-
-type Object = Map<String, Value>;
+use fields::Object;
 
 /// `report` has its next steps spelled as texts. `fit` cuts it to the caller's budget.
 pub fn report(mut report: Object, fit: impl FnOnce(Object) -> Object) -> String {
@@ -31,21 +30,4 @@ pub fn failure(mut error: Object, fit: impl FnOnce(Object) -> Object) -> String 
 /// Cutting can leave a list empty, so it is shortened once more.
 fn short(object: Object, fit: impl FnOnce(Object) -> Object) -> Object {
     values::shortened(fit(values::shortened(object)))
-}
-
-fn text<'a>(object: &'a Object, field: &str) -> &'a str {
-    object
-        .get(field)
-        .and_then(Value::as_str)
-        .unwrap_or_default()
-}
-
-/// The objects in a field that is a list of them.
-fn rows<'a>(object: &'a mut Object, field: &str) -> impl Iterator<Item = &'a mut Object> {
-    let list = object.get_mut(field).and_then(Value::as_array_mut);
-    list.into_iter().flatten().filter_map(Value::as_object_mut)
-}
-
-fn remove(object: &mut Object, fields: &[&str]) {
-    object.retain(|name, _| !fields.contains(&name.as_str()));
 }

@@ -3,7 +3,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Object, regions, remove, rows, text, values};
+use super::fields::{Object, remove, rows, text};
+use super::{regions, values};
 use crate::model::{count, lesson, list};
 
 /// The guidance often names these, and they are then not given again.

@@ -17,7 +17,8 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::{Object, remove, rows, text, values};
+use super::fields::{Object, remove, rows, text};
+use super::values;
 
 /// The newest commits behind a side say what it meant.
 const MOST_COMMITS: usize = 2;

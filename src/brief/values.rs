@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Object;
+use super::fields::Object;
 use crate::model::Id;
 
 /// The fields whose texts may be object ids. A path or a message can look like one too.

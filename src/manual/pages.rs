@@ -12,7 +12,7 @@ use crate::verbs::Example;
 pub const FOLDER: &str = "share/man";
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
 /// Of the release. A page must not change with the day on which it is generated.
-const DATE: &str = "2026-12-25";
+const DATE: &str = "2026-12-31";
 
 const STATES: [(&str, &str); 11] = [
     ("idle", "Nothing is in progress."),

@@ -95,9 +95,13 @@ impl Verb for Changes {
         found.hunks.retain(|hunk| is_asked_for(&hunk.path));
         found.unread.retain(is_asked_for);
         let mut is_cut = false;
-        if context.reader.is_agent() && paths.is_empty() {
+        if context.reader.is_agent() {
             for surveyed in &mut found.hunks {
-                is_cut |= keep_start(&mut surveyed.hunk.diff);
+                is_cut |= paths.is_empty() && keep_start(&mut surveyed.hunk.diff);
+                // Each would only say that it is committed.
+                if commit.is_some() {
+                    surveyed.why.clear();
+                }
             }
         }
         let placed = found

@@ -21,6 +21,7 @@ mod reading;
 mod reuse;
 mod terminal;
 mod unasked;
+mod whole_stop;
 
 use serde_json::Value;
 

@@ -6,7 +6,7 @@ use super::{answered, diverge, only_file, says, tenth_lines, three_conflicts, tw
 use crate::support::Sandbox;
 
 /// `f` and `g=h` each have `two_regions`.
-fn stopped() -> Sandbox {
+pub fn stopped() -> Sandbox {
     let repo = Sandbox::new();
     let [base, branch, replaying] = two_regions().map(|text| {
         move |repo: &Sandbox| ["f", "g=h"].iter().for_each(|path| repo.write(path, &text))

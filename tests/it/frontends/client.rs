@@ -26,9 +26,15 @@ pub struct Client {
 
 impl Client {
     pub fn new(sandbox: &Sandbox) -> Self {
+        Self::started(sandbox, &[], "2025-06-18")
+    }
+
+    /// With these options of `mcp`, in this revision of the protocol.
+    pub fn started(sandbox: &Sandbox, options: &[&str], revision: &str) -> Self {
         let mut server = sandbox
             .command(BINARY)
             .arg("mcp")
+            .args(options)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -49,7 +55,7 @@ impl Client {
             last_id: 0,
             greeting: Value::Null,
         };
-        let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+        let hello = json!({"protocolVersion": revision, "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
         client.greeting = client.request("initialize", hello)["result"].take();
         client.notify("notifications/initialized", json!({}));
         client
@@ -124,6 +130,20 @@ impl Client {
             result["structuredContent"]
         );
         Ok(result["structuredContent"].clone())
+    }
+
+    /// The text of a brief result or failure, which has nothing else.
+    #[track_caller]
+    pub fn text(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+        let answer = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
+        let result = &answer["result"];
+        assert!(result.get("structuredContent").is_none() && result["content"][1].is_null());
+        let text = result["content"][0]["text"].as_str().unwrap().to_owned();
+        if result["isError"] == true {
+            Err(text)
+        } else {
+            Ok(text)
+        }
     }
 
     #[track_caller]

@@ -160,14 +160,40 @@ fn the_agent_guide_is_short_names_real_flags_and_installs_nothing() {
     let guide = String::from_utf8(call.get_output().stdout.clone()).unwrap();
     assert!(guide.len() < 2048, "{guide}");
     assert!(!nowhere.home().join(".local").exists());
-    let help = ["start", "resolve", "absorb", "split", "check"]
-        .map(|verb| nowhere.text(&[verb, "--help"]))
-        .concat();
-    let ours = guide
-        .lines()
-        .filter(|line| !line.contains("do not use"))
-        .collect::<String>();
-    for flag in Regex::new("--[a-z-]+").unwrap().find_iter(&ours) {
+    let help = [
+        "start", "resolve", "absorb", "split", "check", "reword", "changes",
+    ]
+    .map(|verb| nowhere.text(&[verb, "--help"]))
+    .concat();
+    let ours = Regex::new("do not use .*").unwrap().replace(&guide, "");
+    for flag in Regex::new("--[a-z][a-z-]*").unwrap().find_iter(&ours) {
         assert!(help.contains(flag.as_str()), "{}", flag.as_str());
     }
+}
+
+#[test]
+fn the_skill_is_the_guide_in_a_folder_of_its_own_name() {
+    let nowhere = Sandbox::without_repository();
+    let guide = nowhere.text(&["setup", "--agent-guide"]);
+    for folder in [".agents/skills", ".agents/skills/git-rebase-safe/"] {
+        let written = nowhere.run(&["setup", "--skill", folder]).ok();
+        assert_eq!(written["written"].as_array().unwrap().len(), 1);
+        let skill = nowhere.read(written["written"][0].as_str().unwrap());
+        assert_eq!(
+            skill,
+            nowhere.read(".agents/skills/git-rebase-safe/SKILL.md")
+        );
+        let (front, body) = skill.split_once("\n---\n\n").unwrap();
+        let description = front
+            .strip_prefix("---\nname: git-rebase-safe\ndescription: ")
+            .unwrap();
+        // A colon or a hash sign would need quotes in YAML.
+        assert!(description.len() < 1024 && !description.contains([':', '#', '\n']));
+        assert_eq!(body.trim_end(), guide.trim_end());
+    }
+    assert!(!nowhere.exists(".agents/skills/git-rebase-safe/git-rebase-safe"));
+    nowhere.write("file", "");
+    nowhere
+        .run(&["setup", "--skill", "file"])
+        .failed("io_failed");
 }

@@ -1,11 +1,13 @@
 //! The command line, MCP, the manual and the docs.
 
+mod brief;
 mod budget;
 pub mod client;
 mod command_line;
 mod docs_examples;
 #[cfg(unix)]
 mod editors;
+mod framing;
 #[cfg(unix)]
 mod long_work;
 mod manual;

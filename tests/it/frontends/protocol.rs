@@ -30,6 +30,27 @@ fn a_bad_argument_is_named_and_changes_nothing() {
             json!({"base": "main", "wait": -1}),
             "`wait` must be",
         ),
+        (
+            "rebase_start",
+            json!({"upstream": "main"}),
+            "Did you mean `base`?",
+        ),
+        (
+            "rebase_start",
+            json!({"--keep-base": true}),
+            "Did you mean `keep_base`?",
+        ),
+        (
+            "rebase_reword",
+            json!({"commit": "HEAD"}),
+            "Did you mean `revision`?",
+        ),
+        (
+            "resolve",
+            json!({"path": "a", "take": "theirs"}),
+            "theirs is replaying",
+        ),
+        ("resolve", json!({"answer": "a=ours"}), "ours is branch"),
         ("get_history", json!({"wait": 1}), "no parameter `wait`"),
         ("read", json!({}), "needs the parameter `path`"),
         (
@@ -95,10 +116,22 @@ fn a_call_that_is_too_large_is_refused_and_the_server_goes_on() {
         "resolve",
         json!({"path": "greet.py", "content": "x".repeat(17 << 20)}),
     );
-    client.write_line("this is not JSON");
+    assert_eq!(client.call("status", json!({}))["state"], "idle");
+}
+
+#[test]
+fn a_wrong_tool_name_gets_the_right_one() {
+    let mut client = Client::new(&Sandbox::without_repository());
     for (name, meant) in [
         ("start", "called rebase_start"),
         ("rebase_proceed", "called proceed"),
+        ("rebase_continue", "called proceed"),
+        ("git-rebase-abort", "called abort"),
+        ("mcp__rebase_safe__Conflict", "called conflicts"),
+        ("rebase_absrob", "called rebase_absorb"),
+        ("git_log", "called get_history"),
+        ("rebase_squash", "Call rebase_start with `squash`"),
+        ("bisect", "The tools are: status, "),
     ] {
         let unknown = client.request("tools/call", json!({"name": name}));
         assert!(
@@ -109,7 +142,6 @@ fn a_call_that_is_too_large_is_refused_and_the_server_goes_on() {
             "{unknown}"
         );
     }
-    assert_eq!(client.call("status", json!({}))["state"], "idle");
 }
 
 #[test]

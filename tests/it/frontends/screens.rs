@@ -22,6 +22,7 @@ fn assert_screen(name: &str, repo: &Sandbox, columns: usize, arguments: &[&str])
     settings.add_filter(&folder, "[repository]");
     settings.add_filter(r"\d{8}-\d{6}-\d{3}", "[run id]");
     settings.add_filter(r"\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)", "[time]");
+    settings.add_filter(r"--expect-stop \w+", "--expect-stop [stop id]");
     settings.set_omit_expression(true);
     settings.set_prepend_module_to_snapshot(false);
     settings.bind(|| insta::assert_snapshot!(name, screen));
@@ -43,6 +44,21 @@ fn at_a_conflict() {
     assert_screen("conflicts_at_80_columns", &repo, 80, &["conflicts"]);
     assert_screen("conflicts_at_160_columns", &repo, 160, &["conflicts"]);
     assert_screen("refusal", &repo, 80, &["amend", "-m", "Greet"]);
+}
+
+#[test]
+fn for_an_agent() {
+    let repo = example();
+    assert_screen("brief_conflict", &repo, 80, &["--brief", "main"]);
+    let answer = [
+        "--brief",
+        "resolve",
+        "greet.py",
+        "--take",
+        "composed",
+        "--proceed",
+    ];
+    assert_screen("brief_verdict", &repo, 80, &answer);
 }
 
 #[test]

@@ -147,13 +147,37 @@ fn every_tool_and_parameter_explains_itself_in_the_words_of_mcp() {
 }
 
 #[test]
-fn the_list_is_small_enough_to_keep_in_a_context() {
-    let mut tools = tools();
-    tools
-        .iter_mut()
-        .for_each(|tool| drop(tool.as_object_mut().unwrap().remove("outputSchema")));
-    let bytes = json!(tools).to_string().len();
+fn the_brief_list_is_small_enough_to_keep_in_a_context_and_takes_the_same_calls() {
+    let brief = Client::started(&Sandbox::without_repository(), &["--brief"], "2025-06-18").tools();
+    let bytes = json!(brief).to_string().len();
     assert!(bytes < 24_000, "{bytes} bytes");
+    assert_eq!(brief.len(), TOOLS.len());
+    for (brief, whole) in brief.iter().zip(tools()) {
+        assert_eq!(brief.get("outputSchema"), None);
+        assert_eq!(brief["inputSchema"], whole["inputSchema"]);
+        let only_reads = |tool: &Value| tool["annotations"]["readOnlyHint"] == true;
+        assert_eq!(only_reads(brief), only_reads(&whole));
+    }
+}
+
+#[test]
+fn the_instructions_of_each_set_fit_a_client_and_name_only_its_tools() {
+    for set in ["all", "rebase", "notes"] {
+        let options = ["--brief", "--tools", set];
+        let mut client = Client::started(&Sandbox::without_repository(), &options, "2025-06-18");
+        let tools = client.tools();
+        let instructions = client.greeting["instructions"].as_str().unwrap();
+        assert!((500..2000).contains(&instructions.len()), "{set}");
+        for name in TOOLS
+            .iter()
+            .filter(|name| instructions.contains(&format!("`{name}`")))
+        {
+            assert!(
+                tools.iter().any(|tool| tool["name"] == *name),
+                "{set}: {name}"
+            );
+        }
+    }
 }
 
 #[test]
