@@ -22,6 +22,7 @@ mod rewrite;
 mod sequencer;
 mod stack;
 mod sync;
+mod system;
 mod text;
 mod todo;
 mod transaction;
@@ -29,5 +30,5 @@ mod verbs;
 mod verdict;
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    system::with_a_deep_stack(cli::main)
 }

@@ -15,6 +15,7 @@ use std::time::{Duration, SystemTime};
 use super::recipe::digest;
 use crate::git::{Repo, remove_folder, remove_if_present};
 use crate::model::{Code, Failure, Id, Result};
+use crate::system;
 
 const DIR_KEY: &str = "rebaseSafe.checkDir";
 const SLOT_LOCK: &str = "slot.lock";
@@ -136,11 +137,8 @@ impl Folder {
 
     fn lock_all(&self) -> Result<Lock> {
         let lock = || -> io::Result<Lock> {
-            let mut builder = fs::DirBuilder::new();
             // The checkouts are nobody else's to read.
-            #[cfg(unix)]
-            std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-            builder.recursive(true).create(&self.home)?;
+            system::make_private_folder(&self.home)?;
             let file = open_lock(&self.home.join("lock"))?;
             file.lock()?;
             Ok(Lock(file))

@@ -10,6 +10,7 @@ use super::folder::Folder;
 use super::recipe::{Recipe, digest};
 use crate::git::{Ending, Ran, Store};
 use crate::model::{CheckResult, Failure, Id, Result};
+use crate::system::own_exit_code;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct TrialResult {
@@ -76,11 +77,11 @@ impl Results<'_> {
 /// A program that is missing, or that somebody has killed, may well pass the next time.
 fn is_about_the_tree(ending: Ending) -> bool {
     /// The shell's statuses for: cannot be run, not found, SIGHUP, SIGINT, SIGKILL and SIGTERM.
-    const CIRCUMSTANCES: [i32; 6] = [126, 127, 129, 130, 137, 143];
+    const CIRCUMSTANCES: [u8; 6] = [126, 127, 129, 130, 137, 143];
     match ending {
-        Ending::Exited(status) => status
-            .code()
-            .is_some_and(|code| !CIRCUMSTANCES.contains(&code)),
+        Ending::Exited(status) => {
+            own_exit_code(status).is_some_and(|code| !CIRCUMSTANCES.contains(&code))
+        }
         Ending::TimedOut { .. } | Ending::Interrupted => false,
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, Metadata};
 
-use bstr::{ByteSlice, ByteVec};
+use bstr::ByteSlice;
 
 use crate::git::{Environment, Repo, Store};
 use crate::model::{Change, Id, Mode, RepoPath, Result};
@@ -140,9 +140,7 @@ fn names_in(env: &Environment, folder: &RepoPath) -> Vec<Vec<u8>> {
         .into_iter()
         .flatten()
         .flatten();
-    entries
-        .map(|entry| Vec::from_os_str_lossy(&entry.file_name()).into_owned())
-        .collect()
+    entries.map(|entry| env.config.name_of(&entry)).collect()
 }
 
 /// A disk that ignores letter case answers to a name that none of its files has.

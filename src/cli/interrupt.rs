@@ -7,6 +7,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::low_level;
 
 use crate::model::Cancel;
+use crate::system;
 
 /// One Ctrl-C can arrive twice: from the terminal, and from the `git` that started us and passes it
 /// on. So signals within this time count as one.
@@ -31,10 +32,6 @@ pub fn stop_gently_on_interrupt(cancel: &Cancel) {
         // SAFETY: reading the clock, the atomics and the default action are all async-signal-safe.
         let _ = unsafe { low_level::register(signal, handle) };
     }
-    // A closed terminal asks the same, unless `nohup` has said otherwise.
-    #[cfg(unix)]
-    // SAFETY: ignoring a signal runs no code of ours.
-    if unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) } != libc::SIG_IGN {
-        let _ = signal_hook::flag::register(libc::SIGHUP, cancel.0.clone());
-    }
+    // A closed terminal asks the same.
+    system::note_hangup(cancel.0.clone());
 }

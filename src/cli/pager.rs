@@ -3,10 +3,11 @@
 use std::env;
 use std::ffi::OsString;
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::Arc;
 
 use crate::git::Config;
+use crate::system;
 
 /// What a shell exits with when it cannot run a command.
 const NOT_RUN: [i32; 2] = [126, 127];
@@ -28,8 +29,8 @@ impl Pager {
 
     /// Returns whether the pager ran. If it did not, the text has yet to be shown.
     pub fn show(&self, text: &str) -> bool {
-        let mut command = Command::new("sh");
-        command.arg("-c").arg(&self.0).stdin(Stdio::piped());
+        let mut command = system::shell(&self.0, &[]);
+        command.stdin(Stdio::piped());
         // As git sets them: keep colours, and do not page what fits the screen.
         for (name, default) in [("LESS", "FRX"), ("LV", "-c")] {
             if env::var_os(name).is_none() {

@@ -3,17 +3,18 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 
-use bstr::{ByteSlice, ByteVec};
+use bstr::ByteSlice;
 
 use super::kinds::Conflict;
 use super::stop::ConflictStop;
-use crate::git::{Edit, LockedRepo, Repo, Stamp, executable_bit, remove_if_present};
+use crate::git::{Edit, LockedRepo, Repo, Stamp, remove_if_present};
 use crate::journal::files::{permissions, set_permissions};
 use crate::journal::{self, Saved};
 use crate::model::{
     Call, Code, Entry, Failure, Id, Mode, Next, RepoPath, Result, ShellStep, VerbName, list,
 };
 use crate::sequencer::Situation;
+use crate::system::executable_bit;
 
 /// The working files at this stop that hold something which neither the index nor git's own merge
 /// does.
@@ -172,7 +173,7 @@ impl ConflictStop<'_> {
                         .map_err(Failure::io("read", &file))?
                         .flatten();
                     pending.extend(
-                        inside.map(|found| next.join(&Vec::from_os_str_lossy(&found.file_name()))),
+                        inside.map(|found| next.join(&self.repo.env.config.name_of(&found))),
                     );
                 } else if next != *path && !removed.contains(&next) {
                     in_the_way.push(next);

@@ -14,7 +14,9 @@ pub fn run(
         timeout_seconds,
         lock: None,
     };
-    let ran = supervisor.run(&env.shell(command), |bytes| audience.watcher.output(bytes))?;
+    let ran = supervisor.run(env.shell(command, &[]), |bytes| {
+        audience.watcher.output(bytes)
+    })?;
     Ok(Check {
         command: command.into(),
         ok: ran.ok(),

@@ -5,6 +5,7 @@ use std::fs;
 use super::message_editor::message_file;
 use crate::git::LockedRepo;
 use crate::model::{Code, Failure, Result};
+use crate::system::with_slashes;
 use crate::todo::{decode, tidy_message};
 
 /// The message as the `commit-msg` hook leaves it.
@@ -14,7 +15,7 @@ pub fn through_commit_msg_hook(repo: &LockedRepo, message: &str) -> Result<Strin
     }
     let file = message_file(&repo.env);
     fs::write(&file, message).map_err(Failure::io("write", &file))?;
-    let output = repo.run_hook("commit-msg", &[&file.to_string_lossy()])?;
+    let output = repo.run_hook("commit-msg", &[&with_slashes(&file).to_string_lossy()])?;
     if let Some(said) = output
         .filter(|output| !output.ok())
         .map(|output| output.said())

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::process::Stdio;
 
+use crate::system;
+
 pub(super) struct Capture {
     writer: File,
     /// Opened apart from the writer, so that it has a position of its own. Otherwise a process that
@@ -14,9 +16,7 @@ pub(super) struct Capture {
 
 impl Capture {
     pub fn new() -> io::Result<Self> {
-        // A hook that opens `/dev/stderr` writes at a position of its own, so git must append after
-        // it. Only Unix has that path.
-        let file = tempfile::Builder::new().append(cfg!(unix)).tempfile()?;
+        let file = system::shared_log()?;
         Ok(Self {
             reader: file.reopen()?,
             writer: file.into_file(),

@@ -359,18 +359,3 @@ pub(super) fn unexpected_output(output: &[u8]) -> Failure {
         format!("git printed something unexpected: {start:?}"),
     )
 }
-
-/// Gives a process a session of its own: it cannot prompt on the terminal, and its whole group can
-/// be stopped.
-pub fn detach_from_terminal(command: &mut Command) {
-    #[cfg(unix)]
-    // SAFETY: `setsid` is async-signal-safe and touches no memory.
-    unsafe {
-        std::os::unix::process::CommandExt::pre_exec(command, || {
-            libc::setsid();
-            Ok(())
-        });
-    }
-    #[cfg(not(unix))]
-    let _ = command;
-}

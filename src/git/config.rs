@@ -1,8 +1,11 @@
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::fs::DirEntry;
 
-use bstr::ByteSlice;
+use bstr::{ByteSlice, ByteVec};
 
 use super::nul::nul_fields;
+use crate::system::System;
 
 /// The effective configuration, read once. Keys are spelled as git lists them: section and name in
 /// lower case.
@@ -75,6 +78,21 @@ impl Config {
             .collect();
         names.sort_unstable();
         names
+    }
+
+    /// A path that was typed or read from the disk, as git would spell it in the index.
+    pub fn precomposed<'a>(&self, path: &'a [u8]) -> Cow<'a, [u8]> {
+        if self.is_on("core.precomposeunicode") {
+            System::THIS.precomposed(path)
+        } else {
+            path.into()
+        }
+    }
+
+    /// The same for the name of an entry of a folder.
+    pub fn name_of(&self, entry: &DirEntry) -> Vec<u8> {
+        self.precomposed(&Vec::from_os_str_lossy(&entry.file_name()))
+            .into_owned()
     }
 
     /// Whether new objects need other permissions than the umask gives.

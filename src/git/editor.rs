@@ -67,10 +67,10 @@ impl Environment {
 impl Editor<'_> {
     /// Waits until the user is done with the files.
     pub fn open(&self, files: &[impl AsRef<Path>]) -> Result<()> {
-        let mut shell = self.env.shell(format!("{} \"$@\"", self.command));
-        let status = shell
-            .arg(&self.command)
-            .args(files.iter().map(AsRef::as_ref))
+        let files = Vec::from_iter(files.iter().map(AsRef::as_ref));
+        let status = self
+            .env
+            .shell(format!("{} \"$@\"", self.command), &files)
             .status()
             .map_err(Failure::io("start an editor in", &self.env.root))?;
         if status.success() {

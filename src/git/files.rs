@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use crate::model::{Failure, Result};
+use crate::system;
 
 /// Replaces a file in one step, so that a reader sees the old content or the new.
 pub fn write_atomically(path: &Path, content: &[u8], durable: bool) -> Result<()> {
@@ -16,13 +17,13 @@ pub fn write_atomically(path: &Path, content: &[u8], durable: bool) -> Result<()
         if durable {
             file.sync_data()?;
         }
-        fs::rename(&name, path)
+        system::rename(name.as_ref(), path)
     };
     write().map_err(Failure::io("write", path))
 }
 
 pub fn remove_if_present(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
+    match system::remove_file(path) {
         Err(error) if error.kind() != ErrorKind::NotFound => {
             Err(Failure::io("remove", path)(error))
         }
@@ -49,8 +50,7 @@ fn make_folders_writable(top: &Path) {
     let mut pending = vec![top.to_owned()];
     while let Some(path) = pending.pop() {
         if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
-            #[cfg(unix)]
-            let _ = fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o700));
+            let _ = system::open_to_owner(&path);
             pending.extend(
                 fs::read_dir(path)
                     .into_iter()
@@ -72,24 +72,4 @@ pub fn same_content(left: &Path, right: &Path) -> bool {
         }
         _ => false,
     }
-}
-
-/// None where the file is missing, or the system has no such bit.
-pub fn executable_bit(file: &Path) -> Option<bool> {
-    #[cfg(unix)]
-    return file
-        .metadata()
-        .ok()
-        .map(|found| std::os::unix::fs::PermissionsExt::mode(&found.permissions()) & 0o100 != 0);
-    #[cfg(not(unix))]
-    file.metadata().ok().and(None)
-}
-
-pub fn is_executable(path: &Path) -> bool {
-    #[cfg(unix)]
-    return path.metadata().is_ok_and(|file| {
-        std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o111 != 0
-    });
-    #[cfg(not(unix))]
-    path.is_file()
 }

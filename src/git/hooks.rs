@@ -8,9 +8,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::environment::Environment;
-use super::files::is_executable;
 use super::guard_hooks::GuardHook;
 use crate::model::RepoPath;
+use crate::system::{System, is_executable};
 
 /// The one line of a stub of husky 9, after `#!`. It runs the script of the hook's name in the
 /// folder above.
@@ -85,7 +85,11 @@ impl Environment {
     }
 
     pub(super) fn hook_file(&self, name: &str) -> Option<PathBuf> {
-        Some(self.hooks_dir.as_ref()?.join(name)).filter(|file| is_executable(file))
+        let folder = self.hooks_dir.as_ref()?;
+        let names = System::THIS.hook_names(name).into_iter();
+        names
+            .map(|name| folder.join(name))
+            .find(|file| is_executable(file))
     }
 
     /// The script that a stub looks for, if it is not there and would be in this worktree.

@@ -11,6 +11,7 @@ use super::config::setting;
 use super::nul::nul_fields;
 use super::refs::Refs;
 use crate::model::Result;
+use crate::system;
 
 const CONDITION: &str = "includeif.onbranch:";
 
@@ -78,8 +79,8 @@ fn file_of(origin: &[u8], path: &str) -> PathBuf {
         .strip_prefix(b"file:")
         .unwrap_or_default()
         .to_path_lossy();
-    match path.strip_prefix("~/").zip(std::env::var_os("HOME")) {
-        Some((path, home)) => Path::new(&home).join(path),
+    match path.strip_prefix("~/").zip(system::home()) {
+        Some((path, home)) => home.join(path),
         None => origin.parent().unwrap_or(Path::new("")).join(path),
     }
 }

@@ -1,6 +1,6 @@
 //! Settings that must be the user's own, and never come with a checkout.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
@@ -8,6 +8,7 @@ use super::command::unexpected_output;
 use super::environment::Environment;
 use super::nul::nul_fields;
 use crate::model::{Failure, Result};
+use crate::system::path_within;
 
 impl Environment {
     /// The value of `key`, which is set, with `~` expanded as git does it.
@@ -42,14 +43,14 @@ impl Environment {
             return Ok(value);
         };
         let file = self.root.join(file.to_path_lossy());
-        let real = |path: &Path| path.canonicalize().map_err(Failure::io("find", path));
-        let (file, root) = (real(&file)?, real(&self.root)?);
-        match file.strip_prefix(root) {
-            Ok(path)
+        // A file that cannot be found cannot be shown to be untracked.
+        file.metadata().map_err(Failure::io("find", &file))?;
+        match path_within(&file, &self.root) {
+            Some(path)
                 if !self
                     .reading()
                     .args(["ls-files", "--"])
-                    .arg(path)
+                    .arg(&path)
                     .run()?
                     .is_empty() =>
             {

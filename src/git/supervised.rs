@@ -1,15 +1,14 @@
-//! Running a program that may take long: with no input, in a session of its own, and never for
+//! Running a program that may take long: with no input, away from the terminal, and never for
 //! longer than we live.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
-use std::process::{Command, ExitStatus, Stdio};
+use std::io::{self, Read};
+use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::command::detach_from_terminal;
-use super::process_session::{self, Watchdog};
 use crate::model::{Cancel, Code, Failure, Result};
+use crate::system::{ProcessTree, own_exit_code};
 
 /// How much of the end of its output is kept.
 const TAIL: usize = 4_000;
@@ -19,9 +18,6 @@ const POLL: Duration = Duration::from_millis(20);
 
 /// How long a program has to tidy up, once it is asked to end.
 const GRACE: Duration = Duration::from_secs(1);
-
-/// Holds the program back until its watchdog is there.
-const WHEN_TOLD: &str = r#"read -r _ && exec "$@" </dev/null"#;
 
 #[derive(Clone, Copy)]
 pub struct Supervisor<'a> {
@@ -53,23 +49,17 @@ impl Ran {
 
 impl Supervisor<'_> {
     /// `show` gets the output as it comes.
-    pub fn run(&self, program: &Command, show: impl Fn(&[u8])) -> Result<Ran> {
+    pub fn run(&self, program: Command, show: impl Fn(&[u8])) -> Result<Ran> {
         self.watch(program, show).map_err(|error| {
             let message = format!("Could not run a command through sh: {error}.");
             Failure::new(Code::IoFailed, message)
         })
     }
 
-    fn watch(&self, program: &Command, show: impl Fn(&[u8])) -> io::Result<Ran> {
+    fn watch(&self, program: Command, show: impl Fn(&[u8])) -> io::Result<Ran> {
         let (reader, writer) = io::pipe()?;
         let chunks = read_in_background(reader)?;
-        let mut child = held_back(program)
-            .stdout(writer.try_clone()?)
-            .stderr(writer)
-            .spawn()?;
-        let _watchdog = Watchdog::over(&child, self.lock)?;
-        // If the shell is gone already, its exit status says why.
-        let _ = child.stdin.take().map(|mut input| input.write_all(b"\n"));
+        let mut tree = ProcessTree::watched(program, writer, self.lock)?;
 
         let (started, mut tail) = (Instant::now(), Vec::new());
         let mut take = |chunk: Vec<u8>| {
@@ -83,11 +73,11 @@ impl Supervisor<'_> {
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => std::thread::sleep(POLL / 10),
             }
-            if let Some(status) = child.try_wait()? {
+            if let Some(status) = tree.leader.try_wait()? {
                 break Ending::Exited(status);
             }
             if let Some(ending) = self.reason_to_end(started) {
-                process_session::ask_to_end(&child);
+                tree.ask_to_end();
                 // The output ends when the last process that could write any has.
                 let deadline = Instant::now() + GRACE;
                 let left = || deadline.checked_duration_since(Instant::now());
@@ -96,7 +86,7 @@ impl Supervisor<'_> {
             }
         };
         if self.lock.is_some() || !matches!(ending, Ending::Exited(_)) {
-            process_session::kill(&mut child)?;
+            tree.kill()?;
         }
         // What is still in the pipe, and no more.
         std::iter::from_fn(|| chunks.recv_timeout(POLL).ok())
@@ -104,7 +94,7 @@ impl Supervisor<'_> {
             .for_each(take);
 
         let remark = match ending {
-            Ending::Exited(status) if status.code().is_some() => String::new(),
+            Ending::Exited(status) if own_exit_code(status).is_some() => String::new(),
             Ending::Exited(status) => format!("\n(ended by {status})"),
             Ending::TimedOut { seconds } => format!("\n(timed out after {seconds} s)"),
             Ending::Interrupted => "\n(interrupted)".into(),
@@ -124,24 +114,6 @@ impl Supervisor<'_> {
             _ => self.cancel.is_requested().then_some(Ending::Interrupted),
         }
     }
-}
-
-/// A shell that becomes `program` once it has read a line.
-fn held_back(program: &Command) -> Command {
-    let mut shell = Command::new("sh");
-    shell.args(["-c", WHEN_TOLD, "sh"]).stdin(Stdio::piped());
-    shell.arg(program.get_program()).args(program.get_args());
-    if let Some(dir) = program.get_current_dir() {
-        shell.current_dir(dir);
-    }
-    for (name, value) in program.get_envs() {
-        match value {
-            Some(value) => shell.env(name, value),
-            None => shell.env_remove(name),
-        };
-    }
-    detach_from_terminal(&mut shell);
-    shell
 }
 
 /// The thread is never joined: a daemon that the program started may hold the pipe open for ever.

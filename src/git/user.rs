@@ -10,6 +10,7 @@ use super::command::{Git, LOCATION_VARIABLES, unexpected_output};
 use super::environment::Environment;
 use super::repo::Repo;
 use crate::model::{Failure, Ident, Result};
+use crate::system;
 
 impl Repo {
     /// Has git work out the next answer of `committer` while the caller does something else. The
@@ -84,9 +85,10 @@ impl Repo {
 }
 
 impl Environment {
-    /// A command of the user's, at the worktree's root and in the user's own environment.
-    pub fn shell(&self, script: impl AsRef<OsStr>) -> Command {
-        let mut command = shell_in(&self.root, script);
+    /// A command of the user's, at the worktree's root and in the user's own environment. It gets
+    /// `files` as its arguments.
+    pub fn shell(&self, script: impl AsRef<OsStr>, files: &[&Path]) -> Command {
+        let mut command = shell_in(&self.root, script, files);
         if self.named_by_environment {
             command
                 .env("GIT_DIR", &self.git_dir)
@@ -97,9 +99,9 @@ impl Environment {
 }
 
 /// A command of the user's in this folder, from which git finds its repository by itself.
-pub(super) fn shell_in(dir: &Path, script: impl AsRef<OsStr>) -> Command {
-    let mut command = Command::new("sh");
-    command.arg("-c").arg(script).current_dir(dir);
+pub(super) fn shell_in(dir: &Path, script: impl AsRef<OsStr>, files: &[&Path]) -> Command {
+    let mut command = system::shell(script.as_ref(), files);
+    command.current_dir(dir);
     for variable in LOCATION_VARIABLES {
         command.env_remove(variable);
     }

@@ -11,6 +11,7 @@ use bstr::ByteVec;
 use super::PathVersion;
 use crate::git::Repo;
 use crate::model::{Code, Failure, Mode, RepoPath, Result};
+use crate::system::with_slashes;
 
 const LARGEST: u64 = 64 << 20;
 
@@ -55,7 +56,7 @@ pub fn working_content(root: &Path, path: &RepoPath) -> Result<Option<Vec<u8>>> 
         metadata => metadata.map_err(Failure::io("read", &file))?,
     };
     let content = if metadata.is_symlink() {
-        fs::read_link(&file).map(|target| Vec::from_path_lossy(&target).into_owned())
+        fs::read_link(&file).map(|target| Vec::from_path_lossy(&with_slashes(&target)).into_owned())
     } else if metadata.is_file() {
         check_size(path, metadata.len())?;
         fs::read(&file)

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::lines::{LineToAdd, file_with_line};
 use crate::git::{Environment, GuardHook, Repo, remove_if_present};
 use crate::model::{Failure, RepoPath, Result};
+use crate::system::path_within;
 
 /// In the folder of our scripts, it says that there was no folder of hooks before.
 const MADE_THE_FOLDER: &str = "made-the-hooks-folder";
@@ -47,9 +48,8 @@ pub fn install(repo: &Repo) -> Result<Installation> {
         make(&folder)?;
     }
 
-    let is_free = |hook: GuardHook| {
-        may_write && (hook.is_in(&folder) || folder.join(hook.name()).symlink_metadata().is_err())
-    };
+    let is_free =
+        |hook: GuardHook| may_write && (hook.is_in(&folder) || hook.occupant_in(&folder).is_none());
     // Where we cannot have all the hooks that put it in place when needed, it has to stay in place.
     let can_arm = GuardHook::ARMING.into_iter().all(is_free)
         && (is_free(GuardHook::Armed) || is_free(GuardHook::ReferenceTransaction));
@@ -94,18 +94,15 @@ pub fn install(repo: &Repo) -> Result<Installation> {
 /// Whether a file in `folder` concerns this clone alone: no other repository runs it, and nobody
 /// would commit it.
 fn is_private(repo: &Repo, folder: &Path) -> Result<bool> {
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
-    let folder = real(folder);
-    if folder.starts_with(real(&repo.env.common_dir)) {
+    if path_within(folder, &repo.env.common_dir).is_some() {
         return Ok(true);
     }
-    match folder
-        .join(GuardHook::ReferenceTransaction.name())
-        .strip_prefix(real(&repo.env.root))
-    {
-        Ok(inside) if folder.is_dir() => repo
-            .worktree
-            .is_ignored(&RepoPath::new(Vec::from_path_lossy(inside))),
+    match path_within(folder, &repo.env.root) {
+        Some(inside) if folder.is_dir() => {
+            let inside = RepoPath::new(Vec::from_path_lossy(&inside));
+            let hook = GuardHook::ReferenceTransaction.name();
+            repo.worktree.is_ignored(&inside.join(hook.as_bytes()))
+        }
         _ => Ok(false),
     }
 }

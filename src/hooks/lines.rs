@@ -61,7 +61,10 @@ impl LineToAdd {
     /// Every line does nothing where our script is missing, so it can be committed for a whole
     /// team.
     pub fn of(env: &Environment, folder: &Path, hook: GuardHook) -> Self {
-        let (name, file) = (hook.name(), folder.join(hook.name()));
+        let name = hook.name();
+        let file = hook
+            .occupant_in(folder)
+            .unwrap_or_else(|| folder.join(name));
         let find = format!(
             r#"f="$(git rev-parse --git-common-dir)/{}"; [ ! -f "$f" ] ||"#,
             mark(hook)
@@ -91,7 +94,7 @@ impl LineToAdd {
                 ]
                 .join("\n"),
             ),
-            (None, Some(text)) if is_shell(&text) => (
+            (None, Some(text)) if is_shell(&text) && file.ends_with(name) => (
                 file,
                 "right below its #! line, and see that it is executable",
                 sourced,

@@ -16,10 +16,10 @@ use serde::Serialize;
 use super::files::{move_to, permissions, relocate, set_permissions};
 use super::folders::run_dir;
 use crate::git::{
-    Environment, IndexFlags, LockedRepo, executable_bit, remove_if_present, same_content,
-    write_atomically,
+    Environment, IndexFlags, LockedRepo, remove_if_present, same_content, write_atomically,
 };
 use crate::model::{Entry, Failure, KeptFile, Mode, RepoPath, Result, Warning};
+use crate::system::executable_bit;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct SetAside {

@@ -7,8 +7,6 @@
 use std::fs;
 use std::path::PathBuf;
 
-use bstr::ByteVec;
-
 use super::backup::Saved;
 use super::files::{copy_all, move_to};
 use super::folders::run_dir;
@@ -28,7 +26,7 @@ pub fn exact_files(env: &Environment, id: &str) -> Vec<(RepoPath, PathBuf)> {
             .flatten()
             .flatten()
         {
-            let path = next.join(&Vec::from_os_str_lossy(&entry.file_name()));
+            let path = next.join(&env.config.name_of(&entry));
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 pending.push(path);
             } else {

@@ -4,18 +4,19 @@ use std::path::Path;
 use std::{fs, io};
 
 use crate::model::{Failure, Result};
+use crate::system;
 
 /// A linked worktree can be on another file system than the common git directory.
 pub fn relocate(source: &Path, target: &Path) -> io::Result<()> {
-    match fs::rename(source, target) {
+    match system::rename(source, target) {
         Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
             let staging = tempfile::tempdir_in(target.parent().unwrap_or(target))?;
             copy_all(source, &staging.path().join("copy"))?;
-            fs::rename(staging.path().join("copy"), target)?;
+            system::rename(&staging.path().join("copy"), target)?;
             if source.symlink_metadata()?.is_dir() {
                 fs::remove_dir_all(source)
             } else {
-                fs::remove_file(source)
+                system::remove_file(source)
             }
         }
         moved => moved,
@@ -24,9 +25,8 @@ pub fn relocate(source: &Path, target: &Path) -> io::Result<()> {
 
 pub fn copy_all(source: &Path, target: &Path) -> io::Result<()> {
     let metadata = source.symlink_metadata()?;
-    #[cfg(unix)]
     if metadata.is_symlink() {
-        return std::os::unix::fs::symlink(fs::read_link(source)?, target);
+        return system::copy_symlink(source, target);
     }
     if !metadata.is_dir() {
         return fs::copy(source, target).map(drop);

@@ -7,6 +7,8 @@ use bstr::ByteSlice;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::system;
+
 /// A literal path from the worktree's root, as git stores it: bytes, separated by `/`. The root
 /// itself is empty.
 #[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -96,7 +98,7 @@ impl RepoPath {
     }
 
     pub fn under(&self, root: &Path) -> PathBuf {
-        root.join(self.as_os_str())
+        system::under(root, &self.as_os_str())
     }
 }
 

@@ -5,6 +5,7 @@ use super::file::StateFile;
 use super::options::RebaseOptions;
 use crate::git::{Git, LockedRepo, Output, remove_if_present};
 use crate::model::{Id, Result};
+use crate::system::with_slashes;
 
 /// Settings that would make git's steps differ from our plan, or from `git merge-tree`.
 const STEP_CONFIG: [&str; 9] = [
@@ -51,7 +52,7 @@ impl LockedRepo {
         let git = self
             .stepping("verbatim")
             .env("GIT_SEQUENCE_EDITOR", INSTALL_STATE)
-            .env("REBASE_SAFE_STATE", &state.0);
+            .env("REBASE_SAFE_STATE", &*with_slashes(&state.0));
         let git = git
             .args([
                 "rebase",

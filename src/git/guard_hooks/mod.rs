@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use super::environment::Environment;
 use super::files::remove_if_present;
 use crate::model::{Failure, Result};
+use crate::system::{self, System};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GuardHook {
@@ -69,13 +70,22 @@ impl GuardHook {
         fs::read(folder.join(self.name())).is_ok_and(|bytes| bytes == self.text().as_bytes())
     }
 
+    /// What has its name in `folder`. On Windows that may be `NAME.exe`, which a file `NAME` would
+    /// hide from git.
+    pub fn occupant_in(self, folder: &Path) -> Option<PathBuf> {
+        let names = System::THIS.hook_names(self.name()).into_iter();
+        names
+            .map(|name| folder.join(name))
+            .find(|file| file.symlink_metadata().is_ok())
+    }
+
     /// Writes it into `folder`, unless anything has its name there. Returns whether it did.
     pub fn put_in(self, folder: &Path) -> Result<bool> {
         let path = folder.join(self.name());
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o777));
-        let written = builder.tempfile_in(folder).and_then(|mut file| {
+        if self.occupant_in(folder).is_some() {
+            return Ok(false);
+        }
+        let written = system::new_script(folder).and_then(|mut file| {
             file.write_all(self.text().as_bytes())?;
             // It is closed first, since a file that is open for writing cannot be run.
             Ok(file.into_temp_path().persist_noclobber(&path)?)

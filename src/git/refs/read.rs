@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use super::definition::Refs;
 use crate::git::nul::nul_fields;
 use crate::model::{Call, Code, Failure, Id, Next, Result, ShellStep, VerbName};
+use crate::system::is_same_place;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Head {
@@ -264,7 +265,7 @@ impl Refs {
             .run()?;
         let (mut fields, mut found) = (nul_fields(&output), Vec::new());
         while let (Some(name), Some(root)) = (fields.next(), fields.next()) {
-            if !root.is_empty() && root.to_path_lossy() != self.env.root {
+            if !root.is_empty() && !is_same_place(&root.to_path_lossy(), &self.env.root) {
                 found.push((
                     name.trim().to_str_lossy().into_owned(),
                     root.to_path_lossy().into_owned(),

@@ -5,13 +5,12 @@ use std::io;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use bstr::ByteSlice;
-
 use crate::git::capture::Capture;
-use crate::git::command::{Git, cannot_run, detach_from_terminal, last_lines};
+use crate::git::command::{Git, cannot_run, last_lines};
 use crate::git::environment::Environment;
 use crate::git::redact::redact;
 use crate::model::{Audience, Failure, Result};
+use crate::system::ProcessTree;
 
 /// Seconds of silence after which a remote counts as dead.
 const PATIENCE: u64 = 30;
@@ -48,16 +47,25 @@ impl Environment {
         }
         let mut run = || {
             let (stdout, stderr) = (Capture::new()?, Capture::new()?);
-            let mut child = command
+            command
                 .stdin(Stdio::null())
                 .stdout(stdout.stdio()?)
-                .stderr(stderr.stdio()?)
-                .spawn()?;
-            let stopped = watch(&mut child, &stderr, audience, patience);
+                .stderr(stderr.stdio()?);
+            let mut tree = if audience.is_person {
+                ProcessTree::at_terminal(&mut command)?
+            } else {
+                ProcessTree::detached(&mut command)?
+            };
+            let stopped = watch(&mut tree.leader, &stderr, audience, patience);
             if !matches!(stopped, Ok(None)) {
-                stop(&mut child, !audience.is_person);
+                stop(&mut tree);
             }
-            Ok((child.wait()?, stopped?, stdout.bytes()?, stderr.bytes()?))
+            Ok((
+                tree.leader.wait()?,
+                stopped?,
+                stdout.bytes()?,
+                stderr.bytes()?,
+            ))
         };
         let (status, stopped, stdout, stderr) = run().map_err(cannot_run)?;
         let trouble = (!status.success()).then(|| Trouble {
@@ -96,7 +104,6 @@ fn forbid_prompts(command: &mut Command) {
     command
         .env("SSH_ASKPASS_REQUIRE", "never")
         .env_remove("SSH_ASKPASS");
-    detach_from_terminal(command);
 }
 
 /// Waits for git to end, or says why it must be stopped. Whatever it prints, progress included, is
@@ -129,56 +136,15 @@ fn watch(
     Ok(None)
 }
 
-/// Asks first, so that git removes its lock files.
-fn stop(child: &mut Child, has_own_group: bool) {
-    #[cfg(unix)]
-    if let Ok(id) = libc::pid_t::try_from(child.id()) {
-        // At a terminal git shares our group, and its ssh would live on to read the user's next
-        // command.
-        for id in if has_own_group {
-            vec![-id]
-        } else {
-            with_descendants(id)
-        } {
-            // SAFETY: `kill` touches no memory, and the child has not been waited for, so the id is
-            // still its own.
-            unsafe { libc::kill(id, libc::SIGTERM) };
-        }
-        let asked = Instant::now();
-        while matches!(child.try_wait(), Ok(None)) && asked.elapsed() < Duration::from_secs(1) {
-            std::thread::sleep(Duration::from_millis(10));
-        }
+/// Asks first, so that git removes its lock files. Its ssh is asked too, or at a terminal that
+/// would live on to read the user's next command.
+fn stop(tree: &mut ProcessTree) {
+    tree.ask_to_end();
+    let asked = Instant::now();
+    while matches!(tree.leader.try_wait(), Ok(None)) && asked.elapsed() < Duration::from_secs(1) {
+        std::thread::sleep(Duration::from_millis(10));
     }
-    #[cfg(not(unix))]
-    let _ = has_own_group;
-    let _ = child.kill();
-}
-
-/// Only the process itself where there is no `ps`.
-#[cfg(unix)]
-fn with_descendants(id: libc::pid_t) -> Vec<libc::pid_t> {
-    let listing = Command::new("ps")
-        .args(["-A", "-o", "pid=", "-o", "ppid="])
-        .stdin(Stdio::null())
-        .output();
-    let listing = listing
-        .map(|output| output.stdout.to_str_lossy().into_owned())
-        .unwrap_or_default();
-    let numbers: Vec<libc::pid_t> = listing
-        .split_whitespace()
-        .map_while(|word| word.parse().ok())
-        .collect();
-    let (mut family, mut searched) = (vec![id], 0);
-    while let Some(&parent) = family.get(searched) {
-        family.extend(
-            numbers
-                .chunks_exact(2)
-                .filter(|pair| pair[1] == parent && pair[0] != id)
-                .map(|pair| pair[0]),
-        );
-        searched += 1;
-    }
-    family
+    let _ = tree.leader.kill();
 }
 
 fn without_progress(stderr: &[u8]) -> String {

@@ -1,17 +1,15 @@
 //! Taking a scratch worktree from one commit to another.
 
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use bstr::ByteSlice;
-
+use super::clean::clean;
 use super::plumbing::Plumbing;
 use super::submodules;
 use super::template::Template;
 use super::times::FileTimes;
 use crate::git::user::shell_in;
-use crate::git::{Ran, Supervisor, nul_fields, remove_folder};
+use crate::git::{Ran, Supervisor, remove_folder};
 use crate::model::{Failure, Id, Result};
 
 pub struct ScratchWorktree<'a> {
@@ -61,7 +59,7 @@ impl<'a> ScratchWorktree<'a> {
             )?;
         }
         times.tell_apart(plumbing)?;
-        plumbing.clean(&self.kept_patterns())?;
+        clean(plumbing, &fs::read(self.kept_list()).unwrap_or_default())?;
         submodules::update(plumbing, &self.template.user)
     }
 
@@ -81,30 +79,10 @@ impl<'a> ScratchWorktree<'a> {
 
     /// Runs a command of the user's at its root.
     pub fn run(&self, command: &str, supervisor: Supervisor) -> Result<Ran> {
-        supervisor.run(&shell_in(&self.root, command), |_| {})
+        supervisor.run(shell_in(&self.root, command, &[]), |_| {})
     }
 
     fn kept_list(&self) -> PathBuf {
         self.git_dir.join("kept-untracked")
     }
-
-    fn kept_patterns(&self) -> Vec<OsString> {
-        let paths = fs::read(self.kept_list()).unwrap_or_default();
-        let patterns = nul_fields(&paths).map(exact_pattern);
-        patterns
-            .map(|pattern| pattern.to_os_str_lossy().into_owned())
-            .collect()
-    }
-}
-
-/// The pattern, in the syntax of `.gitignore`, that matches this path alone.
-fn exact_pattern(path: &[u8]) -> Vec<u8> {
-    let mut pattern = vec![b'/'];
-    for &byte in path {
-        if b"\\*?[ ".contains(&byte) {
-            pattern.push(b'\\');
-        }
-        pattern.push(byte);
-    }
-    pattern
 }

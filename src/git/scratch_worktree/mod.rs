@@ -7,6 +7,7 @@
 //! that it takes to remove it.
 
 mod checkout;
+mod clean;
 mod plumbing;
 mod submodules;
 mod template;

@@ -30,19 +30,11 @@ impl Plumbing<'_> {
     /// Runs a command that writes. Like the user's command, it can be interrupted, and it does not
     /// outlive us.
     pub fn write(&self, git: Git) -> Result<()> {
-        let ran = self.supervisor.run(&git.into_command(), |_| {})?;
+        let ran = self.supervisor.run(git.into_command(), |_| {})?;
         if ran.ok() {
             return Ok(());
         }
         let said = ran.output.trim();
         Err(Failure::new(Code::GitFailed, said).fact("git_said", said))
-    }
-
-    /// Removes the untracked files that are not ignored, except for those that match `kept`.
-    pub fn clean(&self, kept: &[std::ffi::OsString]) -> Result<()> {
-        let exceptions = kept
-            .iter()
-            .flat_map(|pattern| ["-e".as_ref(), pattern.as_os_str()]);
-        self.write(self.git().args(["clean", "-ffdq"]).args(exceptions))
     }
 }

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
+use super::clean::clean;
 use super::plumbing::Plumbing;
 use crate::git::nul_fields;
 use crate::model::{Failure, RepoPath, Result};
@@ -73,7 +74,7 @@ pub(super) fn update(plumbing: Plumbing, user: &UserCheckout) -> Result<()> {
                 root: &root,
                 ..plumbing
             };
-            inner.clean(&[])?;
+            clean(inner, &[])?;
             update(inner, &theirs)?;
         }
     }

@@ -9,6 +9,7 @@ use bstr::ByteVec;
 use super::submodules::UserCheckout;
 use crate::git::Repo;
 use crate::model::{Id, RepoPath};
+use crate::system::with_slashes;
 
 pub struct Template {
     pub(super) user: UserCheckout,
@@ -59,7 +60,8 @@ impl Template {
     /// nor any tracked file.
     pub(super) fn link(&self, root: &Path, git_dir: &Path, head: Id) -> io::Result<()> {
         let line = |start: &str, path: &Path| {
-            [start.as_bytes(), &Vec::from_path_lossy(path), b"\n"].concat()
+            let path = with_slashes(path);
+            [start.as_bytes(), &Vec::from_path_lossy(&path), b"\n"].concat()
         };
         let link = root.join(".git");
         fs::create_dir_all(root)?;

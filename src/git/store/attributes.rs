@@ -13,6 +13,7 @@ use crate::git::command::Git;
 use crate::git::environment::Version;
 use crate::git::nul::nul_fields;
 use crate::model::{Entry, Failure, Id, RepoPath, Result};
+use crate::system::home;
 
 /// The first git whose `merge-tree` can take attributes from a tree.
 const ATTRIBUTES_FROM_TREE: Version = Version(2, 43);
@@ -159,7 +160,6 @@ impl Store {
     }
 
     fn users_attributes_file(&self) -> Option<PathBuf> {
-        let home = || env::var_os("HOME").map(PathBuf::from);
         match self.env.config.get("core.attributesfile") {
             Some(file) => file
                 .strip_prefix("~/")

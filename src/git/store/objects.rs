@@ -11,6 +11,7 @@ use super::definition::{Store, to_id};
 use super::scratch::{Scratch, loose_path};
 use crate::git::command::{Git, unexpected_output};
 use crate::model::{Commit, CommitRef, Id, Ident, Result};
+use crate::system::with_slashes;
 
 pub use git2::ObjectType as ObjectKind;
 
@@ -30,7 +31,7 @@ impl Store {
         let _ = self
             .objects
             .database
-            .add_disk_alternate(&scratch.objects_dir().to_string_lossy());
+            .add_disk_alternate(&with_slashes(&scratch.objects_dir()).to_string_lossy());
         Ok(self.objects.scratch.get_or_init(|| scratch))
     }
 

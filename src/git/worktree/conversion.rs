@@ -9,9 +9,10 @@ use std::path::{Path, PathBuf};
 
 use super::definition::Worktree;
 use crate::git::attributes::LFS;
-use crate::git::files::{executable_bit, same_content};
+use crate::git::files::same_content;
 use crate::git::store::ObjectKind;
 use crate::model::{Entry, Mode, RepoPath, Result};
+use crate::system::{executable_bit, with_slashes};
 
 impl Worktree {
     /// Writes the entries into a throwaway folder as a checkout would write them, and returns that
@@ -21,7 +22,8 @@ impl Worktree {
         if !entries.is_empty() {
             let git = self.with_index_of(entries, || self.store.thinking())?;
             let mut prefix = std::ffi::OsString::from("--prefix=");
-            prefix.push(folder.join(""));
+            prefix.push(&*with_slashes(&folder));
+            prefix.push("/");
             git()?
                 .args(["checkout-index", "--force", "--all"])
                 .arg(prefix)

@@ -10,6 +10,7 @@ use crate::git::command::Output;
 use crate::git::nul::nul_terminated;
 use crate::git::worktree::Edit;
 use crate::model::{Failure, Id, RepoPath, Result};
+use crate::system;
 
 /// Git compares file times by the whole second, and a file system's clock can lag a little.
 const RACY_TIME: Duration = Duration::from_millis(1050);
@@ -73,7 +74,7 @@ impl LockedRepo {
             match file.symlink_metadata() {
                 // A submodule's folder stays unless it is empty.
                 Ok(found) if found.is_dir() => drop(fs::remove_dir(&file)),
-                Ok(_) => fs::remove_file(&file).map_err(Failure::io("remove", &file))?,
+                Ok(_) => system::remove_file(&file).map_err(Failure::io("remove", &file))?,
                 Err(_) => {}
             }
             let folders: Vec<RepoPath> = path

@@ -9,6 +9,7 @@ use crate::git::command::Output;
 use crate::git::environment::Version;
 use crate::git::refs::short_ref;
 use crate::model::{Code, Failure, Id, Result};
+use crate::system::with_slashes;
 
 /// The first git whose `hook run` can give a hook its input.
 const FEEDS_HOOKS: Version = Version(2, 40);
@@ -50,12 +51,14 @@ impl LockedRepo {
         let git = match self.env.hook_file("post-rewrite") {
             // An alias gets the input, the folder and the environment that git gives a hook.
             // Git passes it to a shell only if it is more than one word.
-            Some(hook) if self.env.version < FEEDS_HOOKS => self
-                .acting()
-                .config("alias.run-the-hook=!true && exec")
-                .arg("run-the-hook")
-                .arg(std::path::absolute(&hook).map_err(Failure::io("find", &hook))?)
-                .input(list),
+            Some(hook) if self.env.version < FEEDS_HOOKS => {
+                let hook = std::path::absolute(&hook).map_err(Failure::io("find", &hook))?;
+                self.acting()
+                    .config("alias.run-the-hook=!true && exec")
+                    .arg("run-the-hook")
+                    .arg(&*with_slashes(&hook))
+                    .input(list)
+            }
             _ => {
                 let file = self.store.spare_folder()?.join("rewritten-list");
                 fs::write(&file, list).map_err(Failure::io("write", &file))?;

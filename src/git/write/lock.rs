@@ -39,9 +39,11 @@ pub struct LockedRepo {
 impl Repo {
     pub fn lock(self) -> Result<LockedRepo> {
         let path = self.env.git_dir.join(LOCK);
+        // Windows locks no file that is open only for appending.
         let lock = File::options()
             .create(true)
-            .append(true)
+            .truncate(false)
+            .write(true)
             .open(&path)
             .map_err(Failure::io("write", &path))?;
         for _ in 0..ATTEMPTS {
@@ -125,11 +127,9 @@ impl LockedRepo {
     /// Like `acting`, for a command that takes no paths. It runs in the caller's folder, which git
     /// then never deletes.
     pub fn checking_out(&self) -> Git {
-        let folder = self.env.prefix.under(&self.env.root);
-        let is_there = folder
-            .canonicalize()
-            .is_ok_and(|real| real == folder && real.is_dir());
-        if is_there {
+        let (prefix, root) = (&self.env.prefix, &self.env.root);
+        let folder = prefix.under(root);
+        if folder.is_dir() && !folder.is_symlink() && !self.worktree.is_behind_symlink(prefix) {
             self.acting().in_dir(&folder)
         } else {
             self.acting()

@@ -6,6 +6,7 @@ use std::fs;
 use super::lock::LockedRepo;
 use crate::git::store::{ObjectKind, loose_path};
 use crate::model::{Failure, Id, Ident, Mode, RepoPath, Result};
+use crate::system;
 
 impl LockedRepo {
     /// Moves an object that we made, and all that it refers to, into the repository.
@@ -92,17 +93,8 @@ impl LockedRepo {
                 })
                 .map_err(Failure::io("make", folder))?;
         }
-        #[cfg(unix)]
         if self.env.config.is_shared_repository() {
-            use std::os::unix::fs::PermissionsExt;
-            // Whoever may read the folder of objects may read this one.
-            fs::metadata(&self.store.objects.dir)
-                .and_then(|folder| {
-                    fs::set_permissions(
-                        source,
-                        fs::Permissions::from_mode(folder.permissions().mode() & 0o444),
-                    )
-                })
+            system::share_like(source, &self.store.objects.dir)
                 .map_err(Failure::io("write", &target))?;
         }
         if target.exists() || fs::hard_link(source, &target).is_ok() {
