@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use super::PathVersion;
 use crate::git::Store;
 use crate::model::{Change, Entry, Id, RepoPath, Result};
+use crate::system::batches;
 use crate::text;
 
 /// What `version`, which is in the tree `here`, is called in the tree `there`, which lacks its
@@ -36,7 +37,7 @@ fn file_counterpart(
     here: Id,
     there: Id,
 ) -> Result<Option<RepoPath>> {
-    /// Keeps a command line short, and the candidates within git's rename limit.
+    /// Keeps the candidates within git's rename limit.
     const BATCH: usize = 400;
     let is_identical = |change: &&Change| change.old.is_some_and(|old| old.id == file.entry.id);
     let gone: Vec<&Change> = changes
@@ -57,7 +58,8 @@ fn file_counterpart(
         return Ok(Some(path));
     }
     let mut renames = Vec::new();
-    for batch in gone.chunks(BATCH) {
+    let length = |change: &&Change| change.path.bytes().len();
+    for batch in gone.chunks(BATCH).flat_map(|chunk| batches(chunk, length)) {
         let paths: Vec<&RepoPath> = batch
             .iter()
             .map(|change| &change.path)

@@ -6,23 +6,23 @@ use bstr::ByteSlice;
 
 use super::definition::Refs;
 use crate::model::{Id, Result};
+use crate::system::batches;
 
 impl Refs {
     /// The full names of the local branches that have any of these commits. Without a commit-graph
     /// it reads all history.
     pub fn branches_containing(&self, commits: &[Id]) -> Result<BTreeSet<String>> {
-        let git = self
-            .env
-            .reading()
-            .args(["for-each-ref", "--format=%(refname)"]);
-        let output = git
-            .args(commits.iter().map(|commit| format!("--contains={commit}")))
-            .arg("refs/heads")
-            .run()?;
-        Ok(output
-            .lines()
-            .map(|name| name.to_str_lossy().into_owned())
-            .collect())
+        let filters = Vec::from_iter(commits.iter().map(|commit| format!("--contains={commit}")));
+        let mut names = BTreeSet::new();
+        for filters in batches(&filters, String::len) {
+            let git = self
+                .env
+                .reading()
+                .args(["for-each-ref", "--format=%(refname)"]);
+            let output = git.args(filters).arg("refs/heads").run()?;
+            names.extend(output.lines().map(|name| name.to_str_lossy().into_owned()));
+        }
+        Ok(names)
     }
 
     pub fn any_ref_contains(&self, commit: Id) -> Result<bool> {

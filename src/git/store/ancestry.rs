@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 
 use super::definition::Store;
 use crate::model::{Commit, Id, RepoPath, Result};
+use crate::system::fits_a_command_line;
 
 /// Beyond this many commits, a process of git's is faster than a walk of ours.
 const LONGEST_WALK: usize = 200;
@@ -22,11 +23,11 @@ impl Store {
             return Ok(line);
         }
         let git = self.seeing(&[&[tip], excluded].concat())?;
-        let excluded = excluded.iter().map(|id| format!("^{id}"));
-        let walk = git.args(["rev-list", "--topo-order", "--reverse", &tip.to_string()]);
-        Ok(walk
-            .args(excluded)
-            .arg("--")
+        let mut input = format!("{tip}\n");
+        input.extend(excluded.iter().map(|commit| format!("^{commit}\n")));
+        Ok(git
+            .args(["rev-list", "--topo-order", "--reverse", "--stdin"])
+            .input(input)
             .run()?
             .lines()
             .filter_map(Id::parse)
@@ -104,7 +105,8 @@ impl Store {
             &tip.to_string(),
         ];
         let mut pathspec = Vec::new();
-        if paths.len() <= MOST_PATHS {
+        let lengths = paths.iter().map(|path| path.bytes().len());
+        if paths.len() <= MOST_PATHS && fits_a_command_line(lengths) {
             pathspec.extend(paths.iter().map(RepoPath::as_os_str));
         }
         let ids = self

@@ -7,9 +7,7 @@ use super::definition::Worktree;
 use super::flags::IndexFlags;
 use crate::git::nul::nul_fields;
 use crate::model::{Id, Mode, RepoPath, Result};
-
-/// Keeps a command line well inside every system's limit.
-const PATHS_PER_PROCESS: usize = 200;
+use crate::system::batches;
 
 /// A working file's size and time. It tells, with no process in between, whether the file was saved
 /// since a look at it.
@@ -80,7 +78,7 @@ impl Worktree {
     /// one.
     pub fn untracked_among(&self, paths: &[RepoPath]) -> Result<Vec<RepoPath>> {
         let mut found = Vec::new();
-        for paths in paths.chunks(PATHS_PER_PROCESS) {
+        for paths in batches(paths, |path| path.bytes().len()) {
             let output = self
                 .env
                 .reading()
@@ -106,7 +104,7 @@ impl Worktree {
             ":(literal)"
         };
         let mut found = Vec::new();
-        for paths in paths.chunks(PATHS_PER_PROCESS) {
+        for paths in batches(paths, |path| path.bytes().len()) {
             let pathspecs: Vec<_> = paths
                 .iter()
                 .map(|path| RepoPath::new([magic.as_bytes(), path.bytes()].concat()))
