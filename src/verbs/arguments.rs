@@ -15,6 +15,7 @@ use serde_json::Value;
 use super::{Context, Frontend};
 use crate::git::Environment;
 use crate::model::{Code, Failure, RepoPath, Result};
+use crate::system::{System, is_same_place};
 
 /// For `#[serde(default, deserialize_with = "one_or_many")]`: a list, for which a lone value is
 /// accepted too.
@@ -53,7 +54,8 @@ impl PathArg {
     /// The path from the worktree's root. It stays inside the worktree, outside `.git`, and passes
     /// through no symlink.
     pub fn resolve(&self, context: &Context, env: &Environment) -> Result<RepoPath> {
-        self.resolve_in(context, &env.root, &env.prefix)
+        let path = self.resolve_in(context, &env.root, &env.prefix)?;
+        Ok(RepoPath::new(env.config.precomposed(path.bytes())))
     }
 
     /// The same for any folder taken as the root, with the caller standing at `prefix` in it.
@@ -89,7 +91,7 @@ impl PathArg {
         for component in relative.components() {
             match component {
                 Component::CurDir => {}
-                Component::Normal(name) if name.eq_ignore_ascii_case(".git") => {
+                Component::Normal(name) if System::THIS.means_git_dir(name.as_encoded_bytes()) => {
                     return Err(invalid("is inside .git"));
                 }
                 Component::Normal(name) => parts.push(Vec::from_os_str_lossy(name)),
@@ -112,10 +114,9 @@ impl PathArg {
 
 /// The root may itself be reached through a symlink.
 fn below_root<'a>(path: &'a Path, root: &Path) -> Option<&'a Path> {
-    let root = root.canonicalize().ok()?;
     let spelled = path
         .ancestors()
-        .filter(|folder| folder.canonicalize().is_ok_and(|real| real == root))
+        .filter(|folder| is_same_place(folder, root))
         .last()?;
     path.strip_prefix(spelled).ok()
 }
