@@ -9,7 +9,7 @@ use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
     path::Path,
-    process::{Command, Stdio},
+    process::Command,
 };
 
 use anyhow::{Result, ensure};
@@ -73,8 +73,8 @@ fn command(dir: &Path, program: &str, arguments: &[&str]) -> Command {
     command
         .current_dir(dir)
         .args(arguments)
-        .stdin(Stdio::null())
-        .stdout(Stdio::null());
+        .stdin(std::process::Stdio::null())
+        .stdout(std::process::Stdio::null());
     command
         .env("GIT_CONFIG_GLOBAL", "/dev/null")
         .env("GIT_CONFIG_NOSYSTEM", "1");
@@ -97,7 +97,7 @@ struct Cost {
 
 #[cfg(unix)]
 fn measure(mut command: Command, expected_status: i32) -> Result<Cost> {
-    let child = command.stderr(Stdio::null()).spawn()?.id() as libc::pid_t;
+    let child = command.stderr(std::process::Stdio::null()).spawn()?.id() as libc::pid_t;
     let mut status = 0;
     // SAFETY: `rusage` is plain numbers, and both pointers are valid for the call.
     let usage = unsafe {

@@ -105,7 +105,7 @@ fn main() -> Result<ExitCode> {
     let (source, rest) = arguments
         .split_first()
         .context("usage: pull_requests REPOSITORY [COUNT | MERGE...]")?;
-    let source = std::fs::canonicalize(source).with_context(|| format!("cannot open {source}"))?;
+    let source = dunce::canonicalize(source).with_context(|| format!("cannot open {source}"))?;
     let repo = Sandbox::without_repository();
     repo.git(&[
         "clone",

@@ -16,10 +16,7 @@ mod stacks;
 #[path = "speed/timing.rs"]
 mod timing;
 
-use std::{
-    num::NonZeroUsize,
-    path::{Path, PathBuf},
-};
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -50,7 +47,7 @@ fn main() -> Result<()> {
     let real = options
         .repo
         .as_deref()
-        .map(Path::canonicalize)
+        .map(dunce::canonicalize)
         .transpose()?;
     let bench = timing::Bench::new(options)?;
     beside_git::on_synthetic_histories(&bench)?;

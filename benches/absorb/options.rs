@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::{fs, num::NonZeroUsize, path::PathBuf};
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -101,7 +101,7 @@ impl Options {
 
 /// The path is made absolute, because every command runs in another directory.
 fn existing(path: &str) -> Result<PathBuf> {
-    fs::canonicalize(path).with_context(|| format!("cannot open {path}"))
+    dunce::canonicalize(path).with_context(|| format!("cannot open {path}"))
 }
 
 fn chosen<T: Copy>(list: &str, all: &[T], name: fn(T) -> &'static str) -> Result<Vec<T>> {

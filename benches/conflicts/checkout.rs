@@ -14,7 +14,7 @@ pub struct Checkout(TempDir);
 impl Checkout {
     pub fn of(repository: &Path) -> Result<Self> {
         let checkout = Self(TempDir::new()?);
-        let source = repository.canonicalize()?;
+        let source = dunce::canonicalize(repository)?;
         checkout.git(&[
             "clone",
             "-q",

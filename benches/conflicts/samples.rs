@@ -47,7 +47,7 @@ pub fn collect(repository: &Path, merges: usize) -> Result<Vec<Sample>> {
             "-q",
             "--bare",
             "--shared",
-            &repository.canonicalize()?.to_string_lossy(),
+            &dunce::canonicalize(repository)?.to_string_lossy(),
             ".",
         ],
         b"",

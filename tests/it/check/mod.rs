@@ -1,8 +1,10 @@
 //! `check`: testing every commit, and telling what a rewrite broke.
 
 mod cache;
+mod children;
 mod comparing;
 mod offers;
+#[cfg(unix)] // It needs signals and a pseudo-terminal.
 mod processes;
 mod repositories;
 mod worktrees;
@@ -12,8 +14,10 @@ use std::path::PathBuf;
 
 use crate::support::{Reply, Sandbox};
 
-/// Fails if there is a file `red`, or a `*.needs` that names a missing file. Each run is logged.
-const SUITE: &str = r#"git log -1 --format=%s >>"$HOME/runs"; pwd >>"$HOME/places"
+/// Fails if there is a file `red`, or a `*.needs` that names a missing file. Each run is logged,
+/// and on Windows `pwd -W` gives the path that other programs know.
+const SUITE: &str = r#"git log -1 --format=%s >>"$HOME/runs"
+{ pwd -W 2>/dev/null || pwd; } >>"$HOME/places"
 for need in *.needs; do
     test ! -e $need || test -e "$(cat $need)" || { echo "$need is not met"; exit 1; }
 done

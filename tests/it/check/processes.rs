@@ -12,7 +12,7 @@ use crate::support::{BINARY, Reply, Sandbox};
 
 /// Waits until the test lets it go, or has ended. So does a child in a process group of its own.
 const GATE: &str = r#"wait='while [ -d "$HOME" ] && [ ! -e "$HOME/go" ]; do sleep 0.05; done'
-    timeout 600 sh -c "$wait" & echo $! >>~/pids
+    perl -e 'setpgrp; exec @ARGV' sh -c "$wait" & echo $! >>~/pids
     echo $$ >>~/pids; pwd >>~/gate; eval "$wait""#;
 
 fn checking(repo: &Sandbox, arguments: &[&str]) -> Command {
@@ -123,7 +123,13 @@ fn what_a_command_leaves_running_is_ended_before_the_next_commit() {
 fn a_kill_at_any_stage_harms_neither_git_nor_the_next_call() {
     for stage in ["checkout", "setup", "command"] {
         let repo = rebased();
-        let at = |here: &str| if here == stage { GATE } else { "true" };
+        // After a kill, macOS finds no process group but the command's own.
+        let gate = if cfg!(target_os = "macos") {
+            GATE.replace("setpgrp;", "")
+        } else {
+            GATE.into()
+        };
+        let at = |here: &str| if here == stage { &gate } else { "true" };
         repo.write(".git/info/attributes", "first filter=gate\n");
         repo.write_script(
             "../smudge",

@@ -60,6 +60,30 @@ fn ignored_files_and_those_of_the_setup_stay_and_all_else_is_put_back() {
 }
 
 #[test]
+fn a_setup_may_leave_more_files_than_a_command_line_holds() {
+    let repo = project();
+    repo.git(&["config", "core.longPaths", "true"]);
+    let setup = "seq -f kept-%0100g 300 | xargs touch";
+    let command = "set -e; test $(ls | grep -c kept) = 300; test -z \"$(ls | grep junk)\"
+        seq -f junk-%0100g 300 | xargs touch";
+    check_with(&repo, command, &["HEAD~2", "--jobs", "1", "--setup", setup]).ok();
+}
+
+#[test]
+fn a_folder_that_is_no_longer_tracked_keeps_only_what_the_setup_left_there() {
+    let repo = Sandbox::new();
+    repo.commit("Base", &[]);
+    repo.commit("Early", &[("one", "1\n")]);
+    repo.commit("Middle", &[("two", "2\n")]);
+    repo.commit("Late", &[("lib/source", "source\n")]);
+    let command = "set -e; test -e lib/made; test ! -e lib/junk; test ! -e lib/deep
+        mkdir lib/deep; touch lib/junk lib/deep/junk";
+    let more = ["HEAD~3", "--jobs", "1", "--setup", "touch lib/made"];
+    let reply = check_with(&repo, command, &more);
+    assert_eq!(reply.each("/commits", "result"), ["passed"; 3]);
+}
+
+#[test]
 fn a_file_that_changes_never_keeps_both_its_size_and_its_second() {
     let repo = Sandbox::new();
     for version in 0..5 {
@@ -84,6 +108,7 @@ fn a_setup_that_fails_ends_the_call_and_is_tried_again() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "a command cannot remove the folder that it runs in")]
 fn a_worktree_that_is_wrecked_is_made_anew() {
     let repo = project();
     for wreck in [

@@ -70,8 +70,8 @@ fn content_with_other_line_ends_is_refused_for_that_reason() {
     );
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "it needs the executable bit")]
 fn an_exec_bit_that_merged_cleanly_survives_every_kind_of_answer() {
     let repo = rebased(
         writes("f", "0\n"),
@@ -141,7 +141,7 @@ fn crlf_that_is_committed_stays_under_autocrlf() {
     assert_eq!(repo.show(":f"), answer);
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(target_os = "linux")] // Elsewhere, names must be UTF-8.
 #[test]
 fn paths_are_literal_bytes() {
     let all = |text: &'static str| {

@@ -1,5 +1,4 @@
 //! Files that are stored as something else than their owner sees.
-#![cfg(unix)]
 
 use crate::{
     rebase::fixtures::{define_veil, on_main, stores},

@@ -196,8 +196,8 @@ fn files_added_on_both_sides_have_regions() {
     assert_eq!(repo.read("f"), "a\nb\n");
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn a_symlink_is_replaced_and_never_written_through() {
     let make = || {
         rebased(
@@ -219,8 +219,8 @@ fn a_symlink_is_replaced_and_never_written_through() {
     );
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "it needs the executable bit")]
 fn a_mode_is_taken_from_the_side() {
     let make = || {
         rebased(

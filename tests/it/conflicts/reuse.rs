@@ -140,6 +140,7 @@ fn an_answer_that_was_reopened_or_pruned_is_forgotten() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn every_kind_of_conflict_is_answered_again() {
     let kinds = [
         ("echo 0 >f", "git rm -q f", "echo 2 >f"),

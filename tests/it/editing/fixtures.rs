@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
-use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
 use serde_json::Value;
 
+use crate::support::system::identity;
 use crate::support::{Reply, Sandbox};
 
 /// `NAME 1` to `NAME count`, one a line.
@@ -69,15 +69,9 @@ pub fn working_files(repo: &Sandbox) -> BTreeMap<PathBuf, String> {
             pending.extend(inside.filter(|path| !path.ends_with(".git")));
         } else {
             let bytes = std::fs::read(&path).unwrap_or_default();
-            let time = about.modified().unwrap();
             found.insert(
                 path,
-                format!(
-                    "{} {} {time:?} {}",
-                    about.mode(),
-                    about.ino(),
-                    bytes.escape_ascii()
-                ),
+                format!("{} {}", identity(&about), bytes.escape_ascii()),
             );
         }
     }

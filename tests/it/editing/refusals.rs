@@ -51,6 +51,7 @@ fn a_hunk_cannot_pass_a_commit_that_builds_on_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs the executable bit")]
 fn a_file_cannot_go_where_a_folder_is_or_before_it_exists() {
     let repo = branch_on(&[]);
     repo.commit("Early", &[("thing/inside", "inside\n")]);

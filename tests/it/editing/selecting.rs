@@ -28,6 +28,7 @@ fn single_lines_of_a_hunk_go_to_different_commits() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks and the executable bit")]
 fn every_kind_of_change_can_be_moved_by_its_id() {
     let text = lines("line", 10);
     let repo = branch_on(&[
@@ -80,6 +81,7 @@ fn every_kind_of_change_can_be_moved_by_its_id() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs the executable bit")]
 fn a_rename_a_mode_and_an_edit_of_one_file_are_three_hunks() {
     let repo = branch_on(&[("old", &lines("line", 10))]);
     repo.script("git mv old new; chmod +x new; echo more >>new");

@@ -1,15 +1,10 @@
 //! The repository that the faults happen in, and what its owner would see of it.
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    path::{Path, PathBuf},
-    sync::LazyLock,
-};
+use std::{fs, sync::LazyLock};
 
 use regex::Regex;
 
-use crate::support::{EPOCH, Sandbox};
+use crate::support::{EPOCH, Sandbox, files};
 
 /// `feature` is checked out, with `stack` in the middle of it. It conflicts with `main` at "Change
 /// a", and not with `calm`. Its first commit tracks `.env`, which is ignored and which a later one
@@ -43,28 +38,6 @@ pub fn add_uncommitted_work(repo: &Sandbox) {
     repo.write("staged.txt", "staged, and changed\n");
     repo.write("unstaged.txt", "unstaged, and changed\n");
     repo.git(&["add", "staged.txt"]);
-}
-
-/// Every file below `folder`, leaving out the folders named `except`.
-pub fn files(folder: &Path, except: &str) -> BTreeMap<PathBuf, Vec<u8>> {
-    let (mut found, mut pending) = (BTreeMap::new(), vec![folder.to_owned()]);
-    while let Some(next) = pending.pop() {
-        for entry in fs::read_dir(next)
-            .unwrap()
-            .map(Result::unwrap)
-            .filter(|entry| entry.file_name() != except)
-        {
-            if entry.file_type().unwrap().is_dir() {
-                pending.push(entry.path());
-            } else {
-                found.insert(
-                    entry.path().strip_prefix(folder).unwrap().into(),
-                    fs::read(entry.path()).unwrap(),
-                );
-            }
-        }
-    }
-    found
 }
 
 /// Without the times in ids and in the names of siblings.

@@ -14,9 +14,9 @@ use super::{
     fault::{Fault, Point, Saboteur},
     meanwhile::{Witness, add_bystander},
     pilot::Pilot,
-    project::{Saved, World, files, timeless},
+    project::{Saved, World, timeless},
 };
-use crate::support::{Reply, Sandbox};
+use crate::support::{Reply, Sandbox, files};
 
 const SAMPLE: usize = 2;
 

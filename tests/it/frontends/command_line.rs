@@ -28,7 +28,7 @@ fn a_closed_pipe_is_a_quiet_exit() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(target_os = "linux")] // Only Linux has /dev/full.
 fn a_report_that_could_not_be_written_is_no_success() {
     let output = example().sh("git rebase-safe read greet.py >/dev/full");
     output.assert().code(4);
@@ -86,6 +86,7 @@ fn colour_is_for_terminals_and_for_those_who_ask() {
     repo.call(&["history", "--color", "always"])
         .success()
         .stdout(coloured());
+    // This needs a pseudo-terminal.
     #[cfg(unix)]
     for (no_color, is_coloured) in [("1", false), ("", true)] {
         let mut command = repo.command(BINARY);

@@ -178,7 +178,8 @@ fn cancelling_never_stops_a_git_write() {
 
 #[test]
 fn a_client_that_vanishes_leaves_a_run_that_can_go_on() {
-    for is_terminated in [false, true] {
+    // Windows has no SIGTERM.
+    for is_terminated in [false].into_iter().chain(cfg!(unix).then_some(true)) {
         let repo = example();
         let mut client = Client::new(&repo);
         client.begin(

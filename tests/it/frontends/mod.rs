@@ -5,21 +5,20 @@ mod budget;
 pub mod client;
 mod command_line;
 mod docs_examples;
-#[cfg(unix)]
+#[cfg(unix)] // It needs a pseudo-terminal.
 mod editors;
 mod framing;
-#[cfg(unix)]
 mod long_work;
 mod manual;
-#[cfg(unix)]
+#[cfg(unix)] // It needs a pseudo-terminal.
 mod pager;
 mod parity;
 mod protocol;
 mod saying_less;
 mod screens;
-#[cfg(unix)]
+#[cfg(unix)] // It needs a pseudo-terminal.
 mod shells;
-#[cfg(unix)]
+#[cfg(unix)] // It needs a pseudo-terminal.
 pub mod terminal;
 mod tool_list;
 

@@ -258,7 +258,7 @@ fn a_stranger_of_the_same_name_and_a_commit_off_the_branch_are_named() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(target_os = "linux")] // Elsewhere, names must be UTF-8.
 fn names_and_text_that_are_not_utf8_are_quoted_and_marked() {
     use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
     let repo = Sandbox::new();

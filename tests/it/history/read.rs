@@ -50,7 +50,7 @@ fn the_working_file_is_given_byte_for_byte_and_by_lines() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn nothing_outside_the_worktree_is_read() {
     let repo = Sandbox::new();
     repo.write("../secret/key", "secret");

@@ -142,7 +142,8 @@ fn a_rebase_that_is_under_way_is_guarded_at_once() {
 fn git_works_as_before_where_our_program_is_missing_or_fails() {
     let repo = guarded(conflicting());
     super::with_remote(&repo);
-    let ours = |folder: &std::path::PathBuf| folder.join("git-rebase-safe").exists();
+    let program = format!("git-rebase-safe{}", std::env::consts::EXE_SUFFIX);
+    let ours = |folder: &std::path::PathBuf| folder.join(&program).exists();
     let without: Vec<_> = std::env::split_paths(&Sandbox::search_path())
         .filter(|folder| !ours(folder))
         .collect();

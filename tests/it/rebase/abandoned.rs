@@ -1,6 +1,5 @@
 //! Runs that end behind our back: quit, deleted, edited by hand, or stopped by a disk that takes no
 //! more.
-#![cfg(unix)]
 
 use super::fixtures::*;
 use crate::support::Sandbox;

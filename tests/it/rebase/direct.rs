@@ -1,9 +1,7 @@
 //! A run that needs no stop: it lands with no sequencer, and leaves what `git rebase` leaves.
-#![cfg(unix)]
-
-use std::os::unix::fs::MetadataExt;
 
 use super::fixtures::*;
+use crate::support::system::identity;
 use crate::support::{Reply, Sandbox};
 
 /// Runs the product, and returns its reply with the git commands that it started.
@@ -143,19 +141,21 @@ fn a_dirty_file_that_the_run_does_not_change_is_never_written() {
         let stamps = || {
             ["edited", "staged", "new"].map(|path| {
                 let file = repo.dir.join(path).metadata().unwrap();
-                (
-                    file.ino(),
-                    file.ctime(),
-                    file.ctime_nsec(),
-                    file.modified().unwrap(),
-                )
+                #[cfg(unix)]
+                let changed = {
+                    use std::os::unix::fs::MetadataExt;
+                    (file.ctime(), file.ctime_nsec())
+                };
+                #[cfg(windows)]
+                let changed = "Windows has no ctime";
+                (identity(&file), changed)
             })
         };
         let (before, status) = (stamps(), repo.git(&["status", "--short"]));
         run_directly(&repo, &["start", "main", "--autostash"]).ok();
         assert_eq!(
             (stamps(), repo.git(&["status", "--short"])),
-            (before, status.clone())
+            (before.clone(), status.clone())
         );
         assert_eq!(
             repo.read("shared"),
@@ -362,6 +362,7 @@ fn a_branch_that_one_worktree_is_moving_is_busy_for_another() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs signals")]
 fn a_landing_that_was_killed_after_the_branch_moved_is_completed() {
     for commits_on_top in [false, true] {
         let repo = clean();

@@ -64,8 +64,8 @@ fn a_revision_that_names_no_commit_is_never_an_option() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "a script cannot stand in for git")]
 fn a_missing_or_old_git_is_named() {
     let repo = clean();
     repo.write_script("../old/git", "echo git version 2.38.1");
@@ -80,7 +80,6 @@ fn a_missing_or_old_git_is_named() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn no_editor_is_ever_started() {
     let repo = conflicting();

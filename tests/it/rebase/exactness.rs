@@ -1,20 +1,23 @@
 //! Uncommitted work comes back with its bytes, its mode and its index flags, whatever git converts.
-#![cfg(unix)]
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    os::unix::fs::{MetadataExt, PermissionsExt},
-};
+use std::{collections::BTreeMap, fs, path::Path};
 
 use super::fixtures::*;
-use crate::support::{Sandbox, seeds};
+use crate::support::{Sandbox, seeds, system};
 
 const NOTEBOOK: &str = "code: 2\noutput: took all night\n";
 
-fn identity(repo: &Sandbox, path: &str) -> (u64, i64, i64, u32) {
-    let found = fs::metadata(repo.dir.join(path)).unwrap();
-    (found.ino(), found.mtime(), found.mtime_nsec(), found.mode())
+fn identity(repo: &Sandbox, path: &str) -> String {
+    system::identity(&fs::metadata(repo.dir.join(path)).unwrap())
+}
+
+/// Windows has no modes, so there every file has the same.
+fn mode_of(path: &Path) -> Option<u32> {
+    let found = fs::metadata(path).ok()?;
+    #[cfg(unix)]
+    return Some(std::os::unix::fs::MetadataExt::mode(&found) & 0o777);
+    #[cfg(windows)]
+    found.is_file().then_some(0o644)
 }
 
 #[test]
@@ -66,6 +69,7 @@ fn output_that_git_does_not_see_is_named_when_its_file_changes_and_back_after_un
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs the modes of Unix")]
 fn the_command_that_backups_prints_brings_back_bytes_and_mode() {
     for verb in [
         &["abort"][..],
@@ -89,7 +93,10 @@ fn the_command_that_backups_prints_brings_back_bytes_and_mode() {
                 .unwrap(),
         );
         assert_eq!(
-            (repo.read("shared"), identity(&repo, "shared").3 & 0o777),
+            (
+                repo.read("shared"),
+                mode_of(&repo.dir.join("shared")).unwrap()
+            ),
             ("my\r\nanswer\n".into(), 0o710),
             "{verb:?}"
         );
@@ -201,11 +208,8 @@ fn converting_repository(random: &mut fastrand::Rng) -> Sandbox {
     repo
 }
 
-fn file_at(path: &std::path::Path) -> Option<(Vec<u8>, u32)> {
-    Some((
-        fs::read(path).ok()?,
-        fs::metadata(path).ok()?.mode() & 0o777,
-    ))
+fn file_at(path: &Path) -> Option<(Vec<u8>, u32)> {
+    Some((fs::read(path).ok()?, mode_of(path)?))
 }
 
 fn scribble(repo: &Sandbox, random: &mut fastrand::Rng, path: &'static str, files: &mut Files) {
@@ -217,8 +221,12 @@ fn scribble(repo: &Sandbox, random: &mut fastrand::Rng, path: &'static str, file
     );
     text += random.choice(["\n", "\r\n", ""]).unwrap();
     repo.write(path, text);
-    let mode = random.choice([0o644, 0o644, 0o755, 0o600]).unwrap();
-    fs::set_permissions(repo.dir.join(path), fs::Permissions::from_mode(mode)).unwrap();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = random.choice([0o644, 0o644, 0o755, 0o600]).unwrap();
+        fs::set_permissions(repo.dir.join(path), fs::Permissions::from_mode(mode)).unwrap();
+    }
     files.insert(path, file_at(&repo.dir.join(path)).unwrap());
 }
 

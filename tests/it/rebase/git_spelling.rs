@@ -382,6 +382,7 @@ fn no_ff_makes_every_commit_anew_also_after_a_pause() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs signals")]
 fn a_switch_that_is_killed_halfway_is_cleared_away() {
     let repo = clean();
     repo.git(&["switch", "-q", "main"]);

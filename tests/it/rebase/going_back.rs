@@ -1,5 +1,4 @@
 //! Uncommitted work while a run that has ended is undone or reopened.
-#![cfg(unix)]
 
 use super::fixtures::*;
 use crate::support::Sandbox;
@@ -61,6 +60,7 @@ fn the_way_on_from_a_refused_undo_keeps_every_byte() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs the modes of Unix")]
 fn an_undo_at_the_conflict_of_the_stash_returns_mode_and_flag_and_leaves_later_work() {
     for flag in ["--no-skip-worktree", "--skip-worktree"] {
         let (repo, expected) = (diverged(), diverged());
@@ -99,6 +99,7 @@ fn changes_that_do_not_fit_the_old_commits_go_back_with_a_redo() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs the modes of Unix")]
 fn an_answer_to_the_conflict_of_the_stash_stays_private() {
     let repo = diverged();
     repo.script("echo mine >shared; chmod 600 shared");

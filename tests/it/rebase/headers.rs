@@ -1,5 +1,4 @@
 //! The signature and the `change-id` of the commits that a run makes.
-#![cfg(unix)]
 
 use super::fixtures::*;
 use crate::support::Sandbox;

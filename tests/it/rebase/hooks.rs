@@ -1,5 +1,4 @@
 //! The user's hooks, notes and signing, as under `git rebase`.
-#![cfg(unix)]
 
 use super::fixtures::*;
 

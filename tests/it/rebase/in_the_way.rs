@@ -1,5 +1,4 @@
 //! What a checkout would destroy, and no listing of untracked files shows.
-#![cfg(unix)]
 
 use super::fixtures::*;
 use crate::support::Sandbox;
@@ -18,6 +17,7 @@ fn with_submodule(replace: &str) -> Sandbox {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn the_repository_of_a_submodule_outlives_whatever_takes_its_place() {
     for replace in [
         "mkdir lib && ln -s elsewhere lib/sub",
@@ -46,15 +46,12 @@ fn the_repository_of_a_submodule_outlives_whatever_takes_its_place() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_name_in_another_letter_case_is_in_the_way_on_a_disk_that_ignores_case() {
     let repo = clean();
     on_main(&repo, "notes", &[("notes.txt", "theirs\n")]);
-    repo.write("../fold.c", include_str!("ignore_case.c"));
-    repo.script("cc -shared -fPIC -o ../fold.so ../fold.c -ldl && git config core.ignoreCase true");
+    repo.ignore_case();
     repo.write(".git/info/exclude", "Notes.txt\n");
     repo.write("Notes.txt", "mine\n");
-    repo.set_env("LD_PRELOAD", repo.home().join("fold.so"));
     let ended = repo.run(&["start", "main"]).ok();
     assert_eq!(ended.each("/set_aside", "path"), ["Notes.txt"]);
     assert_eq!(

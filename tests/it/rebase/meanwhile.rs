@@ -1,5 +1,4 @@
 //! A commit, a checkout or a save by somebody else, between the plan and the landing.
-#![cfg(unix)]
 
 use super::fixtures::*;
 use crate::support::Sandbox;
@@ -88,6 +87,7 @@ fn a_file_saved_meanwhile_is_kept() {
 }
 
 #[test]
+#[cfg(unix)] // It needs a pseudo-terminal.
 fn a_todo_edited_while_the_branch_moved_is_kept() {
     let repo = clean();
     repo.write_script("../editor", &format!("unset GIT_DIR; {COMMIT}"));
@@ -143,6 +143,7 @@ fn before_git(repo: Sandbox, pattern: &str, lines: &str) -> Sandbox {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "a script cannot stand in for git")]
 fn a_branch_checked_out_just_as_git_goes_on_is_put_back() {
     let repo = racing_git("git checkout -q other");
     let other = repo.rev("other");
@@ -152,6 +153,7 @@ fn a_branch_checked_out_just_as_git_goes_on_is_put_back() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "a script cannot stand in for git")]
 fn a_commit_made_just_as_git_goes_on_is_kept() {
     let repo = racing_git(COMMIT);
     assert!(warning(&repo.run(&["proceed"]).exits(1), "work_saved").contains("Late"));
@@ -160,6 +162,7 @@ fn a_commit_made_just_as_git_goes_on_is_kept() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "a script cannot stand in for git")]
 fn a_commit_made_between_two_steps_is_kept_when_a_later_step_resets() {
     let repo = clean();
     repo.write(
@@ -185,6 +188,7 @@ fn a_commit_made_between_two_steps_is_kept_when_a_later_step_resets() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "a script cannot stand in for git")]
 fn a_file_staged_while_a_cherry_pick_is_saved_is_kept() {
     for verb in ["abort", "skip"] {
         let repo = conflicting();

@@ -1,6 +1,5 @@
 //! Every refusal names a next step, and following the steps ends with nothing in progress and no
 //! commit lost.
-#![cfg(unix)]
 
 use super::fixtures::*;
 use crate::support::{Reply, Sandbox};

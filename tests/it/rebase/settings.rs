@@ -1,5 +1,4 @@
 //! Settings and spellings that `git rebase` honours.
-#![cfg(unix)]
 
 use super::fixtures::*;
 

@@ -322,7 +322,6 @@ fn a_file_in_the_way_blocks_a_rebase_by_hand_and_the_step_is_made_once() {
     );
 }
 
-#[cfg(unix)]
 #[test]
 fn a_failed_hook_blocks_the_step_and_proceed_completes_it_once() {
     fn hooked() -> Sandbox {
@@ -342,7 +341,6 @@ fn a_failed_hook_blocks_the_step_and_proceed_completes_it_once() {
     });
 }
 
-#[cfg(unix)]
 #[test]
 fn a_step_that_plain_git_made_at_the_second_try_counts_once() {
     let repo = conflicting();

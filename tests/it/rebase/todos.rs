@@ -225,7 +225,7 @@ fn at_a_terminal(repo: &crate::support::Sandbox, line: &str) -> std::process::Ou
         .unwrap()
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // It needs a pseudo-terminal.
 #[test]
 fn a_todo_refused_after_editing_is_not_lost() {
     let repo = clean();

@@ -134,7 +134,6 @@ fn a_todo_that_was_printed_into_a_file_can_be_set() {
     done(&repo, repo.run(&["proceed"]), &["one", "three"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn the_callers_folder_outlives_a_checkout_of_the_base() {
     let repo = clean();

@@ -1,5 +1,7 @@
 //! What earlier releases stored, taken to its end and back with this build. `record.sh` made the
 //! archives.
+
+// The archives were recorded on Linux, and their settings promise modes and symlinks.
 #![cfg(unix)]
 
 use crate::support::Sandbox;

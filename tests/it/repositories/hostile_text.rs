@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use super::{diverge, os, shell};
+use super::{diverge, is_possible, os, shell};
 use crate::support::{BINARY, Sandbox};
 
 /// Clears the screen, in both spellings, sets the title, returns the carriage, backspaces and
@@ -26,6 +26,10 @@ const FILE_NAMES: [&[u8]; 12] = [
     b"caf\xe9 \x1b[2J %s",
     "reversed\u{202e}".as_bytes(),
 ];
+
+fn file_names() -> impl Iterator<Item = &'static [u8]> {
+    FILE_NAMES.into_iter().filter(|name| is_possible(name))
+}
 
 #[track_caller]
 fn assert_harmless(shown: &str) {
@@ -133,6 +137,7 @@ fn everything_shown(format: &str) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no file can have such a name")]
 fn nothing_in_a_report_acts_on_the_terminal() {
     everything_shown("--color=never")
         .iter()
@@ -140,6 +145,7 @@ fn nothing_in_a_report_acts_on_the_terminal() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no file can have such a name")]
 fn nothing_in_json_acts_on_the_terminal() {
     everything_shown("--json")
         .iter()
@@ -147,7 +153,7 @@ fn nothing_in_json_acts_on_the_terminal() {
 }
 
 fn printed_steps_resolve_any_file(shell_program: &str) {
-    for (index, name) in FILE_NAMES.into_iter().enumerate() {
+    for (index, name) in file_names().enumerate() {
         let repo = Sandbox::new();
         conflict_in(&repo, name, "text");
         let caller = repo.at(if index % 3 == 2 { "folder" } else { "." });
@@ -184,6 +190,7 @@ fn printed_steps_work_for_any_file_name_in_zsh() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no branch can have such a name")]
 fn printed_steps_work_for_any_branch_name() {
     for name in [
         "a;touch${IFS}pwned",
@@ -294,16 +301,10 @@ fn a_subject_adds_no_step_to_the_todo_that_git_carries_on_from() {
 fn plain_git_returns_files_set_aside_whatever_their_names() {
     let repo = Sandbox::new();
     diverge(&repo, "mine");
-    let write_all = |content| {
-        FILE_NAMES
-            .iter()
-            .for_each(|name| repo.write(os(name), content))
-    };
+    let write_all = |content| file_names().for_each(|name| repo.write(os(name), content));
     write_all("committed\n");
     repo.commit("Add them", &[]);
-    FILE_NAMES
-        .iter()
-        .for_each(|name| fs::remove_file(repo.dir.join(os(name))).unwrap());
+    file_names().for_each(|name| fs::remove_file(repo.dir.join(os(name))).unwrap());
     repo.commit("Remove them", &[]);
     write_all("precious\n");
     let shown = repo
@@ -313,7 +314,7 @@ fn plain_git_returns_files_set_aside_whatever_their_names() {
         .unwrap();
     assert_harmless(&String::from_utf8(shown.stdout).unwrap());
     repo.git(&["rebase", "--continue"]);
-    for name in FILE_NAMES {
+    for name in file_names() {
         assert_eq!(
             fs::read(repo.dir.join(os(name))).ok().as_deref(),
             Some(&b"precious\n"[..]),

@@ -15,6 +15,19 @@ const ODD_NAMES: Names = Names {
     left: b":(top)*",
     right: b"-f",
     secret: b"near/it's $(x) \xff\n",
+    untracked: b"near/it's $(x) \xff\n",
+    ..PLAIN_NAMES
+};
+
+/// As odd as names can be on every system.
+const PORTABLE_ODD_NAMES: Names = Names {
+    conflicted: "--café [1].txt".as_bytes(),
+    edited: b"near/{a,b} #1;.txt",
+    left: b"!~&",
+    right: b"-f",
+    secret: b"near/it's $(x) %PATH%",
+    untracked: b"near/it's $(x) %PATH%",
+    ..PLAIN_NAMES
 };
 
 fn cloned(origin: &Sandbox, options: &[&str]) -> Sandbox {
@@ -417,6 +430,17 @@ fn commits_signed_with_ssh() {
 }
 
 #[test]
+fn odd_file_names_that_every_system_has() {
+    Scenario {
+        names: PORTABLE_ODD_NAMES,
+        enter: |repo| moved(repo, "-my répo, it's $HOME; #1".as_bytes()),
+        ..ORDINARY
+    }
+    .play();
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "names must be UTF-8")]
 fn odd_file_names_in_a_folder_with_spaces_quotes_and_accents() {
     let enter = |repo| moved(repo, "-my \"répo\": it's $HOME; #1 \\ *".as_bytes());
     Scenario {
@@ -428,6 +452,7 @@ fn odd_file_names_in_a_folder_with_spaces_quotes_and_accents() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "names must be UTF-8")]
 fn odd_file_names_from_a_subfolder_of_a_folder_that_is_not_utf8() {
     let (enter, caller) = (
         |repo| moved(repo, b"d\xe9p\xf4t"),
@@ -443,6 +468,7 @@ fn odd_file_names_from_a_subfolder_of_a_folder_that_is_not_utf8() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no file can have such a name")]
 fn a_repository_under_a_name_with_a_line_break_is_refused_by_name() {
     let repo = Sandbox::new();
     diverge(&repo, "mine");
@@ -456,6 +482,7 @@ fn a_repository_under_a_name_with_a_line_break_is_refused_by_name() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "names must be UTF-8")]
 fn a_branch_whose_name_is_not_utf8_is_refused_by_name() {
     let repo = Sandbox::new();
     diverge(&repo, "mine");

@@ -13,6 +13,7 @@ fn assert_limit(reply: Reply, limit: u64) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs /dev/zero")]
 fn endless_input_is_refused_without_being_read_to_its_end() {
     let repo = Sandbox::new();
     diverge(&repo, "f");

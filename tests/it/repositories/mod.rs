@@ -1,5 +1,4 @@
 //! Every kind of repository, hostile text, agreement with git's sequencer, and the stated limits.
-#![cfg(unix)]
 
 mod callers;
 mod differential;
@@ -9,13 +8,22 @@ mod kinds;
 mod limits;
 mod scenario;
 mod settings;
+mod systems;
 
-use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+use std::ffi::OsStr;
+
+use bstr::ByteSlice;
 
 use crate::support::{BINARY, Reply, Sandbox};
 
 fn os(bytes: &[u8]) -> &OsStr {
-    OsStr::from_bytes(bytes)
+    bytes.to_os_str().unwrap()
+}
+
+/// Whether a file on this system can have this name.
+fn is_possible(name: &[u8]) -> bool {
+    let is_reserved = |byte: &u8| *byte < b' ' || br#"\:<>"|?*"#.contains(byte);
+    cfg!(target_os = "linux") || name.is_utf8() && !(cfg!(windows) && name.iter().any(is_reserved))
 }
 
 /// Like `Sandbox::run`, for arguments that need not be UTF-8.

@@ -13,8 +13,12 @@ pub struct Names {
     pub edited: &'static [u8],
     pub left: &'static [u8],
     pub right: &'static [u8],
-    /// Untracked at the tip, and in the way of a commit in the middle.
+    /// A commit in the middle adds it, and a later one removes it.
     pub secret: &'static [u8],
+    /// Untracked at the tip, and in the way of `secret`.
+    pub untracked: &'static [u8],
+    /// What `near/deep/old-name.txt` is renamed to.
+    pub renamed: &'static str,
 }
 
 pub const PLAIN_NAMES: Names = Names {
@@ -23,6 +27,8 @@ pub const PLAIN_NAMES: Names = Names {
     left: b"near/left.txt",
     right: b"far/right.txt",
     secret: b"near/secret.txt",
+    untracked: b"near/secret.txt",
+    renamed: "far/new-name.txt",
 };
 
 pub struct Scenario {
@@ -101,11 +107,7 @@ impl Scenario {
 
     fn last_commit(&self, repo: &Sandbox, message: &str) {
         fs::remove_file(repo.dir.join(os(self.names.secret))).unwrap();
-        fs::rename(
-            repo.dir.join("near/deep/old-name.txt"),
-            repo.dir.join("far/new-name.txt"),
-        )
-        .unwrap();
+        repo.git(&["mv", "near/deep/old-name.txt", self.names.renamed]);
         commit(repo, 7, message, &[]);
     }
 
@@ -118,6 +120,7 @@ impl Scenario {
                 left,
                 right,
                 secret,
+                ..
             },
         ) = (self.base(), &self.names);
         repo.git(&["checkout", "-q", "-b", "feature", "main^"]);
@@ -162,6 +165,7 @@ impl Scenario {
                 left,
                 right,
                 secret,
+                ..
             },
         ) = (self.base(), &self.names);
         twin.git(&["checkout", "-q", "-b", "feature"]);
@@ -201,15 +205,16 @@ impl Scenario {
         let (meant, repo) = (self.meant(), (self.enter)(self.original()));
         let caller = (self.caller)(&repo);
         let branches = || repo.git(&["for-each-ref", "refs/heads"]);
-        let (before, secret) = (branches(), os(self.names.secret));
-        repo.write(secret, "never committed\n");
+        let (before, untracked) = (branches(), os(self.names.untracked));
+        repo.write(untracked, "never committed\n");
         let assert_tidy = || {
             assert_eq!(repo.git(&["symbolic-ref", "HEAD"]), "refs/heads/feature");
             assert_eq!(
                 repo.git(&["status", "--porcelain", "--untracked-files=no"]),
                 ""
             );
-            assert_eq!(repo.read(secret), "never committed\n");
+            assert_eq!(repo.read(untracked), "never committed\n");
+            assert!(repo.has_spelling(untracked));
         };
         for engine in [&[][..], &["--no-in-memory"]] {
             self.rebase(&repo, &caller, engine);

@@ -241,6 +241,7 @@ fn the_pre_push_hook_runs_and_can_refuse_but_not_in_a_dry_run() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs /dev/stderr")]
 fn git_does_not_write_over_what_a_hook_said_through_dev_stderr() {
     let stack = Stack::new();
     stack

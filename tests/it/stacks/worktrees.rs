@@ -54,7 +54,7 @@ fn a_worktree_that_cannot_follow_is_left_and_named() {
         let (stack, other) = with_worktree();
         stack.write(".git/info/exclude", "");
         play(&other, obstacle);
-        let files = || crate::faults::project::files(stack.home(), "repo");
+        let files = || crate::support::files(stack.home(), "repo");
         let (before, tip) = (files(), stack.rev("b"));
         let reply = stack.run(&["restack"]).exits(1);
         assert_eq!(fates(&reply), "a:moved b:left c:left d:left", "{obstacle}");

@@ -3,7 +3,9 @@
 //! `REBASE_SAFE_TEST_GIT` names the git executable under test; the default is the one on PATH.
 //! `REBASE_SAFE_PAUSE=1` waits a second before each call of the product, as a person does.
 
+mod letter_case;
 mod reply;
+pub mod system;
 
 use std::{
     cell::{Cell, RefCell},
@@ -42,10 +44,34 @@ pub fn let_a_second_pass() {
     std::thread::sleep(std::time::Duration::from_millis(1050));
 }
 
+/// Every file below `folder`, leaving out the folders named `except`.
+pub fn files(folder: &Path, except: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+    let (mut found, mut pending) = (BTreeMap::new(), vec![folder.to_owned()]);
+    while let Some(next) = pending.pop() {
+        for entry in fs::read_dir(next)
+            .unwrap()
+            .map(Result::unwrap)
+            .filter(|entry| entry.file_name() != except)
+        {
+            if entry.file_type().unwrap().is_dir() {
+                pending.push(entry.path());
+            } else {
+                found.insert(
+                    entry.path().strip_prefix(folder).unwrap().into(),
+                    fs::read(entry.path()).unwrap(),
+                );
+            }
+        }
+    }
+    found
+}
+
 pub struct Sandbox {
     /// Where commands run.
     pub dir: PathBuf,
-    home: Rc<TempDir>,
+    home: PathBuf,
+    /// The same folder, which goes when the last sandbox in it does.
+    temporary: Rc<TempDir>,
     clock: Rc<Cell<u64>>,
     variables: RefCell<BTreeMap<String, OsString>>,
 }
@@ -63,16 +89,22 @@ impl Sandbox {
     }
 
     pub fn without_repository() -> Self {
-        let home = TempDir::new().unwrap();
+        let temporary = TempDir::new().unwrap();
+        let home = system::real_path(temporary.path());
         let config = "[user]\nname = Committer\nemail = committer@example.com\n\
             [init]\ndefaultBranch = main\n[gc]\nauto = 0\n\
             [maintenance]\nauto = false\n[protocol \"file\"]\nallow = always\n";
-        fs::write(home.path().join(".gitconfig"), config).unwrap();
-        let dir = home.path().canonicalize().unwrap().join("repo");
+        fs::write(
+            home.join(".gitconfig"),
+            [config, system::settings()].concat(),
+        )
+        .unwrap();
+        let dir = home.join("repo");
         fs::create_dir(&dir).unwrap();
         Self {
-            dir,
-            home: Rc::new(home),
+            dir: system::real_path(&dir),
+            home,
+            temporary: Rc::new(temporary),
             clock: Rc::new(Cell::new(EPOCH)),
             variables: RefCell::default(),
         }
@@ -83,8 +115,9 @@ impl Sandbox {
         let dir = self.dir.join(dir);
         fs::create_dir_all(&dir).unwrap();
         Self {
-            dir: dir.canonicalize().unwrap(),
+            dir: system::real_path(&dir),
             home: self.home.clone(),
+            temporary: self.temporary.clone(),
             clock: self.clock.clone(),
             variables: self.variables.clone(),
         }
@@ -92,7 +125,7 @@ impl Sandbox {
 
     /// A folder outside the repository, for todos, scripts and logs.
     pub fn home(&self) -> &Path {
-        self.home.path()
+        &self.home
     }
 
     /// Sets a variable for every later command.
@@ -114,6 +147,7 @@ impl Sandbox {
                 .into_iter()
                 .flatten()
                 .map(PathBuf::from)
+                .chain(system::tools_folder())
                 .chain(std::env::split_paths(&inherited)),
         )
         .unwrap()
@@ -124,7 +158,8 @@ impl Sandbox {
         command
             .current_dir(&self.dir)
             .stdin(Stdio::null())
-            .env_clear();
+            .env_clear()
+            .envs(system::variables(self.home()));
         command
             .env("PATH", Self::search_path())
             .env("HOME", self.home())
@@ -178,7 +213,9 @@ impl Sandbox {
 
     /// Runs a shell command line, such as a printed next step.
     pub fn sh(&self, line: &str) -> Output {
-        self.command("sh").args(["-c", line]).output().unwrap()
+        let mut sh = self.command("sh");
+        system::give_line(&mut sh, line);
+        sh.output().unwrap()
     }
 
     /// Runs shell lines, each of which must succeed. In them `safe` is the product, which may also
@@ -229,21 +266,25 @@ impl Sandbox {
         fs::write(path, content).unwrap();
     }
 
-    #[cfg(unix)]
     pub fn write_script(&self, path: impl AsRef<Path>, body: &str) {
-        use std::os::unix::fs::PermissionsExt;
+        let path = self.dir.join(path);
+        #[cfg(windows)]
+        self.write(path, format!("#!/bin/sh\n{body}\n"));
         // Written by another process: a file that a forking test thread holds open for writing
         // cannot be run.
-        let path = self.dir.join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        let written = self
-            .command("sh")
-            .args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" >"$0""#])
-            .arg(&path)
-            .arg(body)
-            .status();
-        assert!(written.unwrap().success());
-        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::PermissionsExt;
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            let written = self
+                .command("sh")
+                .args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" >"$0""#])
+                .arg(&path)
+                .arg(body)
+                .status();
+            assert!(written.unwrap().success());
+            fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+        }
     }
 
     #[track_caller]

@@ -1,18 +1,14 @@
 //! Remotes that want a password or never answer, played by a server on the loopback interface.
-#![cfg(unix)]
 
 use std::{
-    io::{BufRead, BufReader, Read, Write},
+    io::{BufRead, BufReader, ErrorKind, Read, Write},
     net::{TcpListener, TcpStream},
     process::Stdio,
     sync::mpsc::{Receiver, channel},
 };
 
 use super::Clones;
-use crate::{
-    frontends::terminal::Terminal,
-    support::{BINARY, Reply},
-};
+use crate::support::{BINARY, Reply};
 
 const UNAUTHORIZED: &str = "HTTP/1.1 401 Unauthorized\r\nWWW-Authenticate: Basic \
     realm=\"notes\"\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
@@ -126,11 +122,12 @@ fn a_silent_remote_times_out_and_no_process_is_left() {
         connection
             .set_read_timeout(Some(std::time::Duration::from_secs(20)))
             .unwrap();
-        assert_eq!(
-            connection.read(&mut [0]).unwrap(),
-            0,
-            "git's transport has hung up"
-        );
+        let read = match connection.read(&mut [0]) {
+            // Windows resets the connections of a process that is killed.
+            Err(error) if cfg!(windows) && error.kind() == ErrorKind::ConnectionReset => 0,
+            read => read.unwrap(),
+        };
+        assert_eq!(read, 0, "git's transport has hung up");
     }
 }
 
@@ -149,6 +146,7 @@ fn a_slow_remote_that_shows_life_is_waited_for() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs signals")]
 fn an_interrupt_ends_the_fetch_and_still_reports() {
     let clones = Clones::with(&[]);
     let requests = serve(&clones, "", "");
@@ -179,6 +177,7 @@ fn an_interrupt_ends_the_fetch_and_still_reports() {
 
 #[test]
 #[ignore = "needs ps"]
+#[cfg(unix)] // It needs a pseudo-terminal.
 fn a_timeout_at_a_terminal_also_ends_ssh() {
     let clones = Clones::with(&[]);
     // It connects to nothing, and outlives the terminal's hangup so that only we can end it.
@@ -194,5 +193,5 @@ fn a_timeout_at_a_terminal_also_ends_ssh() {
         .git(&["remote", "set-url", "origin", "ssh://127.0.0.1/notes.git"]);
     let mut shell = clones.ours.command("sh");
     shell.args(["-c", "\"$0\" sync; read line", BINARY]);
-    Terminal::run(shell).expect("ssh was ended");
+    crate::frontends::terminal::Terminal::run(shell).expect("ssh was ended");
 }

@@ -1,6 +1,5 @@
 //! What must stay on this device, what must not leave it in the clear, and what a sync does not
 //! send.
-#![cfg(unix)]
 
 use super::Clones;
 use crate::rebase::fixtures::{define_veil, follow, stores, strip_notebooks, warning};

@@ -176,7 +176,6 @@ fn an_ignored_file_that_the_remote_adds_is_kept() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_fast_forward_that_fails_half_way_is_taken_back() {
     let clones = Clones::with(&[
         ("a.md", "a\n"),
@@ -209,7 +208,6 @@ fn a_fast_forward_that_fails_half_way_is_taken_back() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_hook_that_stops_the_rebase_leaves_everything_as_it_was() {
     for hook in ["pre-rebase", "prepare-commit-msg"] {
         let clones = Clones::with(&[]);

@@ -107,7 +107,6 @@ fn a_push_remote_gets_the_push() {
 }
 
 #[test]
-#[cfg(unix)]
 fn hooks_on_either_side_can_refuse_and_are_heard() {
     for hook in [".git/hooks/pre-push", "../remote.git/hooks/pre-receive"] {
         let clones = Clones::with(&[]);

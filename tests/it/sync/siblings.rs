@@ -126,7 +126,7 @@ fn the_sibling_is_the_local_tip_and_holds_every_local_version() {
                 .ours
                 .commit("Other", &[("b.md", &number.to_string())]);
         }
-        if signs_or_hooks && cfg!(unix) {
+        if signs_or_hooks {
             clones.ours.write_script(".git/hooks/post-commit", "true");
         }
         assert_eq!(

@@ -243,8 +243,8 @@ fn whitespace_counts_whatever_the_configuration() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks and the executable bit")]
 fn what_has_no_lines_counts() {
     for damage in [
         "rm logo",

@@ -213,7 +213,6 @@ fn a_run_is_audited_as_far_as_it_has_come() {
     assert_found(&repo.run(&["verify"]), &["reverted_change Second"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn the_manuals_pre_push_hook_stops_only_a_damaging_force_push() {
     let manual = include_str!("../../../docs/verdict.md");

@@ -1,5 +1,4 @@
 //! Damage that leaves little trace, and what a good verdict may then say.
-#![cfg(unix)]
 
 use super::{answer, assert_found, diverged, findings, finish_with_git, lines, start_to_conflict};
 use crate::{
