@@ -1,9 +1,9 @@
 //! The shape of the source: modules in the order of docs/architecture.md, and no import cycles
-//! between files.
+//! between files, and one module for what differs by system.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use syn::visit::{self, Visit};
 
@@ -72,34 +72,44 @@ fn flatten(tree: &syn::UseTree, mut path: Segments, into: &mut BTreeMap<String, 
     }
 }
 
+/// Each file of the program with its text, by its path from `src`. Files of tests are left out.
+fn source_files() -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let (mut files, mut pending) = (Vec::new(), vec![root.clone()]);
+    while let Some(path) = pending.pop() {
+        if path.file_stem().unwrap() == "tests" {
+            continue;
+        }
+        if path.is_dir() {
+            pending.extend(
+                fs::read_dir(&path)
+                    .unwrap()
+                    .map(|entry| entry.unwrap().path()),
+            );
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            let text = fs::read_to_string(&path).unwrap();
+            files.push((path.strip_prefix(&root).unwrap().into(), text));
+        }
+    }
+    files
+}
+
 struct Source(BTreeMap<Segments, Names>);
 
 impl Source {
     fn read() -> Self {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-        let (mut files, mut pending) = (BTreeMap::new(), vec![root.clone()]);
-        while let Some(path) = pending.pop() {
-            if path.file_stem().unwrap() == "tests" {
-                continue;
-            }
-            if path.is_dir() {
-                pending.extend(
-                    fs::read_dir(&path)
-                        .unwrap()
-                        .map(|entry| entry.unwrap().path()),
-                );
-            } else if path.extension().is_some_and(|extension| extension == "rs") {
-                let stem = path.strip_prefix(&root).unwrap().with_extension("");
-                let parts = stem.iter().map(|part| part.to_str().unwrap().to_owned());
-                let mut names = Names::default();
-                names.visit_file(&syn::parse_file(&fs::read_to_string(&path).unwrap()).unwrap());
-                files.insert(
-                    parts
-                        .filter(|part| part != "mod" && part != "main")
-                        .collect(),
-                    names,
-                );
-            }
+        let mut files = BTreeMap::new();
+        for (path, text) in source_files() {
+            let stem = path.with_extension("");
+            let parts = stem.iter().map(|part| part.to_str().unwrap().to_owned());
+            let mut names = Names::default();
+            names.visit_file(&syn::parse_file(&text).unwrap());
+            files.insert(
+                parts
+                    .filter(|part| part != "mod" && part != "main")
+                    .collect(),
+                names,
+            );
         }
         Self(files)
     }
@@ -210,4 +220,22 @@ fn a_module_uses_only_those_above_it_in_the_table() {
             );
         }
     }
+}
+
+#[test]
+fn only_one_module_knows_which_system_it_is_on() {
+    let signs = [
+        r"cfg(_attr|!)?\([^\]]*\b(unix|windows|target_\w+)\b",
+        r"\b(os::(unix|windows|fd)|libc::|windows_sys::|consts::(OS|FAMILY))",
+        r"\bSystem::(Linux|MacOs|Windows)\b",
+        // These compile everywhere, and go wrong on Windows.
+        r#"\bcanonicalize\b|Command::new\("sh"\)|\("HOME"\)"#,
+    ];
+    let signs = regex::Regex::new(&signs.join("|")).unwrap();
+    let (inside, outside): (Vec<_>, Vec<_>) = source_files()
+        .into_iter()
+        .filter_map(|(path, text)| Some((path, signs.find(&text)?.as_str().to_owned())))
+        .partition(|(path, _)| path.starts_with("system"));
+    assert!(!inside.is_empty(), "the signs are not recognised");
+    assert!(outside.is_empty(), "move these to `system`: {outside:?}");
 }
