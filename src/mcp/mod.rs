@@ -19,6 +19,7 @@ use rmcp::service::ServerInitializeError;
 use rmcp::transport::async_rw::AsyncRwTransport;
 
 use crate::model::{Code, Failure, Result};
+use crate::system::asked_to_stop;
 use pipes::{LONGEST_LINE, Pipes};
 pub use settings::{Settings, ToolSet};
 
@@ -76,25 +77,4 @@ pub fn serve(settings: Settings) -> Result<()> {
     // A read of standard input cannot be interrupted, so it is not waited for.
     runtime.shutdown_background();
     outcome
-}
-
-#[cfg(unix)]
-async fn asked_to_stop() {
-    use tokio::signal::unix::{SignalKind, signal};
-    let arrives = async |kind| match signal(kind) {
-        Ok(mut signals) => drop(signals.recv().await),
-        Err(_) => std::future::pending().await,
-    };
-    tokio::select! {
-        () = arrives(SignalKind::terminate()) => {}
-        () = arrives(SignalKind::interrupt()) => {}
-        () = arrives(SignalKind::hangup()) => {}
-    }
-}
-
-#[cfg(not(unix))]
-async fn asked_to_stop() {
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending().await
-    }
 }
