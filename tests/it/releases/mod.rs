@@ -6,7 +6,7 @@
 
 use crate::support::Sandbox;
 
-const RELEASES: [&str; 2] = ["0.1.0", "format-2"];
+const RELEASES: [&str; 3] = ["0.1.0", "format-2", "0.2.0"];
 const REBASED: [&str; 3] = ["Add an example", "Change a", "Add two"];
 
 fn stored_by(release: &str, state: &str) -> Sandbox {
