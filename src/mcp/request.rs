@@ -38,7 +38,7 @@ impl Options {
         let Some(repo) = self.repo.as_deref().map(Path::new) else {
             return default.map(Into::into);
         };
-        Some(match (repo.strip_prefix("~"), std::env::home_dir()) {
+        Some(match (repo.strip_prefix("~"), crate::system::home()) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => default.map_or_else(|| repo.into(), |default| default.join(repo)),
         })
