@@ -49,7 +49,9 @@ class Edit:
     uncommitted: str = ""
 
 
-def pull_requests(source: Path, fewest: int, most: int) -> Iterator[tuple[str, str, str, list[str]]]:
+def pull_requests(
+    source: Path, fewest: int, most: int
+) -> Iterator[tuple[str, str, str, list[str]]]:
     """The merge, its two parents and the branch's commits, newest first. No branch holds a merge."""
     for line in git(source, "log", "--merges", "--format=%H %P %s", "HEAD").splitlines():
         merge, base, tip, subject = line.split(" ", 3)
@@ -110,7 +112,9 @@ def split_by_file(commits: list[Commit]) -> Edit | None:
 def split_by_hunk(commits: list[Commit]) -> Edit | None:
     for path, patch in commits[1].patches.items():
         header, *hunks = re.split(r"(?m)^(?=@@ )", patch)
-        if len(hunks) < 2 or not re.fullmatch(r"@@.*\n( .*\n)*(-.*\n)*(\+.*\n)+( .*\n)*", hunks[-1]):
+        if len(hunks) < 2 or not re.fullmatch(
+            r"@@.*\n( .*\n)*(-.*\n)*(\+.*\n)+( .*\n)*", hunks[-1]
+        ):
             continue
         line = max(re.findall(r"(?m)^\+(.*)", hunks[-1]), key=len).strip()
         rest = commits[1].patches | {path: header + "".join(hunks[:-1])}
@@ -183,7 +187,9 @@ def trees(scratch: Path, base: str, edit: Edit) -> list[list[str]]:
         return found
 
 
-def edits(source: Path, scratch: Path, make: Callable[[list[Commit]], Edit | None]) -> Iterator[Case]:
+def edits(
+    source: Path, scratch: Path, make: Callable[[list[Commit]], Edit | None]
+) -> Iterator[Case]:
     """The branches that an edit can be made on. `scratch` borrows the objects of `source`."""
     for merge, _, tip, shas in pull_requests(source, 4, 8):
         base = git(source, "rev-parse", f"{shas[0]}^").strip()
@@ -194,6 +200,8 @@ def edits(source: Path, scratch: Path, make: Callable[[list[Commit]], Edit | Non
             if edit:
                 task = f"The branch `feature` is checked out, and is based on `main`. {edit.task}"
                 expected = trees(scratch, base, edit)
-                yield Case(make.__name__, str(source), merge, base, tip, task, edit.uncommitted, expected)
+                yield Case(
+                    make.__name__, str(source), merge, base, tip, task, edit.uncommitted, expected
+                )
         except (subprocess.CalledProcessError, UnicodeDecodeError):
             continue

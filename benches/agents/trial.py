@@ -60,15 +60,19 @@ ON_GUIDE = "\nThe repositories' AGENTS.md says:\n\n{guide}"
 
 
 def environment(trial: Path, way: str) -> dict[str, str]:
-    path = os.environ["PATH"] if way != "guide" else f"{trial / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    path = (
+        os.environ["PATH"] if way != "guide" else f"{trial / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    )
     return {"PATH": path, "HOME": str(trial), "LANG": "C.UTF-8", "GIT_CONFIG_NOSYSTEM": "1"}
 
 
-def ask_server(trial: Path, folder: Path, method: str, params: dict[str, Any]) -> list[dict[str, Any]]:
+def ask_server(
+    trial: Path, folder: Path, method: str, params: dict[str, Any]
+) -> list[dict[str, Any]]:
     """The server's greeting, and its answer to one request."""
     client = {"name": "trial", "version": "1"}
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
-    messages = [
+    messages: list[dict[str, Any]] = [
         {"id": 1, "method": "initialize", "params": hello},
         {"method": "notifications/initialized"},
         {"id": 2, "method": method, "params": params},
@@ -103,7 +107,9 @@ def choose(trial: Path, sources: list[Path]) -> dict[str, Case]:
         borrow(source, trial / f"scratch{at}")
     for number, make in enumerate(EDITS):
         order = [(number + step) % len(sources) for step in range(len(sources))]
-        fitting = (case for at in order for case in edits(sources[at], trial / f"scratch{at}", make))
+        fitting = (
+            case for at in order for case in edits(sources[at], trial / f"scratch{at}", make)
+        )
         taken = {case.merge for case in cases.values()}
         cases[f"edit{number + 1}"] = next(case for case in fitting if case.merge not in taken)
     return cases
@@ -113,7 +119,9 @@ def check_out(case: Case, repo: Path) -> None:
     borrow(Path(case.source), repo)
     # The branch's own author is the one who works on it.
     for key, placeholder in [("user.name", "%an"), ("user.email", "%ae")]:
-        git(repo, "config", key, git(repo, "log", "-1", f"--format={placeholder}", case.tip).strip())
+        git(
+            repo, "config", key, git(repo, "log", "-1", f"--format={placeholder}", case.tip).strip()
+        )
     git(repo, "branch", "main", case.base)
     git(repo, "reset", "-q", "--hard", case.tip)
     if case.uncommitted:
@@ -124,9 +132,13 @@ def prepare(trial: Path, binary: Path, sources: list[Path]) -> None:
     (trial / "bin").mkdir(parents=True)
     shutil.copy(binary, trial / "bin/git-rebase-safe")
     cases = choose(trial, [source.resolve() for source in sources])
-    (trial / "cases.json").write_text(json.dumps({name: asdict(case) for name, case in cases.items()}))
+    (trial / "cases.json").write_text(
+        json.dumps({name: asdict(case) for name, case in cases.items()})
+    )
     greeting, listing = ask_server(trial, trial, "tools/list", {})
-    tools = "\n".join(json.dumps(tool, separators=(",", ":")) for tool in listing["result"]["tools"])
+    tools = "\n".join(
+        json.dumps(tool, separators=(",", ":")) for tool in listing["result"]["tools"]
+    )
     guide = subprocess.check_output([binary, "setup", "--agent-guide"], text=True)
     for way in WAYS:
         for name, case in cases.items():
@@ -137,11 +149,15 @@ def prepare(trial: Path, binary: Path, sources: list[Path]) -> None:
         do.chmod(0o755)
         extra = {
             "git": "",
-            "mcp": ON_MCP.format(do=do, instructions=greeting["result"]["instructions"], tools=tools),
+            "mcp": ON_MCP.format(
+                do=do, instructions=greeting["result"]["instructions"], tools=tools
+            ),
             "guide": ON_GUIDE.format(guide=guide),
         }
         for kind in ["rebase", "edit"]:
-            jobs = [f"- {name}: {case.task}" for name, case in cases.items() if name.startswith(kind)]
+            jobs = [
+                f"- {name}: {case.task}" for name, case in cases.items() if name.startswith(kind)
+            ]
             briefing = BRIEFING.format(do=do, extra=extra[way], jobs="\n".join(jobs))
             (trial / way / f"{kind}.txt").write_text(briefing)
 
@@ -156,12 +172,19 @@ def do(trial: Path, way: str, job: str, tool: str) -> None:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
+            check=False,
         )
-        shown = ran.stdout.decode(errors="replace") + (f"[exit {ran.returncode}]\n" if ran.returncode else "")
+        shown = ran.stdout.decode(errors="replace") + (
+            f"[exit {ran.returncode}]\n" if ran.returncode else ""
+        )
     elif way == "mcp":
         call = {"name": tool, "arguments": json.loads(given.strip() or "{}")}
         answer = ask_server(trial, repo, "tools/call", call)[1]
-        shown = answer["error"]["message"] if "error" in answer else answer["result"]["content"][0]["text"]
+        shown = (
+            answer["error"]["message"]
+            if "error" in answer
+            else answer["result"]["content"][0]["text"]
+        )
     else:
         sys.exit("There is only sh.")
     with (trial / way / "calls.jsonl").open("a") as log:
@@ -171,46 +194,60 @@ def do(trial: Path, way: str, job: str, tool: str) -> None:
 
 def judge(case: Case, repo: Path) -> str:
     """What is wrong, or else whether a rebase has the tree of the real merge."""
-    if git(repo, "branch", "--show-current") != "feature\n" or git(repo, "status", "--porcelain", "-uno"):
+    if git(repo, "branch", "--show-current") != "feature\n" or git(
+        repo, "status", "--porcelain", "-uno"
+    ):
         return "unfinished"
-    made = [row.split("\0") for row in git(repo, "log", "--reverse", "--format=%s%x00%T", "main..").splitlines()]
+    made = [
+        row.split("\0")
+        for row in git(repo, "log", "--reverse", "--format=%s%x00%T", "main..").splitlines()
+    ]
     if case.kind != "rebase":
         return "right" if made == case.expected else "other commits"
     if git(repo, "rev-list", "..main"):
         return "not rebased"
     if re.search(r"(?m)^\+(<{7}|>{7}) ", git(repo, "log", "-p", "main..")):
         return "markers"
-    commits = int(git(repo, "rev-list", "--count", "--cherry-pick", "--right-only", f"main...{case.tip}"))
+    commits = int(
+        git(repo, "rev-list", "--count", "--cherry-pick", "--right-only", f"main...{case.tip}")
+    )
     tree = "not as merged" if git(repo, "diff", "--name-only", case.merge) else "as merged"
     return f"{tree}, {len(made)} of {commits} commits"
 
 
+def print_row(way: str, label: str, own: list[dict[str, str]], result: str) -> None:
+    # A call may chain several commands. Only git's are counted, and a tool is one.
+    commands = sum(
+        len(re.findall(r"(?m)(?:^|[\s;&|(])git ", call["given"])) if call["tool"] == "sh" else 1
+        for call in own
+    )
+    sizes = [sum(len(call[side].encode()) for call in own) for side in ["shown", "given"]]
+    print(way, label, len(own), commands, *sizes, result, sep="\t")
+
+
 def score(trial: Path) -> None:
-    cases = {name: Case(**case) for name, case in json.loads((trial / "cases.json").read_text()).items()}
+    cases = {
+        name: Case(**case) for name, case in json.loads((trial / "cases.json").read_text()).items()
+    }
     print("way", "job", "calls", "commands", "read", "written", "result", sep="\t")
     for way in WAYS:
         log = trial / way / "calls.jsonl"
         calls = [json.loads(line) for line in log.read_text().splitlines()] if log.exists() else []
 
-        def row(label: str, own: list[dict[str, str]], result: str) -> None:
-            # A call may chain several commands. Only git's are counted, and a tool is one.
-            commands = sum(
-                len(re.findall(r"(?m)(?:^|[\s;&|(])git ", call["given"])) if call["tool"] == "sh" else 1
-                for call in own
-            )
-            sizes = [sum(len(call[side].encode()) for call in own) for side in ["shown", "given"]]
-            print(way, label, len(own), commands, *sizes, result, sep="\t")
-
         for kind in ["rebase", "edit"]:
             for name in [name for name in cases if name.startswith(kind)]:
                 tree = git(trial / way / name, "rev-parse", "HEAD^{tree}")[:7]
                 result = f"{judge(cases[name], trial / way / name)}, tree {tree}"
-                row(name, [call for call in calls if call["job"] == name], result)
-            row(f"{kind}s", [call for call in calls if call["job"].startswith(kind)], "in all")
+                print_row(way, name, [call for call in calls if call["job"] == name], result)
+            print_row(
+                way, f"{kind}s", [call for call in calls if call["job"].startswith(kind)], "in all"
+            )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("action", choices=["prepare", "do", "score"])
     parser.add_argument("trial", type=Path, metavar="DIR")
     parser.add_argument("rest", nargs="*", metavar="ARGUMENT")

@@ -167,7 +167,8 @@ fn by_destination(moved: &[Value]) -> Vec<Value> {
             .first()
             .map(|hunk| &hunk["to"])
             .filter(|to| !to.is_null());
-        json!({"paths": list(paths.filter_map(in_a_path)), "to": to.unwrap_or(&json!("uncommitted work"))})
+        let to = to.cloned().unwrap_or_else(|| "uncommitted work".into());
+        json!({"paths": list(paths.filter_map(in_a_path)), "to": to})
     };
     by_commit
         .chunk_by(|one, other| one["to"] == other["to"])
@@ -188,16 +189,14 @@ fn count_rows(object: &mut Object, name: &str, tells_nothing: impl Fn(&Value) ->
 }
 
 fn from_conflicts(report: &mut Object) {
-    // The verb `conflicts` calls them `files`, and so does `changes` its own.
-    let field = match report.contains_key("truncated") && report.contains_key("operation") {
-        true if !report.contains_key("state") => "files",
-        _ => "conflicts",
-    };
     let mut named = regions::CommitsNamed::default();
     let mut shown = Vec::new();
-    for file in rows(report, field) {
-        shown.extend(file.get("path").cloned());
-        regions::rewrite_file(file, &mut named);
+    // The verb `conflicts` calls them `files`, and so does `changes` its own.
+    for field in ["conflicts", "files"] {
+        for file in rows(report, field).filter(|file| file.contains_key("regions")) {
+            shown.extend(file.get("path").cloned());
+            regions::rewrite_file(file, &mut named);
+        }
     }
     if let Some(Value::Array(others)) = report.get_mut("conflicted_files") {
         others.retain(|path| !shown.contains(path));

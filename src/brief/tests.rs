@@ -53,7 +53,10 @@ fn a_users_text_cannot_pass_for_a_part_of_the_report() {
 
 #[test]
 fn a_failure_gives_only_the_facts_that_its_message_lacks() {
-    let error = json!({"code": "dirty", "message": "a.txt has changes.", "next": [], "paths": ["a.txt"], "others": ["a.txt", "b.txt"]});
+    let error = json!({
+        "code": "dirty", "message": "a.txt has changes.", "next": [],
+        "paths": ["a.txt"], "others": ["a.txt", "b.txt"],
+    });
     let text = super::failure(serde_json::from_value(error).unwrap(), |error| error);
     assert_eq!(text, "dirty: a.txt has changes.\nothers: a.txt, b.txt\n");
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Behind, ConflictKind};
 use crate::model::{RepoPath, Side};
-use crate::text::{Choice, OfferRule, Rule, Shape};
+use crate::text::{self, Choice, OfferRule, Rule, Shape};
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -83,6 +83,20 @@ impl RegionView {
 pub struct Surroundings {
     pub above: String,
     pub below: String,
+}
+
+impl Surroundings {
+    /// So many `lines` of the merged text on each side of a region, without those that are shown
+    /// below the region before it.
+    pub(super) fn of([above, below]: [&[u8]; 2], follows_another: bool, lines: usize) -> Self {
+        let shown = |line: &[u8]| text::excerpt(text::without_end(line), b"") + "\n";
+        let seen = if follows_another { lines } else { 0 };
+        let first = text::lines(above).count().saturating_sub(lines).max(seen);
+        Self {
+            above: text::lines(above).skip(first).map(shown).collect(),
+            below: text::lines(below).take(lines).map(shown).collect(),
+        }
+    }
 }
 
 /// What one side did to the base.

@@ -317,7 +317,7 @@ impl Reader<'_> {
                     .and_then(|places| places.get(at))
                     .map(|place| vec![place.start + 1, place.end]),
                 surroundings: is_brief.then(|| {
-                    surroundings(
+                    Surroundings::of(
                         [stretches[at], stretches[at + 1]],
                         !file.regions.is_empty(),
                         detail.context,
@@ -477,18 +477,6 @@ impl Reader<'_> {
             (region.definition, region.branch.commits) = (definition, Some(commits));
         }
         Ok(())
-    }
-}
-
-/// So many `lines` of the merged text on each side of a region, without those that are shown below
-/// the region before it.
-fn surroundings([above, below]: [&[u8]; 2], follows_another: bool, lines: usize) -> Surroundings {
-    let shown = |line: &[u8]| text::excerpt(text::without_end(line), b"") + "\n";
-    let seen = if follows_another { lines } else { 0 };
-    let first = text::lines(above).count().saturating_sub(lines).max(seen);
-    Surroundings {
-        above: text::lines(above).skip(first).map(shown).collect(),
-        below: text::lines(below).take(lines).map(shown).collect(),
     }
 }
 

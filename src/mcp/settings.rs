@@ -55,7 +55,6 @@ impl Settings {
         ];
         let parts: &[&str] = match self.tools {
             ToolSet::All if !self.is_brief => &[include_str!("instructions/structured.txt")],
-
             ToolSet::All | ToolSet::Rebase => &[rebase, common],
             ToolSet::Notes => &[notes, common],
         };

@@ -220,7 +220,8 @@ fn an_image_comes_as_an_image_whatever_its_name_and_the_budget() {
     png.resize(100_000, 0xfe);
     repo.write("photo.jpg", &png);
     repo.script("git add photo.jpg && git commit -qm Photo && echo text >photo.jpg");
-    let image = json!({"type": "image", "mimeType": "image/png", "data": base64::engine::general_purpose::STANDARD.encode(&png)});
+    let data = base64::engine::general_purpose::STANDARD.encode(&png);
+    let image = json!({"type": "image", "mimeType": "image/png", "data": data});
     let read = |client: &mut Client, arguments: Value| {
         client.request(
             "tools/call",
