@@ -76,7 +76,10 @@ impl Verb for Preflight {
     const TITLE: &'static str = "Preflight";
     const EFFECT: Effect = Effect::Reads;
     const EXAMPLES: &'static [Example] = &[
-        ("Will this branch move onto main cleanly?", "preflight main"),
+        (
+            "See whether this branch will move onto main cleanly",
+            "preflight main",
+        ),
         (
             "See where the fixups will go",
             "preflight main --autosquash",
