@@ -6,12 +6,13 @@ use crate::conflict::{Pick, Picks};
 use crate::model::{Failure, RepoPath, Result};
 use crate::text::Choice;
 
-/// The values of the options of the same names.
 pub struct TypedPicks<'a> {
-    pub take: Option<Choice>,
-    pub region: &'a [String],
-    pub region_text: &'a [String],
-    pub answer: &'a [String],
+    /// Those that name no file, and so are for the call's paths.
+    pub own: Picks,
+    /// Each with the path as it was typed, and the region's number.
+    for_regions: Vec<(&'a str, usize, Pick)>,
+    /// The values of `--answer`.
+    for_files: &'a [String],
 }
 
 /// `[PATH:]N=VALUE`.
@@ -40,53 +41,71 @@ impl<'a> ForRegion<'a> {
     }
 }
 
-impl TypedPicks<'_> {
-    /// Those that name no file, and so are for the call's paths.
-    pub fn for_own_paths(&self) -> Result<Picks> {
-        let mut picks = Picks {
-            take: self.take,
-            ..Picks::default()
+impl<'a> TypedPicks<'a> {
+    /// Takes the values of the options of the same names.
+    pub fn parse(
+        take: Option<Choice>,
+        region: &'a [String],
+        region_text: &'a [String],
+        answer: &'a [String],
+    ) -> Result<Self> {
+        let mut all = Vec::new();
+        for typed in region {
+            let region = for_region(typed, "--region", "2=branch")?;
+            let choice = region.value.parse().map_err(Failure::usage)?;
+            all.push((Pick::Choice(choice), region));
+        }
+        for typed in region_text {
+            let region = for_region(typed, "--region-text", "2=the new line")?;
+            all.push((Pick::Text(region.value.into()), region));
+        }
+        let mut picks = Self {
+            own: Picks {
+                take,
+                ..Picks::default()
+            },
+            for_regions: Vec::new(),
+            for_files: answer,
         };
-        for (path, number, pick) in self.of_regions()? {
-            if path.is_none() {
-                add(&mut picks, number, pick)?;
+        for (pick, region) in all {
+            match region.path {
+                Some(path) => picks.for_regions.push((path, region.number, pick)),
+                None => add(&mut picks.own, region.number, pick)?,
             }
         }
         Ok(picks)
     }
 
     /// Whether any of them names its file.
-    pub fn name_a_file(&self) -> Result<bool> {
-        Ok(!self.answer.is_empty() || self.of_regions()?.iter().any(|(path, ..)| path.is_some()))
+    pub fn name_a_file(&self) -> bool {
+        !self.for_files.is_empty() || !self.for_regions.is_empty()
     }
 
     /// Those that name their files. A file that is among `own_paths` too is taken out of them, and
     /// gets what the call gives those as well.
     pub fn by_file(
-        &self,
+        self,
         own_paths: &mut Vec<RepoPath>,
         resolve: impl Fn(&str) -> Result<RepoPath>,
     ) -> Result<Vec<(RepoPath, Picks)>> {
         let mut files = Vec::new();
-        for answer in self.answer {
+        for answer in self.for_files {
             let (path, picks) = for_file(answer)?;
             files.push((resolve(path)?, picks));
         }
         let mut by_region: BTreeMap<RepoPath, Vec<(usize, Pick)>> = BTreeMap::new();
-        for (path, number, pick) in self.of_regions()? {
-            if let Some(path) = path {
-                by_region
-                    .entry(resolve(path)?)
-                    .or_default()
-                    .push((number, pick));
-            }
+        for (path, number, pick) in self.for_regions {
+            by_region
+                .entry(resolve(path)?)
+                .or_default()
+                .push((number, pick));
         }
         for (path, regions) in by_region {
             let mut picks = if let Some(at) = files.iter().position(|(known, _)| *known == path) {
                 files.remove(at).1
             } else if own_paths.contains(&path) {
                 own_paths.retain(|own| *own != path);
-                self.for_own_paths()?
+                self.own.clone()
             } else {
                 Picks::default()
             };
@@ -97,31 +116,6 @@ impl TypedPicks<'_> {
         }
         Ok(files)
     }
-
-    fn of_regions(&self) -> Result<Vec<(Option<&str>, usize, Pick)>> {
-        let mut all = Vec::new();
-        for typed in self.region {
-            let ForRegion {
-                path,
-                number,
-                value,
-            } = for_region(typed, "--region", "2=branch")?;
-            all.push((
-                path,
-                number,
-                Pick::Choice(value.parse().map_err(Failure::usage)?),
-            ));
-        }
-        for typed in self.region_text {
-            let ForRegion {
-                path,
-                number,
-                value,
-            } = for_region(typed, "--region-text", "2=the new line")?;
-            all.push((path, number, Pick::Text(value.into())));
-        }
-        Ok(all)
-    }
 }
 
 fn for_region<'a>(typed: &'a str, flag: &str, example: &str) -> Result<ForRegion<'a>> {
@@ -130,7 +124,7 @@ fn for_region<'a>(typed: &'a str, flag: &str, example: &str) -> Result<ForRegion
         .ok_or_else(|| {
             Failure::usage(format!(
                 "{flag} takes a region's number, from 1, and its answer, as in {example:?} or \
-             \"app.py:{example}\"; not {typed:?}."
+                 \"app.py:{example}\"; not {typed:?}."
             ))
         })
 }

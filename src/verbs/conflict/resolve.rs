@@ -129,7 +129,8 @@ impl Verb for Resolve {
     type Body = Answered;
 
     fn run(self, context: &Context) -> Result<Report<Answered>> {
-        let answer = self.answer(context)?;
+        let picks = TypedPicks::parse(self.take, &self.region, &self.region_text, &self.answer)?;
+        let answer = self.answer(context, &picks)?;
         let repo = context.worktree()?;
         let mut paths: Vec<RepoPath> = self
             .path
@@ -141,7 +142,7 @@ impl Verb for Resolve {
             Answer::Picks(_) | Answer::Working if !self.edit && self.run.is_none() => &mut paths,
             _ => &mut Vec::new(),
         };
-        let further = self.picks().by_file(shared_paths, |path| {
+        let further = picks.by_file(shared_paths, |path| {
             PathArg::from(path.to_owned()).resolve(context, &repo.env)
         })?;
         let further = Vec::from_iter(further.into_iter().map(|(path, picks)| PathsAnswer {
@@ -205,18 +206,8 @@ impl Verb for Resolve {
 }
 
 impl Resolve {
-    fn picks(&self) -> TypedPicks<'_> {
-        TypedPicks {
-            take: self.take,
-            region: &self.region,
-            region_text: &self.region_text,
-            answer: &self.answer,
-        }
-    }
-
-    fn answer<'a>(&self, context: &Context) -> Result<Answer<'a>> {
-        let picks = self.picks().for_own_paths()?;
-        let names_a_file = self.picks().name_a_file()?;
+    fn answer<'a>(&self, context: &Context, typed: &TypedPicks) -> Result<Answer<'a>> {
+        let (picks, names_a_file) = (&typed.own, typed.name_a_file());
         if self.skip_empty && !self.proceed {
             return Err(Failure::usage(
                 "--skip-empty is about going on, so give --proceed too.",
@@ -251,7 +242,7 @@ impl Resolve {
         }
         Ok(match &self.content {
             Some(content) => Answer::Content(content.read(context, LARGEST_CONTENT)?),
-            None if has_picks => Answer::Picks(picks),
+            None if has_picks => Answer::Picks(picks.clone()),
             None => Answer::Working,
         })
     }
