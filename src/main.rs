@@ -20,6 +20,7 @@ mod render;
 mod replay;
 mod rewrite;
 mod sequencer;
+mod spelling;
 mod stack;
 mod sync;
 mod system;

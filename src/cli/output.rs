@@ -12,7 +12,8 @@ use super::pager::Pager;
 use crate::brief;
 use crate::model::{Call, Code, Failure, Next, RepoPath, Warning, count};
 use crate::render::{ACCENT, BAD, FAINT, NOTICE, PLAIN, Page, STRONG, escape, json_line};
-use crate::verbs::{self, AnyReport, Budget, Reader, Screen, Speller, failure_to_json};
+use crate::spelling::Speller;
+use crate::verbs::{AnyReport, Budget, Reader, Screen, failure_to_json};
 
 const LONGEST_HEADING: usize = 400;
 
@@ -27,7 +28,6 @@ impl Printer {
     pub fn new(globals: &Globals, prefix: RepoPath, budget: Option<Budget>) -> Self {
         let reader = globals.reader(None);
         let speller = Speller {
-            verbs: verbs::all(),
             dir: globals.dir.clone(),
             prefix,
             reader,

@@ -15,7 +15,8 @@ use super::schema::Object;
 use crate::brief;
 use crate::history::Image;
 use crate::model::{Argument, Call, Failure, Next, Parameter, RepoPath, VerbName};
-use crate::verbs::{AnyReport, Budget, Effect, Reader, Speller, failure_to_json};
+use crate::spelling::Speller;
+use crate::verbs::{AnyReport, Budget, Effect, Reader, failure_to_json};
 
 /// Writes the answer to one call.
 pub struct Replier<'a> {
@@ -161,7 +162,6 @@ impl Replier<'_> {
             };
         }
         let speller = Speller {
-            verbs: self.catalog.all().map(|tool| tool.verb).collect(),
             dir: self.root.map(Into::into),
             prefix: RepoPath::default(),
             reader: self.reader,

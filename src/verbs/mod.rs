@@ -10,7 +10,6 @@ mod definition;
 mod history;
 mod rebase;
 mod report;
-mod spelling;
 
 pub use allowed::Allowed;
 pub use arguments::{Input, PathArg, one_or_many};
@@ -19,7 +18,6 @@ pub use context::{Context, Frontend, Reader, Screen};
 pub use definition::{Definition, Effect, Example, Invocation, Verb, invoke};
 pub use rebase::render_check_rows;
 pub use report::{AnyReport, Report, failure_to_json};
-pub use spelling::Speller;
 
 /// Every verb, in the order of the help.
 pub fn all() -> Vec<Definition> {

@@ -4,12 +4,10 @@ use std::path::PathBuf;
 
 use bstr::ByteVec;
 
-use super::context::Reader;
-use super::definition::Definition;
 use crate::model::{Argument, Call, Next, Parameter, RepoPath, shell_word};
+use crate::verbs::{self, Reader};
 
 pub struct Speller {
-    pub verbs: Vec<Definition>,
     pub dir: Option<PathBuf>,
     pub prefix: RepoPath,
     pub reader: Reader,
@@ -36,11 +34,7 @@ impl Speller {
         }
         words.extend(self.reader.is_agent().then(|| "--brief".into()));
         words.push(call.verb.name().into());
-        let command = self
-            .verbs
-            .iter()
-            .find(|verb| verb.name == call.verb.name())
-            .map(|verb| (verb.command)());
+        let command = verbs::named(call.verb.name()).map(|verb| (verb.command)());
         let mut positionals = Vec::new();
         let mut flags = Vec::new();
         // A person reads the state before each step, and has no use for `--expect-stop`.
